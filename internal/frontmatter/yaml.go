@@ -1,0 +1,231 @@
+package frontmatter
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Limits on what is parsed.
+const (
+	MaxSize  = 256 << 10
+	MaxDepth = 64
+	// maxAliased bounds the values that aliases may copy.
+	maxAliased = 10_000
+)
+
+// SyntaxError is invalid YAML, or YAML past a limit.
+type SyntaxError struct {
+	Line    int
+	Message string
+	// Limit is set when the YAML was refused for its size, depth or aliases.
+	Limit bool
+}
+
+func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// ParseYAML parses one strict YAML document whose first line is firstLine.
+// Keys given twice are kept; see Duplicates.
+func ParseYAML(text string, firstLine int) (*Value, *SyntaxError) {
+	if len(text) > MaxSize {
+		return nil, &SyntaxError{firstLine, "the YAML is larger than the limit of 256 KiB", true}
+	}
+	if value, ok := parseSimple(text, firstLine); ok {
+		return value, nil
+	}
+	return parseFully(text, firstLine)
+}
+
+func parseFully(text string, firstLine int) (*Value, *SyntaxError) {
+	var root yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+		return &Value{Line: firstLine}, nil
+	} else if err != nil {
+		return nil, libraryError(err, firstLine)
+	}
+	// The library stops at the end of a document and would hide what follows.
+	var extra yaml.Node
+	switch err := decoder.Decode(&extra); {
+	case err == nil && extra.Content[0].Tag != "!!null":
+		return nil, &SyntaxError{Line: extra.Line + firstLine - 1, Message: "a second YAML document starts here"}
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, libraryError(err, firstLine)
+	}
+	c := converter{offset: firstLine - 1}
+	value := c.convert(root.Content[0], 0, false)
+	if c.err != nil {
+		return nil, c.err
+	}
+	return value, nil
+}
+
+var errorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+func libraryError(err error, firstLine int) *SyntaxError {
+	message, line := err.Error(), 1
+	if m := errorPrefix.FindStringSubmatch(message); m != nil {
+		message = message[len(m[0]):]
+		if n, err := strconv.Atoi(m[1]); err == nil {
+			line = n
+		}
+	}
+	if strings.Contains(message, "exceeded max depth") {
+		return tooDeep(line + firstLine - 1)
+	}
+	return &SyntaxError{Line: line + firstLine - 1, Message: message}
+}
+
+func tooDeep(line int) *SyntaxError {
+	return &SyntaxError{line, "the YAML is nested deeper than the limit of 64", true}
+}
+
+type converter struct {
+	offset  int
+	aliased int
+	err     *SyntaxError
+}
+
+func (c *converter) convert(node *yaml.Node, depth int, viaAlias bool) *Value {
+	value := &Value{Line: node.Line + c.offset}
+	if viaAlias {
+		c.aliased += 1 + len(node.Value)/256
+	}
+	switch {
+	case c.err != nil:
+		return value
+	case depth > MaxDepth:
+		c.err = tooDeep(value.Line)
+		return value
+	case c.aliased > maxAliased:
+		c.err = &SyntaxError{value.Line, "the YAML's aliases expand past the limit of 10,000 values", true}
+		return value
+	}
+	value.Style = styleOf(node)
+	switch node.Kind {
+	case yaml.AliasNode:
+		return c.convert(node.Alias, depth, true)
+	case yaml.SequenceNode:
+		value.Kind = List
+		for _, item := range node.Content {
+			value.Items = append(value.Items, c.convert(item, depth+1, viaAlias))
+		}
+	case yaml.MappingNode:
+		value.Kind = Map
+		value.Fields = c.fields(node, depth, viaAlias)
+	default:
+		if node.Value != "" || value.Style != Plain {
+			value.Kind, value.Text = Scalar, node.Value
+		}
+	}
+	return value
+}
+
+func (c *converter) fields(node *yaml.Node, depth int, viaAlias bool) []Field {
+	var fields, merged []Field
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		key, value := node.Content[i], c.convert(node.Content[i+1], depth+1, viaAlias)
+		if key.Tag == "!!merge" {
+			for _, source := range value.List() {
+				merged = append(merged, source.Fields...)
+			}
+			continue
+		}
+		fields = append(fields, Field{key.Value, key.Line + c.offset, key.Column, value})
+	}
+	if len(merged) == 0 {
+		return fields
+	}
+	seen := map[string]bool{}
+	for _, field := range fields {
+		seen[field.Key] = true
+	}
+	for _, field := range merged {
+		if !seen[field.Key] {
+			seen[field.Key] = true
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+func styleOf(node *yaml.Node) Style {
+	switch {
+	case node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+		return Quoted
+	case node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		return Block
+	case node.Style&yaml.FlowStyle != 0:
+		return Flow
+	}
+	return Plain
+}
+
+// Duplicates returns every field whose key was already given in the same map.
+func (v *Value) Duplicates() []Field {
+	if v == nil {
+		return nil
+	}
+	var twice []Field
+	seen := make(map[string]bool, 8)
+	for _, field := range v.Fields {
+		if seen[field.Key] && field.Key != "" {
+			twice = append(twice, field)
+		}
+		seen[field.Key] = true
+		if field.Value.Kind > Scalar {
+			twice = append(twice, field.Value.Duplicates()...)
+		}
+	}
+	for _, item := range v.Items {
+		twice = append(twice, item.Duplicates()...)
+	}
+	return twice
+}
+
+// IsString reports whether a YAML reader would take the value as a string, and
+// not as a number, boolean, date or null.
+func (v *Value) IsString() bool {
+	if !v.IsScalar() {
+		return false
+	}
+	return v.Style != Plain || (&yaml.Node{Kind: yaml.ScalarNode, Value: v.Text}).ShortTag() == "!!str"
+}
+
+// Quote writes text as a one-line YAML string, bare where every reader agrees on it.
+func Quote(text string) string {
+	bare := &Value{Kind: Scalar, Text: text}
+	_, isBool := bare.Bool()
+	if printable(text) && !strings.ContainsAny(text, "\n#") && isSimplePlain(text) && text == strings.TrimSpace(text) && bare.IsString() && !isBool {
+		return text
+	}
+	return DoubleQuote(text)
+}
+
+// DoubleQuote writes text as a one-line YAML string in double quotes.
+func DoubleQuote(text string) string {
+	var out strings.Builder
+	out.WriteByte('"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			out.WriteByte('\\')
+			out.WriteRune(r)
+		case r == '\n':
+			out.WriteString(`\n`)
+		case r == '\t':
+			out.WriteString(`\t`)
+		case !printableRune(r):
+			fmt.Fprintf(&out, `\u%04X`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	out.WriteByte('"')
+	return out.String()
+}

@@ -1,0 +1,54 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+	"pgregory.net/rapid"
+)
+
+func TestScanFindsTheLinksThatGoldmarkFinds(t *testing.T) {
+	block := rapid.SampledFrom([]string{
+		"See [a](a.md) and ![b](img/b.png \"title\").", "`[no](span.md)` then [c](<c d.md>)", "```md\n[no](fence.md)\n```",
+		"````\n```\n[no](inner.md)\n```\n````", "~~~\n[no](tilde.md)\n~~~", "- item\n  ```\n  [no](list.md)\n  ```\n- [e](e(1).md)",
+		"Text\n\n    [no](indented.md)", "<!--\n[no](comment.md)\n-->", "\\[no](escaped.md)", "# [f](f.md#top)", "a[0](not a link)",
+		"> quote [g](../g.md)", "``a ` [no](x.md)``",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		source := strings.Join(rapid.SliceOfN(block, 1, 6).Draw(t, "blocks"), "\n\n")
+		var got, want []string
+		for _, link := range Scan(source).Links {
+			got = append(got, link.Text)
+		}
+		_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader([]byte(source))), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+			if link, ok := n.(*ast.Link); ok && entering {
+				want = append(want, string(link.Destination))
+			} else if image, ok := n.(*ast.Image); ok && entering {
+				want = append(want, string(image.Destination))
+			}
+			return ast.WalkContinue, nil
+		})
+		if !slices.Equal(got, want) {
+			t.Fatalf("links %q, want %q in\n%s", got, want, source)
+		}
+	})
+}
+
+func TestScanPlaces(t *testing.T) {
+	refs := Scan("a `x.py`\n[r]: ref.md\n\n```sh\nopen")
+	if !slices.Equal(refs.Spans, []Ref{{"x.py", 1, 2}}) || !slices.Equal(refs.Links, []Ref{{"ref.md", 2, 14}}) || refs.OpenFence != 4 {
+		t.Errorf("got %+v", refs)
+	}
+}
+
+func TestLocalPath(t *testing.T) {
+	for target, want := range map[string]string{"a%20b.md#x": "a b.md", "https://example.com": "", "#top": "", "/etc/x": "", "{url}": "", "../x": "../x"} {
+		if got, _ := LocalPath(target); got != want {
+			t.Errorf("LocalPath(%q) = %q, want %q", target, got, want)
+		}
+	}
+}

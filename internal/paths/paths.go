@@ -1,0 +1,97 @@
+// Package paths resolves and shortens the paths that users write and read.
+package paths
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Place is where the user stands.
+type Place struct{ Dir, Home string }
+
+// Abs resolves a path from Dir; "~/" is Home.
+func (p Place) Abs(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~"); ok && p.Home != "" && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return filepath.Join(p.Home, rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(p.Dir, path)
+}
+
+// Short writes a path for people: from Dir if it lies there, else from "~".
+func (p Place) Short(path string) string {
+	if !filepath.IsAbs(path) {
+		return path
+	}
+	if relative, ok := Within(p.Dir, path); ok && filepath.Dir(p.Dir) != p.Dir {
+		return relative
+	}
+	if relative, ok := Within(p.Home, path); ok {
+		return filepath.Join("~", relative)
+	}
+	if relative, err := filepath.Rel(p.Dir, path); err == nil && len(relative) < len(path) {
+		return relative
+	}
+	return path
+}
+
+// Within returns path relative to dir, if it is dir or lies below it. Both are clean.
+func Within(dir, path string) (string, bool) {
+	rest, ok := strings.CutPrefix(path, dir)
+	switch {
+	case !ok || dir == "":
+		return "", false
+	case rest == "":
+		return ".", true
+	case os.IsPathSeparator(dir[len(dir)-1]):
+		return rest, true
+	}
+	return rest[1:], os.IsPathSeparator(rest[0])
+}
+
+// Ancestors returns dir and each folder above it.
+func Ancestors(dir string) []string {
+	dirs := []string{dir}
+	for parent := filepath.Dir(dir); parent != dir; dir, parent = parent, filepath.Dir(parent) {
+		dirs = append(dirs, parent)
+	}
+	return dirs
+}
+
+// UpToGitRoot returns dir and its parents as far as the repository's root. If
+// there is none, it returns them all and false.
+func UpToGitRoot(dir string) (dirs []string, inRepository bool) {
+	dirs = Ancestors(dir)
+	for i, candidate := range dirs {
+		if Exists(filepath.Join(candidate, ".git")) {
+			return dirs[:i+1], true
+		}
+	}
+	return dirs, false
+}
+
+// Real follows every link in path, as far as it exists.
+func Real(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Exists reports whether anything is at path, even a link to nothing.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsDir reports whether path leads to a folder.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,117 @@
+// Package testkit holds what the tests of several packages share.
+package testkit
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// Update is the flag that rewrites golden files.
+var Update = flag.Bool("update", false, "rewrite golden files")
+
+// Must fails the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Dir returns a new real folder with the given files; see Write.
+func Dir(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	Must(t, err)
+	Write(t, dir, files)
+	return dir
+}
+
+// Write makes files below dir. A text "-> TARGET" makes a symbolic link.
+func Write(t testing.TB, dir string, files map[string]string) {
+	t.Helper()
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
+			Must(t, os.Symlink(target, path))
+		} else {
+			Must(t, os.WriteFile(path, []byte(text), 0o644))
+		}
+	}
+}
+
+// Read returns the text of a file.
+func Read(t testing.TB, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	Must(t, err)
+	return string(data)
+}
+
+// Skill returns the text of a sound skill, with further lines of frontmatter.
+func Skill(name, body string, keys ...string) string {
+	return "---\nname: " + name + "\ndescription: Does " + name + " work. Use when asked.\n" + strings.Join(append(keys, "---"), "\n") + "\n\n" + body + "\n"
+}
+
+// Golden compares got with a file in testdata, or rewrites the file under -update.
+func Golden(t testing.TB, name, got string) {
+	t.Helper()
+	Current(t, filepath.Join("testdata", name), got)
+}
+
+// Current checks that a generated file is up to date, or rewrites it under -update.
+func Current(t testing.TB, path, got string) {
+	t.Helper()
+	if *Update {
+		Write(t, filepath.Dir(path), map[string]string{filepath.Base(path): got})
+	}
+	if want := Read(t, path); got != want {
+		t.Errorf("%s is out of date; if the change is meant, run this package's tests with -update\n--- got\n%s\n--- want\n%s", path, got, want)
+	}
+}
+
+// Fixture returns a path among the third-party files, or skips the test.
+func Fixture(t testing.TB, path string) string {
+	t.Helper()
+	dir := os.Getenv("SKILLBENCH_FIXTURES")
+	if dir == "" {
+		Missing(t, "SKILLBENCH_FIXTURES does not name the folder of third-party files")
+	}
+	return filepath.Join(dir, path)
+}
+
+// Program returns the path of a program, or skips the test.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name+" is not installed")
+	}
+	return path
+}
+
+// Missing skips a test for want of something, or fails it where nothing may be missing.
+func Missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("SKILLBENCH_NO_SKIP") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+// Eventually waits until check reports nothing wrong.
+func Eventually(t testing.TB, check func() (wrong string)) {
+	t.Helper()
+	deadline := time.Now().Add(60 * time.Second)
+	for wrong := check(); wrong != ""; wrong = check() {
+		if time.Now().After(deadline) {
+			t.Fatal(wrong)
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}

@@ -1,0 +1,90 @@
+package textfile
+
+import (
+	"slices"
+	"strings"
+)
+
+// Line is one line of a file, with the line end that it was saved with.
+type Line struct {
+	Text string // may hold invalid bytes
+	End  string // "\n", "\r\n", "\r", or "" on the last line
+}
+
+// Document is a file opened for editing. Bytes gives back every byte that was
+// not edited. Its lines are numbered like those of Decode's text.
+type Document struct {
+	Format Format
+	Lines  []Line // never empty; the last one has no End
+	odd    []byte
+}
+
+// Open splits data into lines.
+func Open(data []byte) Document {
+	raw, odd, format := unwrap(data)
+	return Document{Format: format, Lines: SplitLines(raw), odd: odd}
+}
+
+// SplitLines splits text at LF, CRLF and CR, and keeps each line's end.
+func SplitLines(text string) []Line {
+	lines := make([]Line, 0, strings.Count(text, "\n")+1)
+	for {
+		i := strings.IndexAny(text, "\r\n")
+		if i < 0 {
+			return append(lines, Line{Text: text})
+		}
+		next := i + 1
+		if strings.HasPrefix(text[i:], "\r\n") {
+			next++
+		}
+		lines = append(lines, Line{text[:i], text[i:next]})
+		text = text[next:]
+	}
+}
+
+// Bytes encodes the document as it was found.
+func (d Document) Bytes() []byte {
+	size := 0
+	for _, line := range d.Lines {
+		size += len(line.Text) + len(line.End)
+	}
+	var raw strings.Builder
+	raw.Grow(size)
+	for _, line := range d.Lines {
+		raw.WriteString(line.Text)
+		raw.WriteString(line.End)
+	}
+	return wrap(raw.String(), d.odd, d.Format)
+}
+
+// EndNear returns the line end that a new line at index i should have.
+func (d Document) EndNear(i int) string {
+	for i = min(i, len(d.Lines)-1); i >= 0; i-- {
+		if d.Lines[i].End != "" {
+			return d.Lines[i].End
+		}
+	}
+	return "\n"
+}
+
+// Splice replaces the lines from index from up to, but not including, to.
+// A file that had no final newline still has none.
+func (d *Document) Splice(from, to int, texts ...string) {
+	end := d.EndNear(from)
+	fresh := make([]Line, len(texts))
+	for i, text := range texts {
+		fresh[i] = Line{text, end}
+		if from+i < to && d.Lines[from+i].End != "" {
+			fresh[i].End = d.Lines[from+i].End
+		}
+	}
+	lines := slices.Concat(d.Lines[:from], fresh, d.Lines[to:])
+	if len(lines) == 0 {
+		lines = []Line{{}}
+	}
+	if from > 0 && lines[from-1].End == "" {
+		lines[from-1].End = end
+	}
+	lines[len(lines)-1].End = ""
+	d.Lines = lines
+}

@@ -1,0 +1,19 @@
+//go:build !linux
+
+package textfile
+
+// Scanner reads many files and folders.
+type Scanner struct{}
+
+// Read is like the function Read, and also returns the file's stamp.
+func (*Scanner) Read(path string) ([]byte, Stamp, error) {
+	stamp, err := StampOf(path)
+	if err != nil {
+		return nil, stamp, err
+	}
+	data, err := Read(path)
+	return data, stamp, err
+}
+
+// List returns a folder's entries in bytewise order.
+func (*Scanner) List(dir string) ([]Entry, error) { return listPortably(dir) }
