@@ -1,0 +1,73 @@
+package model
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Aliases returns the slash commands that the skill's keys declare, without the slash.
+func (s *Skill) Aliases() []string {
+	var names []string
+	for _, alias := range slices.Concat(words(s.settingValue("aliases")), s.Fields.Get("command").Strings()) {
+		if !strings.ContainsAny(alias, " \t") {
+			names = appendNew(names, strings.TrimPrefix(alias, "/"))
+		}
+	}
+	for _, trigger := range s.declaredTriggers() {
+		if command, ok := strings.CutPrefix(strings.Fields(trigger)[0], "/"); ok {
+			names = appendNew(names, command)
+		}
+	}
+	return names
+}
+
+var slashCommand = regexp.MustCompile("(?:^|[\\s\"'`(“‘])/(\\pL[\\pL\\pN_:-]*)(/|\\.\\w)?")
+
+// Commands returns Aliases, then the slash commands that the description mentions.
+func (s *Skill) Commands() []string {
+	names := s.Aliases()
+	if !strings.Contains(s.Description, "/") {
+		return names
+	}
+	for _, m := range slashCommand.FindAllStringSubmatch(s.Description, -1) {
+		if isPath := m[2] != ""; !isPath {
+			names = appendNew(names, strings.TrimRight(m[1], ":-"))
+		}
+	}
+	return names
+}
+
+// TriggerKeyword returns the word that the skill says invokes it, if any.
+func (s *Skill) TriggerKeyword() string {
+	if keyword := s.settingValue("trigger", "trigger_keyword", "trigger-keyword").String(); keyword != "" {
+		return keyword
+	}
+	if commands := s.Commands(); len(commands) > 0 {
+		return "/" + commands[0]
+	}
+	return ""
+}
+
+// declaredTriggers reads triggers as a list, a comma-separated string or a map of keywords.
+func (s *Skill) declaredTriggers() []string {
+	value := s.settingValue("triggers")
+	if value.IsMap() {
+		value = value.Get("keywords")
+	}
+	if !value.IsScalar() {
+		return value.Strings()
+	}
+	var triggers []string
+	for part := range strings.SplitSeq(value.String(), ",") {
+		triggers = appendNew(triggers, strings.TrimSpace(part))
+	}
+	return triggers
+}
+
+func appendNew(list []string, text string) []string {
+	if text == "" || slices.Contains(list, text) {
+		return list
+	}
+	return append(list, text)
+}

@@ -1,0 +1,88 @@
+package model
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+
+	"skillbench/internal/textfile"
+)
+
+// Contents is the text of a skill's file.
+type Contents struct {
+	// Data is the file, byte for byte.
+	Data []byte
+	// Text is the whole file in UTF-8 with LF line ends.
+	Text string
+	// Body is what follows the frontmatter, less leading blank lines and
+	// trailing white space. It starts on line BodyLine.
+	Body     string
+	BodyLine int
+}
+
+// Load returns the skill with its text in memory, so that header and body are
+// of one version and stay so, whatever then happens to the file.
+func (s *Skill) Load() (*Skill, error) {
+	if s.content != nil || s.unreadable != nil {
+		return s, s.unreadable
+	}
+	data, err := s.read()
+	if err != nil {
+		return s, fmt.Errorf("cannot read %s: %w", s.Path, textfile.Cause(err))
+	}
+	loaded := Parse(s.Source, data)
+	if loaded.SameText(s) {
+		loaded.Diagnostics = s.Diagnostics
+	}
+	if s.SIP.FromManifest {
+		loaded.SIP = s.SIP
+	}
+	return loaded, nil
+}
+
+func (s Source) read() ([]byte, error) {
+	if s.FS != nil {
+		return fs.ReadFile(s.FS, s.File)
+	}
+	return textfile.Read(s.Path)
+}
+
+// Contents returns the skill's text, reading the file unless it is loaded.
+func (s *Skill) Contents() (Contents, error) {
+	loaded, err := s.Load()
+	if err != nil {
+		return Contents{}, err
+	}
+	return *loaded.content, nil
+}
+
+// Hashes holds the SHA-256 of each of a skill's texts, in hexadecimal.
+type Hashes struct {
+	File        string            `json:"file"`
+	Description string            `json:"description"`
+	Body        string            `json:"body"`
+	Resources   map[string]string `json:"resources,omitempty"`
+}
+
+// Hashes reads the skill and each resource that can be read.
+func (s *Skill) Hashes() (Hashes, error) {
+	s, err := s.Load()
+	if err != nil {
+		return Hashes{}, err
+	}
+	hashes := Hashes{Hash(s.content.Data), Hash([]byte(s.Description)), Hash([]byte(s.content.Body)), map[string]string{}}
+	resources, err := s.Resources()
+	for _, resource := range resources {
+		if data, err := resource.Read(); err == nil {
+			hashes.Resources[resource.Path] = Hash(data)
+		}
+	}
+	return hashes, err
+}
+
+// Hash returns the SHA-256 of data in hexadecimal.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

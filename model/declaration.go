@@ -1,0 +1,114 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"skillbench/internal/spelling"
+)
+
+// Domain is the aspect of the output that a skill controls.
+type Domain string
+
+// The domains of the Skills Interoperability Protocol (SIP).
+const (
+	Voice    Domain = "voice"
+	Density  Domain = "density"
+	Craft    Domain = "craft"
+	Process  Domain = "process"
+	Content  Domain = "content"
+	Analysis Domain = "analysis"
+	Testing  Domain = "testing"
+	// Protocol is the domain of the protocol file itself.
+	Protocol Domain = "protocol"
+)
+
+// ProtocolName is the name of the skill that holds the protocol.
+const ProtocolName = "sip"
+
+// Domains returns the domains that a skill can own.
+func Domains() []Domain { return []Domain{Voice, Density, Craft, Process, Content, Analysis, Testing} }
+
+// Known reports whether a skill can own the domain.
+func (d Domain) Known() bool { return slices.Contains(Domains(), d) }
+
+// DomainNames returns Domains as text.
+func DomainNames() []string {
+	var names []string
+	for _, domain := range Domains() {
+		names = append(names, string(domain))
+	}
+	return names
+}
+
+// Declaration is what a skill says about working with others.
+type Declaration struct {
+	// Declared is set if the skill uses SIP.
+	Declared bool `json:"declared"`
+	// Domain is empty if the skill declares none, or one that is not known.
+	Domain     Domain   `json:"domain"`
+	Scope      string   `json:"scope,omitempty"`
+	Composable bool     `json:"composable"`
+	YieldsTo   []Domain `json:"yields_to,omitempty"`
+	// FromManifest is set if the manifest, not the file, gives the domain.
+	FromManifest bool `json:"from_manifest,omitempty"`
+}
+
+// IsProtocol reports whether the skill is the protocol, which cannot be invoked.
+func (s *Skill) IsProtocol() bool { return s.Name == ProtocolName || s.SIP.Domain == Protocol }
+
+func domainOf(text string) Domain { return Domain(strings.ToLower(strings.TrimSpace(text))) }
+
+func (s *Skill) readDeclaration() {
+	s.SIP.Composable = true
+	composable, yields := s.setting("composable"), s.setting("yields_to")
+	top := domainOf(s.Fields.Get("domain").String())
+	if s.SIP.Declared = composable != nil || yields != nil || top.Known() || top == Protocol; !s.SIP.Declared {
+		return
+	}
+	s.SIP.Scope = strings.ToLower(s.settingValue("scope").String())
+	field := s.setting("domain")
+	// A subject label at the top, such as finance, does not hide a domain under metadata.
+	if under := s.Fields.Field("metadata", "domain"); under != nil && !top.Known() && domainOf(under.Value.String()).Known() {
+		field = under
+	}
+	if field != nil && !field.Value.IsNull() {
+		if domain := domainOf(strings.Join(field.Value.Strings(), ", ")); domain.Known() || domain == Protocol {
+			s.SIP.Domain = domain
+		} else {
+			s.unknownDomain(placeOf(field), "domain", domain)
+		}
+	}
+	if composable != nil {
+		if value, ok := composable.Value.Bool(); ok {
+			s.SIP.Composable = value
+		} else {
+			s.report(Warning, "sip-value", placeOf(composable), "composable is neither true nor false, so it counts as true", "write composable: true or composable: false")
+		}
+	}
+	if yields != nil {
+		for _, word := range words(yields.Value) {
+			if domain := domainOf(word); !domain.Known() {
+				s.unknownDomain(placeOf(yields), "yields_to", domain)
+			} else if !slices.Contains(s.SIP.YieldsTo, domain) {
+				s.SIP.YieldsTo = append(s.SIP.YieldsTo, domain)
+			}
+		}
+	}
+}
+
+func (s *Skill) unknownDomain(at place, key string, domain Domain) {
+	s.report(Warning, "sip-domain", at, fmt.Sprintf("%s names the unknown domain %q, which is ignored%s", key, domain, spelling.Hint(string(domain), DomainNames())),
+		"use one of "+spelling.Or(DomainNames()))
+}
+
+// words reads a list, or a string such as "process, craft".
+func words(value *Value) []string {
+	var out []string
+	for _, text := range value.Strings() {
+		out = append(out, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",[]", r) })...)
+	}
+	return out
+}

@@ -1,0 +1,85 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// Dialect is a way of writing a skill.
+type Dialect string
+
+// The dialects that are read.
+const (
+	AgentSkills Dialect = "agent-skills"
+	Flat        Dialect = "flat"
+	Engine      Dialect = "engine"
+)
+
+// DialectOf says what a file of this name would hold, or "" if no skill. A Flat
+// file is only a skill directly in a layer's folder, and if Skill.IsSkill agrees.
+func DialectOf(fileName string) Dialect {
+	switch {
+	case fileName == "SKILL.md":
+		return AgentSkills
+	case fileName == "" || fileName[0] == '.' || fileName[0] == '#' || strings.HasPrefix(fileName, "~$"):
+		return ""
+	case strings.EqualFold(fileName, "SKILL.md"):
+		return AgentSkills
+	case hasSuffixFold(fileName, ".skill.md"):
+		return Engine
+	case hasSuffixFold(fileName, ".md"):
+		return Flat
+	}
+	return ""
+}
+
+func hasSuffixFold(name, suffix string) bool {
+	return len(name) > len(suffix) && strings.EqualFold(name[len(name)-len(suffix):], suffix)
+}
+
+func namedByFolder(fileName string) bool { return strings.EqualFold(fileName, "SKILL.md") }
+
+// marksSkill reports whether a file of this name is a skill wherever it lies.
+func marksSkill(fileName string) bool {
+	dialect := DialectOf(fileName)
+	return dialect != "" && dialect != Flat
+}
+
+// IsSkill is false for a Markdown file that only lies beside skills, such as a README.
+func (s *Skill) IsSkill() bool {
+	return s.Dialect != Flat || s.Fields.Field("name") != nil || s.Fields.Field("description") != nil
+}
+
+var skippedFolders = []string{
+	".git", ".hg", ".svn", ".jj", ".bzr", "CVS",
+	"node_modules", "bower_components", "site-packages", "__pycache__", ".venv", "venv", ".tox",
+	"__MACOSX", ".Trash", ".history", ".backup", ".backups", ".bak",
+}
+
+// SkipsFolder reports whether a folder holds version control, dependencies or
+// backups, and so neither skills nor resources.
+func SkipsFolder(name string) bool {
+	return slices.Contains(skippedFolders, name) || isLeftover(name)
+}
+
+// isLeftover recognises what editors, patches and file managers leave behind.
+func isLeftover(name string) bool {
+	for _, suffix := range [...]string{"~", ".bak", ".backup", ".orig", ".swp"} {
+		if strings.HasSuffix(name, suffix) {
+			return true
+		}
+	}
+	return name == ".DS_Store" || strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#") ||
+		strings.HasPrefix(name, ".skillbench-") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+}
+
+// usesEngineKeys recognises the engine's keys by their shape, since other
+// dialects use the same words for other things.
+func usesEngineKeys(fields *Value) bool {
+	typed := func(item *Value) bool { return item.Get("type").IsScalar() }
+	nested := fields.Get("skill")
+	return nested.Get("id") != nil || nested.Get("name") != nil || nested.Get("description") != nil ||
+		fields.Get("capabilities", "inputs").IsList() || fields.Get("capabilities", "outputs").IsList() ||
+		fields.Get("security", "sandbox").IsScalar() || fields.Get("runtime", "type").IsScalar() ||
+		slices.ContainsFunc(fields.Get("triggers").List(), typed) || slices.ContainsFunc(fields.Get("actions").List(), typed)
+}

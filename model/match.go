@@ -1,0 +1,43 @@
+package model
+
+import (
+	"fmt"
+
+	"skillbench/internal/spelling"
+)
+
+// FoundBy says how a name led to a skill. The constants are in the order tried.
+type FoundBy string
+
+// The ways that a name resolves.
+const (
+	ByName    FoundBy = "name"
+	ByCase    FoundBy = "name, ignoring case"
+	ByFolder  FoundBy = "folder name"
+	ByDomain  FoundBy = "domain and name"
+	ByCommand FoundBy = "slash command"
+	ByPrefix  FoundBy = "prefix"
+)
+
+// NameError is a name that fits no skill, or several equally well.
+type NameError struct {
+	Name      string
+	Ambiguous bool
+	// Candidates are the skills that it fits, or may be a slip for.
+	Candidates []string
+}
+
+func (e *NameError) Error() string {
+	const shown = 8
+	candidates := e.Candidates
+	if len(candidates) > shown {
+		candidates = append(candidates[:shown:shown], "others")
+	}
+	switch {
+	case e.Ambiguous:
+		return fmt.Sprintf("%q is ambiguous: it could be %s", e.Name, spelling.Or(candidates))
+	case len(candidates) > 0:
+		return fmt.Sprintf("no skill is named %q; did you mean %s?", e.Name, spelling.Or(candidates))
+	}
+	return fmt.Sprintf("no skill is named %q; skillbench list shows the names", e.Name)
+}

@@ -1,0 +1,126 @@
+// Package model defines a Skill and reads one from each dialect. Readers are
+// tolerant and report strictly: a broken file is still a Skill, with what could
+// be recovered and a Diagnostic for each fault.
+package model
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/frontmatter"
+)
+
+// Limits of the Agent Skills specification, in characters.
+const (
+	MaxNameLength        = 64
+	MaxDescriptionLength = 1024
+)
+
+// Value is a piece of frontmatter, with scalars kept as they were written.
+type Value = frontmatter.Value
+
+// Skill is the header of a skill file. Its text and resources are read on
+// demand, so that a large collection stays light. Treat it as read-only.
+type Skill struct {
+	Source
+	Name        string
+	Description string
+	Dialect     Dialect
+	// Tools are the names of the tools that the skill expects to have.
+	Tools    []string
+	Metadata Metadata
+	SIP      Declaration
+	// Fields holds every key of the file, known or not.
+	Fields *Value
+	// Size is the file's length in bytes.
+	Size        int
+	Diagnostics []Diagnostic
+
+	fingerprint uint64
+	content     *Contents
+	unreadable  error
+}
+
+// Source says where a skill's file is.
+type Source struct {
+	// Path is absolute, or "bundled:NAME" for a file in FS.
+	Path string
+	// FS holds the file, under the name File, if it is not on disk.
+	FS   fs.FS
+	File string
+	// AtRoot is set for a file directly in a layer's folder. Such a skill owns
+	// only the files that it links to.
+	AtRoot bool
+}
+
+// Metadata is where a skill comes from.
+type Metadata struct {
+	Author  string `json:"author,omitempty"`
+	License string `json:"license,omitempty"`
+	Version string `json:"version,omitempty"`
+	Origin  string `json:"origin,omitempty"`
+}
+
+func (s Source) location() string {
+	if s.FS != nil {
+		return filepath.FromSlash(s.File)
+	}
+	return s.Path
+}
+
+// FileName returns the name of the skill's file.
+func (s Source) FileName() string { return filepath.Base(s.location()) }
+
+// Folder returns the name that the file's place gives the skill: its folder's
+// for SKILL.md and the like, otherwise the file's own without its endings.
+func (s Source) Folder() string {
+	name := s.FileName()
+	if namedByFolder(name) {
+		return filepath.Base(filepath.Dir(s.location()))
+	}
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	if inner := strings.ToLower(filepath.Ext(stem)); inner == ".skill" || inner == ".claw" {
+		return stem[:len(stem)-len(inner)]
+	}
+	return stem
+}
+
+// Broken reports whether the skill has an error.
+func (s *Skill) Broken() bool {
+	return slices.ContainsFunc(s.Diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// SameText reports whether two skills were read from the same bytes.
+func (s *Skill) SameText(other *Skill) bool {
+	return s.unreadable == nil && other.unreadable == nil && s.Size == other.Size && s.fingerprint == other.fingerprint
+}
+
+// Field finds a key that describes the skill, wherever its dialect keeps it.
+func (s *Skill) Field(key string) *frontmatter.Field {
+	if field := s.Fields.Field("skill", key); field != nil && s.Dialect == Engine {
+		return field
+	}
+	return s.Fields.Field(key)
+}
+
+// setting finds the first of keys that is given, at the top or under metadata.
+func (s *Skill) setting(keys ...string) *frontmatter.Field {
+	for _, key := range keys {
+		if field := s.Field(key); field != nil {
+			return field
+		}
+		if field := s.Fields.Field("metadata", key); field != nil {
+			return field
+		}
+	}
+	return nil
+}
+
+func (s *Skill) settingValue(keys ...string) *Value {
+	if field := s.setting(keys...); field != nil {
+		return field.Value
+	}
+	return nil
+}
