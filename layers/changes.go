@@ -1,0 +1,74 @@
+package layers
+
+import "strings"
+
+// Change is how one name differs between two snapshots.
+type Change struct {
+	Name string
+	// Text is a sentence, such as "caveman now comes from project".
+	Text string
+}
+
+// ChangesSince returns what differs from an older snapshot, in order of name.
+func (s *Snapshot) ChangesSince(old *Snapshot) []Change {
+	var changes []Change
+	before, after := old.entries, s.entries
+	for len(before) > 0 || len(after) > 0 {
+		order := len(after) - len(before)
+		if len(before) > 0 && len(after) > 0 {
+			if before[0] == after[0] {
+				before, after = before[1:], after[1:]
+				continue
+			}
+			order = strings.Compare(before[0].Skill.Name, after[0].Skill.Name)
+		}
+		var name, what string
+		switch {
+		case order < 0:
+			name, what, before = before[0].Skill.Name, "was removed", before[1:]
+		case order > 0:
+			name, what, after = after[0].Skill.Name, "was added to "+string(after[0].Layer), after[1:]
+		default:
+			name, what = after[0].Skill.Name, describeChange(before[0], after[0])
+			before, after = before[1:], after[1:]
+		}
+		if what != "" {
+			changes = append(changes, Change{name, name + " " + what})
+		}
+	}
+	return changes
+}
+
+func describeChange(was, is *Entry) string {
+	switch {
+	case was.Layer != is.Layer:
+		return "now comes from " + string(is.Layer)
+	case was.Root != is.Root:
+		return "now comes from another " + string(is.Layer) + " folder"
+	case was.Skill.Path != is.Skill.Path:
+		return "has moved"
+	case !was.Skill.Broken() && is.Skill.Broken():
+		return "is now broken"
+	case was.Skill.Broken() && !is.Skill.Broken():
+		return "is sound again"
+	case differ(was.Copy, is.Copy):
+		return "changed"
+	case was.Skill.SIP.Domain != is.Skill.SIP.Domain:
+		return "has another domain"
+	case len(was.Masked) < len(is.Masked):
+		return "masks one more copy"
+	case len(was.Masked) > len(is.Masked):
+		return "masks fewer copies"
+	}
+	for i := range is.Masked {
+		if differ(was.Masked[i], is.Masked[i]) {
+			return "changed in " + string(is.Masked[i].Layer) + ", where it is masked"
+		}
+	}
+	return ""
+}
+
+func differ(a, b Copy) bool {
+	unread := a.Skill.Size == 0 && b.Skill.Size == 0
+	return !unread && !a.Skill.SameText(b.Skill)
+}

@@ -1,0 +1,114 @@
+// Package layers finds skills in the project, its packs and the bundled layer,
+// and decides which copy of each name wins. The result is an immutable
+// Snapshot; a Watcher yields a new one whenever the files change.
+package layers
+
+import (
+	"io/fs"
+	"os"
+
+	"skillbench/internal/paths"
+	"skillbench/model"
+)
+
+// Layer is a rank in resolution. The first of a name wins whole.
+type Layer string
+
+// The layers, strongest first.
+const (
+	Project Layer = "project"
+	Pack    Layer = "pack"
+	Bundled Layer = "bundled"
+)
+
+// ManifestName is the manifest that is looked for when Options name no layers.
+const ManifestName = "skillbench.yaml"
+
+// Options name the layers. If Path, Manifest, Projects and Packs are all empty,
+// the layers are searched for from Dir.
+type Options struct {
+	// Path is a manifest, a folder or one skill's file.
+	Path     string
+	Manifest string
+	Projects []string
+	Packs    []string
+	// NoBundled drops the bundled layer.
+	NoBundled bool
+	// Bundled adds a program's own skills to the bundled layer, before skillbench's.
+	Bundled []fs.FS
+	// Dir and Home resolve relative paths and "~/". They default to the process's.
+	Dir, Home string
+	// Progress, if set, is told how many skill files the first scan has read so
+	// far. It is called from several goroutines.
+	Progress func(files int)
+}
+
+func (o Options) place() paths.Place { return paths.Place{Dir: o.Dir, Home: o.Home} }
+
+// Root is a folder that a layer reads.
+type Root struct {
+	Layer Layer `json:"layer"`
+	// Path is absolute, or "bundled".
+	Path string `json:"path"`
+	// Missing is set while the folder does not exist.
+	Missing bool `json:"missing,omitempty"`
+	// File is set if only this one skill file of the folder is read.
+	File string `json:"file,omitempty"`
+}
+
+// Copy is one file that claims a name.
+type Copy struct {
+	Skill *model.Skill
+	Layer Layer
+	Root  string
+
+	rank, depth int // of its root, and of the file below that
+}
+
+// Entry is a name, with the copy that won it and those that it masks, strongest first.
+type Entry struct {
+	Copy
+	Masked []Copy
+}
+
+// Copies returns the winner and then every masked copy.
+func (e *Entry) Copies() []Copy { return append([]Copy{e.Copy}, e.Masked...) }
+
+// Beats says by which rule this copy wins over a weaker one.
+func (c Copy) Beats(loser Copy) string {
+	switch {
+	case c.Layer != loser.Layer:
+		return string(c.Layer) + " beats " + string(loser.Layer)
+	case c.rank != loser.rank && c.Layer == Bundled:
+		return "the program's own skills beat skillbench's"
+	case c.rank != loser.rank && c.Layer == Pack:
+		return "the pack declared first wins"
+	case c.rank != loser.rank:
+		return "the project folder named first wins"
+	case c.depth != loser.depth:
+		return "the shallower path wins"
+	}
+	return "the bytewise first path wins"
+}
+
+// Load reads the layers. It fails only if the Path or Manifest that was asked
+// for does not exist; every other fault is one of the snapshot's Diagnostics.
+func Load(options Options) (*Snapshot, error) {
+	if options.Dir == "" {
+		dir, err := os.Getwd()
+		if err != nil {
+			return nil, err
+		}
+		options.Dir = dir
+	}
+	if options.Home == "" {
+		options.Home, _ = os.UserHomeDir() // without one, there are no home packs
+	}
+	if err := checkNamedPaths(options); err != nil {
+		return nil, err
+	}
+	plan := discover(options)
+	scanner := newScanner(nil, nil)
+	scanner.progress, options.Progress = options.Progress, nil
+	return resolve(options, plan, scanner.scan(plan.roots)), nil
+}

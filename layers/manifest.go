@@ -1,0 +1,185 @@
+package layers
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/frontmatter"
+	"skillbench/internal/paths"
+	"skillbench/internal/spelling"
+	"skillbench/internal/textfile"
+	"skillbench/model"
+)
+
+// Manifest is a YAML file that names the layers.
+type Manifest struct {
+	Path string
+	// Settings is the value of extensions.skillbench, or nil.
+	Settings *model.Value
+	// Invalid is set if the file could not be read at all.
+	Invalid bool
+
+	domains map[string]model.Declaration
+	grades  []grade
+}
+
+var settingKeys = []string{"project", "domains", "lint", "tools"}
+
+// CheckManifest returns what is wrong with a manifest that would hold data.
+func CheckManifest(path string, data []byte, home string) []model.Diagnostic {
+	l := &layout{manifest: &Manifest{Path: path}}
+	l.parseManifest(data, home)
+	return l.problems
+}
+
+func (l *layout) readManifest(path, home string) {
+	l.manifest = &Manifest{Path: path}
+	l.wanted = append(l.wanted, path, paths.Real(path))
+	l.add(Root{Layer: Project, Path: strings.TrimSuffix(path, filepath.Ext(path)) + ".skills"})
+	data, err := textfile.Read(path)
+	if err != nil {
+		l.invalidManifest(0, "cannot be read: "+textfile.Cause(err).Error())
+		return
+	}
+	l.parseManifest(data, home)
+}
+
+func (l *layout) invalidManifest(line int, cause string) {
+	l.manifest.Invalid = true
+	l.complain(model.Error, line, "the manifest "+cause, "mend it; until then its packs and settings are not used")
+}
+
+func (l *layout) complain(severity model.Severity, line int, message, remedy string) {
+	l.problems = append(l.problems, model.Diagnostic{Path: l.manifest.Path, Line: line, Column: min(line, 1),
+		Severity: severity, Rule: "manifest", Message: message, Remedy: remedy})
+}
+
+func (l *layout) parseManifest(data []byte, home string) {
+	text, _ := textfile.Decode(data)
+	top, err := frontmatter.ParseYAML(text, 1)
+	switch {
+	case err != nil:
+		l.invalidManifest(err.Line, "is not valid YAML: "+err.Message)
+		return
+	case !top.IsMap() && !top.IsNull():
+		l.invalidManifest(top.Line, "does not consist of keys such as skills:")
+		return
+	}
+	for _, field := range top.Duplicates() {
+		l.complain(model.Error, field.Line, fmt.Sprintf("the key %q is given twice; the last is used", field.Key), "keep one of the two")
+	}
+	for _, field := range top.Pairs() {
+		if top.Field("skills") == nil && len(spelling.Near(field.Key, []string{"skills"})) > 0 {
+			l.complain(model.Warning, field.Line, fmt.Sprintf("the key %q is ignored", field.Key), "write skills: to name the packs")
+		}
+	}
+	place := paths.Place{Dir: filepath.Dir(l.manifest.Path), Home: home}
+	l.bundled = false
+	for _, item := range top.Get("skills").List() {
+		if on, isSwitch := item.Bool(); isSwitch {
+			l.bundled = l.bundled || on
+		} else if dir, ok := l.folderOf(item, "skills", place); ok {
+			l.require(Pack, dir, model.Diagnostic{Path: l.manifest.Path, Line: item.Line, Column: 1})
+		}
+	}
+	l.readSettings(top.Get("extensions", "skillbench"), place)
+}
+
+func (l *layout) folderOf(item *model.Value, key string, place paths.Place) (string, bool) {
+	if item.String() == "" {
+		l.complain(model.Error, item.Line, "this entry of "+key+" is not a path", "write one folder on each line, such as - ./vendor-skills")
+		return "", false
+	}
+	return place.Abs(item.String()), true
+}
+
+func (l *layout) readSettings(settings *model.Value, place paths.Place) {
+	if !l.expectMap(settings, "extensions.skillbench") {
+		return
+	}
+	l.manifest.Settings = settings
+	l.checkKeys(settings, settingKeys)
+	for _, item := range settings.Get("project").List() {
+		if dir, ok := l.folderOf(item, "project", place); ok && l.add(Root{Layer: Project, Path: dir}).Missing {
+			l.complain(model.Warning, item.Line, "the project folder "+item.String()+" does not exist", "create it, or correct the path")
+		}
+	}
+	if domains := settings.Get("domains"); l.expectMap(domains, "domains") {
+		l.readDomains(domains)
+	}
+	if lint := settings.Get("lint"); l.expectMap(lint, "lint") {
+		l.readGrades(lint)
+	}
+}
+
+// expectMap reports whether there is a map, and complains of anything else that is there.
+func (l *layout) expectMap(value *model.Value, key string) bool {
+	if !value.IsNull() && !value.IsMap() {
+		l.complain(model.Error, value.Line, key+" is ignored, since it does not consist of keys", "write key: value lines below it, indented")
+	}
+	return value.IsMap()
+}
+
+func (l *layout) checkKeys(value *model.Value, known []string) {
+	for _, field := range value.Pairs() {
+		if !slices.Contains(known, field.Key) {
+			l.complain(model.Warning, field.Line, fmt.Sprintf("the setting %q is not known%s", field.Key, spelling.Hint(field.Key, known)), "use "+spelling.Or(known))
+		}
+	}
+}
+
+func (l *layout) readDomains(domains *model.Value) {
+	l.manifest.domains = map[string]model.Declaration{}
+	known := func(value *model.Value, line int) (model.Domain, bool) {
+		domain := model.Domain(strings.ToLower(value.String()))
+		if !domain.Known() {
+			l.complain(model.Warning, line, fmt.Sprintf("%q is not a domain%s", domain, spelling.Hint(string(domain), model.DomainNames())), "use one of "+spelling.Or(model.DomainNames()))
+		}
+		return domain, domain.Known()
+	}
+	for _, field := range domains.Pairs() {
+		declared := model.Declaration{Declared: true, Composable: true, FromManifest: true}
+		value := field.Value
+		if value.IsMap() {
+			l.checkKeys(value, []string{"domain", "scope", "yields_to"})
+			declared.Scope = strings.ToLower(value.Get("scope").String())
+			for _, item := range value.Get("yields_to").List() {
+				if domain, ok := known(item, item.Line); ok {
+					declared.YieldsTo = append(declared.YieldsTo, domain)
+				}
+			}
+			value = value.Get("domain")
+		}
+		var ok bool
+		if declared.Domain, ok = known(value, field.Line); ok {
+			l.manifest.domains[field.Key] = declared
+		}
+	}
+}
+
+// apply returns the skill as the manifest would have it: with the domain that
+// it declares, and its findings graded.
+func (m *Manifest) apply(skill *model.Skill) *model.Skill {
+	if m == nil {
+		return skill
+	}
+	declared, hasDomain := m.domains[skill.Name]
+	if !hasDomain && (len(m.grades) == 0 || len(skill.Diagnostics) == 0) {
+		return skill
+	}
+	adjusted := *skill
+	adjusted.Diagnostics = m.Grade(skill.Diagnostics)
+	if hasDomain {
+		declared.Composable = skill.SIP.Composable
+		if declared.Scope == "" {
+			declared.Scope = skill.SIP.Scope
+		}
+		if declared.YieldsTo == nil {
+			declared.YieldsTo = skill.SIP.YieldsTo
+		}
+		adjusted.SIP = declared
+	}
+	return &adjusted
+}

@@ -1,0 +1,154 @@
+package layers
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"skillbench/internal/spelling"
+	"skillbench/model"
+)
+
+// tier is how good a claim on a word is; a lower one is better.
+type tier int
+
+const (
+	caseTier tier = iota
+	folderTier
+	domainTier
+	aliasTier
+	mentionTier // a command in the description, which may be another skill's
+)
+
+var foundBy = [...]model.FoundBy{model.ByCase, model.ByFolder, model.ByDomain, model.ByCommand, model.ByCommand}
+
+// nameKey is a lower-case word that leads to a skill.
+type nameKey struct {
+	word string
+	tier tier
+	name string
+	// invocable is false for the protocol, which no prefix should reach.
+	invocable bool
+}
+
+type nameIndex struct {
+	keys  []nameKey // by word, then tier
+	names []string
+}
+
+func keysOf(skill *model.Skill) []nameKey {
+	var keys []nameKey
+	add := func(word string, t tier) {
+		word = strings.ToLower(word)
+		if !slices.ContainsFunc(keys, func(k nameKey) bool { return k.word == word }) {
+			keys = append(keys, nameKey{word, t, skill.Name, !skill.IsProtocol()})
+		}
+	}
+	add(skill.Name, caseTier)
+	add(skill.Folder(), folderTier)
+	if skill.SIP.Domain != "" {
+		add(string(skill.SIP.Domain)+"."+skill.Name, domainTier)
+	}
+	for _, alias := range skill.Aliases() {
+		add(alias, aliasTier)
+	}
+	for _, command := range skill.Commands() {
+		add(command, mentionTier)
+	}
+	return keys
+}
+
+// indexNames builds its index on first use, since an exact name needs none.
+func indexNames(entries []*Entry) func() *nameIndex {
+	return sync.OnceValue(func() *nameIndex {
+		index := &nameIndex{}
+		for _, entry := range entries {
+			index.keys = append(index.keys, keysOf(entry.Skill)...)
+			index.names = append(index.names, entry.Skill.Name)
+		}
+		slices.SortStableFunc(index.keys, func(a, b nameKey) int {
+			if byWord := strings.Compare(a.word, b.word); byWord != 0 {
+				return byWord
+			}
+			return int(a.tier - b.tier)
+		})
+		return index
+	})
+}
+
+// from returns the keys whose words start with prefix.
+func (x *nameIndex) from(prefix string) []nameKey {
+	start, _ := slices.BinarySearchFunc(x.keys, prefix, func(k nameKey, prefix string) int { return strings.Compare(k.word, prefix) })
+	length, _ := slices.BinarySearchFunc(x.keys[start:], prefix, func(k nameKey, prefix string) int {
+		if strings.HasPrefix(k.word, prefix) {
+			return -1
+		}
+		return 1
+	})
+	return x.keys[start : start+length]
+}
+
+const mostCandidates = 50
+
+// Find resolves a name as a user types it: exactly, then ignoring case, by
+// folder, as domain.name, as a slash command that a skill declares, and last
+// as a unique prefix. Its error is a *model.NameError.
+func (s *Snapshot) Find(name string) (*model.Skill, model.FoundBy, error) {
+	if entry := s.Entry(name); entry != nil {
+		return entry.Skill, model.ByName, nil
+	}
+	word := strings.ToLower(name)
+	keys := s.names().from(word)
+	var fits []string
+	by := model.ByPrefix
+	if len(keys) > 0 && keys[0].word == word {
+		by = foundBy[keys[0].tier]
+		for _, key := range keys {
+			if key.word != word || key.tier != keys[0].tier {
+				break
+			}
+			fits = append(fits, key.name)
+		}
+	} else if word != "" {
+		for _, key := range keys {
+			if key.tier == caseTier && key.invocable {
+				if fits = append(fits, key.name); len(fits) == mostCandidates {
+					break
+				}
+			}
+		}
+	}
+	switch len(fits) {
+	case 0:
+		return nil, "", &model.NameError{Name: name, Candidates: s.near(word)}
+	case 1:
+		return s.Entry(fits[0]).Skill, by, nil
+	}
+	return nil, "", &model.NameError{Name: name, Ambiguous: true, Candidates: fits}
+}
+
+func (s *Snapshot) near(word string) []string {
+	names := s.names().names
+	near := spelling.Near(word, names)
+	for _, name := range names {
+		if len(near) < mostCandidates && len(word) > 2 && strings.Contains(name, word) && !slices.Contains(near, name) {
+			near = append(near, name)
+		}
+	}
+	return near[:min(len(near), mostCandidates)]
+}
+
+// Complete returns up to limit skills that can be invoked by a name or command
+// starting with prefix.
+func (s *Snapshot) Complete(prefix string, limit int) []*model.Skill {
+	var skills []*model.Skill
+	for _, key := range s.names().from(strings.ToLower(prefix)) {
+		if len(skills) == limit {
+			break
+		}
+		if skill := s.Entry(key.name).Skill; key.invocable && key.tier != domainTier && !slices.Contains(skills, skill) {
+			skills = append(skills, skill)
+		}
+	}
+	return skills
+}

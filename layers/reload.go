@@ -1,0 +1,129 @@
+package layers
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"skillbench/internal/paths"
+	"skillbench/internal/textfile"
+	"skillbench/model"
+)
+
+// watchIndex tells what a change to a real path means.
+type watchIndex struct {
+	files map[string]*file
+	// dirs are all folders to watch.
+	dirs map[string]bool
+	// pivots are paths whose change can alter which files are read.
+	pivots map[string]bool
+}
+
+func newWatchIndex(plan *layout, scanned *tree) *watchIndex {
+	x := &watchIndex{make(map[string]*file, len(scanned.files)), make(map[string]bool, len(scanned.folders)), map[string]bool{}}
+	for _, f := range scanned.files {
+		x.files[f.real] = f
+	}
+	for real := range scanned.folders {
+		x.dirs[real] = true
+	}
+	for _, dir := range plan.probed {
+		x.dirs[dir] = true
+	}
+	for _, path := range slices.Concat(plan.wanted, scanned.targets) {
+		// What does not exist cannot be watched, but its nearest parent can.
+		for parent := filepath.Dir(path); parent != path && !x.dirs[parent] && !paths.IsDir(parent); parent = filepath.Dir(path) {
+			path = parent
+		}
+		parent := filepath.Dir(path)
+		if !x.dirs[parent] {
+			parent = paths.Real(parent)
+		}
+		x.dirs[parent], x.pivots[filepath.Join(parent, filepath.Base(path))] = true, true
+	}
+	return x
+}
+
+// Reload returns the snapshot after the given paths have changed, and reads
+// only those again. Without paths, it looks at the size and time of every file.
+func (s *Snapshot) Reload(changed ...string) *Snapshot {
+	real := make([]string, len(changed))
+	for i, path := range changed {
+		path = s.options.place().Abs(path)
+		real[i] = filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
+	}
+	return s.reload(real, len(changed) == 0)
+}
+
+func (s *Snapshot) reload(changed []string, verify bool) *Snapshot {
+	if !verify {
+		if next := s.reloadFiles(changed); next != nil {
+			return next
+		}
+	}
+	plan := discover(s.options)
+	scanner := newScanner(s.tree, slices.Concat(changed, s.touched))
+	scanner.verify = verify
+	for _, path := range changed {
+		// A folder above a layer was swapped, or one on the way to the path is new.
+		for _, dir := range paths.Ancestors(filepath.Dir(path)) {
+			if scanner.relist[dir] = true; s.tree.folders[dir] != nil {
+				break
+			}
+		}
+		for _, root := range plan.roots {
+			if _, above := paths.Within(path, root.Path); above {
+				scanner.changed[paths.Real(root.Path)] = true
+			}
+		}
+	}
+	return resolve(s.options, plan, scanner.scan(plan.roots))
+}
+
+// reloadFiles handles the usual save, in which no name comes or goes, without
+// walking the tree. It returns nil for any other change.
+func (s *Snapshot) reloadFiles(changed []string) *Snapshot {
+	const mostTouched = 256
+	index, next := s.watched(), s
+	var disk textfile.Scanner
+	for _, path := range changed {
+		f := index.files[path]
+		if f == nil {
+			if s.reshapes(path) {
+				return nil
+			}
+			continue
+		}
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || len(next.touched) > mostTouched {
+			return nil
+		}
+		if next = next.replace(readFile(&disk, f.spot, true).skill); next == nil {
+			return nil
+		}
+		if !slices.Contains(next.touched, path) {
+			marked := *next
+			marked.touched = append(slices.Clip(next.touched), path)
+			next = &marked
+		}
+	}
+	return next
+}
+
+// reshapes reports whether a change to path, which is no known skill file, may add or remove skills.
+func (s *Snapshot) reshapes(path string) bool {
+	index, name, parent := s.watched(), filepath.Base(path), filepath.Dir(path)
+	if index.pivots[path] || index.dirs[path] || !index.dirs[parent] {
+		return true
+	}
+	depth := 1
+	if f := s.tree.folders[parent]; f != nil {
+		depth += f.depth
+		if slices.ContainsFunc(f.entries, func(e textfile.Entry) bool { return e.Name == name }) {
+			return true
+		}
+	} else if !slices.Contains(s.layout.probed, parent) {
+		return false
+	}
+	info, err := os.Lstat(path)
+	return err == nil && (mayBeSkill(name, depth) || info.Mode()&(os.ModeDir|os.ModeSymlink) != 0 && !model.SkipsFolder(name))
+}

@@ -1,0 +1,279 @@
+package layers
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"skillbench/internal/parallel"
+	"skillbench/internal/paths"
+	"skillbench/internal/textfile"
+	"skillbench/model"
+)
+
+// tree is what a scan saw. The next scan reuses whatever has not changed.
+type tree struct {
+	folders  map[string]*folder // by real path
+	files    []*file            // each real path once
+	problems []model.Diagnostic
+	// targets are where links lead or should, outside the folders that were read.
+	targets []string
+}
+
+// spot is a path as the user knows it, and as it really is.
+type spot struct {
+	path, real  string
+	rank, depth int
+}
+
+func (s spot) child(name string) spot {
+	child := spot{join(s.path, name), "", s.rank, s.depth + 1}
+	if child.real = child.path; s.real != s.path {
+		child.real = join(s.real, name)
+	}
+	return child
+}
+
+// join spares the cleaning that filepath.Join would do on every entry.
+func join(dir, name string) string {
+	if os.IsPathSeparator(dir[len(dir)-1]) {
+		return dir + name
+	}
+	return dir + string(filepath.Separator) + name
+}
+
+type folder struct {
+	spot
+	entries []textfile.Entry // only folders, links and possible skills
+	files   []*file
+	err     error
+	stale   bool // replaced as a whole, so nothing below it can be reused
+}
+
+type file struct {
+	spot
+	stamp textfile.Stamp
+	skill *model.Skill
+}
+
+type scanner struct {
+	old      *tree
+	oldFiles map[string]*file // by real path
+	changed  map[string]bool  // real paths
+	relist   map[string]bool  // their folders
+	// verify compares every folder and stamp, for when no events say what changed.
+	verify   bool
+	progress func(int)
+	read     atomic.Int64
+
+	tree      *tree
+	rootRanks map[string]int
+	seenFiles map[string]bool
+}
+
+func newScanner(old *tree, changed []string) *scanner {
+	s := &scanner{old: old, changed: map[string]bool{}, relist: map[string]bool{}}
+	if old == nil {
+		s.old = &tree{}
+	}
+	s.oldFiles = make(map[string]*file, len(s.old.files))
+	for _, f := range s.old.files {
+		s.oldFiles[f.real] = f
+	}
+	for _, path := range changed {
+		s.changed[path], s.relist[filepath.Dir(path)] = true, true
+	}
+	return s
+}
+
+func (s *scanner) scan(roots []Root) *tree {
+	s.tree = &tree{folders: make(map[string]*folder, len(s.old.folders))}
+	s.rootRanks, s.seenFiles = map[string]int{}, make(map[string]bool, len(s.old.files))
+	starts := make([]spot, len(roots))
+	for rank, root := range roots {
+		starts[rank] = spot{path: root.Path, real: paths.Real(root.Path), rank: rank}
+		if root.File == "" {
+			s.rootRanks[starts[rank].real] = rank
+		}
+	}
+	for rank, root := range roots {
+		switch start := starts[rank]; {
+		case root.File != "":
+			only := start.child(root.File)
+			only.depth++ // opened as one skill, it owns its folder
+			s.walk(s.follow([]spot{only}, true))
+			s.tree.targets = append(s.tree.targets, only.real)
+		case !root.Missing:
+			s.walk(s.claim(nil, start, false))
+		}
+	}
+	return s.tree
+}
+
+// claim queues a folder unless it was visited, or is another layer's own.
+func (s *scanner) claim(queue []*folder, at spot, stale bool) []*folder {
+	if rank, isRoot := s.rootRanks[at.real]; isRoot && rank != at.rank || s.tree.folders[at.real] != nil {
+		return queue
+	}
+	if at.depth > model.MaxDepth {
+		s.complain(model.Error, "limit", at.path, "the folder lies deeper than the limit of 32 folders and was not read", "move its skills higher up")
+		return queue
+	}
+	f := &folder{spot: at, stale: stale || s.changed[at.real]}
+	s.tree.folders[at.real] = f
+	return append(queue, f)
+}
+
+// walk goes level by level, which is parallel and yet always in one order.
+// Links wait until no real folder is left, so a real path is preferred.
+func (s *scanner) walk(level []*folder) {
+	var links []spot
+	for len(level) > 0 {
+		parallel.Each(len(level), func(disk *textfile.Scanner, i int) { s.list(disk, level[i]) })
+		var next []*folder
+		for _, f := range level {
+			if f.err != nil {
+				s.complain(model.Warning, "file-unreadable", f.path, "the folder cannot be read: "+textfile.Cause(f.err).Error(), "check its permissions")
+			}
+			for _, found := range f.files {
+				s.keep(found)
+			}
+			for _, entry := range f.entries {
+				switch entry.Type {
+				case fs.ModeDir:
+					next = s.claim(next, f.child(entry.Name), f.stale)
+				case fs.ModeSymlink:
+					links = append(links, f.child(entry.Name))
+				}
+			}
+		}
+		if level = next; len(level) == 0 {
+			level, links = s.follow(links, false), nil
+		}
+	}
+}
+
+func (s *scanner) keep(f *file) {
+	if !s.seenFiles[f.real] {
+		s.seenFiles[f.real] = true
+		s.tree.files = append(s.tree.files, f)
+	}
+}
+
+func mayBeSkill(name string, depth int) bool {
+	dialect := model.DialectOf(name)
+	return dialect != "" && (dialect != model.Flat || depth == 1)
+}
+
+func (s *scanner) list(disk *textfile.Scanner, f *folder) {
+	if old := s.old.folders[f.real]; old != nil && old.err == nil && old.depth == f.depth && !f.stale && !s.verify && !s.relist[f.real] {
+		f.entries = old.entries
+	} else {
+		var all []textfile.Entry
+		all, f.err = disk.List(f.real)
+		for _, entry := range all {
+			if isFolderOrLink := entry.Type&(fs.ModeDir|fs.ModeSymlink) != 0; isFolderOrLink && !model.SkipsFolder(entry.Name) || mayBeSkill(entry.Name, f.depth+1) {
+				f.entries = append(f.entries, entry)
+			}
+		}
+	}
+	for _, entry := range f.entries {
+		if entry.Type&(fs.ModeDir|fs.ModeSymlink) == 0 {
+			f.files = append(f.files, s.load(disk, f.child(entry.Name), entry.Type.IsRegular(), f.stale))
+		}
+	}
+}
+
+func (s *scanner) load(disk *textfile.Scanner, at spot, regular, stale bool) *file {
+	old := s.oldFiles[at.real]
+	if old != nil && old.spot == at && !stale && !s.changed[at.real] && (!s.verify || old.unchanged()) {
+		return old
+	}
+	if s.progress != nil {
+		s.progress(int(s.read.Add(1)))
+	}
+	fresh := readFile(disk, at, regular)
+	if old != nil && old.spot == at && fresh.skill.SameText(old.skill) {
+		fresh.skill = old.skill
+	}
+	return fresh
+}
+
+func (f *file) unchanged() bool {
+	stamp, err := textfile.StampOf(f.real)
+	return err == nil && stamp == f.stamp
+}
+
+func readFile(disk *textfile.Scanner, at spot, regular bool) *file {
+	source := model.Source{Path: at.path, AtRoot: at.depth == 1}
+	if !regular {
+		return &file{spot: at, skill: model.Unreadable(source, textfile.ErrNotRegular)}
+	}
+	data, stamp, err := disk.Read(at.real)
+	if err != nil {
+		return &file{at, stamp, model.Unreadable(source, err)}
+	}
+	return &file{at, stamp, model.ParseHeader(source, data)}
+}
+
+// follow reads the files that links lead to, and returns the folders.
+func (s *scanner) follow(links []spot, named bool) []*folder {
+	type target struct {
+		real  string
+		isDir bool
+		file  *file
+		err   error
+	}
+	targets := make([]target, len(links))
+	parallel.Each(len(links), func(disk *textfile.Scanner, i int) {
+		t, at := &targets[i], links[i]
+		var info fs.FileInfo
+		if t.real, t.err = filepath.EvalSymlinks(at.real); t.err == nil {
+			info, t.err = os.Stat(t.real)
+		}
+		if t.isDir = t.err == nil && info.IsDir(); t.err == nil && !t.isDir && (named || mayBeSkill(filepath.Base(at.path), at.depth)) {
+			at.real = t.real
+			t.file = s.load(disk, at, info.Mode().IsRegular(), s.changed[filepath.Dir(t.real)])
+		}
+	})
+	var folders []*folder
+	for i, t := range targets {
+		switch at := links[i]; {
+		case t.err != nil:
+			s.dangling(at)
+		case t.file != nil:
+			s.keep(t.file)
+			s.tree.targets = append(s.tree.targets, t.real)
+		case t.isDir && !s.enclosesRoot(t.real, at.rank):
+			at.real = t.real
+			folders = s.claim(folders, at, false)
+			s.tree.targets = append(s.tree.targets, t.real)
+		}
+	}
+	return folders
+}
+
+// enclosesRoot recognises a link such as ".." or "/", which would pull in all that lies around the layer.
+func (s *scanner) enclosesRoot(real string, rank int) bool {
+	for root, r := range s.rootRanks {
+		if _, inside := paths.Within(real, root); inside && r == rank {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scanner) dangling(at spot) {
+	target, err := os.Readlink(at.real)
+	if err != nil {
+		s.complain(model.Error, "file-unreadable", at.path, "the file cannot be read: "+textfile.Cause(err).Error(), "restore it, or open its folder")
+		return
+	}
+	s.tree.targets = append(s.tree.targets, paths.Place{Dir: filepath.Dir(at.real)}.Abs(target))
+	s.complain(model.Warning, "dangling-link", at.path, "the symbolic link is broken: "+target+" leads to nothing", "point it at the new place, or delete it")
+}
+
+func (s *scanner) complain(severity model.Severity, rule, path, message, remedy string) {
+	s.tree.problems = append(s.tree.problems, model.Diagnostic{Path: path, Severity: severity, Rule: rule, Message: message, Remedy: remedy})
+}

@@ -1,0 +1,204 @@
+package layers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"skillbench/internal/paths"
+)
+
+const (
+	// quiet is how long events must pause before a reload, as one save is several.
+	quiet = 20 * time.Millisecond
+	// patience is how long a stream of events can put a reload off.
+	patience     = 250 * time.Millisecond
+	fallbackPoll = time.Second
+	// kqueueBudget bounds the folders watched where each file in them costs a descriptor.
+	kqueueBudget = 2000
+)
+
+// Update is news from a Watcher. It also comes for a changed resource, which
+// leaves Snapshot as it was.
+type Update struct {
+	Snapshot *Snapshot
+	// Polling says why the files are polled, if they are not watched.
+	Polling string
+}
+
+// Watcher follows the files of a snapshot.
+type Watcher struct {
+	updates chan Update
+	refresh chan struct{}
+
+	current  *Snapshot
+	events   *fsnotify.Watcher // nil while polling
+	watching map[string]bool
+	synced   *watchIndex
+	polling  string
+	interval time.Duration
+}
+
+// Watch follows the files until ctx ends. With a poll interval above zero it
+// polls, as network disks need; it also does so if watching fails.
+func Watch(ctx context.Context, from *Snapshot, poll time.Duration) *Watcher {
+	w := &Watcher{updates: make(chan Update), refresh: make(chan struct{}, 1), current: from,
+		watching: map[string]bool{}, interval: cmp.Or(poll, fallbackPoll)}
+	if poll > 0 {
+		w.polling = "as asked"
+	} else if events, err := fsnotify.NewBufferedWatcher(256); err != nil {
+		w.polling = err.Error()
+	} else {
+		w.events = events
+	}
+	go w.run(ctx)
+	return w
+}
+
+// Updates yields a first Update once no change can be missed any more, then one
+// for each change. It is closed when the watch ends.
+func (w *Watcher) Updates() <-chan Update { return w.updates }
+
+// Refresh asks for an Update from a look at every file.
+func (w *Watcher) Refresh() {
+	select {
+	case w.refresh <- struct{}{}:
+	default:
+	}
+}
+
+func (w *Watcher) run(ctx context.Context) {
+	defer close(w.updates)
+	defer w.stopWatching("")
+	w.sync(nil)
+	for next := (batch{verify: true}); ctx.Err() == nil; next = w.wait(ctx) {
+		started := time.Now()
+		w.apply(next)
+		// Polling a large tree must not take over a core.
+		w.interval = max(w.interval, 5*time.Since(started))
+		select {
+		case w.updates <- Update{w.current, w.polling}:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// batch is a burst of events.
+type batch struct {
+	changed []string
+	verify  bool
+}
+
+func (w *Watcher) apply(b batch) {
+	w.current = w.current.reload(b.changed, b.verify)
+	// Files may appear in a new folder before its watch does, so read it again.
+	for added := w.sync(b.changed); len(added) > 0; added = w.sync(nil) {
+		w.current = w.current.reload(added, false)
+	}
+}
+
+func (w *Watcher) wait(ctx context.Context) batch {
+	var events <-chan fsnotify.Event
+	var failures <-chan error
+	var settled, deadline, poll <-chan time.Time
+	if w.events != nil {
+		events, failures = w.events.Events, w.events.Errors
+	} else {
+		poll = time.After(w.interval)
+	}
+	changed := map[string]bool{}
+	for verify := false; ; {
+		select {
+		case event := <-events:
+			if w.matters(event.Name) {
+				changed[event.Name], settled = true, time.After(quiet)
+				if deadline == nil {
+					deadline = time.After(patience)
+				}
+			}
+			continue
+		case <-failures: // events were lost, and folders may have been swapped unseen
+			w.forget(func(string) bool { return true })
+			verify = true
+		case <-poll:
+			verify = true
+		case <-w.refresh:
+			verify = true
+		case <-settled:
+		case <-deadline:
+		case <-ctx.Done():
+		}
+		return batch{slices.Collect(maps.Keys(changed)), verify}
+	}
+}
+
+// matters is false for the other files of a folder that is only watched for one name.
+func (w *Watcher) matters(path string) bool {
+	parent := filepath.Dir(path)
+	if w.current.tree.folders[parent] != nil || w.current.reshapes(path) {
+		return true
+	}
+	return slices.ContainsFunc(w.current.tree.files, func(f *file) bool { return f.real != f.path && filepath.Dir(f.real) == parent })
+}
+
+// sync makes the watches match the snapshot, and returns the folders that are newly watched.
+func (w *Watcher) sync(changed []string) (added []string) {
+	index := w.current.watched()
+	if w.events == nil || index == w.synced {
+		return nil
+	}
+	if runtime.GOOS != "linux" && runtime.GOOS != "windows" && len(index.dirs) > kqueueBudget {
+		w.stopWatching(fmt.Sprintf("there are more than %d folders", kqueueBudget))
+		return nil
+	}
+	// A watch follows a folder that is moved, so those at or below a changed folder are made anew.
+	swapped := map[string]bool{}
+	for _, path := range changed {
+		if w.watching[path] {
+			swapped[path] = true
+		}
+	}
+	w.forget(func(dir string) bool {
+		return !index.dirs[dir] || len(swapped) > 0 && slices.ContainsFunc(paths.Ancestors(dir), func(p string) bool { return swapped[p] })
+	})
+	w.synced = index
+	for dir := range index.dirs {
+		if w.watching[dir] {
+			continue
+		}
+		switch err := w.events.Add(dir); {
+		case err == nil:
+			w.watching[dir] = true
+			added = append(added, dir)
+		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && paths.IsDir(dir):
+			w.stopWatching("the system's limit on watches was reached: " + err.Error())
+			return nil
+		}
+	}
+	return added
+}
+
+func (w *Watcher) forget(which func(dir string) bool) {
+	for dir := range w.watching {
+		if which(dir) {
+			_ = w.events.Remove(dir) // fails if the folder is gone, and its watch with it
+			delete(w.watching, dir)
+		}
+	}
+}
+
+func (w *Watcher) stopWatching(reason string) {
+	if w.events != nil {
+		_ = w.events.Close()
+		w.events, w.polling = nil, reason
+	}
+}
