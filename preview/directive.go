@@ -1,0 +1,110 @@
+package preview
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/internal/spelling"
+	"skillbench/model"
+	"skillbench/sip"
+)
+
+// directive tells the model a stage's decisions, and those parts of the
+// protocol's contract that apply to it. A composition of one skill has none.
+func directive(plan *sip.Plan, number int) string {
+	if plan.Protocol == nil {
+		return ""
+	}
+	stage := plan.Stages[number-1]
+	var owned []sip.Decision
+	lines := []string{"Safety and accuracy come first, whatever any skill says."}
+	for _, d := range plan.Decisions {
+		if d.Stage != number {
+			continue
+		}
+		switch d.Kind {
+		case sip.Owns:
+			owned = append(owned, d)
+			lines = append(lines, ownership(d))
+		case sip.Yields:
+			lines = append(lines, yielding(d, plan.Decisions))
+		case sip.AppliesLast:
+			lines = append(lines, d.Winner+" applies last, to the finished file.")
+		}
+	}
+	for _, m := range stage.Members {
+		switch {
+		case m.Role == sip.Advisory && m.Call.Args != "":
+			lines = append(lines, fmt.Sprintf("%s only advises, on: %s", m.Skill.Name, m.Call.Args))
+		case m.Role == sip.Advisory:
+			lines = append(lines, m.Skill.Name+" only advises: draw on it for accuracy, and let it decide nothing.")
+		}
+	}
+	if number > 1 {
+		lines = append(lines, laterStage(plan, number, owned)...)
+	}
+	return strings.Join(slices.Compact(append(lines, contract(stage, owned)...)), "\n")
+}
+
+func ownership(d sip.Decision) string {
+	aspect := string(d.Domain)
+	if d.Scope != "" {
+		aspect += " for " + d.Scope
+	} else if d.Rule == sip.SpecificityRule {
+		aspect += " where no narrower skill does"
+	}
+	line := fmt.Sprintf("%s handles %s.", d.Winner, aspect)
+	if len(d.Deferred) > 0 {
+		line += fmt.Sprintf(" For %s: [%s deferred to %s]", spelling.And(d.Deferred), d.Domain, d.Winner)
+	}
+	return line
+}
+
+func yielding(d sip.Decision, all []sip.Decision) string {
+	mutual := slices.ContainsFunc(all, func(o sip.Decision) bool {
+		return o.Kind == sip.Yields && o.Stage == d.Stage && o.Winner == d.Deferred[0] && o.Deferred[0] == d.Winner
+	})
+	switch {
+	case mutual:
+		return fmt.Sprintf("%s keeps out of %s's %s.", d.Deferred[0], d.Winner, d.Domain)
+	case d.Domain == model.Process:
+		return fmt.Sprintf("%s gives way to %s's process: its steps and sections all stay.", d.Deferred[0], d.Winner)
+	}
+	return fmt.Sprintf("%s gives way to %s's %s where they pull apart.", d.Deferred[0], d.Winner, d.Domain)
+}
+
+func laterStage(plan *sip.Plan, number int, owned []sip.Decision) []string {
+	lines := []string{"The input is an earlier stage's output; take it as it is.",
+		"Keep its structure: headings, tables, code blocks and frontmatter. Work inside them."}
+	var kept []string
+	for _, domain := range model.Domains() {
+		if slices.ContainsFunc(owned, func(d sip.Decision) bool { return d.Domain == domain }) {
+			continue
+		}
+		owner := ""
+		for _, d := range plan.Decisions {
+			if d.Kind == sip.Owns && d.Domain == domain && d.Stage < number {
+				owner = d.Winner
+			}
+		}
+		if owner != "" {
+			kept = append(kept, fmt.Sprintf("%s's %s", owner, domain))
+		}
+	}
+	if len(kept) > 0 {
+		lines = append(lines, "Keep "+spelling.And(kept)+".")
+	}
+	return lines
+}
+
+func contract(stage sip.Stage, owned []sip.Decision) []string {
+	var lines []string
+	if len(owned) > 0 {
+		lines = append(lines, "A skill changes nothing outside its own domain.")
+	}
+	if len(stage.With(sip.Active)) > 1 {
+		lines = append(lines, "If the skills still conflict, follow the lines above and carry on; then say which domain each handled, what was deferred, and any conflict left.")
+	}
+	return lines
+}

@@ -1,0 +1,131 @@
+package preview
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/model"
+	"skillbench/sip"
+)
+
+// PartKind says what a Part of a request is.
+type PartKind string
+
+// The parts of a request, in the order that they are sent.
+const (
+	ProtocolPart   PartKind = "protocol"
+	SkillPart      PartKind = "skill"
+	AdviserPart    PartKind = "adviser"
+	DirectivePart  PartKind = "directive"
+	InvocationPart PartKind = "invocation"
+	InputPart      PartKind = "input"
+)
+
+// Part is a system block, or a piece of the user message.
+type Part struct {
+	Kind PartKind `json:"kind"`
+	// Skill names the skill whose text this is, if it is one's.
+	Skill string `json:"skill,omitempty"`
+	Text  Text   `json:"segments"`
+}
+
+// Request is all that one stage sends.
+type Request struct {
+	// System does not change with arguments or input, because providers cache it.
+	System []Part
+	User   []Part
+}
+
+// SystemBlocks returns the exact text of each system block.
+func (r Request) SystemBlocks() []string {
+	blocks := make([]string, len(r.System))
+	for i, part := range r.System {
+		blocks[i] = part.Text.String()
+	}
+	return blocks
+}
+
+// UserMessage returns the exact user message: its parts, joined by a blank line.
+func (r Request) UserMessage() string {
+	texts := make([]string, len(r.User))
+	for i, part := range r.User {
+		texts[i] = part.Text.String()
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// Options adjust the requests of a plan.
+type Options struct {
+	// Input is what the first stage works on.
+	Input string
+	// Outputs are those of the stages that have run. A placeholder stands for the others.
+	Outputs    []string
+	NoProtocol bool
+}
+
+// Requests returns what each stage of a plan sends.
+func Requests(plan *sip.Plan, options Options) ([]Request, error) {
+	requests := make([]Request, len(plan.Stages))
+	for i := range plan.Stages {
+		var err error
+		if requests[i], err = request(plan, i, options); err != nil {
+			return nil, err
+		}
+	}
+	return requests, nil
+}
+
+func request(plan *sip.Plan, index int, options Options) (Request, error) {
+	stage := plan.Stages[index]
+	var r Request
+	var failure error
+	admit := func(parts *[]Part, kind PartKind, skill *model.Skill, form Form) {
+		text, err := Skill(skill, form)
+		if err != nil && failure == nil {
+			failure = err
+		}
+		*parts = append(*parts, Part{kind, skill.Name, text})
+	}
+	if plan.Protocol != nil && !options.NoProtocol {
+		admit(&r.System, ProtocolPart, plan.Protocol, SystemForm)
+	}
+	for _, m := range stage.With(sip.Active) {
+		admit(&r.System, SkillPart, m.Skill, SystemForm)
+	}
+	for _, m := range stage.With(sip.Advisory) {
+		admit(&r.User, AdviserPart, m.Skill, BodyForm)
+	}
+	r.User = append(r.User,
+		Part{Kind: DirectivePart, Text: Text{generated(directive(plan, index+1))}},
+		Part{Kind: InvocationPart, Text: invocations(stage)},
+		Part{Kind: InputPart, Text: Text{input(index, options)}})
+	r.User = slices.DeleteFunc(r.User, func(p Part) bool { return p.Text.String() == "" })
+	return r, failure
+}
+
+func invocations(stage sip.Stage) Text {
+	var text Text
+	for _, m := range stage.Members {
+		if m.Role != sip.Active {
+			continue
+		}
+		if len(text) > 0 {
+			text = append(text, generated("\n"))
+		}
+		if text = append(text, generated("/"+m.Skill.Name)); m.Call.Args != "" {
+			text = append(text, generated(" "), Segment{Text: m.Call.Args, Origin: FromUser})
+		}
+	}
+	return text
+}
+
+func input(index int, options Options) Segment {
+	switch {
+	case index == 0:
+		return Segment{Text: options.Input, Origin: FromUser}
+	case index <= len(options.Outputs):
+		return Segment{Text: options.Outputs[index-1], Origin: FromUser}
+	}
+	return Segment{Text: fmt.Sprintf("{{stage.%d.output}}", index), Origin: Placeholder}
+}

@@ -1,0 +1,130 @@
+package sip
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/model"
+)
+
+// rewriting are the domains whose skills write their output anew.
+var rewriting = []model.Domain{model.Voice, model.Process, model.Content, model.Analysis}
+
+// advise adds what is allowed but probably not meant.
+func (p *Plan) advise(catalog Catalog) {
+	seen := map[string]bool{}
+	densityIn := map[string]string{} // by scope
+	for i, stage := range p.Stages {
+		for _, m := range stage.Members {
+			name := m.Skill.Name
+			p.checkArguments(m, catalog)
+			if seen[name] {
+				p.warn(m, "skill-twice", name+" is used twice", "remove one, unless a second pass is meant")
+				continue
+			}
+			seen[name] = true
+			p.checkDeclaration(m)
+			if m.Role != Active || m.domain() != model.Density {
+				continue
+			}
+			if earlier, twice := densityIn[m.Skill.SIP.Scope]; twice {
+				p.warn(m, "density-twice", fmt.Sprintf("density is applied twice in one scope, by %s and %s, which may lose meaning", earlier, name), "keep one of them")
+			}
+			densityIn[m.Skill.SIP.Scope] = name
+			p.checkDensityOrder(m, p.Stages[i+1:])
+		}
+	}
+	if p.Protocol != nil {
+		p.addErrorsOf(p.Protocol)
+	}
+}
+
+func (p *Plan) warn(m Member, rule, message, remedy string) {
+	p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, m.Call.Span, model.Warning, rule, message, remedy))
+}
+
+func (p *Plan) addErrorsOf(skill *model.Skill) {
+	for _, d := range skill.Diagnostics {
+		if d.Severity == model.Error {
+			p.Diagnostics = append(p.Diagnostics, d)
+		}
+	}
+}
+
+func (p *Plan) checkDeclaration(m Member) {
+	p.addErrorsOf(m.Skill)
+	const remedy = "declare one in its frontmatter, or under extensions.skillbench.domains in the manifest"
+	switch {
+	case m.domain() != "":
+	case m.Call.Explicit:
+		p.warn(m, "undeclared", m.Skill.Name+" declares no domain, so ! wins it nothing and its conflicts cannot be checked", remedy)
+	case p.Protocol != nil:
+		p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, m.Call.Span, model.Info, "undeclared",
+			m.Skill.Name+" declares no domain, so it owns nothing and its conflicts cannot be checked", remedy))
+	}
+}
+
+func (p *Plan) checkDensityOrder(m Member, later []Stage) {
+	for _, stage := range later {
+		for _, writer := range stage.With(Active) {
+			if slices.Contains(rewriting, writer.domain()) {
+				p.warn(m, "density-first", fmt.Sprintf("%s sets the density before %s writes the text anew, which undoes it", m.Skill.Name, writer.Skill.Name),
+					"move it to the last stage")
+				return
+			}
+		}
+	}
+}
+
+// checkArguments looks for a forgotten slash or operator outside quotes.
+func (p *Plan) checkArguments(m Member, catalog Catalog) {
+	isSkill := func(word string) bool {
+		_, by, err := catalog.Find(strings.TrimRight(word, "?!"))
+		return err == nil && (by != model.ByPrefix || len(word) > 3)
+	}
+	words := unquotedWords(m.Call.Args)
+	for i, word := range words {
+		symbol := operatorSymbol(word)
+		next := strings.TrimPrefix(word, symbol)
+		if next == "" && i+1 < len(words) {
+			next = words[i+1]
+		}
+		switch {
+		case symbol != "" && next == "":
+			p.warn(m, "forgotten-operator", fmt.Sprintf("no /name follows %s, so it is an argument of %s", symbol, m.Skill.Name), "name a skill after it, or quote it")
+		case symbol != "" && (isSkill(next) || i == 0 && word == symbol):
+			p.warn(m, "forgotten-slash", fmt.Sprintf("%q is read as arguments of %s, as it has no slash", symbol+" "+next, m.Skill.Name), fmt.Sprintf("write %s /%s", symbol, next))
+		case strings.HasPrefix(word, "/") && isSkill(word[1:]):
+			p.warn(m, "forgotten-operator", fmt.Sprintf("%s is read as an argument of %s, as no operator comes before it", word, m.Skill.Name),
+				fmt.Sprintf("write | %s for a new stage, or + %s to layer it", word, word))
+		default:
+			continue
+		}
+		return
+	}
+}
+
+// unquotedWords splits arguments into words, with `""` for each quotation.
+func unquotedWords(args string) []string {
+	var words []string
+	p := parser{text: args}
+	for p.skipSpace(); p.at < len(args); p.skipSpace() {
+		if isQuote(args[p.at]) {
+			if _, err := p.quoted(); err == nil {
+				words = append(words, `""`)
+				continue
+			}
+		}
+		word := firstWord(args[p.at:])
+		words, p.at = append(words, word), p.at+len(word)
+	}
+	return words
+}
+
+func firstWord(text string) string {
+	for word := range strings.FieldsSeq(text) {
+		return word
+	}
+	return text
+}

@@ -1,0 +1,162 @@
+package sip
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"skillbench/model"
+)
+
+// Catalog is where a plan finds its skills. A *layers.Snapshot is one.
+type Catalog interface {
+	// Find resolves a name as a user types it, or returns a *model.NameError.
+	Find(name string) (*model.Skill, model.FoundBy, error)
+	// Protocol returns the skill that holds the protocol.
+	Protocol() *model.Skill
+}
+
+// Role is the part that a skill plays in its stage.
+type Role string
+
+// The roles.
+const (
+	Active   Role = "active"
+	Advisory Role = "advisory"
+)
+
+// Member is a call, with the skill that it resolved to.
+type Member struct {
+	Call    Call
+	Skill   *model.Skill
+	FoundBy model.FoundBy
+	Role    Role
+}
+
+// Stage is one request to a model.
+type Stage struct{ Members []Member }
+
+// With returns the stage's members that play a role, each skill once.
+func (s Stage) With(role Role) []Member {
+	var members []Member
+	for _, m := range s.Members {
+		if m.Role != role {
+			continue
+		}
+		if i := slices.IndexFunc(members, func(o Member) bool { return o.Skill.Name == m.Skill.Name }); i < 0 {
+			members = append(members, m)
+		} else if m.Call.Explicit {
+			members[i] = m
+		}
+	}
+	return members
+}
+
+// Plan is a composition with every conflict decided.
+type Plan struct {
+	// Text is what the user typed.
+	Text       string
+	Expression Expression
+	Stages     []Stage
+	// Decisions are in order of stage; those of stage 0 come last.
+	Decisions []Decision
+	// Diagnostics are warnings about the composition, and its skills' own errors.
+	Diagnostics []model.Diagnostic
+	// Protocol is nil for a composition of one skill.
+	Protocol *model.Skill
+}
+
+// Compose plans an expression. Its error is an *Error.
+func Compose(text string, catalog Catalog) (*Plan, error) {
+	expression, err := Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return plan(text, expression, catalog)
+}
+
+func plan(text string, expression Expression, catalog Catalog) (*Plan, error) {
+	p := &Plan{Text: text, Expression: expression}
+	for i, calls := range expression {
+		stage, err := resolve(calls, catalog)
+		if err != nil {
+			return nil, err
+		}
+		decisions, err := decide(i+1, &stage)
+		if err != nil {
+			return nil, err
+		}
+		p.Stages, p.Decisions = append(p.Stages, stage), append(p.Decisions, decisions...)
+	}
+	if len(p.Stages) > 1 {
+		p.Decisions = append(p.Decisions, lastWords(p.Decisions)...)
+	}
+	if len(p.Stages) > 1 || len(p.Stages[0].Members) > 1 {
+		p.Protocol = catalog.Protocol()
+	}
+	p.advise(catalog)
+	return p, nil
+}
+
+func resolve(calls []Call, catalog Catalog) (Stage, *Error) {
+	var stage Stage
+	for _, call := range calls {
+		skill, by, err := catalog.Find(call.Name)
+		if err != nil {
+			return stage, nameError(call.Span, err)
+		}
+		if skill.IsProtocol() {
+			return stage, &Error{Span: call.Span, Rule: "protocol-invoked", Message: skill.Name + " is the protocol, which cannot be invoked",
+				Remedy: "leave it out: it is sent with every composition of several skills"}
+		}
+		if !skill.SIP.Composable && len(calls) > 1 {
+			return stage, &Error{Span: call.Span, Rule: "not-composable", Message: skill.Name + " declares composable: false, so it cannot be layered",
+				Remedy: "give it a stage of its own with |"}
+		}
+		role := Active
+		if call.Advisory {
+			role = Advisory
+		}
+		stage.Members = append(stage.Members, Member{call, skill, by, role})
+	}
+	if len(stage.With(Active)) == 0 {
+		return stage, &Error{Span: calls[0].Span, Rule: "no-active-skill", Message: "a stage needs one active skill, and this one has only advisers",
+			Remedy: fmt.Sprintf("remove the ? from /%s, or add a skill with +", calls[0].Name)}
+	}
+	return stage, nil
+}
+
+func nameError(at Span, err error) *Error {
+	failure := &Error{Span: at, Rule: "unknown-skill", Message: err.Error()}
+	if name, ok := errors.AsType[*model.NameError](err); ok {
+		if failure.Candidates = name.Candidates; name.Ambiguous {
+			failure.Rule = "ambiguous-skill"
+		}
+	}
+	return failure
+}
+
+// Contested returns the decisions that only the order of the skills has settled.
+func (p *Plan) Contested() []Decision {
+	return slices.DeleteFunc(slices.Clone(p.Decisions), func(d Decision) bool { return !d.Contested })
+}
+
+// Settle returns the expression in which winner is marked to win a contested decision.
+func (p *Plan) Settle(contested Decision, winner string) string {
+	expression := p.cloneExpression()
+	for i, m := range p.Stages[contested.Stage-1].Members {
+		if m.Skill.Name == winner && m.Role == Active {
+			expression[contested.Stage-1][i].Explicit = true
+			break
+		}
+	}
+	return expression.String()
+}
+
+func (p *Plan) cloneExpression() Expression {
+	expression := slices.Clone(p.Expression)
+	for i := range expression {
+		expression[i] = slices.Clone(expression[i])
+	}
+	return expression
+}

@@ -1,0 +1,216 @@
+package sip
+
+import (
+	"fmt"
+	"slices"
+
+	"skillbench/internal/spelling"
+	"skillbench/model"
+)
+
+// Rule is the number of a precedence rule in the protocol's section 3.
+type Rule int
+
+// The precedence rules, strongest first.
+const (
+	SafetyRule Rule = iota + 1
+	ExplicitRule
+	OwnerRule
+	RecencyRule
+	SpecificityRule
+)
+
+// Kind says what a Decision is about.
+type Kind string
+
+// The kinds of decision.
+const (
+	// Safety stands above every skill, and has no winner.
+	Safety Kind = "safety"
+	// Owns gives a domain, or one scope of it, to the winner.
+	Owns Kind = "owns"
+	// Yields has a skill give way to the winner's domain.
+	Yields Kind = "yields"
+	// Advises turns a skill into an adviser of the winner.
+	Advises Kind = "advises"
+	// AppliesLast has the winner work on the finished file.
+	AppliesLast Kind = "applies-last"
+	// LastWord says who settles a domain in the final output of a pipeline.
+	LastWord Kind = "last-word"
+)
+
+const filesScope = "files"
+
+// Decision is one line of a plan.
+type Decision struct {
+	// Stage counts from 1. Stage 0 is the final output of a pipeline.
+	Stage    int          `json:"stage"`
+	Kind     Kind         `json:"kind"`
+	Domain   model.Domain `json:"domain"`
+	Winner   string       `json:"winner"`
+	Deferred []string     `json:"deferred"`
+	Rule     Rule         `json:"rule"`
+	Scope    string       `json:"scope"`
+	// Contested is set if only their order chose among Rivals, which include the winner.
+	Contested bool     `json:"contested"`
+	Rivals    []string `json:"rivals,omitempty"`
+	Reason    string   `json:"reason"`
+}
+
+func names(members []Member) []string {
+	out := make([]string, len(members))
+	for i, m := range members {
+		out[i] = m.Skill.Name
+	}
+	return out
+}
+
+func only(members []Member, keep func(Member) bool) []Member {
+	return slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return !keep(m) })
+}
+
+func without(list []string, name string) []string {
+	return slices.DeleteFunc(append([]string{}, list...), func(other string) bool { return other == name })
+}
+
+func (m Member) domain() model.Domain { return m.Skill.SIP.Domain }
+
+func (m Member) yieldsTo(domain model.Domain) bool {
+	return slices.Contains(m.Skill.SIP.YieldsTo, domain)
+}
+
+// decide applies the precedence table to one stage, and may turn members into advisers.
+func decide(number int, stage *Stage) ([]Decision, *Error) {
+	demoted := demoteCraft(stage)
+	active := stage.With(Active)
+	decisions := []Decision{{Kind: Safety, Domain: "safety", Deferred: []string{}, Rule: SafetyRule,
+		Reason: "safety and accuracy outrank every skill"}}
+	var owners []Member
+	for _, domain := range model.Domains() {
+		owned, err := decideDomain(only(active, func(m Member) bool { return m.domain() == domain }))
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range owned {
+			d.Kind, d.Domain, d.Deferred = Owns, domain, without(names(active), d.Winner)
+			decisions = append(decisions, d)
+			owners = append(owners, only(active, func(m Member) bool { return m.Skill.Name == d.Winner })...)
+		}
+	}
+	decisions = append(decisions, advisers(demoted, owners)...)
+	decisions = append(decisions, yields(owners)...)
+	for _, owner := range owners {
+		if owner.Skill.SIP.Scope == filesScope && len(active) > 1 {
+			decisions = append(decisions, Decision{Kind: AppliesLast, Domain: owner.domain(), Winner: owner.Skill.Name, Deferred: []string{}, Rule: OwnerRule,
+				Scope: filesScope, Reason: "its scope is files, so it applies last, to the finished file"})
+		}
+	}
+	for i := range decisions {
+		decisions[i].Stage = number
+	}
+	return decisions, nil
+}
+
+// demoteCraft makes craft advisory beside a voice that it yields to, since the output is then prose.
+func demoteCraft(stage *Stage) (demoted []string) {
+	active := stage.With(Active)
+	if !slices.ContainsFunc(active, func(m Member) bool { return m.domain() == model.Voice }) {
+		return nil
+	}
+	demoted = names(only(active, func(m Member) bool { return m.domain() == model.Craft && m.yieldsTo(model.Voice) && !m.Call.Explicit }))
+	for i, m := range stage.Members {
+		if slices.Contains(demoted, m.Skill.Name) {
+			stage.Members[i].Role = Advisory
+		}
+	}
+	return demoted
+}
+
+func advisers(demoted []string, owners []Member) []Decision {
+	var decisions []Decision
+	for _, name := range demoted {
+		voice := only(owners, func(m Member) bool { return m.domain() == model.Voice })[0]
+		decisions = append(decisions, Decision{Kind: Advises, Domain: model.Voice, Winner: voice.Skill.Name, Deferred: []string{name}, Rule: OwnerRule,
+			Reason: fmt.Sprintf("the output is prose and %s yields to voice, so it only advises; mark it ! to keep it active", name)})
+	}
+	return decisions
+}
+
+// decideDomain shares one domain out among the active skills that claim it.
+func decideDomain(claimants []Member) ([]Decision, *Error) {
+	explicit := only(claimants, func(m Member) bool { return m.Call.Explicit })
+	if len(explicit) > 1 {
+		return nil, &Error{Span: explicit[1].Call.Span, Rule: "two-winners", Candidates: names(explicit),
+			Message: fmt.Sprintf("%s are each marked ! in %s: which should win?", spelling.And(names(explicit)), explicit[0].domain()), Remedy: "keep one !"}
+	}
+	if len(explicit) == 1 {
+		return []Decision{{Winner: explicit[0].Skill.Name, Rule: ExplicitRule, Scope: explicit[0].Skill.SIP.Scope, Reason: "you asked for it explicitly"}}, nil
+	}
+	var scopes []string
+	for _, m := range claimants {
+		scopes = append(scopes, m.Skill.SIP.Scope)
+	}
+	slices.Sort(scopes)
+	scopes = slices.Compact(scopes)
+	var decisions []Decision
+	for _, scope := range scopes {
+		rivals := names(only(claimants, func(m Member) bool { return m.Skill.SIP.Scope == scope }))
+		d := Decision{Winner: rivals[len(rivals)-1], Scope: scope}
+		switch {
+		case len(rivals) > 1:
+			d.Rule, d.Contested, d.Rivals = RecencyRule, true, rivals
+			d.Reason = fmt.Sprintf("%s claim it; the rightmost wins for now", spelling.And(rivals))
+		case len(scopes) == 1:
+			d.Rule, d.Reason = OwnerRule, "it is the only skill in this domain"
+		case scope == "":
+			d.Rule, d.Reason = SpecificityRule, "it owns what lies outside "+spelling.And(scopes[1:])
+		default:
+			d.Rule, d.Reason = SpecificityRule, "its scope is narrower, so it owns "+scope
+		}
+		decisions = append(decisions, d)
+	}
+	return decisions, nil
+}
+
+func yields(owners []Member) []Decision {
+	var decisions []Decision
+	for _, m := range owners {
+		for _, other := range owners {
+			if other.domain() == m.domain() || !m.yieldsTo(other.domain()) {
+				continue
+			}
+			reason := fmt.Sprintf("%s yields to %s where the two pull apart", m.Skill.Name, other.domain())
+			if other.yieldsTo(m.domain()) {
+				reason = fmt.Sprintf("%s and %s yield to each other, so each keeps to its own domain", m.Skill.Name, other.Skill.Name)
+			}
+			decisions = append(decisions, Decision{Kind: Yields, Domain: other.domain(), Winner: other.Skill.Name, Deferred: []string{m.Skill.Name},
+				Rule: OwnerRule, Scope: other.Skill.SIP.Scope, Reason: reason})
+		}
+	}
+	return decisions
+}
+
+// lastWords reports who settles each domain in a pipeline's final output.
+func lastWords(decisions []Decision) []Decision {
+	var final []Decision
+	for _, domain := range model.Domains() {
+		owned := slices.DeleteFunc(slices.Clone(decisions), func(d Decision) bool { return d.Kind != Owns || d.Domain != domain })
+		for _, d := range owned {
+			if d.Stage != owned[len(owned)-1].Stage {
+				continue
+			}
+			last := Decision{Kind: LastWord, Domain: domain, Winner: d.Winner, Deferred: []string{}, Rule: OwnerRule, Scope: d.Scope,
+				Reason: fmt.Sprintf("it owns this domain in stage %d, and no other stage claims it", d.Stage)}
+			for _, earlier := range owned {
+				if earlier.Stage < d.Stage {
+					last.Rule, last.Reason = RecencyRule, "it was invoked later"
+					if earlier.Winner != d.Winner && !slices.Contains(last.Deferred, earlier.Winner) {
+						last.Deferred = append(last.Deferred, earlier.Winner)
+					}
+				}
+			}
+			final = append(final, last)
+		}
+	}
+	return final
+}
