@@ -126,7 +126,7 @@ func (w *Watcher) wait(ctx context.Context) batch {
 				}
 			}
 			continue
-		case <-failures: // events were lost, and folders may have been swapped unseen
+		case <-failures: //nolint:errcheck // whatever it was, events were lost and folders may have been swapped
 			w.forget(func(string) bool { return true })
 			verify = true
 		case <-poll:

@@ -62,7 +62,8 @@ func WellFormedName(name string) bool {
 
 func (s *Skill) readDescription(doc *frontmatter.Document, readable bool) {
 	field := s.Field("description")
-	at, hint := fileStart, ""
+	var at place
+	var hint string
 	if field != nil {
 		s.Description, at = s.readText(doc, field), placeOf(field)
 	} else {

@@ -79,7 +79,7 @@ func operatorSymbol(text string) string {
 // at the end is a name that is still to be typed.
 func startsCall(text string) bool {
 	name, ok := strings.CutPrefix(text, "/")
-	if !ok || name == "" || isQuote(name[0]) {
+	if !ok || trimLeft(name) == "" || isQuote(name[0]) {
 		return ok
 	}
 	n := bareNameLength(name)

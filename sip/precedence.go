@@ -161,7 +161,7 @@ func decideDomain(claimants []Member) ([]Decision, *Error) {
 			d.Rule, d.Contested, d.Rivals = RecencyRule, true, rivals
 			d.Reason = fmt.Sprintf("%s claim it; the rightmost wins for now", spelling.And(rivals))
 		case len(scopes) == 1:
-			d.Rule, d.Reason = OwnerRule, "it is the only skill in this domain"
+			d.Rule, d.Reason = OwnerRule, "no other skill claims it"
 		case scope == "":
 			d.Rule, d.Reason = SpecificityRule, "it owns what lies outside "+spelling.And(scopes[1:])
 		default:
@@ -200,7 +200,7 @@ func lastWords(decisions []Decision) []Decision {
 				continue
 			}
 			last := Decision{Kind: LastWord, Domain: domain, Winner: d.Winner, Deferred: []string{}, Rule: OwnerRule, Scope: d.Scope,
-				Reason: fmt.Sprintf("it owns this domain in stage %d, and no other stage claims it", d.Stage)}
+				Reason: fmt.Sprintf("only stage %d claims it", d.Stage)}
 			for _, earlier := range owned {
 				if earlier.Stage < d.Stage {
 					last.Rule, last.Reason = RecencyRule, "it was invoked later"

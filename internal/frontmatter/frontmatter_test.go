@@ -32,6 +32,8 @@ func TestRecovery(t *testing.T) {
 		{"no space", "name:a\nd: b\n", `{"name":"a","d":"b"}`, Unquoted, 2, 6, "space"},
 		{"full-width colon", "n: b\nd：文字\n", `{"n":"b","d":"文字"}`, Unquoted, 3, 3, "plain colon"},
 		{"unindented wrap", "d: one\ntwo words\nn: b\n", `{"d":"one two words","n":"b"}`, Unquoted, 2, 4, "not indented"},
+		{"non-breaking space", "n: b\nd:\u00a0x\n", `{"n":"b","d":"x"}`, Unquoted, 3, 4, "non-breaking"},
+		{"control character", "d: a\x07\n", `{"d":"a\u0007"}`, Unquoted, 2, 4, "U+0007"},
 		{"tabs", "m:\n\ta: 1\n\tb: 2\n", `{"m":{"a":1,"b":2}}`, Tabs, 3, 1, "tab"},
 		{"nested", "skill:\n  id: x\n  description: a: b\n", `{"skill":{"id":"x","description":"a: b"}}`, Unquoted, 4, 17, "colon"},
 		{"in a list", "i:\n  - name: x\n    d: a: b\n  - name: y\n", `{"i":[{"name":"x","d":"a: b"},{"name":"y"}]}`, Unquoted, 4, 9, "colon"},

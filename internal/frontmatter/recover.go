@@ -1,6 +1,7 @@
 package frontmatter
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -18,10 +19,10 @@ func (d *Document) recover(cause *SyntaxError) {
 	}
 	before := len(d.Problems)
 	lines := strings.Split(strings.TrimSuffix(d.YAML, "\n"), "\n")
-	if _, err := ParseYAML(strings.Join(Untab(lines), "\n")+"\n", d.Open+1); err == nil || strings.Contains(cause.Message, "cannot start any token") {
+	if _, err := ParseYAML(strings.Join(Untab(lines), "\n")+"\n", d.Open+1); err == nil || cause.Message == tabCause {
 		for i, line := range lines {
 			if strings.Contains(line[:indentOf(line)], "\t") {
-				d.report(Tabs, d.Open+1+i, "invalid YAML: this line is indented with a tab")
+				d.report(Tabs, d.Open+1+i, "invalid YAML: "+tabCause)
 				lines = Untab(lines)
 				break
 			}
@@ -107,7 +108,8 @@ func (d *Document) recoverEntry(lines []string, first, depth int) []Field {
 	}
 	key, rest, ok := cutKey(lines[0])
 	if !ok {
-		d.report(Invalid, first, "invalid YAML: this line is not of the form key: value")
+		_, unseen := unseenCause(lines[0])
+		d.report(Invalid, first, "invalid YAML: "+cmp.Or(unseen, "this line is not of the form key: value"))
 		return nil
 	}
 	field := Field{Key: key, Line: first, Column: indentOf(lines[0]) + 1}
@@ -218,7 +220,10 @@ func explain(field *Field, lines []string, rest string, err *SyntaxError) Proble
 	text := fold(rest, lines[1:])
 	problem := Problem{Fault: Unquoted, Line: field.Line, Field: field}
 	var cause string
+	_, unseen := unseenCause(strings.Join(lines, "\n"))
 	switch below := firstContent(lines[1:]); {
+	case unseen != "":
+		cause = unseen
 	case !strings.Contains(line[:at], ":") || rest != "" && strings.HasSuffix(line[:at], ":"):
 		cause = "the key needs a plain colon and a space after it"
 	case text == "":

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 )
@@ -38,8 +39,33 @@ func ParseYAML(text string, firstLine int) (*Value, *SyntaxError) {
 	if value, ok := parseSimple(text, firstLine); ok {
 		return value, nil
 	}
-	return parseFully(text, firstLine)
+	value, err := parseFully(text, firstLine)
+	if err != nil && !err.Limit {
+		if line, cause := unseenCause(text); cause != "" {
+			return nil, &SyntaxError{Line: firstLine + line, Message: cause}
+		}
+	}
+	return value, err
 }
+
+// unseenCause finds a fault that an author cannot see, and its line from 0.
+func unseenCause(text string) (int, string) {
+	for i, line := range strings.Split(text, "\n") {
+		if at := strings.IndexFunc(line, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }); at >= 0 {
+			return i, fmt.Sprintf("the line holds the control character %U", []rune(line[at:])[0])
+		}
+		key, _, _ := strings.Cut(line, ": ")
+		if strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0") || strings.Contains(key, ":\u00a0") {
+			return i, "a non-breaking space stands where a plain one must"
+		}
+		if strings.Contains(line[:indentOf(line)], "\t") && !isFiller(line) && line[0] == '\t' {
+			return i, tabCause
+		}
+	}
+	return 0, ""
+}
+
+const tabCause = "this line is indented with a tab"
 
 func parseFully(text string, firstLine int) (*Value, *SyntaxError) {
 	var root yaml.Node

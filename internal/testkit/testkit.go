@@ -107,10 +107,17 @@ func Missing(t testing.TB, reason string) {
 // Eventually waits until check reports nothing wrong.
 func Eventually(t testing.TB, check func() (wrong string)) {
 	t.Helper()
+	if wrong := Wait(check); wrong != "" {
+		t.Fatal(wrong)
+	}
+}
+
+// Wait is Eventually, but returns what is still wrong when it gives up.
+func Wait(check func() (wrong string)) string {
 	deadline := time.Now().Add(60 * time.Second)
-	for wrong := check(); wrong != ""; wrong = check() {
-		if time.Now().After(deadline) {
-			t.Fatal(wrong)
+	for {
+		if wrong := check(); wrong == "" || time.Now().After(deadline) {
+			return wrong
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
