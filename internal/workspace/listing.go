@@ -1,0 +1,146 @@
+package workspace
+
+import (
+	"fmt"
+	"strings"
+
+	"skillbench/internal/spelling"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Copy is where one copy of a skill lies.
+type Copy struct {
+	Layer string `json:"layer"`
+	Root  string `json:"root"`
+	Path  string `json:"path"`
+}
+
+// Masked is a copy that lost, and why.
+type Masked struct {
+	Copy
+	Reason    string `json:"reason"`
+	Identical bool   `json:"identical"`
+}
+
+// Summary is a row of the list.
+type Summary struct {
+	Name        string       `json:"name"`
+	Description string       `json:"description"`
+	Domain      model.Domain `json:"domain"`
+	Copy
+	Dialect model.Dialect `json:"dialect,omitempty"`
+	Broken  bool          `json:"broken"`
+	Masked  []Masked      `json:"masked"`
+}
+
+// Listing is every skill that wins.
+type Listing struct {
+	Skills      []Summary          `json:"skills"`
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	Roots       []layers.Root      `json:"roots"`
+	Manifest    string             `json:"manifest,omitempty"`
+}
+
+func copyOf(c layers.Copy) Copy { return Copy{string(c.Layer), c.Root, c.Skill.Path} }
+
+// Summarize describes one entry.
+func Summarize(entry *layers.Entry) Summary {
+	skill := entry.Skill
+	summary := Summary{skill.Name, skill.Description, skill.SIP.Domain, copyOf(entry.Copy), skill.Dialect, skill.Broken(), []Masked{}}
+	for _, loser := range entry.Masked {
+		summary.Masked = append(summary.Masked, Masked{copyOf(loser), entry.Beats(loser), skill.SameText(loser.Skill)})
+	}
+	return summary
+}
+
+// List describes a whole snapshot.
+func List(s *layers.Snapshot) Listing {
+	listing := Listing{Skills: make([]Summary, len(s.Entries())), Diagnostics: OrEmpty(s.Diagnostics()), Roots: OrEmpty(s.Roots())}
+	for i, entry := range s.Entries() {
+		listing.Skills[i] = Summarize(entry)
+	}
+	if m := s.Manifest(); m != nil {
+		listing.Manifest = m.Path
+	}
+	return listing
+}
+
+// Details is all that is known of a winning skill.
+type Details struct {
+	Summary
+	Metadata       model.Metadata     `json:"metadata"`
+	TriggerKeyword string             `json:"trigger_keyword,omitempty"`
+	Commands       []string           `json:"commands"`
+	Tools          []string           `json:"tools"`
+	SIP            model.Declaration  `json:"sip"`
+	Fields         *model.Value       `json:"fields"`
+	Size           int                `json:"size"`
+	Resources      []model.Resource   `json:"resources"`
+	Hashes         model.Hashes       `json:"sha256"`
+	Diagnostics    []model.Diagnostic `json:"diagnostics"`
+}
+
+// Describe reads a skill and its resources. What cannot be read is among the Diagnostics.
+func Describe(s *layers.Snapshot, entry *layers.Entry) Details {
+	skill := entry.Skill
+	d := Details{Summary: Summarize(entry), Metadata: skill.Metadata, TriggerKeyword: skill.TriggerKeyword(), Commands: OrEmpty(skill.Commands()),
+		Tools: OrEmpty(skill.Tools), SIP: skill.SIP, Fields: skill.Fields, Size: skill.Size}
+	resources, err := skill.Resources()
+	d.Resources = OrEmpty(resources)
+	if err == nil {
+		d.Hashes, err = skill.Hashes()
+	}
+	d.Diagnostics = append(append([]model.Diagnostic{}, skill.Diagnostics...), s.Maskings(entry)...)
+	if err != nil && !skill.Broken() {
+		d.Diagnostics = append(d.Diagnostics, model.Diagnostic{Path: skill.Path, Severity: model.Error, Rule: "file-unreadable", Message: err.Error()})
+	}
+	return d
+}
+
+// Fact is a labelled line of Details.
+type Fact struct{ Label, Text string }
+
+// Facts returns the details that are set, for people to read.
+func (d Details) Facts() []Fact {
+	var facts []Fact
+	add := func(label, text string) {
+		if text != "" {
+			facts = append(facts, Fact{label, text})
+		}
+	}
+	add("name", d.Name)
+	add("description", d.Description)
+	add("dialect", string(d.Dialect))
+	add("size", spelling.Count(d.Size, "byte"))
+	switch {
+	case d.SIP.FromManifest:
+		add("domain", string(d.Domain)+" (declared in the manifest)")
+	case d.Domain == "":
+		add("domain", "none declared, so its conflicts cannot be checked")
+	default:
+		add("domain", string(d.Domain))
+	}
+	add("scope", d.SIP.Scope)
+	add("yields to", strings.ReplaceAll(strings.Trim(fmt.Sprint(d.SIP.YieldsTo), "[]"), " ", ", "))
+	if !d.SIP.Composable {
+		add("composable", "no")
+	}
+	add("trigger", d.TriggerKeyword)
+	if len(d.Commands) > 0 && "/"+strings.Join(d.Commands, "") != d.TriggerKeyword {
+		add("commands", "/"+strings.Join(d.Commands, " /"))
+	}
+	add("tools", strings.Join(d.Tools, ", "))
+	add("author", d.Metadata.Author)
+	add("licence", d.Metadata.License)
+	add("version", d.Metadata.Version)
+	add("origin", d.Metadata.Origin)
+	var keys []string
+	for _, field := range d.Fields.Pairs() {
+		keys = append(keys, field.Key)
+	}
+	add("keys", strings.Join(keys, ", "))
+	add("file hash", d.Hashes.File)
+	add("body hash", d.Hashes.Body)
+	return facts
+}

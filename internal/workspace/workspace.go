@@ -1,0 +1,79 @@
+// Package workspace answers the questions that both the screen and the
+// commands ask of a snapshot, in types that also are the commands' JSON.
+package workspace
+
+import (
+	"log/slog"
+
+	"skillbench/internal/diff"
+	"skillbench/internal/paths"
+	"skillbench/layers"
+)
+
+// Place returns where the user stood when the snapshot was loaded.
+func Place(s *layers.Snapshot) paths.Place {
+	return paths.Place{Dir: s.Options().Dir, Home: s.Options().Home}
+}
+
+// CopyAt finds the copy whose file is at path.
+func CopyAt(s *layers.Snapshot, path string) (*layers.Entry, layers.Copy, bool) {
+	for _, entry := range s.Entries() {
+		if entry.Skill.Path == path {
+			return entry, entry.Copy, true
+		}
+		for _, c := range entry.Masked {
+			if c.Skill.Path == path {
+				return entry, c, true
+			}
+		}
+	}
+	return nil, layers.Copy{}, false
+}
+
+// MaskingLog logs each masking once, however many snapshots hold it.
+type MaskingLog struct {
+	logger *slog.Logger
+	logged map[[2]string]bool
+}
+
+// NewMaskingLog returns a log that writes to logger, or nowhere if that is nil.
+func NewMaskingLog(logger *slog.Logger) *MaskingLog {
+	return &MaskingLog{logger, map[[2]string]bool{}}
+}
+
+// Note logs the maskings of s that are new.
+func (l *MaskingLog) Note(s *layers.Snapshot) {
+	if l.logger == nil {
+		return
+	}
+	for _, entry := range s.Entries() {
+		for _, loser := range entry.Masked {
+			if pair := [2]string{entry.Skill.Path, loser.Skill.Path}; !l.logged[pair] {
+				l.logged[pair] = true
+				l.logger.Info("skill masked", "skill", entry.Skill.Name, "layer", entry.Layer, "path", entry.Skill.Path,
+					"masked_layer", loser.Layer, "masked_path", loser.Skill.Path)
+			}
+		}
+	}
+}
+
+// OrEmpty makes a nil list an empty one, so that JSON has [] and not null.
+func OrEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+// Compare returns the unified diff from one copy's text to another's, or "" if they read the same.
+func Compare(s *layers.Snapshot, from, to layers.Copy) (string, error) {
+	before, err := from.Skill.Contents()
+	if err != nil {
+		return "", err
+	}
+	after, err := to.Skill.Contents()
+	if err != nil {
+		return "", err
+	}
+	return diff.Unified(Place(s).Short(from.Skill.Path), Place(s).Short(to.Skill.Path), before.Text, after.Text), nil
+}

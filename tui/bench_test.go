@@ -1,0 +1,53 @@
+package tui
+
+import (
+	"fmt"
+	"testing"
+
+	"skillbench/internal/testkit"
+	"skillbench/internal/treegen"
+)
+
+// BenchmarkKeystroke times a key, the frame after it, and then the jobs that it
+// started with their frame. The share before the first frame is reported as first-frame-ns.
+func BenchmarkKeystroke(b *testing.B) {
+	for _, count := range []int{10, 10000} {
+		dir := testkit.Dir(b, nil)
+		testkit.Must(b, treegen.Write(dir+"/skills", count))
+		// Both sizes show the same skills, so that only the size of the collection differs.
+		testkit.Write(b, dir, map[string]string{
+			"skills/0a/SKILL.md": skill("0a", treegen.Files(1)["SKILL.md"], "colour: red"),
+			"skills/0b/SKILL.md": skill("0b", treegen.Files(2)["SKILL.md"], "colour: red"),
+		})
+		for _, c := range keystrokes {
+			b.Run(fmt.Sprint(c.name, "/", count), func(b *testing.B) {
+				d := startIn(b, dir, 120, 24).press(c.setup)
+				var first int64
+				for i := 0; b.Loop(); i++ {
+					before := b.Elapsed()
+					_, cmd := d.m.Update(keyOf(c.keys[i%2]))
+					d.m.View()
+					first += int64(b.Elapsed() - before)
+					d.drain(cmd)
+					d.m.View()
+				}
+				b.ReportMetric(float64(first)/float64(b.N), "first-frame-ns")
+			})
+		}
+		b.Run(fmt.Sprint("save/", count), func(b *testing.B) {
+			d := startIn(b, dir, 120, 24).write(map[string]string{"skills/0a/SKILL.md": skill("0a", "")})
+			for i := 0; b.Loop(); i++ {
+				d.write(map[string]string{"skills/0a/SKILL.md": skill("0a", fmt.Sprint(i, treegen.Files(1)["SKILL.md"]))}).m.View()
+			}
+		})
+	}
+}
+
+var keystrokes = []struct {
+	name, setup string
+	keys        [2]string
+}{
+	{"skills", "", [2]string{"j", "k"}},
+	{"filter", "/ 0", [2]string{"a", "backspace"}},
+	{"compose", "2 / b l o g | / c a v", [2]string{"e", "backspace"}},
+}

@@ -1,0 +1,137 @@
+package tui
+
+import (
+	"errors"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+)
+
+// press gives a key to a text field, else to the focused pane, else to the root.
+func (m *workbench) press(msg tea.KeyPressMsg) {
+	key := msg.String()
+	if m.snapshot == nil {
+		if slices.Contains(action.Quit.Keys, key) && (len(m.early) == 0 || !action.IsText(key)) {
+			m.Start(tea.Quit)
+		}
+		m.early = append(m.early, msg)
+		return
+	}
+	m.status = nil
+	focused := m.focused()
+	if !focused.Typing() || !action.IsText(key) {
+		for _, a := range action.All() {
+			if slices.Contains(a.Keys, key) && m.perform(m.handler(a)) {
+				return
+			}
+		}
+	}
+	if focused.Typing() {
+		focused.Type(msg)
+	}
+}
+
+func (m *workbench) perform(handler pane.Handler) bool {
+	if handler.Run != nil {
+		handler.Run()
+	} else if handler.Blocked != "" {
+		m.Fail(errors.New(handler.Blocked))
+	}
+	return handler.Applies()
+}
+
+func (m *workbench) handler(a *action.Action) pane.Handler {
+	if handler := m.focused().Handler(a); handler.Applies() {
+		return handler
+	}
+	if len(m.dialogs) > 0 {
+		return pane.When(a == action.Quit, m.quit)
+	}
+	return m.globalHandler(a)
+}
+
+func (m *workbench) globalHandler(a *action.Action) pane.Handler {
+	for _, t := range m.tabs {
+		if t.open == a {
+			return pane.Do(func() { m.open(t) })
+		}
+	}
+	switch a {
+	case action.Help:
+		return pane.Do(func() { m.openActions("Help", true) })
+	case action.Palette:
+		return pane.Do(func() { m.openActions("Commands", false) })
+	case action.Folders:
+		return pane.Do(m.openFolders)
+	case action.Reload:
+		return pane.Do(func() { m.refresh(); m.Say("looked at every file again") })
+	case action.NextTheme:
+		return pane.Do(func() {
+			m.themeChosen = true
+			m.setTheme(m.theme.Next())
+			m.Say("theme: " + m.theme.Name)
+		})
+	case action.Mouse:
+		return pane.Do(func() {
+			m.options.NoMouse = !m.options.NoMouse
+			m.Say(map[bool]string{true: "the terminal has the mouse", false: "the workbench has the mouse"}[m.options.NoMouse])
+		})
+	case action.Suspend:
+		return pane.Do(func() { m.Start(tea.Suspend) })
+	case action.Quit:
+		return pane.Do(m.quit)
+	}
+	return pane.Handler{}
+}
+
+func (m *workbench) open(t tab) {
+	if t.pane == m.compose {
+		m.compose.Focus()
+	}
+	m.show(t.pane)
+}
+
+func (m *workbench) quit() { m.Start(tea.Quit) }
+
+func gestureOf(msg tea.MouseMsg) (pane.Gesture, bool) {
+	button := msg.Mouse().Button
+	switch msg.(type) {
+	case tea.MouseClickMsg:
+		return pane.Click, button == tea.MouseLeft
+	case tea.MouseMotionMsg:
+		return pane.Drag, button == tea.MouseLeft
+	case tea.MouseReleaseMsg:
+		return pane.Release, true
+	}
+	if button == tea.MouseWheelUp {
+		return pane.WheelUp, true
+	}
+	return pane.WheelDown, button == tea.MouseWheelDown
+}
+
+func (m *workbench) mouse(msg tea.MouseMsg) {
+	gesture, ok := gestureOf(msg)
+	if !ok || m.snapshot == nil {
+		return
+	}
+	at, area := draw.Point{X: msg.Mouse().X, Y: msg.Mouse().Y}, m.body()
+	if len(m.dialogs) > 0 {
+		area = m.centre(m.focused().View().Block)
+	}
+	switch {
+	case gesture != pane.Click || area.Contains(at):
+		m.focused().Mouse(pane.Mouse{Point: draw.Point{X: at.X - area.X, Y: at.Y - area.Y}, Gesture: gesture})
+	case len(m.dialogs) > 0:
+		m.perform(m.handler(action.Cancel))
+	case at.Y == 0:
+		if i, ok := m.tabRow().At(at.X-m.brand().Width(), m.size.W); ok {
+			m.perform(m.handler(m.tabs[i].open))
+		}
+	case at.Y == m.size.H-2:
+		m.openFolders()
+	}
+}

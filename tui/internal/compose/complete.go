@@ -1,0 +1,98 @@
+package compose
+
+import (
+	"strings"
+	"unicode"
+
+	"skillbench/model"
+	"skillbench/sip"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+)
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// completion is the names on offer for the word at the cursor.
+type completion struct {
+	names []*model.Skill
+	// before and after are the text around that word, which starts at its slash.
+	before, after string
+	// taken counts the presses of tab, which go round the names.
+	taken int
+}
+
+func (t *Tab) suggest() {
+	const offered = 12
+	text, cursor := t.expression.Value(), t.expression.Offset()
+	t.completion = completion{}
+	slash := strings.LastIndexByte(text[:cursor], '/')
+	if slash < 0 {
+		return
+	}
+	before, typed, after := text[:slash], text[slash+1:cursor], text[cursor:]
+	lead := strings.TrimRightFunc(before, unicode.IsSpace)
+	startsCall := lead == "" || strings.HasSuffix(lead, "→") || strings.ContainsAny(lead[len(lead)-1:], "|+>")
+	if !startsCall || strings.ContainsAny(typed, " ?!") || after != "" && !strings.ContainsAny(after[:1], " |+?!") {
+		return
+	}
+	names := t.host.Snapshot().Complete(strings.TrimPrefix(typed, `"`), offered)
+	if len(names) != 1 || names[0].Name != typed {
+		t.completion = completion{names: names, before: before, after: after}
+	}
+}
+
+func (t *Tab) complete() {
+	c := &t.completion
+	t.expression.SetAround(c.before+sip.Call{Name: c.names[c.taken%len(c.names)].Name}.String(), c.after)
+	if c.taken++; len(c.names) == 1 {
+		*c = completion{}
+	}
+	t.refresh()
+}
+
+func (c completion) view() draw.Line {
+	var line draw.Line
+	for i, skill := range c.names {
+		name := draw.Text(skill.Name)
+		if i == max(0, c.taken-1)%len(c.names) {
+			name = draw.Title(skill.Name).With(draw.Underline)
+		}
+		if line = append(line, name); skill.SIP.Domain != "" {
+			line = append(line, draw.Muted("·"), draw.Label(skill.SIP.Domain))
+		}
+		line = append(line, draw.Space(2))
+	}
+	return line
+}
+
+// settling remembers a contest that was just settled, so that the same key can choose the next rival.
+type settling struct {
+	plan     *sip.Plan
+	decision sip.Decision
+	chosen   int
+	result   string
+}
+
+func (t *Tab) settleHandler() pane.Handler {
+	s := &t.settling
+	if t.good != nil && t.failure == nil && len(t.good.Plan.Contested()) > 0 && t.good.Plan.Text == t.expression.Value() {
+		return pane.Do(func() {
+			d := t.good.Plan.Contested()[0]
+			*s = settling{plan: t.good.Plan, decision: d}
+			t.settle(len(d.Rivals) - 1)
+		})
+	}
+	return pane.When(s.plan != nil && s.result == t.expression.Value(), func() { t.settle(s.chosen + 1) })
+}
+
+func (t *Tab) settle(choice int) {
+	s := &t.settling
+	rivals := s.decision.Rivals
+	s.chosen = choice % len(rivals)
+	s.result = s.plan.Settle(s.decision, rivals[s.chosen])
+	t.expression.Set(s.result)
+	t.completion = completion{}
+	t.host.Say(rivals[s.chosen] + " wins " + string(s.decision.Domain) + "; " + action.Settle.Key(t.Typing()) + " again for " + rivals[(s.chosen+1)%len(rivals)])
+	t.refresh()
+}

@@ -1,0 +1,261 @@
+// Package compose is the Compose tab: a composition as it is typed, its plan,
+// and the exact text of each stage.
+package compose
+
+import (
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/internal/workspace"
+	"skillbench/preview"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// field says which text field has the focus, if one has.
+type field uint8
+
+const (
+	noField field = iota
+	expressionField
+	inputField
+)
+
+// Tab is the Compose tab.
+type Tab struct {
+	host pane.Host
+	room draw.Size
+
+	expression, input widget.Input
+	field             field
+	completion        completion
+	settling          settling
+	noProtocol        bool
+
+	split      widget.Split
+	plan, text widget.Pager
+	stage      int
+
+	// good is the last composition that could be planned. It stays in view under a failure.
+	good       *workspace.Composition
+	failure    error
+	failedText string
+	blocks     []workspace.Block
+	tokens     int    // of blocks, or -1 until counted
+	subject    string // what the text is of, to keep the scroll position while that stays
+
+	planning, counting pane.Job
+}
+
+// New returns the tab.
+func New(host pane.Host) *Tab {
+	return &Tab{host: host, field: expressionField, tokens: -1,
+		expression: widget.Input{Placeholder: "/blog | /caveman"}, input: widget.Input{Placeholder: "text for the first stage to work on"}}
+}
+
+// Focus puts the cursor in the expression.
+func (t *Tab) Focus() { t.field = expressionField }
+
+// Set replaces the expression.
+func (t *Tab) Set(text string) {
+	t.expression.Set(text)
+	t.completion, t.stage = completion{}, 0
+	t.refresh()
+}
+
+func (t *Tab) options() preview.Options {
+	return preview.Options{Input: t.input.Value(), NoProtocol: t.noProtocol}
+}
+
+// Sync implements pane.Pane.
+func (t *Tab) Sync(room draw.Size) {
+	t.room = room
+	t.layout()
+	t.refresh()
+}
+
+type result struct {
+	composition *workspace.Composition
+	err         error
+	stage       int
+	blocks      []workspace.Block
+	rows        []widget.Row
+}
+
+func (t *Tab) refresh() {
+	snapshot, text, options, stage, good := t.host.Snapshot(), t.expression.Value(), t.options(), t.stage, t.good
+	pane.Latest(t.host, &t.planning, func() (r result) {
+		if isBlank(text) {
+			return r
+		}
+		if r.composition, r.err = workspace.Compose(snapshot, text, options); r.err != nil {
+			r.composition = good
+		}
+		if r.composition != nil {
+			r.stage = min(stage, len(r.composition.Requests)-1)
+			r.blocks = workspace.Blocks(snapshot, r.composition.Requests[r.stage])
+			r.rows = content.Request(r.blocks)
+		}
+		return r
+	}, func(r result) {
+		t.good, t.failure, t.failedText, t.stage = r.composition, r.err, text, r.stage
+		t.text.Set(r.rows)
+		t.layout()
+		// The protocol is the same in every stage, so a new text opens below it.
+		if first := slices.IndexFunc(r.blocks, func(b workspace.Block) bool { return b.Kind == preview.SkillPart }); first >= 0 {
+			if subject := fmt.Sprint(r.stage, first, r.blocks[first].Skill); subject != t.subject {
+				t.subject = subject
+				t.text.ShowTag(first)
+			}
+		}
+		t.count(r.blocks)
+	})
+}
+
+func (t *Tab) count(blocks []workspace.Block) {
+	counted := append([]workspace.Block(nil), blocks...)
+	if len(blocks) != len(t.blocks) {
+		t.tokens = -1
+	}
+	if t.tokens < 0 {
+		t.blocks = blocks
+	}
+	pane.Latest(t.host, &t.counting, func() int { return workspace.CountTokens(counted) }, func(total int) { t.blocks, t.tokens = counted, total })
+}
+
+func (t *Tab) pager() *widget.Pager {
+	if t.split.Right {
+		return &t.text
+	}
+	return &t.plan
+}
+
+func (t *Tab) focusOn(f field) {
+	t.field, t.completion = f, completion{}
+	t.layout()
+}
+
+// Handler implements pane.Pane.
+func (t *Tab) Handler(a *action.Action) pane.Handler {
+	if a == action.Settle {
+		return t.settleHandler()
+	}
+	if t.field != noField {
+		return t.fieldHandler(a)
+	}
+	if a == action.EditExpression && !t.split.Right {
+		return pane.Do(func() { t.focusOn(expressionField) })
+	}
+	if handler := t.pager().Handler(a); handler.Applies() || t.Typing() {
+		return handler
+	}
+	none := t.good == nil
+	const noPlan = "there is no plan yet"
+	switch a {
+	case action.TryInput:
+		return pane.Do(func() { t.focusOn(inputField) })
+	case action.NextStage, action.PrevStage:
+		return pane.When(!none && len(t.good.Requests) > 1, func() { t.showStage(t.stage + map[bool]int{true: 1, false: -1}[a == action.NextStage]) })
+	case action.NextBlock:
+		return pane.When(!none, func() { t.text.ShowTag(t.text.Top().Tag + 1) })
+	case action.PrevBlock:
+		return pane.When(!none, func() { t.text.ShowTag(max(0, t.text.Top().Tag-1)) })
+	case action.ToggleProtocol:
+		return pane.Do(func() {
+			t.noProtocol = !t.noProtocol
+			t.host.Say(map[bool]string{true: "the protocol is left out", false: "the protocol is sent"}[t.noProtocol])
+			t.refresh()
+		})
+	case action.Copy:
+		return pane.Unless(none, noPlan, t.copy)
+	case action.EditOutside:
+		at, ok := t.text.Place()
+		return pane.Unless(!ok, "the text in view is not from a file", func() { t.host.EditOutside(at) })
+	case action.NextPane, action.PrevPane:
+		if t.split.Right == (a == action.NextPane) {
+			return pane.Do(func() { t.focusOn(expressionField) })
+		}
+	}
+	return t.split.Handler(a, t.layout)
+}
+
+func (t *Tab) fieldHandler(a *action.Action) pane.Handler {
+	switch a {
+	case action.Complete:
+		return pane.When(len(t.completion.names) > 0, t.complete)
+	case action.ReadPlan, action.NextPane:
+		return pane.Do(func() { t.split.Right = t.field == inputField; t.focusOn(noField) })
+	case action.Up, action.Down:
+		return t.plan.Handler(a)
+	}
+	return pane.Handler{}
+}
+
+func (t *Tab) showStage(stage int) {
+	t.stage = (stage + len(t.good.Requests)) % len(t.good.Requests)
+	t.tokens = -1
+	t.refresh()
+}
+
+// copy takes the expression from the plan, and from the text the block in view.
+func (t *Tab) copy() {
+	request := t.good.Requests[min(t.stage, len(t.good.Requests)-1)]
+	switch block := t.text.Top().Tag; {
+	case !t.split.Right:
+		t.host.Copy("the expression", t.good.Plan.Expression.String())
+	case block < len(request.System):
+		t.host.Copy("the system block of "+request.System[block].Skill, request.SystemBlocks()[block])
+	default:
+		t.host.Copy("the user message", request.UserMessage())
+	}
+}
+
+// Typing implements pane.Pane.
+func (t *Tab) Typing() bool { return t.field != noField || t.pager().Typing() }
+
+// Type implements pane.Pane.
+func (t *Tab) Type(msg tea.Msg) {
+	switch t.field {
+	case expressionField:
+		if t.expression.Type(msg) {
+			t.refresh()
+		}
+		t.suggest()
+	case inputField:
+		if t.input.Type(msg) {
+			t.stage = 0
+			t.refresh()
+			t.text.ShowTag(len(t.blocks) - 1)
+		}
+	default:
+		t.pager().Type(msg)
+	}
+}
+
+// Mouse implements pane.Pane.
+func (t *Tab) Mouse(m pane.Mouse) {
+	a := t.areas()
+	dragging := t.split.Mouse(m, a.plan, a.text)
+	switch {
+	case dragging:
+		t.layout()
+	case m.Gesture == pane.Click && a.expression.Contains(m.Point):
+		t.focusOn(expressionField)
+	case m.Gesture == pane.Click && a.input.Contains(m.Point):
+		t.focusOn(inputField)
+	case m.Gesture == pane.Click:
+		if stage, ok := t.stageTabs().At(m.X-a.text.X-2, a.text.W-4); ok && m.Y == a.text.Y && t.good != nil {
+			t.showStage(stage)
+		}
+		t.focusOn(noField)
+	case a.plan.Contains(m.Point):
+		t.plan.Scroll(m.Scroll())
+	default:
+		t.text.Scroll(m.Scroll())
+	}
+}

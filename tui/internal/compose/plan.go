@@ -1,0 +1,146 @@
+package compose
+
+import (
+	"fmt"
+	"slices"
+
+	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
+	"skillbench/model"
+	"skillbench/sip"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/widget"
+)
+
+func (t *Tab) planRows(width int) []widget.Row {
+	var rows []widget.Row
+	if t.failure != nil && len(t.completion.names) == 0 {
+		rows = append(content.Findings([]model.Diagnostic{workspace.Failure(t.failedText, t.failure)}), widget.Row{})
+	}
+	if t.good == nil {
+		return append(rows, introduction()...)
+	}
+	plan := t.good.Plan
+	rows = append(rows, flow(plan, t.stage, width)...)
+	for _, d := range plan.Contested() {
+		rows = append(rows, content.Labelled(draw.In(themes.Warn, "?"), 2,
+			draw.In(themes.Warn, fmt.Sprintf("Who should have %s: %s? ", d.Domain, spelling.Or(d.Rivals))), draw.Title(action.Settle.Key(t.Typing())), draw.Muted(" settles it.")))
+	}
+	rows = append(rows, content.Findings(plan.Diagnostics)...)
+	rows = append(rows, decisions(plan, width)...)
+	return append(rows, resolutions(plan)...)
+}
+
+func introduction() []widget.Row {
+	rows := []widget.Row{content.Say(draw.Muted("Type a composition. Nothing runs, and no model is called.")), {}}
+	for _, example := range [][2]string{
+		{"/a | /b", "b works on what a wrote"}, {"/a + /b", "both shape one output"}, {"/a + /b?", "b only advises"}, {"/a! + /b", "a wins its domain"},
+	} {
+		rows = append(rows, content.Labelled(draw.In(themes.Accent, example[0]), 10, draw.Text(example[1])))
+	}
+	return rows
+}
+
+// flow draws the stages as boxes, side by side as far as they fit.
+func flow(plan *sip.Plan, current, width int) []widget.Row {
+	var rows []widget.Row
+	for start := 0; start < len(plan.Stages); {
+		var boxes []draw.Block
+		used, height := 0, 0
+		for i := start; i < len(plan.Stages); i++ {
+			box := stageBox(plan.Stages[i], i+1, i == current, width)
+			if used += box[0].Width() + 2*min(1, i-start); used > width && i > start {
+				break
+			}
+			boxes, height = append(boxes, box), max(height, len(box))
+		}
+		var blocks []draw.Block
+		for i, box := range boxes {
+			if i > 0 {
+				blocks = append(blocks, draw.Block{nil, {draw.In(themes.Accent, "─▶")}}.Fit(draw.Size{W: 2, H: height}))
+			}
+			blocks = append(blocks, box.Fit(draw.Size{W: box[0].Width(), H: height}))
+		}
+		if start > 0 {
+			rows = append(rows, content.Say(draw.In(themes.Accent, "  ▼")))
+		}
+		for _, line := range draw.Beside(blocks...) {
+			rows = append(rows, widget.Row{Line: line})
+		}
+		start += len(boxes)
+	}
+	return rows
+}
+
+func stageBox(stage sip.Stage, number int, current bool, widest int) draw.Block {
+	nameWidth, width := 0, 5
+	for _, m := range stage.Members {
+		nameWidth = max(nameWidth, draw.Line{draw.Text(m.Skill.Name)}.Width())
+	}
+	var lines draw.Block
+	for _, m := range stage.Members {
+		part := draw.Label(m.Skill.SIP.Domain)
+		switch {
+		case m.Role == sip.Advisory:
+			part = draw.Muted("advises")
+		case m.Skill.SIP.Domain == "":
+			part = draw.Muted("-")
+		}
+		line := append(draw.Line{draw.Text(m.Skill.Name).With(draw.Bold)}.Fit(min(nameWidth, max(4, widest-13))), draw.Space(1), part)
+		lines, width = append(lines, line), max(width, line.Width())
+	}
+	box := draw.Box{Title: draw.Line{draw.Muted(fmt.Sprint(number))}}
+	if current {
+		box.Title = draw.Line{draw.Title(fmt.Sprintf("[%d]", number))}
+	}
+	return box.Around(lines, draw.Size{W: max(4, min(width+4, widest)), H: len(lines) + 2})
+}
+
+// decisions lists a pipeline's outcome first, as that is what the user asked about.
+func decisions(plan *sip.Plan, width int) []widget.Row {
+	const labelWidth = 9
+	ordered := slices.Clone(plan.Decisions)
+	slices.SortStableFunc(ordered, func(a, b sip.Decision) int { return a.Stage - b.Stage })
+	var rows []widget.Row
+	for i, d := range ordered {
+		if i == 0 || d.Stage != ordered[i-1].Stage {
+			rows = append(rows, content.Heading(draw.Title(workspace.StageTitle(d.Stage))))
+		}
+		outcome, reason := draw.Line{draw.Text(workspace.Outcome(d))}, draw.Line{draw.Muted(d.Reason)}
+		if d.Scope != "" {
+			outcome = append(outcome, draw.Muted(" ("+d.Scope+")"))
+		}
+		if d.Contested {
+			reason = draw.Line{draw.In(themes.Warn, "contested: "+d.Reason)}
+		}
+		label := draw.Label(d.Domain)
+		for n, line := range outcome.Wrap(width-labelWidth-7, 0) {
+			if n == 0 {
+				line = draw.Spread(line, draw.Line{draw.Muted(fmt.Sprintf("rule %d", d.Rule))}, width-labelWidth)
+			}
+			rows, label = append(rows, content.Labelled(label, labelWidth, line...)), draw.Space(1)
+		}
+		if d.Kind != sip.Safety {
+			rows = append(rows, content.Labelled(label, labelWidth, reason...))
+		}
+	}
+	return rows
+}
+
+func resolutions(plan *sip.Plan) []widget.Row {
+	var rows []widget.Row
+	for _, stage := range plan.Stages {
+		for _, m := range stage.Members {
+			if m.FoundBy != model.ByName {
+				rows = append(rows, content.Say(draw.Text("/"+m.Call.Name+" is "+m.Skill.Name), draw.Muted(", by "+string(m.FoundBy))))
+			}
+		}
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	return append([]widget.Row{content.Heading(draw.Title("Names"))}, rows...)
+}

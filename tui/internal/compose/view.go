@@ -1,0 +1,147 @@
+package compose
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"skillbench/internal/workspace"
+	"skillbench/sip"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+type areas struct{ expression, plan, text, input draw.Rect }
+
+// barRows is the room under the text for the cost bar and its legend.
+const barRows = 2
+
+func (t *Tab) areas() areas {
+	a := areas{expression: draw.Rect{W: t.room.W, H: 4}}
+	body := draw.Rect{Y: 4, W: t.room.W, H: max(0, t.room.H-4)}
+	if t.field == inputField || t.input.Value() != "" {
+		body.H = max(0, body.H-3)
+		a.input = draw.Rect{Y: body.Y + body.H, W: t.room.W, H: 3}
+	}
+	a.plan, a.text = t.split.Layout(body, min(max(45, t.room.W*44/100), 72))
+	return a
+}
+
+func (t *Tab) layout() {
+	a := t.areas()
+	t.plan.Resize(a.plan.Inner().Size())
+	t.plan.Set(t.planRows(a.plan.Inner().W))
+	text := a.text.Inner()
+	t.text.Resize(draw.Size{W: text.W, H: max(0, text.H-barRows)})
+}
+
+func (t *Tab) stageTabs() widget.Tabs {
+	tabs := widget.Tabs{Current: t.stage}
+	for i := 0; t.good != nil && i < len(t.good.Requests); i++ {
+		tabs.Names = append(tabs.Names, workspace.StageTitle(i+1))
+	}
+	return tabs
+}
+
+// View implements pane.Pane.
+func (t *Tab) View() pane.Frame {
+	a := t.areas()
+	top, cursor := t.expressionView(a.expression)
+	planBox := draw.Box{Title: draw.Line{draw.Title("Plan")}, Focused: t.field == noField && !t.split.Right}
+	if t.failure != nil && t.good != nil {
+		planBox.Title = draw.Line{draw.In(themes.Warn, "Last good plan")}
+	}
+	plan, text := t.plan.View(planBox, a.plan), t.textView(a.text)
+	frame := pane.Frame{Block: append(top, draw.Beside(plan.Block, text.Block)...), Cursor: plan.Cursor}
+	if t.split.Right {
+		frame.Cursor = text.Cursor
+	}
+	if t.field == expressionField {
+		frame.Cursor = &cursor
+	}
+	if a.input.H > 0 {
+		line, column := t.input.View(a.input.Inner().W)
+		box := draw.Box{Title: draw.Line{draw.Title("Input")}, Focused: t.field == inputField}
+		if frame.Block = append(frame.Block, box.Around(draw.Block{line}, a.input.Size())...); box.Focused {
+			frame.Cursor = &draw.Point{X: 2 + column, Y: a.input.Y + 1}
+		}
+	}
+	return frame
+}
+
+func (t *Tab) textView(area draw.Rect) pane.Frame {
+	box := draw.Box{Title: t.stageTabs().View(area.W - 4), Corner: draw.Line{draw.Muted("exact text")}, Focused: t.field == noField && t.split.Right}
+	if t.good == nil || t.tokens < 0 {
+		return t.text.View(box, area)
+	}
+	box.Foot = draw.Line{draw.Muted(content.Cost(t.tokens, area.W-10))}
+	bar, legend := content.CostBar(t.blocks, area.Inner().W)
+	return t.text.View(box, area, bar, legend)
+}
+
+func (t *Tab) expressionView(area draw.Rect) (draw.Block, draw.Point) {
+	const prompt = 2
+	width := area.Inner().W - prompt
+	line, column := t.expression.ViewAs(t.styledExpression(), width)
+	box := draw.Box{Title: draw.Line{draw.Title("Composition")}, Focused: t.field == expressionField}
+	block := draw.Block{append(draw.Line{draw.Title("› ")}, line...), append(draw.Line{draw.Space(prompt)}, t.underExpression(width)...)}
+	return box.Around(block, area.Size()), draw.Point{X: 2 + prompt + column, Y: 1}
+}
+
+// current returns the failure of the text as it now stands, if that is known.
+func (t *Tab) current() (*sip.Error, bool) {
+	failure, ok := errors.AsType[*sip.Error](t.failure)
+	return failure, ok && t.failedText == t.expression.Value()
+}
+
+func (t *Tab) styledExpression() draw.Line {
+	text := t.expression.Value()
+	var line draw.Line
+	done := 0
+	paint := func(at sip.Span, role themes.Role, attr draw.Attr) {
+		if end := min(at.End, len(text)); at.Start >= done && at.Start < end {
+			line, done = append(line, draw.Text(text[done:at.Start]), draw.In(role, text[at.Start:end]).With(attr)), end
+		}
+	}
+	if failure, ok := t.current(); ok {
+		paint(failure.Span, themes.Bad, draw.Underline)
+	} else if t.good != nil && t.good.Plan.Text == text {
+		var members []sip.Member
+		for _, stage := range t.good.Plan.Stages {
+			members = append(members, stage.Members...)
+		}
+		slices.SortFunc(members, func(a, b sip.Member) int { return a.Call.Span.Start - b.Call.Span.Start })
+		for _, m := range members {
+			paint(m.Call.Span, memberRole(m), draw.Bold)
+		}
+	}
+	return append(line, draw.Text(text[done:]))
+}
+
+func memberRole(m sip.Member) themes.Role {
+	if m.Skill.SIP.Domain == "" {
+		return themes.Accent
+	}
+	return themes.RoleOf(m.Skill.SIP.Domain)
+}
+
+// underExpression offers names, or puts a caret under an error.
+func (t *Tab) underExpression(width int) draw.Line {
+	if len(t.completion.names) > 0 {
+		return t.completion.view()
+	}
+	failure, ok := t.current()
+	if !ok {
+		return draw.Line{draw.In(themes.Border, "| then   + layered   ? advises   ! wins its domain")}
+	}
+	start := max(0, min(t.expression.Column(failure.Span.Start, width), width-1))
+	length := max(1, min(t.expression.Column(failure.Span.End, width), width)-start)
+	caret, message := draw.In(themes.Bad, strings.Repeat("^", length)), draw.Line{draw.In(themes.Bad, failure.Message)}
+	if start > width-start-length && start+length+message.Width() >= width {
+		return append(draw.Spread(nil, message.Clip(start-1), start-1), draw.Space(1), caret)
+	}
+	return append(draw.Line{draw.Space(start), caret, draw.Space(1)}, message...)
+}

@@ -1,0 +1,101 @@
+// Package content turns the program's results into rows for a pager. Its
+// functions can be slow, so panes call them in jobs.
+package content
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"skillbench/preview"
+	"skillbench/themes"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/syntax"
+	"skillbench/tui/internal/widget"
+)
+
+// longestRow splits a huge line, so that the pager never wraps much more than it shows.
+const longestRow = 4096
+
+var originRoles = map[preview.Origin]themes.Role{preview.Generated: themes.Violet, preview.FromUser: themes.Good, preview.Placeholder: themes.Warn}
+
+// Exact shows model-facing text. The gutter has a file's line number, + for
+// generated text, > for the user's and ? for a placeholder.
+func Exact(text preview.Text) []widget.Row {
+	last := 0
+	for _, segment := range text {
+		last = max(last, segment.Line+strings.Count(segment.Text, "\n"))
+	}
+	b := rowBuilder{digits: max(3, len(fmt.Sprint(last))), state: syntax.InBody()}
+	for i, segment := range text {
+		lines := strings.Split(segment.Text, "\n")
+		for n, line := range lines {
+			if n > 0 {
+				b.end()
+			}
+			b.add(segment, n, line, n < len(lines)-1 || i == len(text)-1)
+		}
+	}
+	b.end()
+	return b.rows
+}
+
+// File shows a text file as it is, from its first line.
+func File(path, text string) []widget.Row {
+	return Exact(preview.Text{{Text: text, Origin: preview.FromFile, Path: path, Line: 1}})
+}
+
+type rowBuilder struct {
+	rows   []widget.Row
+	row    widget.Row
+	sign   string
+	digits int
+	state  syntax.State
+}
+
+func (b *rowBuilder) end() {
+	if b.row.From.Line > 0 {
+		b.sign = fmt.Sprint(b.row.From.Line)
+	}
+	b.row.Gutter = draw.Line{draw.In(themes.Border, fmt.Sprintf("%*s ", b.digits, b.sign))}
+	b.rows, b.row, b.sign = append(b.rows, b.row), widget.Row{}, ""
+}
+
+func (b *rowBuilder) add(segment preview.Segment, n int, line string, endsLine bool) {
+	for len(line) > longestRow {
+		cut := longestRow
+		for cut > longestRow-utf8.UTFMax && !utf8.RuneStart(line[cut]) {
+			cut--
+		}
+		b.add(segment, n, line[:cut], false)
+		b.end()
+		line = line[cut:]
+	}
+	if segment.Origin != preview.FromFile {
+		b.addOther(segment, line, endsLine)
+		return
+	}
+	b.row.From = pane.Place{Path: segment.Path, Line: segment.Line + n}
+	start := 0
+	for _, r := range b.state.Colour(line) {
+		if r.End > start {
+			b.row.Line = append(b.row.Line, draw.Marked(r.Role, line[start:r.End], endsLine && r.End == len(line))...)
+		}
+		start = r.End
+	}
+	b.state = b.state.Next(line)
+}
+
+func (b *rowBuilder) addOther(segment preview.Segment, line string, endsLine bool) {
+	if line == "" {
+		return
+	}
+	marked := draw.Marked(originRoles[segment.Origin], line, endsLine)
+	if segment.Origin == preview.Placeholder {
+		marked = marked.With(draw.Reverse)
+	}
+	if b.row.Line = append(b.row.Line, marked...); b.sign == "" {
+		b.sign = map[preview.Origin]string{preview.Generated: "+", preview.FromUser: ">", preview.Placeholder: "?"}[segment.Origin]
+	}
+}

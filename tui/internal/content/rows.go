@@ -1,0 +1,82 @@
+package content
+
+import (
+	"fmt"
+	"strings"
+
+	"skillbench/internal/diff"
+	"skillbench/internal/spelling"
+	"skillbench/internal/tokens"
+	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// Say returns a row of spans.
+func Say(spans ...draw.Span) widget.Row { return widget.Row{Line: spans} }
+
+// Lines returns a row for each line of text.
+func Lines(role themes.Role, text string) []widget.Row {
+	var rows []widget.Row
+	for line := range strings.SplitSeq(text, "\n") {
+		rows = append(rows, Say(draw.In(role, strings.ReplaceAll(line, "\t", "    "))))
+	}
+	return rows
+}
+
+// Heading returns a divider with a label.
+func Heading(label ...draw.Span) widget.Row { return widget.Row{Line: label, Rule: true} }
+
+// Labelled returns a row whose text wraps beside a label of a fixed width.
+func Labelled(label draw.Span, width int, text ...draw.Span) widget.Row {
+	return widget.Row{Gutter: append(draw.Line{label}.Fit(width-1), draw.Space(1)), Line: text}
+}
+
+// Sign returns the mark of a severity, which tells it without colour too.
+func Sign(severity model.Severity) draw.Span {
+	return draw.In(themes.RoleOf(severity), map[model.Severity]string{model.Error: "✗", model.Warning: "!", model.Info: "i"}[severity])
+}
+
+// Findings shows diagnostics with their remedies.
+func Findings(found []model.Diagnostic) []widget.Row {
+	var rows []widget.Row
+	for _, d := range found {
+		row := Labelled(Sign(d.Severity), 2, draw.In(themes.RoleOf(d.Severity), d.Message))
+		if inFile := !strings.HasPrefix(d.Path, "<"); inFile && d.Line > 0 {
+			row.Line = append(row.Line, draw.Muted(fmt.Sprintf(" (line %d)", d.Line)))
+			row.From = pane.Place{Path: d.Path, Line: d.Line}
+		}
+		if rows = append(rows, row); d.Remedy != "" {
+			rows = append(rows, Labelled(draw.Space(1), 2, draw.Muted("fix: "+d.Remedy)))
+		}
+	}
+	return rows
+}
+
+// Failure shows an error.
+func Failure(err error) []widget.Row {
+	return []widget.Row{Labelled(Sign(model.Error), 2, draw.In(themes.Bad, err.Error()))}
+}
+
+// Diff shows a unified diff in colour.
+func Diff(lines []diff.Line) []widget.Row {
+	roles := map[diff.Kind]themes.Role{diff.Removed: themes.Bad, diff.Added: themes.Good, diff.Header: themes.Muted}
+	rows := make([]widget.Row, len(lines))
+	for i, line := range lines {
+		rows[i] = widget.Row{Line: draw.Marked(roles[line.Kind], line.Text, len(line.Text) > 1), Hang: 1}
+	}
+	return rows
+}
+
+// Cost says what a text costs, and which tokenizer counted, in at most width columns.
+func Cost(count, width int) string {
+	text := spelling.Count(count, "token")
+	for _, longer := range []string{" (" + tokens.Tokenizer + "; an estimate for other models)", " (" + tokens.Tokenizer + ")"} {
+		if len(text+longer) <= width {
+			return text + longer
+		}
+	}
+	return text
+}

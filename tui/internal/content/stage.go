@@ -1,0 +1,49 @@
+package content
+
+import (
+	"strings"
+
+	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
+	"skillbench/themes"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/widget"
+)
+
+// Request shows a stage's blocks under their labels. A row's Tag is its block.
+func Request(blocks []workspace.Block) []widget.Row {
+	var rows []widget.Row
+	for i, block := range blocks {
+		start := len(rows)
+		rows = append(append(rows, Heading(draw.In(blockRole(i), block.Label))), Exact(block.Text)...)
+		if block.Role == "user" && i < len(blocks)-1 {
+			rows = append(rows, widget.Row{}) // the blank line that joins the parts of the message
+		}
+		for n := range rows[start:] {
+			rows[start+n].Tag = i
+		}
+	}
+	return rows
+}
+
+func blockRole(i int) themes.Role {
+	roles := []themes.Role{themes.Blue, themes.Pink, themes.Orange, themes.Cyan, themes.Violet, themes.Good}
+	return roles[i%len(roles)]
+}
+
+// CostBar draws each block's share of the tokens, and a legend below it.
+// Neighbours differ in texture as well as colour.
+func CostBar(blocks []workspace.Block, width int) (bar, legend draw.Line) {
+	total, sum, drawn := 0, 0, 0
+	for _, block := range blocks {
+		total += block.Tokens
+	}
+	for i, block := range blocks {
+		texture := []string{"█", "▒"}[i%2]
+		sum += block.Tokens
+		end := max(drawn, sum*width/max(1, total))
+		bar, drawn = append(bar, draw.In(blockRole(i), strings.Repeat(texture, end-drawn))), end
+		legend = append(legend, draw.In(blockRole(i), block.Name()), draw.Muted(" "+spelling.Number(block.Tokens)+"  "))
+	}
+	return bar, legend
+}

@@ -1,0 +1,109 @@
+// Package pane is the contract between the root model and its tabs and dialogs.
+// Their methods run inside Update or View and do no IO; that is for a Job.
+package pane
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/layers"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/draw"
+)
+
+// Pane is a tab or a dialog.
+type Pane interface {
+	// Sync is called when the pane comes into view, and then whenever the
+	// files, the theme or its room change.
+	Sync(room draw.Size)
+	// Handler says what an action does now. The zero Handler means that it does not apply.
+	Handler(a *action.Action) Handler
+	// Typing reports whether keys are text. Type then gets keys and pastes.
+	Typing() bool
+	Type(msg tea.Msg)
+	Mouse(m Mouse)
+	View() Frame
+}
+
+// Host is the root model, as a pane sees it.
+type Host interface {
+	// Snapshot is the current one, and never nil for a pane that has been synced.
+	Snapshot() *layers.Snapshot
+	Theme() themes.Theme
+	// Start has a command run after this Update.
+	Start(cmd tea.Cmd)
+	// Say and Fail write to the status line.
+	Say(text string)
+	Fail(err error)
+	// Open puts a dialog on top, and Close takes it away.
+	Open(dialog Pane)
+	Close(dialog Pane)
+	Copy(what, text string)
+	// Compose shows text in the Compose tab.
+	Compose(text string)
+	EditOutside(at Place)
+}
+
+// Place is a line of a file.
+type Place struct {
+	Path string
+	Line int
+}
+
+// Handler is an action's effect, or the reason why it is disabled.
+type Handler struct {
+	Run     func()
+	Blocked string
+}
+
+// Applies reports whether the action belongs here, even if it is disabled.
+func (h Handler) Applies() bool { return h.Run != nil || h.Blocked != "" }
+
+// Do returns a handler that always works.
+func Do(run func()) Handler { return Handler{Run: run} }
+
+// When returns a handler that applies only under a condition.
+func When(condition bool, run func()) Handler {
+	if condition {
+		return Handler{Run: run}
+	}
+	return Handler{}
+}
+
+// Unless returns a handler that is disabled, for a reason, under a condition.
+func Unless(condition bool, reason string, run func()) Handler {
+	if condition {
+		return Handler{Blocked: reason}
+	}
+	return Handler{Run: run}
+}
+
+// Frame is what a pane shows. Cursor is nil unless text is being typed.
+type Frame struct {
+	Block  draw.Block
+	Cursor *draw.Point
+}
+
+// Gesture is what the mouse did.
+type Gesture uint8
+
+// The gestures.
+const (
+	Click Gesture = iota
+	Drag
+	Release
+	WheelUp
+	WheelDown
+)
+
+// Mouse is a gesture at a point of the pane.
+type Mouse struct {
+	draw.Point
+	Gesture Gesture
+}
+
+// Scroll returns the rows that a turn of the wheel moves, or 0.
+func (m Mouse) Scroll() int {
+	const rows = 3
+	return map[Gesture]int{WheelUp: -rows, WheelDown: rows}[m.Gesture]
+}

@@ -1,0 +1,174 @@
+package skills
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/diff"
+	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/preview"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// kind is one of the viewer's views.
+type kind int
+
+const (
+	systemView kind = iota
+	bodyView
+	renderedView
+	layersView
+	detailsView
+	kindCount
+)
+
+var kindNames = [kindCount]string{"System", "Body", "Rendered", "Layers", "Details"}
+
+// request is all that a job needs to build a page.
+type request struct {
+	snapshot *layers.Snapshot
+	entry    *layers.Entry
+	kind     kind
+	resource string
+	theme    themes.Theme
+	width    int
+	markdown *content.Renderer
+}
+
+// page is what the viewer shows. Exact is the text that y copies, and what says which that is.
+type page struct {
+	rows                     []widget.Row
+	label, exact, what, hash string
+}
+
+func (r request) subject() string {
+	if r.entry == nil {
+		return ""
+	}
+	return fmt.Sprint(r.entry.Skill.Name, r.kind, r.resource)
+}
+
+func (r request) build() page {
+	if r.entry == nil {
+		return page{}
+	}
+	build := r.skillPage
+	if r.resource != "" {
+		build = r.resourcePage
+	}
+	p, err := build()
+	if err != nil {
+		p.rows = append(p.rows, content.Failure(err)...)
+	}
+	p.hash = model.Hash([]byte(p.exact))
+	return p
+}
+
+func (r request) skillPage() (page, error) {
+	form := preview.SystemForm
+	if r.kind == bodyView {
+		form = preview.BodyForm
+	}
+	skill, err := r.entry.Skill.Load()
+	text, _ := preview.Skill(skill, form) // fails only as Load did
+	p := page{exact: text.String(), what: fmt.Sprintf("the %s form of %s", form, skill.Name)}
+	switch r.kind {
+	case layersView:
+		p.rows = r.layerStack()
+		return p, nil
+	case detailsView:
+		p.rows = r.details()
+		return p, nil
+	case renderedView:
+		contents, _ := skill.Contents()
+		p.rows = slices.Concat([]widget.Row{content.Heading(draw.Muted("rendered; not what is sent"))}, content.Lines(themes.Muted, skill.Description), []widget.Row{{}},
+			r.markdown.Render(contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, r.theme, r.width))
+	default:
+		p.label, p.rows = "exact text", content.Exact(text)
+	}
+	grave := slices.DeleteFunc(slices.Concat(skill.Diagnostics, r.snapshot.Maskings(r.entry)), func(d model.Diagnostic) bool { return d.Severity == model.Info })
+	if len(grave) > 0 {
+		p.rows = slices.Concat(content.Findings(grave), []widget.Row{content.Heading(draw.Muted(p.label))}, p.rows)
+	}
+	return p, err
+}
+
+func (r request) resourcePage() (page, error) {
+	skill := r.entry.Skill
+	data, err := skill.ReadResource(r.resource)
+	if err != nil {
+		return page{}, err
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return page{rows: content.Lines(themes.Muted, "This file is not text. It has "+spelling.Count(len(data), "byte")+".")}, nil
+	}
+	path := skill.Path
+	if dir := skill.Dir(); dir != "" {
+		path = filepath.Join(dir, r.resource)
+	}
+	return page{rows: content.File(path, string(data)), label: "resource", exact: string(data), what: r.resource}, nil
+}
+
+func (r request) layerStack() []widget.Row {
+	short := workspace.Place(r.snapshot).Short
+	copyRow := func(verdict draw.Span, c layers.Copy) widget.Row {
+		row := content.Labelled(verdict, 9, draw.Label(c.Layer).With(draw.Bold), draw.Text(" "+short(c.Skill.Path)))
+		row.From = pane.Place{Path: c.Skill.Path, Line: 1}
+		if c.Skill.Broken() {
+			row.Line = append(row.Line, draw.In(themes.Bad, " (broken)"))
+		}
+		return row
+	}
+	rows := []widget.Row{copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy)}
+	for _, loser := range r.entry.Masked {
+		rows = append(rows, copyRow(draw.Muted("○ masked"), loser), content.Labelled(draw.Space(1), 9, draw.Muted(r.entry.Beats(loser))))
+	}
+	if len(r.entry.Masked) == 0 {
+		rows = append(rows, content.Labelled(draw.Space(1), 9, draw.Muted("no other copy has this name")))
+	}
+	for _, loser := range r.entry.Masked {
+		rows = append(rows, widget.Row{}, content.Heading(draw.In(themes.Bad, "- "+string(loser.Layer)), draw.In(themes.Good, "  + "+string(r.entry.Layer))))
+		switch unified, err := workspace.Compare(r.snapshot, loser, r.entry.Copy); {
+		case err != nil:
+			rows = append(rows, content.Failure(err)...)
+		case unified == "":
+			rows = append(rows, content.Say(draw.Muted("The text is the same.")))
+		default:
+			rows = append(rows, content.Diff(diff.Split(unified)[2:])...)
+		}
+	}
+	return rows
+}
+
+func (r request) details() []widget.Row {
+	const labelWidth = 12
+	details := workspace.Describe(r.snapshot, r.entry)
+	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(workspace.Place(r.snapshot).Short(details.Path)))}
+	for _, fact := range details.Facts() {
+		rows = append(rows, content.Labelled(draw.Muted(fact.Label), labelWidth, draw.Text(strings.Join(strings.Fields(fact.Text), " "))))
+	}
+	if len(details.Diagnostics) > 0 {
+		rows = append(append(rows, widget.Row{}, content.Heading(draw.Title("Findings"))), content.Findings(details.Diagnostics)...)
+	}
+	rows = append(rows, widget.Row{}, content.Heading(draw.Title(spelling.Count(len(details.Resources), "resource"))))
+	for _, resource := range details.Resources {
+		note := draw.Muted("  " + sizeOf(resource))
+		if resource.Refused != "" {
+			note = draw.In(themes.Warn, "  "+resource.Refused+", and is never read")
+		}
+		rows = append(rows, widget.Row{Line: draw.Line{draw.Text(resource.Path), note}, Hang: 2})
+	}
+	return rows
+}
+
+func sizeOf(resource model.Resource) string { return spelling.Count(int(resource.Size), "byte") }

@@ -1,0 +1,156 @@
+// Package skills is the Skills tab: the list of winners beside the selected
+// skill's text, layers and details.
+package skills
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/layers"
+	"skillbench/sip"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// Tab is the Skills tab.
+type Tab struct {
+	host   pane.Host
+	room   draw.Size
+	split  widget.Split
+	list   list
+	viewer viewer
+	// marked are names, in the order of marking.
+	marked []string
+}
+
+// New returns the tab.
+func New(host pane.Host) *Tab {
+	t := &Tab{host: host, viewer: viewer{host: host}}
+	t.list = list{host: host, moved: t.show, filter: widget.Input{Placeholder: "name, layer, domain or words"}}
+	return t
+}
+
+// Selected returns the entry under the cursor, or nil.
+func (t *Tab) Selected() *layers.Entry { return t.list.selected() }
+
+// Place returns the line of the selected skill's file that is being read.
+func (t *Tab) Place() pane.Place { return t.viewer.place() }
+
+func (t *Tab) areas() (left, right draw.Rect) {
+	return t.split.Layout(draw.Rect{W: t.room.W, H: t.room.H}, max(36, min(t.room.W*36/100, 58)))
+}
+
+// Sync implements pane.Pane.
+func (t *Tab) Sync(room draw.Size) {
+	t.room = room
+	t.marked = slices.DeleteFunc(t.marked, func(name string) bool { return t.host.Snapshot().Entry(name) == nil })
+	t.list.sync()
+	t.layout()
+}
+
+func (t *Tab) layout() {
+	left, right := t.areas()
+	t.list.resize(left)
+	t.viewer.resize(right)
+	t.show()
+}
+
+func (t *Tab) show() { t.viewer.show(t.Selected()) }
+
+// Handler implements pane.Pane.
+func (t *Tab) Handler(a *action.Action) pane.Handler {
+	var focused pane.Handler
+	if t.split.Right {
+		focused = t.viewer.pager.Handler(a)
+	} else {
+		focused = t.list.handler(a)
+	}
+	if focused.Applies() || t.Typing() {
+		return focused
+	}
+	if handler := t.viewer.handler(a); handler.Applies() {
+		return handler
+	}
+	entry := t.Selected()
+	switch a {
+	case action.Mark:
+		return t.forInvocable(entry, func() { t.mark(entry.Skill.Name) })
+	case action.SendLayered, action.SendPiped:
+		if len(t.marked) > 0 {
+			return pane.Do(func() { t.send(t.marked, a == action.SendPiped) })
+		}
+		return t.forInvocable(entry, func() { t.send([]string{entry.Skill.Name}, false) })
+	case action.Back:
+		if !t.split.Right && len(t.marked) > 0 {
+			return pane.Do(func() { t.marked = nil })
+		}
+	}
+	return t.split.Handler(a, t.layout)
+}
+
+func (t *Tab) forInvocable(entry *layers.Entry, run func()) pane.Handler {
+	if entry == nil {
+		return pane.Handler{Blocked: noSelection}
+	}
+	return pane.Unless(entry.Skill.IsProtocol(), "the protocol cannot be invoked; it is sent with every composition", run)
+}
+
+const noSelection = "no skill is selected"
+
+func (t *Tab) mark(name string) {
+	if i := slices.Index(t.marked, name); i >= 0 {
+		t.marked = slices.Delete(t.marked, i, i+1)
+	} else {
+		t.marked = append(t.marked, name)
+	}
+}
+
+func (t *Tab) send(names []string, piped bool) {
+	calls := make([]string, len(names))
+	for i, name := range names {
+		calls[i] = sip.Call{Name: name}.String()
+	}
+	t.marked = nil
+	t.host.Compose(strings.Join(calls, map[bool]string{false: " + ", true: " | "}[piped]))
+}
+
+// Typing implements pane.Pane.
+func (t *Tab) Typing() bool {
+	return t.split.Right && t.viewer.pager.Typing() || !t.split.Right && t.list.typing
+}
+
+// Type implements pane.Pane.
+func (t *Tab) Type(msg tea.Msg) {
+	if t.split.Right {
+		t.viewer.pager.Type(msg)
+	} else {
+		t.list.typeFilter(msg)
+	}
+}
+
+// Mouse implements pane.Pane.
+func (t *Tab) Mouse(m pane.Mouse) {
+	left, right := t.areas()
+	switch {
+	case t.split.Mouse(m, left, right):
+		t.layout()
+	case left.Contains(m.Point):
+		t.list.mouse(m)
+	case right.Contains(m.Point):
+		t.viewer.mouse(m)
+	}
+}
+
+// View implements pane.Pane.
+func (t *Tab) View() pane.Frame {
+	left, right := t.list.view(!t.split.Right, t.marked), t.viewer.view(t.split.Right)
+	frame := pane.Frame{Block: draw.Beside(left.Block, right.Block), Cursor: left.Cursor}
+	if t.split.Right {
+		frame.Cursor = right.Cursor
+	}
+	return frame
+}

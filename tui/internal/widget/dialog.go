@@ -1,0 +1,117 @@
+package widget
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+)
+
+// Dialog shows a text, and may offer choices below it.
+type Dialog struct {
+	host    pane.Host
+	title   string
+	rows    []Row
+	choices []Choice
+	pager   Pager
+	size    draw.Size
+	chosen  int
+}
+
+// Choice is an answer to a Dialog. Its Key takes it at once. Run may be nil.
+type Choice struct {
+	Key, Label string
+	Run        func()
+}
+
+// OpenDialog opens a dialog. Enter takes the first choice, so make that a safe one.
+func OpenDialog(host pane.Host, title string, rows []Row, choices ...Choice) {
+	d := &Dialog{host: host, title: title, rows: rows, choices: choices}
+	d.pager.Set(rows)
+	host.Open(d)
+}
+
+// Sync implements pane.Pane.
+func (d *Dialog) Sync(room draw.Size) {
+	width, height := 56, 2+d.choiceRows()
+	for _, row := range d.rows[:min(len(d.rows), 200)] {
+		width = max(width, row.Gutter.Width()+row.Line.Width()+4)
+	}
+	width = min(width, room.W-2, 100)
+	for _, row := range d.rows[:min(len(d.rows), room.H)] {
+		height += len(row.Line.Wrap(width-4-row.Gutter.Width(), row.Hang))
+	}
+	d.size = draw.Size{W: width, H: min(height, room.H)}
+	d.pager.Resize(draw.Size{W: max(1, width-4), H: max(0, d.size.H-2-d.choiceRows())})
+}
+
+func (d *Dialog) choiceRows() int {
+	if len(d.choices) == 0 {
+		return 0
+	}
+	return len(d.choices) + 1
+}
+
+func (d *Dialog) take(i int) {
+	d.host.Close(d)
+	if i < len(d.choices) && d.choices[i].Run != nil {
+		d.choices[i].Run()
+	}
+}
+
+// Handler implements pane.Pane.
+func (d *Dialog) Handler(a *action.Action) pane.Handler {
+	count := len(d.choices)
+	switch {
+	case a == action.Accept:
+		return pane.Do(func() { d.take(d.chosen) })
+	case a == action.Cancel:
+		return pane.Do(func() { d.host.Close(d) })
+	case count > 0 && (a == action.Down || a == action.NextPane):
+		return pane.Do(func() { d.chosen = (d.chosen + 1) % count })
+	case count > 0 && (a == action.Up || a == action.PrevPane):
+		return pane.Do(func() { d.chosen = (d.chosen + count - 1) % count })
+	case a.Scope == action.Moving:
+		return d.pager.Handler(a)
+	}
+	return pane.Handler{}
+}
+
+// Typing implements pane.Pane. With choices, letters are their keys.
+func (d *Dialog) Typing() bool { return len(d.choices) > 0 }
+
+// Type implements pane.Pane.
+func (d *Dialog) Type(msg tea.Msg) {
+	for i, choice := range d.choices {
+		if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == choice.Key {
+			d.take(i)
+			return
+		}
+	}
+}
+
+// Mouse implements pane.Pane.
+func (d *Dialog) Mouse(m pane.Mouse) {
+	d.pager.Scroll(m.Scroll())
+	if i := m.Y - (d.size.H - 1 - len(d.choices)); m.Gesture == pane.Click && i >= 0 && i < len(d.choices) {
+		d.take(i)
+	}
+}
+
+// View implements pane.Pane.
+func (d *Dialog) View() pane.Frame {
+	box := draw.Box{Title: draw.Line{draw.Title(d.title)}, Focused: true}
+	var below draw.Block
+	if len(d.choices) > 0 {
+		list := List{Cursor: d.chosen}
+		list.Resize(len(d.choices), len(d.choices))
+		below = append(draw.Block{draw.Rule(nil, d.size.W-4)}, list.View(d.size.W-4, func(i, _ int) draw.Line {
+			return draw.Line{draw.Title(d.choices[i].Key), draw.Text("  " + d.choices[i].Label)}
+		})...)
+		if _, more := d.pager.Lines(); more {
+			box.Foot = draw.Line{draw.Muted(action.PageDown.Key(true) + " for more")}
+		}
+	}
+	return d.pager.View(box, draw.Rect{W: d.size.W, H: d.size.H}, below...)
+}

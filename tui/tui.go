@@ -1,0 +1,58 @@
+// Package tui is the workbench: the root of an Elm-architecture program whose
+// tabs and dialogs live in its internal packages.
+package tui
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"skillbench/layers"
+)
+
+// Options configure the workbench.
+type Options struct {
+	Layers layers.Options
+	// Theme is a name from package themes. If empty, it follows the terminal.
+	Theme   string
+	NoMouse bool
+	// Poll, if above zero, polls the files instead of watching them.
+	Poll time.Duration
+	// Logger, if set, is told of each masking once.
+	Logger *slog.Logger
+}
+
+// Run shows the workbench on the terminal until the user quits.
+func Run(ctx context.Context, options Options) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m, err := newWorkbench(options, system{
+		getenv: os.Getenv,
+		copy:   copyNatively,
+		watch:  func(from *layers.Snapshot) *layers.Watcher { return layers.Watch(ctx, from, options.Poll) },
+	})
+	if err != nil {
+		return err
+	}
+	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(120)}
+	if os.Getenv("NO_COLOR") != "" { // Bubble Tea only honours values that read as true
+		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	if _, err := tea.NewProgram(m, settings...).Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
+		return err
+	}
+	return m.fatal
+}
+
+// system is what the model needs from outside, which tests replace.
+type system struct {
+	getenv func(string) string
+	copy   func(text string)
+	// watch is nil if the files are not followed.
+	watch func(from *layers.Snapshot) *layers.Watcher
+}

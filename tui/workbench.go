@@ -1,0 +1,152 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/compose"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/skills"
+)
+
+type tab struct {
+	name string
+	open *action.Action
+	pane pane.Pane
+}
+
+// workbench is the Elm model. Its panes change it through pane.Host, inside Update.
+type workbench struct {
+	options Options
+	system  system
+	size    draw.Size
+	theme   themes.Theme
+	painter *draw.Painter
+	// themeChosen is set once the theme no longer follows the terminal.
+	themeChosen bool
+
+	snapshot *layers.Snapshot // nil until the first scan ends
+	scanned  int
+	watcher  *layers.Watcher
+	live     liveness
+	maskings *workspace.MaskingLog
+	// folderErrors counts the faults of the manifest and the folders.
+	folderErrors int
+
+	tabs    []tab
+	current int
+	skills  *skills.Tab
+	compose *compose.Tab
+	dialogs []pane.Pane
+	status  draw.Line
+
+	// early holds what was typed before the first scan ended.
+	early    []tea.Msg
+	commands []tea.Cmd
+	fatal    error
+}
+
+func newWorkbench(options Options, system system) (*workbench, error) {
+	m := &workbench{options: options, system: system, maskings: workspace.NewMaskingLog(options.Logger), themeChosen: options.Theme != ""}
+	theme := themes.Default(true)
+	if m.themeChosen {
+		var err error
+		if theme, err = themes.Named(options.Theme); err != nil {
+			return nil, err
+		}
+	}
+	m.setTheme(theme)
+	m.skills, m.compose = skills.New(m), compose.New(m)
+	m.tabs = []tab{{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}}
+	return m, nil
+}
+
+// Init implements tea.Model.
+func (m *workbench) Init() tea.Cmd {
+	m.Start(tea.RequestBackgroundColor)
+	m.load()
+	return m.takeCommands()
+}
+
+// Update implements tea.Model.
+func (m *workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	m.handle(msg)
+	return m, m.takeCommands()
+}
+
+func (m *workbench) takeCommands() tea.Cmd {
+	commands := m.commands
+	m.commands = nil
+	return tea.Batch(commands...)
+}
+
+func (m *workbench) handle(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case pane.Done:
+		msg()
+	case tea.KeyPressMsg:
+		m.press(msg)
+	case tea.PasteMsg:
+		if m.snapshot == nil {
+			m.early = append(m.early, msg)
+		} else if m.focused().Typing() {
+			m.focused().Type(msg)
+		}
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case tea.WindowSizeMsg:
+		m.size = draw.Size{W: msg.Width, H: msg.Height}
+		m.sync()
+	case tea.BackgroundColorMsg:
+		if !m.themeChosen {
+			m.setTheme(themes.Default(msg.IsDark()))
+		}
+	case tea.ModeReportMsg:
+		if msg.Mode == ansi.ModeUnicodeCore {
+			m.painter.Clusters = !msg.Value.IsNotRecognized() && !msg.Value.IsPermanentlyReset()
+		}
+	}
+}
+
+func (m *workbench) setTheme(theme themes.Theme) {
+	clusters := m.painter != nil && m.painter.Clusters
+	m.theme, m.painter = theme, draw.NewPainter(theme)
+	m.painter.Clusters = clusters
+	m.sync()
+}
+
+// body is the area between the header and the status line.
+func (m *workbench) body() draw.Rect {
+	return draw.Rect{Y: 1, W: max(m.size.W, smallest.W), H: max(m.size.H, smallest.H) - 3}
+}
+
+func (m *workbench) base() pane.Pane { return m.tabs[m.current].pane }
+
+func (m *workbench) focused() pane.Pane {
+	if len(m.dialogs) > 0 {
+		return m.dialogs[len(m.dialogs)-1]
+	}
+	return m.base()
+}
+
+// sync brings the panes in view up to date. The others catch up when they are shown.
+func (m *workbench) sync() {
+	if m.snapshot == nil {
+		return
+	}
+	for _, p := range append([]pane.Pane{m.base()}, m.dialogs...) {
+		p.Sync(m.body().Size())
+	}
+}
+
+func (m *workbench) show(p pane.Pane) {
+	m.current, m.dialogs = slices.IndexFunc(m.tabs, func(t tab) bool { return t.pane == p }), nil
+	m.sync()
+}
