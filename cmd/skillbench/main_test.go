@@ -1,0 +1,93 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"skillbench/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"skillbench": main}) }
+
+func TestScripts(t *testing.T) {
+	examples, err := filepath.Abs("../../examples")
+	testkit.Must(t, err)
+	testscript.Run(t, testscript.Params{
+		Dir:           "testdata/script",
+		UpdateScripts: *testkit.Update,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("EXAMPLES", examples)
+			env.Setenv("FIXTURES", os.Getenv("SKILLBENCH_FIXTURES"))
+			return os.Mkdir(filepath.Join(env.WorkDir, ".git"), 0o755) // ends the search for a manifest
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "json": jsonAt, "await": await, "unquoted": unquoted},
+	})
+}
+
+// status CODE ARGS... runs skillbench and checks its exit code.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec("skillbench", args[1:]...)); ok {
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// json PATH JSON checks the value at a dotted path of the last output. A final "len" gives a length.
+func jsonAt(ts *testscript.TestScript, _ bool, args []string) {
+	value := json.RawMessage(ts.ReadFile("stdout"))
+	for step := range strings.SplitSeq(args[0], ".") {
+		var list []json.RawMessage
+		var object map[string]json.RawMessage
+		if index, err := strconv.Atoi(step); err == nil || step == "len" {
+			ts.Check(json.Unmarshal(value, &list))
+			if value = fmt.Append(nil, len(list)); step != "len" && index < len(list) {
+				value = list[index]
+			}
+		} else {
+			ts.Check(json.Unmarshal(value, &object))
+			value = object[step]
+		}
+	}
+	var compact strings.Builder
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	ts.Check(encoder.Encode(value))
+	if got := strings.TrimSpace(compact.String()); got != args[1] {
+		ts.Fatalf("%s is %s, want %s", args[0], got, args[1])
+	}
+}
+
+// await PATTERN FILE waits until a file matches.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile(args[0])
+	if wrong := testkit.Wait(func() string {
+		if data, _ := os.ReadFile(ts.MkAbs(args[1])); !pattern.Match(data) {
+			return fmt.Sprintf("%s never matched %s:\n%s", args[1], args[0], data)
+		}
+		return ""
+	}); wrong != "" {
+		ts.Fatalf("%s", wrong)
+	}
+}
+
+// unquoted FILE TEXT writes a file whose text is given with Go's escapes.
+func unquoted(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := strconv.Unquote(`"` + args[1] + `"`)
+	ts.Check(err)
+	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o755))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o644))
+}

@@ -1,0 +1,144 @@
+// Package cli is skillbench's command line. Each command prints what a screen
+// of the workbench shows, for people or as JSON.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+)
+
+// The exit codes.
+const (
+	exitOK = iota
+	exitFailed
+	exitUsage
+)
+
+// errReported ends a command whose findings are already printed.
+var errReported = errors.New("findings")
+
+// usageError is a wrong use of a command, found after its flags were parsed.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// app is one run of the program.
+type app struct {
+	out, err *printer
+	layers   layers.Options
+	verbose  bool
+	poll     time.Duration
+	maskings *workspace.MaskingLog
+	// started is set once cobra has accepted the flags and arguments.
+	started bool
+}
+
+// Main runs the program and returns its exit code.
+func Main(args []string) int {
+	a := &app{out: newPrinter(os.Stdout), err: newPrinter(os.Stderr)}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(context.Background())
+	if flushErr := a.out.flush(); err == nil {
+		err = flushErr
+	}
+	defer a.err.flush() //nolint:errcheck // nowhere is left to report it
+	if err == nil {
+		return exitOK
+	}
+	if errors.Is(err, errReported) {
+		return exitFailed
+	}
+	a.err.paragraph(in(themes.Bad, "skillbench: "), err.Error())
+	if _, wrong := errors.AsType[usageError](err); wrong || !a.started {
+		a.err.line(in(themes.Muted, fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath())))
+		return exitUsage
+	}
+	return exitFailed
+}
+
+// run marks the point from which an error is no longer one of usage.
+func (a *app) run(body func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a.started = true
+		a.maskings = workspace.NewMaskingLog(a.logger())
+		return body(cmd, args)
+	}
+}
+
+// withSnapshot is run for a command that needs the layers, whose faults it reports.
+func (a *app) withSnapshot(body func(s *layers.Snapshot, args []string) error) func(*cobra.Command, []string) error {
+	return a.run(func(_ *cobra.Command, args []string) error {
+		s, err := a.load()
+		if err != nil {
+			return err
+		}
+		a.reportLayerErrors(s)
+		return body(s, args)
+	})
+}
+
+func (a *app) logger() *slog.Logger {
+	if !a.verbose {
+		return nil
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, nil))
+}
+
+func (a *app) load() (*layers.Snapshot, error) {
+	s, err := layers.Load(a.layers)
+	if err != nil {
+		return nil, err
+	}
+	a.out.place, a.err.place = workspace.Place(s), workspace.Place(s)
+	a.maskings.Note(s)
+	return s, nil
+}
+
+// reportLayerErrors tells of a missing pack and the like, which may change any answer.
+func (a *app) reportLayerErrors(s *layers.Snapshot) {
+	a.err.diagnostics(s.LayerDiagnostics(), model.Error)
+}
+
+// find resolves a name, and says so if it was not exact.
+func (a *app) find(s *layers.Snapshot, name string) (*layers.Entry, error) {
+	skill, by, err := s.Find(name)
+	if err != nil && len(name) > 1 && name[0] == '/' {
+		skill, by, err = s.Find(name[1:])
+	}
+	if err != nil {
+		return nil, err
+	}
+	if by != model.ByName {
+		a.err.line(in(themes.Muted, fmt.Sprintf("%s is %s, found by %s", name, skill.Name, by)))
+	}
+	return s.Entry(skill.Name), nil
+}
+
+// takes checks the number of arguments, and names those that are missing.
+func takes(required ...string) cobra.PositionalArgs { return takesUpTo(len(required), required...) }
+
+func takesUpTo(most int, required ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(required):
+			return fmt.Errorf("%s needs %s", cmd.Name(), required[len(args)])
+		case len(args) > most:
+			return fmt.Errorf("%s does not expect the argument %q; put text with spaces in quotes", cmd.Name(), args[most])
+		}
+		return nil
+	}
+}
+
+func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }

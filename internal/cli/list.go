@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list [PATH]",
+		Short: "List the skills that win, with their layers",
+		Long:  "List the skills that win, with their layers. Broken skills are listed too, and their faults go to standard error.",
+		Example: `  skillbench list
+  skillbench list --project skills --pack ~/team-skills --json`,
+		Args: takesUpTo(1),
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = a.run(func(_ *cobra.Command, args []string) error {
+		if len(args) == 1 {
+			a.layers.Path = args[0]
+		}
+		s, err := a.load()
+		if err != nil {
+			return err
+		}
+		if listing := workspace.List(s); *asJSON {
+			err = printJSON(a.out, listing)
+		} else {
+			a.printSummaries(listing.Skills)
+			err = a.out.flush()
+			a.err.diagnostics(listing.Diagnostics, model.Warning)
+			a.hintIfEmpty(s)
+		}
+		if m := s.Manifest(); err == nil && m != nil && m.Invalid {
+			return errReported
+		}
+		return err
+	})
+	return cmd
+}
+
+func (a *app) printSummaries(skills []workspace.Summary) {
+	rows := make([][]span, 0, len(skills)+1)
+	if a.out.terminal && len(skills) > 0 {
+		rows = append(rows, []span{muted("NAME"), muted("LAYER"), muted("DOMAIN"), muted(""), muted("DESCRIPTION")})
+	}
+	for _, skill := range skills {
+		domain := label(skill.Domain)
+		if skill.Domain == "" {
+			domain.text = "-"
+		}
+		rows = append(rows, []span{plain(skill.Name), label(skill.Layer), domain, notes(skill), muted(oneLine(skill.Description))})
+	}
+	a.out.table(rows)
+}
+
+func notes(skill workspace.Summary) span {
+	note := in(themes.Warn, "")
+	var masked []string
+	for _, loser := range skill.Masked {
+		masked = append(masked, loser.Layer)
+	}
+	if len(masked) > 0 {
+		note.text = "masks " + strings.Join(slices.Compact(masked), ", ")
+	}
+	if skill.Broken {
+		note = in(themes.Bad, strings.TrimSuffix("broken, "+note.text, ", "))
+	}
+	return note
+}
+
+func (a *app) hintIfEmpty(s *layers.Snapshot) {
+	if slices.ContainsFunc(s.Entries(), func(e *layers.Entry) bool { return e.Layer != layers.Bundled }) || !a.err.terminal && len(s.Entries()) > 0 {
+		return
+	}
+	var dirs []string
+	for _, root := range s.Roots() {
+		if root.Layer != layers.Bundled {
+			dirs = append(dirs, a.err.place.Short(root.Path))
+		}
+	}
+	a.err.line(muted("No skills of your own were found in " + strings.Join(dirs, ", ") + "."))
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"skillbench/internal/testkit"
+)
+
+func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
+	visit(cmd)
+	for _, sub := range cmd.Commands() {
+		if !sub.Hidden {
+			eachCommand(sub, visit)
+		}
+	}
+}
+
+func TestTheCommandReferenceIsCurrent(t *testing.T) {
+	var out strings.Builder
+	out.WriteString("# Commands\n\n<!-- Generated from the commands themselves: go test ./internal/cli -update -->\n\n")
+	out.WriteString("The exit code is 0 for success, 1 for findings or a failed job, and 2 for wrong usage. Results go to\n" +
+		"standard output and the rest to standard error. Flags go before or after the arguments.\n" +
+		"`skillbench completion bash|zsh|fish|powershell` prints a completion script that knows your skills' names.\n")
+	eachCommand((&app{}).rootCommand(), func(cmd *cobra.Command) {
+		if cmd.Example == "" {
+			t.Errorf("%s has no example", cmd.CommandPath())
+		}
+		text := cmd.Long
+		if text == "" {
+			text = cmd.Short + "."
+		}
+		fmt.Fprintf(&out, "\n## %s\n\n%s\n\n```sh\n%s\n```\n", strings.TrimSuffix(cmd.UseLine(), " [flags]"),
+			strings.ReplaceAll(text, "\n  ", "\n    "), strings.ReplaceAll("\n"+cmd.Example, "\n  ", "\n")[1:])
+		heading := "\n| Flag | Meaning |\n|---|---|\n"
+		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			value, usage := pflag.UnquoteUsage(flag)
+			if flag.DefValue != "" && !strings.Contains("false [] 0 0s", flag.DefValue) {
+				usage += " (default: " + flag.DefValue + ")"
+			}
+			if cmd.PersistentFlags().Lookup(flag.Name) != nil && !cmd.HasParent() {
+				usage += "; for every command"
+			}
+			fmt.Fprintf(&out, "%s| `%s` | %s |\n", heading, strings.TrimSpace("--"+flag.Name+" "+value), strings.ReplaceAll(usage, "|", `\|`))
+			heading = ""
+		})
+	})
+	testkit.Current(t, "../../docs/commands.md", out.String())
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/tokens"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/preview"
+)
+
+type renderFlags struct {
+	form, resource string
+	json, watch    bool
+}
+
+// renderReport is the JSON of render.
+type renderReport struct {
+	Name        string             `json:"name"`
+	Form        string             `json:"form,omitempty"`
+	Resource    string             `json:"resource,omitempty"`
+	Text        string             `json:"text"`
+	Base64      []byte             `json:"base64,omitempty"`
+	SHA256      string             `json:"sha256"`
+	Tokens      int                `json:"tokens"`
+	Tokenizer   string             `json:"tokenizer"`
+	Segments    preview.Text       `json:"segments,omitempty"`
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+}
+
+func (a *app) renderCommand() *cobra.Command {
+	var flags renderFlags
+	cmd := &cobra.Command{
+		Use:   "render NAME",
+		Short: "Print the exact text that the model gets for a skill",
+		Long:  "Print the exact text that the model gets for a skill, with no newline added. On a terminal, control and invisible characters are shown as marks.",
+		Example: `  skillbench render caveman --as body
+  skillbench render postmortem --resource references/checklist.md
+  skillbench render caveman --watch`,
+		Args:              takes("the NAME of a skill"),
+		ValidArgsFunction: a.completeName,
+	}
+	cmd.Flags().StringVar(&flags.form, "as", string(preview.SystemForm), "the `FORM`: system, which has the description, or body")
+	cmd.Flags().StringVar(&flags.resource, "resource", "", "print the resource at this `PATH` in the skill instead")
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
+	watchFlag(cmd, &flags.watch)
+	completeFlag(cmd, "as", string(preview.SystemForm), string(preview.BodyForm))
+	cmd.RunE = a.run(func(cmd *cobra.Command, args []string) error {
+		if form := preview.Form(flags.form); form != preview.SystemForm && form != preview.BodyForm {
+			return usagef("--as takes system or body, not %q", flags.form)
+		}
+		return a.show(cmd.Context(), flags.watch, func(a *app, s *layers.Snapshot) error { return a.render(s, args[0], flags) })
+	})
+	return cmd
+}
+
+func (a *app) render(s *layers.Snapshot, name string, flags renderFlags) error {
+	entry, err := a.find(s, name)
+	if err != nil {
+		return err
+	}
+	report := renderReport{Name: entry.Skill.Name, Resource: flags.resource, Diagnostics: workspace.OrEmpty(entry.Skill.Diagnostics)}
+	if flags.resource != "" {
+		data, err := entry.Skill.ReadResource(flags.resource)
+		if err != nil {
+			return err
+		}
+		report.Text = string(data)
+	} else {
+		if report.Segments, err = preview.Skill(entry.Skill, preview.Form(flags.form)); err != nil {
+			return err
+		}
+		report.Form, report.Text = flags.form, report.Segments.String()
+	}
+	if !flags.json {
+		a.err.diagnostics(report.Diagnostics, model.Warning)
+		a.out.exact(report.Text)
+		return nil
+	}
+	report.SHA256, report.Tokenizer = model.Hash([]byte(report.Text)), tokens.Tokenizer
+	if !utf8.ValidString(report.Text) {
+		report.Text, report.Base64 = "", []byte(report.Text)
+	}
+	report.Tokens = tokens.Count(report.Text)
+	return printJSON(a.out, report)
+}

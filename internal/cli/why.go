@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+)
+
+// whyReport is the JSON of why.
+type whyReport struct {
+	workspace.Summary
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+}
+
+func (a *app) whyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "why NAME",
+		Short:             "Show which copy of a skill wins, and every copy that it masks",
+		Example:           "  skillbench why caveman",
+		Args:              takes("the NAME of a skill"),
+		ValidArgsFunction: a.completeName,
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+		entry, err := a.find(s, args[0])
+		if err != nil {
+			return err
+		}
+		report := whyReport{workspace.Summarize(entry), append(append([]model.Diagnostic{}, entry.Skill.Diagnostics...), s.Maskings(entry)...)}
+		if *asJSON {
+			return printJSON(a.out, report)
+		}
+		a.printStack(report.Summary)
+		err = a.out.flush()
+		a.err.diagnostics(report.Diagnostics, model.Warning)
+		return err
+	})
+	return cmd
+}
+
+func (a *app) printStack(winner workspace.Summary) {
+	state, masks := "", "masks nothing"
+	if winner.Broken {
+		state = ", although it is broken,"
+	}
+	if len(winner.Masked) > 0 {
+		masks = "masks " + spelling.Count(len(winner.Masked), "copy")
+	}
+	a.out.line(in(themes.Accent, winner.Name), plain(" comes from "), label(winner.Layer), plain(state+" and "+masks+"."))
+	rows := [][]span{{in(themes.Good, "  wins"), label(winner.Layer), plain(a.out.place.Short(winner.Path)), plain("")}}
+	for _, loser := range winner.Masked {
+		reason := loser.Reason
+		if loser.Identical {
+			reason += "; the text is the same"
+		}
+		rows = append(rows, []span{muted("  masked"), label(loser.Layer), plain(a.out.place.Short(loser.Path)), plain(reason)})
+	}
+	a.out.table(rows)
+}
