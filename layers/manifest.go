@@ -16,16 +16,27 @@ import (
 // Manifest is a YAML file that names the layers.
 type Manifest struct {
 	Path string
-	// Settings is the value of extensions.skillbench, or nil.
-	Settings *model.Value
 	// Invalid is set if the file could not be read at all.
 	Invalid bool
 
-	domains map[string]model.Declaration
-	grades  []grade
+	settings *model.Value
+	domains  map[string]model.Declaration
+	grades   []grade
 }
 
 var settingKeys = []string{"project", "domains", "lint", "tools"}
+
+// FindManifest returns the manifest that Load would use, or nil, and reads no skills.
+// Dir must be set.
+func FindManifest(options Options) *Manifest { return discover(options).manifest }
+
+// Setting returns the value at a path of keys below extensions.skillbench. The manifest may be nil.
+func (m *Manifest) Setting(path ...string) *model.Value {
+	if m == nil {
+		return nil
+	}
+	return m.settings.Get(path...)
+}
 
 // CheckManifest returns what is wrong with a manifest that would hold data.
 func CheckManifest(path string, data []byte, home string) []model.Diagnostic {
@@ -99,7 +110,7 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 	if !l.expectMap(settings, "extensions.skillbench") {
 		return
 	}
-	l.manifest.Settings = settings
+	l.manifest.settings = settings
 	l.checkKeys(settings, settingKeys)
 	for _, item := range settings.Get("project").List() {
 		if dir, ok := l.folderOf(item, "project", place); ok && l.add(Root{Layer: Project, Path: dir}).Missing {

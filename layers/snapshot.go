@@ -115,7 +115,7 @@ func (s *Snapshot) Diagnostics() []model.Diagnostic {
 func (s *Snapshot) LayerDiagnostics() []model.Diagnostic {
 	found := slices.Concat(s.layout.problems, s.tree.problems)
 	if m := s.layout.manifest; m != nil {
-		for _, field := range m.Settings.Get("domains").Pairs() {
+		for _, field := range m.Setting("domains").Pairs() {
 			if s.Entry(field.Key) == nil {
 				found = append(found, model.Diagnostic{Path: m.Path, Line: field.Line, Column: field.Column, Severity: model.Warning, Rule: "manifest",
 					Message: fmt.Sprintf("a domain is declared for %q, but no skill has that name", field.Key), Remedy: "correct the name, or remove the line"})

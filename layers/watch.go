@@ -31,6 +31,8 @@ const (
 // leaves Snapshot as it was.
 type Update struct {
 	Snapshot *Snapshot
+	// Changed are the real paths that events named. It is empty if anything may have changed.
+	Changed []string
 	// Polling says why the files are polled, if they are not watched.
 	Polling string
 }
@@ -85,8 +87,11 @@ func (w *Watcher) run(ctx context.Context) {
 		w.apply(next)
 		// Polling a large tree must not take over a core.
 		w.interval = max(w.interval, 5*time.Since(started))
+		if next.verify {
+			next.changed = nil
+		}
 		select {
-		case w.updates <- Update{w.current, w.polling}:
+		case w.updates <- Update{w.current, next.changed, w.polling}:
 		case <-ctx.Done():
 		}
 	}

@@ -58,3 +58,8 @@ var fileStart = place{1, 1}
 func (s *Skill) report(severity Severity, rule string, at place, message, remedy string) {
 	s.Diagnostics = append(s.Diagnostics, Diagnostic{s.Path, at.line, at.column, severity, rule, message, remedy})
 }
+
+// Outranks reports whether s is graver than other.
+func (s Severity) Outranks(other Severity) bool {
+	return s == Error && other != Error || s == Warning && other == Info
+}

@@ -68,6 +68,7 @@ func commands(bin string) []*command {
 		{name: "floor", args: []string{"sh", "-c", "find " + skills + " -name SKILL.md -print0 | xargs -0 cat"}},
 		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
 		{name: "list --json", args: []string{ours, "list", "--json"}, against: []string{"floor"}},
+		{name: "lint", args: []string{ours, "lint", "--json"}, against: []string{"floor", "skill-check"}},
 		{name: "render", args: []string{ours, "render", treegen.Name(1)}, against: []string{"glamour"}},
 		{name: "glamour", args: []string{filepath.Join(bin, "glamouronly")}},
 	}

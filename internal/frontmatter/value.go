@@ -34,12 +34,14 @@ const (
 
 // Value is a piece of YAML. Its methods work on nil, which is an absent value.
 type Value struct {
-	Kind   Kind
-	Style  Style
-	Line   int
-	Text   string
-	Items  []*Value
-	Fields []Field
+	Kind  Kind
+	Style Style
+	// Decorated is set for a value with a tag or an anchor, or reached by an alias.
+	Decorated bool
+	Line      int
+	Text      string
+	Items     []*Value
+	Fields    []Field
 }
 
 // Field is one key of a map.

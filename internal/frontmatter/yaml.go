@@ -1,6 +1,7 @@
 package frontmatter
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -40,12 +41,31 @@ func ParseYAML(text string, firstLine int) (*Value, *SyntaxError) {
 		return value, nil
 	}
 	value, err := parseFully(text, firstLine)
+	if err != nil && strings.Contains(err.Message, "escape") {
+		value, err = parseFully(doubleQuoted.ReplaceAllStringFunc(text, respell), firstLine)
+	}
 	if err != nil && !err.Limit {
 		if line, cause := unseenCause(text); cause != "" {
 			return nil, &SyntaxError{Line: firstLine + line, Message: cause}
 		}
 	}
 	return value, err
+}
+
+var (
+	doubleQuoted = regexp.MustCompile(`[\s\[{,:]"(?:[^"\\]|\\.)*"`)
+	jsonEscape   = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\.`)
+)
+
+// respell rewrites two escapes that JSON and YAML 1.2 have and the library lacks: \/ and surrogate pairs.
+func respell(quoted string) string {
+	return jsonEscape.ReplaceAllStringFunc(quoted, func(escape string) string {
+		var text string
+		if (escape == `\/` || len(escape) == len(`\ud83d\ude00`)) && json.Unmarshal([]byte(`"`+escape+`"`), &text) == nil {
+			return text
+		}
+		return escape
+	})
 }
 
 // unseenCause finds a fault that an author cannot see, and its line from 0.
@@ -132,7 +152,7 @@ func (c *converter) convert(node *yaml.Node, depth int, viaAlias bool) *Value {
 		c.err = &SyntaxError{value.Line, "the YAML's aliases expand past the limit of 10,000 values", true}
 		return value
 	}
-	value.Style = styleOf(node)
+	value.Style, value.Decorated = styleOf(node), node.Anchor != "" || node.Style&yaml.TaggedStyle != 0
 	switch node.Kind {
 	case yaml.AliasNode:
 		return c.convert(node.Alias, depth, true)

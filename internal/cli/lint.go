@@ -1,0 +1,246 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/diff"
+	"skillbench/internal/lint"
+	"skillbench/internal/paths"
+	"skillbench/internal/spelling"
+	"skillbench/internal/textfile"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+)
+
+var lintFormats = []string{"text", "json", "sarif", "github"}
+
+type lintFlags struct {
+	format, explain                             string
+	json, strict, spec, hints, fix, diff, rules bool
+}
+
+func (a *app) lintCommand() *cobra.Command {
+	var flags lintFlags
+	cmd := &cobra.Command{
+		Use:   "lint [PATH...]",
+		Short: "Check skills, and repair what has one right answer",
+		Long:  "Check the skills at each PATH, or else those of the project and its packs. It exits 1 on errors.",
+		Example: `  skillbench lint
+  skillbench lint skills/release-notes --spec
+  skillbench lint --diff && skillbench lint --strict --format github
+  skillbench lint --explain link-dead`,
+	}
+	cmd.Flags().StringVar(&flags.format, "format", "text", "the `FORMAT` of the report: "+spelling.Or(lintFormats))
+	cmd.Flags().BoolVar(&flags.json, "json", false, "the same as --format json")
+	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
+	cmd.Flags().BoolVar(&flags.spec, "spec", false, "check exactly what the Agent Skills reference validator checks")
+	cmd.Flags().BoolVar(&flags.hints, "hints", false, "show findings of severity info too; JSON and SARIF always have them")
+	cmd.Flags().BoolVar(&flags.fix, "fix", false, "repair what has one right answer, then report the rest")
+	cmd.Flags().BoolVar(&flags.diff, "diff", false, "print the repairs and write nothing; exit 1 if there are any")
+	cmd.Flags().StringVar(&flags.explain, "explain", "", "explain the rule with this `ID`")
+	cmd.Flags().BoolVar(&flags.rules, "rules", false, "list the rules")
+	completeFlag(cmd, "format", lintFormats...)
+	completeFlag(cmd, "explain", lint.RuleIDs()...)
+	cmd.RunE = a.run(func(_ *cobra.Command, args []string) error {
+		if flags.json {
+			flags.format = "json"
+		}
+		switch {
+		case !slices.Contains(lintFormats, flags.format):
+			return usagef("--format takes %s, not %q", spelling.Or(lintFormats), flags.format)
+		case flags.explain != "" || flags.rules:
+			return a.explain(flags)
+		}
+		return a.lint(args, flags)
+	})
+	return cmd
+}
+
+func (a *app) explain(flags lintFlags) error {
+	rule, ok := lint.RuleOf(flags.explain)
+	switch {
+	case flags.rules && flags.format == "json":
+		return printJSON(a.out, map[string][]lint.Rule{"rules": lint.Rules()})
+	case flags.rules:
+		var rows [][]span
+		for _, rule := range lint.Rules() {
+			rows = append(rows, []span{plain(rule.ID), label(rule.Severity), muted(rule.Reason)})
+		}
+		a.out.table(rows)
+	case !ok:
+		return usagef("there is no rule %q%s (--rules lists them)", flags.explain, spelling.Hint(flags.explain, lint.RuleIDs()))
+	case flags.format == "json":
+		return printJSON(a.out, rule)
+	default:
+		a.out.line(in(themes.Accent, rule.ID), plain(" ("), label(rule.Severity), plain(")"))
+		a.out.line(plain(rule.Reason))
+		a.out.line(plain("Remedy: " + rule.Remedy + "."))
+		if rule.Fixable {
+			a.out.line(plain("lint --fix repairs it."))
+		}
+	}
+	return nil
+}
+
+// lintScope loads each path on its own, under the manifest that is in force there.
+func (a *app) lintScope(targets []string) ([]*layers.Snapshot, *layers.Manifest, error) {
+	if len(targets) == 0 {
+		s, err := a.load()
+		if err != nil {
+			return nil, nil, err
+		}
+		return []*layers.Snapshot{s}, s.Manifest(), nil
+	}
+	var snapshots []*layers.Snapshot
+	for _, target := range targets {
+		s, err := layers.Load(layers.Options{Path: target, NoBundled: a.layers.NoBundled})
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(lint.Skills(s)) == 0 && len(s.LayerDiagnostics()) == 0 && s.Manifest() == nil {
+			return nil, nil, fmt.Errorf("there is no skill at %s; a skill is a folder with a SKILL.md", target)
+		}
+		snapshots = append(snapshots, s)
+	}
+	place := workspace.Place(snapshots[0])
+	a.out.place, a.err.place = place, place
+	search := layers.Options{Dir: filepath.Dir(place.Abs(targets[0])), Home: place.Home}
+	if a.layers.Manifest != "" {
+		search.Manifest = place.Abs(a.layers.Manifest)
+		if _, err := os.Stat(search.Manifest); err != nil {
+			return nil, nil, fmt.Errorf("cannot open %s: %w", a.layers.Manifest, textfile.Cause(err))
+		}
+	} else if own := snapshots[0].Manifest(); own != nil {
+		return snapshots, own, nil
+	}
+	return snapshots, layers.FindManifest(search), nil
+}
+
+func (a *app) lint(targets []string, flags lintFlags) error {
+	snapshots, manifest, err := a.lintScope(targets)
+	if err != nil {
+		return err
+	}
+	var failed error
+	if flags.fix || flags.diff {
+		renamed, err := a.repair(lint.Skills(snapshots...), manifest, flags.diff)
+		if failed = err; flags.diff {
+			return err
+		}
+		for i, target := range targets {
+			if to, ok := renamed[a.out.place.Abs(target)]; ok {
+				targets[i] = to
+			}
+		}
+		if snapshots, manifest, err = a.lintScope(targets); err != nil {
+			return err
+		}
+	}
+	skills := lint.Skills(snapshots...)
+	var found []model.Diagnostic
+	if flags.spec {
+		found = lint.Spec(skills)
+	} else {
+		found = new(lint.Linter).Check(manifest, snapshots...)
+	}
+	if err := errors.Join(a.printFindings(found, len(skills), flags), failed); err != nil {
+		return err
+	}
+	if tally := lint.Count(found); tally.Errors > 0 || flags.strict && tally.Warnings > 0 {
+		return errReported
+	}
+	return nil
+}
+
+func (a *app) repair(skills []*model.Skill, manifest *layers.Manifest, dryRun bool) (renamed map[string]string, failed error) {
+	renamed = map[string]string{}
+	for _, skill := range skills {
+		repair, ok := lint.Fix(skill, manifest)
+		if !ok {
+			continue
+		}
+		if dryRun {
+			a.printDiff(repair.Diff(a.out.place.Short))
+			failed = errReported
+		} else if err := repair.Apply(); err != nil {
+			failed = errors.Join(failed, err)
+		} else {
+			renamed[repair.Path] = repair.NewPath
+			a.err.line(in(themes.Good, "fixed "), plain(a.err.place.Short(repair.NewPath)), muted(" ["+strings.Join(repair.Rules, ", ")+"]"))
+		}
+	}
+	return renamed, failed
+}
+
+func (a *app) printDiff(unified string) {
+	if !a.out.terminal {
+		a.out.exact(unified)
+		return
+	}
+	roles := map[diff.Kind]themes.Role{diff.Removed: themes.Bad, diff.Added: themes.Good, diff.Header: themes.Muted}
+	for _, line := range diff.Split(unified) {
+		a.out.line(in(roles[line.Kind], line.Text))
+	}
+}
+
+func (a *app) printFindings(found []model.Diagnostic, checked int, flags lintFlags) error {
+	root := a.out.place.Dir
+	if dirs, inRepository := paths.UpToGitRoot(root); inRepository {
+		root = dirs[len(dirs)-1]
+	}
+	switch flags.format {
+	case "json":
+		return printJSON(a.out, map[string][]model.Diagnostic{"diagnostics": workspace.OrEmpty(found)})
+	case "sarif":
+		return printJSON(a.out, lint.AsSARIF(found, root))
+	}
+	var source sourceLines
+	for _, d := range found {
+		switch {
+		case d.Severity == model.Info && !flags.hints:
+		case flags.format == "github":
+			a.out.line(plain(lint.AsAnnotation(d, root)))
+		default:
+			a.out.headline(d)
+			if line := source.at(d); line != "" && line != "---" {
+				a.out.caret(fmt.Sprintf("  %4d | ", d.Line), lint.Redact(line), d.Column, 1, themes.RoleOf(d.Severity))
+			}
+			a.out.remedy(d)
+		}
+	}
+	err := a.out.flush()
+	tally := lint.Count(found)
+	summary := fmt.Sprintf("%s: %s", spelling.Count(checked, "skill"), tally)
+	if tally.Hints > 0 && !flags.hints {
+		summary += " (--hints shows them)"
+	}
+	a.err.line(muted(summary))
+	return err
+}
+
+// sourceLines keeps the last file that was read, as findings come in order of path.
+type sourceLines struct {
+	path  string
+	lines []string
+}
+
+func (s *sourceLines) at(d model.Diagnostic) string {
+	if d.Line > 0 && d.Path != s.path {
+		data, _ := textfile.Read(d.Path) // a file that cannot be read has no line to show
+		text, _ := textfile.Decode(data)
+		s.path, s.lines = d.Path, strings.Split(text, "\n")
+	}
+	if d.Line < 1 || d.Line > len(s.lines) {
+		return ""
+	}
+	return s.lines[d.Line-1]
+}

@@ -1,0 +1,209 @@
+package lint
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"skillbench/internal/markdown"
+	"skillbench/internal/parallel"
+	"skillbench/internal/paths"
+	"skillbench/internal/spelling"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Linter checks collections, and remembers its findings for skills that stay
+// the same. The zero value is ready.
+type Linter struct {
+	mutex    sync.Mutex
+	manifest *layers.Manifest
+	known    map[*model.Skill][]model.Diagnostic
+}
+
+// Skills returns every copy in the snapshots, less the bundled ones, each file once.
+func Skills(snapshots ...*layers.Snapshot) []*model.Skill {
+	var skills []*model.Skill
+	seen := map[string]bool{}
+	for _, s := range snapshots {
+		for _, entry := range s.Entries() {
+			for _, c := range entry.Copies() {
+				if c.Layer != layers.Bundled && !seen[c.Skill.Path] {
+					seen[c.Skill.Path], skills = true, append(skills, c.Skill)
+				}
+			}
+		}
+	}
+	return skills
+}
+
+// Forget drops what is known of the skills around changed paths, or without paths of all.
+func (l *Linter) Forget(changed []string) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if len(changed) == 0 {
+		l.known = nil
+	}
+	folders := map[string]bool{}
+	for _, path := range changed {
+		for _, dir := range paths.Ancestors(path) {
+			folders[filepath.Base(dir)] = true // by name, since a skill may be known through a link
+		}
+	}
+	for skill := range l.known {
+		if skill.AtRoot || folders[filepath.Base(filepath.Dir(skill.Path))] {
+			delete(l.known, skill)
+		}
+	}
+}
+
+// Check returns every finding in the snapshots, graded by the manifest, which may be nil.
+func (l *Linter) Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Diagnostic {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if !slices.Equal(declaredTools(manifest), declaredTools(l.manifest)) {
+		l.known = nil
+	}
+	skills := Skills(snapshots...)
+	each := make([][]model.Diagnostic, len(skills))
+	parallel.Each(len(skills), func(_ *struct{}, i int) {
+		var known bool
+		if each[i], known = l.known[skills[i]]; !known {
+			each[i] = inspect(skills[i], manifest)
+		}
+	})
+	l.manifest, l.known = manifest, make(map[*model.Skill][]model.Diagnostic, len(skills))
+	found := checkRuleNames(manifest)
+	for i, skill := range skills {
+		l.known[skill], found = each[i], append(found, each[i]...)
+	}
+	var winners []*model.Skill
+	for _, s := range snapshots {
+		found = append(found, s.LayerDiagnostics()...)
+		for _, entry := range s.Entries() {
+			if found = append(found, s.Maskings(entry)...); entry.Layer != layers.Bundled {
+				winners = append(winners, entry.Skill)
+			}
+		}
+	}
+	found = manifest.Grade(append(found, similarDescriptions(winners)...))
+	model.SortDiagnostics(found)
+	return slices.Compact(found)
+}
+
+// Skill returns the findings in one skill, which may be an unsaved buffer.
+func Skill(skill *model.Skill, manifest *layers.Manifest) []model.Diagnostic {
+	found := manifest.Grade(inspect(skill, manifest))
+	model.SortDiagnostics(found)
+	return found
+}
+
+// subject is a skill under inspection.
+type subject struct {
+	*model.Skill
+	contents model.Contents
+	// bodyOffset is where the body starts in contents.Text.
+	bodyOffset int
+	refs       markdown.Refs
+	manifest   *layers.Manifest
+	found      []model.Diagnostic
+}
+
+var checks = []func(*subject){
+	checkKeys, checkTypes, checkDescription, checkTools, checkDeclaration,
+	checkSize, checkFences, checkDollars, checkFiles,
+	checkHiddenCharacters, checkComments, checkSecrets, checkDownloads,
+}
+
+func inspect(skill *model.Skill, manifest *layers.Manifest) []model.Diagnostic {
+	loaded, err := skill.Load()
+	if err != nil && !skill.Broken() {
+		return model.Unreadable(skill.Source, err).Diagnostics
+	} else if err != nil {
+		return skill.Diagnostics
+	}
+	contents, _ := loaded.Contents() // it is loaded
+	s := &subject{Skill: loaded, contents: contents, refs: markdown.Scan(contents.Body), manifest: manifest, found: slices.Clone(loaded.Diagnostics)}
+	for range contents.BodyLine - 1 {
+		s.bodyOffset += strings.IndexByte(contents.Text[s.bodyOffset:], '\n') + 1
+	}
+	for _, check := range checks {
+		check(s)
+	}
+	return s.found
+}
+
+func finding(id, path string, line, column int, message string) model.Diagnostic {
+	rule, ok := RuleOf(id)
+	if !ok {
+		panic("no such rule: " + id)
+	}
+	return model.Diagnostic{Path: path, Line: line, Column: column, Severity: rule.Severity, Rule: id, Message: message, Remedy: rule.Remedy}
+}
+
+func findingAtKey(id string, skill *model.Skill, key, message string) model.Diagnostic {
+	if field := skill.Field(key); field != nil {
+		return finding(id, skill.Path, field.Line, field.Column, message)
+	}
+	return finding(id, skill.Path, 1, 1, message)
+}
+
+func (s *subject) atKey(id, key, message string) {
+	s.found = append(s.found, findingAtKey(id, s.Skill, key, message))
+}
+
+// at reports a finding at a byte of the whole text.
+func (s *subject) at(id string, offset int, message string) {
+	before := s.contents.Text[:offset]
+	column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+	s.found = append(s.found, finding(id, s.Path, 1+strings.Count(before, "\n"), column, message))
+}
+
+// inBody reports a finding at a byte of the body.
+func (s *subject) inBody(id string, offset int, message string) {
+	s.at(id, min(s.bodyOffset+offset, len(s.contents.Text)), message)
+}
+
+// mostPerRule bounds what one rule says of one skill, as more would be noise.
+const mostPerRule = 20
+
+func checkRuleNames(manifest *layers.Manifest) []model.Diagnostic {
+	graded := manifest.Setting("lint", "rules").Pairs()
+	for _, path := range manifest.Setting("lint", "paths").Pairs() {
+		graded = slices.Concat(graded, path.Value.Pairs())
+	}
+	var found []model.Diagnostic
+	for _, field := range graded {
+		if _, ok := RuleOf(field.Key); !ok {
+			found = append(found, model.Diagnostic{Path: manifest.Path, Line: field.Line, Column: field.Column, Severity: model.Warning, Rule: "manifest",
+				Message: fmt.Sprintf("there is no rule %q%s", field.Key, spelling.Hint(field.Key, RuleIDs())), Remedy: "skillbench lint --rules lists them"})
+		}
+	}
+	return found
+}
+
+// Tally counts findings by severity.
+type Tally struct{ Errors, Warnings, Hints int }
+
+// Count tallies findings.
+func Count(found []model.Diagnostic) Tally {
+	var t Tally
+	for _, d := range found {
+		switch d.Severity {
+		case model.Error:
+			t.Errors++
+		case model.Warning:
+			t.Warnings++
+		default:
+			t.Hints++
+		}
+	}
+	return t
+}
+
+func (t Tally) String() string {
+	return spelling.Count(t.Errors, "error") + ", " + spelling.Count(t.Warnings, "warning") + ", " + spelling.Count(t.Hints, "hint")
+}
