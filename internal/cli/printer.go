@@ -162,12 +162,10 @@ func cellWidth(text string) int {
 	return len(text)
 }
 
-var severityRank = map[model.Severity]int{model.Info: 0, model.Warning: 1, model.Error: 2}
-
 // diagnostics prints the findings that are at least as grave as least.
 func (p *printer) diagnostics(found []model.Diagnostic, least model.Severity) {
 	for _, d := range found {
-		if severityRank[d.Severity] >= severityRank[least] {
+		if !least.Outranks(d.Severity) {
 			p.headline(d)
 			p.remedy(d)
 		}

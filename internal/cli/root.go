@@ -69,7 +69,9 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look:", []*cobra.Command{a.listCommand(), a.whyCommand(), a.showCommand(), a.renderCommand(), a.composeCommand()}},
+		{"Look:", []*cobra.Command{a.listCommand(), a.whyCommand(), a.diffCommand(), a.showCommand(), a.renderCommand(), a.composeCommand()}},
+		{"Check:", []*cobra.Command{a.lintCommand()}},
+		{"Write:", []*cobra.Command{a.initCommand(), a.newCommand(), a.overrideCommand(), a.moveCommand(), a.domainCommand(), a.deleteCommand(), a.restoreCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"log/slog"
+	"slices"
 
 	"skillbench/internal/diff"
 	"skillbench/internal/paths"
@@ -76,4 +77,15 @@ func Compare(s *layers.Snapshot, from, to layers.Copy) (string, error) {
 		return "", err
 	}
 	return diff.Unified(Place(s).Short(from.Skill.Path), Place(s).Short(to.Skill.Path), before.Text, after.Text), nil
+}
+
+// Holds reports whether path is the manifest or lies in a layer's folder.
+func Holds(s *layers.Snapshot, path string) bool {
+	if m := s.Manifest(); m != nil && m.Path == path {
+		return true
+	}
+	return slices.ContainsFunc(s.Roots(), func(root layers.Root) bool {
+		_, inside := paths.Within(root.Path, path)
+		return inside
+	})
 }

@@ -1,0 +1,175 @@
+package authoring
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"skillbench/internal/frontmatter"
+	"skillbench/internal/paths"
+	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Template is what a new skill starts from. Only Name is required.
+type Template struct {
+	Name, Description string
+	Domain            model.Domain
+}
+
+// Check says why the skill cannot be made in a folder, if it cannot.
+func (t Template) Check(s *layers.Snapshot, root layers.Root) error {
+	if err := t.Valid(); err != nil {
+		return err
+	}
+	return checkRoom(s, t.Name, root)
+}
+
+// Valid says what is wrong with the template itself.
+func (t Template) Valid() error {
+	switch {
+	case !model.WellFormedName(t.Name) || utf8.RuneCountInString(t.Name) > model.MaxNameLength:
+		return fmt.Errorf("%q cannot be a name; use up to 64 lower-case letters, digits and single hyphens, as in release-notes", t.Name)
+	case t.Name == model.ProtocolName:
+		return fmt.Errorf("%s is the protocol; override it to have a copy of your own", t.Name)
+	case utf8.RuneCountInString(t.Description) >= 1000:
+		return fmt.Errorf("the description is too long; keep it under 1,000 characters")
+	case t.Domain != "":
+		return checkDomain(t.Domain)
+	}
+	return nil
+}
+
+func checkDomain(domain model.Domain) error {
+	if !domain.Known() {
+		return fmt.Errorf("%q is not a domain; use %s", domain, spelling.Or(model.DomainNames()))
+	}
+	return nil
+}
+
+func (t Template) text() string {
+	description := cmp.Or(strings.TrimSpace(t.Description), fmt.Sprintf("Helps with %s. Use when asked for %[1]s.", t.Name))
+	text := "---\nname: " + frontmatter.Quote(t.Name) + "\ndescription: " + frontmatter.Quote(description) + "\n"
+	if t.Domain != "" {
+		text += "domain: " + string(t.Domain) + "\ncomposable: true\nyields_to: []\n"
+	}
+	return text + "---\n\n# " + t.Name + "\n\nSay what a good result looks like.\n\n## Steps\n\n1. Say what to do first.\n2. Say how to check the result.\n"
+}
+
+// New writes a sound skill into a layer's folder.
+func New(s *layers.Snapshot, t Template, root layers.Root) (Outcome, error) {
+	if err := t.Check(s, root); err != nil {
+		return Outcome{}, err
+	}
+	path := filepath.Join(root.Path, t.Name, "SKILL.md")
+	if err := create([]newFile{{path, []byte(t.text()), 0o644}}); err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{t.Name, path, fmt.Sprintf("created %s in %s", workspace.Place(s).Short(path), root.Layer), standing(s, t.Name, path)}, nil
+}
+
+// Override copies a skill, with its resources, into the project.
+func Override(s *layers.Snapshot, skill *model.Skill) (Outcome, error) {
+	root, err := ProjectFolder(s)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := checkRoom(s, skill.Name, root); err != nil {
+		return Outcome{}, err
+	}
+	contents, err := skill.Contents()
+	if err != nil {
+		return Outcome{}, err
+	}
+	resources, err := skill.Resources()
+	if err != nil {
+		return Outcome{}, err
+	}
+	dir := homeIn(root.Path, skill)
+	if err := checkFree(dir); err != nil && dir != root.Path {
+		return Outcome{}, err
+	}
+	var files []newFile
+	var notes []string
+	for _, r := range resources {
+		if r.Refused != "" {
+			notes = append(notes, r.Path+" "+r.Refused+", and was not copied")
+			continue
+		}
+		data, err := r.Read()
+		if err != nil {
+			return Outcome{}, err
+		}
+		files = append(files, newFile{filepath.Join(dir, r.Path), data, r.Mode | 0o600})
+	}
+	path := filepath.Join(dir, skill.FileName())
+	if err := create(append(files, newFile{path, contents.Data, 0o644})); err != nil {
+		return Outcome{}, err
+	}
+	message := fmt.Sprintf("copied %s to %s", skill.Name, workspace.Place(s).Short(path))
+	if len(files) > 0 {
+		message += " with " + spelling.Count(len(files), "resource")
+	}
+	return Outcome{skill.Name, path, message, append(notes, standing(s, skill.Name, path)...)}, nil
+}
+
+// Init writes a manifest that names the folders in use, so that the same skills win after it.
+func Init(s *layers.Snapshot) (Outcome, error) {
+	place := workspace.Place(s)
+	if m := s.Manifest(); m != nil {
+		return Outcome{}, fmt.Errorf("the manifest %s is in use already; edit that", place.Short(m.Path))
+	}
+	dir := place.Dir
+	options := s.Options()
+	named := options.Path != "" || len(options.Projects)+len(options.Packs) > 0
+	ownFolder := slices.ContainsFunc(s.Roots(), func(r layers.Root) bool { return r.Path == dir })
+	if dirs, inRepository := paths.UpToGitRoot(dir); inRepository && !named && !ownFolder {
+		dir = dirs[len(dirs)-1]
+	}
+	entries := map[layers.Layer][]string{}
+	for _, root := range s.Roots() {
+		if root.Layer == layers.Bundled {
+			entries[layers.Pack] = append(entries[layers.Pack], "true # the bundled skills")
+		} else if !root.Missing {
+			entries[root.Layer] = append(entries[root.Layer], frontmatter.Quote(portable(root.Path, dir, place.Home)))
+		}
+	}
+	text := "# The project beats the packs under skills:, of which the first wins.\nskills:"
+	if len(entries[layers.Pack]) == 0 {
+		text += " false"
+	}
+	for _, entry := range entries[layers.Pack] {
+		text += "\n  - " + entry
+	}
+	if len(entries[layers.Project]) > 0 {
+		text += "\nextensions:\n  skillbench:\n    # Project folders, besides skillbench.skills/.\n    project:\n      - " + strings.Join(entries[layers.Project], "\n      - ")
+	}
+	path := filepath.Join(dir, layers.ManifestName)
+	if err := create([]newFile{{path, []byte(text + "\n"), 0o644}}); err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Path: path, Message: "created " + place.Short(path)}, nil
+}
+
+// portable writes a folder so that the manifest works in another checkout too.
+func portable(path, dir, home string) string {
+	relative, inside := paths.Within(dir, path)
+	fromHome, atHome := paths.Within(home, path)
+	switch {
+	case relative == ".":
+		return "."
+	case atHome && (!inside || len(home) > len(dir)):
+		return "~/" + filepath.ToSlash(fromHome)
+	case inside:
+		return "./" + filepath.ToSlash(relative)
+	}
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
