@@ -2,7 +2,11 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+
+	"charm.land/bubbles/v2/textarea"
+	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/testkit"
 	"skillbench/internal/treegen"
@@ -50,4 +54,36 @@ var keystrokes = []struct {
 	{"skills", "", [2]string{"j", "k"}},
 	{"filter", "/ 0", [2]string{"a", "backspace"}},
 	{"compose", "2 / b l o g | / c a v", [2]string{"e", "backspace"}},
+}
+
+// BenchmarkEditor sets a keystroke with its frame, at 5,000 lines, against the stock textarea.
+func BenchmarkEditor(b *testing.B) {
+	text := skill("a", strings.Repeat("- Run the `check` step, and **then** read what it says about the file.\n", 5000))
+	keys := [2]tea.KeyPressMsg{keyOf("x"), keyOf("backspace")}
+	b.Run("skillbench", func(b *testing.B) {
+		d := editing(b, text).press("ctrl+end up")
+		for i := 0; b.Loop(); i++ {
+			d.m.Update(keys[i%2])
+			d.m.View()
+		}
+	})
+	b.Run("skillbench-with-preview-lint-and-draft", func(b *testing.B) {
+		d := editing(b, text).press("ctrl+end up")
+		for i := 0; b.Loop(); i++ {
+			d.send(keys[i%2])
+			d.m.View()
+		}
+	})
+	b.Run("textarea", func(b *testing.B) {
+		area := textarea.New()
+		area.MaxHeight = 0
+		area.SetWidth(66)
+		area.SetHeight(23)
+		area.SetValue(text)
+		area.Focus()
+		for i := 0; b.Loop(); i++ {
+			area, _ = area.Update(keys[i%2])
+			area.View()
+		}
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -33,6 +34,7 @@ func startIn(t testing.TB, dir string, width, height int) *driver {
 	d.m, err = newWorkbench(Options{Layers: layers.Options{Dir: dir, Home: d.env["HOME"]}}, system{
 		getenv: func(name string) string { return d.env[name] },
 		copy:   func(text string) { d.copied = text },
+		now:    time.Now,
 	})
 	testkit.Must(t, err)
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
@@ -128,7 +130,7 @@ func (d *driver) write(files map[string]string) *driver {
 	for name := range files {
 		changed = append(changed, name)
 	}
-	d.m.adopt(d.m.snapshot.Reload(changed...))
+	d.m.adopt(d.m.saved.Reload(changed...), changed)
 	d.drain(d.m.takeCommands())
 	return d
 }

@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/spelling"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -43,6 +44,10 @@ func (m *workbench) Copy(what, text string) {
 }
 
 func copyNatively(text string) { _ = clipboard.WriteAll(text) } // fails without a clipboard program
+
+func (m *workbench) Select(name string) { m.skills.Select(name) }
+
+func (m *workbench) Worst(path string) model.Severity { return m.problems.Worst(path) }
 
 func (m *workbench) Compose(text string) {
 	m.compose.Set(text)

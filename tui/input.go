@@ -14,11 +14,11 @@ import (
 // press gives a key to a text field, else to the focused pane, else to the root.
 func (m *workbench) press(msg tea.KeyPressMsg) {
 	key := msg.String()
-	if m.snapshot == nil {
-		if slices.Contains(action.Quit.Keys, key) && (len(m.early) == 0 || !action.IsText(key)) {
+	if m.holds > 0 {
+		if m.saved == nil && slices.Contains(action.Quit.Keys, key) && (len(m.held) == 0 || !action.IsText(key)) {
 			m.Start(tea.Quit)
 		}
-		m.early = append(m.early, msg)
+		m.held = append(m.held, msg)
 		return
 	}
 	m.status = nil
@@ -32,6 +32,19 @@ func (m *workbench) press(msg tea.KeyPressMsg) {
 	}
 	if focused.Typing() {
 		focused.Type(msg)
+	}
+}
+
+// holdKeys makes keys wait until release is called, so that a quick typist's
+// text does not reach the wrong pane as commands.
+func (m *workbench) holdKeys() (release func()) {
+	m.holds++
+	return func() {
+		held := m.held
+		m.holds, m.held = m.holds-1, nil
+		for _, msg := range held {
+			m.handle(msg)
+		}
 	}
 }
 
@@ -68,7 +81,9 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 	case action.Folders:
 		return pane.Do(m.openFolders)
 	case action.Reload:
-		return pane.Do(func() { m.refresh(); m.Say("looked at every file again") })
+		return pane.Do(func() { m.Say("looked at every file again"); m.Reload(func() {}) })
+	case action.Manifest:
+		return pane.Do(m.manager.OpenManifest)
 	case action.NextTheme:
 		return pane.Do(func() {
 			m.themeChosen = true
@@ -95,7 +110,15 @@ func (m *workbench) open(t tab) {
 	m.show(t.pane)
 }
 
-func (m *workbench) quit() { m.Start(tea.Quit) }
+func (m *workbench) quit() {
+	if m.editor == nil {
+		m.Start(tea.Quit)
+		return
+	}
+	m.dialogs = nil
+	m.show(m.tabs[m.editorTab].pane)
+	m.editor.Leave(func() { m.Start(tea.Quit) })
+}
 
 func gestureOf(msg tea.MouseMsg) (pane.Gesture, bool) {
 	button := msg.Mouse().Button

@@ -20,7 +20,7 @@ type liveness struct {
 // load starts the first scan. The first frame does not wait for it.
 func (m *workbench) load() {
 	const step = 250
-	progress := make(chan int, 1)
+	progress, release := make(chan int, 1), m.holdKeys()
 	options := m.options.Layers
 	options.Progress = func(files int) {
 		if files%step == 0 {
@@ -33,7 +33,7 @@ func (m *workbench) load() {
 	m.Start(func() tea.Msg {
 		defer close(progress)
 		snapshot, err := layers.Load(options)
-		return pane.Done(func() { m.loaded(snapshot, err) })
+		return pane.Done(func() { m.loaded(snapshot, err, release) })
 	})
 	m.awaitProgress(progress)
 }
@@ -47,23 +47,21 @@ func (m *workbench) awaitProgress(progress <-chan int) {
 	})
 }
 
-func (m *workbench) loaded(snapshot *layers.Snapshot, err error) {
+func (m *workbench) loaded(snapshot *layers.Snapshot, err error, releaseKeys func()) {
 	if err != nil {
 		m.fatal = err
 		m.Start(tea.Quit)
 		return
 	}
-	m.adopt(snapshot)
+	m.adopt(snapshot, nil)
+	m.offerDrafts()
 	if watch := m.system.watch; watch != nil {
 		pane.Go(m, func() *layers.Watcher { return watch(snapshot) }, func(w *layers.Watcher) {
 			m.watcher = w
 			m.awaitUpdate()
 		})
 	}
-	for _, msg := range m.early {
-		m.handle(msg)
-	}
-	m.early = nil
+	releaseKeys()
 }
 
 func (m *workbench) awaitUpdate() {
@@ -76,26 +74,47 @@ func (m *workbench) awaitUpdate() {
 			m.Say("polling the files: " + update.Polling)
 		}
 		m.live = liveness{true, update.Polling}
-		m.adopt(update.Snapshot)
+		m.adopt(update.Snapshot, update.Changed)
 		m.awaitUpdate()
 	})
 }
 
-// refresh looks at every file again.
-func (m *workbench) refresh() {
-	if m.watcher != nil {
-		m.watcher.Refresh()
-		return
-	}
-	snapshot := m.snapshot
-	pane.Go(m, func() *layers.Snapshot { return snapshot.Reload() }, m.adopt)
+// Refresh implements pane.Host.
+func (m *workbench) Refresh(path string) { m.reload([]string{path}, func() {}) }
+
+// Reload implements pane.Host. Keys wait for it, as they are meant for what then is shown.
+func (m *workbench) Reload(then func()) {
+	release := m.holdKeys()
+	m.reload(nil, func() { then(); release() })
 }
 
-func (m *workbench) adopt(snapshot *layers.Snapshot) {
-	if old := m.snapshot; old != nil {
-		m.announce(snapshot.ChangesSince(old))
+// reload does not wait for the watcher, which comes to the same result a moment later.
+func (m *workbench) reload(changed []string, then func()) {
+	from, watcher := m.saved, m.watcher
+	pane.Go(m, func() *layers.Snapshot { return from.Reload(changed...) }, func(snapshot *layers.Snapshot) {
+		if m.saved != from {
+			m.reload(changed, then)
+			return
+		}
+		if watcher != nil && changed == nil {
+			watcher.Refresh()
+		}
+		m.adopt(snapshot, changed)
+		then()
+	})
+}
+
+func (m *workbench) adopt(snapshot *layers.Snapshot, changed []string) {
+	var changes []layers.Change
+	if m.saved != nil {
+		changes = snapshot.ChangesSince(m.saved)
 	}
-	m.snapshot = snapshot
+	m.announce(changes)
+	// While polling, an update comes on every round, and most bring no news.
+	if m.saved == nil || m.live.polling == "" || len(changed)+len(changes) > 0 {
+		m.problems.Check(snapshot, changed)
+	}
+	m.saved = snapshot
 	m.maskings.Note(snapshot)
 	m.folderErrors = 0
 	for _, d := range snapshot.LayerDiagnostics() {

@@ -17,20 +17,19 @@ import (
 // EditOutside implements pane.Host.
 func (m *workbench) EditOutside(at pane.Place) {
 	editor := strings.TrimSpace(cmp.Or(m.system.getenv("VISUAL"), m.system.getenv("EDITOR")))
-	switch {
-	case !filepath.IsAbs(at.Path):
-		m.Fail(errors.New("a bundled skill has no file to edit"))
-	case editor == "":
-		m.Fail(errors.New("set $VISUAL or $EDITOR to the editor that you want"))
-	default:
+	if editor == "" {
+		m.Fail(errors.New("set $VISUAL or $EDITOR to the editor that you want, or press e to edit here"))
+		return
+	}
+	m.editable(at, func(at pane.Place) {
 		m.Start(tea.ExecProcess(editorCommand(editor, at), func(err error) tea.Msg {
 			return pane.Done(func() {
-				if m.refresh(); err != nil {
+				if m.Refresh(at.Path); err != nil {
 					m.Fail(fmt.Errorf("%s failed: %w", editor, err))
 				}
 			})
 		}))
-	}
+	})
 }
 
 // editorCommand lets the shell read the user's setting, as git does. The path stays one argument.

@@ -34,6 +34,7 @@ func Run(ctx context.Context, options Options) error {
 	m, err := newWorkbench(options, system{
 		getenv: os.Getenv,
 		copy:   copyNatively,
+		now:    time.Now,
 		watch:  func(from *layers.Snapshot) *layers.Watcher { return layers.Watch(ctx, from, options.Poll) },
 	})
 	if err != nil {
@@ -53,6 +54,7 @@ func Run(ctx context.Context, options Options) error {
 type system struct {
 	getenv func(string) string
 	copy   func(text string)
+	now    func() time.Time
 	// watch is nil if the files are not followed.
 	watch func(from *layers.Snapshot) *layers.Watcher
 }

@@ -29,6 +29,7 @@ func (m *workbench) View() tea.View {
 	}
 	if at := frame.Cursor; at != nil && (draw.Rect{W: m.size.W, H: m.size.H}).Contains(*at) {
 		view.Cursor = tea.NewCursor(at.X, at.Y)
+		view.Cursor.Shape = tea.CursorBar // a block would hide the edge of a selection
 	}
 	// A theme that the user chose may not suit the terminal's own background.
 	if m.themeChosen && m.system.getenv("NO_COLOR") == "" {
@@ -84,8 +85,15 @@ func (m *workbench) brand() draw.Line {
 
 func (m *workbench) tabRow() widget.Tabs {
 	row := widget.Tabs{Current: m.current}
-	for _, t := range m.tabs {
-		row.Names = append(row.Names, t.open.Key(false)+" "+t.name)
+	for i, t := range m.tabs {
+		name := t.open.Key(false) + " " + t.name
+		if n := m.problems.Count(); t.pane == m.problems && n > 0 {
+			name += fmt.Sprint("·", n)
+		}
+		if m.editor != nil && m.editorTab == i {
+			name += "✎"
+		}
+		row.Names = append(row.Names, name)
 	}
 	return row
 }

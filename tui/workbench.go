@@ -6,13 +6,19 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"skillbench/internal/authoring"
+	"skillbench/internal/drafts"
+	"skillbench/internal/userdirs"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/compose"
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/editor"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/problems"
 	"skillbench/tui/internal/skills"
 )
 
@@ -32,23 +38,31 @@ type workbench struct {
 	// themeChosen is set once the theme no longer follows the terminal.
 	themeChosen bool
 
-	snapshot *layers.Snapshot // nil until the first scan ends
-	scanned  int
-	watcher  *layers.Watcher
-	live     liveness
-	maskings *workspace.MaskingLog
+	// saved is the files, and snapshot the same with the unsaved buffer. Both are nil until the first scan ends.
+	saved, snapshot *layers.Snapshot
+	scanned         int
+	watcher         *layers.Watcher
+	live            liveness
+	maskings        *workspace.MaskingLog
 	// folderErrors counts the faults of the manifest and the folders.
 	folderErrors int
 
-	tabs    []tab
-	current int
-	skills  *skills.Tab
-	compose *compose.Tab
-	dialogs []pane.Pane
-	status  draw.Line
+	tabs     []tab
+	current  int
+	skills   *skills.Tab
+	compose  *compose.Tab
+	problems *problems.Tab
+	manager  manage.Manager
+	// editor, if one is open, takes the place of the tab editorTab.
+	editor    *editor.Editor
+	editorTab int
+	drafts    drafts.Store
+	dialogs   []pane.Pane
+	status    draw.Line
 
-	// early holds what was typed before the first scan ended.
-	early    []tea.Msg
+	// held are keys that wait, while holds is above zero, for the pane that they are meant for.
+	held     []tea.Msg
+	holds    int
 	commands []tea.Cmd
 	fatal    error
 }
@@ -63,8 +77,14 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 		}
 	}
 	m.setTheme(theme)
-	m.skills, m.compose = skills.New(m), compose.New(m)
-	m.tabs = []tab{{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}}
+	draftDir, _ := userdirs.State(system.getenv, "drafts") // the editor says so if there is none
+	m.drafts = drafts.Store(draftDir)
+	m.manager = manage.Manager{Host: m, Now: system.now, Trash: func() (authoring.Trash, error) {
+		dir, err := userdirs.State(system.getenv, "trash")
+		return authoring.Trash(dir), err
+	}}
+	m.skills, m.compose, m.problems = skills.New(m, m.manager), compose.New(m), problems.New(m)
+	m.tabs = []tab{{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}, {"Problems", action.GoProblems, m.problems}}
 	return m, nil
 }
 
@@ -94,8 +114,8 @@ func (m *workbench) handle(msg tea.Msg) {
 	case tea.KeyPressMsg:
 		m.press(msg)
 	case tea.PasteMsg:
-		if m.snapshot == nil {
-			m.early = append(m.early, msg)
+		if m.holds > 0 {
+			m.held = append(m.held, msg)
 		} else if m.focused().Typing() {
 			m.focused().Type(msg)
 		}
@@ -127,7 +147,12 @@ func (m *workbench) body() draw.Rect {
 	return draw.Rect{Y: 1, W: max(m.size.W, smallest.W), H: max(m.size.H, smallest.H) - 3}
 }
 
-func (m *workbench) base() pane.Pane { return m.tabs[m.current].pane }
+func (m *workbench) base() pane.Pane {
+	if m.editor != nil && m.editorTab == m.current {
+		return m.editor
+	}
+	return m.tabs[m.current].pane
+}
 
 func (m *workbench) focused() pane.Pane {
 	if len(m.dialogs) > 0 {
@@ -138,8 +163,11 @@ func (m *workbench) focused() pane.Pane {
 
 // sync brings the panes in view up to date. The others catch up when they are shown.
 func (m *workbench) sync() {
-	if m.snapshot == nil {
+	if m.snapshot = m.saved; m.saved == nil {
 		return
+	}
+	if m.editor != nil {
+		m.snapshot = m.editor.Overlay(m.saved)
 	}
 	for _, p := range append([]pane.Pane{m.base()}, m.dialogs...) {
 		p.Sync(m.body().Size())
@@ -147,6 +175,6 @@ func (m *workbench) sync() {
 }
 
 func (m *workbench) show(p pane.Pane) {
-	m.current, m.dialogs = slices.IndexFunc(m.tabs, func(t tab) bool { return t.pane == p }), nil
+	m.current = slices.IndexFunc(m.tabs, func(t tab) bool { return t.pane == p })
 	m.sync()
 }

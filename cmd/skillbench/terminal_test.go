@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"skillbench/internal/drafts"
 	"skillbench/internal/testkit"
 )
 
@@ -82,5 +83,23 @@ func TestNoColor(t *testing.T) {
 		if colour.MatchString(screen) != want {
 			t.Errorf("with %s, colour is not %v:\n%q", env, want, screen)
 		}
+	}
+}
+
+func TestADraftSurvivesAKilledTerminal(t *testing.T) {
+	term := openTerminal(t).keys("j", "e", "C-End", "my last words").sees("my last words")
+	testkit.Eventually(t, func() string {
+		kept := drafts.Store(filepath.Join(term.dir, "home/.local/state/skillbench/drafts")).All()
+		if len(kept) != 1 || !strings.HasSuffix(string(kept[0].Data), "words") {
+			return "no draft was kept"
+		}
+		return ""
+	})
+	term.tmux("kill-server")
+	term.socket += "2"
+	term.start()
+	term.sees("A draft was left").keys("r").sees("unsaved").keys("C-s", "Escape").sees("masks 2")
+	if text := testkit.Read(t, term.dir, "skillbench.skills/caveman/SKILL.md"); !strings.HasSuffix(text, "\nmy last words") {
+		t.Errorf("the file holds %q", text)
 	}
 }

@@ -5,6 +5,8 @@ const (
 	Fields     Scope = "Fields and dialogs"
 	InSkills   Scope = "Skills"
 	InCompose  Scope = "Compose"
+	InEditor   Scope = "Editor"
+	InProblems Scope = "Problems"
 	Reading    Scope = "Reading"
 	Moving     Scope = "Moving"
 	Everywhere Scope = "Everywhere"
@@ -14,7 +16,27 @@ const (
 var (
 	Complete = add(Fields, "Complete the word", "complete", "tab")
 	Accept   = add(Fields, "Accept", "accept", "enter")
+	Submit   = add(Fields, "Submit the form", "submit", "ctrl+s")
 	Cancel   = add(Fields, "Cancel", "cancel", "esc")
+
+	Save          = add(InEditor, "Save", "save", "ctrl+s")
+	LeaveEditor   = add(InEditor, "Leave the editor", "leave", "esc")
+	FixBuffer     = add(InEditor, "Apply the fixes to the text", "fix", "ctrl+r")
+	NextPreview   = add(InEditor, "Next preview: exact, rendered, composition", "preview", "ctrl+t", "f2")
+	Undo          = add(InEditor, "Undo", "undo", "ctrl+z")
+	Redo          = add(InEditor, "Redo", "", "ctrl+y")
+	Find          = add(InEditor, "Find", "find", "ctrl+f")
+	FindNext      = add(InEditor, "Find the next match", "next", "ctrl+g", "f3")
+	FindPrevious  = add(InEditor, "Find the previous match", "", "alt+g", "shift+f3")
+	NextProblem   = add(InEditor, "Go to the next finding", "finding", "ctrl+n", "f8")
+	Suggest       = add(InEditor, "Offer frontmatter keys or values", "", "ctrl+space")
+	SelectAll     = add(InEditor, "Select all; shift with a motion selects part", "", "ctrl+a")
+	CopySelection = add(InEditor, "Copy the selection", "copy", "ctrl+c")
+	Cut           = add(InEditor, "Cut the selection", "", "ctrl+x")
+	Paste         = add(InEditor, "Paste what was copied here", "", "ctrl+v")
+	PreviewUp     = add(InEditor, "Scroll the preview up", "", "alt+up")
+	PreviewDown   = add(InEditor, "Scroll the preview down", "", "alt+down")
+	ZoomEditor    = add(InEditor, "Hide or show the preview", "", "alt+z")
 
 	Filter      = add(InSkills, "Filter the list", "filter", "/")
 	NextView    = add(InSkills, "Next view", "view", "]", "v")
@@ -22,8 +44,14 @@ var (
 	Mark        = add(InSkills, "Mark the skill for Compose", "mark", "space")
 	SendLayered = add(InSkills, "Compose the marked skills as layers", "compose", "c", "+")
 	SendPiped   = add(InSkills, "Compose the marked skills as a pipeline", "", "|")
-	ShowLayers  = add(InSkills, "Show which layer won", "why", "w")
-	Resources   = add(InSkills, "Open a resource", "", "o")
+	ShowLayers  = add(InSkills, "Show which layer won, with a diff of the copies", "why", "w")
+	Resources   = add(InSkills, "Open a resource or a masked copy", "", "o")
+	New         = add(InSkills, "New skill", "new", "n")
+	Override    = add(InSkills, "Override: copy the skill into the project", "", "O")
+	Move        = add(InSkills, "Move the skill to a pack", "", "m")
+	Declare     = add(InSkills, "Declare the skill's domain", "", "D")
+	Delete      = add(InSkills, "Delete the skill", "", "d")
+	Restore     = add(InSkills, "Undo the last deletion", "", "u")
 
 	ReadPlan       = add(InCompose, "Leave the field and read the plan", "read the plan", "enter", "esc")
 	Settle         = add(InCompose, "Settle a contested domain; again for the next rival", "settle", "s", "alt+s")
@@ -35,6 +63,12 @@ var (
 	TryInput       = add(InCompose, "Try an input", "input", "t")
 	ToggleProtocol = add(InCompose, "Send or leave out the protocol", "", "p")
 
+	GoToProblem = add(InProblems, "Edit at the finding", "go to line", "enter")
+	Fix         = add(InProblems, "Preview and apply the file's fix", "fix", "f")
+	FixAll      = add(InProblems, "Preview and apply every fix", "fix all", "A")
+	ShowHints   = add(InProblems, "Show or hide hints", "hints", "i")
+
+	Edit        = add(Reading, "Edit here", "edit", "e")
 	Search      = add(Reading, "Search the text", "search", "/")
 	NextMatch   = add(Reading, "Next match", "next", "n")
 	PrevMatch   = add(Reading, "Previous match", "", "N")
@@ -53,14 +87,16 @@ var (
 	PrevPane = add(Moving, "Previous pane", "", "shift+tab")
 	Zoom     = add(Moving, "Zoom the pane", "", "z")
 
-	GoSkills  = add(Everywhere, "Go to Skills", "", "1", "alt+1")
-	GoCompose = add(Everywhere, "Go to Compose", "", "2", "alt+2")
-	Folders   = add(Everywhere, "Show the folders that are read", "", "F")
-	Reload    = add(Everywhere, "Look at every file again", "", "r")
-	NextTheme = add(Everywhere, "Next theme", "", "T")
-	Mouse     = add(Everywhere, "Switch the mouse off or on, to select text", "", "M")
-	Suspend   = add(Everywhere, "Suspend", "", "ctrl+z")
-	Palette   = add(Everywhere, "Command palette", "commands", "ctrl+p", ":")
-	Help      = add(Everywhere, "Help", "help", "?", "f1")
-	Quit      = add(Everywhere, "Quit", "", "q", "ctrl+c")
+	GoSkills   = add(Everywhere, "Go to Skills", "", "1", "alt+1")
+	GoCompose  = add(Everywhere, "Go to Compose", "", "2", "alt+2")
+	GoProblems = add(Everywhere, "Go to Problems", "", "4", "alt+4")
+	Manifest   = add(Everywhere, "Edit the manifest, or write one (init)", "", "I")
+	Folders    = add(Everywhere, "Show the folders that are read", "", "F")
+	Reload     = add(Everywhere, "Look at every file again", "", "r")
+	NextTheme  = add(Everywhere, "Next theme", "", "T")
+	Mouse      = add(Everywhere, "Switch the mouse off or on, to select text", "", "M")
+	Suspend    = add(Everywhere, "Suspend", "", "ctrl+z")
+	Palette    = add(Everywhere, "Command palette", "commands", "ctrl+p", ":")
+	Help       = add(Everywhere, "Help", "help", "?", "f1")
+	Quit       = add(Everywhere, "Quit", "", "q", "ctrl+c")
 )

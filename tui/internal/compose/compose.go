@@ -61,6 +61,9 @@ func New(host pane.Host) *Tab {
 // Focus puts the cursor in the expression.
 func (t *Tab) Focus() { t.field = expressionField }
 
+// Text returns what is typed.
+func (t *Tab) Text() string { return t.expression.Value() }
+
 // Set replaces the expression.
 func (t *Tab) Set(text string) {
 	t.expression.Set(text)
@@ -173,9 +176,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		})
 	case action.Copy:
 		return pane.Unless(none, noPlan, t.copy)
-	case action.EditOutside:
+	case action.Edit, action.EditOutside:
 		at, ok := t.text.Place()
-		return pane.Unless(!ok, "the text in view is not from a file", func() { t.host.EditOutside(at) })
+		edit := map[bool]func(pane.Place){true: t.host.Edit, false: t.host.EditOutside}[a == action.Edit]
+		return pane.Unless(!ok, "the text in view is not from a file", func() { edit(at) })
 	case action.NextPane, action.PrevPane:
 		if t.split.Right == (a == action.NextPane) {
 			return pane.Do(func() { t.focusOn(expressionField) })

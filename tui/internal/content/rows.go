@@ -2,6 +2,7 @@ package content
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"skillbench/internal/diff"
@@ -79,4 +80,15 @@ func Cost(count, width int) string {
 		}
 	}
 	return text
+}
+
+// SourceLine shows the part of a line around a column, with that character marked.
+func SourceLine(text string, number, column int) widget.Row {
+	const context = 160
+	runes := []rune(text)
+	at := min(max(0, column-1), len(runes))
+	next := min(at+1, len(runes))
+	line := slices.Concat(draw.Marked(themes.Text, string(runes[max(0, at-context):at]), false), draw.Marked(themes.Bad, string(runes[at:next]), false).With(draw.Reverse),
+		draw.Marked(themes.Text, string(runes[next:min(len(runes), next+context)]), false))
+	return widget.Row{Gutter: draw.Line{draw.Muted(fmt.Sprintf("%4d ", number))}, Line: line}
 }

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -41,7 +42,17 @@ type Host interface {
 	Copy(what, text string)
 	// Compose shows text in the Compose tab.
 	Compose(text string)
+	// Select moves the cursor of the Skills tab to a name.
+	Select(name string)
+	// Edit opens the editor, and EditOutside the user's own.
+	Edit(at Place)
 	EditOutside(at Place)
+	// Refresh reads a path again that was just written.
+	Refresh(path string)
+	// Reload looks at every file again, and calls then once Snapshot has the result.
+	Reload(then func())
+	// Worst returns the gravest severity that the linter found in a file, or "".
+	Worst(path string) model.Severity
 }
 
 // Place is a line of a file.

@@ -180,7 +180,7 @@ func (l *list) view(focused bool, marked []string) pane.Frame {
 			frame.Cursor = &draw.Point{X: inner.X + 2 + cursor, Y: inner.Y}
 		}
 	}
-	block = append(block, l.rows.View(inner.W, func(i, width int) draw.Line { return row(l.at(i), marked, width) })...)
+	block = append(block, l.rows.View(inner.W, func(i, width int) draw.Line { return l.row(l.at(i), marked, width) })...)
 	box := draw.Box{Title: draw.Line{draw.Title("Skills")}, Count: widget.Position(l.rows.Cursor, l.count()), Focused: focused, Foot: l.legend()}
 	if len(marked) > 0 {
 		box.Corner = draw.Line{draw.In(themes.Accent, fmt.Sprintf("%d marked", len(marked)))}
@@ -203,7 +203,7 @@ func (l *list) firstSteps() []draw.Line {
 	}
 	return []draw.Line{nil,
 		{draw.Title("No skills of your own yet.")},
-		{draw.Muted("Save one as NAME/SKILL.md in "), draw.Text(dir), draw.Muted(" and it appears here. To open a folder, run "), draw.Text("skillbench PATH"), draw.Muted(".")},
+		{draw.Muted("Press "), draw.Title(action.New.Key(false)), draw.Muted(" to write one, or save it as NAME/SKILL.md in "), draw.Text(dir), draw.Muted(". To open a folder, run "), draw.Text("skillbench PATH"), draw.Muted(".")},
 		nil,
 		{draw.Muted("Press "), draw.Title(action.GoCompose.Key(false)), draw.Muted(" to try "), draw.Text("/blog | /caveman"), draw.Muted(".")},
 	}
@@ -216,7 +216,7 @@ func (l *list) legend() draw.Line {
 		return nil
 	}
 	var line draw.Line
-	if severity := worst(entry); severity != "" {
+	if severity := l.worst(entry); severity != "" {
 		line = draw.Line{content.Sign(severity), draw.Muted(map[model.Severity]string{model.Error: " broken", model.Warning: " warning"}[severity])}
 	}
 	if len(entry.Masked) > 0 {
@@ -225,24 +225,24 @@ func (l *list) legend() draw.Line {
 	return line
 }
 
-func worst(entry *layers.Entry) model.Severity {
+func (l *list) worst(entry *layers.Entry) model.Severity {
 	switch {
 	case entry.Skill.Broken():
 		return model.Error
 	case slices.ContainsFunc(entry.Skill.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Warning }):
 		return model.Warning
 	}
-	return ""
+	return l.host.Worst(entry.Skill.Path)
 }
 
-func row(m match, marked []string, width int) draw.Line {
+func (l *list) row(m match, marked []string, width int) draw.Line {
 	skill := m.entry.Skill
 	name := widget.Highlight(themes.Text, skill.Name, m.offsets)
 	if i := slices.Index(marked, skill.Name); i >= 0 {
 		name = append(draw.Line{draw.In(themes.Accent, fmt.Sprintf("%d✓", i+1))}, name...)
 	}
 	var signs draw.Line
-	if severity := worst(m.entry); severity != "" {
+	if severity := l.worst(m.entry); severity != "" {
 		signs = append(signs, content.Sign(severity))
 	}
 	if n := len(m.entry.Masked); n > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"skillbench/internal/diff"
+	"skillbench/internal/lint"
 	"skillbench/internal/spelling"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
@@ -96,7 +97,7 @@ func (r request) skillPage() (page, error) {
 	default:
 		p.label, p.rows = "exact text", content.Exact(text)
 	}
-	grave := slices.DeleteFunc(slices.Concat(skill.Diagnostics, r.snapshot.Maskings(r.entry)), func(d model.Diagnostic) bool { return d.Severity == model.Info })
+	grave := slices.DeleteFunc(slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.snapshot.Maskings(r.entry)), func(d model.Diagnostic) bool { return d.Severity == model.Info })
 	if len(grave) > 0 {
 		p.rows = slices.Concat(content.Findings(grave), []widget.Row{content.Heading(draw.Muted(p.label))}, p.rows)
 	}

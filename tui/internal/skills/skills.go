@@ -12,30 +12,42 @@ import (
 	"skillbench/sip"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
 
 // Tab is the Skills tab.
 type Tab struct {
-	host   pane.Host
-	room   draw.Size
-	split  widget.Split
-	list   list
-	viewer viewer
+	host    pane.Host
+	room    draw.Size
+	split   widget.Split
+	list    list
+	viewer  viewer
+	manager manage.Manager
 	// marked are names, in the order of marking.
 	marked []string
 }
 
 // New returns the tab.
-func New(host pane.Host) *Tab {
-	t := &Tab{host: host, viewer: viewer{host: host}}
+func New(host pane.Host, manager manage.Manager) *Tab {
+	t := &Tab{host: host, manager: manager, viewer: viewer{host: host}}
 	t.list = list{host: host, moved: t.show, filter: widget.Input{Placeholder: "name, layer, domain or words"}}
 	return t
 }
 
 // Selected returns the entry under the cursor, or nil.
 func (t *Tab) Selected() *layers.Entry { return t.list.selected() }
+
+// Select moves the cursor to a name, if that is listed.
+func (t *Tab) Select(name string) {
+	if entry := t.host.Snapshot().Entry(name); entry != nil && t.list.snapshot != nil {
+		t.list.sync()
+		t.list.clearFilter()
+		t.list.follow(entry)
+		t.layout()
+	}
+}
 
 // Place returns the line of the selected skill's file that is being read.
 func (t *Tab) Place() pane.Place { return t.viewer.place() }
@@ -76,6 +88,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return handler
 	}
 	entry := t.Selected()
+	// Over the text, n belongs to the search.
+	if handler := t.manager.Handler(a, entry); handler.Applies() && (a != action.New || !t.split.Right) {
+		return handler
+	}
 	switch a {
 	case action.Mark:
 		return t.forInvocable(entry, func() { t.mark(entry.Skill.Name) })

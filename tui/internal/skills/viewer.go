@@ -2,6 +2,7 @@ package skills
 
 import (
 	"skillbench/internal/tokens"
+	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/action"
@@ -73,6 +74,8 @@ func (v *viewer) handler(a *action.Action) pane.Handler {
 		return pane.Unless(none, noSelection, v.chooseResource)
 	case action.Copy:
 		return pane.Unless(v.page.exact == "", "there is no text to copy", func() { v.host.Copy(v.page.what, v.page.exact) })
+	case action.Edit:
+		return pane.Unless(none, noSelection, func() { v.host.Edit(v.place()) })
 	case action.EditOutside:
 		return pane.Unless(none, noSelection, func() { v.host.EditOutside(v.place()) })
 	}
@@ -88,9 +91,9 @@ func (v *viewer) place() pane.Place {
 }
 
 func (v *viewer) chooseResource() {
-	skill := v.entry.Skill
+	skill, masked := v.entry.Skill, v.entry.Masked
 	pane.Try(v.host, skill.Resources, func(resources []model.Resource) {
-		if len(resources) == 0 {
+		if len(resources)+len(masked) == 0 {
 			v.host.Say(skill.Name + " has no resources")
 			return
 		}
@@ -101,7 +104,11 @@ func (v *viewer) chooseResource() {
 				v.show(v.entry)
 			})}
 		}
-		widget.OpenMenu(v.host, "Resources of "+skill.Name, items)
+		for _, c := range masked {
+			items = append(items, widget.Item{Label: workspace.Place(v.host.Snapshot()).Short(c.Skill.Path), Note: "edit this masked copy",
+				Handler: pane.Unless(c.Layer == layers.Bundled, "a bundled copy cannot be changed", func() { v.host.Edit(pane.Place{Path: c.Skill.Path, Line: 1}) })})
+		}
+		widget.OpenMenu(v.host, "Files of "+skill.Name, items)
 	})
 }
 

@@ -192,3 +192,17 @@ func (p *Pager) View(box draw.Box, area draw.Rect, below ...draw.Line) pane.Fram
 
 // Moved reports whether the reader has scrolled or searched.
 func (p *Pager) Moved() bool { return p.top != position{} || len(p.search.rows) > 0 }
+
+// Reveal scrolls the last row from at or before a place into view, if it is not.
+func (p *Pager) Reveal(at pane.Place) {
+	target := -1
+	for i, row := range p.rows {
+		if row.From.Path == at.Path && (target < 0 || row.From.Line <= at.Line && row.From.Line > p.rows[target].From.Line) {
+			target = i
+		}
+	}
+	if target >= 0 && (target < p.top.row || target >= p.step(p.top, p.size.H-1).row) {
+		p.top = position{target, 0}
+		p.Scroll(-p.size.H / 3)
+	}
+}

@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/authoring"
+	"skillbench/internal/drafts"
+	"skillbench/internal/textfile"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/tui/internal/editor"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// These methods implement editor.Host.
+
+func (m *workbench) Saved() *layers.Snapshot { return m.saved }
+
+func (m *workbench) Expression() string { return m.compose.Text() }
+
+func (m *workbench) CloseEditor() {
+	m.editor = nil
+	m.sync()
+}
+
+// Edit implements pane.Host.
+func (m *workbench) Edit(at pane.Place) { m.editable(at, func(at pane.Place) { m.edit(at, false) }) }
+
+// editable calls then with a place that can be edited, for a bundled skill in a project copy.
+func (m *workbench) editable(at pane.Place, then func(pane.Place)) {
+	name, bundled := strings.CutPrefix(at.Path, "bundled:")
+	if !bundled {
+		then(at)
+		return
+	}
+	skill := m.saved.Protocol()
+	if entry := m.saved.Entry(name); entry != nil {
+		skill = entry.Skill
+	}
+	m.manager.OfferOverride(skill, func(copied authoring.Outcome) { then(pane.Place{Path: copied.Path, Line: at.Line}) })
+}
+
+// edit opens the editor in the current tab. With restore, a draft is taken without asking.
+func (m *workbench) edit(at pane.Place, restore bool) {
+	if e := m.editor; e != nil {
+		if m.show(m.tabs[m.editorTab].pane); e.Path() == at.Path {
+			e.GoTo(at.Line)
+			m.sync()
+		} else {
+			e.Leave(func() { m.CloseEditor(); m.edit(at, restore) })
+		}
+		return
+	}
+	type opened struct {
+		file     editor.File
+		draft    drafts.Draft
+		hasDraft bool
+		err      error
+	}
+	s, store, release := m.saved, m.drafts, m.holdKeys()
+	pane.Go(m, func() (o opened) {
+		o.file, o.err = openFile(s, at.Path)
+		o.draft, o.hasDraft = store.Find(at.Path)
+		return o
+	}, func(o opened) {
+		defer release()
+		if o.err != nil && !(o.hasDraft && errors.Is(o.err, fs.ErrNotExist)) {
+			m.Fail(fmt.Errorf("cannot edit %s: %w", at.Path, textfile.Cause(o.err)))
+			return
+		}
+		if entry, _, isSkill := workspace.CopyAt(m.saved, at.Path); isSkill && m.base() == m.skills && entry != m.skills.Selected() {
+			m.Select(entry.Skill.Name)
+		}
+		e := editor.New(m, store, o.file, at.Line)
+		m.editor, m.editorTab = e, m.current
+		m.sync()
+		if o.hasDraft && restore {
+			e.Restore(o.draft)
+		} else if o.hasDraft && !bytes.Equal(o.draft.Data, o.file.Data) {
+			m.offerDraft(o.draft, o.file.Data, func() { e.Restore(o.draft) })
+		}
+	})
+}
+
+func openFile(s *layers.Snapshot, path string) (editor.File, error) {
+	data, err := textfile.Read(path)
+	file := editor.File{Path: path, Data: data, IsData: slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))}
+	if _, c, isSkill := workspace.CopyAt(s, path); isSkill {
+		file.Source = &c.Skill.Source
+	}
+	file.IsManifest = s.Manifest() != nil && s.Manifest().Path == path
+	return file, err
+}
+
+// offerDrafts asks, at the start, about each draft that belongs to these folders.
+func (m *workbench) offerDrafts() {
+	type leftover struct {
+		draft drafts.Draft
+		data  []byte
+	}
+	s, store := m.saved, m.drafts
+	pane.Go(m, func() (found []leftover) {
+		for _, draft := range store.All() {
+			if data, _ := textfile.Read(draft.Path); workspace.Holds(s, draft.Path) && !bytes.Equal(data, draft.Data) {
+				found = append(found, leftover{draft, data})
+			}
+		}
+		return found
+	}, func(found []leftover) {
+		for _, l := range found {
+			m.offerDraft(l.draft, l.data, func() { m.edit(pane.Place{Path: l.draft.Path}, true) })
+		}
+	})
+}
+
+func (m *workbench) offerDraft(draft drafts.Draft, data []byte, restore func()) {
+	store := m.drafts
+	widget.OpenDialog(m, "A draft was left", editor.DescribeDraft(draft, workspace.Place(m.saved).Short(draft.Path), data),
+		widget.Choice{Key: "r", Label: "Restore it in the editor", Run: restore},
+		widget.Choice{Key: "l", Label: "Later; editing the file replaces it"},
+		widget.Choice{Key: "d", Label: "Discard it", Run: func() {
+			pane.Try(m, func() (string, error) { return "the draft is discarded", store.Drop(draft.Path) }, m.Say)
+		}})
+}

@@ -1,0 +1,213 @@
+package editor
+
+import (
+	"fmt"
+	"strings"
+
+	"skillbench/internal/safetext"
+	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/buffer"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/syntax"
+)
+
+// area shows a buffer, soft-wrapped. It lays out only the lines in view.
+type area struct {
+	buffer *buffer.Buffer
+	size   draw.Size
+	top    rowPos
+	// goal is the column that moving up and down aims for, or -1.
+	goal int
+	// states holds the syntax state before each of the first lines.
+	states []syntax.State
+}
+
+// rowPos is a wrapped row of a line.
+type rowPos struct{ line, row int }
+
+// glyph returns how the character at line[i] is shown, and its length in bytes.
+func glyph(line string, i int) (shown string, size int, isMark bool) {
+	if line[i] == '\t' {
+		return "→   ", 1, true
+	}
+	size = buffer.CharLength(line[i:])
+	for at := i; at < i+size; {
+		mark, n := safetext.Next(line, at)
+		if mark != "" {
+			return safetext.Line(line[i : i+size]), size, true
+		}
+		at += n
+	}
+	return line[i : i+size], size, false
+}
+
+func (a *area) gutter() int { return len(fmt.Sprint(max(100, a.buffer.Len()))) + 2 }
+
+// starts returns the offset at which each row of a line starts.
+func (a *area) starts(number int) []int {
+	line, width := a.buffer.Line(number), max(4, a.size.W-a.gutter())
+	starts := []int{0}
+	used, afterSpace, usedAtSpace := 0, 0, 0
+	for i := 0; i < len(line); {
+		shown, size, _ := glyph(line, i)
+		w := draw.Width(shown)
+		if used+w > width && used > 0 {
+			if afterSpace <= starts[len(starts)-1] {
+				afterSpace, usedAtSpace = i, used
+			}
+			starts, used = append(starts, afterSpace), used-usedAtSpace
+		}
+		if i, used = i+size, used+w; shown == " " {
+			afterSpace, usedAtSpace = i, used
+		}
+	}
+	if used >= width { // the cursor needs a cell after the last character
+		starts = append(starts, len(line))
+	}
+	return starts
+}
+
+func (a *area) locate(p buffer.Pos) (at rowPos, column int) {
+	line, starts := a.buffer.Line(p.Line), a.starts(p.Line)
+	at.line = p.Line
+	for at.row+1 < len(starts) && starts[at.row+1] <= p.Offset {
+		at.row++
+	}
+	for i := starts[at.row]; i < p.Offset; {
+		shown, size, _ := glyph(line, i)
+		i, column = i+size, column+draw.Width(shown)
+	}
+	return at, column
+}
+
+func (a *area) posAt(at rowPos, column int) buffer.Pos {
+	line, starts := a.buffer.Line(at.line), a.starts(at.line)
+	i := starts[at.row]
+	for i < len(line) {
+		shown, size, _ := glyph(line, i)
+		if column -= draw.Width(shown); column < 0 || at.row+1 < len(starts) && i+size >= starts[at.row+1] {
+			break
+		}
+		i += size
+	}
+	return buffer.Pos{Line: at.line, Offset: i}
+}
+
+// step moves by rows, and stops at either end.
+func (a *area) step(at rowPos, by int) rowPos {
+	at.row += by
+	for at.row < 0 && at.line > 0 {
+		at.line--
+		at.row += len(a.starts(at.line))
+	}
+	for at.line < a.buffer.Len()-1 && at.row >= len(a.starts(at.line)) {
+		at.row -= len(a.starts(at.line))
+		at.line++
+	}
+	at.row = max(0, min(at.row, len(a.starts(at.line))-1))
+	return at
+}
+
+func (p rowPos) before(q rowPos) bool { return p.line < q.line || p.line == q.line && p.row < q.row }
+
+// reveal scrolls as little as brings the cursor into view.
+func (a *area) reveal() {
+	cursor, _ := a.locate(a.buffer.Cursor())
+	if highest := a.step(cursor, 1-max(1, a.size.H)); a.top.before(highest) {
+		a.top = highest
+	} else if cursor.before(a.top) {
+		a.top = cursor
+	}
+	a.top = a.step(a.top, 0)
+}
+
+// vertical returns the place some rows above or below the cursor.
+func (a *area) vertical(rows int) buffer.Pos {
+	at, column := a.locate(a.buffer.Cursor())
+	if a.goal < 0 {
+		a.goal = column
+	}
+	return a.posAt(a.step(at, rows), a.goal)
+}
+
+// stateAt returns the syntax state before a line.
+func (a *area) stateAt(line int) syntax.State {
+	a.states = a.states[:min(len(a.states), a.buffer.TakeUnchanged()+1)]
+	for n := len(a.states); n <= line; n++ {
+		a.states = append(a.states, a.states[n-1].Next(a.buffer.Line(n-1)))
+	}
+	return a.states[line]
+}
+
+// view draws the rows in view, and says where the cursor is among them.
+func (a *area) view(signs map[int]model.Severity) (block draw.Block, cursor *draw.Point) {
+	at, column := a.locate(a.buffer.Cursor())
+	gutter := a.gutter()
+	for number, skip := a.top.line, a.top.row; number < a.buffer.Len() && len(block) < a.size.H; number, skip = number+1, 0 {
+		starts := append(a.starts(number), len(a.buffer.Line(number)))
+		colours := a.stateAt(number).Colour(a.buffer.Line(number))
+		for row := skip; row < len(starts)-1 && len(block) < a.size.H; row++ {
+			if at == (rowPos{number, row}) {
+				cursor = &draw.Point{X: gutter + column, Y: len(block)}
+			}
+			lead := draw.Line{draw.Space(gutter)}
+			if row == 0 {
+				lead = draw.Line{draw.Space(1), draw.In(themes.Border, fmt.Sprintf("%*d ", gutter-2, number+1))}
+				if number == at.line {
+					lead[1] = draw.In(themes.Accent, lead[1:].String())
+				}
+				if severity, ok := signs[number+1]; ok {
+					lead[0] = content.Sign(severity)
+				}
+			}
+			block = append(block, append(lead, a.row(number, starts[row], starts[row+1], colours)...))
+		}
+	}
+	return block, cursor
+}
+
+func (a *area) row(number, start, end int, colours []syntax.Range) draw.Line {
+	type look struct {
+		role themes.Role
+		attr draw.Attr
+	}
+	line := a.buffer.Line(number)
+	from, to := a.buffer.Selection()
+	selected := func(offset int) bool {
+		p := buffer.Pos{Line: number, Offset: offset}
+		return !p.Before(from) && p.Before(to)
+	}
+	var out draw.Line
+	var pending strings.Builder
+	var current look
+	flush := func() {
+		out = append(out, draw.In(current.role, pending.String()).With(current.attr))
+		pending.Reset()
+	}
+	for i := start; i < end; {
+		shown, size, isMark := glyph(line, i)
+		for len(colours) > 1 && colours[0].End <= i {
+			colours = colours[1:]
+		}
+		next := look{role: colours[0].Role}
+		if line[i] == '\t' {
+			next.role = themes.Border
+		} else if isMark {
+			next = look{themes.Warn, draw.Underline}
+		}
+		if selected(i) {
+			next.attr |= draw.Reverse
+		}
+		if next != current {
+			flush()
+		}
+		pending.WriteString(shown)
+		i, current = i+size, next
+	}
+	if flush(); end == len(line) && selected(end) {
+		out = append(out, draw.Space(1).With(draw.Reverse))
+	}
+	return out
+}

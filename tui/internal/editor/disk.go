@@ -1,0 +1,199 @@
+package editor
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"skillbench/internal/diff"
+	"skillbench/internal/drafts"
+	"skillbench/internal/textfile"
+	"skillbench/internal/workspace"
+	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// disk is what the editor knows of its file and its draft.
+type disk struct {
+	// base is the file as it was last read or written, and version the buffer's at that time.
+	base    []byte
+	version int
+	// epoch counts saves, so that a read that raced with one is dropped.
+	epoch  int
+	saving bool
+	// next waits for the save in progress.
+	next func()
+	// askedAbout is the changed file that the user was last asked about.
+	askedAbout []byte
+	gone       bool
+
+	store         drafts.Store
+	hasDraft      bool
+	check, drafts pane.Job
+}
+
+// Unsaved reports whether leaving would lose anything.
+func (e *Editor) Unsaved() bool { return e.buffer.Version() != e.disk.version }
+
+func (e *Editor) short() string { return workspace.Place(e.host.Saved()).Short(e.file.Path) }
+
+type reading struct {
+	data []byte
+	err  error
+}
+
+func read(path string) reading {
+	data, err := textfile.Read(path)
+	return reading{data, err}
+}
+
+func (e *Editor) checkDisk() {
+	path, epoch := e.file.Path, e.disk.epoch
+	pane.Latest(e.host, &e.disk.check, func() reading { return read(path) }, func(now reading) {
+		if epoch != e.disk.epoch || e.disk.saving {
+			return
+		}
+		e.disk.gone = errors.Is(now.err, fs.ErrNotExist)
+		switch {
+		case now.err != nil || bytes.Equal(now.data, e.disk.base):
+		case !e.Unsaved():
+			e.takeFromDisk(now.data)
+		case e.disk.askedAbout == nil || !bytes.Equal(now.data, e.disk.askedAbout):
+			e.askAboutChange(now.data, func() {})
+		}
+	})
+}
+
+func (e *Editor) takeFromDisk(data []byte) {
+	e.act(func() {
+		e.buffer.Replace(data)
+		e.disk.base, e.disk.version = data, e.buffer.Version()
+	})
+}
+
+func changes(fromName, toName string, from, to []byte) []widget.Row {
+	before, _ := textfile.Decode(from)
+	after, _ := textfile.Decode(to)
+	return content.Diff(diff.Lines(fromName, toName, before, after))
+}
+
+// askAboutChange offers a choice when the file has changed under unsaved edits.
+func (e *Editor) askAboutChange(theirs []byte, afterSave func()) {
+	e.disk.askedAbout = theirs
+	mine := e.buffer.Document()
+	pane.Go(e.host, func() []widget.Row { return changes("on disk", "yours", theirs, mine.Bytes()) }, func(rows []widget.Row) {
+		widget.OpenDialog(e.host, filepath.Base(e.file.Path)+" changed on disk", rows,
+			widget.Choice{Key: "k", Label: "Keep editing, and decide when saving"},
+			widget.Choice{Key: "o", Label: "Overwrite the file with yours", Run: func() { e.disk.base = theirs; e.save(afterSave) }},
+			widget.Choice{Key: "l", Label: "Load the file (undo brings yours back)", Run: func() { e.takeFromDisk(theirs) }})
+	})
+}
+
+// save writes the buffer, and calls then only if that worked.
+func (e *Editor) save(then func()) {
+	if e.disk.saving {
+		e.disk.next = func() { e.save(then) }
+		return
+	}
+	e.buffer.Seal()
+	e.disk.saving = true
+	path, base, doc, version := e.file.Path, e.disk.base, e.buffer.Document(), e.buffer.Version()
+	pane.Go(e.host, func() reading { return write(path, base, doc.Bytes()) }, func(r reading) {
+		next := e.disk.next
+		e.disk.saving, e.disk.next = false, nil
+		e.disk.epoch++
+		switch {
+		case errors.Is(r.err, textfile.ErrChanged):
+			e.askAboutChange(r.data, then)
+		case r.err != nil:
+			e.host.Fail(fmt.Errorf("%w; your text is still here", r.err))
+		default:
+			e.disk.base, e.disk.version, e.disk.gone, e.disk.askedAbout = r.data, version, false, nil
+			e.host.Say("saved " + e.short())
+			e.host.Refresh(path)
+			e.keepDraft()
+			if then(); next != nil {
+				next()
+			}
+		}
+	})
+}
+
+// write returns what the file holds afterwards: data, or another's text with ErrChanged.
+func write(path string, base, data []byte) reading {
+	switch now := read(path); {
+	case errors.Is(now.err, fs.ErrNotExist):
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return reading{err: err}
+		}
+	case now.err != nil:
+		return reading{err: now.err}
+	case bytes.Equal(now.data, data):
+		return now
+	case !bytes.Equal(now.data, base):
+		return reading{now.data, textfile.ErrChanged}
+	}
+	return reading{data, textfile.Write(path, data, 0o644)}
+}
+
+// Leave calls then once nothing can be lost, asking first if there are unsaved edits.
+func (e *Editor) Leave(then func()) {
+	switch {
+	case e.disk.saving:
+		e.disk.next = func() { e.Leave(then) }
+	case !e.Unsaved():
+		e.dropDraft(then)
+	default:
+		widget.OpenDialog(e.host, "Unsaved edits", content.Lines(themes.Text, e.short()+" has edits that are not saved."),
+			widget.Choice{Key: "s", Label: "Save", Run: func() { e.save(func() { e.Leave(then) }) }},
+			widget.Choice{Key: "d", Label: "Discard them", Run: func() { e.dropDraft(then) }},
+			widget.Choice{Key: "k", Label: "Keep editing"})
+	}
+}
+
+func (e *Editor) keepDraft() {
+	if !e.Unsaved() {
+		e.dropDraft(func() {})
+		return
+	}
+	e.disk.hasDraft = true
+	store, path, base, doc := e.disk.store, e.file.Path, e.disk.base, e.buffer.Document()
+	pane.Latest(e.host, &e.disk.drafts, func() error { return store.Save(path, base, doc.Bytes()) }, func(err error) {
+		if err != nil {
+			e.host.Fail(fmt.Errorf("no draft is being kept: %w", err))
+		}
+	})
+}
+
+// dropDraft leaves alone a draft that the user has put off restoring.
+func (e *Editor) dropDraft(then func()) {
+	if !e.disk.hasDraft {
+		then()
+		return
+	}
+	store, path := e.disk.store, e.file.Path
+	pane.Latest(e.host, &e.disk.drafts, func() error { return store.Drop(path) }, func(err error) {
+		if e.disk.hasDraft = false; err != nil {
+			e.host.Fail(err)
+		}
+		then()
+	})
+}
+
+// Restore puts a draft into the buffer, as an edit that is not saved.
+func (e *Editor) Restore(draft drafts.Draft) { e.act(func() { e.buffer.Replace(draft.Data) }) }
+
+// DescribeDraft shows how a draft differs from the file, which holds data.
+func DescribeDraft(draft drafts.Draft, short string, data []byte) []widget.Row {
+	text := "Edits to " + short + " were never saved."
+	if draft.Base != model.Hash(data) {
+		text += " The file has changed since."
+	}
+	return append(content.Lines(themes.Text, text+"\n"), changes("on disk", "draft", data, draft.Data)...)
+}

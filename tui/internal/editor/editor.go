@@ -1,0 +1,243 @@
+// Package editor edits a skill, a resource or the manifest beside a live
+// preview of the unsaved text.
+package editor
+
+import (
+	"skillbench/internal/drafts"
+	"skillbench/internal/textfile"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/buffer"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/syntax"
+	"skillbench/tui/internal/widget"
+)
+
+// Host is what the editor needs besides a pane's usual.
+type Host interface {
+	pane.Host
+	// Saved is the snapshot of the files, without the unsaved buffer.
+	Saved() *layers.Snapshot
+	// Expression is what the Compose tab holds.
+	Expression() string
+	CloseEditor()
+}
+
+// File is a file as it was opened.
+type File struct {
+	Path string
+	Data []byte
+	// Source is set if the file is a skill's own.
+	Source *model.Source
+	// IsData is set for YAML and JSON, and IsManifest for the manifest.
+	IsData, IsManifest bool
+}
+
+// Editor is a pane with one open file.
+type Editor struct {
+	host   Host
+	file   File
+	buffer *buffer.Buffer
+	area   area
+	room   draw.Size
+	split  widget.Split
+
+	disk       disk
+	preview    livePreview
+	completion completion
+	find       widget.Input
+	finding    bool
+	// selecting is set while the mouse drags a selection.
+	selecting bool
+	clipboard string
+}
+
+// New opens a file with the cursor on a line, counted from 1.
+func New(host Host, store drafts.Store, file File, line int) *Editor {
+	e := &Editor{host: host, file: file, buffer: buffer.New(file.Data), disk: disk{store: store, base: file.Data}}
+	e.area = area{buffer: e.buffer, goal: -1, states: []syntax.State{{}}}
+	if file.IsData {
+		e.area.states[0] = syntax.InData()
+	}
+	e.GoTo(line)
+	return e
+}
+
+// Path returns the open file's.
+func (e *Editor) Path() string { return e.file.Path }
+
+// GoTo puts the cursor on a line, with a little of what stands above it in view.
+func (e *Editor) GoTo(line int) {
+	e.buffer.Move(buffer.Pos{Line: line - 1}, false)
+	e.area.top = rowPos{line: max(0, e.buffer.Cursor().Line-4)}
+}
+
+// Overlay returns the snapshot with the unsaved buffer in it.
+func (e *Editor) Overlay(saved *layers.Snapshot) *layers.Snapshot {
+	if e.file.Source == nil || !e.Unsaved() || e.preview.skill == nil {
+		return saved
+	}
+	return saved.With(e.preview.skill)
+}
+
+// Sync implements pane.Pane.
+func (e *Editor) Sync(room draw.Size) {
+	e.room = room
+	e.layout()
+	e.checkDisk()
+	e.refresh()
+}
+
+// statusRows is the room under the panes for the finding at the cursor, and the counts.
+const statusRows = 2
+
+func (e *Editor) areas() (text, preview draw.Rect) {
+	return e.split.Layout(draw.Rect{W: e.room.W, H: max(0, e.room.H-statusRows)}, e.room.W*55/100)
+}
+
+func (e *Editor) layout() {
+	text, preview := e.areas()
+	if text.W > 0 {
+		e.area.size = text.Inner().Size()
+	}
+	e.preview.pager.Resize(preview.Inner().Size())
+	e.area.reveal()
+}
+
+// act runs something that may move the cursor or change the text, and then catches up with it.
+func (e *Editor) act(do func()) {
+	version := e.buffer.Version()
+	do()
+	e.area.reveal()
+	if e.completion = (completion{}); e.buffer.Version() != version {
+		e.area.goal = -1
+		e.suggest(false)
+		e.refresh()
+		e.keepDraft()
+	} else {
+		e.followCursor()
+	}
+}
+
+// Handler implements pane.Pane.
+func (e *Editor) Handler(a *action.Action) pane.Handler {
+	if handler := e.findHandler(a); handler.Applies() || e.finding {
+		return handler
+	}
+	if handler := e.completionHandler(a); handler.Applies() {
+		return handler
+	}
+	edit := func(do func()) pane.Handler { return pane.Do(func() { e.act(do) }) }
+	from, to := e.buffer.Selection()
+	switch a {
+	case action.Save:
+		return pane.Do(func() { e.save(func() {}) })
+	case action.LeaveEditor:
+		return pane.Do(func() { e.Leave(e.host.CloseEditor) })
+	case action.Undo:
+		return edit(func() { e.sayUnless(e.buffer.Undo(), "there is nothing to undo") })
+	case action.Redo:
+		return edit(func() { e.sayUnless(e.buffer.Redo(), "there is nothing to redo") })
+	case action.SelectAll:
+		return edit(func() { e.buffer.Move(buffer.Pos{}, false); e.buffer.Move(e.buffer.End(), true) })
+	case action.CopySelection:
+		return pane.When(from != to, e.copy)
+	case action.Cut:
+		return pane.Unless(from == to, "nothing is selected", func() { e.copy(); e.act(func() { e.buffer.Insert("") }) })
+	case action.Paste:
+		return pane.Unless(e.clipboard == "", "nothing was copied here; paste other text with the terminal's own key", func() {
+			e.act(func() { e.buffer.Insert(e.clipboard) })
+		})
+	case action.NextProblem:
+		return pane.Unless(len(e.preview.found) == 0, "there are no findings", func() { e.act(e.nextFinding) })
+	case action.FixBuffer:
+		return pane.When(e.preview.repaired != nil && !e.preview.job.Busy(), func() { e.act(func() { e.buffer.Replace(e.preview.repaired) }) })
+	case action.NextPreview:
+		return pane.When(!e.file.IsManifest, e.nextPreview)
+	case action.PreviewUp, action.PreviewDown:
+		return pane.Do(func() {
+			e.preview.pager.Scroll(map[bool]int{true: -1, false: 1}[a == action.PreviewUp] * e.area.size.H / 2)
+		})
+	case action.ZoomEditor:
+		return e.split.Handler(action.Zoom, e.layout)
+	}
+	return pane.Handler{}
+}
+
+func (e *Editor) sayUnless(done bool, text string) {
+	if !done {
+		e.host.Say(text)
+	}
+}
+
+func (e *Editor) copy() {
+	e.clipboard = e.buffer.Selected()
+	e.host.Copy("the selection", textfile.Repair(e.clipboard))
+}
+
+func (e *Editor) nextFinding() {
+	next := e.preview.found[0]
+	for _, d := range e.preview.found {
+		if d.Line > e.buffer.Cursor().Line+1 {
+			next = d
+			break
+		}
+	}
+	e.buffer.Move(buffer.Pos{Line: next.Line - 1}, false)
+	for range next.Column - 1 {
+		if to := e.buffer.Right(e.buffer.Cursor()); to.Line == next.Line-1 {
+			e.buffer.Move(to, false)
+		}
+	}
+}
+
+func (e *Editor) findHandler(a *action.Action) pane.Handler {
+	searchFrom := func(backwards bool) func() {
+		return func() {
+			from, to := e.buffer.Selection()
+			e.search(map[bool]buffer.Pos{true: from, false: to}[backwards], backwards)
+		}
+	}
+	switch a {
+	case action.Find:
+		return pane.Do(func() { e.find.Set(""); e.finding = true })
+	case action.Accept, action.Cancel:
+		return pane.When(e.finding, func() { e.finding = false })
+	case action.FindNext, action.FindPrevious:
+		return pane.When(e.find.Value() != "", searchFrom(a == action.FindPrevious))
+	case action.Down, action.Up:
+		return pane.When(e.finding, searchFrom(a == action.Up))
+	}
+	return pane.Handler{}
+}
+
+func (e *Editor) search(from buffer.Pos, backwards bool) {
+	if pattern := widget.SmartCase(e.find.Value()); pattern != nil {
+		e.act(func() { e.sayUnless(e.buffer.Find(pattern, from, backwards), "no match") })
+	}
+}
+
+// Mouse implements pane.Pane.
+func (e *Editor) Mouse(m pane.Mouse) {
+	text, preview := e.areas()
+	dragging := e.split.Mouse(m, text, preview)
+	e.split.Right = false // the keys stay with the text
+	inner := text.Inner()
+	switch {
+	case dragging:
+		e.layout()
+	case m.Gesture == pane.Click && text.Contains(m.Point), m.Gesture == pane.Drag && e.selecting:
+		e.selecting, e.finding, e.area.goal = true, false, -1
+		e.act(func() {
+			e.buffer.Move(e.area.posAt(e.area.step(e.area.top, m.Y-inner.Y), m.X-inner.X-e.area.gutter()), m.Gesture == pane.Drag)
+		})
+	case m.Gesture == pane.Release:
+		e.selecting = false
+	case preview.Contains(m.Point):
+		e.preview.pager.Scroll(m.Scroll())
+	default:
+		e.area.top = e.area.step(e.area.top, m.Scroll())
+	}
+}

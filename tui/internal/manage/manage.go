@@ -1,0 +1,201 @@
+// Package manage holds the dialogs that make, copy, move and delete skills.
+package manage
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"skillbench/internal/authoring"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// Manager runs the operations of package authoring from the screen.
+type Manager struct {
+	Host  pane.Host
+	Trash func() (authoring.Trash, error)
+	Now   func() time.Time
+}
+
+// Handler handles the actions on the selected entry, which may be nil.
+func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
+	s := m.Host.Snapshot()
+	switch a {
+	case action.New:
+		return pane.Do(m.askNew)
+	case action.Restore:
+		return pane.Do(func() {
+			m.inTrash(func(t authoring.Trash) (authoring.Outcome, error) { return t.Restore(s, "") })
+		})
+	case action.Override, action.Move, action.Delete, action.Declare:
+		if entry == nil {
+			return pane.Handler{Blocked: "no skill is selected"}
+		}
+	default:
+		return pane.Handler{}
+	}
+	bundled := entry.Layer == layers.Bundled
+	switch a {
+	case action.Override:
+		return pane.Unless(entry.Layer == layers.Project, "the project's copy wins already", func() { m.Override(entry.Skill, func(authoring.Outcome) {}) })
+	case action.Move:
+		return pane.Unless(bundled, "a bundled skill cannot be moved; override it first", func() { m.askMove(entry) })
+	case action.Delete:
+		return pane.Unless(bundled, "a bundled skill cannot be deleted", func() { m.askDelete(entry) })
+	}
+	return pane.Unless(entry.Skill.IsProtocol(), "the protocol owns no domain", func() { m.askDomain(entry.Skill) })
+}
+
+// run does an operation, reports it, and calls then once the screen shows its result.
+func (m Manager) run(work func() (authoring.Outcome, error), then func(authoring.Outcome)) {
+	pane.Try(m.Host, work, func(outcome authoring.Outcome) {
+		m.Host.Reload(func() {
+			m.Host.Select(outcome.Name)
+			m.Host.Say(strings.Join(append([]string{outcome.Message}, outcome.Notes...), "; "))
+			then(outcome)
+		})
+	})
+}
+
+func (m Manager) edit(outcome authoring.Outcome) {
+	m.Host.Edit(pane.Place{Path: outcome.Path, Line: 1})
+}
+
+// Override copies a skill into the project.
+func (m Manager) Override(skill *model.Skill, then func(authoring.Outcome)) {
+	s := m.Host.Snapshot()
+	m.run(func() (authoring.Outcome, error) { return authoring.Override(s, skill) }, then)
+}
+
+// OfferOverride asks whether to copy a bundled skill into the project, so that it can be changed.
+func (m Manager) OfferOverride(skill *model.Skill, then func(authoring.Outcome)) {
+	s := m.Host.Snapshot()
+	root, err := authoring.ProjectFolder(s)
+	if err != nil {
+		m.Host.Fail(fmt.Errorf("%s is bundled, and %w", skill.Name, err))
+		return
+	}
+	widget.OpenDialog(m.Host, skill.Name+" is bundled",
+		content.Lines(themes.Text, "A bundled skill cannot be changed. A copy in "+workspace.Place(s).Short(root.Path)+" would win over it."),
+		widget.Choice{Key: "y", Label: "Make a project copy, and go on", Run: func() { m.Override(skill, then) }},
+		widget.Choice{Key: "n", Label: "Leave it"})
+}
+
+// OpenManifest edits the manifest, and offers to write one if there is none.
+func (m Manager) OpenManifest() {
+	s := m.Host.Snapshot()
+	if manifest := s.Manifest(); manifest != nil {
+		m.Host.Edit(pane.Place{Path: manifest.Path, Line: 1})
+		return
+	}
+	widget.OpenDialog(m.Host, "There is no manifest", content.Lines(themes.Text, "A manifest names the layers. A new one would name the folders in use, so the same skills win."),
+		widget.Choice{Key: "y", Label: "Write " + layers.ManifestName, Run: func() { m.run(func() (authoring.Outcome, error) { return authoring.Init(s) }, m.edit) }},
+		widget.Choice{Key: "n", Label: "Leave it"})
+}
+
+var domainHelp = map[model.Domain]string{
+	model.Voice: "tone and choice of words", model.Density: "length", model.Craft: "design, and the quality of interface code",
+	model.Process: "steps and sections", model.Content: "what is said", model.Analysis: "how evidence is weighed", model.Testing: "how a result is checked",
+}
+
+func (m Manager) askNew() {
+	const noDomain, everyone = "none", "everyone who uses one program"
+	s := m.Host.Snapshot()
+	short := workspace.Place(s).Short
+	domains := []widget.Option{{Value: noDomain, Help: "← → chooses. Without a domain the skill still composes, but its conflicts with others cannot be checked."}}
+	for _, domain := range model.Domains() {
+		domains = append(domains, widget.Option{Value: string(domain), Help: "The skill decides " + domainHelp[domain] + "."})
+	}
+	var homes []widget.Option
+	roots := map[string]layers.Root{}
+	if root, err := authoring.ProjectFolder(s); err == nil {
+		const value = "only this project"
+		roots[value], homes = root, append(homes, widget.Option{Value: value,
+			Help: "Project layer: " + short(root.Path) + ". It beats every other copy, and is a good place to start; you can move it later. ← → chooses."})
+	}
+	for _, root := range authoring.Folders(s, layers.Pack) {
+		value := "projects that use " + short(root.Path)
+		roots[value], homes = root, append(homes, widget.Option{Value: value, Help: "A pack, for a skill that several projects share. Each can still override it."})
+	}
+	const bundledHelp = "such a skill is bundled: that program's author embeds it, through layers.Options.Bundled. Start it in the project"
+	homes = append(homes, widget.Option{Value: everyone, Help: "S" + bundledHelp[1:] + "."})
+	widget.OpenForm(m.Host, "New skill", []widget.Field{
+		{Label: "Name", Help: "Lower-case words joined by hyphens, such as release-notes."},
+		{Label: "Description", Help: "What it does and when to use it. This is all that a model sees before it chooses."},
+		{Label: "Domain", Options: domains},
+		{Label: "Shared by", Options: homes},
+	}, func(values []string) error {
+		template := authoring.Template{Name: strings.TrimSpace(values[0]), Description: values[1], Domain: model.Domain(strings.TrimPrefix(values[2], noDomain))}
+		if values[3] == everyone {
+			return errors.New(bundledHelp)
+		}
+		err := template.Check(s, roots[values[3]])
+		if err == nil {
+			m.run(func() (authoring.Outcome, error) { return authoring.New(s, template, roots[values[3]]) }, m.edit)
+		}
+		return err
+	})
+}
+
+func (m Manager) askMove(entry *layers.Entry) {
+	s := m.Host.Snapshot()
+	var items []widget.Item
+	for _, root := range slices.Concat(authoring.Folders(s, layers.Pack), authoring.Folders(s, layers.Project)) {
+		if root.Path != entry.Root {
+			items = append(items, widget.Item{Label: workspace.Place(s).Short(root.Path), Note: string(root.Layer), Handler: pane.Do(func() {
+				m.run(func() (authoring.Outcome, error) { return authoring.Move(s, entry.Copy, root) }, func(authoring.Outcome) {})
+			})})
+		}
+	}
+	if len(items) == 0 {
+		m.Host.Fail(errors.New("there is no pack to move it to; add one under skills: in the manifest"))
+		return
+	}
+	widget.OpenMenu(m.Host, "Move "+entry.Skill.Name+" to", items)
+}
+
+func (m Manager) askDomain(skill *model.Skill) {
+	s := m.Host.Snapshot()
+	var items []widget.Item
+	for _, domain := range model.Domains() {
+		items = append(items, widget.Item{Label: string(domain), Note: domainHelp[domain], Handler: pane.Do(func() {
+			m.run(func() (authoring.Outcome, error) { return authoring.Declare(s, skill, domain, false) }, func(authoring.Outcome) {})
+		})})
+	}
+	widget.OpenMenu(m.Host, "What does "+skill.Name+" decide?", items)
+}
+
+func (m Manager) inTrash(work func(authoring.Trash) (authoring.Outcome, error)) {
+	m.run(func() (authoring.Outcome, error) {
+		trash, err := m.Trash()
+		if err != nil {
+			return authoring.Outcome{}, err
+		}
+		return work(trash)
+	}, func(authoring.Outcome) {})
+}
+
+func (m Manager) askDelete(entry *layers.Entry) {
+	s := m.Host.Snapshot()
+	pane.Try(m.Host, func() (authoring.Deletion, error) { return authoring.PlanDeletion(s, entry.Copy) }, func(d authoring.Deletion) {
+		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". "+action.Restore.Key(false)+" undoes it.\n")
+		for _, file := range d.Files {
+			rows = append(rows, content.Say(draw.Muted(workspace.Place(s).Short(file))))
+		}
+		widget.OpenDialog(m.Host, "Delete "+entry.Skill.Name+"?", rows,
+			widget.Choice{Key: "n", Label: "Keep it"},
+			widget.Choice{Key: "y", Label: "Delete it", Run: func() {
+				m.inTrash(func(t authoring.Trash) (authoring.Outcome, error) { return t.Delete(d, m.Now()) })
+			}})
+	})
+}

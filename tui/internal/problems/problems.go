@@ -1,0 +1,238 @@
+// Package problems is the Problems tab: the linter's findings, each with its
+// line, reason and repair.
+package problems
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/internal/diff"
+	"skillbench/internal/lint"
+	"skillbench/internal/textfile"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// Tab is the Problems tab.
+type Tab struct {
+	host   pane.Host
+	room   draw.Size
+	linter lint.Linter
+	// stale are the changes that the linter has not been told of yet.
+	stale [][]string
+
+	all, shown []model.Diagnostic
+	worst      map[string]model.Severity // by path
+	tally      lint.Tally
+	checked    bool
+	hints      bool
+
+	list             widget.List
+	detail           widget.Pager
+	linting, reading pane.Job
+}
+
+// New returns the tab.
+func New(host pane.Host) *Tab { return &Tab{host: host} }
+
+// Count returns the number of errors and warnings.
+func (t *Tab) Count() int { return t.tally.Errors + t.tally.Warnings }
+
+// Worst returns the gravest severity among a file's findings, or "".
+func (t *Tab) Worst(path string) model.Severity { return t.worst[path] }
+
+// Check lints a snapshot in the background, after the given paths have changed.
+func (t *Tab) Check(s *layers.Snapshot, changed []string) {
+	t.stale = append(t.stale, changed)
+	stale, linter := slices.Clone(t.stale), &t.linter
+	pane.Latest(t.host, &t.linting, func() []model.Diagnostic {
+		for _, paths := range stale {
+			linter.Forget(paths)
+		}
+		found := linter.Check(s.Manifest(), s)
+		slices.SortStableFunc(found, func(a, b model.Diagnostic) int {
+			if a.Severity == b.Severity {
+				return 0
+			}
+			return map[bool]int{true: -1, false: 1}[a.Severity.Outranks(b.Severity)]
+		})
+		return found
+	}, func(found []model.Diagnostic) {
+		t.stale, t.all, t.tally, t.checked, t.worst = nil, found, lint.Count(found), true, map[string]model.Severity{}
+		for _, d := range slices.Backward(found[:t.Count()]) {
+			t.worst[d.Path] = d.Severity
+		}
+		t.narrow()
+	})
+}
+
+func (t *Tab) selected() (model.Diagnostic, bool) {
+	if t.list.Cursor >= len(t.shown) {
+		return model.Diagnostic{}, false
+	}
+	return t.shown[t.list.Cursor], true
+}
+
+func (t *Tab) narrow() {
+	was, _ := t.selected()
+	if t.shown = t.all; !t.hints {
+		t.shown = t.all[:t.Count()]
+	}
+	at := slices.IndexFunc(t.shown, func(d model.Diagnostic) bool { return d.Path == was.Path && d.Message == was.Message })
+	if at < 0 {
+		at = t.list.Cursor
+	}
+	t.list.Follow(at, len(t.shown))
+	t.describe()
+}
+
+func (t *Tab) areas() (list, detail draw.Rect) {
+	below := min(12, t.room.H/2)
+	return draw.Rect{W: t.room.W, H: t.room.H - below}, draw.Rect{Y: t.room.H - below, W: t.room.W, H: below}
+}
+
+// Sync implements pane.Pane.
+func (t *Tab) Sync(room draw.Size) {
+	t.room = room
+	list, detail := t.areas()
+	t.list.Resize(len(t.shown), list.Inner().H)
+	t.detail.Resize(detail.Inner().Size())
+}
+
+func (t *Tab) describe() {
+	d, ok := t.selected()
+	pane.Latest(t.host, &t.reading, func() []widget.Row {
+		if !ok {
+			return nil
+		}
+		rows := content.Findings([]model.Diagnostic{d})
+		if rule, known := lint.RuleOf(d.Rule); known {
+			rows = append(rows, content.Labelled(draw.Space(1), 2, draw.Muted("why: "+rule.Reason)))
+		}
+		data, _ := textfile.Read(d.Path) // a file that cannot be read has no line to show
+		text, _ := textfile.Decode(data)
+		if lines := strings.Split(text, "\n"); d.Line > 0 && d.Line <= len(lines) {
+			rows = append(rows, widget.Row{}, content.SourceLine(lint.Redact(lines[d.Line-1]), d.Line, d.Column))
+		}
+		return rows
+	}, func(rows []widget.Row) { t.detail.Set(rows); t.detail.ScrollTo(0) })
+}
+
+// Handler implements pane.Pane.
+func (t *Tab) Handler(a *action.Action) pane.Handler {
+	d, ok := t.selected()
+	at := pane.Place{Path: d.Path, Line: d.Line}
+	const none = "no finding is selected"
+	switch a {
+	case action.GoToProblem, action.Edit:
+		return pane.Unless(!ok, none, func() { t.host.Edit(at) })
+	case action.EditOutside:
+		return pane.Unless(!ok, none, func() { t.host.EditOutside(at) })
+	case action.Fix:
+		rule, _ := lint.RuleOf(d.Rule)
+		return pane.Unless(!rule.Fixable, "this has no one right answer, so it needs an edit", func() { t.offerFix(d.Path) })
+	case action.FixAll:
+		return pane.Do(func() { t.offerFix("") })
+	case action.ShowHints:
+		return pane.Do(func() { t.hints = !t.hints; t.narrow() })
+	}
+	return t.list.Handler(a, false, t.describe)
+}
+
+// offerFix previews the repair of one file, or of all.
+func (t *Tab) offerFix(path string) {
+	s := t.host.Snapshot()
+	pane.Go(t.host, func() (repairs []lint.Repair) {
+		for _, skill := range lint.Skills(s) {
+			if path != "" && skill.Path != path {
+				continue
+			}
+			if repair, ok := lint.Fix(skill, s.Manifest()); ok {
+				repairs = append(repairs, repair)
+			}
+		}
+		return repairs
+	}, func(repairs []lint.Repair) {
+		if len(repairs) == 0 {
+			t.host.Say("nothing here can be fixed without a choice of yours")
+			return
+		}
+		var rows []widget.Row
+		for _, repair := range repairs {
+			rows = append(rows, content.Diff(diff.Split(repair.Diff(workspace.Place(s).Short)))...)
+		}
+		widget.OpenDialog(t.host, "Fix", rows, widget.Choice{Key: "y", Label: "Apply", Run: func() { t.apply(repairs) }}, widget.Choice{Key: "n", Label: "Leave it"})
+	})
+}
+
+func (t *Tab) apply(repairs []lint.Repair) {
+	pane.Go(t.host, func() (failed error) {
+		for _, repair := range repairs {
+			failed = errors.Join(failed, repair.Apply())
+		}
+		return failed
+	}, func(err error) {
+		t.host.Reload(func() {
+			if t.host.Say("fixed"); err != nil {
+				t.host.Fail(err)
+			}
+		})
+	})
+}
+
+// Typing implements pane.Pane.
+func (t *Tab) Typing() bool { return false }
+
+// Type implements pane.Pane.
+func (t *Tab) Type(tea.Msg) {}
+
+// Mouse implements pane.Pane.
+func (t *Tab) Mouse(m pane.Mouse) {
+	if list, _ := t.areas(); !list.Contains(m.Point) {
+		t.detail.Scroll(m.Scroll())
+	} else if t.list.Mouse(m, list.Inner()) {
+		t.describe()
+	}
+}
+
+// View implements pane.Pane.
+func (t *Tab) View() pane.Frame {
+	list, detail := t.areas()
+	rows := t.list.View(list.Inner().W, func(i, width int) draw.Line {
+		d := t.shown[i]
+		place := filepath.Join(filepath.Base(filepath.Dir(d.Path)), filepath.Base(d.Path))
+		if d.Line > 0 {
+			place += fmt.Sprint(":", d.Line)
+		}
+		placeWidth := min(38, width/3)
+		left := append(draw.Line{content.Sign(d.Severity), draw.Space(1)}, draw.Line{draw.Muted(place)}.Fit(placeWidth)...)
+		var right draw.Line
+		if rule, _ := lint.RuleOf(d.Rule); rule.Fixable {
+			right = draw.Line{draw.In(themes.Good, " fixable")}
+		}
+		return draw.Spread(append(left, draw.Text(" "+d.Message)), right, width)
+	})
+	if !t.checked {
+		rows = draw.Block{{draw.Muted("Checking…")}}
+	} else if len(t.shown) == 0 {
+		rows = draw.Block{{draw.In(themes.Good, "✓ "), draw.Text("No errors and no warnings.")}}
+	}
+	box := draw.Box{Title: draw.Line{draw.Title("Problems")}, Corner: draw.Line{draw.Muted(t.tally.String())}, Count: widget.Position(t.list.Cursor, len(t.shown)), Focused: true}
+	var about draw.Box
+	if d, ok := t.selected(); ok {
+		about.Title, about.Corner = draw.Line{draw.Muted(workspace.Place(t.host.Snapshot()).Short(d.Path))}.ClipLeft(detail.W-len(d.Rule)-8), draw.Line{draw.Muted(d.Rule)}
+	}
+	return pane.Frame{Block: append(box.Around(rows, list.Size()), t.detail.View(about, detail).Block...)}
+}

@@ -1,0 +1,149 @@
+package widget
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+)
+
+// Field is a line of a Form: text to type, or one of Options.
+type Field struct {
+	Label, Value, Help string
+	Options            []Option
+}
+
+// Option is a choice of a Field. Its Help replaces the field's.
+type Option struct{ Value, Help string }
+
+// Form is a dialog of fields.
+type Form struct {
+	host   pane.Host
+	title  string
+	fields []Field
+	inputs []Input
+	list   List
+	size   draw.Size
+	err    error
+	submit func(values []string) error
+	// Changed, if set, is told the values after each edit.
+	Changed func(values []string)
+}
+
+const formHelpRows = 3
+
+// OpenForm opens a form. It stays open, showing the error, while submit refuses the values.
+func OpenForm(host pane.Host, title string, fields []Field, submit func(values []string) error) *Form {
+	f := &Form{host: host, title: title, fields: fields, inputs: make([]Input, len(fields)), submit: submit}
+	for i, field := range fields {
+		if f.inputs[i].Set(field.Value); len(field.Options) > 0 && field.Value == "" {
+			f.fields[i].Value = field.Options[0].Value
+		}
+	}
+	host.Open(f)
+	return f
+}
+
+func (f *Form) values() []string {
+	values := make([]string, len(f.fields))
+	for i, field := range f.fields {
+		values[i] = field.Value
+	}
+	return values
+}
+
+func (f *Form) listArea() draw.Rect {
+	return draw.Rect{X: 2, Y: 1, W: f.size.W - 4, H: f.size.H - 3 - formHelpRows}
+}
+
+// Sync implements pane.Pane.
+func (f *Form) Sync(room draw.Size) {
+	f.size = draw.Size{W: min(room.W-2, 76), H: min(room.H, len(f.fields)+3+formHelpRows)}
+	f.list.Resize(len(f.fields), f.listArea().H)
+}
+
+// Handler implements pane.Pane.
+func (f *Form) Handler(a *action.Action) pane.Handler {
+	last := len(f.fields) - 1
+	switch {
+	case a == action.Cancel:
+		return pane.Do(func() { f.host.Close(f) })
+	case a == action.Submit, a == action.Accept && f.list.Cursor == last:
+		return pane.Do(func() {
+			if f.err = f.submit(f.values()); f.err == nil {
+				f.host.Close(f)
+			}
+		})
+	case a == action.Accept, a == action.NextPane:
+		return pane.Do(func() { f.list.Move((f.list.Cursor + 1) % len(f.fields)) })
+	case a == action.PrevPane:
+		return pane.Do(func() { f.list.Move((f.list.Cursor + last) % len(f.fields)) })
+	}
+	return f.list.Handler(a, true, func() {})
+}
+
+// Typing implements pane.Pane.
+func (f *Form) Typing() bool { return true }
+
+func (field *Field) option() int {
+	return slices.IndexFunc(field.Options, func(o Option) bool { return o.Value == field.Value })
+}
+
+// Type implements pane.Pane.
+func (f *Form) Type(msg tea.Msg) {
+	field, input := &f.fields[f.list.Cursor], &f.inputs[f.list.Cursor]
+	if count := len(field.Options); count == 0 {
+		if !input.Type(msg) {
+			return
+		}
+		field.Value = input.Value()
+	} else if key, ok := msg.(tea.KeyPressMsg); ok {
+		step := map[string]int{"left": count - 1, "right": 1, "space": 1}[key.String()]
+		field.Value = field.Options[(max(0, field.option())+step)%count].Value
+	}
+	if f.err = nil; f.Changed != nil {
+		f.Changed(f.values())
+	}
+}
+
+// Mouse implements pane.Pane.
+func (f *Form) Mouse(m pane.Mouse) {
+	was := f.list.Cursor
+	if f.list.Mouse(m, f.listArea()) && m.Gesture == pane.Click && was == f.list.Cursor && len(f.fields[was].Options) > 0 {
+		f.Type(tea.KeyPressMsg{Code: tea.KeyRight})
+	}
+}
+
+// View implements pane.Pane.
+func (f *Form) View() pane.Frame {
+	area, labelWidth := f.listArea(), 0
+	for _, field := range f.fields {
+		labelWidth = max(labelWidth, min(24, draw.Width(field.Label)+2))
+	}
+	var frame pane.Frame
+	rows := f.list.View(area.W, func(i, width int) draw.Line {
+		label := draw.Line{draw.Muted(f.fields[i].Label)}.Fit(labelWidth)
+		if len(f.fields[i].Options) > 0 {
+			return append(label, draw.Muted("‹ "), draw.Text(f.fields[i].Value), draw.Muted(" ›"))
+		}
+		text, column := f.inputs[i].View(max(1, width-labelWidth))
+		if i == f.list.Cursor {
+			frame.Cursor = &draw.Point{X: area.X + 2 + labelWidth + column, Y: area.Y + i - f.list.top}
+		}
+		return append(label, text...)
+	})
+	field := &f.fields[f.list.Cursor]
+	help := draw.Muted(field.Help)
+	if i := field.option(); f.err != nil {
+		help = draw.In(themes.Bad, "✗ "+f.err.Error())
+	} else if i >= 0 && field.Options[i].Help != "" {
+		help = draw.Muted(field.Options[i].Help)
+	}
+	block := slices.Concat(rows.Fit(area.Size()), draw.Block{draw.Rule(nil, area.W)}, draw.Line{help}.Wrap(area.W, 0))
+	frame.Block = draw.Box{Title: draw.Line{draw.Title(f.title)}, Focused: true}.Around(block, f.size)
+	return frame
+}
