@@ -34,6 +34,8 @@ type nameKey struct {
 type nameIndex struct {
 	keys  []nameKey // by word, then tier
 	names []string
+	// domains holds the names in each domain, those of stronger layers first.
+	domains map[model.Domain][]string
 }
 
 func keysOf(skill *model.Skill) []nameKey {
@@ -61,7 +63,12 @@ func keysOf(skill *model.Skill) []nameKey {
 // indexNames builds its index on first use, since an exact name needs none.
 func indexNames(entries []*Entry) func() *nameIndex {
 	return sync.OnceValue(func() *nameIndex {
-		index := &nameIndex{}
+		index := &nameIndex{domains: map[model.Domain][]string{}}
+		owners := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return !e.Skill.SIP.Domain.Known() })
+		slices.SortStableFunc(owners, func(a, b *Entry) int { return a.rank - b.rank })
+		for _, entry := range owners {
+			index.domains[entry.Skill.SIP.Domain] = append(index.domains[entry.Skill.SIP.Domain], entry.Skill.Name)
+		}
 		for _, entry := range entries {
 			index.keys = append(index.keys, keysOf(entry.Skill)...)
 			index.names = append(index.names, entry.Skill.Name)
@@ -137,6 +144,9 @@ func (s *Snapshot) near(word string) []string {
 	}
 	return near[:min(len(near), mostCandidates)]
 }
+
+// InDomain returns the names of the winners in a domain, those of stronger layers first.
+func (s *Snapshot) InDomain(domain model.Domain) []string { return s.names().domains[domain] }
 
 // Complete returns up to limit skills that can be invoked by a name or command
 // starting with prefix.

@@ -71,3 +71,22 @@ func appendNew(list []string, text string) []string {
 	}
 	return append(list, text)
 }
+
+var (
+	quotation = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|(?:^|[\s(])'([^']{3,}?)'(?:[\s.,;:)]|$)`)
+	// warnsOff finds a sentence such as `Do not use for "x".`, whose quotations are no triggers.
+	warnsOff = regexp.MustCompile(`(?i)(?:^|[.;]\s+)(?:do not|don't|never|not for|skip)\b[^.;]*$`)
+)
+
+// Phrases returns the trigger phrases that the skill declares, or quotes in its description.
+func (s *Skill) Phrases() []string {
+	phrases := s.declaredTriggers()
+	if strings.ContainsAny(s.Description, `"“'`) && len(s.Description) <= 4*MaxDescriptionLength {
+		for _, at := range quotation.FindAllStringIndex(s.Description, -1) {
+			if !warnsOff.MatchString(s.Description[:at[0]]) {
+				phrases = appendNew(phrases, strings.Trim(s.Description[at[0]:at[1]], " \n(\"“”'.,;:)"))
+			}
+		}
+	}
+	return slices.DeleteFunc(phrases, func(phrase string) bool { return phrase[0] == '/' })
+}

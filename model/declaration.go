@@ -56,6 +56,35 @@ type Declaration struct {
 	FromManifest bool `json:"from_manifest,omitempty"`
 }
 
+// Handoff is work that a skill passes to another, which To names by domain or name.
+type Handoff struct {
+	To   string `json:"to"`
+	When string `json:"when,omitempty"`
+}
+
+// Handoffs returns what the skill's handoff key declares.
+func (s *Skill) Handoffs() []Handoff {
+	var handoffs []Handoff
+	for _, item := range s.settingValue("handoff").List() {
+		if to := item.Get("to").String(); to != "" {
+			handoffs = append(handoffs, Handoff{to, item.Get("when").String()})
+		}
+		for _, to := range words(item) {
+			handoffs = append(handoffs, Handoff{To: to})
+		}
+	}
+	return handoffs
+}
+
+// Consults returns the domains and names of the skills that this one wants as advisers.
+func (s *Skill) Consults() []string {
+	value := s.settingValue("consults")
+	if value.IsList() {
+		return value.Strings()
+	}
+	return words(value)
+}
+
 // IsProtocol reports whether the skill is the protocol, which cannot be invoked.
 func (s *Skill) IsProtocol() bool { return s.Name == ProtocolName || s.SIP.Domain == Protocol }
 
@@ -63,6 +92,11 @@ func domainOf(text string) Domain { return Domain(strings.ToLower(strings.TrimSp
 
 func (s *Skill) readDeclaration() {
 	s.SIP.Composable = true
+	for _, item := range s.settingValue("handoff").List() {
+		if item.IsMap() && item.Get("to").String() == "" {
+			s.report(Warning, "sip-value", place{item.Line, 1}, "this handoff has no to:, so it is ignored", "write - {to: DOMAIN or NAME, when: TEXT}")
+		}
+	}
 	composable, yields := s.setting("composable"), s.setting("yields_to")
 	top := domainOf(s.Fields.Get("domain").String())
 	if s.SIP.Declared = composable != nil || yields != nil || top.Known() || top == Protocol; !s.SIP.Declared {

@@ -20,6 +20,9 @@ const (
 	DirectivePart  PartKind = "directive"
 	InvocationPart PartKind = "invocation"
 	InputPart      PartKind = "input"
+	// ToolPart is a tool's definition, and HandoffPart the result of calling the handoff tool.
+	ToolPart    PartKind = "tool"
+	HandoffPart PartKind = "handoff"
 )
 
 // Part is a system block, or a piece of the user message.
@@ -35,6 +38,9 @@ type Request struct {
 	// System does not change with arguments or input, because providers cache it.
 	System []Part
 	User   []Part
+	Tools  []Tool
+	// Taken holds what the handoffs in Options.Handoffs would admit, each as a tool's result.
+	Taken []Part
 }
 
 // SystemBlocks returns the exact text of each system block.
@@ -57,11 +63,13 @@ func (r Request) UserMessage() string {
 
 // Options adjust the requests of a plan.
 type Options struct {
-	// Input is what the first stage works on.
+	// Input is what the first stage works on. It follows the sentence, if the plan is of one.
 	Input string
 	// Outputs are those of the stages that have run. A placeholder stands for the others.
 	Outputs    []string
 	NoProtocol bool
+	// Handoffs names the skills to which a dry run takes the handoff.
+	Handoffs []string
 }
 
 // Requests returns what each stage of a plan sends.
@@ -95,6 +103,20 @@ func request(plan *sip.Plan, index int, options Options) (Request, error) {
 	}
 	for _, m := range stage.With(sip.Advisory) {
 		admit(&r.User, AdviserPart, m.Skill, BodyForm)
+	}
+	handoffs := plan.Handoffs(index + 1)
+	if len(handoffs) > 0 {
+		r.Tools = append(r.Tools, handoffTool(handoffs))
+	}
+	for _, link := range handoffs {
+		if name := link.Target.Name; slices.Contains(options.Handoffs, name) && !slices.ContainsFunc(r.Taken, func(p Part) bool { return p.Skill == name }) {
+			admit(&r.Taken, HandoffPart, link.Target, BodyForm)
+		}
+	}
+	if plan.IsSentence() && options.Input == "" {
+		options.Input = plan.Text
+	} else if plan.IsSentence() {
+		options.Input = plan.Text + "\n\n" + options.Input
 	}
 	r.User = append(r.User,
 		Part{Kind: DirectivePart, Text: Text{generated(directive(plan, index+1))}},

@@ -18,6 +18,10 @@ func (p *Plan) advise(catalog Catalog) {
 	for i, stage := range p.Stages {
 		for _, m := range stage.Members {
 			name := m.Skill.Name
+			if m.ConsultedBy != "" {
+				p.addErrorsOf(m.Skill)
+				continue
+			}
 			p.checkArguments(m, catalog)
 			if seen[name] {
 				p.warn(m, "skill-twice", name+" is used twice", "remove one, unless a second pass is meant")

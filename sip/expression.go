@@ -23,7 +23,7 @@ type Call struct {
 	Args string
 	// Advisory is the mark "?", and Explicit the mark "!".
 	Advisory, Explicit bool
-	// Span is where "/name" stands in the text.
+	// Span is where "/name" stands in the text, or the words of a sentence that named the skill.
 	Span Span
 }
 

@@ -12,6 +12,8 @@ import (
 type Catalog interface {
 	// Find resolves a name as a user types it, or returns a *model.NameError.
 	Find(name string) (*model.Skill, model.FoundBy, error)
+	// InDomain returns the names of the skills in a domain, the preferred one first.
+	InDomain(domain model.Domain) []string
 	// Protocol returns the skill that holds the protocol.
 	Protocol() *model.Skill
 }
@@ -31,6 +33,8 @@ type Member struct {
 	Skill   *model.Skill
 	FoundBy model.FoundBy
 	Role    Role
+	// ConsultedBy names the skill whose consults key brought this adviser in.
+	ConsultedBy string
 }
 
 // Stage is one request to a model.
@@ -62,6 +66,10 @@ type Plan struct {
 	Decisions []Decision
 	// Diagnostics are warnings about the composition, and its skills' own errors.
 	Diagnostics []model.Diagnostic
+	// Links are the handoffs and consultations that the active skills declare.
+	Links []Link
+	// Mentions are the words that named skills, if Text is a sentence.
+	Mentions []Mention
 	// Protocol is nil for a composition of one skill.
 	Protocol *model.Skill
 }
@@ -72,12 +80,12 @@ func Compose(text string, catalog Catalog) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan(text, expression, catalog)
+	return complete(&Plan{Text: text, Expression: expression}, catalog)
 }
 
-func plan(text string, expression Expression, catalog Catalog) (*Plan, error) {
-	p := &Plan{Text: text, Expression: expression}
-	for i, calls := range expression {
+// complete works out the stages of a plan that has only its expression.
+func complete(p *Plan, catalog Catalog) (*Plan, error) {
+	for i, calls := range p.Expression {
 		stage, err := resolve(calls, catalog)
 		if err != nil {
 			return nil, err
@@ -88,6 +96,7 @@ func plan(text string, expression Expression, catalog Catalog) (*Plan, error) {
 		}
 		p.Stages, p.Decisions = append(p.Stages, stage), append(p.Decisions, decisions...)
 	}
+	p.link(catalog)
 	if len(p.Stages) > 1 {
 		p.Decisions = append(p.Decisions, lastWords(p.Decisions)...)
 	}
@@ -117,7 +126,7 @@ func resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 		if call.Advisory {
 			role = Advisory
 		}
-		stage.Members = append(stage.Members, Member{call, skill, by, role})
+		stage.Members = append(stage.Members, Member{Call: call, Skill: skill, FoundBy: by, Role: role})
 	}
 	if len(stage.With(Active)) == 0 {
 		return stage, &Error{Span: calls[0].Span, Rule: "no-active-skill", Message: "a stage needs one active skill, and this one has only advisers",

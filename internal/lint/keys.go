@@ -13,7 +13,7 @@ import (
 
 var (
 	specKeys = []string{"name", "description", "license", "compatibility", "allowed-tools", "metadata"}
-	sipKeys  = []string{"domain", "composable", "yields_to", "scope"}
+	sipKeys  = []string{"domain", "composable", "yields_to", "scope", "handoff", "consults"}
 	hostKeys = []string{"argument-hint", "arguments", "disable-model-invocation", "user-invocable", "when_to_use", "disallowed-tools",
 		"model", "effort", "context", "agent", "background", "hooks", "paths", "shell"}
 	ownKeys = []string{"version", "author", "licence", "origin", "source", "homepage", "aliases", "command", "triggers", "trigger", "tools",
@@ -31,7 +31,7 @@ func KnownKeys() []string { return knownKeys }
 // ValuesFor returns the usual values of a frontmatter key.
 func ValuesFor(key string) []string {
 	switch {
-	case key == "domain" || key == "yields_to":
+	case key == "domain" || key == "yields_to" || key == "consults" || key == "to":
 		return model.DomainNames()
 	case key == "composable" || slices.Contains(switches, key):
 		return []string{"true", "false"}

@@ -14,6 +14,7 @@ import (
 	"skillbench/internal/spelling"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/sip"
 )
 
 // Linter checks collections, and remembers its findings for skills that stay
@@ -85,6 +86,7 @@ func (l *Linter) Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot)
 		found = append(found, s.LayerDiagnostics()...)
 		for _, entry := range s.Entries() {
 			if found = append(found, s.Maskings(entry)...); entry.Layer != layers.Bundled {
+				found = append(found, sip.CheckLinks(entry.Skill, s)...)
 				winners = append(winners, entry.Skill)
 			}
 		}
@@ -113,7 +115,7 @@ type subject struct {
 }
 
 var checks = []func(*subject){
-	checkKeys, checkTypes, checkDescription, checkTools, checkDeclaration,
+	checkKeys, checkTypes, checkDescription, checkTools, checkDeclaration, checkContract,
 	checkSize, checkFences, checkDollars, checkFiles,
 	checkHiddenCharacters, checkComments, checkSecrets, checkDownloads,
 }

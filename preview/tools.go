@@ -1,0 +1,44 @@
+package preview
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/sip"
+)
+
+// Tool is a function that the model may call.
+type Tool struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// InputSchema is a JSON Schema of its arguments.
+	InputSchema json.RawMessage `json:"input_schema"`
+}
+
+// Part shows the definition. Each model API wraps these three fields in its own way.
+func (t Tool) Part() Part {
+	return Part{Kind: ToolPart, Text: Text{generated(t.Name + "\n" + t.Description + "\n" + string(t.InputSchema))}}
+}
+
+// HandoffTool names the tool through which a model takes a handoff. Its
+// argument "skill" names the skill, whose body form is the result.
+const HandoffTool = "handoff"
+
+func handoffTool(links []sip.Link) Tool {
+	lines := []string{"Load another skill's instructions, for a part of the work that is its to do."}
+	var targets []string
+	for _, link := range links {
+		line := fmt.Sprintf("%s hands off to %s", link.From, link.Target.Name)
+		if link.When != "" {
+			line += " when: " + link.When
+		}
+		if lines = append(lines, line); !slices.Contains(targets, link.Target.Name) {
+			targets = append(targets, link.Target.Name)
+		}
+	}
+	names, _ := json.Marshal(targets) // strings always encode
+	return Tool{HandoffTool, strings.Join(lines, "\n"),
+		fmt.Appendf(nil, `{"type":"object","properties":{"skill":{"type":"string","enum":%s}},"required":["skill"]}`, names)}
+}

@@ -1,0 +1,241 @@
+package sip
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skillbench/internal/spelling"
+	"skillbench/model"
+)
+
+// Use is what a sentence wants of a skill.
+type Use string
+
+// The uses.
+const (
+	Invoke  Use = "invoke"
+	Layer   Use = "layer"
+	Insist  Use = "explicit"
+	Consult Use = "advisory"
+	Exclude Use = "exclude"
+)
+
+// Mention is the words of a sentence that named a skill.
+type Mention struct {
+	Span    Span          `json:"span"`
+	Words   string        `json:"words"`
+	Skill   string        `json:"skill"`
+	FoundBy model.FoundBy `json:"found_by"`
+	Use     Use           `json:"use"`
+
+	hit
+	args string
+	// weight decides between mentions that want the same words.
+	weight int
+}
+
+// IsExpression tells an expression, which starts with a slash, from a sentence.
+func IsExpression(text string) bool { return strings.HasPrefix(trimLeft(text), "/") }
+
+// IsSentence reports whether the plan was read from plain language.
+func (p *Plan) IsSentence() bool { return len(p.Mentions) > 0 }
+
+func (p *Plan) leavesOut(name string) bool {
+	return slices.ContainsFunc(p.Mentions, func(m Mention) bool { return m.Use == Exclude && m.Skill == name })
+}
+
+type sentence struct {
+	text  string
+	words []word
+	// hits holds the triggers that start at each word.
+	hits [][]hit
+}
+
+func (s *sentence) at(i int) word {
+	if i < 0 || i >= len(s.words) {
+		return word{}
+	}
+	return s.words[i]
+}
+
+// back returns the first word before i that is not among those to pass over.
+func (s *sentence) back(i int, over string) int {
+	for i--; among(s.at(i).text, over); i-- {
+	}
+	return i
+}
+
+// Compose plans an expression or a sentence. Its error is an *Error.
+func (r *Reader) Compose(text string) (*Plan, error) {
+	const longest = 16 << 10
+	if IsExpression(text) {
+		return Compose(text, r.catalog)
+	}
+	if len(text) > longest {
+		return nil, &Error{Rule: "limit", Message: "the sentence is longer than the limit of 16 KiB", Remedy: "pass the text to work on as the input"}
+	}
+	s := &sentence{text: text, words: wordsOf(text)}
+	mentions, err := r.mentions(s)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{Text: text, Mentions: mentions}
+	if p.Expression = p.stagesOf(s); len(p.Expression) == 0 {
+		candidates := slices.DeleteFunc(r.resembling(s.words), p.leavesOut)
+		failure := &Error{Span: Span{0, len(text)}, Rule: "no-match", Message: "no skill matches this sentence", Candidates: candidates, Remedy: "name one with a slash"}
+		if len(candidates) > 0 {
+			failure.Remedy += ", such as /" + strings.Join(candidates, ", /")
+		}
+		return nil, failure
+	}
+	return complete(p, r.catalog)
+}
+
+// mentions finds the skills in a sentence. Where triggers overlap, the weightier wins.
+func (r *Reader) mentions(s *sentence) ([]Mention, *Error) {
+	var candidates []Mention
+	s.hits = make([][]hit, len(s.words)+1)
+	for i := range s.words {
+		s.hits[i] = r.hitsAt(s, i)
+	}
+	for _, hits := range s.hits {
+		for _, h := range hits {
+			if m, counts := s.judge(h, candidates); counts {
+				candidates = append(candidates, m)
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b Mention) int { return b.weight - a.weight })
+	var chosen []Mention
+	owner := map[int]bool{}
+	for _, m := range candidates {
+		if slices.ContainsFunc(m.own, func(i int) bool { return owner[i] }) {
+			continue
+		}
+		tied := []string{m.Skill}
+		for _, other := range candidates {
+			if other.weight == m.weight && slices.Equal(other.own, m.own) && !slices.Contains(tied, other.Skill) {
+				tied = append(tied, other.Skill)
+			}
+		}
+		if len(tied) > 1 {
+			return nil, &Error{Span: m.Span, Rule: "ambiguous-skill", Candidates: tied,
+				Message: fmt.Sprintf("%q matches %s equally", m.Words, spelling.And(tied[:min(len(tied), 8)])), Remedy: "name the one that you mean, as in /" + tied[0]}
+		}
+		if chosen = append(chosen, m); len(chosen) > MaxSkills {
+			return nil, &Error{Span: m.Span, Rule: "limit", Message: fmt.Sprintf("the sentence names more than the limit of %d skills", MaxSkills)}
+		}
+		for _, i := range m.own {
+			owner[i] = true
+		}
+	}
+	slices.SortFunc(chosen, func(a, b Mention) int { return a.first - b.first })
+	return chosen, nil
+}
+
+// judge decides whether a hit counts where it stands, and what use it asks for.
+func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
+	m := Mention{Skill: h.skill.Name, FoundBy: h.by, hit: h, weight: 4 * len(h.own)}
+	lead := s.back(h.first, articles+" any also")
+	before, after := s.at(lead).text, s.at(h.end).text
+	slashed := h.words == nil
+	bare := !slashed && (h.by != ByPhrase || strings.EqualFold(s.at(h.first).text, h.skill.Name) && len(h.words) == 1)
+	if h.by == model.ByName || slashed {
+		m.weight++
+	}
+	inMode := s.at(h.end-1).text == "mode" || after == "mode"
+	if (bare || slashed) && takesArgument(h.skill, after) {
+		m.args, after = s.at(h.end).raw, s.at(h.end+1).text
+		inMode = after == "mode"
+	}
+	whole := !bare || after == "" || s.at(h.end).isPunctuation() || among(after, closers) || m.args != "" ||
+		slices.ContainsFunc(s.hits[h.end], func(next hit) bool { return len(next.own) > 1 })
+	switch listed := s.listedAfter(lead, earlier); {
+	case among(after, adviceNouns) && s.precededBy(h.first, adviceWords+" to by with apply use"), whole && among(before, "consult consulting per"):
+		m.Use = Consult
+	case inMode && before == "in":
+		m.Use = Insist
+	case inMode, whole && among(before, layerWords), before == "in" && among(after, "style voice"), after == "skill" && bare:
+		m.Use = Layer
+	case whole && among(before, negations) && (bare || slashed):
+		m.Use = Exclude
+	case whole && listed != "" && (bare || slashed) && !among(after, objects):
+		m.Use = listed
+	case whole && (bare || slashed) && among(before, runWords):
+		m.Use = Invoke
+	case slashed, !bare && (len(h.own) > 1 || len(h.words) == 1), s.isVerb(h):
+		m.Use = Invoke
+		m.weight -= 2
+	default:
+		return m, false
+	}
+	// The signal word is this skill's, and cannot also start another's phrase, such as "use X".
+	if (bare || slashed) && among(before, layerWords+" "+runWords) {
+		m.own, m.weight = append([]int{lead}, m.own...), m.weight+4
+	}
+	if m.weight += 2; s.negated(h.first, earlier) {
+		m.Use = Exclude
+	}
+	m.Span = Span{s.at(h.first).Start, s.at(h.end - 1).End}
+	m.Words = s.text[m.Span.Start:m.Span.End]
+	return m, true
+}
+
+func (s *sentence) precededBy(i int, list string) bool {
+	return among(s.at(s.back(i, articles+" our my")).text, list)
+}
+
+// listedAfter returns the use of the skill just before "and", as in "with a and b".
+func (s *sentence) listedAfter(lead int, earlier []Mention) Use {
+	if !among(s.at(lead).text, "and or ,") {
+		return ""
+	}
+	for _, m := range slices.Backward(earlier) {
+		if m.end == s.back(lead, ",")+1 && m.Use != Invoke && m.by != ByPhrase {
+			return m.Use
+		}
+	}
+	return ""
+}
+
+// isVerb reports whether a hit is what its clause tells the model to do.
+func (s *sentence) isVerb(h hit) bool {
+	start := s.at(s.back(h.first, fillers))
+	for n := range 3 {
+		if among(s.at(h.end+n).text, "is are was were has") && !among(s.at(h.end).text, objects+" what how why") {
+			return false // the subject of a statement
+		}
+	}
+	opensStage := slices.ContainsFunc(s.words[s.back(h.first, fillers)+1:h.first], func(w word) bool { return among(w.text, "then now next finally lastly please don't not") })
+	for i := max(0, h.first-4); i < h.first; i++ {
+		opensStage = opensStage || i+s.sequencerAt(i) == h.first
+	}
+	switch {
+	case start.text == "" || among(start.text, ". ; ! ? : after before once done") || start.text == "\n" || opensStage:
+		return true
+	case start.isPunctuation() || among(start.text, joiners):
+		// "and memory" goes on a list of nouns, but "and compress it" is an order.
+		return among(s.at(h.end).text, objects) || h.by == ByPhrase && start.text != "and" && start.text != "or"
+	}
+	return false
+}
+
+func (s *sentence) negated(first int, earlier []Mention) bool {
+	lead := s.back(first, articles+" any in use using run running apply do with consult follow need want to")
+	if among(s.at(lead).text, negations) {
+		return true
+	}
+	last := len(earlier) - 1
+	return among(s.at(lead).text, "or nor") && last >= 0 && earlier[last].Use == Exclude
+}
+
+// takesArgument reports whether a skill's description lists a word as one of its options, as in [lite|full].
+func takesArgument(skill *model.Skill, text string) bool {
+	if text == "" || len(text) < 3 || among(text, closers+" "+objects+" "+adviceNouns) || !strings.Contains(skill.Description, text) {
+		return false
+	}
+	quoted := regexp.QuoteMeta(text)
+	return regexp.MustCompile(`[\[|]` + quoted + `[\]|]|` + quoted + `\||(?:levels?|modes?): (?:[^.]*, )?` + quoted + `[ ,.]`).MatchString(skill.Description)
+}
