@@ -97,10 +97,12 @@ func (t Theme) Style(role Role) lipgloss.Style {
 var labels = map[string]Role{
 	"project": Good, "pack": Violet, "bundled": Muted,
 	"error": Bad, "warning": Warn, "info": Blue,
+	"open": Warn, "proposed": Blue, "fixed": Good,
+	"clean": Good, "decided": Blue, "contested": Warn, "cannot layer": Bad,
 	"safety": Good, "voice": Pink, "density": Orange, "craft": Violet, "process": Blue, "content": Cyan, "analysis": Warn, "testing": Good,
 }
 
-// RoleOf returns the role for a layer, a severity or a domain, and Muted for anything else.
+// RoleOf returns the role for a layer, severity, domain, status or verdict, and Muted for anything else.
 func RoleOf[Label ~string](label Label) Role {
 	if role, ok := labels[string(label)]; ok {
 		return role

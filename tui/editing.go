@@ -71,7 +71,7 @@ func (m *workbench) edit(at pane.Place, restore bool) {
 		return o
 	}, func(o opened) {
 		defer release()
-		if o.err != nil && !(o.hasDraft && errors.Is(o.err, fs.ErrNotExist)) {
+		if o.err != nil && (!o.hasDraft || !errors.Is(o.err, fs.ErrNotExist)) {
 			m.Fail(fmt.Errorf("cannot edit %s: %w", at.Path, textfile.Cause(o.err)))
 			return
 		}

@@ -47,6 +47,13 @@ func copyNatively(text string) { _ = clipboard.WriteAll(text) } // fails without
 
 func (m *workbench) Select(name string) { m.skills.Select(name) }
 
+func (m *workbench) Reveal(name string) {
+	m.show(m.skills)
+	m.skills.Select(name)
+}
+
+func (m *workbench) Report(skill, issue, fix string) { m.review.Report(skill, issue, fix) }
+
 func (m *workbench) Worst(path string) model.Severity { return m.problems.Worst(path) }
 
 func (m *workbench) Compose(text string) {

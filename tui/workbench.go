@@ -19,6 +19,7 @@ import (
 	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/problems"
+	"skillbench/tui/internal/review"
 	"skillbench/tui/internal/skills"
 )
 
@@ -52,6 +53,7 @@ type workbench struct {
 	skills   *skills.Tab
 	compose  *compose.Tab
 	problems *problems.Tab
+	review   *review.Tab
 	manager  manage.Manager
 	// editor, if one is open, takes the place of the tab editorTab.
 	editor    *editor.Editor
@@ -84,7 +86,11 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 		return authoring.Trash(dir), err
 	}}
 	m.skills, m.compose, m.problems = skills.New(m, m.manager), compose.New(m), problems.New(m)
-	m.tabs = []tab{{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}, {"Problems", action.GoProblems, m.problems}}
+	m.review = review.New(m, m.manager)
+	m.tabs = []tab{
+		{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose},
+		{"Problems", action.GoProblems, m.problems}, {"Protocol", action.GoProtocol, m.review},
+	}
 	return m, nil
 }
 

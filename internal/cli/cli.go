@@ -113,6 +113,9 @@ func (a *app) reportLayerErrors(s *layers.Snapshot) {
 
 // find resolves a name, and says so if it was not exact.
 func (a *app) find(s *layers.Snapshot, name string) (*layers.Entry, error) {
+	if name == model.ProtocolName && s.Entry(name) == nil { // it serves without being listed
+		return &layers.Entry{Copy: layers.Copy{Skill: s.Protocol(), Layer: layers.Bundled, Root: string(layers.Bundled)}}, nil
+	}
 	skill, by, err := s.Find(name)
 	if err != nil && len(name) > 1 && name[0] == '/' {
 		skill, by, err = s.Find(name[1:])

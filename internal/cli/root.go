@@ -70,7 +70,7 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 		commands []*cobra.Command
 	}{
 		{"Look:", []*cobra.Command{a.listCommand(), a.whyCommand(), a.diffCommand(), a.showCommand(), a.renderCommand(), a.composeCommand()}},
-		{"Check:", []*cobra.Command{a.lintCommand()}},
+		{"Check:", []*cobra.Command{a.lintCommand(), a.matrixCommand(), a.checkCommand(), a.issuesCommand()}},
 		{"Write:", []*cobra.Command{a.initCommand(), a.newCommand(), a.overrideCommand(), a.moveCommand(), a.domainCommand(), a.deleteCommand(), a.restoreCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

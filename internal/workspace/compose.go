@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"skillbench/internal/tokens"
 	"skillbench/layers"
@@ -16,11 +17,33 @@ import (
 type Composition struct {
 	Plan     *sip.Plan
 	Requests []preview.Request
+	Notes
 }
 
-// Compose dry-runs what the user typed.
-func Compose(s *layers.Snapshot, text string, options preview.Options) (*Composition, error) {
-	plan, err := sip.Compose(text, s)
+// Composer dry-runs what users type. It keeps the index that sentences need
+// for as long as the snapshot stays. The zero value is ready.
+type Composer struct {
+	mutex    sync.Mutex
+	snapshot *layers.Snapshot
+	reader   *sip.Reader
+}
+
+// Plan plans an expression or a sentence.
+func (c *Composer) Plan(s *layers.Snapshot, text string) (*sip.Plan, error) {
+	if sip.IsExpression(text) {
+		return sip.Compose(text, s)
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.snapshot != s {
+		c.snapshot, c.reader = s, sip.NewReader(s, Invocable(s))
+	}
+	return c.reader.Compose(text)
+}
+
+// Compose plans, and builds each stage's text.
+func (c *Composer) Compose(s *layers.Snapshot, text string, options preview.Options) (*Composition, error) {
+	plan, err := c.Plan(s, text)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +51,7 @@ func Compose(s *layers.Snapshot, text string, options preview.Options) (*Composi
 	if err != nil {
 		return nil, err
 	}
-	return &Composition{plan, requests}, nil
+	return &Composition{plan, requests, notesOn(s, plan)}, nil
 }
 
 // Failure returns an error of Compose as a finding.
@@ -42,7 +65,7 @@ func Failure(text string, err error) model.Diagnostic {
 // Block is a part of a request, labelled for people.
 type Block struct {
 	preview.Part
-	// Role is "system" or "user".
+	// Role is "system", "user" or "tool".
 	Role   string `json:"role"`
 	Label  string `json:"label"`
 	Tokens int    `json:"tokens"`
@@ -64,6 +87,12 @@ func Blocks(s *layers.Snapshot, r preview.Request) []Block {
 	}
 	for _, part := range r.User {
 		blocks = append(blocks, Block{Part: part, Role: "user", Label: "user · " + origin(s, part)})
+	}
+	for _, tool := range r.Tools {
+		blocks = append(blocks, Block{Part: tool.Part(), Role: "tool", Label: "tool definition · " + tool.Name})
+	}
+	for _, part := range r.Taken {
+		blocks = append(blocks, Block{Part: part, Role: "tool", Label: "tool result, if handed off · " + origin(s, part)})
 	}
 	return blocks
 }
@@ -136,6 +165,12 @@ type Report struct {
 	Decisions   []sip.Decision     `json:"decisions"`
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 	Tokenizer   string             `json:"tokenizer,omitempty"`
+	// Sentence is what was typed, if that was not an expression.
+	Sentence string        `json:"sentence,omitempty"`
+	Mentions []sip.Mention `json:"mentions,omitempty"`
+	// Candidates are skills that may have been meant, after a failure.
+	Candidates []string `json:"candidates,omitempty"`
+	*Notes
 }
 
 // StageReport is one stage of a Report.
@@ -143,7 +178,7 @@ type StageReport struct {
 	Skills []MemberReport `json:"skills"`
 	System []string       `json:"system"`
 	User   string         `json:"user"`
-	Tools  []string       `json:"tools"`
+	Tools  []preview.Tool `json:"tools"`
 	Tokens int            `json:"tokens"`
 	Parts  []Block        `json:"parts"`
 }
@@ -162,10 +197,14 @@ type MemberReport struct {
 
 // Report counts tokens and gathers all that the composition shows.
 func (c *Composition) Report(s *layers.Snapshot) Report {
-	report := Report{c.Plan.Expression.String(), nil, c.Plan.Decisions, OrEmpty(c.Plan.Diagnostics), tokens.Tokenizer}
+	report := Report{Expression: c.Plan.Expression.String(), Decisions: c.Plan.Decisions, Diagnostics: OrEmpty(c.Plan.Diagnostics),
+		Tokenizer: tokens.Tokenizer, Mentions: c.Plan.Mentions, Notes: &c.Notes}
+	if c.Plan.IsSentence() {
+		report.Sentence = c.Plan.Text
+	}
 	for i, stage := range c.Plan.Stages {
 		request := c.Requests[i]
-		r := StageReport{System: request.SystemBlocks(), User: request.UserMessage(), Tools: []string{}, Parts: Blocks(s, request)}
+		r := StageReport{System: request.SystemBlocks(), User: request.UserMessage(), Tools: OrEmpty(request.Tools), Parts: Blocks(s, request)}
 		r.Tokens = CountTokens(r.Parts)
 		for _, m := range stage.Members {
 			r.Skills = append(r.Skills, MemberReport{m.Skill.Name, m.Call.Args, m.Skill.SIP.Domain, m.Role, m.Call.Explicit, m.Call.Name, m.FoundBy,
@@ -178,5 +217,9 @@ func (c *Composition) Report(s *layers.Snapshot) Report {
 
 // FailedReport is the Report of a composition that could not be planned.
 func FailedReport(text string, err error) Report {
-	return Report{Expression: text, Stages: []StageReport{}, Decisions: []sip.Decision{}, Diagnostics: []model.Diagnostic{Failure(text, err)}}
+	report := Report{Expression: text, Stages: []StageReport{}, Decisions: []sip.Decision{}, Diagnostics: []model.Diagnostic{Failure(text, err)}}
+	if failure, ok := errors.AsType[*sip.Error](err); ok {
+		report.Candidates = failure.Candidates
+	}
+	return report
 }

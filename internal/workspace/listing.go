@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"skillbench/internal/protocol"
 	"skillbench/internal/spelling"
 	"skillbench/layers"
 	"skillbench/model"
@@ -78,6 +79,10 @@ type Details struct {
 	Size           int                `json:"size"`
 	Resources      []model.Resource   `json:"resources"`
 	Hashes         model.Hashes       `json:"sha256"`
+	Handoffs       []model.Handoff    `json:"handoff,omitempty"`
+	Consults       []string           `json:"consults,omitempty"`
+	Phrases        []string           `json:"phrases,omitempty"`
+	Issues         []protocol.Issue   `json:"issues"`
 	Diagnostics    []model.Diagnostic `json:"diagnostics"`
 }
 
@@ -85,7 +90,8 @@ type Details struct {
 func Describe(s *layers.Snapshot, entry *layers.Entry) Details {
 	skill := entry.Skill
 	d := Details{Summary: Summarize(entry), Metadata: skill.Metadata, TriggerKeyword: skill.TriggerKeyword(), Commands: OrEmpty(skill.Commands()),
-		Tools: OrEmpty(skill.Tools), SIP: skill.SIP, Fields: skill.Fields, Size: skill.Size}
+		Tools: OrEmpty(skill.Tools), SIP: skill.SIP, Fields: skill.Fields, Size: skill.Size,
+		Handoffs: skill.Handoffs(), Consults: skill.Consults(), Phrases: skill.Phrases(), Issues: OpenIssues(s, skill.Name)}
 	resources, err := skill.Resources()
 	d.Resources = OrEmpty(resources)
 	if err == nil {
@@ -129,6 +135,14 @@ func (d Details) Facts() []Fact {
 	add("trigger", d.TriggerKeyword)
 	if len(d.Commands) > 0 && "/"+strings.Join(d.Commands, "") != d.TriggerKeyword {
 		add("commands", "/"+strings.Join(d.Commands, " /"))
+	}
+	add("phrases", strings.Join(d.Phrases, "; "))
+	for _, h := range d.Handoffs {
+		add("hands off", strings.TrimSuffix("to "+h.To+" when "+h.When, " when "))
+	}
+	add("consults", strings.Join(d.Consults, ", "))
+	for _, issue := range d.Issues {
+		add(fmt.Sprint("issue ", issue.ID), fmt.Sprintf("%s (%s)", issue.Issue, issue.Status))
 	}
 	add("tools", strings.Join(d.Tools, ", "))
 	add("author", d.Metadata.Author)

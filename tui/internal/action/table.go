@@ -7,6 +7,7 @@ const (
 	InCompose  Scope = "Compose"
 	InEditor   Scope = "Editor"
 	InProblems Scope = "Problems"
+	InProtocol Scope = "Protocol"
 	Reading    Scope = "Reading"
 	Moving     Scope = "Moving"
 	Everywhere Scope = "Everywhere"
@@ -39,8 +40,6 @@ var (
 	ZoomEditor    = add(InEditor, "Hide or show the preview", "", "alt+z")
 
 	Filter      = add(InSkills, "Filter the list", "filter", "/")
-	NextView    = add(InSkills, "Next view", "view", "]", "v")
-	PrevView    = add(InSkills, "Previous view", "", "[")
 	Mark        = add(InSkills, "Mark the skill for Compose", "mark", "space")
 	SendLayered = add(InSkills, "Compose the marked skills as layers", "compose", "c", "+")
 	SendPiped   = add(InSkills, "Compose the marked skills as a pipeline", "", "|")
@@ -55,6 +54,8 @@ var (
 
 	ReadPlan       = add(InCompose, "Leave the field and read the plan", "read the plan", "enter", "esc")
 	Settle         = add(InCompose, "Settle a contested domain; again for the next rival", "settle", "s", "alt+s")
+	Adopt          = add(InCompose, "Adopt the expression that the sentence means", "adopt", "a", "alt+a")
+	TakeHandoff    = add(InCompose, "Take the next handoff in the dry run", "hand off", "H")
 	EditExpression = add(InCompose, "Edit the composition", "type", "i", "/")
 	NextStage      = add(InCompose, "Next stage", "stage", "]")
 	PrevStage      = add(InCompose, "Previous stage", "", "[")
@@ -68,6 +69,18 @@ var (
 	FixAll      = add(InProblems, "Preview and apply every fix", "fix all", "A")
 	ShowHints   = add(InProblems, "Show or hide hints", "hints", "i")
 
+	ReportIssue  = add(InProtocol, "Turn this contest or finding into a Section 10 issue", "report", "R")
+	AddIssue     = add(InProtocol, "Add an issue", "add", "a")
+	EditIssue    = add(InProtocol, "Edit the issue", "edit", "e")
+	NextStatus   = add(InProtocol, "Move the issue on: open, proposed, fixed", "status", "s")
+	PrevStatus   = add(InProtocol, "Move the issue back", "", "S")
+	FilterStatus = add(InProtocol, "Show only one status", "filter", "f")
+	FilterSkill  = add(InProtocol, "Show only one skill's issues", "skill", "/")
+	GoToSkill    = add(InProtocol, "Go to the issue's skill", "its skill", "enter")
+	ComposePair  = add(InProtocol, "Open the pair in Compose", "compose", "enter")
+
+	NextView    = add(Reading, "Next view", "view", "]", "v")
+	PrevView    = add(Reading, "Previous view", "", "[")
 	Edit        = add(Reading, "Edit here", "edit", "e")
 	Search      = add(Reading, "Search the text", "search", "/")
 	NextMatch   = add(Reading, "Next match", "next", "n")
@@ -77,6 +90,8 @@ var (
 
 	Up       = add(Moving, "Up", "", "up", "k")
 	Down     = add(Moving, "Down", "", "down", "j")
+	Left     = add(Moving, "Left, in a grid", "", "left", "h")
+	Right    = add(Moving, "Right, in a grid", "", "right", "l")
 	PageUp   = add(Moving, "Page up", "", "pgup", "ctrl+u")
 	PageDown = add(Moving, "Page down", "", "pgdown", "ctrl+d")
 	Top      = add(Moving, "To the top", "", "home", "g")
@@ -90,6 +105,7 @@ var (
 	GoSkills   = add(Everywhere, "Go to Skills", "", "1", "alt+1")
 	GoCompose  = add(Everywhere, "Go to Compose", "", "2", "alt+2")
 	GoProblems = add(Everywhere, "Go to Problems", "", "4", "alt+4")
+	GoProtocol = add(Everywhere, "Go to Protocol", "", "5", "alt+5")
 	Manifest   = add(Everywhere, "Edit the manifest, or write one (init)", "", "I")
 	Folders    = add(Everywhere, "Show the folders that are read", "", "F")
 	Reload     = add(Everywhere, "Look at every file again", "", "r")

@@ -32,7 +32,7 @@ func (t *Tab) suggest() {
 	}
 	before, typed, after := text[:slash], text[slash+1:cursor], text[cursor:]
 	lead := strings.TrimRightFunc(before, unicode.IsSpace)
-	startsCall := lead == "" || strings.HasSuffix(lead, "→") || strings.ContainsAny(lead[len(lead)-1:], "|+>")
+	startsCall := lead == "" || !sip.IsExpression(text) && lead != before || strings.HasSuffix(lead, "→") || strings.ContainsAny(lead[len(lead)-1:], "|+>")
 	if !startsCall || strings.ContainsAny(typed, " ?!") || after != "" && !strings.ContainsAny(after[:1], " |+?!") {
 		return
 	}

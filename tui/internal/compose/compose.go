@@ -5,11 +5,14 @@ package compose
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/spelling"
 	"skillbench/internal/workspace"
 	"skillbench/preview"
+	"skillbench/sip"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
@@ -36,6 +39,9 @@ type Tab struct {
 	completion        completion
 	settling          settling
 	noProtocol        bool
+	// handoff names the skill to which the dry run hands off, if any.
+	handoff  string
+	composer workspace.Composer
 
 	split      widget.Split
 	plan, text widget.Pager
@@ -72,7 +78,7 @@ func (t *Tab) Set(text string) {
 }
 
 func (t *Tab) options() preview.Options {
-	return preview.Options{Input: t.input.Value(), NoProtocol: t.noProtocol}
+	return preview.Options{Input: t.input.Value(), NoProtocol: t.noProtocol, Handoffs: []string{t.handoff}}
 }
 
 // Sync implements pane.Pane.
@@ -92,11 +98,12 @@ type result struct {
 
 func (t *Tab) refresh() {
 	snapshot, text, options, stage, good := t.host.Snapshot(), t.expression.Value(), t.options(), t.stage, t.good
+	composer := &t.composer
 	pane.Latest(t.host, &t.planning, func() (r result) {
 		if isBlank(text) {
 			return r
 		}
-		if r.composition, r.err = workspace.Compose(snapshot, text, options); r.err != nil {
+		if r.composition, r.err = composer.Compose(snapshot, text, options); r.err != nil {
 			r.composition = good
 		}
 		if r.composition != nil {
@@ -110,7 +117,11 @@ func (t *Tab) refresh() {
 		t.text.Set(r.rows)
 		t.layout()
 		// The protocol is the same in every stage, so a new text opens below it.
-		if first := slices.IndexFunc(r.blocks, func(b workspace.Block) bool { return b.Kind == preview.SkillPart }); first >= 0 {
+		opening := preview.SkillPart
+		if n := len(r.blocks); n > 0 && r.blocks[n-1].Kind == preview.HandoffPart {
+			opening = preview.HandoffPart
+		}
+		if first := slices.IndexFunc(r.blocks, func(b workspace.Block) bool { return b.Kind == opening }); first >= 0 {
 			if subject := fmt.Sprint(r.stage, first, r.blocks[first].Skill); subject != t.subject {
 				t.subject = subject
 				t.text.ShowTag(first)
@@ -148,6 +159,9 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	if a == action.Settle {
 		return t.settleHandler()
 	}
+	if a == action.Adopt {
+		return pane.When(t.good != nil && t.failure == nil && t.good.Plan.IsSentence(), t.adopt)
+	}
 	if t.field != noField {
 		return t.fieldHandler(a)
 	}
@@ -164,6 +178,13 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return pane.Do(func() { t.focusOn(inputField) })
 	case action.NextStage, action.PrevStage:
 		return pane.When(!none && len(t.good.Requests) > 1, func() { t.showStage(t.stage + map[bool]int{true: 1, false: -1}[a == action.NextStage]) })
+	case action.TakeHandoff:
+		return pane.When(len(t.handoffs()) > 0, t.takeNextHandoff)
+	case action.ReportIssue:
+		return pane.When(!none && len(t.good.Plan.Contested()) > 0, func() {
+			d := t.good.Plan.Contested()[0]
+			t.host.Report(strings.Join(d.Rivals, ", "), fmt.Sprintf("%s both claim %s in `%s`, and only their order decides", spelling.And(d.Rivals), d.Domain, t.good.Plan.Expression), "")
+		})
 	case action.NextBlock:
 		return pane.When(!none, func() { t.text.ShowTag(t.text.Top().Tag + 1) })
 	case action.PrevBlock:
@@ -200,6 +221,37 @@ func (t *Tab) fieldHandler(a *action.Action) pane.Handler {
 	return pane.Handler{}
 }
 
+// adopt keeps the sentence as the input, so that the text which is sent stays the same.
+func (t *Tab) adopt() {
+	if t.input.Value() == "" {
+		t.input.Set(t.good.Plan.Text)
+	}
+	t.Set(t.good.Plan.Expression.String())
+}
+
+func (t *Tab) handoffs() []workspace.LinkNote {
+	if t.good == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.good.Links), func(l workspace.LinkNote) bool { return l.Kind != sip.Handoff || l.Skill == "" })
+}
+
+func (t *Tab) takeNextHandoff() {
+	links, next := t.handoffs(), 0
+	for i, link := range links {
+		if link.Skill == t.handoff {
+			next = i + 1
+		}
+	}
+	if t.handoff = ""; next < len(links) {
+		t.handoff, t.stage = links[next].Skill, links[next].Stage-1
+		t.host.Say("handed off: " + links[next].String())
+	} else {
+		t.host.Say("no handoff is taken")
+	}
+	t.refresh()
+}
+
 func (t *Tab) showStage(stage int) {
 	t.stage = (stage + len(t.good.Requests)) % len(t.good.Requests)
 	t.tokens = -1
@@ -214,6 +266,8 @@ func (t *Tab) copy() {
 		t.host.Copy("the expression", t.good.Plan.Expression.String())
 	case block < len(request.System):
 		t.host.Copy("the system block of "+request.System[block].Skill, request.SystemBlocks()[block])
+	case block >= len(request.System)+len(request.User) && block < len(t.blocks):
+		t.host.Copy("the "+t.blocks[block].Label, t.blocks[block].Text.String())
 	default:
 		t.host.Copy("the user message", request.UserMessage())
 	}

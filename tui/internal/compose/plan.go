@@ -3,6 +3,7 @@ package compose
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"skillbench/internal/spelling"
 	"skillbench/internal/workspace"
@@ -25,13 +26,22 @@ func (t *Tab) planRows(width int) []widget.Row {
 	}
 	plan := t.good.Plan
 	rows = append(rows, flow(plan, t.stage, width)...)
+	for _, link := range t.good.Links {
+		role := themes.Text
+		if link.Skill == "" {
+			role = themes.Warn
+		} else if link.Kind == sip.Handoff && link.Skill == t.handoff {
+			role = themes.Good
+		}
+		rows = append(rows, content.Labelled(draw.In(themes.Accent, string(link.Kind)), 9, draw.In(role, link.String())))
+	}
 	for _, d := range plan.Contested() {
 		rows = append(rows, content.Labelled(draw.In(themes.Warn, "?"), 2,
 			draw.In(themes.Warn, fmt.Sprintf("Who should have %s: %s? ", d.Domain, spelling.Or(d.Rivals))), draw.Title(action.Settle.Key(t.Typing())), draw.Muted(" settles it.")))
 	}
 	rows = append(rows, content.Findings(plan.Diagnostics)...)
 	rows = append(rows, decisions(plan, width)...)
-	return append(rows, resolutions(plan)...)
+	return slices.Concat(rows, notes(t.good.Notes), resolutions(plan))
 }
 
 func introduction() []widget.Row {
@@ -41,6 +51,29 @@ func introduction() []widget.Row {
 	} {
 		rows = append(rows, content.Labelled(draw.In(themes.Accent, example[0]), 10, draw.Text(example[1])))
 	}
+	return append(rows, widget.Row{}, content.Say(draw.Muted("Or a sentence: "), draw.Text("Write a postmortem, then compress it")))
+}
+
+func notes(n workspace.Notes) []widget.Row {
+	var rows []widget.Row
+	section := func(title string, more []widget.Row) {
+		if len(more) > 0 {
+			rows = append(append(rows, content.Heading(draw.Title(title))), more...)
+		}
+	}
+	var quotes, issues, mentions []widget.Row
+	for _, q := range n.Quotes {
+		quotes = append(quotes, widget.Row{Line: draw.Line{draw.Text(q.A + " and " + q.B + ": "), draw.Muted("“" + q.Resolution + "”")}, Hang: 2})
+	}
+	for _, issue := range n.Issues {
+		issues = append(issues, content.Labelled(draw.Label(issue.Status), 9, draw.Text(issue.Skill+": "), draw.Muted(strings.ReplaceAll(issue.Issue, "\n", " "))))
+	}
+	for _, s := range n.Suggestions {
+		mentions = append(mentions, content.Say(draw.Muted(s.From+" mentions "), draw.Text(s.Skill)))
+	}
+	section("The protocol's §6 says", quotes)
+	section("Section 10", issues)
+	section("Only suggestions", mentions)
 	return rows
 }
 
@@ -132,6 +165,9 @@ func decisions(plan *sip.Plan, width int) []widget.Row {
 
 func resolutions(plan *sip.Plan) []widget.Row {
 	var rows []widget.Row
+	for _, m := range plan.Mentions {
+		rows = append(rows, content.Say(draw.Text("“"+m.Words+"” is "+m.Skill), draw.Muted(", by "+string(m.FoundBy)+": "+string(m.Use))))
+	}
 	for _, stage := range plan.Stages {
 		for _, m := range stage.Members {
 			if m.FoundBy != model.ByName {

@@ -106,8 +106,16 @@ func (t *Tab) styledExpression() draw.Line {
 			line, done = append(line, draw.Text(text[done:at.Start]), draw.In(role, text[at.Start:end]).With(attr)), end
 		}
 	}
-	if failure, ok := t.current(); ok {
+	if failure, ok := t.current(); ok && failure.Rule != "no-match" {
 		paint(failure.Span, themes.Bad, draw.Underline)
+	} else if t.good != nil && t.good.Plan.Text == text && t.good.Plan.IsSentence() {
+		for _, m := range t.good.Plan.Mentions {
+			if m.Use == sip.Exclude {
+				paint(m.Span, themes.Muted, draw.Underline)
+			} else {
+				paint(m.Span, themes.Accent, draw.Bold|draw.Underline)
+			}
+		}
 	} else if t.good != nil && t.good.Plan.Text == text {
 		var members []sip.Member
 		for _, stage := range t.good.Plan.Stages {
@@ -134,6 +142,12 @@ func (t *Tab) underExpression(width int) draw.Line {
 		return t.completion.view()
 	}
 	failure, ok := t.current()
+	if ok && failure.Rule == "no-match" {
+		return draw.Line{draw.In(themes.Warn, failure.Error())}
+	}
+	if t.failure == nil && t.good != nil && t.good.Plan.IsSentence() {
+		return draw.Line{draw.Muted("means "), draw.Title(t.good.Plan.Expression.String())}
+	}
 	if !ok {
 		return draw.Line{draw.In(themes.Border, "| then   + layered   ? advises   ! wins its domain")}
 	}

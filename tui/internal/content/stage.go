@@ -16,7 +16,7 @@ func Request(blocks []workspace.Block) []widget.Row {
 	for i, block := range blocks {
 		start := len(rows)
 		rows = append(append(rows, Heading(draw.In(blockRole(i), block.Label))), Exact(block.Text)...)
-		if block.Role == "user" && i < len(blocks)-1 {
+		if block.Role == "user" && i < len(blocks)-1 && blocks[i+1].Role == "user" {
 			rows = append(rows, widget.Row{}) // the blank line that joins the parts of the message
 		}
 		for n := range rows[start:] {

@@ -202,7 +202,7 @@ func Spread(left, right Line, width int) Line {
 	return append(left.Fit(width-right.Width()), right...)
 }
 
-// Wrap breaks the line after spaces and slashes, and keeps every character. Rows after the
+// Wrap breaks the line after spaces, or in a long path after slashes, and keeps every character. Rows after the
 // first are indented by hang.
 func (l Line) Wrap(width, hang int) []Line {
 	width = max(width, 2)
@@ -216,7 +216,11 @@ func (l Line) Wrap(width, hang int) []Line {
 		if len(rest) == 0 {
 			return append(rows, row)
 		}
-		if space := strings.LastIndexAny(row.String(), " /"); space >= hang && space > offset/3 && rest[0].text[0] != ' ' {
+		space := strings.LastIndexByte(row.String(), ' ')
+		if space <= offset/3 {
+			space = strings.LastIndexByte(row.String(), '/')
+		}
+		if space >= hang && space > offset/3 && rest[0].text[0] != ' ' {
 			row, rest = l.cut(space + 1)
 		} else if offset <= hang && len(rows) > 0 || offset == 0 { // one character is wider than the row
 			cluster, _ := Cluster(rest[0].text)

@@ -147,7 +147,7 @@ func (q question) composition(snapshot *layers.Snapshot, skill *model.Skill) []w
 		text = sip.Call{Name: skill.Name}.String()
 	}
 	rows := []widget.Row{content.Say(draw.Title(text))}
-	composition, err := workspace.Compose(snapshot, text, preview.Options{})
+	composition, err := new(workspace.Composer).Compose(snapshot, text, preview.Options{})
 	if err != nil {
 		return append(rows, content.Failure(err)...)
 	}

@@ -44,6 +44,10 @@ type Host interface {
 	Compose(text string)
 	// Select moves the cursor of the Skills tab to a name.
 	Select(name string)
+	// Reveal is Select, and shows that tab.
+	Reveal(name string)
+	// Report opens the form for a Section 10 issue, filled in.
+	Report(skill, issue, fix string)
 	// Edit opens the editor, and EditOutside the user's own.
 	Edit(at Place)
 	EditOutside(at Place)

@@ -143,6 +143,14 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.Fix:
 		rule, _ := lint.RuleOf(d.Rule)
 		return pane.Unless(!rule.Fixable, "this has no one right answer, so it needs an edit", func() { t.offerFix(d.Path) })
+	case action.ReportIssue:
+		return pane.Unless(!ok, none, func() {
+			name := "(all)"
+			if entry, _, isSkill := workspace.CopyAt(t.host.Snapshot(), d.Path); isSkill {
+				name = entry.Skill.Name
+			}
+			t.host.Report(name, d.Message, d.Remedy)
+		})
 	case action.FixAll:
 		return pane.Do(func() { t.offerFix("") })
 	case action.ShowHints:

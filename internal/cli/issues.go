@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/protocol"
+	"skillbench/layers"
+	"skillbench/themes"
+)
+
+func issuesOf(s *layers.Snapshot) ([]protocol.Issue, error) {
+	contents, err := s.Protocol().Contents()
+	return protocol.Issues(contents.Text), err
+}
+
+func (a *app) issuesCommand() *cobra.Command {
+	var status, skill string
+	cmd := &cobra.Command{
+		Use:     "issues",
+		Short:   "List, add and change the protocol's Section 10 issues",
+		Example: "  skillbench issues --status open --skill postmortem",
+		Args:    takes(),
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.Flags().StringVar(&status, "status", "", "only issues with this `STATUS`: open, proposed or fixed")
+	cmd.Flags().StringVar(&skill, "skill", "", "only issues of the skill `NAME`")
+	completeFlag(cmd, "status", "open", "proposed", "fixed")
+	cmd.AddCommand(a.addIssueCommand(), a.setIssueCommand(), a.editIssueCommand())
+	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, _ []string) error {
+		wanted, err := protocol.ParseStatus(status)
+		if err != nil && status != "" {
+			return usageError{err}
+		}
+		issues, err := issuesOf(s)
+		if err != nil {
+			return err
+		}
+		issues = slices.DeleteFunc(issues, func(i protocol.Issue) bool {
+			return status != "" && i.Status != wanted || skill != "" && !i.Concerns(skill)
+		})
+		if *asJSON {
+			return printJSON(a.out, map[string][]protocol.Issue{"issues": issues})
+		}
+		for _, issue := range issues {
+			a.printIssue(issue)
+		}
+		if len(issues) == 0 {
+			a.err.line(muted("There are no such issues in " + a.err.place.Short(s.Protocol().Path) + "."))
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (a *app) printIssue(issue protocol.Issue) {
+	a.out.line(in(themes.Accent, fmt.Sprint(issue.ID, " ")), label(issue.Status), plain(" "+issue.Skill))
+	a.out.paragraph(muted("  issue: "), issue.Issue)
+	if issue.Fix != "" {
+		a.out.paragraph(muted("  fix:   "), issue.Fix)
+	}
+}
+
+// issueEdit turns the protocol's bytes into new ones, and returns the issue concerned.
+type issueEdit = func(data []byte) ([]byte, protocol.Issue, error)
+
+func (a *app) rewritesIssues(cmd *cobra.Command, plan func(s *layers.Snapshot, args []string) (issueEdit, error)) *cobra.Command {
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+		edit, err := plan(s, args)
+		if err != nil {
+			return err
+		}
+		if s.Protocol().FS != nil {
+			return errors.New("the protocol is the bundled one, which cannot be changed; make a project copy first with: skillbench override sip")
+		}
+		issue, err := protocol.Rewrite(s.Protocol().Path, edit)
+		if err != nil {
+			return err
+		}
+		if issue.Status == protocol.Fixed {
+			a.err.line(in(themes.Warn, "Reminder: "+protocol.Reminder+"."))
+		}
+		if *asJSON {
+			return printJSON(a.out, issue)
+		}
+		a.printIssue(issue)
+		return nil
+	})
+	return cmd
+}
+
+func issueFlags(cmd *cobra.Command, issue *protocol.Issue) {
+	cmd.Flags().StringVar(&issue.Skill, "skill", "", "the `NAME` of the skill that found it")
+	cmd.Flags().StringVar(&issue.Issue, "issue", "", "the `TEXT` of the issue")
+	cmd.Flags().StringVar(&issue.Fix, "fix", "", "the `TEXT` of a suggested fix")
+}
+
+func (a *app) addIssueCommand() *cobra.Command {
+	issue := protocol.Issue{Status: protocol.Open}
+	cmd := &cobra.Command{
+		Use:     "add --skill NAME --issue TEXT",
+		Short:   "Add an open issue",
+		Example: "  skillbench issues add --skill caveman --issue 'Drops table rows' --fix 'Say that rows stay'",
+		Args:    takes(),
+	}
+	issueFlags(cmd, &issue)
+	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("skill"), cmd.MarkFlagRequired("issue")))
+	return a.rewritesIssues(cmd, func(*layers.Snapshot, []string) (issueEdit, error) {
+		return func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Add(data, issue) }, nil
+	})
+}
+
+func changeIssue(s *layers.Snapshot, id string, change func(*protocol.Issue)) (issueEdit, error) {
+	n, err := strconv.Atoi(id)
+	if err != nil {
+		return nil, usagef("%q is not an issue's number", id)
+	}
+	issues, err := issuesOf(s)
+	if err != nil {
+		return nil, err
+	}
+	if n < 1 || n > len(issues) {
+		return nil, fmt.Errorf("there is no issue %d; the protocol has %d", n, len(issues))
+	}
+	now := issues[n-1]
+	change(&now)
+	return func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Change(data, issues[n-1], now) }, nil
+}
+
+func (a *app) setIssueCommand() *cobra.Command {
+	return a.rewritesIssues(&cobra.Command{
+		Use:     "set ID STATUS",
+		Short:   "Move an issue to open, proposed or fixed",
+		Example: "  skillbench issues set 2 fixed",
+		Args:    takes("the ID of an issue", "a STATUS: open, proposed or fixed"),
+	}, func(s *layers.Snapshot, args []string) (issueEdit, error) {
+		status, err := protocol.ParseStatus(args[1])
+		if err != nil {
+			return nil, usageError{err}
+		}
+		return changeIssue(s, args[0], func(i *protocol.Issue) { i.Status, i.Spelling = status, "" })
+	})
+}
+
+func (a *app) editIssueCommand() *cobra.Command {
+	var given protocol.Issue
+	cmd := &cobra.Command{
+		Use:     "edit ID",
+		Short:   "Change an issue's skill, text or fix",
+		Example: "  skillbench issues edit 2 --fix 'Name the scopes in section 3'",
+		Args:    takes("the ID of an issue"),
+	}
+	issueFlags(cmd, &given)
+	cmd.MarkFlagsOneRequired("skill", "issue", "fix")
+	return a.rewritesIssues(cmd, func(s *layers.Snapshot, args []string) (issueEdit, error) {
+		return changeIssue(s, args[0], func(i *protocol.Issue) {
+			for flag, cells := range map[string][2]*string{"skill": {&i.Skill, &given.Skill}, "issue": {&i.Issue, &given.Issue}, "fix": {&i.Fix, &given.Fix}} {
+				if cmd.Flags().Changed(flag) {
+					*cells[0] = *cells[1]
+				}
+			}
+		})
+	})
+}

@@ -1,0 +1,248 @@
+package review
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/internal/authoring"
+	"skillbench/internal/protocol"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// issues lists Section 10 above the selected issue, whole.
+type issues struct {
+	host    pane.Host
+	manager manage.Manager
+	room    draw.Size
+	job     pane.Job
+
+	all, shown []protocol.Issue
+	// status and skill filter the list, if they are set.
+	status protocol.Status
+	skill  widget.Input
+	typing bool
+	// wanted is the issue to select once the file has been read again.
+	wanted int
+
+	list   widget.List
+	detail widget.Pager
+}
+
+func (v *issues) areas() (list, detail draw.Rect) {
+	above := v.room.H * 45 / 100
+	return draw.Rect{W: v.room.W, H: above}, draw.Rect{Y: above, W: v.room.W, H: v.room.H - above}
+}
+
+func (v *issues) Sync(room draw.Size) {
+	v.room = room
+	_, detail := v.areas()
+	v.detail.Resize(detail.Inner().Size())
+	skill := v.host.Snapshot().Protocol()
+	pane.Latest(v.host, &v.job, func() []protocol.Issue {
+		contents, _ := skill.Contents() // the Text view says why it cannot be read
+		return protocol.Issues(contents.Text)
+	}, func(all []protocol.Issue) { v.all = all; v.narrow() })
+}
+
+func (v *issues) selected() (protocol.Issue, bool) {
+	if v.list.Cursor >= len(v.shown) {
+		return protocol.Issue{}, false
+	}
+	return v.shown[v.list.Cursor], true
+}
+
+func (v *issues) narrow() {
+	v.shown = slices.DeleteFunc(slices.Clone(v.all), func(i protocol.Issue) bool {
+		return v.status != "" && i.Status != v.status || !strings.Contains(strings.ToLower(i.Skill), strings.ToLower(v.skill.Value()))
+	})
+	list, _ := v.areas()
+	v.list.Resize(len(v.shown), list.Inner().H)
+	if at := slices.IndexFunc(v.shown, func(i protocol.Issue) bool { return i.ID == v.wanted }); at >= 0 {
+		v.list.Move(at)
+		v.wanted = 0
+	}
+	v.describe()
+}
+
+func (v *issues) describe() {
+	var rows []widget.Row
+	if issue, ok := v.selected(); ok {
+		for _, part := range [][2]string{{"skill", issue.Skill}, {"status", issue.Spelling}, {"issue", issue.Issue}, {"fix", issue.Fix}} {
+			label := part[0]
+			for line := range strings.SplitSeq(part[1], "\n") {
+				rows, label = append(rows, content.Labelled(draw.Muted(label), 8, draw.Text(line))), ""
+			}
+		}
+	}
+	v.detail.Set(rows)
+}
+
+func (v *issues) Handler(a *action.Action) pane.Handler {
+	switch {
+	case a == action.Accept && v.typing:
+		return pane.Do(func() { v.typing = false })
+	case a == action.Cancel && (v.typing || v.skill.Value() != "" || v.status != ""):
+		return pane.Do(func() { v.typing, v.status = false, ""; v.skill.Set(""); v.narrow() })
+	case v.typing:
+		return v.list.Handler(a, true, v.describe)
+	}
+	issue, ok := v.selected()
+	const none = "no issue is selected"
+	switch a {
+	case action.AddIssue:
+		return pane.Do(func() { v.add(v.skill.Value(), "", "") })
+	case action.EditIssue:
+		return pane.Unless(!ok, none, func() { v.edit(issue) })
+	case action.NextStatus, action.PrevStatus:
+		step := map[bool]int{true: 1, false: 2}[a == action.NextStatus]
+		now := issue
+		now.Status = protocol.Statuses()[(slices.Index(protocol.Statuses(), issue.Status)+step+3)%3]
+		return pane.Unless(!ok, none, func() { v.change(issue, now) })
+	case action.FilterStatus:
+		cycle := append(protocol.Statuses(), "")
+		return pane.Do(func() { v.status = cycle[(slices.Index(cycle, v.status)+1)%len(cycle)]; v.narrow() })
+	case action.FilterSkill:
+		return pane.Do(func() { v.typing = true })
+	case action.GoToSkill:
+		names := slices.DeleteFunc(issue.Skills(), func(name string) bool { return v.host.Snapshot().Entry(name) == nil })
+		return pane.Unless(len(names) == 0, "this issue names no skill that is here", func() { v.host.Reveal(names[0]) })
+	case action.PageUp, action.PageDown:
+		return v.detail.Handler(a)
+	}
+	return v.list.Handler(a, false, v.describe)
+}
+
+// lineBreak stands for a line feed in a form's one-line fields.
+const lineBreak = "↵"
+
+func (v *issues) form(title string, issue protocol.Issue, then func(protocol.Issue)) {
+	flat := strings.NewReplacer("\n", lineBreak, "\t", " ").Replace
+	widget.OpenForm(v.host, title, []widget.Field{
+		{Label: "Skill", Value: flat(issue.Skill), Help: "The skill that met the gap, or (all)."},
+		{Label: "Issue", Value: flat(issue.Issue), Help: "The gap or contradiction in the protocol. " + lineBreak + " is a line break."},
+		{Label: "Fix", Value: flat(issue.Fix), Help: "What should change, if you know."},
+	}, func(values []string) error {
+		if strings.TrimSpace(values[1]) == "" {
+			return errors.New("an issue needs a text")
+		}
+		for i, cell := range []*string{&issue.Skill, &issue.Issue, &issue.Fix} {
+			if values[i] != flat(*cell) {
+				*cell = strings.ReplaceAll(values[i], lineBreak, "\n")
+			}
+		}
+		then(issue)
+		return nil
+	})
+}
+
+func (v *issues) add(skill, text, fix string) {
+	v.onDisk(func(path string) {
+		var ask func(protocol.Issue)
+		ask = func(draft protocol.Issue) {
+			v.form("New issue", draft, func(issue protocol.Issue) {
+				v.write(path, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Add(data, issue) }, func() { ask(issue) })
+			})
+		}
+		ask(protocol.Issue{Skill: skill, Issue: text, Fix: fix, Status: protocol.Open})
+	})
+}
+
+func (v *issues) edit(was protocol.Issue) {
+	v.onDisk(func(path string) {
+		var ask func(protocol.Issue)
+		ask = func(draft protocol.Issue) {
+			v.form(fmt.Sprint("Issue ", was.ID), draft, func(now protocol.Issue) {
+				v.write(path, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Change(data, was, now) }, func() { ask(now) })
+			})
+		}
+		ask(was)
+	})
+}
+
+func (v *issues) change(was, now protocol.Issue) {
+	v.onDisk(func(path string) {
+		v.write(path, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Change(data, was, now) }, func() {})
+	})
+}
+
+// onDisk calls then with the protocol's file, after offering a project copy of a bundled one.
+func (v *issues) onDisk(then func(path string)) {
+	if skill := v.host.Snapshot().Protocol(); skill.FS == nil {
+		then(skill.Path)
+	} else {
+		v.manager.OfferOverride(skill, func(copied authoring.Outcome) { then(copied.Path) })
+	}
+}
+
+// write calls failed if it could not, so that a form can come back with its text.
+func (v *issues) write(path string, edit func([]byte) ([]byte, protocol.Issue, error), failed func()) {
+	type result struct {
+		issue protocol.Issue
+		err   error
+	}
+	pane.Go(v.host, func() (r result) { r.issue, r.err = protocol.Rewrite(path, edit); return r }, func(r result) {
+		v.wanted = r.issue.ID
+		v.host.Reload(func() {
+			switch news := fmt.Sprintf("issue %d is %s", r.issue.ID, r.issue.Status); {
+			case r.err != nil:
+				failed()
+				v.host.Fail(r.err)
+			case r.issue.Status == protocol.Fixed:
+				v.host.Say(news + "; " + protocol.Reminder)
+			default:
+				v.host.Say(news)
+			}
+		})
+	})
+}
+
+func (v *issues) Typing() bool { return v.typing }
+
+func (v *issues) Type(msg tea.Msg) {
+	if v.skill.Type(msg) {
+		v.narrow()
+	}
+}
+
+func (v *issues) Mouse(m pane.Mouse) {
+	if list, _ := v.areas(); !list.Contains(m.Point) {
+		v.detail.Scroll(m.Scroll())
+	} else if v.list.Mouse(m, list.Inner()) {
+		v.describe()
+	}
+}
+
+func (v *issues) View() pane.Frame {
+	list, detail := v.areas()
+	rows := v.list.View(list.Inner().W, func(i, _ int) draw.Line {
+		issue := v.shown[i]
+		return slices.Concat(draw.Line{draw.Muted(fmt.Sprintf("%2d ", issue.ID)), draw.Label(issue.Status)}.Fit(12), draw.Line{draw.Text(issue.Skill)}.Fit(13),
+			draw.Line{draw.Text(" " + strings.ReplaceAll(issue.Issue, "\n", " "))})
+	})
+	if len(v.shown) == 0 {
+		rows = draw.Block{{draw.Muted("No issues here. Press "), draw.Title(action.AddIssue.Key(false)), draw.Muted(" to add one.")}}
+	}
+	box := draw.Box{Title: draw.Line{draw.Title("Issues")}, Count: widget.Position(v.list.Cursor, len(v.shown)), Focused: true}
+	if v.status != "" {
+		box.Corner = draw.Line{draw.Muted("only "), draw.Label(v.status)}
+	}
+	var frame pane.Frame
+	if v.typing || v.skill.Value() != "" {
+		field, column := v.skill.View(16)
+		if box.Foot = append(draw.Line{draw.In(themes.Accent, "skill ")}, field...); v.typing {
+			frame.Cursor = &draw.Point{X: 8 + column, Y: list.H - 1}
+		}
+	}
+	frame.Block = append(box.Around(rows, list.Size()), v.detail.View(draw.Box{}, detail).Block...)
+	return frame
+}

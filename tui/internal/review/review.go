@@ -1,0 +1,85 @@
+// Package review is the Protocol tab: the protocol's Section 10 issues, its
+// text, and how every pair of skills fares under it.
+package review
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/internal/workspace"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// Tab is the Protocol tab. Each of its views is a pane, below a row of their names.
+type Tab struct {
+	host   pane.Host
+	room   draw.Size
+	names  widget.Tabs
+	views  []pane.Pane
+	issues *issues
+}
+
+// New returns the tab.
+func New(host pane.Host, manager manage.Manager) *Tab {
+	list := &issues{host: host, manager: manager, skill: widget.Input{Placeholder: "a skill's name"}}
+	return &Tab{host: host, issues: list, names: widget.Tabs{Names: []string{"Section 10", "Text", "Matrix"}},
+		views: []pane.Pane{list, &text{host: host}, &matrix{host: host, column: 1}}}
+}
+
+// Report opens the form for a new issue, already filled in.
+func (t *Tab) Report(skill, issue, fix string) { t.issues.add(skill, issue, fix) }
+
+func (t *Tab) view() pane.Pane { return t.views[t.names.Current] }
+
+// Sync implements pane.Pane.
+func (t *Tab) Sync(room draw.Size) {
+	t.room = room
+	t.view().Sync(draw.Size{W: room.W, H: room.H - 1})
+}
+
+func (t *Tab) switchTo(view int) {
+	t.names.Current = (view + len(t.views)) % len(t.views)
+	t.Sync(t.room)
+}
+
+// Handler implements pane.Pane.
+func (t *Tab) Handler(a *action.Action) pane.Handler {
+	switch {
+	case a == action.NextView && !t.Typing():
+		return pane.Do(func() { t.switchTo(t.names.Current + 1) })
+	case a == action.PrevView && !t.Typing():
+		return pane.Do(func() { t.switchTo(t.names.Current - 1) })
+	}
+	return t.view().Handler(a)
+}
+
+// Typing implements pane.Pane.
+func (t *Tab) Typing() bool { return t.view().Typing() }
+
+// Type implements pane.Pane.
+func (t *Tab) Type(msg tea.Msg) { t.view().Type(msg) }
+
+// Mouse implements pane.Pane.
+func (t *Tab) Mouse(m pane.Mouse) {
+	if view, ok := t.names.At(m.X-1, t.room.W); ok && m.Y == 0 && m.Gesture == pane.Click {
+		t.switchTo(view)
+		return
+	}
+	m.Y--
+	t.view().Mouse(m)
+}
+
+// View implements pane.Pane.
+func (t *Tab) View() pane.Frame {
+	s := t.host.Snapshot()
+	names := append(draw.Line{draw.Space(1)}, t.names.View(t.room.W-1)...)
+	source := draw.Line{draw.Muted(workspace.Place(s).Short(s.Protocol().Path) + " ")}.ClipLeft(t.room.W - names.Width() - 1)
+	frame := t.view().View()
+	if frame.Block = append(draw.Block{draw.Spread(names, source, t.room.W)}, frame.Block...); frame.Cursor != nil {
+		frame.Cursor.Y++
+	}
+	return frame
+}
