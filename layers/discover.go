@@ -59,6 +59,9 @@ func discover(options Options) *layout {
 	for _, dir := range options.Packs {
 		l.require(Pack, place.Abs(dir), model.Diagnostic{})
 	}
+	for _, dir := range options.Optional {
+		l.add(Root{Layer: Pack, Path: place.Abs(dir)})
+	}
 	if manifest == "" && len(l.roots) == 0 {
 		manifest = l.search(place)
 	}

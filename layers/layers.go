@@ -24,7 +24,7 @@ const (
 // ManifestName is the manifest that is looked for when Options name no layers.
 const ManifestName = "skillbench.yaml"
 
-// Options name the layers. If Path, Manifest, Projects and Packs are all empty,
+// Options name the layers. If they name no path at all,
 // the layers are searched for from Dir.
 type Options struct {
 	// Path is a manifest, a folder or one skill's file.
@@ -32,6 +32,8 @@ type Options struct {
 	Manifest string
 	Projects []string
 	Packs    []string
+	// Optional are further packs, which need not exist.
+	Optional []string
 	// NoBundled drops the bundled layer.
 	NoBundled bool
 	// Bundled adds a program's own skills to the bundled layer, before skillbench's.

@@ -18,6 +18,8 @@ const (
 	FromUser Origin = "user"
 	// Placeholder stands for text that only a run has. It is not sent as shown.
 	Placeholder Origin = "placeholder"
+	// Cut marks where text was left out. It has no Text of its own.
+	Cut Origin = "cut"
 )
 
 // Segment is a run of text with one origin.
@@ -26,6 +28,10 @@ type Segment struct {
 	Origin Origin `json:"origin"`
 	Path   string `json:"path,omitempty"`
 	Line   int    `json:"line,omitempty"`
+	// Was is the text that this replaced, or for Cut says how much is missing.
+	Was string `json:"was,omitempty"`
+	// Size is how many bytes a Placeholder stands for, if that is known.
+	Size int `json:"size,omitempty"`
 }
 
 // Text is model-facing text.
