@@ -99,6 +99,7 @@ var labels = map[string]Role{
 	"error": Bad, "warning": Warn, "info": Blue,
 	"open": Warn, "proposed": Blue, "fixed": Good,
 	"clean": Good, "decided": Blue, "contested": Warn, "cannot layer": Bad,
+	"loads": Good, "altered": Warn, "cut": Orange, "ambiguous": Pink, "masked": Violet, "dropped": Bad, "home": Violet, "user": Violet,
 	"safety": Good, "voice": Pink, "density": Orange, "craft": Violet, "process": Blue, "content": Cyan, "analysis": Warn, "testing": Good,
 }
 

@@ -54,6 +54,7 @@ var keystrokes = []struct {
 	{"skills", "", [2]string{"j", "k"}},
 	{"filter", "/ 0", [2]string{"a", "backspace"}},
 	{"sentence", "2 b l o g space i", [2]string{"t", "backspace"}},
+	{"agents", "3", [2]string{"j", "k"}},
 	{"problems", "4 i", [2]string{"j", "k"}},
 	{"protocol", "5", [2]string{"j", "k"}},
 	{"compose", "2 / b l o g | / c a v", [2]string{"e", "backspace"}},

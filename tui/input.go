@@ -82,6 +82,8 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 		return pane.Do(m.openFolders)
 	case action.Reload:
 		return pane.Do(func() { m.Say("looked at every file again"); m.Reload(func() {}) })
+	case action.NextAgent:
+		return pane.Do(m.nextAgent)
 	case action.Manifest:
 		return pane.Do(m.manager.OpenManifest)
 	case action.NextTheme:

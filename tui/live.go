@@ -114,7 +114,7 @@ func (m *workbench) adopt(snapshot *layers.Snapshot, changed []string) {
 	if m.saved == nil || m.live.polling == "" || len(changed)+len(changes) > 0 {
 		m.problems.Check(snapshot, changed)
 	}
-	m.saved = snapshot
+	m.saved, m.agents.survey = snapshot, nil
 	m.maskings.Note(snapshot)
 	m.folderErrors = 0
 	for _, d := range snapshot.LayerDiagnostics() {

@@ -21,6 +21,10 @@ type Options struct {
 	// Theme is a name from package themes. If empty, it follows the terminal.
 	Theme   string
 	NoMouse bool
+	// Agent, if set, is the id of the agent whose view the workbench starts in.
+	Agent string
+	// AgentOptions are the agents' KEY=VALUE options.
+	AgentOptions []string
 	// Poll, if above zero, polls the files instead of watching them.
 	Poll time.Duration
 	// Logger, if set, is told of each masking once.

@@ -106,6 +106,9 @@ func (m *workbench) header() draw.Line {
 	case m.live.following:
 		state = draw.Line{draw.In(themes.Good, "● live ")}
 	}
+	if m.agents.chosen != nil {
+		state = append(draw.Line{draw.In(themes.Violet, "as "+m.agents.chosen.Name+" ")}, state...)
+	}
 	return draw.Spread(append(m.brand(), m.tabRow().View(m.size.W-m.brand().Width()-state.Width())...), state, m.size.W)
 }
 

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/authoring"
 	"skillbench/internal/drafts"
 	"skillbench/internal/userdirs"
@@ -16,6 +17,7 @@ import (
 	"skillbench/tui/internal/compose"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/editor"
+	"skillbench/tui/internal/hosts"
 	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/problems"
@@ -48,6 +50,8 @@ type workbench struct {
 	// folderErrors counts the faults of the manifest and the folders.
 	folderErrors int
 
+	agents agentSide
+
 	tabs     []tab
 	current  int
 	skills   *skills.Tab
@@ -78,6 +82,12 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 			return nil, err
 		}
 	}
+	if options.Agent != "" {
+		var err error
+		if m.agents.chosen, err = agents.ProfileOf(options.Agent); err != nil {
+			return nil, err
+		}
+	}
 	m.setTheme(theme)
 	draftDir, _ := userdirs.State(system.getenv, "drafts") // the editor says so if there is none
 	m.drafts = drafts.Store(draftDir)
@@ -88,7 +98,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 	m.skills, m.compose, m.problems = skills.New(m, m.manager), compose.New(m), problems.New(m)
 	m.review = review.New(m, m.manager)
 	m.tabs = []tab{
-		{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose},
+		{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}, {"Agents", action.GoAgents, hosts.New(m)},
 		{"Problems", action.GoProblems, m.problems}, {"Protocol", action.GoProtocol, m.review},
 	}
 	return m, nil

@@ -40,6 +40,9 @@ type app struct {
 	verbose  bool
 	poll     time.Duration
 	maskings *workspace.MaskingLog
+	// agent is the id of the profile that was asked for, if any.
+	agent        string
+	agentOptions []string
 	// started is set once cobra has accepted the flags and arguments.
 	started bool
 }
@@ -71,6 +74,7 @@ func Main(args []string) int {
 // run marks the point from which an error is no longer one of usage.
 func (a *app) run(body func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
+		// Cobra checks required and exclusive flags just before this.
 		a.started = true
 		a.maskings = workspace.NewMaskingLog(a.logger())
 		return body(cmd, args)

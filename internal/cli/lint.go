@@ -48,6 +48,8 @@ func (a *app) lintCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.diff, "diff", false, "print the repairs and write nothing; exit 1 if there are any")
 	cmd.Flags().StringVar(&flags.explain, "explain", "", "explain the rule with this `ID`")
 	cmd.Flags().BoolVar(&flags.rules, "rules", false, "list the rules")
+	a.agentFlags(cmd, allAgents)
+	cmd.MarkFlagsMutuallyExclusive("agent", "spec")
 	completeFlag(cmd, "format", lintFormats...)
 	completeFlag(cmd, "explain", lint.RuleIDs()...)
 	cmd.RunE = a.run(func(_ *cobra.Command, args []string) error {
@@ -151,6 +153,14 @@ func (a *app) lint(targets []string, flags lintFlags) error {
 		found = lint.Spec(skills)
 	} else {
 		found = new(lint.Linter).Check(manifest, snapshots...)
+	}
+	if a.agent != "" {
+		survey, err := a.survey(skills)
+		if err != nil {
+			return err
+		}
+		found = append(found, manifest.Grade(survey.Portability(skills))...)
+		model.SortDiagnostics(found)
 	}
 	if err := errors.Join(a.printFindings(found, len(skills), flags), failed); err != nil {
 		return err

@@ -22,7 +22,11 @@ func (a *app) listCommand() *cobra.Command {
 		Args: takesUpTo(1),
 	}
 	asJSON := jsonFlag(cmd)
+	a.agentFlags(cmd)
 	cmd.RunE = a.run(func(_ *cobra.Command, args []string) error {
+		if a.agent != "" {
+			return a.listForAgent(args, *asJSON)
+		}
 		if len(args) == 1 {
 			a.layers.Path = args[0]
 		}

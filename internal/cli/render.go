@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/tokens"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
@@ -15,6 +16,7 @@ import (
 type renderFlags struct {
 	form, resource string
 	json, watch    bool
+	call           agents.Call
 }
 
 // renderReport is the JSON of render.
@@ -36,10 +38,11 @@ func (a *app) renderCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "render NAME",
 		Short: "Print the exact text that the model gets for a skill",
-		Long:  "Print the exact text that the model gets for a skill, with no newline added. On a terminal, control and invisible characters are shown as marks.",
+		Long:  "Print the exact text that the model gets for a skill, with no newline added: skillbench's own form,\nor with --agent what that agent sends. On a terminal, control and invisible characters are shown as marks.",
 		Example: `  skillbench render caveman --as body
   skillbench render postmortem --resource references/checklist.md
-  skillbench render caveman --watch`,
+  skillbench render caveman --watch
+  skillbench render deploy --agent claude-code --args 'staging "two words"'`,
 		Args:              takes("the NAME of a skill"),
 		ValidArgsFunction: a.completeName,
 	}
@@ -47,10 +50,20 @@ func (a *app) renderCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.resource, "resource", "", "print the resource at this `PATH` in the skill instead")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
 	watchFlag(cmd, &flags.watch)
+	a.agentFlags(cmd)
+	cmd.Flags().StringVar(&flags.call.Args, "args", "", "with --agent: the `TEXT` that follows the skill's name")
+	cmd.Flags().BoolVar(&flags.call.ByModel, "by-model", false, "with --agent: the model loads the skill, and not the user")
+	cmd.MarkFlagsMutuallyExclusive("agent", "as")
+	cmd.MarkFlagsMutuallyExclusive("agent", "resource")
 	completeFlag(cmd, "as", string(preview.SystemForm), string(preview.BodyForm))
 	cmd.RunE = a.run(func(cmd *cobra.Command, args []string) error {
 		if form := preview.Form(flags.form); form != preview.SystemForm && form != preview.BodyForm {
 			return usagef("--as takes system or body, not %q", flags.form)
+		}
+		if a.agent != "" {
+			return a.renderForAgent(cmd.Context(), args[0], flags)
+		} else if flags.call != (agents.Call{}) {
+			return usagef("--args and --by-model need --agent; for skillbench's own form, use compose '/%s ARGUMENTS'", args[0])
 		}
 		return a.show(cmd.Context(), flags.watch, func(a *app, s *layers.Snapshot) error { return a.render(s, args[0], flags) })
 	})

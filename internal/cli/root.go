@@ -64,12 +64,13 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 	flags.DurationVar(&a.poll, "poll", 0, "poll the files at this `INTERVAL`, such as 2s, instead of watching them")
 	root.Flags().StringVar(&screen.Theme, "theme", "", "use the theme `NAME`: "+strings.Join(themes.Names(), ", ")+" (default: dark or light, as the terminal is)")
 	root.Flags().BoolVar(&screen.NoMouse, "no-mouse", false, "leave the mouse to the terminal")
+	a.agentFlags(root)
 	completeFlag(root, "theme", themes.Names()...)
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look:", []*cobra.Command{a.listCommand(), a.whyCommand(), a.diffCommand(), a.showCommand(), a.renderCommand(), a.composeCommand()}},
+		{"Look:", []*cobra.Command{a.listCommand(), a.whyCommand(), a.diffCommand(), a.showCommand(), a.renderCommand(), a.composeCommand(), a.catalogCommand(), a.agentsCommand()}},
 		{"Check:", []*cobra.Command{a.lintCommand(), a.matrixCommand(), a.checkCommand(), a.issuesCommand()}},
 		{"Write:", []*cobra.Command{a.initCommand(), a.newCommand(), a.overrideCommand(), a.moveCommand(), a.domainCommand(), a.deleteCommand(), a.restoreCommand()}},
 	} {
@@ -95,6 +96,10 @@ func (a *app) openWorkbench(cmd *cobra.Command, args []string, screen tui.Option
 			return usageError{err}
 		}
 	}
+	if _, err := a.agentEnv(); err != nil {
+		return err
+	}
+	screen.Agent, screen.AgentOptions = a.agent, a.agentOptions
 	if !a.out.terminal || !term.IsTerminal(os.Stdin.Fd()) {
 		return usageError{errors.New(`the workbench needs a terminal. In a script or a pipe, run one of these instead:
   skillbench list [PATH]

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/spelling"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
@@ -14,27 +15,42 @@ import (
 type whyReport struct {
 	workspace.Summary
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	// Agents says which agents would load another copy.
+	Agents []string `json:"agents"`
 }
 
 func (a *app) whyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "why NAME",
 		Short:             "Show which copy of a skill wins, and every copy that it masks",
-		Example:           "  skillbench why caveman",
+		Long:              "Show which copy of a skill wins, and every copy that it masks. With --agent, also why that agent misses a skill.",
+		Example:           "  skillbench why caveman\n  skillbench why deploy --agent codex",
 		Args:              takes("the NAME of a skill"),
 		ValidArgsFunction: a.completeName,
 	}
 	asJSON := jsonFlag(cmd)
+	a.agentFlags(cmd)
 	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+		if a.agent != "" {
+			return a.whyForAgent(s, args[0], *asJSON)
+		}
 		entry, err := a.find(s, args[0])
 		if err != nil {
 			return err
 		}
-		report := whyReport{workspace.Summarize(entry), append(append([]model.Diagnostic{}, entry.Skill.Diagnostics...), s.Maskings(entry)...)}
+		report := whyReport{workspace.Summarize(entry), append(append([]model.Diagnostic{}, entry.Skill.Diagnostics...), s.Maskings(entry)...), nil}
+		env, err := a.agentEnv()
+		if err != nil {
+			return err
+		}
+		report.Agents = workspace.OrEmpty(agents.TakeSurvey(env, nil, agents.Profiles()...).Disagreements(entry.Skill))
 		if *asJSON {
 			return printJSON(a.out, report)
 		}
 		a.printStack(report.Summary)
+		for _, line := range report.Agents {
+			a.out.line(in(themes.Warn, line+"."))
+		}
 		err = a.out.flush()
 		a.err.diagnostics(report.Diagnostics, model.Warning)
 		return err

@@ -76,6 +76,10 @@ var rules = []Rule{
 	{"dangling-link", model.Warning, "A symbolic link leads to nothing, so a skill may be missing.", "point it at the new place, or delete it", byHand},
 	{"folder-missing", model.Error, "A folder that was named as a layer does not exist.", "create it, or correct the path", byHand},
 	{"manifest", model.Error, "Part of the manifest cannot be used. A setting that is merely unknown is a warning.", "see the manual on layers", byHand},
+	{"agent-drops", model.Error, "Under --agent: that agent does not load the skill, and most say nothing.", "see skillbench why NAME --agent AGENT", byHand},
+	{"agent-alters", model.Warning, "Under --agent: that agent loses a key, or changes the name, description or text.", "see skillbench render NAME --agent AGENT", byHand},
+	{"agent-cuts", model.Warning, "Under --agent: that agent cuts the description or the text short.", "see skillbench catalog --agent AGENT", byHand},
+	{"agent-collision", model.Warning, "Under --agent: that agent loads another copy, or cannot choose one.", "keep one copy in the folders that it reads", byHand},
 	{"spec", model.Error, "Under --spec: the reference validator of the Agent Skills specification refuses the skill.", "do as the message says", byHand},
 }
 

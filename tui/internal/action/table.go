@@ -6,6 +6,7 @@ const (
 	InSkills   Scope = "Skills"
 	InCompose  Scope = "Compose"
 	InEditor   Scope = "Editor"
+	InAgents   Scope = "Agents"
 	InProblems Scope = "Problems"
 	InProtocol Scope = "Protocol"
 	Reading    Scope = "Reading"
@@ -64,6 +65,11 @@ var (
 	TryInput       = add(InCompose, "Try an input", "input", "t")
 	ToggleProtocol = add(InCompose, "Send or leave out the protocol", "", "p")
 
+	Explain       = add(InAgents, "Show the reason, and the exact text", "explain", "enter")
+	TypeArguments = add(InAgents, "Type arguments for the skill", "arguments", "a")
+	ByModel       = add(InAgents, "Switch between typed by the user and loaded by the model", "by model", "m")
+	ShowCatalog   = add(InAgents, "Show the agent's catalog", "catalog", "c")
+
 	GoToProblem = add(InProblems, "Edit at the finding", "go to line", "enter")
 	Fix         = add(InProblems, "Preview and apply the file's fix", "fix", "f")
 	FixAll      = add(InProblems, "Preview and apply every fix", "fix all", "A")
@@ -104,8 +110,10 @@ var (
 
 	GoSkills   = add(Everywhere, "Go to Skills", "", "1", "alt+1")
 	GoCompose  = add(Everywhere, "Go to Compose", "", "2", "alt+2")
+	GoAgents   = add(Everywhere, "Go to Agents", "", "3", "alt+3")
 	GoProblems = add(Everywhere, "Go to Problems", "", "4", "alt+4")
 	GoProtocol = add(Everywhere, "Go to Protocol", "", "5", "alt+5")
+	NextAgent  = add(Everywhere, "See Skills and the editor's preview as the next agent does", "", "V", "f4")
 	Manifest   = add(Everywhere, "Edit the manifest, or write one (init)", "", "I")
 	Folders    = add(Everywhere, "Show the folders that are read", "", "F")
 	Reload     = add(Everywhere, "Look at every file again", "", "r")

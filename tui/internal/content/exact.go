@@ -29,6 +29,9 @@ func Exact(text preview.Text) []widget.Row {
 	}
 	b := rowBuilder{digits: max(3, len(fmt.Sprint(last))), state: syntax.InBody()}
 	for i, segment := range text {
+		if segment.Was != "" {
+			b.row.Line = append(b.row.Line, replaced(segment))
+		}
 		lines := strings.Split(segment.Text, "\n")
 		for n, line := range lines {
 			if n > 0 {
@@ -39,6 +42,17 @@ func Exact(text preview.Text) []widget.Row {
 	}
 	b.end()
 	return b.rows
+}
+
+// replaced marks what a segment stands in for, which is not part of the text.
+func replaced(segment preview.Segment) draw.Span {
+	if segment.Origin == preview.Cut {
+		return draw.In(themes.Bad, "⟦✂ "+segment.Was+"⟧").With(draw.Reverse)
+	}
+	if segment.Origin == preview.Placeholder {
+		return draw.Space(0)
+	}
+	return draw.In(themes.Warn, "⟦"+segment.Was+"→⟧").With(draw.Reverse)
 }
 
 // File shows a text file as it is, from its first line.
@@ -92,7 +106,7 @@ func (b *rowBuilder) addOther(segment preview.Segment, line string, endsLine boo
 		return
 	}
 	marked := draw.Marked(originRoles[segment.Origin], line, endsLine)
-	if segment.Origin == preview.Placeholder {
+	if segment.Origin == preview.Placeholder || segment.Was != "" {
 		marked = marked.With(draw.Reverse)
 	}
 	if b.row.Line = append(b.row.Line, marked...); b.sign == "" {

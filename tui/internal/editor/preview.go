@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/lint"
 	"skillbench/internal/textfile"
 	"skillbench/internal/tokens"
@@ -64,6 +65,7 @@ type question struct {
 	theme      themes.Theme
 	width      int
 	markdown   *content.Renderer
+	agents     pane.Agents
 }
 
 func (e *Editor) modes() []string {
@@ -85,7 +87,10 @@ func (e *Editor) nextPreview() {
 func (e *Editor) refresh() {
 	p := &e.preview
 	_, area := e.areas()
-	q := question{e.file, e.buffer.Document(), e.host.Saved(), p.mode, e.host.Expression(), e.host.Theme(), area.Inner().W, &p.markdown}
+	q := question{e.file, e.buffer.Document(), e.host.Saved(), p.mode, e.host.Expression(), e.host.Theme(), area.Inner().W, &p.markdown, pane.Agents{}}
+	if e.host.Chosen() != nil {
+		q.agents = e.host.Agents()
+	}
 	pane.Latest(e.host, &p.job, q.answer, func(o outcome) {
 		p.outcome = o
 		p.pager.Set(o.rows)
@@ -129,6 +134,14 @@ func (q question) ofSkill(skill *model.Skill) outcome {
 	if entry := snapshot.Entry(skill.Name); entry != nil && entry.Skill.Path != skill.Path {
 		o.masked = fmt.Sprintf("This copy does not win: the %s copy masks it.", entry.Layer)
 	}
+	if agent := q.agents.Chosen; agent != nil {
+		seen, invocation, err := agent.Try(q.agents.Env, skill.Path, contents.Data, agents.Call{})
+		o.found = append(o.found, agent.Findings(seen, skill.Path)...)
+		if model.SortDiagnostics(o.found); q.mode == exactMode {
+			o.rows = content.Invocation(invocation, err)
+			return o
+		}
+	}
 	switch q.mode {
 	case renderedMode:
 		o.rows = append(content.Lines(themes.Muted, skill.Description+"\n"), q.markdown.Render(contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, q.theme, q.width)...)
@@ -168,7 +181,7 @@ func (p *livePreview) counts() draw.Line {
 	add := func(label string, n, limit int, over themes.Role) {
 		value := draw.Text(fmt.Sprint(n))
 		if limit > 0 && n > limit {
-			value = draw.In(over, fmt.Sprint(n, " !")).With(draw.Bold)
+			label, value = "! "+label, draw.In(over, fmt.Sprint(n)).With(draw.Bold)
 		}
 		if line = append(line, draw.Muted(" "+label+" "), value); limit > 0 {
 			line = append(line, draw.Muted(fmt.Sprintf("/%d ", limit)))

@@ -5,6 +5,7 @@ package pane
 import (
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/agents"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
@@ -55,8 +56,20 @@ type Host interface {
 	Refresh(path string)
 	// Reload looks at every file again, and calls then once Snapshot has the result.
 	Reload(then func())
+	// Chosen is the agent whose view is shown, or nil for skillbench's own.
+	Chosen() *agents.Profile
+	// Agents returns how the agents see the files, and from then on follows their folders.
+	Agents() Agents
 	// Worst returns the gravest severity that the linter found in a file, or "".
 	Worst(path string) model.Severity
+}
+
+// Agents is the agents' side of the workspace. A job may keep and use it.
+type Agents struct {
+	Env    agents.Env
+	Chosen *agents.Profile
+	// Survey reads the disk at its first call, so only a job may call it.
+	Survey func() *agents.Survey
 }
 
 // Place is a line of a file.

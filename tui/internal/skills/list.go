@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
@@ -27,6 +28,10 @@ type list struct {
 	rows     widget.List
 	// onlyBundled is set while the user has no skill of their own.
 	onlyBundled bool
+
+	// states says, by path, how each skill fares in the chosen agent.
+	states    map[string]agents.State
+	surveying pane.Job
 
 	filter widget.Input
 	typing bool
@@ -62,6 +67,7 @@ func (l *list) selected() *layers.Entry {
 
 func (l *list) sync() {
 	snapshot := l.host.Snapshot()
+	l.survey(snapshot)
 	if snapshot == l.snapshot {
 		return
 	}
@@ -73,6 +79,28 @@ func (l *list) sync() {
 	} else {
 		l.follow(was)
 	}
+}
+
+func (l *list) survey(snapshot *layers.Snapshot) {
+	if l.host.Chosen() == nil {
+		l.states = nil
+		return
+	}
+	side := l.host.Agents()
+	pane.Latest(l.host, &l.surveying, func() map[string]agents.State {
+		states, survey := map[string]agents.State{}, side.Survey()
+		for _, entry := range snapshot.Entries() {
+			states[entry.Skill.Path] = agents.Unread
+			if row, found := survey.RowOf(entry.Skill.Path); found {
+				states[entry.Skill.Path] = row.State(slices.Index(agents.Profiles(), side.Chosen))
+			}
+		}
+		return states
+	}, func(states map[string]agents.State) {
+		if l.host.Chosen() != nil {
+			l.states = states
+		}
+	})
 }
 
 // follow keeps the cursor on a skill, by its name or else, if it was renamed, its file.
@@ -249,8 +277,13 @@ func (l *list) row(m match, marked []string, width int) draw.Line {
 		signs = append(signs, draw.In(themes.Cyan, fmt.Sprintf("▾%d", n)))
 	}
 	columns := draw.Line{draw.Space(1), draw.Label(m.entry.Layer)}.Fit(8)
-	if width >= 28 {
+	if state, ok := l.states[skill.Path]; ok {
+		columns = append(columns, draw.Line{draw.Space(1), draw.Label(state)}.Fit(10)...)
+	} else if width >= 28 && (skill.SIP.Domain != "" || width >= 44) {
 		columns = append(columns, draw.Line{draw.Space(1), draw.Label(skill.SIP.Domain)}.Fit(9)...)
+	}
+	if width >= 28 && columns.Width() == 8 && name.Width()+signs.Width()+17 <= width {
+		columns = columns.Fit(17) // the layers line up, unless a name needs the room
 	}
 	return draw.Spread(name, slices.Concat(signs, columns), width)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/diff"
 	"skillbench/internal/lint"
 	"skillbench/internal/spelling"
@@ -44,6 +45,7 @@ type request struct {
 	theme    themes.Theme
 	width    int
 	markdown *content.Renderer
+	agents   pane.Agents
 }
 
 // page is what the viewer shows. Exact is the text that y copies, and what says which that is.
@@ -95,13 +97,31 @@ func (r request) skillPage() (page, error) {
 		p.rows = slices.Concat([]widget.Row{content.Heading(draw.Muted("rendered; not what is sent"))}, content.Lines(themes.Muted, skill.Description), []widget.Row{{}},
 			r.markdown.Render(contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, r.theme, r.width))
 	default:
-		p.label, p.rows = "exact text", content.Exact(text)
+		if r.agents.Chosen != nil && err == nil {
+			return r.agentPage(skill), nil
+		}
+		p.label, p.rows = "skillbench's own form", content.Exact(text)
 	}
 	grave := slices.DeleteFunc(slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.snapshot.Maskings(r.entry)), func(d model.Diagnostic) bool { return d.Severity == model.Info })
 	if len(grave) > 0 {
 		p.rows = slices.Concat(content.Findings(grave), []widget.Row{content.Heading(draw.Muted(p.label))}, p.rows)
 	}
 	return p, err
+}
+
+// agentPage shows the skill as the chosen agent sends it: typed by the user, or in the body view loaded by the model.
+func (r request) agentPage(skill *model.Skill) page {
+	p := page{label: "as " + r.agents.Chosen.Name + " sends it", what: "what " + r.agents.Chosen.Name + " sends"}
+	survey := r.agents.Survey()
+	if row, found := survey.RowOf(skill.Path); found {
+		p.rows = content.Verdict(survey.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
+	}
+	contents, _ := skill.Contents() // it is loaded
+	_, invocation, err := r.agents.Chosen.Try(r.agents.Env, skill.Path, contents.Data, agents.Call{ByModel: r.kind == bodyView})
+	if p.rows = append(p.rows, content.Invocation(invocation, err)...); err == nil {
+		p.exact = invocation.Longest()
+	}
+	return p
 }
 
 func (r request) resourcePage() (page, error) {
@@ -136,6 +156,9 @@ func (r request) layerStack() []widget.Row {
 	}
 	if len(r.entry.Masked) == 0 {
 		rows = append(rows, content.Labelled(draw.Space(1), 9, draw.Muted("no other copy has this name")))
+	}
+	for _, line := range r.agents.Survey().Disagreements(r.entry.Skill) {
+		rows = append(rows, content.Labelled(content.Sign(model.Warning), 9, draw.In(themes.Warn, line)))
 	}
 	for _, loser := range r.entry.Masked {
 		rows = append(rows, widget.Row{}, content.Heading(draw.In(themes.Bad, "- "+string(loser.Layer)), draw.In(themes.Good, "  + "+string(r.entry.Layer))))

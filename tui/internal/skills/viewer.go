@@ -39,7 +39,10 @@ func (v *viewer) show(entry *layers.Entry) {
 		v.resource = ""
 	}
 	v.entry = entry
-	r := request{v.host.Snapshot(), entry, v.kind, v.resource, v.host.Theme(), v.area.Inner().W, &v.markdown}
+	r := request{v.host.Snapshot(), entry, v.kind, v.resource, v.host.Theme(), v.area.Inner().W, &v.markdown, pane.Agents{}}
+	if v.kind == layersView || v.host.Chosen() != nil {
+		r.agents = v.host.Agents()
+	}
 	pane.Latest(v.host, &v.loading, r.build, func(p page) {
 		changed := p.exact != v.page.exact
 		v.page = p

@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/lint"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/preview"
+	"skillbench/themes"
+)
+
+// agentSkill is a row of list --agent.
+type agentSkill struct {
+	workspace.Summary
+	Entry string        `json:"entry"`
+	State agents.State  `json:"state"`
+	Notes []agents.Note `json:"notes"`
+	// Rivals are copies that are kept beside this one, or may load instead.
+	Rivals []workspace.Copy `json:"rivals,omitempty"`
+}
+
+type droppedFile struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+type agentListing struct {
+	Agent       *agents.Profile    `json:"agent"`
+	Skills      []agentSkill       `json:"skills"`
+	Dropped     []droppedFile      `json:"dropped"`
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+}
+
+func describeForAgent(c *agents.Copy) agentSkill {
+	place := func(c *agents.Copy) workspace.Copy { return workspace.Copy{Layer: c.Scope, Root: c.Root, Path: c.Path} }
+	skill := agentSkill{Summary: workspace.Summary{Name: c.Name, Description: c.Description, Domain: c.Domain, Copy: place(c), Masked: []workspace.Masked{}},
+		Entry: c.Entry.String(), State: c.State(), Notes: workspace.OrEmpty(c.Notes)}
+	for _, rival := range c.Rivals {
+		if rival.State() == agents.Masked {
+			skill.Masked = append(skill.Masked, workspace.Masked{Copy: place(rival), Reason: rival.Reason()})
+		} else {
+			skill.Rivals = append(skill.Rivals, place(rival))
+		}
+	}
+	return skill
+}
+
+func (a *app) listForAgent(args []string, asJSON bool) error {
+	if len(args) > 0 {
+		return usagef("an agent reads its own folders, from the current one; run this in %s instead", args[0])
+	}
+	view, err := a.view()
+	if err != nil {
+		return err
+	}
+	listing := agentListing{view.Profile, []agentSkill{}, []droppedFile{}, []model.Diagnostic{}}
+	var rows [][]span
+	for _, c := range view.Skills {
+		listing.Skills = append(listing.Skills, describeForAgent(c))
+		rows = append(rows, []span{plain(c.Name), label(c.Scope), label(c.State()), plain(a.out.place.Short(c.Path))})
+	}
+	for _, c := range view.Files {
+		if listing.Diagnostics = append(listing.Diagnostics, view.Profile.Findings(c, c.Path)...); c.State() == agents.Dropped {
+			listing.Dropped = append(listing.Dropped, droppedFile{c.Path, view.Profile.Name + " " + c.Reason()})
+		}
+	}
+	if asJSON {
+		return printJSON(a.out, listing)
+	}
+	a.out.table(rows)
+	err = a.out.flush()
+	a.err.diagnostics(listing.Diagnostics, model.Warning)
+	return err
+}
+
+// verdictsOn explains each file that a name may mean to the agent that was asked for.
+func (a *app) verdictsOn(s *layers.Snapshot, name string) ([]agents.Verdict, error) {
+	env, err := a.agentEnv()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.Index(agents.IDs(), a.agent)
+	if i < 0 {
+		return nil, usagef("this command takes one agent")
+	}
+	// The skill may lie in a folder that only another agent reads, or that none does.
+	survey := agents.TakeSurvey(env, lint.Skills(s), agents.Profiles()...)
+	rows := survey.Named(name)
+	if len(rows) == 0 {
+		if below, err := layers.Load(layers.Options{Projects: []string{env.Dir}, NoBundled: true}); err == nil && env.Dir != env.Home {
+			survey = agents.TakeSurvey(env, lint.Skills(below), agents.Profiles()...)
+			rows = survey.Named(name)
+		}
+	}
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("no file of a skill named %q was found in any agent's folders, or below this one", name)
+	}
+	verdicts := make([]agents.Verdict, len(rows))
+	for n, row := range rows {
+		verdicts[n] = survey.Verdict(row, i)
+	}
+	slices.SortStableFunc(verdicts, func(x, y agents.Verdict) int {
+		return slices.Index(agents.States(), x.State) - slices.Index(agents.States(), y.State)
+	})
+	return verdicts, nil
+}
+
+func (a *app) whyForAgent(s *layers.Snapshot, name string, asJSON bool) error {
+	verdicts, err := a.verdictsOn(s, name)
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		return printJSON(a.out, struct {
+			Name   string           `json:"name"`
+			Agent  string           `json:"agent"`
+			Copies []agents.Verdict `json:"copies"`
+		}{name, a.agent, verdicts})
+	}
+	for _, verdict := range verdicts {
+		a.out.verdict(verdict)
+	}
+	return nil
+}
+
+type sentPart struct {
+	Role     string       `json:"role"`
+	Text     string       `json:"text"`
+	Segments preview.Text `json:"segments"`
+}
+
+func (a *app) renderForAgent(ctx context.Context, name string, flags renderFlags) error {
+	if flags.watch {
+		view, err := a.view()
+		if err != nil {
+			return err
+		}
+		a.layers = agents.Followed(view)
+	}
+	return a.show(ctx, flags.watch, func(a *app, s *layers.Snapshot) error {
+		view, err := a.view()
+		if err != nil {
+			return err
+		}
+		c := view.Find(name)
+		if c == nil {
+			verdicts, _ := a.verdictsOn(s, name) // if there are none, the error below says enough
+			for _, verdict := range verdicts {
+				a.err.verdict(verdict)
+			}
+			return fmt.Errorf("%s loads no skill named %q, and so sends none", view.Profile.Name, name)
+		}
+		invocation, err := view.Invoke(c, name, flags.call)
+		if err != nil {
+			return err
+		}
+		if c.State() == agents.Ambiguous {
+			invocation.Notes = append(invocation.Notes, view.Profile.Name+" "+c.Reason())
+		}
+		return a.printInvocation(invocation, flags.json)
+	})
+}
+
+func (a *app) printInvocation(invocation agents.Invocation, asJSON bool) error {
+	if asJSON {
+		parts := make([]sentPart, len(invocation.Parts))
+		for i, part := range invocation.Parts {
+			parts[i] = sentPart{part.Role, part.Text.String(), part.Text}
+		}
+		return printJSON(a.out, struct {
+			Parts []sentPart `json:"parts"`
+			Notes []string   `json:"notes"`
+		}{parts, workspace.OrEmpty(invocation.Notes)})
+	}
+	for _, note := range invocation.Notes {
+		a.err.line(in(themes.Warn, "note: "), plain(note))
+	}
+	if len(invocation.Parts) == 1 {
+		a.out.exact(invocation.Parts[0].Text.String())
+		return nil
+	}
+	for _, part := range invocation.Parts {
+		a.out.line(muted("── " + part.Role + " ──"))
+		a.out.exact(part.Text.String() + "\n")
+	}
+	return nil
+}

@@ -1,0 +1,28 @@
+package tui
+
+import "testing"
+
+func agentFiles() map[string]string {
+	return map[string]string{
+		".git/HEAD":                           "",
+		".claude/skills/deploy/SKILL.md":      skill("deploy", "Project copy. It costs $5 today, for $1."),
+		"home/.claude/skills/deploy/SKILL.md": skill("deploy", "Home copy."),
+		".agents/skills/colon/SKILL.md":       "---\nname: colon\ndescription: Use when: asked\ndisable-model-invocation: true\n---\nBody.\n",
+		".agents/skills/group/deep/SKILL.md":  skill("deep", "Body."),
+	}
+}
+
+func TestTheAgentsTab(t *testing.T) {
+	d := start(t, agentFiles()).press("3").shows("Claude Code does not read this folder")
+	d.press("l l l l").shows("pi drops this skill: line 3").golden("agents-80x24")
+	d.resize(140, 40).press("j j h h h h enter").shows("Claude Code loads the home copy instead", "Home copy.").hides("Project copy.")
+	d.press("l l l").shows("which is undefined", "It costs ⟦$5→⟧ today").press("a").typed("one two").shows("for ⟦$1→⟧one.")
+	d.press("enter m").shows("<skill_content", "It costs $5 today").press("esc c").shows("<available_skills>")
+	d.press("esc").write(map[string]string{".pi/skills/fresh/SKILL.md": skill("fresh", "")}).shows("fresh .pi")
+}
+
+func TestOtherTabsSeeAsAnAgentDoes(t *testing.T) {
+	d := start(t, agentFiles()).resize(140, 40).press("/").typed("deploy").press("enter").shows("skillbench's own form")
+	d.press("w").shows("Claude Code loads the home copy").press("[ [ [ V").shows("as Claude Code sends it", "<command-name>/deploy", "project masked")
+	d.press("e f4 f4 f4 ctrl+end").typed("$7").shows("as OpenCode", "⟦$7→⟧", "OpenCode turns `$5` into nothing")
+}

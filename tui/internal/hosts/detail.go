@@ -1,0 +1,106 @@
+package hosts
+
+import (
+	"skillbench/internal/agents"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// detail explains one cell, with the exact text for arguments that the user types.
+type detail struct {
+	host                           pane.Host
+	open, catalog, typing, byModel bool
+	args                           widget.Input
+	pager                          widget.Pager
+	job                            pane.Job
+	page                           page
+}
+
+type page struct {
+	title, exact string
+	rows         []widget.Row
+}
+
+func (d *detail) textArea(room draw.Size) draw.Rect {
+	if d.catalog {
+		return draw.Rect{W: room.W, H: room.H}
+	}
+	return draw.Rect{W: room.W, H: room.H - 3}
+}
+
+func (d *detail) resize(room draw.Size) { d.pager.Resize(d.textArea(room).Inner().Size()) }
+
+func (d *detail) show(survey *agents.Survey, row agents.Row, column int) {
+	call, catalog := agents.Call{Args: d.args.Value(), ByModel: d.byModel}, d.catalog
+	pane.Latest(d.host, &d.job, func() page {
+		if view := survey.Views[column]; catalog {
+			return page{"catalog", view.Catalog.Text.String(), catalogRows(view)}
+		}
+		return explain(survey, row, column, call)
+	}, func(p page) { d.page = p; d.pager.Set(p.rows) })
+}
+
+func explain(survey *agents.Survey, row agents.Row, column int, call agents.Call) page {
+	view, c := survey.Views[column], row.Cells[column]
+	p := page{title: survey.Env.Short(row.Path), rows: content.Verdict(survey.Verdict(row, column))}
+	switch row.State(column) {
+	case agents.Masked:
+		c = c.Rivals[0]
+	case agents.Dropped, agents.Unread:
+		if c = view.Find(row.Name); c == nil {
+			return p
+		}
+	}
+	if c.State() == agents.Ambiguous {
+		for _, rival := range c.Rivals {
+			p.rows = append(p.rows, content.Labelled(draw.Muted("also"), 10, draw.Text(survey.Env.Short(rival.Path))))
+		}
+	} else {
+		p.rows = append(p.rows, content.Labelled(draw.Muted("wins"), 10, draw.Label(c.Scope), draw.Text(" "+survey.Env.Short(c.Path))))
+	}
+	if len(c.Entry) > 0 {
+		p.rows = append(append(p.rows, content.Heading(draw.Muted("catalog entry"))), content.Exact(c.Entry)...)
+	}
+	invocation, err := view.Invoke(c, c.Name, call)
+	p.rows, p.exact = append(p.rows, content.Invocation(invocation, err)...), invocation.Longest()
+	return p
+}
+
+func (d *detail) handler(a *action.Action, changed func()) pane.Handler {
+	if d.typing {
+		return pane.When(a == action.Accept || a == action.Cancel, func() { d.typing = false })
+	}
+	if handler := d.pager.Handler(a); handler.Applies() || d.pager.Typing() {
+		return handler
+	}
+	switch a {
+	case action.Cancel:
+		return pane.Do(func() { d.open = false })
+	case action.TypeArguments:
+		return pane.When(!d.catalog, func() { d.typing = true })
+	case action.ByModel:
+		return pane.When(!d.catalog, func() { d.byModel = !d.byModel; changed() })
+	case action.Copy:
+		return pane.Unless(d.page.exact == "", "there is no text to copy", func() { d.host.Copy("the text", d.page.exact) })
+	}
+	return pane.Handler{}
+}
+
+func (d *detail) view(room draw.Size, column int) pane.Frame {
+	agent, area := agents.Profiles()[column], d.textArea(room)
+	box := draw.Box{Title: draw.Line{draw.Title(agent.Name), draw.Muted(" · " + d.page.title)}, Foot: draw.Line{draw.Muted("← → another agent")}, Focused: !d.typing}
+	frame := d.pager.View(box, area)
+	if d.catalog {
+		return frame
+	}
+	field, cursor := d.args.View(room.W - 4)
+	how := map[bool]string{true: "loaded by the model", false: "typed by the user"}[d.byModel]
+	below := draw.Box{Title: draw.Line{draw.Title("Arguments")}, Corner: draw.Line{draw.Muted(how)}, Focused: d.typing}
+	if frame.Block = append(frame.Block, below.Around(draw.Block{field}, draw.Size{W: room.W, H: 3})...); d.typing {
+		frame.Cursor = &draw.Point{X: 2 + cursor, Y: area.H + 1}
+	}
+	return frame
+}

@@ -1,0 +1,202 @@
+// Package hosts is the Agents tab: every skill found, against the agents that host skills.
+package hosts
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/internal/agents"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// Tab is the Agents tab.
+type Tab struct {
+	host   pane.Host
+	room   draw.Size
+	survey *agents.Survey
+	job    pane.Job
+	rows   widget.List
+	column int
+	// detail takes the place of the grid while it is open.
+	detail detail
+}
+
+// New returns the tab.
+func New(host pane.Host) *Tab {
+	return &Tab{host: host, detail: detail{host: host, args: widget.Input{Placeholder: "what follows the skill's name"}}}
+}
+
+// The grid has the agents' names and budgets above it, and the selected cell's reason below.
+const rowsAbove, rowsBelow, cellWidth = 2, 3, 10
+
+func (t *Tab) grid() draw.Rect {
+	cells := min(cellWidth*len(agents.Profiles()), t.room.W-16)
+	return draw.Rect{X: t.room.W - 2 - cells, Y: 1 + rowsAbove, W: cells, H: t.room.H - 2 - rowsAbove - rowsBelow}
+}
+
+// Sync implements pane.Pane.
+func (t *Tab) Sync(room draw.Size) {
+	t.room = room
+	t.detail.resize(room)
+	if t.survey != nil {
+		t.rows.Resize(len(t.survey.Rows), t.grid().H)
+	}
+	pane.Latest(t.host, &t.job, t.host.Agents().Survey, func(survey *agents.Survey) {
+		at := t.rows.Cursor
+		if was, ok := t.selected(); ok {
+			if i := slices.IndexFunc(survey.Rows, func(r agents.Row) bool { return r.Real == was.Real }); i >= 0 {
+				at = i
+			}
+		}
+		t.survey = survey
+		t.rows.Resize(len(survey.Rows), t.grid().H)
+		t.rows.Follow(at, len(survey.Rows))
+		t.explain()
+	})
+}
+
+func (t *Tab) selected() (agents.Row, bool) {
+	if t.survey == nil || t.rows.Cursor >= len(t.survey.Rows) {
+		return agents.Row{}, false
+	}
+	return t.survey.Rows[t.rows.Cursor], true
+}
+
+func (t *Tab) explain() {
+	if row, ok := t.selected(); t.detail.open && (ok || t.detail.catalog) {
+		t.detail.show(t.survey, row, t.column)
+	} else {
+		t.detail.open = false
+	}
+}
+
+func (t *Tab) moveTo(column int) {
+	t.column = max(0, min(column, len(agents.Profiles())-1))
+	t.explain()
+}
+
+// Handler implements pane.Pane.
+func (t *Tab) Handler(a *action.Action) pane.Handler {
+	if t.detail.open {
+		if handler := t.detail.handler(a, t.explain); handler.Applies() || t.Typing() {
+			return handler
+		}
+	}
+	row, ok := t.selected()
+	const none = "no skill is selected"
+	switch a {
+	case action.Left:
+		return pane.Do(func() { t.moveTo(t.column - 1) })
+	case action.Right:
+		return pane.Do(func() { t.moveTo(t.column + 1) })
+	case action.Explain, action.ShowCatalog:
+		if !t.detail.open {
+			return pane.Unless(t.survey == nil || !ok && a == action.Explain, none, func() {
+				t.detail.open, t.detail.catalog = true, a == action.ShowCatalog
+				t.detail.pager.Set(nil)
+				t.detail.resize(t.room)
+				t.explain()
+			})
+		}
+	case action.Edit:
+		return pane.Unless(!ok, none, func() { t.host.Edit(pane.Place{Path: row.Path, Line: 1}) })
+	}
+	return t.rows.Handler(a, false, t.explain)
+}
+
+// Typing implements pane.Pane.
+func (t *Tab) Typing() bool { return t.detail.open && (t.detail.typing || t.detail.pager.Typing()) }
+
+// Type implements pane.Pane.
+func (t *Tab) Type(msg tea.Msg) {
+	if !t.detail.typing {
+		t.detail.pager.Type(msg)
+	} else if t.detail.args.Type(msg) {
+		t.explain()
+	}
+}
+
+// Mouse implements pane.Pane.
+func (t *Tab) Mouse(m pane.Mouse) {
+	if grid := t.grid(); t.detail.open {
+		t.detail.pager.Scroll(m.Scroll())
+	} else if t.rows.Mouse(m, grid) && m.Gesture == pane.Click && m.X >= grid.X {
+		t.moveTo((m.X - grid.X) * len(agents.Profiles()) / grid.W)
+	}
+}
+
+// View implements pane.Pane.
+func (t *Tab) View() pane.Frame {
+	if t.detail.open {
+		return t.detail.view(t.room, t.column)
+	}
+	box := draw.Box{Title: draw.Line{draw.Title("What each agent does, started here")}, Focused: true}
+	if t.survey == nil {
+		return pane.Frame{Block: box.Around(draw.Block{{draw.Muted("Looking…")}}, t.room)}
+	}
+	grid := t.grid()
+	width, labelWidth := grid.W/len(t.survey.Views), grid.X-4
+	names, budgets := draw.Line{draw.Space(labelWidth + 2)}, draw.Line{draw.Muted("  catalog budget")}.Fit(labelWidth+2)
+	for i, view := range t.survey.Views {
+		name := draw.Muted(strings.Fields(view.Profile.Name)[0])
+		if i == t.column {
+			name = draw.Title(draw.Line{name}.String()).With(draw.Underline)
+		}
+		names, budgets = append(names, draw.Line{name}.Fit(width)...), append(budgets, budget(view.Catalog, width-1).Fit(width)...)
+	}
+	rows := t.rows.View(t.room.W-4, func(n, _ int) draw.Line {
+		row := t.survey.Rows[n]
+		where := t.survey.Env.Short(filepath.Dir(filepath.Dir(row.Path)))
+		line := append(draw.Line{draw.Text(row.Name), draw.Muted(" " + strings.TrimSuffix(where, "/skills"))}.Fit(labelWidth-1), draw.Space(1))
+		for i := range row.Cells {
+			cell := draw.Label(row.State(i))
+			if row.State(i) == agents.Unread {
+				cell = draw.In(themes.Border, "·")
+			}
+			if n == t.rows.Cursor && i == t.column {
+				cell = cell.With(draw.Reverse)
+			}
+			line = append(line, draw.Line{cell}.Fit(width)...)
+		}
+		return line
+	})
+	reason := draw.Line{draw.Muted("No skill lies in your layers or in any agent's folders.")}
+	if row, ok := t.selected(); ok {
+		reasons := t.survey.Verdict(row, t.column).Reasons
+		reason = draw.Line{draw.Text(strings.Join(reasons, ". ") + ".")}
+	}
+	box.Count = widget.Position(t.rows.Cursor, len(t.survey.Rows))
+	box.Foot = draw.Line{draw.Muted(t.survey.Views[t.column].Profile.Name + " " + t.survey.Views[t.column].Profile.Version)}
+	block := slices.Concat(draw.Block{names, budgets}, rows.Fit(draw.Size{W: t.room.W - 4, H: grid.H}), draw.Block{draw.Rule(nil, t.room.W-4)}, reason.Wrap(t.room.W-4, 0))
+	return pane.Frame{Block: box.Around(block, t.room)}
+}
+
+func budget(catalog agents.Catalog, width int) draw.Line {
+	if catalog.Budget == 0 {
+		return draw.Line{draw.In(themes.Border, "none")}
+	}
+	percent, room := 100*catalog.Cost/catalog.Budget, max(0, width-4)
+	role, filled := themes.Good, min(room, (percent*room+99)/100)
+	if percent >= 95 {
+		role = themes.Bad
+	}
+	return draw.Line{draw.In(role, strings.Repeat("█", filled)), draw.In(themes.Border, strings.Repeat("░", room-filled)), draw.Muted(fmt.Sprintf("%3d%%", percent))}
+}
+
+// catalogRows shows an agent's catalog under its cost.
+func catalogRows(view *agents.View) []widget.Row {
+	rows := []widget.Row{content.Say(draw.Muted("It costs "), draw.Text(view.Catalog.String()))}
+	for _, warning := range view.Warnings {
+		rows = append(rows, content.Say(draw.In(themes.Warn, warning)))
+	}
+	return append(append(rows, content.Heading(draw.Muted("catalog"))), content.Exact(view.Catalog.Text)...)
+}
