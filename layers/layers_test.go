@@ -127,7 +127,7 @@ func TestFind(t *testing.T) {
 		"caveman": "caveman by name", "CAVEMAN": "caveman by name, ignoring case", "invoices": "Invoice Helper by folder name",
 		"density.caveman": "caveman by domain and name", "blog": "blogger by slash command", "hike": "trail by slash command",
 		"ramble": "trail by slash command", "cave": "caveman by prefix", "c": "ambiguous [caveman compress]",
-		"cavmean": "unknown [caveman]", "tmp": "unknown []", "notes": "unknown []", "si": "unknown []", "": "unknown []",
+		"cavmean": "unknown [caveman]", "blgo": "unknown [blogger]", "tmp": "unknown []", "notes": "unknown []", "si": "unknown []", "": "unknown []",
 	} {
 		found, by, err := s.Find(typed)
 		var got string

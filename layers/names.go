@@ -137,6 +137,11 @@ func (s *Snapshot) Find(name string) (*model.Skill, model.FoundBy, error) {
 func (s *Snapshot) near(word string) []string {
 	names := s.names().names
 	near := spelling.Near(word, names)
+	for _, key := range s.names().keys {
+		if key.tier >= aliasTier && !slices.Contains(near, key.name) && len(spelling.Near(word, []string{key.word})) > 0 {
+			near = append(near, key.name)
+		}
+	}
 	for _, name := range names {
 		if len(near) < mostCandidates && len(word) > 2 && strings.Contains(name, word) && !slices.Contains(near, name) {
 			near = append(near, name)

@@ -144,7 +144,7 @@ func decideDomain(claimants []Member) ([]Decision, *Error) {
 			Message: fmt.Sprintf("%s are each marked ! in %s: which should win?", spelling.And(names(explicit)), explicit[0].domain()), Remedy: "keep one !"}
 	}
 	if len(explicit) == 1 {
-		return []Decision{{Winner: explicit[0].Skill.Name, Rule: ExplicitRule, Scope: explicit[0].Skill.SIP.Scope, Reason: "you asked for it explicitly"}}, nil
+		return []Decision{{Winner: explicit[0].Skill.Name, Rule: ExplicitRule, Reason: "you asked for it explicitly"}}, nil
 	}
 	var scopes []string
 	for _, m := range claimants {

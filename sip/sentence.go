@@ -1,6 +1,7 @@
 package sip
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -85,12 +86,34 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 	if p.Expression = p.stagesOf(s); len(p.Expression) == 0 {
 		candidates := slices.DeleteFunc(r.resembling(s.words), p.leavesOut)
 		failure := &Error{Span: Span{0, len(text)}, Rule: "no-match", Message: "no skill matches this sentence", Candidates: candidates, Remedy: "name one with a slash"}
-		if len(candidates) > 0 {
+		if len(mentions) > 0 {
+			failure.Message = "the sentence only says to leave out " + mentions[0].Skill
+		} else if len(candidates) > 0 {
 			failure.Remedy += ", such as /" + strings.Join(candidates, ", /")
 		}
 		return nil, failure
 	}
+	r.warnOfSlips(p, s)
 	return complete(p, r.catalog)
+}
+
+// warnOfSlips looks for an expression that lacks its slashes, and for a misspelt "X mode".
+func (r *Reader) warnOfSlips(p *Plan, s *sentence) {
+	warn := func(at Span, rule, message, remedy string) {
+		p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, at, model.Warning, rule, message, remedy))
+	}
+	for i, w := range s.words[min(1, len(s.words)):] {
+		gap := Span{s.words[i].End, w.Start}
+		if symbol := strings.TrimSpace(s.text[gap.Start:gap.End]); among(symbol, "| + -> →") && len(s.hits[i+1]) > 0 {
+			warn(gap, "forgotten-slash", "this is read as a sentence, in which "+symbol+" is no operator", "start with a slash, as in /a "+symbol+" /b")
+		}
+		if w.text == "mode" && len(s.hits[i]) == 0 {
+			_, _, err := r.catalog.Find(s.words[i].text)
+			if miss, ok := errors.AsType[*model.NameError](err); ok && len(miss.Candidates) == 1 {
+				warn(s.words[i].Span, "unknown-skill", miss.Error(), "")
+			}
+		}
+	}
 }
 
 // mentions finds the skills in a sentence. Where triggers overlap, the weightier wins.
@@ -157,13 +180,15 @@ func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
 		m.Use = Consult
 	case inMode && before == "in":
 		m.Use = Insist
-	case inMode, whole && among(before, layerWords), before == "in" && among(after, "style voice"), after == "skill" && bare:
+	case inMode, whole && among(before, layerWords) && !s.isPrerequisite(lead, h.end), before == "in" && among(after, "style voice"), after == "skill" && bare:
 		m.Use = Layer
 	case whole && among(before, negations) && (bare || slashed):
 		m.Use = Exclude
 	case whole && listed != "" && (bare || slashed) && !among(after, objects):
 		m.Use = listed
-	case whole && (bare || slashed) && among(before, runWords):
+	case (bare || slashed) && s.isPrerequisite(lead, h.end):
+		m.Use = Invoke
+	case whole && (bare || slashed) && among(before, runWords) && (!among(before, "after before") || s.opensClause(lead) || among(s.at(lead-1).text, objects)):
 		m.Use = Invoke
 	case slashed, !bare && (len(h.own) > 1 || len(h.words) == 1), s.isVerb(h):
 		m.Use = Invoke
@@ -181,6 +206,17 @@ func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
 	m.Span = Span{s.at(h.first).Start, s.at(h.end - 1).End}
 	m.Words = s.text[m.Span.Start:m.Span.End]
 	return m, true
+}
+
+func (s *sentence) opensClause(i int) bool {
+	return i == 0 || s.at(i-1).isPunctuation() || among(s.at(i-1).text, "and but")
+}
+
+// isPrerequisite recognises "once the X is done" and "done with the X".
+func (s *sentence) isPrerequisite(lead, end int) bool {
+	const finished = "done finished ready written complete"
+	return among(s.at(lead).text, "once when after") && s.at(end).text == "is" && among(s.at(end+1).text, finished) ||
+		s.at(lead).text == "with" && among(s.at(lead-1).text, finished)
 }
 
 func (s *sentence) precededBy(i int, list string) bool {
@@ -223,7 +259,7 @@ func (s *sentence) isVerb(h hit) bool {
 }
 
 func (s *sentence) negated(first int, earlier []Mention) bool {
-	lead := s.back(first, articles+" any in use using run running apply do with consult follow need want to")
+	lead := s.back(first, articles+" any in use using run running apply do with consult follow need want to of")
 	if among(s.at(lead).text, negations) {
 		return true
 	}

@@ -72,16 +72,25 @@ var sentences = map[string]string{
 	"blog about what happened after the outage, in caveman mode": "/blogger + /caveman!",
 	"shrink the release file":                                    "/compress",
 
-	"Write a blog post without caveman":                 "/blogger",
-	"Write a postmortem but don't compress it":          "/postmortem",
-	"Write a postmortem. Do not blog or compress it":    "/postmortem",
-	"blog about it, not in caveman mode":                "/blogger",
-	"Write a postmortem; don't forget to compress it":   "/postmortem + /compress",
-	"be brief and blog about it, but don't use caveman": "/blogger",
-	"the blogging platform is compressed":               "no-match",
-	"don't blog about it":                               "no-match",
-	"water the plants":                                  "no-match",
-	"consult painter":                                   "no-active-skill",
+	"Once the postmortem is done, blog about it":                        "/postmortem | /blogger",
+	"When you're done with the postmortem, blog about it":               "/postmortem | /blogger",
+	"Write a postmortem followed by a blog post":                        "/postmortem | /blogger",
+	"First write a postmortem, second blog about it, third compress it": "/postmortem | /blogger | /compress",
+	"Write a blog about life after the postmortem":                      "/blogger",
+	"Write a blog about what happened back then in caveman mode":        "/blogger + /caveman!",
+	"Stop caveman mode and write a blog":                                "/blogger",
+	"Rather than write a postmortem, write a blog":                      "/blogger",
+	"Instead of writing a postmortem, write a blog":                     "/blogger",
+	"Write a blog post without caveman":                                 "/blogger",
+	"Write a postmortem but don't compress it":                          "/postmortem",
+	"Write a postmortem. Do not blog or compress it":                    "/postmortem",
+	"blog about it, not in caveman mode":                                "/blogger",
+	"Write a postmortem; don't forget to compress it":                   "/postmortem + /compress",
+	"be brief and blog about it, but don't use caveman":                 "/blogger",
+	"the blogging platform is compressed":                               "no-match",
+	"don't blog about it":                                               "no-match",
+	"water the plants":                                                  "no-match",
+	"consult painter":                                                   "no-active-skill",
 }
 
 func TestSentences(t *testing.T) {
@@ -91,6 +100,8 @@ func TestSentences(t *testing.T) {
 		checkSentences(t, real, sentences)
 		checkSentences(t, real, map[string]string{
 			"research TPU pricing, then write docs":             "/researcher | /documenter",
+			"Use Postgres and write docs":                       "/documenter",
+			"add rate limiting, then write a SEV1 report":       "/harden | /postmortem",
 			"blog about my research results":                    "/blogger",
 			"make the dashboard look pro":                       "/painter",
 			"refactor my project and then harden it":            "/refactor | /harden",
@@ -114,6 +125,15 @@ func TestTiesAndMissesOfferCandidates(t *testing.T) {
 	testkit.Must(t, err)
 	if m := plan.Mentions[0]; m.Skill != "mop" || m.Words != "Tidy up the back kitchen floor" || !strings.Contains(plan.Diagnostics[0].Message, `"make tea"`) {
 		t.Errorf("got %+v with %v", plan.Mentions, plan.Diagnostics)
+	}
+}
+
+func TestSlipsInASentenceAreNamed(t *testing.T) {
+	for text, want := range map[string]string{"blogger + caveman": "forgotten-slash", "run blogger in cavemen mode": "unknown-skill"} {
+		plan, err := readerOf(catalogOf(t, declarations)).Compose(text)
+		if err != nil || len(plan.Diagnostics) != 1 || plan.Diagnostics[0].Rule != want {
+			t.Errorf("%q: got %+v, %v", text, plan, err)
+		}
 	}
 }
 

@@ -109,6 +109,7 @@ func TestPrecedence(t *testing.T) {
 		{"/blogger + /poet", "1 owns voice poet<blogger r4 contested"},
 		{"/blogger! + /poet", "1 owns voice blogger<poet r2"},
 		{"/caveman! + /compress", "1 owns density caveman<compress r2"},
+		{"/compress! + /caveman", "1 owns density compress<caveman r2; 1 applies-last density/files compress< r3"},
 		{"/caveman + /caveman", "1 owns density caveman< r3"},
 		{"/blogger + /poet?", "1 owns voice blogger< r3"},
 		{"/blogger + /plain", "1 owns voice blogger<plain r3"},

@@ -20,12 +20,15 @@ var sequencers = [][]string{
 
 // sequencerAt returns how many words from i on start a later stage, or 0.
 func (s *sentence) sequencerAt(i int) int {
+	if s.at(i).text == "then" && among(s.at(i-1).text, "back since until by") || among(s.at(i).text, "when once") && among("with", s.at(i+2).text+" "+s.at(i+3).text) {
+		return 0
+	}
 	for _, words := range sequencers {
 		if i+len(words) <= len(s.words) && slices.EqualFunc(words, s.words[i:i+len(words)], func(text string, w word) bool { return w.text == text }) {
 			return len(words)
 		}
 	}
-	if opensClause := s.at(i-1).isPunctuation() || s.at(i-1).text == "and"; opensClause && among(s.at(i).text, "now next") {
+	if i > 0 && s.opensClause(i) && among(s.at(i).text, "now next second third fourth") {
 		return 1
 	}
 	return 0
@@ -64,7 +67,7 @@ func (s *sentence) reorder(whole step, mentions []Mention) []step {
 	for i := whole.first; i < whole.end; i++ {
 		text := s.at(i).text
 		butFirst := text == "first" && s.at(i-1).text == "but"
-		if !among(text, "after once before") && !butFirst {
+		if !among(text, "after once before when") && !butFirst {
 			continue
 		}
 		main, clause := step{whole.first, i}, step{i + 1, whole.end}

@@ -40,6 +40,13 @@ func NewReader(catalog Catalog, skills []*model.Skill) *Reader {
 		}
 		for _, phrase := range skill.Phrases() {
 			r.add(skill, phrase, ByPhrase)
+			// "add caching/rate limiting" and "SEV1/SEV2 report" each hold two phrases.
+			if left, right, either := strings.Cut(phrase, "/"); either && !strings.HasSuffix(left, " ") {
+				lead := left[:strings.LastIndexByte(left, ' ')+1]
+				_, tail, _ := strings.Cut(right, " ")
+				r.add(skill, left+map[bool]string{true: " " + tail}[lead == ""], ByPhrase)
+				r.add(skill, lead+right, ByPhrase)
+			}
 		}
 	}
 	return r
@@ -51,7 +58,9 @@ func (r *Reader) add(skill *model.Skill, text string, by model.FoundBy) {
 	for by == ByPhrase && len(words) > 0 && words[0].isPlaceholder() {
 		words = words[1:]
 	}
-	if len(words) > 0 && len(words) <= longest {
+	// A phrase such as "use X" would take every "use" for its own.
+	tooLoose := len(words) == 2 && words[1].isPlaceholder() && among(words[0].text, layerWords+" "+runWords)
+	if len(words) > 0 && len(words) <= longest && !tooLoose {
 		key := stem(words[0].text)
 		r.byStem[key] = append(r.byStem[key], trigger{skill, words, by})
 	}

@@ -73,10 +73,10 @@ const (
 	// objects are what follows a verb, and seldom a noun.
 	objects = "it this that them these those the a an my our your about everything all"
 	// closers may follow a skill's name. After any other word, as in "memory leak", it is part of a longer noun.
-	closers     = "on for to about of from in with using and or but then after before once so please too as it this that instead here again afterwards first at over skill mode"
+	closers     = "on for to about of from in with using and or but then after before once so please too as it this that instead here again afterwards first at over skill mode post"
 	layerWords  = "using with use via plus"
 	runWords    = "run running do doing apply applying invoke invoking start perform write writing after before by"
 	adviceWords = "follow following consult consulting per check"
 	adviceNouns = "standards standard guidelines principles rules conventions heuristics advice guidance"
-	negations   = "without don't dont not no never skip avoid except"
+	negations   = "without don't dont not no never skip avoid except stop than instead"
 )

@@ -65,11 +65,13 @@ func TestSelectionClipboardAndFind(t *testing.T) {
 func TestAChangeOnDisk(t *testing.T) {
 	d := editing(t, skill("a", "first")).write(map[string]string{file: skill("a", "second")}).shows("6 second").hides("changed on disk")
 	d.press("ctrl+end").typed("mine").write(map[string]string{file: skill("a", "third")}).shows("changed on disk", "-third", "+mine")
-	d.press("k ctrl+s").shows("changed on disk").holds(file, skill("a", "third"))
-	d.press("l").shows("6 third").press("ctrl+z").shows("mine").press("ctrl+s").holds(file, skill("a", "second")+"mine")
+	d.typed("o").shows("mineo", "also edited elsewhere").press("backspace ctrl+s").shows("changed on disk").holds(file, skill("a", "third"))
+	d.press("ctrl+l").shows("6 third").press("ctrl+z").shows("mine").press("ctrl+s").holds(file, skill("a", "second")+"mine")
 	d.typed("!")
 	testkit.Write(t, d.dir, map[string]string{file: "unseen"})
-	d.press("ctrl+s").shows("-unseen").press("o").holds(file, skill("a", "second")+"mine!")
+	d.press("ctrl+s").shows("-unseen").press("ctrl+o").holds(file, skill("a", "second")+"mine!").press("ctrl+z").shows("1 unseen")
+	testkit.Must(t, os.RemoveAll(filepath.Join(d.dir, "skills/a")))
+	d.write(map[string]string{"skills/a.txt": ""}).press("ctrl+s").shows("The file is gone").press("w").holds(file, "unseen")
 }
 
 func TestAFailedSaveKeepsTheBuffer(t *testing.T) {

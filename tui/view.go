@@ -2,7 +2,9 @@ package tui
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -145,11 +147,15 @@ func (m *workbench) folders(width int) draw.Line {
 	for longest := width; longest >= 8; longest = longest * 3 / 4 {
 		line = nil
 		for i, root := range roots {
+			path := short(root.Path)
+			if longest < width && filepath.Dir(path) != "." {
+				path = strings.TrimSuffix(path, "/skills") // it is the rest that tells them apart
+			}
 			if i > 0 {
 				line = append(line, draw.In(themes.Border, " › "))
 			}
 			if line = append(line, draw.Label(root.Layer)); root.Layer != layers.Bundled {
-				line = append(append(line, draw.Space(1)), draw.Line{draw.Muted(short(root.Path))}.ClipLeft(longest)...)
+				line = append(append(line, draw.Space(1)), draw.Line{draw.Muted(path)}.ClipLeft(longest)...)
 			}
 		}
 		if line.Width() <= width {

@@ -33,7 +33,7 @@ func loadClaude(v *View) {
 	managed := filepath.Join(v.Env.Abs(v.option("etc", "")), "claude-code")
 	r := reach{depth: 1, hidden: true, dependencies: true, fileLinks: true, order: localeOrder()}
 	copies := slices.Concat(v.search("managed", filepath.Join(managed, ".claude/skills"), r), v.search("home", filepath.Join(config, "skills"), r))
-	for _, dir := range v.upward(false) {
+	for _, dir := range v.upward() {
 		copies = append(copies, v.search("project", filepath.Join(dir, ".claude/skills"), r)...)
 	}
 	suffixes := map[*Copy]preview.Segment{}
@@ -47,7 +47,7 @@ func loadClaude(v *View) {
 		}
 	}
 	copies = append(copies, v.claudeCommands("home", filepath.Join(config, "commands"))...)
-	for _, dir := range v.upward(false) {
+	for _, dir := range v.upward() {
 		copies = append(copies, v.claudeCommands("project", filepath.Join(dir, ".claude/commands"))...)
 	}
 	inHome, _ := filepath.Glob(filepath.Join(config, "skills", "*", ".claude-plugin"))

@@ -42,14 +42,14 @@ func loadOpenCode(v *View) {
 		external = external[1:]
 	}
 	scopeOf := func(i int) string { return map[bool]string{true: "home", false: "project"}[i == 0] }
-	for i, dir := range append([]string{v.Env.Home}, v.upward(false)...) {
+	for i, dir := range append([]string{v.Env.Home}, v.upward()...) {
 		for _, name := range external {
 			search(scopeOf(i), true, dir, name, "skills")
 		}
 	}
 	configs := []string{filepath.Join(v.home("XDG_CONFIG_HOME", ".config"), "opencode")}
 	files := slices.Clone(configs)
-	for _, dir := range v.upward(false) {
+	for _, dir := range v.upward() {
 		configs, files = append(configs, filepath.Join(dir, ".opencode")), slices.Insert(files, 1, dir, filepath.Join(dir, ".opencode"))
 	}
 	for i, dir := range append(configs, filepath.Join(v.Env.Home, ".opencode")) {

@@ -33,7 +33,7 @@ func loadPi(v *View) {
 		search(scope, filepath.Join(dir, "skills"), true)
 	}
 	searchOwn("project", filepath.Join(v.Env.Dir, ".pi"))
-	for _, dir := range v.upward(false) {
+	for _, dir := range v.upward() {
 		if dir != v.Env.Home {
 			search("project", filepath.Join(dir, ".agents/skills"), false)
 		}

@@ -173,13 +173,9 @@ func (w *walker) file(dir, real string, entry textfile.Entry, depth int, reason 
 	return reason == ""
 }
 
-// upward returns the start and its parents as far as the git root. Outside a
-// repository that is all of them, or with onlyInRepository just the start.
-func (v *View) upward(onlyInRepository bool) []string {
-	dirs, inRepository := paths.UpToGitRoot(v.Env.Dir)
-	if !inRepository && onlyInRepository {
-		return dirs[:1]
-	}
+// upward returns the start and its parents, as far as the git root if there is one.
+func (v *View) upward() []string {
+	dirs, _ := paths.UpToGitRoot(v.Env.Dir)
 	return dirs
 }
 

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"skillbench/internal/markdown"
 	"skillbench/internal/paths"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 // Move takes a copy, with the files that it owns, to another layer's folder.
@@ -43,6 +46,7 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root) (Outcome, error) {
 		}
 		moves = append(moves, m)
 	}
+	links := workingLinks(skill)
 	if err := moveAll(moves); err != nil {
 		return Outcome{}, err
 	}
@@ -60,8 +64,24 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root) (Outcome, error) {
 		outcome.Notes = append(outcome.Notes, entry+" also stays, as another skill may need it")
 		outcome.note(entry, err)
 	}
+	for _, link := range links {
+		if !paths.Exists(filepath.Join(filepath.Dir(paths.Real(path)), link)) {
+			outcome.Notes = append(outcome.Notes, "its link to "+link+" now leads to nothing")
+		}
+	}
 	outcome.Notes = append(outcome.Notes, standing(s.Reload(skill.Path), skill.Name, path)...)
 	return outcome, nil
+}
+
+func workingLinks(skill *model.Skill) []string {
+	contents, _ := skill.Contents() // a file that cannot be read has no links
+	var links []string
+	for _, link := range markdown.Scan(contents.Body).Links {
+		if target, local := markdown.LocalPath(link.Text); local && paths.Exists(filepath.Join(skill.Dir(), target)) && !slices.Contains(links, target) {
+			links = append(links, target)
+		}
+	}
+	return links
 }
 
 func (o *Outcome) note(file string, err error) {

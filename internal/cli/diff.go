@@ -43,7 +43,7 @@ func (a *app) diffCommand() *cobra.Command {
 		}
 		for _, c := range comparisons {
 			if a.printDiff(c.Diff); c.Diff == "" {
-				a.err.line(muted(a.err.place.Short(c.Path) + " has the same text as the winner."))
+				a.err.line(muted(a.err.place.Short(c.Path) + " and its resources are the same as the winner's."))
 			}
 		}
 		return nil

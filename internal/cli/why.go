@@ -70,8 +70,8 @@ func (a *app) printStack(winner workspace.Summary) {
 	rows := [][]span{{in(themes.Good, "  wins"), label(winner.Layer), plain(a.out.place.Short(winner.Path)), plain("")}}
 	for _, loser := range winner.Masked {
 		reason := loser.Reason
-		if loser.Identical {
-			reason += "; the text is the same"
+		if loser.SameFile {
+			reason += "; the skill's own file is the same"
 		}
 		rows = append(rows, []span{muted("  masked"), label(loser.Layer), plain(a.out.place.Short(loser.Path)), plain(reason)})
 	}

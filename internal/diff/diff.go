@@ -34,13 +34,15 @@ func Lines(fromName, toName, from, to string) []Line {
 	return Split(Unified(fromName, toName, from, to))
 }
 
-// Split says what each line of one file's unified diff is.
+// Split says what each line of a unified diff is.
 func Split(unified string) []Line {
 	var lines []Line
 	for text := range strings.Lines(unified) {
 		kind := Same
 		switch {
-		case len(lines) < 2 || text[0] == '@' || text[0] == '\\':
+		case strings.HasPrefix(text, "+++ ") && len(lines) > 0 && strings.HasPrefix(lines[len(lines)-1].Text, "--- "):
+			kind, lines[len(lines)-1].Kind = Header, Header
+		case text[0] == '@' || text[0] == '\\':
 			kind = Header
 		case text[0] == '-':
 			kind = Removed

@@ -1,6 +1,9 @@
 package frontmatter
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Fault is a kind of Problem.
 type Fault uint8
@@ -45,7 +48,12 @@ func Parse(text string) *Document {
 	doc := &Document{Fields: &Value{Kind: Map, Line: 1}, BodyLine: 1}
 	start, ok := doc.findOpening(text)
 	if !ok {
-		doc.report(Missing, 1, "the file has no frontmatter")
+		head := text[:min(len(text), 2048)]
+		if at := lateOpening.FindStringIndex(head); at != nil && !strings.Contains(head[:at[0]], "```") {
+			doc.report(Missing, 2+strings.Count(head[:at[0]], "\n"), "text stands before this ---, so no reader takes what follows for frontmatter")
+		} else {
+			doc.report(Missing, 1, "the file has no frontmatter")
+		}
 		return doc
 	}
 	end, next, closed := findClosing(text, start)
@@ -72,6 +80,8 @@ func Parse(text string) *Document {
 	doc.recover(err)
 	return doc
 }
+
+var lateOpening = regexp.MustCompile(`\n---\n(?:name|description):`)
 
 func (d *Document) report(fault Fault, line int, message string) {
 	d.Problems = append(d.Problems, Problem{Fault: fault, Line: line, Column: 1, Message: message})

@@ -213,6 +213,9 @@ func unquote(text string) string {
 	return strings.ReplaceAll(inner, `\"`, `"`)
 }
 
+// usualKey tells an indented key from the wrapped prose of a description.
+var usualKey = regexp.MustCompile(`^(name|license|metadata|version|author|domain|composable|scope|model|tools|triggers|tags|compatibility)$|[-_]`)
+
 // explain names the slip in words of our own; the library's say little.
 func explain(field *Field, lines []string, rest string, err *SyntaxError) Problem {
 	line := lines[0]
@@ -241,7 +244,7 @@ func explain(field *Field, lines []string, rest string, err *SyntaxError) Proble
 	case strings.Contains(text+" ", ": "):
 		cause = "an unquoted value cannot hold a colon followed by a space"
 		at += max(0, strings.Index(rest+" ", ": "))
-		if _, _, isKey := cutSimpleKey(strings.TrimSpace(below)); isKey && !strings.Contains(rest+" ", ": ") {
+		if next, _, isKey := cutSimpleKey(strings.TrimSpace(below)); isKey && (field.Key != "description" || usualKey.MatchString(next)) && !strings.Contains(rest+" ", ": ") {
 			problem.Fault, cause = Invalid, "the next key is indented, or the value holds a colon followed by a space"
 		}
 	case strings.Contains(text, " #"):

@@ -51,7 +51,7 @@ var rules = []Rule{
 	{"tool-unknown", model.Warning, "A suggested tool that does not exist is ignored without a word.", "correct its name, or list it under extensions.skillbench.tools in the manifest", byHand},
 	{"body-size", model.Warning, "The whole body is loaded at each use. The specification advises under 500 lines and 5,000 tokens.", "move detail into resource files, and link to them", byHand},
 	{"fence-open", model.Warning, "Everything after a code fence that never closes reads as code.", "close the fence; use a longer one around inner fences", byHand},
-	{"dollar-digit", model.Warning, "Some agents replace $0, $1 and so on with the user's arguments, also inside code. Prices, and skills that declare arguments, are left alone.", "write ${1}, move the code into a script, or declare argument-hint", byHand},
+	{"dollar-digit", model.Warning, "Some agents replace $0, $1 and so on with the user's arguments, also inside code. Prices, and skills that declare arguments, are left alone.", "write ${1} in a shell or $(1) in awk, move the code into a script, or declare argument-hint", byHand},
 	{"hidden-character", model.Warning, "A model reads characters that a reviewer cannot see.", "delete the character", byHand},
 	{"hidden-comment", model.Warning, "A comment is hidden when Markdown is rendered, but a model obeys it.", "delete the comment, or say it openly", byHand},
 	{"secret", model.Warning, "A skill is shared, and sent to a model's provider.", "revoke the key, and read it from the environment instead", byHand},

@@ -116,7 +116,7 @@ func (s section) write(file textfile.Document, at int, was, now Issue, text stri
 		{"skill", s.skill, now.Skill != was.Skill, encode(now.Skill)},
 		{"issue", s.issue, now.Issue != was.Issue, encode(now.Issue)},
 		{"fix", s.fix, now.Fix != was.Fix, encode(now.Fix)},
-		{"status", s.status, now.Status != was.Status, s.spell(now.Status, text)},
+		{"status", s.status, now.Status != was.Status, keepRemark(s.spell(now.Status, text), row, s)},
 	} {
 		if c.changed && c.column < 0 {
 			return nil, now, fmt.Errorf("the table on line %d has no column for the %s; add one", s.line, c.name)
@@ -133,6 +133,19 @@ func (s section) write(file textfile.Document, at int, was, now Issue, text stri
 		}
 	}
 	return nil, now, fmt.Errorf("the row on line %d would not read back; mend its pipes by hand", at+1)
+}
+
+// keepRemark carries over what a status cell says after its word, such as "(see #12)".
+func keepRemark(spelling, row string, s section) string {
+	cells := cellsOf(row, len(s.header))
+	if s.status >= len(cells) {
+		return spelling
+	}
+	old := strings.TrimSpace(row[cells[s.status].start:cells[s.status].end])
+	if at := statusWord.FindStringIndex(old); at != nil && strings.ContainsFunc(old[at[1]:], isLetterOrDigit) {
+		return spelling + strings.TrimLeft(old[at[1]:], "*_`")
+	}
+	return spelling
 }
 
 // setCell keeps a padded cell's width, if the text fits.

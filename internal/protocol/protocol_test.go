@@ -24,6 +24,7 @@ func TestSettingAStatusTouchesOnlyItsCell(t *testing.T) {
 		{"## 10. Known issues\n" + head + "| a | b | c | ✅ Fixed |\n", "✅ Fixed", "🔧 Proposed"},
 		{"## 7. Gaps\r\n| Status    | Issue |\r\n|:--|--|\r\n| Open      | `x|y` |\r\nafter", "Open     ", "Proposed "},
 		{head + "| a | b | c | **FIXED** |\n\nUse `🔧 Proposed`.", "**FIXED**", "**PROPOSED**"},
+		{head + "| a | b | c | **Open** (see #12) |\n| d | e | f | Not fixed |\n| g | h | i | Fixed |", "**Open**", "Proposed"},
 		{head + "|a|b|c|🟢 fixed|\n\nUse `🟡 proposed`.", "🟢 fixed", "🟡 proposed"},
 		{head + "a | caf\xe9 | c | open\nd | e | f | proposed (2026)\n", "open", "proposed"},
 		{"```\n" + head + "| in | a | fence | Open |\n```\n" + head + "| a | short row |\n", "row |", "row | | 🔧 Proposed |"},

@@ -47,7 +47,12 @@ func elementsOf(body string, firstLine int) []element {
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			e = element{kind: code}
 		case *tables.Table:
-			e, holder = element{kind: table, size: len(n.Alignments), rows: n.ChildCount() - 1}, n.FirstChild().FirstChild()
+			e, holder = element{kind: table, size: len(n.Alignments)}, n.FirstChild().FirstChild()
+			for row := n.FirstChild().NextSibling(); row != nil; row = row.NextSibling() {
+				if hasText(row) {
+					e.rows++
+				}
+			}
 		}
 		if !entering || e.kind == "" {
 			return ast.WalkContinue, nil
@@ -63,6 +68,15 @@ func elementsOf(body string, firstLine int) []element {
 		return ast.WalkSkipChildren, nil
 	})
 	return found
+}
+
+func hasText(row ast.Node) bool {
+	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+		if cell.HasChildren() {
+			return true
+		}
+	}
+	return false
 }
 
 // Check returns what before has and after lacks. Both have LF line ends.
@@ -148,7 +162,10 @@ func (e element) resembles(other element) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	return len(short) > 0 && len(long) < 200 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
+	digits := func(text string) string {
+		return strings.Map(func(r rune) rune { return map[bool]rune{true: r, false: -1}[unicode.IsDigit(r)] }, text)
+	}
+	return len(short) > 0 && (e.kind != heading || digits(e.text) == digits(other.text)) && len(long) < 200 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
 }
 
 func (e element) name() string {

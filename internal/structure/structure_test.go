@@ -22,6 +22,7 @@ func TestCheck(t *testing.T) {
 		{`10 the heading "Timeline" went from level 2 to 3`, []string{"Timeline\n--------", "### Timeline"}},
 		{`10 the heading "Timeline" has moved`, []string{"Timeline\n--------", "", "# The", "## Timeline\n# The"}},
 		{`13 the table that starts with "Time" had 2 columns and 2 rows, and now has 2 columns and 1 row`, []string{"| 9:30 | Fixed |\n", ""}},
+		{`13 the table that starts with "Time" had 2 columns and 2 rows, and now has 2 columns and 1 row`, []string{"| 9:30 | Fixed |", "| | |"}},
 		{`13 the table that starts with "Time" is lost`, []string{"|---|---|\n", ""}},
 		{`19 the code block that starts with "# not a heading" was changed`, []string{"restart db", "restart"}},
 		{`19 the code block that starts with "# not a heading" is lost`, []string{"```sh\n", "", "```\n", ""}},

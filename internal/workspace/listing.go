@@ -20,8 +20,9 @@ type Copy struct {
 // Masked is a copy that lost, and why.
 type Masked struct {
 	Copy
-	Reason    string `json:"reason"`
-	Identical bool   `json:"identical"`
+	Reason string `json:"reason"`
+	// SameFile is set if the two skill files have the same bytes. Their resources may differ.
+	SameFile bool `json:"same_file"`
 }
 
 // Summary is a row of the list.

@@ -3,12 +3,18 @@
 package workspace
 
 import (
+	"fmt"
 	"log/slog"
+	"maps"
+	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"skillbench/internal/diff"
 	"skillbench/internal/paths"
+	"skillbench/internal/textfile"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 // Place returns where the user stood when the snapshot was loaded.
@@ -66,7 +72,7 @@ func OrEmpty[T any](list []T) []T {
 	return list
 }
 
-// Compare returns the unified diff from one copy's text to another's, or "" if they read the same.
+// Compare returns the unified diff from one copy's text and resources to another's, or "" if they read the same.
 func Compare(s *layers.Snapshot, from, to layers.Copy) (string, error) {
 	before, err := from.Skill.Contents()
 	if err != nil {
@@ -76,7 +82,30 @@ func Compare(s *layers.Snapshot, from, to layers.Copy) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return diff.Unified(Place(s).Short(from.Skill.Path), Place(s).Short(to.Skill.Path), before.Text, after.Text), nil
+	fromName, toName := Place(s).Short(from.Skill.Path), Place(s).Short(to.Skill.Path)
+	unified := diff.Unified(fromName, toName, before.Text, after.Text)
+	was, is := resourceTexts(from.Skill), resourceTexts(to.Skill)
+	all := maps.Clone(was)
+	maps.Copy(all, is)
+	for _, path := range slices.Sorted(maps.Keys(all)) {
+		unified += diff.Unified(filepath.Join(filepath.Dir(fromName), path), filepath.Join(filepath.Dir(toName), path), was[path], is[path])
+	}
+	return unified, nil
+}
+
+// resourceTexts gives a file that is empty, binary or unreadable a line that says so.
+func resourceTexts(skill *model.Skill) map[string]string {
+	resources, _ := skill.Resources() // a folder that cannot be listed has nothing to compare
+	texts := map[string]string{}
+	for _, r := range resources {
+		data, err := r.Read()
+		if texts[r.Path] = textfile.ToLF(string(data)); err != nil {
+			texts[r.Path] = "(not read)\n"
+		} else if len(data) == 0 || len(data) > textfile.MaxSize || !utf8.Valid(data) {
+			texts[r.Path] = fmt.Sprintf("(%d bytes, SHA-256 %s)\n", len(data), model.Hash(data))
+		}
+	}
+	return texts
 }
 
 // Holds reports whether path is the manifest or lies in a layer's folder.

@@ -42,6 +42,8 @@ type Tab struct {
 	// handoff names the skill to which the dry run hands off, if any.
 	handoff  string
 	composer workspace.Composer
+	// adopted is a sentence that became the input, which a new sentence replaces.
+	adopted string
 
 	split      widget.Split
 	plan, text widget.Pager
@@ -97,6 +99,9 @@ type result struct {
 }
 
 func (t *Tab) refresh() {
+	if t.input.Value() == t.adopted && !sip.IsExpression(t.expression.Value()) {
+		t.input.Set("")
+	}
 	snapshot, text, options, stage, good := t.host.Snapshot(), t.expression.Value(), t.options(), t.stage, t.good
 	composer := &t.composer
 	pane.Latest(t.host, &t.planning, func() (r result) {
@@ -225,6 +230,7 @@ func (t *Tab) fieldHandler(a *action.Action) pane.Handler {
 func (t *Tab) adopt() {
 	if t.input.Value() == "" {
 		t.input.Set(t.good.Plan.Text)
+		t.adopted = t.input.Value()
 	}
 	t.Set(t.good.Plan.Expression.String())
 }

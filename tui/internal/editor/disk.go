@@ -73,7 +73,7 @@ func (e *Editor) checkDisk() {
 func (e *Editor) takeFromDisk(data []byte) {
 	e.act(func() {
 		e.buffer.Replace(data)
-		e.disk.base, e.disk.version = data, e.buffer.Version()
+		e.disk.base, e.disk.version, e.disk.askedAbout = data, e.buffer.Version(), nil
 	})
 }
 
@@ -89,9 +89,16 @@ func (e *Editor) askAboutChange(theirs []byte, afterSave func()) {
 	mine := e.buffer.Document()
 	pane.Go(e.host, func() []widget.Row { return changes("on disk", "yours", theirs, mine.Bytes()) }, func(rows []widget.Row) {
 		widget.OpenDialog(e.host, filepath.Base(e.file.Path)+" changed on disk", rows,
-			widget.Choice{Key: "k", Label: "Keep editing, and decide when saving"},
-			widget.Choice{Key: "o", Label: "Overwrite the file with yours", Run: func() { e.disk.base = theirs; e.save(afterSave) }},
-			widget.Choice{Key: "l", Label: "Load the file (undo brings yours back)", Run: func() { e.takeFromDisk(theirs) }})
+			// It may open in mid-word, so no letter answers it.
+			widget.Choice{Key: "esc", Label: "Keep editing, and decide when saving"},
+			widget.Choice{Key: "ctrl+o", Label: "Overwrite the file (undo brings its text back)", Run: func() {
+				mine := e.buffer.Document().Bytes()
+				e.takeFromDisk(theirs)
+				e.act(func() { e.buffer.Replace(mine) })
+				e.save(afterSave)
+			}},
+			widget.Choice{Key: "ctrl+l", Label: "Load the file (undo brings yours back)", Run: func() { e.takeFromDisk(theirs) }},
+		).Interrupted = e.Type
 	})
 }
 
@@ -99,6 +106,12 @@ func (e *Editor) askAboutChange(theirs []byte, afterSave func()) {
 func (e *Editor) save(then func()) {
 	if e.disk.saving {
 		e.disk.next = func() { e.save(then) }
+		return
+	}
+	if e.disk.gone {
+		widget.OpenDialog(e.host, "The file is gone", content.Lines(themes.Text, e.short()+" was moved or deleted while you edited it."),
+			widget.Choice{Key: "k", Label: "Keep editing"},
+			widget.Choice{Key: "w", Label: "Write it there again", Run: func() { e.disk.gone = false; e.save(then) }})
 		return
 	}
 	e.buffer.Seal()

@@ -55,6 +55,8 @@ func (e *Editor) title(width int) draw.Line {
 	var state draw.Line
 	if e.disk.gone {
 		state = draw.Line{draw.In(themes.Bad, " deleted on disk")}
+	} else if e.disk.askedAbout != nil {
+		state = draw.Line{draw.In(themes.Bad, " ● also edited elsewhere")}
 	} else if e.Unsaved() {
 		state = draw.Line{draw.In(themes.Warn, " ● unsaved")}
 	}
@@ -76,7 +78,7 @@ func (e *Editor) findingLine() draw.Line {
 		}
 	}
 	switch {
-	case e.preview.masked != "" && (shown == nil || shown.Line != here):
+	case e.preview.masked != "" && !e.disk.gone && (shown == nil || shown.Line != here):
 		return draw.Line{draw.Space(1), content.Sign(model.Warning), draw.In(themes.Warn, " "+e.preview.masked)}
 	case shown == nil:
 		return draw.Line{draw.In(themes.Good, " ✓"), draw.Muted(" no findings")}

@@ -221,11 +221,9 @@ func (t *Tab) View() pane.Frame {
 	rows := t.list.View(list.Inner().W, func(i, width int) draw.Line {
 		d := t.shown[i]
 		place := filepath.Join(filepath.Base(filepath.Dir(d.Path)), filepath.Base(d.Path))
-		if d.Line > 0 {
-			place += fmt.Sprint(":", d.Line)
-		}
-		placeWidth := min(38, width/3)
-		left := append(draw.Line{content.Sign(d.Severity), draw.Space(1)}, draw.Line{draw.Muted(place)}.Fit(placeWidth)...)
+		placeWidth, line := min(38, width/3), draw.Line{draw.Muted(strings.TrimSuffix(fmt.Sprint(":", d.Line), ":0"))}
+		where := append(draw.Line{draw.Muted(strings.TrimSuffix(place, "/SKILL.md"))}.Clip(placeWidth-line.Width()), line...)
+		left := append(draw.Line{content.Sign(d.Severity), draw.Space(1)}, where.Fit(placeWidth)...)
 		var right draw.Line
 		if rule, _ := lint.RuleOf(d.Rule); rule.Fixable {
 			right = draw.Line{draw.In(themes.Good, " fixable")}

@@ -166,9 +166,9 @@ func (r request) layerStack() []widget.Row {
 		case err != nil:
 			rows = append(rows, content.Failure(err)...)
 		case unified == "":
-			rows = append(rows, content.Say(draw.Muted("The text is the same.")))
+			rows = append(rows, content.Say(draw.Muted("The text and resources are the same.")))
 		default:
-			rows = append(rows, content.Diff(diff.Split(unified)[2:])...)
+			rows = append(rows, content.Diff(diff.Split(unified))...)
 		}
 	}
 	return rows

@@ -17,6 +17,8 @@ type Dialog struct {
 	pager   Pager
 	size    draw.Size
 	chosen  int
+	// Interrupted, for a dialog that opens unasked, gets the text that the user was typing. That closes the dialog.
+	Interrupted func(msg tea.Msg)
 }
 
 // Choice is an answer to a Dialog. Its Key takes it at once. Run may be nil.
@@ -26,10 +28,11 @@ type Choice struct {
 }
 
 // OpenDialog opens a dialog. Enter takes the first choice, so make that a safe one.
-func OpenDialog(host pane.Host, title string, rows []Row, choices ...Choice) {
+func OpenDialog(host pane.Host, title string, rows []Row, choices ...Choice) *Dialog {
 	d := &Dialog{host: host, title: title, rows: rows, choices: choices}
 	d.pager.Set(rows)
 	host.Open(d)
+	return d
 }
 
 // Sync implements pane.Pane.
@@ -89,6 +92,10 @@ func (d *Dialog) Type(msg tea.Msg) {
 			return
 		}
 	}
+	if d.Interrupted != nil {
+		d.host.Close(d)
+		d.Interrupted(msg)
+	}
 }
 
 // Mouse implements pane.Pane.
@@ -107,7 +114,7 @@ func (d *Dialog) View() pane.Frame {
 		list := List{Cursor: d.chosen}
 		list.Resize(len(d.choices), len(d.choices))
 		below = append(draw.Block{draw.Rule(nil, d.size.W-4)}, list.View(d.size.W-4, func(i, _ int) draw.Line {
-			return draw.Line{draw.Title(d.choices[i].Key), draw.Text("  " + d.choices[i].Label)}
+			return append(draw.Line{draw.Title(d.choices[i].Key)}.Fit(len(d.choices[len(d.choices)-1].Key)+2), draw.Text(d.choices[i].Label))
 		})...)
 		if _, more := d.pager.Lines(); more {
 			box.Foot = draw.Line{draw.Muted(action.PageDown.Key(true) + " for more")}
