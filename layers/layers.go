@@ -6,6 +6,7 @@ package layers
 import (
 	"io/fs"
 	"os"
+	"time"
 
 	"skillbench/internal/paths"
 	"skillbench/model"
@@ -38,6 +39,10 @@ type Options struct {
 	NoBundled bool
 	// Bundled adds a program's own skills to the bundled layer, before skillbench's.
 	Bundled []fs.FS
+	// Archetype, if set, hides the skills that this role may not see.
+	Archetype string
+	// Now is the clock by which deprecations run out. It defaults to time.Now.
+	Now func() time.Time
 	// Dir and Home resolve relative paths and "~/". They default to the process's.
 	Dir, Home string
 	// Progress, if set, is told how many skill files the first scan has read so
@@ -105,6 +110,9 @@ func Load(options Options) (*Snapshot, error) {
 	}
 	if options.Home == "" {
 		options.Home, _ = os.UserHomeDir() // without one, there are no home packs
+	}
+	if options.Now == nil {
+		options.Now = time.Now
 	}
 	if err := checkNamedPaths(options); err != nil {
 		return nil, err

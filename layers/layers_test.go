@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"skillbench/internal/testkit"
 	"skillbench/layers"
@@ -181,4 +182,19 @@ func Example() {
 	// caveman comes from project
 	// project beats pack
 	// project beats bundled
+}
+
+func TestADeprecatedSkillRoutesForThirtyDays(t *testing.T) {
+	for _, links := range [][2]string{{"successor_skill_id: a.new", ""}, {"deprecates: a.new", ""}, {"", "deprecates: a.old"}, {"", "successor_skill_id: a.old"}} {
+		dir := testkit.Dir(t, map[string]string{
+			"old.md": skill("old", "", "ir: {skill_id: a.old, lifecycle: {state: deprecated, deprecation_date: 2026-01-01, "+links[0]+"}}"),
+			"new.md": skill("new", "", "ir: {skill_id: a.new, lifecycle: {"+links[1]+"}}"),
+		})
+		for day, want := range map[int]string{0: "old", 1: "new", 30: "new", 31: ""} {
+			s := load(t, layers.Options{Path: dir, Now: func() time.Time { return time.Date(2026, 1, day, 12, 0, 0, 0, time.UTC) }})
+			if serves, note, err := s.Route(s.Entry("old").Skill); (err != nil) != (want == "") || err == nil && (serves.Name != want || note == "") {
+				t.Errorf("%v on day %d: got %v, %q, %v", links, day, serves, note, err)
+			}
+		}
+	}
 }

@@ -24,7 +24,7 @@ type Manifest struct {
 	grades   []grade
 }
 
-var settingKeys = []string{"project", "domains", "lint", "tools"}
+var settingKeys = []string{"project", "domains", "lint", "tools", "ir"}
 
 // FindManifest returns the manifest that Load would use, or nil, and reads no skills.
 // Dir must be set.
@@ -119,6 +119,9 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 	}
 	if domains := settings.Get("domains"); l.expectMap(domains, "domains") {
 		l.readDomains(domains)
+	}
+	if ir := settings.Get("ir"); l.expectMap(ir, "ir") {
+		l.checkKeys(ir, strings.Fields("version functions known_archetypes function owner author archetypes skill_version output_contract telemetry rbac lifecycle"))
 	}
 	if lint := settings.Get("lint"); l.expectMap(lint, "lint") {
 		l.readGrades(lint)

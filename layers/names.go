@@ -51,6 +51,9 @@ func keysOf(skill *model.Skill) []nameKey {
 	if skill.SIP.Domain != "" {
 		add(string(skill.SIP.Domain)+"."+skill.Name, domainTier)
 	}
+	if id := skill.ID(); id != "" {
+		add(id, domainTier)
+	}
 	for _, alias := range skill.Aliases() {
 		add(alias, aliasTier)
 	}

@@ -51,6 +51,9 @@ func resolve(options Options, plan *layout, scanned *tree) *Snapshot {
 			s.entries = append(s.entries, &Entry{Copy: c})
 		}
 	}
+	if options.Archetype != "" {
+		s.entries = slices.DeleteFunc(s.entries, func(e *Entry) bool { return !e.Skill.VisibleTo(options.Archetype) })
+	}
 	s.names = indexNames(s.entries)
 	s.watched = sync.OnceValue(func() *watchIndex { return newWatchIndex(plan, scanned) })
 	return s
@@ -181,7 +184,7 @@ func (s *Snapshot) With(skill *model.Skill) *Snapshot {
 // replace swaps in a new version of a copy that has kept its name, else returns nil.
 func (s *Snapshot) replace(skill *model.Skill) *Snapshot {
 	i, ok := s.position(skill.Name)
-	if !ok || !skill.IsSkill() {
+	if !ok || !skill.IsSkill() || s.options.Archetype != "" && !skill.VisibleTo(s.options.Archetype) {
 		return nil
 	}
 	copies := s.entries[i].Copies()

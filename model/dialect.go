@@ -13,6 +13,7 @@ const (
 	AgentSkills Dialect = "agent-skills"
 	Flat        Dialect = "flat"
 	Engine      Dialect = "engine"
+	IR          Dialect = "ir"
 )
 
 // DialectOf says what a file of this name would hold, or "" if no skill. A Flat
@@ -27,6 +28,8 @@ func DialectOf(fileName string) Dialect {
 		return AgentSkills
 	case hasSuffixFold(fileName, ".skill.md"):
 		return Engine
+	case strings.EqualFold(fileName, "skill.json") || hasSuffixFold(fileName, ".skill.json"):
+		return IR
 	case hasSuffixFold(fileName, ".md"):
 		return Flat
 	}
@@ -37,7 +40,9 @@ func hasSuffixFold(name, suffix string) bool {
 	return len(name) > len(suffix) && strings.EqualFold(name[len(name)-len(suffix):], suffix)
 }
 
-func namedByFolder(fileName string) bool { return strings.EqualFold(fileName, "SKILL.md") }
+func namedByFolder(fileName string) bool {
+	return strings.EqualFold(fileName, "SKILL.md") || strings.EqualFold(fileName, "skill.json")
+}
 
 // marksSkill reports whether a file of this name is a skill wherever it lies.
 func marksSkill(fileName string) bool {
@@ -45,8 +50,12 @@ func marksSkill(fileName string) bool {
 	return dialect != "" && dialect != Flat
 }
 
-// IsSkill is false for a Markdown file that only lies beside skills, such as a README.
+// IsSkill is false for a Markdown file that only lies beside skills, such as a README,
+// and for another tool's skill.json.
 func (s *Skill) IsSkill() bool {
+	if s.Dialect == IR && namedByFolder(s.FileName()) && len(s.Fields.Pairs()) > 0 {
+		return s.Fields.Field("skill_id") != nil || s.Fields.Field("ir_version") != nil
+	}
 	return s.Dialect != Flat || s.Fields.Field("name") != nil || s.Fields.Field("description") != nil
 }
 

@@ -58,7 +58,12 @@ func parse(source Source, data []byte, text string, format textfile.Format) (*Sk
 		s.Dialect = Flat
 	}
 	s.checkEncoding(format, data)
-	content := s.readMarkdown(text)
+	read := s.readMarkdown
+	if s.Dialect == IR {
+		read = s.readIR
+	}
+	content := read(text)
+	s.checkInputs()
 	content.Data, content.Text = data, text
 	s.readDeclaration()
 	SortDiagnostics(s.Diagnostics)

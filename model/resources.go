@@ -104,6 +104,9 @@ func (s *Skill) ReadResource(relative string) ([]byte, error) {
 // references returns the relative paths that the skill links to.
 func (s *Skill) references(body string) []string {
 	var paths []string
+	for _, source := range s.IR().Get("knowledge_sources").List() {
+		paths = append(paths, source.Get("path").Strings()...)
+	}
 	for _, link := range markdown.Scan(body).Links {
 		if target, ok := markdown.LocalPath(link.Text); ok {
 			paths = append(paths, target)

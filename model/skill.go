@@ -114,6 +114,9 @@ func (s *Skill) setting(keys ...string) *frontmatter.Field {
 		if field := s.Fields.Field("metadata", key); field != nil {
 			return field
 		}
+		if field := s.IR().Field("extensions", "skillbench", key); field != nil {
+			return field
+		}
 	}
 	return nil
 }

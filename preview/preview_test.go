@@ -73,7 +73,7 @@ func TestArgumentsNeverChangeTheSystemBlocks(t *testing.T) {
 }
 
 func TestSegmentsKnowTheirLines(t *testing.T) {
-	text, err := preview.Skill(smallCatalog(t).Entry("short").Skill, preview.SystemForm)
+	text, err := preview.Skill(smallCatalog(t).Entry("short").Skill, preview.SystemForm, nil)
 	testkit.Must(t, err)
 	var got []string
 	for _, segment := range text {
@@ -87,7 +87,7 @@ func TestSegmentsKnowTheirLines(t *testing.T) {
 func Example() {
 	skill := model.Parse(model.Source{Path: "/skills/hello/SKILL.md"}, []byte("---\nname: hello\ndescription: Greets.\n---\n\nSay hello.\n"))
 	for _, form := range []preview.Form{preview.SystemForm, preview.BodyForm} {
-		text, err := preview.Skill(skill, form)
+		text, err := preview.Skill(skill, form, nil)
 		if err != nil {
 			panic(err)
 		}

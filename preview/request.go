@@ -19,7 +19,9 @@ const (
 	AdviserPart    PartKind = "adviser"
 	DirectivePart  PartKind = "directive"
 	InvocationPart PartKind = "invocation"
-	InputPart      PartKind = "input"
+	// ValuesPart lists the values of inputs that no body has a place for.
+	ValuesPart PartKind = "values"
+	InputPart  PartKind = "input"
 	// ToolPart is a tool's definition, and HandoffPart the result of calling the handoff tool.
 	ToolPart    PartKind = "tool"
 	HandoffPart PartKind = "handoff"
@@ -35,7 +37,7 @@ type Part struct {
 
 // Request is all that one stage sends.
 type Request struct {
-	// System does not change with arguments or input, because providers cache it.
+	// System does not change with arguments or input, declared inputs aside, because providers cache it.
 	System []Part
 	User   []Part
 	Tools  []Tool
@@ -66,7 +68,9 @@ type Options struct {
 	// Input is what the first stage works on. It follows the sentence, if the plan is of one.
 	Input string
 	// Outputs are those of the stages that have run. A placeholder stands for the others.
-	Outputs    []string
+	Outputs []string
+	// Inputs has values for the skills' declared inputs.
+	Inputs     map[string]string
 	NoProtocol bool
 	// Handoffs names the skills to which a dry run takes the handoff.
 	Handoffs []string
@@ -89,7 +93,7 @@ func request(plan *sip.Plan, index int, options Options) (Request, error) {
 	var r Request
 	var failure error
 	admit := func(parts *[]Part, kind PartKind, skill *model.Skill, form Form) {
-		text, err := Skill(skill, form)
+		text, err := Skill(skill, form, options.Inputs)
 		if err != nil && failure == nil {
 			failure = err
 		}
@@ -121,6 +125,7 @@ func request(plan *sip.Plan, index int, options Options) (Request, error) {
 	r.User = append(r.User,
 		Part{Kind: DirectivePart, Text: Text{generated(directive(plan, index+1))}},
 		Part{Kind: InvocationPart, Text: invocations(stage)},
+		Part{Kind: ValuesPart, Text: unplaced(stage, r.System, options.Inputs)},
 		Part{Kind: InputPart, Text: Text{input(index, options)}})
 	r.User = slices.DeleteFunc(r.User, func(p Part) bool { return p.Text.String() == "" })
 	return r, failure

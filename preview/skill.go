@@ -17,8 +17,10 @@ const (
 	BodyForm Form = "body"
 )
 
-// Skill returns a skill's text in the given form.
-func Skill(skill *model.Skill, form Form) (Text, error) {
+func header(skill *model.Skill) Segment { return generated("[Skill: " + skill.Name + "]\n") }
+
+// Skill returns a skill's text in the given form. Inputs, which may be nil, has values for its declared inputs.
+func Skill(skill *model.Skill, form Form, inputs map[string]string) (Text, error) {
 	if form != SystemForm && form != BodyForm {
 		return nil, fmt.Errorf("%q is not a form; use system or body", form)
 	}
@@ -30,7 +32,7 @@ func Skill(skill *model.Skill, form Form) (Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := Text{generated("[Skill: " + skill.Name + "]\n")}
+	text := Text{header(skill)}
 	if form == SystemForm && skill.Description != "" {
 		description := Segment{Text: skill.Description, Origin: FromFile, Path: skill.Path, Line: 1}
 		if field := skill.Field("description"); field != nil {
@@ -38,5 +40,6 @@ func Skill(skill *model.Skill, form Form) (Text, error) {
 		}
 		text = append(text, description, generated("\n\n"))
 	}
-	return append(text, Segment{Text: contents.Body, Origin: FromFile, Path: skill.Path, Line: contents.BodyLine}), nil
+	body := Segment{Text: contents.Body, Origin: FromFile, Path: skill.Path, Line: contents.BodyLine}
+	return append(text, fill(body, skill.Inputs(), inputs)...), nil
 }

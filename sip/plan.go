@@ -14,6 +14,9 @@ type Catalog interface {
 	Find(name string) (*model.Skill, model.FoundBy, error)
 	// InDomain returns the names of the skills in a domain, the preferred one first.
 	InDomain(domain model.Domain) []string
+	// Route returns the skill that serves a call of this one, with a note if it
+	// is deprecated, or an error if it is unpublished.
+	Route(skill *model.Skill) (serves *model.Skill, note string, err error)
 	// Protocol returns the skill that holds the protocol.
 	Protocol() *model.Skill
 }
@@ -86,7 +89,7 @@ func Compose(text string, catalog Catalog) (*Plan, error) {
 // complete works out the stages of a plan that has only its expression.
 func complete(p *Plan, catalog Catalog) (*Plan, error) {
 	for i, calls := range p.Expression {
-		stage, err := resolve(calls, catalog)
+		stage, err := p.resolve(calls, catalog)
 		if err != nil {
 			return nil, err
 		}
@@ -107,12 +110,18 @@ func complete(p *Plan, catalog Catalog) (*Plan, error) {
 	return p, nil
 }
 
-func resolve(calls []Call, catalog Catalog) (Stage, *Error) {
+func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 	var stage Stage
 	for _, call := range calls {
 		skill, by, err := catalog.Find(call.Name)
 		if err != nil {
 			return stage, nameError(call.Span, err)
+		}
+		skill, note, err := catalog.Route(skill)
+		if err != nil {
+			return stage, &Error{Span: call.Span, Rule: "unpublished", Message: err.Error()}
+		} else if note != "" {
+			p.warn(Member{Call: call}, "deprecated", note, "")
 		}
 		if skill.IsProtocol() {
 			return stage, &Error{Span: call.Span, Rule: "protocol-invoked", Message: skill.Name + " is the protocol, which cannot be invoked",

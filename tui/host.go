@@ -54,6 +54,13 @@ func (m *workbench) Reveal(name string) {
 
 func (m *workbench) Report(skill, issue, fix string) { m.review.Report(skill, issue, fix) }
 
+func (m *workbench) Inputs() map[string]string { return m.inputs }
+
+func (m *workbench) SetInputs(values map[string]string) {
+	m.inputs = values
+	m.sync()
+}
+
 func (m *workbench) Worst(path string) model.Severity { return m.problems.Worst(path) }
 
 func (m *workbench) Compose(text string) {

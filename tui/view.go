@@ -61,7 +61,10 @@ func (m *workbench) frame() pane.Frame {
 	for _, dialog := range m.dialogs {
 		frame = dialog.View()
 		origin = m.centre(frame.Block)
-		block = block.Dimmed().Overlay(frame.Block, draw.Point{X: origin.X, Y: origin.Y})
+		if !m.formIsLive() {
+			block = block.Dimmed()
+		}
+		block = block.Overlay(frame.Block, draw.Point{X: origin.X, Y: origin.Y})
 	}
 	if frame.Cursor != nil {
 		frame.Cursor = &draw.Point{X: origin.X + frame.Cursor.X, Y: origin.Y + frame.Cursor.Y}
@@ -70,10 +73,19 @@ func (m *workbench) frame() pane.Frame {
 	return frame
 }
 
+// formIsLive reports whether the dialog changes what lies behind it, which then must stay readable.
+func (m *workbench) formIsLive() bool {
+	form, ok := m.focused().(*widget.Form)
+	return ok && form.Changed != nil
+}
+
 func (m *workbench) centre(block draw.Block) draw.Rect {
 	body, width := m.body(), 0
 	if len(block) > 0 {
 		width = block[0].Width()
+	}
+	if m.formIsLive() {
+		return draw.Rect{Y: body.Y + max(0, body.H-len(block)), W: width, H: len(block)}
 	}
 	return draw.Rect{X: (body.W - width) / 2, Y: body.Y + max(0, body.H-len(block))/3, W: width, H: len(block)}
 }

@@ -51,6 +51,7 @@ type workbench struct {
 	folderErrors int
 
 	agents agentSide
+	inputs map[string]string
 
 	tabs     []tab
 	current  int

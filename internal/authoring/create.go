@@ -91,7 +91,7 @@ func Override(s *layers.Snapshot, skill *model.Skill) (Outcome, error) {
 		return Outcome{}, err
 	}
 	dir := homeIn(root.Path, skill)
-	if err := checkFree(dir); err != nil && dir != root.Path {
+	if err := CheckFree(dir); err != nil && dir != root.Path {
 		return Outcome{}, err
 	}
 	var files []newFile

@@ -13,7 +13,7 @@ import (
 )
 
 // Declare gives a skill a domain: in its own file, or in the manifest if
-// inManifest is set, the skill is bundled, or the manifest declares it already.
+// inManifest is set, the skill is bundled or an IR, or the manifest declares it already.
 func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inManifest bool) (Outcome, error) {
 	if err := checkDomain(domain); err != nil {
 		return Outcome{}, err
@@ -22,7 +22,7 @@ func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inMani
 		return Outcome{}, errors.New("the protocol owns no domain")
 	}
 	path, declare := skill.Path, declareInSkill
-	if inManifest || skill.FS != nil || skill.SIP.FromManifest {
+	if inManifest || skill.FS != nil || skill.SIP.FromManifest || skill.Dialect == model.IR {
 		if s.Manifest() == nil {
 			return Outcome{}, fmt.Errorf("there is no manifest in which to declare a domain for %s; write one with init, or override the skill", skill.Name)
 		}

@@ -23,7 +23,8 @@ type newFile struct {
 	mode fs.FileMode
 }
 
-func checkFree(path string) error {
+// CheckFree refuses a path at which something exists.
+func CheckFree(path string) error {
 	if paths.Exists(path) {
 		return fmt.Errorf("%s exists already, and is never overwritten; move it away first", path)
 	}
@@ -34,7 +35,7 @@ func checkFree(path string) error {
 // own, so that a watcher never sees the skill without its resources.
 func create(files []newFile) error {
 	for _, f := range files {
-		if err := checkFree(f.path); err != nil {
+		if err := CheckFree(f.path); err != nil {
 			return err
 		}
 	}
@@ -62,7 +63,7 @@ type move struct {
 // moveAll does every move or none.
 func moveAll(moves []move) error {
 	for _, m := range moves {
-		if err := checkFree(m.To); err != nil {
+		if err := CheckFree(m.To); err != nil {
 			return err
 		}
 	}
@@ -198,7 +199,7 @@ func linkedByNeighbours(s *layers.Snapshot, skill *model.Skill) map[string]bool 
 
 // homeIn returns the folder of root in which a skill's file belongs.
 func homeIn(root string, skill *model.Skill) string {
-	if skill.OwnsFolder() || strings.EqualFold(skill.FileName(), "SKILL.md") {
+	if skill.OwnsFolder() || skill.Folder() == filepath.Base(filepath.Dir(skill.Path)) && skill.Dialect != model.Flat {
 		return filepath.Join(root, skill.Folder())
 	}
 	return root

@@ -29,7 +29,7 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root) (Outcome, error) {
 		return Outcome{}, err
 	}
 	home := homeIn(to.Path, skill)
-	if err := checkFree(home); err != nil && home != to.Path {
+	if err := CheckFree(home); err != nil && home != to.Path {
 		return Outcome{}, err
 	}
 	dir := home

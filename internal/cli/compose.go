@@ -46,6 +46,7 @@ Text that does not start with a slash is read as a sentence.`,
 		ValidArgsFunction: a.completeExpression,
 	}
 	inputFlag(cmd, &flags.input)
+	flags.options.Inputs = setFlag(cmd)
 	cmd.Flags().BoolVar(&flags.text, "text", false, "print each stage's exact text too")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 if a domain is contested or a skill is broken")
 	cmd.Flags().BoolVar(&flags.options.NoProtocol, "no-protocol", false, "leave the protocol out of the system blocks")
@@ -69,6 +70,9 @@ func (a *app) compose(s *layers.Snapshot, text string, flags composeFlags) error
 			_ = printJSON(a.out, workspace.FailedReport(text, err)) // flush reports a failed write
 		}
 		return a.failedToPlan(text, err)
+	}
+	if err := a.checkInputs(workspace.InputsOf(workspace.SkillsOf(composition.Plan)...), flags.options.Inputs); err != nil {
+		return err
 	}
 	for _, name := range flags.options.Handoffs {
 		if !slices.ContainsFunc(composition.Links, func(l workspace.LinkNote) bool { return l.Kind == sip.Handoff && l.Skill == name }) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/textfile"
+	"skillbench/internal/workspace"
+	"skillbench/model"
 )
 
 // takesText accepts text that the shell may have split into words.
@@ -53,4 +56,40 @@ func readNamed(name string) (data []byte, err error) {
 		return nil, fmt.Errorf("cannot read %s: %w", name, textfile.Cause(err))
 	}
 	return data, nil
+}
+
+// settings is the flag --set NAME=VALUE.
+type settings map[string]string
+
+func (s settings) String() string { return "" }
+
+func (s settings) Type() string { return "NAME=VALUE" }
+
+func (s settings) Set(text string) error {
+	name, value, ok := strings.Cut(text, "=")
+	if s[name] = value; !ok || name == "" {
+		return errors.New("write NAME=VALUE")
+	}
+	return nil
+}
+
+func setFlag(cmd *cobra.Command) map[string]string {
+	values := settings{}
+	cmd.Flags().Var(values, "set", "give a declared input its value (repeatable)")
+	return values
+}
+
+// checkInputs reports every invalid input at once. A preview in which nothing is set only warns of what is missing.
+func (a *app) checkInputs(inputs []model.Input, given map[string]string) error {
+	severity, problems := model.Error, workspace.CheckInputs(inputs, given)
+	if len(given) == 0 {
+		severity = model.Warning
+	}
+	for _, problem := range problems {
+		a.err.line(label(severity), plain(": "+problem.Error()))
+	}
+	if len(problems) > 0 && severity == model.Error {
+		return errReported
+	}
+	return nil
 }

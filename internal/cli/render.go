@@ -17,6 +17,7 @@ type renderFlags struct {
 	form, resource string
 	json, watch    bool
 	call           agents.Call
+	inputs         map[string]string
 }
 
 // renderReport is the JSON of render.
@@ -50,6 +51,7 @@ func (a *app) renderCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.resource, "resource", "", "print the resource at this `PATH` in the skill instead")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
 	watchFlag(cmd, &flags.watch)
+	flags.inputs = setFlag(cmd)
 	a.agentFlags(cmd)
 	cmd.Flags().StringVar(&flags.call.Args, "args", "", "with --agent: the `TEXT` that follows the skill's name")
 	cmd.Flags().BoolVar(&flags.call.ByModel, "by-model", false, "with --agent: the model loads the skill, and not the user")
@@ -75,6 +77,11 @@ func (a *app) render(s *layers.Snapshot, name string, flags renderFlags) error {
 	if err != nil {
 		return err
 	}
+	if _, note, err := s.Route(entry.Skill); err != nil {
+		return err
+	} else if note != "" {
+		a.err.line(label(model.Warning), plain(": "+note))
+	}
 	report := renderReport{Name: entry.Skill.Name, Resource: flags.resource, Diagnostics: workspace.OrEmpty(entry.Skill.Diagnostics)}
 	if flags.resource != "" {
 		data, err := entry.Skill.ReadResource(flags.resource)
@@ -83,7 +90,10 @@ func (a *app) render(s *layers.Snapshot, name string, flags renderFlags) error {
 		}
 		report.Text = string(data)
 	} else {
-		if report.Segments, err = preview.Skill(entry.Skill, preview.Form(flags.form)); err != nil {
+		if err := a.checkInputs(entry.Skill.Inputs(), flags.inputs); err != nil {
+			return err
+		}
+		if report.Segments, err = preview.Skill(entry.Skill, preview.Form(flags.form), flags.inputs); err != nil {
 			return err
 		}
 		report.Form, report.Text = flags.form, report.Segments.String()

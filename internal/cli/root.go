@@ -60,6 +60,7 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 	flags.StringArrayVar(&a.layers.Projects, "project", nil, "use `DIR` as the project layer (repeatable)")
 	flags.StringArrayVar(&a.layers.Packs, "pack", nil, "use `DIR` as a pack; the first wins (repeatable)")
 	flags.BoolVar(&a.layers.NoBundled, "no-bundled", false, "leave out the bundled skills")
+	flags.StringVar(&a.layers.Archetype, "archetype", "", "show only the skills that the role with this `ID` may see")
 	flags.BoolVar(&a.verbose, "verbose", false, "log each masking to standard error")
 	flags.DurationVar(&a.poll, "poll", 0, "poll the files at this `INTERVAL`, such as 2s, instead of watching them")
 	root.Flags().StringVar(&screen.Theme, "theme", "", "use the theme `NAME`: "+strings.Join(themes.Names(), ", ")+" (default: dark or light, as the terminal is)")
@@ -73,6 +74,7 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 		{"Look:", []*cobra.Command{a.listCommand(), a.whyCommand(), a.diffCommand(), a.showCommand(), a.renderCommand(), a.composeCommand(), a.catalogCommand(), a.agentsCommand()}},
 		{"Check:", []*cobra.Command{a.lintCommand(), a.matrixCommand(), a.checkCommand(), a.issuesCommand()}},
 		{"Write:", []*cobra.Command{a.initCommand(), a.newCommand(), a.overrideCommand(), a.moveCommand(), a.domainCommand(), a.deleteCommand(), a.restoreCommand()}},
+		{"Ship:", []*cobra.Command{a.irCommand(), a.exportCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -32,7 +32,7 @@ func Fix(skill *model.Skill, manifest *layers.Manifest) (Repair, bool) {
 		return Repair{}, false
 	}
 	contents, err := skill.Contents()
-	if err != nil || skill.FS != nil {
+	if err != nil || skill.FS != nil || skill.Dialect == model.IR {
 		return Repair{}, false
 	}
 	r := Repair{Path: skill.Path, NewPath: skill.Path, Before: contents.Data, After: contents.Data}

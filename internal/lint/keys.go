@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/ir"
 	"skillbench/internal/spelling"
 	"skillbench/layers"
 	"skillbench/model"
@@ -18,7 +19,7 @@ var (
 		"model", "effort", "context", "agent", "background", "hooks", "paths", "shell"}
 	ownKeys = []string{"version", "author", "licence", "origin", "source", "homepage", "aliases", "command", "triggers", "trigger", "tools",
 		"suggested-tools", "suggested_tools"}
-	engineKeys = []string{"skill", "capabilities", "inputs", "outputs", "actions", "security", "runtime"}
+	engineKeys = []string{"skill", "capabilities", "inputs", "outputs", "actions", "security", "runtime", "parameters", "ir"}
 
 	knownKeys = slices.Concat(specKeys, sipKeys, hostKeys, ownKeys, engineKeys)
 	// switches are the keys that take true or false.
@@ -46,12 +47,30 @@ func ValuesFor(key string) []string {
 }
 
 func checkKeys(s *subject) {
+	if s.Dialect == model.IR {
+		checkIR(s)
+		return
+	}
 	reported := 0
 	for _, field := range s.Fields.Pairs() {
 		if !slices.Contains(knownKeys, field.Key) && reported < mostPerRule {
 			reported++
 			s.found = append(s.found, finding("unknown-key", s.Path, field.Line, field.Column,
 				fmt.Sprintf("the key %q is not known%s", field.Key, spelling.Hint(field.Key, knownKeys))))
+		}
+	}
+}
+
+func checkIR(s *subject) {
+	doc, err := ir.Parse(s.contents.Data)
+	if err != nil {
+		return // loading has reported it
+	}
+	for _, check := range ir.Validate(doc, s.manifest, func(path string) bool { _, err := s.ReadResource(path); return err == nil }) {
+		for _, failure := range check.Failures {
+			d := finding("ir", s.Path, failure.Line, 1, failure.Pointer+" "+failure.Message)
+			d.Severity = model.Warning
+			s.found = append(s.found, d)
 		}
 	}
 }
@@ -102,7 +121,7 @@ func declaredTools(manifest *layers.Manifest) []string {
 }
 
 func checkTools(s *subject) {
-	if len(s.Tools) == 0 {
+	if len(s.Tools) == 0 || s.Dialect == model.IR { // an IR defines its own
 		return
 	}
 	known := slices.Concat(wellKnownTools, declaredTools(s.manifest))

@@ -166,6 +166,9 @@ func (s *subject) at(id string, offset int, message string) {
 
 // inBody reports a finding at a byte of the body.
 func (s *subject) inBody(id string, offset int, message string) {
+	if s.Dialect == model.IR {
+		offset = 0 // its body is one line of JSON
+	}
 	s.at(id, min(s.bodyOffset+offset, len(s.contents.Text)), message)
 }
 

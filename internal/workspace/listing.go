@@ -82,6 +82,7 @@ type Details struct {
 	Hashes         model.Hashes       `json:"sha256"`
 	Handoffs       []model.Handoff    `json:"handoff,omitempty"`
 	Consults       []string           `json:"consults,omitempty"`
+	Inputs         []model.Input      `json:"inputs,omitempty"`
 	Phrases        []string           `json:"phrases,omitempty"`
 	Issues         []protocol.Issue   `json:"issues"`
 	Diagnostics    []model.Diagnostic `json:"diagnostics"`
@@ -92,7 +93,7 @@ func Describe(s *layers.Snapshot, entry *layers.Entry) Details {
 	skill := entry.Skill
 	d := Details{Summary: Summarize(entry), Metadata: skill.Metadata, TriggerKeyword: skill.TriggerKeyword(), Commands: OrEmpty(skill.Commands()),
 		Tools: OrEmpty(skill.Tools), SIP: skill.SIP, Fields: skill.Fields, Size: skill.Size,
-		Handoffs: skill.Handoffs(), Consults: skill.Consults(), Phrases: skill.Phrases(), Issues: OpenIssues(s, skill.Name)}
+		Handoffs: skill.Handoffs(), Consults: skill.Consults(), Phrases: skill.Phrases(), Inputs: skill.Inputs(), Issues: OpenIssues(s, skill.Name)}
 	resources, err := skill.Resources()
 	d.Resources = OrEmpty(resources)
 	if err == nil {
@@ -140,6 +141,9 @@ func (d Details) Facts() []Fact {
 	add("phrases", strings.Join(d.Phrases, "; "))
 	for _, h := range d.Handoffs {
 		add("hands off", strings.TrimSuffix("to "+h.To+" when "+h.When, " when "))
+	}
+	for _, in := range d.Inputs {
+		add("input", strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", in.Name, in.Type, in.Description), ": "))
 	}
 	add("consults", strings.Join(d.Consults, ", "))
 	for _, issue := range d.Issues {

@@ -10,7 +10,6 @@ import (
 	"skillbench/internal/spelling"
 	"skillbench/internal/tokens"
 	"skillbench/layers"
-	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
 )
@@ -67,14 +66,10 @@ func OpenIssues(s *layers.Snapshot, names ...string) []protocol.Issue {
 }
 
 func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {
-	var skills []*model.Skill
+	skills := SkillsOf(plan)
 	var names []string
-	for _, stage := range plan.Stages {
-		for _, m := range stage.Members {
-			if !slices.Contains(names, m.Skill.Name) {
-				skills, names = append(skills, m.Skill), append(names, m.Skill.Name)
-			}
-		}
+	for _, skill := range skills {
+		names = append(names, skill.Name)
 	}
 	notes := Notes{Links: []LinkNote{}, Issues: OpenIssues(s, names...), Suggestions: []Suggestion{}}
 	notes.Quotes = OrEmpty(slices.DeleteFunc(protocol.Conflicts(protocolText(s)), func(c protocol.Conflict) bool {
@@ -83,7 +78,7 @@ func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {
 	for _, link := range plan.Links {
 		note := LinkNote{Link: link}
 		if link.Target != nil {
-			text, _ := preview.Skill(link.Target, preview.BodyForm) // a broken target admits nothing
+			text, _ := preview.Skill(link.Target, preview.BodyForm, nil) // a broken target admits nothing
 			note.Skill, note.Text, note.Tokens = link.Target.Name, text.String(), tokens.Count(text.String())
 			names = append(names, note.Skill)
 		}

@@ -91,6 +91,8 @@ var (
 	Search      = add(Reading, "Search the text", "search", "/")
 	NextMatch   = add(Reading, "Next match", "next", "n")
 	PrevMatch   = add(Reading, "Previous match", "", "N")
+	SetInputs   = add(Reading, "Fill in the declared inputs", "inputs", "=")
+	Export      = add(Reading, "Export, with a preview of each file", "", "x")
 	Copy        = add(Reading, "Copy the exact text", "copy", "y")
 	EditOutside = add(Reading, "Edit in $VISUAL or $EDITOR", "", "E")
 

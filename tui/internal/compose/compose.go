@@ -11,12 +11,14 @@ import (
 
 	"skillbench/internal/spelling"
 	"skillbench/internal/workspace"
+	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/ship"
 	"skillbench/tui/internal/widget"
 )
 
@@ -80,7 +82,7 @@ func (t *Tab) Set(text string) {
 }
 
 func (t *Tab) options() preview.Options {
-	return preview.Options{Input: t.input.Value(), NoProtocol: t.noProtocol, Handoffs: []string{t.handoff}}
+	return preview.Options{Input: t.input.Value(), NoProtocol: t.noProtocol, Handoffs: []string{t.handoff}, Inputs: t.host.Inputs()}
 }
 
 // Sync implements pane.Pane.
@@ -183,6 +185,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return pane.Do(func() { t.focusOn(inputField) })
 	case action.NextStage, action.PrevStage:
 		return pane.When(!none && len(t.good.Requests) > 1, func() { t.showStage(t.stage + map[bool]int{true: 1, false: -1}[a == action.NextStage]) })
+	case action.Export:
+		return pane.Unless(none, noPlan, func() { ship.Composition(t.host, t.good.Plan) })
+	case action.SetInputs:
+		return pane.When(!none && len(t.inputs()) > 0, func() { ship.Inputs(t.host, t.inputs()) })
 	case action.TakeHandoff:
 		return pane.When(len(t.handoffs()) > 0, t.takeNextHandoff)
 	case action.ReportIssue:
@@ -233,6 +239,16 @@ func (t *Tab) adopt() {
 		t.adopted = t.input.Value()
 	}
 	t.Set(t.good.Plan.Expression.String())
+}
+
+// inputs returns those of the plan's skills, each name once.
+func (t *Tab) inputs() (inputs []model.Input) {
+	for _, in := range workspace.InputsOf(workspace.SkillsOf(t.good.Plan)...) {
+		if !slices.ContainsFunc(inputs, func(o model.Input) bool { return o.Name == in.Name }) {
+			inputs = append(inputs, in)
+		}
+	}
+	return inputs
 }
 
 func (t *Tab) handoffs() []workspace.LinkNote {

@@ -148,7 +148,7 @@ func (q question) ofSkill(skill *model.Skill) outcome {
 	case compositionMode:
 		o.rows = q.composition(snapshot, skill)
 	default:
-		text, _ := preview.Skill(skill, preview.SystemForm)
+		text, _ := preview.Skill(skill, preview.SystemForm, nil)
 		o.rows = content.Exact(text)
 	}
 	return o

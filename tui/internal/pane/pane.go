@@ -60,6 +60,9 @@ type Host interface {
 	Chosen() *agents.Profile
 	// Agents returns how the agents see the files, and from then on follows their folders.
 	Agents() Agents
+	// Inputs holds the values typed for declared inputs. It is replaced, never changed.
+	Inputs() map[string]string
+	SetInputs(values map[string]string)
 	// Worst returns the gravest severity that the linter found in a file, or "".
 	Worst(path string) model.Severity
 }

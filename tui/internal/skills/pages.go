@@ -46,6 +46,7 @@ type request struct {
 	width    int
 	markdown *content.Renderer
 	agents   pane.Agents
+	inputs   map[string]string
 }
 
 // page is what the viewer shows. Exact is the text that y copies, and what says which that is.
@@ -83,7 +84,7 @@ func (r request) skillPage() (page, error) {
 		form = preview.BodyForm
 	}
 	skill, err := r.entry.Skill.Load()
-	text, _ := preview.Skill(skill, form) // fails only as Load did
+	text, _ := preview.Skill(skill, form, r.inputs) // fails only as Load did
 	p := page{exact: text.String(), what: fmt.Sprintf("the %s form of %s", form, skill.Name)}
 	switch r.kind {
 	case layersView:

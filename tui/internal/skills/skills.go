@@ -14,6 +14,7 @@ import (
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/ship"
 	"skillbench/tui/internal/widget"
 )
 
@@ -93,6 +94,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return handler
 	}
 	switch a {
+	case action.Export:
+		return pane.Unless(entry == nil, noSelection, func() { ship.Skill(t.host, entry.Skill) })
+	case action.SetInputs:
+		return pane.When(entry != nil && len(entry.Skill.Inputs()) > 0, func() { ship.Inputs(t.host, entry.Skill.Inputs()) })
 	case action.Mark:
 		return t.forInvocable(entry, func() { t.mark(entry.Skill.Name) })
 	case action.SendLayered, action.SendPiped:

@@ -39,7 +39,7 @@ func (v *viewer) show(entry *layers.Entry) {
 		v.resource = ""
 	}
 	v.entry = entry
-	r := request{v.host.Snapshot(), entry, v.kind, v.resource, v.host.Theme(), v.area.Inner().W, &v.markdown, pane.Agents{}}
+	r := request{v.host.Snapshot(), entry, v.kind, v.resource, v.host.Theme(), v.area.Inner().W, &v.markdown, pane.Agents{}, v.host.Inputs()}
 	if v.kind == layersView || v.host.Chosen() != nil {
 		r.agents = v.host.Agents()
 	}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/export"
+	"skillbench/internal/ir"
+	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/sip"
+	"skillbench/themes"
+)
+
+type exportFlags struct {
+	to, out, name, description string
+	force, dryRun, json        bool
+	options                    export.Options
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	var flags exportFlags
+	cmd := &cobra.Command{
+		Use:               "export NAME|EXPR --to TARGET --out DIR",
+		Short:             "Export a skill or a composition for another platform",
+		Example:           "  skillbench export postmortem --to claude --out dist\n  skillbench export '/blog + /caveman' --name terse-blog --to agent-skill --out dist",
+		Args:              takes("the NAME of a skill, or an EXPR"),
+		ValidArgsFunction: a.completeName,
+	}
+	cmd.Flags().StringVar(&flags.to, "to", export.IDs()[0], "the `TARGET`: "+spelling.Or(export.IDs()))
+	cmd.Flags().StringVar(&flags.out, "out", "", "the `DIR` to write to")
+	cmd.Flags().StringVar(&flags.name, "name", "", "export it under this `NAME`; a composition needs one")
+	cmd.Flags().StringVar(&flags.description, "description", "", "the `TEXT` that describes a composition")
+	cmd.Flags().StringVar(&flags.options.ShortDescription, "short-description", "", "the `TEXT` for a target's short display fields")
+	cmd.Flags().BoolVar(&flags.options.AllowDraft, "allow-draft", false, "export a draft too")
+	cmd.Flags().BoolVar(&flags.force, "force", false, "replace files that differ")
+	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "name the files and what is lost, and write nothing")
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
+	cmd.MarkFlagsOneRequired("out", "dry-run")
+	completeFlag(cmd, "to", export.IDs()...)
+	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+		target := slices.Index(export.IDs(), flags.to)
+		if target < 0 {
+			return usagef("there is no target %q; use %s", flags.to, spelling.Or(export.IDs()))
+		}
+		source, err := a.exportSource(s, args[0], flags)
+		if err != nil {
+			return err
+		}
+		result, err := export.Targets()[target].Export(source, flags.options)
+		if err == nil && !flags.dryRun {
+			err = export.Write(a.out.place.Abs(flags.out), result.Files, flags.force)
+		}
+		if err != nil {
+			return err
+		}
+		var files []string
+		for _, f := range result.Files {
+			files = append(files, filepath.Join(flags.out, f.Path))
+		}
+		if flags.json {
+			return printJSON(a.out, map[string][]string{"files": files, "lost": workspace.OrEmpty(result.Lost)})
+		}
+		for _, file := range files {
+			a.out.line(plain(file))
+		}
+		for _, lost := range result.Lost {
+			a.err.line(in(themes.Warn, "not carried over: "), plain(lost))
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (a *app) exportSource(s *layers.Snapshot, what string, flags exportFlags) (export.Source, error) {
+	if flags.name != "" && flags.name != ir.Kebab(flags.name) {
+		return export.Source{}, usagef("--name takes lower-case words joined by hyphens, such as %s", ir.Kebab(flags.name))
+	}
+	if !sip.IsExpression(what) {
+		entry, err := a.find(s, what)
+		if err != nil {
+			return export.Source{}, err
+		}
+		a.err.diagnostics(entry.Skill.Diagnostics, model.Error)
+		return export.OfSkill(s, entry.Skill, flags.name)
+	}
+	plan, err := sip.Compose(what, s)
+	if err != nil {
+		return export.Source{}, a.failedToPlan(what, err)
+	}
+	if a.err.diagnostics(plan.Diagnostics, model.Warning); flags.name == "" {
+		return export.Source{}, usageError{errors.New("a composition needs a name of its own; pass --name")}
+	}
+	return export.OfComposition(s, plan, flags.name, flags.description)
+}

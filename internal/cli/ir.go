@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/authoring"
+	"skillbench/internal/export"
+	"skillbench/internal/ir"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+)
+
+func (a *app) irCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "ir",
+		Short:   "Build, import, validate and compare the Skill IR, a JSON form of a skill",
+		Example: "  skillbench ir build postmortem > postmortem.skill.json",
+		Args:    takes("build, import, validate, diff or schema"),
+		RunE:    func(_ *cobra.Command, args []string) error { return usagef("ir has no command %q", args[0]) },
+	}
+	cmd.AddCommand(a.irBuildCommand(), a.irImportCommand(), a.irValidateCommand(), a.irDiffCommand(), &cobra.Command{
+		Use: "schema", Short: "Print the IR's JSON Schema", Example: "  skillbench ir schema", Args: takes(),
+		RunE: a.run(func(*cobra.Command, []string) error { a.out.exact(ir.Schema); return nil }),
+	})
+	return cmd
+}
+
+func (a *app) irBuildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "build NAME", Short: "Print a skill's IR, and report what the skill did not say itself",
+		Example: "  skillbench ir build postmortem", Args: takes("the NAME of a skill"), ValidArgsFunction: a.completeName,
+		RunE: a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+			entry, err := a.find(s, args[0])
+			if err != nil {
+				return err
+			}
+			doc, notes, err := ir.Build(entry.Skill, s.Manifest())
+			if err != nil {
+				return err
+			}
+			a.err.diagnostics(entry.Skill.Diagnostics, model.Error)
+			for _, note := range notes {
+				a.err.line(muted("note: " + note))
+			}
+			return printJSON(a.out, doc)
+		}),
+	}
+	cmd.Flags().Bool("json", true, "it is always JSON")
+	return cmd
+}
+
+func readIR(s *layers.Snapshot, name string) (ir.Document, error) {
+	data, err := readNamed(name)
+	if err != nil {
+		return ir.Document{}, err
+	}
+	doc, err := ir.Parse(data)
+	if err != nil {
+		return doc, fmt.Errorf("%s: %w", name, err)
+	}
+	return doc, ir.CheckVersion(s.Manifest(), nil)
+}
+
+// knowledgeBeside reads an IR's knowledge files from its folder, or else from the current one.
+func (a *app) knowledgeBeside(file string, doc ir.Document) func(string) ([]byte, error) {
+	return func(path string) (data []byte, err error) {
+		for _, place := range []string{file, "skill.json"} {
+			if data, err = model.Parse(model.Source{Path: filepath.Join(filepath.Dir(a.out.place.Abs(place)), "skill.json"), AtRoot: true}, doc.Bytes()).ReadResource(path); err == nil {
+				break
+			}
+		}
+		return data, err
+	}
+}
+
+func (a *app) irImportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "import FILE", Short: "Write an IR as a SKILL.md folder, from which build gives the same IR",
+		Example: "  skillbench ir import orders.skill.json", Args: takes("an IR FILE"),
+	}
+	out := cmd.Flags().String("out", "", "the `DIR` to make the folder in (default: the project folder)")
+	return a.writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
+		doc, err := readIR(s, args[0])
+		if err == nil {
+			err = ir.CheckVersion(nil, doc.Value)
+		}
+		if err != nil {
+			return authoring.Outcome{}, err
+		}
+		contents, notes, err := doc.AsFolder(a.knowledgeBeside(args[0], doc))
+		root := layers.Root{Path: a.out.place.Abs(*out)}
+		if err == nil && *out == "" {
+			root, err = authoring.ProjectFolder(s)
+		}
+		if err != nil {
+			return authoring.Outcome{}, err
+		}
+		var files []export.File
+		for _, path := range slices.Sorted(maps.Keys(contents)) {
+			files = append(files, export.File{Path: path, Data: contents[path]})
+		}
+		path := filepath.Join(root.Path, doc.Name(), "SKILL.md")
+		if err := authoring.CheckFree(path); err != nil {
+			return authoring.Outcome{}, err
+		}
+		return authoring.Outcome{Name: doc.Name(), Path: path, Message: "created " + a.out.place.Short(path), Notes: notes}, export.Write(filepath.Dir(path), files, false)
+	})
+}
+
+func (a *app) irValidateCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "validate FILE", Short: "Check an IR, with a JSON pointer for each failure", Example: "  skillbench ir validate orders.skill.json", Args: takes("an IR FILE")}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+		doc, err := readIR(s, args[0])
+		if err != nil {
+			return err
+		}
+		read := a.knowledgeBeside(args[0], doc)
+		checks := ir.Validate(doc, s.Manifest(), func(path string) bool { _, err := read(path); return err == nil })
+		valid := !slices.ContainsFunc(checks, func(c ir.Check) bool { return !c.Passed })
+		if *asJSON {
+			err = printJSON(a.out, struct {
+				Valid  bool       `json:"valid"`
+				Checks []ir.Check `json:"checks"`
+			}{valid, checks})
+		} else {
+			a.printChecklist(checks, valid)
+		}
+		if err == nil && !valid {
+			return errReported
+		}
+		return err
+	})
+	return cmd
+}
+
+func (a *app) printChecklist(checks []ir.Check, valid bool) {
+	for _, check := range checks {
+		a.out.line(map[bool]span{true: in(themes.Good, "✓ "), false: in(themes.Bad, "✗ ")}[check.Passed], plain(check.Name))
+		for _, failure := range check.Failures {
+			a.out.line(in(themes.Accent, "    "+failure.Pointer), plain(" "+failure.Message), muted(fmt.Sprintf(" (line %d)", failure.Line)))
+		}
+	}
+	a.out.line(plain("The IR is " + map[bool]string{false: "not "}[valid] + "valid for " + model.IRVersion + "."))
+}
+
+func (a *app) irDiffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "diff OLD NEW", Short: "Say whether a change is a patch, minor or major; fail if the version understates it",
+		Example: "  skillbench ir diff v1.skill.json v2.skill.json", Args: takes("the OLD file", "the NEW file"),
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) (err error) {
+		var docs [2]ir.Document
+		for i, name := range args {
+			if docs[i], err = readIR(s, name); err == nil {
+				err = ir.CheckVersion(nil, docs[i].Value)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		c, err := ir.Compare(docs[0], docs[1])
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(a.out, c)
+		} else {
+			a.out.line(in(themes.Accent, string(c.Level)))
+			for _, change := range c.Changes {
+				a.out.line(muted("  "+string(change.Level)+": "), plain(change.What))
+			}
+		}
+		if err == nil && c.Understated {
+			return fmt.Errorf("going from %s to %s understates a %s change; raise skill_version", docs[0].Text("skill_version"), docs[1].Text("skill_version"), c.Level)
+		}
+		return err
+	})
+	return cmd
+}

@@ -1,0 +1,273 @@
+// Package export turns a skill's IR into the files that a platform takes. The
+// same IR gives the same bytes, and instructions are never cut.
+package export
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"skillbench/internal/ir"
+	"skillbench/internal/lint"
+	"skillbench/internal/spelling"
+	"skillbench/model"
+)
+
+// File is a file of an export.
+type File struct {
+	Path       string
+	Data       []byte
+	Executable bool
+	// Inside holds the entries of a ZIP.
+	Inside []File
+}
+
+// Source is what is exported.
+type Source struct {
+	IR ir.Document
+	// Resources are the skill's files, by relative path.
+	Resources []File
+	// Lost says what is already left out.
+	Lost []string
+	// Pipeline is set for a composition of several stages.
+	Pipeline bool
+}
+
+// Options adjust an export.
+type Options struct {
+	// ShortDescription is for fields that the description does not fit.
+	ShortDescription string
+	AllowDraft       bool
+}
+
+// Result is an export that is not written yet.
+type Result struct {
+	Files []File
+	// Lost says what the target has no place for, and what was shortened.
+	Lost []string
+}
+
+// Target is a platform.
+type Target struct {
+	ID, Makes string
+	build     func(e *exporter) (install string)
+}
+
+var targets = []Target{
+	{"agent-skill", "a folder in the Agent Skills format", agentSkill},
+	{"claude", "the upload ZIP, and the Skills API JSON", claude},
+	{"copilot-studio", "agent and action YAML, and a flow for each HTTP tool", copilotStudio},
+	{"m365", "a declarative agent's app package", m365},
+	{"custom-gpt", "a ZIP of instructions, knowledge and OpenAPI actions", customGPT},
+	{"chatgpt-plugin", "a plugin for ChatGPT and Codex", chatGPTPlugin},
+	{"slack", "an app manifest with a command, function and workflow", slack},
+}
+
+// Targets returns every target.
+func Targets() []Target { return targets }
+
+// IDs returns the id of every target.
+func IDs() (ids []string) {
+	for _, target := range targets {
+		ids = append(ids, target.ID)
+	}
+	return ids
+}
+
+type exporter struct {
+	Source
+	Options
+	Result
+	target, name string
+	failures     []error
+}
+
+// Export builds a target's files, or says all that stands in the way.
+func (t Target) Export(source Source, options Options) (Result, error) {
+	e := &exporter{Source: source, Options: options, Result: Result{Lost: slices.Clone(source.Lost)}, target: t.ID, name: ir.Kebab(source.IR.Name())}
+	if e.IR.Text("lifecycle", "state") == "draft" && !options.AllowDraft {
+		return Result{}, fmt.Errorf("%s is a draft; publish it, or pass --allow-draft", e.name)
+	}
+	if e.IR.Text("description") == "" {
+		return Result{}, fmt.Errorf("%s has no description, which every target needs", e.name)
+	}
+	install := t.build(e)
+	e.loseGovernance()
+	if e.Pipeline {
+		install += "\n\nThis was a pipeline. Its stages are now ordered steps, and one model plays every stage."
+	}
+	note := fmt.Sprintf("# Installing %s (%s)\n\n%s\n", e.name, t.ID, install)
+	if len(e.Result.Lost) > 0 {
+		note += "\n## Not carried over\n\n- " + strings.Join(e.Result.Lost, "\n- ") + "\n"
+	}
+	e.add(File{Path: "INSTALL.md", Data: []byte(note)})
+	e.refuseSecrets(e.Files)
+	if len(e.failures) > 0 {
+		return Result{}, fmt.Errorf("%s cannot be exported to %s: %w", e.name, t.ID, errors.Join(e.failures...))
+	}
+	return e.Result, nil
+}
+
+func (e *exporter) add(files ...File) { e.Files = append(e.Files, files...) }
+
+func (e *exporter) lose(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(e.Result.Lost, text) {
+		e.Result.Lost = append(e.Result.Lost, text)
+	}
+}
+
+func (e *exporter) fail(format string, args ...any) {
+	e.failures = append(e.failures, fmt.Errorf(format, args...))
+}
+
+func (e *exporter) limit(what string, n, most int, unit string) {
+	if n > most {
+		e.fail("%s: %s %s, and the limit is %s", what, spelling.Number(n), unit, spelling.Number(most))
+	}
+}
+
+func (e *exporter) refuseSecrets(files []File) {
+	for _, f := range files {
+		if e.refuseSecrets(f.Inside); f.Inside == nil && lint.Redact(string(f.Data)) != string(f.Data) {
+			e.fail("%s would hold what looks like a secret; remove it from the skill", f.Path)
+		}
+	}
+}
+
+func (e *exporter) loseGovernance() {
+	if len(e.IR.Get("archetypes").Strings())+len(e.IR.Get("rbac", "blocklist_groups").Strings()) > 0 || e.IR.Text("rbac", "require_mfa_in_session") == "true" {
+		e.lose("archetypes and rbac: set who may use it on the platform")
+	}
+	if e.IR.Text("lifecycle", "state") == "deprecated" {
+		e.lose("the deprecation, and the routing to a successor")
+	}
+	if e.IR.Get("output_contract", "emit_hub_record").IsMap() || len(e.IR.Get("telemetry", "extra").Strings()) > 0 {
+		e.lose("telemetry and hub records")
+	}
+	if slices.ContainsFunc(e.IR.Get("knowledge_sources").List(), func(s *model.Value) bool { return s.Get("type").String() == "hub_query" }) {
+		e.lose("knowledge from hub queries")
+	}
+}
+
+// short fits a display text into a field, at a word, and reports that.
+func (e *exporter) short(field, text string, most int) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) <= most {
+		return string(runes)
+	}
+	e.lose("%s was shortened from %s to at most %s characters", field, spelling.Number(len(runes)), spelling.Number(most))
+	kept := string(runes[:most])
+	if space := strings.LastIndexByte(kept, ' '); space > 0 {
+		return strings.TrimRight(kept[:space], ",;:") + "…"
+	}
+	return string(runes[:most-1]) + "…"
+}
+
+// display returns the description for a short field.
+func (e *exporter) display(field string, most int) string {
+	e.limit("--short-description, as "+field, utf8.RuneCountInString(e.ShortDescription), most, "characters")
+	return e.short(field, cmp.Or(e.ShortDescription, e.IR.Text("description")), most)
+}
+
+// instructions returns the prompt, and what the IR says of inputs and output, for which no target has fields.
+func (e *exporter) instructions(most int) string {
+	text := model.NormalBody(cmp.Or(e.IR.Get("system_prompt"), &model.Value{}).Text)
+	if inputs := e.IR.Inputs(); len(inputs) > 0 {
+		e.lose("the checking of inputs, which are only described in the instructions")
+		text += "\n\n## Inputs\n\nAsk for any that is required and missing. Where one's name stands in double braces, use its value.\n"
+		for _, in := range inputs {
+			traits := []string{string(in.Type), map[bool]string{true: "required", false: "optional"}[in.Required]}
+			if len(in.Validation.Enum) > 0 {
+				traits = append(traits, spelling.Or(in.Validation.Enum))
+			}
+			if in.Default != nil {
+				traits = append(traits, "by default "+in.DefaultText())
+			}
+			text += strings.TrimSuffix(fmt.Sprintf("\n- %s (%s): %s", in.Name, strings.Join(traits, "; "), in.Description), ": ")
+		}
+	}
+	if sections := e.IR.Get("output_contract", "required_sections").Strings(); len(sections) > 0 {
+		text += fmt.Sprintf("\n\n## Output\n\nAnswer in %s, with the sections %s.", e.IR.Text("output_contract", "format"), spelling.And(sections))
+	}
+	if most > 0 {
+		e.limit("the instructions, which are never cut", utf8.RuneCountInString(text), most, "characters")
+	}
+	return cmp.Or(text, e.IR.Text("description"))
+}
+
+// knowledge returns the IR's knowledge files under flat names, as far as a platform takes them.
+func (e *exporter) knowledge(dir, suffix string, most, largest int) []File {
+	var files []File
+	for _, r := range e.Resources {
+		name := dir + strings.ReplaceAll(r.Path, "/", "-")
+		name = strings.TrimSuffix(name, suffix) + suffix
+		switch known := slices.ContainsFunc(e.IR.Get("knowledge_sources").List(), func(s *model.Value) bool { return strings.TrimPrefix(s.Get("path").String(), "./") == r.Path }); {
+		case !known:
+			e.lose("%s, as the target takes only knowledge files", r.Path)
+		case len(files) == most || len(r.Data) > largest || slices.ContainsFunc(files, func(f File) bool { return f.Path == name }):
+			e.lose("%s, as the target takes %d knowledge files of distinct names and up to %s each", r.Path, most, spelling.Count(largest, "byte"))
+		default:
+			files = append(files, File{Path: name, Data: r.Data})
+		}
+	}
+	return files
+}
+
+// asJSON fills a template in which each %s is a value, encoded, so that no text can break out.
+func asJSON(path, template string, values ...json.RawMessage) File {
+	var out bytes.Buffer
+	if err := json.Indent(&out, fill(template, values...), "", "  "); err != nil {
+		panic(fmt.Sprint("a template for ", path, " is wrong: ", err))
+	}
+	return File{Path: path, Data: append(out.Bytes(), '\n')}
+}
+
+func fill(template string, values ...json.RawMessage) json.RawMessage {
+	var out []byte
+	for i, piece := range strings.Split(template, "%s") {
+		if out = append(out, piece...); i < len(values) {
+			out = append(out, values[i]...)
+		}
+	}
+	return out
+}
+
+func j[T any](value T) json.RawMessage {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // only a type that cannot be encoded, which is a bug
+	}
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// object is a JSON object. Its keys are written in order.
+type object = map[string]json.RawMessage
+
+func (f File) mode() fs.FileMode {
+	return map[bool]fs.FileMode{true: 0o755, false: 0o644}[f.Executable]
+}
+
+// zipped has no time, owner or order that could vary.
+func zipped(path string, files []File) File {
+	files = slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, f := range files {
+		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header.SetMode(f.mode())
+		w, _ := archive.CreateHeader(header) // memory does not fail
+		_, _ = w.Write(f.Data)
+	}
+	_ = archive.Close()
+	return File{Path: path, Data: out.Bytes(), Inside: files}
+}

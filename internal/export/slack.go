@@ -1,0 +1,45 @@
+package export
+
+import (
+	"cmp"
+	"strings"
+
+	"skillbench/model"
+)
+
+func slack(e *exporter) string {
+	e.limit("the slash command /"+e.name+", which --name can shorten", len(e.name)+1, 32, "characters")
+	inputs := e.IR.Inputs()
+	if len(inputs) == 0 {
+		inputs = []model.Input{{Name: "text", Type: model.StringInput, Required: true, Description: "What to work on"}}
+	}
+	e.limit("the function", len(inputs), 50, "parameters")
+	parameters, wiring := object{}, map[string]string{}
+	var hint []string
+	for _, in := range inputs {
+		// Only a plain word is safe inside {{inputs.name}}.
+		name := notWord.ReplaceAllString(in.Name, "_")
+		if parameters[name] != nil {
+			e.fail("two inputs would both be named %s", name)
+		}
+		kind := map[model.InputType]string{model.NumberInput: "number", model.IntegerInput: "integer", model.BooleanInput: "boolean", model.DateInput: "slack#/types/date"}[in.Type]
+		parameters[name] = fill(`{"type":%s,"description":%s,"is_required":%s}`, j(cmp.Or(kind, "string")), j(cmp.Or(in.Description, in.Name)), j(in.Required))
+		wiring[name], hint = "{{inputs."+name+"}}", append(hint, "["+name+"]")
+	}
+	for _, tool := range e.IR.Get("tools").List() {
+		e.lose("the HTTP tool %s, which your app must call", tool.Get("name").String())
+	}
+	title, short := e.IR.Text("title"), e.display("the app's description", 140)
+	e.add(asJSON("manifest.json", `{"display_information":{"name":%s,"description":%s},
+		"features":{"bot_user":{"display_name":%s},"slash_commands":[{"command":%s,"description":%s,"usage_hint":%s}]},
+		"oauth_config":{"scopes":{"bot":["commands","chat:write"]}},
+		"settings":{"socket_mode_enabled":true,"org_deploy_enabled":true,"function_runtime":"remote","event_subscriptions":{"bot_events":["function_executed"]}},
+		"functions":{"run":{"title":%s,"description":%s,"input_parameters":%s,"output_parameters":{"answer":{"type":"string"}}}},
+		"workflows":{"answer":{"title":%s,"description":%s,"input_parameters":%s,"steps":[{"id":"0","function_id":"#/functions/run","inputs":%s}]}}}`,
+		j(e.short("the app's name", title, 35)), j(short), j(e.name), j("/"+e.name), j(short), j(e.short("the usage hint", strings.Join(hint, " "), 1000)),
+		j(title), j(short), j(parameters), j(title), j(short), j(parameters), j(wiring)),
+		File{Path: "instructions.md", Data: []byte(e.instructions(0) + "\n")})
+	e.add(e.knowledge("knowledge/", "", 500, 32<<20)...)
+	return "Create a Slack app from `manifest.json`. A manifest has no place for a prompt, so it needs a running app of yours: one that connects by Socket Mode, " +
+		"acknowledges the command within 3 seconds, sends `instructions.md` and `knowledge/` to a model, and posts the answer. If Slack refuses `workflows` for a self-hosted app, remove that key."
+}

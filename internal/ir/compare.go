@@ -1,0 +1,199 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/gowebpki/jcs"
+
+	"skillbench/model"
+)
+
+// Level is how far a change goes.
+type Level string
+
+// The levels, the least first.
+const (
+	None  Level = "none"
+	Patch Level = "patch"
+	Minor Level = "minor"
+	Major Level = "major"
+)
+
+func (l Level) rank() int { return slices.Index([]Level{None, Patch, Minor, Major}, l) }
+
+// Change is one difference.
+type Change struct {
+	Level Level  `json:"level"`
+	What  string `json:"what"`
+}
+
+// Comparison sets what changed against what the version number declares.
+type Comparison struct {
+	Level       Level    `json:"level"`
+	Declared    Level    `json:"declared"`
+	Understated bool     `json:"understated"`
+	Changes     []Change `json:"changes"`
+}
+
+func (c *Comparison) add(level Level, format string, args ...any) {
+	if c.Changes = append(c.Changes, Change{level, fmt.Sprintf(format, args...)}); level.rank() > c.Level.rank() {
+		c.Level = level
+	}
+}
+
+// Compare calls a change major if it can break a caller, minor if it adds something, and else a patch.
+func Compare(old, fresh Document) (Comparison, error) {
+	c := Comparison{Level: None, Declared: None, Changes: []Change{}}
+	var versions [2]*semver.Version
+	for i, doc := range []Document{old, fresh} {
+		var err error
+		if versions[i], err = semver.StrictNewVersion(doc.Text("skill_version")); err != nil {
+			return c, fmt.Errorf("the skill_version %q is not a semantic version", doc.Text("skill_version"))
+		}
+	}
+	switch was, is := versions[0], versions[1]; {
+	case is.LessThan(was):
+		return c, fmt.Errorf("the version goes back, from %s to %s", was, is)
+	case is.Major() > was.Major():
+		c.Declared = Major
+	case is.Minor() > was.Minor():
+		c.Declared = Minor
+	case is.GreaterThan(was):
+		c.Declared = Patch
+	}
+	var keys []string
+	for _, field := range slices.Concat(old.Fields, fresh.Fields) {
+		if !slices.Contains(keys, field.Key) && !slices.Contains([]string{"skill_version", "provenance", "$schema"}, field.Key) {
+			keys = append(keys, field.Key)
+			c.section(field.Key, old, fresh)
+		}
+	}
+	c.Understated = c.Level.rank() > c.Declared.rank()
+	return c, nil
+}
+
+func same(a, b *model.Value) bool {
+	canonical := func(v *model.Value) string {
+		data, _ := v.MarshalJSON()
+		data, _ = jcs.Transform([]byte("[" + string(data) + "]"))
+		return string(data)
+	}
+	return canonical(a) == canonical(b)
+}
+
+func (c *Comparison) section(key string, old, fresh Document) {
+	was, is, before := old.Get(key), fresh.Get(key), len(c.Changes)
+	if same(was, is) {
+		return
+	}
+	switch key {
+	case "skill_id", "function", "ir_version":
+		c.add(Major, "%s changed", key)
+	case "parameters":
+		c.parameters(old.Inputs(), fresh.Inputs())
+	case "archetypes":
+		c.roles("archetype", was.Strings(), is.Strings())
+	case "tools":
+		c.set("tool", field(was, "name"), field(is, "name"), Major, Minor)
+		for _, tool := range is.List() {
+			if i := slices.Index(field(was, "name"), tool.Get("name").String()); i >= 0 {
+				label, earlier := "argument of "+tool.Get("name").String(), was.List()[i]
+				c.set("required "+label, earlier.Get("input_schema", "required").Strings(), tool.Get("input_schema", "required").Strings(), Minor, Major)
+				c.set(label, properties(earlier), properties(tool), Major, Minor)
+			}
+		}
+	case "knowledge_sources":
+		c.set("knowledge file", field(was, "path"), field(is, "path"), Patch, Minor)
+	case "output_contract":
+		if !same(was.Get("format"), is.Get("format")) {
+			c.add(Major, "the output's format changed")
+		}
+		c.set("required section", was.Get("required_sections").Strings(), is.Get("required_sections").Strings(), Major, Minor)
+	case "rbac":
+		c.roles("default archetype", was.Get("default_archetypes").Strings(), is.Get("default_archetypes").Strings())
+		c.set("blocked group", was.Get("blocklist_groups").Strings(), is.Get("blocklist_groups").Strings(), Minor, Major)
+		for _, rule := range []string{"require_mfa_in_session", "require_decision_capture"} {
+			if is.Get(rule).String() == "true" && was.Get(rule).String() != "true" {
+				c.add(Major, "%s is now set", rule)
+			}
+		}
+	case "lifecycle":
+		if is.Get("state").String() == "deprecated" && was.Get("state").String() != "deprecated" {
+			c.add(Minor, "the skill is deprecated")
+		}
+	}
+	if len(c.Changes) == before {
+		c.add(Patch, "%s changed", key)
+	}
+}
+
+func field(list *model.Value, key string) (texts []string) {
+	for _, item := range list.List() {
+		texts = append(texts, item.Get(key).String())
+	}
+	return texts
+}
+
+func properties(tool *model.Value) (texts []string) {
+	for _, property := range tool.Get("input_schema", "properties").Pairs() {
+		texts = append(texts, property.Key+" ("+property.Value.Get("type").String()+")")
+	}
+	return texts
+}
+
+func (c *Comparison) set(noun string, was, is []string, removed, added Level) {
+	for _, item := range was {
+		if !slices.Contains(is, item) {
+			c.add(removed, "the %s %s was removed", noun, item)
+		}
+	}
+	for _, item := range is {
+		if !slices.Contains(was, item) {
+			c.add(added, "the %s %s was added", noun, item)
+		}
+	}
+}
+
+// roles is set for a list in which nothing means everything.
+func (c *Comparison) roles(noun string, was, is []string) {
+	switch {
+	case len(was) == 0 && len(is) > 0:
+		c.add(Major, "only some %ss are now allowed", noun)
+	case len(is) == 0 && len(was) > 0:
+		c.add(Minor, "any %s is now allowed", noun)
+	default:
+		c.set(noun, was, is, Major, Minor)
+	}
+}
+
+func (c *Comparison) parameters(old, fresh []model.Input) {
+	needed := func(in model.Input) bool { return in.Required && in.Default == nil }
+	for _, was := range old {
+		if !slices.ContainsFunc(fresh, func(in model.Input) bool { return in.Name == was.Name }) {
+			c.add(Major, "the parameter %s was removed", was.Name)
+		}
+	}
+	for _, is := range fresh {
+		i := slices.IndexFunc(old, func(in model.Input) bool { return in.Name == is.Name })
+		switch {
+		case needed(is) && (i < 0 || !needed(old[i])):
+			c.add(Major, "the parameter %s is now required", is.Name)
+		case i < 0:
+			c.add(Minor, "the optional parameter %s was added", is.Name)
+		case is.Type != old[i].Type:
+			c.add(Major, "the parameter %s went from %s to %s", is.Name, old[i].Type, is.Type)
+		case narrows(old[i].Validation, is.Validation):
+			c.add(Major, "the parameter %s takes fewer values", is.Name)
+		case narrows(is.Validation, old[i].Validation) || needed(old[i]) && !needed(is) || is.DefaultText() != old[i].DefaultText():
+			c.add(Minor, "the parameter %s takes more, or has another default", is.Name)
+		}
+	}
+}
+
+func narrows(was, is model.Limits) bool {
+	return is.Min != nil && (was.Min == nil || *is.Min > *was.Min) || is.Max != nil && (was.Max == nil || *is.Max < *was.Max) ||
+		is.Pattern != "" && is.Pattern != was.Pattern ||
+		len(is.Enum) > 0 && (len(was.Enum) == 0 || slices.ContainsFunc(was.Enum, func(v string) bool { return !slices.Contains(is.Enum, v) }))
+}

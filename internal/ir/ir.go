@@ -1,0 +1,88 @@
+// Package ir builds, checks and compares the Skill IR, a JSON form of a skill.
+// A Document keeps every key that it was given, known or not.
+package ir
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+
+	"github.com/gowebpki/jcs"
+
+	"skillbench/internal/frontmatter"
+	"skillbench/internal/textfile"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Schema is the JSON Schema of the IR.
+//
+//go:embed schema.json
+var Schema string
+
+// Document is an IR.
+type Document struct{ *model.Value }
+
+// Parse reads the bytes of an IR file.
+func Parse(data []byte) (Document, error) {
+	text, _ := textfile.Decode(data)
+	value, err := frontmatter.ParseJSON(text)
+	switch {
+	case err != nil:
+		return Document{}, fmt.Errorf("invalid JSON: %w", err)
+	case !value.IsMap():
+		return Document{}, fmt.Errorf("it is not a JSON object")
+	case len(value.Duplicates()) > 0:
+		return Document{}, fmt.Errorf("line %d: the key %q is given twice", value.Duplicates()[0].Line, value.Duplicates()[0].Key)
+	}
+	return Document{value}, nil
+}
+
+// CheckVersion refuses an IR version that is not known, in the document or pinned by the manifest.
+func CheckVersion(manifest *layers.Manifest, declared *model.Value) error {
+	if pin := manifest.Setting("ir", "version"); pin != nil && pin.String() != model.IRVersion {
+		return fmt.Errorf("%s pins the IR version %q, which is not known; only %s is", manifest.Path, pin.String(), model.IRVersion)
+	}
+	if version := declared.Get("ir_version"); version != nil && version.String() != model.IRVersion {
+		return fmt.Errorf("the IR version %q is not known; only %s is", version.String(), model.IRVersion)
+	}
+	return nil
+}
+
+// Hash returns "sha256:" and the digest of the canonical JSON (RFC 8785) without ir_hash.
+func (d Document) Hash() (string, error) {
+	without := d.Value
+	if d.Get("provenance", "ir_hash") != nil {
+		without = d.With(nil, "provenance", "ir_hash")
+	}
+	data, _ := without.MarshalJSON() // a Value always encodes
+	canonical, err := jcs.Transform(data)
+	return "sha256:" + model.Hash(canonical), err
+}
+
+// Bytes returns the document as indented JSON.
+func (d Document) Bytes() []byte {
+	data, _ := d.MarshalJSON() // a Value always encodes
+	var out bytes.Buffer
+	_ = json.Indent(&out, data, "", "  ")
+	return append(out.Bytes(), '\n')
+}
+
+// Text returns the string at a path.
+func (d Document) Text(path ...string) string { return d.Get(path...).String() }
+
+// Extension returns what skillbench keeps under extensions, where the IR has no place for it.
+func (d Document) Extension(key string) *model.Value { return d.Get("extensions", "skillbench", key) }
+
+// Inputs returns the parameters.
+func (d Document) Inputs() []model.Input {
+	var inputs []model.Input
+	for _, item := range d.Get("parameters").List() {
+		input, _ := model.ReadInput(item) // Validate reports it
+		inputs = append(inputs, input)
+	}
+	return inputs
+}
+
+func text(s string) *model.Value { return frontmatter.From(s) }

@@ -1,0 +1,131 @@
+// Package ship holds the dialogs that export a skill or a composition, and the form for their inputs.
+package ship
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"skillbench/internal/export"
+	"skillbench/internal/ir"
+	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
+	"skillbench/model"
+	"skillbench/sip"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// Skill offers the targets for a skill.
+func Skill(host pane.Host, skill *model.Skill) {
+	s := host.Snapshot()
+	chooseTarget(host, skill.Name, func() (export.Source, error) { return export.OfSkill(s, skill, "") })
+}
+
+// Composition asks for a name, and then offers the targets.
+func Composition(host pane.Host, plan *sip.Plan) {
+	s := host.Snapshot()
+	widget.OpenForm(host, "Export as one skill", []widget.Field{
+		{Label: "Name", Help: "Lower-case words joined by hyphens."}, {Label: "Description", Help: "What it does and when to use it. It may stay empty."},
+	}, func(values []string) error {
+		if values[0] != ir.Kebab(values[0]) {
+			return errors.New("the name must be lower-case words joined by hyphens")
+		}
+		chooseTarget(host, values[0], func() (export.Source, error) { return export.OfComposition(s, plan, values[0], values[1]) })
+		return nil
+	})
+}
+
+func chooseTarget(host pane.Host, name string, gather func() (export.Source, error)) {
+	var items []widget.Item
+	for _, target := range export.Targets() {
+		items = append(items, widget.Item{Label: target.ID, Detail: target.Makes, Handler: pane.Do(func() {
+			pane.Try(host, func() (p preview, err error) {
+				source, err := gather()
+				if err == nil {
+					p.result, err = target.Export(source, export.Options{})
+				}
+				p.rows = describe(p.result)
+				return p, err
+			}, func(p preview) { offer(host, name, target.ID, p) })
+		})})
+	}
+	widget.OpenMenu(host, "Export "+name+" to", items)
+}
+
+type preview struct {
+	result export.Result
+	rows   []widget.Row
+}
+
+func describe(result export.Result) []widget.Row {
+	var rows []widget.Row
+	for _, lost := range result.Lost {
+		rows = append(rows, content.Labelled(draw.In(themes.Warn, "loses"), 6, draw.Text(lost)))
+	}
+	if len(rows) == 0 {
+		rows = content.Lines(themes.Good, "The target loses nothing.")
+	}
+	var show func(dir string, files []export.File)
+	show = func(dir string, files []export.File) {
+		for _, f := range files {
+			rows = append(rows, content.Heading(draw.Title(dir+f.Path), draw.Muted(" "+spelling.Count(len(f.Data), "byte"))))
+			if show(f.Path+" › ", f.Inside); f.Inside == nil && bytes.IndexByte(f.Data, 0) < 0 {
+				rows = append(rows, content.File("", string(f.Data))...)
+			}
+		}
+	}
+	show("", result.Files)
+	return rows
+}
+
+func offer(host pane.Host, name, target string, p preview) {
+	place := workspace.Place(host.Snapshot())
+	widget.OpenDialog(host, name+" for "+target, p.rows, widget.Choice{Key: "w", Label: "Write these files…", Run: func() {
+		widget.OpenForm(host, "Write the export", []widget.Field{{Label: "Folder", Value: filepath.Join("dist", name+"-"+target), Help: "No file that differs is replaced."}}, func(values []string) error {
+			pane.Try(host, func() (string, error) {
+				return "wrote " + spelling.Count(len(p.result.Files), "file") + " to " + values[0], export.Write(place.Abs(values[0]), p.result.Files, false)
+			}, host.Say)
+			return nil
+		})
+	}}, widget.Choice{Key: "n", Label: "Leave it"})
+}
+
+// Inputs opens a form whose values reach the preview as they are typed.
+func Inputs(host pane.Host, inputs []model.Input) {
+	var fields []widget.Field
+	for _, in := range inputs {
+		help := fmt.Sprintf("%s, %s. %s", cmp.Or(spelling.Or(in.Validation.Enum), string(in.Type)), map[bool]string{true: "required", false: "optional"}[in.Required], in.Description)
+		if in.Default != nil {
+			help += " By default: " + in.DefaultText()
+		}
+		fields = append(fields, widget.Field{Label: in.Name, Value: host.Inputs()[in.Name], Help: help})
+	}
+	apply := func(values []string) error {
+		given := map[string]string{}
+		maps.Copy(given, host.Inputs())
+		for i, in := range inputs {
+			if given[in.Name] = values[i]; values[i] == "" {
+				delete(given, in.Name)
+			}
+		}
+		host.SetInputs(given)
+		_, problems := model.Bind(inputs, given)
+		var texts []string
+		for _, problem := range problems {
+			texts = append(texts, problem.Name+" "+problem.Message)
+		}
+		if len(texts) > 0 {
+			return errors.New(strings.Join(texts, "; "))
+		}
+		return nil
+	}
+	widget.OpenForm(host, "Inputs", fields, apply).Changed = func(values []string) { _ = apply(values) } // submitting shows the errors
+}
