@@ -13,6 +13,7 @@ const (
 	AgentSkills Dialect = "agent-skills"
 	Flat        Dialect = "flat"
 	Engine      Dialect = "engine"
+	Claw        Dialect = "claw"
 	IR          Dialect = "ir"
 )
 
@@ -28,6 +29,8 @@ func DialectOf(fileName string) Dialect {
 		return AgentSkills
 	case hasSuffixFold(fileName, ".skill.md"):
 		return Engine
+	case strings.EqualFold(fileName, "claw.md") || hasSuffixFold(fileName, ".claw.md"):
+		return Claw
 	case strings.EqualFold(fileName, "skill.json") || hasSuffixFold(fileName, ".skill.json"):
 		return IR
 	case hasSuffixFold(fileName, ".md"):
@@ -41,7 +44,7 @@ func hasSuffixFold(name, suffix string) bool {
 }
 
 func namedByFolder(fileName string) bool {
-	return strings.EqualFold(fileName, "SKILL.md") || strings.EqualFold(fileName, "skill.json")
+	return strings.EqualFold(fileName, "SKILL.md") || strings.EqualFold(fileName, "skill.json") || strings.EqualFold(fileName, "claw.md")
 }
 
 // marksSkill reports whether a file of this name is a skill wherever it lies.

@@ -69,7 +69,7 @@ func (s *Skill) readDescription(doc *frontmatter.Document, readable bool) {
 	} else {
 		at, hint = s.nearKey("description")
 	}
-	if readable {
+	if readable && (s.Dialect != Claw || field != nil) { // claw asks for none
 		s.checkDescription(at, hint)
 	}
 }

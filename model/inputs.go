@@ -76,6 +76,9 @@ func (s *Skill) Inputs() []Input {
 		input, _ := ReadInput(item) // loading has reported it
 		inputs = append(inputs, input)
 	}
+	if inputs == nil {
+		return s.workflowInputs()
+	}
 	return inputs
 }
 
@@ -177,10 +180,10 @@ func (in Input) parse(text string) (plain string, measure float64, unit, expecte
 	length := float64(utf8.RuneCountInString(text))
 	var items []json.RawMessage
 	var keys map[string]json.RawMessage
-	switch {
-	case in.Format == "json":
+	switch in.Format {
+	case "json":
 		return text, length, " characters", unless(json.Valid([]byte(text)), "JSON")
-	case in.Format == "url":
+	case "url":
 		u, err := url.Parse(text)
 		return text, length, " characters", unless(err == nil && u.Scheme != "" && u.Host != "", "a URL such as https://example.com")
 	}

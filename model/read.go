@@ -73,7 +73,7 @@ func parse(source Source, data []byte, text string, format textfile.Format) (*Sk
 func (s *Skill) readMarkdown(text string) Contents {
 	doc := frontmatter.Parse(text)
 	s.Fields = doc.Fields
-	if usesEngineKeys(s.Fields) && (s.IsSkill() || s.Fields.Get("skill").IsMap()) {
+	if s.Dialect != Claw && usesEngineKeys(s.Fields) && (s.IsSkill() || s.Fields.Get("skill").IsMap()) {
 		s.Dialect = Engine
 	}
 	readable := s.reportProblems(doc.Problems)

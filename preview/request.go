@@ -16,12 +16,16 @@ type PartKind string
 const (
 	ProtocolPart   PartKind = "protocol"
 	SkillPart      PartKind = "skill"
+	KnowledgePart  PartKind = "knowledge"
 	AdviserPart    PartKind = "adviser"
 	DirectivePart  PartKind = "directive"
 	InvocationPart PartKind = "invocation"
 	// ValuesPart lists the values of inputs that no body has a place for.
 	ValuesPart PartKind = "values"
-	InputPart  PartKind = "input"
+	// RecordsPart is what a hub query found, and OutputPart says what shape the reply must have.
+	RecordsPart PartKind = "records"
+	OutputPart  PartKind = "output"
+	InputPart   PartKind = "input"
 	// ToolPart is a tool's definition, and HandoffPart the result of calling the handoff tool.
 	ToolPart    PartKind = "tool"
 	HandoffPart PartKind = "handoff"
@@ -74,6 +78,10 @@ type Options struct {
 	NoProtocol bool
 	// Handoffs names the skills to which a dry run takes the handoff.
 	Handoffs []string
+	// Bindings is the manifest's tools setting.
+	Bindings *model.Value
+	// Records holds what each HubQuery found, or "" if the hub is unavailable. A placeholder stands for the others.
+	Records map[string]string
 }
 
 // Requests returns what each stage of a plan sends.
@@ -102,8 +110,25 @@ func request(plan *sip.Plan, index int, options Options) (Request, error) {
 	if plan.Protocol != nil && !options.NoProtocol {
 		admit(&r.System, ProtocolPart, plan.Protocol, SystemForm)
 	}
+	var active []*model.Skill
 	for _, m := range stage.With(sip.Active) {
 		admit(&r.System, SkillPart, m.Skill, SystemForm)
+		active = append(active, m.Skill)
+	}
+	var fetched []Part
+	for _, skill := range active {
+		texts, _ := Knowledge(skill) // ir validate and a run report a missing file
+		for _, text := range texts {
+			r.System = append(r.System, Part{KnowledgePart, skill.Name, text})
+		}
+		for _, query := range HubQueries(skill) {
+			fetched = append(fetched, Part{Kind: RecordsPart, Text: records(query, options.Records)})
+		}
+		for _, name := range ToolNames(skill) {
+			if tool, _, ok := ToolOf(skill, name, options.Bindings); ok && !slices.ContainsFunc(r.Tools, func(t Tool) bool { return t.Name == tool.Name }) {
+				r.Tools = append(r.Tools, tool)
+			}
+		}
 	}
 	for _, m := range stage.With(sip.Advisory) {
 		admit(&r.User, AdviserPart, m.Skill, BodyForm)
@@ -125,7 +150,9 @@ func request(plan *sip.Plan, index int, options Options) (Request, error) {
 	r.User = append(r.User,
 		Part{Kind: DirectivePart, Text: Text{generated(directive(plan, index+1))}},
 		Part{Kind: InvocationPart, Text: invocations(stage)},
-		Part{Kind: ValuesPart, Text: unplaced(stage, r.System, options.Inputs)},
+		Part{Kind: ValuesPart, Text: unplaced(stage, r.System, options.Inputs)})
+	r.User = append(append(r.User, fetched...),
+		Part{Kind: OutputPart, Text: Text{generated(outputInstructions(active))}},
 		Part{Kind: InputPart, Text: Text{input(index, options)}})
 	r.User = slices.DeleteFunc(r.User, func(p Part) bool { return p.Text.String() == "" })
 	return r, failure

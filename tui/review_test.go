@@ -11,7 +11,7 @@ func TestProtocolFrames(t *testing.T) {
 	d := example(t, 80, 24).press("5")
 	d.shows("1 proposed").golden("issues-80x24")
 	d.press("] j j j").shows("▎3. Precedence").golden("protocol-80x24")
-	d.press("] l l l").shows("blogger voice + plain-english voice → contested").golden("matrix-80x24")
+	d.press("] l l l l l").shows("blogger voice + plain-english voice → contested").golden("matrix-80x24")
 	d.press("enter").shows("› /blogger + /plain-english").press("ctrl+u").typed("Write a postmortem, then blog about it in caveman mode")
 	d.shows("means /postmortem | /blogger + /caveman!").golden("sentence-80x24")
 	d.press("alt+a").shows("› /postmortem | /blogger + /caveman!", "Input").press("ctrl+u").hides("Input")

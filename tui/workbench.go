@@ -22,6 +22,7 @@ import (
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/problems"
 	"skillbench/tui/internal/review"
+	"skillbench/tui/internal/runs"
 	"skillbench/tui/internal/skills"
 )
 
@@ -59,6 +60,7 @@ type workbench struct {
 	compose  *compose.Tab
 	problems *problems.Tab
 	review   *review.Tab
+	runs     *runs.Tab
 	manager  manage.Manager
 	// editor, if one is open, takes the place of the tab editorTab.
 	editor    *editor.Editor
@@ -97,10 +99,10 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 		return authoring.Trash(dir), err
 	}}
 	m.skills, m.compose, m.problems = skills.New(m, m.manager), compose.New(m), problems.New(m)
-	m.review = review.New(m, m.manager)
+	m.review, m.runs = review.New(m, m.manager), runs.New(m, system.getenv, m.compose.Order)
 	m.tabs = []tab{
 		{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}, {"Agents", action.GoAgents, hosts.New(m)},
-		{"Problems", action.GoProblems, m.problems}, {"Protocol", action.GoProtocol, m.review},
+		{"Problems", action.GoProblems, m.problems}, {"Protocol", action.GoProtocol, m.review}, {"Run", action.GoRun, m.runs},
 	}
 	return m, nil
 }

@@ -101,7 +101,7 @@ func TestAChangeOnDiskKeepsSelectionAndScroll(t *testing.T) {
 		lines = append(lines, fmt.Sprint("row ", i))
 	}
 	body := strings.Join(lines, "\n")
-	d := start(t, map[string]string{"skills/m/SKILL.md": skill("m", body)}).press("j j j tab pgdown pgdown").shows("› m ", "row 40")
+	d := start(t, map[string]string{"skills/m/SKILL.md": skill("m", body)}).press("j j j j j tab pgdown pgdown").shows("› m ", "row 40")
 	d.write(map[string]string{"skills/a/SKILL.md": skill("a", ""), "skills/m/SKILL.md": skill("m", strings.Replace(body, "row 40", "row forty", 1))})
 	d.shows("› m ", "row forty", "a was added to project; m changed")
 	d.press("2").typed("/caveman").write(map[string]string{"skills/caveman/SKILL.md": skill("caveman", "Ugh.")}).shows("caveman now comes from project", "Ugh.")
@@ -111,7 +111,7 @@ func TestMouse(t *testing.T) {
 	d := example(t, 120, 30).click("painter").shows("[Skill: painter]").click("Details").shows("yields to")
 	d.click("2 Compose").shows("Composition").click("1 Skills").click("project skillbench").shows("Folders").click("skillbench").hides("Folders")
 	d.send(tea.MouseWheelMsg{X: 5, Y: 5, Button: tea.MouseWheelDown})
-	d.shows("› release-notes")
+	d.shows("› read-source")
 	d.send(tea.MouseClickMsg{X: 43, Y: 9, Button: tea.MouseLeft})
 	d.send(tea.MouseMotionMsg{X: 70, Y: 9, Button: tea.MouseLeft})
 	if top := []rune(strings.Split(d.screen(), "\n")[1]); top[70] != '╭' && top[70] != '┏' {

@@ -41,6 +41,12 @@ func (a *app) printPlan(plan *sip.Plan, report workspace.Report, withText bool) 
 }
 
 func (a *app) printNotes(notes *workspace.Notes) {
+	for _, line := range notes.Flow {
+		a.out.line(plain(line.Indented()), in(themes.Bad, strings.TrimRight("  "+line.Problem, " ")))
+	}
+	if len(notes.Flow) > 0 {
+		a.out.line()
+	}
 	var rows [][]span
 	for _, link := range notes.Links {
 		rows = append(rows, []span{muted(string(link.Kind)), plain(link.String())})

@@ -19,7 +19,7 @@ var (
 		"model", "effort", "context", "agent", "background", "hooks", "paths", "shell"}
 	ownKeys = []string{"version", "author", "licence", "origin", "source", "homepage", "aliases", "command", "triggers", "trigger", "tools",
 		"suggested-tools", "suggested_tools"}
-	engineKeys = []string{"skill", "capabilities", "inputs", "outputs", "actions", "security", "runtime", "parameters", "ir"}
+	engineKeys = []string{"skill", "capabilities", "inputs", "outputs", "actions", "security", "runtime", "parameters", "ir", "workflow", "claw_version"}
 
 	knownKeys = slices.Concat(specKeys, sipKeys, hostKeys, ownKeys, engineKeys)
 	// switches are the keys that take true or false.

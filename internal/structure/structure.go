@@ -194,3 +194,13 @@ func (e element) change(now element) string {
 	}
 	return "was changed"
 }
+
+// Headings returns the text of each heading of a Markdown document.
+func Headings(text string) (titles []string) {
+	for _, e := range elementsOf(text, 1) {
+		if e.kind == heading {
+			titles = append(titles, e.text)
+		}
+	}
+	return titles
+}

@@ -4,18 +4,34 @@ package userdirs
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"path/filepath"
 )
 
+// Home returns the user's home folder, or "".
+func Home(getenv func(string) string) string { return cmp.Or(getenv("HOME"), getenv("USERPROFILE")) }
+
 // State returns the folder for one kind of thing that skillbench remembers.
 func State(getenv func(string) string, kind string) (string, error) {
-	base := getenv("XDG_STATE_HOME")
+	dir, err := folder(getenv, "XDG_STATE_HOME", ".local/state", kind)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, kind), nil
+}
+
+// Config returns the folder of the user's settings.
+func Config(getenv func(string) string) (string, error) {
+	return folder(getenv, "XDG_CONFIG_HOME", ".config", "settings")
+}
+
+func folder(getenv func(string) string, variable, belowHome, purpose string) (string, error) {
+	base := getenv(variable)
 	if !filepath.IsAbs(base) {
-		base = filepath.Join(cmp.Or(getenv("HOME"), getenv("USERPROFILE")), ".local", "state")
+		base = filepath.Join(Home(getenv), belowHome)
 	}
 	if !filepath.IsAbs(base) {
-		return "", errors.New("there is no folder for " + kind + "; set HOME or XDG_STATE_HOME")
+		return "", fmt.Errorf("there is no folder for %s; set HOME or %s", purpose, variable)
 	}
-	return filepath.Join(base, "skillbench", kind), nil
+	return filepath.Join(base, "skillbench"), nil
 }

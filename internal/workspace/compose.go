@@ -47,6 +47,7 @@ func (c *Composer) Compose(s *layers.Snapshot, text string, options preview.Opti
 	if err != nil {
 		return nil, err
 	}
+	options.Bindings = s.Manifest().Setting("tools")
 	requests, err := preview.Requests(plan, options)
 	if err != nil {
 		return nil, err
@@ -105,8 +106,8 @@ func origin(s *layers.Snapshot, part preview.Part) string {
 	if entry := s.Entry(part.Skill); entry != nil {
 		layer = entry.Layer
 	}
-	if part.Kind == preview.AdviserPart {
-		return fmt.Sprintf("adviser %s · %s", part.Skill, layer)
+	if part.Kind == preview.AdviserPart || part.Kind == preview.KnowledgePart {
+		return fmt.Sprintf("%s %s · %s", part.Kind, part.Skill, layer)
 	}
 	return fmt.Sprintf("%s · %s", part.Skill, layer)
 }

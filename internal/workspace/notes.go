@@ -17,6 +17,7 @@ import (
 // Notes are what the files say about a plan, beside its decisions.
 type Notes struct {
 	Links []LinkNote `json:"links"`
+	Flow  []FlowLine `json:"flow"`
 	// Quotes are the rows of the protocol's own matrix for pairs of the plan's skills.
 	Quotes []protocol.Conflict `json:"protocol_rows"`
 	// Issues are the Section 10 issues of its skills that are not fixed.
@@ -71,7 +72,7 @@ func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {
 	for _, skill := range skills {
 		names = append(names, skill.Name)
 	}
-	notes := Notes{Links: []LinkNote{}, Issues: OpenIssues(s, names...), Suggestions: []Suggestion{}}
+	notes := Notes{Links: []LinkNote{}, Flow: flowOf(s, plan), Issues: OpenIssues(s, names...), Suggestions: []Suggestion{}}
 	notes.Quotes = OrEmpty(slices.DeleteFunc(protocol.Conflicts(protocolText(s)), func(c protocol.Conflict) bool {
 		return !slices.Contains(names, c.A) || !slices.Contains(names, c.B)
 	}))

@@ -9,6 +9,7 @@ const (
 	InAgents   Scope = "Agents"
 	InProblems Scope = "Problems"
 	InProtocol Scope = "Protocol"
+	InRun      Scope = "Run"
 	Reading    Scope = "Reading"
 	Moving     Scope = "Moving"
 	Everywhere Scope = "Everywhere"
@@ -85,6 +86,11 @@ var (
 	GoToSkill    = add(InProtocol, "Go to the issue's skill", "its skill", "enter")
 	ComposePair  = add(InProtocol, "Open the pair in Compose", "compose", "enter")
 
+	CancelRun     = add(InRun, "Cancel the run", "cancel", "esc")
+	StartRun      = add(InRun, "Run the composition", "run", "enter")
+	DryRun        = add(InRun, "Show every request, command and action, and perform none", "dry run", "d")
+	ChooseRuntime = add(InRun, "Choose the runtime and the model", "runtime", "m")
+
 	NextView    = add(Reading, "Next view", "view", "]", "v")
 	PrevView    = add(Reading, "Previous view", "", "[")
 	Edit        = add(Reading, "Edit here", "edit", "e")
@@ -115,6 +121,7 @@ var (
 	GoAgents   = add(Everywhere, "Go to Agents", "", "3", "alt+3")
 	GoProblems = add(Everywhere, "Go to Problems", "", "4", "alt+4")
 	GoProtocol = add(Everywhere, "Go to Protocol", "", "5", "alt+5")
+	GoRun      = add(Everywhere, "Go to Run", "", "6", "alt+6")
 	NextAgent  = add(Everywhere, "See Skills and the editor's preview as the next agent does", "", "V", "f4")
 	Manifest   = add(Everywhere, "Edit the manifest, or write one (init)", "", "I")
 	Folders    = add(Everywhere, "Show the folders that are read", "", "F")

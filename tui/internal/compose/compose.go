@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/engine"
 	"skillbench/internal/spelling"
 	"skillbench/internal/workspace"
 	"skillbench/model"
@@ -83,6 +84,19 @@ func (t *Tab) Set(text string) {
 
 func (t *Tab) options() preview.Options {
 	return preview.Options{Input: t.input.Value(), NoProtocol: t.noProtocol, Handoffs: []string{t.handoff}, Inputs: t.host.Inputs()}
+}
+
+// Order returns what is being dry-run, for a real run.
+func (t *Tab) Order() engine.Order {
+	order := engine.Order{Text: t.Text(), Input: t.input.Value(), NoProtocol: t.noProtocol, Inputs: map[string]string{}}
+	if t.good != nil {
+		for _, in := range t.inputs() { // values typed for other skills are not meant
+			if value, given := t.host.Inputs()[in.Name]; given {
+				order.Inputs[in.Name] = value
+			}
+		}
+	}
+	return order
 }
 
 // Sync implements pane.Pane.

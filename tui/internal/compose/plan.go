@@ -26,6 +26,9 @@ func (t *Tab) planRows(width int) []widget.Row {
 	}
 	plan := t.good.Plan
 	rows = append(rows, flow(plan, t.stage, width)...)
+	for _, line := range t.good.Flow {
+		rows = append(rows, widget.Row{Line: draw.Line{draw.Text(line.Indented()), draw.In(themes.Bad, " "+line.Problem)}, Hang: 2 * line.Depth})
+	}
 	for _, link := range t.good.Links {
 		role := themes.Text
 		if link.Skill == "" {

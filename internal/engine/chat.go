@@ -1,0 +1,165 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"skillbench/internal/llm"
+	"skillbench/internal/sandbox"
+	"skillbench/internal/template"
+	"skillbench/model"
+	"skillbench/preview"
+	"skillbench/sip"
+)
+
+// chat is the runtime of a model, which may call tools.
+type chat struct {
+	name, model string
+	client      *llm.Client
+	maxTokens   int
+	timeout     *model.Value
+	tools       map[string]tool
+}
+
+func (c *chat) names() (runtime, model string) { return c.name, c.model }
+
+func (p *preparation) chat(st *stage, lead *member, name, modelName string) runtime {
+	_, fields := runtimeOf(lead.skill)
+	c := &chat{name: name, model: cmp.Or(modelName, "MODEL"), timeout: model.Option(fields, "timeout"), tools: map[string]tool{}}
+	var err error
+	if c.client, err = llm.New(name, p.getenv); err != nil {
+		p.refuse(lead.skill, err)
+		return nil
+	}
+	if p.lacks(lead.skill, c.client.Ready()); modelName == "" {
+		p.lacks(lead.skill, fmt.Errorf("the runtime %s needs a model; add --model, or put model: in %s", name, p.settings.Path))
+	}
+	if model.Option(fields, "endpoint", "url", "host", "base_url", "baseUrl", "api_key", "apiKey") != nil {
+		p.warn("%s: its runtime's endpoint and key are ignored, since only your own variables choose them", lead.skill.Name)
+	}
+	own, _ := strconv.Atoi(model.Option(fields, "max_tokens", "maxTokens").String()) // none, or no number, is 0
+	for _, m := range st.members {
+		if own <= 0 {
+			own, _ = strconv.Atoi(m.skill.IR().Get("output_contract", "max_tokens").String())
+		}
+		for _, name := range preview.ToolNames(m.skill) {
+			if _, taken := c.tools[model.ToolName(name)]; taken {
+				continue
+			}
+			if t, ok := p.tool(m, name); ok {
+				c.tools[model.ToolName(name)] = t
+			} else {
+				p.warn("%s: the tool %s is not offered, since nothing is bound to that name", m.skill.Name, name)
+			}
+		}
+	}
+	c.maxTokens = cmp.Or(p.order.MaxTokens, max(0, own), int(p.settings.MaxTokens), DefaultMaxTokens)
+	return c
+}
+
+func (c *chat) run(ctx context.Context, t *turn, f *flow, index int, options preview.Options) (string, error) {
+	options.Records = t.queryHub(ctx, f.stages[index])
+	requests, err := preview.Requests(f.plan, options)
+	if err != nil {
+		return "", err
+	}
+	request := requests[index]
+	conversation := llm.Conversation{Model: c.model, System: request.SystemBlocks(), User: request.UserMessage(), Tools: request.Tools,
+		MaxTokens: c.maxTokens, Context: int(t.settings.Context)}
+	sent := func(body string) {
+		t.emit(Event{Kind: Sent, Stage: t.index, Text: "POST " + c.client.URL(), Body: body})
+	}
+	if t.order.DryRun {
+		sent(string(c.client.Body(conversation)))
+		return "", nil
+	}
+	var output string
+	for range maxToolRounds {
+		limited, cancel := t.limit(ctx, c.timeout, DefaultTimeout)
+		reply, err := c.client.Chat(limited, conversation, llm.Listener{Sent: sent, Text: t.stream, Retry: func(why string) { t.tell(Warned, why) }})
+		cancel()
+		t.result.Usage, output = t.result.Plus(reply.Usage), output+reply.Text
+		if err = cmp.Or(err, reply.Unfinished()); err != nil || len(reply.Calls) == 0 && !reply.Paused() {
+			return output, err
+		}
+		exchange := llm.Turn{Reply: reply}
+		for _, call := range reply.Calls {
+			output = "" // what a model says before a call is not its answer
+			t.tell(Acted, fmt.Sprintf("tool %s %.200s", call.Name, call.Arguments))
+			text, err := c.answer(ctx, t, f, index, options, call)
+			if err != nil {
+				text = "Error: " + err.Error()
+				t.tell(Warned, fmt.Sprintf("the tool %s failed: %v", call.Name, err))
+			}
+			exchange.Answers = append(exchange.Answers, llm.Answer{Call: call, Text: t.secrets.hide(text), Failed: err != nil})
+		}
+		conversation.Turns = append(conversation.Turns, exchange)
+	}
+	return output, fmt.Errorf("the model still called tools after %d rounds, which is the limit", maxToolRounds)
+}
+
+func (c *chat) answer(ctx context.Context, t *turn, f *flow, index int, options preview.Options, call llm.Call) (string, error) {
+	arguments := objectIn(cmp.Or(call.Arguments, "{}"))
+	if arguments == nil {
+		return "", errors.New("the arguments are not a JSON object")
+	}
+	if tool, offered := c.tools[call.Name]; offered {
+		return tool.call(ctx, t, arguments)
+	}
+	if call.Name != preview.HandoffTool {
+		return "", fmt.Errorf("there is no tool named %q", call.Name)
+	}
+	links, name := f.plan.Handoffs(index+1), template.Plain(arguments["skill"])
+	i := slices.IndexFunc(links, func(l sip.Link) bool { return l.Target.Name == name })
+	if i < 0 {
+		return "", fmt.Errorf("no handoff to %q is declared", name)
+	}
+	text, err := preview.Skill(links[i].Target, preview.BodyForm, options.Inputs)
+	return text.String(), err
+}
+
+// queryHub asks the user's own endpoint, which is outside the sandbox.
+func (t *turn) queryHub(ctx context.Context, st *stage) map[string]string {
+	records := map[string]string{}
+	for _, m := range st.members {
+		for _, query := range preview.HubQueries(m.skill) {
+			body, err := fillValue(t.scope, query.Source)
+			if t.settings.Hub == "" {
+				err = errors.New("your settings name no hub")
+			} else if t.order.DryRun {
+				t.emit(Event{Kind: Sent, Stage: t.index, Text: "POST to your hub", Body: string(body)})
+				continue
+			}
+			if records[query.Name] = ""; err == nil {
+				records[query.Name], err = t.postOwn(ctx, t.settings.Hub, body)
+			}
+			if err != nil {
+				t.tell(Warned, fmt.Sprintf("%s: a hub query is unavailable: %v", m.skill.Name, err))
+			}
+		}
+	}
+	return records
+}
+
+// postOwn posts to an endpoint from the user's settings. Its errors leave out the path, which may be a secret.
+func (t *turn) postOwn(ctx context.Context, address string, body []byte) (string, error) {
+	ctx, cancel := t.limit(ctx, nil, commandTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	reply, err := sandbox.Policy{Hosts: []string{request.URL.Host}}.Do(request)
+	if err != nil {
+		return "", errors.New(strings.Replace(err.Error(), request.URL.Host+request.URL.EscapedPath(), request.URL.Host, 1))
+	}
+	return reply, nil
+}

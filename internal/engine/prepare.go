@@ -1,0 +1,241 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"skillbench/internal/sandbox"
+	"skillbench/internal/settings"
+	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/preview"
+	"skillbench/sip"
+)
+
+// InputsError lists every input that has no valid value.
+type InputsError []model.InputError
+
+func (e InputsError) Error() string {
+	lines := make([]string, len(e))
+	for i, problem := range e {
+		lines[i] = problem.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// preparation gathers every reason why a run cannot start.
+type preparation struct {
+	*Run
+	snapshot *layers.Snapshot
+	members  []*member
+	pinned   map[string]*model.Skill
+	parts    int
+	problems []error
+}
+
+// Prepare plans an order, and refuses it for any fault that can be known before it starts.
+func Prepare(s *layers.Snapshot, order Order, getenv func(string) string) (*Run, error) {
+	own, err := settings.Load(getenv)
+	if err != nil {
+		return nil, err
+	}
+	ceiling, err := sandbox.ParseLevel(cmp.Or(order.Trust, own.Trust))
+	if err != nil {
+		return nil, err
+	}
+	plan, err := new(workspace.Composer).Plan(s, order.Text)
+	if err != nil {
+		return nil, err
+	}
+	id := time.Now().UTC().Format("20060102T150405Z-") + strings.ToLower(rand.Text()[:10])
+	p := &preparation{Run: &Run{ID: id, order: order, getenv: getenv, settings: own, secrets: secretsOf(own, getenv)}, snapshot: s, pinned: map[string]*model.Skill{}}
+	p.top = p.flow(plan, nil)
+	if err := p.checkInputs(); err != nil {
+		return nil, err
+	}
+	if err := p.checkTrust(ceiling); err != nil && !order.DryRun {
+		return nil, err
+	} else if err != nil {
+		p.warn("a real run would be %v", err)
+	}
+	return p.Run, errors.Join(p.problems...)
+}
+
+func (p *preparation) refuse(skill *model.Skill, err error) {
+	if err == nil {
+		return
+	}
+	err = fmt.Errorf("%s: %w", skill.Name, err)
+	if !slices.ContainsFunc(p.problems, func(known error) bool { return known.Error() == err.Error() }) {
+		p.problems = append(p.problems, err)
+	}
+}
+
+// lacks is refuse for something that this machine lacks, which need not stop a dry run.
+func (p *preparation) lacks(skill *model.Skill, err error) {
+	if err != nil && p.order.DryRun {
+		p.warn("%s: %v", skill.Name, err)
+	} else {
+		p.refuse(skill, err)
+	}
+}
+
+func (p *preparation) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(p.warnings, text) {
+		p.warnings = append(p.warnings, text)
+	}
+}
+
+// pin reads a skill once for the whole run, so that a save cannot mix two versions.
+func (p *preparation) pin(skill *model.Skill) *model.Skill {
+	if skill == nil || p.pinned[skill.Path] != nil {
+		return p.pinned[cmp.Or(skill, &model.Skill{}).Path]
+	}
+	loaded, err := skill.Load()
+	if p.refuse(skill, err); err != nil {
+		loaded = skill
+	}
+	if p.order.Admit != nil {
+		p.refuse(skill, p.order.Admit(loaded))
+	}
+	p.pinned[skill.Path] = loaded
+	return loaded
+}
+
+func (p *preparation) flow(plan *sip.Plan, above []string) *flow {
+	plan.Protocol = p.pin(plan.Protocol)
+	for i := range plan.Links {
+		plan.Links[i].Target = p.pin(plan.Links[i].Target)
+	}
+	for _, d := range plan.Diagnostics {
+		if d.Severity != model.Info {
+			p.warn("%s", d.Message)
+		}
+	}
+	f := &flow{plan: plan, depth: len(above), bindings: p.snapshot.Manifest().Setting("tools")}
+	for _, planned := range plan.Stages {
+		for i := range planned.Members {
+			planned.Members[i].Skill = p.pin(planned.Members[i].Skill)
+		}
+		st := &stage{}
+		for _, m := range planned.With(sip.Active) {
+			st.members = append(st.members, p.member(m.Skill, append(slices.Clip(above), m.Skill.Name)))
+		}
+		p.chooseRuntime(st, len(above) == 0 && len(plan.Stages) == 1)
+		f.stages = append(f.stages, st)
+	}
+	return f
+}
+
+func (p *preparation) part(from *model.Skill, text string, above []string) *flow {
+	plan, err := workspace.Part(p.snapshot, text, above)
+	if p.parts++; p.parts > workspace.MaxFlow {
+		err = fmt.Errorf("more than %d skills are composed; split the work", workspace.MaxFlow)
+	}
+	if p.refuse(from, err); err != nil {
+		return nil
+	}
+	return p.flow(plan, above)
+}
+
+// unreadKeys are rules under which a key, perhaps of the sandbox or an action, may have been lost.
+var unreadKeys = []string{"yaml-invalid", "yaml-duplicate-key", "frontmatter-unclosed", "json-invalid", "limit"}
+
+func (p *preparation) member(skill *model.Skill, above []string) *member {
+	m := &member{skill: skill}
+	p.members = append(p.members, m)
+	for _, d := range skill.Diagnostics {
+		if slices.Contains(unreadKeys, d.Rule) {
+			p.refuse(skill, fmt.Errorf("line %d: %s; %s", d.Line, d.Message, d.Remedy))
+		}
+	}
+	p.refuse(skill, p.readSecurity(m))
+	_, err := preview.Knowledge(skill)
+	p.refuse(skill, err)
+	for _, key := range []string{"society", "adapters", "hooks", "environment", "knowledge"} {
+		if skill.Dialect == model.Engine && skill.Setting(key) != nil {
+			p.warn("%s: its key %s is not acted on", skill.Name, key)
+		}
+	}
+	for _, step := range skill.Workflow() {
+		m.steps = append(m.steps, p.step(m, step, above))
+	}
+	for _, action := range skill.Actions() {
+		m.actions = append(m.actions, p.action(m, action, above))
+	}
+	return m
+}
+
+func (p *preparation) checkTrust(ceiling sandbox.Level) error {
+	refusal := &TrustError{Ceiling: ceiling}
+	for _, m := range p.members {
+		need := Need{m.skill.Name, m.box.Policy}
+		same := func(other Need) bool { return other.String() == need.String() }
+		if slices.ContainsFunc(p.needs, same) {
+			continue
+		}
+		if p.needs = append(p.needs, need); need.Level > ceiling && !slices.ContainsFunc(p.order.Consent, same) {
+			refusal.Needs = append(refusal.Needs, need)
+		}
+	}
+	if refusal.Needs == nil {
+		return nil
+	}
+	return refusal
+}
+
+// checkInputs lets an input be missing only where the run itself may yet give it, or never ask for it.
+func (p *preparation) checkInputs() error {
+	var problems InputsError
+	var declared []string
+	var check func(f *flow, coming []string, certain, hasText bool) []string
+	check = func(f *flow, coming []string, certain, hasText bool) []string {
+		for i, st := range f.stages {
+			for _, m := range st.members {
+				inputs := m.skill.Inputs()
+				_, found := model.Bind(inputs, p.order.Inputs)
+				for _, in := range inputs {
+					declared = append(declared, in.Name)
+				}
+				for _, problem := range found {
+					excused := f.depth > 0 && (!certain || slices.Contains(coming, problem.Name)) || m.takesText(f.depth) == problem.Name && (hasText || i > 0)
+					if !slices.Contains(problems, problem) && (!problem.Missing || !excused) {
+						problems = append(problems, problem)
+					}
+				}
+				for _, in := range inputs {
+					coming = append(coming, in.Name)
+				}
+				for _, out := range m.skill.Outputs() {
+					coming = append(append(coming, out.Name), out.Properties...)
+				}
+				for _, a := range slices.Concat(m.steps, m.actions) {
+					for _, part := range a.parts {
+						if part != nil {
+							coming = check(part, coming, certain && a.certain, true)
+						}
+					}
+				}
+			}
+		}
+		return coming
+	}
+	check(p.top, nil, true, p.order.Input != "")
+	for _, name := range slices.Sorted(maps.Keys(p.order.Inputs)) {
+		if !slices.Contains(declared, name) && !slices.ContainsFunc(p.members, func(m *member) bool { return m.uses(name) }) {
+			problems = append(problems, model.InputError{Name: name, Message: "is not declared" + spelling.Hint(name, declared)})
+		}
+	}
+	if problems == nil {
+		return nil
+	}
+	return problems
+}

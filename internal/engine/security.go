@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/llm"
+	"skillbench/internal/sandbox"
+	"skillbench/internal/settings"
+	"skillbench/internal/userdirs"
+	"skillbench/internal/workspace"
+	"skillbench/model"
+)
+
+// narrowing is what a skill's security key has ruled out, and an implied request cannot bring back.
+type narrowing struct{ offline, readOnly bool }
+
+func (p *preparation) readSecurity(m *member) error {
+	security := m.skill.Setting("security")
+	m.box = sandbox.Box{Workspace: workspace.Root(p.snapshot), SkillDir: m.skill.Dir(), Getenv: p.getenv}
+	config, _ := userdirs.Config(p.getenv) // without a HOME there is nothing to hide
+	state, _ := userdirs.State(p.getenv, "")
+	m.box.Private = slices.DeleteFunc([]string{userdirs.Home(p.getenv), config, state}, func(dir string) bool { return dir == "" })
+	level, err := sandbox.ParseLevel(security.Get("sandbox").String())
+	if err != nil {
+		return fmt.Errorf("security.sandbox: %w", err)
+	}
+	network, hostKeys := security.Get("network"), []string{"allowed_hosts", "allowedHosts", "allowed_domains", "allowedDomains", "allowlist", "hosts", "domains"}
+	hosts := cmp.Or(model.Option(security, hostKeys...), model.Option(network, append(hostKeys, "allow")...))
+	if on, said := network.Bool(); said && !on || network.String() == "none" {
+		m.offline = true
+	} else if !said && !network.IsMap() && !network.IsNull() {
+		hosts = network
+	}
+	files := security.Get("filesystem")
+	switch strings.NewReplacer("-", "", "_", "", "/", "").Replace(strings.ToLower(files.String())) {
+	case "none", "false":
+		m.box.Blind, m.readOnly = true, true
+	case "readonly", "read", "ro":
+		m.readOnly = true
+	case "readwrite", "write", "rw", "workspace", "full", "true":
+	default:
+		if !files.IsNull() {
+			return fmt.Errorf("line %d: security.filesystem is none, readonly or readwrite", files.Line)
+		}
+	}
+	m.box.Blind = m.box.Blind || filepath.Dir(m.box.Workspace) == m.box.Workspace // the whole disk is no workspace
+	m.box.Level, m.box.Writes = level, level > sandbox.Strict && !m.readOnly
+	if level > sandbox.Strict && !m.offline {
+		m.box.Hosts, m.box.AnyHost = hosts.Strings(), level == sandbox.Privileged && hosts == nil
+	}
+	return nil
+}
+
+// implyHost makes the request that an HTTP runtime, action or tool stands for. A host that a value decides must be listed.
+func (m *member) implyHost(address string) error {
+	if address == "" {
+		return fmt.Errorf("an HTTP request has no url; add one")
+	}
+	if m.offline {
+		return fmt.Errorf("it calls %s, but its security.network is off; remove one of the two", address)
+	}
+	m.box.Level = max(m.box.Level, sandbox.Standard)
+	fixed, _, varies := strings.Cut(address, "{")
+	u, err := url.Parse(fixed)
+	if varies && (err != nil || u.Host == "" || u.Path == "" && !strings.Contains(fixed, "?")) {
+		return nil
+	}
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return fmt.Errorf("%q is not an http or https URL", address)
+	}
+	if m.box.Allow(u) != nil {
+		m.box.Hosts = append(m.box.Hosts, u.Host)
+	}
+	return nil
+}
+
+// key returns the user's key of that name, if the settings bind it to the URL's host.
+func (r *Run) key(name string, to *url.URL) (header, value string, err error) {
+	key, known := r.settings.Keys[name]
+	switch value = strings.TrimSpace(r.getenv(key.Env)); {
+	case !known:
+		err = fmt.Errorf("it needs the key %q; bind that to a variable and its hosts under keys in %s", name, r.settings.Path)
+	case to != nil && !sandbox.Matches(key.Hosts, to):
+		err = fmt.Errorf("the key %q may not go to %s; its hosts are set in %s", name, to.Host, r.settings.Path)
+	case value == "":
+		err = fmt.Errorf("the key %q is empty; set %s", name, key.Env)
+	case key.Header == "":
+		return "Authorization", "Bearer " + value, nil
+	}
+	return key.Header, value, err
+}
+
+// secrets are the values that are hidden wherever text leaves a run.
+type secrets []string
+
+const (
+	hiddenMark     = "[redacted]"
+	shortestSecret = 6 // a stand-in such as "x" would garble ordinary text
+)
+
+func secretsOf(own settings.Settings, getenv func(string) string) (s secrets) {
+	variables := llm.KeyVariables()
+	for _, key := range own.Keys {
+		variables = append(variables, key.Env)
+	}
+	for _, variable := range variables {
+		if value := strings.TrimSpace(getenv(variable)); len(value) >= shortestSecret {
+			s = append(s, value)
+		}
+	}
+	slices.SortFunc(s, func(a, b string) int { return len(b) - len(a) })
+	return s
+}
+
+func (s secrets) hide(text string) string {
+	for _, secret := range s {
+		text = strings.ReplaceAll(text, secret, hiddenMark)
+	}
+	return text
+}
+
+// pending returns where a stream's text may have begun a secret that its next piece would finish.
+func (s secrets) pending(text string) int {
+	if len(s) > 0 {
+		for i := max(0, len(text)-len(s[0])); i < len(text); i++ {
+			if slices.ContainsFunc(s, func(secret string) bool { return strings.HasPrefix(secret, text[i:]) }) {
+				return i
+			}
+		}
+	}
+	return len(text)
+}

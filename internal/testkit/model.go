@@ -1,0 +1,115 @@
+package testkit
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Said is a scripted reply: a text, or a call of a tool.
+type Said struct {
+	Text, Tool, Arguments string
+	// CutOff ends the reply at the token limit, and Broken with an error in mid-stream.
+	CutOff, Broken bool
+	// Status, if set, refuses the request with Text.
+	Status int
+	// Hang keeps the stream open after Text, until the client leaves.
+	Hang bool
+}
+
+// Model is a loopback server that speaks all three model protocols.
+type Model struct {
+	URL    string
+	mutex  sync.Mutex
+	bodies []string
+}
+
+// NewModel answers with each of script in turn, and then with the last again.
+func NewModel(t testing.TB, script ...Said) *Model {
+	m := &Model{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		m.mutex.Lock()
+		said := script[min(len(m.bodies), len(script)-1)]
+		m.bodies = append(m.bodies, string(body))
+		m.mutex.Unlock()
+		if said.Status != 0 {
+			w.Header().Set("Retry-After-Ms", "1")
+			http.Error(w, `{"error":{"message":`+quote(said.Text)+`}}`, said.Status)
+			return
+		}
+		text, end := streams[r.URL.Path](said)
+		if said.Broken {
+			end = []string{`{"error":"out of memory"}`}
+		}
+		for i, event := range slices.Concat(text, end) {
+			if i == len(text) && said.Hang {
+				<-r.Context().Done()
+				return
+			}
+			if r.URL.Path != "/api/chat" {
+				event = "event: x\ndata: " + event + "\n"
+			}
+			_, _ = io.WriteString(w, event+"\n")
+			_ = http.NewResponseController(w).Flush()
+		}
+	}))
+	t.Cleanup(server.Close)
+	m.URL = server.URL
+	return m
+}
+
+// Bodies returns the requests so far.
+func (m *Model) Bodies() []string {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return slices.Clone(m.bodies)
+}
+
+// Env returns the variables that lead each runtime to a server.
+func Env(url string) map[string]string {
+	return map[string]string{"OLLAMA_HOST": url, "ANTHROPIC_BASE_URL": url, "OPENAI_BASE_URL": url + "/v1"}
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
+
+// halves puts each half of a text into an event, since a client must join them.
+func halves(text, event string) []string {
+	return []string{strings.Replace(event, "TEXT", quote(text[:len(text)/2]), 1), strings.Replace(event, "TEXT", quote(text[len(text)/2:]), 1)}
+}
+
+var streams = map[string]func(Said) (text, end []string){
+	"/api/chat": func(s Said) (text, end []string) {
+		if text = halves(s.Text, `{"message":{"content":TEXT}}`); s.Tool != "" {
+			text = append(text, fmt.Sprintf(`{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`, s.Tool, s.Arguments))
+		}
+		return text, []string{`{"done":true,"prompt_eval_count":10,"eval_count":3,"done_reason":"` + map[bool]string{true: "length", false: "stop"}[s.CutOff] + `"}`}
+	},
+	"/v1/chat/completions": func(s Said) (text, end []string) {
+		if text = halves(s.Text, `{"choices":[{"delta":{"content":TEXT}}]}`); s.Tool != "" {
+			text = append(text, fmt.Sprintf(`{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":%q}}]}}]}`, s.Tool))
+			text = append(text, halves(s.Arguments, `{"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":TEXT}}]}}]}`)...)
+		}
+		return text, []string{`{"choices":[{"finish_reason":"` + map[bool]string{true: "length", false: "stop"}[s.CutOff] + `"}]}`,
+			`{"choices":[],"usage":{"prompt_tokens":10,"completion_tokens":3}}`, "[DONE]"}
+	},
+	"/v1/messages": func(s Said) (text, end []string) {
+		text = slices.Concat([]string{`{"type":"message_start","message":{"usage":{"input_tokens":4,"cache_read_input_tokens":6}}}`, `{"type":"ping"}`,
+			`{"index":0,"content_block":{"type":"thinking","thinking":"hm"}}`, `{"index":0,"delta":{"signature":"signed"}}`,
+			`{"index":1,"content_block":{"type":"text","text":""}}`}, halves(s.Text, `{"index":1,"delta":{"text":TEXT}}`))
+		if s.Tool != "" {
+			text = append(text, fmt.Sprintf(`{"index":2,"content_block":{"type":"tool_use","id":"c1","name":%q,"input":{}}}`, s.Tool))
+			text = append(text, halves(s.Arguments, `{"index":2,"delta":{"partial_json":TEXT}}`)...)
+		}
+		return text, []string{`{"usage":{"output_tokens":3},"delta":{"stop_reason":"` + map[bool]string{true: "max_tokens", false: "end_turn"}[s.CutOff] + `"}}`, `{"type":"message_stop"}`}
+	},
+}

@@ -1,0 +1,260 @@
+// Package runs is the Run tab: it runs the composition of the Compose tab, and
+// shows each stage as it streams.
+package runs
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skillbench/internal/engine"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// stage is what has been heard of one.
+type stage struct {
+	engine.StageResult
+	began  time.Time
+	text   string
+	events []engine.Event
+}
+
+// Tab is the Run tab.
+type Tab struct {
+	host   pane.Host
+	getenv func(string) string
+	// order gives what is in the Compose tab now.
+	order          func() engine.Order
+	runtime, model string
+
+	room  draw.Size
+	split widget.Split
+	list  widget.List
+	pager widget.Pager
+	views widget.Tabs
+
+	// cancel is set while a run is under way, and ended is closed once it is over.
+	cancel  context.CancelFunc
+	ended   chan struct{}
+	stages  []stage
+	result  *engine.Result
+	refusal error
+	// notes came before the first stage.
+	notes  []engine.Event
+	outbox []engine.Entry
+
+	reading pane.Job
+}
+
+const (
+	outputView = iota
+	requestView
+	outboxView
+)
+
+// New returns the tab.
+func New(host pane.Host, getenv func(string) string, order func() engine.Order) *Tab {
+	return &Tab{host: host, getenv: getenv, order: order, views: widget.Tabs{Names: []string{"Output", "Request", "Outbox"}}}
+}
+
+// Sync implements pane.Pane.
+func (t *Tab) Sync(room draw.Size) {
+	t.room = room
+	t.show()
+	t.readOutbox()
+}
+
+func (t *Tab) readOutbox() {
+	getenv := t.getenv
+	pane.Latest(t.host, &t.reading, func() []engine.Entry { return engine.Outbox(getenv) }, func(entries []engine.Entry) { t.outbox = entries; t.show() })
+}
+
+// Stop cancels a run, and waits until its processes have ended.
+func (t *Tab) Stop() {
+	if t.cancel != nil {
+		t.cancel()
+	}
+	if t.ended != nil {
+		<-t.ended
+	}
+}
+
+// news is an event, or the end of a run.
+type news struct {
+	event  engine.Event
+	at     time.Time
+	result *engine.Result
+	err    error
+}
+
+func (t *Tab) start(order engine.Order) {
+	ctx, cancel := context.WithCancel(context.Background())
+	order.Runtime, order.Model = t.runtime, t.model
+	t.cancel, t.stages, t.result, t.refusal, t.notes = cancel, nil, nil, nil, nil
+	t.views.Current = map[bool]int{true: requestView, false: outputView}[order.DryRun]
+	feed, ended, snapshot, getenv := make(chan news, 1024), make(chan struct{}), t.host.Snapshot(), t.getenv
+	t.ended = ended
+	t.host.Start(func() tea.Msg {
+		go func() {
+			var end news
+			if run, err := engine.Prepare(snapshot, order, getenv); err != nil {
+				end.err = err
+			} else {
+				end.result = new(run.Execute(ctx, func(e engine.Event) {
+					select {
+					case feed <- news{event: e, at: time.Now()}:
+					case <-ctx.Done(): // nobody may be listening; the result has it all
+					}
+				}))
+			}
+			close(ended)
+			feed <- end
+		}()
+		return pane.Done(func() { t.listen(feed, order) })
+	})
+	t.show()
+}
+
+// listen takes all the news that there is at once, and wakes each second for the clock.
+func (t *Tab) listen(feed chan news, order engine.Order) {
+	pane.Go(t.host, func() (all []news) {
+		select {
+		case first := <-feed:
+			all = append(all, first)
+		case <-time.After(time.Second):
+		}
+		for range len(feed) {
+			all = append(all, <-feed)
+		}
+		return all
+	}, func(all []news) {
+		for _, n := range all {
+			t.hear(n, order)
+		}
+		if t.show(); t.cancel != nil {
+			t.listen(feed, order)
+		}
+	})
+}
+
+func (t *Tab) hear(n news, order engine.Order) {
+	switch e := n.event; {
+	case n.result != nil || n.err != nil:
+		t.finish(n, order)
+	case e.Kind == engine.Started:
+		t.stages = append(t.stages, stage{StageResult: *e.Result, began: n.at})
+		if t.list.Resize(len(t.stages), t.listHeight()); !order.DryRun {
+			t.list.Move(len(t.stages) - 1)
+		}
+	case e.Stage >= len(t.stages):
+		t.notes = append(t.notes, e)
+	case e.Kind == engine.Finished:
+		t.stages[e.Stage].StageResult = *e.Result
+	case e.Kind == engine.Streamed:
+		t.stages[e.Stage].text += e.Text
+	default:
+		t.stages[e.Stage].events = append(t.stages[e.Stage].events, e)
+	}
+}
+
+func (t *Tab) finish(n news, order engine.Order) {
+	t.cancel()
+	t.cancel, t.result, t.refusal = nil, n.result, n.err
+	if n.result != nil {
+		t.stages = append(t.stages, make([]stage, len(n.result.Stages)-len(t.stages))...)
+		for i, result := range n.result.Stages {
+			t.stages[i].StageResult = result
+		}
+		t.readOutbox()
+	}
+	refusal, needsConsent := errors.AsType[*engine.TrustError](n.err)
+	if !needsConsent {
+		return
+	}
+	var rows []widget.Row
+	for _, need := range refusal.Needs {
+		rows = append(rows, content.Say(draw.In(themes.Warn, need.String())))
+	}
+	rows = append(rows, widget.Row{}, content.Say(draw.Muted("Your trust is "+refusal.Ceiling.String()+". A dry run shows each request and command.")))
+	order.Consent = refusal.Needs
+	widget.OpenDialog(t.host, "Allow this run?", rows, widget.Choice{Key: "n", Label: "no", Run: func() {}},
+		widget.Choice{Key: "y", Label: "allow it once", Run: func() { t.start(order) }})
+}
+
+// Handler implements pane.Pane.
+func (t *Tab) Handler(a *action.Action) pane.Handler {
+	if a == action.CancelRun && !t.Typing() {
+		return pane.When(t.cancel != nil, func() { t.cancel() })
+	}
+	if t.split.Right {
+		if handler := t.pager.Handler(a); handler.Applies() || t.Typing() {
+			return handler
+		}
+	} else if handler := t.list.Handler(a, false, t.show); handler.Applies() {
+		return handler
+	}
+	switch a {
+	case action.StartRun, action.DryRun:
+		order := t.order()
+		if order.DryRun = a == action.DryRun; t.cancel != nil {
+			return pane.Handler{Blocked: "a run is under way"}
+		}
+		return pane.Unless(strings.Trim(order.Text, " /") == "", "type a composition in the Compose tab first", func() { t.start(order) })
+	case action.ChooseRuntime:
+		return pane.Do(t.chooseRuntime)
+	case action.NextView, action.PrevView:
+		return pane.Do(func() {
+			count := len(t.views.Names)
+			t.views.Current = (t.views.Current + map[bool]int{true: 1, false: count - 1}[a == action.NextView]) % count
+			t.show()
+			t.pager.ScrollTo(0)
+		})
+	case action.Copy:
+		return pane.When(len(t.stages) > 0, func() { t.host.Copy("the output", t.current().output()) })
+	}
+	return t.split.Handler(a, t.show)
+}
+
+func (t *Tab) chooseRuntime() {
+	widget.OpenForm(t.host, "Runtime", []widget.Field{
+		{Label: "runtime", Value: t.runtime, Help: "ollama, claude or openai; empty for the skill's, or your settings'"},
+		{Label: "model", Value: t.model, Help: "empty for the skill's, or your settings'"},
+	}, func(values []string) error {
+		runtime := strings.TrimSpace(values[0])
+		if runtime != "" && !slices.Contains(engine.Runtimes(), runtime) {
+			return errors.New("the runtime is one of " + strings.Join(engine.Runtimes(), ", "))
+		}
+		t.runtime, t.model = runtime, strings.TrimSpace(values[1])
+		return nil
+	})
+}
+
+// Typing implements pane.Pane.
+func (t *Tab) Typing() bool { return t.pager.Typing() }
+
+// Type implements pane.Pane.
+func (t *Tab) Type(msg tea.Msg) { t.pager.Type(msg) }
+
+// Mouse implements pane.Pane.
+func (t *Tab) Mouse(m pane.Mouse) {
+	left, right := t.areas()
+	view, onTab := t.views.At(m.X-right.X-2, right.W-4)
+	switch {
+	case t.split.Mouse(m, left, right), t.list.Mouse(m, left.Inner()):
+	case m.Gesture == pane.Click && m.Y == right.Y && onTab:
+		t.views.Current = view
+	case right.Contains(m.Point):
+		t.pager.Scroll(m.Scroll())
+		return
+	}
+	t.show()
+}

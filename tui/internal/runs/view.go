@@ -1,0 +1,132 @@
+package runs
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"skillbench/internal/engine"
+	"skillbench/internal/tokens"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+const headHeight = 3
+
+func (t *Tab) areas() (left, right draw.Rect) {
+	return t.split.Layout(draw.Rect{Y: headHeight, W: t.room.W, H: t.room.H - headHeight}, max(26, t.room.W/4))
+}
+
+func (t *Tab) listHeight() int {
+	left, _ := t.areas()
+	return left.Inner().H
+}
+
+func (t *Tab) current() stage {
+	if t.list.Cursor >= len(t.stages) {
+		return stage{}
+	}
+	return t.stages[t.list.Cursor]
+}
+
+func (s stage) output() string { return cmp.Or(s.Output, s.text) }
+
+func (t *Tab) show() {
+	_, right := t.areas()
+	t.list.Resize(len(t.stages), t.listHeight())
+	t.pager.Resize(right.Inner().Size())
+	rows := t.rows()
+	if t.pager.Set(rows); t.cancel != nil && !t.split.Right && t.views.Current == outputView {
+		t.pager.ScrollTo(len(rows))
+	}
+}
+
+func (t *Tab) rows() (rows []widget.Row) {
+	s := t.current()
+	switch {
+	case t.views.Current == outboxView:
+		for _, entry := range slices.Backward(t.outbox) {
+			rows = append(rows, content.Heading(draw.Title(entry.Skill), draw.Muted(entry.Time.Local().Format(" · Jan 2 15:04"))))
+			rows = append(rows, content.Lines(themes.Text, entry.String())...)
+		}
+		if rows == nil {
+			return content.Lines(themes.Muted, "Skills' messages, notices and summons appear here.")
+		}
+		return rows
+	case t.refusal != nil:
+		return content.Lines(themes.Bad, t.refusal.Error())
+	case len(t.stages) == 0:
+		for _, a := range []*action.Action{action.StartRun, action.DryRun, action.ChooseRuntime} {
+			rows = append(rows, content.Labelled(draw.In(themes.Accent, a.Key(false)), 7, draw.Text(a.Label)))
+		}
+		return rows
+	}
+	for _, e := range slices.Concat(t.notes, s.events) {
+		switch {
+		case e.Kind == engine.Warned:
+			rows = append(rows, content.Lines(themes.Warn, "! "+e.Text)...)
+		case e.Kind != engine.Sent:
+			rows = append(rows, content.Lines(themes.Muted, e.Text)...)
+		case t.views.Current == requestView:
+			var body bytes.Buffer
+			if json.Indent(&body, []byte(e.Body), "", "  ") != nil {
+				body.WriteString(e.Body)
+			}
+			rows = slices.Concat(rows, content.Lines(themes.Accent, e.Text), content.Lines(themes.Text, body.String()))
+		}
+	}
+	if t.views.Current == outputView {
+		rows = append(rows, content.Lines(themes.Text, s.output())...)
+	}
+	if s.Error != "" {
+		rows = append(rows, content.Lines(themes.Bad, "✗ "+s.Error)...)
+	}
+	return rows
+}
+
+var signs = map[engine.Status]draw.Span{
+	engine.Running: draw.In(themes.Accent, "▶ "), engine.Succeeded: draw.In(themes.Good, "✓ "),
+	engine.Failed: draw.In(themes.Bad, "✗ "), engine.Cancelled: draw.In(themes.Warn, "■ "),
+}
+
+func (t *Tab) row(i, width int) draw.Line {
+	s := t.stages[i]
+	elapsed := time.Duration(s.Milliseconds) * time.Millisecond
+	if s.Status == engine.Running {
+		elapsed = time.Since(s.began)
+	}
+	return draw.Spread(draw.Line{draw.Space(s.Depth), signs[s.Status], draw.Text(s.Title())}, draw.Line{draw.Muted(fmt.Sprintf("%.1fs", elapsed.Seconds()))}, width)
+}
+
+// View implements pane.Pane.
+func (t *Tab) View() pane.Frame {
+	left, right := t.areas()
+	head := draw.Box{Title: draw.Line{draw.Title("Run")}, Corner: draw.Line{draw.Muted(cmp.Or(strings.TrimSpace(t.runtime+" "+t.model), "the skill's runtime, or yours"))}}
+	if t.result != nil && t.result.DryRun {
+		head.Foot = draw.Line{draw.In(themes.Warn, "dry run: nothing was done")}
+	} else if t.result != nil {
+		head.Foot = draw.Line{signs[t.result.Status], draw.Text(t.result.Summary())}
+	}
+	text := draw.Text(t.order().Text)
+	if t.order().Text == "" {
+		text = draw.Muted("Type a composition in the Compose tab, then run it here.")
+	}
+	box, s := draw.Box{Title: t.views.View(right.W - 4), Focused: t.split.Right}, t.current()
+	if s.Status == engine.Running {
+		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · about %d tokens so far", cmp.Or(s.Model, s.Runtime), tokens.Estimate(len(s.text))))}
+	} else if s.Model != "" && s.In+s.Out > 0 {
+		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · %d tokens in, %d out", s.Model, s.In, s.Out))}
+	}
+	frame := t.pager.View(box, right)
+	stages := draw.Box{Title: draw.Line{draw.Title("Stages")}, Focused: !t.split.Right}.Around(t.list.View(left.Inner().W, t.row), left.Size())
+	frame.Block = append(head.Around(draw.Block{{text}}, draw.Size{W: t.room.W, H: headHeight}), draw.Beside(stages, frame.Block)...)
+	return frame
+}
