@@ -63,6 +63,11 @@ func (m *workbench) SetInputs(values map[string]string) {
 
 func (m *workbench) Worst(path string) model.Severity { return m.problems.Worst(path) }
 
+func (m *workbench) Run(text string) {
+	m.compose.Set(text)
+	m.show(m.runs)
+}
+
 func (m *workbench) Compose(text string) {
 	m.compose.Set(text)
 	m.compose.Focus()

@@ -28,3 +28,8 @@ func TestRunAsksForConsent(t *testing.T) {
 	}
 	d.press("enter y").shows("✓ a", "done_reason").press("enter").shows("Allow this run?")
 }
+
+func TestTriggersCanBeTriedAndASkillRunByKey(t *testing.T) {
+	d := start(t, map[string]string{file: skill("a", "", "triggers: [{type: event, event: saved}]", "actions: [{type: notify, template: told}]")})
+	d.press("t").typed("saved").press("ctrl+s").shows("fires a: saved matches saved").press("esc ! enter").shows("✓ a", "told")
+}

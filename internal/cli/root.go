@@ -74,7 +74,7 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 		{"Look:", []*cobra.Command{a.listCommand(), a.whyCommand(), a.diffCommand(), a.showCommand(), a.renderCommand(), a.composeCommand(), a.catalogCommand(), a.agentsCommand()}},
 		{"Check:", []*cobra.Command{a.lintCommand(), a.matrixCommand(), a.checkCommand(), a.issuesCommand()}},
 		{"Write:", []*cobra.Command{a.initCommand(), a.newCommand(), a.overrideCommand(), a.moveCommand(), a.domainCommand(), a.deleteCommand(), a.restoreCommand()}},
-		{"Run:", []*cobra.Command{a.runCommand()}},
+		{"Run:", []*cobra.Command{a.runCommand(), a.triggersCommand(), a.serveCommand(), a.mcpCommand()}},
 		{"Ship:", []*cobra.Command{a.irCommand(), a.exportCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -52,7 +52,7 @@ func (a *app) runCommand() *cobra.Command {
 		Long: `Run a composition, and print its last stage's output. A model gets exactly what compose shows.
 
 Your own defaults go in ~/.config/skillbench/settings.yaml, under the keys runtime, model,
-trust, max_tokens, context, webhook, hub, prices and keys. A checkout cannot set them.`,
+trust, max_tokens, context, webhook, hub, prices, keys and tokens. A checkout cannot set them.`,
 		Example: `  skillbench run '/blog | /caveman' --runtime ollama --model MODEL --input @notes.md
   skillbench run /track-order --set order_id=A-1042 --dry-run`,
 		Args:              takesText("an EXPR such as '/blog | /caveman'"),
@@ -82,8 +82,9 @@ trust, max_tokens, context, webhook, hub, prices and keys. A checkout cannot set
 		run, err := engine.Prepare(s, order, os.Getenv)
 		if err != nil {
 			if *asJSON {
-				_ = printJSON(a.out, engine.Result{Expression: order.Text, Outcome: engine.Outcome{Status: engine.Failed, Error: err.Error()},
-					Stages: []engine.StageResult{}, Events: []engine.Event{}, Sandbox: []engine.Need{}}) // flush reports a failed write
+				refusal := engine.Pending("", order.Text, engine.Failed)
+				refusal.Error = err.Error()
+				_ = printJSON(a.out, refusal) // flush reports a failed write
 			}
 			if failure, ok := err.(*sip.Error); ok { //nolint:errorlint // a wrapped one is about a skill's text, not this
 				return a.failedToPlan(order.Text, failure)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -47,8 +48,8 @@ type Order struct {
 	Data    template.Scope
 	// Archetype is the role that the record names.
 	Archetype string
-	// Admit, if set, may refuse any skill that would take part.
-	Admit func(skill *model.Skill) error
+	// Admit, if set, returns the version to run of each skill that would take part, or refuses it.
+	Admit func(skill *model.Skill) (*model.Skill, error)
 }
 
 // Need is what one skill asks of the sandbox.
@@ -183,7 +184,8 @@ type Run struct {
 func (r *Run) Execute(ctx context.Context, listen func(Event)) Result {
 	began := time.Now()
 	r.listen = listen
-	r.result = Result{ID: r.ID, Expression: r.top.plan.Expression.String(), DryRun: r.order.DryRun, Stages: []StageResult{}, Events: []Event{}, Sandbox: r.needs}
+	r.result = Pending(r.ID, r.top.plan.Expression.String(), Running)
+	r.result.DryRun, r.result.Sandbox = r.order.DryRun, r.needs
 	for _, warning := range r.warnings {
 		r.emit(Event{Kind: Warned, Text: warning})
 	}
@@ -253,4 +255,14 @@ func duration(value *model.Value) (time.Duration, error) {
 		return 0, fmt.Errorf("line %d: the timeout %q is neither milliseconds nor a time such as 30s", value.Line, value.String())
 	}
 	return d, nil
+}
+
+// Pending returns the Result of a run that has done nothing.
+func Pending(id, expression string, status Status) Result {
+	return Result{ID: id, Expression: expression, Outcome: Outcome{Status: status}, Stages: []StageResult{}, Events: []Event{}, Sandbox: []Need{}}
+}
+
+// Writes reports whether any of the run's skills may change the workspace.
+func (r *Run) Writes() bool {
+	return slices.ContainsFunc(r.needs, func(n Need) bool { return n.Writes })
 }

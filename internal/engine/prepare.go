@@ -96,16 +96,21 @@ func (p *preparation) warn(format string, args ...any) {
 
 // pin reads a skill once for the whole run, so that a save cannot mix two versions.
 func (p *preparation) pin(skill *model.Skill) *model.Skill {
-	if skill == nil || p.pinned[skill.Path] != nil {
-		return p.pinned[cmp.Or(skill, &model.Skill{}).Path]
+	if skill == nil {
+		return nil
+	} else if known := p.pinned[skill.Path]; known != nil {
+		return known
+	}
+	if p.order.Admit != nil {
+		admitted, err := p.order.Admit(skill)
+		p.refuse(skill, err)
+		skill = admitted
 	}
 	loaded, err := skill.Load()
 	if p.refuse(skill, err); err != nil {
 		loaded = skill
 	}
-	if p.order.Admit != nil {
-		p.refuse(skill, p.order.Admit(loaded))
-	}
+
 	p.pinned[skill.Path] = loaded
 	return loaded
 }

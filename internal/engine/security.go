@@ -108,6 +108,9 @@ func secretsOf(own settings.Settings, getenv func(string) string) (s secrets) {
 	for _, key := range own.Keys {
 		variables = append(variables, key.Env)
 	}
+	for _, token := range own.Tokens {
+		variables = append(variables, token.Env)
+	}
 	for _, variable := range variables {
 		if value := strings.TrimSpace(getenv(variable)); len(value) >= shortestSecret {
 			s = append(s, value)

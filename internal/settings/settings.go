@@ -34,6 +34,14 @@ type Settings struct {
 	// Prices are by model, and Keys by the name that skills use.
 	Prices map[string]Price `json:"prices"`
 	Keys   map[string]Key   `json:"keys"`
+	Tokens []Token          `json:"tokens"`
+}
+
+// Token is one that serve accepts, held in the variable Env. Groups is nil if they are not known.
+type Token struct {
+	Env    string   `json:"env"`
+	Role   string   `json:"role"`
+	Groups []string `json:"groups"`
 }
 
 // Price is in US dollars for a million tokens.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/paths"
+	"skillbench/internal/triggers"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -106,4 +107,12 @@ func Root(s *layers.Snapshot) string {
 		return paths.Real(filepath.Dir(manifest.Path))
 	}
 	return paths.Real(s.Options().Dir)
+}
+
+// Triggers returns those of every winning skill.
+func Triggers(s *layers.Snapshot) (all []triggers.Trigger) {
+	for _, skill := range Invocable(s) {
+		all = append(all, triggers.Of(skill)...)
+	}
+	return all
 }

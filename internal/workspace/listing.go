@@ -3,9 +3,11 @@ package workspace
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"skillbench/internal/protocol"
 	"skillbench/internal/spelling"
+	"skillbench/internal/triggers"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -83,6 +85,7 @@ type Details struct {
 	Handoffs       []model.Handoff    `json:"handoff,omitempty"`
 	Consults       []string           `json:"consults,omitempty"`
 	Inputs         []model.Input      `json:"inputs,omitempty"`
+	Triggers       []triggers.Trigger `json:"triggers,omitempty"`
 	Phrases        []string           `json:"phrases,omitempty"`
 	Issues         []protocol.Issue   `json:"issues"`
 	Diagnostics    []model.Diagnostic `json:"diagnostics"`
@@ -93,7 +96,7 @@ func Describe(s *layers.Snapshot, entry *layers.Entry) Details {
 	skill := entry.Skill
 	d := Details{Summary: Summarize(entry), Metadata: skill.Metadata, TriggerKeyword: skill.TriggerKeyword(), Commands: OrEmpty(skill.Commands()),
 		Tools: OrEmpty(skill.Tools), SIP: skill.SIP, Fields: skill.Fields, Size: skill.Size,
-		Handoffs: skill.Handoffs(), Consults: skill.Consults(), Phrases: skill.Phrases(), Inputs: skill.Inputs(), Issues: OpenIssues(s, skill.Name)}
+		Handoffs: skill.Handoffs(), Consults: skill.Consults(), Phrases: skill.Phrases(), Inputs: skill.Inputs(), Triggers: triggers.Of(skill), Issues: OpenIssues(s, skill.Name)}
 	resources, err := skill.Resources()
 	d.Resources = OrEmpty(resources)
 	if err == nil {
@@ -144,6 +147,9 @@ func (d Details) Facts() []Fact {
 	}
 	for _, in := range d.Inputs {
 		add("input", strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", in.Name, in.Type, in.Description), ": "))
+	}
+	for _, t := range d.Triggers {
+		add("fires on", t.Describe(time.Now()))
 	}
 	add("consults", strings.Join(d.Consults, ", "))
 	for _, issue := range d.Issues {

@@ -51,6 +51,8 @@ var (
 	Override    = add(InSkills, "Override: copy the skill into the project", "", "O")
 	Move        = add(InSkills, "Move the skill to a pack", "", "m")
 	Declare     = add(InSkills, "Declare the skill's domain", "", "D")
+	TryTriggers = add(InSkills, "Try which skills an event, message, path or time would fire", "", "t")
+	RunSkill    = add(InSkills, "Take the skill to the Run tab", "", "!")
 	Delete      = add(InSkills, "Delete the skill", "", "d")
 	Restore     = add(InSkills, "Undo the last deletion", "", "u")
 

@@ -43,6 +43,8 @@ type Host interface {
 	Copy(what, text string)
 	// Compose shows text in the Compose tab.
 	Compose(text string)
+	// Run puts text in the Compose tab, and shows the Run tab.
+	Run(text string)
 	// Select moves the cursor of the Skills tab to a name.
 	Select(name string)
 	// Reveal is Select, and shows that tab.

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/paths"
+	"skillbench/internal/triggers"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/themes"
+)
+
+func (a *app) triggersCommand() *cobra.Command {
+	var question triggers.Question
+	cmd := &cobra.Command{
+		Use:   "triggers [NAME]",
+		Short: "List what starts each skill, or say which skills something would start",
+		Example: `  skillbench triggers
+  skillbench triggers --event coc.step.assign --data '{"kind":"review"}'
+  skillbench triggers --time 2027-01-04T09:00`,
+		Args: takesUpTo(1),
+	}
+	cmd.Flags().StringVar(&question.Event, "event", "", "try the event `NAME`")
+	cmd.Flags().StringVar(&question.Data, "data", "", "give the event this `JSON` object")
+	cmd.Flags().StringVar(&question.Message, "message", "", "try a message with this `TEXT`")
+	cmd.Flags().StringVar(&question.Path, "path", "", "try a change to the `FILE`")
+	cmd.Flags().StringVar(&question.Time, "time", "", "try the minute `TIME`")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+		all := workspace.Triggers(s)
+		if len(args) == 1 {
+			entry, err := a.find(s, args[0])
+			if err != nil {
+				return err
+			}
+			all = triggers.Of(entry.Skill)
+		}
+		if question == (triggers.Question{}) {
+			return a.printTriggers(all, *asJSON)
+		}
+		if inside, ok := paths.Within(workspace.Root(s), paths.Real(workspace.Place(s).Abs(question.Path))); ok && question.Path != "" {
+			question.Path = filepath.ToSlash(inside)
+		}
+		verdicts, err := question.Ask(all)
+		if err != nil {
+			return usageError{err}
+		}
+		if *asJSON {
+			return printJSON(a.out, map[string][]triggers.Verdict{"triggers": workspace.OrEmpty(verdicts)})
+		}
+		var rows [][]span
+		for _, v := range verdicts {
+			rows = append(rows, []span{map[bool]span{true: in(themes.Good, "fires"), false: muted("no")}[v.Fires], plain(v.Skill), muted(v.Reason)})
+		}
+		if a.out.table(rows); rows == nil {
+			a.err.line(muted("No skill has a trigger of that kind."))
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (a *app) printTriggers(all []triggers.Trigger, asJSON bool) error {
+	type listed struct {
+		triggers.Trigger
+		Next []time.Time `json:"next,omitempty"`
+	}
+	list, now := []listed{}, time.Now()
+	var rows [][]span
+	for _, t := range all {
+		list, rows = append(list, listed{t, t.Next(now, 3)}), append(rows, []span{in(themes.Accent, t.Skill), plain(t.Describe(now))})
+	}
+	if asJSON {
+		return printJSON(a.out, map[string][]listed{"triggers": list})
+	}
+	if a.out.table(rows); rows == nil {
+		a.err.line(muted("No skill has a trigger. Add one as in triggers: [{type: api}]"))
+	}
+	return nil
+}

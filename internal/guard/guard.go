@@ -1,0 +1,90 @@
+// Package guard keeps web pages and strangers away from skillbench's HTTP servers.
+package guard
+
+import (
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Listen opens an address. One without a host is on loopback.
+func Listen(address string) (net.Listener, error) {
+	if port := strings.TrimPrefix(address, ":"); !strings.Contains(port, ":") && !strings.Contains(port, ".") {
+		address = "127.0.0.1:" + port
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; give --listen a free HOST:PORT", err)
+	}
+	return listener, nil
+}
+
+// IsLoopback reports whether only this machine can reach a listener.
+func IsLoopback(listener net.Listener) bool {
+	address, err := netip.ParseAddrPort(listener.Addr().String())
+	return err == nil && address.Addr().IsLoopback()
+}
+
+// Bears reports whether a request has this token, which may not be empty.
+func Bears(r *http.Request, token string) bool {
+	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return token != "" && strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
+}
+
+// Check refuses another site's page, and a Host that is not an address, localhost or one of names: a page
+// can point a name of its own at this machine.
+func Check(names []string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+		origin, err := url.Parse(r.Header.Get("Origin"))
+		switch {
+		case net.ParseIP(host) == nil && host != "localhost" && !slices.Contains(names, host):
+			Refuse(w, http.StatusForbidden, errors.New("this Host is not allowed; name it with --allow-host"))
+		case err != nil || origin.String() != "" && origin.Host != r.Host:
+			Refuse(w, http.StatusForbidden, errors.New("requests from another origin are not allowed"))
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// Reply writes a JSON body.
+func Reply[T any](w http.ResponseWriter, status int, body T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the client has gone
+}
+
+// Refuse writes an error as JSON.
+func Refuse(w http.ResponseWriter, status int, err error) {
+	if status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	Reply(w, status, map[string]string{"error": err.Error()})
+}
+
+// Serve answers until ctx ends, and then gives open requests a moment.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	moment, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	_ = server.Shutdown(moment) // Close ends what is left
+	return server.Close()
+}

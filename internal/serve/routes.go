@@ -1,0 +1,214 @@
+package serve
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"skillbench/internal/engine"
+	"skillbench/internal/guard"
+	"skillbench/internal/template"
+	"skillbench/internal/triggers"
+)
+
+// OpenAPI describes the routes.
+//
+//go:embed openapi.json
+var OpenAPI []byte
+
+// call is a request whose body has been read.
+type call struct {
+	w http.ResponseWriter
+	*http.Request
+	body   []byte
+	caller caller
+	served *catalog
+}
+
+const webhookRoute = "POST /webhooks/{path...}"
+
+var errNoToken = errors.New("this needs Authorization: Bearer TOKEN, or a webhook's signature")
+
+func (s *Server) handlers() map[string]func(call) {
+	return map[string]func(call){
+		"GET /skills":              s.listSkills,
+		"POST /skills/{name}/runs": s.startRun,
+		"GET /runs/{id}":           s.showRun,
+		"DELETE /runs/{id}":        s.showRun,
+		"POST /events":             s.postEvent,
+		"POST /messages":           s.postMessage,
+		webhookRoute:               s.postWebhook,
+		"GET /openapi.json":        func(c call) { guard.Reply(c.w, http.StatusOK, json.RawMessage(OpenAPI)) },
+	}
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	for route, handle := range s.handlers() {
+		mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
+			caller, known := s.bearer(r)
+			if !known && route != webhookRoute {
+				guard.Refuse(w, http.StatusUnauthorized, errNoToken)
+				return
+			}
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(time.Minute)) // the standard server has deadlines
+			body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+			if _, large := errors.AsType[*http.MaxBytesError](err); large {
+				guard.Refuse(w, http.StatusRequestEntityTooLarge, errors.New("the body is over the limit of 1 MiB"))
+			} else if err != nil {
+				guard.Refuse(w, http.StatusBadRequest, err)
+			} else {
+				handle(call{w, r, body, caller, s.catalog.Load()})
+			}
+		})
+	}
+	return mux
+}
+
+func decode[T any](c call) (body T, ok bool) {
+	decoder := json.NewDecoder(bytes.NewReader(c.body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&body); err != nil && !errors.Is(err, io.EOF) {
+		guard.Refuse(c.w, http.StatusBadRequest, fmt.Errorf("the body is not as /openapi.json describes it: %w", err))
+		return body, false
+	}
+	return body, true
+}
+
+func statusOf(w http.ResponseWriter, err error) int {
+	_, untrusted := errors.AsType[*engine.TrustError](err)
+	_, badInputs := errors.AsType[engine.InputsError](err)
+	switch {
+	case errors.Is(err, errFull):
+		w.Header().Set("Retry-After", "1")
+		return http.StatusTooManyRequests
+	case errors.Is(err, errStopping):
+		return http.StatusServiceUnavailable
+	case untrusted || errors.Is(err, errForbidden):
+		return http.StatusForbidden
+	case badInputs:
+		return http.StatusBadRequest
+	}
+	return http.StatusUnprocessableEntity
+}
+
+func (s *Server) listSkills(c call) {
+	type listed struct {
+		Name        string             `json:"name"`
+		Description string             `json:"description"`
+		Triggers    []triggers.Trigger `json:"triggers"`
+		Problem     string             `json:"problem,omitempty"`
+	}
+	skills := []listed{}
+	for _, entry := range c.served.snapshot.Entries() {
+		if skill := c.served.serving(entry.Skill); skill.VisibleTo(c.caller.Role) {
+			skills = append(skills, listed{skill.Name, skill.Description, append([]triggers.Trigger{}, triggers.Of(skill)...), c.served.problems[skill.Path]})
+		}
+	}
+	guard.Reply(c.w, http.StatusOK, map[string][]listed{"skills": skills})
+}
+
+func (s *Server) startRun(c call) {
+	name := c.PathValue("name")
+	if !slices.ContainsFunc(c.served.triggers, func(t triggers.Trigger) bool { return t.Skill == name && t.Kind == triggers.API }) {
+		guard.Refuse(c.w, http.StatusNotFound, fmt.Errorf("no skill named %q has an api trigger", name))
+		return
+	}
+	body, ok := decode[struct {
+		Input  string
+		Inputs template.Scope
+	}](c)
+	if !ok {
+		return
+	}
+	why := cause{Signal: triggers.Signal{Kind: triggers.API}, caller: c.caller, input: body.Input, inputs: map[string]string{}}
+	for name, value := range body.Inputs {
+		why.inputs[name] = template.Plain(value)
+	}
+	if id, err := s.start(c.served, name, why); err != nil {
+		guard.Refuse(c.w, statusOf(c.w, err), err)
+	} else {
+		c.w.Header().Set("Location", "/runs/"+id)
+		guard.Reply(c.w, http.StatusAccepted, firing{Skill: name, ID: id})
+	}
+}
+
+// showRun shows a token its own runs. Those that no token started are for tokens of the same role.
+func (s *Server) showRun(c call) {
+	s.mutex.Lock()
+	j := s.jobs[c.PathValue("id")]
+	visible := j != nil && (j.caller.secret == c.caller.secret || j.caller.secret == "" && j.caller.Role == c.caller.Role)
+	var result engine.Result
+	if visible {
+		result = j.result
+	}
+	s.mutex.Unlock()
+	if !visible {
+		guard.Refuse(c.w, http.StatusNotFound, fmt.Errorf("no run of yours has this id; the last %d that ended are kept", keptRuns))
+		return
+	}
+	if c.Method == http.MethodDelete {
+		j.cancel()
+	}
+	guard.Reply(c.w, http.StatusOK, result)
+}
+
+// answerFired is 202 unless every skill that matched was refused.
+func (s *Server) answerFired(c call, among []triggers.Trigger, signal triggers.Signal) {
+	fired, status := s.fire(c.served, among, cause{Signal: signal, caller: c.caller}), http.StatusAccepted
+	if len(fired) > 0 && !slices.ContainsFunc(fired, func(f firing) bool { return f.err == nil }) {
+		status = statusOf(c.w, fired[0].err)
+	}
+	guard.Reply(c.w, status, map[string][]firing{"runs": fired})
+}
+
+func (s *Server) postEvent(c call) {
+	if body, ok := decode[struct {
+		Name string
+		Data template.Scope
+	}](c); ok && body.Name == "" {
+		guard.Refuse(c.w, http.StatusBadRequest, errors.New("an event needs a name"))
+	} else if ok {
+		s.answerFired(c, c.served.triggers, triggers.Signal{Kind: triggers.Event, Text: body.Name, Data: body.Data})
+	}
+}
+
+func (s *Server) postMessage(c call) {
+	if body, ok := decode[struct{ Text string }](c); ok {
+		s.answerFired(c, c.served.triggers, triggers.Signal{Kind: triggers.Mention, Text: body.Text})
+	}
+}
+
+// postWebhook needs the signature where a trigger names a key, and otherwise a token.
+func (s *Server) postWebhook(c call) {
+	var found bool
+	var admitted []triggers.Trigger
+	for _, t := range c.served.triggers {
+		if t.Kind == triggers.Webhook && slices.Contains(t.On, c.URL.Path) {
+			if found = true; t.Key == "" && c.caller.secret != "" || t.Key != "" && s.signed(t, c.Request, c.body) {
+				admitted = append(admitted, t)
+			}
+		}
+	}
+	if !found && c.caller.secret != "" {
+		guard.Refuse(c.w, http.StatusNotFound, errors.New("no webhook has this path"))
+		return
+	} else if admitted == nil {
+		guard.Refuse(c.w, http.StatusUnauthorized, errNoToken)
+		return
+	}
+	signal := triggers.Signal{Kind: triggers.Webhook, Text: c.URL.Path}
+	if json.Unmarshal(c.body, &signal.Data) != nil {
+		signal.Data = template.Scope{"body": template.Guess(string(c.body))}
+	}
+	signal.Topic = strings.Trim(cmp.Or(c.Header.Get("X-GitHub-Event"), template.Plain(signal.Data["event"]))+"."+template.Plain(signal.Data["action"]), ".")
+	s.answerFired(c, admitted, signal)
+}

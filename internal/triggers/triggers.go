@@ -1,0 +1,130 @@
+// Package triggers reads what starts a skill, and says whether something would. It runs nothing.
+package triggers
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+	"time"
+	_ "time/tzdata" // not every machine has the zones
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/robfig/cron/v3"
+
+	"skillbench/model"
+)
+
+// Kind is a type of trigger.
+type Kind string
+
+// The kinds.
+const (
+	Manual  Kind = "manual"
+	API     Kind = "api"
+	Webhook Kind = "webhook"
+	Cron    Kind = "cron"
+	File    Kind = "file"
+	Event   Kind = "event"
+	Mention Kind = "mention"
+)
+
+// Trigger is one of a skill's. With a Problem it never fires.
+type Trigger struct {
+	Skill string `json:"skill"`
+	Kind  Kind   `json:"type"`
+	// On holds its schedule, globs, events, pattern or route.
+	On      []string `json:"on"`
+	Problem string   `json:"problem,omitempty"`
+	// Key names the user's key with which a webhook is signed.
+	Key string `json:"key,omitempty"`
+
+	fields   *model.Value
+	schedule cron.Schedule
+	pattern  *regexp.Regexp
+}
+
+// Of returns a skill's triggers. Plain phrases under the same key are for sentences, and are left out.
+func Of(skill *model.Skill) (all []Trigger) {
+	for _, item := range skill.Setting("triggers").List() {
+		if kind := item.Get("type").String(); kind != "" {
+			t := Trigger{Skill: skill.Name, Kind: Kind(strings.Replace(kind, "schedule", "cron", 1)), On: []string{}, fields: item}
+			if err := t.read(); err != nil {
+				t.Problem = fmt.Sprintf("line %d: %v", item.Line, err)
+			}
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+var schedules = cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor)
+
+func (t *Trigger) read() (err error) {
+	keys := map[Kind][]string{Cron: {"cron", "schedule", "expression"}, File: {"glob", "pattern", "path", "paths", "watch"}, Event: {"event", "events", "name"}, Mention: {"pattern"}}[t.Kind]
+	if t.On = append(t.On, model.Option(t.fields, keys...).Strings()...); keys != nil && len(t.On) == 0 {
+		return fmt.Errorf("the %s trigger needs the key %s", t.Kind, keys[0])
+	}
+	switch t.Kind {
+	case Manual, Event:
+	case API:
+		t.On = []string{"/skills/" + t.Skill + "/runs"}
+	case Webhook:
+		own := strings.TrimPrefix(path.Clean("/"+cmp.Or(model.Option(t.fields, "path").String(), t.Skill)), "/webhooks/")
+		t.On, t.Key = []string{path.Join("/webhooks", own)}, model.Option(t.fields, "secret", "key").String()
+	case Cron:
+		if zone := model.Option(t.fields, "timezone", "tz").String(); zone != "" {
+			t.On[0] = "CRON_TZ=" + zone + " " + t.On[0]
+		}
+		if strings.Contains(t.On[0], "=") && !strings.Contains(t.On[0], " ") { // the parser panics on a zone alone
+			return errors.New("the schedule has only a time zone")
+		}
+		if t.schedule, err = schedules.Parse(t.On[0]); err != nil {
+			return fmt.Errorf("the schedule %q: %w; write it as in 0 9 * * 1", t.On[0], err)
+		}
+	case File:
+		for i, glob := range t.On {
+			if t.On[i] = path.Clean(glob); !doublestar.ValidatePattern(glob) || path.IsAbs(glob) || strings.HasPrefix(t.On[i], "../") {
+				return fmt.Errorf("%q is not a glob inside the workspace, such as notes/**/*.md", glob)
+			}
+		}
+	case Mention:
+		source := strings.Join(t.On, "|")
+		if source == regexp.QuoteMeta(source) { // a plain word is not meant to match inside another
+			source = `(^|[^\pL\d_])` + source + `($|[^\pL\d_-])`
+		}
+		t.pattern, err = regexp.Compile("(?i)" + source)
+	default:
+		return fmt.Errorf("%q is not manual, api, webhook, cron, file, event or mention", t.Kind)
+	}
+	return err
+}
+
+// Next returns up to n times at which a schedule fires, after a moment.
+func (t Trigger) Next(after time.Time, n int) (times []time.Time) {
+	for t.Kind == Cron && t.Problem == "" && len(times) < n {
+		if after = t.schedule.Next(after); after.IsZero() {
+			break
+		}
+		times = append(times, after)
+	}
+	return times
+}
+
+// Describe says in a line what the trigger waits for.
+func (t Trigger) Describe(now time.Time) string {
+	text := strings.TrimSpace(string(t.Kind) + " " + strings.Join(t.On, ", "))
+	if filter := model.Option(t.fields, "filter"); filter != nil {
+		written, _ := filter.MarshalJSON() // every value has a JSON form
+		text += " where " + string(written)
+	}
+	for i, next := range t.Next(now, 3) {
+		text += map[bool]string{true: "; next ", false: ", "}[i == 0] + next.Format("Mon Jan 2 15:04 MST")
+	}
+	if t.Problem != "" {
+		text += " (never fires: " + t.Problem + ")"
+	}
+	return text
+}
