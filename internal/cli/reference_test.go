@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -50,4 +51,22 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 		})
 	})
 	testkit.Current(t, "../../docs/commands.md", out.String())
+}
+
+func TestTheManPageIsCurrent(t *testing.T) {
+	roff := func(text string) string {
+		return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n", "\n"+`\&`).Replace(text)
+	}
+	var out strings.Builder
+	root := (&app{}).rootCommand()
+	fmt.Fprintf(&out, ".\\\" -*- coding: UTF-8 -*-\n.\\\" Generated: go test ./internal/cli -update\n.TH SKILLBENCH 1\n.SH NAME\nskillbench \\- %s\n.SH COMMANDS\n", root.Short)
+	eachCommand(root, func(cmd *cobra.Command) {
+		fmt.Fprintf(&out, ".SS %s\n.nf\n%s\n\n%s\n.fi\n", roff(cmd.UseLine()), roff(cmp.Or(cmd.Long, cmd.Short+".")), roff(cmd.Example))
+		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			value, usage := pflag.UnquoteUsage(flag)
+			fmt.Fprintf(&out, ".TP\n.B %s\n%s\n", roff(strings.TrimSpace("--"+flag.Name+" "+value)), roff(usage))
+		})
+	})
+	out.WriteString(".SH EXIT STATUS\n0 for success, 1 for findings or a failed job, 2 for wrong usage.\n")
+	testkit.Current(t, "../../docs/skillbench.1", out.String())
 }

@@ -134,9 +134,10 @@ func (a *app) printResult(result engine.Result, asJSON bool) error {
 	case result.Output != "":
 		a.out.exact(strings.TrimSuffix(result.Output, "\n") + "\n")
 	}
-	if result.Status == engine.Cancelled {
+	switch result.Status {
+	case engine.Cancelled:
 		return errors.New("the run was cancelled")
-	} else if result.Status == engine.Failed {
+	case engine.Failed:
 		return errors.New(result.Error)
 	}
 	return nil

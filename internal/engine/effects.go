@@ -162,7 +162,7 @@ func withQuery(address string, payload json.RawMessage, skip []string) string {
 func (p *preparation) command(m *member, fields *model.Value, base sandbox.Command) effect {
 	written, extra := model.Option(fields, "command", "cmd", "run"), model.Option(fields, "args")
 	if written == nil && base.Image == "" && base.Argv == nil {
-		p.refuse(m.skill, errors.New("a command is missing; add command:"))
+		p.refuse(m.skill, errors.New("a command is missing; add the key command"))
 	}
 	_, err := duration(model.Option(fields, "timeout"))
 	p.refuse(m.skill, cmp.Or(err, checkTemplates(written), checkTemplates(extra)))

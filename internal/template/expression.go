@@ -41,9 +41,10 @@ func (members) Visit(node *ast.Node) {
 			n.Node = call("truthy", n.Node)
 		}
 	case *ast.BinaryNode:
-		if n.Operator == "&&" || n.Operator == "and" {
+		switch n.Operator {
+		case "&&", "and":
 			n.Left, n.Right = call("truthy", n.Left), call("truthy", n.Right)
-		} else if n.Operator == "||" || n.Operator == "or" { // a || b is a value, as in a default
+		case "||", "or": // a || b is a value, as in a default
 			ast.Patch(node, call("either", n.Left, n.Right))
 		}
 	}

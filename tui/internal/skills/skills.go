@@ -98,6 +98,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return pane.Unless(entry == nil, noSelection, func() { ship.Skill(t.host, entry.Skill) })
 	case action.SetInputs:
 		return pane.When(entry != nil && len(entry.Skill.Inputs()) > 0, func() { ship.Inputs(t.host, entry.Skill.Inputs()) })
+	case action.TryTriggers:
+		return pane.Do(t.tryTriggers)
+	case action.RunSkill:
+		return t.forInvocable(entry, func() { t.host.Run("/" + entry.Skill.Name) })
 	case action.Mark:
 		return t.forInvocable(entry, func() { t.mark(entry.Skill.Name) })
 	case action.SendLayered, action.SendPiped:
