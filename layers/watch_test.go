@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -119,6 +120,37 @@ func TestWatchEndsEqualToAFreshLoadAfterChaos(t *testing.T) {
 			default:
 				testkit.Write(t, folder(), map[string]string{"SKILL.md": skill(fmt.Sprint("n", random.IntN(3)), strings.Repeat("x", random.IntN(500)))})
 			}
+		}
+		settle(fmt.Sprint("round ", round))
+	}
+}
+
+func TestWatchFollowsGitBranches(t *testing.T) {
+	dir, program := t.TempDir(), testkit.Program(t, "git")
+	git := func(args string) {
+		cmd := exec.Command(program, strings.Fields("-c user.name=test -c user.email=test@example.com "+args)...)
+		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir + "/home", "GIT_CONFIG_NOSYSTEM=1"}
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %s", args, out)
+		}
+	}
+	git("init")
+	for branch, folder := range []string{"skills", "skills/nested", "packs", "docs"} {
+		git(fmt.Sprint("switch --orphan b", branch))
+		for i := range 20 {
+			testkit.Write(t, dir, map[string]string{fmt.Sprintf("%s/s%d/SKILL.md", folder, i+5*branch): skill(fmt.Sprint("s", i), strings.Repeat("x", branch))})
+		}
+		if folder == "packs" {
+			testkit.Write(t, dir, map[string]string{"skillbench.yaml": "skills: [packs]"})
+		}
+		git("add .")
+		git("commit -m branch")
+	}
+	settle := follow(t, layers.Options{Dir: dir, Home: dir + "/home", NoBundled: true}, 0)
+	random := rand.New(rand.NewPCG(3, 4))
+	for round := range 16 {
+		for range 1 + round%3 {
+			git(fmt.Sprint("switch b", random.IntN(4)))
 		}
 		settle(fmt.Sprint("round ", round))
 	}

@@ -85,7 +85,7 @@ func (s *Skill) Actions() []Action {
 // Step is one call of a tool in a claw workflow. Later steps know its result by Name.
 type Step struct {
 	Name, Tool, Condition string
-	Input                 *Value
+	Input, Fields         *Value
 }
 
 // Workflow returns the steps of a claw skill.
@@ -93,7 +93,7 @@ func (s *Skill) Workflow() []Step {
 	var steps []Step
 	for _, item := range s.Setting("workflow").List() {
 		if tool := item.Get("tool").String(); tool != "" || s.Dialect == Claw {
-			steps = append(steps, Step{cmp.Or(Option(item, "step", "name", "id").String(), tool), tool, Option(item, "condition", "if", "when").String(), item.Get("input")})
+			steps = append(steps, Step{cmp.Or(Option(item, "step", "name", "id").String(), tool), tool, Option(item, "condition", "if", "when").String(), item.Get("input"), item})
 		}
 	}
 	return steps

@@ -89,6 +89,9 @@ trust, max_tokens, context, webhook, hub, prices, keys and tokens. A checkout ca
 			if failure, ok := err.(*sip.Error); ok { //nolint:errorlint // a wrapped one is about a skill's text, not this
 				return a.failedToPlan(order.Text, failure)
 			}
+			if _, ok := errors.AsType[engine.InputsError](err); ok {
+				return fmt.Errorf("%w\nGive each input as --set NAME=VALUE", err)
+			}
 			return err
 		}
 		ctx, stop := untilSignal(cmd.Context())

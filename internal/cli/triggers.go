@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/triggers"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/themes"
 )
 
@@ -37,6 +38,7 @@ func (a *app) triggersCommand() *cobra.Command {
 				return err
 			}
 			all = triggers.Of(entry.Skill)
+			a.err.diagnostics(entry.Skill.Diagnostics, model.Error)
 		}
 		if question == (triggers.Question{}) {
 			return a.printTriggers(all, *asJSON)
@@ -77,7 +79,7 @@ func (a *app) printTriggers(all []triggers.Trigger, asJSON bool) error {
 		return printJSON(a.out, map[string][]listed{"triggers": list})
 	}
 	if a.out.table(rows); rows == nil {
-		a.err.line(muted("No skill has a trigger. Add one as in triggers: [{type: api}]"))
+		a.err.line(muted("No trigger was found. Add one as in triggers: [{type: api}]"))
 	}
 	return nil
 }

@@ -24,7 +24,9 @@ func (p *preparation) checkCondition(m *member, condition string) {
 }
 
 func (p *preparation) action(m *member, a model.Action, above []string) task {
-	p.checkCondition(m, a.Condition)
+	if p.checkCondition(m, a.Condition); actionKeys[a.Type] != "" {
+		p.checkKeys(m.skill, a.Fields, commonKeys, actionKeys[a.Type], a.Type)
+	}
 	prepared := task{name: model.Option(a.Fields, "id", "as").String(), condition: a.Condition}
 	with := func(do effect, payload func(*turn) json.RawMessage) {
 		prepared.do = func(ctx context.Context, t *turn) (string, error) { return do(ctx, t, t.scope, payload(t)) }

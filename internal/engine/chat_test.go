@@ -171,5 +171,7 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 	r.ends(refused, engine.Order{Text: "/a", Runtime: "claude"}, "ANTHROPIC_API_KEY", "--model")
 	r.ends(refused, engine.Order{Text: "/b"}, `"mcp" cannot be run`)
 	r.ends(refused, engine.Order{Text: "/c"}, `"dance"`, "not an expression")
+	r.skill("c", "", "security: {netwrok: false}", `actions: [{type: notify, conditon: x}, {type: http, url: "http://h", body: '{"id": {{id}}}'}]`)
+	r.ends(refused, engine.Order{Text: "/c", DryRun: true}, "did you mean network", "did you mean condition", "not valid JSON")
 	r.settings("trsut: standard").ends(refused, engine.Order{Text: "/a"}, "settings.yaml", "trsut")
 }

@@ -82,6 +82,9 @@ func (p *preparation) request(m *member, fields *model.Value, usualMethod string
 	method, keyName := strings.ToUpper(cmp.Or(model.Option(fields, "method").String(), usualMethod)), model.Option(fields, "auth").String()
 	_, err := duration(model.Option(fields, "timeout"))
 	p.refuse(m.skill, cmp.Or(err, m.implyHost(address), checkTemplates(model.Option(fields, "body")), template.Check(address)))
+	if _, _, err := bodyOf(nil, model.Option(fields, "body"), nil); errors.Is(err, errBodyShape) {
+		p.refuse(m.skill, err)
+	}
 	if keyName != "" && keyName != "none" {
 		_, _, err := p.key(keyName, nil)
 		p.lacks(m.skill, err)
@@ -133,7 +136,7 @@ func bodyOf(scope template.Scope, declared *model.Value, payload json.RawMessage
 			text, err := scope.Text(declared.Text)
 			return []byte(text), "text/plain; charset=utf-8", err
 		} else if syntax != nil {
-			return nil, "", fmt.Errorf("line %d: the body is JSON only once it is filled in; write it as a YAML map, so that each value stays one", declared.Line)
+			return nil, "", fmt.Errorf("line %d: %w", declared.Line, errBodyShape)
 		}
 		declared = written
 	}
@@ -142,6 +145,8 @@ func bodyOf(scope template.Scope, declared *model.Value, payload json.RawMessage
 	}
 	return payload, "application/json", err
 }
+
+var errBodyShape = errors.New(`the body is not valid JSON; put each placeholder in quotes, as in "id": "{{id}}", where a number stays a number`)
 
 var looksLikeJSON = regexp.MustCompile(`^\s*\{\s*"`)
 

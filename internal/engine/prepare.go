@@ -170,7 +170,9 @@ func (p *preparation) member(skill *model.Skill, above []string) *member {
 			p.warn("%s: its key %s is not acted on", skill.Name, key)
 		}
 	}
+	p.checkKeys(skill, skill.Setting("security"), securityKeys)
 	for _, step := range skill.Workflow() {
+		p.checkKeys(skill, step.Fields, stepKeys)
 		m.steps = append(m.steps, p.step(m, step, above))
 	}
 	for _, action := range skill.Actions() {

@@ -21,6 +21,9 @@ type narrowing struct{ offline, readOnly bool }
 
 func (p *preparation) readSecurity(m *member) error {
 	security := m.skill.Setting("security")
+	if m.skill.Dialect == model.Engine && !security.IsNull() && !security.IsMap() {
+		return fmt.Errorf("line %d: write it as security: {sandbox: LEVEL}", security.Line)
+	}
 	m.box = sandbox.Box{Workspace: workspace.Root(p.snapshot), SkillDir: m.skill.Dir(), Getenv: p.getenv}
 	config, _ := userdirs.Config(p.getenv) // without a HOME there is nothing to hide
 	state, _ := userdirs.State(p.getenv, "")
@@ -29,8 +32,8 @@ func (p *preparation) readSecurity(m *member) error {
 	if err != nil {
 		return fmt.Errorf("security.sandbox: %w", err)
 	}
-	network, hostKeys := security.Get("network"), []string{"allowed_hosts", "allowedHosts", "allowed_domains", "allowedDomains", "allowlist", "hosts", "domains"}
-	hosts := cmp.Or(model.Option(security, hostKeys...), model.Option(network, append(hostKeys, "allow")...))
+	network := security.Get("network")
+	hosts := cmp.Or(model.Option(security, strings.Fields(hostKeys)...), model.Option(network, strings.Fields(hostKeys+" allow")...))
 	if on, said := network.Bool(); said && !on || network.String() == "none" {
 		m.offline = true
 	} else if !said && !network.IsMap() && !network.IsNull() {

@@ -176,7 +176,9 @@ func (t *turn) perform(ctx context.Context, f *flow, index int, options preview.
 		return err
 	}
 	if f.depth > 0 {
-		options.Inputs = t.values
+		if options.Inputs = t.values; slices.ContainsFunc(st.members, func(m *member) bool { return t.values[m.takesText(f.depth)] == t.text }) {
+			options.Input = "" // it is sent as that input
+		}
 	}
 	if st.runtime != nil {
 		t.output, err = st.runtime.run(ctx, t, f, index, options)
@@ -278,7 +280,7 @@ func (t *turn) doAll(ctx context.Context, tasks []task, hasOutput bool) error {
 			return err
 		}
 		if task.name != "" && !t.order.DryRun {
-			t.scope[task.name] = template.Guess(result)
+			t.scope[task.name] = template.Printed(result)
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"skillbench/internal/sandbox"
 	"skillbench/internal/template"
+	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -74,7 +75,8 @@ func (p *preparation) step(m *member, step model.Step, above []string) task {
 	if !isTool && p.snapshot.Entry(step.Tool) != nil {
 		prepared.parts = []*flow{p.part(m.skill, step.Tool, above)}
 	} else if !isTool {
-		p.lacks(m.skill, fmt.Errorf("its step %s needs the tool %q; bind that under tools in the manifest, or add a skill of that name", step.Name, step.Tool))
+		manifest := cmp.Or(p.snapshot.Manifest(), &layers.Manifest{Path: "a manifest (none was read; see init and --manifest)"})
+		p.lacks(m.skill, fmt.Errorf("its step %s needs the tool %q; add a skill of that name, or bind it under tools in %s", step.Name, step.Tool, manifest.Path))
 	}
 	prepared.do = func(ctx context.Context, t *turn) (string, error) {
 		input, err := fillValue(t.scope, step.Input)

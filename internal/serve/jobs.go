@@ -69,6 +69,9 @@ func (s *Server) orderFor(skill *model.Skill, c cause) engine.Order {
 	if len(unfilled) == 1 && (c.Kind == triggers.Mention || c.Kind == triggers.File) {
 		order.Inputs[unfilled[0].Name] = c.Text
 	}
+	if len(order.Inputs) > 0 { // the model would get it twice
+		order.Input = ""
+	}
 	return order
 }
 

@@ -42,6 +42,8 @@ func (members) Visit(node *ast.Node) {
 		}
 	case *ast.BinaryNode:
 		switch n.Operator {
+		case "==", "!=":
+			n.Left, n.Right = call("equal", n.Left, n.Right), &ast.BoolNode{Value: true}
 		case "&&", "and":
 			n.Left, n.Right = call("truthy", n.Left), call("truthy", n.Right)
 		case "||", "or": // a || b is a value, as in a default
@@ -68,6 +70,9 @@ func member(of, key dynamic) dynamic {
 	return nil
 }
 
+// equal compares values as they are written, since a command's output has no type: 3 is '3'.
+func equal(a, b dynamic) bool { return (a == nil) == (b == nil) && Plain(JSON(a)) == Plain(JSON(b)) }
+
 func truthy(value dynamic) bool {
 	return value != nil && value != false && value != "" && value != 0 && value != 0.0
 }
@@ -86,6 +91,7 @@ func compile(source string) (*vm.Program, error) {
 	})
 	program, err := expr.Compile(translated, expr.DisableAllBuiltins(), expr.Patch(members{}),
 		expr.Function("member", func(p ...dynamic) (dynamic, error) { return member(p[0], p[1]), nil }),
+		expr.Function("equal", func(p ...dynamic) (dynamic, error) { return equal(p[0], p[1]), nil }),
 		expr.Function("truthy", func(p ...dynamic) (dynamic, error) { return truthy(p[0]), nil }),
 		expr.Function("either", func(p ...dynamic) (dynamic, error) {
 			return map[bool]dynamic{true: p[0], false: p[1]}[truthy(p[0])], nil

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -95,39 +95,6 @@ func (s Scope) URL(text string) (string, error) {
 	return filled, err
 }
 
-// Shell fills in a shell script. Each value goes in a variable, which the script then names in quotes.
-func (s Scope) Shell(script string) (filled string, env []string, err error) {
-	filled, err = s.fill(script, func(before, value string) string {
-		name := fmt.Sprint("SKILL_VALUE_", len(env)+1)
-		env = append(env, name+"="+value)
-		quotes := map[byte]string{'\'': `'"`, '"': "", '(': `"`, '`': `"`}[openQuote(before)]
-		closing := []byte(quotes)
-		slices.Reverse(closing)
-		return quotes + "${" + name + "}" + string(closing)
-	})
-	return filled, env, err
-}
-
-// openQuote returns the quote that is open at the end of a script, or '(' if none is.
-func openQuote(script string) byte {
-	open := []byte{'('}
-	for i := 0; i < len(script); i++ {
-		c, in := script[i], open[len(open)-1]
-		switch {
-		case in == c && c != '(', in == '(' && c == ')' && len(open) > 1:
-			open = open[:len(open)-1]
-		case in == '\'':
-		case c == '\\':
-			i++
-		case c == '#' && in == '(' && (i == 0 || strings.ContainsRune(" \t\n;", rune(script[i-1]))):
-			i += strings.IndexByte(script[i:]+"\n", '\n')
-		case c == '`', c == '"', in != '"' && (c == '\'' || c == '('), c == '(' && script[i-1] == '$':
-			open = append(open, c)
-		}
-	}
-	return open[len(open)-1]
-}
-
 // Check reports a placeholder that could never be evaluated.
 func Check(text string) error {
 	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
@@ -136,4 +103,12 @@ func Check(text string) error {
 		}
 	}
 	return nil
+}
+
+// Printed is Guess for a program's output, where 1.10 is a text and not the number 1.1.
+func Printed(text string) json.RawMessage {
+	if number, err := strconv.ParseFloat(text, 64); err == nil && strconv.FormatFloat(number, 'f', -1, 64) != text {
+		return JSON(text)
+	}
+	return Guess(text)
 }

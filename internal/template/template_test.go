@@ -82,3 +82,24 @@ func FuzzTemplate(f *testing.F) {
 		}
 	})
 }
+
+func TestHereDocumentsAndArithmetic(t *testing.T) {
+	s := template.Scope{"v": template.JSON("a  b"), "n": template.Printed("41"), "version": template.Printed("1.10")}
+	for script, want := range map[string]string{
+		"cat <<EOF\nit's {{v}}\nEOF\nprintf '[%s]' {{v}}": "it's a  b\n[a  b]", "printf '[%s]' \"$(( ({{n}}) + 1 ))\" {{v}} {{version}}": "[42][a  b][1.10]",
+		"cat <<'EOF'\nit's\nEOF\nprintf '[%s]' {{v}}": "it's\n[a  b]", "cat <<'EOF'\n{{v}}\nEOF": "refused", "echo $(({{v}}))": "refused",
+	} {
+		got := []byte("refused")
+		if filled, env, err := s.Shell(script); err == nil {
+			cmd := exec.Command(testkit.Program(t, "sh"), "-c", filled)
+			cmd.Env = env
+			got, _ = cmd.CombinedOutput()
+		}
+		if string(got) != want {
+			t.Errorf("%q printed %q", script, got)
+		}
+	}
+	if holds, err := s.Holds("{{n}} === '41' && {{n}} > 40 && {{n}} == 41.0 && {{version}} !== '1.1'"); !holds {
+		t.Error(err)
+	}
+}

@@ -79,7 +79,7 @@ func (t Trigger) judge(signal Signal) (bool, string) {
 	} else if miss := mismatch(filter, template.JSON(signal.Data), ""); filter != nil && miss != "" {
 		return false, miss
 	}
-	return true, signal.Text + " matches " + strings.Join(t.On, ", ")
+	return true, strings.TrimSuffix(signal.Text+" matches "+strings.Join(t.On, ", ")+"; but "+t.Warning, "; but ")
 }
 
 // mismatch says where data differs from a filter, in which a list offers a choice and a dotted key goes deeper.

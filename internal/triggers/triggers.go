@@ -38,6 +38,7 @@ type Trigger struct {
 	// On holds its schedule, globs, events, pattern or route.
 	On      []string `json:"on"`
 	Problem string   `json:"problem,omitempty"`
+	Warning string   `json:"warning,omitempty"`
 	// Key names the user's key with which a webhook is signed.
 	Key string `json:"key,omitempty"`
 
@@ -53,6 +54,9 @@ func Of(skill *model.Skill) (all []Trigger) {
 			t := Trigger{Skill: skill.Name, Kind: Kind(strings.Replace(kind, "schedule", "cron", 1)), On: []string{}, fields: item}
 			if err := t.read(); err != nil {
 				t.Problem = fmt.Sprintf("line %d: %v", item.Line, err)
+			}
+			if _, missing := model.Bind(skill.Inputs(), nil); t.Kind == Cron && t.Problem == "" && len(missing) > 0 {
+				t.Warning = fmt.Sprintf("a schedule gives no inputs, so its runs are refused until %s has a default", missing[0].Name)
 			}
 			all = append(all, t)
 		}
@@ -81,7 +85,7 @@ func (t *Trigger) read() (err error) {
 		if strings.Contains(t.On[0], "=") && !strings.Contains(t.On[0], " ") { // the parser panics on a zone alone
 			return errors.New("the schedule has only a time zone")
 		}
-		if t.schedule, err = schedules.Parse(t.On[0]); err != nil {
+		if t.schedule, err = schedules.Parse(sundayAsZero(t.On[0])); err != nil {
 			return fmt.Errorf("the schedule %q: %w; write it as in 0 9 * * 1", t.On[0], err)
 		}
 	case File:
@@ -92,14 +96,28 @@ func (t *Trigger) read() (err error) {
 		}
 	case Mention:
 		source := strings.Join(t.On, "|")
-		if source == regexp.QuoteMeta(source) { // a plain word is not meant to match inside another
-			source = `(^|[^\pL\d_])` + source + `($|[^\pL\d_-])`
+		if _, invalid := regexp.Compile(source); invalid != nil || source == regexp.QuoteMeta(source) { // a plain word is not meant to match inside another
+			source = `(^|[^\pL\d_])` + regexp.QuoteMeta(source) + `($|[^\pL\d_-])`
 		}
 		t.pattern, err = regexp.Compile("(?i)" + source)
 	default:
 		return fmt.Errorf("%q is not manual, api, webhook, cron, file, event or mention", t.Kind)
 	}
 	return err
+}
+
+// sundayAsZero rewrites crontab's weekday 7, which the parser lacks.
+func sundayAsZero(schedule string) string {
+	at := strings.LastIndex(schedule, " ") + 1
+	days := strings.Split(schedule[at:], ",")
+	for i, day := range days {
+		if day == "7" {
+			days[i] = "0"
+		} else if from, isRange := strings.CutSuffix(day, "-7"); isRange {
+			days[i] = from + "-6,0"
+		}
+	}
+	return schedule[:at] + strings.Join(days, ",")
 }
 
 // Next returns up to n times at which a schedule fires, after a moment.
@@ -116,12 +134,18 @@ func (t Trigger) Next(after time.Time, n int) (times []time.Time) {
 // Describe says in a line what the trigger waits for.
 func (t Trigger) Describe(now time.Time) string {
 	text := strings.TrimSpace(string(t.Kind) + " " + strings.Join(t.On, ", "))
+	if topics := model.Option(t.fields, "event", "events").Strings(); t.Kind == Webhook && topics != nil {
+		text += " for " + strings.Join(topics, ", ")
+	}
 	if filter := model.Option(t.fields, "filter"); filter != nil {
 		written, _ := filter.MarshalJSON() // every value has a JSON form
 		text += " where " + string(written)
 	}
 	for i, next := range t.Next(now, 3) {
 		text += map[bool]string{true: "; next ", false: ", "}[i == 0] + next.Format("Mon Jan 2 15:04 MST")
+	}
+	if t.Warning != "" {
+		text += " (" + t.Warning + ")"
 	}
 	if t.Problem != "" {
 		text += " (never fires: " + t.Problem + ")"

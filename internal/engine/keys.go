@@ -1,0 +1,40 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/internal/spelling"
+	"skillbench/model"
+)
+
+const postKeys = "template message text goal target room channel to steps"
+
+// actionKeys are those that each type of action reads, besides commonKeys.
+var actionKeys = map[string]string{
+	"execute": "command cmd run args script timeout", "http": "url endpoint method headers body auth timeout", "export": "path file content template",
+	"message": postKeys, "notify": postKeys, "summon": postKeys, "compose": "pattern mode skills ifTrue if_true then ifFalse if_false else",
+}
+
+const (
+	commonKeys   = "type config condition if when id as name description"
+	stepKeys     = "step name id tool input condition if when description"
+	hostKeys     = "allowed_hosts allowedHosts allowed_domains allowedDomains allowlist hosts domains"
+	securityKeys = "sandbox network filesystem " + hostKeys
+)
+
+// checkKeys refuses what looks like a slip, since a lost condition or limit would let more happen. Other keys get a warning.
+func (p *preparation) checkKeys(skill *model.Skill, fields *model.Value, known ...string) {
+	names := strings.Fields(strings.Join(known, " "))
+	for _, field := range slices.Concat(fields.Pairs(), fields.Get("config").Pairs()) {
+		if slices.Contains(names, field.Key) {
+			continue
+		}
+		if hint := spelling.Hint(field.Key, names); hint != "" && len(field.Key) > 3 {
+			p.refuse(skill, fmt.Errorf("line %d: the key %s is not known%s", field.Line, field.Key, hint))
+		} else {
+			p.warn("%s: line %d: the key %s is not acted on", skill.Name, field.Line, field.Key)
+		}
+	}
+}
