@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -109,12 +107,9 @@ func (a *app) printEvent(e engine.Event, dryRun bool) {
 		a.out.line(in(themes.Accent, fmt.Sprintf("%s%d. %s", strings.Repeat("  ", e.Result.Depth), e.Stage+1, e.Result.Title())), muted(" "+strings.TrimSpace(e.Result.Runtime+" "+e.Result.Model)))
 	case dryRun && e.Kind != engine.Finished:
 		a.out.line(plain(e.Text))
-		var body bytes.Buffer
-		if json.Indent(&body, []byte(e.Body), "", "  ") != nil {
-			body.WriteString(e.Body)
-		}
+
 		if e.Body != "" && e.Body != "{}" {
-			a.out.paragraph(plain(""), body.String())
+			a.out.paragraph(plain(""), e.IndentedBody())
 		}
 	case e.Kind == engine.Finished && !dryRun && a.err.terminal:
 		a.err.line(muted(e.Result.Title() + ": " + e.Result.Summary()))

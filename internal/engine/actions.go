@@ -107,9 +107,7 @@ func (p *preparation) compose(m *member, a model.Action, prepared task, above []
 
 func withValues(values map[string]string, more template.Scope) map[string]string {
 	values = maps.Clone(values)
-	for name, value := range more {
-		values[name] = template.Plain(value)
-	}
+	maps.Copy(values, more.Texts())
 	return values
 }
 

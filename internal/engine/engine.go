@@ -3,8 +3,10 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -101,6 +103,15 @@ type Event struct {
 	// Result is set for Started and Finished, and Entry for Posted.
 	Result *StageResult `json:"-"`
 	Entry  *Entry       `json:"-"`
+}
+
+// IndentedBody returns Body for people to read: indented if it is JSON.
+func (e Event) IndentedBody() string {
+	var body bytes.Buffer
+	if json.Indent(&body, []byte(e.Body), "", "  ") != nil {
+		return e.Body
+	}
+	return body.String()
 }
 
 // Status is how far a run or a stage has come.

@@ -36,7 +36,10 @@ func (p *preparation) local(m *member, fields *model.Value) effect {
 		return p.command(m, fields, sandbox.Command{})
 	}
 	for _, usual := range []string{"index.ts", "main.ts", "run.ts", "index.js", "main.js", "run.js", "run.sh", "main.py"} {
-		if _, err := m.skill.ReadResource(usual); entry == "" && err == nil {
+		if entry != "" {
+			break
+		}
+		if _, err := m.skill.ReadResource(usual); err == nil {
 			entry = usual
 		}
 	}

@@ -101,14 +101,19 @@ func checkContract(reply string, contract *model.Value) error {
 	if isJSON && !json.Valid([]byte(jsonIn(reply))) {
 		return errors.New("the reply is not JSON, as its output contract says it must be")
 	}
+	required := contract.Get("required_sections").Strings()
+	if len(required) == 0 {
+		return nil
+	}
 	plain := func(title string) string {
 		return strings.ToLower(numbering.ReplaceAllString(strings.Trim(title, "*_: "), ""))
 	}
-	missing := slices.DeleteFunc(contract.Get("required_sections").Strings(), func(section string) bool {
+	keys, headings := objectIn(reply), structure.Headings(reply)
+	missing := slices.DeleteFunc(required, func(section string) bool {
 		if isJSON {
-			return objectIn(reply)[section] != nil
+			return keys[section] != nil
 		}
-		return slices.ContainsFunc(structure.Headings(reply), func(title string) bool { return plain(title) == plain(section) })
+		return slices.ContainsFunc(headings, func(title string) bool { return plain(title) == plain(section) })
 	})
 	if len(missing) > 0 {
 		return fmt.Errorf("the reply lacks sections that its output contract requires: %s", strings.Join(missing, ", "))

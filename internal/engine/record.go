@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,8 +63,9 @@ func (t *turn) recordSkill(skill *model.Skill) error {
 	telemetry, extra := skill.IR().Get("telemetry"), template.Scope{}
 	redacted := telemetry.Get("redact_in_mode_c").Strings()
 	known := template.Scope{"user_id": template.JSON(cmp.Or(t.getenv("USER"), t.getenv("USERNAME"))), "archetype_id": template.JSON(t.order.Archetype)}
+	maps.Copy(known, t.scope)
 	for _, name := range slices.Concat(telemetry.Get("always_emit").Strings(), telemetry.Get("extra").Strings()) {
-		if value := slices.Concat(t.scope[name], map[bool][]byte{true: known[name]}[t.scope[name] == nil]); value != nil && slices.Contains(redacted, name) {
+		if value := known[name]; value != nil && slices.Contains(redacted, name) {
 			extra[name] = template.JSON(hiddenMark)
 		} else if value != nil {
 			extra[name] = value

@@ -16,9 +16,6 @@ import (
 	"skillbench/model"
 )
 
-// narrowing is what a skill's security key has ruled out, and an implied request cannot bring back.
-type narrowing struct{ offline, readOnly bool }
-
 func (p *preparation) readSecurity(m *member) error {
 	security := m.skill.Setting("security")
 	if m.skill.Dialect == model.Engine && !security.IsNull() && !security.IsMap() {
@@ -39,12 +36,12 @@ func (p *preparation) readSecurity(m *member) error {
 	} else if !said && !network.IsMap() && !network.IsNull() {
 		hosts = network
 	}
-	files := security.Get("filesystem")
+	files, readOnly := security.Get("filesystem"), false
 	switch strings.NewReplacer("-", "", "_", "", "/", "").Replace(strings.ToLower(files.String())) {
 	case "none", "false":
-		m.box.Blind, m.readOnly = true, true
+		m.box.Blind, readOnly = true, true
 	case "readonly", "read", "ro":
-		m.readOnly = true
+		readOnly = true
 	case "readwrite", "write", "rw", "workspace", "full", "true":
 	default:
 		if !files.IsNull() {
@@ -52,7 +49,7 @@ func (p *preparation) readSecurity(m *member) error {
 		}
 	}
 	m.box.Blind = m.box.Blind || filepath.Dir(m.box.Workspace) == m.box.Workspace // the whole disk is no workspace
-	m.box.Level, m.box.Writes = level, level > sandbox.Strict && !m.readOnly
+	m.box.Level, m.box.Writes = level, level > sandbox.Strict && !readOnly
 	if level > sandbox.Strict && !m.offline {
 		m.box.Hosts, m.box.AnyHost = hosts.Strings(), level == sandbox.Privileged && hosts == nil
 	}

@@ -36,7 +36,8 @@ type stage struct {
 type member struct {
 	skill *model.Skill
 	box   sandbox.Box
-	narrowing
+	// offline is set if security.network is off, which no implied request can undo.
+	offline        bool
 	steps, actions []task
 }
 

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"skillbench/internal/template"
+
 	"skillbench/preview"
 )
 
@@ -34,17 +36,17 @@ func (anthropic) body(c Conversation) []byte {
 			system[i].Cache = json.RawMessage(`{"type":"ephemeral"}`)
 		}
 	}
-	messages := []message{{"user", encode(c.User)}}
+	messages := []message{{"user", template.JSON(c.User)}}
 	for _, turn := range c.Turns {
 		var results []result
 		for _, a := range turn.Answers {
 			results = append(results, result{"tool_result", a.Call.ID, a.Text, a.Failed})
 		}
-		if messages = append(messages, message{"assistant", encode(turn.Reply.blocks)}); results != nil {
-			messages = append(messages, message{"user", encode(results)})
+		if messages = append(messages, message{"assistant", template.JSON(turn.Reply.blocks)}); results != nil {
+			messages = append(messages, message{"user", template.JSON(results)})
 		}
 	}
-	return encode(struct {
+	return template.JSON(struct {
 		Model     string         `json:"model"`
 		MaxTokens int            `json:"max_tokens"`
 		Stream    bool           `json:"stream"`
@@ -116,11 +118,11 @@ func (anthropic) read(stream io.Reader, reply *Reply, text func(string)) error {
 			if added != "" && key == "input" {
 				b.keys[key] = call.object()
 			} else if added != "" {
-				b.keys[key] = encode(b.text(key))
+				b.keys[key] = template.JSON(b.text(key))
 			}
 		}
 		if b.text("type") != "text" || b.text("text") != "" { // the API refuses an empty text block
-			reply.blocks = append(reply.blocks, encode(b.keys))
+			reply.blocks = append(reply.blocks, template.JSON(b.keys))
 		}
 	}
 	return err

@@ -158,14 +158,6 @@ func (c *Client) URL() string { return c.url.Redacted() }
 // Body returns the bytes that Chat sends.
 func (c *Client) Body(conversation Conversation) []byte { return c.protocol.body(conversation) }
 
-func encode[T any](value T) []byte {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // our own types, whose raw parts were checked
-	return []byte(strings.TrimSpace(out.String()))
-}
-
 // object returns a call's arguments where a protocol must have an object.
 func (c Call) object() json.RawMessage {
 	if !json.Valid([]byte(c.Arguments)) {

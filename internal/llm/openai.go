@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+
+	"skillbench/internal/template"
 )
 
 type openAI struct{}
@@ -64,13 +66,13 @@ func chatOf(c Conversation, arguments func(Call) json.RawMessage, answer func(An
 }
 
 func (openAI) body(c Conversation) []byte {
-	return encode(struct {
+	return template.JSON(struct {
 		chat
 		MaxTokens int             `json:"max_completion_tokens"`
 		Options   json.RawMessage `json:"stream_options"`
 		Reasoning string          `json:"reasoning_effort,omitempty"`
 	}{
-		chatOf(c, func(call Call) json.RawMessage { return encode(call.Arguments) },
+		chatOf(c, func(call Call) json.RawMessage { return template.JSON(call.Arguments) },
 			func(a Answer) message { return message{Role: "tool", Content: a.Text, CallID: a.Call.ID} }),
 		c.MaxTokens, json.RawMessage(`{"include_usage":true}`), map[bool]string{true: "none"}[c.noReasoning],
 	})

@@ -88,11 +88,7 @@ func (s *Server) addTools() {
 				data, err := s.file(given.Name, given.Path)
 				return string(data), err
 			}
-			inputs := map[string]string{}
-			for name, value := range given.Inputs {
-				inputs[name] = template.Plain(value)
-			}
-			return s.body(given.Name, inputs)
+			return s.body(given.Name, given.Inputs.Texts())
 		})
 	add(composeName, composeHelp, `"required":["expression"],"properties":{"expression":{"type":"string"},"input":{"type":"string"}}`,
 		func(given arguments) (string, error) { return s.compose(given.Expression, given.Input) })

@@ -93,7 +93,7 @@ func (s *Server) start(served *catalog, name string, c cause) (id string, err er
 	defer s.mutex.Unlock()
 	if s.closed {
 		return "", errStopping
-	} else if s.waiting >= s.Queue {
+	} else if len(s.queue) == cap(s.queue) { // only this sends, and under the mutex
 		return "", errFull
 	} else if err := run.Accept(); err != nil {
 		return "", err
@@ -101,7 +101,7 @@ func (s *Server) start(served *catalog, name string, c cause) (id string, err er
 	j := &job{cause: c, skill: name, run: run, result: engine.Pending(run.ID, order.Text, engine.Queued)}
 	j.ctx, j.cancel = context.WithCancel(context.Background())
 	s.jobs[run.ID] = j
-	s.waiting++
+
 	s.active[name]++
 	s.queue <- j
 	return run.ID, nil
@@ -142,7 +142,7 @@ const StepEvent = "coc.step.assign"
 func (s *Server) work() {
 	for j := range s.queue {
 		s.mutex.Lock()
-		s.waiting--
+
 		j.result.Status = engine.Running
 		s.mutex.Unlock()
 		done := s.watchWrites(j)

@@ -17,6 +17,7 @@ import (
 	"skillbench/internal/guard"
 	"skillbench/internal/template"
 	"skillbench/internal/triggers"
+	"skillbench/internal/workspace"
 )
 
 // OpenAPI describes the routes.
@@ -110,7 +111,7 @@ func (s *Server) listSkills(c call) {
 	skills := []listed{}
 	for _, entry := range c.served.snapshot.Entries() {
 		if skill := c.served.serving(entry.Skill); skill.VisibleTo(c.caller.Role) {
-			skills = append(skills, listed{skill.Name, skill.Description, append([]triggers.Trigger{}, triggers.Of(skill)...), c.served.problems[skill.Path]})
+			skills = append(skills, listed{skill.Name, skill.Description, workspace.OrEmpty(triggers.Of(skill)), c.served.problems[skill.Path]})
 		}
 	}
 	guard.Reply(c.w, http.StatusOK, map[string][]listed{"skills": skills})
@@ -129,10 +130,7 @@ func (s *Server) startRun(c call) {
 	if !ok {
 		return
 	}
-	why := cause{Signal: triggers.Signal{Kind: triggers.API}, caller: c.caller, input: body.Input, inputs: map[string]string{}}
-	for name, value := range body.Inputs {
-		why.inputs[name] = template.Plain(value)
-	}
+	why := cause{Signal: triggers.Signal{Kind: triggers.API}, caller: c.caller, input: body.Input, inputs: body.Inputs.Texts()}
 	if id, err := s.start(c.served, name, why); err != nil {
 		guard.Refuse(c.w, statusOf(c.w, err), err)
 	} else {

@@ -41,6 +41,15 @@ func Plain(value json.RawMessage) (text string) {
 	return text
 }
 
+// Texts returns each value as Plain does.
+func (s Scope) Texts() map[string]string {
+	texts := make(map[string]string, len(s))
+	for name, value := range s {
+		texts[name] = Plain(value)
+	}
+	return texts
+}
+
 var placeholder = regexp.MustCompile(`(?s)\{\{(.+?)\}\}`)
 
 // fill replaces each placeholder by what put makes of its value and of the template before it.

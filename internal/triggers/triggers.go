@@ -55,8 +55,10 @@ func Of(skill *model.Skill) (all []Trigger) {
 			if err := t.read(); err != nil {
 				t.Problem = fmt.Sprintf("line %d: %v", item.Line, err)
 			}
-			if _, missing := model.Bind(skill.Inputs(), nil); t.Kind == Cron && t.Problem == "" && len(missing) > 0 {
-				t.Warning = fmt.Sprintf("a schedule gives no inputs, so its runs are refused until %s has a default", missing[0].Name)
+			if t.Kind == Cron && t.Problem == "" {
+				if _, missing := model.Bind(skill.Inputs(), nil); len(missing) > 0 {
+					t.Warning = fmt.Sprintf("a schedule gives no inputs, so its runs are refused until %s has a default", missing[0].Name)
+				}
 			}
 			all = append(all, t)
 		}

@@ -1,9 +1,7 @@
 package runs
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,11 +74,8 @@ func (t *Tab) rows() (rows []widget.Row) {
 		case e.Kind != engine.Sent:
 			rows = append(rows, content.Lines(themes.Muted, e.Text)...)
 		case t.views.Current == requestView:
-			var body bytes.Buffer
-			if json.Indent(&body, []byte(e.Body), "", "  ") != nil {
-				body.WriteString(e.Body)
-			}
-			rows = slices.Concat(rows, content.Lines(themes.Accent, e.Text), content.Lines(themes.Text, body.String()))
+
+			rows = slices.Concat(rows, content.Lines(themes.Accent, e.Text), content.Lines(themes.Text, e.IndentedBody()))
 		}
 	}
 	if t.views.Current == outputView {
