@@ -55,9 +55,17 @@ func (p *preparation) export(m *member, fields *model.Value) func(context.Contex
 		}
 		data := []byte(t.secrets.hide(content))
 		about := template.JSON(capsule{formatVersion, t.ID, m.skill.Name, filepath.Base(file), model.Hash(data), hashes})
-		t.tell(Wrote, file)
-		t.tell(Wrote, file+capsuleSuffix)
-		return "", cmp.Or(textfile.Write(file, data, 0o644), textfile.Write(file+capsuleSuffix, append(about, '\n'), 0o644))
+		write := func(path string, data []byte) error {
+			err := textfile.Write(path, data, 0o644)
+			if err == nil {
+				t.tell(Wrote, path)
+			}
+			return err
+		}
+		if err := write(file, data); err != nil {
+			return "", err
+		}
+		return "", write(file+capsuleSuffix, append(about, '\n'))
 	}
 }
 

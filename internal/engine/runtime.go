@@ -59,7 +59,7 @@ func (p *preparation) chooseRuntime(st *stage, alone bool) {
 	case name == "" && len(lead.actions) > 0 && len(lead.skill.Outputs()) == 0 && len(st.members) == 1:
 		p.warn("%s: no runtime is set up, so only its actions run, and no model reads its text", lead.skill.Name)
 	case name == "" && p.order.DryRun:
-		p.lacks(lead.skill, errNoRuntime)
+		p.warn("%v", errNoRuntime)
 		st.runtime = p.chat(st, lead, "ollama", "MODEL")
 	case name == "":
 		if !slices.Contains(p.problems, errNoRuntime) {

@@ -77,6 +77,8 @@ func TestExportsStayInTheWorkspace(t *testing.T) {
 	}
 	r.skill("a", "", "security: {sandbox: standard}", "actions: [{type: export, path: 'out/{{input}}.md', content: made}]").gives(order, "")
 	r.has(testkit.Read(t, r.dir, "out/x.md"), "made")
+	r.skill("a", "", "security: {sandbox: standard}", "actions: [{type: export, path: out}]")
+	r.has(events(r.ends(engine.Failed, order, "cannot write")), "!"+r.dir)
 }
 
 func TestCommandsAreCappedAndCancelled(t *testing.T) {
