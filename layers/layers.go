@@ -41,6 +41,9 @@ type Options struct {
 	Bundled []fs.FS
 	// Archetype, if set, hides the skills that this role may not see.
 	Archetype string
+	// Until, if set, lets Load stop once the winner of exactly this name is
+	// certain. Other skills and masked copies may then be missing until a Reload.
+	Until string
 	// Now is the clock by which deprecations run out. It defaults to time.Now.
 	Now func() time.Time
 	// Dir and Home resolve relative paths and "~/". They default to the process's.
@@ -119,6 +122,9 @@ func Load(options Options) (*Snapshot, error) {
 	}
 	plan := discover(options)
 	scanner := newScanner(nil, nil)
-	scanner.progress, options.Progress = options.Progress, nil
+	if options.Until != "" {
+		scanner.goal = &goal{name: options.Until, archetype: options.Archetype}
+	}
+	scanner.progress, options.Progress, options.Until = options.Progress, nil, ""
 	return resolve(options, plan, scanner.scan(plan.roots)), nil
 }

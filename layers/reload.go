@@ -56,7 +56,7 @@ func (s *Snapshot) Reload(changed ...string) *Snapshot {
 }
 
 func (s *Snapshot) reload(changed []string, verify bool) *Snapshot {
-	if !verify {
+	if verify = verify || s.tree.partial; !verify {
 		if next := s.reloadFiles(changed); next != nil {
 			return next
 		}

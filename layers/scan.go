@@ -19,6 +19,8 @@ type tree struct {
 	problems []model.Diagnostic
 	// targets are where links lead or should, outside the folders that were read.
 	targets []string
+	// partial is set if the scan stopped at its goal.
+	partial bool
 }
 
 // spot is a path as the user knows it, and as it really is.
@@ -66,6 +68,8 @@ type scanner struct {
 	verify   bool
 	progress func(int)
 	read     atomic.Int64
+	// goal is nil if the whole tree must be read.
+	goal *goal
 
 	tree      *tree
 	rootRanks map[string]int
@@ -99,13 +103,14 @@ func (s *scanner) scan(roots []Root) *tree {
 	}
 	for rank, root := range roots {
 		switch start := starts[rank]; {
+		case s.tree.partial:
 		case root.File != "":
 			only := start.child(root.File)
 			only.depth++ // opened as one skill, it owns its folder
-			s.walk(s.follow([]spot{only}, true))
+			s.walk(s.follow([]spot{only}, true), true)
 			s.tree.targets = append(s.tree.targets, only.real)
 		case !root.Missing:
-			s.walk(s.claim(nil, start, false))
+			s.walk(s.claim(nil, start, false), false)
 		}
 	}
 	return s.tree
@@ -127,10 +132,14 @@ func (s *scanner) claim(queue []*folder, at spot, stale bool) []*folder {
 
 // walk goes level by level, which is parallel and yet always in one order.
 // Links wait until no real folder is left, so a real path is preferred.
-func (s *scanner) walk(level []*folder) {
+func (s *scanner) walk(level []*folder, metLink bool) {
 	var links []spot
-	for len(level) > 0 {
-		parallel.Each(len(level), func(disk *textfile.Scanner, i int) { s.list(disk, level[i]) })
+	for len(level) > 0 && !s.tree.partial {
+		if s.goal != nil && !metLink {
+			s.tree.partial = s.listUntilGoal(level)
+		} else {
+			parallel.Each(len(level), func(disk *textfile.Scanner, i int) { s.list(disk, level[i]) })
+		}
 		var next []*folder
 		for _, f := range level {
 			if f.err != nil {
@@ -144,7 +153,7 @@ func (s *scanner) walk(level []*folder) {
 				case fs.ModeDir:
 					next = s.claim(next, f.child(entry.Name), f.stale)
 				case fs.ModeSymlink:
-					links = append(links, f.child(entry.Name))
+					links, metLink = append(links, f.child(entry.Name)), true
 				}
 			}
 		}
@@ -155,9 +164,13 @@ func (s *scanner) walk(level []*folder) {
 }
 
 func (s *scanner) keep(f *file) {
-	if !s.seenFiles[f.real] {
-		s.seenFiles[f.real] = true
-		s.tree.files = append(s.tree.files, f)
+	if s.seenFiles[f.real] {
+		return
+	}
+	s.seenFiles[f.real] = true
+	s.tree.files = append(s.tree.files, f)
+	if s.goal != nil && f.skill.Name == s.goal.name {
+		s.goal = nil // a later file may lose to this one
 	}
 }
 

@@ -117,7 +117,7 @@ func (s *Snapshot) Diagnostics() []model.Diagnostic {
 // manifest, of folders and of links.
 func (s *Snapshot) LayerDiagnostics() []model.Diagnostic {
 	found := slices.Concat(s.layout.problems, s.tree.problems)
-	if m := s.layout.manifest; m != nil {
+	if m := s.layout.manifest; m != nil && !s.tree.partial {
 		for _, field := range m.Setting("domains").Pairs() {
 			if s.Entry(field.Key) == nil {
 				found = append(found, model.Diagnostic{Path: m.Path, Line: field.Line, Column: field.Column, Severity: model.Warning, Rule: "manifest",

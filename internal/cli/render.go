@@ -67,6 +67,9 @@ func (a *app) renderCommand() *cobra.Command {
 		} else if flags.call != (agents.Call{}) {
 			return usagef("--args and --by-model need --agent; for skillbench's own form, use compose '/%s ARGUMENTS'", args[0])
 		}
+		if !a.verbose && !flags.watch { // those two tell of other skills too
+			a.layers.Until = args[0]
+		}
 		return a.show(cmd.Context(), flags.watch, func(a *app, s *layers.Snapshot) error { return a.render(s, args[0], flags) })
 	})
 	return cmd

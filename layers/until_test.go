@@ -1,0 +1,75 @@
+package layers_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync/atomic"
+	"testing"
+
+	"skillbench/internal/testkit"
+	"skillbench/layers"
+)
+
+// tangle writes a few names many times over: in folders that sort awkwardly, in each dialect, and behind links.
+func tangle(t *testing.T, random *rand.Rand) string {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	place := func() string {
+		return filepath.Join(pick("one", "one", "two"), pick("", "a", "a-b", "B", "c"), pick("", "", "", "a", "a.x"))
+	}
+	dir := testkit.Dir(t, map[string]string{"one/README": "", "two/README": ""})
+	for range 2 + random.IntN(10) {
+		text := pick(skill("a", ""), skill("b", ""), skill("c", ""), "no frontmatter", skill("a", "", "ir: {archetypes: [other]}"))
+		testkit.Write(t, dir, map[string]string{filepath.Join(place(), pick("SKILL.md", "SKILL.md", "skill.md", "a.skill.md", "b.md")): text})
+	}
+	for range random.IntN(3) {
+		name := pick("", "SKILL.md")
+		_ = os.Symlink(filepath.Join(dir, place(), name), filepath.Join(dir, place(), name)) // the place may be taken
+	}
+	return dir
+}
+
+func TestUntilFindsTheSameWinnerAsAWholeLoad(t *testing.T) {
+	stoppedEarly := 0
+	for seed := range uint64(400) {
+		dir := tangle(t, rand.New(rand.NewPCG(seed, 0)))
+		options := layers.Options{Dir: dir, Projects: []string{"one"}, Packs: []string{"two"}, NoBundled: true, Archetype: []string{"", "role"}[seed%2]}
+		whole := load(t, options)
+		for _, options.Until = range []string{"a", "b", "c", "B"} {
+			part := load(t, options)
+			got, want := part.Entry(options.Until), whole.Entry(options.Until)
+			if (got == nil) != (want == nil) || got != nil && !reflect.DeepEqual(got.Copy, want.Copy) {
+				t.Fatalf("seed %d: %s is %q, want %q", seed, options.Until, stack(part, dir, options.Until), stack(whole, dir, options.Until))
+			}
+			if len(part.ChangesSince(whole)) > 0 {
+				if stoppedEarly++; want == nil {
+					t.Fatalf("seed %d: the load stopped without a winner for %s", seed, options.Until)
+				}
+			}
+			if changes := part.Reload("one/README").ChangesSince(whole); len(changes) > 0 {
+				t.Fatalf("seed %d: after a reload: %v", seed, changes)
+			}
+		}
+	}
+	if stoppedEarly < 100 {
+		t.Errorf("only %d loads stopped early", stoppedEarly)
+	}
+}
+
+func TestUntilLeavesLaterFilesUnread(t *testing.T) {
+	files := map[string]string{"skillbench.yaml": "skills: pack\nextensions: {skillbench: {domains: {p: voice}}}\n", "pack/p/SKILL.md": skill("p", "")}
+	for i := range 10 {
+		files[fmt.Sprintf("skillbench.skills/s%d/SKILL.md", i)] = skill(fmt.Sprint("s", i), "")
+	}
+	files["skillbench.skills/s0/SKILL.md"] = skill("s0", "", "ir: {lifecycle: {state: deprecated, successor_skill_id: p}}")
+	dir := testkit.Dir(t, files)
+	for name, want := range map[string]int64{"s3": 4, "s0": 11, "nope": 11} {
+		var read atomic.Int64
+		s := load(t, layers.Options{Dir: dir, Until: name, Progress: func(int) { read.Add(1) }})
+		if read.Load() != want || len(s.LayerDiagnostics()) > 0 {
+			t.Errorf("%s: read %d files, want %d; findings %v", name, read.Load(), want, s.LayerDiagnostics())
+		}
+	}
+}
