@@ -152,7 +152,7 @@ func (a *app) lint(targets []string, flags lintFlags) error {
 	if flags.spec {
 		found = lint.Spec(skills)
 	} else {
-		found = new(lint.Linter).Check(manifest, snapshots...)
+		found = lint.Check(manifest, snapshots...)
 	}
 	if a.agent != "" {
 		survey, err := a.survey(skills)

@@ -2,28 +2,17 @@ package lint
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"skillbench/internal/markdown"
 	"skillbench/internal/parallel"
-	"skillbench/internal/paths"
 	"skillbench/internal/spelling"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
 )
-
-// Linter checks collections, and remembers its findings for skills that stay
-// the same. The zero value is ready.
-type Linter struct {
-	mutex    sync.Mutex
-	manifest *layers.Manifest
-	known    map[*model.Skill][]model.Diagnostic
-}
 
 // Skills returns every copy in the snapshots, less the bundled ones, each file once.
 func Skills(snapshots ...*layers.Snapshot) []*model.Skill {
@@ -41,46 +30,12 @@ func Skills(snapshots ...*layers.Snapshot) []*model.Skill {
 	return skills
 }
 
-// Forget drops what is known of the skills around changed paths, or without paths of all.
-func (l *Linter) Forget(changed []string) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if len(changed) == 0 {
-		l.known = nil
-	}
-	folders := map[string]bool{}
-	for _, path := range changed {
-		for _, dir := range paths.Ancestors(path) {
-			folders[filepath.Base(dir)] = true // by name, since a skill may be known through a link
-		}
-	}
-	for skill := range l.known {
-		if skill.AtRoot || folders[filepath.Base(filepath.Dir(skill.Path))] {
-			delete(l.known, skill)
-		}
-	}
-}
-
 // Check returns every finding in the snapshots, graded by the manifest, which may be nil.
-func (l *Linter) Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Diagnostic {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if !slices.Equal(declaredTools(manifest), declaredTools(l.manifest)) {
-		l.known = nil
-	}
+func Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Diagnostic {
 	skills := Skills(snapshots...)
 	each := make([][]model.Diagnostic, len(skills))
-	parallel.Each(len(skills), func(_ *struct{}, i int) {
-		var known bool
-		if each[i], known = l.known[skills[i]]; !known {
-			each[i] = inspect(skills[i], manifest)
-		}
-	})
-	l.manifest, l.known = manifest, make(map[*model.Skill][]model.Diagnostic, len(skills))
-	found := checkRuleNames(manifest)
-	for i, skill := range skills {
-		l.known[skill], found = each[i], append(found, each[i]...)
-	}
+	parallel.Each(len(skills), func(_ *struct{}, i int) { each[i] = inspect(skills[i], manifest) })
+	found := slices.Concat(each...)
 	var winners []*model.Skill
 	for _, s := range snapshots {
 		found = append(found, s.LayerDiagnostics()...)
@@ -91,7 +46,17 @@ func (l *Linter) Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot)
 			}
 		}
 	}
-	found = manifest.Grade(append(found, similarDescriptions(winners)...))
+	sketches := make([]*sketch, len(winners))
+	parallel.Each(len(winners), func(_ *struct{}, i int) { sketches[i] = sketchOf(winners[i]) })
+	for _, pair := range twins(sketches) {
+		found = append(found, similarity(winners[pair.later], winners[pair.earlier]))
+	}
+	return conclude(found, manifest)
+}
+
+// conclude adds the manifest's own findings, and grades and orders them all.
+func conclude(found []model.Diagnostic, manifest *layers.Manifest) []model.Diagnostic {
+	found = manifest.Grade(append(found, checkRuleNames(manifest)...))
 	model.SortDiagnostics(found)
 	return slices.Compact(found)
 }

@@ -23,7 +23,7 @@ var skill = testkit.Skill
 func check(t *testing.T, dir string) []model.Diagnostic {
 	s, err := layers.Load(layers.Options{Path: dir, NoBundled: true})
 	testkit.Must(t, err)
-	return new(lint.Linter).Check(s.Manifest(), s)
+	return lint.Check(s.Manifest(), s)
 }
 
 func summary(found []model.Diagnostic) string {

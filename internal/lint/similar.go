@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"skillbench/internal/parallel"
 	"skillbench/model"
 )
 
@@ -22,18 +21,19 @@ const (
 )
 
 type sketch struct {
+	name  string
 	words []uint32 // sorted, each once
 	bands [bands]uint32
 }
 
-func sketchOf(description string) sketch {
-	var s sketch
+func sketchOf(skill *model.Skill) *sketch {
+	s := &sketch{name: skill.Name, words: make([]uint32, 0, len(skill.Description)/5)}
 	var least [2 * bands]uint64
 	for i := range least {
 		least[i] = math.MaxUint64
 	}
 	hash, previous := fnv.New64a(), uint64(0)
-	for word := range strings.FieldsFuncSeq(strings.ToLower(description), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(skill.Description), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }) {
 		hash.Reset()
 		hash.Write([]byte(word))
 		pair := hash.Sum64() ^ previous*31
@@ -52,7 +52,7 @@ func sketchOf(description string) sketch {
 	return s
 }
 
-func (s sketch) resembles(other sketch) bool {
+func (s *sketch) resembles(other *sketch) bool {
 	shared := 0
 	for _, word := range s.words {
 		if _, found := slices.BinarySearch(other.words, word); found {
@@ -62,31 +62,35 @@ func (s sketch) resembles(other sketch) bool {
 	return shared > 0 && float64(shared) >= alike*float64(len(s.words)+len(other.words)-shared)
 }
 
-func similarDescriptions(skills []*model.Skill) []model.Diagnostic {
-	sketches := make([]sketch, len(skills))
-	parallel.Each(len(skills), func(_ *struct{}, i int) { sketches[i] = sketchOf(skills[i].Description) })
-	twins := make([]*model.Skill, len(skills))
-	keys := make([]uint64, len(skills)) // a band's hash, then the skill's number
+// twin is two descriptions that are alike, by their places in a list.
+type twin struct{ earlier, later int }
+
+// twins pairs each sketch with at most one that comes before it.
+func twins(sketches []*sketch) []twin {
+	var pairs []twin
+	paired := make([]bool, len(sketches))
+	keys := make([]uint64, len(sketches)) // a band's hash, then the sketch's number
 	for band := range bands {
-		for i := range skills {
-			keys[i] = uint64(sketches[i].bands[band])<<32 | uint64(i)
+		for i, s := range sketches {
+			keys[i] = uint64(s.bands[band])<<32 | uint64(i)
 		}
 		slices.Sort(keys)
 		for n, key := range keys {
-			i := uint32(key)
-			for m := n - 1; m >= max(0, n-mostCompared) && keys[m]>>32 == key>>32 && twins[i] == nil; m-- {
-				if j := uint32(keys[m]); skills[i].Name != skills[j].Name && sketches[i].resembles(sketches[j]) {
-					twins[i] = skills[j]
+			i := int(uint32(key))
+			for m := n - 1; m >= max(0, n-mostCompared) && keys[m]>>32 == key>>32 && !paired[i]; m-- {
+				if j := int(uint32(keys[m])); sketches[i].name != sketches[j].name && sketches[i].resembles(sketches[j]) {
+					pairs, paired[i] = append(pairs, twin{j, i}), true
 				}
 			}
 		}
 	}
-	var found []model.Diagnostic
-	for i, twin := range twins {
-		if twin != nil {
-			degree := map[bool]string{true: "identical", false: "nearly identical"}[twin.Description == skills[i].Description]
-			found = append(found, findingAtKey("description-similar", skills[i], "description", "the description is "+degree+" to that of "+twin.Name))
-		}
+	return pairs
+}
+
+func similarity(skill, to *model.Skill) model.Diagnostic {
+	degree := "nearly identical"
+	if skill.Description == to.Description {
+		degree = "identical"
 	}
-	return found
+	return findingAtKey("description-similar", skill, "description", "the description is "+degree+" to that of "+to.Name)
 }

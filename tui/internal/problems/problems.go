@@ -29,15 +29,15 @@ import (
 type Tab struct {
 	host   pane.Host
 	room   draw.Size
-	linter lint.Linter
-	// stale are the changes that the linter has not been told of yet.
-	stale [][]string
+	linter lint.Live
+	// changed are the paths that the linter has not been told of yet, and unsure is set if others may have changed too.
+	changed []string
+	unsure  bool
 
-	all, shown []model.Diagnostic
-	worst      map[string]model.Severity // by path
-	tally      lint.Tally
-	checked    bool
-	hints      bool
+	findings
+	shown   []model.Diagnostic
+	checked bool
+	hints   bool
 
 	list             widget.List
 	detail           widget.Pager
@@ -55,27 +55,38 @@ func (t *Tab) Worst(path string) model.Severity { return t.worst[path] }
 
 // Check lints a snapshot in the background, after the given paths have changed.
 func (t *Tab) Check(s *layers.Snapshot, changed []string) {
-	t.stale = append(t.stale, changed)
-	stale, linter := slices.Clone(t.stale), &t.linter
-	pane.Latest(t.host, &t.linting, func() []model.Diagnostic {
-		for _, paths := range stale {
-			linter.Forget(paths)
-		}
-		found := linter.Check(s.Manifest(), s)
-		slices.SortStableFunc(found, func(a, b model.Diagnostic) int {
-			if a.Severity == b.Severity {
-				return 0
-			}
-			return map[bool]int{true: -1, false: 1}[a.Severity.Outranks(b.Severity)]
-		})
-		return found
-	}, func(found []model.Diagnostic) {
-		t.stale, t.all, t.tally, t.checked, t.worst = nil, found, lint.Count(found), true, map[string]model.Severity{}
-		for _, d := range slices.Backward(found[:t.Count()]) {
-			t.worst[d.Path] = d.Severity
-		}
+	t.changed, t.unsure = slices.Concat(t.changed, changed), t.unsure || len(changed) == 0
+	if t.unsure {
+		t.changed = nil
+	}
+	untold, linter := t.changed, &t.linter
+	pane.Latest(t.host, &t.linting, func() findings { return rank(linter.Check(s, untold)) }, func(found findings) {
+		t.changed, t.unsure, t.findings, t.checked = nil, false, found, true
 		t.narrow()
 	})
+}
+
+// findings are those of one check, the gravest first.
+type findings struct {
+	all   []model.Diagnostic
+	worst map[string]model.Severity // by path
+	tally lint.Tally
+}
+
+func rank(found []model.Diagnostic) findings {
+	f := findings{all: make([]model.Diagnostic, 0, len(found)), tally: lint.Count(found)}
+	f.worst = make(map[string]model.Severity, f.tally.Errors+f.tally.Warnings)
+	for _, severity := range []model.Severity{model.Error, model.Warning, model.Info} {
+		for _, d := range found {
+			if d.Severity != severity {
+				continue
+			}
+			if f.all = append(f.all, d); severity != model.Info && f.worst[d.Path] == "" {
+				f.worst[d.Path] = severity
+			}
+		}
+	}
+	return f
 }
 
 func (t *Tab) selected() (model.Diagnostic, bool) {
