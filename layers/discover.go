@@ -59,7 +59,7 @@ func discover(options Options) *layout {
 	for _, dir := range options.Packs {
 		l.require(Pack, place.Abs(dir), model.Diagnostic{})
 	}
-	for _, dir := range options.Optional {
+	for _, dir := range options.OptionalPacks {
 		l.add(Root{Layer: Pack, Path: place.Abs(dir)})
 	}
 	if manifest == "" && len(l.roots) == 0 {
@@ -149,7 +149,7 @@ func (l *layout) holdsSkills(dir string) bool {
 			for _, entry := range entries {
 				path := filepath.Join(parent, entry.Name())
 				switch dialect := model.DialectOf(entry.Name()); {
-				case model.SkipsFolder(entry.Name()):
+				case paths.IsSkipped(entry.Name()):
 				case entry.IsDir() || entry.Type() == os.ModeSymlink && paths.IsDir(path):
 					next = append(next, path)
 				case dialect == model.Flat && depth == 0:

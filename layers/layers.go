@@ -33,8 +33,8 @@ type Options struct {
 	Manifest string
 	Projects []string
 	Packs    []string
-	// Optional are further packs, which need not exist.
-	Optional []string
+	// OptionalPacks are further packs, which need not exist.
+	OptionalPacks []string
 	// NoBundled drops the bundled layer.
 	NoBundled bool
 	// Bundled adds a program's own skills to the bundled layer, before skillbench's.
@@ -61,7 +61,7 @@ type Root struct {
 	// Path is absolute, or "bundled".
 	Path string `json:"path"`
 	// Missing is set while the folder does not exist.
-	Missing bool `json:"missing,omitempty"`
+	Missing bool `json:"missing"`
 	// File is set if only this one skill file of the folder is read.
 	File string `json:"file,omitempty"`
 }

@@ -132,10 +132,12 @@ func TestFind(t *testing.T) {
 	} {
 		found, by, err := s.Find(typed)
 		var got string
-		if miss, ok := errors.AsType[*model.NameError](err); ok {
-			got = fmt.Sprint(map[bool]string{true: "ambiguous ", false: "unknown "}[miss.Ambiguous], miss.Candidates)
+		if miss, ok := errors.AsType[*model.NameError](err); ok && miss.Ambiguous {
+			got = fmt.Sprint("ambiguous ", miss.Candidates)
+		} else if ok {
+			got = fmt.Sprint("unknown ", miss.Candidates)
 		} else {
-			got = found.Name + " by " + string(by)
+			got = found.Name + " by " + by.String()
 		}
 		if got != want {
 			t.Errorf("Find(%q) = %s, want %s", typed, got, want)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"skillbench/internal/paths"
 	"skillbench/model"
 )
 
@@ -54,7 +55,7 @@ func (s *Snapshot) successor(chain []*model.Skill) *model.Skill {
 		}
 	}
 	for _, next := range deprecated {
-		if chain = append(chain, next); len(chain) <= model.MaxDepth {
+		if chain = append(chain, next); len(chain) <= paths.MaxDepth {
 			if found := s.successor(chain); found != nil {
 				return found
 			}

@@ -7,7 +7,6 @@ import (
 
 	"skillbench/internal/paths"
 	"skillbench/internal/textfile"
-	"skillbench/model"
 )
 
 // watchIndex tells what a change to a real path means.
@@ -125,5 +124,5 @@ func (s *Snapshot) reshapes(path string) bool {
 		return false
 	}
 	info, err := os.Lstat(path)
-	return err == nil && (mayBeSkill(name, depth) || info.Mode()&(os.ModeDir|os.ModeSymlink) != 0 && !model.SkipsFolder(name))
+	return err == nil && (mayBeSkill(name, depth) || info.Mode()&(os.ModeDir|os.ModeSymlink) != 0 && !paths.IsSkipped(name))
 }

@@ -121,7 +121,7 @@ func (s *scanner) claim(queue []*folder, at spot, stale bool) []*folder {
 	if rank, isRoot := s.rootRanks[at.real]; isRoot && rank != at.rank || s.tree.folders[at.real] != nil {
 		return queue
 	}
-	if at.depth > model.MaxDepth {
+	if at.depth > paths.MaxDepth {
 		s.complain(model.Error, "limit", at.path, "the folder lies deeper than the limit of 32 folders and was not read", "move its skills higher up")
 		return queue
 	}
@@ -186,7 +186,7 @@ func (s *scanner) list(disk *textfile.Scanner, f *folder) {
 		var all []textfile.Entry
 		all, f.err = disk.List(f.real)
 		for _, entry := range all {
-			if isFolderOrLink := entry.Type&(fs.ModeDir|fs.ModeSymlink) != 0; isFolderOrLink && !model.SkipsFolder(entry.Name) || mayBeSkill(entry.Name, f.depth+1) {
+			if isFolderOrLink := entry.Type&(fs.ModeDir|fs.ModeSymlink) != 0; isFolderOrLink && !paths.IsSkipped(entry.Name) || mayBeSkill(entry.Name, f.depth+1) {
 				f.entries = append(f.entries, entry)
 			}
 		}

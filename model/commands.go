@@ -9,7 +9,7 @@ import (
 // Aliases returns the slash commands that the skill's keys declare, without the slash.
 func (s *Skill) Aliases() []string {
 	var names []string
-	for _, alias := range slices.Concat(words(s.settingValue("aliases")), s.Fields.Get("command").Strings()) {
+	for _, alias := range slices.Concat(words(s.Lookup("aliases")), s.Fields.Get("command").Strings()) {
 		if !strings.ContainsAny(alias, " \t") {
 			names = appendNew(names, strings.TrimPrefix(alias, "/"))
 		}
@@ -40,7 +40,7 @@ func (s *Skill) Commands() []string {
 
 // TriggerKeyword returns the word that the skill says invokes it, if any.
 func (s *Skill) TriggerKeyword() string {
-	if keyword := s.settingValue("trigger", "trigger_keyword", "trigger-keyword").String(); keyword != "" {
+	if keyword := s.Lookup("trigger", "trigger_keyword", "trigger-keyword").String(); keyword != "" {
 		return keyword
 	}
 	if commands := s.Commands(); len(commands) > 0 {
@@ -51,7 +51,7 @@ func (s *Skill) TriggerKeyword() string {
 
 // declaredTriggers reads triggers as a list, a comma-separated string or a map of keywords.
 func (s *Skill) declaredTriggers() []string {
-	value := s.settingValue("triggers")
+	value := s.Lookup("triggers")
 	if value.IsMap() {
 		value = value.Get("keywords")
 	}

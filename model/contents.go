@@ -1,8 +1,6 @@
 package model
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io/fs"
 
@@ -22,7 +20,8 @@ type Contents struct {
 }
 
 // Load returns the skill with its text in memory, so that header and body are
-// of one version and stay so, whatever then happens to the file.
+// of one version and stay so, whatever then happens to the file. With an error,
+// it returns the skill as it was.
 func (s *Skill) Load() (*Skill, error) {
 	if s.content != nil || s.unreadable != nil {
 		return s, s.unreadable
@@ -62,7 +61,7 @@ type Hashes struct {
 	File        string            `json:"file"`
 	Description string            `json:"description"`
 	Body        string            `json:"body"`
-	Resources   map[string]string `json:"resources,omitempty"`
+	Resources   map[string]string `json:"resources"`
 }
 
 // Hashes reads the skill and each resource that can be read.
@@ -71,18 +70,12 @@ func (s *Skill) Hashes() (Hashes, error) {
 	if err != nil {
 		return Hashes{}, err
 	}
-	hashes := Hashes{Hash(s.content.Data), Hash([]byte(s.Description)), Hash([]byte(s.content.Body)), map[string]string{}}
+	hashes := Hashes{textfile.Hash(s.content.Data), textfile.Hash([]byte(s.Description)), textfile.Hash([]byte(s.content.Body)), map[string]string{}}
 	resources, err := s.Resources()
 	for _, resource := range resources {
 		if data, err := resource.Read(); err == nil {
-			hashes.Resources[resource.Path] = Hash(data)
+			hashes.Resources[resource.Path] = textfile.Hash(data)
 		}
 	}
 	return hashes, err
-}
-
-// Hash returns the SHA-256 of data in hexadecimal.
-func Hash(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }

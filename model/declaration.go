@@ -51,9 +51,9 @@ type Declaration struct {
 	Domain     Domain   `json:"domain"`
 	Scope      string   `json:"scope,omitempty"`
 	Composable bool     `json:"composable"`
-	YieldsTo   []Domain `json:"yields_to,omitempty"`
+	YieldsTo   []Domain `json:"yields_to"`
 	// FromManifest is set if the manifest, not the file, gives the domain.
-	FromManifest bool `json:"from_manifest,omitempty"`
+	FromManifest bool `json:"from_manifest"`
 }
 
 // Handoff is work that a skill passes to another, which To names by domain or name.
@@ -65,7 +65,7 @@ type Handoff struct {
 // Handoffs returns what the skill's handoff key declares.
 func (s *Skill) Handoffs() []Handoff {
 	var handoffs []Handoff
-	for _, item := range s.settingValue("handoff").List() {
+	for _, item := range s.Lookup("handoff").List() {
 		if to := item.Get("to").String(); to != "" {
 			handoffs = append(handoffs, Handoff{to, item.Get("when").String()})
 		}
@@ -78,7 +78,7 @@ func (s *Skill) Handoffs() []Handoff {
 
 // Consults returns the domains and names of the skills that this one wants as advisers.
 func (s *Skill) Consults() []string {
-	value := s.settingValue("consults")
+	value := s.Lookup("consults")
 	if value.IsList() {
 		return value.Strings()
 	}
@@ -92,7 +92,7 @@ func domainOf(text string) Domain { return Domain(strings.ToLower(strings.TrimSp
 
 func (s *Skill) readDeclaration() {
 	s.SIP.Composable = true
-	for _, item := range s.settingValue("handoff").List() {
+	for _, item := range s.Lookup("handoff").List() {
 		if item.IsMap() && item.Get("to").String() == "" {
 			s.report(Warning, "sip-value", place{item.Line, 1}, "this handoff has no to:, so it is ignored", "write - {to: DOMAIN or NAME, when: TEXT}")
 		}
@@ -102,7 +102,7 @@ func (s *Skill) readDeclaration() {
 	if s.SIP.Declared = composable != nil || yields != nil || top.Known() || top == Protocol; !s.SIP.Declared {
 		return
 	}
-	s.SIP.Scope = strings.ToLower(s.settingValue("scope").String())
+	s.SIP.Scope = strings.ToLower(s.Lookup("scope").String())
 	field := s.setting("domain")
 	// A subject label at the top, such as finance, does not hide a domain under metadata.
 	if under := s.Fields.Field("metadata", "domain"); under != nil && !top.Known() && domainOf(under.Value.String()).Known() {

@@ -62,29 +62,6 @@ func (s *Skill) IsSkill() bool {
 	return s.Dialect != Flat || s.Fields.Field("name") != nil || s.Fields.Field("description") != nil
 }
 
-var skippedFolders = []string{
-	".git", ".hg", ".svn", ".jj", ".bzr", "CVS",
-	"node_modules", "bower_components", "site-packages", "__pycache__", ".venv", "venv", ".tox",
-	"__MACOSX", ".Trash", ".history", ".backup", ".backups", ".bak",
-}
-
-// SkipsFolder reports whether a folder holds version control, dependencies or
-// backups, and so neither skills nor resources.
-func SkipsFolder(name string) bool {
-	return slices.Contains(skippedFolders, name) || isLeftover(name)
-}
-
-// isLeftover recognises what editors, patches and file managers leave behind.
-func isLeftover(name string) bool {
-	for _, suffix := range [...]string{"~", ".bak", ".backup", ".orig", ".swp"} {
-		if strings.HasSuffix(name, suffix) {
-			return true
-		}
-	}
-	return name == ".DS_Store" || strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#") ||
-		strings.HasPrefix(name, ".skillbench-") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
-}
-
 // usesEngineKeys recognises the engine's keys by their shape, since other
 // dialects use the same words for other things.
 func usesEngineKeys(fields *Value) bool {

@@ -4,27 +4,9 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
+
+	"skillbench/internal/frontmatter"
 )
-
-// Setting returns the value of a key that describes the skill, wherever its dialect keeps it, or nil.
-func (s *Skill) Setting(key string) *Value {
-	if field := s.setting(key); field != nil {
-		return field.Value
-	}
-	return nil
-}
-
-// Option returns the first of keys that an action, trigger or runtime has: directly,
-// under config, or under the name of its type.
-func Option(item *Value, keys ...string) *Value {
-	for _, key := range keys {
-		if value := cmp.Or(item.Get(key), item.Get("config", key), item.Get(item.Get("type").String(), key)); !value.IsNull() {
-			return value
-		}
-	}
-	return nil
-}
 
 // Output is a key of the JSON reply that a skill declares.
 type Output struct {
@@ -36,7 +18,7 @@ type Output struct {
 // Outputs returns what the skill declares under capabilities.outputs or outputs. Each is required unless it says not.
 func (s *Skill) Outputs() []Output {
 	var outputs []Output
-	for _, item := range cmp.Or(s.Setting("capabilities").Get("outputs"), s.Setting("outputs")).List() {
+	for _, item := range cmp.Or(s.Lookup("capabilities").Get("outputs"), s.Lookup("outputs")).List() {
 		in, _ := ReadInput(item) // a type that is not known is not checked
 		if required, said := item.Get("required").Bool(); !said || required {
 			in.Required = true
@@ -67,13 +49,13 @@ type Action struct {
 // Actions returns the skill's actions, in order.
 func (s *Skill) Actions() []Action {
 	var actions []Action
-	for _, item := range s.Setting("actions").List() {
-		a := Action{Type: item.Get("type").String(), Condition: Option(item, "condition", "if", "when").String(), Fields: item}
+	for _, item := range s.Lookup("actions").List() {
+		a := Action{Type: item.Get("type").String(), Condition: frontmatter.Option(item, "condition", "if", "when").String(), Fields: item}
 		if a.Type == "compose" {
-			a.Pattern, a.Skills = cmp.Or(Option(item, "pattern", "mode").String(), "sequential"), Option(item, "skills").Strings()
+			a.Pattern, a.Skills = cmp.Or(frontmatter.Option(item, "pattern", "mode").String(), "sequential"), frontmatter.Option(item, "skills").Strings()
 		}
 		if a.Pattern == "conditional" {
-			a.Skills = []string{Option(item, "ifTrue", "if_true", "then").String(), Option(item, "ifFalse", "if_false", "else").String()}
+			a.Skills = []string{frontmatter.Option(item, "ifTrue", "if_true", "then").String(), frontmatter.Option(item, "ifFalse", "if_false", "else").String()}
 		}
 		if item.IsMap() {
 			actions = append(actions, a)
@@ -91,9 +73,9 @@ type Step struct {
 // Workflow returns the steps of a claw skill.
 func (s *Skill) Workflow() []Step {
 	var steps []Step
-	for _, item := range s.Setting("workflow").List() {
+	for _, item := range s.Lookup("workflow").List() {
 		if tool := item.Get("tool").String(); tool != "" || s.Dialect == Claw {
-			steps = append(steps, Step{cmp.Or(Option(item, "step", "name", "id").String(), tool), tool, Option(item, "condition", "if", "when").String(), item.Get("input"), item})
+			steps = append(steps, Step{cmp.Or(frontmatter.Option(item, "step", "name", "id").String(), tool), tool, frontmatter.Option(item, "condition", "if", "when").String(), item.Get("input"), item})
 		}
 	}
 	return steps
@@ -117,14 +99,4 @@ func (s *Skill) workflowInputs() []Input {
 		}
 	}
 	return inputs
-}
-
-// ToolName returns the name that model APIs accept for a tool.
-func ToolName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
-			return r
-		}
-		return '_'
-	}, name)
 }

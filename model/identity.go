@@ -11,7 +11,7 @@ import (
 	"skillbench/internal/spelling"
 )
 
-func placeOf(field *frontmatter.Field) place { return place{field.Line, field.Column} }
+func placeOf(field *Field) place { return place{field.Line, field.Column} }
 
 func (s *Skill) readName(doc *frontmatter.Document, readable bool) {
 	nested := s.Dialect == Engine && s.Fields.Get("skill").IsMap()
@@ -98,7 +98,7 @@ var windowsPath = regexp.MustCompile(`\b[A-Z]:\\[a-z]`)
 
 // readText reads a name or description as its author meant it, where valid
 // YAML would quietly read something else.
-func (s *Skill) readText(doc *frontmatter.Document, field *frontmatter.Field) string {
+func (s *Skill) readText(doc *frontmatter.Document, field *Field) string {
 	value := field.Value
 	text := value.String()
 	warn := func(severity Severity, cause string) {

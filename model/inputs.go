@@ -45,15 +45,15 @@ type Input struct {
 	Name string    `json:"name"`
 	Type InputType `json:"type"`
 	// Format is "url", "markdown" or "json", if that is how the type was spelt.
-	Format      string `json:"format,omitempty"`
-	Required    bool   `json:"required"`
-	Default     *Value `json:"default,omitempty"`
-	Description string `json:"description"`
-	Validation  Limits `json:"validation,omitzero"`
+	Format      string     `json:"format,omitempty"`
+	Required    bool       `json:"required"`
+	Default     *Value     `json:"default,omitempty"`
+	Description string     `json:"description"`
+	Validation  Validation `json:"validation,omitzero"`
 }
 
-// Limits narrow an Input. Min and Max bound a number, or the length of a text or list.
-type Limits struct {
+// Validation narrows an Input. Min and Max bound a number, or the length of a text or list.
+type Validation struct {
 	Min     *float64 `json:"min,omitempty"`
 	Max     *float64 `json:"max,omitempty"`
 	Enum    []string `json:"enum,omitempty"`
@@ -105,7 +105,7 @@ func ReadInput(item *Value) (Input, error) {
 	}
 	spelt := strings.ToLower(item.Get("type").String())
 	in := Input{Name: item.Get("name").String(), Type: cmp.Or(spellings[spelt], InputType(spelt)), Format: item.Get("format").String(), Description: item.Get("description").String(),
-		Validation: Limits{Enum: limit("enum", "options", "values").Strings(), Pattern: limit("pattern").String()}}
+		Validation: Validation{Enum: limit("enum", "options", "values").Strings(), Pattern: limit("pattern").String()}}
 	in.Required, _ = item.Get("required").Bool()
 	if spelt == "url" || spelt == "markdown" || spelt == "json" {
 		in.Format = spelt
@@ -176,7 +176,12 @@ var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
 // parse returns what Min and Max measure, or else what was expected.
 func (in Input) parse(text string) (plain string, measure float64, unit, expected string) {
-	unless := func(ok bool, what string) string { return map[bool]string{false: what}[ok] }
+	unless := func(ok bool, what string) string {
+		if ok {
+			return ""
+		}
+		return what
+	}
 	length := float64(utf8.RuneCountInString(text))
 	var items []json.RawMessage
 	var keys map[string]json.RawMessage
@@ -216,6 +221,9 @@ func (in Input) parse(text string) (plain string, measure float64, unit, expecte
 	return text, length, " characters", ""
 }
 
+// NeedsValue reports whether the input is required and has no default.
+func (in Input) NeedsValue() bool { return in.Required && in.Default == nil }
+
 // InputError is a value that an input does not take.
 type InputError struct {
 	Name string `json:"name"`
@@ -240,7 +248,7 @@ func Bind(inputs []Input, given map[string]string) (map[string]string, []InputEr
 			} else {
 				problems = append(problems, InputError{Name: in.Name, Message: err.Error()})
 			}
-		case in.Required && in.Default == nil:
+		case in.NeedsValue():
 			problems = append(problems, InputError{in.Name, true, "is required"})
 		default:
 			values[in.Name] = in.DefaultText()

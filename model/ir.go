@@ -25,9 +25,6 @@ func (s *Skill) IR() *Value {
 // ID returns the IR's skill_id, or "".
 func (s *Skill) ID() string { return s.IR().Get("skill_id").String() }
 
-// NormalBody returns a text as a body has it.
-func NormalBody(text string) string { return bodyOf(textfile.ToLF(text), 1).Body }
-
 func (s *Skill) readIR(text string) Contents {
 	s.Name, s.Fields = s.Folder(), &Value{Kind: frontmatter.Map}
 	fields, err := frontmatter.ParseJSON(text)
@@ -56,11 +53,12 @@ func (s *Skill) readIR(text string) Contents {
 	s.Description = fields.Get("description").String()
 	s.checkDescription(place{max(1, cmp.Or(fields.Get("description"), fields).Line), 1}, "")
 	s.Tools = readTools(s)
-	s.Metadata = Metadata{fields.Get("provenance", "author").String(), s.settingValue("license").String(), fields.Get("skill_version").String(), fields.Get("provenance", "source_repo").String()}
+	s.Metadata = Metadata{fields.Get("provenance", "author").String(), s.Lookup("license").String(), fields.Get("skill_version").String(), fields.Get("provenance", "source_repo").String()}
 	prompt := cmp.Or(fields.Get("system_prompt"), &Value{Line: 1})
 	// The body is kept on demand, like any other.
 	s.Fields = fields.With(nil, "system_prompt")
-	return Contents{Body: NormalBody(prompt.Text), BodyLine: prompt.Line}
+	body, _ := frontmatter.TrimBody(textfile.ToLF(prompt.Text))
+	return Contents{Body: body, BodyLine: prompt.Line}
 }
 
 // VisibleTo reports whether a role may see the skill. One that names no roles is for all.

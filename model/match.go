@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 
 	"skillbench/internal/spelling"
@@ -12,12 +13,21 @@ type FoundBy string
 // The ways that a name resolves.
 const (
 	ByName    FoundBy = "name"
-	ByCase    FoundBy = "name, ignoring case"
-	ByFolder  FoundBy = "folder name"
-	ByDomain  FoundBy = "domain and name"
-	ByCommand FoundBy = "slash command"
+	ByCase    FoundBy = "case"
+	ByFolder  FoundBy = "folder"
+	ByDomain  FoundBy = "domain"
+	ByCommand FoundBy = "command"
 	ByPrefix  FoundBy = "prefix"
+	// ByPhrase is for sentences only.
+	ByPhrase FoundBy = "phrase"
 )
+
+var foundByWords = map[FoundBy]string{
+	ByCase: "name, ignoring case", ByFolder: "folder name", ByDomain: "domain and name", ByCommand: "slash command", ByPhrase: "trigger phrase",
+}
+
+// String words it for people, to follow "found by".
+func (by FoundBy) String() string { return cmp.Or(foundByWords[by], string(by)) }
 
 // NameError is a name that fits no skill, or several equally well.
 type NameError struct {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"skillbench/internal/testkit"
+	"skillbench/internal/textfile"
 	"skillbench/model"
 )
 
@@ -89,10 +90,10 @@ func TestBodyToolsAndMetadata(t *testing.T) {
 	contents, _ := s.Contents()
 	hashes, _ := s.Hashes()
 	if contents.Body != "  one\ntwo" || contents.BodyLine != 10 || !slices.Equal(s.Tools, []string{"Read", "Bash(git log:*)", "Grep"}) ||
-		s.Metadata != (model.Metadata{Author: "team", Version: "1.10"}) || s.TriggerKeyword() != "/go" || hashes.Body != model.Hash([]byte("  one\ntwo")) {
+		s.Metadata != (model.Metadata{Author: "team", Version: "1.10"}) || s.TriggerKeyword() != "/go" || hashes.Body != textfile.Hash([]byte("  one\ntwo")) {
 		t.Errorf("got %+v with %+v", s, contents)
 	}
-	if got := model.Hash([]byte("abc")); !strings.HasPrefix(got, "ba7816bf8f01cfea") {
+	if got := textfile.Hash([]byte("abc")); !strings.HasPrefix(got, "ba7816bf8f01cfea") {
 		t.Errorf("Hash is not SHA-256: %s", got)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 	"unsafe"
 
@@ -81,26 +79,17 @@ func (s *Skill) readMarkdown(text string) Contents {
 	s.readDescription(doc, readable)
 	s.Tools = readTools(s)
 	s.Metadata = Metadata{
-		Author:  s.settingValue("author").String(),
-		License: s.settingValue("license", "licence").String(),
-		Version: s.settingValue("version").String(),
-		Origin:  s.settingValue("origin", "source", "homepage").String(),
+		Author:  s.Lookup("author").String(),
+		License: s.Lookup("license", "licence").String(),
+		Version: s.Lookup("version").String(),
+		Origin:  s.Lookup("origin", "source", "homepage").String(),
 	}
 	if name := s.FileName(); s.Dialect == AgentSkills && name != "SKILL.md" {
 		s.report(Warning, "file-name", fileStart, fmt.Sprintf("the file is named %s, but agents look for upper-case SKILL.md and miss it on a case-sensitive disk", name),
 			"rename it to SKILL.md")
 	}
-	return bodyOf(text[doc.BodyOffset:], doc.BodyLine)
-}
-
-func bodyOf(rest string, line int) Contents {
-	for {
-		first, after, more := strings.Cut(rest, "\n")
-		if !more || strings.TrimSpace(first) != "" {
-			return Contents{Body: strings.TrimRightFunc(rest, unicode.IsSpace), BodyLine: line}
-		}
-		rest, line = after, line+1
-	}
+	body, blankLines := frontmatter.TrimBody(text[doc.BodyOffset:])
+	return Contents{Body: body, BodyLine: doc.BodyLine + blankLines}
 }
 
 func (s *Skill) checkEncoding(format textfile.Format, data []byte) {

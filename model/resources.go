@@ -10,13 +10,12 @@ import (
 	"strings"
 
 	"skillbench/internal/markdown"
+	"skillbench/internal/paths"
 	"skillbench/internal/spelling"
 	"skillbench/internal/textfile"
 )
 
 const (
-	// MaxDepth is how many folders deep skills and resources are looked for.
-	MaxDepth        = 32
 	maxResourceSize = 32 << 20
 	maxResources    = 50_000
 )
@@ -164,7 +163,7 @@ func (f folder) walk(dir string, depth int, found *[]Resource) error {
 		return nil
 	}
 	for _, entry := range entries {
-		if isSkillEntry(entry) || SkipsFolder(entry.Name()) {
+		if isSkillEntry(entry) || paths.IsSkipped(entry.Name()) {
 			continue
 		}
 		if len(*found) >= maxResources {
@@ -179,7 +178,7 @@ func (f folder) walk(dir string, depth int, found *[]Resource) error {
 		switch {
 		case !isDir:
 			*found = append(*found, resource)
-		case depth >= MaxDepth:
+		case depth >= paths.MaxDepth:
 			resource.Refused = "lies deeper than the limit of 32 folders"
 			*found = append(*found, resource)
 		case entry.IsDir() || f.isPlain(dir) && !f.leadsBack(resource.Path):
@@ -217,7 +216,7 @@ func (f folder) inspect(relative string) (resource Resource, isDir bool) {
 			resource.Refused = "is a link to nothing"
 			return resource, false
 		}
-		if inner, _ := filepath.Rel(f.real, real); !within(f.real, real) || slices.ContainsFunc(strings.Split(inner, string(filepath.Separator)), SkipsFolder) {
+		if inner, _ := filepath.Rel(f.real, real); !within(f.real, real) || slices.ContainsFunc(strings.Split(inner, string(filepath.Separator)), paths.IsSkipped) {
 			resource.Refused = "links out of the skill's folder"
 			return resource, false
 		}

@@ -18,8 +18,16 @@ const (
 	MaxDescriptionLength = 1024
 )
 
-// Value is a piece of frontmatter, with scalars kept as they were written.
+// Value is a piece of frontmatter, with scalars kept as they were written. A nil
+// Value is an absent one, and its methods work on that too.
+//
+// Programs can rely on its Line and Text, and on these methods: Get and Field
+// follow a path of keys; Pairs, List, Strings, String and Bool read it; IsNull,
+// IsScalar, IsList and IsMap tell its shape; and MarshalJSON keeps its keys in order.
 type Value = frontmatter.Value
+
+// Field is one key of a map, with its Key, Line, Column and Value.
+type Field = frontmatter.Field
 
 // Skill is the header of a skill file. Its text and resources are read on
 // demand, so that a large collection stays light. Treat it as read-only.
@@ -98,7 +106,7 @@ func (s *Skill) SameText(other *Skill) bool {
 }
 
 // Field finds a key that describes the skill, wherever its dialect keeps it.
-func (s *Skill) Field(key string) *frontmatter.Field {
+func (s *Skill) Field(key string) *Field {
 	if field := s.Fields.Field("skill", key); field != nil && s.Dialect == Engine {
 		return field
 	}
@@ -106,7 +114,7 @@ func (s *Skill) Field(key string) *frontmatter.Field {
 }
 
 // setting finds the first of keys that is given, at the top or under metadata.
-func (s *Skill) setting(keys ...string) *frontmatter.Field {
+func (s *Skill) setting(keys ...string) *Field {
 	for _, key := range keys {
 		if field := s.Field(key); field != nil {
 			return field
@@ -121,7 +129,9 @@ func (s *Skill) setting(keys ...string) *frontmatter.Field {
 	return nil
 }
 
-func (s *Skill) settingValue(keys ...string) *Value {
+// Lookup returns the value of the first of keys that is given, wherever the
+// skill's dialect keeps it or under metadata, or nil.
+func (s *Skill) Lookup(keys ...string) *Value {
 	if field := s.setting(keys...); field != nil {
 		return field.Value
 	}

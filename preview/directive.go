@@ -103,7 +103,7 @@ func contract(stage sip.Stage, owned []sip.Decision) []string {
 	if len(owned) > 0 {
 		lines = append(lines, "A skill changes nothing outside its own domain.")
 	}
-	if len(stage.With(sip.Active)) > 1 {
+	if len(stage.InRole(sip.Active)) > 1 {
 		lines = append(lines, "If the skills still conflict, follow the lines above and carry on; then say which domain each handled, what was deferred, and any conflict left.")
 	}
 	return lines

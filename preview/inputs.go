@@ -50,13 +50,17 @@ func unplaced(stage sip.Stage, system []Part, given map[string]string) Text {
 		}
 	}
 	var text Text
-	for _, m := range stage.With(sip.Active) {
+	for _, m := range stage.InRole(sip.Active) {
 		inputs := m.Skill.Inputs()
 		values, _ := model.Bind(inputs, given)
 		for _, in := range inputs {
 			if value := values[in.Name]; value != "" && !placed[in.Name] {
 				placed[in.Name] = true
-				text = append(text, generated("\n"[:min(1, len(text))]+in.Name+": "), Segment{Text: value, Origin: FromUser})
+				label := in.Name + ": "
+				if len(text) > 0 {
+					label = "\n" + label
+				}
+				text = append(text, generated(label), Segment{Text: value, Origin: FromUser})
 			}
 		}
 	}

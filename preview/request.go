@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/toolset"
 	"skillbench/model"
 	"skillbench/sip"
 )
@@ -78,8 +79,8 @@ type Options struct {
 	NoProtocol bool
 	// Handoffs names the skills to which a dry run takes the handoff.
 	Handoffs []string
-	// Bindings is the manifest's tools setting.
-	Bindings *model.Value
+	// ToolBindings is the manifest's Setting("tools"). Without it, the tools that it binds are not offered.
+	ToolBindings *model.Value
 	// Records holds what each HubQuery found, or "" if the hub is unavailable. A placeholder stands for the others.
 	Records map[string]string
 }
@@ -89,15 +90,19 @@ func Requests(plan *sip.Plan, options Options) ([]Request, error) {
 	requests := make([]Request, len(plan.Stages))
 	for i := range plan.Stages {
 		var err error
-		if requests[i], err = request(plan, i, options); err != nil {
+		if requests[i], err = StageRequest(plan, i+1, options); err != nil {
 			return nil, err
 		}
 	}
 	return requests, nil
 }
 
-func request(plan *sip.Plan, index int, options Options) (Request, error) {
-	stage := plan.Stages[index]
+// StageRequest returns what one stage of a plan sends. Stages count from 1.
+func StageRequest(plan *sip.Plan, number int, options Options) (Request, error) {
+	if number < 1 || number > len(plan.Stages) {
+		return Request{}, fmt.Errorf("the plan has no stage %d", number)
+	}
+	stage := plan.Stages[number-1]
 	var r Request
 	var failure error
 	admit := func(parts *[]Part, kind PartKind, skill *model.Skill, form Form) {
@@ -111,7 +116,7 @@ func request(plan *sip.Plan, index int, options Options) (Request, error) {
 		admit(&r.System, ProtocolPart, plan.Protocol, SystemForm)
 	}
 	var active []*model.Skill
-	for _, m := range stage.With(sip.Active) {
+	for _, m := range stage.InRole(sip.Active) {
 		admit(&r.System, SkillPart, m.Skill, SystemForm)
 		active = append(active, m.Skill)
 	}
@@ -124,16 +129,16 @@ func request(plan *sip.Plan, index int, options Options) (Request, error) {
 		for _, query := range HubQueries(skill) {
 			fetched = append(fetched, Part{Kind: RecordsPart, Text: records(query, options.Records)})
 		}
-		for _, name := range ToolNames(skill) {
-			if tool, _, ok := ToolOf(skill, name, options.Bindings); ok && !slices.ContainsFunc(r.Tools, func(t Tool) bool { return t.Name == tool.Name }) {
-				r.Tools = append(r.Tools, tool)
+		for _, name := range toolset.Names(skill) {
+			if tool, ok := toolset.Find(skill, name, options.ToolBindings); ok && !slices.ContainsFunc(r.Tools, func(t Tool) bool { return t.Name == tool.Name }) {
+				r.Tools = append(r.Tools, Tool{tool.Name, tool.Description, tool.InputSchema})
 			}
 		}
 	}
-	for _, m := range stage.With(sip.Advisory) {
+	for _, m := range stage.InRole(sip.Advisory) {
 		admit(&r.User, AdviserPart, m.Skill, BodyForm)
 	}
-	handoffs := plan.Handoffs(index + 1)
+	handoffs := plan.Handoffs(number)
 	if len(handoffs) > 0 {
 		r.Tools = append(r.Tools, handoffTool(handoffs))
 	}
@@ -142,18 +147,14 @@ func request(plan *sip.Plan, index int, options Options) (Request, error) {
 			admit(&r.Taken, HandoffPart, link.Target, BodyForm)
 		}
 	}
-	if plan.IsSentence() && options.Input == "" {
-		options.Input = plan.Text
-	} else if plan.IsSentence() {
-		options.Input = plan.Text + "\n\n" + options.Input
-	}
+	options.Input = firstInput(plan, options.Input)
 	r.User = append(r.User,
-		Part{Kind: DirectivePart, Text: Text{generated(directive(plan, index+1))}},
+		Part{Kind: DirectivePart, Text: Text{generated(directive(plan, number))}},
 		Part{Kind: InvocationPart, Text: invocations(stage)},
 		Part{Kind: ValuesPart, Text: unplaced(stage, r.System, options.Inputs)})
 	r.User = append(append(r.User, fetched...),
 		Part{Kind: OutputPart, Text: Text{generated(outputInstructions(active))}},
-		Part{Kind: InputPart, Text: Text{input(index, options)}})
+		Part{Kind: InputPart, Text: Text{input(number-1, options)}})
 	r.User = slices.DeleteFunc(r.User, func(p Part) bool { return p.Text.String() == "" })
 	return r, failure
 }
@@ -172,6 +173,17 @@ func invocations(stage sip.Stage) Text {
 		}
 	}
 	return text
+}
+
+// firstInput puts the sentence, if the plan is of one, before the input.
+func firstInput(plan *sip.Plan, input string) string {
+	switch {
+	case !plan.IsSentence():
+		return input
+	case input == "":
+		return plan.Text
+	}
+	return plan.Text + "\n\n" + input
 }
 
 func input(index int, options Options) Segment {

@@ -8,8 +8,9 @@ import (
 )
 
 // AsOneBody writes a composition as the body of a single skill. A pipeline
-// becomes ordered steps, which one model then plays in turn. Inputs stay {{name}}.
-func AsOneBody(plan *sip.Plan) (string, error) {
+// becomes ordered steps, which one model then plays in turn. Declared inputs
+// stay {{name}}. The sentence and the input, if there are any, come last.
+func AsOneBody(plan *sip.Plan, input string) (string, error) {
 	var parts []string
 	if len(plan.Stages) > 1 {
 		parts = append(parts, fmt.Sprintf("Do these %d steps in order. Each works on the result of the one before. Give only the last result.", len(plan.Stages)))
@@ -22,13 +23,16 @@ func AsOneBody(plan *sip.Plan) (string, error) {
 			parts = append(parts, text)
 		}
 		parts = append(parts, invocations(stage).String())
-		for _, m := range append(stage.With(sip.Active), stage.With(sip.Advisory)...) {
+		for _, m := range append(stage.InRole(sip.Active), stage.InRole(sip.Advisory)...) {
 			contents, err := m.Skill.Contents()
 			if err != nil {
 				return "", err
 			}
 			parts = append(parts, header(m.Skill).Text+contents.Body)
 		}
+	}
+	if input = firstInput(plan, input); input != "" {
+		parts = append(parts, input)
 	}
 	return strings.Join(parts, "\n\n"), nil
 }

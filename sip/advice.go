@@ -71,7 +71,7 @@ func (p *Plan) checkDeclaration(m Member) {
 
 func (p *Plan) checkDensityOrder(m Member, later []Stage) {
 	for _, stage := range later {
-		for _, writer := range stage.With(Active) {
+		for _, writer := range stage.InRole(Active) {
 			if slices.Contains(rewriting, writer.domain()) {
 				p.warn(m, "density-first", fmt.Sprintf("%s sets the density before %s writes the text anew, which undoes it", m.Skill.Name, writer.Skill.Name),
 					"move it to the last stage")

@@ -10,8 +10,8 @@ import (
 	"skillbench/model"
 )
 
-// MaxSkills is how many skills an expression may name.
-const MaxSkills = 256
+// maxSkills is how many skills an expression may name.
+const maxSkills = 256
 
 // Expression is a pipeline of stages, each of one or more layered calls.
 type Expression [][]Call

@@ -45,7 +45,7 @@ func linksOf(skill *model.Skill, catalog Catalog, atHand []*model.Skill) []Link 
 	for _, to := range skill.Consults() {
 		links = append(links, Link{Kind: Consults, To: to})
 	}
-	links = links[:min(len(links), MaxSkills)]
+	links = links[:min(len(links), maxSkills)]
 	for i, link := range links {
 		links[i].From, links[i].Target = skill.Name, target(skill, link.To, catalog, atHand)
 	}
@@ -59,7 +59,11 @@ func target(from *model.Skill, to string, catalog Catalog, atHand []*model.Skill
 				return skill
 			}
 		}
-		for _, name := range catalog.InDomain(domain) {
+		var names []string
+		if index, has := catalog.(DomainIndex); has {
+			names = index.InDomain(domain)
+		}
+		for _, name := range names {
 			if skill, _, err := catalog.Find(name); err == nil && name != from.Name {
 				return skill
 			}
@@ -80,7 +84,7 @@ func (p *Plan) link(catalog Catalog) {
 	}
 	for i := range p.Stages {
 		stage := &p.Stages[i]
-		for _, m := range stage.With(Active) {
+		for _, m := range stage.InRole(Active) {
 			for _, link := range linksOf(m.Skill, catalog, atHand) {
 				if link.Stage = i + 1; link.Target != nil && p.leavesOut(link.Target.Name) {
 					continue
@@ -137,7 +141,7 @@ func CheckLinks(skill *model.Skill, catalog Catalog) []model.Diagnostic {
 func cycleFrom(path []*model.Skill, catalog Catalog, cleared map[string]bool) []string {
 	last := path[len(path)-1]
 	for _, link := range linksOf(last, catalog, nil) {
-		if link.Kind != Handoff || link.Target == nil || cleared[link.Target.Name] || len(path) == MaxSkills {
+		if link.Kind != Handoff || link.Target == nil || cleared[link.Target.Name] || len(path) == maxSkills {
 			continue
 		}
 		longer := append(slices.Clip(path), link.Target)

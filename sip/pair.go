@@ -2,6 +2,7 @@ package sip
 
 import (
 	"slices"
+	"strings"
 
 	"skillbench/model"
 )
@@ -17,10 +18,13 @@ const (
 	Decided Verdict = "decided"
 	// Contested skills claim the same thing, and only their order settles it.
 	Contested   Verdict = "contested"
-	CannotLayer Verdict = "cannot layer"
+	CannotLayer Verdict = "cannot-layer"
 	// Undeclared means that one has no domain, so nothing can be checked.
 	Undeclared Verdict = "undeclared"
 )
+
+// String words it for people.
+func (v Verdict) String() string { return strings.ReplaceAll(string(v), "-", " ") }
 
 // Verdicts returns every verdict.
 func Verdicts() []Verdict { return []Verdict{Clean, Decided, Contested, CannotLayer, Undeclared} }

@@ -13,8 +13,8 @@ func Parse(text string) (Expression, error) {
 	expression := Expression{nil}
 	for count := 1; ; count++ {
 		p.skipSpace()
-		if count > MaxSkills {
-			return nil, &Error{Span: Span{p.at, p.at + 1}, Rule: "limit", Message: fmt.Sprintf("the expression names more than the limit of %d skills", MaxSkills), Remedy: "split it"}
+		if count > maxSkills {
+			return nil, &Error{Span: Span{p.at, p.at + 1}, Rule: "limit", Message: fmt.Sprintf("the expression names more than the limit of %d skills", maxSkills), Remedy: "split it"}
 		}
 		call, err := p.call()
 		if err != nil {

@@ -8,17 +8,25 @@ import (
 	"skillbench/model"
 )
 
-// Catalog is where a plan finds its skills. A *layers.Snapshot is one.
+// Catalog is where a plan finds its skills. A *layers.Snapshot is one, and is a DomainIndex and a Router too.
 type Catalog interface {
 	// Find resolves a name as a user types it, or returns a *model.NameError.
 	Find(name string) (*model.Skill, model.FoundBy, error)
+	// Protocol returns the skill that holds the protocol.
+	Protocol() *model.Skill
+}
+
+// DomainIndex is a Catalog in which a handoff can name a domain that no skill of the plan has.
+type DomainIndex interface {
 	// InDomain returns the names of the skills in a domain, the preferred one first.
 	InDomain(domain model.Domain) []string
+}
+
+// Router is a Catalog whose deprecated skills lead to their successors.
+type Router interface {
 	// Route returns the skill that serves a call of this one, with a note if it
 	// is deprecated, or an error if it is unpublished.
 	Route(skill *model.Skill) (serves *model.Skill, note string, err error)
-	// Protocol returns the skill that holds the protocol.
-	Protocol() *model.Skill
 }
 
 // Role is the part that a skill plays in its stage.
@@ -43,8 +51,8 @@ type Member struct {
 // Stage is one request to a model.
 type Stage struct{ Members []Member }
 
-// With returns the stage's members that play a role, each skill once.
-func (s Stage) With(role Role) []Member {
+// InRole returns the stage's members that play a role, each skill once.
+func (s Stage) InRole(role Role) []Member {
 	var members []Member
 	for _, m := range s.Members {
 		if m.Role != role {
@@ -117,7 +125,10 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 		if err != nil {
 			return stage, nameError(call.Span, err)
 		}
-		skill, note, err := catalog.Route(skill)
+		var note string
+		if router, routes := catalog.(Router); routes {
+			skill, note, err = router.Route(skill)
+		}
 		if err != nil {
 			return stage, &Error{Span: call.Span, Rule: "unpublished", Message: err.Error()}
 		} else if note != "" {
@@ -137,7 +148,7 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 		}
 		stage.Members = append(stage.Members, Member{Call: call, Skill: skill, FoundBy: by, Role: role})
 	}
-	if len(stage.With(Active)) == 0 {
+	if len(stage.InRole(Active)) == 0 {
 		return stage, &Error{Span: calls[0].Span, Rule: "no-active-skill", Message: "a stage needs one active skill, and this one has only advisers",
 			Remedy: fmt.Sprintf("remove the ? from /%s, or add a skill with +", calls[0].Name)}
 	}

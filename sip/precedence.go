@@ -20,23 +20,23 @@ const (
 	SpecificityRule
 )
 
-// Kind says what a Decision is about.
-type Kind string
+// DecisionKind says what a Decision is about.
+type DecisionKind string
 
 // The kinds of decision.
 const (
 	// Safety stands above every skill, and has no winner.
-	Safety Kind = "safety"
+	Safety DecisionKind = "safety"
 	// Owns gives a domain, or one scope of it, to the winner.
-	Owns Kind = "owns"
+	Owns DecisionKind = "owns"
 	// Yields has a skill give way to the winner's domain.
-	Yields Kind = "yields"
+	Yields DecisionKind = "yields"
 	// Advises turns a skill into an adviser of the winner.
-	Advises Kind = "advises"
+	Advises DecisionKind = "advises"
 	// AppliesLast has the winner work on the finished file.
-	AppliesLast Kind = "applies-last"
+	AppliesLast DecisionKind = "applies-last"
 	// LastWord says who settles a domain in the final output of a pipeline.
-	LastWord Kind = "last-word"
+	LastWord DecisionKind = "last-word"
 )
 
 const filesScope = "files"
@@ -45,7 +45,7 @@ const filesScope = "files"
 type Decision struct {
 	// Stage counts from 1. Stage 0 is the final output of a pipeline.
 	Stage    int          `json:"stage"`
-	Kind     Kind         `json:"kind"`
+	Kind     DecisionKind `json:"kind"`
 	Domain   model.Domain `json:"domain"`
 	Winner   string       `json:"winner"`
 	Deferred []string     `json:"deferred"`
@@ -53,7 +53,7 @@ type Decision struct {
 	Scope    string       `json:"scope"`
 	// Contested is set if only their order chose among Rivals, which include the winner.
 	Contested bool     `json:"contested"`
-	Rivals    []string `json:"rivals,omitempty"`
+	Rivals    []string `json:"rivals"`
 	Reason    string   `json:"reason"`
 }
 
@@ -82,7 +82,7 @@ func (m Member) yieldsTo(domain model.Domain) bool {
 // decide applies the precedence table to one stage, and may turn members into advisers.
 func decide(number int, stage *Stage) ([]Decision, *Error) {
 	demoted := demoteCraft(stage)
-	active := stage.With(Active)
+	active := stage.InRole(Active)
 	decisions := []Decision{{Kind: Safety, Domain: "safety", Deferred: []string{}, Rule: SafetyRule,
 		Reason: "safety and accuracy outrank every skill"}}
 	var owners []Member
@@ -113,7 +113,7 @@ func decide(number int, stage *Stage) ([]Decision, *Error) {
 
 // demoteCraft makes craft advisory beside a voice that it yields to, since the output is then prose.
 func demoteCraft(stage *Stage) (demoted []string) {
-	active := stage.With(Active)
+	active := stage.InRole(Active)
 	if !slices.ContainsFunc(active, func(m Member) bool { return m.domain() == model.Voice }) {
 		return nil
 	}

@@ -16,11 +16,11 @@ type Use string
 
 // The uses.
 const (
-	Invoke  Use = "invoke"
-	Layer   Use = "layer"
-	Insist  Use = "explicit"
-	Consult Use = "advisory"
-	Exclude Use = "exclude"
+	UseInvoke   Use = "invoke"
+	UseLayer    Use = "layer"
+	UseExplicit Use = "explicit"
+	UseAdvisory Use = "advisory"
+	UseExclude  Use = "exclude"
 )
 
 // Mention is the words of a sentence that named a skill.
@@ -44,7 +44,7 @@ func IsExpression(text string) bool { return strings.HasPrefix(trimLeft(text), "
 func (p *Plan) IsSentence() bool { return len(p.Mentions) > 0 }
 
 func (p *Plan) leavesOut(name string) bool {
-	return slices.ContainsFunc(p.Mentions, func(m Mention) bool { return m.Use == Exclude && m.Skill == name })
+	return slices.ContainsFunc(p.Mentions, func(m Mention) bool { return m.Use == UseExclude && m.Skill == name })
 }
 
 type sentence struct {
@@ -147,8 +147,8 @@ func (r *Reader) mentions(s *sentence) ([]Mention, *Error) {
 			return nil, &Error{Span: m.Span, Rule: "ambiguous-skill", Candidates: tied,
 				Message: fmt.Sprintf("%q matches %s equally", m.Words, spelling.And(tied[:min(len(tied), 8)])), Remedy: "name the one that you mean, as in /" + tied[0]}
 		}
-		if chosen = append(chosen, m); len(chosen) > MaxSkills {
-			return nil, &Error{Span: m.Span, Rule: "limit", Message: fmt.Sprintf("the sentence names more than the limit of %d skills", MaxSkills)}
+		if chosen = append(chosen, m); len(chosen) > maxSkills {
+			return nil, &Error{Span: m.Span, Rule: "limit", Message: fmt.Sprintf("the sentence names more than the limit of %d skills", maxSkills)}
 		}
 		for _, i := range m.own {
 			owner[i] = true
@@ -164,7 +164,7 @@ func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
 	lead := s.back(h.first, articles+" any also")
 	before, after := s.at(lead).text, s.at(h.end).text
 	slashed := h.words == nil
-	bare := !slashed && (h.by != ByPhrase || strings.EqualFold(s.at(h.first).text, h.skill.Name) && len(h.words) == 1)
+	bare := !slashed && (h.by != model.ByPhrase || strings.EqualFold(s.at(h.first).text, h.skill.Name) && len(h.words) == 1)
 	if h.by == model.ByName || slashed {
 		m.weight++
 	}
@@ -177,21 +177,21 @@ func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
 		slices.ContainsFunc(s.hits[h.end], func(next hit) bool { return len(next.own) > 1 })
 	switch listed := s.listedAfter(lead, earlier); {
 	case among(after, adviceNouns) && s.precededBy(h.first, adviceWords+" to by with apply use"), whole && among(before, "consult consulting per"):
-		m.Use = Consult
+		m.Use = UseAdvisory
 	case inMode && before == "in":
-		m.Use = Insist
+		m.Use = UseExplicit
 	case inMode, whole && among(before, layerWords) && !s.isPrerequisite(lead, h.end), before == "in" && among(after, "style voice"), after == "skill" && bare:
-		m.Use = Layer
+		m.Use = UseLayer
 	case whole && among(before, negations) && (bare || slashed):
-		m.Use = Exclude
+		m.Use = UseExclude
 	case whole && listed != "" && (bare || slashed) && !among(after, objects):
 		m.Use = listed
 	case (bare || slashed) && s.isPrerequisite(lead, h.end):
-		m.Use = Invoke
+		m.Use = UseInvoke
 	case whole && (bare || slashed) && among(before, runWords) && (!among(before, "after before") || s.opensClause(lead) || among(s.at(lead-1).text, objects)):
-		m.Use = Invoke
+		m.Use = UseInvoke
 	case slashed, !bare && (len(h.own) > 1 || len(h.words) == 1), s.isVerb(h):
-		m.Use = Invoke
+		m.Use = UseInvoke
 		m.weight -= 2
 	default:
 		return m, false
@@ -201,7 +201,7 @@ func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
 		m.own, m.weight = append([]int{lead}, m.own...), m.weight+4
 	}
 	if m.weight += 2; s.negated(h.first, earlier) {
-		m.Use = Exclude
+		m.Use = UseExclude
 	}
 	m.Span = Span{s.at(h.first).Start, s.at(h.end - 1).End}
 	m.Words = s.text[m.Span.Start:m.Span.End]
@@ -229,7 +229,7 @@ func (s *sentence) listedAfter(lead int, earlier []Mention) Use {
 		return ""
 	}
 	for _, m := range slices.Backward(earlier) {
-		if m.end == s.back(lead, ",")+1 && m.Use != Invoke && m.by != ByPhrase {
+		if m.end == s.back(lead, ",")+1 && m.Use != UseInvoke && m.by != model.ByPhrase {
 			return m.Use
 		}
 	}
@@ -253,7 +253,7 @@ func (s *sentence) isVerb(h hit) bool {
 		return true
 	case start.isPunctuation() || among(start.text, joiners):
 		// "and memory" goes on a list of nouns, but "and compress it" is an order.
-		return among(s.at(h.end).text, objects) || h.by == ByPhrase && start.text != "and" && start.text != "or"
+		return among(s.at(h.end).text, objects) || h.by == model.ByPhrase && start.text != "and" && start.text != "or"
 	}
 	return false
 }
@@ -264,7 +264,7 @@ func (s *sentence) negated(first int, earlier []Mention) bool {
 		return true
 	}
 	last := len(earlier) - 1
-	return among(s.at(lead).text, "or nor") && last >= 0 && earlier[last].Use == Exclude
+	return among(s.at(lead).text, "or nor") && last >= 0 && earlier[last].Use == UseExclude
 }
 
 // takesArgument reports whether a skill's description lists a word as one of its options, as in [lite|full].

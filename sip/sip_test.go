@@ -190,7 +190,14 @@ func TestParse(t *testing.T) {
 		for _, calls := range expression {
 			var stage []string
 			for _, c := range calls {
-				stage = append(stage, c.Name+map[bool]string{true: "?"}[c.Advisory]+map[bool]string{true: "!"}[c.Explicit]+":"+c.Args)
+				text := c.Name
+				if c.Advisory {
+					text += "?"
+				}
+				if c.Explicit {
+					text += "!"
+				}
+				stage = append(stage, text+":"+c.Args)
 			}
 			stages = append(stages, stage)
 		}

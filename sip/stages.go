@@ -55,7 +55,7 @@ func (s *sentence) steps(mentions []Mention) []step {
 // lastOrder returns where the last skill that a step invokes is named, or -1.
 func lastOrder(mentions []Mention, in step) int {
 	for _, m := range slices.Backward(mentions) {
-		if m.Use == Invoke && m.first >= in.first && m.first < in.end {
+		if m.Use == UseInvoke && m.first >= in.first && m.first < in.end {
 			return m.first
 		}
 	}
@@ -126,7 +126,7 @@ func (p *Plan) stagesOf(s *sentence) Expression {
 }
 
 func addCall(calls []Call, m Mention) []Call {
-	call := Call{Name: m.Skill, Args: m.args, Advisory: m.Use == Consult, Explicit: m.Use == Insist, Span: m.Span}
+	call := Call{Name: m.Skill, Args: m.args, Advisory: m.Use == UseAdvisory, Explicit: m.Use == UseExplicit, Span: m.Span}
 	i := slices.IndexFunc(calls, func(c Call) bool { return c.Name == call.Name })
 	if i < 0 {
 		return append(calls, call)

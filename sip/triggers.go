@@ -15,9 +15,6 @@ type trigger struct {
 	by    model.FoundBy
 }
 
-// ByPhrase is how a trigger phrase in a sentence leads to a skill.
-const ByPhrase model.FoundBy = "trigger phrase"
-
 // Reader plans sentences as well as expressions. Make one for each set of
 // skills, and keep it: it indexes their names, commands and trigger phrases.
 type Reader struct {
@@ -39,13 +36,16 @@ func NewReader(catalog Catalog, skills []*model.Skill) *Reader {
 			r.add(skill, command, model.ByCommand)
 		}
 		for _, phrase := range skill.Phrases() {
-			r.add(skill, phrase, ByPhrase)
+			r.add(skill, phrase, model.ByPhrase)
 			// "add caching/rate limiting" and "SEV1/SEV2 report" each hold two phrases.
 			if left, right, either := strings.Cut(phrase, "/"); either && !strings.HasSuffix(left, " ") {
 				lead := left[:strings.LastIndexByte(left, ' ')+1]
 				_, tail, _ := strings.Cut(right, " ")
-				r.add(skill, left+map[bool]string{true: " " + tail}[lead == ""], ByPhrase)
-				r.add(skill, lead+right, ByPhrase)
+				if lead == "" {
+					left += " " + tail
+				}
+				r.add(skill, left, model.ByPhrase)
+				r.add(skill, lead+right, model.ByPhrase)
 			}
 		}
 	}
@@ -55,7 +55,7 @@ func NewReader(catalog Catalog, skills []*model.Skill) *Reader {
 func (r *Reader) add(skill *model.Skill, text string, by model.FoundBy) {
 	const longest = 12
 	words := slices.DeleteFunc(wordsOf(strings.ReplaceAll(text, "_", " ")), word.isPunctuation)
-	for by == ByPhrase && len(words) > 0 && words[0].isPlaceholder() {
+	for by == model.ByPhrase && len(words) > 0 && words[0].isPlaceholder() {
 		words = words[1:]
 	}
 	// A phrase such as "use X" would take every "use" for its own.
@@ -115,7 +115,7 @@ func (r *Reader) hitsAt(s *sentence, i int) []hit {
 	}
 	var hits []hit
 	for _, t := range r.byStem[stem(w.text)] {
-		rest, ok := s.fit(t.words[1:], i+1, t.by == ByPhrase)
+		rest, ok := s.fit(t.words[1:], i+1, t.by == model.ByPhrase)
 		own := append([]int{i}, rest...)
 		if end := own[len(own)-1] + 1; ok && !w.glued && !s.at(end).glued && (w.text == t.words[0].text || strings.HasSuffix(w.text, "ing")) {
 			hits = append(hits, hit{t, i, end, own})

@@ -15,7 +15,7 @@ import (
 // Role is what a piece of text is for. A Theme gives each role a colour.
 type Role uint8
 
-// The roles. The hues tell layers, domains and kinds of syntax apart.
+// The roles. The hues tell layers, domains and kinds of syntax apart. Their numbers may change.
 const (
 	Text Role = iota
 	Muted
@@ -98,7 +98,7 @@ var labels = map[string]Role{
 	"project": Good, "pack": Violet, "bundled": Muted,
 	"error": Bad, "warning": Warn, "info": Blue,
 	"open": Warn, "proposed": Blue, "fixed": Good,
-	"clean": Good, "decided": Blue, "contested": Warn, "cannot layer": Bad,
+	"clean": Good, "decided": Blue, "contested": Warn, "cannot-layer": Bad,
 	"loads": Good, "altered": Warn, "cut": Orange, "ambiguous": Pink, "masked": Violet, "dropped": Bad, "home": Violet, "user": Violet,
 	"safety": Good, "voice": Pink, "density": Orange, "craft": Violet, "process": Blue, "content": Cyan, "analysis": Warn, "testing": Good,
 }

@@ -95,7 +95,11 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 	case action.Mouse:
 		return pane.Do(func() {
 			m.options.NoMouse = !m.options.NoMouse
-			m.Say(map[bool]string{true: "the terminal has the mouse", false: "the workbench has the mouse"}[m.options.NoMouse])
+			if m.options.NoMouse {
+				m.Say("the terminal has the mouse")
+			} else {
+				m.Say("the workbench has the mouse")
+			}
 		})
 	case action.Suspend:
 		return pane.Do(func() { m.Start(tea.Suspend) })

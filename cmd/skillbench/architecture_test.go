@@ -10,10 +10,10 @@ import (
 )
 
 // leaves import nothing of ours.
-var leaves = []string{"diff", "frontmatter", "markdown", "parallel", "paths", "safetext", "spelling", "textfile", "tokens"}
+var leaves = []string{"diff", "encode", "frontmatter", "markdown", "parallel", "paths", "safetext", "spelling", "textfile", "tokens"}
 
 // core gives what each core package may import besides leaves.
-var core = map[string][]string{"model": {}, "themes": {}, "layers": {"model"}, "sip": {"model"}, "preview": {"model", "sip"}}
+var core = map[string][]string{"model": {}, "themes": {}, "layers": {"model"}, "sip": {"model"}, "internal/toolset": {"model"}, "preview": {"model", "sip", "internal/toolset"}}
 
 func TestDataFlowsOneWay(t *testing.T) {
 	out, err := exec.Command(testkit.Program(t, "go"), "list", "-f", `{{.ImportPath}} {{len .Doc}} {{join .Imports " "}}`, "skillbench/...").Output()

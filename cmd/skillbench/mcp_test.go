@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"os"
@@ -83,9 +84,31 @@ func TestMCPWithTheGoClient(t *testing.T) {
 				if saves++; saves%50 == 1 { // again, in case the client was not yet listening
 					testkit.Write(t, dir, map[string]string{"skills/caveman/SKILL.md": testkit.Skill("caveman", "New"+strings.Repeat(".", saves))})
 				}
-				return map[bool]string{false: "no change was announced"}[len(changed) > 0 && strings.Contains(prompt("caveman", nil), "New")]
+				if len(changed) > 0 && strings.Contains(prompt("caveman", nil), "New") {
+					return ""
+				}
+				return "no change was announced"
 			})
 		})
+	}
+}
+
+func TestMCPFollowsTheLifecycle(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{".git/HEAD": "", "skills/new.md": testkit.Skill("new", "Fresh."),
+		"skills/old.md":  testkit.Skill("old", "Stale.", "ir: {lifecycle: {state: deprecated, successor_skill_id: new}}"),
+		"skills/gone.md": testkit.Skill("gone", "Gone.", "ir: {lifecycle: {state: deprecated, deprecation_date: 2001-01-01}}")})
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: commandIn(t, dir, "skillbench", "mcp", "--no-bundled")}, nil)
+	testkit.Must(t, err)
+	defer session.Close()
+	for _, c := range [][3]string{
+		{"list_skills", `{}`, `^- new: .*\n- old: .*$`}, {"load_skill", `{"name":"old"}`, `^\[Skill: new\]\nFresh\.$`}, {"load_skill", `{"name":"gone"}`, "unpublished"},
+		{"load_skill", `{"name":"gone","path":"SKILL.md"}`, "no skill is named"}, {"load_skill", `{"name":"new","inputs":{"x":1}}`, "x is not declared"},
+	} {
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: c[0], Arguments: json.RawMessage(c[1])})
+		testkit.Must(t, err)
+		if got := result.Content[0].(*mcp.TextContent).Text; !regexp.MustCompile(c[2]).MatchString(got) {
+			t.Errorf("%s %s gave %q", c[0], c[1], got)
+		}
 	}
 }
 

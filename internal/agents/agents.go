@@ -59,7 +59,7 @@ type Option struct {
 	Default string `json:"default"`
 	Help    string `json:"help"`
 	// Values are the only ones allowed, if there are any.
-	Values []string `json:"values,omitempty"`
+	Values []string `json:"values"`
 
 	numeric bool
 }
@@ -123,7 +123,7 @@ func States() []State { return []State{Loads, Altered, Cut, Ambiguous, Masked, D
 type Note struct {
 	State State  `json:"state"`
 	Line  int    `json:"line,omitempty"`
-	Text  string `json:"text"`
+	Text  string `json:"message"`
 	// InCatalog is set if it is the catalog that cuts or loses the description.
 	InCatalog bool `json:"-"`
 }

@@ -27,7 +27,11 @@ func (v *View) codexCatalog(copies []*Copy, s codexSettings) {
 	name := v.option("model", s.Model)
 	window := cmp.Or(v.number("context"), s.Window, map[string]int{"gpt-6.2-sol": 500_000}[name], 272_000)
 	v.Catalog = Catalog{Budget: cmp.Or(min(s.Skills.Budget, 10_000), window/50), Unit: "tokens"}
-	described := v.option("descriptions", map[bool]string{false: "on"}[s.Features.OmitDescriptions]) == "on"
+	configured := "on"
+	if s.Features.OmitDescriptions {
+		configured = ""
+	}
+	described := v.option("descriptions", configured) == "on"
 	text := preview.Text{framing("<skills_instructions>\n## Skills\n"), prose(247), framing("\n### Skill roots\n")}
 	var roots []string
 	for _, c := range copies {

@@ -13,7 +13,7 @@ import (
 	"unicode"
 
 	"skillbench/internal/frontmatter"
-	"skillbench/model"
+	"skillbench/internal/paths"
 	"skillbench/preview"
 )
 
@@ -32,7 +32,7 @@ type openCodeSettings struct {
 func loadOpenCode(v *View) {
 	var copies []*Copy
 	search := func(scope string, hidden bool, parts ...string) {
-		r := reach{depth: model.MaxDepth, rootFile: true, nested: true, hidden: hidden, dependencies: true, fileLinks: true}
+		r := reach{depth: paths.MaxDepth, rootFile: true, nested: true, hidden: hidden, dependencies: true, fileLinks: true}
 		copies = append(copies, v.search(scope, filepath.Join(parts...), r)...)
 	}
 	external := []string{".claude", ".agents"}
@@ -41,7 +41,12 @@ func loadOpenCode(v *View) {
 	} else if v.switchedOn("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS") {
 		external = external[1:]
 	}
-	scopeOf := func(i int) string { return map[bool]string{true: "home", false: "project"}[i == 0] }
+	scopeOf := func(i int) string {
+		if i == 0 {
+			return "home"
+		}
+		return "project"
+	}
 	for i, dir := range append([]string{v.Env.Home}, v.upward()...) {
 		for _, name := range external {
 			search(scopeOf(i), true, dir, name, "skills")

@@ -22,7 +22,7 @@ var pi = &Profile{
 func loadPi(v *View) {
 	var copies []*Copy
 	search := func(scope, root string, loose bool) {
-		copies = append(copies, v.search(scope, root, reach{depth: model.MaxDepth, rootFile: true, loose: loose, fileLinks: true, ignoreFiles: true})...)
+		copies = append(copies, v.search(scope, root, reach{depth: paths.MaxDepth, rootFile: true, loose: loose, fileLinks: true, ignoreFiles: true})...)
 	}
 	searchOwn := func(scope, dir string) {
 		var s struct{ Skills []string }

@@ -34,7 +34,10 @@ func (v *View) inspect(c *Copy, data []byte) {
 	}
 	const manual = "disable-model-invocation"
 	if wanted, _ := meant.Fields.Get(manual).Bool(); wanted && !c.manual {
-		verb := map[bool]string{true: "loses", false: "ignores"}[c.fields.Get(manual) == nil]
+		verb := "ignores"
+		if c.fields.Get(manual) == nil {
+			verb = "loses"
+		}
 		c.note(Altered, lineOf(meant.Fields, manual), "%s `%s` here, so the model is offered the skill", verb, manual)
 	}
 	if mayBeReplaced(text) || strings.Contains(text, "!`") || strings.Contains(text, "```!") || len(text) > toolOutputLimit/2 || strings.Count(text, "\n") > toolOutputLines/2 {

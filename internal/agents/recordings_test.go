@@ -177,7 +177,10 @@ func (c comparison) typed(r recording) {
 	if c.view.Profile == openCode {
 		var words []string
 		for _, word := range r.Args[2:] {
-			words = append(words, map[bool]string{true: strconv.Quote(word), false: word}[strings.Contains(word, " ")])
+			if strings.Contains(word, " ") {
+				word = strconv.Quote(word)
+			}
+			words = append(words, word)
 		}
 		name, args = r.Args[1], strings.Join(words, " ")
 	}
@@ -225,8 +228,12 @@ func (c comparison) compare(parts []Part, sent []message) {
 		}
 		return strings.Join(lines, "\n")
 	}
+	echoed := "$1"
+	if c.view.Profile == openCode {
+		echoed += "\n"
+	}
 	for i, want := range sent {
-		got := echo.ReplaceAllString(c.unrooted.Replace(parts[i].Text.String()), map[bool]string{true: "$1\n", false: "$1"}[c.view.Profile == openCode])
+		got := echo.ReplaceAllString(c.unrooted.Replace(parts[i].Text.String()), echoed)
 		got = truncated.ReplaceAllStringFunc(got, func(match string) string {
 			n, _ := strconv.Atoi(strings.Fields(match)[0])
 			return fmt.Sprint(n-len(c.root)+7, " bytes truncated")

@@ -166,7 +166,10 @@ func (p *Profile) Findings(c *Copy, path string) []model.Diagnostic {
 	rules := map[State]string{Dropped: "agent-drops", Altered: "agent-alters", Cut: "agent-cuts", Ambiguous: "agent-collision", Masked: "agent-collision"}
 	var found []model.Diagnostic
 	for _, n := range c.Notes {
-		severity := map[bool]model.Severity{true: model.Error, false: model.Warning}[n.State == Dropped]
+		severity := model.Warning
+		if n.State == Dropped {
+			severity = model.Error
+		}
 		if rules[n.State] != "" {
 			found = append(found, model.Diagnostic{Path: path, Line: max(1, n.Line), Column: 1, Severity: severity, Rule: rules[n.State], Message: p.Name + " " + n.Text})
 		}
@@ -178,7 +181,7 @@ func (p *Profile) Findings(c *Copy, path string) []model.Diagnostic {
 func Followed(views ...*View) layers.Options {
 	options := layers.Options{NoBundled: true, Dir: views[0].Env.Dir, Home: views[0].Env.Home}
 	for _, v := range views {
-		options.Optional = append(options.Optional, v.Roots...)
+		options.OptionalPacks = append(options.OptionalPacks, v.Roots...)
 	}
 	return options
 }

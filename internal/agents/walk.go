@@ -84,7 +84,7 @@ type ignoreFile struct {
 func (w *walker) walk(dir, real string, depth int, passedOver string, ignores []ignoreFile) {
 	const deepestPassedOver, mostFolders = 10, 200_000
 	entries, _ := w.disk.List(dir) // a folder that cannot be read has no skills for the agent either
-	if w.visited++; slices.Contains(w.above, real) || depth > model.MaxDepth || passedOver != "" && depth > deepestPassedOver || w.visited > mostFolders {
+	if w.visited++; slices.Contains(w.above, real) || depth > paths.MaxDepth || passedOver != "" && depth > deepestPassedOver || w.visited > mostFolders {
 		return
 	}
 	w.above = append(w.above, real)

@@ -21,7 +21,7 @@ type Outcome struct {
 	Path    string `json:"path"`
 	Message string `json:"message"`
 	// Notes are what the user should know besides.
-	Notes []string `json:"notes,omitempty"`
+	Notes []string `json:"notes"`
 }
 
 // Folders returns the folders of a layer that skills can be written to.

@@ -13,6 +13,7 @@ import (
 	"skillbench/internal/paths"
 	"skillbench/internal/spelling"
 	"skillbench/internal/textfile"
+	"skillbench/internal/userdirs"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 )
@@ -122,4 +123,10 @@ func (t Trash) Restore(s *layers.Snapshot, name string) (Outcome, error) {
 func belongsTo(s *layers.Snapshot, path string) bool {
 	_, here := paths.Within(s.Options().Dir, path)
 	return here || workspace.Holds(s, path)
+}
+
+// UsersTrash returns the one among the user's state.
+func UsersTrash(getenv func(string) string) (Trash, error) {
+	dir, err := userdirs.State(getenv, "trash")
+	return Trash(dir), err
 }

@@ -26,6 +26,14 @@ func (a *app) agentOptionFlag(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&a.agentOptions, "agent-option", nil, "a `KEY=VALUE` that cannot be seen from disk; agents --profiles lists them (repeatable)")
 }
 
+// checkNoAgentOptions is for a command that reads them only with --agent.
+func (a *app) checkNoAgentOptions() error {
+	if a.agent == "" && len(a.agentOptions) > 0 {
+		return usagef("--agent-option needs --agent")
+	}
+	return nil
+}
+
 // profiles returns the one that was asked for, or else all.
 func (a *app) profiles() ([]*agents.Profile, error) {
 	if a.agent == "" || a.agent == allAgents {
@@ -75,6 +83,9 @@ func (a *app) survey(ours []*model.Skill) (*agents.Survey, error) {
 func (a *app) view() (*agents.View, error) {
 	if a.agent == allAgents {
 		return nil, usagef("this command takes one agent: %s", spelling.Or(agents.IDs()))
+	}
+	if a.layers.Manifest != "" || len(a.layers.Projects)+len(a.layers.Packs) > 0 {
+		a.err.line(label(model.Warning), plain(": an agent reads its own folders, from the current one, whatever --manifest, --project and --pack say"))
 	}
 	survey, err := a.survey(nil)
 	if err != nil {

@@ -21,7 +21,7 @@ type agentSkill struct {
 	State agents.State  `json:"state"`
 	Notes []agents.Note `json:"notes"`
 	// Rivals are copies that are kept beside this one, or may load instead.
-	Rivals []workspace.Copy `json:"rivals,omitempty"`
+	Rivals []workspace.Copy `json:"rivals"`
 }
 
 type droppedFile struct {
@@ -29,8 +29,28 @@ type droppedFile struct {
 	Reason string `json:"reason"`
 }
 
+// seenBy opens every report of one agent's view.
+type seenBy struct {
+	Agent   string `json:"agent"`
+	Version string `json:"agent_version"`
+}
+
+func seenAs(profile *agents.Profile) seenBy { return seenBy{profile.ID, profile.Version} }
+
+type agentWhyReport struct {
+	seenBy
+	Name   string           `json:"name"`
+	Copies []agents.Verdict `json:"copies"`
+}
+
+type invocationReport struct {
+	seenBy
+	Parts []sentPart `json:"parts"`
+	Notes []string   `json:"notes"`
+}
+
 type agentListing struct {
-	Agent       *agents.Profile    `json:"agent"`
+	seenBy
 	Skills      []agentSkill       `json:"skills"`
 	Dropped     []droppedFile      `json:"dropped"`
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
@@ -39,7 +59,7 @@ type agentListing struct {
 func describeForAgent(c *agents.Copy) agentSkill {
 	place := func(c *agents.Copy) workspace.Copy { return workspace.Copy{Layer: c.Scope, Root: c.Root, Path: c.Path} }
 	skill := agentSkill{Summary: workspace.Summary{Name: c.Name, Description: c.Description, Domain: c.Domain, Copy: place(c), Masked: []workspace.Masked{}},
-		Entry: c.Entry.String(), State: c.State(), Notes: workspace.OrEmpty(c.Notes)}
+		Entry: c.Entry.String(), State: c.State(), Notes: c.Notes}
 	for _, rival := range c.Rivals {
 		if rival.State() == agents.Masked {
 			skill.Masked = append(skill.Masked, workspace.Masked{Copy: place(rival), Reason: rival.Reason()})
@@ -58,14 +78,15 @@ func (a *app) listForAgent(args []string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	listing := agentListing{view.Profile, []agentSkill{}, []droppedFile{}, []model.Diagnostic{}}
+	listing := agentListing{seenBy: seenAs(view.Profile)}
 	var rows [][]span
 	for _, c := range view.Skills {
 		listing.Skills = append(listing.Skills, describeForAgent(c))
 		rows = append(rows, []span{plain(c.Name), label(c.Scope), label(c.State()), plain(a.out.place.Short(c.Path))})
 	}
 	for _, c := range view.Files {
-		if listing.Diagnostics = append(listing.Diagnostics, view.Profile.Findings(c, c.Path)...); c.State() == agents.Dropped {
+		listing.Diagnostics = append(listing.Diagnostics, view.Profile.Findings(c, c.Path)...)
+		if c.State() == agents.Dropped {
 			listing.Dropped = append(listing.Dropped, droppedFile{c.Path, view.Profile.Name + " " + c.Reason()})
 		}
 	}
@@ -116,11 +137,8 @@ func (a *app) whyForAgent(s *layers.Snapshot, name string, asJSON bool) error {
 		return err
 	}
 	if asJSON {
-		return printJSON(a.out, struct {
-			Name   string           `json:"name"`
-			Agent  string           `json:"agent"`
-			Copies []agents.Verdict `json:"copies"`
-		}{name, a.agent, verdicts})
+		profile, _ := agents.ProfileOf(a.agent) // verdictsOn has checked the id
+		return printJSON(a.out, agentWhyReport{seenAs(profile), name, verdicts})
 	}
 	for _, verdict := range verdicts {
 		a.out.verdict(verdict)
@@ -142,7 +160,7 @@ func (a *app) renderForAgent(ctx context.Context, name string, flags renderFlags
 		}
 		a.layers = agents.Followed(view)
 	}
-	return a.show(ctx, flags.watch, func(a *app, s *layers.Snapshot) error {
+	return a.present(ctx, flags.watch, func(a *app, s *layers.Snapshot) error {
 		view, err := a.view()
 		if err != nil {
 			return err
@@ -162,20 +180,17 @@ func (a *app) renderForAgent(ctx context.Context, name string, flags renderFlags
 		if c.State() == agents.Ambiguous {
 			invocation.Notes = append(invocation.Notes, view.Profile.Name+" "+c.Reason())
 		}
-		return a.printInvocation(invocation, flags.json)
+		return a.printInvocation(view.Profile, invocation, flags.json)
 	})
 }
 
-func (a *app) printInvocation(invocation agents.Invocation, asJSON bool) error {
+func (a *app) printInvocation(profile *agents.Profile, invocation agents.Invocation, asJSON bool) error {
 	if asJSON {
 		parts := make([]sentPart, len(invocation.Parts))
 		for i, part := range invocation.Parts {
 			parts[i] = sentPart{part.Role, part.Text.String(), part.Text}
 		}
-		return printJSON(a.out, struct {
-			Parts []sentPart `json:"parts"`
-			Notes []string   `json:"notes"`
-		}{parts, workspace.OrEmpty(invocation.Notes)})
+		return printJSON(a.out, invocationReport{seenAs(profile), parts, invocation.Notes})
 	}
 	for _, note := range invocation.Notes {
 		a.err.line(in(themes.Warn, "note: "), plain(note))

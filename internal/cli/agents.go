@@ -11,6 +11,14 @@ import (
 	"skillbench/themes"
 )
 
+type gridReport struct {
+	Skills []gridRow `json:"skills"`
+}
+
+type profilesReport struct {
+	Profiles []*agents.Profile `json:"profiles"`
+}
+
 type gridRow struct {
 	Name   string                    `json:"name"`
 	Path   string                    `json:"path"`
@@ -49,7 +57,7 @@ func (a *app) agentsCommand() *cobra.Command {
 			table, grid = append(table, append(cells, plain(a.out.place.Short(row.Path)))), append(grid, gridRow{row.Name, row.Path, verdicts})
 		}
 		if *asJSON {
-			return printJSON(a.out, map[string][]gridRow{"skills": grid})
+			return printJSON(a.out, gridReport{grid})
 		}
 		a.out.table(table)
 		return nil
@@ -59,7 +67,7 @@ func (a *app) agentsCommand() *cobra.Command {
 
 func (a *app) printProfiles(asJSON bool) error {
 	if asJSON {
-		return printJSON(a.out, map[string][]*agents.Profile{"agents": agents.Profiles()})
+		return printJSON(a.out, profilesReport{agents.Profiles()})
 	}
 	for _, p := range agents.Profiles() {
 		a.out.line(in(themes.Accent, p.ID), plain(": "+p.Name+", measured on "+p.Version))
@@ -99,6 +107,9 @@ that were cut or lost, go to standard error. Without --agent it is the Agent Ski
 	asJSON := jsonFlag(cmd)
 	a.agentFlags(cmd)
 	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, _ []string) error {
+		if err := a.checkNoAgentOptions(); err != nil {
+			return err
+		}
 		catalog, cut := agents.ReferenceCatalog(workspace.Invocable(s)), []shortened{}
 		if a.agent != "" {
 			view, err := a.view()
@@ -115,7 +126,7 @@ that were cut or lost, go to standard error. Without --agent it is the Agent Ski
 			}
 		}
 		if *asJSON {
-			return printJSON(a.out, catalogReport{catalog.Text.String(), catalog.Cost, catalog.Budget, catalog.Unit, cut, workspace.OrEmpty(catalog.Text)})
+			return printJSON(a.out, catalogReport{catalog.Text.String(), catalog.Cost, catalog.Budget, catalog.Unit, cut, catalog.Text})
 		}
 		a.out.exact(catalog.Text.String())
 		err := a.out.flush()

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/authoring"
-	"skillbench/internal/userdirs"
+	"skillbench/internal/spelling"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -128,13 +128,11 @@ func (a *app) domainCommand() *cobra.Command {
 	}
 	inManifest := cmd.Flags().Bool("in-manifest", false, "declare it in the manifest, and leave the skill's file alone")
 	return a.writesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error) {
+		if domain := model.Domain(args[1]); !domain.Known() {
+			return authoring.Outcome{}, usagef("%q is not a domain; use %s", domain, spelling.Or(model.DomainNames()))
+		}
 		return authoring.Declare(s, entry.Skill, model.Domain(args[1]), *inManifest)
 	})
-}
-
-func trash() (authoring.Trash, error) {
-	dir, err := userdirs.State(os.Getenv, "trash")
-	return authoring.Trash(dir), err
 }
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -145,7 +143,7 @@ func (a *app) deleteCommand() *cobra.Command {
 	}
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
 	return a.writesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
-		bin, err := trash()
+		bin, err := authoring.UsersTrash(os.Getenv)
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
@@ -186,7 +184,7 @@ func (a *app) restoreCommand() *cobra.Command {
 		Example: "  skillbench restore",
 		Args:    takesUpTo(1),
 	}, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
-		bin, err := trash()
+		bin, err := authoring.UsersTrash(os.Getenv)
 		if err != nil {
 			return authoring.Outcome{}, err
 		}

@@ -7,9 +7,12 @@ import (
 
 	"skillbench/internal/structure"
 	"skillbench/internal/textfile"
-	"skillbench/internal/workspace"
 	"skillbench/themes"
 )
+
+type checkReport struct {
+	Lost []structure.Loss `json:"lost"`
+}
 
 func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -21,7 +24,7 @@ code blocks and frontmatter. It names what was lost and exits 1. One of the file
 		Args:    takes("the file BEFORE", "the file AFTER"),
 	}
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = a.run(func(_ *cobra.Command, args []string) error {
+	cmd.RunE = a.start(func(_ *cobra.Command, args []string) error {
 		if args[0] == "-" && args[1] == "-" {
 			return usagef("only one of the files can be standard input")
 		}
@@ -35,7 +38,7 @@ code blocks and frontmatter. It names what was lost and exits 1. One of the file
 		}
 		losses := structure.Check(texts[0], texts[1])
 		if *asJSON {
-			if err := printJSON(a.out, map[string][]structure.Loss{"lost": workspace.OrEmpty(losses)}); err != nil {
+			if err := printJSON(a.out, checkReport{losses}); err != nil {
 				return err
 			}
 		} else if len(losses) == 0 {

@@ -53,6 +53,9 @@ func Main(args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(context.Background())
+	if err != nil && !a.out.used && wantsJSON(command) {
+		_ = printJSON(a.out, failureReport{err.Error()}) // flush reports a failed write
+	}
 	if flushErr := a.out.flush(); err == nil {
 		err = flushErr
 	}
@@ -71,19 +74,22 @@ func Main(args []string) int {
 	return exitFailed
 }
 
-// run marks the point from which an error is no longer one of usage.
-func (a *app) run(body func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+// start marks the point from which an error is no longer one of usage.
+func (a *app) start(body func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		// Cobra checks required and exclusive flags just before this.
 		a.started = true
+		if a.poll < 0 {
+			return usagef("--poll takes a time above zero, such as 2s")
+		}
 		a.maskings = workspace.NewMaskingLog(a.logger())
 		return body(cmd, args)
 	}
 }
 
-// withSnapshot is run for a command that needs the layers, whose faults it reports.
+// withSnapshot is start for a command that needs the layers, whose faults it reports.
 func (a *app) withSnapshot(body func(s *layers.Snapshot, args []string) error) func(*cobra.Command, []string) error {
-	return a.run(func(_ *cobra.Command, args []string) error {
+	return a.start(func(_ *cobra.Command, args []string) error {
 		s, err := a.load()
 		if err != nil {
 			return err
@@ -147,5 +153,3 @@ func takesUpTo(most int, required ...string) cobra.PositionalArgs {
 		return nil
 	}
 }
-
-func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }

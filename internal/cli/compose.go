@@ -53,17 +53,18 @@ Text that does not start with a slash is read as a sentence.`,
 	cmd.Flags().StringArrayVar(&flags.options.Handoffs, "handoff", nil, "take the declared handoff to the skill `NAME` (repeatable)")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
 	watchFlag(cmd, &flags.watch)
-	cmd.RunE = a.run(func(cmd *cobra.Command, args []string) (err error) {
+	cmd.RunE = a.start(func(cmd *cobra.Command, args []string) (err error) {
 		if flags.options.Input, err = readInput(flags.input); err != nil {
 			return err
 		}
 		text := strings.Join(args, " ")
-		return a.show(cmd.Context(), flags.watch, func(a *app, s *layers.Snapshot) error { return a.compose(s, text, flags) })
+		return a.present(cmd.Context(), flags.watch, func(a *app, s *layers.Snapshot) error { return a.compose(s, text, flags) })
 	})
 	return cmd
 }
 
 func (a *app) compose(s *layers.Snapshot, text string, flags composeFlags) error {
+	text = workspace.AsExpression(s, text)
 	composition, err := new(workspace.Composer).Compose(s, text, flags.options)
 	if err != nil {
 		if flags.json {
@@ -71,7 +72,8 @@ func (a *app) compose(s *layers.Snapshot, text string, flags composeFlags) error
 		}
 		return a.failedToPlan(text, err)
 	}
-	if err := a.checkInputs(workspace.InputsOf(workspace.SkillsOf(composition.Plan)...), flags.options.Inputs); err != nil {
+	missing, err := checkInputs(workspace.InputsOf(workspace.SkillsOf(composition.Plan)...), flags.options.Inputs)
+	if err != nil {
 		return err
 	}
 	for _, name := range flags.options.Handoffs {
@@ -80,6 +82,7 @@ func (a *app) compose(s *layers.Snapshot, text string, flags composeFlags) error
 		}
 	}
 	report := composition.Report(s)
+	report.Diagnostics = slices.Concat(report.Diagnostics, missing)
 	if flags.json {
 		err = printJSON(a.out, report)
 	} else {

@@ -3,11 +3,16 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/diff"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
+	"skillbench/themes"
 )
 
-// comparison is an element of the JSON of diff.
+type diffReport struct {
+	Masked []comparison `json:"masked"`
+}
+
 type comparison struct {
 	workspace.Masked
 	Diff string `json:"diff"`
@@ -36,17 +41,29 @@ func (a *app) diffCommand() *cobra.Command {
 			comparisons = append(comparisons, comparison{masked, unified})
 		}
 		if *asJSON {
-			return printJSON(a.out, map[string][]comparison{"masked": comparisons})
+			return printJSON(a.out, diffReport{comparisons})
 		}
 		if len(comparisons) == 0 {
 			a.err.line(muted(entry.Skill.Name + " has only one copy."))
 		}
 		for _, c := range comparisons {
-			if a.printDiff(c.Diff); c.Diff == "" {
+			a.printDiff(c.Diff)
+			if c.Diff == "" {
 				a.err.line(muted(a.err.place.Short(c.Path) + " and its resources are the same as the winner's."))
 			}
 		}
 		return nil
 	})
 	return cmd
+}
+
+func (a *app) printDiff(unified string) {
+	if !a.out.terminal {
+		a.out.exact(unified)
+		return
+	}
+	roles := map[diff.Kind]themes.Role{diff.Removed: themes.Bad, diff.Added: themes.Good, diff.Header: themes.Muted}
+	for _, line := range diff.Split(unified) {
+		a.out.line(in(roles[line.Kind], line.Text))
+	}
 }

@@ -10,7 +10,6 @@ import (
 	"skillbench/internal/export"
 	"skillbench/internal/ir"
 	"skillbench/internal/spelling"
-	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -21,6 +20,23 @@ type exportFlags struct {
 	to, out, name, description string
 	force, dryRun, json        bool
 	options                    export.Options
+}
+
+type exportReport struct {
+	Name   string         `json:"name"`
+	Target string         `json:"target"`
+	DryRun bool           `json:"dry_run"`
+	Files  []exportedFile `json:"files"`
+	Lost   []loss         `json:"lost"`
+}
+
+type exportedFile struct {
+	Path string `json:"path"`
+	Size int    `json:"size"`
+}
+
+type loss struct {
+	Message string `json:"message"`
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -35,7 +51,7 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.to, "to", export.IDs()[0], "the `TARGET`: "+spelling.Or(export.IDs()))
 	cmd.Flags().StringVar(&flags.out, "out", "", "the `DIR` to write to")
 	cmd.Flags().StringVar(&flags.name, "name", "", "export it under this `NAME`; a composition needs one")
-	cmd.Flags().StringVar(&flags.description, "description", "", "the `TEXT` that describes a composition")
+	cmd.Flags().StringVar(&flags.description, "description", "", "the `TEXT` that describes it there")
 	cmd.Flags().StringVar(&flags.options.ShortDescription, "short-description", "", "the `TEXT` for a target's short display fields")
 	cmd.Flags().BoolVar(&flags.options.AllowDraft, "allow-draft", false, "export a draft too")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "replace files that differ")
@@ -59,27 +75,37 @@ func (a *app) exportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var files []string
-		for _, f := range result.Files {
-			files = append(files, filepath.Join(flags.out, f.Path))
-		}
-		if flags.json {
-			return printJSON(a.out, map[string][]string{"files": files, "lost": workspace.OrEmpty(result.Lost)})
-		}
-		for _, file := range files {
-			a.out.line(plain(file))
-		}
-		for _, lost := range result.Lost {
-			a.err.line(in(themes.Warn, "not carried over: "), plain(lost))
-		}
-		return nil
+		return a.printExport(ir.Kebab(source.IR.Name()), result, flags)
 	})
 	return cmd
+}
+
+func (a *app) printExport(name string, result export.Result, flags exportFlags) error {
+	if flags.json {
+		report := exportReport{Name: name, Target: flags.to, DryRun: flags.dryRun}
+		for _, f := range result.Files {
+			report.Files = append(report.Files, exportedFile{filepath.Join(a.out.place.Abs(flags.out), f.Path), len(f.Data)})
+		}
+		for _, lost := range result.Lost {
+			report.Lost = append(report.Lost, loss{lost})
+		}
+		return printJSON(a.out, report)
+	}
+	for _, f := range result.Files {
+		a.out.line(plain(filepath.Join(flags.out, f.Path)))
+	}
+	for _, lost := range result.Lost {
+		a.err.line(in(themes.Warn, "not carried over: "), plain(lost))
+	}
+	return nil
 }
 
 func (a *app) exportSource(s *layers.Snapshot, what string, flags exportFlags) (export.Source, error) {
 	if flags.name != "" && flags.name != ir.Kebab(flags.name) {
 		return export.Source{}, usagef("--name takes lower-case words joined by hyphens, such as %s", ir.Kebab(flags.name))
+	}
+	if calls, err := sip.Parse(what); err == nil && len(calls) == 1 && len(calls[0]) == 1 && calls[0][0].Args == "" {
+		what = calls[0][0].Name // one skill is no composition
 	}
 	if !sip.IsExpression(what) {
 		entry, err := a.find(s, what)
@@ -87,13 +113,14 @@ func (a *app) exportSource(s *layers.Snapshot, what string, flags exportFlags) (
 			return export.Source{}, err
 		}
 		a.err.diagnostics(entry.Skill.Diagnostics, model.Error)
-		return export.OfSkill(s, entry.Skill, flags.name)
+		return export.OfSkill(s, entry.Skill, flags.name, flags.description)
 	}
 	plan, err := sip.Compose(what, s)
 	if err != nil {
 		return export.Source{}, a.failedToPlan(what, err)
 	}
-	if a.err.diagnostics(plan.Diagnostics, model.Warning); flags.name == "" {
+	a.err.diagnostics(plan.Diagnostics, model.Warning)
+	if flags.name == "" {
 		return export.Source{}, usageError{errors.New("a composition needs a name of its own; pass --name")}
 	}
 	return export.OfComposition(s, plan, flags.name, flags.description)

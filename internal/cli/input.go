@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/engine"
 	"skillbench/internal/textfile"
 	"skillbench/internal/workspace"
 	"skillbench/model"
@@ -58,38 +59,36 @@ func readNamed(name string) (data []byte, err error) {
 	return data, nil
 }
 
-// settings is the flag --set NAME=VALUE.
-type settings map[string]string
+// inputValues is the flag --set NAME=VALUE.
+type inputValues map[string]string
 
-func (s settings) String() string { return "" }
+func (s inputValues) String() string { return "" }
 
-func (s settings) Type() string { return "NAME=VALUE" }
+func (s inputValues) Type() string { return "NAME=VALUE" }
 
-func (s settings) Set(text string) error {
+func (s inputValues) Set(text string) error {
 	name, value, ok := strings.Cut(text, "=")
-	if s[name] = value; !ok || name == "" {
+	if !ok || name == "" {
 		return errors.New("write NAME=VALUE")
 	}
+	s[name] = value
 	return nil
 }
 
 func setFlag(cmd *cobra.Command) map[string]string {
-	values := settings{}
+	values := inputValues{}
 	cmd.Flags().Var(values, "set", "give a declared input its value (repeatable)")
 	return values
 }
 
-// checkInputs reports every invalid input at once. A preview in which nothing is set only warns of what is missing.
-func (a *app) checkInputs(inputs []model.Input, given map[string]string) error {
-	severity, problems := model.Error, workspace.CheckInputs(inputs, given)
-	if len(given) == 0 {
-		severity = model.Warning
+// checkInputs fails with every invalid input at once. A preview in which nothing is set only gets warnings of what is missing.
+func checkInputs(inputs []model.Input, given map[string]string) (warnings []model.Diagnostic, err error) {
+	problems := workspace.CheckInputs(inputs, given)
+	if len(problems) > 0 && len(given) > 0 {
+		return nil, engine.InputsError(problems)
 	}
 	for _, problem := range problems {
-		a.err.line(label(severity), plain(": "+problem.Error()))
+		warnings = append(warnings, model.Diagnostic{Severity: model.Warning, Rule: "input-missing", Message: problem.Error(), Remedy: "give it as --set " + problem.Name + "=VALUE"})
 	}
-	if len(problems) > 0 && severity == model.Error {
-		return errReported
-	}
-	return nil
+	return warnings, nil
 }

@@ -24,11 +24,23 @@ func (a *app) irCommand() *cobra.Command {
 		Args:    takes("build, import, validate, diff or schema"),
 		RunE:    func(_ *cobra.Command, args []string) error { return usagef("ir has no command %q", args[0]) },
 	}
-	cmd.AddCommand(a.irBuildCommand(), a.irImportCommand(), a.irValidateCommand(), a.irDiffCommand(), &cobra.Command{
+	schema := &cobra.Command{
 		Use: "schema", Short: "Print the IR's JSON Schema", Example: "  skillbench ir schema", Args: takes(),
-		RunE: a.run(func(*cobra.Command, []string) error { a.out.exact(ir.Schema); return nil }),
-	})
+		RunE: a.start(func(*cobra.Command, []string) error { a.out.exact(ir.Schema); return nil }),
+	}
+	alwaysJSONFlag(schema)
+	cmd.AddCommand(a.irBuildCommand(), a.irImportCommand(), a.irValidateCommand(), a.irDiffCommand(), schema)
 	return cmd
+}
+
+// alwaysJSONFlag accepts --json from a script that passes it to every command.
+func alwaysJSONFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("json", false, "it is JSON with or without this")
+}
+
+type validationReport struct {
+	Valid  bool       `json:"valid"`
+	Checks []ir.Check `json:"checks"`
 }
 
 func (a *app) irBuildCommand() *cobra.Command {
@@ -51,7 +63,7 @@ func (a *app) irBuildCommand() *cobra.Command {
 			return printJSON(a.out, doc)
 		}),
 	}
-	cmd.Flags().Bool("json", true, "it is always JSON")
+	alwaysJSONFlag(cmd)
 	return cmd
 }
 
@@ -70,8 +82,10 @@ func readIR(s *layers.Snapshot, name string) (ir.Document, error) {
 // knowledgeBeside reads an IR's knowledge files from its folder, or else from the current one.
 func (a *app) knowledgeBeside(file string, doc ir.Document) func(string) ([]byte, error) {
 	return func(path string) (data []byte, err error) {
-		for _, place := range []string{file, "skill.json"} {
-			if data, err = model.Parse(model.Source{Path: filepath.Join(filepath.Dir(a.out.place.Abs(place)), "skill.json"), AtRoot: true}, doc.Bytes()).ReadResource(path); err == nil {
+		for _, dir := range []string{filepath.Dir(a.out.place.Abs(file)), a.out.place.Dir} {
+			// As a skill in that folder, it can read only what a skill may.
+			skill := model.Parse(model.Source{Path: filepath.Join(dir, "skill.json"), AtRoot: true}, doc.Bytes())
+			if data, err = skill.ReadResource(path); err == nil {
 				break
 			}
 		}
@@ -125,10 +139,7 @@ func (a *app) irValidateCommand() *cobra.Command {
 		checks := ir.Validate(doc, s.Manifest(), func(path string) bool { _, err := read(path); return err == nil })
 		valid := !slices.ContainsFunc(checks, func(c ir.Check) bool { return !c.Passed })
 		if *asJSON {
-			err = printJSON(a.out, struct {
-				Valid  bool       `json:"valid"`
-				Checks []ir.Check `json:"checks"`
-			}{valid, checks})
+			err = printJSON(a.out, validationReport{valid, checks})
 		} else {
 			a.printChecklist(checks, valid)
 		}
@@ -142,12 +153,20 @@ func (a *app) irValidateCommand() *cobra.Command {
 
 func (a *app) printChecklist(checks []ir.Check, valid bool) {
 	for _, check := range checks {
-		a.out.line(map[bool]span{true: in(themes.Good, "✓ "), false: in(themes.Bad, "✗ ")}[check.Passed], plain(check.Name))
+		sign := in(themes.Bad, "✗ ")
+		if check.Passed {
+			sign = in(themes.Good, "✓ ")
+		}
+		a.out.line(sign, plain(check.Name))
 		for _, failure := range check.Failures {
 			a.out.line(in(themes.Accent, "    "+failure.Pointer), plain(" "+failure.Message), muted(fmt.Sprintf(" (line %d)", failure.Line)))
 		}
 	}
-	a.out.line(plain("The IR is " + map[bool]string{false: "not "}[valid] + "valid for " + model.IRVersion + "."))
+	verdict := "not valid"
+	if valid {
+		verdict = "valid"
+	}
+	a.out.line(plain("The IR is " + verdict + " for " + model.IRVersion + "."))
 }
 
 func (a *app) irDiffCommand() *cobra.Command {
@@ -175,7 +194,7 @@ func (a *app) irDiffCommand() *cobra.Command {
 		} else {
 			a.out.line(in(themes.Accent, string(c.Level)))
 			for _, change := range c.Changes {
-				a.out.line(muted("  "+string(change.Level)+": "), plain(change.What))
+				a.out.line(muted("  "+string(change.Level)+": "), plain(change.Message))
 			}
 		}
 		if err == nil && c.Understated {

@@ -13,6 +13,10 @@ import (
 	"skillbench/themes"
 )
 
+type issuesReport struct {
+	Issues []protocol.Issue `json:"issues"`
+}
+
 func issuesOf(s *layers.Snapshot) ([]protocol.Issue, error) {
 	contents, err := s.Protocol().Contents()
 	return protocol.Issues(contents.Text), err
@@ -44,7 +48,7 @@ func (a *app) issuesCommand() *cobra.Command {
 			return status != "" && i.Status != wanted || skill != "" && !i.Concerns(skill)
 		})
 		if *asJSON {
-			return printJSON(a.out, map[string][]protocol.Issue{"issues": issues})
+			return printJSON(a.out, issuesReport{issues})
 		}
 		for _, issue := range issues {
 			a.printIssue(issue)
@@ -159,10 +163,14 @@ func (a *app) editIssueCommand() *cobra.Command {
 	cmd.MarkFlagsOneRequired("skill", "issue", "fix")
 	return a.rewritesIssues(cmd, func(s *layers.Snapshot, args []string) (issueEdit, error) {
 		return changeIssue(s, args[0], func(i *protocol.Issue) {
-			for flag, cells := range map[string][2]*string{"skill": {&i.Skill, &given.Skill}, "issue": {&i.Issue, &given.Issue}, "fix": {&i.Fix, &given.Fix}} {
-				if cmd.Flags().Changed(flag) {
-					*cells[0] = *cells[1]
-				}
+			if cmd.Flags().Changed("skill") {
+				i.Skill = given.Skill
+			}
+			if cmd.Flags().Changed("issue") {
+				i.Issue = given.Issue
+			}
+			if cmd.Flags().Changed("fix") {
+				i.Fix = given.Fix
 			}
 		})
 	})

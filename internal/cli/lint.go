@@ -6,13 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/diff"
 	"skillbench/internal/lint"
-	"skillbench/internal/paths"
 	"skillbench/internal/spelling"
 	"skillbench/internal/textfile"
 	"skillbench/internal/workspace"
@@ -26,6 +23,10 @@ var lintFormats = []string{"text", "json", "sarif", "github"}
 type lintFlags struct {
 	format, explain                             string
 	json, strict, spec, hints, fix, diff, rules bool
+}
+
+type rulesReport struct {
+	Rules []lint.Rule `json:"rules"`
 }
 
 func (a *app) lintCommand() *cobra.Command {
@@ -52,8 +53,13 @@ func (a *app) lintCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("agent", "spec")
 	completeFlag(cmd, "format", lintFormats...)
 	completeFlag(cmd, "explain", lint.RuleIDs()...)
-	cmd.RunE = a.run(func(_ *cobra.Command, args []string) error {
-		if flags.json {
+	cmd.RunE = a.start(func(cmd *cobra.Command, args []string) error {
+		if err := a.checkNoAgentOptions(); err != nil {
+			return err
+		}
+		if flags.json && cmd.Flags().Changed("format") && flags.format != "json" {
+			return usagef("--json and --format %s ask for different things; drop one", flags.format)
+		} else if flags.json {
 			flags.format = "json"
 		}
 		switch {
@@ -71,7 +77,7 @@ func (a *app) explain(flags lintFlags) error {
 	rule, ok := lint.RuleOf(flags.explain)
 	switch {
 	case flags.rules && flags.format == "json":
-		return printJSON(a.out, map[string][]lint.Rule{"rules": lint.Rules()})
+		return printJSON(a.out, rulesReport{lint.Rules()})
 	case flags.rules:
 		var rows [][]span
 		for _, rule := range lint.Rules() {
@@ -133,14 +139,15 @@ func (a *app) lint(targets []string, flags lintFlags) error {
 		return err
 	}
 	var failed error
+	var repairs []repairReport
 	if flags.fix || flags.diff {
-		renamed, err := a.repair(lint.Skills(snapshots...), manifest, flags.diff)
-		if failed = err; flags.diff {
-			return err
+		repairs, failed = a.repair(lint.Skills(snapshots...), manifest, flags.diff)
+		if flags.diff {
+			return a.printRepairs(repairs, flags.format == "json")
 		}
-		for i, target := range targets {
-			if to, ok := renamed[a.out.place.Abs(target)]; ok {
-				targets[i] = to
+		for _, repair := range repairs {
+			if i := slices.IndexFunc(targets, func(target string) bool { return a.out.place.Abs(target) == repair.Path }); i >= 0 {
+				targets[i] = repair.NewPath
 			}
 		}
 		if snapshots, manifest, err = a.lintScope(targets); err != nil {
@@ -162,95 +169,11 @@ func (a *app) lint(targets []string, flags lintFlags) error {
 		found = append(found, manifest.Grade(survey.Portability(skills))...)
 		model.SortDiagnostics(found)
 	}
-	if err := errors.Join(a.printFindings(found, len(skills), flags), failed); err != nil {
+	if err := errors.Join(a.printFindings(lintReport{found, repairs}, len(skills), flags), failed); err != nil {
 		return err
 	}
 	if tally := lint.Count(found); tally.Errors > 0 || flags.strict && tally.Warnings > 0 {
 		return errReported
 	}
 	return nil
-}
-
-func (a *app) repair(skills []*model.Skill, manifest *layers.Manifest, dryRun bool) (renamed map[string]string, failed error) {
-	renamed = map[string]string{}
-	for _, skill := range skills {
-		repair, ok := lint.Fix(skill, manifest)
-		if !ok {
-			continue
-		}
-		if dryRun {
-			a.printDiff(repair.Diff(a.out.place.Short))
-			failed = errReported
-		} else if err := repair.Apply(); err != nil {
-			failed = errors.Join(failed, err)
-		} else {
-			renamed[repair.Path] = repair.NewPath
-			a.err.line(in(themes.Good, "fixed "), plain(a.err.place.Short(repair.NewPath)), muted(" ["+strings.Join(repair.Rules, ", ")+"]"))
-		}
-	}
-	return renamed, failed
-}
-
-func (a *app) printDiff(unified string) {
-	if !a.out.terminal {
-		a.out.exact(unified)
-		return
-	}
-	roles := map[diff.Kind]themes.Role{diff.Removed: themes.Bad, diff.Added: themes.Good, diff.Header: themes.Muted}
-	for _, line := range diff.Split(unified) {
-		a.out.line(in(roles[line.Kind], line.Text))
-	}
-}
-
-func (a *app) printFindings(found []model.Diagnostic, checked int, flags lintFlags) error {
-	root := a.out.place.Dir
-	if dirs, inRepository := paths.UpToGitRoot(root); inRepository {
-		root = dirs[len(dirs)-1]
-	}
-	switch flags.format {
-	case "json":
-		return printJSON(a.out, map[string][]model.Diagnostic{"diagnostics": workspace.OrEmpty(found)})
-	case "sarif":
-		return printJSON(a.out, lint.AsSARIF(found, root))
-	}
-	var source sourceLines
-	for _, d := range found {
-		switch {
-		case d.Severity == model.Info && !flags.hints:
-		case flags.format == "github":
-			a.out.line(plain(lint.AsAnnotation(d, root)))
-		default:
-			a.out.headline(d)
-			if line := source.at(d); line != "" && line != "---" {
-				a.out.caret(fmt.Sprintf("  %4d | ", d.Line), lint.Redact(line), d.Column, 1, themes.RoleOf(d.Severity))
-			}
-			a.out.remedy(d)
-		}
-	}
-	err := a.out.flush()
-	tally := lint.Count(found)
-	summary := fmt.Sprintf("%s: %s", spelling.Count(checked, "skill"), tally)
-	if tally.Hints > 0 && !flags.hints {
-		summary += " (--hints shows them)"
-	}
-	a.err.line(muted(summary))
-	return err
-}
-
-// sourceLines keeps the last file that was read, as findings come in order of path.
-type sourceLines struct {
-	path  string
-	lines []string
-}
-
-func (s *sourceLines) at(d model.Diagnostic) string {
-	if d.Line > 0 && d.Path != s.path {
-		data, _ := textfile.Read(d.Path) // a file that cannot be read has no line to show
-		text, _ := textfile.Decode(data)
-		s.path, s.lines = d.Path, strings.Split(text, "\n")
-	}
-	if d.Line < 1 || d.Line > len(s.lines) {
-		return ""
-	}
-	return s.lines[d.Line-1]
 }

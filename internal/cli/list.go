@@ -23,9 +23,12 @@ func (a *app) listCommand() *cobra.Command {
 	}
 	asJSON := jsonFlag(cmd)
 	a.agentFlags(cmd)
-	cmd.RunE = a.run(func(_ *cobra.Command, args []string) error {
+	cmd.RunE = a.start(func(_ *cobra.Command, args []string) error {
 		if a.agent != "" {
 			return a.listForAgent(args, *asJSON)
+		}
+		if err := a.checkNoAgentOptions(); err != nil {
+			return err
 		}
 		if len(args) == 1 {
 			a.layers.Path = args[0]

@@ -14,11 +14,12 @@ import (
 	"skillbench/themes"
 )
 
-// matrixReport is the JSON of matrix. It has Pairs or Domains.
+// matrixReport is the JSON of matrix. Pairs is empty if they are Grouped.
 type matrixReport struct {
-	Skills  int                       `json:"skills"`
-	Pairs   []workspace.Pairing       `json:"pairs,omitzero"`
-	Domains []workspace.DomainPairing `json:"domains,omitzero"`
+	Skills  int                       `json:"skill_count"`
+	Grouped bool                      `json:"grouped"`
+	Pairs   []workspace.Pairing       `json:"pairs"`
+	Domains []workspace.DomainPairing `json:"domains"`
 }
 
 func (a *app) matrixCommand() *cobra.Command {
@@ -34,16 +35,14 @@ func (a *app) matrixCommand() *cobra.Command {
 	byDomain := cmd.Flags().Bool("by-domain", false, "count the pairs by domain, however few there are")
 	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, _ []string) error {
 		skills := workspace.Invocable(s)
-		report := matrixReport{Skills: len(skills)}
-		if *byDomain || len(skills) > largestGrid {
-			report.Domains = workspace.DomainPairings(skills)
-		} else {
+		report := matrixReport{Skills: len(skills), Grouped: *byDomain || len(skills) > largestGrid, Domains: workspace.DomainPairings(skills)}
+		if !report.Grouped {
 			report.Pairs = workspace.Pairings(skills)
 		}
 		switch {
 		case *asJSON:
 			return printJSON(a.out, report)
-		case report.Domains != nil:
+		case report.Grouped:
 			a.printDomainPairings(report)
 		default:
 			a.printGrid(skills)
@@ -72,7 +71,7 @@ func (a *app) printGrid(skills []*model.Skill) {
 	a.out.table(rows)
 	var legend []span
 	for _, verdict := range sip.Verdicts() {
-		legend = append(legend, in(themes.RoleOf(verdict), workspace.VerdictSign(verdict)), muted(" "+string(verdict)+"  "))
+		legend = append(legend, in(themes.RoleOf(verdict), workspace.VerdictSign(verdict)), muted(" "+verdict.String()+"  "))
 	}
 	a.out.line()
 	a.out.line(legend...)
@@ -85,7 +84,7 @@ func (a *app) printDomainPairings(report matrixReport) {
 		var counts []string
 		for _, verdict := range sip.Verdicts() {
 			if n := pairing.Verdicts[verdict]; n > 0 {
-				counts = append(counts, spelling.Number(n)+" "+string(verdict))
+				counts = append(counts, spelling.Number(n)+" "+verdict.String())
 			}
 		}
 		rows = append(rows, []span{label(pairing.A), label(pairing.B), plain(strings.Join(counts, ", "))})

@@ -40,7 +40,7 @@ func (a *app) printPlan(plan *sip.Plan, report workspace.Report, withText bool) 
 	a.out.line(muted("Tokens are counted with " + report.Tokenizer + "; for other models they are estimates."))
 }
 
-func (a *app) printNotes(notes *workspace.Notes) {
+func (a *app) printNotes(notes workspace.Notes) {
 	for _, line := range notes.Flow {
 		a.out.line(plain(line.Indented()), in(themes.Bad, strings.TrimRight("  "+line.Problem, " ")))
 	}

@@ -2,9 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"os"
 	"strings"
 
@@ -26,6 +23,8 @@ type printer struct {
 	width    int // 0 if not a terminal
 	color    bool
 	place    paths.Place
+	// used is set once anything has been written.
+	used bool
 }
 
 func newPrinter(file *os.File) *printer {
@@ -76,7 +75,10 @@ func (p *printer) line(spans ...span) {
 }
 
 // write leaves errors to flush, where bufio keeps the first.
-func (p *printer) write(text string) { _, _ = p.w.WriteString(text) }
+func (p *printer) write(text string) {
+	p.used = true
+	_, _ = p.w.WriteString(text)
+}
 
 // paragraph prints text of several lines after a lead.
 func (p *printer) paragraph(lead span, text string) {
@@ -90,33 +92,6 @@ func (p *printer) exact(text string) {
 		text = strings.TrimSuffix(safetext.Block(text), "\n") + "\n"
 	}
 	p.write(text)
-}
-
-// printJSON is a function because methods cannot be generic.
-func printJSON[T any](p *printer, value T) error {
-	encoder := json.NewEncoder(c1Escaper{p.w})
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-// c1Escaper escapes U+0080 to U+009F, which JSON allows and terminals obey.
-type c1Escaper struct{ w *bufio.Writer }
-
-func (e c1Escaper) Write(data []byte) (int, error) {
-	for rest := data; ; {
-		i := bytes.IndexByte(rest, 0xc2)
-		if i < 0 || i+1 == len(rest) {
-			_, err := e.w.Write(rest)
-			return len(data), err
-		}
-		if rest[i+1] < 0xa0 {
-			fmt.Fprintf(e.w, `%s\u%04x`, rest[:i], rest[i+1])
-		} else {
-			_, _ = e.w.Write(rest[:i+2])
-		}
-		rest = rest[i+2:]
-	}
 }
 
 // table prints rows in columns. On a terminal the last column is shortened to fit.

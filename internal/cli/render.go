@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/textfile"
 	"skillbench/internal/tokens"
-	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
@@ -30,7 +31,7 @@ type renderReport struct {
 	SHA256      string             `json:"sha256"`
 	Tokens      int                `json:"tokens"`
 	Tokenizer   string             `json:"tokenizer"`
-	Segments    preview.Text       `json:"segments,omitempty"`
+	Segments    preview.Text       `json:"segments"`
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 }
 
@@ -56,9 +57,10 @@ func (a *app) renderCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.call.Args, "args", "", "with --agent: the `TEXT` that follows the skill's name")
 	cmd.Flags().BoolVar(&flags.call.ByModel, "by-model", false, "with --agent: the model loads the skill, and not the user")
 	cmd.MarkFlagsMutuallyExclusive("agent", "as")
-	cmd.MarkFlagsMutuallyExclusive("agent", "resource")
+	cmd.MarkFlagsMutuallyExclusive("agent", "resource", "set")
+	cmd.MarkFlagsMutuallyExclusive("resource", "as")
 	completeFlag(cmd, "as", string(preview.SystemForm), string(preview.BodyForm))
-	cmd.RunE = a.run(func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = a.start(func(cmd *cobra.Command, args []string) error {
 		if form := preview.Form(flags.form); form != preview.SystemForm && form != preview.BodyForm {
 			return usagef("--as takes system or body, not %q", flags.form)
 		}
@@ -67,10 +69,13 @@ func (a *app) renderCommand() *cobra.Command {
 		} else if flags.call != (agents.Call{}) {
 			return usagef("--args and --by-model need --agent; for skillbench's own form, use compose '/%s ARGUMENTS'", args[0])
 		}
+		if err := a.checkNoAgentOptions(); err != nil {
+			return err
+		}
 		if !a.verbose && !flags.watch { // those two tell of other skills too
 			a.layers.Until = args[0]
 		}
-		return a.show(cmd.Context(), flags.watch, func(a *app, s *layers.Snapshot) error { return a.render(s, args[0], flags) })
+		return a.present(cmd.Context(), flags.watch, func(a *app, s *layers.Snapshot) error { return a.render(s, args[0], flags) })
 	})
 	return cmd
 }
@@ -80,23 +85,30 @@ func (a *app) render(s *layers.Snapshot, name string, flags renderFlags) error {
 	if err != nil {
 		return err
 	}
-	if _, note, err := s.Route(entry.Skill); err != nil {
+	skill, note, err := s.Route(entry.Skill)
+	if err != nil {
 		return err
-	} else if note != "" {
-		a.err.line(label(model.Warning), plain(": "+note))
 	}
-	report := renderReport{Name: entry.Skill.Name, Resource: flags.resource, Diagnostics: workspace.OrEmpty(entry.Skill.Diagnostics)}
 	if flags.resource != "" {
-		data, err := entry.Skill.ReadResource(flags.resource)
+		skill = entry.Skill // its files stay its own
+	}
+	report := renderReport{Name: skill.Name, Resource: flags.resource, Diagnostics: slices.Clone(skill.Diagnostics)}
+	if note != "" {
+		report.Diagnostics = append(report.Diagnostics, model.Diagnostic{Path: entry.Skill.Path, Severity: model.Warning, Rule: "deprecated", Message: note})
+	}
+	if flags.resource != "" {
+		data, err := skill.ReadResource(flags.resource)
 		if err != nil {
 			return err
 		}
 		report.Text = string(data)
 	} else {
-		if err := a.checkInputs(entry.Skill.Inputs(), flags.inputs); err != nil {
+		missing, err := checkInputs(skill.Inputs(), flags.inputs)
+		if err != nil {
 			return err
 		}
-		if report.Segments, err = preview.Skill(entry.Skill, preview.Form(flags.form), flags.inputs); err != nil {
+		report.Diagnostics = append(report.Diagnostics, missing...)
+		if report.Segments, err = preview.Skill(skill, preview.Form(flags.form), flags.inputs); err != nil {
 			return err
 		}
 		report.Form, report.Text = flags.form, report.Segments.String()
@@ -106,7 +118,7 @@ func (a *app) render(s *layers.Snapshot, name string, flags renderFlags) error {
 		a.out.exact(report.Text)
 		return nil
 	}
-	report.SHA256, report.Tokenizer = model.Hash([]byte(report.Text)), tokens.Tokenizer
+	report.SHA256, report.Tokenizer = textfile.Hash([]byte(report.Text)), tokens.Tokenizer
 	if !utf8.ValidString(report.Text) {
 		report.Text, report.Base64 = "", []byte(report.Text)
 	}

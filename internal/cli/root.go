@@ -46,7 +46,7 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
-		RunE:                       a.run(func(cmd *cobra.Command, args []string) error { return a.openWorkbench(cmd, args, screen) }),
+		RunE:                       a.start(func(cmd *cobra.Command, args []string) error { return a.openWorkbench(cmd, args, screen) }),
 	}
 	root.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 && !paths.Exists(args[0]) {
@@ -54,6 +54,7 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 		}
 		return takesUpTo(1)(cmd, args)
 	}
+	root.Flags().Bool("version", false, "print the version") // cobra's own would take -v, which reads as --verbose
 	root.SetVersionTemplate("skillbench {{.Version}}\n")
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.layers.Manifest, "manifest", "", "read the layers from this manifest `FILE`")

@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/engine"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/spelling"
+	"skillbench/internal/workspace"
 	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/themes"
@@ -62,7 +63,7 @@ trust, max_tokens, context, webhook, hub, prices, keys and tokens. A checkout ca
 	cmd.Flags().BoolVar(&order.DryRun, "dry-run", false, "show every request, command and action, and perform none")
 	cmd.Flags().BoolVar(&order.NoProtocol, "no-protocol", false, "leave the protocol out of the system blocks")
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = a.run(func(cmd *cobra.Command, args []string) (err error) {
+	cmd.RunE = a.start(func(cmd *cobra.Command, args []string) (err error) {
 		if err := checkOrder(order); err != nil {
 			return err
 		}
@@ -74,9 +75,7 @@ trust, max_tokens, context, webhook, hub, prices, keys and tokens. A checkout ca
 			return err
 		}
 		a.reportLayerErrors(s)
-		if order.Text, order.Archetype = strings.Join(args, " "), a.layers.Archetype; s.Entry(order.Text) != nil {
-			order.Text = "/" + order.Text
-		}
+		order.Text, order.Archetype = workspace.AsExpression(s, strings.Join(args, " ")), a.layers.Archetype
 		run, err := engine.Prepare(s, order, os.Getenv)
 		if err != nil {
 			if *asJSON {
@@ -104,10 +103,9 @@ func (a *app) printEvent(e engine.Event, dryRun bool) {
 	case e.Kind == engine.Warned:
 		a.err.line(label(model.Warning), plain(": "+e.Text))
 	case dryRun && e.Kind == engine.Started:
-		a.out.line(in(themes.Accent, fmt.Sprintf("%s%d. %s", strings.Repeat("  ", e.Result.Depth), e.Stage+1, e.Result.Title())), muted(" "+strings.TrimSpace(e.Result.Runtime+" "+e.Result.Model)))
+		a.out.line(in(themes.Accent, fmt.Sprintf("%s%d. %s", strings.Repeat("  ", e.Result.Depth), e.Stage, e.Result.Title())), muted(" "+strings.TrimSpace(e.Result.Runtime+" "+e.Result.Model)))
 	case dryRun && e.Kind != engine.Finished:
 		a.out.line(plain(e.Text))
-
 		if e.Body != "" && e.Body != "{}" {
 			a.out.paragraph(plain(""), e.IndentedBody())
 		}

@@ -19,11 +19,12 @@ import (
 	"skillbench/layers"
 )
 
-// asServer is run for a command that lasts until a signal. It logs to standard error, maskings included.
+// asServer is start for a command that lasts until a signal. It logs to standard error, maskings included.
 func (a *app) asServer(body func(ctx context.Context, s *layers.Snapshot, log *slog.Logger) error) func(*cobra.Command, []string) error {
-	return a.run(func(cmd *cobra.Command, args []string) error {
+	return a.start(func(cmd *cobra.Command, args []string) error {
 		log := slog.New(slog.NewTextHandler(os.Stderr, nil))
-		if a.maskings = workspace.NewMaskingLog(log); len(args) == 1 {
+		a.maskings = workspace.NewMaskingLog(log)
+		if len(args) == 1 {
 			a.layers.Path = args[0]
 		}
 		s, err := a.load()
@@ -69,6 +70,9 @@ Over HTTP, requests must bear the token in SKILLBENCH_TOKEN if that is set. Beyo
 	cmd.Flags().StringVar(&address, "listen", "", "serve streamable HTTP at this `ADDRESS`, instead of standard input and output")
 	hostsFlag(cmd, &hosts)
 	cmd.RunE = a.asServer(func(ctx context.Context, s *layers.Snapshot, log *slog.Logger) error {
+		if address == "" && len(hosts) > 0 {
+			return usagef("--allow-host needs --listen")
+		}
 		server, err := mcpserver.New(s, currentVersion())
 		if err != nil {
 			return err

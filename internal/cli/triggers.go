@@ -14,6 +14,19 @@ import (
 	"skillbench/themes"
 )
 
+type triggersReport struct {
+	Triggers []listedTrigger `json:"triggers"`
+}
+
+type listedTrigger struct {
+	triggers.Trigger
+	Next []time.Time `json:"next"`
+}
+
+type firingReport struct {
+	Triggers []triggers.Verdict `json:"triggers"`
+}
+
 func (a *app) triggersCommand() *cobra.Command {
 	var question triggers.Question
 	cmd := &cobra.Command{
@@ -51,11 +64,15 @@ func (a *app) triggersCommand() *cobra.Command {
 			return usageError{err}
 		}
 		if *asJSON {
-			return printJSON(a.out, map[string][]triggers.Verdict{"triggers": workspace.OrEmpty(verdicts)})
+			return printJSON(a.out, firingReport{verdicts})
 		}
 		var rows [][]span
 		for _, v := range verdicts {
-			rows = append(rows, []span{map[bool]span{true: in(themes.Good, "fires"), false: muted("no")}[v.Fires], plain(v.Skill), muted(v.Reason)})
+			sign := muted("no")
+			if v.Fires {
+				sign = in(themes.Good, "fires")
+			}
+			rows = append(rows, []span{sign, plain(v.Skill), muted(v.Reason)})
 		}
 		if a.out.table(rows); rows == nil {
 			a.err.line(muted("No skill has a trigger of that kind."))
@@ -66,17 +83,14 @@ func (a *app) triggersCommand() *cobra.Command {
 }
 
 func (a *app) printTriggers(all []triggers.Trigger, asJSON bool) error {
-	type listed struct {
-		triggers.Trigger
-		Next []time.Time `json:"next,omitempty"`
-	}
-	list, now := []listed{}, time.Now()
+	var list []listedTrigger
+	now := time.Now()
 	var rows [][]span
 	for _, t := range all {
-		list, rows = append(list, listed{t, t.Next(now, 3)}), append(rows, []span{in(themes.Accent, t.Skill), plain(t.Describe(now))})
+		list, rows = append(list, listedTrigger{t, t.Next(now, 3)}), append(rows, []span{in(themes.Accent, t.Skill), plain(t.Describe(now))})
 	}
 	if asJSON {
-		return printJSON(a.out, map[string][]listed{"triggers": list})
+		return printJSON(a.out, triggersReport{list})
 	}
 	if a.out.table(rows); rows == nil {
 		a.err.line(muted("No trigger was found. Add one as in triggers: [{type: api}]"))

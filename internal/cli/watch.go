@@ -25,8 +25,8 @@ func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
-// show prints a view once, or with watch until it is interrupted.
-func (a *app) show(ctx context.Context, watch bool, view func(*app, *layers.Snapshot) error) error {
+// present prints a view once, or with watch until it is interrupted.
+func (a *app) present(ctx context.Context, watch bool, view func(*app, *layers.Snapshot) error) error {
 	s, err := a.load()
 	if err != nil {
 		return err

@@ -15,8 +15,8 @@ import (
 type whyReport struct {
 	workspace.Summary
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
-	// Agents says which agents would load another copy.
-	Agents []string `json:"agents"`
+	// Disagreements says which agents would load another copy.
+	Disagreements []string `json:"disagreements"`
 }
 
 func (a *app) whyCommand() *cobra.Command {
@@ -38,17 +38,17 @@ func (a *app) whyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report := whyReport{workspace.Summarize(entry), append(append([]model.Diagnostic{}, entry.Skill.Diagnostics...), s.Maskings(entry)...), nil}
+		report := whyReport{workspace.Summarize(entry), workspace.Findings(s, entry), nil}
 		env, err := a.agentEnv()
 		if err != nil {
 			return err
 		}
-		report.Agents = workspace.OrEmpty(agents.TakeSurvey(env, nil, agents.Profiles()...).Disagreements(entry.Skill))
+		report.Disagreements = agents.TakeSurvey(env, nil, agents.Profiles()...).Disagreements(entry.Skill)
 		if *asJSON {
 			return printJSON(a.out, report)
 		}
 		a.printStack(report.Summary)
-		for _, line := range report.Agents {
+		for _, line := range report.Disagreements {
 			a.out.line(in(themes.Warn, line+"."))
 		}
 		err = a.out.flush()

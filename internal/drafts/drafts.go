@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"skillbench/internal/textfile"
-	"skillbench/model"
 )
 
 const version = 1
@@ -27,7 +26,7 @@ type Draft struct {
 type Store string
 
 func (s Store) file(path string) string {
-	return filepath.Join(string(s), model.Hash([]byte(path))[:32]+".json")
+	return filepath.Join(string(s), textfile.Hash([]byte(path))[:32]+".json")
 }
 
 // Save keeps data as the draft of a file that holds base.
@@ -35,7 +34,7 @@ func (s Store) Save(path string, base, data []byte) error {
 	if s == "" {
 		return errors.New("there is no folder for drafts; set HOME or XDG_STATE_HOME")
 	}
-	encoded, err := json.Marshal(Draft{version, path, model.Hash(base), data})
+	encoded, err := json.Marshal(Draft{version, path, textfile.Hash(base), data})
 	if err != nil {
 		return err
 	}

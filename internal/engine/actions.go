@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"skillbench/internal/encode"
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/template"
 	"skillbench/model"
@@ -24,33 +26,38 @@ func (p *preparation) checkCondition(m *member, condition string) {
 }
 
 func (p *preparation) action(m *member, a model.Action, above []string) task {
-	if p.checkCondition(m, a.Condition); actionKeys[a.Type] != "" {
+	p.checkCondition(m, a.Condition)
+	if actionKeys[a.Type] != "" {
 		p.checkKeys(m.skill, a.Fields, commonKeys, actionKeys[a.Type], a.Type)
 	}
-	prepared := task{name: model.Option(a.Fields, "id", "as").String(), condition: a.Condition}
+	prepared := task{name: frontmatter.Option(a.Fields, "id", "as").String(), condition: a.Condition}
 	with := func(do effect, payload func(*turn) json.RawMessage) {
 		prepared.do = func(ctx context.Context, t *turn) (string, error) { return do(ctx, t, t.scope, payload(t)) }
 	}
 	inputsAndOutput := func(t *turn) json.RawMessage {
 		payload := objectIn(string(t.payload()))
 		if t.output != "" {
-			payload["output"] = template.JSON(t.output)
+			payload["output"] = encode.JSON(t.output)
 		}
-		return template.JSON(payload)
+		return encode.JSON(payload)
 	}
 	switch a.Type {
 	case "execute":
-		if model.Option(a.Fields, "script") != nil {
+		if frontmatter.Option(a.Fields, "script") != nil {
 			with(p.local(m, a.Fields), inputsAndOutput)
 		} else {
 			with(p.command(m, a.Fields, sandbox.Command{}), inputsAndOutput)
 		}
 	case "http":
-		hasBody := model.Option(a.Fields, "body") != nil
-		if method := strings.ToUpper(model.Option(a.Fields, "method").String()); method == "GET" || method == "DELETE" || method == "" && !hasBody {
+		hasBody := frontmatter.Option(a.Fields, "body") != nil
+		if method := strings.ToUpper(frontmatter.Option(a.Fields, "method").String()); method == "GET" || method == "DELETE" || method == "" && !hasBody {
 			inputsAndOutput = func(*turn) json.RawMessage { return nil }
 		}
-		with(p.request(m, a.Fields, map[bool]string{true: "POST", false: "GET"}[hasBody]), inputsAndOutput)
+		usual := "GET"
+		if hasBody {
+			usual = "POST"
+		}
+		with(p.request(m, a.Fields, usual), inputsAndOutput)
 	case "export":
 		prepared.do = p.export(m, a.Fields)
 	case "message", "notify", "summon":
@@ -147,7 +154,7 @@ func (t *turn) inParallel(ctx context.Context, parts []*flow) (string, error) {
 	}
 	_ = group.Wait() // failures has them all
 	if !t.order.DryRun {
-		t.scope["results"] = template.JSON(outputs)
+		t.scope["results"] = encode.JSON(outputs)
 	}
 	return strings.Join(slices.DeleteFunc(outputs, func(output string) bool { return output == "" }), "\n\n"), errors.Join(failures...)
 }

@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"skillbench/internal/encode"
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/paths"
-	"skillbench/internal/template"
 	"skillbench/internal/textfile"
+	"skillbench/internal/toolset"
 	"skillbench/internal/userdirs"
 	"skillbench/model"
 )
@@ -28,14 +30,14 @@ type capsule struct {
 
 // export writes the output, with its hashes beside it: at a path in the workspace, or else among the user's state.
 func (p *preparation) export(m *member, fields *model.Value) func(context.Context, *turn) (string, error) {
-	place := model.Option(fields, "path", "file").String()
+	place := frontmatter.Option(fields, "path", "file").String()
 	if p.refuse(m.skill, checkTemplates(fields)); place != "" && !m.box.Writes {
 		p.refuse(m.skill, fmt.Errorf("it exports to %s, but its sandbox is read-only; set security.sandbox: standard, or leave the path out", place))
 	}
 	return func(_ context.Context, t *turn) (string, error) {
 		name, err := t.scope.Text(place)
-		content, contentErr := t.scope.Text(cmp.Or(model.Option(fields, "content", "template"), &model.Value{Text: "{{output}}"}).Text)
-		if err := t.known(cmp.Or(err, contentErr)); err != nil {
+		content, contentErr := t.scope.Text(cmp.Or(frontmatter.Option(fields, "content", "template"), &model.Value{Text: "{{output}}"}).Text)
+		if err := t.unlessDryRun(cmp.Or(err, contentErr)); err != nil {
 			return "", err
 		}
 		file, err := t.artifactPath(name)
@@ -54,7 +56,7 @@ func (p *preparation) export(m *member, fields *model.Value) func(context.Contex
 			return "", err
 		}
 		data := []byte(t.secrets.hide(content))
-		about := template.JSON(capsule{formatVersion, t.ID, m.skill.Name, filepath.Base(file), model.Hash(data), hashes})
+		about := encode.JSON(capsule{formatVersion, t.ID, m.skill.Name, filepath.Base(file), textfile.Hash(data), hashes})
 		write := func(path string, data []byte) error {
 			err := textfile.Write(path, data, 0o644)
 			if err == nil {
@@ -74,7 +76,7 @@ const capsuleSuffix = ".capsule.json"
 func (t *turn) artifactPath(name string) (string, error) {
 	if name == "" {
 		dir, err := userdirs.State(t.getenv, "artifacts")
-		file := filepath.Join(dir, t.ID, fmt.Sprintf("%d-%s.txt", t.index+1, model.ToolName(t.skill.Name)))
+		file := filepath.Join(dir, t.ID, fmt.Sprintf("%d-%s.txt", t.number, toolset.WireName(t.skill.Name)))
 		for paths.Exists(file) { // a second export of one stage
 			file = strings.TrimSuffix(file, ".txt") + "+.txt"
 		}

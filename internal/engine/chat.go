@@ -1,19 +1,17 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/llm"
-	"skillbench/internal/sandbox"
 	"skillbench/internal/template"
+	"skillbench/internal/toolset"
 	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
@@ -32,29 +30,32 @@ func (c *chat) names() (runtime, model string) { return c.name, c.model }
 
 func (p *preparation) chat(st *stage, lead *member, name, modelName string) runtime {
 	_, fields := runtimeOf(lead.skill)
-	c := &chat{name: name, model: cmp.Or(modelName, "MODEL"), timeout: model.Option(fields, "timeout"), tools: map[string]tool{}}
+	c := &chat{name: name, model: cmp.Or(modelName, "MODEL"), timeout: frontmatter.Option(fields, "timeout"), tools: map[string]tool{}}
 	var err error
 	if c.client, err = llm.New(name, p.getenv); err != nil {
 		p.refuse(lead.skill, err)
 		return nil
 	}
-	if p.lacks(lead.skill, c.client.Ready()); modelName == "" {
+	p.lacks(lead.skill, c.client.Ready())
+	if modelName == "" && p.order.OnScreen {
+		p.lacks(lead.skill, fmt.Errorf("the runtime %s needs a model; choose one, or put model: in %s", name, p.settings.Path))
+	} else if modelName == "" {
 		p.lacks(lead.skill, fmt.Errorf("the runtime %s needs a model; add --model, or put model: in %s", name, p.settings.Path))
 	}
-	if model.Option(fields, "endpoint", "url", "host", "base_url", "baseUrl", "api_key", "apiKey") != nil {
+	if frontmatter.Option(fields, "endpoint", "url", "host", "base_url", "baseUrl", "api_key", "apiKey") != nil {
 		p.warn("%s: its runtime's endpoint and key are ignored, since only your own variables choose them", lead.skill.Name)
 	}
-	own, _ := strconv.Atoi(model.Option(fields, "max_tokens", "maxTokens").String()) // none, or no number, is 0
+	own, _ := strconv.Atoi(frontmatter.Option(fields, "max_tokens", "maxTokens").String()) // none, or no number, is 0
 	for _, m := range st.members {
 		if own <= 0 {
 			own, _ = strconv.Atoi(m.skill.IR().Get("output_contract", "max_tokens").String())
 		}
-		for _, name := range preview.ToolNames(m.skill) {
-			if _, taken := c.tools[model.ToolName(name)]; taken {
+		for _, name := range toolset.Names(m.skill) {
+			if _, taken := c.tools[toolset.WireName(name)]; taken {
 				continue
 			}
 			if t, ok := p.tool(m, name); ok {
-				c.tools[model.ToolName(name)] = t
+				c.tools[t.Name] = t
 			} else {
 				p.warn("%s: the tool %s is not offered, since nothing is bound to that name", m.skill.Name, name)
 			}
@@ -66,15 +67,14 @@ func (p *preparation) chat(st *stage, lead *member, name, modelName string) runt
 
 func (c *chat) run(ctx context.Context, t *turn, f *flow, index int, options preview.Options) (string, error) {
 	options.Records = t.queryHub(ctx, f.stages[index])
-	requests, err := preview.Requests(f.plan, options)
+	request, err := preview.StageRequest(f.plan, index+1, options)
 	if err != nil {
 		return "", err
 	}
-	request := requests[index]
 	conversation := llm.Conversation{Model: c.model, System: request.SystemBlocks(), User: request.UserMessage(), Tools: request.Tools,
 		MaxTokens: c.maxTokens, Context: int(t.settings.Context)}
 	sent := func(body string) {
-		t.emit(Event{Kind: Sent, Stage: t.index, Text: "POST " + c.client.URL(), Body: body})
+		t.emit(Event{Kind: Sent, Stage: t.number, Text: "POST " + c.client.URL(), Body: body})
 	}
 	if t.order.DryRun {
 		sent(string(c.client.Body(conversation)))
@@ -85,7 +85,7 @@ func (c *chat) run(ctx context.Context, t *turn, f *flow, index int, options pre
 		limited, cancel := t.limit(ctx, c.timeout, DefaultTimeout)
 		reply, err := c.client.Chat(limited, conversation, llm.Listener{Sent: sent, Text: t.stream, Retry: func(why string) { t.tell(Warned, why) }})
 		cancel()
-		t.result.Usage, output = t.result.Plus(reply.Usage), output+reply.Text
+		t.summary.Usage, output = t.summary.Plus(reply.Usage), output+reply.Text
 		if err = cmp.Or(err, reply.Unfinished()); err != nil || len(reply.Calls) == 0 && !reply.Paused() {
 			return output, err
 		}
@@ -123,43 +123,4 @@ func (c *chat) answer(ctx context.Context, t *turn, f *flow, index int, options 
 	}
 	text, err := preview.Skill(links[i].Target, preview.BodyForm, options.Inputs)
 	return text.String(), err
-}
-
-// queryHub asks the user's own endpoint, which is outside the sandbox.
-func (t *turn) queryHub(ctx context.Context, st *stage) map[string]string {
-	records := map[string]string{}
-	for _, m := range st.members {
-		for _, query := range preview.HubQueries(m.skill) {
-			body, err := fillValue(t.scope, query.Source)
-			if t.settings.Hub == "" {
-				err = errors.New("your settings name no hub")
-			} else if t.order.DryRun {
-				t.emit(Event{Kind: Sent, Stage: t.index, Text: "POST to your hub", Body: string(body)})
-				continue
-			}
-			if records[query.Name] = ""; err == nil {
-				records[query.Name], err = t.postOwn(ctx, t.settings.Hub, body)
-			}
-			if err != nil {
-				t.tell(Warned, fmt.Sprintf("%s: a hub query is unavailable: %v", m.skill.Name, err))
-			}
-		}
-	}
-	return records
-}
-
-// postOwn posts to an endpoint from the user's settings. Its errors leave out the path, which may be a secret.
-func (t *turn) postOwn(ctx context.Context, address string, body []byte) (string, error) {
-	ctx, cancel := t.limit(ctx, nil, commandTimeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
-	if err != nil {
-		return "", err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	reply, err := sandbox.Policy{Hosts: []string{request.URL.Host}}.Do(request)
-	if err != nil {
-		return "", errors.New(strings.Replace(err.Error(), request.URL.Host+request.URL.EscapedPath(), request.URL.Host, 1))
-	}
-	return reply, nil
 }

@@ -13,8 +13,8 @@ import (
 	"skillbench/internal/engine"
 	"skillbench/internal/llm"
 	"skillbench/internal/testkit"
+	"skillbench/internal/textfile"
 	"skillbench/internal/workspace"
-	"skillbench/model"
 	"skillbench/preview"
 )
 
@@ -128,7 +128,7 @@ func TestDeclaredOutputsFeedActions(t *testing.T) {
 	r.has(m.Bodies()[0], "one JSON object", "issues, score", `"truncate":false`)
 	r.has(r.state("outbox/*"), `"target":"room","text":"8/10, 2 issues"`, "!notify")
 	r.has(heard(), "8/10")
-	r.has(r.state("artifacts/*/*"), reply, model.Hash([]byte(reply)))
+	r.has(r.state("artifacts/*/*"), reply, textfile.Hash([]byte(reply)))
 	r.has(r.state("runs/*"), `"version":1`, `"cost_usd_estimate":10`, `"type":"ended"`)
 	r.ends(engine.Failed, order, "review.issues is missing")
 	r.ends(engine.Failed, order, "not the JSON object")

@@ -3,10 +3,8 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"skillbench/internal/llm"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/settings"
 	"skillbench/internal/template"
@@ -45,6 +42,8 @@ type Order struct {
 	Timeout    time.Duration
 	NoProtocol bool
 	DryRun     bool
+	// OnScreen words advice for the Run tab, which has keys in place of flags.
+	OnScreen bool
 	// Trigger says what started the run, and Data has further values for its templates.
 	Trigger string
 	Data    template.Scope
@@ -69,108 +68,20 @@ type TrustError struct {
 }
 
 func (e *TrustError) Error() string {
+	return fmt.Sprintf("refused: %s; read it with --dry-run, then allow it with --trust %s", e.cause(), e.level())
+}
+
+func (e *TrustError) cause() string {
 	var lines []string
-	level := e.Ceiling
 	for _, need := range e.Needs {
-		lines, level = append(lines, need.String()), max(level, need.Level)
+		lines = append(lines, need.String())
 	}
-	return fmt.Sprintf("refused: %s, and your trust is %s; read it with --dry-run, then allow it with --trust %s", strings.Join(lines, "; "), e.Ceiling, level)
+	return fmt.Sprintf("%s, and your trust is %s", strings.Join(lines, "; "), e.Ceiling)
 }
 
-// EventKind says what an Event is.
-type EventKind string
-
-// The kinds of event.
-const (
-	Started  EventKind = "started"
-	Sent     EventKind = "request"
-	Streamed EventKind = "text"
-	Acted    EventKind = "action"
-	Warned   EventKind = "warning"
-	Posted   EventKind = "outbox"
-	Wrote    EventKind = "wrote"
-	Finished EventKind = "finished"
-)
-
-// Event is something that happened in a stage, or in a dry run would happen.
-type Event struct {
-	Kind EventKind `json:"kind"`
-	// Stage is an index into Result.Stages.
-	Stage int    `json:"stage"`
-	Text  string `json:"text"`
-	// Body is that of a request.
-	Body string `json:"body,omitempty"`
-	// Result is set for Started and Finished, and Entry for Posted.
-	Result *StageResult `json:"-"`
-	Entry  *Entry       `json:"-"`
-}
-
-// IndentedBody returns Body for people to read: indented if it is JSON.
-func (e Event) IndentedBody() string {
-	var body bytes.Buffer
-	if json.Indent(&body, []byte(e.Body), "", "  ") != nil {
-		return e.Body
-	}
-	return body.String()
-}
-
-// Status is how far a run or a stage has come.
-type Status string
-
-// The statuses.
-const (
-	Queued    Status = "queued"
-	Running   Status = "running"
-	Succeeded Status = "succeeded"
-	Failed    Status = "failed"
-	Cancelled Status = "cancelled"
-)
-
-// Outcome is how a run or a stage ended, and what it had produced by then.
-type Outcome struct {
-	Status Status `json:"status"`
-	Output string `json:"output"`
-	Error  string `json:"error,omitempty"`
-	llm.Usage
-	Milliseconds int64 `json:"latency_ms"`
-	// Cost is in US dollars. It is nil unless the settings price every model that was used.
-	Cost *float64 `json:"cost_usd_estimate,omitempty"`
-}
-
-// StageResult is one stage of a run, or of a composition that it nests.
-type StageResult struct {
-	Skills  []string `json:"skills"`
-	Depth   int      `json:"depth"`
-	Runtime string   `json:"runtime,omitempty"`
-	Model   string   `json:"model,omitempty"`
-	Outcome
-}
-
-// Title names the stage.
-func (s StageResult) Title() string { return strings.Join(s.Skills, " + ") }
-
-// Summary says in a line how it went.
-func (o Outcome) Summary() string {
-	text := fmt.Sprintf("%s in %v", o.Status, time.Duration(o.Milliseconds)*time.Millisecond)
-	if o.Usage != (llm.Usage{}) {
-		text += fmt.Sprintf(", %d tokens in, %d out", o.In, o.Out)
-	}
-	if o.Cost != nil {
-		text += fmt.Sprintf(", $%.4f", *o.Cost)
-	}
-	return text
-}
-
-// Result is a whole run.
-type Result struct {
-	ID         string `json:"id"`
-	Expression string `json:"expression"`
-	DryRun     bool   `json:"dry_run"`
-	Outcome
-	Stages []StageResult `json:"stages"`
-	// Events leaves out the streamed text, and unless it is a dry run the requests.
-	Events  []Event `json:"events"`
-	Sandbox []Need  `json:"sandbox"`
+// level returns the least trust that would do.
+func (e *TrustError) level() sandbox.Level {
+	return slices.MaxFunc(e.Needs, func(a, b Need) int { return cmp.Compare(a.Level, b.Level) }).Level
 }
 
 // Run is an order that has passed every check, with the text of its skills pinned.
@@ -184,7 +95,9 @@ type Run struct {
 	top      *flow
 	needs    []Need
 	warnings []string
-	accepted bool
+	// obstacles are those of the warnings for which a real run would be refused.
+	obstacles []string
+	accepted  bool
 
 	mutex  sync.Mutex
 	listen func(Event)
@@ -196,7 +109,7 @@ func (r *Run) Execute(ctx context.Context, listen func(Event)) Result {
 	began := time.Now()
 	r.listen = listen
 	r.result = Pending(r.ID, r.top.plan.Expression.String(), Running)
-	r.result.DryRun, r.result.Sandbox = r.order.DryRun, r.needs
+	r.result.DryRun, r.result.Sandbox, r.result.Obstacles = r.order.DryRun, r.needs, r.obstacles
 	for _, warning := range r.warnings {
 		r.emit(Event{Kind: Warned, Text: warning})
 	}
@@ -246,31 +159,6 @@ func (r *Run) emitLocked(e Event) {
 	if r.listen != nil {
 		r.listen(e)
 	}
-}
-
-// limit returns a context that ends after the order's time-out, else the skill's, else the usual one.
-func (r *Run) limit(ctx context.Context, declared *model.Value, usual time.Duration) (context.Context, context.CancelFunc) {
-	own, _ := duration(declared) // Prepare has checked it
-	d := cmp.Or(r.order.Timeout, min(own, DefaultTimeout), usual)
-	return context.WithTimeoutCause(ctx, d, fmt.Errorf("it timed out after %v; raise --timeout", d))
-}
-
-// duration reads milliseconds, or a text such as 30s.
-func duration(value *model.Value) (time.Duration, error) {
-	text := cmp.Or(value.String(), "0")
-	if strings.Trim(text, "0123456789") == "" {
-		text += "ms"
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d < 0 {
-		return 0, fmt.Errorf("line %d: the timeout %q is neither milliseconds nor a time such as 30s", value.Line, value.String())
-	}
-	return d, nil
-}
-
-// Pending returns the Result of a run that has done nothing.
-func Pending(id, expression string, status Status) Result {
-	return Result{ID: id, Expression: expression, Outcome: Outcome{Status: status}, Stages: []StageResult{}, Events: []Event{}, Sandbox: []Need{}}
 }
 
 // Writes reports whether any of the run's skills may change the workspace.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/sandbox"
 	"skillbench/model"
 )
@@ -31,8 +32,8 @@ if (run) {
 
 // local prepares a skill's own script, whose bytes it pins, or else the runtime's command.
 func (p *preparation) local(m *member, fields *model.Value) effect {
-	entry := cmp.Or(model.Option(fields, "entry", "entrypoint", "script", "main", "file"), m.skill.Setting("entry")).String()
-	if entry == "" && model.Option(fields, "command") != nil {
+	entry := cmp.Or(frontmatter.Option(fields, "entry", "entrypoint", "script", "main", "file"), m.skill.Lookup("entry")).String()
+	if entry == "" && frontmatter.Option(fields, "command") != nil {
 		return p.command(m, fields, sandbox.Command{})
 	}
 	for _, usual := range []string{"index.ts", "main.ts", "run.ts", "index.js", "main.js", "run.js", "run.sh", "main.py"} {

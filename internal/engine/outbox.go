@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"skillbench/internal/template"
+	"skillbench/internal/encode"
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/userdirs"
 	"skillbench/model"
 )
@@ -37,30 +38,33 @@ func (e Entry) String() string {
 }
 
 func (t *turn) post(ctx context.Context, a model.Action) (string, error) {
-	text, err := t.scope.Text(cmp.Or(model.Option(a.Fields, "template", "message", "text", "goal"), &model.Value{Text: "{{output}}"}).Text)
-	target, targetErr := t.scope.Text(model.Option(a.Fields, "target", "room", "channel", "to").String())
+	text, err := t.scope.Text(cmp.Or(frontmatter.Option(a.Fields, "template", "message", "text", "goal"), &model.Value{Text: "{{output}}"}).Text)
+	target, targetErr := t.scope.Text(frontmatter.Option(a.Fields, "target", "room", "channel", "to").String())
 	entry := Entry{formatVersion, time.Now().UTC(), t.ID, t.skill.Name, a.Type, t.secrets.hide(target), t.secrets.hide(text), nil}
-	for _, step := range model.Option(a.Fields, "steps").List() {
+	for _, step := range frontmatter.Option(a.Fields, "steps").List() {
 		filled, stepErr := fillValue(t.scope, step)
 		entry.Steps, err = append(entry.Steps, json.RawMessage(t.secrets.hide(string(filled)))), cmp.Or(err, stepErr)
 	}
-	if err := t.known(cmp.Or(err, targetErr)); err != nil {
+	if err := t.unlessDryRun(cmp.Or(err, targetErr)); err != nil {
 		return "", err
 	}
 	if t.order.DryRun {
 		t.tell(Acted, entry.String())
 		return "", nil
 	}
-	if err := t.appendLine("outbox", outboxFile, template.JSON(entry)); err != nil {
+	if err := t.appendLine("outbox", outboxFile, encode.JSON(entry)); err != nil {
 		return "", err
 	}
-	t.emit(Event{Kind: Posted, Stage: t.index, Text: entry.String(), Entry: &entry})
+	t.emit(Event{Kind: Posted, Stage: t.number, Text: entry.String(), Entry: &entry})
 	if t.settings.Webhook != "" {
-		if _, err := t.postOwn(ctx, t.settings.Webhook, template.JSON(entry)); err != nil {
+		if _, err := t.postOwn(ctx, t.settings.Webhook, encode.JSON(entry)); err != nil {
 			t.tell(Warned, "it is in the outbox, but your webhook did not take it: "+err.Error())
 		}
 	}
-	return map[bool]string{true: text}[t.output == ""], nil
+	if t.output != "" {
+		return "", nil // it stays the stage's output
+	}
+	return text, nil
 }
 
 const outboxFile = "outbox.jsonl"

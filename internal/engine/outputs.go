@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/structure"
 	"skillbench/internal/template"
 	"skillbench/model"
@@ -35,7 +36,7 @@ func objectIn(reply string) (object template.Scope) {
 func declaredIn(reply string, outputs []model.Output) (template.Scope, error) {
 	object, found := objectIn(reply), template.Scope{}
 	if len(outputs) == 1 && len(outputs[0].Properties) > 0 && object != nil && object[outputs[0].Name] == nil {
-		object = template.Scope{outputs[0].Name: template.JSON(object)} // the one object, without its wrapper
+		object = template.Scope{outputs[0].Name: encode.JSON(object)} // the one object, without its wrapper
 	}
 	if object == nil && len(outputs) > 0 {
 		return nil, errors.New("the reply is not the JSON object that its declared outputs ask for")
@@ -75,8 +76,8 @@ func declaredIn(reply string, outputs []model.Output) (template.Scope, error) {
 // checkOutput holds the output to what the skill declares, and gives its values to the templates.
 func (t *turn) checkOutput() error {
 	outputs, reply := t.skill.Outputs(), t.output
-	if t.result.Model == "" && len(outputs) == 1 && outputs[0].Type == model.StringInput && objectIn(reply)[outputs[0].Name] == nil {
-		reply = string(template.JSON(map[string]string{outputs[0].Name: reply})) // code was not asked for JSON
+	if t.summary.Model == "" && len(outputs) == 1 && outputs[0].Type == model.StringInput && objectIn(reply)[outputs[0].Name] == nil {
+		reply = string(encode.JSON(map[string]string{outputs[0].Name: reply})) // code was not asked for JSON
 	}
 	found, err := declaredIn(reply, outputs)
 	if err != nil {
@@ -90,7 +91,7 @@ func (t *turn) checkOutput() error {
 			}
 		}
 	}
-	t.scope["outputs"] = template.JSON(found)
+	t.scope["outputs"] = encode.JSON(found)
 	return checkContract(t.output, t.skill.IR().Get("output_contract"))
 }
 

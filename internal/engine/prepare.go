@@ -5,31 +5,18 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"skillbench/internal/sandbox"
 	"skillbench/internal/settings"
-	"skillbench/internal/spelling"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
 )
-
-// InputsError lists every input that has no valid value.
-type InputsError []model.InputError
-
-func (e InputsError) Error() string {
-	lines := make([]string, len(e))
-	for i, problem := range e {
-		lines[i] = problem.Error()
-	}
-	return strings.Join(lines, "\n")
-}
 
 // preparation gathers every reason why a run cannot start.
 type preparation struct {
@@ -61,10 +48,14 @@ func Prepare(s *layers.Snapshot, order Order, getenv func(string) string) (*Run,
 	if err := p.checkInputs(); err != nil {
 		return nil, err
 	}
-	if err := p.checkTrust(ceiling); err != nil && !order.DryRun {
-		return nil, err
-	} else if err != nil {
-		p.warn("a real run would be %v", err)
+	switch refusal := p.checkTrust(ceiling); {
+	case refusal == nil:
+	case !order.DryRun:
+		return nil, refusal
+	case order.OnScreen:
+		p.obstruct("a real run would ask for your consent: " + refusal.cause())
+	default:
+		p.obstruct(fmt.Sprintf("a real run would be refused: %s; allow it with --trust %s", refusal.cause(), refusal.level()))
 	}
 	return p.Run, errors.Join(p.problems...)
 }
@@ -82,9 +73,17 @@ func (p *preparation) refuse(skill *model.Skill, err error) {
 // lacks is refuse for something that this machine lacks, which need not stop a dry run.
 func (p *preparation) lacks(skill *model.Skill, err error) {
 	if err != nil && p.order.DryRun {
-		p.warn("%s: %v", skill.Name, err)
+		p.obstruct(skill.Name + ": " + err.Error())
 	} else {
 		p.refuse(skill, err)
+	}
+}
+
+// obstruct warns a dry run of what would stop a real one.
+func (p *preparation) obstruct(text string) {
+	p.warn("%s", text)
+	if !slices.Contains(p.obstacles, text) {
+		p.obstacles = append(p.obstacles, text)
 	}
 }
 
@@ -107,10 +106,7 @@ func (p *preparation) pin(skill *model.Skill) *model.Skill {
 		skill = admitted
 	}
 	loaded, err := skill.Load()
-	if p.refuse(skill, err); err != nil {
-		loaded = skill
-	}
-
+	p.refuse(skill, err)
 	p.pinned[skill.Path] = loaded
 	return loaded
 }
@@ -131,7 +127,7 @@ func (p *preparation) flow(plan *sip.Plan, above []string) *flow {
 			planned.Members[i].Skill = p.pin(planned.Members[i].Skill)
 		}
 		st := &stage{}
-		for _, m := range planned.With(sip.Active) {
+		for _, m := range planned.InRole(sip.Active) {
 			st.members = append(st.members, p.member(m.Skill, append(slices.Clip(above), m.Skill.Name)))
 		}
 		p.chooseRuntime(st, len(above) == 0 && len(plan.Stages) == 1)
@@ -142,10 +138,12 @@ func (p *preparation) flow(plan *sip.Plan, above []string) *flow {
 
 func (p *preparation) part(from *model.Skill, text string, above []string) *flow {
 	plan, err := workspace.Part(p.snapshot, text, above)
-	if p.parts++; p.parts > workspace.MaxFlow {
+	p.parts++
+	if p.parts > workspace.MaxFlow {
 		err = fmt.Errorf("more than %d skills are composed; split the work", workspace.MaxFlow)
 	}
-	if p.refuse(from, err); err != nil {
+	if err != nil {
+		p.refuse(from, err)
 		return nil
 	}
 	return p.flow(plan, above)
@@ -166,11 +164,11 @@ func (p *preparation) member(skill *model.Skill, above []string) *member {
 	_, err := preview.Knowledge(skill)
 	p.refuse(skill, err)
 	for _, key := range []string{"society", "adapters", "hooks", "environment", "knowledge"} {
-		if skill.Dialect == model.Engine && skill.Setting(key) != nil {
+		if skill.Dialect == model.Engine && skill.Lookup(key) != nil {
 			p.warn("%s: its key %s is not acted on", skill.Name, key)
 		}
 	}
-	p.checkKeys(skill, skill.Setting("security"), securityKeys)
+	p.checkKeys(skill, skill.Lookup("security"), securityKeys)
 	for _, step := range skill.Workflow() {
 		p.checkKeys(skill, step.Fields, stepKeys)
 		m.steps = append(m.steps, p.step(m, step, above))
@@ -181,7 +179,7 @@ func (p *preparation) member(skill *model.Skill, above []string) *member {
 	return m
 }
 
-func (p *preparation) checkTrust(ceiling sandbox.Level) error {
+func (p *preparation) checkTrust(ceiling sandbox.Level) *TrustError {
 	refusal := &TrustError{Ceiling: ceiling}
 	for _, m := range p.members {
 		need := Need{m.skill.Name, m.box.Policy}
@@ -189,7 +187,8 @@ func (p *preparation) checkTrust(ceiling sandbox.Level) error {
 		if slices.ContainsFunc(p.needs, same) {
 			continue
 		}
-		if p.needs = append(p.needs, need); need.Level > ceiling && !slices.ContainsFunc(p.order.Consent, same) {
+		p.needs = append(p.needs, need)
+		if need.Level > ceiling && !slices.ContainsFunc(p.order.Consent, same) {
 			refusal.Needs = append(refusal.Needs, need)
 		}
 	}
@@ -197,52 +196,4 @@ func (p *preparation) checkTrust(ceiling sandbox.Level) error {
 		return nil
 	}
 	return refusal
-}
-
-// checkInputs lets an input be missing only where the run itself may yet give it, or never ask for it.
-func (p *preparation) checkInputs() error {
-	var problems InputsError
-	var declared []string
-	var check func(f *flow, coming []string, certain, hasText bool) []string
-	check = func(f *flow, coming []string, certain, hasText bool) []string {
-		for i, st := range f.stages {
-			for _, m := range st.members {
-				inputs := m.skill.Inputs()
-				_, found := model.Bind(inputs, p.order.Inputs)
-				for _, in := range inputs {
-					declared = append(declared, in.Name)
-				}
-				for _, problem := range found {
-					excused := f.depth > 0 && (!certain || slices.Contains(coming, problem.Name)) || m.takesText(f.depth) == problem.Name && (hasText || i > 0)
-					if !slices.Contains(problems, problem) && (!problem.Missing || !excused) {
-						problems = append(problems, problem)
-					}
-				}
-				for _, in := range inputs {
-					coming = append(coming, in.Name)
-				}
-				for _, out := range m.skill.Outputs() {
-					coming = append(append(coming, out.Name), out.Properties...)
-				}
-				for _, a := range slices.Concat(m.steps, m.actions) {
-					for _, part := range a.parts {
-						if part != nil {
-							coming = check(part, coming, certain && a.certain, true)
-						}
-					}
-				}
-			}
-		}
-		return coming
-	}
-	check(p.top, nil, true, p.order.Input != "")
-	for _, name := range slices.Sorted(maps.Keys(p.order.Inputs)) {
-		if !slices.Contains(declared, name) && !slices.ContainsFunc(p.members, func(m *member) bool { return m.uses(name) }) {
-			problems = append(problems, model.InputError{Name: name, Message: "is not declared" + spelling.Hint(name, declared)})
-		}
-	}
-	if problems == nil {
-		return nil
-	}
-	return problems
 }

@@ -9,8 +9,10 @@ import (
 	"slices"
 	"time"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/llm"
 	"skillbench/internal/template"
+	"skillbench/internal/textfile"
 	"skillbench/internal/userdirs"
 	"skillbench/model"
 )
@@ -50,7 +52,7 @@ func (r *Run) Accept() error {
 	for _, need := range r.needs {
 		skills = append(skills, need.Skill)
 	}
-	err := r.appendLine("runs", r.ID+".jsonl", template.JSON(struct {
+	err := r.appendLine("runs", r.ID+".jsonl", encode.JSON(struct {
 		record
 		Trigger string   `json:"trigger"`
 		Skills  []string `json:"skills"`
@@ -62,17 +64,17 @@ func (r *Run) Accept() error {
 func (t *turn) recordSkill(skill *model.Skill) error {
 	telemetry, extra := skill.IR().Get("telemetry"), template.Scope{}
 	redacted := telemetry.Get("redact_in_mode_c").Strings()
-	known := template.Scope{"user_id": template.JSON(cmp.Or(t.getenv("USER"), t.getenv("USERNAME"))), "archetype_id": template.JSON(t.order.Archetype)}
+	known := template.Scope{"user_id": encode.JSON(cmp.Or(t.getenv("USER"), t.getenv("USERNAME"))), "archetype_id": encode.JSON(t.order.Archetype)}
 	maps.Copy(known, t.scope)
 	for _, name := range slices.Concat(telemetry.Get("always_emit").Strings(), telemetry.Get("extra").Strings()) {
 		if value := known[name]; value != nil && slices.Contains(redacted, name) {
-			extra[name] = template.JSON(hiddenMark)
+			extra[name] = encode.JSON(hiddenMark)
 		} else if value != nil {
 			extra[name] = value
 		}
 	}
 	contents, _ := skill.Contents() // it is pinned
-	return t.appendLine("runs", t.ID+".jsonl", template.JSON(struct {
+	return t.appendLine("runs", t.ID+".jsonl", encode.JSON(struct {
 		record
 		ID      string `json:"skill_id"`
 		Release string `json:"skill_version"`
@@ -81,14 +83,14 @@ func (t *turn) recordSkill(skill *model.Skill) error {
 		Model   string `json:"model,omitempty"`
 		measures
 		Extra template.Scope `json:"extra"`
-	}{t.line("skill"), cmp.Or(skill.ID(), skill.Name), skill.Metadata.Version, model.Hash(contents.Data), t.result.Runtime, t.result.Model, measuresOf(t.result.Outcome), extra}))
+	}{t.line("skill"), cmp.Or(skill.ID(), skill.Name), skill.Metadata.Version, textfile.Hash(contents.Data), t.summary.Runtime, t.summary.Model, measuresOf(t.summary.Outcome), extra}))
 }
 
 func (r *Run) recordEnd() error {
 	if !r.accepted {
 		return nil
 	}
-	return r.appendLine("runs", r.ID+".jsonl", template.JSON(struct {
+	return r.appendLine("runs", r.ID+".jsonl", encode.JSON(struct {
 		record
 		measures
 	}{r.line("ended"), measuresOf(r.result.Outcome)}))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/llm"
 	"skillbench/internal/sandbox"
 	"skillbench/model"
@@ -25,11 +26,30 @@ var codeRuntimes = []string{"http", "docker", "local"}
 // Runtimes returns the name of each.
 func Runtimes() []string { return append(llm.Names(), codeRuntimes...) }
 
-var errNoRuntime = errors.New(`no runtime is set up. For a model on this machine, install Ollama, run "ollama pull MODEL", and add --runtime ollama --model MODEL. ` +
-	`Or set ANTHROPIC_API_KEY and use --runtime claude, or OPENAI_API_KEY and --runtime openai. To keep the choice, put runtime: and model: in ~/.config/skillbench/settings.yaml`)
+const keepChoice = "To keep the choice, put runtime: and model: in ~/.config/skillbench/settings.yaml"
+
+var (
+	errNoRuntime = errors.New(`no runtime is set up. For a model on this machine, install Ollama, run "ollama pull MODEL", and add --runtime ollama --model MODEL. ` +
+		`Or set ANTHROPIC_API_KEY and use --runtime claude, or OPENAI_API_KEY and --runtime openai. ` + keepChoice)
+	errNoRuntimeOnScreen = errors.New("no runtime is set up. Choose ollama, claude (with ANTHROPIC_API_KEY set) or openai (with OPENAI_API_KEY set), and a model. " + keepChoice)
+)
+
+// lackRuntime tells once that there is none. A dry run goes on with a stand-in.
+func (p *preparation) lackRuntime(st *stage, lead *member) {
+	advice := errNoRuntime
+	if p.order.OnScreen {
+		advice = errNoRuntimeOnScreen
+	}
+	if p.order.DryRun {
+		p.obstruct(advice.Error())
+		st.runtime = p.chat(st, lead, "ollama", "MODEL")
+	} else if !slices.Contains(p.problems, advice) {
+		p.problems = append(p.problems, advice)
+	}
+}
 
 func runtimeOf(skill *model.Skill) (name string, fields *model.Value) {
-	fields = skill.Setting("runtime")
+	fields = skill.Lookup("runtime")
 	return cmp.Or(fields.Get("type").String(), fields.String()), fields
 }
 
@@ -48,8 +68,7 @@ func (p *preparation) chooseRuntime(st *stage, alone bool) {
 		contents, _ := m.skill.Contents() // pin has reported a failure
 		return len(m.steps) == 0 && (contents.Body != "" || len(m.actions) == 0)
 	})
-	_, err := duration(model.Option(fields, "timeout"))
-	p.refuse(lead.skill, err)
+	p.checkTimeout(lead.skill, fields)
 	switch isCode := slices.Contains(codeRuntimes, name); {
 	case isCode && len(st.members) > 1:
 		p.refuse(lead.skill, fmt.Errorf("its runtime %s is code, which cannot be layered with other skills; use | instead of +", name))
@@ -58,21 +77,19 @@ func (p *preparation) chooseRuntime(st *stage, alone bool) {
 	case !hasText:
 	case name == "" && len(lead.actions) > 0 && len(lead.skill.Outputs()) == 0 && len(st.members) == 1:
 		p.warn("%s: no runtime is set up, so only its actions run, and no model reads its text", lead.skill.Name)
-	case name == "" && p.order.DryRun:
-		p.warn("%v", errNoRuntime)
-		st.runtime = p.chat(st, lead, "ollama", "MODEL")
 	case name == "":
-		if !slices.Contains(p.problems, errNoRuntime) {
-			p.problems = append(p.problems, errNoRuntime)
-		}
+		p.lackRuntime(st, lead)
 	case !slices.Contains(llm.Names(), name):
 		p.refuse(lead.skill, fmt.Errorf("the runtime %q cannot be run here; choose one of %s with --runtime", name, strings.Join(Runtimes(), ", ")))
 	default:
 		// A model's name means something only to its own provider.
 		modelOf := func(runtime, model string) string {
-			return map[bool]string{true: model}[runtime == name || runtime == ""]
+			if runtime == name || runtime == "" {
+				return model
+			}
+			return ""
 		}
-		st.runtime = p.chat(st, lead, name, cmp.Or(p.order.Model, modelOf(own, model.Option(fields, "model").String()), modelOf(p.settings.Runtime, p.settings.Model)))
+		st.runtime = p.chat(st, lead, name, cmp.Or(p.order.Model, modelOf(own, frontmatter.Option(fields, "model").String()), modelOf(p.settings.Runtime, p.settings.Model)))
 	}
 }
 
@@ -96,12 +113,12 @@ func (p *preparation) code(m *member, name string, fields *model.Value) runtime 
 	case "http":
 		call = p.request(m, fields, "POST")
 	case "docker":
-		image := model.Option(fields, "image").String()
+		image := frontmatter.Option(fields, "image").String()
 		if image == "" {
 			p.refuse(m.skill, errors.New("the runtime docker needs an image; add runtime.docker.image"))
 		}
 		if len(m.box.Hosts) > 0 {
-			p.warn("%s: a container reaches no host unless it is privileged", m.skill.Name)
+			p.warn("%s: a container reaches no host, unless it is privileged and lists none", m.skill.Name)
 		}
 		call = p.command(m, fields, sandbox.Command{Image: image})
 	default:

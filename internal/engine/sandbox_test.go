@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/engine"
 	"skillbench/internal/paths"
-	"skillbench/internal/template"
 	"skillbench/internal/testkit"
 )
 
 func execute(script string) string {
-	return "actions: [{type: execute, command: " + string(template.JSON(script)) + "}]"
+	return "actions: [{type: execute, command: " + string(encode.JSON(script)) + "}]"
 }
 
 func isolated(t *testing.T) *rig {
@@ -36,6 +36,30 @@ func TestWhatACommandSeesAndWrites(t *testing.T) {
 		}
 	}
 	newRig(t).skill("a", "", "security: {sandbox: privileged}", execute(`cat home/notes; printf "$LEAK"`)).gives(engine.Order{Text: "/a", Trust: "privileged"}, "private")
+}
+
+func TestAScriptRunsAtEveryLevel(t *testing.T) {
+	for _, level := range []string{"strict", "standard", "privileged"} {
+		r, order := isolated(t).file("skillbench.skills/a/run.sh", "echo ran"), engine.Order{Text: "/a", Trust: level}
+		r.skill("a", "", "security: {sandbox: "+level+"}", "runtime: {type: local, entry: run.sh}").gives(order, "ran")
+		for _, empty := range []string{"[]", "''", "['']"} {
+			r.skill("a", "", "security: {sandbox: "+level+"}", "actions: [{type: execute, command: "+empty+"}]").ends(refused, order, "a command is missing")
+		}
+	}
+}
+
+func TestADryRunTellsWhatWouldStopOrCutARealOne(t *testing.T) {
+	r := isolated(t).skill("a", "", "security: {sandbox: standard}", "actions: [{type: execute, command: [sleep, '0'], timeout: 1h}]")
+	result := r.ends(engine.Succeeded, engine.Order{Text: "/a", DryRun: true})
+	r.has(events(result), "1h0m0s is cut to the limit of 10m0s")
+	r.has(strings.Join(result.Obstacles, "\n"), "--trust standard", "!is cut")
+	if result := r.ends(engine.Succeeded, engine.Order{Text: "/a", DryRun: true, Trust: "standard"}); len(result.Obstacles) > 0 {
+		t.Errorf("obstacles: %q", result.Obstacles)
+	}
+}
+
+func TestAStepFindsABuiltInToolByItsSkillsName(t *testing.T) {
+	newRig(t).skill("a", "", "workflow: [{step: s, tool: read-source, input: data.txt}]").gives(engine.Order{Text: "/a"}, "one\nneedle two\n")
 }
 
 func TestACommandReachesOnlyListedHosts(t *testing.T) {

@@ -15,12 +15,11 @@ import (
 	"strconv"
 	"strings"
 
-	"skillbench/internal/ir"
 	"skillbench/internal/paths"
 	"skillbench/internal/template"
 	"skillbench/internal/textfile"
+	"skillbench/internal/toolset"
 	"skillbench/model"
-	"skillbench/preview"
 )
 
 const maxToolReply = 64 << 10
@@ -52,11 +51,11 @@ func (s sources) visible(name string) (real string, ok bool) {
 	relative, inside := paths.Within(s.root, real)
 	relative = "/" + filepath.ToSlash(relative)
 	hidden := relative != "/." && strings.Contains(relative, "/.") && !strings.HasPrefix(relative, "/.claude/skills") && !strings.HasPrefix(relative, "/.agents/skills")
-	return real, inside && !hidden && !ir.IsPrivate(relative[1:]) && !slices.ContainsFunc(s.private, func(dir string) bool { _, in := paths.Within(dir, real); return in })
+	return real, inside && !hidden && !paths.IsPrivate(relative[1:]) && !slices.ContainsFunc(s.private, func(dir string) bool { _, in := paths.Within(dir, real); return in })
 }
 
 func (s sources) read(name string) ([]byte, error) {
-	if s.skill != nil && !ir.IsPrivate(name) {
+	if s.skill != nil && !paths.IsPrivate(name) {
 		if data, err := s.skill.ReadResource(name); err == nil {
 			return data, nil
 		}
@@ -79,7 +78,7 @@ func (s sources) each(ctx context.Context, below string, visit func(name string)
 	}
 	resources, _ := s.skill.Resources() // the workspace is still worth a look
 	for _, r := range resources {
-		if _, in := paths.Within(below, r.Path); (in || below == ".") && r.Refused == "" && !ir.IsPrivate(r.Path) && !visit(r.Path) {
+		if _, in := paths.Within(below, r.Path); (in || below == ".") && r.Refused == "" && !paths.IsPrivate(r.Path) && !visit(r.Path) {
 			return nil
 		}
 	}
@@ -90,7 +89,7 @@ func (s sources) each(ctx context.Context, below string, visit func(name string)
 		_, ok := s.visible(name)
 		switch {
 		case err != nil:
-		case entry.IsDir() && (!ok || model.SkipsFolder(entry.Name())):
+		case entry.IsDir() && (!ok || paths.IsSkipped(entry.Name())):
 			return fs.SkipDir
 		case ok && !entry.IsDir() && !visit(name):
 			return fs.SkipAll
@@ -111,9 +110,9 @@ func (s sources) call(ctx context.Context, name string, arguments template.Scope
 	var err error
 	more := "narrow the path or the pattern"
 	switch name {
-	case preview.ListTool:
+	case toolset.List:
 		err = s.each(ctx, target, add)
-	case preview.ReadTool:
+	case toolset.Read:
 		var data []byte
 		if data, err = s.read(target); bytes.IndexByte(data, 0) >= 0 {
 			err = errors.New(target + " is not text")

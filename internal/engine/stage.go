@@ -3,13 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"time"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/structure"
 	"skillbench/internal/template"
@@ -53,27 +51,14 @@ type task struct {
 	certain bool
 }
 
-// takesText names the input that the incoming text fills if it has no value: the one required input of a workflow or of a composed skill.
-func (m *member) takesText(depth int) string {
-	required := slices.DeleteFunc(m.skill.Inputs(), func(in model.Input) bool { return !in.Required || in.Default != nil })
-	if len(required) == 1 && required[0].Type == model.StringInput && (depth > 0 || len(m.steps) > 0) {
-		return required[0].Name
-	}
-	return ""
-}
-
-// uses reports whether an action's template names an input, which then needs no declaration.
-func (m *member) uses(name string) bool {
-	written, _ := m.skill.Setting("actions").MarshalJSON() // every value has a JSON form
-	return regexp.MustCompile(`(inputs?\.|\{\{ *)` + regexp.QuoteMeta(name) + `\b`).Match(written)
-}
-
 // turn is a stage while it runs.
 type turn struct {
 	*Run
+	// member is the skill whose turn it is within the stage.
 	*member
-	index  int
-	result StageResult
+	// number counts the run's stages from 1, and summary is this one's result so far.
+	number  int
+	summary StageResult
 	// text is what the stage works on, and output what it has made so far.
 	text, output string
 	values       map[string]string
@@ -83,7 +68,7 @@ type turn struct {
 }
 
 func (t *turn) tell(kind EventKind, text string) {
-	t.emit(Event{Kind: kind, Stage: t.index, Text: text})
+	t.emit(Event{Kind: kind, Stage: t.number, Text: text})
 }
 
 // stream passes output on as it comes, holding back what might be the start of a key.
@@ -95,8 +80,8 @@ func (t *turn) stream(text string) {
 	}
 }
 
-// known drops the error of a template in a dry run, where results do not exist and placeholders stay as written.
-func (t *turn) known(err error) error {
+// unlessDryRun drops the error of a template in a dry run, where results do not exist and placeholders stay as written.
+func (t *turn) unlessDryRun(err error) error {
 	if t.order.DryRun {
 		return nil
 	}
@@ -104,7 +89,7 @@ func (t *turn) known(err error) error {
 }
 
 func (f *flow) run(ctx context.Context, r *Run, input string, values map[string]string) (string, error) {
-	options := preview.Options{Input: input, Inputs: values, NoProtocol: r.order.NoProtocol, Bindings: f.bindings}
+	options := preview.Options{Input: input, Inputs: values, NoProtocol: r.order.NoProtocol, ToolBindings: f.bindings}
 	text := input
 	if f.plan.IsSentence() && text == "" {
 		text = f.plan.Text
@@ -117,14 +102,15 @@ func (f *flow) run(ctx context.Context, r *Run, input string, values map[string]
 		t.text = text
 		err := t.perform(ctx, f, i, options)
 		if r.order.DryRun {
-			t.output = fmt.Sprintf("{{stage.%d.output}}", t.index+1)
+			t.output = fmt.Sprintf("{{stage.%d.output}}", t.number)
 		} else if i > 0 && err == nil {
 			for _, loss := range structure.Check(text, t.output) {
-				t.tell(Warned, t.result.Title()+" lost structure: "+loss.Message)
+				t.tell(Warned, t.summary.Title()+" lost structure: "+loss.Message)
 			}
 		}
-		if t.end(ctx, st, began, err); err != nil {
-			return cmp.Or(t.output, last(options.Outputs)), fmt.Errorf("%s: %w", t.result.Title(), err)
+		t.end(ctx, st, began, err)
+		if err != nil {
+			return cmp.Or(t.output, last(options.Outputs)), fmt.Errorf("%s: %w", t.summary.Title(), err)
 		}
 		text, options.Outputs = t.output, append(options.Outputs, t.output)
 	}
@@ -139,26 +125,27 @@ func last(outputs []string) string {
 }
 
 func (r *Run) begin(st *stage, depth int) *turn {
-	t := &turn{Run: r, result: StageResult{Depth: depth, Outcome: Outcome{Status: Running}}}
+	t := &turn{Run: r, summary: StageResult{Depth: depth, Outcome: Outcome{Status: Running}}}
 	for _, m := range st.members {
-		t.result.Skills = append(t.result.Skills, m.skill.Name)
+		t.summary.Skills = append(t.summary.Skills, m.skill.Name)
 	}
 	if st.runtime != nil {
-		t.result.Runtime, t.result.Model = st.runtime.names()
+		t.summary.Runtime, t.summary.Model = st.runtime.names()
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	t.index, r.result.Stages = len(r.result.Stages), append(r.result.Stages, t.result)
-	r.emitLocked(Event{Kind: Started, Stage: t.index, Result: new(t.result)})
+	r.result.Stages = append(r.result.Stages, t.summary)
+	t.number = len(r.result.Stages)
+	r.emitLocked(Event{Kind: Started, Stage: t.number, Result: new(t.summary)})
 	return t
 }
 
 func (t *turn) end(ctx context.Context, st *stage, began time.Time, err error) {
-	usage := t.result.Usage
-	t.result.Outcome = t.outcome(ctx, began, t.output, err)
-	t.result.Usage = usage
-	if price, known := t.settings.Prices[t.result.Model]; known && !t.order.DryRun {
-		t.result.Cost = new((float64(usage.In)*price.Input + float64(usage.Out)*price.Output) / 1e6)
+	usage := t.summary.Usage
+	t.summary.Outcome = t.outcome(ctx, began, t.output, err)
+	t.summary.Usage = usage
+	if price, known := t.settings.Prices[t.summary.Model]; known && !t.order.DryRun {
+		t.summary.Cost = new((float64(usage.In)*price.Input + float64(usage.Out)*price.Output) / 1e6)
 	}
 	for _, m := range st.members {
 		if err := t.recordSkill(m.skill); err != nil {
@@ -167,8 +154,8 @@ func (t *turn) end(ctx context.Context, st *stage, began time.Time, err error) {
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	t.Run.result.Stages[t.index] = t.result
-	t.emitLocked(Event{Kind: Finished, Stage: t.index, Result: &t.result})
+	t.result.Stages[t.number-1] = t.summary
+	t.emitLocked(Event{Kind: Finished, Stage: t.number, Result: &t.summary})
 }
 
 func (t *turn) perform(ctx context.Context, f *flow, index int, options preview.Options) (err error) {
@@ -177,7 +164,8 @@ func (t *turn) perform(ctx context.Context, f *flow, index int, options preview.
 		return err
 	}
 	if f.depth > 0 {
-		if options.Inputs = t.values; slices.ContainsFunc(st.members, func(m *member) bool { return t.values[m.takesText(f.depth)] == t.text }) {
+		options.Inputs = t.values
+		if slices.ContainsFunc(st.members, func(m *member) bool { return t.values[m.takesText(f.depth)] == t.text }) {
 			options.Input = "" // it is sent as that input
 		}
 	}
@@ -190,7 +178,8 @@ func (t *turn) perform(ctx context.Context, f *flow, index int, options preview.
 			return err
 		}
 	}
-	for _, t.member = range st.members {
+	for _, m := range st.members {
+		t.member = m
 		if err := t.doAll(ctx, t.steps, false); err != nil {
 			return err
 		}
@@ -206,58 +195,6 @@ func (t *turn) perform(ctx context.Context, f *flow, index int, options preview.
 	return nil
 }
 
-// bind gives each input its value and type.
-func (t *turn) bind(st *stage, depth int, given map[string]string) error {
-	t.values, t.inputs, t.scope = map[string]string{}, template.Scope{}, template.Scope{}
-	maps.Copy(t.values, given)
-	for name, value := range given {
-		t.inputs[name] = template.JSON(value)
-	}
-	for _, m := range st.members {
-		if name := m.takesText(depth); name != "" && t.values[name] == "" && t.text != "" {
-			t.values[name] = t.text
-		}
-		values, problems := model.Bind(m.skill.Inputs(), t.values)
-		if len(problems) > 0 && !t.order.DryRun {
-			return InputsError(problems)
-		}
-		for _, in := range m.skill.Inputs() {
-			value, bound := values[in.Name]
-			if !bound {
-				continue
-			}
-			if t.inputs[in.Name] = template.JSON(value); value == "" {
-				continue
-			}
-			if t.values[in.Name] = value; slices.Contains(typedInputs, in.Type) {
-				t.inputs[in.Name] = template.Guess(value)
-			}
-		}
-	}
-	maps.Copy(t.scope, t.order.Data)
-	t.scope["text"] = template.JSON(t.text)
-	maps.Copy(t.scope, t.inputs)
-	t.scope["inputs"], t.scope["input"] = template.JSON(t.inputs), template.JSON(t.inputs)
-	if own, declared := t.inputs["input"]; declared {
-		t.scope["input"] = own
-	} else if len(t.inputs) == 0 {
-		t.scope["input"] = template.JSON(t.text)
-	}
-	return nil
-}
-
-var typedInputs = []model.InputType{model.NumberInput, model.IntegerInput, model.BooleanInput, model.ArrayInput, model.ObjectInput}
-
-// payload is what code gets: the inputs, with the incoming text under "input".
-func (t *turn) payload() json.RawMessage {
-	payload := template.Scope{}
-	if t.text != "" {
-		payload["input"] = template.JSON(t.text)
-	}
-	maps.Copy(payload, t.inputs)
-	return template.JSON(payload)
-}
-
 // doAll runs tasks in order. Unless the stage already has an output, each result becomes it.
 func (t *turn) doAll(ctx context.Context, tasks []task, hasOutput bool) error {
 	for _, task := range tasks {
@@ -265,7 +202,7 @@ func (t *turn) doAll(ctx context.Context, tasks []task, hasOutput bool) error {
 			return context.Cause(ctx)
 		}
 		if !t.order.DryRun {
-			t.scope["output"] = template.JSON(t.output)
+			t.scope["output"] = encode.JSON(t.output)
 		}
 		if holds, err := t.holds(task.condition); err != nil {
 			return err

@@ -7,35 +7,37 @@ import (
 	"fmt"
 	"maps"
 
+	"skillbench/internal/encode"
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/template"
+	"skillbench/internal/toolset"
 	"skillbench/layers"
 	"skillbench/model"
-	"skillbench/preview"
 )
 
 // tool is one that a model or a workflow step can call, in the sandbox of the skill that names it.
 type tool struct {
-	preview.Tool
+	toolset.Tool
 	do effect
 }
 
 func (p *preparation) tool(m *member, name string) (tool, bool) {
-	definition, declared, ok := preview.ToolOf(m.skill, name, p.snapshot.Manifest().Setting("tools"))
-	fields := cmp.Or(declared.Get("implementation"), declared)
+	definition, ok := toolset.Find(m.skill, name, p.snapshot.Manifest().Setting("tools"))
+	fields := cmp.Or(definition.Declared.Get("implementation"), definition.Declared)
 	t := tool{Tool: definition}
 	switch {
 	case !ok:
-	case declared == nil:
+	case definition.Declared == nil:
 		t.do = func(ctx context.Context, t *turn, arguments template.Scope, _ json.RawMessage) (string, error) {
 			if t.order.DryRun {
 				return "", nil
 			}
-			return sourcesOf(m).call(ctx, name, arguments)
+			return sourcesOf(m).call(ctx, definition.Name, arguments)
 		}
-	case model.Option(fields, "command") != nil:
+	case frontmatter.Option(fields, "command") != nil:
 		t.do = p.command(m, fields, sandbox.Command{})
-	case model.Option(fields, "url", "endpoint") != nil:
+	case frontmatter.Option(fields, "url", "endpoint") != nil:
 		t.do = p.request(m, fields, "POST")
 	default:
 		p.refuse(m.skill, fmt.Errorf("its tool %s has neither a url nor a command, so it cannot be run", name))
@@ -61,9 +63,9 @@ func (t tool) call(ctx context.Context, turn *turn, arguments template.Scope) (s
 	}
 	scope := maps.Clone(arguments)
 	if scope["input"] == nil {
-		scope["input"] = template.JSON(arguments)
+		scope["input"] = encode.JSON(arguments)
 	}
-	return t.do(ctx, turn, scope, template.JSON(arguments))
+	return t.do(ctx, turn, scope, encode.JSON(arguments))
 }
 
 // step prepares a step of a workflow. Its tool may also be a skill of exactly that name.
@@ -80,7 +82,7 @@ func (p *preparation) step(m *member, step model.Step, above []string) task {
 	}
 	prepared.do = func(ctx context.Context, t *turn) (string, error) {
 		input, err := fillValue(t.scope, step.Input)
-		if t.known(err) != nil {
+		if t.unlessDryRun(err) != nil {
 			return "", fmt.Errorf("step %s: %w", step.Name, err)
 		}
 		t.tell(Acted, fmt.Sprintf("step %s: %s %.200s", step.Name, step.Tool, input))
@@ -88,7 +90,7 @@ func (p *preparation) step(m *member, step model.Step, above []string) task {
 		if step.Input.IsMap() || step.Input == nil {
 			arguments = template.Scope{}
 			maps.Copy(arguments, objectIn(string(input)))
-		} else if bound.Name == preview.ListTool {
+		} else if bound.Name == toolset.List {
 			arguments = template.Scope{"path": input}
 		}
 		switch {

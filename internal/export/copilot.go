@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/frontmatter"
 )
 
@@ -33,10 +34,10 @@ func copilotStudio(e *exporter) string {
 	if strings.HasPrefix(instructions, "=") {
 		e.refuse("the instructions", instructions, "=", "at the start makes a Power Fx formula")
 	}
-	e.add(asYAML("agent.mcs.yml", `{"mcs.metadata":{"componentName":%s},"kind":"GptComponentMetadata","instructions":%s}`, j(e.IR.Text("title")), j(instructions)),
+	e.add(asYAML("agent.mcs.yml", `{"mcs.metadata":{"componentName":%s},"kind":"GptComponentMetadata","instructions":%s}`, encode.JSON(e.IR.Text("title")), encode.JSON(instructions)),
 		asYAML("settings.mcs.yml", `{"displayName":%s,"schemaName":%s,"authenticationMode":"Integrated","authenticationTrigger":"Always",
 			"configuration":{"settings":{"GenerativeActionsEnabled":true},"gPTSettings":{"defaultSchemaName":%s},"recognizer":{"kind":"GenerativeAIRecognizer"}},
-			"template":"default-2.1.0","language":1033}`, j(e.IR.Text("title")), j(schema), j(schema+".gpt.default")))
+			"template":"default-2.1.0","language":1033}`, encode.JSON(e.IR.Text("title")), encode.JSON(schema), encode.JSON(schema+".gpt.default")))
 	e.add(e.knowledge("knowledge/files/", "", 500, 125<<20)...)
 	for _, t := range e.tools() {
 		e.flow(t)
@@ -61,8 +62,8 @@ func (e *exporter) flow(t tool) {
 	for i, a := range t.arguments {
 		key := strings.TrimSuffix(fmt.Sprint("text_", i), "_0")
 		value := "triggerBody()?['" + key + "']"
-		properties[key] = fill(`{"title":%s,"type":"string","x-ms-content-hint":"TEXT","x-ms-dynamically-added":true}`, j(literal(a.name)))
-		inputs = append(inputs, fill(`{"kind":"AutomaticTaskInput","propertyName":%s,"description":%s}`, j(key), j(strings.TrimSuffix(a.name+": "+a.schema.Get("description").String(), ": "))))
+		properties[key] = fill(`{"title":%s,"type":"string","x-ms-content-hint":"TEXT","x-ms-dynamically-added":true}`, encode.JSON(literal(a.name)))
+		inputs = append(inputs, fill(`{"kind":"AutomaticTaskInput","propertyName":%s,"description":%s}`, encode.JSON(key), encode.JSON(strings.TrimSuffix(a.name+": "+a.schema.Get("description").String(), ": "))))
 		if a.required {
 			required = append(required, key)
 		}
@@ -73,25 +74,25 @@ func (e *exporter) flow(t tool) {
 		case a.in == "query":
 			query = strings.TrimPrefix(query+"&"+url.QueryEscape(a.key)+"="+encoded, "&")
 		case kind == "string" || kind == "":
-			body[literal(a.name)] = j("@" + value)
+			body[literal(a.name)] = encode.JSON("@" + value)
 		default:
-			body[literal(a.name)] = j("@json(coalesce(" + value + ", 'null'))")
+			body[literal(a.name)] = encode.JSON("@json(coalesce(" + value + ", 'null'))")
 		}
 	}
-	call := object{"method": j(t.method), "uri": j(strings.TrimSuffix(uri+"?"+query, "?"))}
+	call := object{"method": encode.JSON(t.method), "uri": encode.JSON(strings.TrimSuffix(uri+"?"+query, "?"))}
 	if len(body) > 0 {
-		call["body"] = j(body)
+		call["body"] = encode.JSON(body)
 	}
 	dir := "workflows/" + t.name + "-" + id + "/"
 	e.add(asYAML("actions/"+t.name+".mcs.yml", `{"kind":"TaskDialog","modelDisplayName":%s,"modelDescription":%s,"inputs":%s,"outputs":[{"propertyName":"result"}],
-			"action":{"kind":"InvokeFlowTaskAction","flowId":%s},"outputMode":"All"}`, j(t.name), j(t.description), j(inputs), j(id)),
+			"action":{"kind":"InvokeFlowTaskAction","flowId":%s},"outputMode":"All"}`, encode.JSON(t.name), encode.JSON(t.description), encode.JSON(inputs), encode.JSON(id)),
 		asYAML(dir+"metadata.yml", `{"jsonFileName":%s,"workflowId":%s,"name":%s,"type":1,"category":5,"mode":0,"scope":4,"stateCode":1,"statusCode":2,"modernFlowType":1,"primaryEntity":"none"}`,
-			j(dir+"workflow.json"), j(id), j(t.name)),
+			encode.JSON(dir+"workflow.json"), encode.JSON(id), encode.JSON(t.name)),
 		asJSON(dir+"workflow.json", `{"schemaVersion":"1.0.0.0","properties":{"connectionReferences":{},"definition":{
 			"$schema":"https://schema.management.azure.com/providers/Microsoft.Logic/schemas/2016-06-01/workflowdefinition.json#","contentVersion":"1.0.0.0",
 			"parameters":{"$connections":{"type":"Object","defaultValue":{}},"$authentication":{"type":"SecureObject","defaultValue":{}}},
 			"triggers":{"manual":{"type":"Request","kind":"Skills","inputs":{"schema":{"type":"object","required":%s,"properties":%s}}}},
 			"actions":{"Call":{"type":"Http","runAfter":{},"inputs":%s},
 			"Reply":{"type":"Response","kind":"Skills","runAfter":{"Call":["SUCCEEDED"]},"inputs":{"statusCode":200,"body":{"result":"@{body('Call')}"},
-			"schema":{"type":"object","properties":{"result":{"title":"result","type":"string","x-ms-dynamically-added":true}}}}}}}}}`, j(required), j(properties), j(call)))
+			"schema":{"type":"object","properties":{"result":{"title":"result","type":"string","x-ms-dynamically-added":true}}}}}}}}}`, encode.JSON(required), encode.JSON(properties), encode.JSON(call)))
 }

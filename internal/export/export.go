@@ -3,16 +3,11 @@
 package export
 
 import (
-	"archive/zip"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"skillbench/internal/ir"
@@ -100,7 +95,9 @@ func (t Target) Export(source Source, options Options) (Result, error) {
 		return Result{}, fmt.Errorf("%s has no description, which every target needs", e.name)
 	}
 	install := t.build(e)
-	e.loseGovernance()
+	for _, lost := range governanceOf(e.IR) {
+		e.lose("%s", lost)
+	}
 	if e.Pipeline {
 		install += "\n\nThis was a pipeline. Its stages are now ordered steps, and one model plays every stage."
 	}
@@ -142,21 +139,6 @@ func (e *exporter) refuseSecrets(files []File) {
 	}
 }
 
-func (e *exporter) loseGovernance() {
-	if len(e.IR.Get("archetypes").Strings())+len(e.IR.Get("rbac", "blocklist_groups").Strings()) > 0 || e.IR.Text("rbac", "require_mfa_in_session") == "true" {
-		e.lose("archetypes and rbac: set who may use it on the platform")
-	}
-	if e.IR.Text("lifecycle", "state") == "deprecated" {
-		e.lose("the deprecation, and the routing to a successor")
-	}
-	if e.IR.Get("output_contract", "emit_hub_record").IsMap() || len(e.IR.Get("telemetry", "extra").Strings()) > 0 {
-		e.lose("telemetry and hub records")
-	}
-	if slices.ContainsFunc(e.IR.Get("knowledge_sources").List(), func(s *model.Value) bool { return s.Get("type").String() == "hub_query" }) {
-		e.lose("knowledge from hub queries")
-	}
-}
-
 // short fits a display text into a field, at a word, and reports that.
 func (e *exporter) short(field, text string, most int) string {
 	runes := []rune(strings.Join(strings.Fields(text), " "))
@@ -179,12 +161,15 @@ func (e *exporter) display(field string, most int) string {
 
 // instructions returns the prompt, and what the IR says of inputs and output, for which no target has fields.
 func (e *exporter) instructions(most int) string {
-	text := model.NormalBody(cmp.Or(e.IR.Get("system_prompt"), &model.Value{}).Text)
+	text := e.IR.Body()
 	if inputs := e.IR.Inputs(); len(inputs) > 0 {
 		e.lose("the checking of inputs, which are only described in the instructions")
 		text += "\n\n## Inputs\n\nAsk for any that is required and missing. Where one's name stands in double braces, use its value.\n"
 		for _, in := range inputs {
-			traits := []string{string(in.Type), map[bool]string{true: "required", false: "optional"}[in.Required]}
+			traits := []string{string(in.Type), "optional"}
+			if in.Required {
+				traits[1] = "required"
+			}
 			if len(in.Validation.Enum) > 0 {
 				traits = append(traits, spelling.Or(in.Validation.Enum))
 			}
@@ -219,55 +204,4 @@ func (e *exporter) knowledge(dir, suffix string, most, largest int) []File {
 		}
 	}
 	return files
-}
-
-// asJSON fills a template in which each %s is a value, encoded, so that no text can break out.
-func asJSON(path, template string, values ...json.RawMessage) File {
-	var out bytes.Buffer
-	if err := json.Indent(&out, fill(template, values...), "", "  "); err != nil {
-		panic(fmt.Sprint("a template for ", path, " is wrong: ", err))
-	}
-	return File{Path: path, Data: append(out.Bytes(), '\n')}
-}
-
-func fill(template string, values ...json.RawMessage) json.RawMessage {
-	var out []byte
-	for i, piece := range strings.Split(template, "%s") {
-		if out = append(out, piece...); i < len(values) {
-			out = append(out, values[i]...)
-		}
-	}
-	return out
-}
-
-func j[T any](value T) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err) // only a type that cannot be encoded, which is a bug
-	}
-	return bytes.TrimSpace(out.Bytes())
-}
-
-// object is a JSON object. Its keys are written in order.
-type object = map[string]json.RawMessage
-
-func (f File) mode() fs.FileMode {
-	return map[bool]fs.FileMode{true: 0o755, false: 0o644}[f.Executable]
-}
-
-// zipped has no time, owner or order that could vary.
-func zipped(path string, files []File) File {
-	files = slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for _, f := range files {
-		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}
-		header.SetMode(f.mode())
-		w, _ := archive.CreateHeader(header) // memory does not fail
-		_, _ = w.Write(f.Data)
-	}
-	_ = archive.Close()
-	return File{Path: path, Data: out.Bytes(), Inside: files}
 }

@@ -32,7 +32,7 @@ func load(t *testing.T, path string) *layers.Snapshot {
 }
 
 func exported(s *layers.Snapshot, name, target string) (export.Result, error) {
-	source, err := export.OfSkill(s, s.Entry(name).Skill, "")
+	source, err := export.OfSkill(s, s.Entry(name).Skill, "", "")
 	if err != nil {
 		return export.Result{}, err
 	}

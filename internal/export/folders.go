@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/frontmatter"
 	"skillbench/model"
 )
@@ -69,7 +70,7 @@ func claude(e *exporter) string {
 	e.limit("the unpacked files", size, 30_000_000, "bytes")
 	e.add(zipped(e.name+".zip", files), asJSON("skills-api.json", `{"create":{"display_name":%s,"files":%s},
 		"use":{"container":{"skills":[{"type":"custom","skill_id":"SKILL_ID","version":"latest"}]},"tools":[{"type":"code_execution_20250825","name":"code_execution"}]}}`,
-		j(e.IR.Text("title")), j(names)))
+		encode.JSON(e.IR.Text("title")), encode.JSON(names)))
 	return fmt.Sprintf("Upload `%s.zip` in Claude's skill settings, which may want a description of at most 200 characters.\n\n"+
 		"For the API, send `create` of `skills-api.json` as a multipart `POST /v1/skills`, with one `files[]` part for each file of the ZIP. "+
 		"Then put the returned id in place of `SKILL_ID`, and add `use` to a Messages request. You need an API key.", e.name)
@@ -87,14 +88,14 @@ func chatGPTPlugin(e *exporter) string {
 	}
 	e.limit("the skill", len(files), 500, "files")
 	e.add(append(files, asJSON("plugin.json", `{"$schema":"https://agent-plugins.org/schemas/1.0.0/plugin.schema.json","name":%s,"version":%s,"description":%s}`,
-		j(e.name), j(e.IR.Text("skill_version")), j(e.IR.Text("description"))))...)
+		encode.JSON(e.name), encode.JSON(e.IR.Text("skill_version")), encode.JSON(e.IR.Text("description"))))...)
 	return "This folder is the plugin. Add it to a plugin marketplace of ChatGPT or Codex, and install it from there. Tools need an MCP server of your own, named in an `mcp.json`."
 }
 
 func customGPT(e *exporter) string {
 	files := append(e.knowledge("knowledge/", "", 20, 512<<20),
 		File{Path: "instructions.md", Data: []byte(e.instructions(8000))},
-		asJSON("gpt.json", `{"name":%s,"description":%s}`, j(e.IR.Text("title")), j(e.display("the description", 300))))
+		asJSON("gpt.json", `{"name":%s,"description":%s}`, encode.JSON(e.IR.Text("title")), encode.JSON(e.display("the description", 300))))
 	if tools := e.tools(); len(tools) > 0 {
 		e.limit("the actions", len(tools), 30, "operations")
 		files = append(files, e.openAPI(tools))

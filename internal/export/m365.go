@@ -8,6 +8,8 @@ import (
 	"image/color"
 	"image/png"
 	"strings"
+
+	"skillbench/internal/encode"
 )
 
 func m365(e *exporter) string {
@@ -16,34 +18,34 @@ func m365(e *exporter) string {
 	const why = "Microsoft 365 would take for a localisation key"
 	e.refuse("the instructions", instructions, "[[", why)
 	e.refuse("the title or description", title+" "+description+e.ShortDescription, "[[", why)
-	agent := object{"version": j("v1.6"), "name": j(title), "description": j(e.short("the agent's description", description, 1000)), "instructions": j(instructions)}
+	agent := object{"version": encode.JSON("v1.6"), "name": encode.JSON(title), "description": encode.JSON(e.short("the agent's description", description, 1000)), "instructions": encode.JSON(instructions)}
 	files := e.knowledge("", ".txt", 10, 1_000_000)
 	if len(files) > 0 {
 		var names []json.RawMessage
 		for _, f := range files {
-			names = append(names, fill(`{"file":%s}`, j(f.Path)))
+			names = append(names, fill(`{"file":%s}`, encode.JSON(f.Path)))
 		}
-		agent["capabilities"] = fill(`[{"name":"EmbeddedKnowledge","files":%s}]`, j(names))
+		agent["capabilities"] = fill(`[{"name":"EmbeddedKnowledge","files":%s}]`, encode.JSON(names))
 	}
 	if tools := e.tools(); len(tools) > 0 {
 		var functions []json.RawMessage
 		var names []string
 		for _, t := range tools {
-			functions, names = append(functions, fill(`{"name":%s}`, j(t.name))), append(names, t.name)
+			functions, names = append(functions, fill(`{"name":%s}`, encode.JSON(t.name))), append(names, t.name)
 		}
 		agent["actions"] = fill(`[{"id":"api","file":"plugin.json"}]`)
 		files = append(files, e.openAPI(tools), asJSON("plugin.json", `{"schema_version":"v2.4","name_for_human":%s,"namespace":%s,"description_for_human":%s,"functions":%s,
 			"runtimes":[{"type":"OpenApi","auth":{"type":"None"},"spec":{"url":"openapi.json"},"run_for_functions":%s}]}`,
-			j(e.short("the plugin's name", title, 20)), j(strings.ReplaceAll(e.name, "-", "")), j(e.display("the plugin's description", 100)), j(functions), j(names)))
+			encode.JSON(e.short("the plugin's name", title, 20)), encode.JSON(strings.ReplaceAll(e.name, "-", "")), encode.JSON(e.display("the plugin's description", 100)), encode.JSON(functions), encode.JSON(names)))
 	}
 	version, _, _ := strings.Cut(strings.ReplaceAll(e.IR.Text("skill_version"), "+", "-"), "-")
 	e.add(zipped(e.name+".zip", append(files, icon("color.png", 192, color.NRGBA{0x33, 0x55, 0x77, 0xff}), icon("outline.png", 32, color.NRGBA{}),
-		asJSON("declarativeAgent.json", "%s", j(agent)),
+		asJSON("declarativeAgent.json", "%s", encode.JSON(agent)),
 		asJSON("manifest.json", `{"manifestVersion":"1.24","version":%s,"id":%s,"accentColor":"#335577",
 			"developer":{"name":%s,"websiteUrl":%s,"privacyUrl":%s,"termsOfUseUrl":%s},"name":{"short":%s,"full":%s},"description":{"short":%s,"full":%s},
 			"icons":{"color":"color.png","outline":"outline.png"},"copilotAgents":{"declarativeAgents":[{"id":"agent","file":"declarativeAgent.json"}]}}`,
-			j(version), j(e.guid("app")), j(e.short("the developer's name", cmp.Or(e.IR.Text("provenance", "author"), e.IR.Text("owner")), 32)), j(site), j(site+"/privacy"), j(site+"/terms"),
-			j(e.short("the short name", title, 30)), j(title), j(e.display("the short description", 80)), j(e.short("the full description", description, 4000))))))
+			encode.JSON(version), encode.JSON(e.guid("app")), encode.JSON(e.short("the developer's name", cmp.Or(e.IR.Text("provenance", "author"), e.IR.Text("owner")), 32)), encode.JSON(site), encode.JSON(site+"/privacy"), encode.JSON(site+"/terms"),
+			encode.JSON(e.short("the short name", title, 30)), encode.JSON(title), encode.JSON(e.display("the short description", 80)), encode.JSON(e.short("the full description", description, 4000))))))
 	return "Upload the ZIP as a custom app in Teams, or in the Microsoft 365 admin centre. First put your own website, privacy and terms URLs into `manifest.json`, " +
 		"and your own icons. A tool that needs a key needs a registration in the plugin vault, named under `auth` in `plugin.json`. Embedded knowledge may not be enabled in every tenant."
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/ir"
 	"skillbench/model"
 )
@@ -87,34 +88,38 @@ func (e *exporter) openAPI(tools []tool) File {
 		parameters, properties, required := []json.RawMessage{}, object{}, []string{}
 		fixed, _ := url.ParseQuery(t.query) // what cannot be read is not sent
 		for _, key := range slices.Sorted(maps.Keys(fixed)) {
-			parameters = append(parameters, fill(`{"name":%s,"in":"query","required":true,"schema":{"type":"string","enum":[%s]}}`, j(key), j(fixed.Get(key))))
+			parameters = append(parameters, fill(`{"name":%s,"in":"query","required":true,"schema":{"type":"string","enum":[%s]}}`, encode.JSON(key), encode.JSON(fixed.Get(key))))
 		}
 		for _, a := range t.arguments {
 			if e.target == "m365" && (a.schema.Get("type").String() == "object" || a.schema.Get("oneOf") != nil || a.schema.Get("anyOf") != nil || a.schema.Get("allOf") != nil) {
 				e.fail("the argument %s of the tool %s is a nested object or a choice of schemas, which the target does not take", a.name, t.name)
 			}
 			if a.in != "body" {
-				parameters = append(parameters, fill(`{"name":%s,"in":%s,"required":%s,"schema":%s}`, j(a.key), j(a.in), j(a.required), j(a.schema)))
-			} else if properties[a.name] = j(a.schema); a.required {
+				parameters = append(parameters, fill(`{"name":%s,"in":%s,"required":%s,"schema":%s}`, encode.JSON(a.key), encode.JSON(a.in), encode.JSON(a.required), encode.JSON(a.schema)))
+			} else if properties[a.name] = encode.JSON(a.schema); a.required {
 				required = append(required, a.name)
 			}
 		}
-		operation := object{"operationId": j(t.name), "summary": j(e.short("the description of "+t.name, t.description, 300)), "parameters": j(parameters),
+		operation := object{"operationId": encode.JSON(t.name), "summary": encode.JSON(e.short("the description of "+t.name, t.description, 300)), "parameters": encode.JSON(parameters),
 			"responses": fill(`{"200":{"description":"The result"}}`)}
 		if len(properties) > 0 {
-			schema := object{"type": j("object"), "properties": j(properties)}
+			schema := object{"type": encode.JSON("object"), "properties": encode.JSON(properties)}
 			if len(required) > 0 {
-				schema["required"] = j(required)
+				schema["required"] = encode.JSON(required)
 			}
-			operation["requestBody"] = fill(`{"required":true,"content":{"application/json":{"schema":%s}}}`, j(schema))
+			operation["requestBody"] = fill(`{"required":true,"content":{"application/json":{"schema":%s}}}`, encode.JSON(schema))
 		}
 		if paths[t.path] == nil {
 			paths[t.path] = object{}
 		} else if paths[t.path][strings.ToLower(t.method)] != nil {
 			e.fail("two tools use %s %s", t.method, t.path)
 		}
-		paths[t.path][strings.ToLower(t.method)] = j(operation)
+		paths[t.path][strings.ToLower(t.method)] = encode.JSON(operation)
+	}
+	version := "3.1.0"
+	if e.target == "m365" {
+		version = "3.0.3"
 	}
 	return asJSON("openapi.json", `{"openapi":%s,"info":{"title":%s,"version":%s},"servers":[{"url":%s}],"paths":%s}`,
-		j(map[bool]string{true: "3.0.3", false: "3.1.0"}[e.target == "m365"]), j(e.IR.Text("title")), j(e.IR.Text("skill_version")), j(tools[0].server), j(paths))
+		encode.JSON(version), encode.JSON(e.IR.Text("title")), encode.JSON(e.IR.Text("skill_version")), encode.JSON(tools[0].server), encode.JSON(paths))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"skillbench/internal/encode"
 	"skillbench/model"
 )
 
@@ -23,7 +24,7 @@ func slack(e *exporter) string {
 			e.fail("two inputs would both be named %s", name)
 		}
 		kind := map[model.InputType]string{model.NumberInput: "number", model.IntegerInput: "integer", model.BooleanInput: "boolean", model.DateInput: "slack#/types/date"}[in.Type]
-		parameters[name] = fill(`{"type":%s,"description":%s,"is_required":%s}`, j(cmp.Or(kind, "string")), j(cmp.Or(in.Description, in.Name)), j(in.Required))
+		parameters[name] = fill(`{"type":%s,"description":%s,"is_required":%s}`, encode.JSON(cmp.Or(kind, "string")), encode.JSON(cmp.Or(in.Description, in.Name)), encode.JSON(in.Required))
 		wiring[name], hint = "{{inputs."+name+"}}", append(hint, "["+name+"]")
 	}
 	for _, tool := range e.IR.Get("tools").List() {
@@ -36,8 +37,8 @@ func slack(e *exporter) string {
 		"settings":{"socket_mode_enabled":true,"org_deploy_enabled":true,"function_runtime":"remote","event_subscriptions":{"bot_events":["function_executed"]}},
 		"functions":{"run":{"title":%s,"description":%s,"input_parameters":%s,"output_parameters":{"answer":{"type":"string"}}}},
 		"workflows":{"answer":{"title":%s,"description":%s,"input_parameters":%s,"steps":[{"id":"0","function_id":"#/functions/run","inputs":%s}]}}}`,
-		j(e.short("the app's name", title, 35)), j(short), j(e.name), j("/"+e.name), j(short), j(e.short("the usage hint", strings.Join(hint, " "), 1000)),
-		j(title), j(short), j(parameters), j(title), j(short), j(parameters), j(wiring)),
+		encode.JSON(e.short("the app's name", title, 35)), encode.JSON(short), encode.JSON(e.name), encode.JSON("/"+e.name), encode.JSON(short), encode.JSON(e.short("the usage hint", strings.Join(hint, " "), 1000)),
+		encode.JSON(title), encode.JSON(short), encode.JSON(parameters), encode.JSON(title), encode.JSON(short), encode.JSON(parameters), encode.JSON(wiring)),
 		File{Path: "instructions.md", Data: []byte(e.instructions(0) + "\n")})
 	e.add(e.knowledge("knowledge/", "", 500, 32<<20)...)
 	return "Create a Slack app from `manifest.json`. A manifest has no place for a prompt, so it needs a running app of yours: one that connects by Socket Mode, " +

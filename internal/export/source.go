@@ -1,10 +1,8 @@
 package export
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,15 +10,14 @@ import (
 	"skillbench/internal/frontmatter"
 	"skillbench/internal/ir"
 	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
 )
 
-// OfSkill gathers a skill's IR and files. With a name, it is exported under that.
-func OfSkill(s *layers.Snapshot, skill *model.Skill, name string) (Source, error) {
+// OfSkill gathers a skill's IR and files. A name or description, if given, replaces its own.
+func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (Source, error) {
 	doc, _, err := ir.Build(skill, s.Manifest())
 	if err != nil {
 		return Source{}, err
@@ -31,6 +28,9 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name string) (Source, error
 	source := Source{IR: doc}
 	if name != "" {
 		source.IR = renamed(doc, name)
+	}
+	if description != "" {
+		source.IR.Value = source.IR.With(frontmatter.From(description), "description")
 	}
 	for _, knowledge := range doc.Get("knowledge_sources").List() {
 		if content := knowledge.Get("content"); content.IsString() {
@@ -50,21 +50,14 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name string) (Source, error
 			source.Lost = append(source.Lost, "the knowledge file "+path+", which is not among the skill's files")
 		}
 	}
-	for _, field := range skill.Fields.Pairs() {
-		if skill.Dialect != model.IR && !slices.Contains(carried, field.Key) {
-			source.Lost = append(source.Lost, "the key "+field.Key)
-		}
-	}
+	source.Lost = append(source.Lost, keysLeftOut(skill)...)
 	return source, err
 }
-
-// carried are the frontmatter keys that reach the IR.
-var carried = strings.Fields("name description license compatibility allowed-tools version author skill inputs parameters capabilities ir domain scope composable yields_to consults")
 
 func (s *Source) take(f File) {
 	i := slices.IndexFunc(s.Resources, func(o File) bool { return o.Path == f.Path })
 	switch {
-	case ir.IsPrivate(f.Path) || !fs.ValidPath(f.Path) || strings.Contains(f.Path, `\`) || strings.EqualFold(filepath.Base(f.Path), "SKILL.md"):
+	case paths.IsPrivate(f.Path) || !fs.ValidPath(f.Path) || strings.Contains(f.Path, `\`) || strings.EqualFold(filepath.Base(f.Path), "SKILL.md"):
 		s.Lost = append(s.Lost, f.Path+", whose name says that it holds credentials or is not safe in a package")
 	case i < 0:
 		s.Resources = append(s.Resources, f)
@@ -79,7 +72,9 @@ func renamed(doc ir.Document, name string) ir.Document {
 
 // OfComposition makes one skill of a plan, with the inputs, tools and files of all its skills.
 func OfComposition(s *layers.Snapshot, plan *sip.Plan, name, description string) (Source, error) {
-	body, err := preview.AsOneBody(plan)
+	general := *plan
+	general.Mentions = nil // a sentence is one use of it, and no part of the skill
+	body, err := preview.AsOneBody(&general, "")
 	if err != nil {
 		return Source{}, err
 	}
@@ -94,11 +89,11 @@ func OfComposition(s *layers.Snapshot, plan *sip.Plan, name, description string)
 	whole := Source{IR: doc, Pipeline: len(plan.Stages) > 1}
 	for _, stage := range plan.Stages {
 		for _, m := range stage.Members {
-			part, err := OfSkill(s, m.Skill, "")
+			part, err := OfSkill(s, m.Skill, "", "")
 			if err != nil {
 				return Source{}, err
 			}
-			whole.merge(part, m.Skill.Lifecycle().Draft)
+			whole.merge(part, m.Skill)
 		}
 	}
 	return whole, nil
@@ -109,8 +104,16 @@ type emptyFS struct{}
 
 func (emptyFS) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 
-func (s *Source) merge(part Source, draft bool) {
-	s.Lost = append(s.Lost, part.Lost...)
+func (s *Source) merge(part Source, skill *model.Skill) {
+	lost := slices.Concat(part.Lost, governanceOf(part.IR))
+	if len(part.IR.Get("output_contract", "required_sections").Strings()) > 0 {
+		lost = append(lost, "the output contract")
+	}
+	for _, what := range lost {
+		if what = "of " + skill.Name + ", " + what; !slices.Contains(s.Lost, what) {
+			s.Lost = append(s.Lost, what)
+		}
+	}
 	for _, f := range part.Resources {
 		s.take(f)
 	}
@@ -123,41 +126,7 @@ func (s *Source) merge(part Source, draft bool) {
 		}
 		s.IR.Value = s.IR.With(&model.Value{Kind: frontmatter.List, Items: items}, list[0])
 	}
-	if draft {
+	if skill.Lifecycle().Draft {
 		s.IR.Value = s.IR.With(frontmatter.From("draft"), "lifecycle", "state")
 	}
-}
-
-// Write puts all of the files into dir, or none. Without force, it replaces no file that differs.
-func Write(dir string, files []File, force bool) (err error) {
-	previous := map[string][]byte{}
-	for _, f := range files {
-		path := filepath.Join(dir, f.Path)
-		if _, inside := paths.Within(paths.Real(dir), paths.Real(path)); !inside {
-			return fmt.Errorf("%s is a link out of %s; remove it", path, dir)
-		}
-		if old, err := textfile.ReadLimit(path, 1<<30); err == nil && !force && string(old) != string(f.Data) {
-			return fmt.Errorf("%s exists and differs; choose another folder, or pass --force", path)
-		} else if err == nil {
-			previous[path] = old
-		}
-	}
-	for i, f := range files {
-		path := filepath.Join(dir, f.Path)
-		if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
-			err = textfile.Write(path, f.Data, f.mode())
-		}
-		for n := 0; err != nil && n < i; n++ {
-			path := filepath.Join(dir, files[n].Path)
-			if old, existed := previous[path]; existed {
-				err = errors.Join(err, textfile.Write(path, old, 0o644))
-			} else {
-				err = errors.Join(err, os.Remove(path))
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

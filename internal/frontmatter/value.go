@@ -4,6 +4,7 @@
 package frontmatter
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -184,4 +185,15 @@ func appendJSONString(out []byte, text string) []byte {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(text) // a string always encodes
 	return append(out, strings.TrimSuffix(quoted.String(), "\n")...)
+}
+
+// Option returns the first of keys that an action, trigger or runtime has: directly,
+// under config, or under the name of its type.
+func Option(item *Value, keys ...string) *Value {
+	for _, key := range keys {
+		if value := cmp.Or(item.Get(key), item.Get("config", key), item.Get(item.Get("type").String(), key)); !value.IsNull() {
+			return value
+		}
+	}
+	return nil
 }

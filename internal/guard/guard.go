@@ -4,7 +4,6 @@ package guard
 import (
 	"context"
 	"crypto/subtle"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -14,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"skillbench/internal/encode"
 )
 
 // Listen opens an address. One without a host is on loopback.
@@ -47,7 +48,7 @@ func Check(names []string, next http.Handler) http.Handler {
 		host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
 		origin, err := url.Parse(r.Header.Get("Origin"))
 		switch {
-		case net.ParseIP(host) == nil && host != "localhost" && !slices.Contains(names, host):
+		case net.ParseIP(host) == nil && host != "localhost" && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, host) }):
 			Refuse(w, http.StatusForbidden, errors.New("this Host is not allowed; name it with --allow-host"))
 		case err != nil || origin.String() != "" && origin.Host != r.Host:
 			Refuse(w, http.StatusForbidden, errors.New("requests from another origin are not allowed"))
@@ -62,7 +63,7 @@ func Reply[T any](w http.ResponseWriter, status int, body T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // the client has gone
+	_ = encode.Line(w, body) // the client has gone
 }
 
 // Refuse writes an error as JSON.

@@ -11,9 +11,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/Masterminds/semver/v3"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/paths"
+	"skillbench/internal/textfile"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -38,7 +41,7 @@ func Build(skill *model.Skill, manifest *layers.Manifest) (Document, []string, e
 		b.declared, _ = frontmatter.ParseJSON(contents.Text)
 	}
 	b.identity()
-	b.exact("system_prompt", contents.Body, model.NormalBody)
+	b.exact("system_prompt", contents.Body, asBody)
 	b.behaviour()
 	for _, field := range b.declared.Pairs() {
 		if b.doc.Field(field.Key) == nil {
@@ -94,8 +97,8 @@ var notKebab = regexp.MustCompile(`[^a-z0-9]+`)
 
 // Kebab writes a name in lower-case ASCII words joined by hyphens.
 func Kebab(name string) string {
-	bare := strings.Map(func(r rune) rune { return map[bool]rune{true: -1, false: r}[unicode.Is(unicode.Mn, r)] }, norm.NFKD.String(strings.ToLower(name)))
-	return cmp.Or(strings.Trim(notKebab.ReplaceAllString(bare, "-"), "-"), "skill-"+model.Hash([]byte(name))[:8])
+	bare := runes.Remove(runes.In(unicode.Mn)).String(norm.NFKD.String(strings.ToLower(name)))
+	return cmp.Or(strings.Trim(notKebab.ReplaceAllString(bare, "-"), "-"), "skill-"+textfile.Hash([]byte(name))[:8])
 }
 
 func (b *builder) identity() {
@@ -159,8 +162,11 @@ func (b *builder) knowledge() {
 	if declared := b.declared.Get("knowledge_sources"); declared != nil {
 		for _, source := range declared.List() {
 			if embed, _ := source.Get("content").Bool(); embed && !source.Get("content").IsString() {
-				data, _ := b.skill.ReadResource(source.Get("path").String()) // Validate reports a file that is gone
-				source = source.With(map[bool]*model.Value{true: text(string(data))}[data != nil], "content")
+				var content *model.Value // Validate reports a file that is gone
+				if data, err := b.skill.ReadResource(source.Get("path").String()); err == nil {
+					content = text(string(data))
+				}
+				source = source.With(content, "content")
 			}
 			sources.Items = append(sources.Items, source)
 		}
@@ -169,7 +175,7 @@ func (b *builder) knowledge() {
 	}
 	resources, _ := b.skill.Resources() // lint reports a folder that cannot be listed
 	for _, r := range resources {
-		if data, err := r.Read(); err == nil && utf8.Valid(data) && slices.Contains(knowledgeTypes, path.Ext(r.Path)) && !IsPrivate(r.Path) {
+		if data, err := r.Read(); err == nil && utf8.Valid(data) && slices.Contains(knowledgeTypes, path.Ext(r.Path)) && !paths.IsPrivate(r.Path) {
 			source := literal(`{"type":"static_file"}`).With(text(r.Path), "path").With(text("context_aware"), "scope")
 			sources.Items = append(sources.Items, source.With(text(string(data)), "content"))
 		} else {
@@ -178,11 +184,6 @@ func (b *builder) knowledge() {
 	}
 	b.doc = b.doc.With(sources, "knowledge_sources")
 }
-
-var privateFile = regexp.MustCompile(`(?i)(^|/)(\.env(\..*)?|\.netrc|\.npmrc|id_(rsa|ed25519|ecdsa)|(credentials|secrets?)(\.\w+)?|.*\.(pem|key|p12))$`)
-
-// IsPrivate reports whether a file's name says that it holds credentials.
-func IsPrivate(path string) bool { return privateFile.MatchString(path) }
 
 // extend keeps what the IR has no key for.
 func (b *builder) extend() {
@@ -211,7 +212,11 @@ func (b *builder) provenance() *model.Value {
 		{"author", cmp.Or(b.skill.Metadata.Author, b.manifest.Setting("ir", "author").String())},
 		{"source_repo", cmp.Or(repo, b.skill.Metadata.Origin)}, {"source_commit", commit}, {"validated_against_fixtures", ""},
 	} {
-		provenance = provenance.With(map[bool]*model.Value{true: text(fact[1]), false: literal("null")}[fact[1] != ""], fact[0])
+		value := literal("null")
+		if fact[1] != "" {
+			value = text(fact[1])
+		}
+		provenance = provenance.With(value, fact[0])
 	}
 	if commit == "" {
 		b.notes = append(b.notes, "provenance has no commit, as the skill is in no git repository that has one")

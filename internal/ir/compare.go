@@ -25,8 +25,8 @@ func (l Level) rank() int { return slices.Index([]Level{None, Patch, Minor, Majo
 
 // Change is one difference.
 type Change struct {
-	Level Level  `json:"level"`
-	What  string `json:"what"`
+	Level   Level  `json:"level"`
+	Message string `json:"message"`
 }
 
 // Comparison sets what changed against what the version number declares.
@@ -192,7 +192,7 @@ func (c *Comparison) parameters(old, fresh []model.Input) {
 	}
 }
 
-func narrows(was, is model.Limits) bool {
+func narrows(was, is model.Validation) bool {
 	return is.Min != nil && (was.Min == nil || *is.Min > *was.Min) || is.Max != nil && (was.Max == nil || *is.Max < *was.Max) ||
 		is.Pattern != "" && is.Pattern != was.Pattern ||
 		len(is.Enum) > 0 && (len(was.Enum) == 0 || slices.ContainsFunc(was.Enum, func(v string) bool { return !slices.Contains(is.Enum, v) }))

@@ -4,6 +4,7 @@ package ir
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -58,7 +59,7 @@ func (d Document) Hash() (string, error) {
 	}
 	data, _ := without.MarshalJSON() // a Value always encodes
 	canonical, err := jcs.Transform(data)
-	return "sha256:" + model.Hash(canonical), err
+	return "sha256:" + textfile.Hash(canonical), err
 }
 
 // Bytes returns the document as indented JSON.
@@ -71,6 +72,14 @@ func (d Document) Bytes() []byte {
 
 // Text returns the string at a path.
 func (d Document) Text(path ...string) string { return d.Get(path...).String() }
+
+// Body returns the system prompt as a skill's body has it.
+func (d Document) Body() string { return asBody(cmp.Or(d.Get("system_prompt"), &model.Value{}).Text) }
+
+func asBody(prompt string) string {
+	body, _ := frontmatter.TrimBody(textfile.ToLF(prompt))
+	return body
+}
 
 // Extension returns what skillbench keeps under extensions, where the IR has no place for it.
 func (d Document) Extension(key string) *model.Value { return d.Get("extensions", "skillbench", key) }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"skillbench/internal/testkit"
+	"skillbench/internal/textfile"
 	"skillbench/model"
 )
 
@@ -17,7 +18,7 @@ func example(t testing.TB, replace ...string) Document {
 func TestTheHashIsOverCanonicalJSON(t *testing.T) {
 	doc, err := Parse([]byte(`{"z": 1.0e2, "provenance": {"ir_hash": "x"}, "a": "\u00e9<\n"}`))
 	testkit.Must(t, err)
-	if got, _ := doc.Hash(); got != "sha256:"+model.Hash([]byte(`{"a":"é<\n","provenance":{},"z":100}`)) {
+	if got, _ := doc.Hash(); got != "sha256:"+textfile.Hash([]byte(`{"a":"é<\n","provenance":{},"z":100}`)) {
 		t.Errorf("got %s", got)
 	}
 }

@@ -7,8 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"skillbench/internal/template"
-
+	"skillbench/internal/encode"
 	"skillbench/preview"
 )
 
@@ -36,17 +35,17 @@ func (anthropic) body(c Conversation) []byte {
 			system[i].Cache = json.RawMessage(`{"type":"ephemeral"}`)
 		}
 	}
-	messages := []message{{"user", template.JSON(c.User)}}
+	messages := []message{{"user", encode.JSON(c.User)}}
 	for _, turn := range c.Turns {
 		var results []result
 		for _, a := range turn.Answers {
 			results = append(results, result{"tool_result", a.Call.ID, a.Text, a.Failed})
 		}
-		if messages = append(messages, message{"assistant", template.JSON(turn.Reply.blocks)}); results != nil {
-			messages = append(messages, message{"user", template.JSON(results)})
+		if messages = append(messages, message{"assistant", encode.JSON(turn.Reply.blocks)}); results != nil {
+			messages = append(messages, message{"user", encode.JSON(results)})
 		}
 	}
-	return template.JSON(struct {
+	return encode.JSON(struct {
 		Model     string         `json:"model"`
 		MaxTokens int            `json:"max_tokens"`
 		Stream    bool           `json:"stream"`
@@ -118,11 +117,11 @@ func (anthropic) read(stream io.Reader, reply *Reply, text func(string)) error {
 			if added != "" && key == "input" {
 				b.keys[key] = call.object()
 			} else if added != "" {
-				b.keys[key] = template.JSON(b.text(key))
+				b.keys[key] = encode.JSON(b.text(key))
 			}
 		}
 		if b.text("type") != "text" || b.text("text") != "" { // the API refuses an empty text block
-			reply.blocks = append(reply.blocks, template.JSON(b.keys))
+			reply.blocks = append(reply.blocks, encode.JSON(b.keys))
 		}
 	}
 	return err

@@ -5,7 +5,7 @@ import (
 	"io"
 	"math/bits"
 
-	"skillbench/internal/template"
+	"skillbench/internal/encode"
 )
 
 type ollama struct{}
@@ -17,8 +17,8 @@ func (ollama) body(c Conversation) []byte {
 	}
 	body := chatOf(c, Call.object, func(a Answer) message { return message{Role: "tool", Content: a.Text, ToolName: a.Call.Name} })
 	// Two bytes a token is generous. Few sizes are used, because each new one reloads the model.
-	needed := max(4096, len(template.JSON(body))/2+c.MaxTokens)
-	return template.JSON(struct {
+	needed := max(4096, len(encode.JSON(body))/2+c.MaxTokens)
+	return encode.JSON(struct {
 		chat
 		Options options `json:"options"`
 		// Both are false so that a prompt which does not fit is an error, and is never cut.

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"skillbench/internal/template"
+	"skillbench/internal/encode"
 )
 
 type openAI struct{}
@@ -66,16 +66,23 @@ func chatOf(c Conversation, arguments func(Call) json.RawMessage, answer func(An
 }
 
 func (openAI) body(c Conversation) []byte {
-	return template.JSON(struct {
+	return encode.JSON(struct {
 		chat
 		MaxTokens int             `json:"max_completion_tokens"`
 		Options   json.RawMessage `json:"stream_options"`
 		Reasoning string          `json:"reasoning_effort,omitempty"`
 	}{
-		chatOf(c, func(call Call) json.RawMessage { return template.JSON(call.Arguments) },
+		chatOf(c, func(call Call) json.RawMessage { return encode.JSON(call.Arguments) },
 			func(a Answer) message { return message{Role: "tool", Content: a.Text, CallID: a.Call.ID} }),
-		c.MaxTokens, json.RawMessage(`{"include_usage":true}`), map[bool]string{true: "none"}[c.noReasoning],
+		c.MaxTokens, json.RawMessage(`{"include_usage":true}`), c.reasoningEffort(),
 	})
+}
+
+func (c Conversation) reasoningEffort() string {
+	if c.noReasoning {
+		return "none"
+	}
+	return ""
 }
 
 type openAIChunk struct {

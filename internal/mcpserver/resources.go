@@ -13,8 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"skillbench/internal/ir"
-	"skillbench/internal/workspace"
+	"skillbench/internal/paths"
+	"skillbench/internal/textfile"
 	"skillbench/model"
 )
 
@@ -39,11 +39,11 @@ func splitURI(uri string) (name, file string) {
 }
 
 func (s *Server) file(name, file string) ([]byte, error) {
-	entry := s.snapshot.Load().Entry(name)
+	entry := publishedEntry(s.snapshot.Load(), name)
 	switch {
 	case entry == nil:
 		return nil, fmt.Errorf("no skill is named %q", name)
-	case ir.IsPrivate(file):
+	case paths.IsPrivate(file):
 		return nil, fmt.Errorf("%s may hold credentials, and is not served", file)
 	case file == skillFile:
 		contents, err := entry.Skill.Contents()
@@ -85,13 +85,13 @@ func describe(skill *model.Skill) (listedSkill, error) {
 	}
 	listed := listedSkill{URI: uriOf(skill.Name, skillFile), Frontmatter: skill.Fields}
 	add := func(file string, data []byte) {
-		listed.Resources = append(listed.Resources, listedFile{uriOf(skill.Name, file), "sha256:" + model.Hash(data), len(data)})
+		listed.Resources = append(listed.Resources, listedFile{uriOf(skill.Name, file), "sha256:" + textfile.Hash(data), len(data)})
 	}
 	contents, _ := skill.Contents() // it is loaded
 	add(skillFile, contents.Data)
 	resources, err := skill.Resources()
 	for _, r := range resources {
-		if data, err := r.Read(); err == nil && !ir.IsPrivate(r.Path) {
+		if data, err := r.Read(); err == nil && !paths.IsPrivate(r.Path) {
 			add(r.Path, data)
 		}
 	}
@@ -121,7 +121,7 @@ func (s *Server) addExtension() error {
 	return errors.Join(
 		mcp.AddReceivingCustomMethod(s.Server, "skills/list", func(context.Context, *mcp.ServerSession, *extensionParams) (*extensionResult, error) {
 			result := &extensionResult{Cacheable: uncached, Type: "complete", Skills: []listedSkill{}}
-			for _, skill := range workspace.Invocable(s.snapshot.Load()) {
+			for _, skill := range published(s.snapshot.Load()) {
 				if listed, err := describe(skill); err == nil && isAgentSkill(skill) {
 					result.Skills = append(result.Skills, listed)
 				}
@@ -130,7 +130,7 @@ func (s *Server) addExtension() error {
 		}),
 		mcp.AddReceivingCustomMethod(s.Server, "skills/get", func(_ context.Context, _ *mcp.ServerSession, p *extensionParams) (*extensionResult, error) {
 			name, file := splitURI(cmp.Or(p, &extensionParams{}).URI)
-			entry := s.snapshot.Load().Entry(name)
+			entry := publishedEntry(s.snapshot.Load(), name)
 			if entry == nil || file != skillFile || !isAgentSkill(entry.Skill) {
 				return nil, invalid(errors.New("uri is not that of a skill; skills/list has them"))
 			}

@@ -5,6 +5,7 @@ package mcpserver
 import (
 	"context"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -43,11 +44,11 @@ func (s *Server) Update(snapshot *layers.Snapshot) {
 	s.snapshot.Store(snapshot)
 	gone := s.listed
 	s.listed = map[string]*model.Skill{}
-	for _, skill := range workspace.Invocable(snapshot) {
+	for _, skill := range published(snapshot) {
 		old := gone[skill.Name]
 		delete(gone, skill.Name)
-		if s.listed[skill.Name] = skill; old == nil || old.Path != skill.Path || !old.SameText(skill) {
-			s.addPrompt(skill)
+		if s.listed[skill.Name] = skill; old == nil || old.Path != skill.Path || !old.SameText(skill) || skill.Lifecycle().Deprecated {
+			s.addPrompt(snapshot, skill)
 			if uri := uriOf(skill.Name, skillFile); isURI(uri) {
 				s.AddResource(&mcp.Resource{URI: uri, Name: skill.Name, Description: skill.Description, MIMEType: "text/markdown"}, s.readResource)
 			}
@@ -81,10 +82,29 @@ func invalid(err error) error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 }
 
-func (s *Server) addPrompt(skill *model.Skill) {
+// published returns the skills that can be called, less those whose deprecation has run out.
+func published(s *layers.Snapshot) []*model.Skill {
+	return slices.DeleteFunc(workspace.Invocable(s), func(skill *model.Skill) bool { return publishedEntry(s, skill.Name) == nil })
+}
+
+func publishedEntry(s *layers.Snapshot, name string) *layers.Entry {
+	entry := s.Entry(name)
+	if entry == nil {
+		return nil
+	}
+	if _, _, err := s.Route(entry.Skill); err != nil {
+		return nil
+	}
+	return entry
+}
+
+func (s *Server) addPrompt(snapshot *layers.Snapshot, skill *model.Skill) {
 	prompt := &mcp.Prompt{Name: skill.Name, Description: skill.Description}
+	if serves, _, err := snapshot.Route(skill); err == nil {
+		skill = serves
+	}
 	for _, in := range skill.Inputs() {
-		prompt.Arguments = append(prompt.Arguments, &mcp.PromptArgument{Name: in.Name, Description: in.Description, Required: in.Required && in.Default == nil})
+		prompt.Arguments = append(prompt.Arguments, &mcp.PromptArgument{Name: in.Name, Description: in.Description, Required: in.NeedsValue()})
 	}
 	s.AddPrompt(prompt, func(_ context.Context, r *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		return asPrompt(s.body(r.Params.Name, r.Params.Arguments))

@@ -12,7 +12,6 @@ import (
 
 	"skillbench/internal/template"
 	"skillbench/internal/workspace"
-	"skillbench/model"
 	"skillbench/preview"
 )
 
@@ -23,12 +22,16 @@ const (
 
 // body is a skill in body form. Clients send "" for an argument that was left blank.
 func (s *Server) body(name string, inputs map[string]string) (string, error) {
-	skill, _, err := s.snapshot.Load().Find(name)
+	snapshot := s.snapshot.Load()
+	skill, _, err := snapshot.Find(name)
+	if err == nil {
+		skill, _, err = snapshot.Route(skill)
+	}
 	if err != nil {
 		return "", err
 	}
 	maps.DeleteFunc(inputs, func(_, value string) bool { return value == "" })
-	if _, problems := model.Bind(skill.Inputs(), inputs); len(problems) > 0 {
+	if problems := workspace.CheckInputs(skill.Inputs(), inputs); len(problems) > 0 {
 		for _, problem := range problems {
 			err = errors.Join(err, problem)
 		}
@@ -40,18 +43,12 @@ func (s *Server) body(name string, inputs map[string]string) (string, error) {
 
 // compose writes one text, since MCP has no system role and the client's model plays every stage.
 func (s *Server) compose(expression, input string) (string, error) {
-	plan, err := s.composer.Plan(s.snapshot.Load(), expression)
+	snapshot := s.snapshot.Load()
+	plan, err := s.composer.Plan(snapshot, workspace.AsExpression(snapshot, expression))
 	if err != nil {
 		return "", err
 	}
-	text, err := preview.AsOneBody(plan)
-	if plan.IsSentence() {
-		text += "\n\n" + plan.Text
-	}
-	if input != "" {
-		text += "\n\n" + input
-	}
-	return text, err
+	return preview.AsOneBody(plan, input)
 }
 
 type arguments struct {
@@ -76,7 +73,7 @@ func (s *Server) addTools() {
 	}
 	add("list_skills", "List the skills, with what each is for.", `"properties":{}`, func(arguments) (string, error) {
 		var lines []string
-		for _, skill := range workspace.Invocable(s.snapshot.Load()) {
+		for _, skill := range published(s.snapshot.Load()) {
 			lines = append(lines, fmt.Sprintf("- %s: %s", skill.Name, strings.Join(strings.Fields(skill.Description), " ")))
 		}
 		return strings.Join(lines, "\n"), nil

@@ -30,7 +30,11 @@ type mount struct {
 func (b Box) mounts() []mount {
 	var all []mount
 	if !b.Blind {
-		all = append(all, mount{b.Workspace, map[bool]access{true: writable, false: readOnly}[b.Writes]})
+		workspace := mount{b.Workspace, readOnly}
+		if b.Writes {
+			workspace.access = writable
+		}
+		all = append(all, workspace)
 		if git := filepath.Join(b.Workspace, ".git"); b.Writes && paths.Exists(git) && paths.Real(git) == git {
 			all = append(all, mount{git, readOnly}) // its hooks would run outside the sandbox
 		}
@@ -62,8 +66,12 @@ func (b Box) bubblewrap(ctx context.Context, c Command, files string) (*exec.Cmd
 		mounts = nil
 	}
 	args = append(args, "--tmpfs", "/tmp")
+	bind := "--ro-bind-try"
+	if b.Level == Privileged && b.Writes {
+		bind = "--bind-try"
+	}
 	for _, path := range visible {
-		args = append(args, map[bool]string{true: "--bind-try", false: "--ro-bind-try"}[b.Level == Privileged && b.Writes], path, path)
+		args = append(args, bind, path, path)
 	}
 	if b.AnyHost {
 		args = append(args, "--share-net")
@@ -75,7 +83,11 @@ func (b Box) bubblewrap(ctx context.Context, c Command, files string) (*exec.Cmd
 			args = append(args, map[access]string{writable: "--bind", readOnly: "--ro-bind"}[m.access], m.path, m.path)
 		}
 	}
-	args = append(args, "--proc", "/proc", "--dev", "/dev", "--ro-bind", files, FilesDir, "--chdir", map[bool]string{true: "/tmp", false: b.Workspace}[b.Blind])
+	start := b.Workspace
+	if b.Blind {
+		start = "/tmp"
+	}
+	args = append(args, "--proc", "/proc", "--dev", "/dev", "--ro-bind", files, FilesDir, "--chdir", start)
 	argv := c.Argv
 	if c.Program != "" {
 		program, _ := exec.LookPath(c.Program) // Ready has found it

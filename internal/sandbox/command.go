@@ -61,6 +61,9 @@ func (p Policy) unconfined() bool { return p.Level == Privileged && p.AnyHost &&
 
 // Run runs a command until it or ctx ends. Its standard output goes to output as it comes.
 func (b Box) Run(ctx context.Context, c Command, output func(string)) error {
+	if len(c.Argv) == 0 && c.Image == "" {
+		return errors.New("the command is empty")
+	}
 	if err := b.Ready(c); err != nil {
 		return err
 	}
@@ -105,12 +108,15 @@ func (b Box) Run(ctx context.Context, c Command, output func(string)) error {
 }
 
 func (b Box) direct(ctx context.Context, c Command, files string) (*exec.Cmd, error) {
-	argv := c.Argv
+	var argv []string
 	if c.Program != "" {
-		argv = []string{c.Program}
-		for _, word := range c.Argv {
-			argv = append(argv, strings.Replace(word, FilesDir, files, 1))
+		argv = append(argv, c.Program)
+	}
+	for _, word := range c.Argv {
+		if name, isOurs := strings.CutPrefix(word, FilesDir+"/"); isOurs {
+			word = filepath.Join(files, name)
 		}
+		argv = append(argv, word)
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env = b.Workspace, append(c.Env, "PATH="+b.Getenv("PATH"), "HOME="+b.Getenv("HOME"))

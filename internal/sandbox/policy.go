@@ -40,12 +40,12 @@ func ParseLevel(name string) (Level, error) {
 type Policy struct {
 	Level Level `json:"level"`
 	// Hosts are those that can be reached, unless AnyHost is set.
-	Hosts   []string `json:"hosts,omitempty"`
-	AnyHost bool     `json:"any_host,omitempty"`
+	Hosts   []string `json:"hosts"`
+	AnyHost bool     `json:"any_host"`
 	// Writes allows writing in the workspace, or at Privileged anywhere.
 	Writes bool `json:"writes"`
 	// Blind hides the workspace.
-	Blind bool `json:"blind,omitempty"`
+	Blind bool `json:"hides_workspace"`
 }
 
 func (p Policy) String() string {

@@ -90,8 +90,8 @@ func (c caller) admit(skill *model.Skill) error {
 	}
 	blocked := rbac.Get("blocklist_groups").Strings()
 	switch {
-	case !skill.VisibleTo(c.Role):
-		return fmt.Errorf("%w: it is not for the role %q; use a token that has one of its roles", errForbidden, c.Role)
+	case !skill.VisibleTo(c.Archetype):
+		return fmt.Errorf("%w: it is not for the role %q; use a token that has one of its roles", errForbidden, c.Archetype)
 	case len(blocked) > 0 && c.Groups == nil:
 		return fmt.Errorf("%w: it blocks some groups, and the caller's are not known; give the token its groups", errForbidden)
 	case slices.ContainsFunc(c.Groups, func(group string) bool { return slices.Contains(blocked, group) }):

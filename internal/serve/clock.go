@@ -9,7 +9,9 @@ import (
 )
 
 // ownCaller stands for the user, who started the server.
-func (s *Server) ownCaller() caller { return caller{Token: settings.Token{Role: s.Order.Archetype}} }
+func (s *Server) ownCaller() caller {
+	return caller{Token: settings.Token{Archetype: s.Order.Archetype}}
+}
 
 // keepTime fires schedules and looks at files. Times that were missed fire once.
 func (s *Server) keepTime(ctx context.Context) {

@@ -8,10 +8,12 @@ import (
 	"maps"
 	"slices"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/engine"
 	"skillbench/internal/template"
 	"skillbench/internal/triggers"
 	"skillbench/model"
+	"skillbench/sip"
 )
 
 // cause is why a skill is to run.
@@ -44,25 +46,26 @@ var (
 // orderFor gives a skill what happened. Data fills the inputs of its names, and text the one required text input.
 func (s *Server) orderFor(skill *model.Skill, c cause) engine.Order {
 	order := s.Order
-	order.Text, order.Trigger, order.Archetype, order.Input, order.Inputs = "/"+skill.Name, string(c.Kind), c.caller.Role, c.input, c.inputs
+	order.Text, order.Input, order.Inputs = sip.Call{Name: skill.Name}.String(), c.input, c.inputs
+	order.Trigger, order.Archetype = string(c.Kind), c.caller.Archetype
 	if c.Kind == triggers.API {
 		return order
 	}
 	order.Inputs, order.Data = map[string]string{}, template.Scope{}
 	switch c.Kind {
 	case triggers.Mention:
-		order.Input, order.Data["message"] = c.Text, template.JSON(c.Text)
+		order.Input, order.Data["message"] = c.Text, encode.JSON(c.Text)
 	case triggers.File:
-		order.Input, order.Data["path"] = c.Text, template.JSON(c.Text)
+		order.Input, order.Data["path"] = c.Text, encode.JSON(c.Text)
 	case triggers.Event, triggers.Webhook:
 		maps.Copy(order.Data, c.Data)
-		order.Input, order.Data["event"] = string(template.JSON(order.Data)), template.JSON(c.Data)
+		order.Input, order.Data["event"] = string(encode.JSON(order.Data)), encode.JSON(c.Data)
 	}
 	var unfilled []model.Input
 	for _, in := range skill.Inputs() {
 		if value := order.Data[in.Name]; value != nil {
 			order.Inputs[in.Name] = template.Plain(value)
-		} else if in.Required && in.Default == nil {
+		} else if in.NeedsValue() {
 			unfilled = append(unfilled, in)
 		}
 	}
@@ -101,7 +104,6 @@ func (s *Server) start(served *catalog, name string, c cause) (id string, err er
 	j := &job{cause: c, skill: name, run: run, result: engine.Pending(run.ID, order.Text, engine.Queued)}
 	j.ctx, j.cancel = context.WithCancel(context.Background())
 	s.jobs[run.ID] = j
-
 	s.active[name]++
 	s.queue <- j
 	return run.ID, nil
@@ -142,7 +144,6 @@ const StepEvent = "coc.step.assign"
 func (s *Server) work() {
 	for j := range s.queue {
 		s.mutex.Lock()
-
 		j.result.Status = engine.Running
 		s.mutex.Unlock()
 		done := s.watchWrites(j)

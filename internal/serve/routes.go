@@ -15,9 +15,9 @@ import (
 
 	"skillbench/internal/engine"
 	"skillbench/internal/guard"
+	"skillbench/internal/spelling"
 	"skillbench/internal/template"
 	"skillbench/internal/triggers"
-	"skillbench/internal/workspace"
 )
 
 // OpenAPI describes the routes.
@@ -52,8 +52,10 @@ func (s *Server) handlers() map[string]func(call) {
 }
 
 func (s *Server) routes() http.Handler {
-	mux := http.NewServeMux()
+	mux, methods := http.NewServeMux(), map[string][]string{}
 	for route, handle := range s.handlers() {
+		method, path, _ := strings.Cut(route, " ")
+		methods[path] = append(methods[path], method)
 		mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
 			caller, known := s.bearer(r)
 			if !known && route != webhookRoute {
@@ -71,6 +73,17 @@ func (s *Server) routes() http.Handler {
 			}
 		})
 	}
+	// The mux's own refusals would be plain text.
+	for path, allowed := range methods {
+		slices.Sort(allowed)
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Allow", strings.Join(allowed, ", "))
+			guard.Refuse(w, http.StatusMethodNotAllowed, errors.New("this route takes "+spelling.Or(allowed)))
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		guard.Refuse(w, http.StatusNotFound, errors.New("there is no such route; GET /openapi.json describes them"))
+	})
 	return mux
 }
 
@@ -110,8 +123,8 @@ func (s *Server) listSkills(c call) {
 	}
 	skills := []listed{}
 	for _, entry := range c.served.snapshot.Entries() {
-		if skill := c.served.serving(entry.Skill); skill.VisibleTo(c.caller.Role) {
-			skills = append(skills, listed{skill.Name, skill.Description, workspace.OrEmpty(triggers.Of(skill)), c.served.problems[skill.Path]})
+		if skill := c.served.serving(entry.Skill); skill.VisibleTo(c.caller.Archetype) {
+			skills = append(skills, listed{skill.Name, skill.Description, triggers.Of(skill), c.served.problems[skill.Path]})
 		}
 	}
 	guard.Reply(c.w, http.StatusOK, map[string][]listed{"skills": skills})
@@ -143,7 +156,7 @@ func (s *Server) startRun(c call) {
 func (s *Server) showRun(c call) {
 	s.mutex.Lock()
 	j := s.jobs[c.PathValue("id")]
-	visible := j != nil && (j.caller.secret == c.caller.secret || j.caller.secret == "" && j.caller.Role == c.caller.Role)
+	visible := j != nil && (j.caller.secret == c.caller.secret || j.caller.secret == "" && j.caller.Archetype == c.caller.Archetype)
 	var result engine.Result
 	if visible {
 		result = j.result
@@ -180,7 +193,9 @@ func (s *Server) postEvent(c call) {
 }
 
 func (s *Server) postMessage(c call) {
-	if body, ok := decode[struct{ Text string }](c); ok {
+	if body, ok := decode[struct{ Text string }](c); ok && body.Text == "" {
+		guard.Refuse(c.w, http.StatusBadRequest, errors.New("a message needs a text"))
+	} else if ok {
 		s.answerFired(c, c.served.triggers, triggers.Signal{Kind: triggers.Mention, Text: body.Text})
 	}
 }

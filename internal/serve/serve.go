@@ -55,8 +55,7 @@ type Server struct {
 	jobs     map[string]*job
 	finished []string
 	active   map[string]int
-
-	closed bool
+	closed   bool
 }
 
 // New returns a server of a snapshot.

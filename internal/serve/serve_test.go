@@ -38,7 +38,7 @@ func says(text string) string { return `actions: [{type: message, template: "` +
 
 func newRig(t *testing.T, options Options, files ...map[string]string) *rig {
 	r := &rig{T: t, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 50}}, dir: testkit.Dir(t, map[string]string{".git/HEAD": "", "skills/.keep": "",
-		"home/.config/skillbench/settings.yaml": "keys: {hook: {env: HOOK}}\ntokens: [{env: CLERK, role: clerk, groups: [night]}]"})}
+		"home/.config/skillbench/settings.yaml": "keys: {hook: {env: HOOK}}\ntokens: [{env: CLERK, archetype: clerk, groups: [night]}]"})}
 	for _, more := range files {
 		testkit.Write(t, r.dir, more)
 	}
@@ -118,6 +118,20 @@ func (r *rig) state(path string) string {
 }
 
 func (r *rig) outbox() string { return r.state("outbox/outbox.jsonl") }
+
+func TestANameWithASpaceRunsThatSkill(t *testing.T) {
+	r := newRig(t, Options{}, skill("invoice", says("the wrong one")), skill("invoice helper", "triggers: [{type: api}]", says("the right one")))
+	r.shows("GET /runs/"+r.want(202, "POST /skills/invoice%20helper/runs", ""), `"output":"the right one"`)
+}
+
+func TestEveryRefusalIsJSON(t *testing.T) {
+	r := newRig(t, Options{Hosts: []string{"MyBox"}})
+	for route, status := range map[string]int{"GET /nope": 404, "PUT /runs/1": 405, "GET /events": 405, "POST /messages": 400, "POST /events": 400} {
+		if got := r.ask(route, "{}", "Host", "mybox"); !strings.HasPrefix(got, fmt.Sprint(status, ` {"error":"`)) {
+			t.Errorf("%s gave %s", route, got)
+		}
+	}
+}
 
 func TestRefusals(t *testing.T) {
 	const api = "triggers: [{type: api}]"
@@ -204,7 +218,11 @@ func TestQueueCancelAndStop(t *testing.T) {
 	var ids []string
 	for i := range workers + 1 {
 		ids = append(ids, r.want(202, "POST /skills/a/runs", ""))
-		r.shows("GET /runs/"+ids[i], map[bool]string{true: "running", false: "queued"}[i < workers])
+		if i < workers {
+			r.shows("GET /runs/"+ids[i], "running")
+		} else {
+			r.shows("GET /runs/"+ids[i], "queued")
+		}
 	}
 	r.want(429, "POST /skills/a/runs", "")
 	r.want(200, "DELETE /runs/"+ids[0], "")

@@ -39,9 +39,9 @@ type Settings struct {
 
 // Token is one that serve accepts, held in the variable Env. Groups is nil if they are not known.
 type Token struct {
-	Env    string   `json:"env"`
-	Role   string   `json:"role"`
-	Groups []string `json:"groups"`
+	Env       string   `json:"env"`
+	Archetype string   `json:"archetype"`
+	Groups    []string `json:"groups"`
 }
 
 // Price is in US dollars for a million tokens.

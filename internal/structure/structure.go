@@ -163,7 +163,7 @@ func (e element) resembles(other element) bool {
 		short, long = long, short
 	}
 	digits := func(text string) string {
-		return strings.Map(func(r rune) rune { return map[bool]rune{true: r, false: -1}[unicode.IsDigit(r)] }, text)
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 	}
 	return len(short) > 0 && (e.kind != heading || digits(e.text) == digits(other.text)) && len(long) < 200 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
 }

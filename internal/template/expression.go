@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/encode"
+
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/vm"
@@ -71,7 +73,9 @@ func member(of, key dynamic) dynamic {
 }
 
 // equal compares values as they are written, since a command's output has no type: 3 is '3'.
-func equal(a, b dynamic) bool { return (a == nil) == (b == nil) && Plain(JSON(a)) == Plain(JSON(b)) }
+func equal(a, b dynamic) bool {
+	return (a == nil) == (b == nil) && Plain(encode.JSON(a)) == Plain(encode.JSON(b))
+}
 
 func truthy(value dynamic) bool {
 	return value != nil && value != false && value != "" && value != 0 && value != 0.0
@@ -94,7 +98,10 @@ func compile(source string) (*vm.Program, error) {
 		expr.Function("equal", func(p ...dynamic) (dynamic, error) { return equal(p[0], p[1]), nil }),
 		expr.Function("truthy", func(p ...dynamic) (dynamic, error) { return truthy(p[0]), nil }),
 		expr.Function("either", func(p ...dynamic) (dynamic, error) {
-			return map[bool]dynamic{true: p[0], false: p[1]}[truthy(p[0])], nil
+			if truthy(p[0]) {
+				return p[0], nil
+			}
+			return p[1], nil
 		}))
 	if err != nil {
 		return nil, fmt.Errorf("%q is not an expression: %s", strings.TrimSpace(source), firstLine(err))
@@ -135,7 +142,7 @@ func (s Scope) evaluate(source string) (dynamic, error) {
 		return nil, err
 	}
 	var values dynamic
-	decoder := json.NewDecoder(bytes.NewReader(JSON(s)))
+	decoder := json.NewDecoder(bytes.NewReader(encode.JSON(s)))
 	decoder.UseNumber()
 	if err = decoder.Decode(&values); err == nil {
 		values, err = expr.Run(program, map[string]dynamic{"scope": exactNumbers(values)})
@@ -151,7 +158,7 @@ func (s Scope) value(source string) (json.RawMessage, error) {
 	if err == nil && value == nil {
 		err = fmt.Errorf("{{%s}} has no value; check its spelling, or give a default as in {{%[1]s ?? ''}}", strings.TrimSpace(source))
 	}
-	return JSON(value), err
+	return encode.JSON(value), err
 }
 
 // Holds tests a condition, in which a placeholder stands for its value. What is missing is null.

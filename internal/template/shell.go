@@ -55,7 +55,12 @@ func placeAtEnd(script string) byte {
 		inText := in == '"' || in == document
 		switch {
 		case c == '\n' && in == bare && coming != nil:
-			open, reading, coming = append(open, map[bool]byte{true: document, false: sealed}[coming[1] == ""]), coming, nil
+			if isQuoted := coming[1] != ""; isQuoted {
+				open = append(open, sealed)
+			} else {
+				open = append(open, document)
+			}
+			reading, coming = coming, nil
 			i-- // its first line may end it
 		case c == '\n' && (in == document || in == sealed) && strings.HasPrefix(strings.TrimLeft(rest[1:], "\t"), reading[2]+"\n"),
 			in == c && strings.IndexByte("'\"`", c) >= 0, c == ')' && (in == bare || in == arithmetic) && len(open) > 1:
@@ -71,7 +76,11 @@ func placeAtEnd(script string) byte {
 			coming = documentWord.FindStringSubmatch(rest)
 			i += len(coming[0]) - 1
 		case c == '(' && (!inText || script[i-1] == '$'):
-			open = append(open, map[bool]byte{true: arithmetic, false: bare}[in == arithmetic || strings.HasPrefix(rest, "((")])
+			if in == arithmetic || strings.HasPrefix(rest, "((") {
+				open = append(open, arithmetic)
+			} else {
+				open = append(open, bare)
+			}
 		case c == '`', !inText && in != arithmetic && (c == '"' || c == '\''):
 			open = append(open, c)
 		}

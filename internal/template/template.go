@@ -9,28 +9,19 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"skillbench/internal/encode"
 )
 
 // Scope holds the values that expressions can name.
 type Scope map[string]json.RawMessage
-
-// JSON returns a value of a Scope.
-func JSON[T any](value T) json.RawMessage {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
-		return json.RawMessage("null")
-	}
-	return json.RawMessage(strings.TrimSpace(out.String()))
-}
 
 // Guess returns text as the JSON that it is, or else as a string.
 func Guess(text string) json.RawMessage {
 	if json.Valid([]byte(text)) {
 		return json.RawMessage(strings.TrimSpace(text))
 	}
-	return JSON(text)
+	return encode.JSON(text)
 }
 
 // Plain returns a string as it is, and any other value as JSON.
@@ -83,7 +74,7 @@ func (s Scope) Value(text string) (json.RawMessage, error) {
 		}
 	}
 	filled, err := s.Text(text)
-	return JSON(filled), err
+	return encode.JSON(filled), err
 }
 
 // URL fills in a URL so that each value stays one piece of it. Only a value at the very start is taken as a URL.
@@ -117,7 +108,7 @@ func Check(text string) error {
 // Printed is Guess for a program's output, where 1.10 is a text and not the number 1.1.
 func Printed(text string) json.RawMessage {
 	if number, err := strconv.ParseFloat(text, 64); err == nil && strconv.FormatFloat(number, 'f', -1, 64) != text {
-		return JSON(text)
+		return encode.JSON(text)
 	}
 	return Guess(text)
 }

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/template"
 	"skillbench/internal/testkit"
 )
@@ -47,7 +48,7 @@ func TestConditions(t *testing.T) {
 }
 
 func TestAValueStaysOnePieceOfAURL(t *testing.T) {
-	s := template.Scope{"v": template.JSON("a/b?c=d&e #"), "up": template.JSON("..")}
+	s := template.Scope{"v": encode.JSON("a/b?c=d&e #"), "up": encode.JSON("..")}
 	if got, _ := s.URL("http://h/{{v}}?q={{v}}"); got != "http://h/a%2Fb%3Fc%3Dd%26e%20%23?q=a%2Fb%3Fc%3Dd%26e%20%23" {
 		t.Error(got)
 	}
@@ -60,7 +61,7 @@ func TestAValueStaysOneWordOfAScript(t *testing.T) {
 	sh := testkit.Program(t, "sh")
 	rapid.Check(t, func(t *rapid.T) {
 		value := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"'", `"`, " ", "$(echo no)", "`echo no`", ";", "*", `\`, "\n", "a", "{{v}}"})).Draw(t, "value"), "")
-		script, env, _ := template.Scope{"v": template.JSON(value)}.Shell("# it's\nprintf '[%s]' {{v}} '{{v}}' \"{{v}}\" \"$(printf '%s.' {{v}})\"")
+		script, env, _ := template.Scope{"v": encode.JSON(value)}.Shell("# it's\nprintf '[%s]' {{v}} '{{v}}' \"{{v}}\" \"$(printf '%s.' {{v}})\"")
 		cmd := exec.Command(sh, "-c", script)
 		cmd.Env = env
 		if got, err := cmd.Output(); string(got) != strings.Repeat("["+value+"]", 3)+"["+value+".]" {
@@ -84,7 +85,7 @@ func FuzzTemplate(f *testing.F) {
 }
 
 func TestHereDocumentsAndArithmetic(t *testing.T) {
-	s := template.Scope{"v": template.JSON("a  b"), "n": template.Printed("41"), "version": template.Printed("1.10")}
+	s := template.Scope{"v": encode.JSON("a  b"), "n": template.Printed("41"), "version": template.Printed("1.10")}
 	for script, want := range map[string]string{
 		"cat <<EOF\nit's {{v}}\nEOF\nprintf '[%s]' {{v}}": "it's a  b\n[a  b]", "printf '[%s]' \"$(( ({{n}}) + 1 ))\" {{v}} {{version}}": "[42][a  b][1.10]",
 		"cat <<'EOF'\nit's\nEOF\nprintf '[%s]' {{v}}": "it's\n[a  b]", "cat <<'EOF'\n{{v}}\nEOF": "refused", "echo $(({{v}}))": "refused",

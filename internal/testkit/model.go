@@ -92,14 +92,14 @@ var streams = map[string]func(Said) (text, end []string){
 		if text = halves(s.Text, `{"message":{"content":TEXT}}`); s.Tool != "" {
 			text = append(text, fmt.Sprintf(`{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`, s.Tool, s.Arguments))
 		}
-		return text, []string{`{"done":true,"prompt_eval_count":10,"eval_count":3,"done_reason":"` + map[bool]string{true: "length", false: "stop"}[s.CutOff] + `"}`}
+		return text, []string{`{"done":true,"prompt_eval_count":10,"eval_count":3,"done_reason":"` + s.ending("stop", "length") + `"}`}
 	},
 	"/v1/chat/completions": func(s Said) (text, end []string) {
 		if text = halves(s.Text, `{"choices":[{"delta":{"content":TEXT}}]}`); s.Tool != "" {
 			text = append(text, fmt.Sprintf(`{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":%q}}]}}]}`, s.Tool))
 			text = append(text, halves(s.Arguments, `{"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":TEXT}}]}}]}`)...)
 		}
-		return text, []string{`{"choices":[{"finish_reason":"` + map[bool]string{true: "length", false: "stop"}[s.CutOff] + `"}]}`,
+		return text, []string{`{"choices":[{"finish_reason":"` + s.ending("stop", "length") + `"}]}`,
 			`{"choices":[],"usage":{"prompt_tokens":10,"completion_tokens":3}}`, "[DONE]"}
 	},
 	"/v1/messages": func(s Said) (text, end []string) {
@@ -110,6 +110,14 @@ var streams = map[string]func(Said) (text, end []string){
 			text = append(text, fmt.Sprintf(`{"index":2,"content_block":{"type":"tool_use","id":"c1","name":%q,"input":{}}}`, s.Tool))
 			text = append(text, halves(s.Arguments, `{"index":2,"delta":{"partial_json":TEXT}}`)...)
 		}
-		return text, []string{`{"usage":{"output_tokens":3},"delta":{"stop_reason":"` + map[bool]string{true: "max_tokens", false: "end_turn"}[s.CutOff] + `"}}`, `{"type":"message_stop"}`}
+		return text, []string{`{"usage":{"output_tokens":3},"delta":{"stop_reason":"` + s.ending("end_turn", "max_tokens") + `"}}`, `{"type":"message_stop"}`}
 	},
+}
+
+// ending picks a protocol's word for why the reply stops.
+func (s Said) ending(whole, cutOff string) string {
+	if s.CutOff {
+		return cutOff
+	}
+	return whole
 }

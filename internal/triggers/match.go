@@ -10,6 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"skillbench/internal/encode"
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/template"
 	"skillbench/model"
 )
@@ -65,18 +67,18 @@ func (t Trigger) judge(signal Signal) (bool, string) {
 	if !matches {
 		return false, signal.Text + " does not match " + strings.Join(t.On, ", ")
 	}
-	if topics := model.Option(t.fields, "event", "events").Strings(); t.Kind == Webhook && topics != nil &&
+	if topics := frontmatter.Option(t.fields, "event", "events").Strings(); t.Kind == Webhook && topics != nil &&
 		!slices.ContainsFunc(topics, func(topic string) bool { return strings.HasPrefix(signal.Topic+".", topic+".") }) {
 		return false, fmt.Sprintf("the event %q is not %s", signal.Topic, strings.Join(topics, " or "))
 	}
-	filter := model.Option(t.fields, "filter")
+	filter := frontmatter.Option(t.fields, "filter")
 	if filter.IsScalar() {
 		if holds, err := signal.Data.Holds(filter.String()); err != nil {
 			return false, err.Error()
 		} else if !holds {
 			return false, "the filter does not hold: " + filter.String()
 		}
-	} else if miss := mismatch(filter, template.JSON(signal.Data), ""); filter != nil && miss != "" {
+	} else if miss := mismatch(filter, encode.JSON(signal.Data), ""); filter != nil && miss != "" {
 		return false, miss
 	}
 	return true, strings.TrimSuffix(signal.Text+" matches "+strings.Join(t.On, ", ")+"; but "+t.Warning, "; but ")

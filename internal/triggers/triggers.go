@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"path"
 	"regexp"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/robfig/cron/v3"
 
+	"skillbench/internal/frontmatter"
 	"skillbench/model"
 )
 
@@ -40,7 +42,7 @@ type Trigger struct {
 	Problem string   `json:"problem,omitempty"`
 	Warning string   `json:"warning,omitempty"`
 	// Key names the user's key with which a webhook is signed.
-	Key string `json:"key,omitempty"`
+	Key string `json:"secret,omitempty"`
 
 	fields   *model.Value
 	schedule cron.Schedule
@@ -49,7 +51,7 @@ type Trigger struct {
 
 // Of returns a skill's triggers. Plain phrases under the same key are for sentences, and are left out.
 func Of(skill *model.Skill) (all []Trigger) {
-	for _, item := range skill.Setting("triggers").List() {
+	for _, item := range skill.Lookup("triggers").List() {
 		if kind := item.Get("type").String(); kind != "" {
 			t := Trigger{Skill: skill.Name, Kind: Kind(strings.Replace(kind, "schedule", "cron", 1)), On: []string{}, fields: item}
 			if err := t.read(); err != nil {
@@ -70,18 +72,18 @@ var schedules = cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | c
 
 func (t *Trigger) read() (err error) {
 	keys := map[Kind][]string{Cron: {"cron", "schedule", "expression"}, File: {"glob", "pattern", "path", "paths", "watch"}, Event: {"event", "events", "name"}, Mention: {"pattern"}}[t.Kind]
-	if t.On = append(t.On, model.Option(t.fields, keys...).Strings()...); keys != nil && len(t.On) == 0 {
+	if t.On = append(t.On, frontmatter.Option(t.fields, keys...).Strings()...); keys != nil && len(t.On) == 0 {
 		return fmt.Errorf("the %s trigger needs the key %s", t.Kind, keys[0])
 	}
 	switch t.Kind {
 	case Manual, Event:
 	case API:
-		t.On = []string{"/skills/" + t.Skill + "/runs"}
+		t.On = []string{"/skills/" + url.PathEscape(t.Skill) + "/runs"}
 	case Webhook:
-		own := strings.TrimPrefix(path.Clean("/"+cmp.Or(model.Option(t.fields, "path").String(), t.Skill)), "/webhooks/")
-		t.On, t.Key = []string{path.Join("/webhooks", own)}, model.Option(t.fields, "secret", "key").String()
+		own := strings.TrimPrefix(path.Clean("/"+cmp.Or(frontmatter.Option(t.fields, "path").String(), t.Skill)), "/webhooks/")
+		t.On, t.Key = []string{path.Join("/webhooks", own)}, frontmatter.Option(t.fields, "secret", "key").String()
 	case Cron:
-		if zone := model.Option(t.fields, "timezone", "tz").String(); zone != "" {
+		if zone := frontmatter.Option(t.fields, "timezone", "tz").String(); zone != "" {
 			t.On[0] = "CRON_TZ=" + zone + " " + t.On[0]
 		}
 		if strings.Contains(t.On[0], "=") && !strings.Contains(t.On[0], " ") { // the parser panics on a zone alone
@@ -136,15 +138,16 @@ func (t Trigger) Next(after time.Time, n int) (times []time.Time) {
 // Describe says in a line what the trigger waits for.
 func (t Trigger) Describe(now time.Time) string {
 	text := strings.TrimSpace(string(t.Kind) + " " + strings.Join(t.On, ", "))
-	if topics := model.Option(t.fields, "event", "events").Strings(); t.Kind == Webhook && topics != nil {
+	if topics := frontmatter.Option(t.fields, "event", "events").Strings(); t.Kind == Webhook && topics != nil {
 		text += " for " + strings.Join(topics, ", ")
 	}
-	if filter := model.Option(t.fields, "filter"); filter != nil {
+	if filter := frontmatter.Option(t.fields, "filter"); filter != nil {
 		written, _ := filter.MarshalJSON() // every value has a JSON form
 		text += " where " + string(written)
 	}
-	for i, next := range t.Next(now, 3) {
-		text += map[bool]string{true: "; next ", false: ", "}[i == 0] + next.Format("Mon Jan 2 15:04 MST")
+	lead := "; next "
+	for _, next := range t.Next(now, 3) {
+		text, lead = text+lead+next.Format("Mon Jan 2 15:04 MST"), ", "
 	}
 	if t.Warning != "" {
 		text += " (" + t.Warning + ")"

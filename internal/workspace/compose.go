@@ -28,6 +28,14 @@ type Composer struct {
 	reader   *sip.Reader
 }
 
+// AsExpression turns the exact name of a skill into a call of it, and leaves other text alone.
+func AsExpression(s *layers.Snapshot, text string) string {
+	if s.Entry(text) != nil {
+		return sip.Call{Name: text}.String()
+	}
+	return text
+}
+
 // Plan plans an expression or a sentence.
 func (c *Composer) Plan(s *layers.Snapshot, text string) (*sip.Plan, error) {
 	if sip.IsExpression(text) {
@@ -47,7 +55,7 @@ func (c *Composer) Compose(s *layers.Snapshot, text string, options preview.Opti
 	if err != nil {
 		return nil, err
 	}
-	options.Bindings = s.Manifest().Setting("tools")
+	options.ToolBindings = s.Manifest().Setting("tools")
 	requests, err := preview.Requests(plan, options)
 	if err != nil {
 		return nil, err
@@ -161,6 +169,7 @@ func StageTitle(stage int) string {
 
 // Report is a composition as JSON.
 type Report struct {
+	Error       string             `json:"error,omitempty"`
 	Expression  string             `json:"expression"`
 	Stages      []StageReport      `json:"stages"`
 	Decisions   []sip.Decision     `json:"decisions"`
@@ -168,10 +177,10 @@ type Report struct {
 	Tokenizer   string             `json:"tokenizer,omitempty"`
 	// Sentence is what was typed, if that was not an expression.
 	Sentence string        `json:"sentence,omitempty"`
-	Mentions []sip.Mention `json:"mentions,omitempty"`
+	Mentions []sip.Mention `json:"mentions"`
 	// Candidates are skills that may have been meant, after a failure.
-	Candidates []string `json:"candidates,omitempty"`
-	*Notes
+	Candidates []string `json:"candidates"`
+	Notes
 }
 
 // StageReport is one stage of a Report.
@@ -198,14 +207,14 @@ type MemberReport struct {
 
 // Report counts tokens and gathers all that the composition shows.
 func (c *Composition) Report(s *layers.Snapshot) Report {
-	report := Report{Expression: c.Plan.Expression.String(), Decisions: c.Plan.Decisions, Diagnostics: OrEmpty(c.Plan.Diagnostics),
-		Tokenizer: tokens.Tokenizer, Mentions: c.Plan.Mentions, Notes: &c.Notes}
+	report := Report{Expression: c.Plan.Expression.String(), Decisions: c.Plan.Decisions, Diagnostics: c.Plan.Diagnostics,
+		Tokenizer: tokens.Tokenizer, Mentions: c.Plan.Mentions, Notes: c.Notes}
 	if c.Plan.IsSentence() {
 		report.Sentence = c.Plan.Text
 	}
 	for i, stage := range c.Plan.Stages {
 		request := c.Requests[i]
-		r := StageReport{System: request.SystemBlocks(), User: request.UserMessage(), Tools: OrEmpty(request.Tools), Parts: Blocks(s, request)}
+		r := StageReport{System: request.SystemBlocks(), User: request.UserMessage(), Tools: request.Tools, Parts: Blocks(s, request)}
 		r.Tokens = CountTokens(r.Parts)
 		for _, m := range stage.Members {
 			r.Skills = append(r.Skills, MemberReport{m.Skill.Name, m.Call.Args, m.Skill.SIP.Domain, m.Role, m.Call.Explicit, m.Call.Name, m.FoundBy,
@@ -218,7 +227,7 @@ func (c *Composition) Report(s *layers.Snapshot) Report {
 
 // FailedReport is the Report of a composition that could not be planned.
 func FailedReport(text string, err error) Report {
-	report := Report{Expression: text, Stages: []StageReport{}, Decisions: []sip.Decision{}, Diagnostics: []model.Diagnostic{Failure(text, err)}}
+	report := Report{Error: err.Error(), Expression: text, Diagnostics: []model.Diagnostic{Failure(text, err)}}
 	if failure, ok := errors.AsType[*sip.Error](err); ok {
 		report.Candidates = failure.Candidates
 	}

@@ -2,12 +2,9 @@ package workspace
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/triggers"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -18,12 +15,12 @@ const MaxFlow = 256
 
 // Part plans a part of a compose action: a skill's name, or an expression. Above holds the skills that led to it.
 func Part(s *layers.Snapshot, text string, above []string) (*sip.Plan, error) {
-	plan, err := sip.Compose("/"+strings.TrimPrefix(text, "/"), s)
+	plan, err := sip.Compose("/"+strings.TrimPrefix(AsExpression(s, text), "/"), s)
 	if err != nil {
 		return nil, err
 	}
 	for _, stage := range plan.Stages {
-		for _, m := range stage.With(sip.Active) {
+		for _, m := range stage.InRole(sip.Active) {
 			if i := slices.Index(above, m.Skill.Name); i >= 0 {
 				return nil, fmt.Errorf("a cycle: %s → %s; take one of them out", strings.Join(above[i:], " → "), m.Skill.Name)
 			}
@@ -54,7 +51,7 @@ type flowDrawing struct {
 func flowOf(s *layers.Snapshot, plan *sip.Plan) []FlowLine {
 	d := flowDrawing{snapshot: s}
 	d.plan(plan, 0, nil)
-	return OrEmpty(d.lines)
+	return d.lines
 }
 
 func (d *flowDrawing) add(depth int, text, condition string) {
@@ -66,7 +63,7 @@ func (d *flowDrawing) add(depth int, text, condition string) {
 
 func (d *flowDrawing) plan(plan *sip.Plan, depth int, above []string) {
 	for _, stage := range plan.Stages {
-		for _, m := range stage.With(sip.Active) {
+		for _, m := range stage.InRole(sip.Active) {
 			steps, actions := m.Skill.Workflow(), m.Skill.Actions()
 			if depth == 0 && len(steps)+len(actions) > 0 {
 				d.add(0, m.Skill.Name, "")
@@ -88,7 +85,11 @@ func (d *flowDrawing) action(action model.Action, depth int, above []string) {
 		if name == "" || d.parts > MaxFlow {
 			continue
 		}
-		d.add(depth+1, map[bool]string{true: []string{"then ", "else "}[i%2]}[action.Pattern == "conditional"]+name, "")
+		branch := ""
+		if action.Pattern == "conditional" {
+			branch = [...]string{"then ", "else "}[i]
+		}
+		d.add(depth+1, branch+name, "")
 		line := &d.lines[len(d.lines)-1]
 		plan, err := Part(d.snapshot, name, above)
 		if d.parts++; d.parts > MaxFlow {
@@ -99,20 +100,4 @@ func (d *flowDrawing) action(action model.Action, depth int, above []string) {
 			d.plan(plan, depth+1, above)
 		}
 	}
-}
-
-// Root returns the folder that runs call the workspace: the manifest's, or else the current one.
-func Root(s *layers.Snapshot) string {
-	if manifest := s.Manifest(); manifest != nil {
-		return paths.Real(filepath.Dir(manifest.Path))
-	}
-	return paths.Real(s.Options().Dir)
-}
-
-// Triggers returns those of every winning skill.
-func Triggers(s *layers.Snapshot) (all []triggers.Trigger) {
-	for _, skill := range Invocable(s) {
-		all = append(all, triggers.Of(skill)...)
-	}
-	return all
 }

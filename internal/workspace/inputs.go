@@ -40,8 +40,13 @@ func CheckInputs(inputs []model.Input, given map[string]string) []model.InputErr
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
-			problems = append(problems, model.InputError{Name: name, Message: "is not declared" + spelling.Hint(name, names)})
+			problems = append(problems, Undeclared(name, names))
 		}
 	}
 	return slices.Compact(problems)
+}
+
+// Undeclared is the error for a value that none of the declared inputs takes.
+func Undeclared(name string, declared []string) model.InputError {
+	return model.InputError{Name: name, Message: "is not declared" + spelling.Hint(name, declared)}
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,7 +61,7 @@ func Summarize(entry *layers.Entry) Summary {
 
 // List describes a whole snapshot.
 func List(s *layers.Snapshot) Listing {
-	listing := Listing{Skills: make([]Summary, len(s.Entries())), Diagnostics: OrEmpty(s.Diagnostics()), Roots: OrEmpty(s.Roots())}
+	listing := Listing{Skills: make([]Summary, len(s.Entries())), Diagnostics: s.Diagnostics(), Roots: s.Roots()}
 	for i, entry := range s.Entries() {
 		listing.Skills[i] = Summarize(entry)
 	}
@@ -81,28 +82,33 @@ type Details struct {
 	Fields         *model.Value       `json:"fields"`
 	Size           int                `json:"size"`
 	Resources      []model.Resource   `json:"resources"`
-	Hashes         model.Hashes       `json:"sha256"`
-	Handoffs       []model.Handoff    `json:"handoff,omitempty"`
-	Consults       []string           `json:"consults,omitempty"`
-	Inputs         []model.Input      `json:"inputs,omitempty"`
-	Triggers       []triggers.Trigger `json:"triggers,omitempty"`
-	Phrases        []string           `json:"phrases,omitempty"`
+	Hashes         model.Hashes       `json:"hashes"`
+	Handoffs       []model.Handoff    `json:"handoffs"`
+	Consults       []string           `json:"consults"`
+	Inputs         []model.Input      `json:"inputs"`
+	Triggers       []triggers.Trigger `json:"triggers"`
+	Phrases        []string           `json:"phrases"`
 	Issues         []protocol.Issue   `json:"issues"`
 	Diagnostics    []model.Diagnostic `json:"diagnostics"`
+}
+
+// Findings returns what loading found in an entry's winner, and its maskings.
+func Findings(s *layers.Snapshot, entry *layers.Entry) []model.Diagnostic {
+	return slices.Concat(entry.Skill.Diagnostics, s.Maskings(entry))
 }
 
 // Describe reads a skill and its resources. What cannot be read is among the Diagnostics.
 func Describe(s *layers.Snapshot, entry *layers.Entry) Details {
 	skill := entry.Skill
-	d := Details{Summary: Summarize(entry), Metadata: skill.Metadata, TriggerKeyword: skill.TriggerKeyword(), Commands: OrEmpty(skill.Commands()),
-		Tools: OrEmpty(skill.Tools), SIP: skill.SIP, Fields: skill.Fields, Size: skill.Size,
+	d := Details{Summary: Summarize(entry), Metadata: skill.Metadata, TriggerKeyword: skill.TriggerKeyword(), Commands: skill.Commands(),
+		Tools: skill.Tools, SIP: skill.SIP, Fields: skill.Fields, Size: skill.Size,
 		Handoffs: skill.Handoffs(), Consults: skill.Consults(), Phrases: skill.Phrases(), Inputs: skill.Inputs(), Triggers: triggers.Of(skill), Issues: OpenIssues(s, skill.Name)}
 	resources, err := skill.Resources()
-	d.Resources = OrEmpty(resources)
+	d.Resources = resources
 	if err == nil {
 		d.Hashes, err = skill.Hashes()
 	}
-	d.Diagnostics = append(append([]model.Diagnostic{}, skill.Diagnostics...), s.Maskings(entry)...)
+	d.Diagnostics = Findings(s, entry)
 	if err != nil && !skill.Broken() {
 		d.Diagnostics = append(d.Diagnostics, model.Diagnostic{Path: skill.Path, Severity: model.Error, Rule: "file-unreadable", Message: err.Error()})
 	}
@@ -168,4 +174,12 @@ func (d Details) Facts() []Fact {
 	add("file hash", d.Hashes.File)
 	add("body hash", d.Hashes.Body)
 	return facts
+}
+
+// Triggers returns those of every winning skill.
+func Triggers(s *layers.Snapshot) (all []triggers.Trigger) {
+	for _, skill := range Invocable(s) {
+		all = append(all, triggers.Of(skill)...)
+	}
+	return all
 }

@@ -72,10 +72,10 @@ func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {
 	for _, skill := range skills {
 		names = append(names, skill.Name)
 	}
-	notes := Notes{Links: []LinkNote{}, Flow: flowOf(s, plan), Issues: OpenIssues(s, names...), Suggestions: []Suggestion{}}
-	notes.Quotes = OrEmpty(slices.DeleteFunc(protocol.Conflicts(protocolText(s)), func(c protocol.Conflict) bool {
+	notes := Notes{Flow: flowOf(s, plan), Issues: OpenIssues(s, names...)}
+	notes.Quotes = slices.DeleteFunc(protocol.Conflicts(protocolText(s)), func(c protocol.Conflict) bool {
 		return !slices.Contains(names, c.A) || !slices.Contains(names, c.B)
-	}))
+	})
 	for _, link := range plan.Links {
 		note := LinkNote{Link: link}
 		if link.Target != nil {

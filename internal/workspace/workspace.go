@@ -64,14 +64,6 @@ func (l *MaskingLog) Note(s *layers.Snapshot) {
 	}
 }
 
-// OrEmpty makes a nil list an empty one, so that JSON has [] and not null.
-func OrEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
-}
-
 // Compare returns the unified diff from one copy's text and resources to another's, or "" if they read the same.
 func Compare(s *layers.Snapshot, from, to layers.Copy) (string, error) {
 	before, err := from.Skill.Contents()
@@ -102,7 +94,7 @@ func resourceTexts(skill *model.Skill) map[string]string {
 		if texts[r.Path] = textfile.ToLF(string(data)); err != nil {
 			texts[r.Path] = "(not read)\n"
 		} else if len(data) == 0 || len(data) > textfile.MaxSize || !utf8.Valid(data) {
-			texts[r.Path] = fmt.Sprintf("(%d bytes, SHA-256 %s)\n", len(data), model.Hash(data))
+			texts[r.Path] = fmt.Sprintf("(%d bytes, SHA-256 %s)\n", len(data), textfile.Hash(data))
 		}
 	}
 	return texts
@@ -117,4 +109,12 @@ func Holds(s *layers.Snapshot, path string) bool {
 		_, inside := paths.Within(root.Path, path)
 		return inside
 	})
+}
+
+// Root returns the folder that runs call the workspace: the manifest's, or else the current one.
+func Root(s *layers.Snapshot) string {
+	if manifest := s.Manifest(); manifest != nil {
+		return paths.Real(filepath.Dir(manifest.Path))
+	}
+	return paths.Real(s.Options().Dir)
 }

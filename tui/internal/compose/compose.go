@@ -198,7 +198,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.TryInput:
 		return pane.Do(func() { t.focusOn(inputField) })
 	case action.NextStage, action.PrevStage:
-		return pane.When(!none && len(t.good.Requests) > 1, func() { t.showStage(t.stage + map[bool]int{true: 1, false: -1}[a == action.NextStage]) })
+		return pane.When(!none && len(t.good.Requests) > 1, func() { t.showStage(t.stage + pane.Step(a == action.NextStage)) })
 	case action.Export:
 		return pane.Unless(none, noPlan, func() { ship.Composition(t.host, t.good.Plan) })
 	case action.SetInputs:
@@ -217,14 +217,21 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.ToggleProtocol:
 		return pane.Do(func() {
 			t.noProtocol = !t.noProtocol
-			t.host.Say(map[bool]string{true: "the protocol is left out", false: "the protocol is sent"}[t.noProtocol])
+			if t.noProtocol {
+				t.host.Say("the protocol is left out")
+			} else {
+				t.host.Say("the protocol is sent")
+			}
 			t.refresh()
 		})
 	case action.Copy:
 		return pane.Unless(none, noPlan, t.copy)
 	case action.Edit, action.EditOutside:
 		at, ok := t.text.Place()
-		edit := map[bool]func(pane.Place){true: t.host.Edit, false: t.host.EditOutside}[a == action.Edit]
+		edit := t.host.Edit
+		if a == action.EditOutside {
+			edit = t.host.EditOutside
+		}
 		return pane.Unless(!ok, "the text in view is not from a file", func() { edit(at) })
 	case action.NextPane, action.PrevPane:
 		if t.split.Right == (a == action.NextPane) {

@@ -169,12 +169,12 @@ func decisions(plan *sip.Plan, width int) []widget.Row {
 func resolutions(plan *sip.Plan) []widget.Row {
 	var rows []widget.Row
 	for _, m := range plan.Mentions {
-		rows = append(rows, content.Say(draw.Text("“"+m.Words+"” is "+m.Skill), draw.Muted(", by "+string(m.FoundBy)+": "+string(m.Use))))
+		rows = append(rows, content.Say(draw.Text("“"+m.Words+"” is "+m.Skill), draw.Muted(", by "+m.FoundBy.String()+": "+string(m.Use))))
 	}
 	for _, stage := range plan.Stages {
 		for _, m := range stage.Members {
 			if m.FoundBy != model.ByName {
-				rows = append(rows, content.Say(draw.Text("/"+m.Call.Name+" is "+m.Skill.Name), draw.Muted(", by "+string(m.FoundBy))))
+				rows = append(rows, content.Say(draw.Text("/"+m.Call.Name+" is "+m.Skill.Name), draw.Muted(", by "+m.FoundBy.String())))
 			}
 		}
 	}

@@ -110,7 +110,7 @@ func (t *Tab) styledExpression() draw.Line {
 		paint(failure.Span, themes.Bad, draw.Underline)
 	} else if t.good != nil && t.good.Plan.Text == text && t.good.Plan.IsSentence() {
 		for _, m := range t.good.Plan.Mentions {
-			if m.Use == sip.Exclude {
+			if m.Use == sip.UseExclude {
 				paint(m.Span, themes.Muted, draw.Underline)
 			} else {
 				paint(m.Span, themes.Accent, draw.Bold|draw.Underline)

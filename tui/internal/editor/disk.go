@@ -12,7 +12,6 @@ import (
 	"skillbench/internal/drafts"
 	"skillbench/internal/textfile"
 	"skillbench/internal/workspace"
-	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/pane"
@@ -205,7 +204,7 @@ func (e *Editor) Restore(draft drafts.Draft) { e.act(func() { e.buffer.Replace(d
 // DescribeDraft shows how a draft differs from the file, which holds data.
 func DescribeDraft(draft drafts.Draft, short string, data []byte) []widget.Row {
 	text := "Edits to " + short + " were never saved."
-	if draft.Base != model.Hash(data) {
+	if draft.Base != textfile.Hash(data) {
 		text += " The file has changed since."
 	}
 	return append(content.Lines(themes.Text, text+"\n"), changes("on disk", "draft", data, draft.Data)...)

@@ -158,7 +158,7 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 		return pane.When(!e.file.IsManifest, e.nextPreview)
 	case action.PreviewUp, action.PreviewDown:
 		return pane.Do(func() {
-			e.preview.pager.Scroll(map[bool]int{true: -1, false: 1}[a == action.PreviewUp] * e.area.size.H / 2)
+			e.preview.pager.Scroll(pane.Step(a == action.PreviewDown) * e.area.size.H / 2)
 		})
 	case action.ZoomEditor:
 		return e.split.Handler(action.Zoom, e.layout)
@@ -197,7 +197,10 @@ func (e *Editor) findHandler(a *action.Action) pane.Handler {
 	searchFrom := func(backwards bool) func() {
 		return func() {
 			from, to := e.buffer.Selection()
-			e.search(map[bool]buffer.Pos{true: from, false: to}[backwards], backwards)
+			if !backwards {
+				from = to
+			}
+			e.search(from, backwards)
 		}
 	}
 	switch a {

@@ -43,7 +43,11 @@ func (e *Editor) key(msg tea.KeyPressMsg) {
 		line := b.Line(at.Line)[:at.Offset]
 		b.Insert("\n" + line[:len(line)-len(strings.TrimLeft(line, " \t"))])
 	case "tab":
-		b.Insert(map[bool]string{true: "  ", false: "\t"}[e.area.stateAt(at.Line).InYAML()])
+		if e.area.stateAt(at.Line).InYAML() {
+			b.Insert("  ")
+		} else {
+			b.Insert("\t")
+		}
 	case "backspace", "ctrl+h":
 		b.Erase(b.Left(at))
 	case "delete":

@@ -97,7 +97,10 @@ func (d *detail) view(room draw.Size, column int) pane.Frame {
 		return frame
 	}
 	field, cursor := d.args.View(room.W - 4)
-	how := map[bool]string{true: "loaded by the model", false: "typed by the user"}[d.byModel]
+	how := "typed by the user"
+	if d.byModel {
+		how = "loaded by the model"
+	}
 	below := draw.Box{Title: draw.Line{draw.Title("Arguments")}, Corner: draw.Line{draw.Muted(how)}, Focused: d.typing}
 	if frame.Block = append(frame.Block, below.Around(draw.Block{field}, draw.Size{W: room.W, H: 3})...); d.typing {
 		frame.Cursor = &draw.Point{X: 2 + cursor, Y: area.H + 1}

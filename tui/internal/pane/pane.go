@@ -111,6 +111,14 @@ func Unless(condition bool, reason string, run func()) Handler {
 	return Handler{Run: run}
 }
 
+// Step returns 1 for a move forward, and -1 for one back.
+func Step(forward bool) int {
+	if forward {
+		return 1
+	}
+	return -1
+}
+
 // Frame is what a pane shows. Cursor is nil unless text is being typed.
 type Frame struct {
 	Block  draw.Block

@@ -104,7 +104,7 @@ func (v *issues) Handler(a *action.Action) pane.Handler {
 	case action.EditIssue:
 		return pane.Unless(!ok, none, func() { v.edit(issue) })
 	case action.NextStatus, action.PrevStatus:
-		step := map[bool]int{true: 1, false: 2}[a == action.NextStatus]
+		step := pane.Step(a == action.NextStatus)
 		now := issue
 		now.Status = protocol.Statuses()[(slices.Index(protocol.Statuses(), issue.Status)+step+3)%3]
 		return pane.Unless(!ok, none, func() { v.change(issue, now) })

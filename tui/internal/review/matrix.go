@@ -113,7 +113,7 @@ func (v *matrix) View() pane.Frame {
 		about = draw.Line{draw.Text(a.Name + " "), draw.Label(a.SIP.Domain), draw.Text(" + " + b.Name + " "), draw.Label(b.SIP.Domain), draw.Muted(" → "), draw.Label(sip.Pair(a, b)).With(draw.Bold)}
 	}
 	for _, verdict := range sip.Verdicts() {
-		legend = append(legend, draw.In(themes.RoleOf(verdict), workspace.VerdictSign(verdict)), draw.Muted(" "+string(verdict)+" "))
+		legend = append(legend, draw.In(themes.RoleOf(verdict), workspace.VerdictSign(verdict)), draw.Muted(" "+verdict.String()+" "))
 	}
 	block := append(append(draw.Block{header}, rows.Fit(draw.Size{W: v.room.W - 4, H: v.grid().H})...), about)
 	return pane.Frame{Block: draw.Box{Title: draw.Line{draw.Title("Every pair, layered")}, Foot: legend, Focused: true}.Around(block, v.room)}

@@ -45,6 +45,7 @@ type Tab struct {
 	// cancel is set while a run is under way, and ended is closed once it is over.
 	cancel  context.CancelFunc
 	ended   chan struct{}
+	dryRun  bool
 	stages  []stage
 	result  *engine.Result
 	refusal error
@@ -98,9 +99,12 @@ type news struct {
 
 func (t *Tab) start(order engine.Order) {
 	ctx, cancel := context.WithCancel(context.Background())
-	order.Runtime, order.Model = t.runtime, t.model
+	order.Runtime, order.Model, order.OnScreen = t.runtime, t.model, true
 	t.cancel, t.stages, t.result, t.refusal, t.notes = cancel, nil, nil, nil, nil
-	t.views.Current = map[bool]int{true: requestView, false: outputView}[order.DryRun]
+	t.dryRun, t.views.Current = order.DryRun, outputView
+	if t.dryRun {
+		t.views.Current = requestView
+	}
 	feed, ended, snapshot, getenv := make(chan news, 1024), make(chan struct{}), t.host.Snapshot(), t.getenv
 	t.ended = ended
 	t.host.Start(func() tea.Msg {
@@ -155,14 +159,14 @@ func (t *Tab) hear(n news, order engine.Order) {
 		if t.list.Resize(len(t.stages), t.listHeight()); !order.DryRun {
 			t.list.Move(len(t.stages) - 1)
 		}
-	case e.Stage >= len(t.stages):
+	case e.Stage == 0:
 		t.notes = append(t.notes, e)
 	case e.Kind == engine.Finished:
-		t.stages[e.Stage].StageResult = *e.Result
+		t.stages[e.Stage-1].StageResult = *e.Result
 	case e.Kind == engine.Streamed:
-		t.stages[e.Stage].text += e.Text
+		t.stages[e.Stage-1].text += e.Text
 	default:
-		t.stages[e.Stage].events = append(t.stages[e.Stage].events, e)
+		t.stages[e.Stage-1].events = append(t.stages[e.Stage-1].events, e)
 	}
 }
 
@@ -214,7 +218,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.NextView, action.PrevView:
 		return pane.Do(func() {
 			count := len(t.views.Names)
-			t.views.Current = (t.views.Current + map[bool]int{true: 1, false: count - 1}[a == action.NextView]) % count
+			t.views.Current = (t.views.Current + count + pane.Step(a == action.NextView)) % count
 			t.show()
 			t.pager.ScrollTo(0)
 		})

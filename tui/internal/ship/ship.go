@@ -26,7 +26,7 @@ import (
 // Skill offers the targets for a skill.
 func Skill(host pane.Host, skill *model.Skill) {
 	s := host.Snapshot()
-	chooseTarget(host, skill.Name, func() (export.Source, error) { return export.OfSkill(s, skill, "") })
+	chooseTarget(host, skill.Name, func() (export.Source, error) { return export.OfSkill(s, skill, "", "") })
 }
 
 // Composition asks for a name, and then offers the targets.
@@ -102,7 +102,11 @@ func offer(host pane.Host, name, target string, p preview) {
 func Inputs(host pane.Host, inputs []model.Input) {
 	var fields []widget.Field
 	for _, in := range inputs {
-		help := fmt.Sprintf("%s, %s. %s", cmp.Or(spelling.Or(in.Validation.Enum), string(in.Type)), map[bool]string{true: "required", false: "optional"}[in.Required], in.Description)
+		need := "optional"
+		if in.Required {
+			need = "required"
+		}
+		help := fmt.Sprintf("%s, %s. %s", cmp.Or(spelling.Or(in.Validation.Enum), string(in.Type)), need, in.Description)
 		if in.Default != nil {
 			help += " By default: " + in.DefaultText()
 		}

@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/diff"
 	"skillbench/internal/lint"
 	"skillbench/internal/spelling"
+	"skillbench/internal/textfile"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
@@ -74,7 +75,7 @@ func (r request) build() page {
 	if err != nil {
 		p.rows = append(p.rows, content.Failure(err)...)
 	}
-	p.hash = model.Hash([]byte(p.exact))
+	p.hash = textfile.Hash([]byte(p.exact))
 	return p
 }
 

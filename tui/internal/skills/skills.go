@@ -101,14 +101,18 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.TryTriggers:
 		return pane.Do(t.tryTriggers)
 	case action.RunSkill:
-		return t.forInvocable(entry, func() { t.host.Run("/" + entry.Skill.Name) })
+		return t.forInvocable(entry, func() { t.host.Run(sip.Call{Name: entry.Skill.Name}.String()) })
 	case action.Mark:
 		return t.forInvocable(entry, func() { t.mark(entry.Skill.Name) })
 	case action.SendLayered, action.SendPiped:
-		if len(t.marked) > 0 {
-			return pane.Do(func() { t.send(t.marked, a == action.SendPiped) })
+		operator := " + "
+		if a == action.SendPiped {
+			operator = " | "
 		}
-		return t.forInvocable(entry, func() { t.send([]string{entry.Skill.Name}, false) })
+		if len(t.marked) > 0 {
+			return pane.Do(func() { t.send(t.marked, operator) })
+		}
+		return t.forInvocable(entry, func() { t.send([]string{entry.Skill.Name}, operator) })
 	case action.Back:
 		if !t.split.Right && len(t.marked) > 0 {
 			return pane.Do(func() { t.marked = nil })
@@ -134,13 +138,13 @@ func (t *Tab) mark(name string) {
 	}
 }
 
-func (t *Tab) send(names []string, piped bool) {
+func (t *Tab) send(names []string, operator string) {
 	calls := make([]string, len(names))
 	for i, name := range names {
 		calls[i] = sip.Call{Name: name}.String()
 	}
 	t.marked = nil
-	t.host.Compose(strings.Join(calls, map[bool]string{false: " + ", true: " | "}[piped]))
+	t.host.Compose(strings.Join(calls, operator))
 }
 
 // Typing implements pane.Pane.

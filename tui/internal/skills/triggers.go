@@ -21,7 +21,10 @@ func (t *Tab) tryTriggers() {
 		}
 		var rows []widget.Row
 		for _, v := range verdicts {
-			sign := map[bool]draw.Span{true: draw.In(themes.Good, "fires"), false: draw.Muted("no")}[v.Fires]
+			sign := draw.Muted("no")
+			if v.Fires {
+				sign = draw.In(themes.Good, "fires")
+			}
 			rows = append(rows, content.Labelled(sign, 6, draw.Text(v.Skill+": "), draw.Muted(v.Reason)))
 		}
 		if rows == nil {

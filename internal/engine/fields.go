@@ -1,11 +1,15 @@
 package engine
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"skillbench/internal/encode"
 	"skillbench/internal/spelling"
+	"skillbench/internal/template"
 	"skillbench/model"
 )
 
@@ -37,4 +41,48 @@ func (p *preparation) checkKeys(skill *model.Skill, fields *model.Value, known .
 			p.warn("%s: line %d: the key %s is not acted on", skill.Name, field.Line, field.Key)
 		}
 	}
+}
+
+// fillValue fills in each text of a value, whose shape stays.
+func fillValue(scope template.Scope, value *model.Value) (json.RawMessage, error) {
+	var first error
+	fill := func(inner *model.Value) json.RawMessage {
+		filled, err := fillValue(scope, inner)
+		first = cmp.Or(first, err)
+		return filled
+	}
+	switch {
+	case value.IsString():
+		return scope.Value(value.Text)
+	case value.IsList():
+		items := []json.RawMessage{}
+		for _, item := range value.Items {
+			items = append(items, fill(item))
+		}
+		return encode.JSON(items), first
+	case value.IsMap():
+		object := template.Scope{}
+		for _, field := range value.Pairs() {
+			object[field.Key] = fill(field.Value)
+		}
+		return encode.JSON(object), first
+	}
+	return value.MarshalJSON()
+}
+
+func checkTemplates(value *model.Value) error {
+	if value == nil {
+		return nil
+	}
+	err := template.Check(value.Text)
+	if err != nil {
+		return fmt.Errorf("line %d: %w", value.Line, err)
+	}
+	for _, item := range value.Items {
+		err = cmp.Or(err, checkTemplates(item))
+	}
+	for _, field := range value.Pairs() {
+		err = cmp.Or(err, checkTemplates(field.Value))
+	}
+	return err
 }

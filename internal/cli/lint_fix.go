@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"skillbench/internal/lint"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+)
+
+func (a *app) repair(skills []*model.Skill, manifest *layers.Manifest, dryRun bool) (repairs []repairReport, failed error) {
+	for _, skill := range skills {
+		repair, ok := lint.Fix(skill, manifest)
+		if !ok {
+			continue
+		}
+		if !dryRun {
+			if err := repair.Apply(); err != nil {
+				failed = errors.Join(failed, err)
+				continue
+			}
+			a.err.line(in(themes.Good, "fixed "), plain(a.err.place.Short(repair.NewPath)), muted(" ["+strings.Join(repair.Rules, ", ")+"]"))
+		}
+		repairs = append(repairs, repairReport{repair.Path, repair.NewPath, repair.Rules, repair.Diff(a.out.place.Short)})
+	}
+	return repairs, failed
+}
+
+// printRepairs fails if there are any, as they were not made.
+func (a *app) printRepairs(repairs []repairReport, asJSON bool) (err error) {
+	if asJSON {
+		err = printJSON(a.out, lintReport{Repairs: repairs})
+	} else {
+		for _, repair := range repairs {
+			a.printDiff(repair.Diff)
+		}
+	}
+	if err == nil && len(repairs) > 0 {
+		return errReported
+	}
+	return err
+}
+
+type repairReport struct {
+	Path    string   `json:"path"`
+	NewPath string   `json:"new_path"`
+	Rules   []string `json:"rules"`
+	Diff    string   `json:"diff"`
+}

@@ -1,0 +1,38 @@
+package paths
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// MaxDepth is how many folders deep skills and resources are looked for.
+const MaxDepth = 32
+
+var skippedFolders = []string{
+	".git", ".hg", ".svn", ".jj", ".bzr", "CVS",
+	"node_modules", "bower_components", "site-packages", "__pycache__", ".venv", "venv", ".tox",
+	"__MACOSX", ".Trash", ".history", ".backup", ".backups", ".bak",
+}
+
+// IsSkipped reports whether a name is that of version control, dependencies or
+// a backup, which hold neither skills nor resources.
+func IsSkipped(name string) bool {
+	return slices.Contains(skippedFolders, name) || isLeftover(name)
+}
+
+// isLeftover recognises what editors, patches and file managers leave behind.
+func isLeftover(name string) bool {
+	for _, suffix := range [...]string{"~", ".bak", ".backup", ".orig", ".swp"} {
+		if strings.HasSuffix(name, suffix) {
+			return true
+		}
+	}
+	return name == ".DS_Store" || strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#") ||
+		strings.HasPrefix(name, ".skillbench-") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+}
+
+var privateFile = regexp.MustCompile(`(?i)(^|/)(\.env(\..*)?|\.netrc|\.npmrc|id_(rsa|ed25519|ecdsa)|(credentials|secrets?)(\.\w+)?|.*\.(pem|key|p12))$`)
+
+// IsPrivate reports whether the name of a file, in a path with forward slashes, says that it holds credentials.
+func IsPrivate(path string) bool { return privateFile.MatchString(path) }
