@@ -121,10 +121,14 @@ func Load(options Options) (*Snapshot, error) {
 		return nil, err
 	}
 	plan := discover(options)
-	scanner := newScanner(nil, nil)
-	if options.Until != "" {
-		scanner.goal = &goal{name: options.Until, archetype: options.Archetype}
+	until, progress := options.Until, options.Progress
+	options.Until, options.Progress = "", nil
+	if until != "" {
+		if s := loadUntil(until, options, plan, progress); s != nil {
+			return s, nil
+		}
 	}
-	scanner.progress, options.Progress, options.Until = options.Progress, nil, ""
+	scanner := newScanner(nil, nil)
+	scanner.progress = progress
 	return resolve(options, plan, scanner.scan(plan.roots)), nil
 }

@@ -96,7 +96,7 @@ func (s *Snapshot) reloadFiles(changed []string) *Snapshot {
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || len(next.touched) > mostTouched {
 			return nil
 		}
-		if next = next.replace(readFile(&disk, f.spot, true).skill); next == nil {
+		if next = next.replace(readFile(&disk, f.spot, true, nil).skill); next == nil {
 			return nil
 		}
 		if !slices.Contains(next.touched, path) {

@@ -19,7 +19,7 @@ type tree struct {
 	problems []model.Diagnostic
 	// targets are where links lead or should, outside the folders that were read.
 	targets []string
-	// partial is set if the scan stopped at its goal.
+	// partial is set if the scan had a goal, and so left files out.
 	partial bool
 }
 
@@ -56,7 +56,7 @@ type folder struct {
 type file struct {
 	spot
 	stamp textfile.Stamp
-	skill *model.Skill
+	skill *model.Skill // nil if the scan's goal rules it out
 }
 
 type scanner struct {
@@ -103,7 +103,7 @@ func (s *scanner) scan(roots []Root) *tree {
 	}
 	for rank, root := range roots {
 		switch start := starts[rank]; {
-		case s.tree.partial:
+		case s.done():
 		case root.File != "":
 			only := start.child(root.File)
 			only.depth++ // opened as one skill, it owns its folder
@@ -115,6 +115,8 @@ func (s *scanner) scan(roots []Root) *tree {
 	}
 	return s.tree
 }
+
+func (s *scanner) done() bool { return s.goal != nil && s.goal.reached }
 
 // claim queues a folder unless it was visited, or is another layer's own.
 func (s *scanner) claim(queue []*folder, at spot, stale bool) []*folder {
@@ -134,9 +136,9 @@ func (s *scanner) claim(queue []*folder, at spot, stale bool) []*folder {
 // Links wait until no real folder is left, so a real path is preferred.
 func (s *scanner) walk(level []*folder, metLink bool) {
 	var links []spot
-	for len(level) > 0 && !s.tree.partial {
-		if s.goal != nil && !metLink {
-			s.tree.partial = s.listUntilGoal(level)
+	for len(level) > 0 && !s.done() {
+		if s.goal != nil && !s.goal.claimed && !metLink {
+			s.listUntilGoal(level)
 		} else {
 			parallel.Each(len(level), func(disk *textfile.Scanner, i int) { s.list(disk, level[i]) })
 		}
@@ -168,9 +170,11 @@ func (s *scanner) keep(f *file) {
 		return
 	}
 	s.seenFiles[f.real] = true
-	s.tree.files = append(s.tree.files, f)
-	if s.goal != nil && f.skill.Name == s.goal.name {
-		s.goal = nil // a later file may lose to this one
+	if f.skill != nil {
+		s.tree.files = append(s.tree.files, f)
+	}
+	if s.goal != nil && s.goal.isNameOf(f) {
+		s.goal.claimed = true
 	}
 }
 
@@ -206,7 +210,7 @@ func (s *scanner) load(disk *textfile.Scanner, at spot, regular, stale bool) *fi
 	if s.progress != nil {
 		s.progress(int(s.read.Add(1)))
 	}
-	fresh := readFile(disk, at, regular)
+	fresh := readFile(disk, at, regular, s.goal)
 	if old != nil && old.spot == at && fresh.skill.SameText(old.skill) {
 		fresh.skill = old.skill
 	}
@@ -218,7 +222,7 @@ func (f *file) unchanged() bool {
 	return err == nil && stamp == f.stamp
 }
 
-func readFile(disk *textfile.Scanner, at spot, regular bool) *file {
+func readFile(disk *textfile.Scanner, at spot, regular bool, wanted *goal) *file {
 	source := model.Source{Path: at.path, AtRoot: at.depth == 1}
 	if !regular {
 		return &file{spot: at, skill: model.Unreadable(source, textfile.ErrNotRegular)}
@@ -226,6 +230,9 @@ func readFile(disk *textfile.Scanner, at spot, regular bool) *file {
 	data, stamp, err := disk.Read(at.real)
 	if err != nil {
 		return &file{at, stamp, model.Unreadable(source, err)}
+	}
+	if wanted.ruledOut(source, data) {
+		return &file{spot: at}
 	}
 	return &file{at, stamp, model.ParseHeader(source, data)}
 }

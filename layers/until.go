@@ -1,23 +1,58 @@
 package layers
 
 import (
+	"bytes"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"skillbench/internal/parallel"
 	"skillbench/internal/textfile"
+	"skillbench/model"
 )
 
-// goal is the name at whose winner a scan may stop, and the best claim on it so far.
-type goal struct {
-	name, archetype string
-
-	mutex sync.Mutex
-	best  *file
+// loadUntil returns a snapshot that is sure of one name's winner and of nothing
+// else. It returns nil if the answer for that name involves other skills: those
+// that a slip may have meant, or a successor.
+func loadUntil(name string, options Options, plan *layout, progress func(int)) *Snapshot {
+	scanner := newScanner(nil, nil)
+	scanner.goal, scanner.progress = &goal{name: name, literal: isLiteral(name)}, progress
+	scanned := scanner.scan(plan.roots)
+	scanned.partial = true
+	s := resolve(options, plan, scanned)
+	if entry := s.Entry(name); entry == nil || entry.Skill.Lifecycle().Deprecated {
+		return nil
+	}
+	return s
 }
 
-func (g *goal) claimedBy(f *file) bool { return f.skill.Name == g.name && f.skill.IsSkill() }
+// goal is the name at whose winner a scan may stop.
+type goal struct {
+	name    string
+	literal bool
+	// claimed is set once a file that was kept has the name, and reached once no other can beat that.
+	claimed, reached bool
+
+	mutex sync.Mutex
+	best  *file // of the level that is being listed
+}
+
+// isLiteral reports whether YAML can spell a name in no other way than as it is, escapes aside.
+func isLiteral(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || r == '\'' })
+}
+
+// ruledOut reports whether a file is sure to have another name, without parsing it.
+func (g *goal) ruledOut(source model.Source, data []byte) bool {
+	if g == nil || !g.literal || !bytes.HasPrefix(data, []byte("---\n")) {
+		return false
+	}
+	head, _, _ := bytes.Cut(data, []byte("\n---\n"))
+	return bytes.IndexByte(head, '\\') < 0 && !bytes.Contains(head, []byte(g.name)) && source.Folder() != g.name
+}
+
+func (g *goal) isNameOf(f *file) bool { return f.skill != nil && f.skill.Name == g.name }
 
 func (g *goal) offer(f *file) {
 	g.mutex.Lock()
@@ -34,17 +69,10 @@ func (g *goal) beats(f *folder) bool {
 	return g.best != nil && g.best.path < join(f.path, "")
 }
 
-// standsAlone is false if the answer for the name involves other skills: a
-// successor, or the names to suggest in place of a hidden one.
-func (g *goal) standsAlone() bool {
-	skill := g.best.skill
-	return !skill.Lifecycle().Deprecated && (g.archetype == "" || skill.VisibleTo(g.archetype))
-}
-
 // listUntilGoal lists a level of real folders, all equally deep, that no link
-// precedes. It reports whether the goal's winner is among them, and only then
-// leaves out the folders that come too late to beat it.
-func (s *scanner) listUntilGoal(level []*folder) bool {
+// precedes. If the goal's winner is among them, it leaves out the folders that
+// come too late to beat it.
+func (s *scanner) listUntilGoal(level []*folder) {
 	skipped := make([]bool, len(level))
 	parallel.Each(len(level), func(disk *textfile.Scanner, i int) {
 		if skipped[i] = s.goal.beats(level[i]); skipped[i] {
@@ -52,20 +80,19 @@ func (s *scanner) listUntilGoal(level []*folder) bool {
 		}
 		s.list(disk, level[i])
 		for _, f := range level[i].files {
-			if s.goal.claimedBy(f) && !s.seenFiles[f.real] {
+			if s.goal.isNameOf(f) && f.skill.IsSkill() && !s.seenFiles[f.real] {
 				s.goal.offer(f)
 			}
 		}
 	})
-	if s.goal.best != nil && s.goal.standsAlone() && !slices.ContainsFunc(level, (*folder).hasLink) {
-		return true
+	if s.goal.reached = s.goal.best != nil && !slices.ContainsFunc(level, (*folder).hasLink); s.goal.reached {
+		return
 	}
 	parallel.Each(len(level), func(disk *textfile.Scanner, i int) {
 		if skipped[i] {
 			s.list(disk, level[i])
 		}
 	})
-	return false
 }
 
 func (f *folder) hasLink() bool {

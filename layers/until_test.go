@@ -21,7 +21,8 @@ func tangle(t *testing.T, random *rand.Rand) string {
 	}
 	dir := testkit.Dir(t, map[string]string{"one/README": "", "two/README": ""})
 	for range 2 + random.IntN(10) {
-		text := pick(skill("a", ""), skill("b", ""), skill("c", ""), "no frontmatter", skill("a", "", "ir: {archetypes: [other]}"))
+		text := pick(skill("a", ""), skill("zz", ""), skill("zz", ""), skill("q q", ""), "no frontmatter", skill("a", "", "ir: {archetypes: [other]}"),
+			"---\nname: \"z\\x7a\"\n---\n", "---\nname: q\n  q\n---\n", "---\ndescription: none\n---\n", "---\nname: y\nskill: {id: zz}\n", "\xff\xfe-\x00")
 		testkit.Write(t, dir, map[string]string{filepath.Join(place(), pick("SKILL.md", "SKILL.md", "skill.md", "a.skill.md", "b.md")): text})
 	}
 	for range random.IntN(3) {
@@ -37,7 +38,7 @@ func TestUntilFindsTheSameWinnerAsAWholeLoad(t *testing.T) {
 		dir := tangle(t, rand.New(rand.NewPCG(seed, 0)))
 		options := layers.Options{Dir: dir, Projects: []string{"one"}, Packs: []string{"two"}, NoBundled: true, Archetype: []string{"", "role"}[seed%2]}
 		whole := load(t, options)
-		for _, options.Until = range []string{"a", "b", "c", "B"} {
+		for _, options.Until = range []string{"a", "zz", "q q", "B"} {
 			part := load(t, options)
 			got, want := part.Entry(options.Until), whole.Entry(options.Until)
 			if (got == nil) != (want == nil) || got != nil && !reflect.DeepEqual(got.Copy, want.Copy) {
@@ -65,7 +66,7 @@ func TestUntilLeavesLaterFilesUnread(t *testing.T) {
 	}
 	files["skillbench.skills/s0/SKILL.md"] = skill("s0", "", "ir: {lifecycle: {state: deprecated, successor_skill_id: p}}")
 	dir := testkit.Dir(t, files)
-	for name, want := range map[string]int64{"s3": 4, "s0": 11, "nope": 11} {
+	for name, want := range map[string]int64{"s3": 4, "p": 11, "s0": 1 + 11, "nope": 11 + 11} {
 		var read atomic.Int64
 		s := load(t, layers.Options{Dir: dir, Until: name, Progress: func(int) { read.Add(1) }})
 		if read.Load() != want || len(s.LayerDiagnostics()) > 0 {
