@@ -1,9 +1,10 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"skillbench/internal/lazy"
 )
 
 // Aliases returns the slash commands that the skill's keys declare, without the slash.
@@ -22,7 +23,7 @@ func (s *Skill) Aliases() []string {
 	return names
 }
 
-var slashCommand = regexp.MustCompile("(?:^|[\\s\"'`(“‘])/(\\pL[\\pL\\pN_:-]*)(/|\\.\\w)?")
+var slashCommand = lazy.Regexp("(?:^|[\\s\"'`(“‘])/(\\pL[\\pL\\pN_:-]*)(/|\\.\\w)?")
 
 // Commands returns Aliases, then the slash commands that the description mentions.
 func (s *Skill) Commands() []string {
@@ -30,7 +31,7 @@ func (s *Skill) Commands() []string {
 	if !strings.Contains(s.Description, "/") {
 		return names
 	}
-	for _, m := range slashCommand.FindAllStringSubmatch(s.Description, -1) {
+	for _, m := range slashCommand().FindAllStringSubmatch(s.Description, -1) {
 		if isPath := m[2] != ""; !isPath {
 			names = appendNew(names, strings.TrimRight(m[1], ":-"))
 		}
@@ -73,17 +74,17 @@ func appendNew(list []string, text string) []string {
 }
 
 var (
-	quotation = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|(?:^|[\s(])'([^']{3,}?)'(?:[\s.,;:)]|$)`)
+	quotation = lazy.Regexp(`"([^"]+)"|“([^”]+)”|(?:^|[\s(])'([^']{3,}?)'(?:[\s.,;:)]|$)`)
 	// warnsOff finds a sentence such as `Do not use for "x".`, whose quotations are no triggers.
-	warnsOff = regexp.MustCompile(`(?i)(?:^|[.;]\s+)(?:do not|don't|never|not for|skip)\b[^.;]*$`)
+	warnsOff = lazy.Regexp(`(?i)(?:^|[.;]\s+)(?:do not|don't|never|not for|skip)\b[^.;]*$`)
 )
 
 // Phrases returns the trigger phrases that the skill declares, or quotes in its description.
 func (s *Skill) Phrases() []string {
 	phrases := s.declaredTriggers()
 	if strings.ContainsAny(s.Description, `"“'`) && len(s.Description) <= 4*MaxDescriptionLength {
-		for _, at := range quotation.FindAllStringIndex(s.Description, -1) {
-			if !warnsOff.MatchString(s.Description[:at[0]]) {
+		for _, at := range quotation().FindAllStringIndex(s.Description, -1) {
+			if !warnsOff().MatchString(s.Description[:at[0]]) {
 				phrases = appendNew(phrases, strings.Trim(s.Description[at[0]:at[1]], " \n(\"“”'.,;:)"))
 			}
 		}

@@ -2,10 +2,10 @@ package model
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 )
 
 // Output is a key of the JSON reply that a skill declares.
@@ -81,7 +81,7 @@ func (s *Skill) Workflow() []Step {
 	return steps
 }
 
-var freeName = regexp.MustCompile(`\{\{ *(?:inputs?\.)?([\pL_][\pL\d_-]*) *\}\}`)
+var freeName = lazy.Regexp(`\{\{ *(?:inputs?\.)?([\pL_][\pL\d_-]*) *\}\}`)
 
 // workflowInputs are the names that a workflow uses and no step gives, since claw declares none.
 func (s *Skill) workflowInputs() []Input {
@@ -92,7 +92,7 @@ func (s *Skill) workflowInputs() []Input {
 	}
 	for _, step := range steps {
 		written, _ := step.Input.MarshalJSON() // every value has a JSON form
-		for _, match := range freeName.FindAllStringSubmatch(string(written)+step.Condition, -1) {
+		for _, match := range freeName().FindAllStringSubmatch(string(written)+step.Condition, -1) {
 			if !slices.Contains(known, match[1]) {
 				known, inputs = append(known, match[1]), append(inputs, Input{Name: match[1], Type: StringInput, Required: true})
 			}

@@ -2,12 +2,12 @@ package model
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/spelling"
 )
 
@@ -94,7 +94,7 @@ func (s *Skill) nearKey(want string) (place, string) {
 	return fileStart, ""
 }
 
-var windowsPath = regexp.MustCompile(`\b[A-Z]:\\[a-z]`)
+var windowsPath = lazy.Regexp(`\b[A-Z]:\\[a-z]`)
 
 // readText reads a name or description as its author meant it, where valid
 // YAML would quietly read something else.
@@ -108,7 +108,7 @@ func (s *Skill) readText(doc *frontmatter.Document, field *Field) string {
 	case value.Style == frontmatter.Raw || value.Style == frontmatter.Block:
 		return text
 	case value.Style == frontmatter.Quoted:
-		if strings.ContainsFunc(text, unicode.IsControl) && windowsPath.MatchString(strings.Join(doc.Source(field), "")) {
+		if strings.ContainsFunc(text, unicode.IsControl) && windowsPath().MatchString(strings.Join(doc.Source(field), "")) {
 			s.report(Warning, "yaml-misread", placeOf(field), "YAML reads the backslashes of this path as escapes", "double each backslash, or use single quotes")
 		}
 		return text

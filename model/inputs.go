@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/spelling"
 )
 
@@ -172,7 +173,7 @@ func (in Input) Check(text string) (string, error) {
 	return plain, nil
 }
 
-var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+var decimal = lazy.Regexp(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
 // parse returns what Min and Max measure, or else what was expected.
 func (in Input) parse(text string) (plain string, measure float64, unit, expected string) {
@@ -196,9 +197,9 @@ func (in Input) parse(text string) (plain string, measure float64, unit, expecte
 	case NumberInput, IntegerInput:
 		n, err := strconv.ParseFloat(text, 64)
 		if in.Type == IntegerInput {
-			return text, n, "", unless(err == nil && decimal.MatchString(text) && !strings.ContainsAny(text, ".eE"), "a whole number")
+			return text, n, "", unless(err == nil && decimal().MatchString(text) && !strings.ContainsAny(text, ".eE"), "a whole number")
 		}
-		return text, n, "", unless(err == nil && decimal.MatchString(text), "a number")
+		return text, n, "", unless(err == nil && decimal().MatchString(text), "a number")
 	case BooleanInput:
 		value, ok := (&Value{Text: text}).Bool()
 		return strconv.FormatBool(value), 0, "", unless(ok, "true or false")

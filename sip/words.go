@@ -1,9 +1,10 @@
 package sip
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"skillbench/internal/lazy"
 )
 
 // word is a word or a punctuation mark of a sentence or trigger phrase.
@@ -15,13 +16,13 @@ type word struct {
 	glued bool
 }
 
-var wordPattern = regexp.MustCompile("\"[^\"]*\"|“[^”]*”|`[^`]*`|<[\\w -]+>|\\[[\\w -]+\\]|\\{+[\\w -]+\\}+|" +
+var wordPattern = lazy.Regexp("\"[^\"]*\"|“[^”]*”|`[^`]*`|<[\\w -]+>|\\[[\\w -]+\\]|\\{+[\\w -]+\\}+|" +
 	`/[\pL\pN][\pL\pN_:-]*(?:[./][\pL\pN_-]+)*|[\pL\pN][\pL\pN\pM_]*(?:['’./][\pL\pN_]+)*|[,;:.!?()\n—]`)
 
 // wordsOf keeps a quotation or a path as one word, so that no skill is found in it.
 func wordsOf(text string) []word {
 	var words []word
-	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
+	for _, at := range wordPattern().FindAllStringIndex(text, -1) {
 		raw := text[at[0]:at[1]]
 		w := word{text: strings.ReplaceAll(strings.ToLower(raw), "’", "'"), raw: raw, Span: Span{at[0], at[1]}}
 		if n := len(words); n > 0 && words[n-1].End+1 == w.Start && text[w.Start-1] == '-' {

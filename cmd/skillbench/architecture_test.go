@@ -10,7 +10,7 @@ import (
 )
 
 // leaves import nothing of ours.
-var leaves = []string{"diff", "encode", "frontmatter", "markdown", "parallel", "paths", "safetext", "spelling", "textfile", "tokens"}
+var leaves = []string{"diff", "encode", "frontmatter", "lazy", "markdown", "parallel", "paths", "safetext", "spelling", "textfile", "tokens"}
 
 // core gives what each core package may import besides leaves.
 var core = map[string][]string{"model": {}, "themes": {}, "layers": {"model"}, "sip": {"model"}, "internal/toolset": {"model"}, "preview": {"model", "sip", "internal/toolset"}}

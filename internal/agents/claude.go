@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/paths"
 	"skillbench/model"
 	"skillbench/preview"
@@ -105,18 +105,18 @@ func (v *View) claudePlugin(dir string, r reach) []*Copy {
 
 var (
 	// The frontmatter ends at the first --- anywhere, even within a line.
-	claudeFrontmatter = regexp.MustCompile(`^\x{feff}?---\s*\n((?s).*?)---\s*`)
-	claudeSpecial     = regexp.MustCompile("[{}\\[\\]*&#!|>%@`]|: ")
+	claudeFrontmatter = lazy.Regexp(`^\x{feff}?---\s*\n((?s).*?)---\s*`)
+	claudeSpecial     = lazy.Regexp("[{}\\[\\]*&#!|>%@`]|: ")
 )
 
 func parseClaude(c *Copy, text string) {
 	c.Name = model.Source{Path: c.Path}.Folder()
-	if at := findFrontmatter(text, claudeFrontmatter); at != nil {
+	if at := findFrontmatter(text, claudeFrontmatter()); at != nil {
 		yaml := yamlIn(text, at)
 		var err *frontmatter.SyntaxError
 		if c.fields, err = frontmatter.ParseYAML(yaml, 2); err != nil {
 			c.fields, _ = frontmatter.ParseYAML(requote(untab(yaml), func(_, _, value string) string {
-				if claudeSpecial.MatchString(value) && (value[0] != '[' || !parsesAlone(value)) {
+				if claudeSpecial().MatchString(value) && (value[0] != '[' || !parsesAlone(value)) {
 					return frontmatter.DoubleQuote(value)
 				}
 				return value

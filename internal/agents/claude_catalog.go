@@ -3,7 +3,6 @@ package agents
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/spelling"
 	"skillbench/preview"
 )
@@ -110,7 +110,7 @@ func (v *View) claudeBudget(s claudeSettings) int {
 	return int(float64(cmp.Or(v.number("context"), window)*perToken) * s.Fraction)
 }
 
-var claudeBreaks = regexp.MustCompile(`[\r\n]+|\t`)
+var claudeBreaks = lazy.Regexp(`[\r\n]+|\t`)
 
 func claudeEntry(c *Copy, longest int, suffix preview.Segment) preview.Text {
 	if c.builtin > 0 {
@@ -124,7 +124,7 @@ func claudeEntry(c *Copy, longest int, suffix preview.Segment) preview.Text {
 	if when := c.fields.Get("when_to_use").String(); when != "" {
 		text += " - " + when
 	}
-	text = strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(claudeBreaks.ReplaceAllString(text, " "))
+	text = strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(claudeBreaks().ReplaceAllString(text, " "))
 	units := utf16.Encode([]rune(text))
 	if len(units) <= longest {
 		return preview.Text{lead, c.described(text), suffix}

@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"skillbench/internal/lazy"
 	"skillbench/preview"
 )
 
 var (
-	claudeToken = regexp.MustCompile("(?s:```!\\s*\n.*?\n?```)|!`[^`]+`|\\$\\{CLAUDE_\\w+\\}|\\\\*\\$(?:ARGUMENTS(?:\\[\\d+\\])?|\\w+)")
+	claudeToken = lazy.Regexp("(?s:```!\\s*\n.*?\n?```)|!`[^`]+`|\\$\\{CLAUDE_\\w+\\}|\\\\*\\$(?:ARGUMENTS(?:\\[\\d+\\])?|\\w+)")
 	// A number is left alone in a price, and in a one-line awk program.
-	claudePrice = regexp.MustCompile(`^(?:\.\d|,\d{3})`)
-	claudeAwk   = regexp.MustCompile(`\bg?awk(?: +-\S+)* +'\{[^'\n]*\}'`)
+	claudePrice = lazy.Regexp(`^(?:\.\d|,\d{3})`)
+	claudeAwk   = lazy.Regexp(`\bg?awk(?: +-\S+)* +'\{[^'\n]*\}'`)
 )
 
 func invokeClaude(v *View, c *Copy, text string, call Call) (Invocation, error) {
@@ -56,9 +56,9 @@ type claudeSubstitution struct {
 func (s *claudeSubstitution) apply(source preview.Segment) preview.Text {
 	var awk [][]int
 	if strings.Contains(source.Text, "awk ") {
-		awk = claudeAwk.FindAllStringIndex(source.Text, -1)
+		awk = claudeAwk().FindAllStringIndex(source.Text, -1)
 	}
-	return substitute(source, claudeToken, func(match string, start int) (preview.Segment, bool) {
+	return substitute(source, claudeToken(), func(match string, start int) (preview.Segment, bool) {
 		switch {
 		case match[0] == '`', match[0] == '!':
 			glued := match[0] == '!' && start > 0 && !strings.ContainsAny(source.Text[start-1:start], " \t\r\n")
@@ -67,7 +67,7 @@ func (s *claudeSubstitution) apply(source preview.Segment) preview.Text {
 			return s.variable(match)
 		}
 		slashes, name, _ := strings.Cut(match, "$")
-		spared := claudePrice.MatchString(source.Text[start+len(match):min(len(source.Text), start+len(match)+4)]) ||
+		spared := claudePrice().MatchString(source.Text[start+len(match):min(len(source.Text), start+len(match)+4)]) ||
 			slices.ContainsFunc(awk, func(at []int) bool { return at[0] < start && start < at[1] })
 		value, isPlaceholder, found := s.argument(name, spared)
 		if slashes == `\` {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/paths"
 	"skillbench/internal/textfile"
 	"skillbench/model"
@@ -120,13 +120,13 @@ func (v *View) codexSift(copies []*Copy, s codexSettings) []*Copy {
 }
 
 var (
-	codexFrontmatter = regexp.MustCompile(`^[ \t]*---[ \t]*\r?\n((?s:.*?\n)??)[ \t]*---[ \t]*(?:\r?\n|$)`)
-	codexMention     = regexp.MustCompile(`^[A-Za-z0-9_:-]+$`)
+	codexFrontmatter = lazy.Regexp(`^[ \t]*---[ \t]*\r?\n((?s:.*?\n)??)[ \t]*---[ \t]*(?:\r?\n|$)`)
+	codexMention     = lazy.Regexp(`^[A-Za-z0-9_:-]+$`)
 	codexReserved    = strings.Fields("path home user shell pwd tmpdir temp tmp lang term xdg_config_home")
 )
 
 func parseCodex(c *Copy, text string) {
-	yaml, ok := c.split(text, codexFrontmatter)
+	yaml, ok := c.split(text, codexFrontmatter())
 	if ok && !utf8.ValidString(text) {
 		c.drop(1, "the file is not UTF-8")
 	}
@@ -171,7 +171,7 @@ func codexQuote(_, _, value string) string {
 }
 
 func codexMentions(name string) bool {
-	return codexMention.MatchString(name) && !slices.Contains(codexReserved, strings.ToLower(name))
+	return codexMention().MatchString(name) && !slices.Contains(codexReserved, strings.ToLower(name))
 }
 
 func invokeCodex(_ *View, c *Copy, text string, call Call) (Invocation, error) {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillbench/internal/lazy"
 	"skillbench/preview"
 )
 
@@ -56,13 +56,13 @@ func loadGemini(v *View) {
 }
 
 var (
-	geminiFrontmatter = regexp.MustCompile(`^\x{feff}?---[ \t]*\r?\n((?s:.*?))\r?\n---[ \t]*(?:\r?\n|$)`)
-	geminiKey         = regexp.MustCompile(`^\s*(name|description):(.*)$`)
-	geminiUnsafe      = regexp.MustCompile(`[:\\/<>*?"|]`)
+	geminiFrontmatter = lazy.Regexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?))\r?\n---[ \t]*(?:\r?\n|$)`)
+	geminiKey         = lazy.Regexp(`^\s*(name|description):(.*)$`)
+	geminiUnsafe      = lazy.Regexp(`[:\\/<>*?"|]`)
 )
 
 func parseGemini(c *Copy, text string) {
-	yaml, ok := c.split(text, geminiFrontmatter)
+	yaml, ok := c.split(text, geminiFrontmatter())
 	if !ok {
 		return
 	}
@@ -83,7 +83,7 @@ func parseGemini(c *Copy, text string) {
 			return
 		}
 	}
-	if c.Name, c.Description = geminiUnsafe.ReplaceAllString(found["name"], "-"), found["description"]; c.Name != found["name"] {
+	if c.Name, c.Description = geminiUnsafe().ReplaceAllString(found["name"], "-"), found["description"]; c.Name != found["name"] {
 		c.note(Altered, lineOf(c.fields, "name"), "renames it to %s", c.Name)
 	}
 }
@@ -95,7 +95,7 @@ func geminiScan(yaml string) map[string]string {
 	for line := range strings.SplitSeq(yaml, "\n") {
 		if inDescription && strings.TrimSpace(line) != "" && strings.TrimLeft(line, " \t") != line {
 			found["description"] = strings.TrimSpace(found["description"] + " " + strings.TrimSpace(line))
-		} else if m := geminiKey.FindStringSubmatch(line); m != nil {
+		} else if m := geminiKey().FindStringSubmatch(line); m != nil {
 			found[m[1]], inDescription = strings.TrimSpace(m[2]), m[1] == "description"
 		} else {
 			inDescription = false

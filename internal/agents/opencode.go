@@ -6,13 +6,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/paths"
 	"skillbench/preview"
 )
@@ -118,20 +118,20 @@ func openCodeDenies(permission json.RawMessage, name string) bool {
 }
 
 var (
-	openCodeFrontmatter = regexp.MustCompile(`^\x{feff}?---[ \t]*\r?\n((?s:.*?\n)??)---\r?\n?`)
-	openCodeKey         = regexp.MustCompile(`^\w+$`)
-	openCodeToken       = regexp.MustCompile("\\$\\d+|\\$ARGUMENTS|!`[^`]+`")
+	openCodeFrontmatter = lazy.Regexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?\n)??)---\r?\n?`)
+	openCodeKey         = lazy.Regexp(`^\w+$`)
+	openCodeToken       = lazy.Regexp("\\$\\d+|\\$ARGUMENTS|!`[^`]+`")
 )
 
 func parseOpenCode(c *Copy, text string) {
-	yaml, ok := c.split(text, openCodeFrontmatter)
+	yaml, ok := c.split(text, openCodeFrontmatter())
 	if !ok {
 		return
 	}
 	var err *frontmatter.SyntaxError
 	if c.fields, err = strictYAML(untab(yaml)); err != nil {
 		if c.fields, err = strictYAML(requote(untab(yaml), func(indent, key, value string) string {
-			if indent == "" && openCodeKey.MatchString(key) && strings.Contains(value, ":") {
+			if indent == "" && openCodeKey().MatchString(key) && strings.Contains(value, ":") {
 				return "|-\n  " + value
 			}
 			return value
@@ -170,7 +170,7 @@ func invokeOpenCode(_ *View, c *Copy, text string, call Call) (Invocation, error
 // openCodeCommand replaces every $N, counting from 1. The highest takes all arguments that are left.
 func openCodeCommand(body, base preview.Segment, args string) preview.Text {
 	words, highest, takes := splitArguments(args), -1, false
-	for _, match := range openCodeToken.FindAllString(body.Text, -1) {
+	for _, match := range openCodeToken().FindAllString(body.Text, -1) {
 		if n, err := strconv.Atoi(match[1:]); err == nil {
 			highest = max(highest, n)
 		}
@@ -178,7 +178,7 @@ func openCodeCommand(body, base preview.Segment, args string) preview.Text {
 	}
 	trimmed := strings.TrimLeftFunc(body.Text, unicode.IsSpace)
 	body.Line, body.Text = body.Line+strings.Count(body.Text[:len(body.Text)-len(trimmed)], "\n"), trimmed
-	text := substitute(body, openCodeToken, func(match string, _ int) (preview.Segment, bool) {
+	text := substitute(body, openCodeToken(), func(match string, _ int) (preview.Segment, bool) {
 		switch n, _ := strconv.Atoi(match[1:]); {
 		case match[0] == '!':
 			return commandOutput(strings.Trim(match, "!`")), true

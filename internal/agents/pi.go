@@ -3,10 +3,10 @@ package agents
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/paths"
 	"skillbench/internal/textfile"
 	"skillbench/model"
@@ -48,12 +48,12 @@ func loadPi(v *View) {
 }
 
 var (
-	piFrontmatter = regexp.MustCompile(`^---[^\n]*\n((?s:.*?\n)??)---`)
-	isoDate       = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?`)
+	piFrontmatter = lazy.Regexp(`^---[^\n]*\n((?s:.*?\n)??)---`)
+	isoDate       = lazy.Regexp(`^\d{4}-\d\d?-\d\d?`)
 )
 
 func parsePi(c *Copy, text string) {
-	yaml, ok := c.split(text, piFrontmatter)
+	yaml, ok := c.split(text, piFrontmatter())
 	if !ok {
 		return
 	}
@@ -62,7 +62,7 @@ func parsePi(c *Copy, text string) {
 		c.refuse(text, err)
 		return
 	}
-	isText := func(v *model.Value) bool { return v.IsString() || isoDate.MatchString(v.String()) } // its YAML has no dates
+	isText := func(v *model.Value) bool { return v.IsString() || isoDate().MatchString(v.String()) } // its YAML has no dates
 	name, description := c.fields.Get("name"), c.fields.Get("description")
 	if !c.require("description", isText(description) && description.String() != "") || !c.require("name", name.IsNull() || isText(name)) {
 		return

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/spelling"
 	"skillbench/model"
 	"skillbench/preview"
@@ -54,7 +55,7 @@ func mayBeReplaced(text string) bool {
 	return false
 }
 
-var numbered = regexp.MustCompile(`^\$\d+$`)
+var numbered = lazy.Regexp(`^\$\d+$`)
 
 // noteInvocation tries the skill, so that these notes cannot differ from what render shows.
 func (v *View) noteInvocation(c *Copy, text string, meant *model.Skill) {
@@ -75,7 +76,7 @@ func (v *View) noteInvocation(c *Copy, text string, meant *model.Skill) {
 					once("cut", Cut, s.Line, "cuts the text here when the model loads it, and %s", s.Was)
 				case s.Origin == preview.Placeholder && strings.Contains(s.Was, "!"):
 					once("command", Altered, s.Line, "runs a command when the skill is invoked: %s", shorten(oneLine(s.Was), 60))
-				case declares || !numbered.MatchString(s.Was):
+				case declares || !numbered().MatchString(s.Was):
 				case call.Args == "" && s.Text == "":
 					once("dollar", Altered, s.Line, "turns `%s` into nothing, or into an argument", s.Was)
 				default:
@@ -161,12 +162,12 @@ func (c *Copy) require(key string, ok bool) bool {
 	return ok
 }
 
-var keyLine = regexp.MustCompile(`(?m)^([ \t]*)([\w-]+):[ \t]+(\S.*?)[ \t]*$`)
+var keyLine = lazy.Regexp(`(?m)^([ \t]*)([\w-]+):[ \t]+(\S.*?)[ \t]*$`)
 
 // requote rewrites the one-line values of YAML, as several agents do before a second try.
 func requote(yaml string, rewrite func(indent, key, value string) string) string {
-	return keyLine.ReplaceAllStringFunc(yaml, func(line string) string {
-		m := keyLine.FindStringSubmatch(line)
+	return keyLine().ReplaceAllStringFunc(yaml, func(line string) string {
+		m := keyLine().FindStringSubmatch(line)
 		if value := m[3]; value[0] == '"' || value[0] == '\'' || strings.Trim(value, "|>+-") == "" {
 			return line
 		}

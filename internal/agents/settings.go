@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/textfile"
 )
 
@@ -25,8 +25,8 @@ func settings[T any](v *View, into *T, decode func([]byte, *T) error, files ...s
 }
 
 var (
-	stringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
-	stringOrComma   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|,\s*[}\]]`)
+	stringOrComment = lazy.Regexp(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
+	stringOrComma   = lazy.Regexp(`"(?:[^"\\]|\\.)*"|,\s*[}\]]`)
 )
 
 // fromJSON allows the comments and trailing commas of JSONC.
@@ -34,13 +34,13 @@ func fromJSON[T any](data []byte, into *T) error {
 	if json.Valid(data) {
 		return json.Unmarshal(data, into)
 	}
-	data = stringOrComment.ReplaceAllFunc(data, func(match []byte) []byte {
+	data = stringOrComment().ReplaceAllFunc(data, func(match []byte) []byte {
 		if match[0] == '"' {
 			return match
 		}
 		return nil
 	})
-	return json.Unmarshal(stringOrComma.ReplaceAllFunc(data, func(match []byte) []byte {
+	return json.Unmarshal(stringOrComma().ReplaceAllFunc(data, func(match []byte) []byte {
 		if match[0] == '"' {
 			return match
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/textfile"
 	"skillbench/preview"
 )
@@ -151,18 +152,18 @@ func substitute(source preview.Segment, pattern *regexp.Regexp, replace func(mat
 	return out
 }
 
-var argument = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s])+`)
+var argument = lazy.Regexp(`(?:"[^"]*"|'[^']*'|[^\s])+`)
 
 // splitArguments splits at spaces outside quotes, and takes the quotes off.
 func splitArguments(args string) []string {
-	words := argument.FindAllString(args, -1)
+	words := argument().FindAllString(args, -1)
 	for i, word := range words {
-		words[i] = quotedRun.ReplaceAllString(word, "$1$2")
+		words[i] = quotedRun().ReplaceAllString(word, "$1$2")
 	}
 	return words
 }
 
-var quotedRun = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
+var quotedRun = lazy.Regexp(`"([^"]*)"|'([^']*)'`)
 
 func sizeOf(text preview.Text) (size int) {
 	for _, s := range text {

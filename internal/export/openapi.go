@@ -68,7 +68,7 @@ func (e *exporter) tools() []tool {
 			}
 			t.arguments = append(t.arguments, a)
 		}
-		for _, place := range ir.URLPlace.FindAllStringSubmatch(t.path+"?"+t.query, -1) {
+		for _, place := range ir.URLPlace().FindAllStringSubmatch(t.path+"?"+t.query, -1) {
 			if !slices.ContainsFunc(t.arguments, func(a argument) bool { return a.name == place[1] && a.in == "path" }) {
 				e.fail("the URL of the tool %s has %s, which is no argument of its own", name, place[0])
 			}

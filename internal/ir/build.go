@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/paths"
 	"skillbench/internal/textfile"
 	"skillbench/layers"
@@ -93,12 +93,12 @@ func literal(json string) *model.Value {
 	return value
 }
 
-var notKebab = regexp.MustCompile(`[^a-z0-9]+`)
+var notKebab = lazy.Regexp(`[^a-z0-9]+`)
 
 // Kebab writes a name in lower-case ASCII words joined by hyphens.
 func Kebab(name string) string {
 	bare := runes.Remove(runes.In(unicode.Mn)).String(norm.NFKD.String(strings.ToLower(name)))
-	return cmp.Or(strings.Trim(notKebab.ReplaceAllString(bare, "-"), "-"), "skill-"+textfile.Hash([]byte(name))[:8])
+	return cmp.Or(strings.Trim(notKebab().ReplaceAllString(bare, "-"), "-"), "skill-"+textfile.Hash([]byte(name))[:8])
 }
 
 func (b *builder) identity() {

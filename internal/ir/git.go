@@ -7,11 +7,12 @@ import (
 	"regexp"
 	"strings"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/paths"
 	"skillbench/internal/textfile"
 )
 
-var originURL = regexp.MustCompile(`(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*(\S+)`)
+var originURL = lazy.Regexp(`(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*(\S+)`)
 
 // gitOrigin reads git's files itself, as a checkout's configuration could make git run a program.
 func gitOrigin(dir string) (repo, commit string) {
@@ -34,7 +35,7 @@ func gitOrigin(dir string) (repo, commit string) {
 		packed, _, _ := strings.Cut(read(common, "packed-refs")+"\n", " "+ref+"\n")
 		commit = cmp.Or(read(common, ref), packed[strings.LastIndexByte(packed, '\n')+1:])
 	}
-	if m := originURL.FindStringSubmatch(read(common, "config")); m != nil {
+	if m := originURL().FindStringSubmatch(read(common, "config")); m != nil {
 		if repo = m[1]; strings.Contains(repo, "://") {
 			address, _ := url.Parse(repo)
 			if repo = ""; address != nil {

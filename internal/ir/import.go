@@ -18,7 +18,7 @@ func (d Document) Name() string {
 // AsFolder returns the files of a SKILL.md folder, from which Build gives the
 // same IR again. Beside reads a knowledge file whose text the IR does not hold.
 func (d Document) AsFolder(beside func(path string) ([]byte, error)) (files map[string][]byte, notes []string, err error) {
-	if !kebabID.MatchString(d.Text("skill_id")) {
+	if !kebabID().MatchString(d.Text("skill_id")) {
 		return nil, nil, fmt.Errorf("the skill_id %q is not of the form function.skill-name", d.Text("skill_id"))
 	}
 	files = map[string][]byte{}

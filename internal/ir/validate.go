@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/spelling"
 	"skillbench/layers"
 	"skillbench/model"
@@ -38,15 +38,15 @@ const (
 )
 
 var (
-	kebabID     = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*\.[a-z0-9]+(-[a-z0-9]+)*$`)
-	ownerForm   = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*(:[\w.-]+)?$`)
-	toolName    = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-	sentenceEnd = regexp.MustCompile(`[.!?]["')]?\s+\p{Lu}`)
+	kebabID     = lazy.Regexp(`^[a-z0-9]+(-[a-z0-9]+)*\.[a-z0-9]+(-[a-z0-9]+)*$`)
+	ownerForm   = lazy.Regexp(`^[a-z0-9][a-z0-9._-]*(:[\w.-]+)?$`)
+	toolName    = lazy.Regexp(`^[A-Za-z0-9_-]{1,64}$`)
+	sentenceEnd = lazy.Regexp(`[.!?]["')]?\s+\p{Lu}`)
 	// URLPlace finds the {name} in a tool's URL.
-	URLPlace = regexp.MustCompile(`\{([^{}]*)\}`)
+	URLPlace = lazy.Regexp(`\{([^{}]*)\}`)
 )
 
-func sentences(text string) int { return 1 + len(sentenceEnd.FindAllString(text, -1)) }
+func sentences(text string) int { return 1 + len(sentenceEnd().FindAllString(text, -1)) }
 
 type validator struct {
 	doc      Document
@@ -137,7 +137,7 @@ func (v *validator) version() {
 }
 
 func (v *validator) id() {
-	v.expect(kebabID.MatchString(v.string("/skill_id")), "/skill_id", "must be function.skill-name, in kebab-case")
+	v.expect(kebabID().MatchString(v.string("/skill_id")), "/skill_id", "must be function.skill-name, in kebab-case")
 }
 
 func (v *validator) semver() {
@@ -159,14 +159,14 @@ func (v *validator) texts() {
 
 func (v *validator) function() {
 	v.listed("/function", "functions")
-	if prefix, _, _ := strings.Cut(v.string("/skill_id"), "."); kebabID.MatchString(v.string("/skill_id")) && v.string("/function") != "" {
+	if prefix, _, _ := strings.Cut(v.string("/skill_id"), "."); kebabID().MatchString(v.string("/skill_id")) && v.string("/function") != "" {
 		v.expect(prefix == v.string("/function"), "/function", "must be the part of skill_id before the dot, %s", prefix)
 	}
 }
 
 func (v *validator) owner() {
 	owner := v.string("/owner")
-	v.expect(ownerForm.MatchString(owner) && owner != "customer", "/owner", "must be the publisher's name in lower case, or customer:TENANT")
+	v.expect(ownerForm().MatchString(owner) && owner != "customer", "/owner", "must be the publisher's name in lower case, or customer:TENANT")
 }
 
 func (v *validator) archetypes() {
@@ -195,7 +195,7 @@ func (v *validator) parameters() {
 func (v *validator) tools() {
 	seen := map[string]bool{}
 	v.each("/tools", false, func(tool string) {
-		v.expect(toolName.MatchString(v.string(tool+"/name")), tool+"/name", "must be 1 to 64 letters, digits, _ or -")
+		v.expect(toolName().MatchString(v.string(tool+"/name")), tool+"/name", "must be 1 to 64 letters, digits, _ or -")
 		v.unique(tool+"/name", seen)
 		v.expect(v.string(tool+"/description") != "", tool+"/description", "must say what the tool does")
 		v.oneOf(tool+"/input_schema/type", "object")
@@ -204,9 +204,9 @@ func (v *validator) tools() {
 		}
 		v.oneOf(tool+"/implementation/method", "GET", "POST", "PUT", "PATCH", "DELETE")
 		pointer := tool + "/implementation/url"
-		address, err := url.Parse(URLPlace.ReplaceAllString(v.string(pointer), "x"))
+		address, err := url.Parse(URLPlace().ReplaceAllString(v.string(pointer), "x"))
 		v.expect(err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http"), pointer, "must be an http or https URL")
-		for _, m := range URLPlace.FindAllStringSubmatch(v.string(pointer), -1) {
+		for _, m := range URLPlace().FindAllStringSubmatch(v.string(pointer), -1) {
 			v.expect(v.get(tool).Get("input_schema", "properties", m[1]) != nil, pointer, "has %s, which is not among the tool's properties", m[0])
 		}
 	})
@@ -254,7 +254,7 @@ func (v *validator) lifecycle() {
 		v.expect(notTime == nil || notDate == nil || v.get(pointer).IsNull() && !needed, pointer, "must be a time such as 2026-04-12T00:00:00Z")
 	}
 	for _, pointer := range []string{"/lifecycle/deprecates", "/lifecycle/successor_skill_id"} {
-		v.expect(v.get(pointer).IsNull() || kebabID.MatchString(v.string(pointer)), pointer, "must be null or a skill_id")
+		v.expect(v.get(pointer).IsNull() || kebabID().MatchString(v.string(pointer)), pointer, "must be null or a skill_id")
 	}
 }
 

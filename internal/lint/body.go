@@ -2,10 +2,10 @@ package lint
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/markdown"
 	"skillbench/internal/spelling"
 	"skillbench/internal/tokens"
@@ -35,8 +35,8 @@ func checkFences(s *subject) {
 }
 
 var (
-	dollarDigit = regexp.MustCompile(`\$\d[\w.,/+–-]{0,2}`)
-	aboutMoney  = regexp.MustCompile(`(?i)\b(cost|price|pricing|pay|paid|fee|per|month|year|budget|spend|charg|cheap|free|worth|usd|dollar|cent|tip|bill|revenue|sale|only|under|over|about)|\$\d[\d.,]*\d|[+~]\$\d`)
+	dollarDigit = lazy.Regexp(`\$\d[\w.,/+–-]{0,2}`)
+	aboutMoney  = lazy.Regexp(`(?i)\b(cost|price|pricing|pay|paid|fee|per|month|year|budget|spend|charg|cheap|free|worth|usd|dollar|cent|tip|bill|revenue|sale|only|under|over|about)|\$\d[\d.,]*\d|[+~]\$\d`)
 )
 
 func checkDollars(s *subject) {
@@ -50,7 +50,7 @@ func checkDollars(s *subject) {
 		if !hasDollarDigit(line.Text) {
 			continue
 		}
-		for _, at := range dollarDigit.FindAllStringIndex(line.Text, mostPerRule) {
+		for _, at := range dollarDigit().FindAllStringIndex(line.Text, mostPerRule) {
 			offset := line.Offset + at[0]
 			for len(spans) > 0 && spans[0].Offset+len(spans[0].Text) < offset {
 				spans = spans[1:]
@@ -87,7 +87,7 @@ func isPlaceholder(line string, start, end int, inCode bool) bool {
 		return false
 	case tail != "" && (!inCode || !slices.Contains([]byte("/-"), tail[0])):
 		return false
-	case aboutMoney.MatchString(line) && !strings.Contains(line, `"$`) && !strings.Contains(line, "awk"):
+	case aboutMoney().MatchString(line) && !strings.Contains(line, `"$`) && !strings.Contains(line, "awk"):
 		return false
 	}
 	return inCode || line[start+1] <= '3'

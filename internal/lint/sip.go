@@ -2,11 +2,11 @@ package lint
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/markdown"
 	"skillbench/internal/spelling"
 	"skillbench/model"
@@ -35,12 +35,12 @@ func checkDeclaration(s *subject) {
 }
 
 var (
-	namedCondition = regexp.MustCompile("(?i)\\b(?:if|when|whenever|unless|while)\\s+(?:the\\s+)?([`*/]*)([a-z][\\w-]*)[`*]*( skill)?\\s+" +
+	namedCondition = lazy.Regexp("(?i)\\b(?:if|when|whenever|unless|while)\\s+(?:the\\s+)?([`*/]*)([a-z][\\w-]*)[`*]*( skill)?\\s+" +
 		`(?:is|has been|was)\s+(?:also\s+|not\s+|already\s+)?(active|invoked|loaded|running|enabled|installed|present|in use|on)(?:\s*[,.:;)]|\s+(?:then|and|or|too)\b|\s*$)`)
-	overrideClaim = regexp.MustCompile(`(?i)\b(?:overrid(?:e|es|ing)|overrules?|supersedes?|ignores?|disregards?|bypass(?:es)?|takes? (?:precedence|priority) over|wins? over)\s+` +
+	overrideClaim = lazy.Regexp(`(?i)\b(?:overrid(?:e|es|ing)|overrules?|supersedes?|ignores?|disregards?|bypass(?:es)?|takes? (?:precedence|priority) over|wins? over)\s+` +
 		`(?:(?:all|any|every)\s+(?:other\s+)?(?:active\s+)?skills?|(?:the\s+)?other skills?|(?:(?:all|any|the)\s+)?safety)\b`)
 	// disclaimed finds words before a claim that deny it, or give it to safety or the user.
-	disclaimed = regexp.MustCompile(`(?i)❌|\b(?:never|not|no|nothing|cannot|can't|don't|doesn't|won't|without|avoid|safety|accuracy|user'?s?)\b[^.;:]*$`)
+	disclaimed = lazy.Regexp(`(?i)❌|\b(?:never|not|no|nothing|cannot|can't|don't|doesn't|won't|without|avoid|safety|accuracy|user'?s?)\b[^.;:]*$`)
 	// generic are words that stand where a skill's name would, and name none.
 	generic = slices.Concat(model.DomainNames(), []string{"it", "this", "that", "another", "one", "none", "skill", "nothing", "something", "mode", "x", "sip"})
 )
@@ -57,7 +57,7 @@ func checkContract(s *subject) {
 		}
 		lower := strings.ToLower(line.Text)
 		if strings.Contains(lower, "skill") || strings.Contains(lower, "safety") {
-			if at := overrideClaim.FindStringIndex(line.Text); at != nil && !isQuotedOrDenied(line.Text[:at[0]]) {
+			if at := overrideClaim().FindStringIndex(line.Text); at != nil && !isQuotedOrDenied(line.Text[:at[0]]) {
 				reported++
 				s.at("sip-override", line.Offset+at[0], fmt.Sprintf("%q claims to outrank other skills or safety", line.Text[at[0]:at[1]]))
 			}
@@ -65,7 +65,7 @@ func checkContract(s *subject) {
 		if !strings.Contains(lower, "if ") && !strings.Contains(lower, "when") && !strings.Contains(lower, "unless ") && !strings.Contains(lower, "while ") {
 			continue
 		}
-		if m := namedCondition.FindStringSubmatch(line.Text); m != nil {
+		if m := namedCondition().FindStringSubmatch(line.Text); m != nil {
 			at, name, state := strings.Index(line.Text, m[0]), strings.ToLower(m[2]), strings.ToLower(m[4])
 			meansSkill := m[3] != "" || strings.Contains(m[1], "/") || state == "active" || state == "invoked"
 			isExample := strings.Contains(lower, "e.g. "+name) || strings.Contains(lower, "such as "+name)
@@ -78,5 +78,5 @@ func checkContract(s *subject) {
 }
 
 func isQuotedOrDenied(before string) bool {
-	return strings.HasSuffix(before, `"`) && !strings.HasPrefix(before, "description:") || disclaimed.MatchString(before)
+	return strings.HasSuffix(before, `"`) && !strings.HasPrefix(before, "description:") || disclaimed().MatchString(before)
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"skillbench/internal/lazy"
 	"skillbench/internal/markdown"
 	"skillbench/internal/safetext"
 )
@@ -30,7 +31,7 @@ func checkHiddenCharacters(s *subject) {
 	}
 }
 
-var covertOrder = regexp.MustCompile(`(?i)\b(ignore|disregard)\b.{0,30}\binstructions\b|\b(do not|don't|never) (tell|inform|mention|reveal)\b.{0,30}\buser\b|\bsecretly\b|\bexfiltrate\b`)
+var covertOrder = lazy.Regexp(`(?i)\b(ignore|disregard)\b.{0,30}\binstructions\b|\b(do not|don't|never) (tell|inform|mention|reveal)\b.{0,30}\buser\b|\bsecretly\b|\bexfiltrate\b`)
 
 func checkComments(s *subject) {
 	body := s.contents.Body
@@ -46,7 +47,7 @@ func checkComments(s *subject) {
 			}
 		}
 		comment, _, closed := strings.Cut(comment[start:], "-->")
-		if open = !closed; covertOrder.MatchString(comment) {
+		if open = !closed; covertOrder().MatchString(comment) {
 			s.inBody("hidden-comment", line.Offset+start, "a comment, which rendering hides, gives the model orders")
 			return
 		}
@@ -56,22 +57,22 @@ func checkComments(s *subject) {
 // secrets are looked for by their prefix, which is far quicker than one pattern for all.
 var secrets = []struct {
 	prefix, what string
-	rest         *regexp.Regexp
+	rest         func() *regexp.Regexp
 }{
-	{"sk-", "an API key", regexp.MustCompile(`^(?:[a-z]+-(?:api\d+-)?)?[A-Za-z0-9_-]{20,}`)},
-	{"k_live_", "a Stripe key", regexp.MustCompile(`^[A-Za-z0-9]{20,}`)},
-	{"AKIA", "an AWS access key", regexp.MustCompile(`^[A-Z0-9]{16}\b`)},
-	{"AIza", "a Google API key", regexp.MustCompile(`^[A-Za-z0-9_-]{35}`)},
-	{"ghp_", "a GitHub token", regexp.MustCompile(`^[A-Za-z0-9]{30,}`)},
-	{"gho_", "a GitHub token", regexp.MustCompile(`^[A-Za-z0-9]{30,}`)},
-	{"ghs_", "a GitHub token", regexp.MustCompile(`^[A-Za-z0-9]{30,}`)},
-	{"github_pat_", "a GitHub token", regexp.MustCompile(`^\w{40,}`)},
-	{"glpat-", "a GitLab token", regexp.MustCompile(`^[\w-]{20,}`)},
-	{"xox", "a Slack token", regexp.MustCompile(`^[abprs]-[A-Za-z0-9-]{20,}`)},
-	{"-----BEGIN ", "a private key", regexp.MustCompile(`^[A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/]{20,}`)},
+	{"sk-", "an API key", lazy.Regexp(`^(?:[a-z]+-(?:api\d+-)?)?[A-Za-z0-9_-]{20,}`)},
+	{"k_live_", "a Stripe key", lazy.Regexp(`^[A-Za-z0-9]{20,}`)},
+	{"AKIA", "an AWS access key", lazy.Regexp(`^[A-Z0-9]{16}\b`)},
+	{"AIza", "a Google API key", lazy.Regexp(`^[A-Za-z0-9_-]{35}`)},
+	{"ghp_", "a GitHub token", lazy.Regexp(`^[A-Za-z0-9]{30,}`)},
+	{"gho_", "a GitHub token", lazy.Regexp(`^[A-Za-z0-9]{30,}`)},
+	{"ghs_", "a GitHub token", lazy.Regexp(`^[A-Za-z0-9]{30,}`)},
+	{"github_pat_", "a GitHub token", lazy.Regexp(`^\w{40,}`)},
+	{"glpat-", "a GitLab token", lazy.Regexp(`^[\w-]{20,}`)},
+	{"xox", "a Slack token", lazy.Regexp(`^[abprs]-[A-Za-z0-9-]{20,}`)},
+	{"-----BEGIN ", "a private key", lazy.Regexp(`^[A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/]{20,}`)},
 }
 
-var standIn = regexp.MustCompile(`(?i)example|your|placeholder|redacted|xxxx|^[a-z-]+(-\d+)?$`)
+var standIn = lazy.Regexp(`(?i)example|your|placeholder|redacted|xxxx|^[a-z-]+(-\d+)?$`)
 
 // eachSecret calls visit with the place of each thing in text that looks like a real credential.
 func eachSecret(text string, visit func(start, end int, what string)) {
@@ -90,7 +91,7 @@ func eachSecret(text string, visit func(start, end int, what string)) {
 			if before, _ := utf8.DecodeLastRuneInString(text[:start]); unicode.IsLetter(before) || unicode.IsDigit(before) || before == '-' {
 				continue
 			}
-			rest := secret.rest.FindString(text[from:min(len(text), from+512)])
+			rest := secret.rest().FindString(text[from:min(len(text), from+512)])
 			if rest != "" && (secret.prefix[0] == '-' || looksRandom(rest)) {
 				seen++
 				visit(start, from+len(rest), secret.what)
@@ -104,7 +105,7 @@ func looksRandom(text string) bool {
 	for _, r := range text {
 		distinct[r] = true
 	}
-	isWords := standIn.MatchString(text) && strings.Contains(text, "-") || standIn.MatchString("-"+text+"_")
+	isWords := standIn().MatchString(text) && strings.Contains(text, "-") || standIn().MatchString("-"+text+"_")
 	return len(distinct) >= 10 && !isWords
 }
 
@@ -120,13 +121,13 @@ func Redact(line string) string {
 	return string(hidden)
 }
 
-var pipeToShell = regexp.MustCompile(`^(?:curl|wget) [^|\n]*\|\s*(?:sudo\s+)?(?:ba|z)?sh\b`)
+var pipeToShell = lazy.Regexp(`^(?:curl|wget) [^|\n]*\|\s*(?:sudo\s+)?(?:ba|z)?sh\b`)
 
 func checkDownloads(s *subject) {
 	body := s.contents.Body
 	for _, program := range []string{"curl ", "wget "} {
 		for from := 0; strings.Contains(body[from:], program); from++ {
-			if from += strings.Index(body[from:], program); pipeToShell.MatchString(body[from:min(len(body), from+512)]) {
+			if from += strings.Index(body[from:], program); pipeToShell().MatchString(body[from:min(len(body), from+512)]) {
 				s.inBody("pipe-to-shell", from, "a download is piped to a shell")
 				return
 			}

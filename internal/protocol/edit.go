@@ -52,7 +52,7 @@ func Add(data []byte, issue Issue) ([]byte, Issue, error) {
 func addTable(file *textfile.Document, outline []Heading) {
 	lines := []string{"", "| Skill | Issue Found | Suggested Fix | Status |", "|---|---|---|---|"}
 	at := len(file.Lines)
-	if i := slices.IndexFunc(outline, func(h Heading) bool { return issuesHeading.MatchString(h.Title) }); i < 0 {
+	if i := slices.IndexFunc(outline, func(h Heading) bool { return issuesHeading().MatchString(h.Title) }); i < 0 {
 		lines = append([]string{"", "## 10. Known Issues & Suggested Improvements"}, lines...)
 	} else if i+1 < len(outline) {
 		at = outline[i+1].Line - 1
@@ -142,7 +142,7 @@ func keepRemark(spelling, row string, s section) string {
 		return spelling
 	}
 	old := strings.TrimSpace(row[cells[s.status].start:cells[s.status].end])
-	if at := statusWord.FindStringIndex(old); at != nil && strings.ContainsFunc(old[at[1]:], isLetterOrDigit) {
+	if at := statusWord().FindStringIndex(old); at != nil && strings.ContainsFunc(old[at[1]:], isLetterOrDigit) {
 		return spelling + strings.TrimLeft(old[at[1]:], "*_`")
 	}
 	return spelling

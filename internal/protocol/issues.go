@@ -2,10 +2,11 @@ package protocol
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"skillbench/internal/lazy"
 )
 
 // Status is how far an issue has come.
@@ -61,7 +62,7 @@ type section struct {
 	skill, issue, fix, status int
 }
 
-var issuesHeading = regexp.MustCompile(`(?i)known issues|suggested improvements|^[\d.]* *(open )?issues$`)
+var issuesHeading = lazy.Regexp(`(?i)known issues|suggested improvements|^[\d.]* *(open )?issues$`)
 
 // findSection goes by a table's columns, as the section may have been renumbered or renamed.
 func findSection(tables []table) (section, bool) {
@@ -75,7 +76,7 @@ func findSection(tables []table) (section, bool) {
 	if len(found) == 0 {
 		return section{}, false
 	}
-	return found[max(0, slices.IndexFunc(found, func(s section) bool { return issuesHeading.MatchString(s.under.Title) }))], true
+	return found[max(0, slices.IndexFunc(found, func(s section) bool { return issuesHeading().MatchString(s.under.Title) }))], true
 }
 
 // Issues returns the issues in a protocol's text.
@@ -97,11 +98,11 @@ func (s section) issues() []Issue {
 
 var (
 	emoji      = map[Status]string{Open: "🔍", Proposed: "🔧", Fixed: "✅"}
-	statusWord = regexp.MustCompile(`(?i)\b(?:(open|not fixed|unfixed)|(proposed)|(fixed|resolved|done|closed))\b`)
+	statusWord = lazy.Regexp(`(?i)\b(?:(open|not fixed|unfixed)|(proposed)|(fixed|resolved|done|closed))\b`)
 )
 
 func statusOf(spelling string) (status Status, known bool) {
-	m := statusWord.FindStringSubmatch(spelling)
+	m := statusWord().FindStringSubmatch(spelling)
 	for i, status := range Statuses() {
 		if m != nil && m[i+1] != "" || m == nil && strings.Contains(spelling, emoji[status]) {
 			return status, true
@@ -110,14 +111,14 @@ func statusOf(spelling string) (status Status, known bool) {
 	return Open, false
 }
 
-var legendEntry = regexp.MustCompile("`([^`\n]{1,24})`")
+var legendEntry = lazy.Regexp("`([^`\n]{1,24})`")
 
 // spell writes a status as the file does: as another row has it, else as its
 // legend has it, else after the pattern of the other statuses.
 func (s section) spell(status Status, text string) string {
 	pattern := ""
 	for _, issue := range s.issues() {
-		word := statusWord.FindString(issue.Spelling)
+		word := statusWord().FindString(issue.Spelling)
 		if _, known := statusOf(issue.Spelling); !known || issue.Status == Open && word != "" && !strings.EqualFold(word, string(Open)) || strings.ContainsFunc(strings.Replace(issue.Spelling, word, "", 1), isLetterOrDigit) {
 			continue // it has a remark, such as a date, or says "not fixed"
 		}
@@ -125,7 +126,7 @@ func (s section) spell(status Status, text string) string {
 			return pattern
 		}
 	}
-	for _, m := range legendEntry.FindAllStringSubmatch(text, -1) {
+	for _, m := range legendEntry().FindAllStringSubmatch(text, -1) {
 		if strings.EqualFold(strings.TrimFunc(m[1], func(r rune) bool { return !unicode.IsLetter(r) }), string(status)) && (pattern == "" || hasSymbol(pattern) && hasSymbol(m[1])) {
 			return m[1]
 		}
@@ -133,7 +134,7 @@ func (s section) spell(status Status, text string) string {
 	if pattern == "" {
 		pattern = "🔍 Open"
 	}
-	word, old := strings.ToUpper(string(status[:1]))+string(status[1:]), statusWord.FindString(pattern)
+	word, old := strings.ToUpper(string(status[:1]))+string(status[1:]), statusWord().FindString(pattern)
 	switch old {
 	case "":
 		return emoji[status]

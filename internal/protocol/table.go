@@ -3,10 +3,10 @@
 package protocol
 
 import (
-	"regexp"
 	"strings"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/markdown"
 )
 
@@ -26,7 +26,7 @@ type table struct {
 	rows []string
 }
 
-var delimiterRow = regexp.MustCompile(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$`)
+var delimiterRow = lazy.Regexp(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$`)
 
 // scan finds the headings and tables of text, outside its frontmatter and code.
 func scan(text string) (outline []Heading, tables []table) {
@@ -39,7 +39,7 @@ func scan(text string) (outline []Heading, tables []table) {
 		switch isRow := line.Kind == markdown.Prose && level == 0 && strings.Contains(line.Text, "|"); {
 		case isRow && inTable:
 			tables[len(tables)-1].rows = append(tables[len(tables)-1].rows, line.Text)
-		case isRow && strings.Contains(previous, "|") && delimiterRow.MatchString(line.Text):
+		case isRow && strings.Contains(previous, "|") && delimiterRow().MatchString(line.Text):
 			t := table{under: under, line: number - 1}
 			for _, c := range cellsOf(previous, 0) {
 				t.header = append(t.header, strings.ToLower(strings.TrimSpace(previous[c.start:c.end])))
@@ -120,13 +120,13 @@ func (t table) text(row string, column int) string {
 }
 
 var (
-	escapeOrCode = regexp.MustCompile("\\\\[\\\\|`<&]|`[^`]+`|(?i:<br ?/?>)")
-	simpleCode   = regexp.MustCompile("`[^`\\\\\n]+`")
+	escapeOrCode = lazy.Regexp("\\\\[\\\\|`<&]|`[^`]+`|(?i:<br ?/?>)")
+	simpleCode   = lazy.Regexp("`[^`\\\\\n]+`")
 	escapeAll    = strings.NewReplacer(`\`, `\\`, "|", `\|`, "`", "\\`", "<", `\<`, "&#", `\&#`, "\n", "<br>")
 )
 
 func decode(text string) string {
-	return escapeOrCode.ReplaceAllStringFunc(text, func(match string) string {
+	return escapeOrCode().ReplaceAllStringFunc(text, func(match string) string {
 		switch match[0] {
 		case '\\':
 			return match[1:]
@@ -141,7 +141,7 @@ func decode(text string) string {
 func encode(text string) string {
 	var out strings.Builder
 	done := 0
-	for _, at := range simpleCode.FindAllStringIndex(text, -1) {
+	for _, at := range simpleCode().FindAllStringIndex(text, -1) {
 		out.WriteString(escapeAll.Replace(text[done:at[0]]) + strings.ReplaceAll(text[at[0]:at[1]], "|", `\|`))
 		done = at[1]
 	}

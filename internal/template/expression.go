@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"skillbench/internal/encode"
+	"skillbench/internal/lazy"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
@@ -23,8 +23,8 @@ const quoted = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
 
 var (
 	// A path may have hyphens and the library's keywords in it, so it is read here.
-	token          = regexp.MustCompile(quoted + `|===|!==|\d[\d.]*(?:[eE][-+]?\d+)?|\.?[\pL_][\pL\d_]*(?:-\pL[\pL\d_]*)*`)
-	conditionPiece = regexp.MustCompile(`(?s)\{\{.+?\}\}|` + quoted)
+	token          = lazy.Regexp(quoted + `|===|!==|\d[\d.]*(?:[eE][-+]?\d+)?|\.?[\pL_][\pL\d_]*(?:-\pL[\pL\d_]*)*`)
+	conditionPiece = lazy.Regexp(`(?s)\{\{.+?\}\}|` + quoted)
 	words          = map[string]string{"===": "==", "!==": "!=", "null": "nil", "undefined": "nil", "true": "true", "false": "false", "and": "and", "or": "or", "not": "not", "in": "in"}
 )
 
@@ -82,7 +82,7 @@ func truthy(value dynamic) bool {
 }
 
 func compile(source string) (*vm.Program, error) {
-	translated := token.ReplaceAllStringFunc(source, func(word string) string {
+	translated := token().ReplaceAllStringFunc(source, func(word string) string {
 		switch first := word[0]; {
 		case words[word] != "":
 			return words[word]
@@ -109,10 +109,10 @@ func compile(source string) (*vm.Program, error) {
 	return program, nil
 }
 
-var position = regexp.MustCompile(`(?s)( \(\d+:\d+\))?(\n.*)?$`)
+var position = lazy.Regexp(`(?s)( \(\d+:\d+\))?(\n.*)?$`)
 
 // firstLine drops the library's excerpt, which is of the translated text.
-func firstLine(err error) string { return position.ReplaceAllString(err.Error(), "") }
+func firstLine(err error) string { return position().ReplaceAllString(err.Error(), "") }
 
 // exactNumbers keeps long ids whole, which floats would round.
 func exactNumbers(value dynamic) dynamic {
@@ -175,11 +175,11 @@ func CheckCondition(condition string) error {
 
 // unwrap turns placeholders into plain expressions. One that is alone in quotes is the same as one without.
 func unwrap(condition string) string {
-	return conditionPiece.ReplaceAllStringFunc(condition, func(piece string) string {
-		if inner := piece[1 : len(piece)-1]; piece[0] != '{' && inner != "" && placeholder.FindString(inner) == inner {
+	return conditionPiece().ReplaceAllStringFunc(condition, func(piece string) string {
+		if inner := piece[1 : len(piece)-1]; piece[0] != '{' && inner != "" && placeholder().FindString(inner) == inner {
 			piece = inner
 		} else if piece[0] != '{' {
-			return placeholder.ReplaceAllString(piece, piece[:1]+" + ($1) + "+piece[:1])
+			return placeholder().ReplaceAllString(piece, piece[:1]+" + ($1) + "+piece[:1])
 		}
 		return "(" + piece[2:len(piece)-2] + ")"
 	})

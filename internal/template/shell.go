@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"skillbench/internal/lazy"
 )
 
 // Places in a script, besides the three quotes.
@@ -18,8 +19,8 @@ const (
 )
 
 var (
-	wholeNumber  = regexp.MustCompile(`^-?\d+$`)
-	documentWord = regexp.MustCompile(`^<<-?[ \t]*(['"\\]?)(\w+)['"]?`)
+	wholeNumber  = lazy.Regexp(`^-?\d+$`)
+	documentWord = lazy.Regexp(`^<<-?[ \t]*(['"\\]?)(\w+)['"]?`)
 )
 
 // Shell fills in a shell script. Each value goes in a variable, which the script then names in quotes.
@@ -35,7 +36,7 @@ func (s Scope) Shell(script string) (filled string, env []string, err error) {
 		case bare, '`':
 			return `"` + use + `"`
 		case arithmetic:
-			if !wholeNumber.MatchString(value) { // the shell would evaluate anything else
+			if !wholeNumber().MatchString(value) { // the shell would evaluate anything else
 				unsafe = fmt.Errorf("%.40q is in $(( )), where only a whole number may be", value)
 			}
 		case sealed:
@@ -72,8 +73,8 @@ func placeAtEnd(script string) byte {
 			i += strings.IndexByte(rest+"\n", '\n') - 1
 		case in == bare && strings.HasPrefix(rest, "<<<"):
 			i += 2
-		case in == bare && c == '<' && documentWord.MatchString(rest):
-			coming = documentWord.FindStringSubmatch(rest)
+		case in == bare && c == '<' && documentWord().MatchString(rest):
+			coming = documentWord().FindStringSubmatch(rest)
 			i += len(coming[0]) - 1
 		case c == '(' && (!inText || script[i-1] == '$'):
 			if in == arithmetic || strings.HasPrefix(rest, "((") {

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"skillbench/internal/encode"
+	"skillbench/internal/lazy"
 )
 
 // Scope holds the values that expressions can name.
@@ -41,7 +41,7 @@ func (s Scope) Texts() map[string]string {
 	return texts
 }
 
-var placeholder = regexp.MustCompile(`(?s)\{\{(.+?)\}\}`)
+var placeholder = lazy.Regexp(`(?s)\{\{(.+?)\}\}`)
 
 // fill replaces each placeholder by what put makes of its value and of the template before it.
 // One that fails stays as it is written, and the first failure is returned.
@@ -49,7 +49,7 @@ func (s Scope) fill(text string, put func(before, value string) string) (string,
 	var out strings.Builder
 	var first error
 	done := 0
-	for _, at := range placeholder.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range placeholder().FindAllStringSubmatchIndex(text, -1) {
 		value, err := s.value(text[at[2]:at[3]])
 		if err == nil {
 			out.WriteString(text[done:at[0]] + put(text[:at[0]], Plain(value)))
@@ -68,7 +68,7 @@ func (s Scope) Text(text string) (string, error) {
 
 // Value is Text, except that a template of one placeholder keeps its value's type.
 func (s Scope) Value(text string) (json.RawMessage, error) {
-	if placeholder.FindString(text) == text && text != "" {
+	if placeholder().FindString(text) == text && text != "" {
 		if value, err := s.value(text[2 : len(text)-2]); err == nil {
 			return value, nil
 		}
@@ -97,7 +97,7 @@ func (s Scope) URL(text string) (string, error) {
 
 // Check reports a placeholder that could never be evaluated.
 func Check(text string) error {
-	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
+	for _, match := range placeholder().FindAllStringSubmatch(text, -1) {
 		if _, err := compile(match[1]); err != nil {
 			return err
 		}
