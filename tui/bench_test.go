@@ -53,6 +53,9 @@ var keystrokes = []struct {
 }{
 	{"skills", "", [2]string{"j", "k"}},
 	{"filter", "/ 0", [2]string{"a", "backspace"}},
+	{"filter-words", "/ b u d g e", [2]string{"t", "backspace"}},
+	{"editor", "e down down down down down down down", [2]string{"x", "backspace"}},
+	{"run", "2 / b l o g | / c a v e alt+6 d", [2]string{"j", "k"}},
 	{"sentence", "2 b l o g space i", [2]string{"t", "backspace"}},
 	{"agents", "3", [2]string{"j", "k"}},
 	{"problems", "4 i", [2]string{"j", "k"}},

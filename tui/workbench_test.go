@@ -53,6 +53,7 @@ func TestFilter(t *testing.T) {
 	d := example(t, 80, 24).press("/").typed("pmrt").shows("postmortem", "1 of 1").hides("blogger")
 	d.press("esc").shows("› postmortem", "blogger")
 	d.press("/").typed("density").shows("caveman", "compress", "1 of 2").press("down enter").shows("[Skill: compress]")
+	d.press("esc /").typed("CAVE").shows("Nothing matches")
 	d.press("esc /").typed("zzz").shows("Nothing matches").press("enter y").shows("no text to copy")
 }
 

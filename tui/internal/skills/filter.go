@@ -3,6 +3,7 @@ package skills
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sahilm/fuzzy"
 
@@ -15,58 +16,90 @@ type match struct {
 	offsets []int
 }
 
+// haystack is the entries of one snapshot, with their texts in lower case, which every key would otherwise convert again.
+type haystack struct {
+	entries []*layers.Entry
+	lower   func() []lowered
+}
+
+type lowered struct{ name, description string }
+
+func newHaystack(entries []*layers.Entry) haystack {
+	return haystack{entries, sync.OnceValue(func() []lowered {
+		all := make([]lowered, len(entries))
+		for i, entry := range entries {
+			all[i] = lowered{strings.ToLower(entry.Skill.Name), strings.ToLower(entry.Skill.Description)}
+		}
+		return all
+	})}
+}
+
+// filter ranks the names that fit query fuzzily, and then adds the skills
+// whose labels or description have each of its words. Capitals match only capitals.
+func (h haystack) filter(query string) []match {
+	anyCase, words := query == strings.ToLower(query), strings.Fields(query)
+	var named entryNames
+	var described []match
+	for i, lower := range h.lower() {
+		entry, texts := h.entries[i], lower
+		if !anyCase {
+			texts = lowered{entry.Skill.Name, entry.Skill.Description}
+		}
+		lacks := func(word string) bool {
+			return !describes(entry, word, texts) && (anyCase || !describes(entry, word, lower))
+		}
+		if hasInOrder(texts.name, query) {
+			named = append(named, entry)
+		} else if !slices.ContainsFunc(words, lacks) {
+			described = append(described, match{entry: entry})
+		}
+	}
+	return append(named.ranked(query), described...)
+}
+
 type entryNames []*layers.Entry
 
 func (e entryNames) String(i int) string { return e[i].Skill.Name }
 
 func (e entryNames) Len() int { return len(e) }
 
-// filter ranks the names that fit query fuzzily, and then adds the skills
-// whose labels or description have each of its words. Capitals match only capitals.
-func filter(entries []*layers.Entry, query string) []match {
-	lower := strings.ToLower(query)
-	var matches []match
-	named := make([]bool, len(entries))
-	for _, m := range fuzzy.FindFrom(query, entryNames(entries)) {
-		if query == lower || hasInOrder(m.Str, query) {
-			matches, named[m.Index] = append(matches, match{entries[m.Index], m.MatchedIndexes}), true
+func (e entryNames) ranked(query string) []match {
+	found := fuzzy.FindFromNoSort(query, e)
+	slices.SortFunc(found, func(a, b fuzzy.Match) int {
+		if a.Score != b.Score {
+			return b.Score - a.Score
 		}
-	}
-	words := strings.Fields(query)
-	for i, entry := range entries {
-		if !named[i] && !slices.ContainsFunc(words, func(word string) bool { return !describes(entry, word) }) {
-			matches = append(matches, match{entry: entry})
-		}
+		return a.Index - b.Index
+	})
+	matches := make([]match, len(found))
+	for i, m := range found {
+		matches[i] = match{e[m.Index], m.MatchedIndexes}
 	}
 	return matches
 }
 
 func hasInOrder(text, letters string) bool {
 	for _, letter := range letters {
-		var found bool
-		if _, text, found = strings.Cut(text, string(letter)); !found {
+		at := strings.IndexRune(text, letter)
+		if at < 0 {
 			return false
 		}
+		text = text[at+1:]
 	}
 	return true
 }
 
-func describes(entry *layers.Entry, word string) bool {
+func describes(entry *layers.Entry, word string, texts lowered) bool {
 	const shortest = 3 // fewer letters are in every description
-	skill := entry.Skill
 	switch word {
 	case string(layers.Project), string(layers.Pack), string(layers.Bundled):
 		return word == string(entry.Layer)
-	case string(skill.SIP.Domain):
+	case string(entry.Skill.SIP.Domain):
 		return true
 	case "broken":
-		return skill.Broken()
+		return entry.Skill.Broken()
 	case "masks":
 		return len(entry.Masked) > 0
 	}
-	if len(word) < shortest {
-		return false
-	}
-	return strings.Contains(skill.Name, word) || strings.Contains(skill.Description, word) ||
-		word == strings.ToLower(word) && strings.Contains(strings.ToLower(skill.Description), word)
+	return len(word) >= shortest && (strings.Contains(texts.name, word) || strings.Contains(texts.description, word))
 }

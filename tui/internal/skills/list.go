@@ -36,6 +36,7 @@ type list struct {
 	filter widget.Input
 	typing bool
 	job    pane.Job
+	texts  haystack
 	// matches replace the snapshot's entries while filtered is set.
 	matches  []match
 	filtered bool
@@ -72,7 +73,7 @@ func (l *list) sync() {
 		return
 	}
 	was := l.selected()
-	l.snapshot = snapshot
+	l.snapshot, l.texts = snapshot, newHaystack(snapshot.Entries())
 	l.onlyBundled = !slices.ContainsFunc(snapshot.Entries(), func(e *layers.Entry) bool { return e.Layer != layers.Bundled })
 	if l.filter.Value() != "" {
 		l.refilter(true)
@@ -130,12 +131,12 @@ func (l *list) indexOf(name string) int {
 }
 
 func (l *list) refilter(keepCursor bool) {
-	entries, query := l.snapshot.Entries(), l.filter.Value()
+	texts, query := l.texts, l.filter.Value()
 	if query == "" {
 		l.clearFilter()
 		return
 	}
-	pane.Latest(l.host, &l.job, func() []match { return filter(entries, query) }, func(matches []match) {
+	pane.Latest(l.host, &l.job, func() []match { return texts.filter(query) }, func(matches []match) {
 		if l.filter.Value() == "" {
 			return
 		}
