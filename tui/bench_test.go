@@ -2,8 +2,10 @@ package tui
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
@@ -12,39 +14,53 @@ import (
 	"skillbench/internal/treegen"
 )
 
-// BenchmarkKeystroke times a key, the frame after it, and then the jobs that it
-// started with their frame. The share before the first frame is reported as first-frame-ns.
-func BenchmarkKeystroke(b *testing.B) {
-	for _, count := range []int{10, 10000} {
-		dir := testkit.Dir(b, nil)
-		testkit.Must(b, treegen.Write(dir+"/skills", count))
-		// Both sizes show the same skills, so that only the size of the collection differs.
-		testkit.Write(b, dir, map[string]string{
+// BenchmarkCollection takes turns between 10 skills and 10,000, and reports the ratio of their costs:
+// of a key and the frame after it, and of that with all the jobs that it started and their frame.
+func BenchmarkCollection(b *testing.B) {
+	var dirs [2]string
+	for i, count := range []int{10, 10000} {
+		dirs[i] = testkit.Dir(b, map[string]string{
+			// Both show the same skills first, so that only the size of the collection differs.
 			"skills/0a/SKILL.md": skill("0a", treegen.Files(1)["SKILL.md"], "colour: red"),
 			"skills/0b/SKILL.md": skill("0b", treegen.Files(2)["SKILL.md"], "colour: red"),
 		})
-		for _, c := range keystrokes {
-			b.Run(fmt.Sprint(c.name, "/", count), func(b *testing.B) {
-				d := startIn(b, dir, 120, 24).press(c.setup)
-				var first int64
-				for i := 0; b.Loop(); i++ {
-					before := b.Elapsed()
-					_, cmd := d.m.Update(keyOf(c.keys[i%2]))
+		testkit.Must(b, treegen.Write(dirs[i]+"/skills", count))
+	}
+	compare := func(name, setup string, begin func(d *driver, round int) tea.Cmd) {
+		b.Run(name, func(b *testing.B) {
+			drivers := [2]*driver{startIn(b, dirs[0], 120, 24).press(setup), startIn(b, dirs[1], 120, 24).press(setup)}
+			var first, settled [2]time.Duration
+			for round := 0; b.Loop(); round++ {
+				for i, d := range drivers {
+					began := b.Elapsed()
+					jobs := begin(d, round)
 					d.m.View()
-					first += int64(b.Elapsed() - before)
-					d.drain(cmd)
+					first[i] += b.Elapsed() - began
+					d.drain(jobs)
 					d.m.View()
+					settled[i] += b.Elapsed() - began
 				}
-				b.ReportMetric(float64(first)/float64(b.N), "first-frame-ns")
-			})
-		}
-		b.Run(fmt.Sprint("save/", count), func(b *testing.B) {
-			d := startIn(b, dir, 120, 24).write(map[string]string{"skills/0a/SKILL.md": skill("0a", "")})
-			for i := 0; b.Loop(); i++ {
-				d.write(map[string]string{"skills/0a/SKILL.md": skill("0a", fmt.Sprint(i, treegen.Files(1)["SKILL.md"]))}).m.View()
 			}
+			b.ReportMetric(first[1].Seconds()/first[0].Seconds(), "×-next-frame")
+			b.ReportMetric(settled[1].Seconds()/settled[0].Seconds(), "×-settled")
+		})
+		for _, dir := range dirs {
+			testkit.Must(b, os.RemoveAll(dir+"/home")) // the editor's draft
+		}
+	}
+	for _, c := range keystrokes {
+		compare(c.name, c.setup, func(d *driver, round int) tea.Cmd {
+			_, jobs := d.m.Update(keyOf(c.keys[round%2]))
+			return jobs
 		})
 	}
+	body := treegen.Files(1)["SKILL.md"]
+	compare("save", "", func(d *driver, round int) tea.Cmd {
+		const path = "skills/0a/SKILL.md"
+		testkit.Write(b, d.dir, map[string]string{path: skill("0a", fmt.Sprint(round, body), "colour: red")})
+		d.m.adopt(d.m.saved.Reload(path), []string{path})
+		return d.m.takeCommands()
+	})
 }
 
 var keystrokes = []struct {

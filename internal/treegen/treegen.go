@@ -48,6 +48,15 @@ func Write(dir string, count int) error {
 	return nil
 }
 
+// WriteLarge makes one skill in dir, whose body has about size bytes.
+func WriteLarge(dir, name string, size int) error {
+	if err := os.MkdirAll(filepath.Join(dir, name), 0o755); err != nil {
+		return err
+	}
+	w := writer{rand.New(rand.NewPCG(0, 1))}
+	return os.WriteFile(filepath.Join(dir, name, "SKILL.md"), []byte(w.frontmatter(name)+w.body(size, nil)), 0o644)
+}
+
 // Files returns the files of skill number i, by relative path.
 func Files(i int) map[string]string {
 	w := writer{rand.New(rand.NewPCG(uint64(i), 1))}
