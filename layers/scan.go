@@ -150,6 +150,7 @@ func (s *scanner) walk(level []*folder, metLink bool) {
 			for _, found := range f.files {
 				s.keep(found)
 			}
+			f.files = nil
 			for _, entry := range f.entries {
 				switch entry.Type {
 				case fs.ModeDir:

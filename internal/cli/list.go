@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,12 +38,12 @@ func (a *app) listCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if listing := workspace.List(s); *asJSON {
-			err = printJSON(a.out, listing)
+		if *asJSON {
+			err = printJSON(a.out, workspace.List(s))
 		} else {
-			a.printSummaries(listing.Skills)
+			a.printEntries(s.Entries())
 			err = a.out.flush()
-			a.err.diagnostics(listing.Diagnostics, model.Warning)
+			a.err.diagnostics(s.Diagnostics(), model.Warning)
 			a.hintIfEmpty(s)
 		}
 		if m := s.Manifest(); err == nil && m != nil && m.Invalid {
@@ -53,31 +54,33 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printSummaries(skills []workspace.Summary) {
-	rows := make([][]span, 0, len(skills)+1)
-	if a.out.terminal && len(skills) > 0 {
-		rows = append(rows, []span{muted("NAME"), muted("LAYER"), muted("DOMAIN"), muted(""), muted("DESCRIPTION")})
-	}
-	for _, skill := range skills {
-		domain := label(skill.Domain)
-		if skill.Domain == "" {
-			domain.text = "-"
+func (a *app) printEntries(entries []*layers.Entry) {
+	a.out.tableOf(func(yield func([]span) bool) {
+		row := []span{muted("NAME"), muted("LAYER"), muted("DOMAIN"), muted(""), muted("DESCRIPTION")}
+		if a.out.terminal && len(entries) > 0 && !yield(row) {
+			return
 		}
-		rows = append(rows, []span{plain(skill.Name), label(skill.Layer), domain, notes(skill), muted(oneLine(skill.Description))})
-	}
-	a.out.table(rows)
+		for _, entry := range entries {
+			domain := label(entry.Skill.SIP.Domain)
+			domain.text = cmp.Or(domain.text, "-")
+			row = append(row[:0], plain(entry.Skill.Name), label(entry.Layer), domain, notes(entry), muted(oneLine(entry.Skill.Description)))
+			if !yield(row) {
+				return
+			}
+		}
+	})
 }
 
-func notes(skill workspace.Summary) span {
+func notes(entry *layers.Entry) span {
 	note := in(themes.Warn, "")
 	var masked []string
-	for _, loser := range skill.Masked {
-		masked = append(masked, loser.Layer)
+	for _, loser := range entry.Masked {
+		masked = append(masked, string(loser.Layer))
 	}
 	if len(masked) > 0 {
 		note.text = "masks " + strings.Join(slices.Compact(masked), ", ")
 	}
-	if skill.Broken {
+	if entry.Skill.Broken() {
 		note = in(themes.Bad, strings.TrimSuffix("broken, "+note.text, ", "))
 	}
 	return note

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"bufio"
+	"iter"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
@@ -95,10 +97,13 @@ func (p *printer) exact(text string) {
 }
 
 // table prints rows in columns. On a terminal the last column is shortened to fit.
-func (p *printer) table(rows [][]span) {
+func (p *printer) table(rows [][]span) { p.tableOf(slices.Values(rows)) }
+
+// tableOf is table for more rows than should be held at once. It goes through them twice.
+func (p *printer) tableOf(rows iter.Seq[[]span]) {
 	const widest = 48
 	var widths []int
-	for _, row := range rows {
+	for row := range rows {
 		for i, cell := range row {
 			if i == len(widths) {
 				widths = append(widths, 0)
@@ -108,7 +113,7 @@ func (p *printer) table(rows [][]span) {
 			}
 		}
 	}
-	for _, row := range rows {
+	for row := range rows {
 		used, pad := 0, 0
 		for i, cell := range row {
 			if i == len(row)-1 && p.width-used-pad > 20 && cell.role == themes.Muted {

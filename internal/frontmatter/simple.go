@@ -1,6 +1,7 @@
 package frontmatter
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -50,7 +51,7 @@ func (p *simpleParser) skipBlank() {
 func (p *simpleParser) mapping(depth int) (*Value, bool) {
 	const deepest = 8
 	indent := p.indent
-	out := &Value{Kind: Map, Line: p.number, Fields: make([]Field, 0, 4)}
+	out, fields := &Value{Kind: Map, Line: p.number}, make([]Field, 0, 8)
 	for p.indent == indent && depth < deepest {
 		key, rest, ok := cutSimpleKey(p.line)
 		if !ok {
@@ -60,9 +61,10 @@ func (p *simpleParser) mapping(depth int) (*Value, bool) {
 		if field.Value, ok = p.value(rest, indent, depth); !ok {
 			return nil, false
 		}
-		out.Fields = append(out.Fields, field)
+		fields = append(fields, field)
 		p.skipBlank()
 	}
+	out.Fields = slices.Clone(fields) // no spare room, as a snapshot keeps thousands
 	return out, p.indent < indent
 }
 
