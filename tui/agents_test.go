@@ -18,11 +18,11 @@ func TestTheAgentsTab(t *testing.T) {
 	d.resize(140, 40).press("j j h h h h enter").shows("Claude Code loads the home copy instead", "Home copy.").hides("Project copy.")
 	d.press("l l l").shows("which is undefined", "It costs ⟦$5→⟧ today").press("a").typed("one two").shows("for ⟦$1→⟧one.")
 	d.press("enter m").shows("<skill_content", "It costs $5 today").press("esc c").shows("<available_skills>")
-	d.press("esc").write(map[string]string{".pi/skills/fresh/SKILL.md": skill("fresh", "")}).shows("fresh .pi")
+	d.press("esc").write(map[string]string{".pi/skills/fresh/SKILL.md": skill("fresh", "")}).shows("fresh   ", " .pi  ")
 }
 
 func TestOtherTabsSeeAsAnAgentDoes(t *testing.T) {
 	d := start(t, agentFiles()).resize(140, 40).press("/").typed("deploy").press("enter").shows("skillbench's own form")
-	d.press("w").shows("Claude Code loads the home copy").press("[ [ [ V").shows("as Claude Code sends it", "<command-name>/deploy", "project masked")
+	d.press("w").shows("Claude Code loads the home copy").press("[ [ [ V").shows("as Claude Code sends it", "<command-name>/deploy", "masked    project")
 	d.press("e f4 f4 f4 ctrl+end").typed("$7").shows("as OpenCode", "⟦$7→⟧", "OpenCode turns `$5` into nothing")
 }

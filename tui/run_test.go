@@ -13,11 +13,14 @@ func TestRunStreamsStagesAndShowsTheRequest(t *testing.T) {
 	maps.Copy(d.env, testkit.Env(server.URL))
 	d.press("6").golden("run-80x24")
 	d.press("enter").shows("Compose tab first").press("2").typed("/blog | /a").press("enter 6 enter").shows("no runtime is set up")
-	if d.press("m").typed("ollama").press("tab").typed("m").press("ctrl+s d").shows("nothing was done", "/api/chat"); len(server.Bodies()) > 0 {
+	if d.press("m").typed("ollama").press("tab").typed("m").press("ctrl+s d").shows("nothing was done", "/api/chat", "○ blogger").hides("✓"); len(server.Bodies()) > 0 {
 		t.Error("the dry run called the model")
 	}
 	d.press("enter").shows("✓ blogger", "✓ a", "[2J words", "20 tokens in, 6 out").press("k").shows("draft")
-	d.press("]").shows(`"model": "m"`).press("]").shows("notify: told final")
+	d.press("]").shows("model: m", "- role: system", "[Skill: sip]  ").press("y ]").shows("notify: told final")
+	if d.copied != server.Bodies()[0] {
+		t.Errorf("copied %.100q, and not the request", d.copied)
+	}
 }
 
 func TestRunAsksForConsent(t *testing.T) {

@@ -14,10 +14,10 @@ import (
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/agentgrid"
 	"skillbench/tui/internal/compose"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/editor"
-	"skillbench/tui/internal/hosts"
 	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/problems"
@@ -98,7 +98,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 	m.skills, m.compose, m.problems = skills.New(m, m.manager), compose.New(m), problems.New(m)
 	m.review, m.runs = review.New(m, m.manager), runs.New(m, system.getenv, m.compose.Order)
 	m.tabs = []tab{
-		{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}, {"Agents", action.GoAgents, hosts.New(m)},
+		{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}, {"Agents", action.GoAgents, agentgrid.New(m)},
 		{"Problems", action.GoProblems, m.problems}, {"Protocol", action.GoProtocol, m.review}, {"Run", action.GoRun, m.runs},
 	}
 	return m, nil

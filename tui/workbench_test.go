@@ -205,7 +205,7 @@ func TestRandomKeysClicksAndSizes(t *testing.T) {
 func TestTheKeyReferenceIsCurrent(t *testing.T) {
 	var out strings.Builder
 	out.WriteString("# Keys\n\n<!-- Generated from the action table: go test ./tui -update -->\n\n")
-	out.WriteString("While a text field has the focus, single characters are text and the other keys still work.\n")
+	out.WriteString("While a text field has the focus, single characters are text and the other keys still work.\nWhere two actions share a key, the one listed first wins: in the editor, `ctrl+z` undoes.\n")
 	var scope action.Scope
 	for _, a := range action.All() {
 		if a.Scope != scope {
@@ -215,4 +215,17 @@ func TestTheKeyReferenceIsCurrent(t *testing.T) {
 		fmt.Fprintf(&out, "| `%s` | %s |\n", strings.ReplaceAll(strings.Join(a.Keys, "` `"), "|", `\|`), a.Label)
 	}
 	testkit.Current(t, "../docs/keys.md", out.String())
+}
+
+func TestAFieldShowsThatItsTextGoesOn(t *testing.T) {
+	example(t, 80, 24).press("2").typed("/blog "+strings.Repeat("word ", 20)+"end").shows("› …", "word end").press("home").shows("› /blog word", "… ┃")
+}
+
+func TestEveryTabAtTheSmallestUsualSize(t *testing.T) {
+	d := example(t, 80, 24).write(map[string]string{".claude/skills/a-skill-with-a-long-name/SKILL.md": skill("other", "[x](gone.md)"),
+		"skillbench.skills/a-skill-with-a-long-name/SKILL.md": skill("a-skill-with-a-long-name", "[x](gone.md)")})
+	d.golden("long-name-80x24")
+	d.press("3").golden("agent-grid-80x24")
+	d.press("4").golden("findings-80x24")
+	d.press("2").typed("/caveman").press("alt+6 d").golden("dry-run-80x24")
 }

@@ -78,7 +78,6 @@ var (
 	FixAll      = add(InProblems, "Preview and apply every fix", "fix all", "A")
 	ShowHints   = add(InProblems, "Show or hide hints", "hints", "i")
 
-	ReportIssue  = add(InProtocol, "Turn this contest or finding into a Section 10 issue", "report", "R")
 	AddIssue     = add(InProtocol, "Add an issue", "add", "a")
 	EditIssue    = add(InProtocol, "Edit the issue", "edit", "e")
 	NextStatus   = add(InProtocol, "Move the issue on: open, proposed, fixed", "status", "s")
@@ -93,6 +92,7 @@ var (
 	DryRun        = add(InRun, "Show every request, command and action, and perform none", "dry run", "d")
 	ChooseRuntime = add(InRun, "Choose the runtime and the model", "runtime", "m")
 
+	ReportIssue = add(Reading, "Turn this contest or finding into a Section 10 issue", "report", "R")
 	NextView    = add(Reading, "Next view", "view", "]", "v")
 	PrevView    = add(Reading, "Previous view", "", "[")
 	Edit        = add(Reading, "Edit here", "edit", "e")

@@ -149,7 +149,7 @@ func (t *Tab) underExpression(width int) draw.Line {
 		return draw.Line{draw.Muted("means "), draw.Title(t.good.Plan.Expression.String())}
 	}
 	if !ok {
-		return draw.Line{draw.In(themes.Border, "| then   + layered   ? advises   ! wins its domain")}
+		return draw.Line{draw.Muted("| then   + layered   ? advises   ! wins its domain")}
 	}
 	start := max(0, min(t.expression.Column(failure.Span.Start, width), width-1))
 	length := max(1, min(t.expression.Column(failure.Span.End, width), width)-start)

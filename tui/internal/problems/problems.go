@@ -3,21 +3,16 @@
 package problems
 
 import (
-	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/diff"
 	"skillbench/internal/lint"
 	"skillbench/internal/textfile"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
-	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
@@ -170,47 +165,6 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	return t.list.Handler(a, false, t.describe)
 }
 
-// offerFix previews the repair of one file, or of all.
-func (t *Tab) offerFix(path string) {
-	s := t.host.Snapshot()
-	pane.Go(t.host, func() (repairs []lint.Repair) {
-		for _, skill := range lint.Skills(s) {
-			if path != "" && skill.Path != path {
-				continue
-			}
-			if repair, ok := lint.Fix(skill, s.Manifest()); ok {
-				repairs = append(repairs, repair)
-			}
-		}
-		return repairs
-	}, func(repairs []lint.Repair) {
-		if len(repairs) == 0 {
-			t.host.Say("nothing here can be fixed without a choice of yours")
-			return
-		}
-		var rows []widget.Row
-		for _, repair := range repairs {
-			rows = append(rows, content.Diff(diff.Split(repair.Diff(workspace.Place(s).Short)))...)
-		}
-		widget.OpenDialog(t.host, "Fix", rows, widget.Choice{Key: "y", Label: "Apply", Run: func() { t.apply(repairs) }}, widget.Choice{Key: "n", Label: "Leave it"})
-	})
-}
-
-func (t *Tab) apply(repairs []lint.Repair) {
-	pane.Go(t.host, func() (failed error) {
-		for _, repair := range repairs {
-			failed = errors.Join(failed, repair.Apply())
-		}
-		return failed
-	}, func(err error) {
-		t.host.Reload(func() {
-			if t.host.Say("fixed"); err != nil {
-				t.host.Fail(err)
-			}
-		})
-	})
-}
-
 // Typing implements pane.Pane.
 func (t *Tab) Typing() bool { return false }
 
@@ -224,32 +178,4 @@ func (t *Tab) Mouse(m pane.Mouse) {
 	} else if t.list.Mouse(m, list.Inner()) {
 		t.describe()
 	}
-}
-
-// View implements pane.Pane.
-func (t *Tab) View() pane.Frame {
-	list, detail := t.areas()
-	rows := t.list.View(list.Inner().W, func(i, width int) draw.Line {
-		d := t.shown[i]
-		place := filepath.Join(filepath.Base(filepath.Dir(d.Path)), filepath.Base(d.Path))
-		placeWidth, line := min(38, width/3), draw.Line{draw.Muted(strings.TrimSuffix(fmt.Sprint(":", d.Line), ":0"))}
-		where := append(draw.Line{draw.Muted(strings.TrimSuffix(place, "/SKILL.md"))}.Clip(placeWidth-line.Width()), line...)
-		left := append(draw.Line{content.Sign(d.Severity), draw.Space(1)}, where.Fit(placeWidth)...)
-		var right draw.Line
-		if rule, _ := lint.RuleOf(d.Rule); rule.Fixable {
-			right = draw.Line{draw.In(themes.Good, " fixable")}
-		}
-		return draw.Spread(append(left, draw.Text(" "+d.Message)), right, width)
-	})
-	if !t.checked {
-		rows = draw.Block{{draw.Muted("Checking…")}}
-	} else if len(t.shown) == 0 {
-		rows = draw.Block{{draw.In(themes.Good, "✓ "), draw.Text("No errors and no warnings.")}}
-	}
-	box := draw.Box{Title: draw.Line{draw.Title("Problems")}, Corner: draw.Line{draw.Muted(t.tally.String())}, Count: widget.Position(t.list.Cursor, len(t.shown)), Focused: true}
-	var about draw.Box
-	if d, ok := t.selected(); ok {
-		about.Title, about.Corner = draw.Line{draw.Muted(workspace.Place(t.host.Snapshot()).Short(d.Path))}.ClipLeft(detail.W-len(d.Rule)-8), draw.Line{draw.Muted(d.Rule)}
-	}
-	return pane.Frame{Block: append(box.Around(rows, list.Size()), t.detail.View(about, detail).Block...)}
 }

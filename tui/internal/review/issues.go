@@ -39,14 +39,13 @@ type issues struct {
 }
 
 func (v *issues) areas() (list, detail draw.Rect) {
-	above := v.room.H * 45 / 100
+	above := min(v.room.H*45/100, max(len(v.all), 3)+2)
 	return draw.Rect{W: v.room.W, H: above}, draw.Rect{Y: above, W: v.room.W, H: v.room.H - above}
 }
 
 func (v *issues) Sync(room draw.Size) {
 	v.room = room
-	_, detail := v.areas()
-	v.detail.Resize(detail.Inner().Size())
+	v.narrow()
 	skill := v.host.Snapshot().Protocol()
 	pane.Latest(v.host, &v.job, func() []protocol.Issue {
 		contents, _ := skill.Contents() // the Text view says why it cannot be read
@@ -65,8 +64,9 @@ func (v *issues) narrow() {
 	v.shown = slices.DeleteFunc(slices.Clone(v.all), func(i protocol.Issue) bool {
 		return v.status != "" && i.Status != v.status || !strings.Contains(strings.ToLower(i.Skill), strings.ToLower(v.skill.Value()))
 	})
-	list, _ := v.areas()
+	list, detail := v.areas()
 	v.list.Resize(len(v.shown), list.Inner().H)
+	v.detail.Resize(detail.Inner().Size())
 	if at := slices.IndexFunc(v.shown, func(i protocol.Issue) bool { return i.ID == v.wanted }); at >= 0 {
 		v.list.Move(at)
 		v.wanted = 0
@@ -77,8 +77,11 @@ func (v *issues) narrow() {
 func (v *issues) describe() {
 	var rows []widget.Row
 	if issue, ok := v.selected(); ok {
-		for _, part := range [][2]string{{"skill", issue.Skill}, {"status", issue.Spelling}, {"issue", issue.Issue}, {"fix", issue.Fix}} {
+		for _, part := range [][2]string{{"skill", issue.Skill}, {"issue", issue.Issue}, {"fix", issue.Fix}} {
 			label := part[0]
+			if rows != nil {
+				rows = append(rows, widget.Row{})
+			}
 			for line := range strings.SplitSeq(part[1], "\n") {
 				rows, label = append(rows, content.Labelled(draw.Muted(label), 8, draw.Text(line))), ""
 			}
@@ -243,6 +246,13 @@ func (v *issues) View() pane.Frame {
 			frame.Cursor = &draw.Point{X: 8 + column, Y: list.H - 1}
 		}
 	}
-	frame.Block = append(box.Around(rows, list.Size()), v.detail.View(draw.Box{}, detail).Block...)
+	var about draw.Box
+	if issue, ok := v.selected(); ok {
+		about.Title, about.Corner = draw.Line{draw.Title(fmt.Sprint("Issue ", issue.ID))}, draw.Line{draw.Label(issue.Status)}
+		if !strings.Contains(strings.ToLower(issue.Spelling), string(issue.Status)) {
+			about.Corner = append(about.Corner, draw.Muted(", written as "+issue.Spelling))
+		}
+	}
+	frame.Block = append(box.Around(rows, list.Size()), v.detail.View(about, detail).Block...)
 	return frame
 }

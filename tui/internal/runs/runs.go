@@ -223,6 +223,9 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 			t.pager.ScrollTo(0)
 		})
 	case action.Copy:
+		if request := t.current().request(); t.views.Current == requestView && request != "" {
+			return pane.Do(func() { t.host.Copy("the request", request) })
+		}
 		return pane.When(len(t.stages) > 0, func() { t.host.Copy("the output", t.current().output()) })
 	}
 	return t.split.Handler(a, t.show)

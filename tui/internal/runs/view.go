@@ -20,7 +20,7 @@ import (
 const headHeight = 3
 
 func (t *Tab) areas() (left, right draw.Rect) {
-	return t.split.Layout(draw.Rect{Y: headHeight, W: t.room.W, H: t.room.H - headHeight}, max(26, t.room.W/4))
+	return t.split.Layout(draw.Rect{Y: headHeight, W: t.room.W, H: t.room.H - headHeight}, max(22, t.room.W/5))
 }
 
 func (t *Tab) listHeight() int {
@@ -36,6 +36,16 @@ func (t *Tab) current() stage {
 }
 
 func (s stage) output() string { return cmp.Or(s.Output, s.text) }
+
+// request returns the body of the last one that the stage sent.
+func (s stage) request() string {
+	for _, e := range slices.Backward(s.events) {
+		if e.Kind == engine.Sent {
+			return e.Body
+		}
+	}
+	return ""
+}
 
 func (t *Tab) show() {
 	_, right := t.areas()
@@ -75,7 +85,7 @@ func (t *Tab) rows() (rows []widget.Row) {
 			rows = append(rows, content.Lines(themes.Muted, e.Text)...)
 		case t.views.Current == requestView:
 
-			rows = slices.Concat(rows, content.Lines(themes.Accent, e.Text), content.Lines(themes.Text, e.IndentedBody()))
+			rows = slices.Concat(rows, content.Lines(themes.Accent, e.Text), content.Outline(e.Body))
 		}
 	}
 	if t.views.Current == outputView {
@@ -94,6 +104,9 @@ var signs = map[engine.Status]draw.Span{
 
 func (t *Tab) row(i, width int) draw.Line {
 	s := t.stages[i]
+	if t.dryRun && s.Status != engine.Failed {
+		return draw.Line{draw.Space(s.Depth), draw.Muted("○ "), draw.Text(s.Title())}
+	}
 	elapsed := time.Duration(s.Milliseconds) * time.Millisecond
 	if s.Status == engine.Running {
 		elapsed = time.Since(s.began)
@@ -119,6 +132,9 @@ func (t *Tab) View() pane.Frame {
 		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · about %d tokens so far", cmp.Or(s.Model, s.Runtime), tokens.Estimate(len(s.text))))}
 	} else if s.Model != "" && s.In+s.Out > 0 {
 		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · %d tokens in, %d out", s.Model, s.In, s.Out))}
+	}
+	if t.views.Current == requestView && s.request() != "" {
+		box.Corner = draw.Line{draw.Muted("decoded JSON")}
 	}
 	frame := t.pager.View(box, right)
 	stages := draw.Box{Title: draw.Line{draw.Title("Stages")}, Focused: !t.split.Right}.Around(t.list.View(left.Inner().W, t.row), left.Size())

@@ -277,14 +277,15 @@ func (l *list) row(m match, marked []string, width int) draw.Line {
 	if n := len(m.entry.Masked); n > 0 {
 		signs = append(signs, draw.In(themes.Cyan, fmt.Sprintf("▾%d", n)))
 	}
+	// The layer comes last, so that it lines up even where a long name takes the room of an empty domain.
 	columns := draw.Line{draw.Space(1), draw.Label(m.entry.Layer)}.Fit(8)
 	if state, ok := l.states[skill.Path]; ok {
-		columns = append(columns, draw.Line{draw.Space(1), draw.Label(state)}.Fit(10)...)
-	} else if width >= 28 && (skill.SIP.Domain != "" || width >= 44) {
-		columns = append(columns, draw.Line{draw.Space(1), draw.Label(skill.SIP.Domain)}.Fit(9)...)
+		columns = append(draw.Line{draw.Space(1), draw.Label(state)}.Fit(10), columns...)
+	} else if width >= 28 && skill.SIP.Domain != "" {
+		columns = append(draw.Line{draw.Space(1), draw.Label(skill.SIP.Domain)}.Fit(9), columns...)
 	}
-	if width >= 28 && columns.Width() == 8 && name.Width()+signs.Width()+17 <= width {
-		columns = columns.Fit(17) // the layers line up, unless a name needs the room
+	if len(signs) > 0 {
+		signs = append(draw.Line{draw.Space(1)}, signs...)
 	}
-	return draw.Spread(name, slices.Concat(signs, columns), width)
+	return draw.Spread(append(name.Clip(width-columns.Width()-signs.Width()), signs...), columns, width)
 }

@@ -54,7 +54,7 @@ func (t *Tab) Select(name string) {
 func (t *Tab) Place() pane.Place { return t.viewer.place() }
 
 func (t *Tab) areas() (left, right draw.Rect) {
-	return t.split.Layout(draw.Rect{W: t.room.W, H: t.room.H}, max(36, min(t.room.W*36/100, 58)))
+	return t.split.Layout(draw.Rect{W: t.room.W, H: t.room.H}, max(37, min(t.room.W*36/100, 52)))
 }
 
 // Sync implements pane.Pane.

@@ -56,7 +56,15 @@ func (in *Input) ViewAs(styled draw.Line, width int) (draw.Line, int) {
 	if in.Value() == "" {
 		return draw.Line{draw.Muted(in.Placeholder)}.Fit(width), 0
 	}
-	return styled.Slice(in.scroll(width), width), in.Column(in.Offset(), width)
+	scroll, cursor := in.scroll(width), in.Column(in.Offset(), width)
+	line := styled.Slice(scroll, width)
+	if styled.Width() > scroll+width && cursor < width-1 {
+		line = append(line.Slice(0, width-1), draw.Muted("…"))
+	}
+	if scroll > 0 && cursor > 0 {
+		line = append(draw.Line{draw.Muted("…")}, line.Slice(1, width-1)...)
+	}
+	return line, cursor
 }
 
 func (in *Input) widthTo(offset int) int {

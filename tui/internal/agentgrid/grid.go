@@ -1,5 +1,5 @@
-// Package hosts is the Agents tab: every skill found, against the agents that host skills.
-package hosts
+// Package agentgrid is the Agents tab: every skill found, against the agents that host skills.
+package agentgrid
 
 import (
 	"fmt"
@@ -36,11 +36,15 @@ func New(host pane.Host) *Tab {
 }
 
 // The grid has the agents' names and budgets above it, and the selected cell's reason below.
-const rowsAbove, rowsBelow, cellWidth = 2, 3, 10
+const rowsAbove, rowsBelow = 2, 3
 
+// grid stays near the names on a wide screen, so that the eye can follow a row.
 func (t *Tab) grid() draw.Rect {
-	cells := min(cellWidth*len(agents.Profiles()), t.room.W-16)
-	return draw.Rect{X: t.room.W - 2 - cells, Y: 1 + rowsAbove, W: cells, H: t.room.H - 2 - rowsAbove - rowsBelow}
+	const narrowestCell, widestCell, widestLabel = 10, 18, 56
+	columns := len(agents.Profiles())
+	cell := max(narrowestCell, min((t.room.W-widestLabel)/columns, widestCell))
+	cells := min(cell*columns, t.room.W-16)
+	return draw.Rect{X: min(t.room.W-2-cells, widestLabel), Y: 1 + rowsAbove, W: cells, H: t.room.H - 2 - rowsAbove - rowsBelow}
 }
 
 // Sync implements pane.Pane.
@@ -147,20 +151,22 @@ func (t *Tab) View() pane.Frame {
 	width, labelWidth := grid.W/len(t.survey.Views), grid.X-4
 	names, budgets := draw.Line{draw.Space(labelWidth + 2)}, draw.Line{draw.Muted("  catalog budget")}.Fit(labelWidth+2)
 	for i, view := range t.survey.Views {
-		name := draw.Muted(strings.Fields(view.Profile.Name)[0])
+		name := draw.Muted(view.Profile.Name)
+		if len(view.Profile.Name) >= width {
+			name = draw.Muted(strings.Fields(view.Profile.Name)[0])
+		}
 		if i == t.column {
 			name = draw.Title(draw.Line{name}.String()).With(draw.Underline)
 		}
-		names, budgets = append(names, draw.Line{name}.Fit(width)...), append(budgets, budget(view.Catalog, width-1).Fit(width)...)
+		names, budgets = append(names, draw.Line{name}.Fit(width)...), append(budgets, budget(view.Catalog, width-2).Fit(width)...)
 	}
 	rows := t.rows.View(t.room.W-4, func(n, _ int) draw.Line {
 		row := t.survey.Rows[n]
-		where := t.survey.Env.Short(filepath.Dir(filepath.Dir(row.Path)))
-		line := append(draw.Line{draw.Text(row.Name), draw.Muted(" " + strings.TrimSuffix(where, "/skills"))}.Fit(labelWidth-1), draw.Space(1))
+		line := append(t.label(row, labelWidth-2), draw.Space(2))
 		for i := range row.Cells {
 			cell := draw.Label(row.State(i))
 			if row.State(i) == agents.Unread {
-				cell = draw.In(themes.Border, "·")
+				cell = draw.Muted("·")
 			}
 			if n == t.rows.Cursor && i == t.column {
 				cell = cell.With(draw.Reverse)
@@ -174,15 +180,26 @@ func (t *Tab) View() pane.Frame {
 		reasons := t.survey.Verdict(row, t.column).Reasons
 		reason = draw.Line{draw.Text(strings.Join(reasons, ". ") + ".")}
 	}
+	box.Corner = draw.Line{draw.Muted("· is a folder that it does not read")}
 	box.Count = widget.Position(t.rows.Cursor, len(t.survey.Rows))
 	box.Foot = draw.Line{draw.Muted(t.survey.Views[t.column].Profile.Name + " " + t.survey.Views[t.column].Profile.Version)}
 	block := slices.Concat(draw.Block{names, budgets}, rows.Fit(draw.Size{W: t.room.W - 4, H: grid.H}), draw.Block{draw.Rule(nil, t.room.W-4)}, reason.Wrap(t.room.W-4, 0))
 	return pane.Frame{Block: box.Around(block, t.room)}
 }
 
+// label gives a skill's folder too, where there is room.
+func (t *Tab) label(row agents.Row, width int) draw.Line {
+	name := draw.Line{draw.Text(row.Name)}
+	where := draw.Line{draw.Muted(" " + strings.TrimSuffix(t.survey.Env.Short(filepath.Dir(filepath.Dir(row.Path))), "/skills"))}
+	if room := width - name.Width(); room >= 8 {
+		return draw.Spread(name, where.Clip(room), width)
+	}
+	return name.Fit(width)
+}
+
 func budget(catalog agents.Catalog, width int) draw.Line {
 	if catalog.Budget == 0 {
-		return draw.Line{draw.In(themes.Border, "none")}
+		return draw.Line{draw.Muted("none")}
 	}
 	percent, room := 100*catalog.Cost/catalog.Budget, max(0, width-4)
 	role, filled := themes.Good, min(room, (percent*room+99)/100)

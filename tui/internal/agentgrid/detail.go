@@ -1,4 +1,4 @@
-package hosts
+package agentgrid
 
 import (
 	"skillbench/internal/agents"
