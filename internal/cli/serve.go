@@ -84,15 +84,15 @@ Over HTTP, requests must bear the token in SKILLBENCH_TOKEN if that is set. Beyo
 			}
 			return nil
 		}
+		token, handler := os.Getenv(serve.TokenVariable), server.Handler()
+		if token == "" && !guard.IsLoopback(address) {
+			return usagef("other machines could reach %s, so it needs a token; set %s", address, serve.TokenVariable)
+		}
 		listener, err := guard.Listen(address)
 		if err != nil {
 			return err
 		}
 		defer listener.Close()
-		token, handler := os.Getenv(serve.TokenVariable), server.Handler()
-		if token == "" && !guard.IsLoopback(listener) {
-			return usagef("other machines can reach %s, so it needs a token; set %s", address, serve.TokenVariable)
-		}
 		log.Info("listening", "url", "http://"+listener.Addr().String()+"/mcp")
 		return guard.Serve(ctx, listener, guard.Check(hosts, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if token == "" || guard.Bears(r, token) {

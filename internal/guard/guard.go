@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -17,22 +16,27 @@ import (
 	"skillbench/internal/encode"
 )
 
+// withHost puts an address that is only a port on loopback.
+func withHost(address string) string {
+	if port := strings.TrimPrefix(address, ":"); !strings.Contains(port, ":") && !strings.Contains(port, ".") {
+		return "127.0.0.1:" + port
+	}
+	return address
+}
+
 // Listen opens an address. One without a host is on loopback.
 func Listen(address string) (net.Listener, error) {
-	if port := strings.TrimPrefix(address, ":"); !strings.Contains(port, ":") && !strings.Contains(port, ".") {
-		address = "127.0.0.1:" + port
-	}
-	listener, err := net.Listen("tcp", address)
+	listener, err := net.Listen("tcp", withHost(address))
 	if err != nil {
 		return nil, fmt.Errorf("%w; give --listen a free HOST:PORT", err)
 	}
 	return listener, nil
 }
 
-// IsLoopback reports whether only this machine can reach a listener.
-func IsLoopback(listener net.Listener) bool {
-	address, err := netip.ParseAddrPort(listener.Addr().String())
-	return err == nil && address.Addr().IsLoopback()
+// IsLoopback reports whether only this machine could reach an address for Listen.
+func IsLoopback(address string) bool {
+	host := (&url.URL{Host: withHost(address)}).Hostname()
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 // Bears reports whether a request has this token, which may not be empty.
