@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"skillbench/internal/ir"
 	"skillbench/internal/spelling"
+	"skillbench/internal/triggers"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -137,5 +139,13 @@ func checkTools(s *subject) {
 			}
 		}
 		s.atKey("tool-unknown", key, fmt.Sprintf("the tool %q is neither well known nor declared in the manifest%s", name, spelling.Hint(name, known)))
+	}
+}
+
+func checkTriggers(s *subject) {
+	for _, t := range triggers.Of(s.Skill) {
+		if cause := cmp.Or(strings.TrimPrefix(t.Problem, fmt.Sprintf("line %d: ", t.Line())), t.Warning); cause != "" {
+			s.found = append(s.found, finding("trigger", s.Path, t.Line(), 1, cause))
+		}
 	}
 }

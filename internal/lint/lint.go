@@ -80,7 +80,7 @@ type subject struct {
 }
 
 var checks = []func(*subject){
-	checkKeys, checkTypes, checkDescription, checkTools, checkDeclaration, checkContract,
+	checkKeys, checkTypes, checkDescription, checkTools, checkTriggers, checkDeclaration, checkContract,
 	checkSize, checkFences, checkDollars, checkFiles,
 	checkHiddenCharacters, checkComments, checkSecrets, checkDownloads,
 }

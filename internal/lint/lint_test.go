@@ -68,8 +68,10 @@ func TestBodies(t *testing.T) {
 func TestKeys(t *testing.T) {
 	for keys, want := range map[string]string{
 		"allowed-tools: Read Bash(git:*) mcp__a__b\nuser-invocable: true": "",
-		"domain: finance":                  "",
-		"allowed-tools: Raed":              "tool-unknown:4:1",
+		"domain: finance":     "",
+		"allowed-tools: Raed": "tool-unknown:4:1",
+		"triggers: [{type: cron, cron: '0 9 * * 1'}, a phrase]": "",
+		"triggers:\n- type: api\n- {type: cron, cron: often}":   "trigger:6:1",
 		"colour: red":                      "unknown-key:4:1",
 		"metadata: hello":                  "field-type:4:1",
 		"disable-model-invocation: 'true'": "field-type:4:1",

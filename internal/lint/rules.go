@@ -35,6 +35,7 @@ var rules = []Rule{
 	{"json-invalid", model.Error, "An IR file is not valid JSON.", "mend the file", byHand},
 	{"ir", model.Error, "An IR file fails a check of ir validate. One that still lets it load is a warning.", "see skillbench ir validate FILE", byHand},
 	{"input", model.Warning, "An input's type, limits or default cannot be used.", "correct its declaration", byHand},
+	{"trigger", model.Warning, "A trigger that cannot be read, or cannot give a required input, never starts a run.", "correct it; skillbench triggers NAME shows how it is read", byHand},
 	{"encoding", model.Warning, "Agents read UTF-8, and refuse or garble anything else.", "save the file as UTF-8", byHand},
 	{"byte-order-mark", model.Info, "A byte order mark hides the opening --- from some agents.", "save the file without one", automatic},
 	{"file-name", model.Warning, "Agents look for SKILL.md in capitals.", "rename the file", automatic},

@@ -53,7 +53,7 @@ type Trigger struct {
 func Of(skill *model.Skill) (all []Trigger) {
 	for _, item := range skill.Lookup("triggers").List() {
 		if kind := item.Get("type").String(); kind != "" {
-			t := Trigger{Skill: skill.Name, Kind: Kind(strings.Replace(kind, "schedule", "cron", 1)), On: []string{}, fields: item}
+			t := Trigger{Skill: skill.Name, Kind: Kind(strings.Replace(kind, "schedule", "cron", 1)), fields: item}
 			if err := t.read(); err != nil {
 				t.Problem = fmt.Sprintf("line %d: %v", item.Line, err)
 			}
@@ -123,6 +123,9 @@ func sundayAsZero(schedule string) string {
 	}
 	return schedule[:at] + strings.Join(days, ",")
 }
+
+// Line returns the line of the skill's file on which the trigger starts.
+func (t Trigger) Line() int { return t.fields.Line }
 
 // Next returns up to n times at which a schedule fires, after a moment.
 func (t Trigger) Next(after time.Time, n int) (times []time.Time) {
