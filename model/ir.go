@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skillbench/internal/frontmatter"
+	"skillbench/internal/lazy"
 	"skillbench/internal/textfile"
 )
 
@@ -31,6 +32,7 @@ func (s *Skill) readIR(text string) Contents {
 	switch {
 	case err != nil:
 		s.report(Error, "json-invalid", place{err.Line, 1}, "invalid JSON: "+err.Message, "mend the file")
+		s.recoverIdentity(text)
 		return Contents{BodyLine: 1}
 	case !fields.IsMap():
 		s.report(Error, "json-invalid", fileStart, "the file is not a JSON object", "skillbench ir schema shows its shape")
@@ -41,8 +43,7 @@ func (s *Skill) readIR(text string) Contents {
 		s.report(Error, "json-invalid", placeOf(&field), fmt.Sprintf("the key %q is given twice", field.Key), "keep one of the two")
 	}
 	if id := s.ID(); id != "" {
-		_, name, _ := strings.Cut(id, ".")
-		s.Name = cmp.Or(name, id)
+		s.Name = nameInID(id)
 		s.checkName(placeOf(fields.Field("skill_id")))
 	} else {
 		s.report(Warning, "name-missing", fileStart, "there is no skill_id, so the skill is named after its place", "add a skill_id such as general."+s.Name)
@@ -59,6 +60,21 @@ func (s *Skill) readIR(text string) Contents {
 	s.Fields = fields.With(nil, "system_prompt")
 	body, _ := frontmatter.TrimBody(textfile.ToLF(prompt.Text))
 	return Contents{Body: body, BodyLine: prompt.Line}
+}
+
+func nameInID(id string) string {
+	_, name, _ := strings.Cut(id, ".")
+	return cmp.Or(name, id)
+}
+
+var writtenID = lazy.Regexp(`"skill_id"\s*:\s*"([\w.-]+)"`)
+
+// recoverIdentity keeps the name of an IR file through a broken save, so that asking for it shows the fault.
+func (s *Skill) recoverIdentity(text string) {
+	if match := writtenID().FindStringSubmatch(text); match != nil {
+		id := strings.Clone(match[1]) // a header keeps no part of the text
+		s.Name, s.Fields = nameInID(id), s.Fields.With(frontmatter.From(id), "skill_id")
+	}
 }
 
 // VisibleTo reports whether a role may see the skill. One that names no roles is for all.
