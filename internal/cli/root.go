@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"runtime/debug"
@@ -20,13 +21,22 @@ import (
 var version string
 
 func currentVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
+	if version != "" {
+		return version
 	}
-	if version == "" {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
 		return "development build"
 	}
-	return version
+	if strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			return fmt.Sprintf("development build of %.12s", setting.Value)
+		}
+	}
+	return "development build"
 }
 
 func (a *app) rootCommand() *cobra.Command {
