@@ -8,12 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	tables "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
-
 	"skillbench/internal/frontmatter"
 	"skillbench/internal/spelling"
 )
@@ -23,60 +17,6 @@ type Loss struct {
 	Kind    string `json:"kind"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
-}
-
-// element is a heading, a table or a code block.
-type element struct {
-	kind, text string
-	line       int
-	// size is a heading's level or a table's columns.
-	size, rows int
-}
-
-const heading, table, code = "heading", "table", "code"
-
-func elementsOf(body string, firstLine int) []element {
-	source := []byte(body)
-	var found []element
-	counted, line := 0, firstLine
-	_ = ast.Walk(goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		e, holder := element{}, n
-		switch n := n.(type) {
-		case *ast.Heading:
-			e = element{kind: heading, size: n.Level}
-		case *ast.FencedCodeBlock, *ast.CodeBlock:
-			e = element{kind: code}
-		case *tables.Table:
-			e, holder = element{kind: table, size: len(n.Alignments)}, n.FirstChild().FirstChild()
-			for row := n.FirstChild().NextSibling(); row != nil; row = row.NextSibling() {
-				if hasText(row) {
-					e.rows++
-				}
-			}
-		}
-		if !entering || e.kind == "" {
-			return ast.WalkContinue, nil
-		}
-		if lines := holder.Lines(); lines.Len() > 0 && lines.At(0).Start >= counted {
-			line, counted = line+strings.Count(body[counted:lines.At(0).Start], "\n"), lines.At(0).Start
-		}
-		for part := range strings.Lines(string(holder.Lines().Value(source))) {
-			e.text += strings.TrimRight(part, " \t\n") + "\n"
-		}
-		e.text, e.line = strings.TrimSpace(e.text), line
-		found = append(found, e)
-		return ast.WalkSkipChildren, nil
-	})
-	return found
-}
-
-func hasText(row ast.Node) bool {
-	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-		if cell.HasChildren() {
-			return true
-		}
-	}
-	return false
 }
 
 // Check returns what before has and after lacks. Both have LF line ends.
@@ -119,16 +59,23 @@ func checkFrontmatter(was, is *frontmatter.Document) []Loss {
 // compare pairs elements off, the surest matches first, and describes those left over.
 func compare(old, fresh []element) []Loss {
 	partner := make([]int, len(old)) // from 1
-	taken := make([]bool, len(fresh))
+	free := pairIdentical(old, fresh, partner)
+	// With thousands of elements, each looks only at the first that are still free.
+	reach := max(32, mostComparisons/max(1, len(old)))
 	pair := func(fits func(a, b element) bool, then func(a, b element)) {
+		left := free
 		for i, a := range old {
-			for j := 0; partner[i] == 0 && j < len(fresh); j++ {
-				if !taken[j] && fits(a, fresh[j]) {
-					partner[i], taken[j] = j+1, true
-					then(a, fresh[j])
-				}
+			if partner[i] != 0 {
+				continue
+			}
+			if n := slices.IndexFunc(left[:min(reach, len(left))], func(j int) bool { return fits(a, fresh[j]) }); n >= 0 {
+				partner[i] = left[n] + 1
+				then(a, fresh[left[n]])
+				copy(left[1:], left[:n])
+				left = left[1:]
 			}
 		}
+		free = left
 	}
 	var losses []Loss
 	lose := func(e element, what string) { losses = append(losses, Loss{e.kind, e.line, e.name() + " " + what}) }
@@ -151,21 +98,48 @@ func compare(old, fresh []element) []Loss {
 	return losses
 }
 
+const mostComparisons = 4_000_000
+
+// pairIdentical fills in the partners whose text and shape are the same, and returns the places in fresh that stay free.
+func pairIdentical(old, fresh []element, partner []int) (free []int) {
+	type identity struct {
+		text       string
+		size, rows int
+	}
+	places, taken := map[identity][]int{}, make([]bool, len(fresh))
+	for j, b := range fresh {
+		id := identity{b.text, b.size, b.rows}
+		places[id] = append(places[id], j)
+	}
+	for i, a := range old {
+		if id := (identity{a.text, a.size, a.rows}); len(places[id]) > 0 {
+			partner[i], taken[places[id][0]] = places[id][0]+1, true
+			places[id] = places[id][1:]
+		}
+	}
+	for j := range fresh {
+		if !taken[j] {
+			free = append(free, j)
+		}
+	}
+	return free
+}
+
 func (e element) sameShape(other element) bool { return e.size == other.size && e.rows <= other.rows }
 
 // resembles allows for a shortened text: all words of the shorter are in the longer.
 func (e element) resembles(other element) bool {
-	words := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	}
-	short, long := words(e.text), words(other.text)
+	short, long := e.words, other.words
 	if len(short) > len(long) {
 		short, long = long, short
 	}
 	digits := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 	}
-	return len(short) > 0 && (e.kind != heading || digits(e.text) == digits(other.text)) && len(long) < 200 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
+	if len(short) == 0 || len(long) >= 200 || slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) }) {
+		return false
+	}
+	return e.kind != heading || digits(e.text) == digits(other.text)
 }
 
 func (e element) name() string {
@@ -193,14 +167,4 @@ func (e element) change(now element) string {
 		return "had " + shape(e) + ", and now has " + shape(now)
 	}
 	return "was changed"
-}
-
-// Headings returns the text of each heading of a Markdown document.
-func Headings(text string) (titles []string) {
-	for _, e := range elementsOf(text, 1) {
-		if e.kind == heading {
-			titles = append(titles, e.text)
-		}
-	}
-	return titles
 }

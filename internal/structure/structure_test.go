@@ -36,3 +36,16 @@ func TestCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestOneLossAmongThousandsOfHeadings(t *testing.T) {
+	var before, after strings.Builder
+	for i := range 20000 {
+		fmt.Fprintf(&before, "# The part %d\n", i)
+		if i != 7000 {
+			fmt.Fprintf(&after, "# Part %d\n", i)
+		}
+	}
+	if got := fmt.Sprint(Check(before.String(), after.String())); got != `[{heading 7001 the heading "The part 7000" is lost}]` {
+		t.Errorf("got %.300s", got)
+	}
+}
