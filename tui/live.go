@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -80,7 +81,16 @@ func (m *workbench) awaitUpdate() {
 }
 
 // Refresh implements pane.Host.
-func (m *workbench) Refresh(path string) { m.reload([]string{path}, func() {}) }
+func (m *workbench) Refresh(path, news string) {
+	before := m.saved
+	m.reload([]string{path}, func() {
+		if news != "" {
+			// That the file changed is no news to whoever saved it.
+			others := slices.DeleteFunc(m.saved.ChangesSince(before), func(c layers.Change) bool { return c.Text == c.Name+" changed" })
+			m.announce(append([]layers.Change{{Text: news}}, others...))
+		}
+	})
+}
 
 // Reload implements pane.Host. Keys wait for it, as they are meant for what then is shown.
 func (m *workbench) Reload(then func()) {

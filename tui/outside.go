@@ -24,7 +24,8 @@ func (m *workbench) EditOutside(at pane.Place) {
 	m.editable(at, func(at pane.Place) {
 		m.Start(tea.ExecProcess(editorCommand(editor, at), func(err error) tea.Msg {
 			return pane.Done(func() {
-				if m.Refresh(at.Path); err != nil {
+				m.Refresh(at.Path, "")
+				if err != nil {
 					m.Fail(fmt.Errorf("%s failed: %w", editor, err))
 				}
 			})

@@ -21,7 +21,7 @@ func TestReviewingIssues(t *testing.T) {
 	const copied = "skillbench.skills/PROTOCOL.md"
 	d := example(t, 120, 36).press("5 j s").shows("sip is bundled").press("y").shows("issue 2 is proposed")
 	d.press("s").shows("issue 2 is fixed", "update its frontmatter").press("f").shows("only open", "No issues here").press("esc")
-	d.press("a").typed("caveman").press("enter").typed("drops | pipes").press("ctrl+s").shows("issue 3 is open", "3 of 3")
+	d.press("a").typed("caveman").press("enter").typed("drops | pipes").press("ctrl+s").shows("issue 3 was added", "3 of 3")
 	d.press("e tab tab").typed("keep them").press("enter /").typed("cave").press("enter").shows("keep them", "1 of 1")
 	if text := testkit.Read(t, d.dir, copied); !strings.HasSuffix(text, "| | ✅ Fixed |\n| caveman | drops \\| pipes | keep them | 🔍 Open |\n") {
 		t.Fatalf("the file ends in %q", text[len(text)-200:])
@@ -30,7 +30,7 @@ func TestReviewingIssues(t *testing.T) {
 }
 
 func TestAContestOrAFindingBecomesAnIssue(t *testing.T) {
-	d := example(t, 120, 36).press("2").typed("/blog + /plain-english").press("enter R y").shows("blogger, plain-english").press("ctrl+s").shows("issue 3 is open")
+	d := example(t, 120, 36).press("2").typed("/blog + /plain-english").press("enter R y").shows("blogger, plain-english").press("ctrl+s").shows("issue 3 was added")
 	d.write(map[string]string{"team-pack/x/SKILL.md": skill("x", "[a](gone.md)")}).press("4 R").shows("the link to gone.md is dead")
 }
 

@@ -2,17 +2,11 @@ package tui
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/spelling"
-	"skillbench/internal/workspace"
-	"skillbench/layers"
 	"skillbench/themes"
-	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -88,124 +82,4 @@ func (m *workbench) centre(block draw.Block) draw.Rect {
 		return draw.Rect{Y: body.Y + max(0, body.H-len(block)), W: width, H: len(block)}
 	}
 	return draw.Rect{X: (body.W - width) / 2, Y: body.Y + max(0, body.H-len(block))/3, W: width, H: len(block)}
-}
-
-func (m *workbench) brand() draw.Line {
-	if m.size.W < 90 && len(m.tabs) > 4 {
-		return nil
-	}
-	return draw.Line{draw.Title(" skillbench ").With(draw.Reverse), draw.Space(1)}
-}
-
-func (m *workbench) tabRow() widget.Tabs {
-	row := widget.Tabs{Current: m.current}
-	for i, t := range m.tabs {
-		name := t.open.Key(false) + " " + t.name
-		if n := m.problems.Count(); t.pane == m.problems && n > 0 {
-			name += fmt.Sprint("·", n)
-		}
-		if m.editor != nil && m.editorTab == i {
-			name += "✎"
-		}
-		row.Names = append(row.Names, name)
-	}
-	return row
-}
-
-func (m *workbench) header() draw.Line {
-	var state draw.Line
-	switch {
-	case m.live.polling != "":
-		state = draw.Line{draw.In(themes.Warn, "◐ polling ")}
-	case m.live.following:
-		state = draw.Line{draw.In(themes.Good, "● live ")}
-	}
-	if m.agents.chosen != nil {
-		state = append(draw.Line{draw.In(themes.Violet, "as "+m.agents.chosen.Name+" ")}, state...)
-	}
-	return draw.Spread(append(m.brand(), m.tabRow().View(m.size.W-m.brand().Width()-state.Width())...), state, m.size.W)
-}
-
-// withLongStatus lets a message that is too long for its line grow upwards, so that none is cut.
-func (m *workbench) withLongStatus(block draw.Block) draw.Block {
-	lines := m.status.Wrap(m.size.W-1, 0)
-	lines = lines[max(0, len(lines)-len(block)):]
-	for i, line := range lines[:len(lines)-1] {
-		block[len(block)-len(lines)+1+i] = append(draw.Line{draw.Space(1)}, line...).Fit(m.size.W)
-	}
-	return block
-}
-
-// statusLine has the latest news, and in the room that is left the folders that are read.
-func (m *workbench) statusLine() draw.Line {
-	lines := m.status.Wrap(m.size.W-1, 0)
-	line := append(draw.Line{draw.Space(1)}, lines[len(lines)-1]...)
-	if m.status == nil && m.folderErrors > 0 {
-		line = append(line, draw.In(themes.Bad, fmt.Sprintf("✗ %s (%s)", spelling.Count(m.folderErrors, "folder problem"), action.Folders.Key(false))))
-	}
-	if line.Width() == 1 {
-		return append(line, m.folders(m.size.W-1)...).Fit(m.size.W)
-	}
-	if room := m.size.W - line.Width() - 3; room >= 12 {
-		return draw.Spread(line, append(m.folders(room), draw.Space(1)), m.size.W)
-	}
-	return line.Fit(m.size.W)
-}
-
-func (m *workbench) folders(width int) draw.Line {
-	roots := slices.DeleteFunc(m.snapshot.Roots(), func(r layers.Root) bool { return r.Missing })
-	short := workspace.Place(m.snapshot).Short
-	var line draw.Line
-	for longest := width; longest >= 8; longest = longest * 3 / 4 {
-		line = nil
-		for i, root := range roots {
-			path := short(root.Path)
-			if longest < width && filepath.Dir(path) != "." {
-				path = strings.TrimSuffix(path, "/skills") // it is the rest that tells them apart
-			}
-			if i > 0 {
-				line = append(line, draw.In(themes.Border, " › "))
-			}
-			if line = append(line, draw.Label(root.Layer)); root.Layer != layers.Bundled {
-				line = append(append(line, draw.Space(1)), draw.Line{draw.Muted(path)}.ClipLeft(longest)...)
-			}
-		}
-		if line.Width() <= width {
-			break
-		}
-	}
-	return line.Clip(width)
-}
-
-// footer shows the keys of the focused pane, and always keeps those for help.
-func (m *workbench) footer() draw.Line {
-	typing := m.focused().Typing()
-	var hints []draw.Line
-	var last draw.Line
-	taken := map[string]bool{}
-	for _, a := range action.All() {
-		handler := m.handler(a)
-		if !handler.Applies() {
-			continue
-		}
-		key := a.Key(typing)
-		if a.Hint != "" && key != "" && !taken[key] && handler.Run != nil {
-			hint := draw.Line{draw.Space(1), draw.In(themes.Accent, key), draw.Muted(" " + a.Hint + " ")}
-			if a == action.Help || a == action.Palette && (typing || m.size.W >= 100) {
-				last = append(last, hint...)
-			} else if a != action.Palette {
-				hints = append(hints, hint)
-			}
-		}
-		for _, k := range a.Keys {
-			taken[k] = true
-		}
-	}
-	var line draw.Line
-	for _, hint := range hints {
-		if line.Width()+hint.Width()+last.Width() <= m.size.W {
-			line = append(line, hint...)
-		}
-	}
-	return draw.Spread(line, last, m.size.W)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/authoring"
 	"skillbench/internal/drafts"
 	"skillbench/internal/userdirs"
 	"skillbench/internal/workspace"
@@ -94,7 +93,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 	m.setTheme(theme)
 	draftDir, _ := userdirs.State(system.getenv, "drafts") // the editor says so if there is none
 	m.drafts = drafts.Store(draftDir)
-	m.manager = manage.Manager{Host: m, Now: system.now, Trash: func() (authoring.Trash, error) { return authoring.UsersTrash(system.getenv) }}
+	m.manager = manage.Manager{Host: m, Now: system.now, Getenv: system.getenv}
 	m.skills, m.compose, m.problems = skills.New(m, m.manager), compose.New(m), problems.New(m)
 	m.review, m.runs = review.New(m, m.manager), runs.New(m, system.getenv, m.compose.Order)
 	m.tabs = []tab{

@@ -92,7 +92,7 @@ func openCodeRace(copies []*Copy, permission json.RawMessage) []*Copy {
 			if c.Rivals = others(group, c); openCodeDenies(permission, c.Name) {
 				c.drop(0, "the skill permission denies it")
 			} else if len(c.Rivals) > 0 {
-				c.note(Ambiguous, 0, "loads one of %d copies, and which is undefined: a race, in which later in scan order is likelier", len(c.Rivals)+1)
+				c.note(Ambiguous, 0, "loads one of %d copies, and which is undefined: a race, which the %s copy is likeliest to win", len(c.Rivals)+1, group[len(group)-1].Scope)
 			}
 		}
 		if last := group[len(group)-1]; last.State() != Dropped {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/frontmatter"
 	"skillbench/internal/paths"
 	"skillbench/internal/spelling"
@@ -58,11 +59,18 @@ func (t Template) text() string {
 	if t.Domain != "" {
 		text += "domain: " + string(t.Domain) + "\ncomposable: true\nyields_to: []\n"
 	}
-	return text + "---\n\n# " + t.Name + "\n\nSay what a good result looks like.\n\n## Steps\n\n1. Say what to do first.\n2. Say how to check the result.\n"
+	return text + "---\n\n# " + t.Name + "\n\n" + prompts
 }
 
-// New writes a sound skill into a layer's folder.
-func New(s *layers.Snapshot, t Template, root layers.Root) (Outcome, error) {
+const prompts = "Say what a good result looks like.\n\n## Steps\n\n1. Say what to do first.\n2. Say how to check the result.\n"
+
+// FirstLineToWrite returns the line of the new file at which its author's own words belong.
+func (t Template) FirstLineToWrite() int {
+	return 1 + strings.Count(strings.TrimSuffix(t.text(), prompts), "\n")
+}
+
+// New writes a sound skill into a layer's folder. Getenv tells where agents look.
+func New(s *layers.Snapshot, t Template, root layers.Root, getenv func(string) string) (Outcome, error) {
 	if err := t.Check(s, root); err != nil {
 		return Outcome{}, err
 	}
@@ -70,7 +78,26 @@ func New(s *layers.Snapshot, t Template, root layers.Root) (Outcome, error) {
 	if err := create([]newFile{{path, []byte(t.text()), 0o644}}); err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{t.Name, path, fmt.Sprintf("created %s in %s", workspace.Place(s).Short(path), root.Layer), standing(s, t.Name, path)}, nil
+	return Outcome{t.Name, path, fmt.Sprintf("created %s in %s", workspace.Place(s).Short(path), root.Layer), append(standing(s, t.Name, path), overlooked(s, path, getenv)...)}, nil
+}
+
+// overlooked says which agents will not come across a file.
+func overlooked(s *layers.Snapshot, path string, getenv func(string) string) []string {
+	survey := agents.TakeSurvey(agents.Env{Place: workspace.Place(s), Getenv: getenv}, nil, agents.Profiles()...)
+	row, found := survey.RowOf(path)
+	if !found {
+		return []string{"no agent reads that folder, except through export or mcp"}
+	}
+	var names []string
+	for i, view := range survey.Views {
+		if row.State(i) == agents.Unread {
+			names = append(names, view.Profile.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{"that folder is not read by " + spelling.Or(names)}
 }
 
 // Override copies a skill, with its resources, into the project.

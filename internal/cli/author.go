@@ -75,7 +75,7 @@ func (a *app) newCommand() *cobra.Command {
 		Args:    takes("a NAME such as release-notes"),
 	}
 	cmd.Flags().StringVar(&description, "description", "", "the `TEXT` that says what it does and when to use it")
-	cmd.Flags().StringVar(&domain, "domain", "", "its SIP `DOMAIN`")
+	cmd.Flags().StringVar(&domain, "domain", "", "the `DOMAIN` that it decides among other skills: "+spelling.Or(model.DomainNames()))
 	cmd.Flags().StringVar(&to, "to", string(layers.Project), "the `PACK` to write it to, by path or last name")
 	completeFlag(cmd, "domain", model.DomainNames()...)
 	return a.writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
@@ -87,7 +87,7 @@ func (a *app) newCommand() *cobra.Command {
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
-		return authoring.New(s, template, root)
+		return authoring.New(s, template, root, os.Getenv)
 	})
 }
 
@@ -122,7 +122,7 @@ func (a *app) moveCommand() *cobra.Command {
 func (a *app) domainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "domain NAME DOMAIN",
-		Short:   "Declare a skill's SIP domain",
+		Short:   "Declare which aspect of the output a skill decides, such as voice",
 		Example: "  skillbench domain release-notes process\n  skillbench domain brand-guidelines craft --in-manifest",
 		Args:    takes("the NAME of a skill", "a DOMAIN: "+strings.Join(model.DomainNames(), ", ")),
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/paths"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
@@ -147,8 +148,14 @@ func takesUpTo(most int, required ...string) cobra.PositionalArgs {
 		switch {
 		case len(args) < len(required):
 			return fmt.Errorf("%s needs %s", cmd.Name(), required[len(args)])
-		case len(args) > most:
+		case len(args) > most && !cmd.HasParent():
+			return errors.New("the workbench takes one PATH, and a command comes first, as in: skillbench why NAME --project DIR")
+		case len(args) > most && paths.IsDir(args[most]):
+			return fmt.Errorf("%s does not expect the argument %q; to read the skills in a folder, pass --project DIR", cmd.Name(), args[most])
+		case len(args) > most && most > 0:
 			return fmt.Errorf("%s does not expect the argument %q; put text with spaces in quotes", cmd.Name(), args[most])
+		case len(args) > most:
+			return fmt.Errorf("%s does not expect the argument %q", cmd.Name(), args[most])
 		}
 		return nil
 	}

@@ -57,9 +57,11 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.force, "force", false, "replace files that differ")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "name the files and what is lost, and write nothing")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
-	cmd.MarkFlagsOneRequired("out", "dry-run")
 	completeFlag(cmd, "to", export.IDs()...)
 	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+		if flags.out == "" && !flags.dryRun {
+			return usagef("say where to write it with --out DIR, or pass --dry-run")
+		}
 		target := slices.Index(export.IDs(), flags.to)
 		if target < 0 {
 			return usagef("there is no target %q; use %s", flags.to, spelling.Or(export.IDs()))

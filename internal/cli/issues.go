@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/protocol"
+	"skillbench/internal/workspace"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/themes"
 )
 
@@ -28,7 +30,12 @@ func (a *app) issuesCommand() *cobra.Command {
 		Use:     "issues",
 		Short:   "List, add and change the protocol's Section 10 issues",
 		Example: "  skillbench issues --status open --skill postmortem",
-		Args:    takes(),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("issues has no command %q; alone it lists them, and its commands are add, edit and set", args[0])
+			}
+			return nil
+		},
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.Flags().StringVar(&status, "status", "", "only issues with this `STATUS`: open, proposed or fixed")
@@ -86,6 +93,9 @@ func (a *app) rewritesIssues(cmd *cobra.Command, plan func(s *layers.Snapshot, a
 		if err != nil {
 			return err
 		}
+		for _, slip := range workspace.SlipsIn(s, issue) {
+			a.err.line(label(model.Warning), plain(": "+slip))
+		}
 		if issue.Status == protocol.Fixed {
 			a.err.line(in(themes.Warn, "Reminder: "+protocol.Reminder+"."))
 		}
@@ -109,6 +119,7 @@ func (a *app) addIssueCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "add --skill NAME --issue TEXT",
 		Short:   "Add an open issue",
+		Long:    "Add an open issue. It becomes part of the protocol's text, which a model gets with every composition of several skills.",
 		Example: "  skillbench issues add --skill caveman --issue 'Drops table rows' --fix 'Say that rows stay'",
 		Args:    takes(),
 	}
@@ -160,8 +171,10 @@ func (a *app) editIssueCommand() *cobra.Command {
 		Args:    takes("the ID of an issue"),
 	}
 	issueFlags(cmd, &given)
-	cmd.MarkFlagsOneRequired("skill", "issue", "fix")
 	return a.rewritesIssues(cmd, func(s *layers.Snapshot, args []string) (issueEdit, error) {
+		if !slices.ContainsFunc([]string{"skill", "issue", "fix"}, cmd.Flags().Changed) {
+			return nil, usagef("say what to change with --skill, --issue or --fix")
+		}
 		return changeIssue(s, args[0], func(i *protocol.Issue) {
 			if cmd.Flags().Changed("skill") {
 				i.Skill = given.Skill

@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/lint"
+	"skillbench/internal/paths"
 	"skillbench/internal/spelling"
 	"skillbench/internal/textfile"
 	"skillbench/internal/workspace"
@@ -32,9 +34,9 @@ type rulesReport struct {
 func (a *app) lintCommand() *cobra.Command {
 	var flags lintFlags
 	cmd := &cobra.Command{
-		Use:   "lint [PATH...]",
+		Use:   "lint [PATH|NAME...]",
 		Short: "Check skills, and repair what has one right answer",
-		Long:  "Check the skills at each PATH, or else those of the project and its packs. It exits 1 on errors.",
+		Long:  "Check the skills at each PATH or of each NAME, or else those of the project and its packs. It exits 1 on errors.",
 		Example: `  skillbench lint
   skillbench lint skills/release-notes --spec
   skillbench lint --diff && skillbench lint --strict --format github
@@ -133,7 +135,23 @@ func (a *app) lintScope(targets []string) ([]*layers.Snapshot, *layers.Manifest,
 	return snapshots, layers.FindManifest(search), nil
 }
 
+// pathOf takes a word that is no path for the exact name of a skill on disk, if there is one.
+func (a *app) pathOf(target string) string {
+	if paths.Exists(target) || strings.ContainsAny(target, `/\`) {
+		return target
+	}
+	options := a.layers
+	options.Until = target
+	if s, err := layers.Load(options); err == nil && s.Entry(target) != nil && s.Entry(target).Layer != layers.Bundled {
+		return s.Entry(target).Skill.Path
+	}
+	return target
+}
+
 func (a *app) lint(targets []string, flags lintFlags) error {
+	for i, target := range targets {
+		targets[i] = a.pathOf(target)
+	}
 	snapshots, manifest, err := a.lintScope(targets)
 	if err != nil {
 		return err

@@ -36,6 +36,9 @@ func (a *app) printPlan(plan *sip.Plan, report workspace.Report, withText bool) 
 		a.printDecisions(plan, 0)
 	}
 	a.out.line()
+	for _, d := range plan.Contested() {
+		a.out.line(in(themes.Warn, fmt.Sprintf("To settle %s in stage %d, mark the winner with !, as in %s", d.Domain, d.Stage, plan.Settle(d, d.Winner))))
+	}
 	a.printNotes(report.Notes)
 	a.out.line(muted("Tokens are counted with " + report.Tokenizer + "; for other models they are estimates."))
 }
@@ -58,7 +61,7 @@ func (a *app) printNotes(notes workspace.Notes) {
 		rows = append(rows, []span{muted(fmt.Sprint("issue ", issue.ID)), plain(fmt.Sprintf("%s: %s (%s)", issue.Skill, oneLine(issue.Issue), issue.Status))})
 	}
 	for _, s := range notes.Suggestions {
-		rows = append(rows, []span{muted("suggestion"), plain(s.From + " mentions " + s.Skill)})
+		rows = append(rows, []span{muted("suggestion"), plain(s.From + " mentions " + s.Skill + ", which " + sip.Call{Name: s.Skill, Advisory: true}.String() + " would add as an adviser")})
 	}
 	if a.out.table(rows); len(rows) > 0 {
 		a.out.line()

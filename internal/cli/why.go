@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/agents"
@@ -52,6 +54,9 @@ func (a *app) whyCommand() *cobra.Command {
 			a.out.line(in(themes.Warn, line+"."))
 		}
 		err = a.out.flush()
+		if a.err.terminal && slices.ContainsFunc(report.Masked, func(m workspace.Masked) bool { return !m.SameFile }) {
+			a.err.line(muted("The copies differ; skillbench diff NAME shows how."))
+		}
 		a.err.diagnostics(report.Diagnostics, model.Warning)
 		return err
 	})

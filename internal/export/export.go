@@ -183,7 +183,7 @@ func (e *exporter) instructions(most int) string {
 		text += fmt.Sprintf("\n\n## Output\n\nAnswer in %s, with the sections %s.", e.IR.Text("output_contract", "format"), spelling.And(sections))
 	}
 	if most > 0 {
-		e.limit("the instructions, which are never cut", utf8.RuneCountInString(text), most, "characters")
+		e.limit("the instructions", utf8.RuneCountInString(text), most, "characters")
 	}
 	return cmp.Or(text, e.IR.Text("description"))
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"skillbench/internal/spelling"
 	"skillbench/internal/tokens"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
 )
@@ -64,6 +66,17 @@ func OpenIssues(s *layers.Snapshot, names ...string) []protocol.Issue {
 	return slices.DeleteFunc(protocol.Issues(protocolText(s)), func(issue protocol.Issue) bool {
 		return issue.Status == protocol.Fixed || !slices.ContainsFunc(names, issue.Concerns)
 	})
+}
+
+// SlipsIn tells of each skill that an issue names and that looks like a slip for one that is here.
+func SlipsIn(s *layers.Snapshot, issue protocol.Issue) (slips []string) {
+	for _, name := range issue.Skills() {
+		_, _, err := s.Find(name)
+		if miss, ok := errors.AsType[*model.NameError](err); ok && !miss.Ambiguous && len(miss.Candidates) > 0 {
+			slips = append(slips, miss.Error())
+		}
+	}
+	return slips
 }
 
 func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {

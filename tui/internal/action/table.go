@@ -80,7 +80,7 @@ var (
 
 	AddIssue     = add(InProtocol, "Add an issue", "add", "a")
 	EditIssue    = add(InProtocol, "Edit the issue", "edit", "e")
-	NextStatus   = add(InProtocol, "Move the issue on: open, proposed, fixed", "status", "s")
+	NextStatus   = add(InProtocol, "Move the issue on: open, proposed, fixed", "move on", "s")
 	PrevStatus   = add(InProtocol, "Move the issue back", "", "S")
 	FilterStatus = add(InProtocol, "Show only one status", "filter", "f")
 	FilterSkill  = add(InProtocol, "Show only one skill's issues", "skill", "/")

@@ -5,21 +5,15 @@ package compose
 import (
 	"fmt"
 	"slices"
-	"strings"
-
-	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/engine"
-	"skillbench/internal/spelling"
 	"skillbench/internal/workspace"
 	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
-	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
-	"skillbench/tui/internal/ship"
 	"skillbench/tui/internal/widget"
 )
 
@@ -175,84 +169,6 @@ func (t *Tab) focusOn(f field) {
 	t.layout()
 }
 
-// Handler implements pane.Pane.
-func (t *Tab) Handler(a *action.Action) pane.Handler {
-	if a == action.Settle {
-		return t.settleHandler()
-	}
-	if a == action.Adopt {
-		return pane.When(t.good != nil && t.failure == nil && t.good.Plan.IsSentence(), t.adopt)
-	}
-	if t.field != noField {
-		return t.fieldHandler(a)
-	}
-	if a == action.EditExpression && !t.split.Right {
-		return pane.Do(func() { t.focusOn(expressionField) })
-	}
-	if handler := t.pager().Handler(a); handler.Applies() || t.Typing() {
-		return handler
-	}
-	none := t.good == nil
-	const noPlan = "there is no plan yet"
-	switch a {
-	case action.TryInput:
-		return pane.Do(func() { t.focusOn(inputField) })
-	case action.NextStage, action.PrevStage:
-		return pane.When(!none && len(t.good.Requests) > 1, func() { t.showStage(t.stage + pane.Step(a == action.NextStage)) })
-	case action.Export:
-		return pane.Unless(none, noPlan, func() { ship.Composition(t.host, t.good.Plan) })
-	case action.SetInputs:
-		return pane.When(!none && len(t.inputs()) > 0, func() { ship.Inputs(t.host, t.inputs()) })
-	case action.TakeHandoff:
-		return pane.When(len(t.handoffs()) > 0, t.takeNextHandoff)
-	case action.ReportIssue:
-		return pane.When(!none && len(t.good.Plan.Contested()) > 0, func() {
-			d := t.good.Plan.Contested()[0]
-			t.host.Report(strings.Join(d.Rivals, ", "), fmt.Sprintf("%s both claim %s in `%s`, and only their order decides", spelling.And(d.Rivals), d.Domain, t.good.Plan.Expression), "")
-		})
-	case action.NextBlock:
-		return pane.When(!none, func() { t.text.ShowTag(t.text.Top().Tag + 1) })
-	case action.PrevBlock:
-		return pane.When(!none, func() { t.text.ShowTag(max(0, t.text.Top().Tag-1)) })
-	case action.ToggleProtocol:
-		return pane.Do(func() {
-			t.noProtocol = !t.noProtocol
-			if t.noProtocol {
-				t.host.Say("the protocol is left out")
-			} else {
-				t.host.Say("the protocol is sent")
-			}
-			t.refresh()
-		})
-	case action.Copy:
-		return pane.Unless(none, noPlan, t.copy)
-	case action.Edit, action.EditOutside:
-		at, ok := t.text.Place()
-		edit := t.host.Edit
-		if a == action.EditOutside {
-			edit = t.host.EditOutside
-		}
-		return pane.Unless(!ok, "the text in view is not from a file", func() { edit(at) })
-	case action.NextPane, action.PrevPane:
-		if t.split.Right == (a == action.NextPane) {
-			return pane.Do(func() { t.focusOn(expressionField) })
-		}
-	}
-	return t.split.Handler(a, t.layout)
-}
-
-func (t *Tab) fieldHandler(a *action.Action) pane.Handler {
-	switch a {
-	case action.Complete:
-		return pane.When(len(t.completion.names) > 0, t.complete)
-	case action.ReadPlan, action.NextPane:
-		return pane.Do(func() { t.split.Right = t.field == inputField; t.focusOn(noField) })
-	case action.Up, action.Down:
-		return t.plan.Handler(a)
-	}
-	return pane.Handler{}
-}
-
 // adopt keeps the sentence as the input, so that the text which is sent stays the same.
 func (t *Tab) adopt() {
 	if t.input.Value() == "" {
@@ -313,50 +229,5 @@ func (t *Tab) copy() {
 		t.host.Copy("the "+t.blocks[block].Label, t.blocks[block].Text.String())
 	default:
 		t.host.Copy("the user message", request.UserMessage())
-	}
-}
-
-// Typing implements pane.Pane.
-func (t *Tab) Typing() bool { return t.field != noField || t.pager().Typing() }
-
-// Type implements pane.Pane.
-func (t *Tab) Type(msg tea.Msg) {
-	switch t.field {
-	case expressionField:
-		if t.expression.Type(msg) {
-			t.refresh()
-		}
-		t.suggest()
-	case inputField:
-		if t.input.Type(msg) {
-			t.stage = 0
-			t.refresh()
-			t.text.ShowTag(len(t.blocks) - 1)
-		}
-	default:
-		t.pager().Type(msg)
-	}
-}
-
-// Mouse implements pane.Pane.
-func (t *Tab) Mouse(m pane.Mouse) {
-	a := t.areas()
-	dragging := t.split.Mouse(m, a.plan, a.text)
-	switch {
-	case dragging:
-		t.layout()
-	case m.Gesture == pane.Click && a.expression.Contains(m.Point):
-		t.focusOn(expressionField)
-	case m.Gesture == pane.Click && a.input.Contains(m.Point):
-		t.focusOn(inputField)
-	case m.Gesture == pane.Click:
-		if stage, ok := t.stageTabs().At(m.X-a.text.X-2, a.text.W-4); ok && m.Y == a.text.Y && t.good != nil {
-			t.showStage(stage)
-		}
-		t.focusOn(noField)
-	case a.plan.Contains(m.Point):
-		t.plan.Scroll(m.Scroll())
-	default:
-		t.text.Scroll(m.Scroll())
 	}
 }

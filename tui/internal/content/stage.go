@@ -1,6 +1,7 @@
 package content
 
 import (
+	"math"
 	"strings"
 
 	"skillbench/internal/spelling"
@@ -43,7 +44,24 @@ func CostBar(blocks []workspace.Block, width int) (bar, legend draw.Line) {
 		sum += block.Tokens
 		end := max(drawn, sum*width/max(1, total))
 		bar, drawn = append(bar, draw.In(blockRole(i), strings.Repeat(texture, end-drawn))), end
-		legend = append(legend, draw.In(blockRole(i), block.Name()), draw.Muted(" "+spelling.Number(block.Tokens)+"  "))
 	}
-	return bar, legend
+	return bar, costLegend(blocks, width)
+}
+
+// costLegend leaves out the cheapest blocks until the rest fit whole.
+func costLegend(blocks []workspace.Block, width int) (legend draw.Line) {
+	for least := 0; ; {
+		legend = nil
+		cheapest, shown := math.MaxInt, 0
+		for i, block := range blocks {
+			if block.Tokens >= least {
+				legend = append(legend, draw.Space(min(shown, 1)*2), draw.In(blockRole(i), block.Name()), draw.Muted(" "+spelling.Number(block.Tokens)))
+				cheapest, shown = min(cheapest, block.Tokens), shown+1
+			}
+		}
+		if legend.Width() <= width || shown <= 1 {
+			return legend
+		}
+		least = cheapest + 1
+	}
 }

@@ -127,10 +127,10 @@ func (e *Editor) save(then func()) {
 			e.host.Fail(fmt.Errorf("%w; your text is still here", r.err))
 		default:
 			e.disk.base, e.disk.version, e.disk.gone, e.disk.askedAbout = r.data, version, false, nil
-			e.host.Say("saved " + e.short())
-			e.host.Refresh(path)
+			e.host.Refresh(path, "saved "+e.short())
 			e.keepDraft()
-			if then(); next != nil {
+			then()
+			if next != nil {
 				next()
 			}
 		}

@@ -68,10 +68,14 @@ func New(host Host, store drafts.Store, file File, line int) *Editor {
 // Path returns the open file's.
 func (e *Editor) Path() string { return e.file.Path }
 
-// GoTo puts the cursor on a line, with a little of what stands above it in view.
+// GoTo puts the cursor on a line, with a little of what stands above it in view, or near the start all of that.
 func (e *Editor) GoTo(line int) {
 	e.buffer.Move(buffer.Pos{Line: line - 1}, false)
-	e.area.top = rowPos{line: max(0, e.buffer.Cursor().Line-4)}
+	const nearStart, context = 12, 4
+	e.area.top = rowPos{}
+	if at := e.buffer.Cursor().Line; at > nearStart {
+		e.area.top.line = at - context
+	}
 }
 
 // Overlay returns the snapshot with the unsaved buffer in it.
@@ -90,11 +94,16 @@ func (e *Editor) Sync(room draw.Size) {
 	e.refresh()
 }
 
-// statusRows is the room under the panes for the finding at the cursor, and the counts.
-const statusRows = 2
-
 func (e *Editor) areas() (text, preview draw.Rect) {
-	return e.split.Layout(draw.Rect{W: e.room.W, H: max(0, e.room.H-statusRows)}, e.room.W*55/100)
+	return e.split.Layout(draw.Rect{W: e.room.W, H: max(0, e.room.H-e.findingRows()-1)}, e.room.W*55/100)
+}
+
+// findingRows is the room for a finding, above the line of counts. A narrow screen needs two rows to reach the remedy.
+func (e *Editor) findingRows() int {
+	if e.room.W < 120 && e.room.H >= 16 {
+		return 2
+	}
+	return 1
 }
 
 func (e *Editor) layout() {

@@ -39,7 +39,11 @@ func (e *Editor) View() pane.Frame {
 		right.Foot = draw.Line{draw.Muted("not what is sent")}
 	}
 	block := draw.Beside(box.Around(rows, text.Size()), e.preview.pager.View(right, area).Block)
-	block = append(block, e.findingLine().Fit(e.room.W), e.preview.counts().Fit(e.room.W))
+	finding := draw.Block{e.findingLine()}
+	if e.findingRows() > 1 {
+		finding = e.findingLine().Wrap(e.room.W, 3)
+	}
+	block = append(append(block, finding.Fit(draw.Size{W: e.room.W, H: e.findingRows()})...), e.preview.counts().Fit(e.room.W))
 	if len(e.completion.words) > 0 && cursor != nil {
 		popup := e.completion.view()
 		at := draw.Point{X: max(0, min(cursor.X-len(e.completion.typed)-4, e.room.W-popup[0].Width())), Y: cursor.Y + 1}

@@ -54,8 +54,8 @@ type Host interface {
 	// Edit opens the editor, and EditOutside the user's own.
 	Edit(at Place)
 	EditOutside(at Place)
-	// Refresh reads a path again that was just written.
-	Refresh(path string)
+	// Refresh reads a path again that was just written. News, if any, comes first on the status line.
+	Refresh(path, news string)
 	// Reload looks at every file again, and calls then once Snapshot has the result.
 	Reload(then func())
 	// Chosen is the agent whose view is shown, or nil for skillbench's own.

@@ -1,14 +1,12 @@
 package review
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/authoring"
 	"skillbench/internal/protocol"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -123,90 +121,6 @@ func (v *issues) Handler(a *action.Action) pane.Handler {
 		return v.detail.Handler(a)
 	}
 	return v.list.Handler(a, false, v.describe)
-}
-
-// lineBreak stands for a line feed in a form's one-line fields.
-const lineBreak = "↵"
-
-func (v *issues) form(title string, issue protocol.Issue, then func(protocol.Issue)) {
-	flat := strings.NewReplacer("\n", lineBreak, "\t", " ").Replace
-	widget.OpenForm(v.host, title, []widget.Field{
-		{Label: "Skill", Value: flat(issue.Skill), Help: "The skill that met the gap, or (all)."},
-		{Label: "Issue", Value: flat(issue.Issue), Help: "The gap or contradiction in the protocol. " + lineBreak + " is a line break."},
-		{Label: "Fix", Value: flat(issue.Fix), Help: "What should change, if you know."},
-	}, func(values []string) error {
-		if strings.TrimSpace(values[1]) == "" {
-			return errors.New("an issue needs a text")
-		}
-		for i, cell := range []*string{&issue.Skill, &issue.Issue, &issue.Fix} {
-			if values[i] != flat(*cell) {
-				*cell = strings.ReplaceAll(values[i], lineBreak, "\n")
-			}
-		}
-		then(issue)
-		return nil
-	})
-}
-
-func (v *issues) add(skill, text, fix string) {
-	v.onDisk(func(path string) {
-		var ask func(protocol.Issue)
-		ask = func(draft protocol.Issue) {
-			v.form("New issue", draft, func(issue protocol.Issue) {
-				v.write(path, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Add(data, issue) }, func() { ask(issue) })
-			})
-		}
-		ask(protocol.Issue{Skill: skill, Issue: text, Fix: fix, Status: protocol.Open})
-	})
-}
-
-func (v *issues) edit(was protocol.Issue) {
-	v.onDisk(func(path string) {
-		var ask func(protocol.Issue)
-		ask = func(draft protocol.Issue) {
-			v.form(fmt.Sprint("Issue ", was.ID), draft, func(now protocol.Issue) {
-				v.write(path, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Change(data, was, now) }, func() { ask(now) })
-			})
-		}
-		ask(was)
-	})
-}
-
-func (v *issues) change(was, now protocol.Issue) {
-	v.onDisk(func(path string) {
-		v.write(path, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Change(data, was, now) }, func() {})
-	})
-}
-
-// onDisk calls then with the protocol's file, after offering a project copy of a bundled one.
-func (v *issues) onDisk(then func(path string)) {
-	if skill := v.host.Snapshot().Protocol(); skill.FS == nil {
-		then(skill.Path)
-	} else {
-		v.manager.OfferOverride(skill, func(copied authoring.Outcome) { then(copied.Path) })
-	}
-}
-
-// write calls failed if it could not, so that a form can come back with its text.
-func (v *issues) write(path string, edit func([]byte) ([]byte, protocol.Issue, error), failed func()) {
-	type result struct {
-		issue protocol.Issue
-		err   error
-	}
-	pane.Go(v.host, func() (r result) { r.issue, r.err = protocol.Rewrite(path, edit); return r }, func(r result) {
-		v.wanted = r.issue.ID
-		v.host.Reload(func() {
-			switch news := fmt.Sprintf("issue %d is %s", r.issue.ID, r.issue.Status); {
-			case r.err != nil:
-				failed()
-				v.host.Fail(r.err)
-			case r.issue.Status == protocol.Fixed:
-				v.host.Say(news + "; " + protocol.Reminder)
-			default:
-				v.host.Say(news)
-			}
-		})
-	})
 }
 
 func (v *issues) Typing() bool { return v.typing }

@@ -233,8 +233,8 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 
 func (t *Tab) chooseRuntime() {
 	widget.OpenForm(t.host, "Runtime", []widget.Field{
-		{Label: "runtime", Value: t.runtime, Help: "ollama, claude or openai; empty for the skill's, or your settings'"},
-		{Label: "model", Value: t.model, Help: "empty for the skill's, or your settings'"},
+		{Label: "runtime", Value: t.runtime, Help: "ollama, claude or openai. If empty, the skill's own is used, or else the one in your settings."},
+		{Label: "model", Value: t.model, Help: "If empty, the skill's own is used, or else the one in your settings."},
 	}, func(values []string) error {
 		runtime := strings.TrimSpace(values[0])
 		if runtime != "" && !slices.Contains(engine.Runtimes(), runtime) {

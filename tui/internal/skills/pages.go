@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/diff"
 	"skillbench/internal/lint"
 	"skillbench/internal/spelling"
 	"skillbench/internal/textfile"
@@ -140,40 +139,6 @@ func (r request) resourcePage() (page, error) {
 		path = filepath.Join(dir, r.resource)
 	}
 	return page{rows: content.File(path, string(data)), label: "resource", exact: string(data), what: r.resource}, nil
-}
-
-func (r request) layerStack() []widget.Row {
-	short := workspace.Place(r.snapshot).Short
-	copyRow := func(verdict draw.Span, c layers.Copy) widget.Row {
-		row := content.Labelled(verdict, 9, draw.Label(c.Layer).With(draw.Bold), draw.Text(" "+short(c.Skill.Path)))
-		row.From = pane.Place{Path: c.Skill.Path, Line: 1}
-		if c.Skill.Broken() {
-			row.Line = append(row.Line, draw.In(themes.Bad, " (broken)"))
-		}
-		return row
-	}
-	rows := []widget.Row{copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy)}
-	for _, loser := range r.entry.Masked {
-		rows = append(rows, copyRow(draw.Muted("○ masked"), loser), content.Labelled(draw.Space(1), 9, draw.Muted(r.entry.Beats(loser))))
-	}
-	if len(r.entry.Masked) == 0 {
-		rows = append(rows, content.Labelled(draw.Space(1), 9, draw.Muted("no other copy has this name")))
-	}
-	for _, line := range r.agents.Survey().Disagreements(r.entry.Skill) {
-		rows = append(rows, content.Labelled(content.Sign(model.Warning), 9, draw.In(themes.Warn, line)))
-	}
-	for _, loser := range r.entry.Masked {
-		rows = append(rows, widget.Row{}, content.Heading(draw.In(themes.Bad, "- "+string(loser.Layer)), draw.In(themes.Good, "  + "+string(r.entry.Layer))))
-		switch unified, err := workspace.Compare(r.snapshot, loser, r.entry.Copy); {
-		case err != nil:
-			rows = append(rows, content.Failure(err)...)
-		case unified == "":
-			rows = append(rows, content.Say(draw.Muted("The text and resources are the same.")))
-		default:
-			rows = append(rows, content.Diff(diff.Split(unified))...)
-		}
-	}
-	return rows
 }
 
 func (r request) details() []widget.Row {

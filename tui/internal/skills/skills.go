@@ -85,12 +85,15 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	if focused.Applies() || t.Typing() {
 		return focused
 	}
-	if handler := t.viewer.handler(a); handler.Applies() {
+	if handler := t.viewer.handler(a); a == action.ShowLayers || a == action.NextView || a == action.PrevView {
+		return pane.Do(func() { t.revealViewer(); handler.Run() })
+	} else if handler.Applies() {
 		return handler
 	}
 	entry := t.Selected()
-	// Over the text, n belongs to the search.
-	if handler := t.manager.Handler(a, entry); handler.Applies() && (a != action.New || !t.split.Right) {
+	// While the text is searched, n belongs to that.
+	searching := t.split.Right && t.viewer.pager.Handler(action.NextMatch).Applies()
+	if handler := t.manager.Handler(a, entry); handler.Applies() && (a != action.New || !searching) {
 		return handler
 	}
 	switch a {
@@ -119,6 +122,14 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		}
 	}
 	return t.split.Handler(a, t.layout)
+}
+
+func (t *Tab) revealViewer() {
+	_, right := t.areas()
+	t.split.ShowRight(right)
+	left, right := t.areas()
+	t.list.resize(left)
+	t.viewer.resize(right)
 }
 
 func (t *Tab) forInvocable(entry *layers.Entry, run func()) pane.Handler {

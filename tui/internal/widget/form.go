@@ -15,6 +15,8 @@ import (
 type Field struct {
 	Label, Value, Help string
 	Options            []Option
+	// Check, if set, refuses a value when the user goes on from it.
+	Check func(value string) error
 }
 
 // Option is a choice of a Field. Its Help replaces the field's.
@@ -28,7 +30,10 @@ type Form struct {
 	inputs []Input
 	list   List
 	size   draw.Size
+	spare  int // rows by which it could grow
 	err    error
+	// opened are the values before any edit.
+	opened []string
 	submit func(values []string) error
 	// Changed, if set, is told the values after each edit.
 	Changed func(values []string)
@@ -40,10 +45,12 @@ const formHelpRows = 3
 func OpenForm(host pane.Host, title string, fields []Field, submit func(values []string) error) *Form {
 	f := &Form{host: host, title: title, fields: fields, inputs: make([]Input, len(fields)), submit: submit}
 	for i, field := range fields {
-		if f.inputs[i].Set(field.Value); len(field.Options) > 0 && field.Value == "" {
+		f.inputs[i].Set(field.Value)
+		if len(field.Options) > 0 && field.Value == "" {
 			f.fields[i].Value = field.Options[0].Value
 		}
 	}
+	f.opened = f.values()
 	host.Open(f)
 	return f
 }
@@ -63,6 +70,7 @@ func (f *Form) listArea() draw.Rect {
 // Sync implements pane.Pane.
 func (f *Form) Sync(room draw.Size) {
 	f.size = draw.Size{W: min(room.W-2, 76), H: min(room.H, len(f.fields)+3+formHelpRows)}
+	f.spare = room.H - f.size.H
 	f.list.Resize(len(f.fields), f.listArea().H)
 }
 
@@ -71,19 +79,60 @@ func (f *Form) Handler(a *action.Action) pane.Handler {
 	last := len(f.fields) - 1
 	switch {
 	case a == action.Cancel:
-		return pane.Do(func() { f.host.Close(f) })
+		return pane.Do(f.cancel)
 	case a == action.Submit, a == action.Accept && f.list.Cursor == last:
+		return pane.Do(f.finish)
+	case a == action.Accept:
 		return pane.Do(func() {
-			if f.err = f.submit(f.values()); f.err == nil {
-				f.host.Close(f)
+			if f.accepts(f.list.Cursor) {
+				f.list.Move(f.list.Cursor + 1)
 			}
 		})
-	case a == action.Accept, a == action.NextPane:
+	case a == action.NextPane:
 		return pane.Do(func() { f.list.Move((f.list.Cursor + 1) % len(f.fields)) })
 	case a == action.PrevPane:
 		return pane.Do(func() { f.list.Move((f.list.Cursor + last) % len(f.fields)) })
 	}
 	return f.list.Handler(a, true, func() {})
+}
+
+// accepts checks a field, and puts the cursor on it if it is wrong.
+func (f *Form) accepts(i int) bool {
+	if check := f.fields[i].Check; check != nil {
+		if f.err = check(f.fields[i].Value); f.err != nil {
+			f.list.Move(i)
+			return false
+		}
+	}
+	return true
+}
+
+func (f *Form) finish() {
+	for i := range f.fields {
+		if !f.accepts(i) {
+			return
+		}
+	}
+	if f.err = f.submit(f.values()); f.err == nil {
+		f.host.Close(f)
+	}
+}
+
+// cancel asks first if that would lose more than a few words. A live form has applied them already.
+func (f *Form) cancel() {
+	const worthAsking = 16
+	typed := 0
+	for i, field := range f.fields {
+		if len(field.Options) == 0 && field.Value != f.opened[i] {
+			typed += len(field.Value)
+		}
+	}
+	if typed < worthAsking || f.Changed != nil {
+		f.host.Close(f)
+		return
+	}
+	OpenDialog(f.host, "Leave the form?", []Row{{Line: draw.Line{draw.Text("What you typed would be lost.")}}},
+		Choice{Key: "k", Label: "Keep editing"}, Choice{Key: "d", Label: "Discard it", Run: func() { f.host.Close(f) }})
 }
 
 // Typing implements pane.Pane.
@@ -105,7 +154,8 @@ func (f *Form) Type(msg tea.Msg) {
 		step := map[string]int{"left": count - 1, "right": 1, "space": 1}[key.String()]
 		field.Value = field.Options[(max(0, field.option())+step)%count].Value
 	}
-	if f.err = nil; f.Changed != nil {
+	f.err = nil
+	if f.Changed != nil {
 		f.Changed(f.values())
 	}
 }
@@ -130,10 +180,11 @@ func (f *Form) View() pane.Frame {
 		if len(f.fields[i].Options) > 0 {
 			return append(label, draw.Muted("‹ "), draw.Text(f.fields[i].Value), draw.Muted(" ›"))
 		}
-		text, column := f.inputs[i].View(max(1, width-labelWidth))
-		if i == f.list.Cursor {
-			frame.Cursor = &draw.Point{X: area.X + 2 + labelWidth + column, Y: area.Y + i - f.list.top}
+		if i != f.list.Cursor {
+			return append(label, draw.Line{draw.Text(f.fields[i].Value)}.Clip(width-labelWidth)...)
 		}
+		text, column := f.inputs[i].View(max(1, width-labelWidth))
+		frame.Cursor = &draw.Point{X: area.X + 2 + labelWidth + column, Y: area.Y + i - f.list.top}
 		return append(label, text...)
 	})
 	field := &f.fields[f.list.Cursor]
@@ -143,7 +194,12 @@ func (f *Form) View() pane.Frame {
 	} else if i >= 0 && field.Options[i].Help != "" {
 		help = draw.Muted(field.Options[i].Help)
 	}
-	block := slices.Concat(rows.Fit(area.Size()), draw.Block{draw.Rule(nil, area.W)}, draw.Line{help}.Wrap(area.W, 0))
-	frame.Block = draw.Box{Title: draw.Line{draw.Title(f.title)}, Focused: true}.Around(block, f.size)
+	var whole draw.Block // of a value that its one line cannot show
+	if value := (draw.Line{draw.Text(field.Value)}); value.Width() >= area.W-2-labelWidth {
+		whole = value.Wrap(area.W, 0)
+		whole = whole[:min(len(whole), f.spare)]
+	}
+	block := slices.Concat(rows.Fit(area.Size()), draw.Block{draw.Rule(nil, area.W)}, whole, draw.Line{help}.Wrap(area.W, 0))
+	frame.Block = draw.Box{Title: draw.Line{draw.Title(f.title)}, Focused: true}.Around(block, draw.Size{W: f.size.W, H: f.size.H + len(whole)})
 	return frame
 }

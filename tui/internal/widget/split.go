@@ -35,6 +35,9 @@ func (s *Split) Layout(area draw.Rect, leftWidth int) (left, right draw.Rect) {
 	return left, right
 }
 
+// ShowRight gives the right pane the focus if it would otherwise be out of sight.
+func (s *Split) ShowRight(right draw.Rect) { s.Right = s.Right || right.W == 0 }
+
 // Handler handles focus and zoom, and calls changed after each.
 func (s *Split) Handler(a *action.Action, changed func()) pane.Handler {
 	switch {

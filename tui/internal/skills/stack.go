@@ -1,0 +1,58 @@
+package skills
+
+import (
+	"fmt"
+
+	"skillbench/internal/diff"
+	"skillbench/internal/workspace"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+func (r request) layerStack() []widget.Row {
+	short := workspace.Place(r.snapshot).Short
+	copyRow := func(verdict draw.Span, c layers.Copy) widget.Row {
+		row := content.Labelled(verdict, 9, draw.Label(c.Layer).With(draw.Bold), draw.Text(" "+short(c.Skill.Path)))
+		row.From = pane.Place{Path: c.Skill.Path, Line: 1}
+		if c.Skill.Broken() {
+			row.Line = append(row.Line, draw.In(themes.Bad, " (broken)"))
+		}
+		return row
+	}
+	rows := []widget.Row{copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy)}
+	var diffs []widget.Row
+	for _, loser := range r.entry.Masked {
+		summary, difference := r.compare(loser)
+		rows = append(rows, copyRow(draw.Muted("○ masked"), loser), content.Labelled(draw.Space(1), 9, append(draw.Line{draw.Muted(r.entry.Beats(loser))}, summary...)...))
+		diffs = append(diffs, widget.Row{}, content.Heading(draw.In(themes.Bad, "- "+string(loser.Layer)), draw.In(themes.Good, "  + "+string(r.entry.Layer))))
+		diffs = append(diffs, difference...)
+	}
+	if len(r.entry.Masked) == 0 {
+		rows = append(rows, content.Labelled(draw.Space(1), 9, draw.Muted("no other copy has this name")))
+	}
+	for _, line := range r.agents.Survey().Disagreements(r.entry.Skill) {
+		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, line)))
+	}
+	return append(rows, diffs...)
+}
+
+// compare says how the winner differs from a copy that it masks: in a few words, and line by line.
+func (r request) compare(loser layers.Copy) (summary draw.Line, rows []widget.Row) {
+	unified, err := workspace.Compare(r.snapshot, loser, r.entry.Copy)
+	switch {
+	case err != nil:
+		return nil, content.Failure(err)
+	case unified == "":
+		return draw.Line{draw.Muted("; the same")}, []widget.Row{content.Say(draw.Muted("The text and resources are the same."))}
+	}
+	lines, count := diff.Split(unified), map[diff.Kind]int{}
+	for _, line := range lines {
+		count[line.Kind]++
+	}
+	return draw.Line{draw.In(themes.Good, fmt.Sprint(" +", count[diff.Added])), draw.In(themes.Bad, fmt.Sprint(" -", count[diff.Removed]))}, content.Diff(lines)
+}
