@@ -55,7 +55,8 @@ func (s *Snapshot) successor(chain []*model.Skill) *model.Skill {
 		}
 	}
 	for _, next := range deprecated {
-		if chain = append(chain, next); len(chain) <= paths.MaxDepth {
+		chain = append(chain, next)
+		if len(chain) <= paths.MaxDepth {
 			if found := s.successor(chain); found != nil {
 				return found
 			}

@@ -122,7 +122,8 @@ func (s *Snapshot) Find(name string) (*model.Skill, model.FoundBy, error) {
 	} else if word != "" {
 		for _, key := range keys {
 			if key.tier == caseTier && key.invocable {
-				if fits = append(fits, key.name); len(fits) == mostCandidates {
+				fits = append(fits, key.name)
+				if len(fits) == mostCandidates {
 					break
 				}
 			}

@@ -55,7 +55,8 @@ func (s *Snapshot) Reload(changed ...string) *Snapshot {
 }
 
 func (s *Snapshot) reload(changed []string, verify bool) *Snapshot {
-	if verify = verify || s.tree.partial; !verify {
+	verify = verify || s.tree.partial
+	if !verify {
 		if next := s.reloadFiles(changed); next != nil {
 			return next
 		}
@@ -66,7 +67,8 @@ func (s *Snapshot) reload(changed []string, verify bool) *Snapshot {
 	for _, path := range changed {
 		// A folder above a layer was swapped, or one on the way to the path is new.
 		for _, dir := range paths.Ancestors(filepath.Dir(path)) {
-			if scanner.relist[dir] = true; s.tree.folders[dir] != nil {
+			scanner.relist[dir] = true
+			if s.tree.folders[dir] != nil {
 				break
 			}
 		}
@@ -96,7 +98,8 @@ func (s *Snapshot) reloadFiles(changed []string) *Snapshot {
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || len(next.touched) > mostTouched {
 			return nil
 		}
-		if next = next.replace(readFile(&disk, f.spot, true, nil).skill); next == nil {
+		next = next.replace(readFile(&disk, f.spot, true, nil).skill)
+		if next == nil {
 			return nil
 		}
 		if !slices.Contains(next.touched, path) {

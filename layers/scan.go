@@ -31,7 +31,8 @@ type spot struct {
 
 func (s spot) child(name string) spot {
 	child := spot{join(s.path, name), "", s.rank, s.depth + 1}
-	if child.real = child.path; s.real != s.path {
+	child.real = child.path
+	if s.real != s.path {
 		child.real = join(s.real, name)
 	}
 	return child
@@ -160,7 +161,8 @@ func (s *scanner) walk(level []*folder, metLink bool) {
 				}
 			}
 		}
-		if level = next; len(level) == 0 {
+		level = next
+		if len(level) == 0 {
 			level, links = s.follow(links, false), nil
 		}
 	}
@@ -253,7 +255,8 @@ func (s *scanner) follow(links []spot, named bool) []*folder {
 		if t.real, t.err = filepath.EvalSymlinks(at.real); t.err == nil {
 			info, t.err = os.Stat(t.real)
 		}
-		if t.isDir = t.err == nil && info.IsDir(); t.err == nil && !t.isDir && (named || mayBeSkill(filepath.Base(at.path), at.depth)) {
+		t.isDir = t.err == nil && info.IsDir()
+		if t.err == nil && !t.isDir && (named || mayBeSkill(filepath.Base(at.path), at.depth)) {
 			at.real = t.real
 			t.file = s.load(disk, at, info.Mode().IsRegular(), s.changed[filepath.Dir(t.real)])
 		}

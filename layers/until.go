@@ -75,7 +75,8 @@ func (g *goal) beats(f *folder) bool {
 func (s *scanner) listUntilGoal(level []*folder) {
 	skipped := make([]bool, len(level))
 	parallel.Each(len(level), func(disk *textfile.Scanner, i int) {
-		if skipped[i] = s.goal.beats(level[i]); skipped[i] {
+		skipped[i] = s.goal.beats(level[i])
+		if skipped[i] {
 			return
 		}
 		s.list(disk, level[i])
@@ -85,7 +86,8 @@ func (s *scanner) listUntilGoal(level []*folder) {
 			}
 		}
 	})
-	if s.goal.reached = s.goal.best != nil && !slices.ContainsFunc(level, (*folder).hasLink); s.goal.reached {
+	s.goal.reached = s.goal.best != nil && !slices.ContainsFunc(level, (*folder).hasLink)
+	if s.goal.reached {
 		return
 	}
 	parallel.Each(len(level), func(disk *textfile.Scanner, i int) {

@@ -45,7 +45,8 @@ func TestUntilFindsTheSameWinnerAsAWholeLoad(t *testing.T) {
 				t.Fatalf("seed %d: %s is %q, want %q", seed, options.Until, stack(part, dir, options.Until), stack(whole, dir, options.Until))
 			}
 			if len(part.ChangesSince(whole)) > 0 {
-				if stoppedEarly++; want == nil {
+				stoppedEarly++
+				if want == nil {
 					t.Fatalf("seed %d: the load stopped without a winner for %s", seed, options.Until)
 				}
 			}

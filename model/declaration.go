@@ -99,7 +99,8 @@ func (s *Skill) readDeclaration() {
 	}
 	composable, yields := s.setting("composable"), s.setting("yields_to")
 	top := domainOf(s.Fields.Get("domain").String())
-	if s.SIP.Declared = composable != nil || yields != nil || top.Known() || top == Protocol; !s.SIP.Declared {
+	s.SIP.Declared = composable != nil || yields != nil || top.Known() || top == Protocol
+	if !s.SIP.Declared {
 		return
 	}
 	s.SIP.Scope = strings.ToLower(s.Lookup("scope").String())

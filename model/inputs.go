@@ -111,7 +111,8 @@ func ReadInput(item *Value) (Input, error) {
 	if spelt == "url" || spelt == "markdown" || spelt == "json" {
 		in.Format = spelt
 	}
-	if in.Default = limit("default"); in.Format == "json" && in.Default.IsList() {
+	in.Default = limit("default")
+	if in.Format == "json" && in.Default.IsList() {
 		in.Type = ArrayInput
 	}
 	var problems []error

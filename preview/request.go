@@ -168,7 +168,8 @@ func invocations(stage sip.Stage) Text {
 		if len(text) > 0 {
 			text = append(text, generated("\n"))
 		}
-		if text = append(text, generated("/"+m.Skill.Name)); m.Call.Args != "" {
+		text = append(text, generated("/"+m.Skill.Name))
+		if m.Call.Args != "" {
 			text = append(text, generated(" "), Segment{Text: m.Call.Args, Origin: FromUser})
 		}
 	}

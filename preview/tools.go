@@ -34,7 +34,8 @@ func handoffTool(links []sip.Link) Tool {
 		if link.When != "" {
 			line += " when: " + link.When
 		}
-		if lines = append(lines, line); !slices.Contains(targets, link.Target.Name) {
+		lines = append(lines, line)
+		if !slices.Contains(targets, link.Target.Name) {
 			targets = append(targets, link.Target.Name)
 		}
 	}

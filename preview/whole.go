@@ -31,7 +31,8 @@ func AsOneBody(plan *sip.Plan, input string) (string, error) {
 			parts = append(parts, header(m.Skill).Text+contents.Body)
 		}
 	}
-	if input = firstInput(plan, input); input != "" {
+	input = firstInput(plan, input)
+	if input != "" {
 		parts = append(parts, input)
 	}
 	return strings.Join(parts, "\n\n"), nil

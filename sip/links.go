@@ -86,10 +86,12 @@ func (p *Plan) link(catalog Catalog) {
 		stage := &p.Stages[i]
 		for _, m := range stage.InRole(Active) {
 			for _, link := range linksOf(m.Skill, catalog, atHand) {
-				if link.Stage = i + 1; link.Target != nil && p.leavesOut(link.Target.Name) {
+				link.Stage = i + 1
+				if link.Target != nil && p.leavesOut(link.Target.Name) {
 					continue
 				}
-				if p.Links = append(p.Links, link); link.Kind == Consults && link.Target != nil {
+				p.Links = append(p.Links, link)
+				if link.Kind == Consults && link.Target != nil {
 					p.consult(stage, m, link.Target)
 				}
 			}

@@ -26,7 +26,8 @@ func Parse(text string) (Expression, error) {
 			return expression, nil
 		}
 		operator := p.operator()
-		if p.at += len(operator); operator != "+" {
+		p.at += len(operator)
+		if operator != "+" {
 			expression = append(expression, nil)
 		}
 	}

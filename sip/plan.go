@@ -158,7 +158,8 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 func nameError(at Span, err error) *Error {
 	failure := &Error{Span: at, Rule: "unknown-skill", Message: err.Error()}
 	if name, ok := errors.AsType[*model.NameError](err); ok {
-		if failure.Candidates = name.Candidates; name.Ambiguous {
+		failure.Candidates = name.Candidates
+		if name.Ambiguous {
 			failure.Rule = "ambiguous-skill"
 		}
 	}

@@ -83,7 +83,8 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{Text: text, Mentions: mentions}
-	if p.Expression = p.stagesOf(s); len(p.Expression) == 0 {
+	p.Expression = p.stagesOf(s)
+	if len(p.Expression) == 0 {
 		candidates := slices.DeleteFunc(r.resembling(s.words), p.leavesOut)
 		failure := &Error{Span: Span{0, len(text)}, Rule: "no-match", Message: "no skill matches this sentence", Candidates: candidates, Remedy: "name one with a slash"}
 		if len(mentions) > 0 {
@@ -147,7 +148,8 @@ func (r *Reader) mentions(s *sentence) ([]Mention, *Error) {
 			return nil, &Error{Span: m.Span, Rule: "ambiguous-skill", Candidates: tied,
 				Message: fmt.Sprintf("%q matches %s equally", m.Words, spelling.And(tied[:min(len(tied), 8)])), Remedy: "name the one that you mean, as in /" + tied[0]}
 		}
-		if chosen = append(chosen, m); len(chosen) > maxSkills {
+		chosen = append(chosen, m)
+		if len(chosen) > maxSkills {
 			return nil, &Error{Span: m.Span, Rule: "limit", Message: fmt.Sprintf("the sentence names more than the limit of %d skills", maxSkills)}
 		}
 		for _, i := range m.own {
@@ -200,7 +202,8 @@ func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
 	if (bare || slashed) && among(before, layerWords+" "+runWords) {
 		m.own, m.weight = append([]int{lead}, m.own...), m.weight+4
 	}
-	if m.weight += 2; s.negated(h.first, earlier) {
+	m.weight += 2
+	if s.negated(h.first, earlier) {
 		m.Use = UseExclude
 	}
 	m.Span = Span{s.at(h.first).Start, s.at(h.end - 1).End}

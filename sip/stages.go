@@ -105,7 +105,8 @@ func (p *Plan) stagesOf(s *sentence) Expression {
 		calls, named := waiting, false
 		for _, m := range p.Mentions {
 			if m.first >= st.first && m.first < st.end {
-				if named = true; !p.leavesOut(m.Skill) {
+				named = true
+				if !p.leavesOut(m.Skill) {
 					calls = addCall(calls, m)
 				}
 			}
@@ -113,7 +114,8 @@ func (p *Plan) stagesOf(s *sentence) Expression {
 		if !named && len(steps) > 1 && len(p.Mentions) > 0 {
 			p.warnOfEmptyStep(s, st)
 		}
-		if waiting = calls; slices.ContainsFunc(calls, func(c Call) bool { return !c.Advisory }) {
+		waiting = calls
+		if slices.ContainsFunc(calls, func(c Call) bool { return !c.Advisory }) {
 			expression, waiting = append(expression, calls), nil
 		}
 	}

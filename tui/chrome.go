@@ -103,7 +103,8 @@ func (m *workbench) folders(width int) draw.Line {
 			if i > 0 {
 				line = append(line, draw.In(themes.Border, " › "))
 			}
-			if line = append(line, draw.Label(root.Layer)); root.Layer != layers.Bundled {
+			line = append(line, draw.Label(root.Layer))
+			if root.Layer != layers.Bundled {
 				line = append(append(line, draw.Space(1)), draw.Line{draw.Muted(path)}.ClipLeft(longest)...)
 			}
 		}

@@ -81,7 +81,8 @@ func keyOf(name string) tea.KeyPressMsg {
 		}
 	}
 	code, named := namedKeys[name]
-	if key.Code = code; !named {
+	key.Code = code
+	if !named {
 		key.Code = []rune(name)[0]
 	}
 	if key.Mod == 0 && (!named || name == "space") {

@@ -50,7 +50,8 @@ func (m *workbench) editable(at pane.Place, then func(pane.Place)) {
 // edit opens the editor in the current tab. With restore, a draft is taken without asking.
 func (m *workbench) edit(at pane.Place, restore bool) {
 	if e := m.editor; e != nil {
-		if m.show(m.tabs[m.editorTab].pane); e.Path() == at.Path {
+		m.show(m.tabs[m.editorTab].pane)
+		if e.Path() == at.Path {
 			e.GoTo(at.Line)
 			m.sync()
 		} else {

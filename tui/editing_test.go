@@ -56,7 +56,8 @@ func TestSelectionClipboardAndFind(t *testing.T) {
 	d := editing(t, skill("a", "one two three")).press("ctrl+f").typed("TWO").shows("no match").press("ctrl+u").typed("two").press("enter ctrl+x end ctrl+v")
 	d.press("shift+home ctrl+c")
 	d.send(tea.PasteMsg{Content: "x\ry"})
-	if d.press("ctrl+s").holds(file, skill("a", "x\ny")); d.copied != "one  threetwo" {
+	d.press("ctrl+s").holds(file, skill("a", "x\ny"))
+	if d.copied != "one  threetwo" {
 		t.Errorf("copied %q", d.copied)
 	}
 	d.click("name: a").typed("#").shows("#name: a")

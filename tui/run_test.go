@@ -13,7 +13,8 @@ func TestRunStreamsStagesAndShowsTheRequest(t *testing.T) {
 	maps.Copy(d.env, testkit.Env(server.URL))
 	d.press("6").golden("run-80x24")
 	d.press("enter").shows("Compose tab first").press("2").typed("/blog | /a").press("enter 6 enter").shows("no runtime is set up")
-	if d.press("m").typed("ollama").press("tab").typed("m").press("ctrl+s d").shows("nothing was done", "/api/chat", "○ blogger").hides("✓"); len(server.Bodies()) > 0 {
+	d.press("m").typed("ollama").press("tab").typed("m").press("ctrl+s d").shows("nothing was done", "/api/chat", "○ blogger").hides("✓")
+	if len(server.Bodies()) > 0 {
 		t.Error("the dry run called the model")
 	}
 	d.press("enter").shows("✓ blogger", "✓ a", "[2J words", "20 tokens in, 6 out").press("k").shows("draft")
@@ -26,7 +27,8 @@ func TestRunStreamsStagesAndShowsTheRequest(t *testing.T) {
 func TestRunAsksForConsent(t *testing.T) {
 	server := testkit.NewModel(t, testkit.Said{Text: "reached"})
 	d := start(t, map[string]string{file: skill("a", "", "runtime: {type: http, url: '"+server.URL+"/api/chat'}")})
-	if d.press("2").typed("/a").press("enter 6 enter").shows("Allow this run?", "a asks for standard", "127.0.0.1").press("enter").shows("refused"); len(server.Bodies()) > 0 {
+	d.press("2").typed("/a").press("enter 6 enter").shows("Allow this run?", "a asks for standard", "127.0.0.1").press("enter").shows("refused")
+	if len(server.Bodies()) > 0 {
 		t.Error("it ran without consent")
 	}
 	d.press("enter y").shows("✓ a", "done_reason").press("enter").shows("Allow this run?")

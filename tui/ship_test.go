@@ -15,7 +15,8 @@ func TestInputsReachThePreviewAsTheyAreTyped(t *testing.T) {
 
 func TestExportPreviewsAndWrites(t *testing.T) {
 	d := example(t, 120, 40).press("G x").typed("slack").press("enter").shows("loses the HTTP tool get_order", "manifest.json", `"command": "/track-order"`)
-	if d.press("w enter").shows("wrote 4 files"); !strings.Contains(testkit.Read(t, d.dir, "dist/track-order-slack/INSTALL.md"), "running app") {
+	d.press("w enter").shows("wrote 4 files")
+	if !strings.Contains(testkit.Read(t, d.dir, "dist/track-order-slack/INSTALL.md"), "running app") {
 		t.Error("the note is missing")
 	}
 	d.press("2").typed("/blog + /caveman").press("enter x").typed("terse").press("ctrl+s enter").shows("terse/SKILL.md", "blogger handles voice")

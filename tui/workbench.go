@@ -178,7 +178,8 @@ func (m *workbench) focused() pane.Pane {
 
 // sync brings the panes in view up to date. The others catch up when they are shown.
 func (m *workbench) sync() {
-	if m.snapshot = m.saved; m.saved == nil {
+	m.snapshot = m.saved
+	if m.saved == nil {
 		return
 	}
 	if m.editor != nil {

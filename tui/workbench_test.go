@@ -59,7 +59,8 @@ func TestFilter(t *testing.T) {
 
 func TestCopyAndSearch(t *testing.T) {
 	d := start(t, map[string]string{"skills/a/SKILL.md": skill("a", strings.Repeat("line\n", 90)+"the Needle\tx")})
-	if d.press("] y"); !strings.HasPrefix(d.copied, "[Skill: a]\nline\n") || !strings.HasSuffix(d.copied, "Needle\tx") {
+	d.press("] y")
+	if !strings.HasPrefix(d.copied, "[Skill: a]\nline\n") || !strings.HasSuffix(d.copied, "Needle\tx") {
 		t.Errorf("copied %q", d.copied)
 	}
 	d.hides("Needle").press("tab /").typed("needle").shows("the Needle→", "1 of 1")
@@ -91,7 +92,8 @@ func TestTheLastGoodPlanStaysUnderAnError(t *testing.T) {
 
 func TestInputAndStages(t *testing.T) {
 	d := example(t, 100, 30).press("2").typed("/blog | /caveman").press("enter t").typed("my notes").shows("> my notes")
-	if d.press("enter ] G").shows("{{stage.1.output}}").press("{ y"); !strings.Contains(d.copied, "[Skill: ") {
+	d.press("enter ] G").shows("{{stage.1.output}}").press("{ y")
+	if !strings.Contains(d.copied, "[Skill: ") {
 		t.Errorf("copied %q", d.copied)
 	}
 }
@@ -123,7 +125,8 @@ func TestMouse(t *testing.T) {
 func TestThemes(t *testing.T) {
 	d := example(t, 80, 24)
 	dark := d.m.View().Content
-	if d.send(tea.BackgroundColorMsg{Color: color.White}); d.m.theme.Name != "light" || d.m.View().Content == dark || d.m.View().BackgroundColor != nil {
+	d.send(tea.BackgroundColorMsg{Color: color.White})
+	if d.m.theme.Name != "light" || d.m.View().Content == dark || d.m.View().BackgroundColor != nil {
 		t.Errorf("a white terminal got %s", d.m.theme.Name)
 	}
 	d.press("T").shows("theme: ember").press("ctrl+p").typed("next theme").press("enter").shows("theme: paper")

@@ -54,7 +54,8 @@ func jsonAt(ts *testscript.TestScript, _ bool, args []string) {
 		var object map[string]json.RawMessage
 		if index, err := strconv.Atoi(step); err == nil || step == "len" {
 			ts.Check(json.Unmarshal(value, &list))
-			if value = fmt.Append(nil, len(list)); step != "len" && index < len(list) {
+			value = fmt.Append(nil, len(list))
+			if step != "len" && index < len(list) {
 				value = list[index]
 			}
 		} else {

@@ -81,7 +81,8 @@ func TestMCPWithTheGoClient(t *testing.T) {
 			}
 			saves := 0
 			testkit.Eventually(t, func() string {
-				if saves++; saves%50 == 1 { // again, in case the client was not yet listening
+				saves++
+				if saves%50 == 1 { // again, in case the client was not yet listening
 					testkit.Write(t, dir, map[string]string{"skills/caveman/SKILL.md": testkit.Skill("caveman", "New"+strings.Repeat(".", saves))})
 				}
 				if len(changed) > 0 && strings.Contains(prompt("caveman", nil), "New") {

@@ -80,7 +80,8 @@ func (e Env) Check(among ...*Profile) error {
 	var keys []string
 	for _, p := range among {
 		for _, option := range p.Options {
-			if known = append(known, option); !slices.Contains(keys, option.Key) {
+			known = append(known, option)
+			if !slices.Contains(keys, option.Key) {
 				keys = append(keys, option.Key)
 			}
 		}

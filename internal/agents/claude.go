@@ -96,7 +96,8 @@ func (v *View) claudePlugin(dir string, r reach) []*Copy {
 	v.Files = slices.DeleteFunc(v.Files, func(c *Copy) bool { _, inside := paths.Within(root, c.Path); return inside })
 	copies := v.search("plugin", root, r)
 	for _, c := range copies {
-		if c.Name, c.plugin = name+":"+c.Name, dir; c.alias != "" {
+		c.Name, c.plugin = name+":"+c.Name, dir
+		if c.alias != "" {
 			c.alias = name + ":" + c.alias
 		}
 	}
@@ -132,11 +133,13 @@ func parseClaude(c *Copy, text string) {
 	}
 	if c.Description == "" {
 		first, _, _ := strings.Cut(strings.TrimSpace(text[c.bodyOffset:]), "\n")
-		if c.Description = cmp.Or(strings.TrimSpace(strings.TrimLeft(first, "#")), "Skill"); len([]rune(c.Description)) > 100 {
+		c.Description = cmp.Or(strings.TrimSpace(strings.TrimLeft(first, "#")), "Skill")
+		if len([]rune(c.Description)) > 100 {
 			c.Description = string([]rune(c.Description)[:97]) + "..."
 		}
 	}
-	if c.manual, _ = c.fields.Get("disable-model-invocation").Bool(); c.manual {
+	c.manual, _ = c.fields.Get("disable-model-invocation").Bool()
+	if c.manual {
 		c.note(Loads, lineOf(c.fields, "disable-model-invocation"), manualOnly, "disable-model-invocation")
 	}
 }

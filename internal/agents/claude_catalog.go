@@ -141,7 +141,8 @@ func (v *View) claudeFit(listings []claudeListing, s claudeSettings) {
 	}
 	var rest []claudeListing
 	for _, l := range listings {
-		if l.Entry = l.whole; l.builtin == 0 || l.Name == "init" || l.Name == "security-review" {
+		l.Entry = l.whole
+		if l.builtin == 0 || l.Name == "init" || l.Name == "security-review" {
 			l.Entry, rest = l.bare, append(rest, l)
 		}
 		cost += displayWidth(l.Entry)

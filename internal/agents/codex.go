@@ -78,7 +78,8 @@ func loadCodex(v *View) {
 	system := filepath.Join(paths.Real(home), "skills", ".system")
 	v.Files = slices.DeleteFunc(v.Files, func(c *Copy) bool { _, own := paths.Within(system, c.Path); return own })
 	for _, c := range []*Copy{builtin("imagegen", 570), builtin("openai-docs", 624), builtin("skill-creator", 106), builtin("skill-installer", 225)} {
-		if c.Root, c.Path = system, filepath.Join(system, c.Name, "SKILL.md"); s.Skills.Bundled.Enabled {
+		c.Root, c.Path = system, filepath.Join(system, c.Name, "SKILL.md")
+		if s.Skills.Bundled.Enabled {
 			copies = append(copies, c)
 		}
 	}
@@ -111,7 +112,8 @@ func (v *View) codexSift(copies []*Copy, s codexSettings) []*Copy {
 	copies = slices.DeleteFunc(copies, func(c *Copy) bool { return c.State() == Dropped })
 	for _, group := range byName(copies) {
 		for _, c := range group {
-			if c.Rivals = others(group, c); len(group) > 1 {
+			c.Rivals = others(group, c)
+			if len(group) > 1 {
 				c.note(Ambiguous, 0, "keeps all %d skills named %s, and $%[2]s then loads none of them", len(group), c.Name)
 			}
 		}

@@ -49,7 +49,8 @@ func (v *View) codexCatalog(copies []*Copy, s codexSettings) {
 	for _, c := range slices.DeleteFunc(copies, func(c *Copy) bool { return c.manual }) {
 		relative, _ := paths.Within(c.Root, c.Path)
 		l := &codexLine{Copy: c, location: fmt.Sprintf("(file: r%d/%s)", slices.Index(roots, c.Root), filepath.ToSlash(relative))}
-		if l.size = len("- " + c.Name + ": " + l.location); described {
+		l.size = len("- " + c.Name + ": " + l.location)
+		if described {
 			l.description = codexDescription(c)
 		}
 		if v.Catalog.Cost+codexCost(l.size) > v.Catalog.Budget {

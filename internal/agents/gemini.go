@@ -83,7 +83,8 @@ func parseGemini(c *Copy, text string) {
 			return
 		}
 	}
-	if c.Name, c.Description = geminiUnsafe().ReplaceAllString(found["name"], "-"), found["description"]; c.Name != found["name"] {
+	c.Name, c.Description = geminiUnsafe().ReplaceAllString(found["name"], "-"), found["description"]
+	if c.Name != found["name"] {
 		c.note(Altered, lineOf(c.fields, "name"), "renames it to %s", c.Name)
 	}
 }

@@ -89,7 +89,8 @@ func openCodeRace(copies []*Copy, permission json.RawMessage) []*Copy {
 	var shown []*Copy
 	for _, group := range byName(copies) {
 		for _, c := range group {
-			if c.Rivals = others(group, c); openCodeDenies(permission, c.Name) {
+			c.Rivals = others(group, c)
+			if openCodeDenies(permission, c.Name) {
 				c.drop(0, "the skill permission denies it")
 			} else if len(c.Rivals) > 0 {
 				c.note(Ambiguous, 0, "loads one of %d copies, and which is undefined: a race, which the %s copy is likeliest to win", len(c.Rivals)+1, group[len(group)-1].Scope)
@@ -144,7 +145,8 @@ func parseOpenCode(c *Copy, text string) {
 	if !c.require("name", name.IsString()) || !c.require("description", description == nil || description.IsString()) {
 		return
 	}
-	if c.Name = name.Text; description != nil {
+	c.Name = name.Text
+	if description != nil {
 		c.Description = description.Text
 	} else {
 		c.manual = true
@@ -197,7 +199,8 @@ func openCodeCommand(body, base preview.Segment, args string) preview.Text {
 	if trimmed == "" {
 		base.Text = strings.TrimLeft(base.Text, "\n")
 	}
-	if text = append(text, base, prose(95)); !takes && strings.TrimSpace(args) != "" {
+	text = append(text, base, prose(95))
+	if !takes && strings.TrimSpace(args) != "" {
 		text = append(text, framing("\n\n"), typed(strings.TrimSpace(args)))
 	}
 	return text

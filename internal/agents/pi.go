@@ -67,11 +67,13 @@ func parsePi(c *Copy, text string) {
 	if !c.require("description", isText(description) && description.String() != "") || !c.require("name", name.IsNull() || isText(name)) {
 		return
 	}
-	if c.Name, c.Description = filepath.Base(filepath.Dir(c.Path)), description.Text; !name.IsNull() && name.Text != "" {
+	c.Name, c.Description = filepath.Base(filepath.Dir(c.Path)), description.Text
+	if !name.IsNull() && name.Text != "" {
 		c.Name = name.Text
 	}
 	flag := c.fields.Get("disable-model-invocation")
-	if c.manual = !flag.IsString() && strings.EqualFold(flag.String(), "true"); c.manual {
+	c.manual = !flag.IsString() && strings.EqualFold(flag.String(), "true")
+	if c.manual {
 		c.note(Loads, flag.Line, manualOnly, "disable-model-invocation")
 	}
 }

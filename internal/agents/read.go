@@ -26,7 +26,8 @@ func (v *View) inspect(c *Copy, data []byte) {
 	c.Domain = meant.SIP.Domain
 	v.Profile.parse(c, text)
 	// What is kept must not hold on to the whole file.
-	if c.Name, c.Description = strings.Clone(c.Name), strings.Clone(c.Description); c.State() == Dropped {
+	c.Name, c.Description = strings.Clone(c.Name), strings.Clone(c.Description)
+	if c.State() == Dropped {
 		c.Name = meant.Name
 		return
 	}

@@ -67,7 +67,8 @@ func (r recording) stage(t *testing.T) (root string, env Env) {
 	env = Env{paths.Place{Dir: filepath.Join(root, r.Cwd), Home: root + "/home"}, func(name string) string { return rooted(r.Env[name]) }, []string{"etc=" + root + "/etc"}}
 	for i := 0; i+1 < len(r.Args); i += 2 {
 		key := map[string]string{"--add-dir": "add-dir", "--plugin-dir": "plugin-dir", "--model": "model", "-m": "model", "-c": "config"}[r.Args[i]]
-		if env.Options = append(env.Options, key+"="+rooted(r.Args[i+1])); r.Args[i] == "--disable" {
+		env.Options = append(env.Options, key+"="+rooted(r.Args[i+1]))
+		if r.Args[i] == "--disable" {
 			env.Options = append(env.Options, "descriptions=on")
 		}
 	}

@@ -230,7 +230,8 @@ func (v *View) xmlCatalog(lead preview.Text, copies []*Copy, escapeText, escapeP
 		}
 		text, listed = append(append(text, c.Entry...), framing("\n")), listed+1
 	}
-	if text = append(text, framing("</available_skills>")); listed == 0 {
+	text = append(text, framing("</available_skills>"))
+	if listed == 0 {
 		text = nil
 	}
 	v.Catalog = Catalog{Text: text, Cost: sizeOf(text), Unit: "bytes"}

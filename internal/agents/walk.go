@@ -84,7 +84,8 @@ type ignoreFile struct {
 func (w *walker) walk(dir, real string, depth int, passedOver string, ignores []ignoreFile) {
 	const deepestPassedOver, mostFolders = 10, 200_000
 	entries, _ := w.disk.List(dir) // a folder that cannot be read has no skills for the agent either
-	if w.visited++; slices.Contains(w.above, real) || depth > paths.MaxDepth || passedOver != "" && depth > deepestPassedOver || w.visited > mostFolders {
+	w.visited++
+	if slices.Contains(w.above, real) || depth > paths.MaxDepth || passedOver != "" && depth > deepestPassedOver || w.visited > mostFolders {
 		return
 	}
 	w.above = append(w.above, real)
@@ -167,7 +168,8 @@ func (w *walker) file(dir, real string, entry textfile.Entry, depth int, reason 
 	default:
 		reason = ignoredBy(ignores, c.Path, "")
 	}
-	if w.found = append(w.found, c); reason != "" {
+	w.found = append(w.found, c)
+	if reason != "" {
 		c.drop(0, reason)
 	}
 	return reason == ""

@@ -33,7 +33,8 @@ func measure(all []*command, project string, runs int) error {
 	// Every command runs without a network where the system allows that, and peers only then.
 	offline := []string{"unshare", "--map-root-user", "--net"}
 	if exec.Command(offline[0], append(offline[1:], "true")...).Run() != nil {
-		if offline = nil; slices.ContainsFunc(all, func(c *command) bool { return c.peer }) {
+		offline = nil
+		if slices.ContainsFunc(all, func(c *command) bool { return c.peer }) {
 			return fmt.Errorf("peers are on PATH, but unshare cannot take the network from them")
 		}
 	}

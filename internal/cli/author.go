@@ -171,7 +171,8 @@ func (a *app) confirm(d authoring.Deletion) error {
 	a.err.write("Delete them? [y/N] ")
 	_ = a.err.flush()
 	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	if answer != "y" && answer != "yes" {
 		return errors.New("nothing was deleted")
 	}
 	return nil

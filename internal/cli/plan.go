@@ -63,7 +63,8 @@ func (a *app) printNotes(notes workspace.Notes) {
 	for _, s := range notes.Suggestions {
 		rows = append(rows, []span{muted("suggestion"), plain(s.From + " mentions " + s.Skill + ", which " + sip.Call{Name: s.Skill, Advisory: true}.String() + " would add as an adviser")})
 	}
-	if a.out.table(rows); len(rows) > 0 {
+	a.out.table(rows)
+	if len(rows) > 0 {
 		a.out.line()
 	}
 }

@@ -74,7 +74,8 @@ func (a *app) triggersCommand() *cobra.Command {
 			}
 			rows = append(rows, []span{sign, plain(v.Skill), muted(v.Reason)})
 		}
-		if a.out.table(rows); rows == nil {
+		a.out.table(rows)
+		if rows == nil {
 			a.err.line(muted("No skill has a trigger of that kind."))
 		}
 		return nil
@@ -92,7 +93,8 @@ func (a *app) printTriggers(all []triggers.Trigger, asJSON bool) error {
 	if asJSON {
 		return printJSON(a.out, triggersReport{list})
 	}
-	if a.out.table(rows); rows == nil {
+	a.out.table(rows)
+	if rows == nil {
 		a.err.line(muted("No trigger was found. Add one as in triggers: [{type: api}]"))
 	}
 	return nil

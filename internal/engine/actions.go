@@ -90,7 +90,8 @@ func (p *preparation) compose(m *member, a model.Action, prepared task, above []
 	case "parallel":
 		prepared.do = func(ctx context.Context, t *turn) (string, error) { return t.inParallel(ctx, parts) }
 	case "conditional":
-		if prepared.condition = ""; a.Condition == "" {
+		prepared.condition = ""
+		if a.Condition == "" {
 			p.refuse(m.skill, fmt.Errorf("line %d: its conditional composition has no condition", a.Fields.Line))
 		}
 		prepared.do = func(ctx context.Context, t *turn) (string, error) {
@@ -142,7 +143,8 @@ func (t *turn) inSequence(ctx context.Context, parts []*flow) (output string, er
 func (t *turn) inParallel(ctx context.Context, parts []*flow) (string, error) {
 	outputs, failures := make([]string, len(parts)), make([]error, len(parts))
 	var group errgroup.Group
-	if group.SetLimit(maxParallel); t.order.DryRun {
+	group.SetLimit(maxParallel)
+	if t.order.DryRun {
 		t.tell(Acted, fmt.Sprintf("%d in parallel:", len(parts)))
 		group.SetLimit(1)
 	}

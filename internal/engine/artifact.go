@@ -31,7 +31,8 @@ type capsule struct {
 // export writes the output, with its hashes beside it: at a path in the workspace, or else among the user's state.
 func (p *preparation) export(m *member, fields *model.Value) func(context.Context, *turn) (string, error) {
 	place := frontmatter.Option(fields, "path", "file").String()
-	if p.refuse(m.skill, checkTemplates(fields)); place != "" && !m.box.Writes {
+	p.refuse(m.skill, checkTemplates(fields))
+	if place != "" && !m.box.Writes {
 		p.refuse(m.skill, fmt.Errorf("it exports to %s, but its sandbox is read-only; set security.sandbox: standard, or leave the path out", place))
 	}
 	return func(_ context.Context, t *turn) (string, error) {

@@ -29,7 +29,8 @@ func TestWhatWasPreviewedIsWhatIsSent(t *testing.T) {
 		m := r.skill("a", "Greet <{{who}}>.", "inputs: [{name: who}]", "tools: [grep]").model(said{Text: "# Title\n\nfirst"}, said{Text: "second"})
 		order.Text, order.Input, order.Inputs = "/a x + /blog + /painter? | /caveman lite", "in\r\nput ", map[string]string{"who": "é"}
 		result := r.gives(order, "second")
-		if r.has(events(result), "caveman lost structure"); result.Usage != (llm.Usage{In: 20, Out: 6}) {
+		r.has(events(result), "caveman lost structure")
+		if result.Usage != (llm.Usage{In: 20, Out: 6}) {
 			r.Error(result.Usage)
 		}
 		s := r.snapshot()
@@ -47,7 +48,8 @@ func TestWhatWasPreviewedIsWhatIsSent(t *testing.T) {
 			testkit.Must(r, json.Unmarshal([]byte(m.Bodies()[i]), &wire))
 			var got, want []string
 			for n, block := range wire.System {
-				if got = append(got, "system"+block.Text); (block.Cache != nil) != (n == len(wire.System)-1) {
+				got = append(got, "system"+block.Text)
+				if (block.Cache != nil) != (n == len(wire.System)-1) {
 					r.Errorf("the cache mark of block %d is %s", n, block.Cache)
 				}
 			}
@@ -70,7 +72,8 @@ func TestFaults(t *testing.T) {
 		r.gives(order, "at last")
 		for status, tries := range map[int]int{500: 3, 400: 1} {
 			m := r.model(said{Status: status, Text: "no luck"})
-			if r.ends(engine.Failed, order, fmt.Sprint(status), "no luck"); len(m.Bodies()) != tries {
+			r.ends(engine.Failed, order, fmt.Sprint(status), "no luck")
+			if len(m.Bodies()) != tries {
 				r.Errorf("%d was tried %d times", status, len(m.Bodies()))
 			}
 		}

@@ -33,7 +33,8 @@ func (p *preparation) command(m *member, fields *model.Value, base sandbox.Comma
 		var err error
 		if written.IsScalar() {
 			var script string
-			if script, c.Env, err = scope.Shell(written.String()); extra != nil {
+			script, c.Env, err = scope.Shell(written.String())
+			if extra != nil {
 				script += ` "$@"`
 			}
 			c.Argv, words = []string{"sh", "-c", script, "sh"}, extra.List()

@@ -24,7 +24,8 @@ func (t *turn) queryHub(ctx context.Context, st *stage) map[string]string {
 				t.emit(Event{Kind: Sent, Stage: t.number, Text: "POST to your hub", Body: string(body)})
 				continue
 			}
-			if records[query.Name] = ""; err == nil {
+			records[query.Name] = ""
+			if err == nil {
 				records[query.Name], err = t.postOwn(ctx, t.settings.Hub, body)
 			}
 			if err != nil {

@@ -121,7 +121,8 @@ func (r *Run) Execute(ctx context.Context, listen func(Event)) Result {
 	r.result.Outcome = r.outcome(ctx, began, output, err)
 	cost, priced := 0.0, true
 	for _, stage := range r.result.Stages {
-		if r.result.Usage = r.result.Plus(stage.Usage); stage.Cost != nil {
+		r.result.Usage = r.result.Plus(stage.Usage)
+		if stage.Cost != nil {
 			cost, r.result.Cost = cost+*stage.Cost, &cost
 		}
 		priced = priced && (stage.Cost != nil || stage.Model == "")

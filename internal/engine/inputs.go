@@ -48,10 +48,12 @@ func (t *turn) bind(st *stage, depth int, given map[string]string) error {
 			if !bound {
 				continue
 			}
-			if t.inputs[in.Name] = encode.JSON(value); value == "" {
+			t.inputs[in.Name] = encode.JSON(value)
+			if value == "" {
 				continue
 			}
-			if t.values[in.Name] = value; slices.Contains(typedInputs, in.Type) {
+			t.values[in.Name] = value
+			if slices.Contains(typedInputs, in.Type) {
 				t.inputs[in.Name] = template.Guess(value)
 			}
 		}

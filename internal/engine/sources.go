@@ -114,7 +114,8 @@ func (s sources) call(ctx context.Context, name string, arguments template.Scope
 		err = s.each(ctx, target, add)
 	case toolset.Read:
 		var data []byte
-		if data, err = s.read(target); bytes.IndexByte(data, 0) >= 0 {
+		data, err = s.read(target)
+		if bytes.IndexByte(data, 0) >= 0 {
 			err = errors.New(target + " is not text")
 		}
 		start, _ := strconv.Atoi(template.Plain(arguments["start_line"])) // none is the start

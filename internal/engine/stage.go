@@ -75,7 +75,8 @@ func (t *turn) tell(kind EventKind, text string) {
 func (t *turn) stream(text string) {
 	text = t.secrets.hide(t.held + text)
 	cut := t.secrets.pending(text)
-	if t.held = text[cut:]; cut > 0 {
+	t.held = text[cut:]
+	if cut > 0 {
 		t.tell(Streamed, text[:cut])
 	}
 }

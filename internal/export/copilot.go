@@ -48,7 +48,8 @@ func copilotStudio(e *exporter) string {
 
 // literal keeps text from being read as an expression of a flow.
 func literal(text string) string {
-	if text = strings.ReplaceAll(text, "@{", "@@{"); strings.HasPrefix(text, "@") && !strings.HasPrefix(text, "@@{") {
+	text = strings.ReplaceAll(text, "@{", "@@{")
+	if strings.HasPrefix(text, "@") && !strings.HasPrefix(text, "@@{") {
 		return "@" + text
 	}
 	return text

@@ -133,7 +133,8 @@ func (e *exporter) limit(what string, n, most int, unit string) {
 
 func (e *exporter) refuseSecrets(files []File) {
 	for _, f := range files {
-		if e.refuseSecrets(f.Inside); f.Inside == nil && lint.Redact(string(f.Data)) != string(f.Data) {
+		e.refuseSecrets(f.Inside)
+		if f.Inside == nil && lint.Redact(string(f.Data)) != string(f.Data) {
 			e.fail("%s would hold what looks like a secret; remove it from the skill", f.Path)
 		}
 	}

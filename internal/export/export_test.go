@@ -131,7 +131,8 @@ func TestOutputsPassTheOfficialSchemas(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(checked); len(checked) != len(schemas) {
+	t.Log(checked)
+	if len(checked) != len(schemas) {
 		t.Errorf("only these were checked: %v", checked)
 	}
 }
@@ -179,7 +180,8 @@ func TestTheSameIRGivesTheSameBytesAnywhere(t *testing.T) {
 		}
 		var texts strings.Builder
 		for _, f := range flat(first.Files) {
-			if texts.WriteString("── " + f.Path + "\n"); f.Inside == nil && !strings.HasSuffix(f.Path, ".png") {
+			texts.WriteString("── " + f.Path + "\n")
+			if f.Inside == nil && !strings.HasSuffix(f.Path, ".png") {
 				texts.Write(append(f.Data, '\n'))
 			}
 		}

@@ -23,7 +23,8 @@ func asJSON(path, template string, values ...json.RawMessage) File {
 func fill(template string, values ...json.RawMessage) json.RawMessage {
 	var out []byte
 	for i, piece := range strings.Split(template, "%s") {
-		if out = append(out, piece...); i < len(values) {
+		out = append(out, piece...)
+		if i < len(values) {
 			out = append(out, values[i]...)
 		}
 	}

@@ -56,7 +56,8 @@ func icon(path string, size int, ground color.NRGBA) File {
 	outer, inner := picture.Bounds().Inset(size/4), picture.Bounds().Inset(size/3)
 	for i := range size * size {
 		at := image.Pt(i%size, i/size)
-		if picture.SetNRGBA(at.X, at.Y, ground); at.In(outer) && !at.In(inner) {
+		picture.SetNRGBA(at.X, at.Y, ground)
+		if at.In(outer) && !at.In(inner) {
 			picture.Set(at.X, at.Y, color.White)
 		}
 	}

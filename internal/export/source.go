@@ -110,7 +110,8 @@ func (s *Source) merge(part Source, skill *model.Skill) {
 		lost = append(lost, "the output contract")
 	}
 	for _, what := range lost {
-		if what = "of " + skill.Name + ", " + what; !slices.Contains(s.Lost, what) {
+		what = "of " + skill.Name + ", " + what
+		if !slices.Contains(s.Lost, what) {
 			s.Lost = append(s.Lost, what)
 		}
 	}

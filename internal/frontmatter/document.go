@@ -204,7 +204,8 @@ func (d *Document) Source(field *Field) []string {
 		if len(lines) > 0 && !blank && !continues(line, field.Column-1) {
 			break
 		}
-		if lines = append(lines, line); !blank {
+		lines = append(lines, line)
+		if !blank {
 			kept = len(lines)
 		}
 	}

@@ -52,7 +52,8 @@ func (d *Document) Set(value string, path ...string) (Edit, error) {
 		if field == nil {
 			break
 		}
-		if path = path[1:]; len(path) == 0 {
+		path = path[1:]
+		if len(path) == 0 {
 			return d.Rewrite(field, value), nil
 		}
 		parent, indent, end = field.Value, indent+2, field.Line+len(d.Source(field))

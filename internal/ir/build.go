@@ -71,7 +71,8 @@ func (b *builder) set(key string, own, fallback *model.Value) {
 	value := cmp.Or(b.declared.Get(key), own)
 	if value == nil {
 		source := "the manifest"
-		if value = b.manifest.Setting("ir", key); value == nil {
+		value = b.manifest.Setting("ir", key)
+		if value == nil {
 			value, source = fallback, "the default"
 		}
 		shown, _ := value.MarshalJSON()

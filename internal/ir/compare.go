@@ -38,7 +38,8 @@ type Comparison struct {
 }
 
 func (c *Comparison) add(level Level, format string, args ...any) {
-	if c.Changes = append(c.Changes, Change{level, fmt.Sprintf(format, args...)}); level.rank() > c.Level.rank() {
+	c.Changes = append(c.Changes, Change{level, fmt.Sprintf(format, args...)})
+	if level.rank() > c.Level.rank() {
 		c.Level = level
 	}
 }

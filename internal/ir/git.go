@@ -30,15 +30,18 @@ func gitOrigin(dir string) (repo, commit string) {
 		own = paths.Place{Dir: root}.Abs(linked)
 	}
 	common := paths.Place{Dir: own}.Abs(read(own, "commondir"))
-	if commit = read(own, "HEAD"); strings.HasPrefix(commit, "ref: ") {
+	commit = read(own, "HEAD")
+	if strings.HasPrefix(commit, "ref: ") {
 		ref := strings.TrimPrefix(commit, "ref: ")
 		packed, _, _ := strings.Cut(read(common, "packed-refs")+"\n", " "+ref+"\n")
 		commit = cmp.Or(read(common, ref), packed[strings.LastIndexByte(packed, '\n')+1:])
 	}
 	if m := originURL().FindStringSubmatch(read(common, "config")); m != nil {
-		if repo = m[1]; strings.Contains(repo, "://") {
+		repo = m[1]
+		if strings.Contains(repo, "://") {
 			address, _ := url.Parse(repo)
-			if repo = ""; address != nil {
+			repo = ""
+			if address != nil {
 				address.User, address.RawQuery = nil, "" // these may hold a token
 				repo = address.String()
 			}

@@ -24,7 +24,8 @@ func (d Document) AsFolder(beside func(path string) ([]byte, error)) (files map[
 	files = map[string][]byte{}
 	rest, body := d.Value, ""
 	if prompt := d.Get("system_prompt"); prompt != nil {
-		if body = asBody(prompt.Text); body == prompt.Text {
+		body = asBody(prompt.Text)
+		if body == prompt.Text {
 			rest = rest.With(nil, "system_prompt")
 		}
 	}

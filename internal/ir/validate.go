@@ -199,7 +199,8 @@ func (v *validator) tools() {
 		v.unique(tool+"/name", seen)
 		v.expect(v.string(tool+"/description") != "", tool+"/description", "must say what the tool does")
 		v.oneOf(tool+"/input_schema/type", "object")
-		if v.oneOf(tool+"/implementation/type", "http_endpoint"); v.string(tool+"/implementation/type") != "http_endpoint" {
+		v.oneOf(tool+"/implementation/type", "http_endpoint")
+		if v.string(tool+"/implementation/type") != "http_endpoint" {
 			return
 		}
 		v.oneOf(tool+"/implementation/method", "GET", "POST", "PUT", "PATCH", "DELETE")
@@ -214,7 +215,8 @@ func (v *validator) tools() {
 
 func (v *validator) knowledge() {
 	v.each("/knowledge_sources", false, func(source string) {
-		if v.oneOf(source+"/type", staticFile, "hub_query"); v.get(source+"/scope") != nil {
+		v.oneOf(source+"/type", staticFile, "hub_query")
+		if v.get(source+"/scope") != nil {
 			v.oneOf(source+"/scope", "always", "context_aware")
 		}
 		switch path := v.string(source + "/path"); v.string(source + "/type") {

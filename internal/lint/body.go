@@ -57,7 +57,8 @@ func checkDollars(s *subject) {
 			}
 			inCode := line.Kind == markdown.Code || len(spans) > 0 && spans[0].Offset < offset
 			if isPlaceholder(line.Text, at[0], at[1], inCode) {
-				if count++; count == 1 {
+				count++
+				if count == 1 {
 					first = offset
 				}
 			}

@@ -38,7 +38,8 @@ func checkFiles(s *subject) {
 			orphans = append(orphans, r.Path)
 		}
 	}
-	if orphans = unmentionedByPages(orphans, resources); len(orphans) > 0 {
+	orphans = unmentionedByPages(orphans, resources)
+	if len(orphans) > 0 {
 		s.at("resource-orphan", 0, "nothing mentions "+orphans[0]+andMore(len(orphans)-1))
 	}
 }

@@ -74,7 +74,8 @@ func (r *Repair) step(skill *model.Skill, manifest *layers.Manifest) bool {
 		if bytes.Equal(after.Data, before.Data) || fixed.Name != skill.Name || fixed.Description != skill.Description || after.Body != before.Body {
 			continue
 		}
-		if r.After = after.Data; !slices.Contains(r.Rules, d.Rule) {
+		r.After = after.Data
+		if !slices.Contains(r.Rules, d.Rule) {
 			r.Rules = append(r.Rules, d.Rule)
 		}
 		return true

@@ -40,7 +40,8 @@ func Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Dia
 	for _, s := range snapshots {
 		found = append(found, s.LayerDiagnostics()...)
 		for _, entry := range s.Entries() {
-			if found = append(found, s.Maskings(entry)...); entry.Layer != layers.Bundled {
+			found = append(found, s.Maskings(entry)...)
+			if entry.Layer != layers.Bundled {
 				found = append(found, sip.CheckLinks(entry.Skill, s)...)
 				winners = append(winners, entry.Skill)
 			}

@@ -233,7 +233,8 @@ func TestEveryRuleThatLoadingReportsIsExplained(t *testing.T) {
 		files, _ := fs.Glob(os.DirFS(dir), "*.go")
 		for _, file := range files {
 			for _, m := range reported.FindAllStringSubmatch(testkit.Read(t, dir, file), -1) {
-				if seen++; !slices.Contains(lint.RuleIDs(), m[1]) {
+				seen++
+				if !slices.Contains(lint.RuleIDs(), m[1]) {
 					t.Errorf("%s reports %s, which has no rule", file, m[1])
 				}
 			}

@@ -37,7 +37,8 @@ func TestLiveEqualsAFreshCheck(t *testing.T) {
 			case 1, 2:
 				path, text = pick(folder, "pack")+"/notes.md", "Notes."
 			}
-			if testkit.Write(t, dir, map[string]string{path: text}); path != "skillbench.yaml" && random.IntN(4) == 0 {
+			testkit.Write(t, dir, map[string]string{path: text})
+			if path != "skillbench.yaml" && random.IntN(4) == 0 {
 				testkit.Must(t, os.Remove(filepath.Join(dir, path)))
 			}
 			snapshot = snapshot.Reload(path)

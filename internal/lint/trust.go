@@ -42,12 +42,14 @@ func checkComments(s *subject) {
 	for line := range markdown.Lines(body) {
 		comment, start := line.Text, 0
 		if !open {
-			if start = strings.Index(line.Text, "<!--"); start < 0 || line.Kind != markdown.Prose || strings.Count(line.Text[:start], "`")%2 == 1 {
+			start = strings.Index(line.Text, "<!--")
+			if start < 0 || line.Kind != markdown.Prose || strings.Count(line.Text[:start], "`")%2 == 1 {
 				continue
 			}
 		}
 		comment, _, closed := strings.Cut(comment[start:], "-->")
-		if open = !closed; covertOrder().MatchString(comment) {
+		open = !closed
+		if covertOrder().MatchString(comment) {
 			s.inBody("hidden-comment", line.Offset+start, "a comment, which rendering hides, gives the model orders")
 			return
 		}
@@ -127,7 +129,8 @@ func checkDownloads(s *subject) {
 	body := s.contents.Body
 	for _, program := range []string{"curl ", "wget "} {
 		for from := 0; strings.Contains(body[from:], program); from++ {
-			if from += strings.Index(body[from:], program); pipeToShell().MatchString(body[from:min(len(body), from+512)]) {
+			from += strings.Index(body[from:], program)
+			if pipeToShell().MatchString(body[from:min(len(body), from+512)]) {
 				s.inBody("pipe-to-shell", from, "a download is piped to a shell")
 				return
 			}

@@ -31,7 +31,8 @@ func (anthropic) body(c Conversation) []byte {
 	}
 	var system []block
 	for i, text := range c.System {
-		if system = append(system, block{Type: "text", Text: text}); i == len(c.System)-1 {
+		system = append(system, block{Type: "text", Text: text})
+		if i == len(c.System)-1 {
 			system[i].Cache = json.RawMessage(`{"type":"ephemeral"}`)
 		}
 	}
@@ -41,7 +42,8 @@ func (anthropic) body(c Conversation) []byte {
 		for _, a := range turn.Answers {
 			results = append(results, result{"tool_result", a.Call.ID, a.Text, a.Failed})
 		}
-		if messages = append(messages, message{"assistant", encode.JSON(turn.Reply.blocks)}); results != nil {
+		messages = append(messages, message{"assistant", encode.JSON(turn.Reply.blocks)})
+		if results != nil {
 			messages = append(messages, message{"user", encode.JSON(results)})
 		}
 	}

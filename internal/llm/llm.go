@@ -133,7 +133,8 @@ func New(name string, getenv func(string) string) (*Client, error) {
 
 // ollamaBase reads OLLAMA_HOST as Ollama does: the scheme and port may be left out.
 func ollamaBase(host string) string {
-	if host = strings.TrimSpace(host); strings.Contains(host, "://") {
+	host = strings.TrimSpace(host)
+	if strings.Contains(host, "://") {
 		return host
 	}
 	name, port, err := net.SplitHostPort(host)

@@ -37,11 +37,13 @@ func (c *Client) Chat(ctx context.Context, conversation Conversation, listener L
 		response, err := c.post(ctx, conversation)
 		if err == nil && response.StatusCode == http.StatusOK {
 			err = c.protocol.read(io.LimitReader(response.Body, maxStream), &reply, func(text string) {
-				if reply.Text += text; text != "" {
+				reply.Text += text
+				if text != "" {
 					listener.Text(text)
 				}
 			})
-			if _ = response.Body.Close(); err != nil {
+			_ = response.Body.Close()
+			if err != nil {
 				return reply, cmp.Or(context.Cause(ctx), fmt.Errorf("%s: %w", c.name, err))
 			}
 			return reply, nil
@@ -136,7 +138,8 @@ func events[T any](stream io.Reader, handle func(event T) (last bool)) error {
 	var data []byte
 	for lines.Scan() {
 		line, isEvent := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
-		if line = bytes.TrimSpace(line); string(line) == "[DONE]" {
+		line = bytes.TrimSpace(line)
+		if string(line) == "[DONE]" {
 			return nil
 		}
 		if isEvent || bytes.HasPrefix(line, []byte("{")) {
@@ -152,7 +155,8 @@ func events[T any](stream io.Reader, handle func(event T) (last bool)) error {
 		} else if err = cmp.Or(err, json.Unmarshal(data, &event)); err != nil {
 			return fmt.Errorf("the stream holds something that is not of this protocol: %w", err)
 		}
-		if data = nil; handle(event) {
+		data = nil
+		if handle(event) {
 			return nil
 		}
 	}

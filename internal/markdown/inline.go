@@ -121,7 +121,8 @@ func destination(text string) (string, bool) {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return text[:i], true
 			}
 		case ' ':

@@ -47,7 +47,8 @@ func (s *Server) Update(snapshot *layers.Snapshot) {
 	for _, skill := range published(snapshot) {
 		old := gone[skill.Name]
 		delete(gone, skill.Name)
-		if s.listed[skill.Name] = skill; old == nil || old.Path != skill.Path || !old.SameText(skill) || skill.Lifecycle().Deprecated {
+		s.listed[skill.Name] = skill
+		if old == nil || old.Path != skill.Path || !old.SameText(skill) || skill.Lifecycle().Deprecated {
 			s.addPrompt(snapshot, skill)
 			if uri := uriOf(skill.Name, skillFile); isURI(uri) {
 				s.AddResource(&mcp.Resource{URI: uri, Name: skill.Name, Description: skill.Description, MIMEType: "text/markdown"}, s.readResource)

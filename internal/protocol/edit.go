@@ -95,7 +95,8 @@ func Change(data []byte, was, now Issue) ([]byte, Issue, error) {
 	}
 	n := was.ID - 1
 	if n < 0 || n >= len(issues) || !same(issues[n]) {
-		if n = slices.IndexFunc(issues, same); n < 0 {
+		n = slices.IndexFunc(issues, same)
+		if n < 0 {
 			return nil, now, fmt.Errorf("issue %d %w; look at it again", was.ID, textfile.ErrChanged)
 		}
 	}

@@ -122,7 +122,8 @@ func (s section) spell(status Status, text string) string {
 		if _, known := statusOf(issue.Spelling); !known || issue.Status == Open && word != "" && !strings.EqualFold(word, string(Open)) || strings.ContainsFunc(strings.Replace(issue.Spelling, word, "", 1), isLetterOrDigit) {
 			continue // it has a remark, such as a date, or says "not fixed"
 		}
-		if pattern = issue.Spelling; issue.Status == status {
+		pattern = issue.Spelling
+		if issue.Status == status {
 			return pattern
 		}
 	}

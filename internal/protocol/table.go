@@ -46,7 +46,8 @@ func scan(text string) (outline []Heading, tables []table) {
 			}
 			tables, inTable = append(tables, t), true
 		default:
-			if inTable = false; level > 0 && line.Kind == markdown.Prose {
+			inTable = false
+			if level > 0 && line.Kind == markdown.Prose {
 				under = Heading{level, title, number}
 				outline = append(outline, under)
 			}

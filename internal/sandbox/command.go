@@ -132,7 +132,8 @@ type capped struct {
 
 func (c *capped) Write(data []byte) (int, error) {
 	c.pass(string(data[:min(len(data), max(0, MaxOutput-c.written))]))
-	if c.written += len(data); c.written > MaxOutput {
+	c.written += len(data)
+	if c.written > MaxOutput {
 		c.stop(fmt.Errorf("the command was stopped: %w", errTooMuch))
 	}
 	return len(data), nil

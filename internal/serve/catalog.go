@@ -55,7 +55,8 @@ func (s *Server) Update(snapshot *layers.Snapshot) {
 				skill, note = before, "a save is broken, so the last good version still serves"
 				next.snapshot = next.snapshot.With(before)
 			}
-			if next.skills[skill.Path], next.problems[skill.Path] = skill, problem; problem != "" && problem != old.problems[skill.Path] {
+			next.skills[skill.Path], next.problems[skill.Path] = skill, problem
+			if problem != "" && problem != old.problems[skill.Path] {
 				s.Logger.Warn(note, "path", skill.Path, "problem", problem)
 			}
 		}

@@ -28,7 +28,8 @@ func (s *Server) keepTime(ctx context.Context) {
 			}
 			key := [2]string{t.Skill, t.On[0]}
 			at, known := before[key]
-			if due[key] = next[0]; known && now.Before(at) {
+			due[key] = next[0]
+			if known && now.Before(at) {
 				due[key] = at
 			} else if known && s.isActive(t.Skill) {
 				s.Logger.Warn("not run", "skill", t.Skill, "trigger", t.Kind, "reason", "its last run has not ended")

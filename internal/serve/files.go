@@ -58,7 +58,8 @@ func (s *Server) scanFiles() {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	served, before, depth := s.catalog.Load(), w.stamps, 0
-	if w.stamps = map[skillPath]map[string]textfile.Stamp{}; w.pending == nil {
+	w.stamps = map[skillPath]map[string]textfile.Stamp{}
+	if w.pending == nil {
 		w.pending = map[skillPath]change{}
 	}
 	for _, j := range w.writers {
@@ -83,7 +84,8 @@ func (s *Server) scanFiles() {
 		if time.Since(c.at) < quiet {
 			continue
 		}
-		if delete(w.pending, key); served.snapshot.Entry(key.skill) != nil {
+		delete(w.pending, key)
+		if served.snapshot.Entry(key.skill) != nil {
 			fired := s.startLogged(served, key.skill, cause{Signal: triggers.Signal{Kind: triggers.File, Text: key.path}, caller: s.ownCaller(), depth: c.depth})
 			if errors.Is(fired.err, errFull) {
 				w.pending[key] = change{time.Now(), c.depth}

@@ -158,7 +158,8 @@ func (s *Server) work() {
 		s.mutex.Lock()
 		j.result, j.run, j.cause = result, nil, cause{caller: j.caller}
 		s.active[j.skill]--
-		if s.finished = append(s.finished, result.ID); len(s.finished) > keptRuns {
+		s.finished = append(s.finished, result.ID)
+		if len(s.finished) > keptRuns {
 			delete(s.jobs, s.finished[0])
 			s.finished = s.finished[1:]
 		}

@@ -206,7 +206,8 @@ func (s *Server) postWebhook(c call) {
 	var admitted []triggers.Trigger
 	for _, t := range c.served.triggers {
 		if t.Kind == triggers.Webhook && slices.Contains(t.On, c.URL.Path) {
-			if found = true; t.Key == "" && c.caller.secret != "" || t.Key != "" && s.signed(t, c.Request, c.body) {
+			found = true
+			if t.Key == "" && c.caller.secret != "" || t.Key != "" && s.signed(t, c.Request, c.body) {
 				admitted = append(admitted, t)
 			}
 		}

@@ -173,7 +173,8 @@ func TestWebhooksEventsAndMentions(t *testing.T) {
 	}
 	r.want(202, "POST /webhooks/hook", body, signed...)
 	r.until(fmt.Sprint(MaxDepth), func() string { return fmt.Sprint(strings.Count(r.outbox(), "\n")) })
-	if r.stop(); strings.Count(r.outbox(), "\n") != MaxDepth || !strings.Contains(r.outbox(), "saw T") {
+	r.stop()
+	if strings.Count(r.outbox(), "\n") != MaxDepth || !strings.Contains(r.outbox(), "saw T") {
 		t.Error(r.outbox())
 	}
 }
@@ -272,7 +273,8 @@ func TestLoadWhileFilesAreRewritten(t *testing.T) {
 	for c := range clients {
 		asking.Go(func() {
 			for i := range each {
-				if ids[c*each+i] = r.want(202, "POST /skills/a/runs", ""); c == 0 && i%4 == 0 {
+				ids[c*each+i] = r.want(202, "POST /skills/a/runs", "")
+				if c == 0 && i%4 == 0 {
 					testkit.Write(t, r.dir, version(i+1))
 					r.shows("GET /skills", fmt.Sprintf(`"/webhooks/v%d"`, i+1))
 				}

@@ -89,13 +89,15 @@ func halves(text, event string) []string {
 
 var streams = map[string]func(Said) (text, end []string){
 	"/api/chat": func(s Said) (text, end []string) {
-		if text = halves(s.Text, `{"message":{"content":TEXT}}`); s.Tool != "" {
+		text = halves(s.Text, `{"message":{"content":TEXT}}`)
+		if s.Tool != "" {
 			text = append(text, fmt.Sprintf(`{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`, s.Tool, s.Arguments))
 		}
 		return text, []string{`{"done":true,"prompt_eval_count":10,"eval_count":3,"done_reason":"` + s.ending("stop", "length") + `"}`}
 	},
 	"/v1/chat/completions": func(s Said) (text, end []string) {
-		if text = halves(s.Text, `{"choices":[{"delta":{"content":TEXT}}]}`); s.Tool != "" {
+		text = halves(s.Text, `{"choices":[{"delta":{"content":TEXT}}]}`)
+		if s.Tool != "" {
 			text = append(text, fmt.Sprintf(`{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":%q}}]}}]}`, s.Tool))
 			text = append(text, halves(s.Arguments, `{"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":TEXT}}]}}]}`)...)
 		}

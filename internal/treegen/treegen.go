@@ -20,7 +20,8 @@ type writer struct{ *rand.Rand }
 func (w writer) words(n int) string {
 	words := make([]string, n)
 	for i := range words {
-		if words[i] = vocabulary[w.IntN(len(vocabulary))]; w.IntN(3) == 0 {
+		words[i] = vocabulary[w.IntN(len(vocabulary))]
+		if w.IntN(3) == 0 {
 			words[i] = []string{"the", "a", "and", "each", "of", "to", "with", "before"}[w.IntN(8)]
 		}
 	}

@@ -126,7 +126,8 @@ func (q Question) Ask(all []Trigger) (verdicts []Verdict, err error) {
 		return nil, fmt.Errorf("%q is not a time such as 2027-01-04T09:00", q.Time)
 	}
 	for _, part := range []Signal{{Kind: Event, Text: q.Event}, {Kind: Mention, Text: q.Message}, {Kind: File, Text: q.Path}, {Kind: Cron, Text: q.Time}} {
-		if signal.Kind, signal.Text = part.Kind, part.Text; part.Text != "" {
+		signal.Kind, signal.Text = part.Kind, part.Text
+		if part.Text != "" {
 			verdicts = append(verdicts, Judge(all, signal)...)
 		}
 	}

@@ -72,7 +72,8 @@ var schedules = cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | c
 
 func (t *Trigger) read() (err error) {
 	keys := map[Kind][]string{Cron: {"cron", "schedule", "expression"}, File: {"glob", "pattern", "path", "paths", "watch"}, Event: {"event", "events", "name"}, Mention: {"pattern"}}[t.Kind]
-	if t.On = append(t.On, frontmatter.Option(t.fields, keys...).Strings()...); keys != nil && len(t.On) == 0 {
+	t.On = append(t.On, frontmatter.Option(t.fields, keys...).Strings()...)
+	if keys != nil && len(t.On) == 0 {
 		return fmt.Errorf("the %s trigger needs the key %s", t.Kind, keys[0])
 	}
 	switch t.Kind {
@@ -94,7 +95,8 @@ func (t *Trigger) read() (err error) {
 		}
 	case File:
 		for i, glob := range t.On {
-			if t.On[i] = path.Clean(glob); !doublestar.ValidatePattern(glob) || path.IsAbs(glob) || strings.HasPrefix(t.On[i], "../") {
+			t.On[i] = path.Clean(glob)
+			if !doublestar.ValidatePattern(glob) || path.IsAbs(glob) || strings.HasPrefix(t.On[i], "../") {
 				return fmt.Errorf("%q is not a glob inside the workspace, such as notes/**/*.md", glob)
 			}
 		}
@@ -130,7 +132,8 @@ func (t Trigger) Line() int { return t.fields.Line }
 // Next returns up to n times at which a schedule fires, after a moment.
 func (t Trigger) Next(after time.Time, n int) (times []time.Time) {
 	for t.Kind == Cron && t.Problem == "" && len(times) < n {
-		if after = t.schedule.Next(after); after.IsZero() {
+		after = t.schedule.Next(after)
+		if after.IsZero() {
 			break
 		}
 		times = append(times, after)

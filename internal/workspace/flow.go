@@ -92,7 +92,8 @@ func (d *flowDrawing) action(action model.Action, depth int, above []string) {
 		d.add(depth+1, branch+name, "")
 		line := &d.lines[len(d.lines)-1]
 		plan, err := Part(d.snapshot, name, above)
-		if d.parts++; d.parts > MaxFlow {
+		d.parts++
+		if d.parts > MaxFlow {
 			line.Problem = fmt.Sprintf("more than %d skills are composed", MaxFlow)
 		} else if err != nil {
 			line.Problem = err.Error()

@@ -91,7 +91,8 @@ func resourceTexts(skill *model.Skill) map[string]string {
 	texts := map[string]string{}
 	for _, r := range resources {
 		data, err := r.Read()
-		if texts[r.Path] = textfile.ToLF(string(data)); err != nil {
+		texts[r.Path] = textfile.ToLF(string(data))
+		if err != nil {
 			texts[r.Path] = "(not read)\n"
 		} else if len(data) == 0 || len(data) > textfile.MaxSize || !utf8.Valid(data) {
 			texts[r.Path] = fmt.Sprintf("(%d bytes, SHA-256 %s)\n", len(data), textfile.Hash(data))

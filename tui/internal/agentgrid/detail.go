@@ -50,7 +50,8 @@ func explain(survey *agents.Survey, row agents.Row, column int, call agents.Call
 	case agents.Masked:
 		c = c.Rivals[0]
 	case agents.Dropped, agents.Unread:
-		if c = view.Find(row.Name); c == nil {
+		c = view.Find(row.Name)
+		if c == nil {
 			return p
 		}
 	}
@@ -102,7 +103,8 @@ func (d *detail) view(room draw.Size, column int) pane.Frame {
 		how = "loaded by the model"
 	}
 	below := draw.Box{Title: draw.Line{draw.Title("Arguments")}, Corner: draw.Line{draw.Muted(how)}, Focused: d.typing}
-	if frame.Block = append(frame.Block, below.Around(draw.Block{field}, draw.Size{W: room.W, H: 3})...); d.typing {
+	frame.Block = append(frame.Block, below.Around(draw.Block{field}, draw.Size{W: room.W, H: 3})...)
+	if d.typing {
 		frame.Cursor = &draw.Point{X: 2 + cursor, Y: area.H + 1}
 	}
 	return frame

@@ -128,7 +128,8 @@ func (b *Buffer) Insert(text string) {
 	if from == to && len([]rune(text)) == 1 && text != "\n" {
 		kind = typing
 	}
-	if b.replace(from, to, text, kind); strings.ContainsFunc(text, unicode.IsSpace) {
+	b.replace(from, to, text, kind)
+	if strings.ContainsFunc(text, unicode.IsSpace) {
 		b.run = noRun // a word at a time
 	}
 }
@@ -138,7 +139,8 @@ func (b *Buffer) Erase(p Pos) {
 	from, to := b.Selection()
 	kind := noRun
 	if from == to {
-		if from, kind = b.clamp(p), erasing; to.Before(from) {
+		from, kind = b.clamp(p), erasing
+		if to.Before(from) {
 			from, to = to, from
 		}
 	}

@@ -89,7 +89,8 @@ func TestAnEditChangesOnlyItsBytes(t *testing.T) {
 		t.Errorf("got %q, want %q", text(b), want)
 	}
 	b = New([]byte("\xff\xfea\x00"))
-	if b.Insert("😀"); !bytes.Equal(b.Document().Bytes(), []byte("\xff\xfe\x3d\xd8\x00\xdea\x00")) || b.Format().Encoding != textfile.UTF16LE {
+	b.Insert("😀")
+	if !bytes.Equal(b.Document().Bytes(), []byte("\xff\xfe\x3d\xd8\x00\xdea\x00")) || b.Format().Encoding != textfile.UTF16LE {
 		t.Errorf("got %q", text(b))
 	}
 }
@@ -99,7 +100,8 @@ func TestUndoGoesAWordAtATime(t *testing.T) {
 	for _, r := range "one two" {
 		b.Insert(string(r))
 	}
-	if b.Undo(); text(b) != "one " {
+	b.Undo()
+	if text(b) != "one " {
 		t.Errorf("got %q", text(b))
 	}
 }
@@ -108,7 +110,8 @@ func TestErasingTakesWholeCharacters(t *testing.T) {
 	b := New([]byte("a👩‍💻e\u0301"))
 	b.Move(b.End(), false)
 	for _, want := range []string{"a👩‍💻", "a", ""} {
-		if b.Erase(b.Left(b.Cursor())); text(b) != want {
+		b.Erase(b.Left(b.Cursor()))
+		if text(b) != want {
 			t.Fatalf("got %q, want %q", text(b), want)
 		}
 	}

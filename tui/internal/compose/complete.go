@@ -45,7 +45,8 @@ func (t *Tab) suggest() {
 func (t *Tab) complete() {
 	c := &t.completion
 	t.expression.SetAround(c.before+sip.Call{Name: c.names[c.taken%len(c.names)].Name}.String(), c.after)
-	if c.taken++; len(c.names) == 1 {
+	c.taken++
+	if len(c.names) == 1 {
 		*c = completion{}
 	}
 	t.refresh()
@@ -58,7 +59,8 @@ func (c completion) view() draw.Line {
 		if i == max(0, c.taken-1)%len(c.names) {
 			name = draw.Title(skill.Name).With(draw.Underline)
 		}
-		if line = append(line, name); skill.SIP.Domain != "" {
+		line = append(line, name)
+		if skill.SIP.Domain != "" {
 			line = append(line, draw.Muted("·"), draw.Label(skill.SIP.Domain))
 		}
 		line = append(line, draw.Space(2))

@@ -202,7 +202,8 @@ func (t *Tab) takeNextHandoff() {
 			next = i + 1
 		}
 	}
-	if t.handoff = ""; next < len(links) {
+	t.handoff = ""
+	if next < len(links) {
 		t.handoff, t.stage = links[next].Skill, links[next].Stage-1
 		t.host.Say("handed off: " + links[next].String())
 	} else {

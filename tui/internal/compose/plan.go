@@ -88,7 +88,8 @@ func flow(plan *sip.Plan, current, width int) []widget.Row {
 		used, height := 0, 0
 		for i := start; i < len(plan.Stages); i++ {
 			box := stageBox(plan.Stages[i], i+1, i == current, width)
-			if used += box[0].Width() + 2*min(1, i-start); used > width && i > start {
+			used += box[0].Width() + 2*min(1, i-start)
+			if used > width && i > start {
 				break
 			}
 			boxes, height = append(boxes, box), max(height, len(box))

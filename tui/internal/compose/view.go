@@ -65,7 +65,8 @@ func (t *Tab) View() pane.Frame {
 	if a.input.H > 0 {
 		line, column := t.input.View(a.input.Inner().W)
 		box := draw.Box{Title: draw.Line{draw.Title("Input")}, Focused: t.field == inputField}
-		if frame.Block = append(frame.Block, box.Around(draw.Block{line}, a.input.Size())...); box.Focused {
+		frame.Block = append(frame.Block, box.Around(draw.Block{line}, a.input.Size())...)
+		if box.Focused {
 			frame.Cursor = &draw.Point{X: 2 + column, Y: a.input.Y + 1}
 		}
 	}

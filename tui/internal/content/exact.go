@@ -109,7 +109,8 @@ func (b *rowBuilder) addOther(segment preview.Segment, line string, endsLine boo
 	if segment.Origin == preview.Placeholder || segment.Was != "" {
 		marked = marked.With(draw.Reverse)
 	}
-	if b.row.Line = append(b.row.Line, marked...); b.sign == "" {
+	b.row.Line = append(b.row.Line, marked...)
+	if b.sign == "" {
 		b.sign = map[preview.Origin]string{preview.Generated: "+", preview.FromUser: ">", preview.Placeholder: "?"}[segment.Origin]
 	}
 }

@@ -49,7 +49,8 @@ func Findings(found []model.Diagnostic) []widget.Row {
 			row.Line = append(row.Line, draw.Muted(fmt.Sprintf(" (line %d)", d.Line)))
 			row.From = pane.Place{Path: d.Path, Line: d.Line}
 		}
-		if rows = append(rows, row); d.Remedy != "" {
+		rows = append(rows, row)
+		if d.Remedy != "" {
 			rows = append(rows, Labelled(draw.Space(1), 2, draw.Muted("fix: "+d.Remedy)))
 		}
 	}

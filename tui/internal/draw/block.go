@@ -98,7 +98,8 @@ func (b Box) Around(content Block, size Size) Block {
 	border := func(left, right string, start, end Line) Line {
 		room := size.W - 2
 		start = padded(start, room)
-		if room -= start.Width(); end.Width()+2 > room {
+		room -= start.Width()
+		if end.Width()+2 > room {
 			end = nil
 		}
 		end = padded(end, room)

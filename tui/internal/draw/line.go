@@ -229,7 +229,8 @@ func (l Line) Wrap(width, hang int) []Line {
 			row, rest = l.cut(offset + 1)
 			row, _ = row.cut(offset) // the break itself shows this space
 		}
-		if rows = append(rows, row); len(rest) == 0 {
+		rows = append(rows, row)
+		if len(rest) == 0 {
 			return rows
 		}
 		l = append(Line{Space(hang)}, rest...)
@@ -256,7 +257,8 @@ func Marked(role themes.Role, text string, endsLine bool) Line {
 		}
 		i += size
 	}
-	if line = append(line, Span{text[start:], style{role: role}}); trailing != "" {
+	line = append(line, Span{text[start:], style{role: role}})
+	if trailing != "" {
 		line = append(line, In(themes.Border, trailing))
 	}
 	return line

@@ -59,7 +59,8 @@ func (a *area) starts(number int) []int {
 			}
 			starts, used = append(starts, afterSpace), used-usedAtSpace
 		}
-		if i, used = i+size, used+w; shown == " " {
+		i, used = i+size, used+w
+		if shown == " " {
 			afterSpace, usedAtSpace = i, used
 		}
 	}
@@ -87,7 +88,8 @@ func (a *area) posAt(at rowPos, column int) buffer.Pos {
 	i := starts[at.row]
 	for i < len(line) {
 		shown, size, _ := glyph(line, i)
-		if column -= draw.Width(shown); column < 0 || at.row+1 < len(starts) && i+size >= starts[at.row+1] {
+		column -= draw.Width(shown)
+		if column < 0 || at.row+1 < len(starts) && i+size >= starts[at.row+1] {
 			break
 		}
 		i += size
@@ -206,7 +208,8 @@ func (a *area) row(number, start, end int, colours []syntax.Range) draw.Line {
 		pending.WriteString(shown)
 		i, current = i+size, next
 	}
-	if flush(); end == len(line) && selected(end) {
+	flush()
+	if end == len(line) && selected(end) {
 		out = append(out, draw.Space(1).With(draw.Reverse))
 	}
 	return out

@@ -191,7 +191,8 @@ func (e *Editor) dropDraft(then func()) {
 	}
 	store, path := e.disk.store, e.file.Path
 	pane.Latest(e.host, &e.disk.drafts, func() error { return store.Drop(path) }, func(err error) {
-		if e.disk.hasDraft = false; err != nil {
+		e.disk.hasDraft = false
+		if err != nil {
 			e.host.Fail(err)
 		}
 		then()

@@ -120,7 +120,8 @@ func (e *Editor) act(do func()) {
 	version := e.buffer.Version()
 	do()
 	e.area.reveal()
-	if e.completion = (completion{}); e.buffer.Version() != version {
+	e.completion = (completion{})
+	if e.buffer.Version() != version {
 		e.area.goal = -1
 		e.suggest(false)
 		e.refresh()

@@ -113,7 +113,8 @@ func (q question) answer() outcome {
 	switch {
 	case q.file.IsManifest:
 		o.found = layers.CheckManifest(q.file.Path, data, q.saved.Options().Home)
-		if o.rows = content.Findings(o.found); len(o.found) == 0 {
+		o.rows = content.Findings(o.found)
+		if len(o.found) == 0 {
 			o.rows = content.Lines(themes.Good, "The manifest is sound. It takes effect when it is saved.")
 		}
 	case q.mode == renderedMode:
@@ -137,7 +138,8 @@ func (q question) ofSkill(skill *model.Skill) outcome {
 	if agent := q.agents.Chosen; agent != nil {
 		seen, invocation, err := agent.Try(q.agents.Env, skill.Path, contents.Data, agents.Call{})
 		o.found = append(o.found, agent.Findings(seen, skill.Path)...)
-		if model.SortDiagnostics(o.found); q.mode == exactMode {
+		model.SortDiagnostics(o.found)
+		if q.mode == exactMode {
 			o.rows = content.Invocation(invocation, err)
 			return o
 		}
@@ -183,7 +185,8 @@ func (p *livePreview) counts() draw.Line {
 		if limit > 0 && n > limit {
 			label, value = "! "+label, draw.In(over, fmt.Sprint(n)).With(draw.Bold)
 		}
-		if line = append(line, draw.Muted(" "+label+" "), value); limit > 0 {
+		line = append(line, draw.Muted(" "+label+" "), value)
+		if limit > 0 {
 			line = append(line, draw.Muted(fmt.Sprintf("/%d ", limit)))
 		}
 	}

@@ -42,7 +42,8 @@ func Latest[T any](host Host, job *Job, work func() T, done func(T)) {
 		job.running = true
 		Go(host, work, func(result T) {
 			next := job.next
-			if job.running, job.next = false, nil; next != nil {
+			job.running, job.next = false, nil
+			if next != nil {
 				next()
 			} else {
 				done(result)

@@ -45,7 +45,8 @@ func (t *Tab) apply(repairs []lint.Repair) {
 		return failed
 	}, func(err error) {
 		t.host.Reload(func() {
-			if t.host.Say("fixed"); err != nil {
+			t.host.Say("fixed")
+			if err != nil {
 				t.host.Fail(err)
 			}
 		})

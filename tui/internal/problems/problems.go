@@ -76,7 +76,8 @@ func rank(found []model.Diagnostic) findings {
 			if d.Severity != severity {
 				continue
 			}
-			if f.all = append(f.all, d); severity != model.Info && f.worst[d.Path] == "" {
+			f.all = append(f.all, d)
+			if severity != model.Info && f.worst[d.Path] == "" {
 				f.worst[d.Path] = severity
 			}
 		}
@@ -93,7 +94,8 @@ func (t *Tab) selected() (model.Diagnostic, bool) {
 
 func (t *Tab) narrow() {
 	was, _ := t.selected()
-	if t.shown = t.all; !t.hints {
+	t.shown = t.all
+	if !t.hints {
 		t.shown = t.all[:t.Count()]
 	}
 	at := slices.IndexFunc(t.shown, func(d model.Diagnostic) bool { return d.Path == was.Path && d.Message == was.Message })

@@ -156,7 +156,8 @@ func (v *issues) View() pane.Frame {
 	var frame pane.Frame
 	if v.typing || v.skill.Value() != "" {
 		field, column := v.skill.View(16)
-		if box.Foot = append(draw.Line{draw.In(themes.Accent, "skill ")}, field...); v.typing {
+		box.Foot = append(draw.Line{draw.In(themes.Accent, "skill ")}, field...)
+		if v.typing {
 			frame.Cursor = &draw.Point{X: 8 + column, Y: list.H - 1}
 		}
 	}

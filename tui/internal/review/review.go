@@ -78,7 +78,8 @@ func (t *Tab) View() pane.Frame {
 	names := append(draw.Line{draw.Space(1)}, t.names.View(t.room.W-1)...)
 	source := draw.Line{draw.Muted(workspace.Place(s).Short(s.Protocol().Path) + " ")}.ClipLeft(t.room.W - names.Width() - 1)
 	frame := t.view().View()
-	if frame.Block = append(draw.Block{draw.Spread(names, source, t.room.W)}, frame.Block...); frame.Cursor != nil {
+	frame.Block = append(draw.Block{draw.Spread(names, source, t.room.W)}, frame.Block...)
+	if frame.Cursor != nil {
 		frame.Cursor.Y++
 	}
 	return frame

@@ -144,7 +144,8 @@ func (t *Tab) listen(feed chan news, order engine.Order) {
 		for _, n := range all {
 			t.hear(n, order)
 		}
-		if t.show(); t.cancel != nil {
+		t.show()
+		if t.cancel != nil {
 			t.listen(feed, order)
 		}
 	})
@@ -156,7 +157,8 @@ func (t *Tab) hear(n news, order engine.Order) {
 		t.finish(n, order)
 	case e.Kind == engine.Started:
 		t.stages = append(t.stages, stage{StageResult: *e.Result, began: n.at})
-		if t.list.Resize(len(t.stages), t.listHeight()); !order.DryRun {
+		t.list.Resize(len(t.stages), t.listHeight())
+		if !order.DryRun {
 			t.list.Move(len(t.stages) - 1)
 		}
 	case e.Stage == 0:
@@ -209,7 +211,8 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	switch a {
 	case action.StartRun, action.DryRun:
 		order := t.order()
-		if order.DryRun = a == action.DryRun; t.cancel != nil {
+		order.DryRun = a == action.DryRun
+		if t.cancel != nil {
 			return pane.Handler{Blocked: "a run is under way"}
 		}
 		return pane.Unless(strings.Trim(order.Text, " /") == "", "type a composition in the Compose tab first", func() { t.start(order) })

@@ -52,7 +52,8 @@ func (t *Tab) show() {
 	t.list.Resize(len(t.stages), t.listHeight())
 	t.pager.Resize(right.Inner().Size())
 	rows := t.rows()
-	if t.pager.Set(rows); t.cancel != nil && !t.split.Right && t.views.Current == outputView {
+	t.pager.Set(rows)
+	if t.cancel != nil && !t.split.Right && t.views.Current == outputView {
 		t.pager.ScrollTo(len(rows))
 	}
 }

@@ -77,7 +77,8 @@ func describe(result export.Result) []widget.Row {
 	show = func(dir string, files []export.File) {
 		for _, f := range files {
 			rows = append(rows, content.Heading(draw.Title(dir+f.Path), draw.Muted(" "+spelling.Count(len(f.Data), "byte"))))
-			if show(f.Path+" › ", f.Inside); f.Inside == nil && bytes.IndexByte(f.Data, 0) < 0 {
+			show(f.Path+" › ", f.Inside)
+			if f.Inside == nil && bytes.IndexByte(f.Data, 0) < 0 {
 				rows = append(rows, content.File("", string(f.Data))...)
 			}
 		}
@@ -116,7 +117,8 @@ func Inputs(host pane.Host, inputs []model.Input) {
 		given := map[string]string{}
 		maps.Copy(given, host.Inputs())
 		for i, in := range inputs {
-			if given[in.Name] = values[i]; values[i] == "" {
+			given[in.Name] = values[i]
+			if values[i] == "" {
 				delete(given, in.Name)
 			}
 		}

@@ -141,7 +141,8 @@ func (l *list) refilter(keepCursor bool) {
 			return
 		}
 		was := l.selected()
-		if l.matches, l.filtered = matches, true; keepCursor {
+		l.matches, l.filtered = matches, true
+		if keepCursor {
 			l.follow(was)
 		} else {
 			l.rows.Follow(0, l.count())
@@ -188,7 +189,8 @@ func (l *list) rowsArea() draw.Rect {
 }
 
 func (l *list) resize(area draw.Rect) {
-	if l.area = area; area.W > 0 {
+	l.area = area
+	if area.W > 0 {
 		l.rows.Resize(l.count(), l.rowsArea().H)
 	}
 }
@@ -205,7 +207,8 @@ func (l *list) view(focused bool, marked []string) pane.Frame {
 	inner := l.area.Inner()
 	if l.showsFilter() {
 		field, cursor := l.filter.View(inner.W - 2)
-		if block = append(block, append(draw.Line{draw.Title("/ ")}, field...)); l.typing {
+		block = append(block, append(draw.Line{draw.Title("/ ")}, field...))
+		if l.typing {
 			frame.Cursor = &draw.Point{X: inner.X + 2 + cursor, Y: inner.Y}
 		}
 	}

@@ -119,7 +119,8 @@ func (r request) agentPage(skill *model.Skill) page {
 	}
 	contents, _ := skill.Contents() // it is loaded
 	_, invocation, err := r.agents.Chosen.Try(r.agents.Env, skill.Path, contents.Data, agents.Call{ByModel: r.kind == bodyView})
-	if p.rows = append(p.rows, content.Invocation(invocation, err)...); err == nil {
+	p.rows = append(p.rows, content.Invocation(invocation, err)...)
+	if err == nil {
 		p.exact = invocation.Longest()
 	}
 	return p

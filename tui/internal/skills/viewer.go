@@ -46,7 +46,8 @@ func (v *viewer) show(entry *layers.Entry) {
 	pane.Latest(v.host, &v.loading, r.build, func(p page) {
 		changed := p.exact != v.page.exact
 		v.page = p
-		if v.pager.Set(p.rows); r.subject() != v.shown {
+		v.pager.Set(p.rows)
+		if r.subject() != v.shown {
 			v.shown = r.subject()
 			v.pager.ScrollTo(0)
 		}

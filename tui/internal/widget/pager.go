@@ -182,7 +182,8 @@ func (p *Pager) View(box draw.Box, area draw.Rect, below ...draw.Line) pane.Fram
 	}
 	var frame pane.Frame
 	if foot, column, ok := p.search.view(area.W - 4); ok {
-		if box.Foot = foot; p.Typing() {
+		box.Foot = foot
+		if p.Typing() {
 			frame.Cursor = &draw.Point{X: area.X + 2 + column, Y: area.Y + area.H - 1}
 		}
 	}

@@ -58,7 +58,8 @@ func (s *Split) Mouse(m pane.Mouse, left, right draw.Rect) bool {
 	case m.Gesture == pane.Drag && s.dragging:
 		s.divider = max(1, m.X-left.X)
 	default:
-		if s.dragging = false; m.Gesture == pane.Click && (left.Contains(m.Point) || right.Contains(m.Point)) {
+		s.dragging = false
+		if m.Gesture == pane.Click && (left.Contains(m.Point) || right.Contains(m.Point)) {
 			s.Right = right.Contains(m.Point)
 		}
 	}
