@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/paths"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
@@ -100,6 +99,17 @@ func (a *app) withSnapshot(body func(s *layers.Snapshot, args []string) error) f
 	})
 }
 
+// withEntry is withSnapshot for a command whose one argument names a skill.
+func (a *app) withEntry(body func(s *layers.Snapshot, entry *layers.Entry) error) func(*cobra.Command, []string) error {
+	return a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+		entry, err := a.find(s, args[0])
+		if err != nil {
+			return err
+		}
+		return body(s, entry)
+	})
+}
+
 func (a *app) logger() *slog.Logger {
 	if !a.verbose {
 		return nil
@@ -138,25 +148,4 @@ func (a *app) find(s *layers.Snapshot, name string) (*layers.Entry, error) {
 		a.err.line(in(themes.Muted, fmt.Sprintf("%s is %s, found by %s", name, skill.Name, by)))
 	}
 	return s.Entry(skill.Name), nil
-}
-
-// takes checks the number of arguments, and names those that are missing.
-func takes(required ...string) cobra.PositionalArgs { return takesUpTo(len(required), required...) }
-
-func takesUpTo(most int, required ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < len(required):
-			return fmt.Errorf("%s needs %s", cmd.Name(), required[len(args)])
-		case len(args) > most && !cmd.HasParent():
-			return errors.New("the workbench takes one PATH, and a command comes first, as in: skillbench why NAME --project DIR")
-		case len(args) > most && paths.IsDir(args[most]):
-			return fmt.Errorf("%s does not expect the argument %q; to read the skills in a folder, pass --project DIR", cmd.Name(), args[most])
-		case len(args) > most && most > 0:
-			return fmt.Errorf("%s does not expect the argument %q; put text with spaces in quotes", cmd.Name(), args[most])
-		case len(args) > most:
-			return fmt.Errorf("%s does not expect the argument %q", cmd.Name(), args[most])
-		}
-		return nil
-	}
 }

@@ -27,11 +27,7 @@ func (a *app) diffCommand() *cobra.Command {
 		ValidArgsFunction: a.completeName,
 	}
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
-		entry, err := a.find(s, args[0])
-		if err != nil {
-			return err
-		}
+	cmd.RunE = a.withEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
 		comparisons := []comparison{}
 		for i, masked := range workspace.Summarize(entry).Masked {
 			unified, err := workspace.Compare(s, entry.Masked[i], entry.Copy)

@@ -16,16 +16,6 @@ import (
 	"skillbench/model"
 )
 
-// takesText accepts text that the shell may have split into words.
-func takesText(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if strings.TrimSpace(strings.Join(args, "")) == "" {
-			return fmt.Errorf("%s needs %s", cmd.Name(), what)
-		}
-		return nil
-	}
-}
-
 func inputFlag(cmd *cobra.Command, input *string) {
 	cmd.Flags().StringVar(input, "input", "", "the first stage's input: `TEXT`, @FILE, or - for standard input (@@ is a literal @)")
 }

@@ -47,11 +47,7 @@ func (a *app) irBuildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "build NAME", Short: "Print a skill's IR, and report what the skill did not say itself",
 		Example: "  skillbench ir build postmortem", Args: takes("the NAME of a skill"), ValidArgsFunction: a.completeName,
-		RunE: a.withSnapshot(func(s *layers.Snapshot, args []string) error {
-			entry, err := a.find(s, args[0])
-			if err != nil {
-				return err
-			}
+		RunE: a.withEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
 			doc, notes, err := ir.Build(entry.Skill, s.Manifest())
 			if err != nil {
 				return err

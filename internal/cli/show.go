@@ -19,11 +19,7 @@ func (a *app) showCommand() *cobra.Command {
 		ValidArgsFunction: a.completeName,
 	}
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
-		entry, err := a.find(s, args[0])
-		if err != nil {
-			return err
-		}
+	cmd.RunE = a.withEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
 		details := workspace.Describe(s, entry)
 		if *asJSON {
 			return printJSON(a.out, details)
@@ -40,7 +36,7 @@ func (a *app) showCommand() *cobra.Command {
 			rows = append(rows, []span{muted("resource"), text})
 		}
 		a.out.table(rows)
-		err = a.out.flush()
+		err := a.out.flush()
 		a.err.diagnostics(details.Diagnostics, model.Warning)
 		return err
 	})

@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// MaxOutput is how many bytes a command or an HTTP reply may give.
-const MaxOutput = 1 << 20
+// maxOutput is how many bytes a command or an HTTP reply may give.
+const maxOutput = 1 << 20
 
 var errTooMuch = errors.New("it gave more than the limit of 1 MiB")
 
@@ -131,9 +131,9 @@ type capped struct {
 }
 
 func (c *capped) Write(data []byte) (int, error) {
-	c.pass(string(data[:min(len(data), max(0, MaxOutput-c.written))]))
+	c.pass(string(data[:min(len(data), max(0, maxOutput-c.written))]))
 	c.written += len(data)
-	if c.written > MaxOutput {
+	if c.written > maxOutput {
 		c.stop(fmt.Errorf("the command was stopped: %w", errTooMuch))
 	}
 	return len(data), nil

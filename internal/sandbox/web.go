@@ -34,11 +34,11 @@ func (p Policy) Do(request *http.Request) (string, error) {
 		return "", fmt.Errorf("%s: %w", place, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, MaxOutput+1))
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxOutput+1))
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("%s: %w", place, err)
-	case len(data) > MaxOutput:
+	case len(data) > maxOutput:
 		return "", fmt.Errorf("%s: %w", place, errTooMuch)
 	case response.StatusCode >= 300:
 		return "", fmt.Errorf("%s answered %s: %.300s", place, response.Status, strings.TrimSpace(string(data)))

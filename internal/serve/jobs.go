@@ -138,8 +138,8 @@ func (s *Server) startLogged(served *catalog, name string, c cause) firing {
 	return f
 }
 
-// StepEvent is posted for each step of a summons.
-const StepEvent = "coc.step.assign"
+// stepEvent is posted for each step of a summons.
+const stepEvent = "coc.step.assign"
 
 func (s *Server) work() {
 	for j := range s.queue {
@@ -175,7 +175,7 @@ func (s *Server) passOn(j *job, entry engine.Entry) {
 		s.fire(served, served.triggers, c)
 	}
 	for _, step := range entry.Steps {
-		c.Signal = triggers.Signal{Kind: triggers.Event, Text: StepEvent}
+		c.Signal = triggers.Signal{Kind: triggers.Event, Text: stepEvent}
 		if json.Unmarshal(step, &c.Data) != nil {
 			c.Data = template.Scope{"kind": step}
 		}

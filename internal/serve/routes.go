@@ -20,10 +20,10 @@ import (
 	"skillbench/internal/triggers"
 )
 
-// OpenAPI describes the routes.
+// openAPI describes the routes.
 //
 //go:embed openapi.json
-var OpenAPI []byte
+var openAPI []byte
 
 // call is a request whose body has been read.
 type call struct {
@@ -47,7 +47,7 @@ func (s *Server) handlers() map[string]func(call) {
 		"POST /events":             s.postEvent,
 		"POST /messages":           s.postMessage,
 		webhookRoute:               s.postWebhook,
-		"GET /openapi.json":        func(c call) { guard.Reply(c.w, http.StatusOK, json.RawMessage(OpenAPI)) },
+		"GET /openapi.json":        func(c call) { guard.Reply(c.w, http.StatusOK, json.RawMessage(openAPI)) },
 	}
 }
 

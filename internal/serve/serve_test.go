@@ -240,7 +240,7 @@ func TestEveryRouteIsDescribed(t *testing.T) {
 	var description struct {
 		Paths map[string]map[string]json.RawMessage
 	}
-	testkit.Must(t, json.Unmarshal(OpenAPI, &description))
+	testkit.Must(t, json.Unmarshal(openAPI, &description))
 	routes := new(Server).handlers()
 	for path, methods := range description.Paths {
 		for method := range methods {

@@ -102,7 +102,7 @@ func Describe(s *layers.Snapshot, entry *layers.Entry) Details {
 	skill := entry.Skill
 	d := Details{Summary: Summarize(entry), Metadata: skill.Metadata, TriggerKeyword: skill.TriggerKeyword(), Commands: skill.Commands(),
 		Tools: skill.Tools, SIP: skill.SIP, Fields: skill.Fields, Size: skill.Size,
-		Handoffs: skill.Handoffs(), Consults: skill.Consults(), Phrases: skill.Phrases(), Inputs: skill.Inputs(), Triggers: triggers.Of(skill), Issues: OpenIssues(s, skill.Name)}
+		Handoffs: skill.Handoffs(), Consults: skill.Consults(), Phrases: skill.Phrases(), Inputs: skill.Inputs(), Triggers: triggers.Of(skill), Issues: openIssues(s, skill.Name)}
 	resources, err := skill.Resources()
 	d.Resources = resources
 	if err == nil {

@@ -61,8 +61,8 @@ func protocolText(s *layers.Snapshot) string {
 	return contents.Text
 }
 
-// OpenIssues returns the Section 10 issues of the named skills that are not fixed.
-func OpenIssues(s *layers.Snapshot, names ...string) []protocol.Issue {
+// openIssues returns the Section 10 issues of the named skills that are not fixed.
+func openIssues(s *layers.Snapshot, names ...string) []protocol.Issue {
 	return slices.DeleteFunc(protocol.Issues(protocolText(s)), func(issue protocol.Issue) bool {
 		return issue.Status == protocol.Fixed || !slices.ContainsFunc(names, issue.Concerns)
 	})
@@ -85,7 +85,7 @@ func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {
 	for _, skill := range skills {
 		names = append(names, skill.Name)
 	}
-	notes := Notes{Flow: flowOf(s, plan), Issues: OpenIssues(s, names...)}
+	notes := Notes{Flow: flowOf(s, plan), Issues: openIssues(s, names...)}
 	notes.Quotes = slices.DeleteFunc(protocol.Conflicts(protocolText(s)), func(c protocol.Conflict) bool {
 		return !slices.Contains(names, c.A) || !slices.Contains(names, c.B)
 	})
