@@ -23,8 +23,8 @@ import (
 var lintFormats = []string{"text", "json", "sarif", "github"}
 
 type lintFlags struct {
-	format, explain                             string
-	json, strict, spec, hints, fix, diff, rules bool
+	format, explain                                        string
+	json, strict, spec, hints, fix, diff, rules, skipPacks bool
 }
 
 type rulesReport struct {
@@ -47,6 +47,7 @@ func (a *app) lintCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
 	cmd.Flags().BoolVar(&flags.spec, "spec", false, "check exactly what the Agent Skills reference validator checks")
 	cmd.Flags().BoolVar(&flags.hints, "hints", false, "show findings of severity info too; JSON and SARIF always have them")
+	cmd.Flags().BoolVar(&flags.skipPacks, "skip-packs", false, "neither report nor repair the files of packs, which may not be yours")
 	cmd.Flags().BoolVar(&flags.fix, "fix", false, "repair what has one right answer, then report the rest")
 	cmd.Flags().BoolVar(&flags.diff, "diff", false, "print the repairs and write nothing; exit 1 if there are any")
 	cmd.Flags().StringVar(&flags.explain, "explain", "", "explain the rule with this `ID`")
@@ -135,6 +136,19 @@ func (a *app) lintScope(targets []string) ([]*layers.Snapshot, *layers.Manifest,
 	return snapshots, layers.FindManifest(search), nil
 }
 
+// inPack reports whether the nearest layer's folder around a path is a pack.
+func inPack(snapshots []*layers.Snapshot, path string) bool {
+	var nearest layers.Root
+	for _, s := range snapshots {
+		for _, root := range s.Roots() {
+			if inside, ok := paths.Within(root.Path, path); ok && inside != "." && len(root.Path) > len(nearest.Path) {
+				nearest = root
+			}
+		}
+	}
+	return nearest.Layer == layers.Pack
+}
+
 // pathOf takes a word that is no path for the exact name of a skill on disk, if there is one.
 func (a *app) pathOf(target string) string {
 	if paths.Exists(target) || strings.ContainsAny(target, `/\`) {
@@ -156,10 +170,14 @@ func (a *app) lint(targets []string, flags lintFlags) error {
 	if err != nil {
 		return err
 	}
+	skipped := func(path string) bool { return flags.skipPacks && inPack(snapshots, path) }
+	subjects := func() []*model.Skill {
+		return slices.DeleteFunc(lint.Skills(snapshots...), func(skill *model.Skill) bool { return skipped(skill.Path) })
+	}
 	var failed error
 	var repairs []repairReport
 	if flags.fix || flags.diff {
-		repairs, failed = a.repair(lint.Skills(snapshots...), manifest, flags.diff)
+		repairs, failed = a.repair(subjects(), manifest, flags.diff)
 		if flags.diff {
 			return a.printRepairs(repairs, flags.format == "json")
 		}
@@ -172,12 +190,12 @@ func (a *app) lint(targets []string, flags lintFlags) error {
 			return err
 		}
 	}
-	skills := lint.Skills(snapshots...)
+	skills := subjects()
 	var found []model.Diagnostic
 	if flags.spec {
 		found = lint.Spec(skills)
 	} else {
-		found = lint.Check(manifest, snapshots...)
+		found = slices.DeleteFunc(lint.Check(manifest, snapshots...), func(d model.Diagnostic) bool { return skipped(d.Path) })
 	}
 	if a.agent != "" {
 		survey, err := a.survey(skills)
