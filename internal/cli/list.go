@@ -55,6 +55,7 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) printEntries(entries []*layers.Entry) {
+	const widestName = 48
 	a.out.tableOf(func(yield func([]span) bool) {
 		row := []span{muted("NAME"), muted("LAYER"), muted("DOMAIN"), muted(""), muted("DESCRIPTION")}
 		if a.out.terminal && len(entries) > 0 && !yield(row) {
@@ -68,7 +69,7 @@ func (a *app) printEntries(entries []*layers.Entry) {
 				return
 			}
 		}
-	})
+	}, widestName)
 }
 
 func notes(entry *layers.Entry) span {

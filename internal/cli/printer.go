@@ -97,11 +97,11 @@ func (p *printer) exact(text string) {
 }
 
 // table prints rows in columns. On a terminal the last column is shortened to fit.
-func (p *printer) table(rows [][]span) { p.tableOf(slices.Values(rows)) }
+func (p *printer) table(rows [][]span) { p.tableOf(slices.Values(rows), 120) }
 
 // tableOf is table for more rows than should be held at once. It goes through them twice.
-func (p *printer) tableOf(rows iter.Seq[[]span]) {
-	const widest = 48
+// A cell over widest pushes only its own row out of line.
+func (p *printer) tableOf(rows iter.Seq[[]span], widest int) {
 	var widths []int
 	for row := range rows {
 		for i, cell := range row {
