@@ -178,3 +178,11 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 	r.ends(refused, engine.Order{Text: "/c", DryRun: true}, "did you mean network", "did you mean condition", "not valid JSON")
 	r.settings("trsut: standard").ends(refused, engine.Order{Text: "/a"}, "settings.yaml", "trsut")
 }
+
+func TestARunKeepsTheKnowledgeThatItBeganWith(t *testing.T) {
+	r := newRig(t).file("skillbench.skills/a/facts.md", "first facts").skill("a", "Text.", "ir: {knowledge_sources: [{type: static_file, path: facts.md}]}")
+	server := r.model(said{Text: "one"}, said{Text: "two"})
+	r.listen = func(engine.Event) { r.file("skillbench.skills/a/facts.md", "later facts") }
+	r.gives(engine.Order{Text: "/caveman | /a"}, "two")
+	r.has(server.Bodies()[1], "first facts", "!later facts")
+}

@@ -93,24 +93,6 @@ func (p *preparation) warn(format string, args ...any) {
 	}
 }
 
-// pin reads a skill once for the whole run, so that a save cannot mix two versions.
-func (p *preparation) pin(skill *model.Skill) *model.Skill {
-	if skill == nil {
-		return nil
-	} else if known := p.pinned[skill.Path]; known != nil {
-		return known
-	}
-	if p.order.Admit != nil {
-		admitted, err := p.order.Admit(skill)
-		p.refuse(skill, err)
-		skill = admitted
-	}
-	loaded, err := skill.Load()
-	p.refuse(skill, err)
-	p.pinned[skill.Path] = loaded
-	return loaded
-}
-
 func (p *preparation) flow(plan *sip.Plan, above []string) *flow {
 	plan.Protocol = p.pin(plan.Protocol)
 	for i := range plan.Links {
