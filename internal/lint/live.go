@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"hash/maphash"
 	"path/filepath"
 	"slices"
 
@@ -25,11 +26,12 @@ type checked struct {
 	entry *layers.Entry
 	// found leaves out all that depends on other entries.
 	found []model.Diagnostic
-	// folders name where a change may touch its resources, and "" stands for anywhere.
-	// They are last names, since a skill may be known through a link.
-	folders []string
-	linked  bool
-	sketch  *sketch // nil for a bundled skill
+	// folder is the hash of the last name of its copies' folders, where a change may touch
+	// its resources. Anywhere is set instead if they have several such names, or none of their own.
+	folder   uint64
+	anywhere bool
+	linked   bool
+	sketch   *sketch // nil for a bundled skill
 }
 
 // Check lints a snapshot that follows changes to the given paths. Without paths, anything may have changed.
@@ -54,29 +56,30 @@ func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 	return conclude(l.findings(s), manifest)
 }
 
-func foldersAround(changed []string) []string {
-	folders := []string{""}
+var folderSeed = maphash.MakeSeed()
+
+// folderHash spares a look at thousands of scattered strings on each save. It
+// goes by the last name, since a skill may be known through a link.
+func folderHash(dir string) uint64 { return maphash.String(folderSeed, filepath.Base(dir)) }
+
+func foldersAround(changed []string) map[uint64]bool {
+	folders := map[uint64]bool{}
 	for _, path := range changed {
 		for _, dir := range paths.Ancestors(path) {
-			folders = append(folders, filepath.Base(dir))
+			folders[folderHash(dir)] = true
 		}
 	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
+	return folders
 }
 
 // carryOver returns for each entry what is still known of it, or nil.
-func carryOver(before []*checked, entries []*layers.Entry, touched []string) []*checked {
-	isTouched := func(folder string) bool {
-		_, found := slices.BinarySearch(touched, folder)
-		return found
-	}
+func carryOver(before []*checked, entries []*layers.Entry, touched map[uint64]bool) []*checked {
 	known := make([]*checked, len(entries))
 	for i, entry := range entries {
 		for len(before) > 0 && before[0].entry != entry && before[0].entry.Skill.Name < entry.Skill.Name {
 			before = before[1:]
 		}
-		if len(before) > 0 && sameCopies(before[0].entry, entry) && !slices.ContainsFunc(before[0].folders, isTouched) {
+		if len(before) > 0 && sameCopies(before[0].entry, entry) && !before[0].anywhere && !touched[before[0].folder] {
 			known[i], before = before[0], before[1:]
 		}
 	}
@@ -88,22 +91,17 @@ func sameCopies(a, b *layers.Entry) bool {
 }
 
 func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
-	c := &checked{entry: entry}
+	c := &checked{entry: entry, folder: folderHash(filepath.Dir(entry.Skill.Path))}
 	for _, each := range entry.Copies() {
 		if each.Layer == layers.Bundled {
 			continue
 		}
 		c.found = append(c.found, inspect(each.Skill, manifest)...)
-		if each.Skill.AtRoot {
-			c.folders = append(c.folders, "")
-		} else {
-			c.folders = append(c.folders, filepath.Base(filepath.Dir(each.Skill.Path)), filepath.Base(each.Skill.Dir()))
-		}
+		c.anywhere = c.anywhere || each.Skill.AtRoot || folderHash(filepath.Dir(each.Skill.Path)) != c.folder || folderHash(each.Skill.Dir()) != c.folder
 	}
 	if skill := entry.Skill; entry.Layer != layers.Bundled {
 		c.sketch, c.linked = sketchOf(skill), len(skill.Handoffs())+len(skill.Consults()) > 0
 	}
-	c.folders = slices.Compact(c.folders)
 	return c
 }
 

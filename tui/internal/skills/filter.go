@@ -27,8 +27,12 @@ type lowered struct{ name, description string }
 func newHaystack(entries []*layers.Entry) haystack {
 	return haystack{entries, sync.OnceValue(func() []lowered {
 		all := make([]lowered, len(entries))
+		// Copies that are made in a row lie side by side, and are read several times faster.
 		for i, entry := range entries {
-			all[i] = lowered{strings.ToLower(entry.Skill.Name), strings.ToLower(entry.Skill.Description)}
+			all[i].name = strings.Clone(strings.ToLower(entry.Skill.Name))
+		}
+		for i, entry := range entries {
+			all[i].description = strings.ToLower(entry.Skill.Description)
 		}
 		return all
 	})}
@@ -91,6 +95,9 @@ func hasInOrder(text, letters string) bool {
 
 func describes(entry *layers.Entry, word string, texts lowered) bool {
 	const shortest = 3 // fewer letters are in every description
+	if len(word) < shortest {
+		return false
+	}
 	switch word {
 	case string(layers.Project), string(layers.Pack), string(layers.Bundled):
 		return word == string(entry.Layer)
@@ -101,5 +108,5 @@ func describes(entry *layers.Entry, word string, texts lowered) bool {
 	case "masks":
 		return len(entry.Masked) > 0
 	}
-	return len(word) >= shortest && (strings.Contains(texts.name, word) || strings.Contains(texts.description, word))
+	return strings.Contains(texts.name, word) || strings.Contains(texts.description, word)
 }
