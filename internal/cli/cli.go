@@ -28,6 +28,11 @@ const (
 // errReported ends a command whose findings are already printed.
 var errReported = errors.New("findings")
 
+// reportedError is an errReported that keeps its cause, for the JSON.
+type reportedError struct{ error }
+
+func (reportedError) Is(target error) bool { return target == errReported }
+
 // usageError is a wrong use of a command, found after its flags were parsed.
 type usageError struct{ error }
 

@@ -118,5 +118,5 @@ func (a *app) failedToPlan(text string, err error) error {
 	word := text[min(failure.Span.Start, len(text)):min(failure.Span.End, len(text))]
 	a.err.caret("  ", strings.Split(text, "\n")[d.Line-1], d.Column, utf8.RuneCountInString(word), themes.Bad)
 	a.err.remedy(d)
-	return errReported
+	return reportedError{err}
 }
