@@ -121,8 +121,8 @@ func (s *Server) addExtension() error {
 	return errors.Join(
 		mcp.AddReceivingCustomMethod(s.Server, "skills/list", func(context.Context, *mcp.ServerSession, *extensionParams) (*extensionResult, error) {
 			result := &extensionResult{Cacheable: uncached, Type: "complete", Skills: []listedSkill{}}
-			for _, skill := range published(s.snapshot.Load()) {
-				if listed, err := describe(skill); err == nil && isAgentSkill(skill) {
+			for _, o := range published(s.snapshot.Load()) {
+				if listed, err := describe(o.skill); err == nil && isAgentSkill(o.skill) {
 					result.Skills = append(result.Skills, listed)
 				}
 			}

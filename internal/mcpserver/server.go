@@ -5,7 +5,6 @@ package mcpserver
 import (
 	"context"
 	"net/http"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -23,14 +22,21 @@ type Server struct {
 	snapshot atomic.Pointer[layers.Snapshot]
 	composer workspace.Composer
 	// listed holds the skills that are registered. Only Update uses it.
-	listed map[string]*model.Skill
+	listed map[string]offer
+}
+
+// offer is a published skill and the one that answers for it: itself, or its successor.
+type offer struct{ skill, serves *model.Skill }
+
+func (o offer) same(other offer) bool {
+	return o.skill.Path == other.skill.Path && o.skill.SameText(other.skill) && o.serves.SameText(other.serves)
 }
 
 // New returns a server of a snapshot.
 func New(s *layers.Snapshot, version string) (*Server, error) {
 	capabilities := &mcp.ServerCapabilities{}
 	capabilities.AddExtension("io.modelcontextprotocol/skills", nil)
-	server := &Server{listed: map[string]*model.Skill{}, Server: mcp.NewServer(&mcp.Implementation{Name: "skillbench", Version: version},
+	server := &Server{Server: mcp.NewServer(&mcp.Implementation{Name: "skillbench", Version: version},
 		&mcp.ServerOptions{Capabilities: capabilities})}
 	server.addTools()
 	server.addComposePrompt()
@@ -43,13 +49,14 @@ func New(s *layers.Snapshot, version string) (*Server, error) {
 func (s *Server) Update(snapshot *layers.Snapshot) {
 	s.snapshot.Store(snapshot)
 	gone := s.listed
-	s.listed = map[string]*model.Skill{}
-	for _, skill := range published(snapshot) {
-		old := gone[skill.Name]
+	s.listed = map[string]offer{}
+	for _, o := range published(snapshot) {
+		skill := o.skill
+		old, known := gone[skill.Name]
 		delete(gone, skill.Name)
-		s.listed[skill.Name] = skill
-		if old == nil || old.Path != skill.Path || !old.SameText(skill) || skill.Lifecycle().Deprecated {
-			s.addPrompt(snapshot, skill)
+		s.listed[skill.Name] = o
+		if !known || !old.same(o) {
+			s.addPrompt(o)
 			if uri := uriOf(skill.Name, skillFile); isURI(uri) {
 				s.AddResource(&mcp.Resource{URI: uri, Name: skill.Name, Description: skill.Description, MIMEType: "text/markdown"}, s.readResource)
 			}
@@ -59,7 +66,7 @@ func (s *Server) Update(snapshot *layers.Snapshot) {
 		s.RemovePrompts(name)
 		s.RemoveResources(uriOf(name, skillFile))
 	}
-	if gone[composeName] != nil { // a skill of that name had the prompt
+	if _, had := gone[composeName]; had { // a skill of that name had the prompt
 		s.addComposePrompt()
 	}
 }
@@ -84,8 +91,13 @@ func invalid(err error) error {
 }
 
 // published returns the skills that can be called, less those whose deprecation has run out.
-func published(s *layers.Snapshot) []*model.Skill {
-	return slices.DeleteFunc(workspace.Invocable(s), func(skill *model.Skill) bool { return publishedEntry(s, skill.Name) == nil })
+func published(s *layers.Snapshot) (offers []offer) {
+	for _, skill := range workspace.Invocable(s) {
+		if serves, _, err := s.Route(skill); err == nil {
+			offers = append(offers, offer{skill, serves})
+		}
+	}
+	return offers
 }
 
 func publishedEntry(s *layers.Snapshot, name string) *layers.Entry {
@@ -99,12 +111,9 @@ func publishedEntry(s *layers.Snapshot, name string) *layers.Entry {
 	return entry
 }
 
-func (s *Server) addPrompt(snapshot *layers.Snapshot, skill *model.Skill) {
-	prompt := &mcp.Prompt{Name: skill.Name, Description: skill.Description}
-	if serves, _, err := snapshot.Route(skill); err == nil {
-		skill = serves
-	}
-	for _, in := range skill.Inputs() {
+func (s *Server) addPrompt(o offer) {
+	prompt := &mcp.Prompt{Name: o.skill.Name, Description: o.skill.Description}
+	for _, in := range o.serves.Inputs() {
 		prompt.Arguments = append(prompt.Arguments, &mcp.PromptArgument{Name: in.Name, Description: in.Description, Required: in.NeedsValue()})
 	}
 	s.AddPrompt(prompt, func(_ context.Context, r *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {

@@ -73,8 +73,8 @@ func (s *Server) addTools() {
 	}
 	add("list_skills", "List the skills, with what each is for.", `"properties":{}`, func(arguments) (string, error) {
 		var lines []string
-		for _, skill := range published(s.snapshot.Load()) {
-			lines = append(lines, fmt.Sprintf("- %s: %s", skill.Name, strings.Join(strings.Fields(skill.Description), " ")))
+		for _, o := range published(s.snapshot.Load()) {
+			lines = append(lines, fmt.Sprintf("- %s: %s", o.skill.Name, strings.Join(strings.Fields(o.skill.Description), " ")))
 		}
 		return strings.Join(lines, "\n"), nil
 	})
