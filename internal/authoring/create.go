@@ -41,12 +41,13 @@ func (t Template) Valid() error {
 	case utf8.RuneCountInString(t.Description) >= 1000:
 		return fmt.Errorf("the description is too long; keep it under 1,000 characters")
 	case t.Domain != "":
-		return checkDomain(t.Domain)
+		return CheckDomain(t.Domain)
 	}
 	return nil
 }
 
-func checkDomain(domain model.Domain) error {
+// CheckDomain refuses a domain that the protocol does not have.
+func CheckDomain(domain model.Domain) error {
 	if !domain.Known() {
 		return fmt.Errorf("%q is not a domain; use %s", domain, spelling.Or(model.DomainNames()))
 	}

@@ -15,7 +15,7 @@ import (
 // Declare gives a skill a domain: in its own file, or in the manifest if
 // inManifest is set, the skill is bundled or an IR, or the manifest declares it already.
 func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inManifest bool) (Outcome, error) {
-	if err := checkDomain(domain); err != nil {
+	if err := CheckDomain(domain); err != nil {
 		return Outcome{}, err
 	}
 	if skill.IsProtocol() {

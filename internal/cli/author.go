@@ -128,10 +128,11 @@ func (a *app) domainCommand() *cobra.Command {
 	}
 	inManifest := cmd.Flags().Bool("in-manifest", false, "declare it in the manifest, and leave the skill's file alone")
 	return a.writesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error) {
-		if domain := model.Domain(args[1]); !domain.Known() {
-			return authoring.Outcome{}, usagef("%q is not a domain; use %s", domain, spelling.Or(model.DomainNames()))
+		domain := model.Domain(args[1])
+		if err := authoring.CheckDomain(domain); err != nil {
+			return authoring.Outcome{}, usageError{err}
 		}
-		return authoring.Declare(s, entry.Skill, model.Domain(args[1]), *inManifest)
+		return authoring.Declare(s, entry.Skill, domain, *inManifest)
 	})
 }
 
