@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -144,8 +143,8 @@ func checkTools(s *subject) {
 
 func checkTriggers(s *subject) {
 	for _, t := range triggers.Of(s.Skill) {
-		if cause := cmp.Or(strings.TrimPrefix(t.Problem, fmt.Sprintf("line %d: ", t.Line())), t.Warning); cause != "" {
-			s.found = append(s.found, finding("trigger", s.Path, t.Line(), 1, cause))
+		if line, cause := t.Fault(); cause != "" {
+			s.found = append(s.found, finding("trigger", s.Path, line, 1, cause))
 		}
 	}
 }

@@ -45,6 +45,7 @@ type Trigger struct {
 	Key string `json:"secret,omitempty"`
 
 	fields   *model.Value
+	cause    string // Problem, without its line
 	schedule cron.Schedule
 	pattern  *regexp.Regexp
 }
@@ -55,7 +56,7 @@ func Of(skill *model.Skill) (all []Trigger) {
 		if kind := item.Get("type").String(); kind != "" {
 			t := Trigger{Skill: skill.Name, Kind: Kind(strings.Replace(kind, "schedule", "cron", 1)), fields: item}
 			if err := t.read(); err != nil {
-				t.Problem = fmt.Sprintf("line %d: %v", item.Line, err)
+				t.cause, t.Problem = err.Error(), fmt.Sprintf("line %d: %v", item.Line, err)
 			}
 			if t.Kind == Cron && t.Problem == "" {
 				if _, missing := model.Bind(skill.Inputs(), nil); len(missing) > 0 {
@@ -126,8 +127,8 @@ func sundayAsZero(schedule string) string {
 	return schedule[:at] + strings.Join(days, ",")
 }
 
-// Line returns the line of the skill's file on which the trigger starts.
-func (t Trigger) Line() int { return t.fields.Line }
+// Fault returns the line on which the trigger starts, and what is wrong with it, if anything.
+func (t Trigger) Fault() (line int, cause string) { return t.fields.Line, cmp.Or(t.cause, t.Warning) }
 
 // Next returns up to n times at which a schedule fires, after a moment.
 func (t Trigger) Next(after time.Time, n int) (times []time.Time) {
