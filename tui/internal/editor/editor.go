@@ -120,7 +120,7 @@ func (e *Editor) act(do func()) {
 	version := e.buffer.Version()
 	do()
 	e.area.reveal()
-	e.completion = (completion{})
+	e.completion = completion{}
 	if e.buffer.Version() != version {
 		e.area.goal = -1
 		e.suggest(false)

@@ -66,10 +66,14 @@ func (t *Tab) Sync(room draw.Size) {
 }
 
 func (t *Tab) layout() {
+	t.fitPanes()
+	t.show()
+}
+
+func (t *Tab) fitPanes() {
 	left, right := t.areas()
 	t.list.resize(left)
 	t.viewer.resize(right)
-	t.show()
 }
 
 func (t *Tab) show() { t.viewer.show(t.Selected()) }
@@ -127,9 +131,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 func (t *Tab) revealViewer() {
 	_, right := t.areas()
 	t.split.ShowRight(right)
-	left, right := t.areas()
-	t.list.resize(left)
-	t.viewer.resize(right)
+	t.fitPanes()
 }
 
 func (t *Tab) forInvocable(entry *layers.Entry, run func()) pane.Handler {
