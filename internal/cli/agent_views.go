@@ -58,7 +58,7 @@ type agentListing struct {
 
 func describeForAgent(c *agents.Copy) agentSkill {
 	place := func(c *agents.Copy) workspace.Copy { return workspace.Copy{Layer: c.Scope, Root: c.Root, Path: c.Path} }
-	skill := agentSkill{Summary: workspace.Summary{Name: c.Name, Description: c.Description, Domain: c.Domain, Copy: place(c), Masked: []workspace.Masked{}},
+	skill := agentSkill{Summary: workspace.Summary{Name: c.Name, Description: c.Description, Domain: c.Domain, Copy: place(c)},
 		Entry: c.Entry.String(), State: c.State(), Notes: c.Notes}
 	for _, rival := range c.Rivals {
 		if rival.State() == agents.Masked {

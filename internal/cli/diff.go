@@ -28,7 +28,7 @@ func (a *app) diffCommand() *cobra.Command {
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = a.withEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
-		comparisons := []comparison{}
+		var comparisons []comparison
 		for i, masked := range workspace.Summarize(entry).Masked {
 			unified, err := workspace.Compare(s, entry.Masked[i], entry.Copy)
 			if err != nil {

@@ -46,7 +46,7 @@ func (c *Comparison) add(level Level, format string, args ...any) {
 
 // Compare calls a change major if it can break a caller, minor if it adds something, and else a patch.
 func Compare(old, fresh Document) (Comparison, error) {
-	c := Comparison{Level: None, Declared: None, Changes: []Change{}}
+	c := Comparison{Level: None, Declared: None}
 	var versions [2]*semver.Version
 	for i, doc := range []Document{old, fresh} {
 		var err error

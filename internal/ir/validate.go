@@ -66,7 +66,7 @@ func Validate(doc Document, manifest *layers.Manifest, exists func(path string) 
 		{"owner", v.owner}, {"archetypes", v.archetypes}, {"system_prompt and parameters", v.parameters}, {"tools", v.tools},
 		{"knowledge_sources", v.knowledge}, {"output_contract", v.contract}, {"telemetry and rbac", v.sections}, {"lifecycle", v.lifecycle}, {"ir_hash", v.hash},
 	} {
-		v.checks = append(v.checks, Check{check.name, true, []Failure{}})
+		v.checks = append(v.checks, Check{check.name, true, nil})
 		check.run()
 	}
 	return v.checks

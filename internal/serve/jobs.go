@@ -119,7 +119,7 @@ type firing struct {
 
 // fire starts each skill once, however many of its triggers match.
 func (s *Server) fire(served *catalog, among []triggers.Trigger, c cause) []firing {
-	fired := []firing{}
+	var fired []firing
 	for _, v := range triggers.Judge(among, c.Signal) {
 		ownMessage := c.Kind == triggers.Mention && v.Skill == c.from
 		if v.Fires && !ownMessage && !slices.ContainsFunc(fired, func(f firing) bool { return f.Skill == v.Skill }) {

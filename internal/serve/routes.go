@@ -121,7 +121,7 @@ func (s *Server) listSkills(c call) {
 		Triggers    []triggers.Trigger `json:"triggers"`
 		Problem     string             `json:"problem,omitempty"`
 	}
-	skills := []listed{}
+	var skills []listed
 	for _, entry := range c.served.snapshot.Entries() {
 		if skill := c.served.serving(entry.Skill); skill.VisibleTo(c.caller.Archetype) {
 			skills = append(skills, listed{skill.Name, skill.Description, triggers.Of(skill), c.served.problems[skill.Path]})

@@ -52,7 +52,7 @@ func copyOf(c layers.Copy) Copy { return Copy{string(c.Layer), c.Root, c.Skill.P
 // Summarize describes one entry.
 func Summarize(entry *layers.Entry) Summary {
 	skill := entry.Skill
-	summary := Summary{skill.Name, skill.Description, skill.SIP.Domain, copyOf(entry.Copy), skill.Dialect, skill.Broken(), []Masked{}}
+	summary := Summary{skill.Name, skill.Description, skill.SIP.Domain, copyOf(entry.Copy), skill.Dialect, skill.Broken(), nil}
 	for _, loser := range entry.Masked {
 		summary.Masked = append(summary.Masked, Masked{copyOf(loser), entry.Beats(loser), skill.SameText(loser.Skill)})
 	}

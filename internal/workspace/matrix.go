@@ -35,7 +35,7 @@ type Pairing struct {
 
 // Pairings judges every pair of skills.
 func Pairings(skills []*model.Skill) []Pairing {
-	pairs := []Pairing{}
+	var pairs []Pairing
 	for i, a := range skills {
 		for _, b := range skills[i+1:] {
 			pairs = append(pairs, Pairing{a.Name, b.Name, sip.Pair(a, b)})
@@ -64,7 +64,7 @@ func DomainPairings(skills []*model.Skill) []DomainPairing {
 	}
 	domain := func(kind []*model.Skill) string { return cmp.Or(string(kind[0].SIP.Domain), string(sip.Undeclared)) }
 	slices.SortStableFunc(kinds, func(a, b []*model.Skill) int { return cmp.Compare(domain(a), domain(b)) })
-	pairings := []DomainPairing{}
+	var pairings []DomainPairing
 	for i, a := range kinds {
 		for j, b := range kinds[i:] {
 			count := len(a) * len(b)
