@@ -1,6 +1,9 @@
 package tui
 
-import "testing"
+import (
+	"regexp"
+	"testing"
+)
 
 func agentFiles() map[string]string {
 	return map[string]string{
@@ -18,7 +21,10 @@ func TestTheAgentsTab(t *testing.T) {
 	d.resize(140, 40).press("j j h h h h enter").shows("Claude Code loads the home copy instead", "Home copy.").hides("Project copy.")
 	d.press("l l l").shows("which is undefined", "It costs ⟦$5→⟧ today").press("a").typed("one two").shows("for ⟦$1→⟧one.")
 	d.press("enter m").shows("<skill_content", "It costs $5 today").press("esc c").shows("<available_skills>")
-	d.press("esc").write(map[string]string{".pi/skills/fresh/SKILL.md": skill("fresh", "")}).shows("fresh   ", " .pi  ")
+	d.press("esc").write(map[string]string{".pi/skills/fresh/SKILL.md": skill("fresh", "")})
+	if !regexp.MustCompile(`fresh +\.pi `).MatchString(d.screen()) {
+		t.Errorf("no row has the new skill beside its folder:\n%s", d.screen())
+	}
 }
 
 func TestOtherTabsSeeAsAnAgentDoes(t *testing.T) {
