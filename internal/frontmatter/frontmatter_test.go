@@ -135,6 +135,24 @@ func TestQuoteReadsBack(t *testing.T) {
 	})
 }
 
+func TestOnlyALineFeedCountsAsALine(t *testing.T) {
+	for _, separator := range []string{"\u0085", "\u2028", "\u2029"} {
+		first := "a: \"x" + separator + "y" + separator + "z\"\n"
+		value, err := ParseYAML(first+"b:\n  - c\n", 2)
+		if err != nil {
+			t.Fatalf("%q: %v", separator, err)
+		}
+		if got := [3]int{value.Field("a").Line, value.Field("b").Line, value.Get("b").Items[0].Line}; got != [3]int{2, 3, 4} {
+			t.Errorf("%q: the lines are %v", separator, got)
+		}
+		for _, fault := range []string{"b: c: d\n", "--- b\n"} {
+			if _, err := parseFully(first+fault, 2); err == nil || err.Line != 3 {
+				t.Errorf("%q, then %q: %v", separator, fault, err)
+			}
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("name: a\ndescription: >\n  b\n  c\nl:\n- x\nm:\n  k: [a, 'b']\n")
 	f.Add("description: a: b\n  c #d\nskill:\n\tid: \"x\"y\"\n  - k: *a\n")

@@ -22,8 +22,14 @@ func AsDocument(text string) (*Document, error) {
 
 // Rewrite returns the edit that gives a field a new value, which is YAML on one
 // line. A comment at the end of a one-line field stays.
-func (d *Document) Rewrite(field *Field, value string) Edit {
+func (d *Document) Rewrite(field *Field, value string) (Edit, error) {
 	lines := d.Source(field)
+	for i, line := range lines {
+		// Another key may share such a line, and would be replaced with it.
+		if at := strings.IndexFunc(line, isUnseenLineEnd); at >= 0 {
+			return Edit{}, fmt.Errorf("line %d holds the invisible line end %U; replace it with a plain one, or delete it", field.Line+i, []rune(line[at:])[0])
+		}
+	}
 	for len(lines) > 1 && strings.HasPrefix(strings.TrimSpace(lines[len(lines)-1]), "# ") && field.Value.Style != Block {
 		lines = lines[:len(lines)-1]
 	}
@@ -35,7 +41,7 @@ func (d *Document) Rewrite(field *Field, value string) Edit {
 			comment = " " + comment
 		}
 	}
-	return Edit{field.Line, field.Line + len(lines), []string{lead + Quote(field.Key) + ": " + value + comment}}
+	return Edit{field.Line, field.Line + len(lines), []string{lead + Quote(field.Key) + ": " + value + comment}}, nil
 }
 
 // Set returns the edit that gives the key at a path a value, adding keys as needed.
@@ -54,7 +60,7 @@ func (d *Document) Set(value string, path ...string) (Edit, error) {
 		}
 		path = path[1:]
 		if len(path) == 0 {
-			return d.Rewrite(field, value), nil
+			return d.Rewrite(field, value)
 		}
 		parent, indent, end = field.Value, indent+2, field.Line+len(d.Source(field))
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -89,21 +90,22 @@ const tabCause = "this line is indented with a tab"
 
 func parseFully(text string, firstLine int) (*Value, *SyntaxError) {
 	var root yaml.Node
+	lines := numberLines(text, firstLine)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return &Value{Line: firstLine}, nil
 	} else if err != nil {
-		return nil, libraryError(err, firstLine)
+		return nil, libraryError(err, lines)
 	}
 	// The library stops at the end of a document and would hide what follows.
 	var extra yaml.Node
 	switch err := decoder.Decode(&extra); {
 	case err == nil && extra.Content[0].Tag != "!!null":
-		return nil, &SyntaxError{Line: extra.Line + firstLine - 1, Message: "a second YAML document starts here"}
+		return nil, &SyntaxError{Line: lines.inFile(extra.Line), Message: "a second YAML document starts here"}
 	case err != nil && !errors.Is(err, io.EOF):
-		return nil, libraryError(err, firstLine)
+		return nil, libraryError(err, lines)
 	}
-	c := converter{offset: firstLine - 1}
+	c := converter{lines: lines}
 	value := c.convert(root.Content[0], 0, false)
 	if c.err != nil {
 		return nil, c.err
@@ -111,9 +113,38 @@ func parseFully(text string, firstLine int) (*Value, *SyntaxError) {
 	return value, nil
 }
 
+// isUnseenLineEnd reports whether r ends a line for the library, which follows YAML 1.1, but not in the file.
+func isUnseenLineEnd(r rune) bool { return r == '\u0085' || r == '\u2028' || r == '\u2029' }
+
+// lineNumbers turns the library's lines into the file's.
+type lineNumbers struct {
+	first int
+	// unseen holds the library's lines whose end is unseen, in order.
+	unseen []int
+}
+
+func numberLines(text string, first int) lineNumbers {
+	numbers, line := lineNumbers{first: first}, 1
+	for _, r := range text {
+		switch {
+		case r == '\n':
+			line++
+		case isUnseenLineEnd(r):
+			numbers.unseen = append(numbers.unseen, line)
+			line++
+		}
+	}
+	return numbers
+}
+
+func (n lineNumbers) inFile(line int) int {
+	before, _ := slices.BinarySearch(n.unseen, line)
+	return line - before + n.first - 1
+}
+
 var errorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-func libraryError(err error, firstLine int) *SyntaxError {
+func libraryError(err error, lines lineNumbers) *SyntaxError {
 	message, line := err.Error(), 1
 	if m := errorPrefix.FindStringSubmatch(message); m != nil {
 		message = message[len(m[0]):]
@@ -122,9 +153,9 @@ func libraryError(err error, firstLine int) *SyntaxError {
 		}
 	}
 	if strings.Contains(message, "exceeded max depth") {
-		return tooDeep(line + firstLine - 1)
+		return tooDeep(lines.inFile(line))
 	}
-	return &SyntaxError{Line: line + firstLine - 1, Message: message}
+	return &SyntaxError{Line: lines.inFile(line), Message: message}
 }
 
 func tooDeep(line int) *SyntaxError {
@@ -132,13 +163,13 @@ func tooDeep(line int) *SyntaxError {
 }
 
 type converter struct {
-	offset  int
+	lines   lineNumbers
 	aliased int
 	err     *SyntaxError
 }
 
 func (c *converter) convert(node *yaml.Node, depth int, viaAlias bool) *Value {
-	value := &Value{Line: node.Line + c.offset}
+	value := &Value{Line: c.lines.inFile(node.Line)}
 	if viaAlias {
 		c.aliased += 1 + len(node.Value)/256
 	}
@@ -182,7 +213,7 @@ func (c *converter) fields(node *yaml.Node, depth int, viaAlias bool) []Field {
 			}
 			continue
 		}
-		fields = append(fields, Field{key.Value, key.Line + c.offset, key.Column, value})
+		fields = append(fields, Field{key.Value, c.lines.inFile(key.Line), key.Column, value})
 	}
 	if len(merged) == 0 {
 		return fields

@@ -118,7 +118,7 @@ var fixers = map[string]fixer{
 	"name-missing": func(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill, line int) {
 		// Beside a misspelt key, the name that was meant may be another.
 		if field := skill.Field("name"); field != nil && doc.Fields.Style != frontmatter.Flow {
-			splice(file, doc.Rewrite(field, frontmatter.Quote(skill.Name)))
+			rewrite(file, doc, field, frontmatter.Quote(skill.Name))
 		} else if pairs := doc.Fields.Pairs(); line == 1 && doc.Fields.Style != frontmatter.Flow && (len(pairs) == 0 || pairs[0].Column == 1) {
 			file.Splice(doc.Open, doc.Open, "name: "+frontmatter.Quote(skill.Name))
 		}
@@ -127,13 +127,14 @@ var fixers = map[string]fixer{
 
 func quote(file *textfile.Document, doc *frontmatter.Document, field *frontmatter.Field, text string) {
 	if _, ownLine := doc.Written(field); ownLine || field.Value.Style == frontmatter.Raw {
-		splice(file, doc.Rewrite(field, frontmatter.DoubleQuote(text)))
+		rewrite(file, doc, field, frontmatter.DoubleQuote(text))
 	}
 }
 
-// splice leaves lines with invalid bytes alone, as writing them would encode them anew.
-func splice(file *textfile.Document, edit frontmatter.Edit) {
-	if !slices.ContainsFunc(file.Lines[edit.From-1:edit.To-1], func(l textfile.Line) bool { return !utf8.ValidString(l.Text) }) {
+// rewrite leaves lines with invalid bytes alone, as writing them would encode them anew.
+func rewrite(file *textfile.Document, doc *frontmatter.Document, field *frontmatter.Field, value string) {
+	edit, err := doc.Rewrite(field, value)
+	if err == nil && !slices.ContainsFunc(file.Lines[edit.From-1:edit.To-1], func(l textfile.Line) bool { return !utf8.ValidString(l.Text) }) {
 		file.Splice(edit.From-1, edit.To-1, edit.Lines...)
 	}
 }
