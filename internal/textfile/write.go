@@ -7,37 +7,85 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
 // ErrChanged means that a file is no longer what the caller read.
 var ErrChanged = errors.New("changed on disk since it was read")
 
+// ErrReadOnly refuses to replace a file that nobody may write.
+var ErrReadOnly = errors.New("the file is read-only")
+
+// Update reads the file at path, and replaces it as Write does with what change returns. Other writers wait their
+// turn, so none loses another's edit. The file must exist. An error of change is returned as it is, and nothing is
+// written then. Change runs under the lock of the file's folder, so it must not write files itself.
+func Update(path string, change func(old []byte) ([]byte, error)) error {
+	return withLock(path, func(target string) error {
+		old, err := Read(path)
+		if err != nil {
+			return err
+		}
+		data, err := change(bytes.Clone(old))
+		if err != nil || bytes.Equal(data, old) {
+			return err
+		}
+		return cannotWrite(path, write(target, data, 0o644))
+	})
+}
+
 // Replace writes data to path only if the file still holds was.
 func Replace(path string, was, data []byte) error {
-	now, err := Read(path)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(now, was) {
-		return fmt.Errorf("%s %w", path, ErrChanged)
-	}
-	return Write(path, data, 0o644)
+	return Update(path, func(old []byte) ([]byte, error) {
+		if !bytes.Equal(old, was) {
+			return nil, fmt.Errorf("%s %w", path, ErrChanged)
+		}
+		return data, nil
+	})
 }
 
 // Write replaces the file at path in one step, so that a crash leaves the old
 // text or the new. A link keeps pointing at the file, which keeps its mode and
 // owner; mode is for a file that does not exist yet.
 func Write(path string, data []byte, mode fs.FileMode) error {
-	if err := write(path, data, mode); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, Cause(err))
+	return withLock(path, func(target string) error {
+		return cannotWrite(path, write(target, data, mode))
+	})
+}
+
+// Create is Write for a new file. It fails with fs.ErrExist if there is a file at path.
+func Create(path string, data []byte, mode fs.FileMode) error {
+	return withLock(path, func(target string) error {
+		if _, err := os.Lstat(target); err == nil {
+			return cannotWrite(path, fs.ErrExist)
+		}
+		return cannotWrite(path, write(target, data, mode))
+	})
+}
+
+// WriteLocked is Write for a caller that holds, from LockFolders, the folder of the file that path leads to.
+func WriteLocked(path string, data []byte, mode fs.FileMode) error {
+	return cannotWrite(path, write(resolve(path), data, mode))
+}
+
+// withLock calls do with the file that path leads to, while that file is locked.
+func withLock(path string, do func(target string) error) error {
+	target := resolve(path)
+	unlock, err := lockFile(target)
+	if err != nil {
+		return cannotWrite(path, err)
 	}
-	return nil
+	defer unlock()
+	return do(target)
+}
+
+func cannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", path, Cause(err))
 }
 
 func write(path string, data []byte, mode fs.FileMode) error {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	}
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -46,35 +94,76 @@ func write(path string, data []byte, mode fs.FileMode) error {
 	case !old.Mode().IsRegular():
 		return ErrNotRegular
 	case old.Mode().Perm()&0o222 == 0:
-		return errors.New("the file is read-only")
+		return ErrReadOnly
 	default:
 		mode = old.Mode().Perm()
 	}
-	temp, err := stage(path, data, mode)
-	if err != nil {
+	RemoveLeftovers(filepath.Dir(path))
+	staged := filepath.Join(filepath.Dir(path), stagedName)
+	if err := stage(staged, data, mode); err != nil {
 		return err
 	}
 	if old != nil && hasHardLinks(old) {
-		// A rename would part the names. The staged copy stays if this write fails.
-		if err := os.WriteFile(path, data, mode); err != nil {
-			return fmt.Errorf("%s; the new text is in %s", Cause(err).Error(), temp)
-		}
-		return os.Remove(temp)
+		return writeInPlace(path, staged, data)
 	}
 	if old != nil {
-		keepOwner(temp, old)
+		keepOwner(staged, old)
 	}
-	if err := os.Rename(temp, path); err != nil {
-		_ = os.Remove(temp)
+	if err := os.Rename(staged, path); err != nil {
+		_ = os.Remove(staged)
 		return err
 	}
 	return nil
 }
 
-func stage(path string, data []byte, mode fs.FileMode) (string, error) {
-	file, err := os.CreateTemp(filepath.Dir(path), ".skillbench-*.tmp")
+// writeInPlace is for a file with several names, which a rename would part. The file is never emptied first, and
+// the staged copy is kept if the write fails.
+func writeInPlace(path, staged string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
-		return "", err
+		_ = os.Remove(staged)
+		return err
+	}
+	_, err = file.Write(data)
+	if err == nil {
+		err = file.Truncate(int64(len(data)))
+	}
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		return os.Remove(staged)
+	}
+	if kept := path + ".unsaved-" + Hash(data)[:8]; os.Rename(staged, kept) == nil {
+		staged = kept
+	}
+	return fmt.Errorf("%s; the new text is in %s", Cause(err).Error(), staged)
+}
+
+// One name serves a whole folder, because only the holder of the folder's lock stages a file in it.
+const (
+	stagedName    = ".skillbench-write.tmp"
+	stagedPattern = ".skillbench-*.tmp"
+)
+
+// swept holds the folders that this process has listed. Listing one for each write would take quadratic time.
+var swept sync.Map
+
+// RemoveLeftovers deletes the temporary files of killed writes from a folder, whose lock the caller holds.
+func RemoveLeftovers(dir string) {
+	_ = os.Remove(filepath.Join(dir, stagedName)) // there is usually none
+	if _, done := swept.LoadOrStore(dir, true); done {
+		return
+	}
+	entries, _ := os.ReadDir(dir) // a folder that cannot be listed keeps its leftovers
+	for _, entry := range entries {
+		if matches, _ := filepath.Match(stagedPattern, entry.Name()); matches && entry.Type().IsRegular() {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+func stage(path string, data []byte, mode fs.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
 	}
 	_, err = file.Write(data)
 	if err == nil {
@@ -87,8 +176,7 @@ func stage(path string, data []byte, mode fs.FileMode) (string, error) {
 		err = closeErr
 	}
 	if err != nil {
-		_ = os.Remove(file.Name())
-		return "", err
+		_ = os.Remove(path)
 	}
-	return file.Name(), nil
+	return err
 }
