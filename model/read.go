@@ -47,6 +47,7 @@ func Unreadable(source Source, cause error) *Skill {
 	}
 	s.unreadable = fmt.Errorf("%s %s; %s", source.Path, message, remedy)
 	s.report(Error, rule, place{}, "the file "+message, remedy)
+	s.facts = s.Diagnostics
 	return s
 }
 
@@ -65,6 +66,7 @@ func parse(source Source, data []byte, text string, format textfile.Format) (*Sk
 	content.Data, content.Text = data, text
 	s.readDeclaration()
 	SortDiagnostics(s.Diagnostics)
+	s.facts = s.Diagnostics
 	return s, content
 }
 

@@ -43,9 +43,11 @@ type Skill struct {
 	// Fields holds every key of the file, known or not.
 	Fields *Value
 	// Size is the file's length in bytes.
-	Size        int
+	Size int
+	// Diagnostics are the skill's Facts as the project's lint settings grade them.
 	Diagnostics []Diagnostic
 
+	facts       []Diagnostic
 	fingerprint uint64
 	content     *Contents
 	unreadable  error
@@ -95,9 +97,18 @@ func (s Source) Folder() string {
 	return stem
 }
 
-// Broken reports whether the skill has an error.
-func (s *Skill) Broken() bool {
-	return slices.ContainsFunc(s.Diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+// Facts returns what the reader found, whatever the project's lint settings say.
+// A decision to run or serve a skill rests on these, never on Diagnostics.
+func (s *Skill) Facts() []Diagnostic { return s.facts }
+
+// Invalid reports whether one of the skill's Facts is an error.
+func (s *Skill) Invalid() bool { return hasError(s.facts) }
+
+// Broken reports whether one of the skill's Diagnostics is an error.
+func (s *Skill) Broken() bool { return hasError(s.Diagnostics) }
+
+func hasError(found []Diagnostic) bool {
+	return slices.ContainsFunc(found, func(d Diagnostic) bool { return d.Severity == Error })
 }
 
 // SameText reports whether two skills were read from the same bytes.
