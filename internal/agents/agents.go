@@ -141,8 +141,11 @@ type Copy struct {
 	// Entry is its line in the catalog, and empty if the model is not offered it.
 	Entry preview.Text
 	Notes []Note
-	// Rivals are the other copies of its name: those that it masks, or that stand beside it.
-	Rivals []*Copy
+
+	// namesakes are all copies of its name, itself among them.
+	namesakes  []*Copy
+	rivalCount int
+	maskedBy   *Copy
 
 	alias      string
 	fields     *model.Value

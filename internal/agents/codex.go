@@ -111,8 +111,8 @@ func (v *View) codexSift(copies []*Copy, s codexSettings) []*Copy {
 	}
 	copies = slices.DeleteFunc(copies, func(c *Copy) bool { return c.State() == Dropped })
 	for _, group := range byName(copies) {
+		setRivals(group)
 		for _, c := range group {
-			c.Rivals = others(group, c)
 			if len(group) > 1 {
 				c.note(Ambiguous, 0, "keeps all %d skills named %s, and $%[2]s then loads none of them", len(group), c.Name)
 			}

@@ -1,6 +1,9 @@
 package agents
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // distinct keeps the first of several paths to one real file.
 func (v *View) distinct(copies []*Copy) []*Copy {
@@ -27,9 +30,41 @@ func byName(copies []*Copy) [][]*Copy {
 	return groups
 }
 
-// others returns the files of a group besides c, less other paths to c's own.
-func others(group []*Copy, c *Copy) []*Copy {
-	return slices.DeleteFunc(slices.Clone(group), func(o *Copy) bool { return o == c || o.builtin > 0 || o.Real == c.Real })
+// Rivals yields the other files of the copy's name: those that it masks, those
+// that stand beside it, or the one that masks it. Another path to its own file is no rival.
+func (c *Copy) Rivals() iter.Seq[*Copy] {
+	return func(yield func(*Copy) bool) {
+		if c.maskedBy != nil {
+			yield(c.maskedBy)
+			return
+		}
+		for _, other := range c.namesakes {
+			if other != c && other.builtin == 0 && other.Real != c.Real && !yield(other) {
+				return
+			}
+		}
+	}
+}
+
+// RivalCount returns how many copies Rivals yields.
+func (c *Copy) RivalCount() int { return c.rivalCount }
+
+// MaskedBy returns the copy that loads instead of this one, or nil.
+func (c *Copy) MaskedBy() *Copy { return c.maskedBy }
+
+// setRivals makes the copies of one name each other's rivals. They share the
+// group, because a list for each would grow with the square of their number.
+func setRivals(group []*Copy) {
+	files, pathsTo := 0, map[string]int{}
+	for _, c := range group {
+		if c.builtin == 0 {
+			files++
+			pathsTo[c.Real]++
+		}
+	}
+	for _, c := range group {
+		c.namesakes, c.rivalCount = group, files-pathsTo[c.Real]
+	}
 }
 
 // oneWins keeps the first copy of each name, or the last. The rule says why.
@@ -40,9 +75,10 @@ func oneWins(copies []*Copy, last bool, rule string) []*Copy {
 			slices.Reverse(group)
 		}
 		winner := group[0]
-		winner.Rivals, winners = others(group, winner), append(winners, winner)
-		for _, loser := range winner.Rivals {
-			loser.Rivals = []*Copy{winner}
+		winners = append(winners, winner)
+		setRivals(group)
+		for loser := range winner.Rivals() {
+			loser.maskedBy, loser.rivalCount = winner, 1
 			loser.note(Masked, 0, "loads the %s copy instead, %s: %s", winner.Scope, winner.Path, rule)
 		}
 	}

@@ -88,12 +88,12 @@ func (v *View) openCodeSettings(dirs []string) (s openCodeSettings) {
 func openCodeRace(copies []*Copy, permission json.RawMessage) []*Copy {
 	var shown []*Copy
 	for _, group := range byName(copies) {
+		setRivals(group)
 		for _, c := range group {
-			c.Rivals = others(group, c)
 			if openCodeDenies(permission, c.Name) {
 				c.drop(0, "the skill permission denies it")
-			} else if len(c.Rivals) > 0 {
-				c.note(Ambiguous, 0, "loads one of %d copies, and which is undefined: a race, which the %s copy is likeliest to win", len(c.Rivals)+1, group[len(group)-1].Scope)
+			} else if c.rivalCount > 0 {
+				c.note(Ambiguous, 0, "loads one of %d copies, and which is undefined: a race, which the %s copy is likeliest to win", c.rivalCount+1, group[len(group)-1].Scope)
 			}
 		}
 		if last := group[len(group)-1]; last.State() != Dropped {

@@ -116,8 +116,8 @@ func (c comparison) catalog(r recording) {
 			continue
 		}
 		// In a race, the recorded winner must be one of those that can win.
-		if shown := c.view.Find(listed.Name); c.view.Profile == openCode && shown != nil && len(shown.Rivals) > 0 {
-			if shown.State() != Ambiguous || !slices.ContainsFunc(append(shown.Rivals, shown), func(o *Copy) bool { return o.Path == c.root+"/"+listed.Path }) {
+		if shown := c.view.Find(listed.Name); c.view.Profile == openCode && shown != nil && shown.RivalCount() > 0 {
+			if shown.State() != Ambiguous || !slices.ContainsFunc(append(slices.Collect(shown.Rivals()), shown), func(o *Copy) bool { return o.Path == c.root+"/"+listed.Path }) {
 				c.Errorf("%s cannot win", listed.Path)
 			}
 			listed.Path, listed.Entry = strings.TrimPrefix(shown.Path, c.root+"/"), c.unrooted.Replace(shown.Entry.String())
@@ -201,7 +201,7 @@ func (c comparison) typed(r recording) {
 		c.Errorf("refused, but the agent sent %v", r.Sent)
 	case refused:
 	case c.view.Profile == openCode && c.view.Find(name).State() == Ambiguous:
-		if !slices.ContainsFunc(append(c.view.Find(name).Rivals, c.view.Find(name)), func(rival *Copy) bool {
+		if !slices.ContainsFunc(append(slices.Collect(c.view.Find(name).Rivals()), c.view.Find(name)), func(rival *Copy) bool {
 			invocation, _ := c.view.Invoke(rival, name, Call{})
 			return c.unrooted.Replace(invocation.Parts[0].Text.String()) == r.Sent[0].Text
 		}) {

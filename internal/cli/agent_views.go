@@ -22,7 +22,12 @@ type agentSkill struct {
 	Notes []agents.Note `json:"notes"`
 	// Rivals are copies that are kept beside this one, or may load instead.
 	Rivals []workspace.Copy `json:"rivals"`
+	// MoreRivals counts those that Rivals leaves out, as they have rows of their own.
+	MoreRivals int `json:"more_rivals,omitempty"`
 }
+
+// mostRivals bounds the rivals of a row when each of them has a row too, and so names all the others.
+const mostRivals = 50
 
 type droppedFile struct {
 	Path   string `json:"path"`
@@ -56,11 +61,15 @@ type agentListing struct {
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 }
 
-func describeForAgent(c *agents.Copy) agentSkill {
+func describeForAgent(c *agents.Copy, rivalsHaveRows bool) agentSkill {
 	place := func(c *agents.Copy) workspace.Copy { return workspace.Copy{Layer: c.Scope, Root: c.Root, Path: c.Path} }
 	skill := agentSkill{Summary: workspace.Summary{Name: c.Name, Description: c.Description, Domain: c.Domain, Copy: place(c)},
 		Entry: c.Entry.String(), State: c.State(), Notes: c.Notes}
-	for _, rival := range c.Rivals {
+	for rival := range c.Rivals() {
+		if rivalsHaveRows && len(skill.Rivals) == mostRivals {
+			skill.MoreRivals = c.RivalCount() - len(skill.Rivals) - len(skill.Masked)
+			break
+		}
 		if rival.State() == agents.Masked {
 			skill.Masked = append(skill.Masked, workspace.Masked{Copy: place(rival), Reason: rival.Reason()})
 		} else {
@@ -80,8 +89,12 @@ func (a *app) listForAgent(args []string, asJSON bool) error {
 	}
 	listing := agentListing{seenBy: seenAs(view.Profile)}
 	var rows [][]span
+	rowsNamed := map[string]int{}
 	for _, c := range view.Skills {
-		listing.Skills = append(listing.Skills, describeForAgent(c))
+		rowsNamed[c.Name]++
+	}
+	for _, c := range view.Skills {
+		listing.Skills = append(listing.Skills, describeForAgent(c, rowsNamed[c.Name] > 1))
 		rows = append(rows, []span{plain(c.Name), label(c.Scope), label(c.State()), plain(a.out.place.Short(c.Path))})
 	}
 	for _, c := range view.Files {

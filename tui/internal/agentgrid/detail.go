@@ -48,7 +48,7 @@ func explain(survey *agents.Survey, row agents.Row, column int, call agents.Call
 	p := page{title: survey.Env.Short(row.Path), rows: content.Verdict(survey.Verdict(row, column))}
 	switch row.State(column) {
 	case agents.Masked:
-		c = c.Rivals[0]
+		c = c.MaskedBy()
 	case agents.Dropped, agents.Unread:
 		c = view.Find(row.Name)
 		if c == nil {
@@ -56,7 +56,7 @@ func explain(survey *agents.Survey, row agents.Row, column int, call agents.Call
 		}
 	}
 	if c.State() == agents.Ambiguous {
-		for _, rival := range c.Rivals {
+		for rival := range c.Rivals() {
 			p.rows = append(p.rows, content.Labelled(draw.Muted("also"), 10, draw.Text(survey.Env.Short(rival.Path))))
 		}
 	} else {
