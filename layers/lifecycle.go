@@ -1,11 +1,12 @@
 package layers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
-	"skillbench/internal/paths"
 	"skillbench/model"
 )
 
@@ -22,7 +23,7 @@ func (s *Snapshot) Route(skill *model.Skill) (serves *model.Skill, note string, 
 	if now.Before(life.Since) {
 		return skill, fmt.Sprintf("%s will be deprecated on %s", skill.Name, life.Since.Format(time.DateOnly)), nil
 	}
-	successor, until := s.successor([]*model.Skill{skill}), ""
+	successor, until := s.successor(skill), ""
 	if end := life.Since.Add(grace); !life.Since.IsZero() && now.Before(end) {
 		until = ", until it is unpublished on " + end.Format(time.DateOnly)
 	} else if !life.Since.IsZero() {
@@ -38,29 +39,65 @@ func (s *Snapshot) Route(skill *model.Skill) (serves *model.Skill, note string, 
 	return successor, fmt.Sprintf("%s is deprecated, and routes to its successor %s%s", skill.Name, successor.Name, until), nil
 }
 
-// successor follows links in either direction, through other deprecated skills, to one that is published.
-func (s *Snapshot) successor(chain []*model.Skill) *model.Skill {
-	last := chain[len(chain)-1]
-	points := func(from, to *model.Skill) bool {
-		return slices.ContainsFunc(from.Lifecycle().Links, func(id string) bool { return id == to.ID() || id == to.Name })
+// successor returns the published skill that a deprecated one leads to, or nil.
+func (s *Snapshot) successor(skill *model.Skill) *model.Skill {
+	if winner := s.Entry(skill.Name); winner != nil && winner.Skill.Path == skill.Path {
+		return s.successors()[skill.Name]
 	}
-	var deprecated []*model.Skill
-	for _, entry := range s.entries {
-		switch other := entry.Skill; {
-		case slices.Contains(chain, other) || !points(last, other) && !points(other, last) || other.Lifecycle().Draft:
-		case other.Lifecycle().Deprecated:
-			deprecated = append(deprecated, other)
-		default:
-			return other
-		}
-	}
-	for _, next := range deprecated {
-		chain = append(chain, next)
-		if len(chain) <= paths.MaxDepth {
-			if found := s.successor(chain); found != nil {
-				return found
+	// The index knows only the winners' links, so another copy takes its winner's place in a new one.
+	entries := slices.DeleteFunc(slices.Clone(s.entries), func(e *Entry) bool { return e.Skill.Name == skill.Name })
+	entries = append(entries, &Entry{Copy: Copy{Skill: skill}})
+	return indexSuccessors(entries)()[skill.Name]
+}
+
+// indexSuccessors finds, on first use, the nearest published skill for each deprecated one. It spreads
+// from the published skills along links in either direction, through deprecated skills, and takes each link once.
+func indexSuccessors(entries []*Entry) func() map[string]*model.Skill {
+	return sync.OnceValue(func() map[string]*model.Skill {
+		var queue []*model.Skill
+		// These hold the deprecated skills, by the ids that they have and by the ids that they link to.
+		called, linkingTo := map[string][]*model.Skill{}, map[string][]*model.Skill{}
+		for _, entry := range entries {
+			skill := entry.Skill
+			switch life := skill.Lifecycle(); {
+			case life.Deprecated:
+				for _, id := range idsOf(skill) {
+					called[id] = append(called[id], skill)
+				}
+				for _, id := range life.Links {
+					linkingTo[id] = append(linkingTo[id], skill)
+				}
+			case !life.Draft:
+				queue = append(queue, skill)
 			}
 		}
+		successors := map[string]*model.Skill{}
+		spread := func(published *model.Skill, ids []string, index map[string][]*model.Skill) {
+			for _, id := range ids {
+				for _, skill := range index[id] {
+					if successors[skill.Name] == nil {
+						successors[skill.Name] = published
+						queue = append(queue, skill)
+					}
+				}
+				delete(index, id)
+			}
+		}
+		for len(queue) > 0 {
+			skill := queue[0]
+			queue = queue[1:]
+			published := cmp.Or(successors[skill.Name], skill)
+			spread(published, skill.Lifecycle().Links, called)
+			spread(published, idsOf(skill), linkingTo)
+		}
+		return successors
+	})
+}
+
+// idsOf returns the words by which a lifecycle link can name a skill.
+func idsOf(skill *model.Skill) []string {
+	if id := skill.ID(); id != "" {
+		return []string{skill.Name, id}
 	}
-	return nil
+	return []string{skill.Name}
 }

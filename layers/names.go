@@ -40,9 +40,11 @@ type nameIndex struct {
 
 func keysOf(skill *model.Skill) []nameKey {
 	var keys []nameKey
+	taken := map[string]bool{}
 	add := func(word string, t tier) {
 		word = strings.ToLower(word)
-		if !slices.ContainsFunc(keys, func(k nameKey) bool { return k.word == word }) {
+		if !taken[word] {
+			taken[word] = true
 			keys = append(keys, nameKey{word, t, skill.Name, !skill.IsProtocol()})
 		}
 	}
@@ -100,6 +102,23 @@ func (x *nameIndex) from(prefix string) []nameKey {
 
 const mostCandidates = 50
 
+// Lookup is Find for names that are written in files. It takes no prefix, and
+// returns nil for an unknown or ambiguous name without the cost of a search for candidates.
+func (s *Snapshot) Lookup(name string) (*model.Skill, model.FoundBy) {
+	if entry := s.Entry(name); entry != nil {
+		return entry.Skill, model.ByName
+	}
+	word := strings.ToLower(name)
+	keys := s.names().from(word)
+	if len(keys) == 0 || keys[0].word != word {
+		return nil, ""
+	}
+	if len(keys) > 1 && keys[1].word == word && keys[1].tier == keys[0].tier {
+		return nil, ""
+	}
+	return s.Entry(keys[0].name).Skill, foundBy[keys[0].tier]
+}
+
 // Find resolves a name as a user types it: exactly, then ignoring case, by
 // folder, as domain.name, as a slash command that a skill declares, and last
 // as a unique prefix. Its error is a *model.NameError.
@@ -142,6 +161,9 @@ func (s *Snapshot) near(word string) []string {
 	names := s.names().names
 	near := spelling.Near(word, names)
 	for _, key := range s.names().keys {
+		if len(near) >= mostCandidates {
+			break
+		}
 		if key.tier >= aliasTier && !slices.Contains(near, key.name) && len(spelling.Near(word, []string{key.word})) > 0 {
 			near = append(near, key.name)
 		}

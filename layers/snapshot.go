@@ -21,6 +21,8 @@ type Snapshot struct {
 	touched []string
 	names   func() *nameIndex
 	watched func() *watchIndex
+	// successors gives the published skill that each deprecated name leads to.
+	successors func() map[string]*model.Skill
 }
 
 func resolve(options Options, plan *layout, scanned *tree) *Snapshot {
@@ -55,6 +57,7 @@ func resolve(options Options, plan *layout, scanned *tree) *Snapshot {
 		s.entries = slices.DeleteFunc(s.entries, func(e *Entry) bool { return !e.Skill.VisibleTo(options.Archetype) })
 	}
 	s.names = indexNames(s.entries)
+	s.successors = indexSuccessors(s.entries)
 	s.watched = sync.OnceValue(func() *watchIndex { return newWatchIndex(plan, scanned) })
 	return s
 }
@@ -201,6 +204,7 @@ func (s *Snapshot) replace(skill *model.Skill) *Snapshot {
 	next := *s
 	next.entries = slices.Clone(s.entries)
 	next.entries[i] = &Entry{Copy: copies[0], Masked: append([]Copy(nil), copies[1:]...)}
+	next.successors = indexSuccessors(next.entries)
 	if !slices.Equal(keysOf(old), keysOf(skill)) {
 		next.names = indexNames(next.entries)
 	}

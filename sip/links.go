@@ -82,6 +82,7 @@ func (p *Plan) link(catalog Catalog) {
 			atHand = append(atHand, m.Skill)
 		}
 	}
+	checker, checked := NewLinkChecker(catalog), map[string]bool{}
 	for i := range p.Stages {
 		stage := &p.Stages[i]
 		for _, m := range stage.InRole(Active) {
@@ -95,10 +96,9 @@ func (p *Plan) link(catalog Catalog) {
 					p.consult(stage, m, link.Target)
 				}
 			}
-			for _, d := range CheckLinks(m.Skill, catalog) {
-				if !slices.Contains(p.Diagnostics, d) {
-					p.Diagnostics = append(p.Diagnostics, d)
-				}
+			if !checked[m.Skill.Name] {
+				checked[m.Skill.Name] = true
+				p.Diagnostics = append(p.Diagnostics, checker.Check(m.Skill)...)
 			}
 		}
 	}
@@ -112,52 +112,4 @@ func (p *Plan) consult(stage *Stage, by Member, adviser *model.Skill) {
 	default:
 		stage.Members = append(stage.Members, Member{Call{Name: adviser.Name, Advisory: true}, adviser, model.ByName, Advisory, by.Skill.Name})
 	}
-}
-
-// CheckLinks reports a skill's handoffs and consultations that lead nowhere, or in a circle.
-func CheckLinks(skill *model.Skill, catalog Catalog) []model.Diagnostic {
-	var found []model.Diagnostic
-	report := func(kind LinkKind, rule, message, remedy string) {
-		d := model.Diagnostic{Path: skill.Path, Line: 1, Column: 1, Severity: model.Warning, Rule: rule, Message: message, Remedy: remedy}
-		if field := skill.Field(string(kind)); field != nil {
-			d.Line = field.Line
-		}
-		found = append(found, d)
-	}
-	links := linksOf(skill, catalog, nil)
-	for _, link := range links {
-		if link.Target == nil {
-			report(link.Kind, "link-target", fmt.Sprintf("the %s target %q of %s is missing: no other skill has that name or domain", link.Kind, link.To, skill.Name),
-				"correct the name, or add such a skill")
-		}
-	}
-	if len(links) > 0 {
-		if circle := cycleFrom([]*model.Skill{skill}, catalog, map[string]bool{}); circle != nil {
-			report(Handoff, "handoff-cycle", "the handoffs form a cycle: "+strings.Join(circle, " → "), "remove one of them")
-		}
-	}
-	return found
-}
-
-// cycleFrom returns the names along the first path of handoffs that comes back on itself.
-func cycleFrom(path []*model.Skill, catalog Catalog, cleared map[string]bool) []string {
-	last := path[len(path)-1]
-	for _, link := range linksOf(last, catalog, nil) {
-		if link.Kind != Handoff || link.Target == nil || cleared[link.Target.Name] || len(path) == maxSkills {
-			continue
-		}
-		longer := append(slices.Clip(path), link.Target)
-		if slices.ContainsFunc(path, func(s *model.Skill) bool { return s.Name == link.Target.Name }) {
-			var circle []string
-			for _, skill := range longer {
-				circle = append(circle, skill.Name)
-			}
-			return circle
-		}
-		if circle := cycleFrom(longer, catalog, cleared); circle != nil {
-			return circle
-		}
-	}
-	cleared[last.Name] = true
-	return nil
 }

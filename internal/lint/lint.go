@@ -39,10 +39,11 @@ func Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Dia
 	var winners []*model.Skill
 	for _, s := range snapshots {
 		found = append(found, s.LayerDiagnostics()...)
+		links := sip.NewLinkChecker(linkCatalog{s})
 		for _, entry := range s.Entries() {
 			found = append(found, s.Maskings(entry)...)
 			if entry.Layer != layers.Bundled {
-				found = append(found, sip.CheckLinks(entry.Skill, s)...)
+				found = append(found, links.Check(entry.Skill)...)
 				winners = append(winners, entry.Skill)
 			}
 		}
@@ -53,6 +54,18 @@ func Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Dia
 		found = append(found, similarity(winners[pair.later], winners[pair.earlier]))
 	}
 	return conclude(found, manifest)
+}
+
+// linkCatalog resolves the targets of links. It offers no candidates for a missing
+// one, since a search for them in each of thousands of skills would be quadratic.
+type linkCatalog struct{ *layers.Snapshot }
+
+// Find implements sip.Catalog.
+func (c linkCatalog) Find(name string) (*model.Skill, model.FoundBy, error) {
+	if skill, by := c.Lookup(name); skill != nil {
+		return skill, by, nil
+	}
+	return nil, "", &model.NameError{Name: name}
 }
 
 // conclude adds the manifest's own findings, and grades and orders them all.

@@ -131,13 +131,14 @@ func twinsAmong(known []*checked) []twin {
 
 func (l *Live) findings(s *layers.Snapshot) []model.Diagnostic {
 	found := s.LayerDiagnostics()
+	links := sip.NewLinkChecker(linkCatalog{s})
 	for i, c := range l.known {
 		found = append(found, c.found...)
 		if entry := s.Entries()[i]; len(entry.Masked) > 0 {
 			found = append(found, s.Maskings(entry)...)
 		}
 		if c.linked {
-			found = append(found, sip.CheckLinks(c.entry.Skill, s)...)
+			found = append(found, links.Check(c.entry.Skill)...)
 		}
 	}
 	for _, pair := range l.twins {

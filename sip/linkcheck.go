@@ -1,0 +1,127 @@
+package sip
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/internal/spelling"
+	"skillbench/model"
+)
+
+// mostNamesOfACycle is how many skills a message names on the way round a cycle.
+const mostNamesOfACycle = 12
+
+// CheckLinks reports a skill's handoffs and consultations that lead nowhere, or in a circle.
+// For many skills of one catalog, use a LinkChecker.
+func CheckLinks(skill *model.Skill, catalog Catalog) []model.Diagnostic {
+	return NewLinkChecker(catalog).Check(skill)
+}
+
+// LinkChecker checks the links of a catalog's skills. It follows each skill's handoffs
+// once, however many others lead there. It is for one goroutine at a time.
+type LinkChecker struct {
+	catalog Catalog
+	visits  map[string]*visit
+}
+
+// visit is what is known of the handoffs from one skill.
+type visit struct {
+	name string
+	// open is set while its handoffs are being followed.
+	open bool
+	// next is its first handoff that leads to a cycle, or nil if none does.
+	next *visit
+	// repeated is the first skill that comes twice along next, after so many handoffs.
+	repeated *visit
+	handoffs int
+}
+
+// NewLinkChecker returns a checker for a catalog that does not change.
+func NewLinkChecker(catalog Catalog) *LinkChecker {
+	return &LinkChecker{catalog: catalog, visits: map[string]*visit{}}
+}
+
+// Check is CheckLinks for a skill of the checker's catalog.
+func (c *LinkChecker) Check(skill *model.Skill) []model.Diagnostic {
+	var found []model.Diagnostic
+	report := func(kind LinkKind, rule, message, remedy string) {
+		d := model.Diagnostic{
+			Path: skill.Path, Line: 1, Column: 1, Severity: model.Warning, Rule: rule, Message: message, Remedy: remedy,
+		}
+		if field := skill.Field(string(kind)); field != nil {
+			d.Line = field.Line
+		}
+		if !slices.Contains(found, d) {
+			found = append(found, d)
+		}
+	}
+	links := linksOf(skill, c.catalog, nil)
+	if len(links) == 0 {
+		return nil
+	}
+	for _, link := range links {
+		if link.Target == nil {
+			message := fmt.Sprintf("the %s target %q of %s is missing: no other skill has that name or domain",
+				link.Kind, link.To, skill.Name)
+			report(link.Kind, "link-target", message, "correct the name, or add such a skill")
+		}
+	}
+	if start := c.follow(skill); start.next != nil {
+		report(Handoff, "handoff-cycle", "the handoffs form a cycle: "+start.route(), "remove one of them")
+	}
+	return found
+}
+
+// follow searches the handoffs from a skill, depth first, until one leads to a cycle.
+func (c *LinkChecker) follow(skill *model.Skill) *visit {
+	if known := c.visits[skill.Name]; known != nil {
+		return known
+	}
+	v := &visit{name: skill.Name, open: true}
+	c.visits[skill.Name] = v
+	for _, link := range linksOf(skill, c.catalog, nil) {
+		if link.Kind != Handoff || link.Target == nil {
+			continue
+		}
+		if next := c.follow(link.Target); next.open || next.next != nil {
+			v.next = next
+			break
+		}
+	}
+	v.open = false
+	return v
+}
+
+// measure fills in repeated and handoffs, for this visit and all that follow it.
+func (v *visit) measure() {
+	var path []*visit
+	places := map[*visit]int{}
+	for at := v; at.repeated == nil; at = at.next {
+		if start, seen := places[at]; seen {
+			for _, member := range path[start:] {
+				member.repeated, member.handoffs = member, len(path)-start
+			}
+			path = path[:start]
+			break
+		}
+		places[at] = len(path)
+		path = append(path, at)
+	}
+	for _, before := range slices.Backward(path) {
+		before.repeated, before.handoffs = before.next.repeated, before.next.handoffs+1
+	}
+}
+
+// route names the skills from this one to the first that comes twice. It shortens a long route.
+func (v *visit) route() string {
+	v.measure()
+	var names []string
+	for at := v; len(names) < min(v.handoffs, mostNamesOfACycle); at = at.next {
+		names = append(names, at.name)
+	}
+	if left := v.handoffs - len(names); left > 0 {
+		names = append(names, "("+spelling.Number(left)+" more)")
+	}
+	return strings.Join(append(names, v.repeated.name), " → ")
+}
