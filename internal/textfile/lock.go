@@ -78,9 +78,10 @@ func acquire(path string) (*flock.Flock, error) {
 	}
 }
 
-// lockFile locks the folder of a file whose path holds no links. A file with several names is locked itself as well,
-// because its other names may be in other folders.
-func lockFile(path string) (unlock func(), err error) {
+// LockFile is LockFolders for the folder of the file that path leads to. A file with several names is locked itself
+// as well, because its other names may be in other folders.
+func LockFile(path string) (unlock func(), err error) {
+	path = resolve(path)
 	unlockFolder, err := LockFolders(filepath.Dir(path))
 	if err != nil {
 		return nil, err

@@ -62,7 +62,7 @@ func Create(path string, data []byte, mode fs.FileMode) error {
 	})
 }
 
-// WriteLocked is Write for a caller that holds, from LockFolders, the folder of the file that path leads to.
+// WriteLocked is Write for a caller that holds the lock of LockFile.
 func WriteLocked(path string, data []byte, mode fs.FileMode) error {
 	return cannotWrite(path, write(resolve(path), data, mode))
 }
@@ -70,7 +70,7 @@ func WriteLocked(path string, data []byte, mode fs.FileMode) error {
 // withLock calls do with the file that path leads to, while that file is locked.
 func withLock(path string, do func(target string) error) error {
 	target := resolve(path)
-	unlock, err := lockFile(target)
+	unlock, err := LockFile(target)
 	if err != nil {
 		return cannotWrite(path, err)
 	}

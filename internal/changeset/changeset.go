@@ -1,0 +1,131 @@
+// Package changeset changes several files as one operation. The operation is done whole or, if a step fails, undone.
+// Each step is noted in a journal before it is taken, so the next operation can undo one whose process was killed.
+// The journal is among the user's state, so a checkout cannot supply one.
+package changeset
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+)
+
+// Set is a list of steps. Nothing happens until Apply takes them, in order: each step sees what the earlier ones did.
+// A step makes the folders that it needs.
+type Set struct {
+	// Title names the operation when it is recovered, as in "the move of triage".
+	Title string
+	steps []func(*journal) error
+}
+
+// File is a file of a new folder. Its Path is relative to that folder.
+type File struct {
+	Path string
+	Data []byte
+	Mode fs.FileMode
+}
+
+// ExistsError refuses a path at which something exists.
+type ExistsError struct{ Path string }
+
+func (e *ExistsError) Error() string {
+	return e.Path + " exists already, and is never overwritten; move it away first"
+}
+
+// Checkpoint is called before each change on disk. Tests replace it to fail or to stop an operation at that point.
+var Checkpoint = func() error { return nil }
+
+// Create makes a file where there is nothing yet.
+func (s *Set) Create(path string, data []byte, mode fs.FileMode) {
+	s.add("write", path, func(j *journal, path string) error { return j.createFile(path, data, mode) })
+}
+
+// CreateFolder makes a folder where there is nothing yet. The folder appears with all of its files at once.
+func (s *Set) CreateFolder(path string, files []File) {
+	s.add("write", path, func(j *journal, path string) error {
+		return j.create(path, func(staged string) error { return writeFolder(staged, files) })
+	})
+}
+
+// Write makes or replaces a file. As with textfile.Write, links to the file stay, and mode is for a new file.
+func (s *Set) Write(path string, data []byte, mode fs.FileMode) {
+	s.add("write", path, func(j *journal, path string) error { return j.write(path, data, mode) })
+}
+
+// Replace replaces a file that still holds was. If it does not, Apply fails with textfile.ErrChanged.
+func (s *Set) Replace(path string, was, data []byte) {
+	s.add("write", path, func(j *journal, path string) error { return j.replace(path, was, data) })
+}
+
+// Link makes a symbolic link to target where there is nothing yet.
+func (s *Set) Link(path, target string) {
+	s.add("link", path, func(j *journal, path string) error { return j.link(path, target) })
+}
+
+// Copy copies a file, a link or a whole folder to where there is nothing yet.
+func (s *Set) Copy(from, to string) {
+	s.add("copy", from, func(j *journal, from string) error { return j.copy(from, absolute(to)) })
+}
+
+// Move takes a file, a link or a whole folder to where there is nothing yet, also on another file system.
+func (s *Set) Move(from, to string) {
+	s.add("move", from, func(j *journal, from string) error { return j.move(from, absolute(to)) })
+}
+
+// Remove deletes a file, a link or a whole folder, if it exists.
+func (s *Set) Remove(path string) {
+	s.add("remove", path, func(j *journal, path string) error { return j.remove(path) })
+}
+
+// Prune deletes dir and the folders above it, up to but not including root, as far as they are empty.
+func (s *Set) Prune(dir, root string) {
+	s.add("remove", dir, func(j *journal, dir string) error { return j.prune(dir, absolute(root)) })
+}
+
+func (s *Set) add(verb, path string, step func(j *journal, path string) error) {
+	s.steps = append(s.steps, func(j *journal) error {
+		err := step(j, absolute(path))
+		if _, exists := errors.AsType[*ExistsError](err); err == nil || exists {
+			return err
+		}
+		return fmt.Errorf("cannot %s %s: %w", verb, path, withoutPath(err, absolute(path)))
+	})
+}
+
+// Apply takes all of the steps or none. Getenv tells where the user's state is. If there is no such folder, or it
+// cannot be written, a failed step is still undone, but a killed process is not.
+//
+// Apply first recovers what was killed earlier. A caller that looks at files to plan its steps calls Recover before.
+func (s *Set) Apply(getenv func(string) string) error {
+	j := begin(getenv, s.Title)
+	defer j.close()
+	var err error
+	for _, step := range s.steps {
+		if err = step(j); err != nil {
+			break
+		}
+	}
+	if err == nil {
+		err = j.note(entry{Action: committed})
+	}
+	if err == nil {
+		_ = j.finish() // the operation is whole; the journal stays, so the next one tries to tidy up again
+		return nil
+	}
+	kept, undoErr := j.undo()
+	if undoErr != nil {
+		return fmt.Errorf("%w; the earlier steps could not be undone either: %w", err, undoErr)
+	}
+	if len(kept) > 0 {
+		return fmt.Errorf("%w; %s", err, strings.Join(kept, "; "))
+	}
+	return err
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
