@@ -28,7 +28,7 @@ func (s *Skill) ID() string { return s.IR().Get("skill_id").String() }
 
 func (s *Skill) readIR(text string) Contents {
 	s.Name, s.Fields = s.Folder(), &Value{Kind: frontmatter.Map}
-	fields, err := frontmatter.ParseJSON(text)
+	fields, slips, err := frontmatter.RecoverJSON(text)
 	switch {
 	case err != nil:
 		s.report(Error, "json-invalid", place{err.Line, 1}, "invalid JSON: "+err.Message, "mend the file")
@@ -39,6 +39,9 @@ func (s *Skill) readIR(text string) Contents {
 		return Contents{BodyLine: 1}
 	}
 	s.Fields = fields
+	for _, slip := range slips {
+		s.report(Error, "json-invalid", place{slip.Line, 1}, "invalid JSON: "+slip.Message, slip.Remedy)
+	}
 	for _, field := range fields.Duplicates() {
 		s.report(Error, "json-invalid", placeOf(&field), fmt.Sprintf("the key %q is given twice", field.Key), "keep one of the two")
 	}

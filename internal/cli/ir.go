@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"skillbench/internal/authoring"
 	"skillbench/internal/export"
+	"skillbench/internal/frontmatter"
 	"skillbench/internal/ir"
 	"skillbench/layers"
 	"skillbench/model"
@@ -63,16 +65,29 @@ func (a *app) irBuildCommand() *cobra.Command {
 	return cmd
 }
 
-func readIR(s *layers.Snapshot, name string) (ir.Document, error) {
+func readIR(s *layers.Snapshot, name string) (ir.Document, []frontmatter.JSONSlip, error) {
 	data, err := readNamed(name)
 	if err != nil {
-		return ir.Document{}, err
+		return ir.Document{}, nil, err
 	}
-	doc, err := ir.Parse(data)
+	doc, slips, err := ir.Read(data)
 	if err != nil {
-		return doc, fmt.Errorf("%s: %w", name, err)
+		return doc, nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return doc, ir.CheckVersion(s.Manifest(), nil)
+	return doc, slips, ir.CheckVersion(s.Manifest(), nil)
+}
+
+// usableIR reads an IR of a known version, and warns of what is not strict JSON in it.
+func (a *app) usableIR(s *layers.Snapshot, name string) (ir.Document, error) {
+	doc, slips, err := readIR(s, name)
+	if err != nil {
+		return doc, err
+	}
+	for _, slip := range slips {
+		text := fmt.Sprintf("%s:%d: invalid JSON: %s; %s", name, slip.Line, slip.Message, slip.Remedy)
+		a.err.line(in(themes.Warn, "warning: "), plain(text))
+	}
+	return doc, ir.CheckVersion(nil, doc.Value)
 }
 
 // knowledgeBeside reads an IR's knowledge files from its folder, or else from the current one.
@@ -96,10 +111,7 @@ func (a *app) irImportCommand() *cobra.Command {
 	}
 	out := cmd.Flags().String("out", "", "the `DIR` to make the folder in (default: the project folder)")
 	return a.writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
-		doc, err := readIR(s, args[0])
-		if err == nil {
-			err = ir.CheckVersion(nil, doc.Value)
-		}
+		doc, err := a.usableIR(s, args[0])
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
@@ -127,12 +139,12 @@ func (a *app) irValidateCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "validate FILE", Short: "Check an IR, with a JSON pointer for each failure", Example: "  skillbench ir validate orders.skill.json", Args: takes("an IR FILE")}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
-		doc, err := readIR(s, args[0])
+		doc, slips, err := readIR(s, args[0])
 		if err != nil {
 			return err
 		}
 		read := a.knowledgeBeside(args[0], doc)
-		checks := ir.Validate(doc, s.Manifest(), func(path string) bool { _, err := read(path); return err == nil })
+		checks := ir.Checklist(doc, slips, s.Manifest(), func(path string) bool { _, err := read(path); return err == nil })
 		valid := !slices.ContainsFunc(checks, func(c ir.Check) bool { return !c.Passed })
 		if *asJSON {
 			err = printJSON(a.out, validationReport{valid, checks})
@@ -149,12 +161,15 @@ func (a *app) irValidateCommand() *cobra.Command {
 
 func (a *app) printChecklist(checks []ir.Check, valid bool) {
 	for _, check := range checks {
-		sign := in(themes.Bad, "✗ ")
-		if check.Passed {
-			sign = in(themes.Good, "✓ ")
+		sign := in(themes.Good, "✓ ")
+		switch {
+		case !check.Passed:
+			sign = in(themes.Bad, "✗ ")
+		case len(check.Warnings) > 0:
+			sign = in(themes.Warn, "! ")
 		}
 		a.out.line(sign, plain(check.Name))
-		for _, failure := range check.Failures {
+		for _, failure := range slices.Concat(check.Failures, check.Warnings) {
 			a.out.line(in(themes.Accent, "    "+failure.Pointer), plain(" "+failure.Message), muted(fmt.Sprintf(" (line %d)", failure.Line)))
 		}
 	}
@@ -174,10 +189,7 @@ func (a *app) irDiffCommand() *cobra.Command {
 	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) (err error) {
 		var docs [2]ir.Document
 		for i, name := range args {
-			if docs[i], err = readIR(s, name); err == nil {
-				err = ir.CheckVersion(nil, docs[i].Value)
-			}
-			if err != nil {
+			if docs[i], err = a.usableIR(s, name); err != nil {
 				return err
 			}
 		}
@@ -193,10 +205,7 @@ func (a *app) irDiffCommand() *cobra.Command {
 				a.out.line(muted("  "+string(change.Level)+": "), plain(change.Message))
 			}
 		}
-		if err == nil && c.Understated {
-			return fmt.Errorf("going from %s to %s understates a %s change; raise skill_version", docs[0].Text("skill_version"), docs[1].Text("skill_version"), c.Level)
-		}
-		return err
+		return cmp.Or(err, c.Err())
 	})
 	return cmd
 }

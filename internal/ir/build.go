@@ -32,22 +32,25 @@ func Build(skill *model.Skill, manifest *layers.Manifest) (Document, []string, e
 	if err := CheckVersion(manifest, skill.IR()); err != nil {
 		return Document{}, nil, err
 	}
-	if i := slices.IndexFunc(skill.Diagnostics, func(d model.Diagnostic) bool { return d.Rule == "json-invalid" }); i >= 0 {
-		return Document{}, nil, fmt.Errorf("%s", skill.Diagnostics[i])
-	}
 	contents, _ := skill.Contents() // it is loaded
 	b := builder{skill: skill, manifest: manifest, declared: skill.IR(), doc: &model.Value{Kind: frontmatter.Map}}
 	if skill.Dialect == model.IR {
-		b.declared, _ = frontmatter.ParseJSON(contents.Text)
+		written, err := Parse([]byte(contents.Text))
+		if err != nil {
+			return Document{}, nil, fmt.Errorf("%s: %w", skill.Path, err)
+		}
+		b.declared = written.Value
 	}
 	b.identity()
 	b.exact("system_prompt", contents.Body, asBody)
 	b.behaviour()
+	built := *b.doc
 	for _, field := range b.declared.Pairs() {
-		if b.doc.Field(field.Key) == nil {
-			b.doc = b.doc.With(field.Value, field.Key)
+		if built.Field(field.Key) == nil {
+			b.doc.Fields = append(b.doc.Fields, field)
 		}
 	}
+	b.permissions()
 	doc, err := Document{b.doc}.Sealed()
 	return doc, b.notes, err
 }
@@ -115,14 +118,14 @@ func (b *builder) identity() {
 		title = text(name)
 	}
 	b.doc = b.doc.With(text(""), "skill_id")
-	b.set("skill_version", version, text("0.1.0"))
+	b.set("skill_version", version, text(defaultVersion))
 	words := []rune(strings.NewReplacer("-", " ", "_", " ").Replace(skill.Name))
 	words[0] = unicode.ToUpper(words[0])
 	b.set("title", title, text(string(words[:min(len(words), longestTitle)])))
 	b.exact("description", skill.Description, strings.TrimSpace)
-	b.set("function", function, text("general"))
+	b.set("function", function, text(defaultFunction))
 	b.set("skill_id", text(b.doc.Get("function").String()+"."+Kebab(skill.Name)), nil)
-	b.set("owner", nil, text("local"))
+	b.set("owner", nil, text(defaultOwner))
 	b.set("ir_version", text(model.IRVersion), nil)
 	b.set("archetypes", nil, literal(`[]`))
 }
@@ -160,12 +163,19 @@ var knowledgeTypes = []string{".md", ".txt", ".rst", ".csv", ".json", ".yaml", "
 // knowledge puts each file's text under content, so that the IR is whole without its folder.
 func (b *builder) knowledge() {
 	sources := &model.Value{Kind: frontmatter.List}
+	resources, _ := b.skill.Resources() // lint reports a folder that cannot be listed
 	if declared := b.declared.Get("knowledge_sources"); declared != nil {
+		byPath := map[string]model.Resource{}
+		for _, r := range resources {
+			byPath[r.Path] = r
+		}
 		for _, source := range declared.List() {
 			if embed, _ := source.Get("content").Bool(); embed && !source.Get("content").IsString() {
 				var content *model.Value // Validate reports a file that is gone
-				if data, err := b.skill.ReadResource(source.Get("path").String()); err == nil {
-					content = text(string(data))
+				if r, found := byPath[path.Clean(source.Get("path").String())]; found {
+					if data, err := r.Read(); err == nil {
+						content = text(string(data))
+					}
 				}
 				source = source.With(content, "content")
 			}
@@ -174,7 +184,6 @@ func (b *builder) knowledge() {
 		b.doc = b.doc.With(sources, "knowledge_sources")
 		return
 	}
-	resources, _ := b.skill.Resources() // lint reports a folder that cannot be listed
 	for _, r := range resources {
 		if data, err := r.Read(); err == nil && utf8.Valid(data) && slices.Contains(knowledgeTypes, path.Ext(r.Path)) && !paths.IsPrivate(r.Path) {
 			source := literal(`{"type":"static_file"}`).With(text(r.Path), "path").With(text("context_aware"), "scope")
@@ -204,6 +213,19 @@ func (b *builder) extend() {
 	keep("compatibility", text(skill.Fields.Get("compatibility").String()), skill.Fields.Get("compatibility").String() != "")
 	keep("suggested_tools", frontmatter.From(skill.Tools), skill.Tools != nil && skill.Dialect != model.IR)
 	keep("long_description", frontmatter.From(true), sentences(skill.Description) > mostSentences)
+}
+
+// permissions keeps the tools that were added to the frontmatter of a skill whose ir key has extensions of its own.
+func (b *builder) permissions() {
+	if b.skill.Dialect == model.IR {
+		return
+	}
+	tools := Document{b.doc}.Extension("suggested_tools").Strings()
+	kept := setOf(tools)
+	added := slices.DeleteFunc(slices.Clone(b.skill.Tools), func(tool string) bool { return kept[tool] })
+	if len(added) > 0 {
+		b.doc = b.doc.With(frontmatter.From(append(tools, added...)), "extensions", "skillbench", "suggested_tools")
+	}
 }
 
 func (b *builder) provenance() *model.Value {

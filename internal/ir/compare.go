@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -35,6 +36,8 @@ type Comparison struct {
 	Declared    Level    `json:"declared"`
 	Understated bool     `json:"understated"`
 	Changes     []Change `json:"changes"`
+
+	from, to *semver.Version
 }
 
 func (c *Comparison) add(level Level, format string, args ...any) {
@@ -50,11 +53,12 @@ func Compare(old, fresh Document) (Comparison, error) {
 	var versions [2]*semver.Version
 	for i, doc := range []Document{old, fresh} {
 		var err error
-		if versions[i], err = semver.StrictNewVersion(doc.Text("skill_version")); err != nil {
+		if versions[i], err = semver.StrictNewVersion(cmp.Or(doc.Text("skill_version"), defaultVersion)); err != nil {
 			return c, fmt.Errorf("the skill_version %q is not a semantic version", doc.Text("skill_version"))
 		}
 	}
-	switch was, is := versions[0], versions[1]; {
+	c.from, c.to = versions[0], versions[1]
+	switch was, is := c.from, c.to; {
 	case is.LessThan(was):
 		return c, fmt.Errorf("the version goes back, from %s to %s", was, is)
 	case is.Major() > was.Major():
@@ -64,15 +68,36 @@ func Compare(old, fresh Document) (Comparison, error) {
 	case is.GreaterThan(was):
 		c.Declared = Patch
 	}
-	var keys []string
+	c.permissions(old.permissions(), fresh.permissions())
+	done := setOf([]string{"skill_version", "provenance", "$schema"})
 	for _, field := range slices.Concat(old.Fields, fresh.Fields) {
-		if !slices.Contains(keys, field.Key) && !slices.Contains([]string{"skill_version", "provenance", "$schema"}, field.Key) {
-			keys = append(keys, field.Key)
+		if !done[field.Key] {
+			done[field.Key] = true
 			c.section(field.Key, old, fresh)
 		}
 	}
 	c.Understated = c.Level.rank() > c.Declared.rank()
 	return c, nil
+}
+
+// Err says how the version understates the change, and where to raise it. It is nil if the version is enough.
+func (c Comparison) Err() error {
+	if !c.Understated {
+		return nil
+	}
+	next := c.from.IncPatch()
+	switch c.Level {
+	case Major:
+		next = c.from.IncMajor()
+	case Minor:
+		next = c.from.IncMinor()
+	}
+	if c.to.String() == defaultVersion {
+		return fmt.Errorf("%s, the version of a skill that states none, understates a %s change; "+
+			"put version: %q under metadata in the skill's frontmatter, and build the IR again", c.to, c.Level, next.String())
+	}
+	return fmt.Errorf("going from %s to %s understates a %s change; raise the skill's version to %s",
+		c.from, c.to, c.Level, next.String())
 }
 
 func same(a, b *model.Value) bool {
@@ -98,9 +123,15 @@ func (c *Comparison) section(key string, old, fresh Document) {
 		c.roles("archetype", was.Strings(), is.Strings())
 	case "tools":
 		c.set("tool", field(was, "name"), field(is, "name"), Major, Minor)
+		earlierTools := map[string]*model.Value{}
+		for _, tool := range was.List() {
+			earlierTools[tool.Get("name").String()] = tool
+		}
 		for _, tool := range is.List() {
-			if i := slices.Index(field(was, "name"), tool.Get("name").String()); i >= 0 {
-				label, earlier := "argument of "+tool.Get("name").String(), was.List()[i]
+			name := tool.Get("name").String()
+			if earlier := earlierTools[name]; earlier != nil {
+				label := "argument of " + name
+				c.reach(name, earlier.Get("implementation"), tool.Get("implementation"))
 				c.set("required "+label, earlier.Get("input_schema", "required").Strings(), tool.Get("input_schema", "required").Strings(), Minor, Major)
 				c.set(label, properties(earlier), properties(tool), Major, Minor)
 			}
@@ -119,6 +150,14 @@ func (c *Comparison) section(key string, old, fresh Document) {
 			if is.Get(rule).String() == "true" && was.Get(rule).String() != "true" {
 				c.add(Major, "%s is now set", rule)
 			}
+			if is.Get(rule).String() != "true" && was.Get(rule).String() == "true" {
+				c.add(Major, "%s is no longer set", rule)
+			}
+		}
+	case "extensions":
+		// Permissions are graded already.
+		if same(withoutPermissions(was), withoutPermissions(is)) && c.Level != None {
+			return
 		}
 	case "lifecycle":
 		if is.Get("state").String() == "deprecated" && was.Get("state").String() != "deprecated" {
@@ -128,6 +167,10 @@ func (c *Comparison) section(key string, old, fresh Document) {
 	if len(c.Changes) == before {
 		c.add(Patch, "%s changed", key)
 	}
+}
+
+func withoutPermissions(extensions *model.Value) *model.Value {
+	return extensions.With(nil, "skillbench", "suggested_tools")
 }
 
 func field(list *model.Value, key string) (texts []string) {
@@ -145,13 +188,14 @@ func properties(tool *model.Value) (texts []string) {
 }
 
 func (c *Comparison) set(noun string, was, is []string, removed, added Level) {
+	before, after := setOf(was), setOf(is)
 	for _, item := range was {
-		if !slices.Contains(is, item) {
+		if !after[item] {
 			c.add(removed, "the %s %s was removed", noun, item)
 		}
 	}
 	for _, item := range is {
-		if !slices.Contains(was, item) {
+		if !before[item] {
 			c.add(added, "the %s %s was added", noun, item)
 		}
 	}
@@ -170,31 +214,41 @@ func (c *Comparison) roles(noun string, was, is []string) {
 }
 
 func (c *Comparison) parameters(old, fresh []model.Input) {
-	needed := func(in model.Input) bool { return in.Required && in.Default == nil }
+	needed := model.Input.NeedsValue
+	before, after := byName(old), byName(fresh)
 	for _, was := range old {
-		if !slices.ContainsFunc(fresh, func(in model.Input) bool { return in.Name == was.Name }) {
+		if _, stays := after[was.Name]; !stays {
 			c.add(Major, "the parameter %s was removed", was.Name)
 		}
 	}
 	for _, is := range fresh {
-		i := slices.IndexFunc(old, func(in model.Input) bool { return in.Name == is.Name })
+		was, existed := before[is.Name]
 		switch {
-		case needed(is) && (i < 0 || !needed(old[i])):
+		case needed(is) && (!existed || !needed(was)):
 			c.add(Major, "the parameter %s is now required", is.Name)
-		case i < 0:
+		case !existed:
 			c.add(Minor, "the optional parameter %s was added", is.Name)
-		case is.Type != old[i].Type:
-			c.add(Major, "the parameter %s went from %s to %s", is.Name, old[i].Type, is.Type)
-		case narrows(old[i].Validation, is.Validation):
+		case is.Type != was.Type:
+			c.add(Major, "the parameter %s went from %s to %s", is.Name, was.Type, is.Type)
+		case narrows(was.Validation, is.Validation):
 			c.add(Major, "the parameter %s takes fewer values", is.Name)
-		case narrows(is.Validation, old[i].Validation) || needed(old[i]) && !needed(is) || is.DefaultText() != old[i].DefaultText():
+		case narrows(is.Validation, was.Validation) || needed(was) && !needed(is) || is.DefaultText() != was.DefaultText():
 			c.add(Minor, "the parameter %s takes more, or has another default", is.Name)
 		}
 	}
 }
 
+func byName(inputs []model.Input) map[string]model.Input {
+	named := make(map[string]model.Input, len(inputs))
+	for _, input := range inputs {
+		named[input.Name] = input
+	}
+	return named
+}
+
 func narrows(was, is model.Validation) bool {
+	allowed := setOf(is.Enum)
 	return is.Min != nil && (was.Min == nil || *is.Min > *was.Min) || is.Max != nil && (was.Max == nil || *is.Max < *was.Max) ||
 		is.Pattern != "" && is.Pattern != was.Pattern ||
-		len(is.Enum) > 0 && (len(was.Enum) == 0 || slices.ContainsFunc(was.Enum, func(v string) bool { return !slices.Contains(is.Enum, v) }))
+		len(is.Enum) > 0 && (len(was.Enum) == 0 || slices.ContainsFunc(was.Enum, func(v string) bool { return !allowed[v] }))
 }

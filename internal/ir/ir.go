@@ -25,19 +25,26 @@ var Schema string
 // Document is an IR.
 type Document struct{ *model.Value }
 
-// Parse reads the bytes of an IR file.
+// Parse is Read for a caller that has reported the slips already.
 func Parse(data []byte) (Document, error) {
+	doc, _, err := Read(data)
+	return doc, err
+}
+
+// Read reads the bytes of an IR file, and names the comments and trailing commas that it read past.
+func Read(data []byte) (Document, []frontmatter.JSONSlip, error) {
 	text, _ := textfile.Decode(data)
-	value, err := frontmatter.ParseJSON(text)
-	switch {
-	case err != nil:
-		return Document{}, fmt.Errorf("invalid JSON: %w", err)
-	case !value.IsMap():
-		return Document{}, fmt.Errorf("it is not a JSON object")
-	case len(value.Duplicates()) > 0:
-		return Document{}, fmt.Errorf("line %d: the key %q is given twice", value.Duplicates()[0].Line, value.Duplicates()[0].Key)
+	value, slips, err := frontmatter.RecoverJSON(text)
+	if err != nil {
+		return Document{}, nil, fmt.Errorf("invalid JSON: %w", err)
 	}
-	return Document{value}, nil
+	if !value.IsMap() {
+		return Document{}, nil, fmt.Errorf("it is not a JSON object")
+	}
+	if twice := value.Duplicates(); len(twice) > 0 {
+		return Document{}, nil, fmt.Errorf("line %d: the key %q is given twice", twice[0].Line, twice[0].Key)
+	}
+	return Document{value}, slips, nil
 }
 
 // CheckVersion refuses an IR version that is not known, in the document or pinned by the manifest.

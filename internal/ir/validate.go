@@ -23,6 +23,8 @@ type Check struct {
 	Name     string    `json:"name"`
 	Passed   bool      `json:"passed"`
 	Failures []Failure `json:"failures"`
+	// Warnings leave the IR valid.
+	Warnings []Failure `json:"warnings"`
 }
 
 // Failure is a fault at a JSON pointer.
@@ -66,7 +68,7 @@ func Validate(doc Document, manifest *layers.Manifest, exists func(path string) 
 		{"owner", v.owner}, {"archetypes", v.archetypes}, {"system_prompt and parameters", v.parameters}, {"tools", v.tools},
 		{"knowledge_sources", v.knowledge}, {"output_contract", v.contract}, {"telemetry and rbac", v.sections}, {"lifecycle", v.lifecycle}, {"ir_hash", v.hash},
 	} {
-		v.checks = append(v.checks, Check{check.name, true, nil})
+		v.checks = append(v.checks, Check{Name: check.name, Passed: true})
 		check.run()
 	}
 	return v.checks
