@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -23,8 +23,6 @@ const (
 	// patience is how long a stream of events can put a reload off.
 	patience     = 250 * time.Millisecond
 	fallbackPoll = time.Second
-	// kqueueBudget bounds the folders watched where each file in them costs a descriptor.
-	kqueueBudget = 2000
 )
 
 // Update is news from a Watcher. It also comes for a changed resource, which
@@ -45,16 +43,21 @@ type Watcher struct {
 	current  *Snapshot
 	events   *fsnotify.Watcher // nil while polling
 	watching map[string]bool
+	home     *homeFolder
+	// entries caches how many names each folder holds, on the systems where that matters.
+	entries  map[string]int
 	synced   *watchIndex
 	polling  string
 	interval time.Duration
 }
 
 // Watch follows the files until ctx ends. With a poll interval above zero it
-// polls, as network disks need; it also does so if watching fails.
+// polls, as network disks need; it also does so on Windows, and if watching
+// fails or would hold too many files open.
 func Watch(ctx context.Context, from *Snapshot, poll time.Duration) *Watcher {
 	w := &Watcher{updates: make(chan Update), refresh: make(chan struct{}, 1), current: from,
-		watching: map[string]bool{}, interval: cmp.Or(poll, fallbackPoll)}
+		watching: map[string]bool{}, home: newHomeFolder(from.options.Home), entries: map[string]int{},
+		interval: cmp.Or(poll, fallbackPoll)}
 	if poll > 0 {
 		w.polling = "as asked"
 	} else if events, err := fsnotify.NewBufferedWatcher(256); err != nil {
@@ -114,21 +117,32 @@ func (w *Watcher) apply(b batch) {
 func (w *Watcher) wait(ctx context.Context) batch {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
-	var settled, deadline, poll <-chan time.Time
+	var settled, deadline, poll, lookAtHome <-chan time.Time
 	if w.events != nil {
 		events, failures = w.events.Events, w.events.Errors
 	} else {
 		poll = time.After(w.interval)
 	}
+	if w.events != nil && w.home.isNeeded() {
+		lookAtHome = time.Tick(homePoll)
+	}
 	changed := map[string]bool{}
+	note := func(path string) {
+		changed[path], settled = true, time.After(quiet)
+		if deadline == nil {
+			deadline = time.After(patience)
+		}
+	}
 	for verify := false; ; {
 		select {
+		case <-lookAtHome:
+			for _, path := range w.home.changes() {
+				note(path)
+			}
+			continue
 		case event := <-events:
 			if w.matters(event.Name) {
-				changed[event.Name], settled = true, time.After(quiet)
-				if deadline == nil {
-					deadline = time.After(patience)
-				}
+				note(event.Name)
 			}
 			continue
 		case <-failures: //nolint:errcheck // whatever it was, events were lost and folders may have been swapped
@@ -155,14 +169,21 @@ func (w *Watcher) matters(path string) bool {
 	return slices.ContainsFunc(w.current.tree.files, func(f *file) bool { return f.real != f.path && filepath.Dir(f.real) == parent })
 }
 
-// sync makes the watches match the snapshot, and returns the folders that are newly watched.
+// sync makes the watches match the snapshot, and returns the paths that are newly followed.
 func (w *Watcher) sync(changed []string) (added []string) {
-	index := w.current.watched()
-	if w.events == nil || index == w.synced {
+	if w.events == nil {
 		return nil
 	}
-	if runtime.GOOS != "linux" && runtime.GOOS != "windows" && len(index.dirs) > kqueueBudget {
-		w.stopWatching(fmt.Sprintf("there are more than %d folders", kqueueBudget))
+	for _, path := range changed {
+		delete(w.entries, path)
+		delete(w.entries, filepath.Dir(path))
+	}
+	index := w.current.watched()
+	if reason := reasonToPoll(runtime.GOOS, index.dirs, w.countEntries); reason != "" {
+		w.stopWatching(reason)
+		return nil
+	}
+	if index == w.synced {
 		return nil
 	}
 	// A watch follows a folder that is moved, so those at or below a changed folder are made anew.
@@ -176,8 +197,9 @@ func (w *Watcher) sync(changed []string) (added []string) {
 		return !index.dirs[dir] || len(swapped) > 0 && slices.ContainsFunc(paths.Ancestors(dir), func(p string) bool { return swapped[p] })
 	})
 	w.synced = index
+	added = w.home.follow(w.current)
 	for dir := range index.dirs {
-		if w.watching[dir] {
+		if w.watching[dir] || dir == w.home.dir {
 			continue
 		}
 		switch err := w.events.Add(dir); {
@@ -190,6 +212,17 @@ func (w *Watcher) sync(changed []string) (added []string) {
 		}
 	}
 	return added
+}
+
+// countEntries returns how many names a watch on dir covers.
+func (w *Watcher) countEntries(dir string) int {
+	count, known := w.entries[dir]
+	if !known && dir != w.home.dir {
+		entries, _ := os.ReadDir(dir) // a folder that cannot be read cannot be watched either
+		count = len(entries)
+		w.entries[dir] = count
+	}
+	return count
 }
 
 func (w *Watcher) forget(which func(dir string) bool) {

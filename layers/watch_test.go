@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -31,7 +32,7 @@ func describe(s *layers.Snapshot) string {
 func follow(t *testing.T, options layers.Options, poll time.Duration) (settle func(step string) *layers.Snapshot) {
 	watcher := layers.Watch(t.Context(), load(t, options), poll)
 	first := <-watcher.Updates()
-	if (first.Polling != "") != (poll > 0) {
+	if (first.Polling != "") != (poll > 0 || runtime.GOOS == "windows") {
 		t.Fatalf("polling: %q", first.Polling)
 	}
 	var latest atomic.Pointer[layers.Snapshot]
@@ -153,5 +154,24 @@ func TestWatchFollowsGitBranches(t *testing.T) {
 			git(fmt.Sprint("switch b", random.IntN(4)))
 		}
 		settle(fmt.Sprint("round ", round))
+	}
+}
+
+func TestWatchFollowsAProjectInTheHomeFolder(t *testing.T) {
+	home := testkit.Dir(t, map[string]string{"notes.txt": ""})
+	settle := follow(t, layers.Options{Dir: home, Home: home, NoBundled: true}, 0)
+	for _, files := range []map[string]string{
+		{"flat.md": skill("flat", "1")},
+		{"flat.md": skill("flat", "22")},
+		{"folder/SKILL.md": skill("folder", "1")},
+		{".claude/skills/own/SKILL.md": skill("own", "1")},
+		{"skillbench.yaml": "skills: [.]\n"},
+	} {
+		testkit.Write(t, home, files)
+		settle(fmt.Sprint("writing ", files))
+	}
+	testkit.Must(t, os.Remove(filepath.Join(home, "flat.md")))
+	if settle("a deletion").Entry("flat") != nil {
+		t.Error("the deleted skill is still there")
 	}
 }
