@@ -48,8 +48,12 @@ func checkFrontmatter(was, is *frontmatter.Document) []Loss {
 		return []Loss{{"frontmatter", 1, "the frontmatter is lost"}}
 	}
 	var losses []Loss
+	kept := map[string]bool{}
+	for _, field := range is.Fields.Pairs() {
+		kept[field.Key] = true
+	}
 	for _, field := range was.Fields.Pairs() {
-		if is.Fields.Field(field.Key) == nil {
+		if !kept[field.Key] {
 			losses = append(losses, Loss{"frontmatter", field.Line, fmt.Sprintf("the frontmatter key %q is lost", field.Key)})
 		}
 	}
