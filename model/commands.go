@@ -12,15 +12,15 @@ func (s *Skill) Aliases() []string {
 	var names []string
 	for _, alias := range slices.Concat(words(s.Lookup("aliases")), s.Fields.Get("command").Strings()) {
 		if !strings.ContainsAny(alias, " \t") {
-			names = appendNew(names, strings.TrimPrefix(alias, "/"))
+			names = append(names, strings.TrimPrefix(alias, "/"))
 		}
 	}
 	for _, trigger := range s.declaredTriggers() {
 		if command, ok := strings.CutPrefix(strings.Fields(trigger)[0], "/"); ok {
-			names = appendNew(names, command)
+			names = append(names, command)
 		}
 	}
-	return names
+	return distinct(names)
 }
 
 var slashCommand = lazy.Regexp("(?:^|[\\s\"'`(“‘])/(\\pL[\\pL\\pN_:-]*)(/|\\.\\w)?")
@@ -33,10 +33,10 @@ func (s *Skill) Commands() []string {
 	}
 	for _, m := range slashCommand().FindAllStringSubmatch(s.Description, -1) {
 		if isPath := m[2] != ""; !isPath {
-			names = appendNew(names, strings.TrimRight(m[1], ":-"))
+			names = append(names, strings.TrimRight(m[1], ":-"))
 		}
 	}
-	return names
+	return distinct(names)
 }
 
 // TriggerKeyword returns the word that the skill says invokes it, if any.
@@ -61,9 +61,22 @@ func (s *Skill) declaredTriggers() []string {
 	}
 	var triggers []string
 	for part := range strings.SplitSeq(value.String(), ",") {
-		triggers = appendNew(triggers, strings.TrimSpace(part))
+		triggers = append(triggers, strings.TrimSpace(part))
 	}
-	return triggers
+	return distinct(triggers)
+}
+
+// distinct drops the texts that are empty or came before.
+func distinct(texts []string) []string {
+	seen := map[string]bool{"": true}
+	var kept []string
+	for _, text := range texts {
+		if !seen[text] {
+			seen[text] = true
+			kept = append(kept, text)
+		}
+	}
+	return kept
 }
 
 func appendNew(list []string, text string) []string {
