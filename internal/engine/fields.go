@@ -22,17 +22,15 @@ var actionKeys = map[string]string{
 }
 
 const (
-	commonKeys   = "type config condition if when id as name description"
-	stepKeys     = "step name id tool input condition if when description"
-	hostKeys     = "allowed_hosts allowedHosts allowed_domains allowedDomains allowlist hosts domains"
-	securityKeys = "sandbox network filesystem " + hostKeys
+	commonKeys = "type config condition if when id as name description"
+	stepKeys   = "step name id tool input condition if when description"
 )
 
 // checkKeys refuses what looks like a slip, since a lost condition or limit would let more happen. Other keys get a warning.
 func (p *preparation) checkKeys(skill *model.Skill, fields *model.Value, known ...string) {
 	names := strings.Fields(strings.Join(known, " "))
 	for _, field := range slices.Concat(fields.Pairs(), fields.Get("config").Pairs()) {
-		if slices.Contains(names, field.Key) {
+		if slices.Contains(names, field.Key) || p.doubted[doubtedLine{path: skill.Path, line: field.Line}] {
 			continue
 		}
 		if hint := spelling.Hint(field.Key, names); hint != "" && len(field.Key) > 3 {

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"skillbench/internal/runspec"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/settings"
+	"skillbench/internal/toolset"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
@@ -26,6 +28,13 @@ type preparation struct {
 	pinned   map[string]*model.Skill
 	parts    int
 	problems []error
+	// doubted holds the lines that may not have been read as they were meant.
+	doubted map[doubtedLine]bool
+}
+
+type doubtedLine struct {
+	path string
+	line int
 }
 
 // Prepare plans an order, and refuses it for any fault that can be known before it starts.
@@ -44,7 +53,11 @@ func Prepare(s *layers.Snapshot, order Order, getenv func(string) string) (*Run,
 	}
 	id := time.Now().UTC().Format("20060102T150405Z-") + strings.ToLower(rand.Text()[:10])
 	p := &preparation{Run: &Run{ID: id, order: order, getenv: getenv, settings: own, secrets: secretsOf(own, getenv)}, snapshot: s, pinned: map[string]*model.Skill{}}
+	p.doubted = map[doubtedLine]bool{}
 	p.top = p.flow(plan, nil)
+	if len(p.doubted) > 0 { // nobody is asked to trust a skill that was misread
+		return nil, errors.Join(p.problems...)
+	}
 	if err := p.checkInputs(); err != nil {
 		return nil, err
 	}
@@ -131,16 +144,22 @@ func (p *preparation) part(from *model.Skill, text string, above []string) *flow
 	return p.flow(plan, above)
 }
 
-// unreadKeys are rules under which a key, perhaps of the sandbox or an action, may have been lost.
-var unreadKeys = []string{"yaml-invalid", "yaml-duplicate-key", "frontmatter-unclosed", "json-invalid", "limit"}
+// equips reports whether the run lets a skill act that declares no act itself: through a tool, or as code.
+func (p *preparation) equips(skill *model.Skill) bool {
+	bindings := p.snapshot.Manifest().Setting("tools")
+	hasTool := slices.ContainsFunc(toolset.Names(skill), func(name string) bool {
+		_, found := toolset.Find(skill, name, bindings)
+		return found
+	})
+	return hasTool || slices.Contains(runspec.CodeRuntimes, cmp.Or(p.order.Runtime, p.settings.Runtime))
+}
 
 func (p *preparation) member(skill *model.Skill, above []string) *member {
 	m := &member{skill: skill}
 	p.members = append(p.members, m)
-	for _, d := range skill.Diagnostics {
-		if slices.Contains(unreadKeys, d.Rule) {
-			p.refuse(skill, fmt.Errorf("line %d: %s; %s", d.Line, d.Message, d.Remedy))
-		}
+	for _, doubt := range runspec.Doubts(skill, p.equips(skill)) {
+		p.refuse(skill, doubt)
+		p.doubted[doubtedLine{path: skill.Path, line: doubt.Line}] = true
 	}
 	p.refuse(skill, p.readSecurity(m))
 	_, err := preview.Knowledge(skill)
@@ -150,7 +169,7 @@ func (p *preparation) member(skill *model.Skill, above []string) *member {
 			p.warn("%s: its key %s is not acted on", skill.Name, key)
 		}
 	}
-	p.checkKeys(skill, skill.Lookup("security"), securityKeys)
+	p.checkKeys(skill, skill.Lookup("security"), runspec.SecurityKeys...)
 	for _, step := range skill.Workflow() {
 		p.checkKeys(skill, step.Fields, stepKeys)
 		m.steps = append(m.steps, p.step(m, step, above))

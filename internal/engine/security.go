@@ -1,14 +1,13 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"skillbench/internal/frontmatter"
+	"skillbench/internal/runspec"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/userdirs"
 	"skillbench/internal/workspace"
@@ -28,27 +27,17 @@ func (p *preparation) readSecurity(m *member) error {
 	if err != nil {
 		return fmt.Errorf("security.sandbox: %w", err)
 	}
-	network := security.Get("network")
-	hosts := cmp.Or(frontmatter.Option(security, strings.Fields(hostKeys)...), frontmatter.Option(network, strings.Fields(hostKeys+" allow")...))
-	if on, said := network.Bool(); said && !on || network.String() == "none" {
-		m.offline = true
-	} else if !said && !network.IsMap() && !network.IsNull() {
-		hosts = network
-	}
-	files, readOnly := security.Get("filesystem"), false
-	switch strings.NewReplacer("-", "", "_", "", "/", "").Replace(strings.ToLower(files.String())) {
-	case "none", "false":
-		m.box.Blind, readOnly = true, true
-	case "readonly", "read", "ro":
-		readOnly = true
-	case "readwrite", "write", "rw", "workspace", "full", "true":
-	default:
-		if !files.IsNull() {
+	m.offline = runspec.IsOff(security.Get("network").String())
+	access := runspec.WriteFiles
+	if files := security.Get("filesystem"); !files.IsNull() {
+		var known bool
+		if access, known = runspec.ParseFileAccess(files.String()); !known {
 			return fmt.Errorf("line %d: security.filesystem is none, readonly or readwrite", files.Line)
 		}
 	}
-	m.box.Blind = m.box.Blind || filepath.Dir(m.box.Workspace) == m.box.Workspace // the whole disk is no workspace
-	m.box.Level, m.box.Writes = level, level > sandbox.Strict && !readOnly
+	hosts := runspec.Hosts(security)
+	m.box.Blind = access == runspec.NoFiles || filepath.Dir(m.box.Workspace) == m.box.Workspace // the whole disk is no workspace
+	m.box.Level, m.box.Writes = level, level > sandbox.Strict && access == runspec.WriteFiles
 	if level > sandbox.Strict && !m.offline {
 		m.box.Hosts, m.box.AnyHost = hosts.Strings(), level == sandbox.Privileged && hosts == nil
 	}

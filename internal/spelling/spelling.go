@@ -30,6 +30,17 @@ func Near(word string, known []string) []string {
 	return slices.Concat(byDistance...)
 }
 
+// WithinOneSlip reports whether two words differ by at most one letter or one swap of letters, ignoring case.
+func WithinOneSlip(a, b string) bool {
+	const longestLetter = 4 // in bytes
+	if gap := len(a) - len(b); gap > longestLetter || -gap > longestLetter {
+		return false
+	}
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	distance := levenshtein.ComputeDistance(a, b)
+	return distance <= 1 || distance == 2 && sameLetters(a, b)
+}
+
 func sameLetters(a, b string) bool {
 	x, y := []byte(a), []byte(b)
 	slices.Sort(x)
