@@ -41,13 +41,13 @@ func (a *app) asServer(body func(ctx context.Context, s *layers.Snapshot, log *s
 }
 
 func (a *app) follow(ctx context.Context, s *layers.Snapshot, log *slog.Logger, use func(*layers.Snapshot)) {
-	for update := range layers.Watch(ctx, s, a.poll).Updates() {
-		use(update.Snapshot)
-		a.maskings.Note(update.Snapshot)
-		for _, change := range update.Snapshot.ChangesSince(s) {
+	for next := range workspace.Settled(s, layers.Watch(ctx, s, a.poll).Updates()) {
+		use(next)
+		a.maskings.Note(next)
+		for _, change := range next.ChangesSince(s) {
 			log.Info("reloaded", "change", change.Text)
 		}
-		s = update.Snapshot
+		s = next
 	}
 }
 

@@ -41,22 +41,60 @@ func measuresOf(o Outcome) measures {
 	return measures{o.Status, o.Status == Succeeded, o.Milliseconds, o.Usage, o.Cost}
 }
 
+// Owner is whom a server runs a skill for.
+type Owner struct {
+	// Token is the name of the variable that holds the caller's token, or "" if no token started the run.
+	Token     string `json:"token,omitempty"`
+	Archetype string `json:"archetype,omitempty"`
+}
+
+const manualTrigger = "manual"
+
+// acceptedLine begins a record. Only a server's runs have an expression and an owner.
+type acceptedLine struct {
+	record
+	Trigger    string   `json:"trigger"`
+	Skills     []string `json:"skills"`
+	Expression string   `json:"expression,omitempty"`
+	Owner      *Owner   `json:"owner,omitempty"`
+}
+
+type skillLine struct {
+	record
+	ID      string `json:"skill_id"`
+	Release string `json:"skill_version"`
+	Hash    string `json:"skill_sha256"`
+	Runtime string `json:"runtime,omitempty"`
+	Model   string `json:"model,omitempty"`
+	measures
+	Extra template.Scope `json:"extra"`
+}
+
+type endedLine struct {
+	record
+	measures
+}
+
 func (r *Run) line(kind string) record { return record{formatVersion, kind, r.ID, time.Now().UTC()} }
 
 // Accept begins the record, so that a run which is killed, or never gets its turn, still has one.
-func (r *Run) Accept() error {
+func (r *Run) Accept() error { return r.accept(acceptedLine{}) }
+
+// AcceptFor is Accept for a server, which must know after a restart whose run it was.
+// The order's text is recorded, so it must be no more than the call of a skill.
+func (r *Run) AcceptFor(owner Owner) error {
+	return r.accept(acceptedLine{Expression: r.order.Text, Owner: &owner})
+}
+
+func (r *Run) accept(line acceptedLine) error {
 	if r.accepted {
 		return nil
 	}
-	var skills []string
+	line.record, line.Trigger = r.line("accepted"), cmp.Or(r.order.Trigger, manualTrigger)
 	for _, need := range r.needs {
-		skills = append(skills, need.Skill)
+		line.Skills = append(line.Skills, need.Skill)
 	}
-	err := r.appendLine("runs", r.ID+".jsonl", encode.JSON(struct {
-		record
-		Trigger string   `json:"trigger"`
-		Skills  []string `json:"skills"`
-	}{r.line("accepted"), cmp.Or(r.order.Trigger, "manual"), skills}))
+	err := r.appendLine("runs", r.ID+".jsonl", encode.JSON(line))
 	r.accepted = err == nil
 	return err
 }
@@ -74,26 +112,24 @@ func (t *turn) recordSkill(skill *model.Skill) error {
 		}
 	}
 	contents, _ := skill.Contents() // it is pinned
-	return t.appendLine("runs", t.ID+".jsonl", encode.JSON(struct {
-		record
-		ID      string `json:"skill_id"`
-		Release string `json:"skill_version"`
-		Hash    string `json:"skill_sha256"`
-		Runtime string `json:"runtime,omitempty"`
-		Model   string `json:"model,omitempty"`
-		measures
-		Extra template.Scope `json:"extra"`
-	}{t.line("skill"), cmp.Or(skill.ID(), skill.Name), skill.Metadata.Version, textfile.Hash(contents.Data), t.summary.Runtime, t.summary.Model, measuresOf(t.summary.Outcome), extra}))
+	return t.appendLine("runs", t.ID+".jsonl", encode.JSON(skillLine{
+		record:   t.line("skill"),
+		ID:       cmp.Or(skill.ID(), skill.Name),
+		Release:  skill.Metadata.Version,
+		Hash:     textfile.Hash(contents.Data),
+		Runtime:  t.summary.Runtime,
+		Model:    t.summary.Model,
+		measures: measuresOf(t.summary.Outcome),
+		Extra:    extra,
+	}))
 }
 
 func (r *Run) recordEnd() error {
 	if !r.accepted {
 		return nil
 	}
-	return r.appendLine("runs", r.ID+".jsonl", encode.JSON(struct {
-		record
-		measures
-	}{r.line("ended"), measuresOf(r.result.Outcome)}))
+	line := endedLine{record: r.line("ended"), measures: measuresOf(r.result.Outcome)}
+	return r.appendLine("runs", r.ID+".jsonl", encode.JSON(line))
 }
 
 // appendLine writes a line in one piece, so that those of several runs do not mix.

@@ -18,8 +18,9 @@ type catalog struct {
 	triggers []triggers.Trigger
 }
 
+// problemOf goes by the reader's facts, so that no lint setting changes which version serves.
 func problemOf(skill *model.Skill) string {
-	for _, d := range skill.Diagnostics {
+	for _, d := range skill.Facts() {
 		if d.Severity == model.Error {
 			return fmt.Sprintf("line %d: %s", d.Line, d.Message)
 		}

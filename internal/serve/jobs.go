@@ -98,7 +98,7 @@ func (s *Server) start(served *catalog, name string, c cause) (id string, err er
 		return "", errStopping
 	} else if len(s.queue) == cap(s.queue) { // only this sends, and under the mutex
 		return "", errFull
-	} else if err := run.Accept(); err != nil {
+	} else if err := run.AcceptFor(c.caller.owner()); err != nil {
 		return "", err
 	}
 	j := &job{cause: c, skill: name, run: run, result: engine.Pending(run.ID, order.Text, engine.Queued)}

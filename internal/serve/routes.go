@@ -152,26 +152,6 @@ func (s *Server) startRun(c call) {
 	}
 }
 
-// showRun shows a token its own runs. Those that no token started are for tokens of the same role.
-func (s *Server) showRun(c call) {
-	s.mutex.Lock()
-	j := s.jobs[c.PathValue("id")]
-	visible := j != nil && (j.caller.secret == c.caller.secret || j.caller.secret == "" && j.caller.Archetype == c.caller.Archetype)
-	var result engine.Result
-	if visible {
-		result = j.result
-	}
-	s.mutex.Unlock()
-	if !visible {
-		guard.Refuse(c.w, http.StatusNotFound, fmt.Errorf("no run of yours has this id; the last %d that ended are kept", keptRuns))
-		return
-	}
-	if c.Method == http.MethodDelete {
-		j.cancel()
-	}
-	guard.Reply(c.w, http.StatusOK, result)
-}
-
 // answerFired is 202 unless every skill that matched was refused.
 func (s *Server) answerFired(c call, among []triggers.Trigger, signal triggers.Signal) {
 	fired, status := s.fire(c.served, among, cause{Signal: signal, caller: c.caller}), http.StatusAccepted

@@ -20,6 +20,7 @@ import (
 	"skillbench/internal/engine"
 	"skillbench/internal/guard"
 	"skillbench/internal/testkit"
+	"skillbench/internal/workspace"
 	"skillbench/layers"
 )
 
@@ -42,6 +43,13 @@ func newRig(t *testing.T, options Options, files ...map[string]string) *rig {
 	for _, more := range files {
 		testkit.Write(t, r.dir, more)
 	}
+	r.start(options)
+	return r
+}
+
+// start serves the rig's folder. It may be called again after stop.
+func (r *rig) start(options Options) {
+	t := r.T
 	env := testkit.Env(testkit.NewModel(t, testkit.Said{Text: "begun", Hang: true}).URL)
 	env["HOME"], env[TokenVariable], env["CLERK"], env["HOOK"] = filepath.Join(r.dir, "home"), "the-token", "clerks-token", "hooks-key"
 	options.Getenv, options.Logger = func(name string) string { return env[name] }, slog.New(slog.DiscardHandler)
@@ -55,13 +63,12 @@ func newRig(t *testing.T, options Options, files ...map[string]string) *rig {
 	var running sync.WaitGroup
 	running.Go(func() { _ = server.Serve(ctx, listener) })
 	running.Go(func() {
-		for update := range layers.Watch(ctx, s, 0).Updates() {
-			server.Update(update.Snapshot)
+		for next := range workspace.Settled(s, layers.Watch(ctx, s, 0).Updates()) {
+			server.Update(next)
 		}
 	})
 	r.url, r.stop = "http://"+listener.Addr().String(), func() { r.client.CloseIdleConnections(); cancel(); running.Wait() }
 	t.Cleanup(r.stop)
-	return r
 }
 
 // ask returns the status and the body, as one text.
