@@ -4,32 +4,59 @@ package mcpserver
 
 import (
 	"context"
+	"errors"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"skillbench/internal/workspace"
 	"skillbench/layers"
-	"skillbench/model"
 )
 
 // Server answers from the snapshot that it was last given.
 type Server struct {
 	*mcp.Server
-	snapshot atomic.Pointer[layers.Snapshot]
-	composer workspace.Composer
-	// listed holds the skills that are registered. Only Update uses it.
-	listed map[string]offer
+	view atomic.Pointer[view]
+	// prompts and resources hold the skills that are registered as such. Only Update uses them.
+	prompts, resources registry
 }
 
-// offer is a published skill and the one that answers for it: itself, or its successor.
-type offer struct{ skill, serves *model.Skill }
+// view is a snapshot as the server shows it.
+type view struct {
+	shelves map[audience]*shelf
+	nested  func() map[string][]nestedSkill
+}
 
-func (o offer) same(other offer) bool {
-	return o.skill.Path == other.skill.Path && o.skill.SameText(other.skill) && o.serves.SameText(other.serves)
+func newView(snapshot *layers.Snapshot) *view {
+	v := &view{shelves: map[audience]*shelf{}}
+	for _, who := range []audience{anyone, theUser, theModel} {
+		v.shelves[who] = newShelf(snapshot, who)
+	}
+	v.nested = sync.OnceValue(func() map[string][]nestedSkill { return indexNested(snapshot) })
+	return v
+}
+
+// registry holds offers by name.
+type registry map[string]offer
+
+// replace adds and removes only what differs, since each call tells every client that a list has changed.
+func (r registry) replace(offers []offer, add func(offer), remove func(name string)) registry {
+	next := registry{}
+	for _, o := range offers {
+		next[o.skill.Name] = o
+		if old, known := r[o.skill.Name]; !known || !old.same(o) {
+			add(o)
+		}
+	}
+	for name := range r {
+		if _, stays := next[name]; !stays {
+			remove(name)
+		}
+	}
+	return next
 }
 
 // New returns a server of a snapshot.
@@ -38,38 +65,28 @@ func New(s *layers.Snapshot, version string) (*Server, error) {
 	capabilities.AddExtension("io.modelcontextprotocol/skills", nil)
 	server := &Server{Server: mcp.NewServer(&mcp.Implementation{Name: "skillbench", Version: version},
 		&mcp.ServerOptions{Capabilities: capabilities})}
-	server.addTools()
 	server.addComposePrompt()
 	server.AddResourceTemplate(&mcp.ResourceTemplate{Name: "skill-file", URITemplate: "skill://{+path}", Description: "A file of a skill: skill://NAME/PATH"}, server.readResource)
 	server.Update(s)
-	return server, server.addExtension()
+	return server, errors.Join(server.addTools(), server.addExtension())
 }
 
 // Update serves another snapshot, and tells clients if a skill changed. One goroutine may call it at a time.
 func (s *Server) Update(snapshot *layers.Snapshot) {
-	s.snapshot.Store(snapshot)
-	gone := s.listed
-	s.listed = map[string]offer{}
-	for _, o := range published(snapshot) {
-		skill := o.skill
-		old, known := gone[skill.Name]
-		delete(gone, skill.Name)
-		s.listed[skill.Name] = o
-		if !known || !old.same(o) {
-			s.addPrompt(o)
-			if uri := uriOf(skill.Name, skillFile); isURI(uri) {
-				s.AddResource(&mcp.Resource{URI: uri, Name: skill.Name, Description: skill.Description, MIMEType: "text/markdown"}, s.readResource)
-			}
-		}
-	}
-	for name := range gone {
-		s.RemovePrompts(name)
-		s.RemoveResources(uriOf(name, skillFile))
-	}
-	if _, had := gone[composeName]; had { // a skill of that name had the prompt
-		s.addComposePrompt()
+	v := newView(snapshot)
+	s.view.Store(v)
+	s.prompts = s.prompts.replace(v.shelves[theUser].offers(), s.addPrompt, s.removePrompt)
+	s.resources = s.resources.replace(v.shelves[theModel].offers(), s.addResource, s.removeResource)
+}
+
+func (s *Server) addResource(o offer) {
+	if uri := uriOf(o.skill.Name, skillFile); isURI(uri) {
+		resource := &mcp.Resource{URI: uri, Name: o.skill.Name, Description: o.skill.Description, MIMEType: "text/markdown"}
+		s.AddResource(resource, s.readResource)
 	}
 }
+
+func (s *Server) removeResource(name string) { s.RemoveResources(uriOf(name, skillFile)) }
 
 // Handler serves streamable HTTP. The SDK speaks the newer protocol only without sessions, and the older one needs them to notify.
 func (s *Server) Handler() http.Handler {
@@ -90,25 +107,11 @@ func invalid(err error) error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 }
 
-// published returns the skills that can be called, less those whose deprecation has run out.
-func published(s *layers.Snapshot) (offers []offer) {
-	for _, skill := range workspace.Invocable(s) {
-		if serves, _, err := s.Route(skill); err == nil {
-			offers = append(offers, offer{skill, serves})
-		}
+func (s *Server) removePrompt(name string) {
+	s.RemovePrompts(name)
+	if name == composeName { // a skill of that name had the prompt
+		s.addComposePrompt()
 	}
-	return offers
-}
-
-func publishedEntry(s *layers.Snapshot, name string) *layers.Entry {
-	entry := s.Entry(name)
-	if entry == nil {
-		return nil
-	}
-	if _, _, err := s.Route(entry.Skill); err != nil {
-		return nil
-	}
-	return entry
 }
 
 func (s *Server) addPrompt(o offer) {
@@ -117,7 +120,7 @@ func (s *Server) addPrompt(o offer) {
 		prompt.Arguments = append(prompt.Arguments, &mcp.PromptArgument{Name: in.Name, Description: in.Description, Required: in.NeedsValue()})
 	}
 	s.AddPrompt(prompt, func(_ context.Context, r *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		return asPrompt(s.body(r.Params.Name, r.Params.Arguments))
+		return asPrompt(s.view.Load().shelves[theUser].body(r.Params.Name, r.Params.Arguments))
 	})
 }
 
@@ -125,7 +128,8 @@ func (s *Server) addComposePrompt() {
 	s.AddPrompt(&mcp.Prompt{Name: composeName, Description: composeHelp, Arguments: []*mcp.PromptArgument{
 		{Name: "expression", Description: "Such as /blog | /caveman", Required: true}, {Name: "input", Description: "What the first stage works on"},
 	}}, func(_ context.Context, r *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		return asPrompt(s.compose(r.Params.Arguments["expression"], r.Params.Arguments["input"]))
+		skills := s.view.Load().shelves[theUser]
+		return asPrompt(skills.compose(r.Params.Arguments["expression"], r.Params.Arguments["input"]))
 	})
 }
 

@@ -5,14 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
+	"path"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"skillbench/internal/template"
-	"skillbench/internal/workspace"
-	"skillbench/preview"
 )
 
 const (
@@ -20,73 +19,81 @@ const (
 	composeHelp = "Instructions for several skills together: /a + /b layers them, and /a | /b has b work on a's output."
 )
 
-// body is a skill in body form. Clients send "" for an argument that was left blank.
-func (s *Server) body(name string, inputs map[string]string) (string, error) {
-	snapshot := s.snapshot.Load()
-	skill, _, err := snapshot.Find(name)
-	if err == nil {
-		skill, _, err = snapshot.Route(skill)
-	}
+type loadArguments struct {
+	Name   string         `json:"name" jsonschema:"The skill's name, as list_skills gives it"`
+	Path   string         `json:"path,omitempty" jsonschema:"One of its files, relative to its folder"`
+	Inputs map[string]any `json:"inputs,omitempty" jsonschema:"Values of its declared inputs"`
+}
+
+type composeArguments struct {
+	Expression string `json:"expression" jsonschema:"Such as /blog | /caveman"`
+	Input      string `json:"input,omitempty" jsonschema:"What the first stage works on"`
+}
+
+func (s *Server) addTools() error {
+	return errors.Join(
+		addTool(s, "list_skills", "List the skills, with what each is for.", listSkills),
+		addTool(s, "load_skill", "Load a skill's instructions, or with path one of its files.", loadSkill),
+		addTool(s, composeName, composeHelp, composeSkills))
+}
+
+// toolHandler answers a call from its checked arguments. It also gets them as they were sent.
+type toolHandler[Arguments any] func(v *view, given Arguments, sent json.RawMessage) (mcp.Content, error)
+
+// addTool leaves the checks to the SDK, which reports wrong arguments and the handler's error with isError.
+func addTool[Arguments any](s *Server, name, description string, answer toolHandler[Arguments]) error {
+	schema, err := jsonschema.For[Arguments](nil)
 	if err != nil {
-		return "", err
+		return err
 	}
-	maps.DeleteFunc(inputs, func(_, value string) bool { return value == "" })
-	if problems := workspace.CheckInputs(skill.Inputs(), inputs); len(problems) > 0 {
-		for _, problem := range problems {
-			err = errors.Join(err, problem)
+	schema.AdditionalProperties = nil // some clients add keys of their own
+	if schema.Properties == nil {
+		schema.Properties = map[string]*jsonschema.Schema{} // some model APIs refuse an object without them
+	}
+	tool := &mcp.Tool{
+		Name:        name,
+		Description: description,
+		InputSchema: schema,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+	}
+	handle := func(_ context.Context, r *mcp.CallToolRequest, given Arguments) (*mcp.CallToolResult, any, error) {
+		content, err := answer(s.view.Load(), given, r.Params.Arguments)
+		if err != nil {
+			return nil, nil, err
 		}
-		return "", err
+		return &mcp.CallToolResult{Content: []mcp.Content{content}}, nil, nil
 	}
-	text, err := preview.Skill(skill, preview.BodyForm, inputs)
-	return text.String(), err
+	mcp.AddTool(s.Server, tool, handle)
+	return nil
 }
 
-// compose writes one text, since MCP has no system role and the client's model plays every stage.
-func (s *Server) compose(expression, input string) (string, error) {
-	snapshot := s.snapshot.Load()
-	plan, err := s.composer.Plan(snapshot, workspace.AsExpression(snapshot, expression))
-	if err != nil {
-		return "", err
+func listSkills(v *view, _ struct{}, _ json.RawMessage) (mcp.Content, error) {
+	var lines []string
+	for _, o := range v.shelves[theModel].offers() {
+		description := strings.Join(strings.Fields(o.skill.Description), " ")
+		lines = append(lines, fmt.Sprintf("- %s: %s", o.skill.Name, description))
 	}
-	return preview.AsOneBody(plan, input)
+	return &mcp.TextContent{Text: strings.Join(lines, "\n")}, nil
 }
 
-type arguments struct {
-	Name, Path, Expression, Input string
-	Inputs                        template.Scope
-}
-
-func (s *Server) addTools() {
-	add := func(name, description, schema string, answer func(arguments) (string, error)) {
-		tool := &mcp.Tool{Name: name, Description: description, InputSchema: json.RawMessage(`{"type":"object",` + schema + `}`), Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
-		s.AddTool(tool, func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			var given arguments
-			if err := json.Unmarshal(r.Params.Arguments, &given); err != nil && len(r.Params.Arguments) > 0 {
-				return nil, invalid(err)
-			}
-			text, err := answer(given)
-			if err != nil {
-				text = err.Error()
-			}
-			return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
-		})
-	}
-	add("list_skills", "List the skills, with what each is for.", `"properties":{}`, func(arguments) (string, error) {
-		var lines []string
-		for _, o := range published(s.snapshot.Load()) {
-			lines = append(lines, fmt.Sprintf("- %s: %s", o.skill.Name, strings.Join(strings.Fields(o.skill.Description), " ")))
+func loadSkill(v *view, given loadArguments, sent json.RawMessage) (mcp.Content, error) {
+	if given.Path != "" {
+		data, err := v.file(theModel, given.Name, given.Path)
+		if isText(data) {
+			return &mcp.TextContent{Text: string(data)}, err
 		}
-		return strings.Join(lines, "\n"), nil
-	})
-	add("load_skill", "Load a skill's instructions, or with path one of its files.",
-		`"required":["name"],"properties":{"name":{"type":"string"},"path":{"type":"string"},"inputs":{"type":"object","description":"Values of its declared inputs"}}`,
-		func(given arguments) (string, error) {
-			if given.Path != "" {
-				data, err := s.file(given.Name, given.Path)
-				return string(data), err
-			}
-			return s.body(given.Name, given.Inputs.Texts())
-		})
-	add(composeName, composeHelp, `"required":["expression"],"properties":{"expression":{"type":"string"},"input":{"type":"string"}}`,
-		func(given arguments) (string, error) { return s.compose(given.Expression, given.Input) })
+		return &mcp.EmbeddedResource{Resource: contentsOf(uriOf(given.Name, path.Clean(given.Path)), data)}, err
+	}
+	// The checked arguments hold numbers as float64, which would change a long one.
+	var exact struct{ Inputs template.Scope }
+	if err := json.Unmarshal(sent, &exact); err != nil {
+		return nil, err
+	}
+	text, err := v.shelves[theModel].body(given.Name, exact.Inputs.Texts())
+	return &mcp.TextContent{Text: text}, err
+}
+
+func composeSkills(v *view, given composeArguments, _ json.RawMessage) (mcp.Content, error) {
+	text, err := v.shelves[theModel].compose(given.Expression, given.Input)
+	return &mcp.TextContent{Text: text}, err
 }
