@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/toolset"
 	"skillbench/model"
 	"skillbench/sip"
 )
@@ -50,7 +49,7 @@ type Request struct {
 	Taken []Part
 }
 
-// SystemBlocks returns the exact text of each system block.
+// SystemBlocks returns the exact text of each system block. Anthropic gets them one by one.
 func (r Request) SystemBlocks() []string {
 	blocks := make([]string, len(r.System))
 	for i, part := range r.System {
@@ -59,10 +58,16 @@ func (r Request) SystemBlocks() []string {
 	return blocks
 }
 
+// SystemMessage returns the one system message that Ollama and OpenAI-compatible servers get:
+// the system blocks, joined by a blank line.
+func (r Request) SystemMessage() string { return join(r.System) }
+
 // UserMessage returns the exact user message: its parts, joined by a blank line.
-func (r Request) UserMessage() string {
-	texts := make([]string, len(r.User))
-	for i, part := range r.User {
+func (r Request) UserMessage() string { return join(r.User) }
+
+func join(parts []Part) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
 		texts[i] = part.Text.String()
 	}
 	return strings.Join(texts, "\n\n")
@@ -129,19 +134,12 @@ func StageRequest(plan *sip.Plan, number int, options Options) (Request, error) 
 		for _, query := range HubQueries(skill) {
 			fetched = append(fetched, Part{Kind: RecordsPart, Text: records(query, options.Records)})
 		}
-		for _, name := range toolset.Names(skill) {
-			if tool, ok := toolset.Find(skill, name, options.ToolBindings); ok && !slices.ContainsFunc(r.Tools, func(t Tool) bool { return t.Name == tool.Name }) {
-				r.Tools = append(r.Tools, Tool{tool.Name, tool.Description, tool.InputSchema})
-			}
-		}
 	}
 	for _, m := range stage.InRole(sip.Advisory) {
 		admit(&r.User, AdviserPart, m.Skill, BodyForm)
 	}
 	handoffs := plan.Handoffs(number)
-	if len(handoffs) > 0 {
-		r.Tools = append(r.Tools, handoffTool(handoffs))
-	}
+	r.Tools = tools(active, options.ToolBindings, handoffs)
 	for _, link := range handoffs {
 		if name := link.Target.Name; slices.Contains(options.Handoffs, name) && !slices.ContainsFunc(r.Taken, func(p Part) bool { return p.Skill == name }) {
 			admit(&r.Taken, HandoffPart, link.Target, BodyForm)

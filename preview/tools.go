@@ -3,9 +3,10 @@ package preview
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
+	"skillbench/internal/toolset"
+	"skillbench/model"
 	"skillbench/sip"
 )
 
@@ -26,16 +27,35 @@ func (t Tool) Part() Part {
 // argument "skill" names the skill, whose body form is the result.
 const HandoffTool = "handoff"
 
+// tools returns those of a stage: its active skills' own, and then the one for its handoffs.
+func tools(active []*model.Skill, bindings *model.Value, handoffs []sip.Link) []Tool {
+	var reserved []string
+	if len(handoffs) > 0 {
+		reserved = append(reserved, HandoffTool)
+	}
+	var all []Tool
+	offered, _ := toolset.NewCatalog(bindings).Offer(active, reserved...) // a run warns of the unbound ones
+	for _, tool := range offered {
+		all = append(all, Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema})
+	}
+	if len(handoffs) > 0 {
+		all = append(all, handoffTool(handoffs))
+	}
+	return all
+}
+
 func handoffTool(links []sip.Link) Tool {
 	lines := []string{"Load another skill's instructions, for a part of the work that is its to do."}
 	var targets []string
+	listed := map[string]bool{}
 	for _, link := range links {
 		line := fmt.Sprintf("%s hands off to %s", link.From, link.Target.Name)
 		if link.When != "" {
 			line += " when: " + link.When
 		}
 		lines = append(lines, line)
-		if !slices.Contains(targets, link.Target.Name) {
+		if !listed[link.Target.Name] {
+			listed[link.Target.Name] = true
 			targets = append(targets, link.Target.Name)
 		}
 	}

@@ -40,6 +40,9 @@ func (a *app) printPlan(plan *sip.Plan, report workspace.Report, withText bool) 
 		a.out.line(in(themes.Warn, fmt.Sprintf("To settle %s in stage %d, mark the winner with !, as in %s", d.Domain, d.Stage, plan.Settle(d, d.Winner))))
 	}
 	a.printNotes(report.Notes)
+	if slices.ContainsFunc(report.Stages, func(s workspace.StageReport) bool { return len(s.System) > 1 }) {
+		a.out.line(muted(workspace.JoinNote))
+	}
 	a.out.line(muted("Tokens are counted with " + report.Tokenizer + "; for other models they are estimates."))
 }
 

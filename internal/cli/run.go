@@ -24,7 +24,8 @@ func orderFlags(cmd *cobra.Command, order *engine.Order) {
 	flags.StringVar(&order.Runtime, "runtime", "", "run on the runtime `NAME`: "+spelling.Or(engine.Runtimes()))
 	flags.StringVar(&order.Model, "model", "", "use the `MODEL`")
 	flags.StringVar(&order.Trust, "trust", "", "allow skills up to `LEVEL`: "+spelling.Or(sandbox.Levels())+" (default strict)")
-	flags.IntVar(&order.MaxTokens, "max-tokens", 0, fmt.Sprintf("cap each reply at `N` tokens (default %d)", engine.DefaultMaxTokens))
+	flags.IntVar(&order.MaxTokens, "max-tokens", 0,
+		fmt.Sprintf("cap each reply at `N` tokens (default %d, or what the model takes)", engine.DefaultMaxTokens))
 	flags.DurationVar(&order.Timeout, "timeout", 0, "give each request or command this `TIME` (default 10m for a model, else 1m)")
 	completeFlag(cmd, "runtime", engine.Runtimes()...)
 	completeFlag(cmd, "trust", sandbox.Levels()...)
@@ -106,6 +107,9 @@ func (a *app) printEvent(e engine.Event, dryRun bool) {
 		a.out.line(in(themes.Accent, fmt.Sprintf("%s%d. %s", strings.Repeat("  ", e.Result.Depth), e.Stage, e.Result.Title())), muted(" "+strings.TrimSpace(e.Result.Runtime+" "+e.Result.Model)))
 	case dryRun && e.Kind != engine.Finished:
 		a.out.line(plain(e.Text))
+		if e.Note != "" {
+			a.out.line(muted(e.Note))
+		}
 		if e.Body != "" && e.Body != "{}" {
 			a.out.paragraph(plain(""), e.IndentedBody())
 		}

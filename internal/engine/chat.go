@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"skillbench/internal/frontmatter"
 	"skillbench/internal/llm"
 	"skillbench/internal/template"
 	"skillbench/internal/toolset"
+	"skillbench/internal/workspace"
 	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
@@ -21,18 +23,19 @@ import (
 type chat struct {
 	name, model string
 	client      *llm.Client
-	maxTokens   int
-	timeout     *model.Value
-	tools       map[string]tool
+	// maxTokens is 0 unless the user or a skill has capped the reply.
+	maxTokens int
+	timeout   *model.Value
+	tools     map[toolset.Mention]tool
 }
 
 func (c *chat) names() (runtime, model string) { return c.name, c.model }
 
 func (p *preparation) chat(st *stage, lead *member, name, modelName string) runtime {
 	_, fields := runtimeOf(lead.skill)
-	c := &chat{name: name, model: cmp.Or(modelName, "MODEL"), timeout: frontmatter.Option(fields, "timeout"), tools: map[string]tool{}}
+	c := &chat{name: name, model: cmp.Or(modelName, "MODEL"), timeout: frontmatter.Option(fields, "timeout")}
 	var err error
-	if c.client, err = llm.New(name, p.getenv); err != nil {
+	if c.client, err = p.client(name); err != nil {
 		p.refuse(lead.skill, err)
 		return nil
 	}
@@ -50,19 +53,21 @@ func (p *preparation) chat(st *stage, lead *member, name, modelName string) runt
 		if own <= 0 {
 			own, _ = strconv.Atoi(m.skill.IR().Get("output_contract", "max_tokens").String())
 		}
-		for _, name := range toolset.Names(m.skill) {
-			if _, taken := c.tools[toolset.WireName(name)]; taken {
-				continue
-			}
-			if t, ok := p.tool(m, name); ok {
-				c.tools[t.Name] = t
-			} else {
-				p.warn("%s: the tool %s is not offered, since nothing is bound to that name", m.skill.Name, name)
-			}
-		}
 	}
-	c.maxTokens = cmp.Or(p.order.MaxTokens, max(0, own), int(p.settings.MaxTokens), DefaultMaxTokens)
+	c.tools = p.modelTools(st)
+	c.maxTokens = cmp.Or(p.order.MaxTokens, max(0, own), int(p.settings.MaxTokens))
 	return c
+}
+
+func (p *preparation) client(name string) (*llm.Client, error) {
+	if p.clients == nil {
+		p.clients = map[string]*llm.Client{}
+	}
+	var err error
+	if p.clients[name] == nil {
+		p.clients[name], err = llm.New(name, p.getenv)
+	}
+	return p.clients[name], err
 }
 
 func (c *chat) run(ctx context.Context, t *turn, f *flow, index int, options preview.Options) (string, error) {
@@ -71,29 +76,32 @@ func (c *chat) run(ctx context.Context, t *turn, f *flow, index int, options pre
 	if err != nil {
 		return "", err
 	}
-	conversation := llm.Conversation{Model: c.model, System: request.SystemBlocks(), User: request.UserMessage(), Tools: request.Tools,
-		MaxTokens: c.maxTokens, Context: int(t.settings.Context)}
-	sent := func(body string) {
-		t.emit(Event{Kind: Sent, Stage: t.number, Text: "POST " + c.client.URL(), Body: body})
-	}
+	tools := t.toolsByName(c.tools, f, index)
+	conversation := llm.Conversation{Model: c.model, Request: request, MaxTokens: c.maxTokens, Context: int(t.settings.Context)}
+	listener := c.listener(t, request)
 	if t.order.DryRun {
-		sent(string(c.client.Body(conversation)))
+		listener.Sent(string(c.client.Body(conversation)))
 		return "", nil
 	}
 	var output string
 	for range maxToolRounds {
 		limited, cancel := t.limit(ctx, c.timeout, DefaultTimeout)
-		reply, err := c.client.Chat(limited, conversation, llm.Listener{Sent: sent, Text: t.stream, Retry: func(why string) { t.tell(Warned, why) }})
+		reply, err := c.client.Chat(limited, conversation, listener)
 		cancel()
-		t.summary.Usage, output = t.summary.Plus(reply.Usage), output+reply.Text
+		t.summary.Usage = t.summary.Plus(reply.Usage)
+		t.cached = t.cached.Plus(reply.Cached)
+		output += reply.Text
 		if err = cmp.Or(err, reply.Unfinished()); err != nil || len(reply.Calls) == 0 && !reply.Paused() {
+			if strings.TrimSpace(output) == "" {
+				return "", cmp.Or(err, fmt.Errorf("the model %s gave an empty reply; run it again, or try another model", c.model))
+			}
 			return output, err
 		}
 		exchange := llm.Turn{Reply: reply}
 		for _, call := range reply.Calls {
 			output = "" // what a model says before a call is not its answer
 			t.tell(Acted, fmt.Sprintf("tool %s %.200s", call.Name, call.Arguments))
-			text, err := c.answer(ctx, t, f, index, options, call)
+			text, err := t.answer(ctx, call, tools, f.plan.Handoffs(index+1), options.Inputs)
 			if err != nil {
 				text = "Error: " + err.Error()
 				t.tell(Warned, fmt.Sprintf("the tool %s failed: %v", call.Name, err))
@@ -105,22 +113,38 @@ func (c *chat) run(ctx context.Context, t *turn, f *flow, index int, options pre
 	return output, fmt.Errorf("the model still called tools after %d rounds, which is the limit", maxToolRounds)
 }
 
-func (c *chat) answer(ctx context.Context, t *turn, f *flow, index int, options preview.Options, call llm.Call) (string, error) {
+// listener turns what happens to a request into the stage's events.
+func (c *chat) listener(t *turn, request preview.Request) llm.Listener {
+	var note string
+	if c.client.JoinsSystem() && len(request.System) > 1 {
+		note = workspace.JoinNote
+	}
+	return llm.Listener{
+		Sent: func(body string) {
+			t.emit(Event{Kind: Sent, Stage: t.number, Text: "POST " + c.client.URL(), Body: body, Note: note})
+		},
+		Text:  t.stream,
+		Retry: func(why string) { t.tell(Warned, why) },
+	}
+}
+
+// answer carries out a model's call of a tool, or of a handoff.
+func (t *turn) answer(ctx context.Context, call llm.Call, tools map[string]tool, links []sip.Link, inputs map[string]string) (string, error) {
 	arguments := objectIn(cmp.Or(call.Arguments, "{}"))
 	if arguments == nil {
 		return "", errors.New("the arguments are not a JSON object")
 	}
-	if tool, offered := c.tools[call.Name]; offered {
+	if tool, offered := tools[call.Name]; offered {
 		return tool.call(ctx, t, arguments)
 	}
 	if call.Name != preview.HandoffTool {
 		return "", fmt.Errorf("there is no tool named %q", call.Name)
 	}
-	links, name := f.plan.Handoffs(index+1), template.Plain(arguments["skill"])
+	name := template.Plain(arguments["skill"])
 	i := slices.IndexFunc(links, func(l sip.Link) bool { return l.Target.Name == name })
 	if i < 0 {
 		return "", fmt.Errorf("no handoff to %q is declared", name)
 	}
-	text, err := preview.Skill(links[i].Target, preview.BodyForm, options.Inputs)
+	text, err := preview.Skill(links[i].Target, preview.BodyForm, inputs)
 	return text.String(), err
 }

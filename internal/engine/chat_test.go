@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,7 +57,11 @@ func TestWhatWasPreviewedIsWhatIsSent(t *testing.T) {
 			for _, message := range wire.Messages {
 				got = append(got, message.Role+message.Content)
 			}
-			for _, block := range stage.System {
+			blocks := stage.System
+			if order.Runtime != "claude" {
+				blocks = []string{strings.Join(blocks, "\n\n")}
+			}
+			for _, block := range blocks {
 				want = append(want, "system"+block)
 			}
 			if !slices.Equal(got, append(want, "user"+stage.User)) || len(wire.Tools) != len(stage.Tools) {

@@ -12,15 +12,17 @@ import (
 	"sync"
 	"time"
 
+	"skillbench/internal/llm"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/settings"
 	"skillbench/internal/template"
+	"skillbench/internal/toolset"
 	"skillbench/model"
 )
 
 // Limits of a run.
 const (
-	DefaultMaxTokens = 4096
+	DefaultMaxTokens = llm.DefaultMaxTokens
 	DefaultTimeout   = 10 * time.Minute
 	commandTimeout   = time.Minute
 	maxToolRounds    = 16
@@ -98,6 +100,10 @@ type Run struct {
 	// obstacles are those of the warnings for which a real run would be refused.
 	obstacles []string
 	accepted  bool
+	// clients are by runtime. The stages share them, so that what one learns of a model serves the next.
+	clients map[string]*llm.Client
+	// catalog is made when the preparation first looks for a tool.
+	catalog *toolset.Catalog
 
 	mutex  sync.Mutex
 	listen func(Event)

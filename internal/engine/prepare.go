@@ -12,7 +12,6 @@ import (
 	"skillbench/internal/runspec"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/settings"
-	"skillbench/internal/toolset"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
@@ -146,12 +145,8 @@ func (p *preparation) part(from *model.Skill, text string, above []string) *flow
 
 // equips reports whether the run lets a skill act that declares no act itself: through a tool, or as code.
 func (p *preparation) equips(skill *model.Skill) bool {
-	bindings := p.snapshot.Manifest().Setting("tools")
-	hasTool := slices.ContainsFunc(toolset.Names(skill), func(name string) bool {
-		_, found := toolset.Find(skill, name, bindings)
-		return found
-	})
-	return hasTool || slices.Contains(runspec.CodeRuntimes, cmp.Or(p.order.Runtime, p.settings.Runtime))
+	tools, _ := p.toolCatalog().Offer([]*model.Skill{skill})
+	return len(tools) > 0 || slices.Contains(runspec.CodeRuntimes, cmp.Or(p.order.Runtime, p.settings.Runtime))
 }
 
 func (p *preparation) member(skill *model.Skill, above []string) *member {

@@ -1,11 +1,14 @@
 package engine_test
 
 import (
+	"encoding/json"
 	"maps"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -27,11 +30,14 @@ func (r *rig) must(env []string, argv ...string) {
 	}
 }
 
-// The model's words are random and never end, so this proves the protocols alone.
-func TestARealOllama(t *testing.T) {
+// realOllama serves a tiny model under the names tiny and first, and returns a rig that leads to it, and its URL.
+// The model's words are random and never end, so it proves the protocols alone.
+func realOllama(t *testing.T) (*rig, string) {
 	ollama, python, r := testkit.Program(t, "ollama"), testkit.Program(t, "python3"), newRig(t)
 	r.must(nil, python, testkit.Fixture(t, "bin/tiny-gguf"), "tiny.gguf")
 	r.file("Modelfile", "FROM ./tiny.gguf\nTEMPLATE \"\"\"{{ range .Messages }}{{ .Content }}\n{{ end }}\"\"\"\nPARAMETER num_predict 8\n")
+	// This renderer keeps only the first system message.
+	r.file("Firstfile", "FROM ./tiny.gguf\nRENDERER qwen3-coder\n")
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
 	testkit.Must(t, free.Close())
@@ -47,6 +53,41 @@ func TestARealOllama(t *testing.T) {
 		return ""
 	})
 	maps.Copy(r.env, testkit.Env("http://"+free.Addr().String()))
+	r.must(env, ollama, "create", "first", "-f", "Firstfile")
+	return r, "http://" + free.Addr().String()
+}
+
+// Ollama is asked for the prompt that it makes of each request, since the tiny model's window is too small for it.
+func TestARealOllamaGetsEverySkillAsPreviewed(t *testing.T) {
+	r, address := realOllama(t)
+	order := engine.Order{Text: "/blog | /caveman", Input: "notes", Runtime: "ollama", Model: "first", DryRun: true}
+	stages := r.previewOfRealSkills(order)
+	requests := slices.DeleteFunc(r.run(order).Events, func(e engine.Event) bool { return e.Kind != engine.Sent })
+	if len(requests) != 2 {
+		t.Fatalf("the run has %d requests", len(requests))
+	}
+	for i, request := range requests {
+		body := `{"_debug_render_only":true,` + request.Body[1:]
+		response, err := http.Post(address+"/api/chat", "application/json", strings.NewReader(body))
+		testkit.Must(t, err)
+		var rendered struct {
+			Error string
+			Info  struct {
+				Prompt string `json:"rendered_template"`
+			} `json:"_debug_info"`
+		}
+		testkit.Must(t, json.NewDecoder(response.Body).Decode(&rendered))
+		testkit.Must(t, response.Body.Close())
+		for _, text := range []string{strings.Join(stages[i].System, "\n\n"), stages[i].User} {
+			if !strings.Contains(rendered.Info.Prompt, text) {
+				t.Errorf("the prompt of stage %d lacks %.80q: %.300v", i+1, text, rendered)
+			}
+		}
+	}
+}
+
+func TestARealOllama(t *testing.T) {
+	r, _ := realOllama(t)
 	r.skill("a", "Say something.")
 	for _, name := range llm.Names() {
 		if result := r.ends(engine.Failed, engine.Order{Text: "/a", Runtime: name, Model: "tiny", MaxTokens: 8}, "cut off"); result.Output == "" || result.In < 20 || result.Out != 8 {

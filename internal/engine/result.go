@@ -33,6 +33,8 @@ type Event struct {
 	Text  string `json:"text"`
 	// Body is that of a request.
 	Body string `json:"body,omitempty"`
+	// Note tells people how the request's body was made from what compose shows.
+	Note string `json:"note,omitempty"`
 	// Result is set for Started and Finished, and Entry for Posted.
 	Result *StageResult `json:"-"`
 	Entry  *Entry       `json:"-"`

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skillbench/internal/encode"
+	"skillbench/internal/llm"
 	"skillbench/internal/sandbox"
 	"skillbench/internal/structure"
 	"skillbench/internal/template"
@@ -59,6 +60,7 @@ type turn struct {
 	// number counts the run's stages from 1, and summary is this one's result so far.
 	number  int
 	summary StageResult
+	cached  llm.Cached
 	// text is what the stage works on, and output what it has made so far.
 	text, output string
 	values       map[string]string
@@ -146,7 +148,7 @@ func (t *turn) end(ctx context.Context, st *stage, began time.Time, err error) {
 	t.summary.Outcome = t.outcome(ctx, began, t.output, err)
 	t.summary.Usage = usage
 	if price, known := t.settings.Prices[t.summary.Model]; known && !t.order.DryRun {
-		t.summary.Cost = new((float64(usage.In)*price.Input + float64(usage.Out)*price.Output) / 1e6)
+		t.summary.Cost = new(costOf(usage, t.cached, price))
 	}
 	for _, m := range st.members {
 		if err := t.recordSkill(m.skill); err != nil {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
 	"skillbench/internal/encode"
 	"skillbench/internal/frontmatter"
@@ -14,6 +15,7 @@ import (
 	"skillbench/internal/toolset"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/preview"
 )
 
 // tool is one that a model or a workflow step can call, in the sandbox of the skill that names it.
@@ -22,8 +24,68 @@ type tool struct {
 	do effect
 }
 
+// mostToolNotes bounds the messages of one kind about a stage's tools.
+const mostToolNotes = 20
+
+func (p *preparation) toolCatalog() *toolset.Catalog {
+	if p.catalog == nil {
+		p.catalog = toolset.NewCatalog(p.snapshot.Manifest().Setting("tools"))
+	}
+	return p.catalog
+}
+
+func (st *stage) skills() []*model.Skill {
+	var skills []*model.Skill
+	for _, m := range st.members {
+		skills = append(skills, m.skill)
+	}
+	return skills
+}
+
+// modelTools prepares the tools that a stage offers to its model.
+func (p *preparation) modelTools(st *stage) map[toolset.Mention]tool {
+	skills := st.skills()
+	offered, unbound := p.toolCatalog().Offer(skills)
+	for i, mention := range unbound {
+		if i == mostToolNotes {
+			p.warn("%s: %d more are not offered, for the same reason", mention.Skill.Name, len(unbound)-i)
+			break
+		}
+		p.warn("%s: the tool %s is not offered, since nothing is bound to that name", mention.Skill.Name, mention.Name)
+	}
+	tools := map[toolset.Mention]tool{}
+	earlierProblems := len(p.problems)
+	for _, offer := range offered {
+		if len(p.problems)-earlierProblems >= mostToolNotes {
+			break // the run is refused already
+		}
+		owner := st.members[slices.Index(skills, offer.From.Skill)]
+		tools[offer.From], _ = p.tool(owner, offer.From.Name)
+	}
+	return tools
+}
+
+// toolsByName returns prepared tools under the names that a stage's request gives them, and tells of each new name.
+func (t *turn) toolsByName(prepared map[toolset.Mention]tool, f *flow, index int) map[string]tool {
+	var reserved []string
+	if len(f.plan.Handoffs(index+1)) > 0 {
+		reserved = append(reserved, preview.HandoffTool)
+	}
+	offered, _ := toolset.NewCatalog(f.bindings).Offer(f.stages[index].skills(), reserved...)
+	tools, told := map[string]tool{}, 0
+	for _, offer := range offered {
+		tools[offer.Name] = prepared[offer.From]
+		if offer.Name != toolset.WireName(prepared[offer.From].Name) && told < mostToolNotes {
+			told++
+			t.tell(Warned, fmt.Sprintf("%s: the tool %s is offered as %s, since its name is too long or is taken",
+				offer.From.Skill.Name, offer.From.Name, offer.Name))
+		}
+	}
+	return tools
+}
+
 func (p *preparation) tool(m *member, name string) (tool, bool) {
-	definition, ok := toolset.Find(m.skill, name, p.snapshot.Manifest().Setting("tools"))
+	definition, ok := p.toolCatalog().Find(m.skill, name)
 	fields := cmp.Or(definition.Declared.Get("implementation"), definition.Declared)
 	t := tool{Tool: definition}
 	switch {

@@ -13,7 +13,7 @@ import (
 
 type anthropic struct{}
 
-func (anthropic) body(c Conversation) []byte {
+func (anthropic) body(c Conversation, made concessions) []byte {
 	type block struct {
 		Type  string          `json:"type"`
 		Text  string          `json:"text"`
@@ -30,19 +30,21 @@ func (anthropic) body(c Conversation) []byte {
 		Content json.RawMessage `json:"content"`
 	}
 	var system []block
-	for i, text := range c.System {
+	for i, text := range c.SystemBlocks() {
 		system = append(system, block{Type: "text", Text: text})
 		if i == len(c.System)-1 {
 			system[i].Cache = json.RawMessage(`{"type":"ephemeral"}`)
 		}
 	}
-	messages := []message{{"user", encode.JSON(c.User)}}
+	messages := []message{{"user", encode.JSON(c.UserMessage())}}
 	for _, turn := range c.Turns {
 		var results []result
 		for _, a := range turn.Answers {
 			results = append(results, result{"tool_result", a.Call.ID, a.Text, a.Failed})
 		}
-		messages = append(messages, message{"assistant", encode.JSON(turn.Reply.blocks)})
+		if turn.Reply.blocks != nil { // a pause may come before anything has been said
+			messages = append(messages, message{"assistant", encode.JSON(turn.Reply.blocks)})
+		}
 		if results != nil {
 			messages = append(messages, message{"user", encode.JSON(results)})
 		}
@@ -54,7 +56,7 @@ func (anthropic) body(c Conversation) []byte {
 		System    []block        `json:"system,omitempty"`
 		Messages  []message      `json:"messages"`
 		Tools     []preview.Tool `json:"tools,omitempty"`
-	}{c.Model, c.MaxTokens, true, system, messages, c.Tools})
+	}{c.Model, made.limit(c), true, system, messages, c.Tools})
 }
 
 type anthropicUsage struct {
@@ -77,29 +79,19 @@ type anthropicEvent struct {
 	}
 }
 
-// growingBlock keeps the keys that it began with, known or not, beside what its deltas add.
-type growingBlock struct {
-	keys  map[string]json.RawMessage
-	added map[string]string
-}
-
-func (b growingBlock) text(key string) (text string) {
-	_ = json.Unmarshal(b.keys[key], &text) // a missing key is empty
-	return text + b.added[key]
-}
-
 func (anthropic) read(stream io.Reader, reply *Reply, text func(string)) error {
-	blocks := map[int]growingBlock{}
+	blocks := map[int]growingObject{}
 	var usage anthropicUsage
 	err := events(stream, func(e anthropicEvent) bool {
 		if e.Block != nil {
-			blocks[e.Index] = growingBlock{e.Block, map[string]string{}}
+			blocks[e.Index] = newGrowingObject(e.Block)
 			text(blocks[e.Index].text("text"))
 		}
-		if b, started := blocks[e.Index]; started {
-			for key, more := range map[string]string{"text": e.Delta.Text, "thinking": e.Delta.Thinking, "signature": e.Delta.Signature, "input": e.Delta.JSON} {
-				b.added[key] += more
-			}
+		if block, started := blocks[e.Index]; started {
+			block.add("text", e.Delta.Text)
+			block.add("thinking", e.Delta.Thinking)
+			block.add("signature", e.Delta.Signature)
+			block.add("input", e.Delta.JSON)
 		}
 		text(e.Delta.Text)
 		for _, u := range []anthropicUsage{e.Message.Usage, e.Usage} { // counts are running totals
@@ -109,22 +101,22 @@ func (anthropic) read(stream io.Reader, reply *Reply, text func(string)) error {
 		return e.Type == "message_stop"
 	})
 	reply.Usage = Usage{usage.In + usage.Written + usage.Read, usage.Out}
+	reply.Cached = Cached{Read: usage.Read, Written: usage.Written}
 	for _, index := range slices.Sorted(maps.Keys(blocks)) {
-		b := blocks[index]
-		call := Call{b.text("id"), b.text("name"), cmp.Or(b.added["input"], string(b.keys["input"]))}
-		if b.text("type") == "tool_use" {
+		block := blocks[index]
+		if block.text("type") == "text" && isBlank(block.text("text")) {
+			continue // the API refuses to be sent a text block of white space
+		}
+		input := cmp.Or(string(block.added["input"]), string(block.keys["input"]))
+		call := Call{ID: block.text("id"), Name: block.text("name"), Arguments: input}
+		if block.text("type") == "tool_use" {
 			reply.Calls = append(reply.Calls, call)
 		}
-		for key, added := range b.added {
-			if added != "" && key == "input" {
-				b.keys[key] = call.object()
-			} else if added != "" {
-				b.keys[key] = encode.JSON(b.text(key))
-			}
+		whole := block.finish()
+		if input != "" {
+			whole["input"] = call.object()
 		}
-		if b.text("type") != "text" || b.text("text") != "" { // the API refuses an empty text block
-			reply.blocks = append(reply.blocks, encode.JSON(b.keys))
-		}
+		reply.blocks = append(reply.blocks, encode.JSON(whole))
 	}
 	return err
 }

@@ -3,13 +3,10 @@
 package llm
 
 import (
-	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
-	"net/url"
 	"strings"
 
 	"skillbench/preview"
@@ -17,16 +14,13 @@ import (
 
 // Conversation is one stage's request, and the tool calls that have followed it.
 type Conversation struct {
-	Model     string
-	System    []string
-	User      string
-	Tools     []preview.Tool
-	Turns     []Turn
+	Model string
+	preview.Request
+	Turns []Turn
+	// MaxTokens caps each reply. If zero, the cap is DefaultMaxTokens, or as much of it as the model takes.
 	MaxTokens int
 	// Context is Ollama's window in tokens. If zero, it is sized to the text.
 	Context int
-
-	noReasoning bool
 }
 
 // Turn is a reply, with the answer to each of its calls.
@@ -36,7 +30,11 @@ type Turn struct {
 }
 
 // Call is a model's call of a tool. Its Arguments need not be valid JSON.
-type Call struct{ ID, Name, Arguments string }
+type Call struct {
+	ID, Name, Arguments string
+
+	extra json.RawMessage // Gemini's thought signature, which it wants back
+}
 
 // Answer is what a tool returned.
 type Answer struct {
@@ -54,15 +52,27 @@ type Usage struct {
 // Plus returns the sum.
 func (u Usage) Plus(other Usage) Usage { return Usage{u.In + other.In, u.Out + other.Out} }
 
+// Cached counts those of a Usage's In that the provider read from its cache, or wrote to it.
+type Cached struct{ Read, Written int }
+
+// Plus returns the sum.
+func (c Cached) Plus(other Cached) Cached {
+	return Cached{Read: c.Read + other.Read, Written: c.Written + other.Written}
+}
+
 // Reply is what a model said, as far as it arrived.
 type Reply struct {
-	Text  string
-	Calls []Call
-	Usage Usage
+	Text   string
+	Calls  []Call
+	Usage  Usage
+	Cached Cached
 	// Stop is the provider's word for why the reply ended.
 	Stop string
 
-	blocks []json.RawMessage // Anthropic wants its own blocks back unchanged
+	hasWindow bool              // Ollama has one word for reaching the cap and for filling the window
+	refusal   string            // the words in which an OpenAI model declined
+	reasoning reasoning         // OpenAI-compatible servers and Ollama want it back
+	blocks    []json.RawMessage // Anthropic wants its own blocks back unchanged
 }
 
 // Paused reports whether the model wants the conversation sent again, to go on.
@@ -70,98 +80,33 @@ func (r Reply) Paused() bool { return r.Stop == "pause_turn" }
 
 // Unfinished says why a reply that arrived whole is still not all of an answer, or returns nil.
 func (r Reply) Unfinished() error {
-	switch r.Stop {
+	if r.refusal != "" {
+		return fmt.Errorf("the model refused (%.300q); change the input, or the model", r.refusal)
+	}
+	switch kind, _, _ := strings.Cut(r.Stop, ":"); kind { // a cause may follow the kind
 	case "length", "max_tokens":
+		if r.hasWindow {
+			return errors.New("the reply was cut off at the token limit, or at the end of the window; " +
+				"raise --max-tokens or the skill's max_tokens, and context if your settings have it")
+		}
 		return fmt.Errorf("the reply was cut off at the token limit (%s); raise --max-tokens, or the skill's max_tokens", r.Stop)
 	case "model_context_window_exceeded":
 		return fmt.Errorf("the reply was cut off because the model's context is full (%s); shorten the input", r.Stop)
 	case "refusal", "content_filter":
-		return fmt.Errorf("the provider stopped the reply (%s)", r.Stop)
+		return fmt.Errorf("the provider refused to give the reply (%s); change the input, or the model", r.Stop)
 	}
 	return nil
 }
 
 type protocol interface {
-	body(c Conversation) []byte
+	body(c Conversation, made concessions) []byte
 	// read fills in the reply as the stream arrives, and passes its text on.
 	read(stream io.Reader, reply *Reply, text func(string)) error
 }
 
-// Client is one provider's endpoint.
-type Client struct {
-	name     string
-	url      *url.URL
-	header   http.Header
-	protocol protocol
-}
-
-// Names returns the runtimes that New knows.
-func Names() []string { return []string{"ollama", "claude", "openai"} }
-
-// KeyVariables returns the variables that hold providers' keys.
-func KeyVariables() []string { return []string{"ANTHROPIC_API_KEY", "OPENAI_API_KEY"} }
-
-// New returns the client of a runtime. Only the user's variables say where it goes.
-func New(name string, getenv func(string) string) (*Client, error) {
-	c := &Client{name: name, header: http.Header{"Content-Type": {"application/json"}}}
-	var variable, base, path string
-	switch name {
-	case "ollama":
-		variable, path, c.protocol = "OLLAMA_HOST", "/api/chat", ollama{}
-		base = ollamaBase(getenv(variable))
-	case "claude":
-		variable, path, c.protocol = "ANTHROPIC_BASE_URL", "/v1/messages", anthropic{}
-		base = strings.TrimSuffix(strings.TrimRight(cmp.Or(getenv(variable), "https://api.anthropic.com"), "/"), "/v1")
-		c.header.Set("Anthropic-Version", "2026-10-21")
-		if key := strings.TrimSpace(getenv("ANTHROPIC_API_KEY")); key != "" {
-			c.header.Set("X-Api-Key", key)
-		}
-	default:
-		variable, path, c.protocol = "OPENAI_BASE_URL", "/chat/completions", openAI{}
-		base = cmp.Or(getenv(variable), "https://api.openai.com/v1")
-		if key := strings.TrimSpace(getenv("OPENAI_API_KEY")); key != "" {
-			c.header.Set("Authorization", "Bearer "+key)
-		}
-	}
-	parsed, err := url.Parse(base)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return nil, fmt.Errorf("%s is not a URL; write it as http://HOST:PORT", variable)
-	}
-	c.url = parsed.JoinPath(path)
-	return c, nil
-}
-
-// ollamaBase reads OLLAMA_HOST as Ollama does: the scheme and port may be left out.
-func ollamaBase(host string) string {
-	host = strings.TrimSpace(host)
-	if strings.Contains(host, "://") {
-		return host
-	}
-	name, port, err := net.SplitHostPort(host)
-	if err != nil {
-		name, port = strings.Trim(host, "[]"), "11434"
-	}
-	return "http://" + net.JoinHostPort(cmp.Or(name, "127.0.0.1"), port)
-}
-
-// Ready says what is missing before a request can succeed. Only the vendors' own hosts are known to need a key.
-func (c *Client) Ready() error {
-	variable := map[string]string{"api.anthropic.com": "ANTHROPIC_API_KEY", "api.openai.com": "OPENAI_API_KEY"}[c.url.Host]
-	if variable != "" && c.header.Get("X-Api-Key")+c.header.Get("Authorization") == "" {
-		return fmt.Errorf("the runtime %s needs a key; set %s", c.name, variable)
-	}
-	return nil
-}
-
-// URL returns where requests go, without any password.
-func (c *Client) URL() string { return c.url.Redacted() }
-
-// Body returns the bytes that Chat sends.
-func (c *Client) Body(conversation Conversation) []byte { return c.protocol.body(conversation) }
-
 // object returns a call's arguments where a protocol must have an object.
 func (c Call) object() json.RawMessage {
-	if !json.Valid([]byte(c.Arguments)) {
+	if !json.Valid([]byte(c.Arguments)) || strings.TrimSpace(c.Arguments)[0] != '{' {
 		return json.RawMessage("{}")
 	}
 	return json.RawMessage(c.Arguments)

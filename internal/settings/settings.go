@@ -48,6 +48,9 @@ type Token struct {
 type Price struct {
 	Input  float64 `json:"input"`
 	Output float64 `json:"output"`
+	// CacheRead and CacheWrite are for input that the provider reads from its cache, or writes to it.
+	CacheRead  *float64 `json:"cache_read"`
+	CacheWrite *float64 `json:"cache_write"`
 }
 
 // Key is a secret in the variable Env, which may be sent to Hosts alone: in Header, or else as a bearer token.

@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -17,6 +18,8 @@ type Said struct {
 	Text, Tool, Arguments string
 	// CutOff ends the reply at the token limit, and Broken with an error in mid-stream.
 	CutOff, Broken bool
+	// Stop, if set, is why the reply ends. Refusal is what an OpenAI model says when it declines.
+	Stop, Refusal string
 	// Status, if set, refuses the request with Text.
 	Status int
 	// Hang keeps the stream open after Text, until the client leaves.
@@ -97,6 +100,9 @@ var streams = map[string]func(Said) (text, end []string){
 	},
 	"/v1/chat/completions": func(s Said) (text, end []string) {
 		text = halves(s.Text, `{"choices":[{"delta":{"content":TEXT}}]}`)
+		if s.Refusal != "" {
+			text = halves(s.Refusal, `{"choices":[{"delta":{"content":null,"refusal":TEXT}}]}`)
+		}
 		if s.Tool != "" {
 			text = append(text, fmt.Sprintf(`{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":%q}}]}}]}`, s.Tool))
 			text = append(text, halves(s.Arguments, `{"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":TEXT}}]}}]}`)...)
@@ -121,5 +127,5 @@ func (s Said) ending(whole, cutOff string) string {
 	if s.CutOff {
 		return cutOff
 	}
-	return whole
+	return cmp.Or(s.Stop, whole)
 }

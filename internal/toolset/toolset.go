@@ -17,7 +17,7 @@ const (
 	List = "list_source"
 )
 
-// Tool is a definition as a model gets it.
+// Tool is a definition, with a schema that model APIs accept.
 type Tool struct {
 	Name, Description string
 	InputSchema       json.RawMessage
@@ -34,15 +34,32 @@ var builtIn = []Tool{
 		InputSchema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string","description":"A folder; by default all"}}}`)},
 }
 
-// Find looks up a tool that a skill names. A built-in one is also found by the name of its bundled skill, which has a hyphen.
-func Find(skill *model.Skill, name string, bindings *model.Value) (Tool, bool) {
-	var declared *model.Value
-	for _, own := range skill.IR().Get("tools").List() {
-		if own.Get("name").String() == name {
-			declared = own
+// Catalog finds tools by name. It is for one goroutine at a time.
+type Catalog struct {
+	bound map[string]*model.Value
+	// own holds the tools of the IR of each skill that has been asked about.
+	own map[*model.Skill]map[string]*model.Value
+}
+
+// NewCatalog takes the manifest's bindings, which may be nil.
+func NewCatalog(bindings *model.Value) *Catalog {
+	c := &Catalog{bound: map[string]*model.Value{}, own: map[*model.Skill]map[string]*model.Value{}}
+	for _, binding := range bindings.Pairs() {
+		c.bound[binding.Key] = binding.Value
+	}
+	return c
+}
+
+// Find looks up a tool that a skill names. A built-in one is also found with a hyphen for its underscore.
+func (c *Catalog) Find(skill *model.Skill, name string) (Tool, bool) {
+	if c.own[skill] == nil {
+		c.own[skill] = map[string]*model.Value{}
+		for _, own := range skill.IR().Get("tools").List() {
+			c.own[skill][own.Get("name").String()] = own
 		}
 	}
-	if bound := bindings.Get(name); declared == nil && bound.IsMap() {
+	declared := c.own[skill][name]
+	if bound := c.bound[name]; declared == nil && bound.IsMap() {
 		declared = bound
 	}
 	if declared == nil {
@@ -52,25 +69,15 @@ func Find(skill *model.Skill, name string, bindings *model.Value) (Tool, bool) {
 		}
 		return builtIn[i], true
 	}
-	tool := Tool{WireName(name), declared.Get("description").String(), json.RawMessage(`{"type":"object","properties":{"input":{"type":"string"}}}`), declared}
-	if schema := declared.Get("input_schema"); schema.IsMap() {
-		tool.InputSchema, _ = schema.MarshalJSON() // every value has a JSON form
-	}
-	return tool, true
+	return Tool{
+		Name:        name,
+		Description: declared.Get("description").String(),
+		InputSchema: objectSchema(declared.Get("input_schema")),
+		Declared:    declared,
+	}, true
 }
 
-// Names returns the tools that a skill suggests or defines.
-func Names(skill *model.Skill) []string {
-	names := slices.Clone(skill.Tools)
-	for _, own := range skill.IR().Get("tools").List() {
-		if name := own.Get("name").String(); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// WireName returns the name that model APIs accept for a tool.
+// WireName replaces each character that model APIs refuse in the name of a tool.
 func WireName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {

@@ -88,6 +88,9 @@ func (b Block) Name() string {
 	return string(b.Kind)
 }
 
+// JoinNote tells people how a request's system blocks are sent, wherever there are several.
+const JoinNote = "Ollama and OpenAI-compatible servers get one system message: the blocks, joined by a blank line."
+
 // Blocks labels the parts of a request. Tokens are left to CountTokens, which is slower.
 func Blocks(s *layers.Snapshot, r preview.Request) []Block {
 	var blocks []Block
@@ -191,6 +194,8 @@ type StageReport struct {
 	Tools  []preview.Tool `json:"tools"`
 	Tokens int            `json:"tokens"`
 	Parts  []Block        `json:"parts"`
+	// SystemMessage is System as Ollama and OpenAI-compatible servers get it.
+	SystemMessage string `json:"system_message"`
 }
 
 // MemberReport is one skill of a StageReport.
@@ -215,6 +220,7 @@ func (c *Composition) Report(s *layers.Snapshot) Report {
 	for i, stage := range c.Plan.Stages {
 		request := c.Requests[i]
 		r := StageReport{System: request.SystemBlocks(), User: request.UserMessage(), Tools: request.Tools, Parts: Blocks(s, request)}
+		r.SystemMessage = request.SystemMessage()
 		r.Tokens = CountTokens(r.Parts)
 		for _, m := range stage.Members {
 			r.Skills = append(r.Skills, MemberReport{m.Skill.Name, m.Call.Args, m.Skill.SIP.Domain, m.Role, m.Call.Explicit, m.Call.Name, m.FoundBy,

@@ -16,6 +16,9 @@ func Request(blocks []workspace.Block) []widget.Row {
 	var rows []widget.Row
 	for i, block := range blocks {
 		start := len(rows)
+		if i == 1 && block.Role == "system" { // the first place where two blocks meet
+			rows = append(rows, Say(draw.Muted(workspace.JoinNote)))
+		}
 		rows = append(append(rows, Heading(draw.In(blockRole(i), block.Label))), Exact(block.Text)...)
 		if block.Role == "user" && i < len(blocks)-1 && blocks[i+1].Role == "user" {
 			rows = append(rows, widget.Row{}) // the blank line that joins the parts of the message
