@@ -24,7 +24,7 @@ import (
 type stage struct {
 	engine.StageResult
 	began  time.Time
-	text   string
+	text   *strings.Builder
 	events []engine.Event
 }
 
@@ -41,6 +41,7 @@ type Tab struct {
 	list  widget.List
 	pager widget.Pager
 	views widget.Tabs
+	page  page
 
 	// cancel is set while a run is under way, and ended is closed once it is over.
 	cancel  context.CancelFunc
@@ -152,11 +153,14 @@ func (t *Tab) listen(feed chan news, order engine.Order) {
 }
 
 func (t *Tab) hear(n news, order engine.Order) {
+	if n.event.Kind != engine.Streamed {
+		t.page = page{}
+	}
 	switch e := n.event; {
 	case n.result != nil || n.err != nil:
 		t.finish(n, order)
 	case e.Kind == engine.Started:
-		t.stages = append(t.stages, stage{StageResult: *e.Result, began: n.at})
+		t.stages = append(t.stages, stage{StageResult: *e.Result, began: n.at, text: &strings.Builder{}})
 		t.list.Resize(len(t.stages), t.listHeight())
 		if !order.DryRun {
 			t.list.Move(len(t.stages) - 1)
@@ -166,7 +170,7 @@ func (t *Tab) hear(n news, order engine.Order) {
 	case e.Kind == engine.Finished:
 		t.stages[e.Stage-1].StageResult = *e.Result
 	case e.Kind == engine.Streamed:
-		t.stages[e.Stage-1].text += e.Text
+		t.stages[e.Stage-1].text.WriteString(e.Text)
 	default:
 		t.stages[e.Stage-1].events = append(t.stages[e.Stage-1].events, e)
 	}

@@ -35,7 +35,21 @@ func (t *Tab) current() stage {
 	return t.stages[t.list.Cursor]
 }
 
-func (s stage) output() string { return cmp.Or(s.Output, s.text) }
+func (s stage) output() string { return cmp.Or(s.Output, s.streamed()) }
+
+func (s stage) streamed() string {
+	if s.text == nil {
+		return ""
+	}
+	return s.text.String()
+}
+
+// page is one view of one stage. It is kept for as long as nothing arrives but text.
+type page struct {
+	made        bool
+	stage, view int
+	rows        growingRows
+}
 
 // request returns the body of the last one that the stage sent.
 func (s stage) request() string {
@@ -78,6 +92,20 @@ func (t *Tab) rows() (rows []widget.Row) {
 		}
 		return rows
 	}
+	if !t.page.made || t.page.stage != t.list.Cursor || t.page.view != t.views.Current {
+		t.page = page{made: true, stage: t.list.Cursor, view: t.views.Current, rows: growingRows{settled: t.eventRows(s)}}
+	}
+	rows = t.page.rows.settled
+	if t.views.Current == outputView {
+		rows = t.page.rows.show(s.output())
+	}
+	if s.Error != "" {
+		rows = append(rows, content.Lines(themes.Bad, "✗ "+s.Error)...)
+	}
+	return rows
+}
+
+func (t *Tab) eventRows(s stage) (rows []widget.Row) {
 	for _, e := range slices.Concat(t.notes, s.events) {
 		switch {
 		case e.Kind == engine.Warned:
@@ -85,15 +113,12 @@ func (t *Tab) rows() (rows []widget.Row) {
 		case e.Kind != engine.Sent:
 			rows = append(rows, content.Lines(themes.Muted, e.Text)...)
 		case t.views.Current == requestView:
-
-			rows = slices.Concat(rows, content.Lines(themes.Accent, e.Text), content.Outline(e.Body))
+			rows = append(rows, content.Lines(themes.Accent, e.Text)...)
+			if e.Note != "" {
+				rows = append(rows, content.Lines(themes.Muted, e.Note)...)
+			}
+			rows = append(rows, content.Outline(e.Body)...)
 		}
-	}
-	if t.views.Current == outputView {
-		rows = append(rows, content.Lines(themes.Text, s.output())...)
-	}
-	if s.Error != "" {
-		rows = append(rows, content.Lines(themes.Bad, "✗ "+s.Error)...)
 	}
 	return rows
 }
@@ -130,7 +155,7 @@ func (t *Tab) View() pane.Frame {
 	}
 	box, s := draw.Box{Title: t.views.View(right.W - 4), Focused: t.split.Right}, t.current()
 	if s.Status == engine.Running {
-		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · about %d tokens so far", cmp.Or(s.Model, s.Runtime), tokens.Estimate(len(s.text))))}
+		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · about %d tokens so far", cmp.Or(s.Model, s.Runtime), tokens.Estimate(len(s.streamed()))))}
 	} else if s.Model != "" && s.In+s.Out > 0 {
 		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · %d tokens in, %d out", s.Model, s.In, s.Out))}
 	}
