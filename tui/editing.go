@@ -31,7 +31,7 @@ func (m *workbench) CloseEditor() {
 }
 
 // Edit implements pane.Host.
-func (m *workbench) Edit(at pane.Place) { m.editable(at, func(at pane.Place) { m.edit(at, false) }) }
+func (m *workbench) Edit(at pane.Place) { m.editable(at, func(at pane.Place) { m.edit(at, nil) }) }
 
 // editable calls then with a place that can be edited, for a bundled skill in a project copy.
 func (m *workbench) editable(at pane.Place, then func(pane.Place)) {
@@ -47,12 +47,15 @@ func (m *workbench) editable(at pane.Place, then func(pane.Place)) {
 	m.manager.OfferOverride(skill, func(copied authoring.Outcome) { then(pane.Place{Path: copied.Path, Line: at.Line}) })
 }
 
-// edit opens the editor in the current tab. With restore, a draft is taken without asking.
-func (m *workbench) edit(at pane.Place, restore bool) {
+// edit opens the editor in the current tab. It restores the given draft; without one, it offers those of the file.
+func (m *workbench) edit(at pane.Place, restore *drafts.Draft) {
 	if e := m.editor; e != nil {
 		m.show(m.tabs[m.editorTab].pane)
 		if e.Path() == at.Path {
 			e.GoTo(at.Line)
+			if restore != nil {
+				e.Restore(*restore)
+			}
 			m.sync()
 		} else {
 			e.Leave(func() { m.CloseEditor(); m.edit(at, restore) })
@@ -60,19 +63,24 @@ func (m *workbench) edit(at pane.Place, restore bool) {
 		return
 	}
 	type opened struct {
-		file     editor.File
-		draft    drafts.Draft
-		hasDraft bool
-		err      error
+		file   editor.File
+		drafts []drafts.Draft
+		err    error
 	}
 	s, store, release := m.saved, m.drafts, m.holdKeys()
 	pane.Go(m, func() (o opened) {
 		o.file, o.err = openFile(s, at.Path)
-		o.draft, o.hasDraft = store.Find(at.Path)
+		for _, draft := range store.Left(store.Of(at.Path)) {
+			if o.err == nil && bytes.Equal(draft.Data, o.file.Data) {
+				_ = draft.Drop() // it holds nothing that the file lacks, and is never offered
+			} else {
+				o.drafts = append(o.drafts, draft)
+			}
+		}
 		return o
 	}, func(o opened) {
 		defer release()
-		if o.err != nil && (!o.hasDraft || !errors.Is(o.err, fs.ErrNotExist)) {
+		if o.err != nil && (len(o.drafts) == 0 || !errors.Is(o.err, fs.ErrNotExist)) {
 			m.Fail(fmt.Errorf("cannot edit %s: %w", at.Path, textfile.Cause(o.err)))
 			return
 		}
@@ -82,10 +90,12 @@ func (m *workbench) edit(at pane.Place, restore bool) {
 		e := editor.New(m, store, o.file, at.Line)
 		m.editor, m.editorTab = e, m.current
 		m.sync()
-		if o.hasDraft && restore {
-			e.Restore(o.draft)
-		} else if o.hasDraft && !bytes.Equal(o.draft.Data, o.file.Data) {
-			m.offerDraft(o.draft, o.file.Data, func() { e.Restore(o.draft) })
+		if restore != nil {
+			e.Restore(*restore)
+			return
+		}
+		for _, draft := range o.drafts {
+			m.offerDraft(draft, o.file.Data)
 		}
 	})
 }
@@ -108,7 +118,7 @@ func (m *workbench) offerDrafts() {
 	}
 	s, store := m.saved, m.drafts
 	pane.Go(m, func() (found []leftover) {
-		for _, draft := range store.All() {
+		for _, draft := range store.Left(store.All()) {
 			if data, _ := textfile.Read(draft.Path); workspace.Holds(s, draft.Path) && !bytes.Equal(data, draft.Data) {
 				found = append(found, leftover{draft, data})
 			}
@@ -116,17 +126,17 @@ func (m *workbench) offerDrafts() {
 		return found
 	}, func(found []leftover) {
 		for _, l := range found {
-			m.offerDraft(l.draft, l.data, func() { m.edit(pane.Place{Path: l.draft.Path}, true) })
+			m.offerDraft(l.draft, l.data)
 		}
 	})
 }
 
-func (m *workbench) offerDraft(draft drafts.Draft, data []byte, restore func()) {
-	store := m.drafts
+func (m *workbench) offerDraft(draft drafts.Draft, data []byte) {
+	restore := func() { m.edit(pane.Place{Path: draft.Path}, &draft) }
 	widget.OpenDialog(m, "A draft was left", editor.DescribeDraft(draft, workspace.Place(m.saved).Short(draft.Path), data),
 		widget.Choice{Key: "r", Label: "Restore it in the editor", Run: restore},
-		widget.Choice{Key: "l", Label: "Later; editing the file replaces it"},
+		widget.Choice{Key: "l", Label: "Later; it is kept"},
 		widget.Choice{Key: "d", Label: "Discard it", Run: func() {
-			pane.Try(m, func() (string, error) { return "the draft is discarded", store.Drop(draft.Path) }, m.Say)
+			pane.Try(m, func() (string, error) { return "the draft is discarded", draft.Drop() }, m.Say)
 		}})
 }

@@ -1,5 +1,5 @@
 // Package authoring makes, copies, moves and deletes skills across the layers.
-// Nothing here overwrites a file, and a step that fails is taken back.
+// Nothing here overwrites a file, and each operation is one changeset: whole, or taken back.
 package authoring
 
 import (

@@ -9,9 +9,11 @@ import (
 	"unicode/utf8"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/changeset"
 	"skillbench/internal/frontmatter"
 	"skillbench/internal/paths"
 	"skillbench/internal/spelling"
+	"skillbench/internal/textfile"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
@@ -76,7 +78,9 @@ func New(s *layers.Snapshot, t Template, root layers.Root, getenv func(string) s
 		return Outcome{}, err
 	}
 	path := filepath.Join(root.Path, t.Name, "SKILL.md")
-	if err := create([]newFile{{path, []byte(t.text()), 0o644}}); err != nil {
+	set := changeset.Set{Title: "the creation of " + t.Name}
+	set.Create(path, []byte(t.text()), 0o644)
+	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err
 	}
 	return Outcome{t.Name, path, fmt.Sprintf("created %s in %s", workspace.Place(s).Short(path), root.Layer), append(standing(s, t.Name, path), overlooked(s, path, getenv)...)}, nil
@@ -101,8 +105,8 @@ func overlooked(s *layers.Snapshot, path string, getenv func(string) string) []s
 	return []string{"that folder is not read by " + spelling.Or(names)}
 }
 
-// Override copies a skill, with its resources, into the project.
-func Override(s *layers.Snapshot, skill *model.Skill) (Outcome, error) {
+// Override copies a skill, with its resources, into the project. Getenv tells where the journal is.
+func Override(s *layers.Snapshot, skill *model.Skill, getenv func(string) string) (Outcome, error) {
 	root, err := ProjectFolder(s)
 	if err != nil {
 		return Outcome{}, err
@@ -122,7 +126,7 @@ func Override(s *layers.Snapshot, skill *model.Skill) (Outcome, error) {
 	if err := CheckFree(dir); err != nil && dir != root.Path {
 		return Outcome{}, err
 	}
-	var files []newFile
+	var files []changeset.File
 	var notes []string
 	for _, r := range resources {
 		if r.Refused != "" {
@@ -133,10 +137,20 @@ func Override(s *layers.Snapshot, skill *model.Skill) (Outcome, error) {
 		if err != nil {
 			return Outcome{}, err
 		}
-		files = append(files, newFile{filepath.Join(dir, r.Path), data, r.Mode | 0o600})
+		files = append(files, changeset.File{Path: r.Path, Data: data, Mode: r.Mode | 0o600})
 	}
 	path := filepath.Join(dir, skill.FileName())
-	if err := create(append(files, newFile{path, contents.Data, 0o644})); err != nil {
+	// The skill's own file comes last, so that a watcher never sees it without its resources.
+	all := append(slices.Clip(files), changeset.File{Path: skill.FileName(), Data: contents.Data, Mode: 0o644})
+	set := changeset.Set{Title: "the override of " + skill.Name}
+	if dir != root.Path {
+		set.CreateFolder(dir, all)
+	} else {
+		for _, file := range all {
+			set.Create(filepath.Join(dir, file.Path), file.Data, file.Mode)
+		}
+	}
+	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err
 	}
 	message := fmt.Sprintf("copied %s to %s", skill.Name, workspace.Place(s).Short(path))
@@ -178,7 +192,10 @@ func Init(s *layers.Snapshot) (Outcome, error) {
 		text += "\nextensions:\n  skillbench:\n    # Project folders, besides skillbench.skills/.\n    project:\n      - " + strings.Join(entries[layers.Project], "\n      - ")
 	}
 	path := filepath.Join(dir, layers.ManifestName)
-	if err := create([]newFile{{path, []byte(text + "\n"), 0o644}}); err != nil {
+	if err := CheckFree(path); err != nil {
+		return Outcome{}, err
+	}
+	if err := textfile.Create(path, []byte(text+"\n"), 0o644); err != nil {
 		return Outcome{}, err
 	}
 	return Outcome{Path: path, Message: "created " + place.Short(path)}, nil

@@ -1,136 +1,23 @@
 package authoring
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"skillbench/internal/changeset"
 	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
 	"skillbench/layers"
 	"skillbench/model"
 )
 
-// newFile is a file to be made.
-type newFile struct {
-	path string
-	data []byte
-	mode fs.FileMode
-}
-
 // CheckFree refuses a path at which something exists.
 func CheckFree(path string) error {
 	if paths.Exists(path) {
-		return fmt.Errorf("%s exists already, and is never overwritten; move it away first", path)
+		return &changeset.ExistsError{Path: path}
 	}
 	return nil
-}
-
-// create makes all of the files or none. The last one should be the skill's
-// own, so that a watcher never sees the skill without its resources.
-func create(files []newFile) error {
-	for _, f := range files {
-		if err := CheckFree(f.path); err != nil {
-			return err
-		}
-	}
-	for i, f := range files {
-		err := os.MkdirAll(filepath.Dir(f.path), 0o755)
-		if err == nil {
-			err = textfile.Write(f.path, f.data, f.mode)
-		}
-		if err != nil {
-			for _, made := range files[:i] {
-				_ = os.Remove(made.path)
-			}
-			return err
-		}
-	}
-	return nil
-}
-
-// move is one file or link on its way.
-type move struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-}
-
-// moveAll does every move or none.
-func moveAll(moves []move) error {
-	for _, m := range moves {
-		if err := CheckFree(m.To); err != nil {
-			return err
-		}
-	}
-	for i, m := range moves {
-		if err := moveFile(m.From, m.To); err != nil {
-			for _, done := range moves[:i] {
-				err = errors.Join(err, moveFile(done.To, done.From))
-			}
-			return fmt.Errorf("cannot move %s: %w", m.From, textfile.Cause(err))
-		}
-	}
-	return nil
-}
-
-func moveFile(from, to string) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
-		return err
-	}
-	if os.Rename(from, to) == nil {
-		return nil
-	}
-	// The two may be on different disks.
-	if err := copyFile(from, to); err != nil {
-		return err
-	}
-	if err := os.Remove(from); err != nil {
-		return errors.Join(err, os.Remove(to))
-	}
-	return nil
-}
-
-func copyFile(from, to string) error {
-	if target, err := os.Readlink(from); err == nil {
-		return os.Symlink(target, to)
-	}
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	if !info.Mode().IsRegular() {
-		return textfile.ErrNotRegular
-	}
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	if err = errors.Join(err, target.Sync(), target.Close()); err != nil {
-		_ = os.Remove(to)
-	}
-	return err
-}
-
-// prune removes the folders below root that the moves have left empty.
-func prune(moves []move, root string) {
-	for _, m := range moves {
-		for _, dir := range paths.Ancestors(filepath.Dir(m.From)) {
-			if relative, inside := paths.Within(root, dir); !inside || relative == "." || isLink(dir) || os.Remove(dir) != nil {
-				break
-			}
-		}
-	}
 }
 
 func isLink(path string) bool {
@@ -144,6 +31,10 @@ type belongings struct {
 	own []string
 	// shared are files that another skill links to as well, so they must stay.
 	shared []string
+	// whole is set if dir holds nothing of another skill. It then goes as one, with the extras in it, which are
+	// no resources: .git, node_modules, backups and the like.
+	whole  bool
+	extras []string
 }
 
 // belongingsOf stops at links: what a linked skill leads to is not the layer's to move.
@@ -158,18 +49,65 @@ func belongingsOf(s *layers.Snapshot, c layers.Copy) (belongings, error) {
 		if err != nil && skill.Size > 0 {
 			return b, err
 		}
-		others := linkedByNeighbours(s, skill)
+		others, taken := linkedByNeighbours(s, skill), map[string]bool{}
 		for _, r := range resources {
 			switch entry := upToLink(dir, r.Path); {
 			case others[r.Path] || entry != filepath.FromSlash(r.Path) && !skill.OwnsFolder():
 				b.shared = append(b.shared, filepath.FromSlash(r.Path))
-			case !slices.Contains(b.own, entry):
+			case !taken[entry]:
+				taken[entry] = true
 				b.own = append(b.own, entry)
 			}
 		}
 	}
 	b.own = append(b.own, skill.FileName())
+	if !isLink(skill.Path) && skill.OwnsFolder() && dir != c.Root {
+		b.extras, b.whole = extrasBeside(dir, b.own)
+	}
 	return b, nil
+}
+
+// extrasBeside returns the skipped files and folders in dir, if dir holds only those and own.
+func extrasBeside(dir string, own []string) (extras []string, nothingElse bool) {
+	owned := make(map[string]bool, len(own))
+	for _, entry := range own {
+		owned[entry] = true
+	}
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		relative, _ := paths.Within(dir, path)
+		switch {
+		case err != nil || path == dir:
+			return err
+		case owned[relative]:
+		case paths.IsSkipped(entry.Name()):
+			extras = append(extras, relative)
+		case entry.IsDir():
+			return nil
+		default:
+			return fs.ErrExist
+		}
+		if entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, false
+	}
+	return extras, true
+}
+
+// leftIn says what stays in a skill's folder once the skill is gone from it.
+func leftIn(dir, short string) []string {
+	entries, _ := os.ReadDir(dir) // a folder that is gone has nothing left
+	if len(entries) == 0 {
+		return nil
+	}
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return []string{short + " is shared with another skill, and keeps " + strings.Join(names, ", ")}
 }
 
 func upToLink(dir, relative string) string {

@@ -2,10 +2,10 @@ package authoring
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"skillbench/internal/changeset"
 	"skillbench/internal/markdown"
 	"skillbench/internal/paths"
 	"skillbench/internal/workspace"
@@ -13,13 +13,19 @@ import (
 	"skillbench/model"
 )
 
-// Move takes a copy, with the files that it owns, to another layer's folder.
-func Move(s *layers.Snapshot, c layers.Copy, to layers.Root) (Outcome, error) {
+// Move takes a copy, with the files that it owns, to another layer's folder. Getenv tells where the journal is.
+func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string) string) (Outcome, error) {
 	skill := c.Skill
 	if c.Layer == layers.Bundled {
 		return Outcome{}, fmt.Errorf("%s is bundled and cannot be moved; override it first", skill.Name)
 	}
-	if c.Layer != layers.Project || to.Layer != layers.Project || c.Root == to.Path {
+	short := workspace.Place(s).Short
+	if c.Root == to.Path {
+		// This may be the retry of a move that was interrupted after its last step.
+		message := fmt.Sprintf("%s is in %s already, at %s", skill.Name, to.Layer, short(skill.Path))
+		return Outcome{Name: skill.Name, Path: skill.Path, Message: message}, nil
+	}
+	if c.Layer != layers.Project || to.Layer != layers.Project {
 		if err := checkRoom(s, skill.Name, to); err != nil {
 			return Outcome{}, err
 		}
@@ -36,34 +42,19 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root) (Outcome, error) {
 	if b.dir != filepath.Dir(skill.Path) { // the skill's folder is a link, which moves as one
 		dir, home = to.Path, filepath.Join(to.Path, b.own[0])
 	}
-	var moves []move
-	targets := map[string]string{}
-	for _, entry := range b.own {
-		m := move{filepath.Join(b.dir, entry), filepath.Join(dir, entry)}
-		// A relative link out of the skill would lead elsewhere from its new place.
-		if _, inside := paths.Within(paths.Real(b.dir), paths.Real(m.From)); isLink(m.From) && (!inside || len(b.own) == 1) {
-			targets[m.To] = paths.Real(m.From)
-		}
-		moves = append(moves, m)
-	}
-	links := workingLinks(skill)
-	if err := moveAll(moves); err != nil {
+	set := changeset.Set{Title: "the move of " + skill.Name}
+	notes := b.planMove(&set, dir, c.Root)
+	links, ownsFolder := workingLinks(skill), skill.OwnsFolder() && !isLink(skill.Path)
+	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err
 	}
-	prune(moves, c.Root)
+	if ownsFolder {
+		old := filepath.Dir(skill.Path)
+		notes = append(notes, leftIn(old, short(old))...)
+	}
 	path := filepath.Join(home, skill.FileName())
-	outcome := Outcome{Name: skill.Name, Path: path, Message: fmt.Sprintf("moved %s to %s, in %s", skill.Name, workspace.Place(s).Short(path), to.Layer)}
-	for link, target := range targets {
-		outcome.note(link, repoint(link, target))
-	}
-	for _, entry := range b.shared {
-		err := os.MkdirAll(filepath.Dir(filepath.Join(dir, entry)), 0o755)
-		if err == nil {
-			err = copyFile(filepath.Join(b.dir, entry), filepath.Join(dir, entry))
-		}
-		outcome.Notes = append(outcome.Notes, entry+" also stays, as another skill may need it")
-		outcome.note(entry, err)
-	}
+	message := fmt.Sprintf("moved %s to %s, in %s", skill.Name, short(path), to.Layer)
+	outcome := Outcome{Name: skill.Name, Path: path, Message: message, Notes: notes}
 	for _, link := range links {
 		if !paths.Exists(filepath.Join(filepath.Dir(paths.Real(path)), link)) {
 			outcome.Notes = append(outcome.Notes, "its link to "+link+" now leads to nothing")
@@ -71,6 +62,41 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root) (Outcome, error) {
 	}
 	outcome.Notes = append(outcome.Notes, standing(s.Reload(skill.Path), skill.Name, path)...)
 	return outcome, nil
+}
+
+// planMove adds the steps that take the belongings out of root and into dir, and returns notes for the user.
+func (b belongings) planMove(set *changeset.Set, dir, root string) (notes []string) {
+	for _, entry := range b.shared {
+		from, to := filepath.Join(b.dir, entry), filepath.Join(dir, entry)
+		notes = append(notes, entry+" also stays, as another skill may need it")
+		if paths.Exists(to) {
+			notes = append(notes, entry+" needs a look: the new folder has a file of that name already")
+		} else if paths.Exists(from) {
+			set.Copy(from, to)
+		}
+	}
+	if b.whole {
+		set.Move(b.dir, dir)
+		set.Prune(filepath.Dir(b.dir), root)
+	}
+	for _, entry := range b.own {
+		from, to := filepath.Join(b.dir, entry), filepath.Join(dir, entry)
+		if !b.whole {
+			set.Move(from, to)
+			set.Prune(filepath.Dir(from), root)
+		}
+		if !isLink(from) {
+			continue
+		}
+		// A relative link out of the skill would lead elsewhere from its new place.
+		target := paths.Real(from)
+		_, inside := paths.Within(paths.Real(b.dir), target)
+		if leadsSomewhere := !isLink(target); leadsSomewhere && (!inside || len(b.own) == 1) {
+			set.Remove(to)
+			set.Link(to, target)
+		}
+	}
+	return notes
 }
 
 func workingLinks(skill *model.Skill) []string {
@@ -82,17 +108,4 @@ func workingLinks(skill *model.Skill) []string {
 		}
 	}
 	return links
-}
-
-func (o *Outcome) note(file string, err error) {
-	if err != nil {
-		o.Notes = append(o.Notes, fmt.Sprintf("%s needs a look: %v", file, err))
-	}
-}
-
-func repoint(link, target string) error {
-	if err := os.Remove(link); err != nil {
-		return err
-	}
-	return os.Symlink(target, link)
 }

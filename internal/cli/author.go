@@ -12,15 +12,28 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/authoring"
+	"skillbench/internal/changeset"
 	"skillbench/internal/spelling"
 	"skillbench/layers"
 	"skillbench/model"
 )
 
+// withRecovery is withSnapshot for a command that changes files. It first takes back what a killed command left half
+// done, so that the snapshot shows whole skills.
+func (a *app) withRecovery(body func(s *layers.Snapshot, args []string) error) func(*cobra.Command, []string) error {
+	run := a.withSnapshot(body)
+	return func(cmd *cobra.Command, args []string) error {
+		for _, note := range changeset.Recover(os.Getenv) {
+			a.err.line(label(model.Warning), plain(": "+note))
+		}
+		return run(cmd, args)
+	}
+}
+
 // writes completes a command that changes files and reports an Outcome.
 func (a *app) writes(cmd *cobra.Command, do func(s *layers.Snapshot, args []string) (authoring.Outcome, error)) *cobra.Command {
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+	cmd.RunE = a.withRecovery(func(s *layers.Snapshot, args []string) error {
 		outcome, err := do(s, args)
 		if err != nil {
 			return err
@@ -97,7 +110,7 @@ func (a *app) overrideCommand() *cobra.Command {
 		Short:   "Copy the winner, with its resources, into the project",
 		Example: "  skillbench override caveman",
 	}, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
-		return authoring.Override(s, entry.Skill)
+		return authoring.Override(s, entry.Skill, os.Getenv)
 	})
 }
 
@@ -115,7 +128,7 @@ func (a *app) moveCommand() *cobra.Command {
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
-		return authoring.Move(s, entry.Copy, root)
+		return authoring.Move(s, entry.Copy, root, os.Getenv)
 	})
 }
 

@@ -81,7 +81,7 @@ type issueEdit = func(data []byte) ([]byte, protocol.Issue, error)
 
 func (a *app) rewritesIssues(cmd *cobra.Command, plan func(s *layers.Snapshot, args []string) (issueEdit, error)) *cobra.Command {
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = a.withSnapshot(func(s *layers.Snapshot, args []string) error {
+	cmd.RunE = a.withRecovery(func(s *layers.Snapshot, args []string) error {
 		edit, err := plan(s, args)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"skillbench/internal/changeset"
 	"skillbench/internal/encode"
 	"skillbench/internal/frontmatter"
 	"skillbench/internal/paths"
@@ -45,6 +46,9 @@ func (p *preparation) export(m *member, fields *model.Value) func(context.Contex
 		if err == nil && strings.Count(name, "/") > strings.Count(place, "/") {
 			err = fmt.Errorf("a value would move the export %s to another folder", place)
 		}
+		if err == nil && (sameFile(file, m.skill.Path) || sameFile(file+capsuleSuffix, m.skill.Path)) {
+			err = fmt.Errorf("the export %s is refused: it would replace the skill itself; choose another path", name)
+		}
 		if err != nil {
 			return "", err
 		}
@@ -53,23 +57,28 @@ func (p *preparation) export(m *member, fields *model.Value) func(context.Contex
 			return "", nil
 		}
 		hashes, err := m.skill.Hashes()
-		if err = cmp.Or(err, os.MkdirAll(filepath.Dir(file), 0o755)); err != nil {
+		if err != nil {
 			return "", err
 		}
 		data := []byte(t.secrets.hide(content))
 		about := encode.JSON(capsule{formatVersion, t.ID, m.skill.Name, filepath.Base(file), textfile.Hash(data), hashes})
-		write := func(path string, data []byte) error {
-			err := textfile.Write(path, data, 0o644)
-			if err == nil {
-				t.tell(Wrote, path)
-			}
-			return err
-		}
-		if err := write(file, data); err != nil {
+		set := changeset.Set{Title: "the export of " + file}
+		set.Write(file, data, 0o644)
+		set.Write(file+capsuleSuffix, append(about, '\n'), 0o644)
+		if err := set.Apply(t.getenv); err != nil {
 			return "", err
 		}
-		return "", write(file+capsuleSuffix, append(about, '\n'))
+		t.tell(Wrote, file)
+		t.tell(Wrote, file+capsuleSuffix)
+		return "", nil
 	}
+}
+
+// sameFile reports whether two paths lead to one file, by links of either kind.
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 const capsuleSuffix = ".capsule.json"

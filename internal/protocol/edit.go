@@ -108,6 +108,10 @@ func Change(data []byte, was, now Issue) ([]byte, Issue, error) {
 
 func (s section) write(file textfile.Document, at int, was, now Issue, text string) ([]byte, Issue, error) {
 	row := file.Lines[at].Text
+	status := s.spell(now.Status, text)
+	if file.Format.Encoding == textfile.Legacy {
+		status = withoutEmoji(status)
+	}
 	for _, c := range []struct {
 		name    string
 		column  int
@@ -117,7 +121,7 @@ func (s section) write(file textfile.Document, at int, was, now Issue, text stri
 		{"skill", s.skill, now.Skill != was.Skill, encode(now.Skill)},
 		{"issue", s.issue, now.Issue != was.Issue, encode(now.Issue)},
 		{"fix", s.fix, now.Fix != was.Fix, encode(now.Fix)},
-		{"status", s.status, now.Status != was.Status, keepRemark(s.spell(now.Status, text), row, s)},
+		{"status", s.status, now.Status != was.Status, keepRemark(status, row, s)},
 	} {
 		if c.changed && c.column < 0 {
 			return nil, now, fmt.Errorf("the table on line %d has no column for the %s; add one", s.line, c.name)
@@ -126,7 +130,10 @@ func (s section) write(file textfile.Document, at int, was, now Issue, text stri
 		}
 	}
 	file.Lines[at].Text = row
-	data := file.Bytes()
+	data, err := file.Encode()
+	if err != nil {
+		return nil, now, err
+	}
 	written, _ := textfile.Decode(data)
 	for _, issue := range Issues(written) {
 		if issue.Line == at+1 && issue.Issue == now.Issue && issue.Skill == now.Skill && issue.Fix == now.Fix && issue.Status == now.Status {
@@ -134,6 +141,16 @@ func (s section) write(file textfile.Document, at int, was, now Issue, text stri
 		}
 	}
 	return nil, now, fmt.Errorf("the row on line %d would not read back; mend its pipes by hand", at+1)
+}
+
+// withoutEmoji leaves the word of a status, for a file whose encoding has no emoji.
+func withoutEmoji(spelling string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.So, unicode.Variation_Selector) {
+			return -1
+		}
+		return r
+	}, spelling))
 }
 
 // keepRemark carries over what a status cell says after its word, such as "(see #12)".
@@ -172,15 +189,15 @@ func (s section) setCell(row string, column int, text string) string {
 	return row[:c.start] + fresh + row[c.end:]
 }
 
-// Rewrite applies Add or Change to the file at path, as it is now.
+// Rewrite applies Add or Change to the file at path, as it is once other writers are done with it.
 func Rewrite(path string, edit func(data []byte) ([]byte, Issue, error)) (Issue, error) {
-	before, err := textfile.Read(path)
-	if err != nil {
-		return Issue{}, err
-	}
-	after, issue, err := edit(before)
-	if err != nil {
-		return issue, fmt.Errorf("%s: %w", path, err)
-	}
-	return issue, textfile.Replace(path, before, after)
+	var issue Issue
+	err := textfile.Update(path, func(before []byte) (after []byte, err error) {
+		after, issue, err = edit(before)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return after, nil
+	})
+	return issue, err
 }

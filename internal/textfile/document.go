@@ -7,11 +7,11 @@ import (
 
 // Line is one line of a file, with the line end that it was saved with.
 type Line struct {
-	Text string // may hold invalid bytes
+	Text string // in UTF-8, with the invalid bytes that the file had
 	End  string // "\n", "\r\n", "\r", or "" on the last line
 }
 
-// Document is a file opened for editing. Bytes gives back every byte that was
+// Document is a file opened for editing. Encode gives back every byte that was
 // not edited. Its lines are numbered like those of Decode's text.
 type Document struct {
 	Format Format
@@ -22,6 +22,13 @@ type Document struct {
 // Open splits data into lines.
 func Open(data []byte) Document {
 	raw, odd, format := unwrap(data)
+	if format.Encoding == Legacy {
+		if !format.BOM && isWindows1252(raw) {
+			raw = fromWindows1252(raw)
+		} else {
+			format.Encoding = UTF8
+		}
+	}
 	return Document{Format: format, Lines: SplitLines(raw), odd: odd}
 }
 
@@ -42,8 +49,32 @@ func SplitLines(text string) []Line {
 	}
 }
 
-// Bytes encodes the document as it was found.
+// Encode returns the bytes to save, in the encoding that the document was found in.
+// A character that the encoding cannot hold gives an UnencodableError.
+func (d Document) Encode() ([]byte, error) {
+	if d.Format.Encoding == Legacy {
+		return toWindows1252(d.Lines)
+	}
+	return wrap(d.text(), d.odd, d.Format), nil
+}
+
+// Bytes is Encode for a preview or a draft, which cannot refuse. Where Encode fails, all of it is in UTF-8.
 func (d Document) Bytes() []byte {
+	data, err := d.Encode()
+	if err != nil {
+		return []byte(Repair(d.text()))
+	}
+	return data
+}
+
+// KeepEncodingOf undoes the change to UTF-8 that Bytes may have made to an edit of the file original.
+func (d *Document) KeepEncodingOf(original []byte) {
+	if d.Format == (Format{Encoding: UTF8}) && Open(original).Format.Encoding == Legacy {
+		d.Format.Encoding = Legacy
+	}
+}
+
+func (d Document) text() string {
 	size := 0
 	for _, line := range d.Lines {
 		size += len(line.Text) + len(line.End)
@@ -54,7 +85,7 @@ func (d Document) Bytes() []byte {
 		raw.WriteString(line.Text)
 		raw.WriteString(line.End)
 	}
-	return wrap(raw.String(), d.odd, d.Format)
+	return raw.String()
 }
 
 // EndNear returns the line end that a new line at index i should have.

@@ -32,7 +32,10 @@ type disk struct {
 	askedAbout []byte
 	gone       bool
 
-	store         drafts.Store
+	store drafts.Store
+	// slot holds this editor's draft. A restored draft is dropped once its text is safe there.
+	slot          drafts.Slot
+	restored      drafts.Draft
 	hasDraft      bool
 	check, drafts pane.Job
 }
@@ -113,10 +116,37 @@ func (e *Editor) save(then func()) {
 			widget.Choice{Key: "w", Label: "Write it there again", Run: func() { e.disk.gone = false; e.save(then) }})
 		return
 	}
+	doc := e.buffer.Document()
+	doc.KeepEncodingOf(e.disk.base)
+	data, err := doc.Encode()
+	if err != nil {
+		e.offerConversion(err, doc.Bytes(), then)
+		return
+	}
+	e.saveBytes(data, then)
+}
+
+// offerConversion asks what to do about a character that the file's encoding cannot hold.
+func (e *Editor) offerConversion(problem error, converted []byte, then func()) {
+	rows := content.Lines(themes.Text, e.short()+" is not saved: "+problem.Error()+".")
+	widget.OpenDialog(e.host, "A character does not fit", rows,
+		widget.Choice{Key: "k", Label: "Keep editing"},
+		widget.Choice{Key: "u", Label: "Convert the whole file to UTF-8, and save", Run: func() {
+			e.act(func() {
+				cursor := e.buffer.Cursor()
+				e.buffer.Replace(converted)
+				e.buffer.Move(cursor, false)
+			})
+			e.saveBytes(converted, then)
+		}})
+}
+
+// saveBytes writes data, which is the buffer's text as it is now.
+func (e *Editor) saveBytes(data []byte, then func()) {
 	e.buffer.Seal()
 	e.disk.saving = true
-	path, base, doc, version := e.file.Path, e.disk.base, e.buffer.Document(), e.buffer.Version()
-	pane.Go(e.host, func() reading { return write(path, base, doc.Bytes()) }, func(r reading) {
+	path, base, version := e.file.Path, e.disk.base, e.buffer.Version()
+	pane.Go(e.host, func() reading { return write(path, base, data) }, func(r reading) {
 		next := e.disk.next
 		e.disk.saving, e.disk.next = false, nil
 		e.disk.epoch++
@@ -139,19 +169,23 @@ func (e *Editor) save(then func()) {
 
 // write returns what the file holds afterwards: data, or another's text with ErrChanged.
 func write(path string, base, data []byte) reading {
-	switch now := read(path); {
-	case errors.Is(now.err, fs.ErrNotExist):
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return reading{err: err}
 		}
-	case now.err != nil:
-		return reading{err: now.err}
-	case bytes.Equal(now.data, data):
-		return now
-	case !bytes.Equal(now.data, base):
-		return reading{now.data, textfile.ErrChanged}
+		if err := textfile.Create(path, data, 0o644); !errors.Is(err, fs.ErrExist) {
+			return reading{data: data, err: err}
+		}
 	}
-	return reading{data, textfile.Write(path, data, 0o644)}
+	holds := data
+	err := textfile.Update(path, func(old []byte) ([]byte, error) {
+		if !bytes.Equal(old, base) && !bytes.Equal(old, data) {
+			holds = old
+			return nil, textfile.ErrChanged
+		}
+		return data, nil
+	})
+	return reading{data: holds, err: err}
 }
 
 // Leave calls then once nothing can be lost, asking first if there are unsaved edits.
@@ -174,9 +208,18 @@ func (e *Editor) keepDraft() {
 		e.dropDraft(func() {})
 		return
 	}
-	e.disk.hasDraft = true
-	store, path, base, doc := e.disk.store, e.file.Path, e.disk.base, e.buffer.Document()
-	pane.Latest(e.host, &e.disk.drafts, func() error { return store.Save(path, base, doc.Bytes()) }, func(err error) {
+	if !e.disk.hasDraft {
+		e.disk.hasDraft, e.disk.slot = true, e.disk.store.NewSlot(e.file.Path)
+	}
+	slot, restored := e.disk.slot, e.disk.restored
+	path, base, doc := e.file.Path, e.disk.base, e.buffer.Document()
+	keep := func() error {
+		if err := slot.Save(path, base, doc.Bytes()); err != nil {
+			return err
+		}
+		return restored.Drop()
+	}
+	pane.Latest(e.host, &e.disk.drafts, keep, func(err error) {
 		if err != nil {
 			e.host.Fail(fmt.Errorf("no draft is being kept: %w", err))
 		}
@@ -189,8 +232,8 @@ func (e *Editor) dropDraft(then func()) {
 		then()
 		return
 	}
-	store, path := e.disk.store, e.file.Path
-	pane.Latest(e.host, &e.disk.drafts, func() error { return store.Drop(path) }, func(err error) {
+	slot, restored := e.disk.slot, e.disk.restored
+	pane.Latest(e.host, &e.disk.drafts, func() error { return errors.Join(slot.Clear(), restored.Drop()) }, func(err error) {
 		e.disk.hasDraft = false
 		if err != nil {
 			e.host.Fail(err)
@@ -199,8 +242,11 @@ func (e *Editor) dropDraft(then func()) {
 	})
 }
 
-// Restore puts a draft into the buffer, as an edit that is not saved.
-func (e *Editor) Restore(draft drafts.Draft) { e.act(func() { e.buffer.Replace(draft.Data) }) }
+// Restore puts a draft into the buffer, as an edit that is not saved. Edits that were there stay as another draft.
+func (e *Editor) Restore(draft drafts.Draft) {
+	e.disk.hasDraft, e.disk.restored = false, draft
+	e.act(func() { e.buffer.Replace(draft.Data) })
+}
 
 // DescribeDraft shows how a draft differs from the file, which holds data.
 func DescribeDraft(draft drafts.Draft, short string, data []byte) []widget.Row {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skillbench/internal/authoring"
+	"skillbench/internal/changeset"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
 	"skillbench/model"
@@ -58,7 +59,16 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 
 // run does an operation, reports it, and calls then once the screen shows its result.
 func (m Manager) run(work func() (authoring.Outcome, error), then func(authoring.Outcome)) {
-	pane.Try(m.Host, work, func(outcome authoring.Outcome) {
+	recoverThenWork := func() (authoring.Outcome, error) {
+		recovered := changeset.Recover(m.Getenv)
+		outcome, err := work()
+		if err != nil && len(recovered) > 0 {
+			err = fmt.Errorf("%s; %w", strings.Join(recovered, "; "), err)
+		}
+		outcome.Notes = append(outcome.Notes, recovered...)
+		return outcome, err
+	}
+	pane.Try(m.Host, recoverThenWork, func(outcome authoring.Outcome) {
 		m.Host.Reload(func() {
 			m.Host.Select(outcome.Name)
 			m.Host.Say(strings.Join(append([]string{outcome.Message}, outcome.Notes...), "; "))
@@ -74,7 +84,7 @@ func (m Manager) edit(outcome authoring.Outcome) {
 // Override copies a skill into the project.
 func (m Manager) Override(skill *model.Skill, then func(authoring.Outcome)) {
 	s := m.Host.Snapshot()
-	m.run(func() (authoring.Outcome, error) { return authoring.Override(s, skill) }, then)
+	m.run(func() (authoring.Outcome, error) { return authoring.Override(s, skill, m.Getenv) }, then)
 }
 
 // OfferOverride asks whether to copy a bundled skill into the project, so that it can be changed.
@@ -109,7 +119,7 @@ func (m Manager) askMove(entry *layers.Entry) {
 	for _, root := range slices.Concat(authoring.Folders(s, layers.Pack), authoring.Folders(s, layers.Project)) {
 		if root.Path != entry.Root {
 			items = append(items, widget.Item{Label: workspace.Place(s).Short(root.Path), Note: string(root.Layer), Handler: pane.Do(func() {
-				m.run(func() (authoring.Outcome, error) { return authoring.Move(s, entry.Copy, root) }, func(authoring.Outcome) {})
+				m.run(func() (authoring.Outcome, error) { return authoring.Move(s, entry.Copy, root, m.Getenv) }, func(authoring.Outcome) {})
 			})})
 		}
 	}
