@@ -14,7 +14,7 @@ func TestTypingIntoAWindows1252File(t *testing.T) {
 	d.typed("→").press("ctrl+s").shows("does not fit").press("k").shows("é€→", "unsaved").holds(file, saved)
 
 	// The draft keeps the character, and restoring it does not convert the file unasked.
-	next := startIn(t, d.dir, 120, 30).press("r").shows("é€→").press("ctrl+s").shows("does not fit").holds(file, saved)
+	next := startIn(t, d.dir, 120, 30).press("r ctrl+end").shows("é€→").press("ctrl+s").shows("does not fit").holds(file, saved)
 	next.press("u").holds(file, skill("a", "café")+"é€→").hides("unsaved")
 	next.typed("é").press("ctrl+s").holds(file, skill("a", "café")+"é€→é")
 }
