@@ -3,8 +3,10 @@
 package compose
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"skillbench/internal/engine"
 	"skillbench/internal/workspace"
@@ -114,14 +116,14 @@ func (t *Tab) refresh() {
 	}
 	snapshot, text, options, stage, good := t.host.Snapshot(), t.expression.Value(), t.options(), t.stage, t.good
 	composer := &t.composer
-	pane.Latest(t.host, &t.planning, func() (r result) {
+	pane.LatestOn(t.host, &t.planning, fmt.Sprint(stage, " ", text), func(ctx context.Context) (r result) {
 		if isBlank(text) {
 			return r
 		}
 		if r.composition, r.err = composer.Compose(snapshot, text, options); r.err != nil {
 			r.composition = good
 		}
-		if r.composition != nil {
+		if r.composition != nil && ctx.Err() == nil {
 			r.stage = min(stage, len(r.composition.Requests)-1)
 			r.blocks = workspace.Blocks(snapshot, r.composition.Requests[r.stage])
 			r.rows = content.Request(r.blocks)
@@ -154,7 +156,17 @@ func (t *Tab) count(blocks []workspace.Block) {
 	if t.tokens < 0 {
 		t.blocks = blocks
 	}
-	pane.Latest(t.host, &t.counting, func() int { return workspace.CountTokens(counted) }, func(total int) { t.blocks, t.tokens = counted, total })
+	count := func(context.Context) int { return workspace.CountTokens(counted) }
+	pane.LatestOn(t.host, &t.counting, skillsIn(blocks), count, func(total int) { t.blocks, t.tokens = counted, total })
+}
+
+// skillsIn names what the blocks hold, which stays the same while arguments are typed.
+func skillsIn(blocks []workspace.Block) string {
+	names := make([]string, len(blocks))
+	for i, block := range blocks {
+		names[i] = block.Name()
+	}
+	return strings.Join(names, " ")
 }
 
 func (t *Tab) pager() *widget.Pager {

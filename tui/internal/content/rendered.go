@@ -1,15 +1,17 @@
 package content
 
 import (
+	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-
-	"charm.land/glamour/v2"
+	"time"
 
 	"skillbench/internal/markdown"
 	"skillbench/internal/safetext"
+	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -28,14 +30,15 @@ var (
 	lexerNames  = map[string]string{"sh": "bash", "shell": "bash", "zsh": "bash", "js": "javascript", "ts": "typescript", "py": "python", "yml": "yaml"}
 )
 
-// largestSection is the most that Glamour gets at once; it slows down badly on more.
-const largestSection = 64 << 10
+// patience is how long one text may take. The sections that are left then stay plain.
+const patience = 4 * time.Second
 
 // Renderer draws Markdown with Glamour, a section at a time. It remembers the
 // last text's sections, so that an edit costs only the one it is in.
 type Renderer struct {
 	mutex sync.Mutex
-	cache map[sectionKey][]draw.Line
+	// cache is replaced whole and never changed, so that no rendering waits for another.
+	cache map[sectionKey]drawing
 }
 
 type sectionKey struct {
@@ -43,44 +46,75 @@ type sectionKey struct {
 	width       int
 }
 
-// Render returns the rows of a body that starts at a place.
-func (r *Renderer) Render(body string, from pane.Place, theme themes.Theme, width int) []widget.Row {
+// drawing is a section's lines. They are plain text if there is an obstacle.
+type drawing struct {
+	lines    []draw.Line
+	obstacle error
+}
+
+// Render returns the rows of a body that starts at a place. What Glamour cannot
+// finish, or has not finished when ctx is done, is plain text below a row that says so.
+func (r *Renderer) Render(ctx context.Context, body string, from pane.Place, theme themes.Theme, width int) []widget.Row {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	kept := map[sectionKey][]draw.Line{}
+	known := r.cache
+	r.mutex.Unlock()
+
+	kept := map[sectionKey]drawing{}
 	var rows []widget.Row
+	var lastObstacle error
 	for _, s := range sections(body) {
-		key := sectionKey{s.text, theme.Name, width}
-		lines, known := r.cache[key]
-		if !known {
-			lines = renderSection(key, theme)
+		key := sectionKey{text: s.written, theme: theme.Name, width: width}
+		drawn, isKnown := known[key]
+		if !isKnown {
+			drawn = drawSection(ctx, s, theme, width)
 		}
-		kept[key] = lines
-		for _, line := range lines {
-			rows = append(rows, widget.Row{Line: line, From: pane.Place{Path: from.Path, Line: from.Line + s.line - 1}})
+		if !errors.Is(drawn.obstacle, errTooSlow) {
+			kept[key] = drawn
+		}
+		place := pane.Place{Path: from.Path, Line: from.Line + s.line - 1}
+		if drawn.obstacle != nil && !errors.Is(drawn.obstacle, lastObstacle) {
+			notice := Labelled(Sign(model.Info), 2, draw.Muted("Shown as plain text, since "+drawn.obstacle.Error()+"."))
+			notice.From = place
+			rows = append(rows, notice)
+		}
+		lastObstacle = drawn.obstacle
+		for _, line := range drawn.lines {
+			rows = append(rows, widget.Row{Line: line, From: place})
+			if drawn.obstacle != nil {
+				place.Line++
+			}
 		}
 		rows = append(rows, widget.Row{})
 	}
+
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	r.cache = kept
 	return rows
 }
 
 type section struct {
-	text string
-	line int
+	// text is what Glamour gets, and written is what the author wrote.
+	text, written string
+	line          int
 }
 
 // sections splits before each heading, and makes the text safe for Glamour.
 func sections(body string) []section {
 	var all []section
-	var text strings.Builder
+	var text, written strings.Builder
 	start := 1
 	for line := range markdown.Lines(safetext.Block(body)) {
 		level, _ := markdown.Heading(line.Text)
 		if line.Kind == markdown.Prose && text.Len() > 0 && (level > 0 && line.Text[0] == '#' || line.Text == "" && text.Len() > 4096) {
-			all, start = append(all, section{text.String(), start}), line.Number
+			all = append(all, section{text: text.String(), written: written.String(), line: start})
+			start = line.Number
 			text.Reset()
+			written.Reset()
 		}
+		written.WriteString(line.Text + "\n")
 		switch line.Kind {
 		case markdown.Prose:
 			line.Text = definition.ReplaceAllString(line.Text, "${1}"+bracket+"${2}")
@@ -92,7 +126,7 @@ func sections(body string) []section {
 		}
 		text.WriteString(line.Text + "\n")
 	}
-	return append(all, section{text.String(), start})
+	return append(all, section{text: text.String(), written: written.String(), line: start})
 }
 
 func relabel(fence string) string {
@@ -109,16 +143,21 @@ func relabel(fence string) string {
 	return fence[:end] + label
 }
 
-func renderSection(key sectionKey, theme themes.Theme) []draw.Line {
-	text := key.text
-	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.Markdown()), glamour.WithWordWrap(max(key.width, 20)), glamour.WithChromaFormatter("terminal16m"))
-	if err == nil && len(text) <= largestSection {
-		if rendered, err := renderer.Render(text); err == nil {
-			text = rendered
-		}
+func drawSection(ctx context.Context, s section, theme themes.Theme, width int) drawing {
+	styled, err := glamourise(ctx, s.text, theme, max(width, 20))
+	if err == nil {
+		return drawing{lines: styledLines(styled)}
 	}
+	plain := drawing{obstacle: err}
+	for _, row := range Lines(themes.Text, strings.TrimRight(s.written, "\n")) {
+		plain.lines = append(plain.lines, row.Line)
+	}
+	return plain
+}
+
+func styledLines(styled string) []draw.Line {
 	var lines []draw.Line
-	for line := range strings.SplitSeq(restore.Replace(text), "\n") {
+	for line := range strings.SplitSeq(restore.Replace(styled), "\n") {
 		if parsed := draw.FromANSI(line); parsed.Width() > 0 || len(lines) > 0 {
 			lines = append(lines, parsed)
 		}

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -91,7 +92,8 @@ func (e *Editor) refresh() {
 	if e.host.Chosen() != nil {
 		q.agents = e.host.Agents()
 	}
-	pane.Latest(e.host, &p.job, q.answer, func(o outcome) {
+	subject := fmt.Sprint(e.file.Path, p.mode)
+	pane.LatestOn(e.host, &p.job, subject, q.answer, func(o outcome) {
 		p.outcome = o
 		p.pager.Set(o.rows)
 		e.followCursor()
@@ -103,10 +105,10 @@ func (e *Editor) followCursor() {
 	e.preview.pager.Reveal(pane.Place{Path: e.file.Path, Line: e.buffer.Cursor().Line + 1})
 }
 
-func (q question) answer() outcome {
+func (q question) answer(ctx context.Context) outcome {
 	data := q.doc.Bytes()
 	if q.file.Source != nil {
-		return q.ofSkill(model.Parse(*q.file.Source, data))
+		return q.ofSkill(ctx, model.Parse(*q.file.Source, data))
 	}
 	text, _ := textfile.Decode(data)
 	o := outcome{body: text}
@@ -118,14 +120,14 @@ func (q question) answer() outcome {
 			o.rows = content.Lines(themes.Good, "The manifest is sound. It takes effect when it is saved.")
 		}
 	case q.mode == renderedMode:
-		o.rows = q.markdown.Render(text, pane.Place{Path: q.file.Path, Line: 1}, q.theme, q.width)
+		o.rows = q.markdown.Render(ctx, text, pane.Place{Path: q.file.Path, Line: 1}, q.theme, q.width)
 	default:
 		o.rows = content.File(q.file.Path, text)
 	}
 	return o
 }
 
-func (q question) ofSkill(skill *model.Skill) outcome {
+func (q question) ofSkill(ctx context.Context, skill *model.Skill) outcome {
 	contents, _ := skill.Contents() // it was parsed from memory
 	snapshot := q.saved.With(skill)
 	o := outcome{skill: skill, body: contents.Body, found: lint.Skill(skill, snapshot.Manifest())}
@@ -146,7 +148,7 @@ func (q question) ofSkill(skill *model.Skill) outcome {
 	}
 	switch q.mode {
 	case renderedMode:
-		o.rows = append(content.Lines(themes.Muted, skill.Description+"\n"), q.markdown.Render(contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, q.theme, q.width)...)
+		o.rows = append(content.Lines(themes.Muted, skill.Description+"\n"), q.markdown.Render(ctx, contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, q.theme, q.width)...)
 	case compositionMode:
 		o.rows = q.composition(snapshot, skill)
 	default:

@@ -1,6 +1,10 @@
 package pane
 
-import tea "charm.land/bubbletea/v2"
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+)
 
 // Done is the message of finished work. The root calls it inside Update.
 type Done func()
@@ -25,34 +29,70 @@ func Try[T any](host Host, work func() (T, error), done func(T)) {
 	})
 }
 
-// Job runs one piece of work at a time. Of the requests that come meanwhile,
+// Job runs one piece of work at a time on a subject. Of the requests that come meanwhile,
 // only the last is run, and a result that one of them outdates is dropped.
-// That debounces typing without a timer.
+// That debounces typing without a timer. A request on another subject does not wait.
 type Job struct {
-	running bool
-	next    func()
+	// newest is the work that started last, until it ends.
+	newest *attempt
+	// running counts that work, and all that was overtaken and has not ended yet.
+	running int
+	// waiting is the last request, if it could not start yet.
+	waiting *attempt
 }
 
-// Busy reports whether a result is still to come.
-func (j *Job) Busy() bool { return j.running }
+type attempt struct {
+	subject       string
+	start, cancel func()
+}
 
-// Latest is Go under a Job.
+// mostRunning keeps a key that is held down from piling up work that cannot be cancelled.
+const mostRunning = 8
+
+// Busy reports whether a result is still to come.
+func (j *Job) Busy() bool { return j.newest != nil || j.waiting != nil }
+
+// Latest is Go under a Job that has only one subject.
 func Latest[T any](host Host, job *Job, work func() T, done func(T)) {
-	start := func() {
-		job.running = true
-		Go(host, work, func(result T) {
-			next := job.next
-			job.running, job.next = false, nil
-			if next != nil {
-				next()
-			} else {
+	LatestOn(host, job, "", func(context.Context) T { return work() }, done)
+}
+
+// LatestOn is Go under a Job. The context of the work is cancelled once its result is outdated.
+func LatestOn[T any](host Host, job *Job, subject string, work func(context.Context) T, done func(T)) {
+	request := &attempt{subject: subject}
+	request.start = func() {
+		ctx, cancel := context.WithCancel(context.Background())
+		request.cancel = cancel
+		Go(host, func() T { return work(ctx) }, func(result T) {
+			cancel()
+			if wanted := job.end(request); wanted {
 				done(result)
 			}
 		})
 	}
-	if job.running {
-		job.next = start
-	} else {
-		start()
+	if job.newest != nil {
+		job.newest.cancel()
 	}
+	job.waiting = request
+	job.startWaiting()
+}
+
+// end notes that work has ended, and reports whether its result is still wanted.
+func (j *Job) end(ended *attempt) bool {
+	wanted := j.newest == ended && j.waiting == nil
+	if j.newest == ended {
+		j.newest = nil
+	}
+	j.running--
+	j.startWaiting()
+	return wanted
+}
+
+func (j *Job) startWaiting() {
+	if j.waiting == nil || j.running == mostRunning || j.newest != nil && j.newest.subject == j.waiting.subject {
+		return
+	}
+	j.newest, j.waiting = j.waiting, nil
+	j.running++
+	j.newest.start()
 }

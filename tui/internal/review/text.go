@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -40,12 +41,12 @@ func (v *text) Sync(room draw.Size) {
 	left, right := v.areas()
 	v.pager.Resize(right.Inner().Size())
 	skill, theme, markdown := v.host.Snapshot().Protocol(), v.host.Theme(), &v.markdown
-	pane.Latest(v.host, &v.job, func() page {
+	pane.LatestOn(v.host, &v.job, skill.Path, func(ctx context.Context) page {
 		contents, err := skill.Contents()
 		if err != nil {
 			return page{rows: content.Failure(err)}
 		}
-		return page{protocol.Outline(contents.Text), markdown.Render(contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, theme, right.Inner().W)}
+		return page{protocol.Outline(contents.Text), markdown.Render(ctx, contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, theme, right.Inner().W)}
 	}, func(p page) {
 		v.page = p
 		v.pager.Set(p.rows)

@@ -2,6 +2,7 @@ package skills
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -62,15 +63,17 @@ func (r request) subject() string {
 	return fmt.Sprint(r.entry.Skill.Name, r.kind, r.resource)
 }
 
-func (r request) build() page {
+func (r request) build(ctx context.Context) page {
 	if r.entry == nil {
 		return page{}
 	}
-	build := r.skillPage
+	var p page
+	var err error
 	if r.resource != "" {
-		build = r.resourcePage
+		p, err = r.resourcePage()
+	} else {
+		p, err = r.skillPage(ctx)
 	}
-	p, err := build()
 	if err != nil {
 		p.rows = append(p.rows, content.Failure(err)...)
 	}
@@ -78,7 +81,7 @@ func (r request) build() page {
 	return p
 }
 
-func (r request) skillPage() (page, error) {
+func (r request) skillPage(ctx context.Context) (page, error) {
 	form := preview.SystemForm
 	if r.kind == bodyView {
 		form = preview.BodyForm
@@ -88,7 +91,7 @@ func (r request) skillPage() (page, error) {
 	p := page{exact: text.String(), what: fmt.Sprintf("the %s form of %s", form, skill.Name)}
 	switch r.kind {
 	case layersView:
-		p.rows = r.layerStack()
+		p.rows = r.layerStack(ctx)
 		return p, nil
 	case detailsView:
 		p.rows = r.details()
@@ -96,7 +99,7 @@ func (r request) skillPage() (page, error) {
 	case renderedView:
 		contents, _ := skill.Contents()
 		p.rows = slices.Concat([]widget.Row{content.Heading(draw.Muted("rendered; not what is sent"))}, content.Lines(themes.Muted, skill.Description), []widget.Row{{}},
-			r.markdown.Render(contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, r.theme, r.width))
+			r.markdown.Render(ctx, contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, r.theme, r.width))
 	default:
 		if r.agents.Chosen != nil && err == nil {
 			return r.agentPage(skill), nil

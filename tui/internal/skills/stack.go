@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"context"
 	"fmt"
 
 	"skillbench/internal/diff"
@@ -14,7 +15,7 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-func (r request) layerStack() []widget.Row {
+func (r request) layerStack(ctx context.Context) []widget.Row {
 	short := workspace.Place(r.snapshot).Short
 	copyRow := func(verdict draw.Span, c layers.Copy) widget.Row {
 		row := content.Labelled(verdict, 9, draw.Label(c.Layer).With(draw.Bold), draw.Text(" "+short(c.Skill.Path)))
@@ -27,6 +28,9 @@ func (r request) layerStack() []widget.Row {
 	rows := []widget.Row{copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy)}
 	var diffs []widget.Row
 	for _, loser := range r.entry.Masked {
+		if ctx.Err() != nil {
+			return nil
+		}
 		summary, difference := r.compare(loser)
 		rows = append(rows, copyRow(draw.Muted("○ masked"), loser), content.Labelled(draw.Space(1), 9, append(draw.Line{draw.Muted(r.entry.Beats(loser))}, summary...)...))
 		diffs = append(diffs, widget.Row{}, content.Heading(draw.In(themes.Bad, "- "+string(loser.Layer)), draw.In(themes.Good, "  + "+string(r.entry.Layer))))

@@ -1,6 +1,8 @@
 package skills
 
 import (
+	"context"
+
 	"skillbench/internal/tokens"
 	"skillbench/internal/workspace"
 	"skillbench/layers"
@@ -43,7 +45,7 @@ func (v *viewer) show(entry *layers.Entry) {
 	if v.kind == layersView || v.host.Chosen() != nil {
 		r.agents = v.host.Agents()
 	}
-	pane.Latest(v.host, &v.loading, r.build, func(p page) {
+	pane.LatestOn(v.host, &v.loading, r.subject(), r.build, func(p page) {
 		changed := p.exact != v.page.exact
 		v.page = p
 		v.pager.Set(p.rows)
@@ -53,7 +55,8 @@ func (v *viewer) show(entry *layers.Entry) {
 		}
 		if changed {
 			v.tokens = -1
-			pane.Latest(v.host, &v.count, func() int { return tokens.Count(p.exact) }, func(n int) { v.tokens = n })
+			count := func(context.Context) int { return tokens.Count(p.exact) }
+			pane.LatestOn(v.host, &v.count, r.subject(), count, func(n int) { v.tokens = n })
 		}
 	})
 }
