@@ -2,3 +2,6 @@
 skills:
   - ./team-pack # shared by several projects
   - true        # the bundled skills, always the weakest layer
+extensions:
+  skillbench:
+    ir: {functions: [support, general], owner: example} # what ir validate accepts

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -28,6 +29,9 @@ type exportReport struct {
 	DryRun bool           `json:"dry_run"`
 	Files  []exportedFile `json:"files"`
 	Lost   []loss         `json:"lost"`
+	// Removed and Kept are the files in the export's folders that it does not make.
+	Removed []string `json:"removed"`
+	Kept    []string `json:"kept"`
 }
 
 type exportedFile struct {
@@ -54,7 +58,7 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.description, "description", "", "the `TEXT` that describes it there")
 	cmd.Flags().StringVar(&flags.options.ShortDescription, "short-description", "", "the `TEXT` for a target's short display fields")
 	cmd.Flags().BoolVar(&flags.options.AllowDraft, "allow-draft", false, "export a draft too")
-	cmd.Flags().BoolVar(&flags.force, "force", false, "replace files that differ")
+	cmd.Flags().BoolVar(&flags.force, "force", false, "replace files that differ, and remove those that only an earlier export made")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "name the files and what is lost, and write nothing")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
 	completeFlag(cmd, "to", export.IDs()...)
@@ -71,18 +75,27 @@ func (a *app) exportCommand() *cobra.Command {
 			return err
 		}
 		result, err := export.Targets()[target].Export(source, flags.options)
-		if err == nil && !flags.dryRun {
-			err = export.Write(a.out.place.Abs(flags.out), result.Files, flags.force)
+		if err != nil {
+			return err
+		}
+		var written export.Written
+		if flags.out != "" {
+			written, err = result.Write(export.Destination{
+				Dir: a.out.place.Abs(flags.out), Force: flags.force, DryRun: flags.dryRun, Getenv: os.Getenv,
+			})
 		}
 		if err != nil {
 			return err
 		}
-		return a.printExport(ir.Kebab(source.IR.Name()), result, flags)
+		for _, note := range written.Notes(flags.out, flags.dryRun) {
+			a.err.line(in(themes.Warn, "note: "), plain(note))
+		}
+		return a.printExport(ir.Kebab(source.IR.Name()), result, written, flags)
 	})
 	return cmd
 }
 
-func (a *app) printExport(name string, result export.Result, flags exportFlags) error {
+func (a *app) printExport(name string, result export.Result, written export.Written, flags exportFlags) error {
 	if flags.json {
 		report := exportReport{Name: name, Target: flags.to, DryRun: flags.dryRun}
 		for _, f := range result.Files {
@@ -90,6 +103,12 @@ func (a *app) printExport(name string, result export.Result, flags exportFlags) 
 		}
 		for _, lost := range result.Lost {
 			report.Lost = append(report.Lost, loss{lost})
+		}
+		for _, file := range written.Removed {
+			report.Removed = append(report.Removed, filepath.Join(a.out.place.Abs(flags.out), file))
+		}
+		for _, file := range written.Kept {
+			report.Kept = append(report.Kept, filepath.Join(a.out.place.Abs(flags.out), file))
 		}
 		return printJSON(a.out, report)
 	}

@@ -3,7 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -123,15 +123,11 @@ func (a *app) irImportCommand() *cobra.Command {
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
-		var files []export.File
-		for _, path := range slices.Sorted(maps.Keys(contents)) {
-			files = append(files, export.File{Path: path, Data: contents[path]})
-		}
 		path := filepath.Join(root.Path, doc.Name(), "SKILL.md")
-		if err := authoring.CheckFree(path); err != nil {
-			return authoring.Outcome{}, err
-		}
-		return authoring.Outcome{Name: doc.Name(), Path: path, Message: "created " + a.out.place.Short(path), Notes: notes}, export.Write(filepath.Dir(path), files, false)
+		recovered, err := export.Import(a.out.place.Abs(args[0]), filepath.Dir(path), contents, os.Getenv)
+		return authoring.Outcome{
+			Name: doc.Name(), Path: path, Message: "created " + a.out.place.Short(path), Notes: append(recovered, notes...),
+		}, err
 	})
 }
 

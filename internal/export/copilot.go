@@ -2,8 +2,6 @@ package export
 
 import (
 	"encoding/json"
-	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/google/uuid"
@@ -29,6 +27,10 @@ func (e *exporter) refuse(what, text, piece, why string) {
 }
 
 func copilotStudio(e *exporter) string {
+	// A global variable would be empty until a topic sets it, so an input is asked for in words instead.
+	e.syntax = syntax{angled: true, defuse: strings.NewReplacer("{", "(", "}", ")").Replace}
+	e.folders = []string{"knowledge/files", "actions", "workflows"}
+	knowledge := e.knowledge("knowledge/files/", "", 500, 125<<20)
 	instructions, schema := e.instructions(8000), "sb_"+strings.ReplaceAll(e.name, "-", "_")
 	e.refuse("the instructions", instructions, "{", "Copilot Studio would evaluate, like all braces, as Power Fx")
 	if strings.HasPrefix(instructions, "=") {
@@ -38,7 +40,7 @@ func copilotStudio(e *exporter) string {
 		asYAML("settings.mcs.yml", `{"displayName":%s,"schemaName":%s,"authenticationMode":"Integrated","authenticationTrigger":"Always",
 			"configuration":{"settings":{"GenerativeActionsEnabled":true},"gPTSettings":{"defaultSchemaName":%s},"recognizer":{"kind":"GenerativeAIRecognizer"}},
 			"template":"default-2.1.0","language":1033}`, encode.JSON(e.IR.Text("title")), encode.JSON(schema), encode.JSON(schema+".gpt.default")))
-	e.add(e.knowledge("knowledge/files/", "", 500, 125<<20)...)
+	e.add(knowledge...)
 	for _, t := range e.tools() {
 		e.flow(t)
 	}
@@ -46,44 +48,22 @@ func copilotStudio(e *exporter) string {
 		"Each HTTP tool is a flow under `workflows/`, whose authentication you add in the portal."
 }
 
-// literal keeps text from being read as an expression of a flow.
-func literal(text string) string {
-	text = strings.ReplaceAll(text, "@{", "@@{")
-	if strings.HasPrefix(text, "@") && !strings.HasPrefix(text, "@@{") {
-		return "@" + text
-	}
-	return text
-}
-
-// flow writes an action and the flow behind it. Inputs are keyed text, text_1 and so on, as real exports key them.
+// flow writes an action and the flow behind it.
 func (e *exporter) flow(t tool) {
-	id, properties, body := e.guid(t.name), object{}, object{}
+	id, properties := e.guid(t.name), object{}
 	inputs, required := []json.RawMessage{}, []string{}
-	uri, query := strings.ReplaceAll(t.server+t.path, "@", "%40"), strings.ReplaceAll(t.query, "@", "%40")
 	for i, a := range t.arguments {
-		key := strings.TrimSuffix(fmt.Sprint("text_", i), "_0")
-		value := "triggerBody()?['" + key + "']"
+		key := triggerKey(i)
 		properties[key] = fill(`{"title":%s,"type":"string","x-ms-content-hint":"TEXT","x-ms-dynamically-added":true}`, encode.JSON(literal(a.name)))
 		inputs = append(inputs, fill(`{"kind":"AutomaticTaskInput","propertyName":%s,"description":%s}`, encode.JSON(key), encode.JSON(strings.TrimSuffix(a.name+": "+a.schema.Get("description").String(), ": "))))
 		if a.required {
 			required = append(required, key)
 		}
-		encoded := "@{encodeUriComponent(coalesce(" + value + ", ''))}"
-		switch kind := a.schema.Get("type").String(); {
-		case a.in == "path":
-			uri = strings.ReplaceAll(uri, "{"+a.name+"}", encoded)
-		case a.in == "query":
-			query = strings.TrimPrefix(query+"&"+url.QueryEscape(a.key)+"="+encoded, "&")
-		case kind == "string" || kind == "":
-			body[literal(a.name)] = encode.JSON("@" + value)
-		default:
-			body[literal(a.name)] = encode.JSON("@json(coalesce(" + value + ", 'null'))")
-		}
 	}
-	call := object{"method": encode.JSON(t.method), "uri": encode.JSON(strings.TrimSuffix(uri+"?"+query, "?"))}
-	if len(body) > 0 {
-		call["body"] = encode.JSON(body)
-	}
+	actions := callActions(t)
+	actions["Reply"] = fill(`{"type":"Response","kind":"Skills","runAfter":{"Call":["SUCCEEDED"]},
+		"inputs":{"statusCode":200,"body":{"result":"@{body('Call')}"},
+		"schema":{"type":"object","properties":{"result":{"title":"result","type":"string","x-ms-dynamically-added":true}}}}}`)
 	dir := "workflows/" + t.name + "-" + id + "/"
 	e.add(asYAML("actions/"+t.name+".mcs.yml", `{"kind":"TaskDialog","modelDisplayName":%s,"modelDescription":%s,"inputs":%s,"outputs":[{"propertyName":"result"}],
 			"action":{"kind":"InvokeFlowTaskAction","flowId":%s},"outputMode":"All"}`, encode.JSON(t.name), encode.JSON(t.description), encode.JSON(inputs), encode.JSON(id)),
@@ -93,7 +73,5 @@ func (e *exporter) flow(t tool) {
 			"$schema":"https://schema.management.azure.com/providers/Microsoft.Logic/schemas/2016-06-01/workflowdefinition.json#","contentVersion":"1.0.0.0",
 			"parameters":{"$connections":{"type":"Object","defaultValue":{}},"$authentication":{"type":"SecureObject","defaultValue":{}}},
 			"triggers":{"manual":{"type":"Request","kind":"Skills","inputs":{"schema":{"type":"object","required":%s,"properties":%s}}}},
-			"actions":{"Call":{"type":"Http","runAfter":{},"inputs":%s},
-			"Reply":{"type":"Response","kind":"Skills","runAfter":{"Call":["SUCCEEDED"]},"inputs":{"statusCode":200,"body":{"result":"@{body('Call')}"},
-			"schema":{"type":"object","properties":{"result":{"title":"result","type":"string","x-ms-dynamically-added":true}}}}}}}}}`, encode.JSON(required), encode.JSON(properties), encode.JSON(call)))
+			"actions":%s}}}`, encode.JSON(required), encode.JSON(properties), encode.JSON(actions)))
 }

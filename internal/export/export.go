@@ -6,14 +6,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"skillbench/internal/ir"
 	"skillbench/internal/lint"
 	"skillbench/internal/spelling"
-	"skillbench/model"
 )
 
 // File is a file of an export.
@@ -34,6 +32,10 @@ type Source struct {
 	Lost []string
 	// Pipeline is set for a composition of several stages.
 	Pipeline bool
+
+	origins []origin
+	// positions gives the index in Resources of each path.
+	positions map[string]int
 }
 
 // Options adjust an export.
@@ -48,6 +50,10 @@ type Result struct {
 	Files []File
 	// Lost says what the target has no place for, and what was shortened.
 	Lost []string
+
+	origins []origin
+	// folders are those that hold only files of this export, unless someone has added others.
+	folders []string
 }
 
 // Target is a platform.
@@ -83,11 +89,26 @@ type exporter struct {
 	Result
 	target, name string
 	failures     []error
+	syntax       syntax
+	// exportedAs gives the path by which the instructions reach each resource that is carried over.
+	exportedAs map[string]string
+	reported   map[string]bool
 }
 
 // Export builds a target's files, or says all that stands in the way.
 func (t Target) Export(source Source, options Options) (Result, error) {
-	e := &exporter{Source: source, Options: options, Result: Result{Lost: slices.Clone(source.Lost)}, target: t.ID, name: ir.Kebab(source.IR.Name())}
+	e := &exporter{
+		Source:     source,
+		Options:    options,
+		Result:     Result{origins: source.origins},
+		target:     t.ID,
+		name:       ir.Kebab(source.IR.Name()),
+		exportedAs: map[string]string{},
+		reported:   map[string]bool{},
+	}
+	for _, lost := range source.Lost {
+		e.lose("%s", lost)
+	}
 	if e.IR.Text("lifecycle", "state") == "draft" && !options.AllowDraft {
 		return Result{}, fmt.Errorf("%s is a draft; publish it, or pass --allow-draft", e.name)
 	}
@@ -105,7 +126,7 @@ func (t Target) Export(source Source, options Options) (Result, error) {
 	if len(e.Result.Lost) > 0 {
 		note += "\n## Not carried over\n\n- " + strings.Join(e.Result.Lost, "\n- ") + "\n"
 	}
-	e.add(File{Path: "INSTALL.md", Data: []byte(note)})
+	e.add(File{Path: installNote, Data: []byte(note + inventory(e.Files))})
 	e.refuseSecrets(e.Files)
 	if len(e.failures) > 0 {
 		return Result{}, fmt.Errorf("%s cannot be exported to %s: %w", e.name, t.ID, errors.Join(e.failures...))
@@ -116,7 +137,8 @@ func (t Target) Export(source Source, options Options) (Result, error) {
 func (e *exporter) add(files ...File) { e.Files = append(e.Files, files...) }
 
 func (e *exporter) lose(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(e.Result.Lost, text) {
+	if text := fmt.Sprintf(format, args...); !e.reported[text] {
+		e.reported[text] = true
 		e.Result.Lost = append(e.Result.Lost, text)
 	}
 }
@@ -158,51 +180,4 @@ func (e *exporter) short(field, text string, most int) string {
 func (e *exporter) display(field string, most int) string {
 	e.limit("--short-description, as "+field, utf8.RuneCountInString(e.ShortDescription), most, "characters")
 	return e.short(field, cmp.Or(e.ShortDescription, e.IR.Text("description")), most)
-}
-
-// instructions returns the prompt, and what the IR says of inputs and output, for which no target has fields.
-func (e *exporter) instructions(most int) string {
-	text := e.IR.Body()
-	if inputs := e.IR.Inputs(); len(inputs) > 0 {
-		e.lose("the checking of inputs, which are only described in the instructions")
-		text += "\n\n## Inputs\n\nAsk for any that is required and missing. Where one's name stands in double braces, use its value.\n"
-		for _, in := range inputs {
-			traits := []string{string(in.Type), "optional"}
-			if in.Required {
-				traits[1] = "required"
-			}
-			if len(in.Validation.Enum) > 0 {
-				traits = append(traits, spelling.Or(in.Validation.Enum))
-			}
-			if in.Default != nil {
-				traits = append(traits, "by default "+in.DefaultText())
-			}
-			text += strings.TrimSuffix(fmt.Sprintf("\n- %s (%s): %s", in.Name, strings.Join(traits, "; "), in.Description), ": ")
-		}
-	}
-	if sections := e.IR.Get("output_contract", "required_sections").Strings(); len(sections) > 0 {
-		text += fmt.Sprintf("\n\n## Output\n\nAnswer in %s, with the sections %s.", e.IR.Text("output_contract", "format"), spelling.And(sections))
-	}
-	if most > 0 {
-		e.limit("the instructions", utf8.RuneCountInString(text), most, "characters")
-	}
-	return cmp.Or(text, e.IR.Text("description"))
-}
-
-// knowledge returns the IR's knowledge files under flat names, as far as a platform takes them.
-func (e *exporter) knowledge(dir, suffix string, most, largest int) []File {
-	var files []File
-	for _, r := range e.Resources {
-		name := dir + strings.ReplaceAll(r.Path, "/", "-")
-		name = strings.TrimSuffix(name, suffix) + suffix
-		switch known := slices.ContainsFunc(e.IR.Get("knowledge_sources").List(), func(s *model.Value) bool { return strings.TrimPrefix(s.Get("path").String(), "./") == r.Path }); {
-		case !known:
-			e.lose("%s, as the target takes only knowledge files", r.Path)
-		case len(files) == most || len(r.Data) > largest || slices.ContainsFunc(files, func(f File) bool { return f.Path == name }):
-			e.lose("%s, as the target takes %d knowledge files of distinct names and up to %s each", r.Path, most, spelling.Count(largest, "byte"))
-		default:
-			files = append(files, File{Path: name, Data: r.Data})
-		}
-	}
-	return files
 }

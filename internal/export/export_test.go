@@ -174,7 +174,7 @@ func TestTheSameIRGivesTheSameBytesAnywhere(t *testing.T) {
 		first, err := exported(load(t, "../../examples"), "track-order", target)
 		testkit.Must(t, err)
 		for range 5 {
-			if again, _ := exported(load(t, elsewhere), "track-order", target); !reflect.DeepEqual(first, again) {
+			if again, _ := exported(load(t, elsewhere), "track-order", target); !reflect.DeepEqual(first.Files, again.Files) || !slices.Equal(first.Lost, again.Lost) {
 				t.Fatalf("%s varies", target)
 			}
 		}
@@ -230,7 +230,8 @@ func TestAPipelineBecomesOrderedSteps(t *testing.T) {
 	result, err := export.Targets()[0].Export(source, export.Options{})
 	testkit.Must(t, err)
 	dir := t.TempDir()
-	testkit.Must(t, export.Write(dir, result.Files, false))
+	_, err = result.Write(export.Destination{Dir: dir, Getenv: noState})
+	testkit.Must(t, err)
 	text := testkit.Read(t, dir, "short-report/SKILL.md")
 	if at := strings.Index(text, "# Step 2"); at < strings.Index(text, "[Skill: postmortem]") || !strings.Contains(text[at:], "[density deferred to caveman]") ||
 		!strings.Contains(testkit.Read(t, dir, "INSTALL.md"), "one model plays every stage") || testkit.Read(t, dir, "short-report/references/checklist.md") == "" {

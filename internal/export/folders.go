@@ -39,6 +39,10 @@ func (e *exporter) skillFolder(dir, description string) []File {
 	for _, tool := range e.IR.Get("tools").List() {
 		e.lose("the HTTP tool %s: offer it through an MCP server", tool.Get("name").String())
 	}
+	for _, r := range e.Resources {
+		e.exportedAs[r.Path] = r.Path
+	}
+	e.folders = append(e.folders, dir+e.name)
 	files := []File{{Path: dir + e.name + "/SKILL.md", Data: []byte(text + "---\n\n" + e.instructions(0) + "\n")}}
 	for _, r := range e.Resources {
 		r.Path = dir + e.name + "/" + r.Path
@@ -61,6 +65,7 @@ func claude(e *exporter) string {
 		e.lose("< and > in the description, which Claude refuses; they are now ‹ and ›")
 	}
 	files := e.skillFolder("", description)
+	e.folders = nil // the folder is inside the ZIP
 	var names []string
 	size := 0
 	for _, f := range files {
@@ -93,7 +98,8 @@ func chatGPTPlugin(e *exporter) string {
 }
 
 func customGPT(e *exporter) string {
-	files := append(e.knowledge("knowledge/", "", 20, 512<<20),
+	files := e.knowledge("knowledge/", "", 20, 512<<20)
+	files = append(files,
 		File{Path: "instructions.md", Data: []byte(e.instructions(8000))},
 		asJSON("gpt.json", `{"name":%s,"description":%s}`, encode.JSON(e.IR.Text("title")), encode.JSON(e.display("the description", 300))))
 	if tools := e.tools(); len(tools) > 0 {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/url"
@@ -32,11 +33,13 @@ type argument struct {
 var (
 	toolURL    = regexp.MustCompile(`^(https?://[^/?#{}@]+)([^?#]*)\??([^#]*)$`)
 	credential = regexp.MustCompile(`(?i)(key|token|secret|password|sig)\w*=[^{&]`)
+	queryPlace = regexp.MustCompile(`^([^=]+)=\{([^{}]*)\}$`)
 	notWord    = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 )
 
 func (e *exporter) tools() []tool {
 	var tools []tool
+	named := map[string]bool{}
 	for _, declared := range e.IR.Get("tools").List() {
 		implementation, name := declared.Get("implementation"), declared.Get("name").String()
 		m := toolURL.FindStringSubmatch(implementation.Get("url").String())
@@ -49,33 +52,63 @@ func (e *exporter) tools() []tool {
 			continue
 		}
 		t := tool{notWord.ReplaceAllString(name, "_"), declared.Get("description").String(), strings.ToUpper(implementation.Get("method").String()), m[1], "/" + strings.TrimPrefix(m[2], "/"), m[3], nil}
-		if slices.ContainsFunc(tools, func(o tool) bool { return o.name == t.name }) {
+		if named[t.name] {
 			e.fail("two tools would both be named %s", t.name)
 		}
+		named[t.name] = true
 		if auth := implementation.Get("auth"); !auth.IsNull() && auth.String() != "none" {
 			e.lose("the authentication of the tool %s: set it up on the platform", name)
 		}
-		for _, property := range declared.Get("input_schema", "properties").Pairs() {
-			a := argument{property.Key, "body", property.Key, slices.Contains(declared.Get("input_schema", "required").Strings(), property.Key), property.Value}
-			inQuery := regexp.MustCompile(`(?:^|&)([^=&]+)=` + regexp.QuoteMeta("{"+a.name+"}") + `(?:&|$)`).FindStringSubmatch(t.query)
-			switch {
-			case strings.Contains(t.path, "{"+a.name+"}"):
-				a.in, a.required = "path", true
-			case inQuery != nil:
-				a.in, a.key, t.query = "query", inQuery[1], strings.Trim(strings.Replace(t.query, inQuery[0], "&", 1), "&")
-			case t.method == "GET" || t.method == "DELETE":
-				a.in = "query"
-			}
-			t.arguments = append(t.arguments, a)
-		}
-		for _, place := range ir.URLPlace().FindAllStringSubmatch(t.path+"?"+t.query, -1) {
-			if !slices.ContainsFunc(t.arguments, func(a argument) bool { return a.name == place[1] && a.in == "path" }) {
-				e.fail("the URL of the tool %s has %s, which is no argument of its own", name, place[0])
-			}
-		}
+		e.placeArguments(&t, declared.Get("input_schema"))
 		tools = append(tools, t)
 	}
 	return tools
+}
+
+// placeArguments says where each property of a tool's schema goes, and leaves only the fixed pairs in its query.
+func (e *exporter) placeArguments(t *tool, schema *model.Value) {
+	required, inPath, queryKeys := map[string]bool{}, map[string]bool{}, map[string]string{}
+	for _, name := range schema.Get("required").Strings() {
+		required[name] = true
+	}
+	for _, place := range ir.URLPlace().FindAllStringSubmatch(t.path, -1) {
+		inPath[place[1]] = true
+	}
+	var fixed []string
+	for pair := range strings.SplitSeq(t.query, "&") {
+		place := queryPlace.FindStringSubmatch(pair)
+		if place != nil && !inPath[place[2]] && queryKeys[place[2]] == "" {
+			key, _ := url.QueryUnescape(place[1]) // a key that cannot be read stays as it is written
+			queryKeys[place[2]] = cmp.Or(key, place[1])
+		} else if pair != "" {
+			fixed = append(fixed, pair)
+		}
+	}
+	inURL := ir.URLPlace().FindAllStringSubmatch(t.path+"?"+t.query, -1)
+	t.query = strings.Join(fixed, "&")
+	placed := map[string]bool{}
+	for _, property := range schema.Get("properties").Pairs() {
+		a := argument{name: property.Key, in: "body", key: property.Key, required: required[property.Key]}
+		switch {
+		case inPath[a.name]:
+			a.in, a.required = "path", true
+		case queryKeys[a.name] != "":
+			a.in, a.key = "query", queryKeys[a.name]
+		case t.method == "GET" || t.method == "DELETE":
+			a.in = "query"
+		}
+		placed[a.name] = inPath[a.name] || queryKeys[a.name] != ""
+		writer := schemaWriter{root: schema, as30: e.target == "m365", lose: func(what string) {
+			e.lose("%s in the argument %s of the tool %s, which the target's schemas cannot say", what, a.name, t.name)
+		}}
+		a.schema = writer.write(property.Value)
+		t.arguments = append(t.arguments, a)
+	}
+	for _, place := range inURL {
+		if !placed[place[1]] || strings.Contains(t.query, place[0]) {
+			e.fail("the URL of the tool %s has %s, which is no argument of its own", t.name, place[0])
+		}
+	}
 }
 
 // openAPI describes the tools, which share one server.

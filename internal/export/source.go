@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,10 +35,11 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (
 	}
 	for _, knowledge := range doc.Get("knowledge_sources").List() {
 		if content := knowledge.Get("content"); content.IsString() {
-			source.take(File{Path: strings.TrimPrefix(knowledge.Get("path").String(), "./"), Data: []byte(content.Text)})
+			source.take(File{Path: knowledgePath(knowledge), Data: []byte(content.Text)})
 		}
 	}
 	resources, err := skill.Resources()
+	source.origins = originsOf(skill, resources)
 	for _, r := range resources {
 		if data, err := r.Read(); err != nil {
 			source.Lost = append(source.Lost, err.Error())
@@ -46,20 +48,33 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (
 		}
 	}
 	for _, knowledge := range doc.Get("knowledge_sources").List() {
-		if path := strings.TrimPrefix(knowledge.Get("path").String(), "./"); path != "" && !slices.ContainsFunc(source.Resources, func(f File) bool { return f.Path == path }) {
-			source.Lost = append(source.Lost, "the knowledge file "+path+", which is not among the skill's files")
+		file := knowledgePath(knowledge)
+		if _, found := source.positions[file]; file != "" && !found {
+			source.Lost = append(source.Lost, "the knowledge file "+file+", which is not among the skill's files")
 		}
 	}
 	source.Lost = append(source.Lost, keysLeftOut(skill)...)
 	return source, err
 }
 
+// knowledgePath returns the path of a knowledge source in the form that resources have, or "".
+func knowledgePath(source *model.Value) string {
+	if written := source.Get("path").String(); written != "" {
+		return path.Clean(written)
+	}
+	return ""
+}
+
 func (s *Source) take(f File) {
-	i := slices.IndexFunc(s.Resources, func(o File) bool { return o.Path == f.Path })
+	if s.positions == nil {
+		s.positions = map[string]int{}
+	}
+	i, taken := s.positions[f.Path]
 	switch {
 	case paths.IsPrivate(f.Path) || !fs.ValidPath(f.Path) || strings.Contains(f.Path, `\`) || strings.EqualFold(filepath.Base(f.Path), "SKILL.md"):
 		s.Lost = append(s.Lost, f.Path+", whose name says that it holds credentials or is not safe in a package")
-	case i < 0:
+	case !taken:
+		s.positions[f.Path] = len(s.Resources)
 		s.Resources = append(s.Resources, f)
 	case string(s.Resources[i].Data) != string(f.Data):
 		s.Lost = append(s.Lost, "a second, different "+f.Path)
@@ -110,19 +125,25 @@ func (s *Source) merge(part Source, skill *model.Skill) {
 		lost = append(lost, "the output contract")
 	}
 	for _, what := range lost {
-		what = "of " + skill.Name + ", " + what
-		if !slices.Contains(s.Lost, what) {
-			s.Lost = append(s.Lost, what)
-		}
+		s.Lost = append(s.Lost, "of "+skill.Name+", "+what)
 	}
+	s.origins = append(s.origins, part.origins...)
 	for _, f := range part.Resources {
 		s.take(f)
 	}
 	for _, list := range [][2]string{{"parameters", "name"}, {"tools", "name"}, {"knowledge_sources", "path"}} {
 		items := slices.Clone(s.IR.Get(list[0]).List())
+		positions := map[string]int{}
+		for i, item := range items {
+			positions[item.Get(list[1]).String()] = i
+		}
 		for _, item := range part.IR.Get(list[0]).List() {
-			if !slices.ContainsFunc(items, func(o *model.Value) bool { return o.Get(list[1]).String() == item.Get(list[1]).String() }) {
+			key := item.Get(list[1]).String()
+			if i, listed := positions[key]; !listed {
+				positions[key] = len(items)
 				items = append(items, item)
+			} else if item.Get("scope").String() == alwaysRead {
+				items[i] = items[i].With(item.Get("scope"), "scope")
 			}
 		}
 		s.IR.Value = s.IR.With(&model.Value{Kind: frontmatter.List, Items: items}, list[0])

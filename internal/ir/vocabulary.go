@@ -16,10 +16,10 @@ const (
 	defaultVersion  = "0.1.0"
 )
 
-// The values that the IR's reference allows. An owner may also be customer:TENANT.
+// The values that the IR's reference allows.
 var (
 	referenceFunctions = strings.Fields("sailford forge boss ledger gatespic takecare steve clawshield zottos")
-	referenceOwners    = []string{"claresia"}
+	referenceOwners    = []string{"claresia", "customer:TENANT"}
 )
 
 // Checklist is Validate for an IR that is to be handed on. Its file must also be strict JSON,
@@ -30,9 +30,13 @@ func Checklist(doc Document, slips []frontmatter.JSONSlip, manifest *layers.Mani
 		switch check := &checks[i]; {
 		case !check.Passed:
 		case check.Name == "function":
-			check.restrict(doc, defaultFunction, allowedValues(manifest, "function", referenceFunctions))
+			if manifest.Setting("ir", "functions").Strings() == nil { // Validate has checked such a list
+				allowed := slices.Concat(referenceFunctions, manifest.Setting("ir", "function").Strings())
+				check.restrict(doc, defaultFunction, allowed, "functions")
+			}
 		case check.Name == "owner" && !strings.HasPrefix(doc.Text("owner"), "customer:"):
-			check.restrict(doc, defaultOwner, append(allowedValues(manifest, "owner", referenceOwners), "customer:TENANT"))
+			allowed := slices.Concat(referenceOwners, manifest.Setting("ir", "owner").Strings())
+			check.restrict(doc, defaultOwner, allowed, "owner")
 		}
 	}
 	if len(slips) == 0 {
@@ -45,22 +49,14 @@ func Checklist(doc Document, slips []frontmatter.JSONSlip, manifest *layers.Mani
 	return append([]Check{syntax}, checks...)
 }
 
-// allowedValues returns the manifest's list for a key. Without one, it is the reference's list and the manifest's default.
-func allowedValues(manifest *layers.Manifest, key string, reference []string) []string {
-	if listed := manifest.Setting("ir", key+"s").Strings(); listed != nil {
-		return listed
-	}
-	return slices.Concat(reference, manifest.Setting("ir", key).Strings())
-}
-
 // restrict checks the key that the check is named after. Build's own default is only a warning, since nobody chose it.
-func (c *Check) restrict(doc Document, byDefault string, allowed []string) {
+func (c *Check) restrict(doc Document, byDefault string, allowed []string, setting string) {
 	value := doc.Get(c.Name)
 	if slices.Contains(allowed, value.String()) {
 		return
 	}
 	finding := Failure{Pointer: "/" + c.Name, Line: value.Line}
-	remedy := spelling.Or(allowed) + ", or be listed under extensions.skillbench.ir." + c.Name + "s in the manifest"
+	remedy := spelling.Or(allowed) + ", or be named under extensions.skillbench.ir." + setting + " in the manifest"
 	if value.String() == byDefault {
 		finding.Message = "is " + byDefault + ", which stands for none; to be published, it must be " + remedy
 		c.Warnings = append(c.Warnings, finding)
