@@ -84,10 +84,24 @@ func Outbox(getenv func(string) string) (entries []Entry) {
 	_, _ = file.Seek(-tail, io.SeekEnd) // a shorter file is read from its start
 	data, _ := io.ReadAll(file)
 	for line := range bytes.Lines(data) {
-		var entry Entry
-		if json.Unmarshal(line, &entry) == nil {
+		if entry, ok := entryIn(line); ok {
 			entries = append(entries, entry)
 		}
 	}
 	return entries
+}
+
+// entryIn also finds an entry that was appended to the half line of a killed or failed write.
+func entryIn(line []byte) (Entry, bool) {
+	for {
+		var entry Entry
+		if json.Unmarshal(line, &entry) == nil {
+			return entry, true
+		}
+		next := bytes.Index(line[1:], []byte(`{"version":`))
+		if next < 0 {
+			return Entry{}, false
+		}
+		line = line[1+next:]
+	}
 }
