@@ -80,17 +80,34 @@ func (c *LinkChecker) follow(skill *model.Skill) *visit {
 	}
 	v := &visit{name: skill.Name, open: true}
 	c.visits[skill.Name] = v
-	for _, link := range linksOf(skill, c.catalog, nil) {
-		if link.Kind != Handoff || link.Target == nil {
+	handoffs := skill.Handoffs()
+	for _, handoff := range handoffs[:min(len(handoffs), maxSkills)] {
+		to := c.resolve(skill, handoff.To)
+		if to == nil {
 			continue
 		}
-		if next := c.follow(link.Target); next.open || next.next != nil {
+		if next := c.follow(to); next.open || next.next != nil {
 			v.next = next
 			break
 		}
 	}
 	v.open = false
 	return v
+}
+
+// nameIndex is a Catalog that can tell that a name is unknown without comparing it with all others, as Find does.
+type nameIndex interface {
+	Lookup(name string) (*model.Skill, model.FoundBy)
+}
+
+// resolve returns the target of a handoff on the way to a cycle, or nil.
+func (c *LinkChecker) resolve(from *model.Skill, to string) *model.Skill {
+	if index, has := c.catalog.(nameIndex); has && !model.Domain(strings.ToLower(to)).Known() {
+		if skill, _ := index.Lookup(strings.TrimPrefix(to, "/")); skill == nil {
+			return nil
+		}
+	}
+	return target(from, to, c.catalog, nil)
 }
 
 // measure fills in repeated and handoffs, for this visit and all that follow it.

@@ -81,3 +81,19 @@ func TestACheckerFindsTheFirstCycleInAnyOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestAChainWithMissingTargetsGrowsInStep(t *testing.T) {
+	testkit.GrowsInStep(t, 100, func(size int) func() {
+		skills := map[string]string{}
+		for i := range size {
+			skills[fmt.Sprintf("Step%04d", i)] = fmt.Sprintf("handoff: [Gone%04d, Step%04d]", i, i+1)
+		}
+		catalog := catalogOf(t, skills)
+		return func() {
+			plan, err := sip.Compose("/Step0000", catalog)
+			if err != nil || len(plan.Diagnostics) != 1 || plan.Diagnostics[0].Rule != "link-target" {
+				t.Fatalf("got %v, %v", plan, err)
+			}
+		}
+	})
+}
