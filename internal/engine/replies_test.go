@@ -173,3 +173,15 @@ func TestRealSkillsArriveAsPreviewed(t *testing.T) {
 		}
 	})
 }
+
+func TestTheHostsOfToolsAreListedOnce(t *testing.T) {
+	var tools []string
+	for i, host := range []string{"x.a.example", "b.example", "B.example", "b.example:8", "c.example:8", "c.example:9"} {
+		tools = append(tools, fmt.Sprintf("{name: t%d, url: 'http://%s/'}", i, host))
+	}
+	r := newRig(t).skill("a", "Text.", "security: {sandbox: standard, network: ['*.a.example']}", "ir: {tools: ["+strings.Join(tools, ", ")+"]}")
+	hosts := r.run(engine.Order{Text: "/a", DryRun: true}).Sandbox[0].Hosts
+	if !slices.Equal(hosts, []string{"*.a.example", "b.example", "c.example:8", "c.example:9"}) {
+		t.Error(hosts)
+	}
+}

@@ -61,8 +61,24 @@ func (m *member) implyHost(address string) error {
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return fmt.Errorf("%q is not an http or https URL", address)
 	}
-	if m.box.Allow(u) != nil {
-		m.box.Hosts = append(m.box.Hosts, u.Host)
-	}
+	m.addHost(u)
 	return nil
+}
+
+// addHost lists a URL's host, unless the skill may reach it already.
+func (m *member) addHost(u *url.URL) {
+	host := strings.ToLower(u.Host)
+	if m.addedHosts[host] || m.addedHosts[strings.ToLower(u.Hostname())] {
+		return
+	}
+	declared := m.box.Policy
+	declared.Hosts = declared.Hosts[:len(declared.Hosts)-len(m.addedHosts)]
+	if declared.Allow(u) == nil {
+		return
+	}
+	if m.addedHosts == nil {
+		m.addedHosts = map[string]bool{}
+	}
+	m.addedHosts[host] = true
+	m.box.Hosts = append(m.box.Hosts, u.Host)
 }

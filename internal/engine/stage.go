@@ -38,6 +38,8 @@ type member struct {
 	// offline is set if security.network is off, which no implied request can undo.
 	offline        bool
 	steps, actions []task
+	// addedHosts are those at the end of the box's list, which the skill calls without having declared them.
+	addedHosts map[string]bool
 }
 
 // task is a prepared action or workflow step.
