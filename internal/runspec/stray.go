@@ -109,7 +109,7 @@ func (s *straySearch) meaningOf(field model.Field, atTop bool) string {
 		return ""
 	case field.Key != "body" && slices.ContainsFunc(field.Value.Pairs(), isLimit):
 		return "security"
-	case !atTop:
+	case !atTop, field.Key == "ir" && field.Value.IsMap(): // ir is one slip from if, and means something itself
 		return ""
 	}
 	if meant := keyMeant(field.Key, SecurityKeys); meant != "" && fits(meant, field.Value) {
