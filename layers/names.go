@@ -56,6 +56,9 @@ func keysOf(skill *model.Skill) []nameKey {
 	if id := skill.ID(); id != "" {
 		add(id, domainTier)
 	}
+	if other := otherSpelling[skill.Name]; other != "" {
+		add(other, aliasTier)
+	}
 	for _, alias := range skill.Aliases() {
 		add(alias, aliasTier)
 	}

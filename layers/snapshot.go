@@ -38,6 +38,7 @@ func resolve(options Options, plan *layout, scanned *tree) *Snapshot {
 			copies = append(copies, c)
 		}
 	}
+	respell(copies)
 	slices.SortFunc(copies, func(a, b Copy) int {
 		if byName := strings.Compare(a.Skill.Name, b.Skill.Name); byName != 0 {
 			return byName

@@ -14,8 +14,11 @@ import (
 
 // loadUntil returns a snapshot that is sure of one name's winner and of nothing
 // else. It returns nil if the answer for that name involves other skills: those
-// that a slip may have meant, or a successor.
+// that a slip may have meant, a successor, or one of another spelling.
 func loadUntil(name string, options Options, plan *layout, progress func(int)) *Snapshot {
+	if otherSpelling[name] != "" {
+		return nil
+	}
 	scanner := newScanner(nil, nil)
 	scanner.goal, scanner.progress = &goal{name: name, literal: isLiteral(name)}, progress
 	scanned := scanner.scan(plan.roots)
