@@ -4,8 +4,10 @@
 package layers
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
+	"strings"
 	"time"
 
 	"skillbench/internal/paths"
@@ -84,6 +86,30 @@ type Entry struct {
 // Copies returns the winner and then every masked copy.
 func (e *Entry) Copies() []Copy { return append([]Copy{e.Copy}, e.Masked...) }
 
+// compare orders two copies of one name, the stronger first.
+func (c Copy) compare(other Copy) int {
+	if c.rank != other.rank {
+		return c.rank - other.rank
+	}
+	if backup := isBackup(c.Skill); backup != isBackup(other.Skill) {
+		if backup {
+			return 1
+		}
+		return -1
+	}
+	return cmp.Or(
+		c.depth-other.depth,
+		strings.Compare(c.Skill.Path, other.Skill.Path),
+		strings.Compare(c.Skill.File, other.Skill.File),
+	)
+}
+
+// isBackup recognises the skill triage in a folder such as triage-backup. The skill db-backup in db-backup is none.
+func isBackup(skill *model.Skill) bool {
+	before, after, named := strings.Cut(skill.Folder(), skill.Name)
+	return named && paths.NamesBackup(before+" "+after)
+}
+
 // Beats says by which rule this copy wins over a weaker one.
 func (c Copy) Beats(loser Copy) string {
 	switch {
@@ -95,6 +121,8 @@ func (c Copy) Beats(loser Copy) string {
 		return "the pack declared first wins"
 	case c.rank != loser.rank:
 		return "the project folder named first wins"
+	case isBackup(loser.Skill) && !isBackup(c.Skill):
+		return "a skill beats its own backup"
 	case c.depth != loser.depth:
 		return "the shallower path wins"
 	}

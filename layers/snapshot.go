@@ -43,7 +43,7 @@ func resolve(options Options, plan *layout, scanned *tree) *Snapshot {
 		if byName := strings.Compare(a.Skill.Name, b.Skill.Name); byName != 0 {
 			return byName
 		}
-		return cmp.Or(a.rank-b.rank, a.depth-b.depth, strings.Compare(a.Skill.Path, b.Skill.Path), strings.Compare(a.Skill.File, b.Skill.File))
+		return a.compare(b)
 	})
 	s := &Snapshot{options: options, layout: plan, tree: scanned, entries: make([]*Entry, 0, len(copies))}
 	for i, c := range copies {

@@ -55,7 +55,10 @@ func (g *goal) ruledOut(source model.Source, data []byte) bool {
 	return bytes.IndexByte(head, '\\') < 0 && !bytes.Contains(head, []byte(g.name)) && source.Folder() != g.name
 }
 
-func (g *goal) isNameOf(f *file) bool { return f.skill != nil && f.skill.Name == g.name }
+// isNameOf is false for a backup, which a later file may still beat.
+func (g *goal) isNameOf(f *file) bool {
+	return f.skill != nil && f.skill.Name == g.name && !isBackup(f.skill)
+}
 
 func (g *goal) offer(f *file) {
 	g.mutex.Lock()

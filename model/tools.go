@@ -1,20 +1,19 @@
 package model
 
 import (
-	"slices"
+	"strings"
 	"unicode"
 )
 
 func readTools(s *Skill) []string {
 	var tools []string
+	seen := map[string]bool{}
 	for _, key := range [...]string{"allowed-tools", "tools", "suggested-tools", "suggested_tools"} {
-		for _, item := range s.Fields.Get(key).List() {
-			names := splitTools(item.String())
-			if item.IsMap() {
-				names = item.Get("name").Strings()
-			}
-			for _, name := range names {
-				if !slices.Contains(tools, name) {
+		value := s.Fields.Get(key)
+		for _, item := range value.List() {
+			for _, name := range toolNames(item, value.IsList()) {
+				if !seen[name] {
+					seen[name] = true
 					tools = append(tools, name)
 				}
 			}
@@ -23,22 +22,37 @@ func readTools(s *Skill) []string {
 	return tools
 }
 
-// splitTools splits at commas and spaces, but not inside "Bash(git log:*)".
-func splitTools(text string) []string {
+// toolNames reads one value. A space separates names in a plain string, but is part of a name in an item of a list.
+func toolNames(value *Value, inList bool) []string {
+	switch {
+	case value.IsMap():
+		return value.Get("name").Strings()
+	case inList:
+		return splitTools(value.String(), func(r rune) bool { return r == ',' })
+	}
+	return splitTools(value.String(), func(r rune) bool { return r == ',' || r < unicode.MaxASCII && unicode.IsSpace(r) })
+}
+
+// splitTools splits text at each separator, but not inside "Bash(git log:*)".
+func splitTools(text string, separates func(rune) bool) []string {
 	var names []string
+	add := func(name string) {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
 	start, depth := 0, 0
-	for i, r := range text + " " {
+	for i, r := range text {
 		switch {
 		case r == '(':
 			depth++
 		case r == ')':
 			depth = max(0, depth-1)
-		case r < unicode.MaxASCII && (r == ',' || unicode.IsSpace(r)) && (depth == 0 || i == len(text)):
-			if i > start {
-				names = append(names, text[start:i])
-			}
+		case depth == 0 && separates(r):
+			add(text[start:i])
 			start = i + 1
 		}
 	}
+	add(text[start:])
 	return names
 }

@@ -115,13 +115,13 @@ security:
 // mutations returns text with one character deleted, replaced or inserted: at every place for the characters that
 // mean something in YAML, and for a seeded sample of the others.
 func mutations(text string, random *rand.Rand) []string {
-	const always, sampled = " #\n:", "\t-,.\"'[]{}&*!|>?%@`\\/_0aeiosxZé\u00a0\u2028\r"
+	const always, sampled = " #\n:&!", "\t-,.\"'[]{}*|>?%@`\\/_0aeiosxZé\u00a0\u2028\r"
 	var all []string
 	for at := range len(text) {
 		all = append(all, text[:at]+text[at+1:])
 		others := []rune(sampled)
 		random.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
-		for _, character := range always + string(others[:4]) {
+		for _, character := range always + string(others[:2]) {
 			all = append(all, text[:at]+string(character)+text[at:], text[:at]+string(character)+text[at+1:])
 		}
 	}
@@ -198,6 +198,7 @@ func TestOrdinaryWordsAreNoLostLimit(t *testing.T) {
 		"description: Use when: a colon slipped in, and the skill cannot act.\n",
 		"description: Reviews code.\nsecurity: audited\naction: review\nactions: [plan, review]\n",
 		"description: \"Covers security: keys, and network: proxies. Use when: asked.\"\n" + action,
+		"description: Does it.\nid: a\nir: {}\nui: none\nsection: b\n" + action,
 		"description: Does it.\n# security: reviewed in March\nseverity: high\noptions: [a]\n" + action,
 		"description: Does it.\n" + action + "  template: \"Weather condition: {{text}}\"\n",
 		"description: Does it.\n# security: {sandbox: standard}\nsecurity: {sandbox: strict}\n" + action,

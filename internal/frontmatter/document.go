@@ -3,6 +3,7 @@ package frontmatter
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // Fault is a kind of Problem.
@@ -89,23 +90,38 @@ func (d *Document) report(fault Fault, line int, message string) {
 
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
 
+// findOpening allows blank lines and HTML comments above the opening fence, as generators and licences leave them.
 func (d *Document) findOpening(text string) (yamlStart int, ok bool) {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		yamlStart += len(line)
-		switch trimmed := strings.TrimSpace(line); {
-		case trimmed == "":
-			continue
-		case trimmed != "---":
-			return 0, false
-		case number > 1 || !isFence(line):
-			d.report(Misplaced, number, "the opening --- is not at the very start of the file, so other readers see no frontmatter")
-		}
-		d.Open = number
-		return yamlStart, true
+	preamble := text[:preambleLength(text)]
+	lineStart := strings.LastIndexByte(preamble, '\n') + 1
+	line, _, hasEnd := strings.Cut(text[lineStart:], "\n")
+	if strings.TrimSpace(line) != "---" {
+		return 0, false
 	}
-	return 0, false
+	d.Open = 1 + strings.Count(preamble, "\n")
+	if strings.TrimSpace(preamble) != "" {
+		d.report(Misplaced, d.Open, "a comment stands above the opening ---, so other readers see no frontmatter")
+	} else if d.Open > 1 || !isFence(line) {
+		d.report(Misplaced, d.Open, "the opening --- is not at the very start of the file, so other readers see no frontmatter")
+	}
+	yamlStart = lineStart + len(line)
+	if hasEnd {
+		yamlStart++
+	}
+	return yamlStart, true
+}
+
+// preambleLength returns the length of the white space and HTML comments that text starts with.
+func preambleLength(text string) int {
+	rest := strings.TrimLeftFunc(text, unicode.IsSpace)
+	for strings.HasPrefix(rest, "<!--") {
+		_, after, closed := strings.Cut(rest, "-->")
+		if !closed {
+			break
+		}
+		rest = strings.TrimLeftFunc(after, unicode.IsSpace)
+	}
+	return len(text) - len(rest)
 }
 
 func findClosing(text string, start int) (end, next int, ok bool) {

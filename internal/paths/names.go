@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // MaxDepth is how many folders deep skills and resources are looked for.
@@ -12,13 +13,21 @@ const MaxDepth = 32
 var skippedFolders = []string{
 	".git", ".hg", ".svn", ".jj", ".bzr", "CVS",
 	"node_modules", "bower_components", "site-packages", "__pycache__", ".venv", "venv", ".tox",
-	"__MACOSX", ".Trash", ".history", ".backup", ".backups", ".bak",
+	"__MACOSX", ".Trash", ".history",
 }
 
 // IsSkipped reports whether a name is that of version control, dependencies or
 // a backup, which hold neither skills nor resources.
 func IsSkipped(name string) bool {
-	return slices.Contains(skippedFolders, name) || isLeftover(name)
+	return slices.Contains(skippedFolders, name) || isLeftover(name) || strings.HasPrefix(name, ".") && NamesBackup(name)
+}
+
+var backupWords = []string{"backup", "backups", "bak", "bkp", "old", "orig", "copy"}
+
+// NamesBackup reports whether one of the words in a name, such as "triage_backup2", says that it is a backup.
+func NamesBackup(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(backupWords, word) })
 }
 
 // isLeftover recognises what editors, patches and file managers leave behind.

@@ -109,13 +109,16 @@ func (s *straySearch) meaningOf(field model.Field, atTop bool) string {
 		return ""
 	case field.Key != "body" && slices.ContainsFunc(field.Value.Pairs(), isLimit):
 		return "security"
-	case !atTop, field.Key == "ir" && field.Value.IsMap(): // ir is one slip from if, and means something itself
+	case !atTop:
 		return ""
+	case slices.Contains(conditionKeys, field.Key):
+		return field.Key
 	}
 	if meant := keyMeant(field.Key, SecurityKeys); meant != "" && fits(meant, field.Value) {
 		return meant
 	}
-	return keyMeant(field.Key, slices.Concat([]string{"security", "actions", "filesystem"}, conditionKeys))
+	// The keys if and when are too short to guess at here, where id and ir mean something themselves.
+	return keyMeant(field.Key, []string{"security", "actions", "filesystem", "condition"})
 }
 
 var actionTypes = []string{"execute", "http", "export", "message", "notify", "summon", "compose"}

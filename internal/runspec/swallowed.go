@@ -58,10 +58,12 @@ func (k writtenKey) opensCollection() bool {
 	return k.value == "" || k.value[0] == '[' || k.value[0] == '{'
 }
 
-// standsApart tells a key from a word in a sentence: a key follows an indent or a comment mark.
+// standsApart tells a key from a word in a sentence: a key follows an indent, or the mark of a comment, a tag or
+// an anchor.
 func (k writtenKey) standsApart() bool {
 	before := strings.TrimRight(k.before, " \t")
-	return before == "" || strings.HasSuffix(before, "#") || len(k.before)-len(before) >= 2
+	return before == "" || strings.ContainsAny(before[len(before)-1:], "#&") || strings.HasSuffix(k.before, "!") ||
+		len(k.before)-len(before) >= 2
 }
 
 // mentionsActions reports whether the line declares actions, even if YAML took it for part of a value.
