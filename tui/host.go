@@ -20,6 +20,8 @@ func (m *workbench) Snapshot() *layers.Snapshot { return m.snapshot }
 
 func (m *workbench) Theme() themes.Theme { return m.theme }
 
+func (m *workbench) Getenv(name string) string { return m.system.getenv(name) }
+
 func (m *workbench) Start(cmd tea.Cmd) { m.commands = append(m.commands, cmd) }
 
 func (m *workbench) Say(text string) { m.status = draw.Line{draw.In(themes.Good, text)} }

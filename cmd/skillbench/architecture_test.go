@@ -9,7 +9,7 @@ import (
 	"skillbench/internal/testkit"
 )
 
-// leaves import nothing of ours.
+// leaves import only each other.
 var leaves = []string{"diff", "encode", "frontmatter", "lazy", "markdown", "parallel", "paths", "safetext", "spelling", "textfile", "tokens"}
 
 // core gives what each core package may import besides leaves.
@@ -32,7 +32,7 @@ func TestDataFlowsOneWay(t *testing.T) {
 			imported, ours := strings.CutPrefix(path, "skillbench/")
 			allowed, isCore := core[name]
 			switch {
-			case ours && isLeaf(name), ours && isCore && !isLeaf(imported) && !slices.Contains(allowed, imported):
+			case ours && isLeaf(name) && !isLeaf(imported), ours && isCore && !isLeaf(imported) && !slices.Contains(allowed, imported):
 				t.Errorf("%s may not import %s", name, imported)
 			case !isTerminal(name) && (ours && isTerminal(imported) || strings.Contains(path, "charm.land") || strings.Contains(path, "charmbracelet")):
 				t.Errorf("%s knows of a terminal through %s", name, path)

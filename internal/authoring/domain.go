@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"skillbench/internal/frontmatter"
 	"skillbench/internal/textfile"
@@ -28,49 +29,75 @@ func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inMani
 		}
 		path, declare = s.Manifest().Path, declareInManifest
 	}
-	data, err := textfile.Read(path)
+	err := textfile.Update(path, func(data []byte) ([]byte, error) {
+		changed, err := declare(data, skill, domain)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return changed, nil
+	})
 	if err != nil {
 		return Outcome{}, err
 	}
-	edit, err := declare(data, skill, domain)
-	if err != nil {
-		return Outcome{}, fmt.Errorf("%s: %w", path, err)
-	}
-	file := textfile.Open(data)
-	file.Splice(edit.From-1, edit.To-1, edit.Lines...)
-	if err := textfile.Replace(path, data, file.Bytes()); err != nil {
-		return Outcome{}, err
-	}
-	return Outcome{Name: skill.Name, Path: path, Message: fmt.Sprintf("%s now declares %s, in %s", skill.Name, domain, workspace.Place(s).Short(path))}, nil
+	message := fmt.Sprintf("%s now declares %s, in %s", skill.Name, domain, workspace.Place(s).Short(path))
+	return Outcome{Name: skill.Name, Path: path, Message: message}, nil
 }
 
-func declareInSkill(data []byte, skill *model.Skill, domain model.Domain) (frontmatter.Edit, error) {
+var sipKeys = []string{"composable", "yields_to", "handoff", "consults"}
+
+// declareInSkill writes under metadata, which the specification allows, unless the skill has SIP keys at its top.
+func declareInSkill(data []byte, listed *model.Skill, domain model.Domain) ([]byte, error) {
+	skill := model.Parse(listed.Source, data)
+	if skill.Field("domain") != nil && skill.Field("domain") != skill.Fields.Field("domain") {
+		return setInFrontmatter(data, string(domain), "skill", "domain")
+	}
+	top, under := skill.Fields.Get("domain"), skill.Fields.Get("metadata", "domain")
+	topIsKnown := model.Domain(strings.ToLower(top.String())).Known()
+	hasTopKeys := slices.ContainsFunc(sipKeys, func(key string) bool { return skill.Fields.Field(key) != nil })
+	underIsRead := skill.SIP.Declared && under != nil && !topIsKnown
+	topIsLabel := !top.IsNull() && !skill.SIP.Declared
+	if topIsKnown || hasTopKeys && !underIsRead && !topIsLabel {
+		return setInFrontmatter(data, string(domain), "domain")
+	}
+	if !skill.SIP.Declared && !under.IsNull() && under.String() != string(domain) {
+		return nil, fmt.Errorf("line %d already has a domain of another meaning; rename that key, or declare it in the manifest", under.Line)
+	}
+	data, err := setInFrontmatter(data, string(domain), "metadata", "domain")
+	if err != nil || skill.SIP.Declared {
+		return data, err
+	}
+	// Many skills use metadata.domain for their subject, so it counts only beside another key of SIP.
+	return setInFrontmatter(data, "true", "metadata", "composable")
+}
+
+func setInFrontmatter(data []byte, value string, path ...string) ([]byte, error) {
 	text, _ := textfile.Decode(data)
 	doc := frontmatter.Parse(text)
 	if slices.ContainsFunc(doc.Problems, func(p frontmatter.Problem) bool {
 		return p.Fault != frontmatter.Misplaced && p.Fault != frontmatter.Unquoted
 	}) {
-		return frontmatter.Edit{}, errors.New("the frontmatter is broken; mend it first")
+		return nil, errors.New("the frontmatter is broken; mend it first")
 	}
-	top := doc.Fields.Get("domain")
-	if top != nil && !top.IsNull() && !skill.SIP.Declared {
-		return frontmatter.Edit{}, fmt.Errorf("line %d already has a domain of another meaning; rename that key, or declare it in the manifest", top.Line)
-	}
-	if top == nil && skill.SIP.Declared && doc.Fields.Get("metadata", "domain") != nil {
-		return doc.Set(string(domain), "metadata", "domain")
-	}
-	return doc.Set(string(domain), "domain")
+	return set(doc, data, value, path)
 }
 
-func declareInManifest(data []byte, skill *model.Skill, domain model.Domain) (frontmatter.Edit, error) {
+func declareInManifest(data []byte, skill *model.Skill, domain model.Domain) ([]byte, error) {
 	text, _ := textfile.Decode(data)
 	doc, err := frontmatter.AsDocument(text)
 	if err != nil {
-		return frontmatter.Edit{}, err
+		return nil, err
 	}
 	path := []string{"extensions", "skillbench", "domains", skill.Name}
 	if doc.Fields.Get(path...).IsMap() {
 		path = append(path, "domain")
 	}
-	return doc.Set(string(domain), path...)
+	return set(doc, data, string(domain), path)
+}
+
+func set(doc *frontmatter.Document, data []byte, value string, path []string) ([]byte, error) {
+	file := textfile.Open(data)
+	if err := doc.Set(&file, value, path...); err != nil {
+		return nil, err
+	}
+	return file.Encode()
 }

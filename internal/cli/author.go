@@ -23,10 +23,14 @@ import (
 func (a *app) withRecovery(body func(s *layers.Snapshot, args []string) error) func(*cobra.Command, []string) error {
 	run := a.withSnapshot(body)
 	return func(cmd *cobra.Command, args []string) error {
-		for _, note := range changeset.Recover(os.Getenv) {
-			a.err.line(label(model.Warning), plain(": "+note))
-		}
+		a.recoverWrites()
 		return run(cmd, args)
+	}
+}
+
+func (a *app) recoverWrites() {
+	for _, note := range changeset.Recover(os.Getenv) {
+		a.err.line(label(model.Warning), plain(": "+note))
 	}
 }
 

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"errors"
+	"os"
 	"strings"
 
 	"skillbench/internal/lint"
+	"skillbench/internal/spelling"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
@@ -13,11 +15,12 @@ import (
 func (a *app) repair(skills []*model.Skill, manifest *layers.Manifest, dryRun bool) (repairs []repairReport, failed error) {
 	for _, skill := range skills {
 		repair, ok := lint.Fix(skill, manifest)
+		a.printLeft(repair)
 		if !ok {
 			continue
 		}
 		if !dryRun {
-			if err := repair.Apply(); err != nil {
+			if err := repair.Apply(os.Getenv); err != nil {
 				failed = errors.Join(failed, err)
 				continue
 			}
@@ -26,6 +29,17 @@ func (a *app) repair(skills []*model.Skill, manifest *layers.Manifest, dryRun bo
 		repairs = append(repairs, repairReport{repair.Path, repair.NewPath, repair.Rules, repair.Diff(a.out.place.Short)})
 	}
 	return repairs, failed
+}
+
+// printLeft says why fixable findings stay.
+func (a *app) printLeft(repair lint.Repair) {
+	const mostShown = 5
+	for _, reason := range repair.Left[:min(len(repair.Left), mostShown)] {
+		a.err.line(in(themes.Warn, "not fixed "), plain(a.err.place.Short(repair.Path)+": "+reason.Error()))
+	}
+	if more := len(repair.Left) - mostShown; more > 0 {
+		a.err.line(muted("and " + spelling.Number(more) + " more in that file"))
+	}
 }
 
 // printRepairs fails if there are any, as they were not made.

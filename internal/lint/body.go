@@ -50,6 +50,9 @@ func checkDollars(s *subject) {
 		if !hasDollarDigit(line.Text) {
 			continue
 		}
+		if speaksOfMoney(line.Text) {
+			continue
+		}
 		for _, at := range dollarDigit().FindAllStringIndex(line.Text, mostPerRule) {
 			offset := line.Offset + at[0]
 			for len(spans) > 0 && spans[0].Offset+len(spans[0].Text) < offset {
@@ -79,16 +82,21 @@ func hasDollarDigit(text string) bool {
 	}
 }
 
-// isPlaceholder tells $1 from a price. In prose a single digit is money
-// unless it is low and nothing on its line speaks of money.
+// speaksOfMoney looks only around the first dollar amount of a very long line, as the pattern is slow.
+func speaksOfMoney(line string) bool {
+	const reach = 2000
+	first := dollarDigit().FindStringIndex(line)[0]
+	near := line[max(0, first-reach):min(len(line), first+reach)]
+	return aboutMoney().MatchString(near) && !strings.Contains(line, `"$`) && !strings.Contains(line, "awk")
+}
+
+// isPlaceholder tells $1 from a price. In prose a single digit is money unless it is low.
 func isPlaceholder(line string, start, end int, inCode bool) bool {
 	tail := strings.TrimRight(line[start+2:end], ".,")
 	switch {
 	case start > 0 && line[start-1] == '\\':
 		return false
 	case tail != "" && (!inCode || !slices.Contains([]byte("/-"), tail[0])):
-		return false
-	case aboutMoney().MatchString(line) && !strings.Contains(line, `"$`) && !strings.Contains(line, "awk"):
 		return false
 	}
 	return inCode || line[start+1] <= '3'

@@ -32,6 +32,8 @@ type Host interface {
 	// Snapshot is the current one, and never nil for a pane that has been synced.
 	Snapshot() *layers.Snapshot
 	Theme() themes.Theme
+	// Getenv reads the environment. A job may call it.
+	Getenv(name string) string
 	// Start has a command run after this Update.
 	Start(cmd tea.Cmd)
 	// Say and Fail write to the status line.

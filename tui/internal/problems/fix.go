@@ -40,7 +40,7 @@ func (t *Tab) offerFix(path string) {
 func (t *Tab) apply(repairs []lint.Repair) {
 	pane.Go(t.host, func() (failed error) {
 		for _, repair := range repairs {
-			failed = errors.Join(failed, repair.Apply())
+			failed = errors.Join(failed, repair.Apply(t.host.Getenv))
 		}
 		return failed
 	}, func(err error) {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -93,7 +92,7 @@ func offer(host pane.Host, name, target string, p preview) {
 	widget.OpenDialog(host, name+" for "+target, p.rows, widget.Choice{Key: "w", Label: "Write these files…", Run: func() {
 		widget.OpenForm(host, "Write the export", []widget.Field{{Label: "Folder", Value: filepath.Join("dist", name+"-"+target), Help: "No file that differs is replaced."}}, func(values []string) error {
 			pane.Try(host, func() (string, error) {
-				written, err := p.result.Write(export.Destination{Dir: place.Abs(values[0]), Getenv: os.Getenv})
+				written, err := p.result.Write(export.Destination{Dir: place.Abs(values[0]), Getenv: host.Getenv})
 				done := "wrote " + spelling.Count(len(p.result.Files), "file") + " to " + values[0]
 				return strings.Join(append([]string{done}, written.Notes(values[0], false)...), "; "), err
 			}, host.Say)
