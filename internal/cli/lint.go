@@ -163,6 +163,9 @@ func (a *app) pathOf(target string) string {
 }
 
 func (a *app) lint(targets []string, flags lintFlags) error {
+	if flags.fix {
+		a.recoverWrites()
+	}
 	for i, target := range targets {
 		targets[i] = a.pathOf(target)
 	}
@@ -193,7 +196,7 @@ func (a *app) lint(targets []string, flags lintFlags) error {
 	skills := subjects()
 	var found []model.Diagnostic
 	if flags.spec {
-		found = lint.Spec(skills)
+		found = slices.Concat(lint.Unread(snapshots...), lint.Spec(skills))
 	} else {
 		found = slices.DeleteFunc(lint.Check(manifest, snapshots...), func(d model.Diagnostic) bool { return skipped(d.Path) })
 	}

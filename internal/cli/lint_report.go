@@ -2,12 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"skillbench/internal/lint"
 	"skillbench/internal/paths"
 	"skillbench/internal/spelling"
-	"skillbench/internal/textfile"
 	"skillbench/model"
 	"skillbench/themes"
 )
@@ -23,19 +22,13 @@ func (a *app) printFindings(report lintReport, checked int, flags lintFlags) err
 	case "sarif":
 		return printJSON(a.out, lint.AsSARIF(found, root))
 	}
-	var source sourceLines
-	for _, d := range found {
-		switch {
-		case d.Severity == model.Info && !flags.hints:
-		case flags.format == "github":
-			a.out.line(plain(lint.AsAnnotation(d, root)))
-		default:
-			a.out.headline(d)
-			if line := source.at(d); line != "" && line != "---" {
-				a.out.caret(fmt.Sprintf("  %4d | ", d.Line), lint.Redact(line), d.Column, 1, themes.RoleOf(d.Severity))
-			}
-			a.out.remedy(d)
+	shown := slices.DeleteFunc(slices.Clone(found), func(d model.Diagnostic) bool { return d.Severity == model.Info && !flags.hints })
+	if flags.format == "github" {
+		for _, command := range lint.AsAnnotations(shown, root) {
+			a.out.line(plain(command))
 		}
+	} else {
+		a.printWithSource(shown)
 	}
 	err := a.out.flush()
 	tally := lint.Count(found)
@@ -47,22 +40,15 @@ func (a *app) printFindings(report lintReport, checked int, flags lintFlags) err
 	return err
 }
 
-// sourceLines keeps the last file that was read, as findings come in order of path.
-type sourceLines struct {
-	path  string
-	lines []string
-}
-
-func (s *sourceLines) at(d model.Diagnostic) string {
-	if d.Line > 0 && d.Path != s.path {
-		data, _ := textfile.Read(d.Path) // a file that cannot be read has no line to show
-		text, _ := textfile.Decode(data)
-		s.path, s.lines = d.Path, strings.Split(text, "\n")
+func (a *app) printWithSource(found []model.Diagnostic) {
+	var lines lint.Lines
+	for _, d := range found {
+		a.out.headline(d)
+		if line := lines.Near(d); line != "" && line != "---" {
+			a.out.caret(fmt.Sprintf("  %4d | ", d.Line), line, d.Column, 1, themes.RoleOf(d.Severity))
+		}
+		a.out.remedy(d)
 	}
-	if d.Line < 1 || d.Line > len(s.lines) {
-		return ""
-	}
-	return s.lines[d.Line-1]
 }
 
 type lintReport struct {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skillbench/internal/paths"
 	"skillbench/internal/safetext"
 	"skillbench/model"
 )
@@ -36,14 +35,19 @@ type sarifText struct {
 type sarifRule struct {
 	ID               string    `json:"id"`
 	ShortDescription sarifText `json:"shortDescription"`
+	FullDescription  sarifText `json:"fullDescription"`
 	Help             sarifText `json:"help"`
 }
 
 type sarifResult struct {
-	RuleID    string          `json:"ruleId"`
-	Level     string          `json:"level"`
-	Message   sarifText       `json:"message"`
-	Locations []sarifLocation `json:"locations"`
+	RuleID       string          `json:"ruleId"`
+	Level        string          `json:"level"`
+	Message      sarifText       `json:"message"`
+	Locations    []sarifLocation `json:"locations"`
+	Fingerprints struct {
+		// LineHash is the only key that GitHub reads.
+		LineHash string `json:"primaryLocationLineHash"`
+	} `json:"partialFingerprints"`
 }
 
 type sarifLocation struct {
@@ -54,6 +58,8 @@ type sarifLocation struct {
 		Region struct {
 			StartLine   int `json:"startLine"`
 			StartColumn int `json:"startColumn"`
+			EndLine     int `json:"endLine"`
+			EndColumn   int `json:"endColumn"`
 		} `json:"region"`
 	} `json:"physicalLocation"`
 }
@@ -63,27 +69,28 @@ func AsSARIF(found []model.Diagnostic, root string) SARIF {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name = "skillbench"
 	for _, rule := range rules {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{rule.Reason}, sarifText{rule.Remedy}})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{
+			ID:               rule.ID,
+			ShortDescription: sarifText{rule.Reason},
+			FullDescription:  sarifText{rule.Reason + " Remedy: " + rule.Remedy + "."},
+			Help:             sarifText{rule.Remedy},
+		})
 	}
-	for _, d := range found {
-		uri := url.URL{Path: relativeTo(root, d.Path)}
+	for _, d := range place(found, root) {
+		uri := url.URL{Path: d.file}
 		if filepath.IsAbs(uri.Path) {
 			uri.Scheme = "file"
 		}
 		var at sarifLocation
 		at.Physical.Artifact.URI = uri.String()
-		at.Physical.Region.StartLine, at.Physical.Region.StartColumn = max(1, d.Line), max(1, d.Column)
+		at.Physical.Region.StartLine, at.Physical.Region.StartColumn = d.line, d.column
+		at.Physical.Region.EndLine, at.Physical.Region.EndColumn = d.line, d.endColumn
 		level := strings.Replace(string(d.Severity), string(model.Info), "note", 1)
-		run.Results = append(run.Results, sarifResult{d.Rule, level, sarifText{withRemedy(d)}, []sarifLocation{at}})
+		result := sarifResult{RuleID: d.Rule, Level: level, Message: sarifText{withRemedy(d.Diagnostic)}, Locations: []sarifLocation{at}}
+		result.Fingerprints.LineHash = d.fingerprint
+		run.Results = append(run.Results, result)
 	}
 	return SARIF{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
-}
-
-func relativeTo(root, path string) string {
-	if relative, inside := paths.Within(root, path); inside {
-		path = relative
-	}
-	return filepath.ToSlash(path)
 }
 
 func withRemedy(d model.Diagnostic) string {
@@ -98,9 +105,14 @@ var (
 	escapeProperty = strings.NewReplacer(":", "%3A", ",", "%2C")
 )
 
-// AsAnnotation writes a finding as a workflow command of GitHub Actions.
-func AsAnnotation(d model.Diagnostic, root string) string {
-	level := strings.Replace(string(d.Severity), string(model.Info), "notice", 1)
-	return safetext.Line(fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s", level,
-		escapeProperty.Replace(escapeData.Replace(relativeTo(root, d.Path))), max(1, d.Line), max(1, d.Column), d.Rule, escapeData.Replace(withRemedy(d))))
+// AsAnnotations writes each finding as a workflow command of GitHub Actions.
+func AsAnnotations(found []model.Diagnostic, root string) []string {
+	var commands []string
+	for _, d := range place(found, root) {
+		level := strings.Replace(string(d.Severity), string(model.Info), "notice", 1)
+		file := escapeProperty.Replace(escapeData.Replace(d.file))
+		commands = append(commands, safetext.Line(fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s",
+			level, file, d.line, d.column, d.Rule, escapeData.Replace(withRemedy(d.Diagnostic)))))
+	}
+	return commands
 }

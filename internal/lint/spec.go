@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"skillbench/internal/parallel"
 	"skillbench/internal/spelling"
 	"skillbench/internal/textfile"
+	"skillbench/layers"
 	"skillbench/model"
 )
 
@@ -30,6 +32,16 @@ func Spec(skills []*model.Skill) []model.Diagnostic {
 	found := slices.Concat(each...)
 	model.SortDiagnostics(found)
 	return found
+}
+
+// Unread returns the errors that kept skills from being read, such as an invalid manifest or a missing pack.
+// A check that leaves them out would pass without having seen those skills.
+func Unread(snapshots ...*layers.Snapshot) []model.Diagnostic {
+	var found []model.Diagnostic
+	for _, s := range snapshots {
+		found = append(found, s.LayerDiagnostics()...)
+	}
+	return slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity != model.Error })
 }
 
 type validator struct {
@@ -69,6 +81,8 @@ func (v *validator) parse() *model.Value {
 			v.refuse(invalid.Line, "invalid YAML: "+invalid.Message, "skillbench lint, without --spec, explains it")
 		} else if !fields.IsMap() {
 			v.refuse(1, "the frontmatter does not consist of keys", "write name: and description:")
+		} else if line := lineOfLooseTab(parts[1]); line > 0 {
+			v.refuse(line, "the validator refuses a tab outside quotes, block text and comments", "use a space, or delete it")
 		} else if v.checkStrictYAML(fields); len(v.found) == 0 {
 			return fields
 		}
@@ -76,23 +90,53 @@ func (v *validator) parse() *model.Value {
 	return nil
 }
 
+// lineOfLooseTab returns the line of a tab that is not inside quotes, block text or a comment, or 0.
+// A letter in the place of such a tab either breaks the YAML or shows up in a key or a plain value.
+func lineOfLooseTab(yaml string) int {
+	const mark = "\ue000"
+	first := strings.IndexByte(yaml, '\t')
+	if first < 0 {
+		return 0
+	}
+	marked, invalid := frontmatter.ParseYAML(strings.ReplaceAll(yaml, "\t", mark), 1)
+	if invalid != nil {
+		return 1 + strings.Count(yaml[:first], "\n")
+	}
+	return lineOfPlain(marked, mark)
+}
+
+func lineOfPlain(value *model.Value, text string) int {
+	if value.Style == frontmatter.Plain && strings.Contains(value.Text, text) {
+		return value.Line
+	}
+	line := 0
+	for _, field := range value.Fields {
+		if strings.Contains(field.Key, text) {
+			return cmp.Or(line, field.Line)
+		}
+		line = cmp.Or(line, lineOfPlain(field.Value, text))
+	}
+	for _, item := range value.Items {
+		line = cmp.Or(line, lineOfPlain(item, text))
+	}
+	return line
+}
+
 func (v *validator) checkStrictYAML(value *model.Value) {
 	switch {
 	case value.Style == frontmatter.Flow:
 		v.refuse(value.Line, "the validator refuses YAML in [brackets] or {braces}", "write one item a line, or put the value in quotes")
 		return
-	case value.Style == frontmatter.Plain && strings.Contains(value.Text, "\t"):
-		v.refuse(value.Line, "the validator refuses a tab in an unquoted value", "use a space")
-		return
 	case value.Decorated:
 		v.refuse(value.Line, "the validator refuses YAML tags, anchors and aliases", "write the value out, or put it in quotes")
 		return
 	}
-	column := 0
-	for i, field := range value.Fields {
-		if slices.ContainsFunc(value.Fields[:i], func(f frontmatter.Field) bool { return f.Key == field.Key }) {
+	column, seen := 0, map[string]bool{}
+	for _, field := range value.Fields {
+		if seen[field.Key] {
 			v.refuse(field.Line, fmt.Sprintf("the key %q is given twice", field.Key), "keep one of the two")
 		}
+		seen[field.Key] = true
 		if inner := field.Value.Fields; len(inner) > 0 {
 			if column != 0 && inner[0].Column != column {
 				v.refuse(inner[0].Line, "the validator refuses maps that are indented unlike their neighbours", "indent them alike")

@@ -109,16 +109,13 @@ func (s *straySearch) meaningOf(field model.Field, atTop bool) string {
 		return ""
 	case field.Key != "body" && slices.ContainsFunc(field.Value.Pairs(), isLimit):
 		return "security"
-	case !atTop:
+	case !atTop, field.Key == "id", field.Key == "ir": // those two are one slip from if, and mean something themselves
 		return ""
-	case slices.Contains(conditionKeys, field.Key):
-		return field.Key
 	}
 	if meant := keyMeant(field.Key, SecurityKeys); meant != "" && fits(meant, field.Value) {
 		return meant
 	}
-	// The keys if and when are too short to guess at here, where id and ir mean something themselves.
-	return keyMeant(field.Key, []string{"security", "actions", "filesystem", "condition"})
+	return keyMeant(field.Key, slices.Concat([]string{"security", "actions", "filesystem"}, conditionKeys))
 }
 
 var actionTypes = []string{"execute", "http", "export", "message", "notify", "summon", "compose"}
