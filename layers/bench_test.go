@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"skillbench/internal/testkit"
-	"skillbench/internal/treegen"
+	"skillbench/internal/dev/testkit"
+	"skillbench/internal/dev/treegen"
 	"skillbench/layers"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
 	"skillbench/model"
 )
 

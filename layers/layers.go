@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"skillbench/internal/paths"
+	"skillbench/internal/base/paths"
 	"skillbench/model"
 )
 

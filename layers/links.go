@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"skillbench/internal/parallel"
-	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 )
 
@@ -20,7 +20,7 @@ func (s *scanner) follow(links []spot, named bool) []*folder {
 		err   error
 	}
 	targets := make([]target, len(links))
-	parallel.Each(len(links), func(disk *textfile.Scanner, i int) {
+	work.Each(len(links), func(disk *textfile.Scanner, i int) {
 		t, at := &targets[i], links[i]
 		var info fs.FileInfo
 		if t.real, t.err = filepath.EvalSymlinks(at.real); t.err == nil {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/paths"
-	"skillbench/internal/spelling"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -82,7 +82,7 @@ func (l *layout) parseManifest(data []byte, home string) {
 		l.complain(model.Error, field.Line, fmt.Sprintf("the key %q is given twice; the last is used", field.Key), "keep one of the two")
 	}
 	for _, field := range top.Pairs() {
-		if top.Field("skills") == nil && len(spelling.Near(field.Key, []string{"skills"})) > 0 {
+		if top.Field("skills") == nil && len(words.Near(field.Key, []string{"skills"})) > 0 {
 			l.complain(model.Warning, field.Line, fmt.Sprintf("the key %q is ignored", field.Key), "write skills: to name the packs")
 		}
 	}
@@ -139,7 +139,7 @@ func (l *layout) expectMap(value *model.Value, key string) bool {
 func (l *layout) checkKeys(value *model.Value, known []string) {
 	for _, field := range value.Pairs() {
 		if !slices.Contains(known, field.Key) {
-			l.complain(model.Warning, field.Line, fmt.Sprintf("the setting %q is not known%s", field.Key, spelling.Hint(field.Key, known)), "use "+spelling.Or(known))
+			l.complain(model.Warning, field.Line, fmt.Sprintf("the setting %q is not known%s", field.Key, words.Hint(field.Key, known)), "use "+words.Or(known))
 		}
 	}
 }
@@ -149,7 +149,7 @@ func (l *layout) readDomains(domains *model.Value) {
 	known := func(value *model.Value, line int) (model.Domain, bool) {
 		domain := model.Domain(strings.ToLower(value.String()))
 		if !domain.Known() {
-			l.complain(model.Warning, line, fmt.Sprintf("%q is not a domain%s", domain, spelling.Hint(string(domain), model.DomainNames())), "use one of "+spelling.Or(model.DomainNames()))
+			l.complain(model.Warning, line, fmt.Sprintf("%q is not a domain%s", domain, words.Hint(string(domain), model.DomainNames())), "use one of "+words.Or(model.DomainNames()))
 		}
 		return domain, domain.Known()
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -162,12 +162,12 @@ func (s *Snapshot) Find(name string) (*model.Skill, model.FoundBy, error) {
 
 func (s *Snapshot) near(word string) []string {
 	names := s.names().names
-	near := spelling.Near(word, names)
+	near := words.Near(word, names)
 	for _, key := range s.names().keys {
 		if len(near) >= mostCandidates {
 			break
 		}
-		if key.tier >= aliasTier && !slices.Contains(near, key.name) && len(spelling.Near(word, []string{key.word})) > 0 {
+		if key.tier >= aliasTier && !slices.Contains(near, key.name) && len(words.Near(word, []string{key.word})) > 0 {
 			near = append(near, key.name)
 		}
 	}

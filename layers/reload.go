@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
 )
 
 // watchIndex tells what a change to a real path means.

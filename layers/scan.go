@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"skillbench/internal/parallel"
-	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 )
 
@@ -141,7 +141,7 @@ func (s *scanner) walk(level []*folder, metLink bool) {
 		if s.goal != nil && !s.goal.claimed && !metLink {
 			s.listUntilGoal(level)
 		} else {
-			parallel.Each(len(level), func(disk *textfile.Scanner, i int) { s.list(disk, level[i]) })
+			work.Each(len(level), func(disk *textfile.Scanner, i int) { s.list(disk, level[i]) })
 		}
 		var next []*folder
 		for _, f := range level {

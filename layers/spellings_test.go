@@ -3,7 +3,7 @@ package layers_test
 import (
 	"testing"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
 )
 

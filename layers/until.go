@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"skillbench/internal/parallel"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 )
 
@@ -80,7 +80,7 @@ func (g *goal) beats(f *folder) bool {
 // come too late to beat it.
 func (s *scanner) listUntilGoal(level []*folder) {
 	skipped := make([]bool, len(level))
-	parallel.Each(len(level), func(disk *textfile.Scanner, i int) {
+	work.Each(len(level), func(disk *textfile.Scanner, i int) {
 		skipped[i] = s.goal.beats(level[i])
 		if skipped[i] {
 			return
@@ -96,7 +96,7 @@ func (s *scanner) listUntilGoal(level []*folder) {
 	if s.goal.reached {
 		return
 	}
-	parallel.Each(len(level), func(disk *textfile.Scanner, i int) {
+	work.Each(len(level), func(disk *textfile.Scanner, i int) {
 		if skipped[i] {
 			s.list(disk, level[i])
 		}

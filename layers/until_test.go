@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"skillbench/internal/paths"
+	"skillbench/internal/base/paths"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"skillbench/internal/paths"
+	"skillbench/internal/base/paths"
 )
 
 const homePoll = 250 * time.Millisecond

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/testkit"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/dev/testkit"
 )
 
 func TestEachSystemWatchesWhatItCanAfford(t *testing.T) {

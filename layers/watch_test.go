@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
 )
 

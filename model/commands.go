@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/lazy"
+	"skillbench/internal/base/work"
 )
 
 // Aliases returns the slash commands that the skill's keys declare, without the slash.
 func (s *Skill) Aliases() []string {
 	var names []string
-	for _, alias := range slices.Concat(words(s.Lookup("aliases")), s.Fields.Get("command").Strings()) {
+	for _, alias := range slices.Concat(wordsIn(s.Lookup("aliases")), s.Fields.Get("command").Strings()) {
 		if !strings.ContainsAny(alias, " \t") {
 			names = append(names, strings.TrimPrefix(alias, "/"))
 		}
@@ -23,7 +23,7 @@ func (s *Skill) Aliases() []string {
 	return distinct(names)
 }
 
-var slashCommand = lazy.Regexp("(?:^|[\\s\"'`(“‘])/(\\pL[\\pL\\pN_:-]*)(/|\\.\\w)?")
+var slashCommand = work.LazyRegexp("(?:^|[\\s\"'`(“‘])/(\\pL[\\pL\\pN_:-]*)(/|\\.\\w)?")
 
 // Commands returns Aliases, then the slash commands that the description mentions.
 func (s *Skill) Commands() []string {
@@ -87,9 +87,9 @@ func appendNew(list []string, text string) []string {
 }
 
 var (
-	quotation = lazy.Regexp(`"([^"]+)"|“([^”]+)”|(?:^|[\s(])'([^']{3,}?)'(?:[\s.,;:)]|$)`)
+	quotation = work.LazyRegexp(`"([^"]+)"|“([^”]+)”|(?:^|[\s(])'([^']{3,}?)'(?:[\s.,;:)]|$)`)
 	// warnsOff finds a sentence such as `Do not use for "x".`, whose quotations are no triggers.
-	warnsOff = lazy.Regexp(`(?i)(?:^|[.;]\s+)(?:do not|don't|never|not for|skip)\b[^.;]*$`)
+	warnsOff = work.LazyRegexp(`(?i)(?:^|[.;]\s+)(?:do not|don't|never|not for|skip)\b[^.;]*$`)
 )
 
 // Phrases returns the trigger phrases that the skill declares, or quotes in its description.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
 )
 
 // Contents is the text of a skill's file.

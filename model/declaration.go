@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 )
 
 // Domain is the aspect of the output that a skill controls.
@@ -69,7 +69,7 @@ func (s *Skill) Handoffs() []Handoff {
 		if to := item.Get("to").String(); to != "" {
 			handoffs = append(handoffs, Handoff{to, item.Get("when").String()})
 		}
-		for _, to := range words(item) {
+		for _, to := range wordsIn(item) {
 			handoffs = append(handoffs, Handoff{To: to})
 		}
 	}
@@ -82,7 +82,7 @@ func (s *Skill) Consults() []string {
 	if value.IsList() {
 		return value.Strings()
 	}
-	return words(value)
+	return wordsIn(value)
 }
 
 // IsProtocol reports whether the skill is the protocol, which cannot be invoked.
@@ -124,7 +124,7 @@ func (s *Skill) readDeclaration() {
 		}
 	}
 	if yields != nil {
-		for _, word := range words(yields.Value) {
+		for _, word := range wordsIn(yields.Value) {
 			if domain := domainOf(word); !domain.Known() {
 				s.unknownDomain(placeOf(yields), "yields_to", domain)
 			} else if !slices.Contains(s.SIP.YieldsTo, domain) {
@@ -135,12 +135,12 @@ func (s *Skill) readDeclaration() {
 }
 
 func (s *Skill) unknownDomain(at place, key string, domain Domain) {
-	s.report(Warning, "sip-domain", at, fmt.Sprintf("%s names the unknown domain %q, which is ignored%s", key, domain, spelling.Hint(string(domain), DomainNames())),
-		"use one of "+spelling.Or(DomainNames()))
+	s.report(Warning, "sip-domain", at, fmt.Sprintf("%s names the unknown domain %q, which is ignored%s", key, domain, words.Hint(string(domain), DomainNames())),
+		"use one of "+words.Or(DomainNames()))
 }
 
-// words reads a list, or a string such as "process, craft".
-func words(value *Value) []string {
+// wordsIn reads a list, or a string such as "process, craft".
+func wordsIn(value *Value) []string {
 	var out []string
 	for _, text := range value.Strings() {
 		out = append(out, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",[]", r) })...)

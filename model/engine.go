@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/lazy"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/work"
 )
 
 // Output is a key of the JSON reply that a skill declares.
@@ -81,7 +81,7 @@ func (s *Skill) Workflow() []Step {
 	return steps
 }
 
-var freeName = lazy.Regexp(`\{\{ *(?:inputs?\.)?([\pL_][\pL\d_-]*) *\}\}`)
+var freeName = work.LazyRegexp(`\{\{ *(?:inputs?\.)?([\pL_][\pL\d_-]*) *\}\}`)
 
 // workflowInputs are the names that a workflow uses and no step gives, since claw declares none.
 func (s *Skill) workflowInputs() []Input {

@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/lazy"
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
 )
 
 func placeOf(field *Field) place { return place{field.Line, field.Column} }
@@ -32,7 +32,7 @@ func (s *Skill) readName(doc *frontmatter.Document, readable bool) {
 		return
 	}
 	s.checkName(placeOf(field))
-	if folder := s.Folder(); s.Name != folder && s.Dialect == AgentSkills && s.FS == nil {
+	if folder := s.Folder(); s.Name != folder && s.Dialect == AgentSkills && !s.Bundled() {
 		s.report(Warning, "name-folder", placeOf(field), fmt.Sprintf("the name %q does not match its folder %q, and agents disagree on which counts", s.Name, folder),
 			"rename the skill or the folder")
 	}
@@ -79,7 +79,7 @@ func (s *Skill) checkDescription(at place, hint string) {
 		s.report(Error, "description-missing", at, "there is no description"+hint+", so no model can tell when to use the skill",
 			"add description: with what the skill does and when to use it")
 	} else if n := utf8.RuneCountInString(s.Description); n > MaxDescriptionLength {
-		s.report(Error, "description-length", at, fmt.Sprintf("the description is too long: it has %s characters, and the limit is 1,024", spelling.Number(n)),
+		s.report(Error, "description-length", at, fmt.Sprintf("the description is too long: it has %s characters, and the limit is 1,024", words.Number(n)),
 			"shorten it, and move the detail into the body")
 	}
 }
@@ -87,14 +87,14 @@ func (s *Skill) checkDescription(at place, hint string) {
 // nearKey looks for a misspelling of a key that is missing.
 func (s *Skill) nearKey(want string) (place, string) {
 	for i, field := range s.Fields.Pairs() {
-		if field.Key != want && len(spelling.Near(field.Key, []string{want})) > 0 {
+		if field.Key != want && len(words.Near(field.Key, []string{want})) > 0 {
 			return placeOf(&s.Fields.Fields[i]), fmt.Sprintf(" (%q looks like a misspelling)", field.Key)
 		}
 	}
 	return fileStart, ""
 }
 
-var windowsPath = lazy.Regexp(`\b[A-Z]:\\[a-z]`)
+var windowsPath = work.LazyRegexp(`\b[A-Z]:\\[a-z]`)
 
 // readText reads a name or description as its author meant it, where valid
 // YAML would quietly read something else.

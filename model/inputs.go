@@ -14,8 +14,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"skillbench/internal/lazy"
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
 )
 
 // InputType is the kind of value that an Input takes.
@@ -162,7 +162,7 @@ func (in Input) Check(text string) (string, error) {
 	case expected != "":
 		return text, fmt.Errorf("must be %s, not %q", expected, text)
 	case len(limits.Enum) > 0 && !slices.Contains(limits.Enum, plain):
-		return text, fmt.Errorf("must be %s, not %q", spelling.Or(limits.Enum), text)
+		return text, fmt.Errorf("must be %s, not %q", words.Or(limits.Enum), text)
 	case limits.Min != nil && measure < *limits.Min:
 		return text, fmt.Errorf("must be at least %v%s, not %v", *limits.Min, unit, measure)
 	case limits.Max != nil && measure > *limits.Max:
@@ -174,7 +174,7 @@ func (in Input) Check(text string) (string, error) {
 	return plain, nil
 }
 
-var decimal = lazy.Regexp(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+var decimal = work.LazyRegexp(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
 // parse returns what Min and Max measure, or else what was expected.
 func (in Input) parse(text string) (plain string, measure float64, unit, expected string) {

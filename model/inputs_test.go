@@ -3,7 +3,7 @@ package model_test
 import (
 	"testing"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 )
 
 func TestInputs(t *testing.T) {

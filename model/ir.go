@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/lazy"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 )
 
 // IRVersion is the one version of the IR that is known.
@@ -70,7 +70,7 @@ func nameInID(id string) string {
 	return cmp.Or(name, id)
 }
 
-var writtenID = lazy.Regexp(`"skill_id"\s*:\s*"([\w.-]+)"`)
+var writtenID = work.LazyRegexp(`"skill_id"\s*:\s*"([\w.-]+)"`)
 
 // recoverIdentity keeps the name of an IR file through a broken save, so that asking for it shows the fault.
 func (s *Skill) recoverIdentity(text string) {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 )
 
 // FoundBy says how a name led to a skill. The constants are in the order tried.
@@ -45,9 +45,9 @@ func (e *NameError) Error() string {
 	}
 	switch {
 	case e.Ambiguous:
-		return fmt.Sprintf("%q is ambiguous: it could be %s", e.Name, spelling.Or(candidates))
+		return fmt.Sprintf("%q is ambiguous: it could be %s", e.Name, words.Or(candidates))
 	case len(candidates) > 0:
-		return fmt.Sprintf("no skill is named %q; did you mean %s?", e.Name, spelling.Or(candidates))
+		return fmt.Sprintf("no skill is named %q; did you mean %s?", e.Name, words.Or(candidates))
 	}
 	return fmt.Sprintf("no skill is named %q; skillbench list shows the names", e.Name)
 }

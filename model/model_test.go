@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"skillbench/internal/testkit"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/dev/testkit"
 	"skillbench/model"
 )
 

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/textfile"
 )
 
 var fingerprintSeed = maphash.MakeSeed()

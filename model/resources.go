@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/markdown"
-	"skillbench/internal/paths"
-	"skillbench/internal/spelling"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 )
 
 const (
@@ -93,7 +93,7 @@ func (s *Skill) ReadResource(relative string) ([]byte, error) {
 		}
 		paths = append(paths, resource.Path)
 	}
-	hint := spelling.Hint(wanted, paths)
+	hint := words.Hint(wanted, paths)
 	if hint == "" && len(paths) > 0 {
 		hint = "; it has " + strings.Join(paths[:min(len(paths), 8)], ", ")
 	}
@@ -167,7 +167,7 @@ func (f folder) walk(dir string, depth int, found *[]Resource) error {
 			continue
 		}
 		if len(*found) >= maxResources {
-			return fmt.Errorf("there are more than %s", spelling.Number(maxResources))
+			return fmt.Errorf("there are more than %s", words.Number(maxResources))
 		}
 		resource, isDir := Resource{Path: path.Join(dir, entry.Name()), folder: f}, entry.IsDir()
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/frontmatter"
+	"skillbench/internal/base/frontmatter"
 )
 
 // Limits of the Agent Skills specification, in characters.
@@ -72,6 +72,12 @@ type Metadata struct {
 	Version string `json:"version,omitempty"`
 	Origin  string `json:"origin,omitempty"`
 }
+
+// Bundled reports whether the file is embedded in a program.
+func (s Source) Bundled() bool { return s.FS != nil }
+
+// Writable reports whether the file is the user's to change.
+func (s Source) Writable() bool { return s.FS == nil }
 
 func (s Source) location() string {
 	if s.FS != nil {

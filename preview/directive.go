@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 	"skillbench/sip"
 )
@@ -56,7 +56,7 @@ func ownership(d sip.Decision) string {
 	}
 	line := fmt.Sprintf("%s handles %s.", d.Winner, aspect)
 	if len(d.Deferred) > 0 {
-		line += fmt.Sprintf(" For %s: [%s deferred to %s]", spelling.And(d.Deferred), d.Domain, d.Winner)
+		line += fmt.Sprintf(" For %s: [%s deferred to %s]", words.And(d.Deferred), d.Domain, d.Winner)
 	}
 	return line
 }
@@ -93,7 +93,7 @@ func laterStage(plan *sip.Plan, number int, owned []sip.Decision) []string {
 		}
 	}
 	if len(kept) > 0 {
-		lines = append(lines, "Keep "+spelling.And(kept)+".")
+		lines = append(lines, "Keep "+words.And(kept)+".")
 	}
 	return lines
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
 	"skillbench/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"skillbench/internal/toolset"
+	"skillbench/internal/format/toolset"
 	"skillbench/model"
 	"skillbench/sip"
 )

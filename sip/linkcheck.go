@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -138,7 +138,7 @@ func (v *visit) route() string {
 		names = append(names, at.name)
 	}
 	if left := v.handoffs - len(names); left > 0 {
-		names = append(names, "("+spelling.Number(left)+" more)")
+		names = append(names, "("+words.Number(left)+" more)")
 	}
 	return strings.Join(append(names, v.repeated.name), " → ")
 }

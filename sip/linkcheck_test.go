@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
 	"skillbench/sip"
 )

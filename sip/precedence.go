@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -141,7 +141,7 @@ func decideDomain(claimants []Member) ([]Decision, *Error) {
 	explicit := only(claimants, func(m Member) bool { return m.Call.Explicit })
 	if len(explicit) > 1 {
 		return nil, &Error{Span: explicit[1].Call.Span, Rule: "two-winners", Candidates: names(explicit),
-			Message: fmt.Sprintf("%s are each marked ! in %s: which should win?", spelling.And(names(explicit)), explicit[0].domain()), Remedy: "keep one !"}
+			Message: fmt.Sprintf("%s are each marked ! in %s: which should win?", words.And(names(explicit)), explicit[0].domain()), Remedy: "keep one !"}
 	}
 	if len(explicit) == 1 {
 		return []Decision{{Winner: explicit[0].Skill.Name, Rule: ExplicitRule, Reason: "you asked for it explicitly"}}, nil
@@ -159,11 +159,11 @@ func decideDomain(claimants []Member) ([]Decision, *Error) {
 		switch {
 		case len(rivals) > 1:
 			d.Rule, d.Contested, d.Rivals = RecencyRule, true, rivals
-			d.Reason = fmt.Sprintf("%s claim it; the rightmost wins for now", spelling.And(rivals))
+			d.Reason = fmt.Sprintf("%s claim it; the rightmost wins for now", words.And(rivals))
 		case len(scopes) == 1:
 			d.Rule, d.Reason = OwnerRule, "no other skill claims it"
 		case scope == "":
-			d.Rule, d.Reason = SpecificityRule, "it owns what lies outside "+spelling.And(scopes[1:])
+			d.Rule, d.Reason = SpecificityRule, "it owns what lies outside "+words.And(scopes[1:])
 		default:
 			d.Rule, d.Reason = SpecificityRule, "its scope is narrower, so it owns "+scope
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -146,7 +146,7 @@ func (r *Reader) mentions(s *sentence) ([]Mention, *Error) {
 		}
 		if len(tied) > 1 {
 			return nil, &Error{Span: m.Span, Rule: "ambiguous-skill", Candidates: tied,
-				Message: fmt.Sprintf("%q matches %s equally", m.Words, spelling.And(tied[:min(len(tied), 8)])), Remedy: "name the one that you mean, as in /" + tied[0]}
+				Message: fmt.Sprintf("%q matches %s equally", m.Words, words.And(tied[:min(len(tied), 8)])), Remedy: "name the one that you mean, as in /" + tied[0]}
 		}
 		chosen = append(chosen, m)
 		if len(chosen) > maxSkills {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/lazy"
+	"skillbench/internal/base/work"
 )
 
 // word is a word or a punctuation mark of a sentence or trigger phrase.
@@ -16,7 +16,7 @@ type word struct {
 	glued bool
 }
 
-var wordPattern = lazy.Regexp("\"[^\"]*\"|“[^”]*”|`[^`]*`|<[\\w -]+>|\\[[\\w -]+\\]|\\{+[\\w -]+\\}+|" +
+var wordPattern = work.LazyRegexp("\"[^\"]*\"|“[^”]*”|`[^`]*`|<[\\w -]+>|\\[[\\w -]+\\]|\\{+[\\w -]+\\}+|" +
 	`/[\pL\pN][\pL\pN_:-]*(?:[./][\pL\pN_-]+)*|[\pL\pN][\pL\pN\pM_]*(?:['’./][\pL\pN_]+)*|[,;:.!?()\n—]`)
 
 // wordsOf keeps a quotation or a path as one word, so that no skill is found in it.

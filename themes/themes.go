@@ -9,7 +9,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 )
 
 // Role is what a piece of text is for. A Theme gives each role a colour.
@@ -64,7 +64,7 @@ func Named(name string) (Theme, error) {
 	if i := slices.Index(Names(), name); i >= 0 {
 		return all[i], nil
 	}
-	return Theme{}, fmt.Errorf("there is no theme %q; use %s", name, spelling.Or(Names()))
+	return Theme{}, fmt.Errorf("there is no theme %q; use %s", name, words.Or(Names()))
 }
 
 // Default returns the theme for a dark or a light terminal.

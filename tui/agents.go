@@ -5,8 +5,7 @@ import (
 	"sync"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/lint"
-	"skillbench/internal/workspace"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/tui/internal/pane"
 )
@@ -25,9 +24,9 @@ func (m *workbench) Chosen() *agents.Profile { return m.agents.chosen }
 // Agents implements pane.Host.
 func (m *workbench) Agents() pane.Agents {
 	side, saved := &m.agents, m.saved
-	env := agents.Env{Place: workspace.Place(saved), Getenv: m.system.getenv, Options: m.options.AgentOptions}
+	env := agents.Env{Place: query.Place(saved), Getenv: m.system.getenv, Options: m.options.AgentOptions}
 	if side.survey == nil {
-		side.survey = sync.OnceValue(func() *agents.Survey { return agents.TakeSurvey(env, lint.Skills(saved), agents.Profiles()...) })
+		side.survey = sync.OnceValue(func() *agents.Survey { return agents.TakeSurvey(env, query.Skills(saved), agents.Profiles()...) })
 	}
 	if survey, watch := side.survey, m.system.watch; !side.following && watch != nil {
 		side.following = true

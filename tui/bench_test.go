@@ -10,8 +10,8 @@ import (
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/testkit"
-	"skillbench/internal/treegen"
+	"skillbench/internal/dev/testkit"
+	"skillbench/internal/dev/treegen"
 )
 
 // BenchmarkCollection takes turns between 10 skills and 10,000, and reports the ratio of their costs:

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/spelling"
-	"skillbench/internal/workspace"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -78,7 +78,7 @@ func (m *workbench) statusLine() draw.Line {
 	lines := m.status.Wrap(m.size.W-1, 0)
 	line := append(draw.Line{draw.Space(1)}, lines[len(lines)-1]...)
 	if m.status == nil && m.folderErrors > 0 {
-		line = append(line, draw.In(themes.Bad, fmt.Sprintf("✗ %s (%s)", spelling.Count(m.folderErrors, "folder problem"), action.Folders.Key(false))))
+		line = append(line, draw.In(themes.Bad, fmt.Sprintf("✗ %s (%s)", words.Count(m.folderErrors, "folder problem"), action.Folders.Key(false))))
 	}
 	if line.Width() == 1 {
 		return append(line, m.folders(m.size.W-1)...).Fit(m.size.W)
@@ -91,7 +91,7 @@ func (m *workbench) statusLine() draw.Line {
 
 func (m *workbench) folders(width int) draw.Line {
 	roots := slices.DeleteFunc(m.snapshot.Roots(), func(r layers.Root) bool { return r.Missing })
-	short := workspace.Place(m.snapshot).Short
+	short := query.Place(m.snapshot).Short
 	var line draw.Line
 	for longest := width; longest >= 8; longest = longest * 3 / 4 {
 		line = nil

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/authoring"
-	"skillbench/internal/drafts"
-	"skillbench/internal/textfile"
-	"skillbench/internal/workspace"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
+	"skillbench/internal/write/drafts"
 	"skillbench/layers"
 	"skillbench/tui/internal/editor"
 	"skillbench/tui/internal/pane"
@@ -84,7 +84,7 @@ func (m *workbench) edit(at pane.Place, restore *drafts.Draft) {
 			m.Fail(fmt.Errorf("cannot edit %s: %w", at.Path, textfile.Cause(o.err)))
 			return
 		}
-		if entry, _, isSkill := workspace.CopyAt(m.saved, at.Path); isSkill && m.base() == m.skills && entry != m.skills.Selected() {
+		if entry, _, isSkill := query.CopyAt(m.saved, at.Path); isSkill && m.base() == m.skills && entry != m.skills.Selected() {
 			m.Select(entry.Skill.Name)
 		}
 		e := editor.New(m, store, o.file, at.Line)
@@ -103,7 +103,7 @@ func (m *workbench) edit(at pane.Place, restore *drafts.Draft) {
 func openFile(s *layers.Snapshot, path string) (editor.File, error) {
 	data, err := textfile.Read(path)
 	file := editor.File{Path: path, Data: data, IsData: slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))}
-	if _, c, isSkill := workspace.CopyAt(s, path); isSkill {
+	if _, c, isSkill := query.CopyAt(s, path); isSkill {
 		file.Source = &c.Skill.Source
 	}
 	file.IsManifest = s.Manifest() != nil && s.Manifest().Path == path
@@ -119,7 +119,7 @@ func (m *workbench) offerDrafts() {
 	s, store := m.saved, m.drafts
 	pane.Go(m, func() (found []leftover) {
 		for _, draft := range store.Left(store.All()) {
-			if data, _ := textfile.Read(draft.Path); workspace.Holds(s, draft.Path) && !bytes.Equal(data, draft.Data) {
+			if data, _ := textfile.Read(draft.Path); query.Holds(s, draft.Path) && !bytes.Equal(data, draft.Data) {
 				found = append(found, leftover{draft, data})
 			}
 		}
@@ -133,7 +133,7 @@ func (m *workbench) offerDrafts() {
 
 func (m *workbench) offerDraft(draft drafts.Draft, data []byte) {
 	restore := func() { m.edit(pane.Place{Path: draft.Path}, &draft) }
-	widget.OpenDialog(m, "A draft was left", editor.DescribeDraft(draft, workspace.Place(m.saved).Short(draft.Path), data),
+	widget.OpenDialog(m, "A draft was left", editor.DescribeDraft(draft, query.Place(m.saved).Short(draft.Path), data),
 		widget.Choice{Key: "r", Label: "Restore it in the editor", Run: restore},
 		widget.Choice{Key: "l", Label: "Later; it is kept"},
 		widget.Choice{Key: "d", Label: "Discard it", Run: func() {

@@ -8,7 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 )
 
 const file = "skills/a/SKILL.md"

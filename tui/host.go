@@ -6,7 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
@@ -42,7 +42,7 @@ func (m *workbench) Copy(what, text string) {
 	native := m.system.copy
 	m.Start(tea.SetClipboard(text))
 	m.Start(func() tea.Msg { native(text); return nil })
-	m.Say("copied " + what + ", " + spelling.Count(len(text), "byte"))
+	m.Say("copied " + what + ", " + words.Count(len(text), "byte"))
 }
 
 func copyNatively(text string) { _ = clipboard.WriteAll(text) } // fails without a clipboard program

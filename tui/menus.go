@@ -3,7 +3,7 @@ package tui
 import (
 	"strings"
 
-	"skillbench/internal/workspace"
+	"skillbench/internal/format/query"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -31,7 +31,7 @@ func (m *workbench) openActions(title string, all bool) {
 }
 
 func (m *workbench) openFolders() {
-	short := workspace.Place(m.snapshot).Short
+	short := query.Place(m.snapshot).Short
 	rows := []widget.Row{content.Say(draw.Muted("The first copy of a name wins, from the top down.")), {}}
 	for _, root := range m.snapshot.Roots() {
 		row := content.Labelled(draw.Label(root.Layer), 10, draw.Text(root.Path))

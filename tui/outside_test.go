@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 	"skillbench/tui/internal/pane"
 )
 

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"testing"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 )
 
 func TestRunStreamsStagesAndShowsTheRequest(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"skillbench/internal/drafts"
+	"skillbench/internal/write/drafts"
 )
 
 func TestTypingIntoAWindows1252File(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 )
 
 func TestInputsReachThePreviewAsTheyAreTyped(t *testing.T) {

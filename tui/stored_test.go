@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"testing"
 
-	"skillbench/internal/testkit"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/dev/testkit"
 )
 
 // The files are spelt out, and not written by today's code, so that a change of format fails here.

@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -42,7 +42,7 @@ func (m *workbench) frame() pane.Frame {
 	if m.snapshot == nil {
 		progress := "Reading skills…"
 		if m.scanned > 0 {
-			progress += " " + spelling.Number(m.scanned)
+			progress += " " + words.Number(m.scanned)
 		}
 		return pane.Frame{Block: draw.Block{m.header(), nil, {draw.Space(2), draw.Muted(progress)}}.Fit(m.size)}
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/drafts"
-	"skillbench/internal/userdirs"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/write/drafts"
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -46,7 +46,7 @@ type workbench struct {
 	scanned         int
 	watcher         *layers.Watcher
 	live            liveness
-	maskings        *workspace.MaskingLog
+	maskings        *app.MaskingLog
 	// folderErrors counts the faults of the manifest and the folders.
 	folderErrors int
 
@@ -76,7 +76,7 @@ type workbench struct {
 }
 
 func newWorkbench(options Options, system system) (*workbench, error) {
-	m := &workbench{options: options, system: system, maskings: workspace.NewMaskingLog(options.Logger), themeChosen: options.Theme != ""}
+	m := &workbench{options: options, system: system, maskings: app.NewMaskingLog(options.Logger), themeChosen: options.Theme != ""}
 	theme := themes.Default(true)
 	if m.themeChosen {
 		var err error
@@ -91,7 +91,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 		}
 	}
 	m.setTheme(theme)
-	draftDir, _ := userdirs.State(system.getenv, "drafts") // the editor says so if there is none
+	draftDir, _ := paths.StateDir(system.getenv, "drafts") // the editor says so if there is none
 	m.drafts = drafts.Store(draftDir)
 	m.manager = manage.Manager{Host: m, Now: system.now, Getenv: system.getenv}
 	m.skills, m.compose, m.problems = skills.New(m, m.manager), compose.New(m), problems.New(m)

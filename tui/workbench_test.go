@@ -13,7 +13,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/pane"
 )

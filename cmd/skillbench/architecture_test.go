@@ -6,39 +6,95 @@ import (
 	"strings"
 	"testing"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 )
 
-// leaves import only each other.
-var leaves = []string{"diff", "encode", "frontmatter", "lazy", "markdown", "parallel", "paths", "safetext", "spelling", "textfile", "tokens"}
+// floor is a folder with the packages below it, and the other floors that they may import.
+type floor struct {
+	folder  string
+	imports []string
+}
 
-// core gives what each core package may import besides leaves.
-var core = map[string][]string{"model": {}, "themes": {}, "layers": {"model"}, "sip": {"model"}, "internal/toolset": {"model"}, "preview": {"model", "sip", "internal/toolset"}}
+var (
+	core        = []string{"internal/base", "model", "layers", "sip", "preview"}
+	belowRun    = append(slices.Clip(core), "internal/format", "internal/agents", "internal/check")
+	belowApp    = append(slices.Clip(belowRun), "internal/run", "internal/write")
+	belowFronts = append(slices.Clip(belowApp), "internal/app")
+)
 
-func TestDataFlowsOneWay(t *testing.T) {
-	out, err := exec.Command(testkit.Program(t, "go"), "list", "-f", `{{.ImportPath}} {{len .Doc}} {{join .Imports " "}}`, "skillbench/...").Output()
-	testkit.Must(t, err)
-	isLeaf := func(name string) bool { return slices.Contains(leaves, strings.TrimPrefix(name, "internal/")) }
-	isTerminal := func(name string) bool {
-		return name == "themes" || name == "internal/cli" || name == "cmd/skillbench" || name == "internal/bench/glamouronly" || strings.HasPrefix(name, "tui")
-	}
-	for line := range strings.Lines(string(out)) {
-		words := strings.Fields(line)
-		name := strings.TrimPrefix(words[0], "skillbench/")
-		if words[1] == "0" {
-			t.Errorf("%s has no doc comment", name)
-		}
-		for _, path := range words[2:] {
-			imported, ours := strings.CutPrefix(path, "skillbench/")
-			allowed, isCore := core[name]
-			switch {
-			case ours && isLeaf(name) && !isLeaf(imported), ours && isCore && !isLeaf(imported) && !slices.Contains(allowed, imported):
-				t.Errorf("%s may not import %s", name, imported)
-			case !isTerminal(name) && (ours && isTerminal(imported) || strings.Contains(path, "charm.land") || strings.Contains(path, "charmbracelet")):
-				t.Errorf("%s knows of a terminal through %s", name, path)
-			case strings.Contains(path, "yaml") && name != "internal/frontmatter":
-				t.Errorf("%s imports %s; only frontmatter may", name, path)
+// floors is the architecture, lowest first. A floor may import only floors that stand before it.
+var floors = []floor{
+	{folder: "internal/base"},
+	{folder: "model", imports: []string{"internal/base"}},
+	{folder: "layers", imports: []string{"internal/base", "model"}},
+	{folder: "sip", imports: []string{"internal/base", "model"}},
+	{folder: "internal/format/toolset", imports: []string{"internal/base", "model"}},
+	{folder: "preview", imports: []string{"internal/base", "model", "sip", "internal/format/toolset"}},
+	{folder: "internal/format", imports: core},
+	{folder: "internal/agents", imports: append(slices.Clip(core), "internal/format")},
+	{folder: "internal/check", imports: append(slices.Clip(core), "internal/format", "internal/agents")},
+	{folder: "internal/run", imports: belowRun},
+	{folder: "internal/write", imports: belowRun},
+	{folder: "internal/app", imports: belowApp},
+	{folder: "themes", imports: []string{"internal/base"}},
+	{folder: "tui", imports: append(slices.Clip(belowFronts), "themes")},
+	{folder: "internal/front", imports: append(slices.Clip(belowFronts), "themes", "tui")},
+	{folder: "cmd", imports: []string{"internal/front", "internal/run"}},
+	{folder: "internal/dev"},
+}
+
+// terminalFolders hold the only packages that know of a terminal.
+var terminalFolders = []string{"themes", "tui", "internal/front/cli", "cmd", "internal/dev/bench"}
+
+const yamlReader = "internal/base/frontmatter"
+
+func isBelow(name string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
+}
+
+func floorOf(name string) int {
+	return slices.IndexFunc(floors, func(f floor) bool { return isBelow(name, f.folder) })
+}
+
+func TestEachFloorImportsOnlyLowerOnes(t *testing.T) {
+	for level, f := range floors {
+		for _, imported := range f.imports {
+			if at := floorOf(imported); at < 0 || at >= level {
+				t.Errorf("the table lets %s import %s, which does not stand before it", f.folder, imported)
 			}
 		}
+	}
+	const format = `{{.ImportPath}} {{len .Doc}} {{join .Imports " "}}`
+	listing, err := exec.Command(testkit.Program(t, "go"), "list", "-f", format, "skillbench/...").Output()
+	testkit.Must(t, err)
+	for line := range strings.Lines(string(listing)) {
+		fields := strings.Fields(line)
+		name := strings.TrimPrefix(fields[0], "skillbench/")
+		if fields[1] == "0" {
+			t.Errorf("%s has no doc comment", name)
+		}
+		if floorOf(name) < 0 {
+			t.Errorf("%s is on no floor", name)
+			continue
+		}
+		for _, path := range fields[2:] {
+			checkImport(t, name, path)
+		}
+	}
+}
+
+func checkImport(t *testing.T, name, path string) {
+	t.Helper()
+	own := floors[floorOf(name)]
+	imported, isOurs := strings.CutPrefix(path, "skillbench/")
+	if isOurs && !isBelow(imported, own.folder) && !isBelow(imported, own.imports...) {
+		t.Errorf("%s may not import %s", name, imported)
+	}
+	isCharm := strings.Contains(path, "charm.land") || strings.Contains(path, "charmbracelet")
+	if !isBelow(name, terminalFolders...) && (isCharm || isOurs && isBelow(imported, terminalFolders...)) {
+		t.Errorf("%s knows of a terminal through %s", name, path)
+	}
+	if strings.Contains(path, "yaml") && name != yamlReader {
+		t.Errorf("%s imports %s, which only %s may", name, path, yamlReader)
 	}
 }

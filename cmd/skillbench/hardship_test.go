@@ -10,7 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 )
 
 func TestEachLimitIsANamedRefusalUnderAMemoryCap(t *testing.T) {

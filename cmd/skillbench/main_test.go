@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"skillbench": main}) }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
 )
 
 func servedFolder(t *testing.T) string {

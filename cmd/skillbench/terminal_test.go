@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"skillbench/internal/drafts"
-	"skillbench/internal/testkit"
+	"skillbench/internal/dev/testkit"
+	"skillbench/internal/write/drafts"
 )
 
 // terminal is the program in a tmux of its own, in a copy of the examples.

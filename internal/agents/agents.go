@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -50,7 +50,7 @@ func ProfileOf(id string) (*Profile, error) {
 	if i := slices.Index(IDs(), id); i >= 0 {
 		return profiles[i], nil
 	}
-	return nil, fmt.Errorf("there is no agent %q; use %s", id, spelling.Or(IDs()))
+	return nil, fmt.Errorf("there is no agent %q; use %s", id, words.Or(IDs()))
 }
 
 // Option is something about an agent that cannot be seen from disk.
@@ -90,13 +90,13 @@ func (e Env) Check(among ...*Profile) error {
 		key, value, ok := strings.Cut(given, "=")
 		i := slices.IndexFunc(known, func(o Option) bool { return o.Key == key })
 		if !ok || i < 0 {
-			return fmt.Errorf("%q is not an agent option; write KEY=VALUE with %s", given, spelling.Or(keys))
+			return fmt.Errorf("%q is not an agent option; write KEY=VALUE with %s", given, words.Or(keys))
 		}
 		if n, err := strconv.Atoi(value); known[i].numeric && (err != nil || n <= 0) {
 			return fmt.Errorf("the agent option %s takes a number above 0, not %q", key, value)
 		}
 		if values := known[i].Values; values != nil && !slices.Contains(values, value) {
-			return fmt.Errorf("the agent option %s takes %s, not %q", key, spelling.Or(values), value)
+			return fmt.Errorf("the agent option %s takes %s, not %q", key, words.Or(values), value)
 		}
 	}
 	return nil
@@ -195,9 +195,9 @@ type Catalog struct {
 // String sets the cost against the budget.
 func (c Catalog) String() string {
 	if c.Budget == 0 {
-		return spelling.Number(c.Cost) + " " + c.Unit + ", with no known budget"
+		return words.Number(c.Cost) + " " + c.Unit + ", with no known budget"
 	}
-	return spelling.Number(c.Cost) + " of " + spelling.Number(c.Budget) + " " + c.Unit
+	return words.Number(c.Cost) + " of " + words.Number(c.Budget) + " " + c.Unit
 }
 
 // View is the workspace as one agent sees it.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/lazy"
-	"skillbench/internal/paths"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -106,8 +106,8 @@ func (v *View) claudePlugin(dir string, r reach) []*Copy {
 
 var (
 	// The frontmatter ends at the first --- anywhere, even within a line.
-	claudeFrontmatter = lazy.Regexp(`^\x{feff}?---\s*\n((?s).*?)---\s*`)
-	claudeSpecial     = lazy.Regexp("[{}\\[\\]*&#!|>%@`]|: ")
+	claudeFrontmatter = work.LazyRegexp(`^\x{feff}?---\s*\n((?s).*?)---\s*`)
+	claudeSpecial     = work.LazyRegexp("[{}\\[\\]*&#!|>%@`]|: ")
 )
 
 func parseClaude(c *Copy, text string) {

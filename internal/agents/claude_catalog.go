@@ -10,8 +10,8 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"skillbench/internal/lazy"
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
 	"skillbench/preview"
 )
 
@@ -110,7 +110,7 @@ func (v *View) claudeBudget(s claudeSettings) int {
 	return int(float64(cmp.Or(v.number("context"), window)*perToken) * s.Fraction)
 }
 
-var claudeBreaks = lazy.Regexp(`[\r\n]+|\t`)
+var claudeBreaks = work.LazyRegexp(`[\r\n]+|\t`)
 
 func claudeEntry(c *Copy, longest int, suffix preview.Segment) preview.Text {
 	if c.builtin > 0 {
@@ -129,7 +129,7 @@ func claudeEntry(c *Copy, longest int, suffix preview.Segment) preview.Text {
 	if len(units) <= longest {
 		return preview.Text{lead, c.described(text), suffix}
 	}
-	c.shorten(lineOf(c.fields, "description"), "cuts the description at %s characters", spelling.Number(longest))
+	c.shorten(lineOf(c.fields, "description"), "cuts the description at %s characters", words.Number(longest))
 	return preview.Text{lead, c.described(string(utf16.Decode(units[:longest-1]))), {Origin: preview.Cut, Was: count(len(units)-longest+1, "character") + " are not sent"}, framing("…")}
 }
 
@@ -154,7 +154,7 @@ func (v *View) claudeFit(listings []claudeListing, s claudeSettings) {
 		if more := displayWidth(l.whole) - displayWidth(l.bare); more == 0 || cost+more <= v.Catalog.Budget {
 			l.Entry, cost = l.whole, cost+more
 		} else {
-			l.shorten(0, "lists only its name: the catalog is over its budget of %s characters", spelling.Number(v.Catalog.Budget))
+			l.shorten(0, "lists only its name: the catalog is over its budget of %s characters", words.Number(v.Catalog.Budget))
 		}
 	}
 	v.Catalog.Cost = max(0, cost)

@@ -8,15 +8,15 @@ import (
 	"strconv"
 	"strings"
 
-	"skillbench/internal/lazy"
+	"skillbench/internal/base/work"
 	"skillbench/preview"
 )
 
 var (
-	claudeToken = lazy.Regexp("(?s:```!\\s*\n.*?\n?```)|!`[^`]+`|\\$\\{CLAUDE_\\w+\\}|\\\\*\\$(?:ARGUMENTS(?:\\[\\d+\\])?|\\w+)")
+	claudeToken = work.LazyRegexp("(?s:```!\\s*\n.*?\n?```)|!`[^`]+`|\\$\\{CLAUDE_\\w+\\}|\\\\*\\$(?:ARGUMENTS(?:\\[\\d+\\])?|\\w+)")
 	// A number is left alone in a price, and in a one-line awk program.
-	claudePrice = lazy.Regexp(`^(?:\.\d|,\d{3})`)
-	claudeAwk   = lazy.Regexp(`\bg?awk(?: +-\S+)* +'\{[^'\n]*\}'`)
+	claudePrice = work.LazyRegexp(`^(?:\.\d|,\d{3})`)
+	claudeAwk   = work.LazyRegexp(`\bg?awk(?: +-\S+)* +'\{[^'\n]*\}'`)
 )
 
 func invokeClaude(v *View, c *Copy, text string, call Call) (Invocation, error) {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/lazy"
-	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -122,8 +122,8 @@ func (v *View) codexSift(copies []*Copy, s codexSettings) []*Copy {
 }
 
 var (
-	codexFrontmatter = lazy.Regexp(`^[ \t]*---[ \t]*\r?\n((?s:.*?\n)??)[ \t]*---[ \t]*(?:\r?\n|$)`)
-	codexMention     = lazy.Regexp(`^[A-Za-z0-9_:-]+$`)
+	codexFrontmatter = work.LazyRegexp(`^[ \t]*---[ \t]*\r?\n((?s:.*?\n)??)[ \t]*---[ \t]*(?:\r?\n|$)`)
+	codexMention     = work.LazyRegexp(`^[A-Za-z0-9_:-]+$`)
 	codexReserved    = strings.Fields("path home user shell pwd tmpdir temp tmp lang term xdg_config_home")
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/preview"
 )
 
@@ -54,7 +54,7 @@ func (v *View) codexCatalog(copies []*Copy, s codexSettings) {
 			l.description = codexDescription(c)
 		}
 		if v.Catalog.Cost+codexCost(l.size) > v.Catalog.Budget {
-			c.shorten(0, "leaves it out of the catalog, which is over its budget of %s tokens", spelling.Number(v.Catalog.Budget))
+			c.shorten(0, "leaves it out of the catalog, which is over its budget of %s tokens", words.Number(v.Catalog.Budget))
 			overflows = true
 			continue
 		}
@@ -115,7 +115,7 @@ func (l *codexLine) finish(budget int) {
 	}
 	l.Entry = preview.Text{framing("- %s: ", l.Name), l.described(string(l.description[:l.shown]))}
 	if lost := len(l.description) - l.shown; lost > 0 {
-		l.shorten(0, "keeps %d characters of the description: the catalog is over its budget of %s tokens", l.shown, spelling.Number(budget))
+		l.shorten(0, "keeps %d characters of the description: the catalog is over its budget of %s tokens", l.shown, words.Number(budget))
 		l.Entry = append(l.Entry, preview.Segment{Origin: preview.Cut, Was: count(lost, "character") + " are not sent"})
 	}
 	l.Entry = append(l.Entry, framing("%s%s", " "[:min(1, l.shown)], l.location))

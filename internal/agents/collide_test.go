@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/testkit"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/dev/testkit"
 )
 
 func TestCopiesOfOneNameCostLikeDistinctNames(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/lazy"
+	"skillbench/internal/base/work"
 	"skillbench/preview"
 )
 
@@ -56,9 +56,9 @@ func loadGemini(v *View) {
 }
 
 var (
-	geminiFrontmatter = lazy.Regexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?))\r?\n---[ \t]*(?:\r?\n|$)`)
-	geminiKey         = lazy.Regexp(`^\s*(name|description):(.*)$`)
-	geminiUnsafe      = lazy.Regexp(`[:\\/<>*?"|]`)
+	geminiFrontmatter = work.LazyRegexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?))\r?\n---[ \t]*(?:\r?\n|$)`)
+	geminiKey         = work.LazyRegexp(`^\s*(name|description):(.*)$`)
+	geminiUnsafe      = work.LazyRegexp(`[:\\/<>*?"|]`)
 )
 
 func parseGemini(c *Copy, text string) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/lazy"
-	"skillbench/internal/paths"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/work"
 	"skillbench/preview"
 )
 
@@ -119,9 +119,9 @@ func openCodeDenies(permission json.RawMessage, name string) bool {
 }
 
 var (
-	openCodeFrontmatter = lazy.Regexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?\n)??)---\r?\n?`)
-	openCodeKey         = lazy.Regexp(`^\w+$`)
-	openCodeToken       = lazy.Regexp("\\$\\d+|\\$ARGUMENTS|!`[^`]+`")
+	openCodeFrontmatter = work.LazyRegexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?\n)??)---\r?\n?`)
+	openCodeKey         = work.LazyRegexp(`^\w+$`)
+	openCodeToken       = work.LazyRegexp("\\$\\d+|\\$ARGUMENTS|!`[^`]+`")
 )
 
 func parseOpenCode(c *Copy, text string) {

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/lazy"
-	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -48,8 +48,8 @@ func loadPi(v *View) {
 }
 
 var (
-	piFrontmatter = lazy.Regexp(`^---[^\n]*\n((?s:.*?\n)??)---`)
-	isoDate       = lazy.Regexp(`^\d{4}-\d\d?-\d\d?`)
+	piFrontmatter = work.LazyRegexp(`^---[^\n]*\n((?s:.*?\n)??)---`)
+	isoDate       = work.LazyRegexp(`^\d{4}-\d\d?-\d\d?`)
 )
 
 func parsePi(c *Copy, text string) {

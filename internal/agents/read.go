@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"skillbench/internal/frontmatter"
-	"skillbench/internal/lazy"
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -56,7 +56,7 @@ func mayBeReplaced(text string) bool {
 	return false
 }
 
-var numbered = lazy.Regexp(`^\$\d+$`)
+var numbered = work.LazyRegexp(`^\$\d+$`)
 
 // noteInvocation tries the skill, so that these notes cannot differ from what render shows.
 func (v *View) noteInvocation(c *Copy, text string, meant *model.Skill) {
@@ -163,7 +163,7 @@ func (c *Copy) require(key string, ok bool) bool {
 	return ok
 }
 
-var keyLine = lazy.Regexp(`(?m)^([ \t]*)([\w-]+):[ \t]+(\S.*?)[ \t]*$`)
+var keyLine = work.LazyRegexp(`(?m)^([ \t]*)([\w-]+):[ \t]+(\S.*?)[ \t]*$`)
 
 // requote rewrites the one-line values of YAML, as several agents do before a second try.
 func requote(yaml string, rewrite func(indent, key, value string) string) string {
@@ -185,4 +185,4 @@ func untab(yaml string) string {
 	return strings.Join(frontmatter.Untab(strings.Split(yaml, "\n")), "\n")
 }
 
-func count(n int, noun string) string { return spelling.Count(n, noun) }
+func count(n int, noun string) string { return words.Count(n, noun) }

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/testkit"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/dev/testkit"
 )
 
 type recording struct {

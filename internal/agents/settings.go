@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 
-	"skillbench/internal/lazy"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 )
 
 // settings decodes each file that exists over the last, into a struct of only the keys that bear on skills.
@@ -25,8 +25,8 @@ func settings[T any](v *View, into *T, decode func([]byte, *T) error, files ...s
 }
 
 var (
-	stringOrComment = lazy.Regexp(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
-	stringOrComma   = lazy.Regexp(`"(?:[^"\\]|\\.)*"|,\s*[}\]]`)
+	stringOrComment = work.LazyRegexp(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
+	stringOrComma   = work.LazyRegexp(`"(?:[^"\\]|\\.)*"|,\s*[}\]]`)
 )
 
 // fromJSON allows the comments and trailing commas of JSONC.

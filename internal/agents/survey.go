@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
 	"skillbench/layers"
 	"skillbench/model"
 )

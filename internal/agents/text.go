@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"skillbench/internal/lazy"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/preview"
 )
 
@@ -152,7 +152,7 @@ func substitute(source preview.Segment, pattern *regexp.Regexp, replace func(mat
 	return out
 }
 
-var argument = lazy.Regexp(`(?:"[^"]*"|'[^']*'|[^\s])+`)
+var argument = work.LazyRegexp(`(?:"[^"]*"|'[^']*'|[^\s])+`)
 
 // splitArguments splits at spaces outside quotes, and takes the quotes off.
 func splitArguments(args string) []string {
@@ -163,7 +163,7 @@ func splitArguments(args string) []string {
 	return words
 }
 
-var quotedRun = lazy.Regexp(`"([^"]*)"|'([^']*)'`)
+var quotedRun = work.LazyRegexp(`"([^"]*)"|'([^']*)'`)
 
 func sizeOf(text preview.Text) (size int) {
 	for _, s := range text {

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
-	"skillbench/internal/parallel"
-	"skillbench/internal/paths"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 )
 
@@ -48,7 +48,7 @@ func (v *View) search(scope, root string, r reach) []*Copy {
 
 // read parses the copies, and returns those that are not dropped.
 func (v *View) read(found []*Copy) []*Copy {
-	parallel.Each(len(found), func(_ *struct{}, i int) {
+	work.Each(len(found), func(_ *struct{}, i int) {
 		c := found[i]
 		data, err := textfile.Read(c.Path)
 		switch {

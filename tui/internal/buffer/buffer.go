@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
 )
 
 // Pos is a place between two bytes of a line. Both count from 0.

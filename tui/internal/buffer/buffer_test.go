@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
 )
 
 func text(b *Buffer) string { return string(b.Document().Bytes()) }

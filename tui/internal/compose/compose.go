@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/engine"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/format/runspec"
+	"skillbench/internal/run/engine"
 	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
@@ -40,7 +41,7 @@ type Tab struct {
 	noProtocol        bool
 	// handoff names the skill to which the dry run hands off, if any.
 	handoff  string
-	composer workspace.Composer
+	composer app.Composer
 	// adopted is a sentence that became the input, which a new sentence replaces.
 	adopted string
 
@@ -49,10 +50,10 @@ type Tab struct {
 	stage      int
 
 	// good is the last composition that could be planned. It stays in view under a failure.
-	good       *workspace.Composition
+	good       *app.Composition
 	failure    error
 	failedText string
-	blocks     []workspace.Block
+	blocks     []app.Block
 	tokens     int    // of blocks, or -1 until counted
 	subject    string // what the text is of, to keep the scroll position while that stays
 
@@ -103,10 +104,10 @@ func (t *Tab) Sync(room draw.Size) {
 }
 
 type result struct {
-	composition *workspace.Composition
+	composition *app.Composition
 	err         error
 	stage       int
-	blocks      []workspace.Block
+	blocks      []app.Block
 	rows        []widget.Row
 }
 
@@ -125,7 +126,7 @@ func (t *Tab) refresh() {
 		}
 		if r.composition != nil && ctx.Err() == nil {
 			r.stage = min(stage, len(r.composition.Requests)-1)
-			r.blocks = workspace.Blocks(snapshot, r.composition.Requests[r.stage])
+			r.blocks = app.Blocks(snapshot, r.composition.Requests[r.stage])
 			r.rows = content.Request(r.blocks)
 		}
 		return r
@@ -138,7 +139,7 @@ func (t *Tab) refresh() {
 		if n := len(r.blocks); n > 0 && r.blocks[n-1].Kind == preview.HandoffPart {
 			opening = preview.HandoffPart
 		}
-		if first := slices.IndexFunc(r.blocks, func(b workspace.Block) bool { return b.Kind == opening }); first >= 0 {
+		if first := slices.IndexFunc(r.blocks, func(b app.Block) bool { return b.Kind == opening }); first >= 0 {
 			if subject := fmt.Sprint(r.stage, first, r.blocks[first].Skill); subject != t.subject {
 				t.subject = subject
 				t.text.ShowTag(first)
@@ -148,20 +149,20 @@ func (t *Tab) refresh() {
 	})
 }
 
-func (t *Tab) count(blocks []workspace.Block) {
-	counted := append([]workspace.Block(nil), blocks...)
+func (t *Tab) count(blocks []app.Block) {
+	counted := append([]app.Block(nil), blocks...)
 	if len(blocks) != len(t.blocks) {
 		t.tokens = -1
 	}
 	if t.tokens < 0 {
 		t.blocks = blocks
 	}
-	count := func(context.Context) int { return workspace.CountTokens(counted) }
+	count := func(context.Context) int { return app.CountTokens(counted) }
 	pane.LatestOn(t.host, &t.counting, skillsIn(blocks), count, func(total int) { t.blocks, t.tokens = counted, total })
 }
 
 // skillsIn names what the blocks hold, which stays the same while arguments are typed.
-func skillsIn(blocks []workspace.Block) string {
+func skillsIn(blocks []app.Block) string {
 	names := make([]string, len(blocks))
 	for i, block := range blocks {
 		names[i] = block.Name()
@@ -192,7 +193,7 @@ func (t *Tab) adopt() {
 
 // inputs returns those of the plan's skills, each name once.
 func (t *Tab) inputs() (inputs []model.Input) {
-	for _, in := range workspace.InputsOf(workspace.SkillsOf(t.good.Plan)...) {
+	for _, in := range runspec.InputsOf(runspec.SkillsOf(t.good.Plan)...) {
 		if !slices.ContainsFunc(inputs, func(o model.Input) bool { return o.Name == in.Name }) {
 			inputs = append(inputs, in)
 		}
@@ -200,11 +201,11 @@ func (t *Tab) inputs() (inputs []model.Input) {
 	return inputs
 }
 
-func (t *Tab) handoffs() []workspace.LinkNote {
+func (t *Tab) handoffs() []app.LinkNote {
 	if t.good == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(t.good.Links), func(l workspace.LinkNote) bool { return l.Kind != sip.Handoff || l.Skill == "" })
+	return slices.DeleteFunc(slices.Clone(t.good.Links), func(l app.LinkNote) bool { return l.Kind != sip.Handoff || l.Skill == "" })
 }
 
 func (t *Tab) takeNextHandoff() {

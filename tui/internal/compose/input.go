@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/spelling"
+	"skillbench/internal/base/words"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/ship"
@@ -45,7 +45,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.ReportIssue:
 		return pane.When(!none && len(t.good.Plan.Contested()) > 0, func() {
 			d := t.good.Plan.Contested()[0]
-			t.host.Report(strings.Join(d.Rivals, ", "), fmt.Sprintf("%s both claim %s in `%s`, and only their order decides", spelling.And(d.Rivals), d.Domain, t.good.Plan.Expression), "")
+			t.host.Report(strings.Join(d.Rivals, ", "), fmt.Sprintf("%s both claim %s in `%s`, and only their order decides", words.And(d.Rivals), d.Domain, t.good.Plan.Expression), "")
 		})
 	case action.NextBlock:
 		return pane.When(!none, func() { t.text.ShowTag(t.text.Top().Tag + 1) })

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/spelling"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/themes"
@@ -19,7 +19,7 @@ import (
 func (t *Tab) planRows(width int) []widget.Row {
 	var rows []widget.Row
 	if t.failure != nil && len(t.completion.names) == 0 {
-		rows = append(content.Findings([]model.Diagnostic{workspace.Failure(t.failedText, t.failure)}), widget.Row{})
+		rows = append(content.Findings([]model.Diagnostic{app.Failure(t.failedText, t.failure)}), widget.Row{})
 	}
 	if t.good == nil {
 		return append(rows, introduction()...)
@@ -40,7 +40,7 @@ func (t *Tab) planRows(width int) []widget.Row {
 	}
 	for _, d := range plan.Contested() {
 		rows = append(rows, content.Labelled(draw.In(themes.Warn, "?"), 2,
-			draw.In(themes.Warn, fmt.Sprintf("Who should have %s: %s? ", d.Domain, spelling.Or(d.Rivals))), draw.Title(action.Settle.Key(t.Typing())), draw.Muted(" settles it.")))
+			draw.In(themes.Warn, fmt.Sprintf("Who should have %s: %s? ", d.Domain, words.Or(d.Rivals))), draw.Title(action.Settle.Key(t.Typing())), draw.Muted(" settles it.")))
 	}
 	rows = append(rows, content.Findings(plan.Diagnostics)...)
 	rows = append(rows, decisions(plan, width)...)
@@ -57,7 +57,7 @@ func introduction() []widget.Row {
 	return append(rows, widget.Row{}, content.Say(draw.Muted("Or a sentence: "), draw.Text("Write a postmortem, then compress it")))
 }
 
-func notes(n workspace.Notes) []widget.Row {
+func notes(n app.Notes) []widget.Row {
 	var rows []widget.Row
 	section := func(title string, more []widget.Row) {
 		if len(more) > 0 {
@@ -144,9 +144,9 @@ func decisions(plan *sip.Plan, width int) []widget.Row {
 	var rows []widget.Row
 	for i, d := range ordered {
 		if i == 0 || d.Stage != ordered[i-1].Stage {
-			rows = append(rows, content.Heading(draw.Title(workspace.StageTitle(d.Stage))))
+			rows = append(rows, content.Heading(draw.Title(app.StageTitle(d.Stage))))
 		}
-		outcome, reason := draw.Line{draw.Text(workspace.Outcome(d))}, draw.Line{draw.Muted(d.Reason)}
+		outcome, reason := draw.Line{draw.Text(app.Outcome(d))}, draw.Line{draw.Muted(d.Reason)}
 		if d.Scope != "" {
 			outcome = append(outcome, draw.Muted(" ("+d.Scope+")"))
 		}

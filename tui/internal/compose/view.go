@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
 	"skillbench/sip"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
@@ -41,7 +41,7 @@ func (t *Tab) layout() {
 func (t *Tab) stageTabs() widget.Tabs {
 	tabs := widget.Tabs{Current: t.stage}
 	for i := 0; t.good != nil && i < len(t.good.Requests); i++ {
-		tabs.Names = append(tabs.Names, workspace.StageTitle(i+1))
+		tabs.Names = append(tabs.Names, app.StageTitle(i+1))
 	}
 	return tabs
 }

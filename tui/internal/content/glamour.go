@@ -18,7 +18,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"skillbench/internal/structure"
+	"skillbench/internal/format/structure"
 	"skillbench/themes"
 )
 

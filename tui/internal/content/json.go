@@ -3,7 +3,7 @@ package content
 import (
 	"strings"
 
-	"skillbench/internal/frontmatter"
+	"skillbench/internal/base/frontmatter"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"skillbench/internal/markdown"
-	"skillbench/internal/safetext"
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/safetext"
 	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"

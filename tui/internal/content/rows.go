@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/diff"
-	"skillbench/internal/spelling"
-	"skillbench/internal/tokens"
+	"skillbench/internal/base/diff"
+	"skillbench/internal/base/tokens"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
@@ -74,7 +74,7 @@ func Diff(lines []diff.Line) []widget.Row {
 
 // Cost says what a text costs, and which tokenizer counted, in at most width columns.
 func Cost(count, width int) string {
-	text := spelling.Count(count, "token")
+	text := words.Count(count, "token")
 	for _, longer := range []string{" (" + tokens.Tokenizer + "; an estimate for other models)", " (" + tokens.Tokenizer + ")"} {
 		if len(text+longer) <= width {
 			return text + longer

@@ -4,20 +4,21 @@ import (
 	"math"
 	"strings"
 
-	"skillbench/internal/spelling"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/run/llm"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"
 )
 
 // Request shows a stage's blocks under their labels. A row's Tag is its block.
-func Request(blocks []workspace.Block) []widget.Row {
+func Request(blocks []app.Block) []widget.Row {
 	var rows []widget.Row
 	for i, block := range blocks {
 		start := len(rows)
 		if i == 1 && block.Role == "system" { // the first place where two blocks meet
-			rows = append(rows, Say(draw.Muted(workspace.JoinNote)))
+			rows = append(rows, Say(draw.Muted(llm.JoinNote)))
 		}
 		rows = append(append(rows, Heading(draw.In(blockRole(i), block.Label))), Exact(block.Text)...)
 		if block.Role == "user" && i < len(blocks)-1 && blocks[i+1].Role == "user" {
@@ -37,7 +38,7 @@ func blockRole(i int) themes.Role {
 
 // CostBar draws each block's share of the tokens, and a legend below it.
 // Neighbours differ in texture as well as colour.
-func CostBar(blocks []workspace.Block, width int) (bar, legend draw.Line) {
+func CostBar(blocks []app.Block, width int) (bar, legend draw.Line) {
 	total, sum, drawn := 0, 0, 0
 	for _, block := range blocks {
 		total += block.Tokens
@@ -52,13 +53,13 @@ func CostBar(blocks []workspace.Block, width int) (bar, legend draw.Line) {
 }
 
 // costLegend leaves out the cheapest blocks until the rest fit whole.
-func costLegend(blocks []workspace.Block, width int) (legend draw.Line) {
+func costLegend(blocks []app.Block, width int) (legend draw.Line) {
 	for least := 0; ; {
 		legend = nil
 		cheapest, shown := math.MaxInt, 0
 		for i, block := range blocks {
 			if block.Tokens >= least {
-				legend = append(legend, draw.Space(min(shown, 1)*2), draw.In(blockRole(i), block.Name()), draw.Muted(" "+spelling.Number(block.Tokens)))
+				legend = append(legend, draw.Space(min(shown, 1)*2), draw.In(blockRole(i), block.Name()), draw.Muted(" "+words.Number(block.Tokens)))
 				cheapest, shown = min(cheapest, block.Tokens), shown+1
 			}
 		}

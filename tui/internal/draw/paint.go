@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"skillbench/internal/safetext"
+	"skillbench/internal/base/safetext"
 	"skillbench/themes"
 )
 

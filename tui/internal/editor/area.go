@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"skillbench/internal/safetext"
+	"skillbench/internal/base/safetext"
 	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/buffer"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/lint"
+	"skillbench/internal/check/lint"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/buffer"
 	"skillbench/tui/internal/draw"

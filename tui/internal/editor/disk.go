@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"skillbench/internal/diff"
-	"skillbench/internal/drafts"
-	"skillbench/internal/textfile"
-	"skillbench/internal/workspace"
+	"skillbench/internal/base/diff"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/query"
+	"skillbench/internal/write/drafts"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/pane"
@@ -43,7 +43,7 @@ type disk struct {
 // Unsaved reports whether leaving would lose anything.
 func (e *Editor) Unsaved() bool { return e.buffer.Version() != e.disk.version }
 
-func (e *Editor) short() string { return workspace.Place(e.host.Saved()).Short(e.file.Path) }
+func (e *Editor) short() string { return query.Place(e.host.Saved()).Short(e.file.Path) }
 
 type reading struct {
 	data []byte

@@ -3,8 +3,8 @@
 package editor
 
 import (
-	"skillbench/internal/drafts"
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/write/drafts"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/action"

@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/lint"
-	"skillbench/internal/textfile"
-	"skillbench/internal/tokens"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tokens"
+	"skillbench/internal/check/lint"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
@@ -164,17 +164,17 @@ func (q question) composition(snapshot *layers.Snapshot, skill *model.Skill) []w
 		text = sip.Call{Name: skill.Name}.String()
 	}
 	rows := []widget.Row{content.Say(draw.Title(text))}
-	composition, err := new(workspace.Composer).Compose(snapshot, text, preview.Options{})
+	composition, err := new(app.Composer).Compose(snapshot, text, preview.Options{})
 	if err != nil {
 		return append(rows, content.Failure(err)...)
 	}
 	for _, d := range composition.Plan.Decisions {
 		if d.Kind == sip.Owns {
-			rows = append(rows, content.Labelled(draw.Label(d.Domain), 9, draw.Text(workspace.Outcome(d)), draw.Muted(fmt.Sprintf(" (stage %d, rule %d)", d.Stage, d.Rule))))
+			rows = append(rows, content.Labelled(draw.Label(d.Domain), 9, draw.Text(app.Outcome(d)), draw.Muted(fmt.Sprintf(" (stage %d, rule %d)", d.Stage, d.Rule))))
 		}
 	}
 	for i, request := range composition.Requests {
-		rows = append(append(rows, widget.Row{}, content.Say(draw.Title(workspace.StageTitle(i+1)))), content.Request(workspace.Blocks(snapshot, request))...)
+		rows = append(append(rows, widget.Row{}, content.Say(draw.Title(app.StageTitle(i+1)))), content.Request(app.Blocks(snapshot, request))...)
 	}
 	return rows
 }

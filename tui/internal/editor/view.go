@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"skillbench/internal/textfile"
+	"skillbench/internal/base/textfile"
 	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"skillbench/internal/authoring"
-	"skillbench/internal/changeset"
-	"skillbench/internal/workspace"
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
@@ -96,7 +96,7 @@ func (m Manager) OfferOverride(skill *model.Skill, then func(authoring.Outcome))
 		return
 	}
 	widget.OpenDialog(m.Host, skill.Name+" is bundled",
-		content.Lines(themes.Text, "A bundled skill cannot be changed. A copy in "+workspace.Place(s).Short(root.Path)+" would win over it."),
+		content.Lines(themes.Text, "A bundled skill cannot be changed. A copy in "+query.Place(s).Short(root.Path)+" would win over it."),
 		widget.Choice{Key: "y", Label: "Make a project copy, and go on", Run: func() { m.Override(skill, then) }},
 		widget.Choice{Key: "n", Label: "Leave it"})
 }
@@ -118,7 +118,7 @@ func (m Manager) askMove(entry *layers.Entry) {
 	var items []widget.Item
 	for _, root := range slices.Concat(authoring.Folders(s, layers.Pack), authoring.Folders(s, layers.Project)) {
 		if root.Path != entry.Root {
-			items = append(items, widget.Item{Label: workspace.Place(s).Short(root.Path), Note: string(root.Layer), Handler: pane.Do(func() {
+			items = append(items, widget.Item{Label: query.Place(s).Short(root.Path), Note: string(root.Layer), Handler: pane.Do(func() {
 				m.run(func() (authoring.Outcome, error) { return authoring.Move(s, entry.Copy, root, m.Getenv) }, func(authoring.Outcome) {})
 			})})
 		}
@@ -156,7 +156,7 @@ func (m Manager) askDelete(entry *layers.Entry) {
 	pane.Try(m.Host, func() (authoring.Deletion, error) { return authoring.PlanDeletion(s, entry.Copy) }, func(d authoring.Deletion) {
 		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". "+action.Restore.Key(false)+" undoes it.\n")
 		for _, file := range d.Files {
-			rows = append(rows, content.Say(draw.Muted(workspace.Place(s).Short(file))))
+			rows = append(rows, content.Say(draw.Muted(query.Place(s).Short(file))))
 		}
 		widget.OpenDialog(m.Host, "Delete "+entry.Skill.Name+"?", rows,
 			widget.Choice{Key: "n", Label: "Keep it"},

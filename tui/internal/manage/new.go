@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"skillbench/internal/authoring"
-	"skillbench/internal/workspace"
+	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/pane"
@@ -20,7 +20,7 @@ var domainHelp = map[model.Domain]string{
 func (m Manager) askNew() {
 	const noDomain, everyone = "none", "everyone who uses one program"
 	s := m.Host.Snapshot()
-	short := workspace.Place(s).Short
+	short := query.Place(s).Short
 	domains := []widget.Option{{Value: noDomain, Help: "← → chooses. Without a domain the skill still composes, but its conflicts with others cannot be checked."}}
 	for _, domain := range model.Domains() {
 		domains = append(domains, widget.Option{Value: string(domain), Help: "The skill decides " + domainHelp[domain] + "."})

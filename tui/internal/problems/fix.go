@@ -3,9 +3,9 @@ package problems
 import (
 	"errors"
 
-	"skillbench/internal/diff"
-	"skillbench/internal/lint"
-	"skillbench/internal/workspace"
+	"skillbench/internal/base/diff"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -15,7 +15,7 @@ import (
 func (t *Tab) offerFix(path string) {
 	s := t.host.Snapshot()
 	pane.Go(t.host, func() (repairs []lint.Repair) {
-		for _, skill := range lint.Skills(s) {
+		for _, skill := range query.Skills(s) {
 			if path != "" && skill.Path != path {
 				continue
 			}
@@ -31,7 +31,7 @@ func (t *Tab) offerFix(path string) {
 		}
 		var rows []widget.Row
 		for _, repair := range repairs {
-			rows = append(rows, content.Diff(diff.Split(repair.Diff(workspace.Place(s).Short)))...)
+			rows = append(rows, content.Diff(diff.Split(repair.Diff(query.Place(s).Short)))...)
 		}
 		widget.OpenDialog(t.host, "Fix", rows, widget.Choice{Key: "y", Label: "Apply", Run: func() { t.apply(repairs) }}, widget.Choice{Key: "n", Label: "Leave it"})
 	})

@@ -8,9 +8,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/lint"
-	"skillbench/internal/textfile"
-	"skillbench/internal/workspace"
+	"skillbench/internal/base/secrets"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/action"
@@ -132,7 +133,7 @@ func (t *Tab) describe() {
 		data, _ := textfile.Read(d.Path) // a file that cannot be read has no line to show
 		text, _ := textfile.Decode(data)
 		if lines := strings.Split(text, "\n"); d.Line > 0 && d.Line <= len(lines) {
-			rows = append(rows, widget.Row{}, content.SourceLine(lint.Redact(lines[d.Line-1]), d.Line, d.Column))
+			rows = append(rows, widget.Row{}, content.SourceLine(secrets.Redact(lines[d.Line-1]), d.Line, d.Column))
 		}
 		return rows
 	}, func(rows []widget.Row) { t.detail.Set(rows); t.detail.ScrollTo(0) })
@@ -154,7 +155,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.ReportIssue:
 		return pane.Unless(!ok, none, func() {
 			name := "(all)"
-			if entry, _, isSkill := workspace.CopyAt(t.host.Snapshot(), d.Path); isSkill {
+			if entry, _, isSkill := query.CopyAt(t.host.Snapshot(), d.Path); isSkill {
 				name = entry.Skill.Name
 			}
 			t.host.Report(name, d.Message, d.Remedy)

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"skillbench/internal/lint"
-	"skillbench/internal/workspace"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
@@ -54,7 +54,7 @@ func (t *Tab) View() pane.Frame {
 	box := draw.Box{Title: draw.Line{draw.Title("Problems")}, Corner: draw.Line{draw.Muted(t.tally.String())}, Count: widget.Position(t.list.Cursor, len(t.shown)), Focused: true}
 	var about draw.Box
 	if d, ok := t.selected(); ok {
-		about.Title, about.Corner = draw.Line{draw.Muted(workspace.Place(t.host.Snapshot()).Short(d.Path))}.ClipLeft(detail.W-len(d.Rule)-8), draw.Line{draw.Muted(d.Rule)}
+		about.Title, about.Corner = draw.Line{draw.Muted(query.Place(t.host.Snapshot()).Short(d.Path))}.ClipLeft(detail.W-len(d.Rule)-8), draw.Line{draw.Muted(d.Rule)}
 	}
 	return pane.Frame{Block: append(box.Around(rows, list.Size()), t.detail.View(about, detail).Block...)}
 }

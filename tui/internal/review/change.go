@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"skillbench/internal/authoring"
-	"skillbench/internal/protocol"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/format/protocol"
+	"skillbench/internal/write/authoring"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
@@ -74,7 +74,7 @@ func (v *issues) change(was, now protocol.Issue) {
 
 // onDisk calls then with the protocol's file, after offering a project copy of a bundled one.
 func (v *issues) onDisk(then func(path string)) {
-	if skill := v.host.Snapshot().Protocol(); skill.FS == nil {
+	if skill := v.host.Snapshot().Protocol(); skill.Writable() {
 		then(skill.Path)
 	} else {
 		v.manager.OfferOverride(skill, func(copied authoring.Outcome) { then(copied.Path) })
@@ -95,7 +95,7 @@ func (v *issues) write(path, news string, edit func([]byte) ([]byte, protocol.Is
 				v.host.Fail(r.err)
 				return
 			}
-			v.host.Say(strings.Join(append([]string{fmt.Sprintf("issue %d %s", r.issue.ID, news)}, workspace.SlipsIn(v.host.Snapshot(), r.issue)...), "; "))
+			v.host.Say(strings.Join(append([]string{fmt.Sprintf("issue %d %s", r.issue.ID, news)}, app.SlipsIn(v.host.Snapshot(), r.issue)...), "; "))
 		})
 	})
 }

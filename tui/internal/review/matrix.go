@@ -5,7 +5,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -39,7 +40,7 @@ func (v *matrix) grid() draw.Rect {
 
 func (v *matrix) Sync(room draw.Size) {
 	if s := v.host.Snapshot(); s != v.snapshot {
-		v.snapshot, v.skills = s, workspace.Invocable(s)
+		v.snapshot, v.skills = s, query.Invocable(s)
 	}
 	v.room = room
 	v.rows.Resize(len(v.skills), v.grid().H)
@@ -99,7 +100,7 @@ func (v *matrix) View() pane.Frame {
 			cell := draw.Space(3)
 			if row != column {
 				verdict := sip.Pair(v.skills[row], v.skills[column])
-				cell = draw.In(themes.RoleOf(verdict), " "+workspace.VerdictSign(verdict)+" ")
+				cell = draw.In(themes.RoleOf(verdict), " "+app.VerdictSign(verdict)+" ")
 			}
 			if row == v.rows.Cursor && column == v.column {
 				cell = cell.With(draw.Reverse)
@@ -113,7 +114,7 @@ func (v *matrix) View() pane.Frame {
 		about = draw.Line{draw.Text(a.Name + " "), draw.Label(a.SIP.Domain), draw.Text(" + " + b.Name + " "), draw.Label(b.SIP.Domain), draw.Muted(" → "), draw.Label(sip.Pair(a, b)).With(draw.Bold)}
 	}
 	for _, verdict := range sip.Verdicts() {
-		legend = append(legend, draw.In(themes.RoleOf(verdict), workspace.VerdictSign(verdict)), draw.Muted(" "+verdict.String()+" "))
+		legend = append(legend, draw.In(themes.RoleOf(verdict), app.VerdictSign(verdict)), draw.Muted(" "+verdict.String()+" "))
 	}
 	block := append(append(draw.Block{header}, rows.Fit(draw.Size{W: v.room.W - 4, H: v.grid().H})...), about)
 	return pane.Frame{Block: draw.Box{Title: draw.Line{draw.Title("Every pair, layered")}, Foot: legend, Focused: true}.Around(block, v.room)}

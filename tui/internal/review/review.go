@@ -5,7 +5,7 @@ package review
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/workspace"
+	"skillbench/internal/format/query"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/manage"
@@ -76,7 +76,7 @@ func (t *Tab) Mouse(m pane.Mouse) {
 func (t *Tab) View() pane.Frame {
 	s := t.host.Snapshot()
 	names := append(draw.Line{draw.Space(1)}, t.names.View(t.room.W-1)...)
-	source := draw.Line{draw.Muted(workspace.Place(s).Short(s.Protocol().Path) + " ")}.ClipLeft(t.room.W - names.Width() - 1)
+	source := draw.Line{draw.Muted(query.Place(s).Short(s.Protocol().Path) + " ")}.ClipLeft(t.room.W - names.Width() - 1)
 	frame := t.view().View()
 	frame.Block = append(draw.Block{draw.Spread(names, source, t.room.W)}, frame.Block...)
 	if frame.Cursor != nil {

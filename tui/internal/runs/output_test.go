@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"skillbench/internal/engine"
+	"skillbench/internal/run/engine"
 	"skillbench/tui/internal/draw"
 )
 

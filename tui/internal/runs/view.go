@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"skillbench/internal/engine"
-	"skillbench/internal/tokens"
+	"skillbench/internal/base/tokens"
+	"skillbench/internal/run/engine"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"

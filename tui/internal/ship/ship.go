@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skillbench/internal/export"
-	"skillbench/internal/ir"
-	"skillbench/internal/spelling"
-	"skillbench/internal/workspace"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/ir"
+	"skillbench/internal/format/query"
+	"skillbench/internal/write/export"
 	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/themes"
@@ -76,7 +76,7 @@ func describe(result export.Result) []widget.Row {
 	var show func(dir string, files []export.File)
 	show = func(dir string, files []export.File) {
 		for _, f := range files {
-			rows = append(rows, content.Heading(draw.Title(dir+f.Path), draw.Muted(" "+spelling.Count(len(f.Data), "byte"))))
+			rows = append(rows, content.Heading(draw.Title(dir+f.Path), draw.Muted(" "+words.Count(len(f.Data), "byte"))))
 			show(f.Path+" › ", f.Inside)
 			if f.Inside == nil && bytes.IndexByte(f.Data, 0) < 0 {
 				rows = append(rows, content.File("", string(f.Data))...)
@@ -88,12 +88,12 @@ func describe(result export.Result) []widget.Row {
 }
 
 func offer(host pane.Host, name, target string, p preview) {
-	place := workspace.Place(host.Snapshot())
+	place := query.Place(host.Snapshot())
 	widget.OpenDialog(host, name+" for "+target, p.rows, widget.Choice{Key: "w", Label: "Write these files…", Run: func() {
 		widget.OpenForm(host, "Write the export", []widget.Field{{Label: "Folder", Value: filepath.Join("dist", name+"-"+target), Help: "No file that differs is replaced."}}, func(values []string) error {
 			pane.Try(host, func() (string, error) {
 				written, err := p.result.Write(export.Destination{Dir: place.Abs(values[0]), Getenv: host.Getenv})
-				done := "wrote " + spelling.Count(len(p.result.Files), "file") + " to " + values[0]
+				done := "wrote " + words.Count(len(p.result.Files), "file") + " to " + values[0]
 				return strings.Join(append([]string{done}, written.Notes(values[0], false)...), "; "), err
 			}, host.Say)
 			return nil
@@ -109,7 +109,7 @@ func Inputs(host pane.Host, inputs []model.Input) {
 		if in.Required {
 			need = "required"
 		}
-		help := fmt.Sprintf("%s, %s. %s", cmp.Or(spelling.Or(in.Validation.Enum), string(in.Type)), need, in.Description)
+		help := fmt.Sprintf("%s, %s. %s", cmp.Or(words.Or(in.Validation.Enum), string(in.Type)), need, in.Description)
 		if in.Default != nil {
 			help += " By default: " + in.DefaultText()
 		}

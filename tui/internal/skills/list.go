@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/workspace"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
@@ -110,7 +110,7 @@ func (l *list) follow(was *layers.Entry) {
 	if was != nil {
 		name := was.Skill.Name
 		if l.snapshot.Entry(name) == nil {
-			if renamed, _, ok := workspace.CopyAt(l.snapshot, was.Skill.Path); ok {
+			if renamed, _, ok := query.CopyAt(l.snapshot, was.Skill.Path); ok {
 				name = renamed.Skill.Name
 			}
 		}
@@ -231,7 +231,7 @@ func (l *list) view(focused bool, marked []string) pane.Frame {
 func (l *list) firstSteps() []draw.Line {
 	dir := "a project folder"
 	if roots := l.snapshot.Roots(); len(roots) > 0 && roots[0].Layer == layers.Project {
-		dir = workspace.Place(l.snapshot).Short(roots[0].Path)
+		dir = query.Place(l.snapshot).Short(roots[0].Path)
 	}
 	return []draw.Line{nil,
 		{draw.Title("No skills of your own yet.")},

@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/lint"
-	"skillbench/internal/spelling"
-	"skillbench/internal/textfile"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
@@ -136,7 +137,7 @@ func (r request) resourcePage() (page, error) {
 		return page{}, err
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return page{rows: content.Lines(themes.Muted, "This file is not text. It has "+spelling.Count(len(data), "byte")+".")}, nil
+		return page{rows: content.Lines(themes.Muted, "This file is not text. It has "+words.Count(len(data), "byte")+".")}, nil
 	}
 	path := skill.Path
 	if dir := skill.Dir(); dir != "" {
@@ -147,15 +148,15 @@ func (r request) resourcePage() (page, error) {
 
 func (r request) details() []widget.Row {
 	const labelWidth = 12
-	details := workspace.Describe(r.snapshot, r.entry)
-	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(workspace.Place(r.snapshot).Short(details.Path)))}
+	details := app.Describe(r.snapshot, r.entry)
+	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(query.Place(r.snapshot).Short(details.Path)))}
 	for _, fact := range details.Facts() {
 		rows = append(rows, content.Labelled(draw.Muted(fact.Label), labelWidth, draw.Text(strings.Join(strings.Fields(fact.Text), " "))))
 	}
 	if len(details.Diagnostics) > 0 {
 		rows = append(append(rows, widget.Row{}, content.Heading(draw.Title("Findings"))), content.Findings(details.Diagnostics)...)
 	}
-	rows = append(rows, widget.Row{}, content.Heading(draw.Title(spelling.Count(len(details.Resources), "resource"))))
+	rows = append(rows, widget.Row{}, content.Heading(draw.Title(words.Count(len(details.Resources), "resource"))))
 	for _, resource := range details.Resources {
 		note := draw.Muted("  " + sizeOf(resource))
 		if resource.Refused != "" {
@@ -166,4 +167,4 @@ func (r request) details() []widget.Row {
 	return rows
 }
 
-func sizeOf(resource model.Resource) string { return spelling.Count(int(resource.Size), "byte") }
+func sizeOf(resource model.Resource) string { return words.Count(int(resource.Size), "byte") }

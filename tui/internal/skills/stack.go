@@ -4,8 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"skillbench/internal/diff"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/base/diff"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
@@ -16,7 +17,7 @@ import (
 )
 
 func (r request) layerStack(ctx context.Context) []widget.Row {
-	short := workspace.Place(r.snapshot).Short
+	short := query.Place(r.snapshot).Short
 	copyRow := func(verdict draw.Span, c layers.Copy) widget.Row {
 		row := content.Labelled(verdict, 9, draw.Label(c.Layer).With(draw.Bold), draw.Text(" "+short(c.Skill.Path)))
 		row.From = pane.Place{Path: c.Skill.Path, Line: 1}
@@ -47,7 +48,7 @@ func (r request) layerStack(ctx context.Context) []widget.Row {
 
 // compare says how the winner differs from a copy that it masks: in a few words, and line by line.
 func (r request) compare(loser layers.Copy) (summary draw.Line, rows []widget.Row) {
-	unified, err := workspace.Compare(r.snapshot, loser, r.entry.Copy)
+	unified, err := app.Compare(r.snapshot, loser, r.entry.Copy)
 	switch {
 	case err != nil:
 		return nil, content.Failure(err)

@@ -1,8 +1,8 @@
 package skills
 
 import (
-	"skillbench/internal/triggers"
-	"skillbench/internal/workspace"
+	"skillbench/internal/app"
+	"skillbench/internal/format/triggers"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
@@ -15,7 +15,7 @@ func (t *Tab) tryTriggers() {
 		{Label: "event", Help: "its name"}, {Label: "data", Help: "the event's, as JSON"}, {Label: "message"},
 		{Label: "path", Help: "of a changed file, from the workspace"}, {Label: "time", Help: "such as 2027-01-04T09:00"},
 	}, func(v []string) error {
-		verdicts, err := triggers.Question{Event: v[0], Data: v[1], Message: v[2], Path: v[3], Time: v[4]}.Ask(workspace.Triggers(t.host.Snapshot()))
+		verdicts, err := triggers.Question{Event: v[0], Data: v[1], Message: v[2], Path: v[3], Time: v[4]}.Ask(app.Triggers(t.host.Snapshot()))
 		if err != nil {
 			return err
 		}

@@ -3,8 +3,8 @@ package skills
 import (
 	"context"
 
-	"skillbench/internal/tokens"
-	"skillbench/internal/workspace"
+	"skillbench/internal/base/tokens"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/action"
@@ -112,7 +112,7 @@ func (v *viewer) chooseResource() {
 			})}
 		}
 		for _, c := range masked {
-			items = append(items, widget.Item{Label: workspace.Place(v.host.Snapshot()).Short(c.Skill.Path), Note: "edit this masked copy",
+			items = append(items, widget.Item{Label: query.Place(v.host.Snapshot()).Short(c.Skill.Path), Note: "edit this masked copy",
 				Handler: pane.Unless(c.Layer == layers.Bundled, "a bundled copy cannot be changed", func() { v.host.Edit(pane.Place{Path: c.Skill.Path, Line: 1}) })})
 		}
 		widget.OpenMenu(v.host, "Files of "+skill.Name, items)

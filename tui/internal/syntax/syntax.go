@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"skillbench/internal/markdown"
+	"skillbench/internal/base/markdown"
 	"skillbench/themes"
 )
 

@@ -1,0 +1,84 @@
+package app
+
+import (
+	"iter"
+	"time"
+
+	"skillbench/layers"
+)
+
+const (
+	// SaveTime is how long a file may be gone, or half written, while an editor saves it.
+	SaveTime = time.Second
+	// longestHold keeps a steady stream of deletions from holding every change back.
+	longestHold = 5 * SaveTime
+)
+
+// Settled yields the snapshots of a watch that began at from, less those that catch an editor in mid-save.
+// Many editors rename a file away before they write it anew. So a snapshot in which a skill's file or the
+// manifest has gone or turned invalid waits until the file is back, or until SaveTime has passed.
+func Settled(from *layers.Snapshot, updates <-chan layers.Update) iter.Seq[*layers.Snapshot] {
+	return func(yield func(*layers.Snapshot) bool) {
+		latest, pending := from, hold{served: validFiles(from)}
+		var release <-chan time.Time
+		for {
+			select {
+			case update, open := <-updates:
+				if !open {
+					return
+				}
+				latest = update.Snapshot
+			case <-release:
+			}
+			files := validFiles(latest)
+			if wait := pending.remaining(files, time.Now()); wait > 0 {
+				release = time.After(wait)
+				continue
+			}
+			pending, release = hold{served: files}, nil
+			if !yield(latest) {
+				return
+			}
+		}
+	}
+}
+
+// validFiles tells, for the path of each skill and of the manifest, whether the file is valid.
+func validFiles(s *layers.Snapshot) map[string]bool {
+	files := make(map[string]bool, len(s.Entries()))
+	for _, entry := range s.Entries() {
+		for _, c := range entry.Copies() {
+			files[c.Skill.Path] = !c.Skill.Invalid()
+		}
+	}
+	if manifest := s.Manifest(); manifest != nil {
+		files[manifest.Path] = !manifest.Invalid
+	}
+	return files
+}
+
+// hold is what has been lost since the last snapshot that was yielded.
+type hold struct {
+	served map[string]bool
+	began  time.Time
+	lostAt map[string]time.Time
+}
+
+// remaining returns how much longer the lost files have to come back.
+func (h *hold) remaining(files map[string]bool, now time.Time) time.Duration {
+	if h.began.IsZero() {
+		h.began, h.lostAt = now, map[string]time.Time{}
+	}
+	var wait time.Duration
+	for path, wasValid := range h.served {
+		if valid, exists := files[path]; exists && (valid || !wasValid) {
+			delete(h.lostAt, path)
+			continue
+		}
+		if h.lostAt[path].IsZero() {
+			h.lostAt[path] = now
+		}
+		wait = max(wait, SaveTime-now.Sub(h.lostAt[path]))
+	}
+	return min(wait, longestHold-now.Sub(h.began))
+}

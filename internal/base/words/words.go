@@ -1,0 +1,93 @@
+// Package words words messages: near misses, lists and counts.
+package words
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Near returns the known words that word may be a slip for, nearest first.
+func Near(word string, known []string) []string {
+	word = strings.ToLower(word)
+	allowed := min(2, len(word)/3)
+	byDistance := make([][]string, allowed+1)
+	for _, candidate := range known {
+		if gap := len(candidate) - len(word); gap > allowed || -gap > allowed {
+			continue
+		}
+		lower := strings.ToLower(candidate)
+		distance := levenshtein.ComputeDistance(word, lower)
+		if distance == 2 && sameLetters(word, lower) {
+			distance = 1 // two letters swapped are one slip
+		}
+		if distance <= allowed {
+			byDistance[distance] = append(byDistance[distance], candidate)
+		}
+	}
+	return slices.Concat(byDistance...)
+}
+
+// WithinOneSlip reports whether two words differ by at most one letter or one swap of letters, ignoring case.
+func WithinOneSlip(a, b string) bool {
+	const longestLetter = 4 // in bytes
+	if gap := len(a) - len(b); gap > longestLetter || -gap > longestLetter {
+		return false
+	}
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	distance := levenshtein.ComputeDistance(a, b)
+	return distance <= 1 || distance == 2 && sameLetters(a, b)
+}
+
+func sameLetters(a, b string) bool {
+	x, y := []byte(a), []byte(b)
+	slices.Sort(x)
+	slices.Sort(y)
+	return slices.Equal(x, y)
+}
+
+// Hint returns "; did you mean X?" if word is near a known one, else "".
+func Hint(word string, known []string) string {
+	if near := Near(word, known); len(near) > 0 {
+		return "; did you mean " + near[0] + "?"
+	}
+	return ""
+}
+
+// And joins words as "a, b and c".
+func And(words []string) string { return join(words, " and ") }
+
+// Or joins words as "a, b or c".
+func Or(words []string) string { return join(words, " or ") }
+
+func join(words []string, last string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + last + words[len(words)-1]
+}
+
+// Number writes n with commas between thousands.
+func Number(n int) string {
+	if n < 0 {
+		return "-" + Number(-n)
+	}
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Count writes "1 skill" or "2 skills".
+func Count(n int, noun string) string {
+	if n != 1 {
+		if stem, ok := strings.CutSuffix(noun, "py"); ok {
+			noun = stem + "pie"
+		}
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}

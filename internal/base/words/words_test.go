@@ -1,0 +1,20 @@
+package words
+
+import "testing"
+
+func TestWording(t *testing.T) {
+	known := []string{"description", "name", "voice"}
+	for _, c := range [][2]string{
+		{Hint("descripton", known), "; did you mean description?"},
+		{Hint("nmae", known), "; did you mean name?"},
+		{Hint("tags", known), ""},
+		{And(known), "description, name and voice"},
+		{Or(known[:1]), "description"},
+		{Count(1, "copy"), "1 copy"},
+		{Count(1234567, "copy"), "1,234,567 copies"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}

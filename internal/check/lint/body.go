@@ -1,0 +1,110 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/tokens"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+)
+
+// The sizes of a body that the specification advises.
+const (
+	AdvisedLines  = 500
+	AdvisedTokens = 5000
+)
+
+func checkSize(s *subject) {
+	body := s.contents.Body
+	// The estimate runs high for prose, so it must be well past the mark.
+	const margin = AdvisedTokens / 5
+	if lines := strings.Count(body, "\n") + 1; lines > AdvisedLines {
+		s.inBody("body-size", 0, fmt.Sprintf("the body has %s lines; under 500 are advised", words.Number(lines)))
+	} else if estimate := tokens.Estimate(len(body)); estimate > AdvisedTokens+margin {
+		s.inBody("body-size", 0, fmt.Sprintf("the body has about %s tokens, estimated from its bytes; under 5,000 are advised", words.Number(estimate/100*100)))
+	}
+}
+
+func checkFences(s *subject) {
+	if line := s.refs.OpenFence; line > 0 {
+		s.found = append(s.found, finding("fence-open", s.Path, s.contents.BodyLine+line-1, 1, "this code fence is never closed"))
+	}
+}
+
+var (
+	dollarDigit = work.LazyRegexp(`\$\d[\w.,/+–-]{0,2}`)
+	aboutMoney  = work.LazyRegexp(`(?i)\b(cost|price|pricing|pay|paid|fee|per|month|year|budget|spend|charg|cheap|free|worth|usd|dollar|cent|tip|bill|revenue|sale|only|under|over|about)|\$\d[\d.,]*\d|[+~]\$\d`)
+)
+
+func checkDollars(s *subject) {
+	body := s.contents.Body
+	if !hasDollarDigit(body) || s.Fields.Get("argument-hint") != nil || s.Fields.Get("arguments") != nil || strings.Contains(body, "$ARGUMENTS") {
+		return
+	}
+	first, count := 0, 0
+	spans := s.refs.Spans
+	for line := range markdown.Lines(body) {
+		if !hasDollarDigit(line.Text) {
+			continue
+		}
+		if speaksOfMoney(line.Text) {
+			continue
+		}
+		for _, at := range dollarDigit().FindAllStringIndex(line.Text, mostPerRule) {
+			offset := line.Offset + at[0]
+			for len(spans) > 0 && spans[0].Offset+len(spans[0].Text) < offset {
+				spans = spans[1:]
+			}
+			inCode := line.Kind == markdown.Code || len(spans) > 0 && spans[0].Offset < offset
+			if isPlaceholder(line.Text, at[0], at[1], inCode) {
+				count++
+				if count == 1 {
+					first = offset
+				}
+			}
+		}
+	}
+	if count > 0 {
+		s.inBody("dollar-digit", first, body[first:first+2]+" is replaced by an argument in some agents, though the skill declares none"+andMore(count-1))
+	}
+}
+
+func hasDollarDigit(text string) bool {
+	for {
+		_, after, found := strings.Cut(text, "$")
+		if !found || after != "" && after[0] >= '0' && after[0] <= '9' {
+			return found
+		}
+		text = after
+	}
+}
+
+// speaksOfMoney looks only around the first dollar amount of a very long line, as the pattern is slow.
+func speaksOfMoney(line string) bool {
+	const reach = 2000
+	first := dollarDigit().FindStringIndex(line)[0]
+	near := line[max(0, first-reach):min(len(line), first+reach)]
+	return aboutMoney().MatchString(near) && !strings.Contains(line, `"$`) && !strings.Contains(line, "awk")
+}
+
+// isPlaceholder tells $1 from a price. In prose a single digit is money unless it is low.
+func isPlaceholder(line string, start, end int, inCode bool) bool {
+	tail := strings.TrimRight(line[start+2:end], ".,")
+	switch {
+	case start > 0 && line[start-1] == '\\':
+		return false
+	case tail != "" && (!inCode || !slices.Contains([]byte("/-"), tail[0])):
+		return false
+	}
+	return inCode || line[start+1] <= '3'
+}
+
+func andMore(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %s more)", words.Number(n))
+}

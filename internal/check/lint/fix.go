@@ -1,0 +1,255 @@
+package lint
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/diff"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/textfile"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Repair is the change to one file that mends its fixable findings.
+type Repair struct {
+	// NewPath differs from Path if the file is to be renamed.
+	Path, NewPath string
+	Before, After []byte
+	Rules         []string
+	// Left says why fixable findings stay as they are.
+	Left []error
+}
+
+// Fix plans a skill's repair, by splicing. It returns false if there is nothing to do; the repair's Left
+// may still say why. Rules that the manifest switches off are left alone.
+func Fix(skill *model.Skill, manifest *layers.Manifest) (Repair, bool) {
+	if !slices.ContainsFunc(skill.Diagnostics, isFixable) {
+		return Repair{}, false
+	}
+	contents, err := skill.Contents()
+	if err != nil || !skill.Writable() || skill.Dialect == model.IR {
+		return Repair{}, false
+	}
+	r := Repair{Path: skill.Path, NewPath: skill.Path, Before: contents.Data, After: contents.Data}
+	if err := r.mend(skill.Source, manifest); err != nil {
+		r.After, r.Rules, r.Left = r.Before, nil, []error{err}
+		return r, false
+	}
+	if hasRule(manifest.Grade(skill.Diagnostics), "file-name") {
+		if proper := filepath.Join(filepath.Dir(skill.Path), "SKILL.md"); !isTaken(proper, skill.Path) {
+			r.NewPath, r.Rules = proper, append(r.Rules, "file-name")
+		}
+	}
+	return r, len(r.Rules) > 0
+}
+
+func isFixable(d model.Diagnostic) bool {
+	return d.Rule == "file-name" || slices.ContainsFunc(fixers, func(f fixer) bool { return f.rule == d.Rule })
+}
+
+func hasRule(found []model.Diagnostic, rule string) bool {
+	return slices.ContainsFunc(found, func(d model.Diagnostic) bool { return d.Rule == rule })
+}
+
+// isTaken allows for a disk on which the two names are one file.
+func isTaken(path, own string) bool {
+	theirs, err := os.Lstat(path)
+	ours, _ := os.Lstat(own)
+	return err == nil && !os.SameFile(theirs, ours)
+}
+
+// mend takes steps until none is left. An error means that the file should stay as it was.
+func (r *Repair) mend(source model.Source, manifest *layers.Manifest) error {
+	// A step mends every finding of one rule that the reader reaches, so a few are enough.
+	const mostSteps = 16
+	for range mostSteps {
+		changed := r.step(model.Parse(source, r.After), manifest)
+		for _, reason := range r.Left {
+			if _, folds := errors.AsType[*foldError](reason); folds {
+				return reason
+			}
+		}
+		if !changed {
+			return nil
+		}
+	}
+	return errors.New("too many nested keys are broken to repair them safely; move the data into a resource file")
+}
+
+// step applies the first fixer that leaves what the reader understood as it was.
+func (r *Repair) step(skill *model.Skill, manifest *layers.Manifest) bool {
+	before, _ := skill.Contents() // Parse keeps them
+	found, doc := manifest.Grade(skill.Diagnostics), frontmatter.Parse(before.Text)
+	r.Left = nil
+	for _, f := range fixers {
+		if !hasRule(found, f.rule) {
+			continue
+		}
+		file := textfile.Open(before.Data)
+		r.Left = append(r.Left, f.fix(&file, doc, skill)...)
+		data, err := file.Encode()
+		if err != nil {
+			r.Left = append(r.Left, err)
+			continue
+		}
+		if bytes.Equal(data, before.Data) {
+			continue
+		}
+		fixed := model.Parse(skill.Source, data)
+		after, _ := fixed.Contents()
+		// A name or description that the reader had not reached may come to light.
+		sameName := fixed.Name == skill.Name || skill.Field("name") == nil && f.rule == "yaml-quoting"
+		sameDescription := fixed.Description == skill.Description || skill.Field("description") == nil && f.rule == "yaml-quoting"
+		if !sameName || !sameDescription || after.Body != before.Body {
+			r.Left = append(r.Left, fmt.Errorf("a repair of %s would change the name, description or body; make it by hand", f.rule))
+			continue
+		}
+		r.After = data
+		if !slices.Contains(r.Rules, f.rule) {
+			r.Rules = append(r.Rules, f.rule)
+		}
+		return true
+	}
+	return false
+}
+
+// fixer mends the findings of one rule in a file, and returns the reasons for those that it leaves.
+type fixer struct {
+	rule string
+	fix  func(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill) []error
+}
+
+// fixers are tried in order. Columns are only right once the tabs are gone,
+// and a name is only known to be missing once every key can be read.
+var fixers = []fixer{
+	{rule: "yaml-tabs", fix: replaceTabs},
+	{rule: "byte-order-mark", fix: removeByteOrderMark},
+	{rule: "frontmatter-misplaced", fix: moveOpeningFence},
+	{rule: "yaml-invalid", fix: unindentClosingFence},
+	{rule: "yaml-quoting", fix: quoteBroken},
+	{rule: "yaml-misread", fix: quoteMisread},
+	{rule: "name-missing", fix: addName},
+}
+
+func replaceTabs(file *textfile.Document, doc *frontmatter.Document, _ *model.Skill) []error {
+	if err := checkUntabbed(doc); err != nil {
+		return []error{err}
+	}
+	for i := doc.Open; i < doc.Close-1; i++ {
+		file.Lines[i].Text = frontmatter.Untab([]string{file.Lines[i].Text})[0]
+	}
+	return nil
+}
+
+func removeByteOrderMark(file *textfile.Document, _ *frontmatter.Document, _ *model.Skill) []error {
+	file.Format.BOM = false
+	return nil
+}
+
+// moveOpeningFence removes the blank lines before the fence. Anything else there is the author's to move.
+func moveOpeningFence(file *textfile.Document, doc *frontmatter.Document, _ *model.Skill) []error {
+	for i, line := range file.Lines[:doc.Open-1] {
+		if strings.TrimSpace(line.Text) != "" {
+			return []error{fmt.Errorf("line %d stands before the opening ---, and would be lost; move it below the frontmatter", i+1)}
+		}
+	}
+	file.Lines = file.Lines[doc.Open-1:]
+	file.Lines[0].Text = "---"
+	return nil
+}
+
+func unindentClosingFence(file *textfile.Document, doc *frontmatter.Document, _ *model.Skill) []error {
+	isReported := slices.ContainsFunc(doc.Problems, func(p frontmatter.Problem) bool {
+		return p.Fault == frontmatter.Invalid && p.Line == doc.Close
+	})
+	if isReported && doc.Close <= len(file.Lines) && strings.TrimSpace(file.Lines[doc.Close-1].Text) == "---" {
+		file.Lines[doc.Close-1].Text = "---"
+	}
+	return nil
+}
+
+func quoteBroken(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill) []error {
+	if hasRule(skill.Diagnostics, "yaml-tabs") {
+		return nil
+	}
+	return doc.QuoteBroken(file, objectToFolding)
+}
+
+// quoteMisread mends one value, as that moves the lines of the other.
+func quoteMisread(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill) []error {
+	var left []error
+	for _, meant := range []struct{ key, text string }{{"name", skill.Name}, {"description", skill.Description}} {
+		field := skill.Field(meant.key)
+		if field == nil || field.Value.Style == frontmatter.Quoted || !isReportedAt(skill, "yaml-misread", field.Line) {
+			continue
+		}
+		err := doc.QuoteAs(file, meant.text, objectToFolding, pathOf(skill, field)...)
+		if err == nil {
+			break
+		}
+		left = append(left, err)
+	}
+	return left
+}
+
+func addName(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill) []error {
+	path := []string{"name"}
+	if field := skill.Field("name"); field != nil {
+		path = pathOf(skill, field)
+	} else if !isReportedAt(skill, "name-missing", 1) {
+		return nil // beside a misspelt key, the name that was meant may be another
+	}
+	if err := doc.SetFirst(file, skill.Name, path...); err != nil {
+		return []error{err}
+	}
+	return nil
+}
+
+func isReportedAt(skill *model.Skill, rule string, line int) bool {
+	return slices.ContainsFunc(skill.Diagnostics, func(d model.Diagnostic) bool { return d.Rule == rule && d.Line == line })
+}
+
+// pathOf returns the path of a field that is at the top or, in a nested engine skill, under skill.
+func pathOf(skill *model.Skill, field *model.Field) []string {
+	if skill.Fields.Field(field.Key) == field {
+		return []string{field.Key}
+	}
+	return []string{"skill", field.Key}
+}
+
+// Diff shows the repair, with paths as short writes them.
+func (r Repair) Diff(short func(string) string) string {
+	text := func(data []byte) string {
+		if utf8.Valid(data) {
+			return string(data)
+		}
+		decoded, _ := textfile.Decode(data)
+		return decoded
+	}
+	if unified := diff.Unified(short(r.Path), short(r.NewPath), text(r.Before), text(r.After)); unified != "" {
+		return unified
+	}
+	return fmt.Sprintf("--- %s\n+++ %s\n", short(r.Path), short(r.NewPath))
+}
+
+// Apply writes the repair, unless the file has changed since it was planned.
+func (r Repair) Apply(getenv func(string) string) error {
+	if r.NewPath == r.Path {
+		return textfile.Replace(r.Path, r.Before, r.After)
+	}
+	// The step through another name also serves a disk on which the two names are one file.
+	between := r.Path + ".renamed"
+	set := changeset.Set{Title: "the repair of " + r.Path}
+	set.Replace(r.Path, r.Before, r.After)
+	set.Move(r.Path, between)
+	set.Move(between, r.NewPath)
+	return set.Apply(getenv)
+}

@@ -1,0 +1,150 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/ir"
+	"skillbench/internal/format/triggers"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+var (
+	specKeys = []string{"name", "description", "license", "compatibility", "allowed-tools", "metadata"}
+	sipKeys  = []string{"domain", "composable", "yields_to", "scope", "handoff", "consults"}
+	hostKeys = []string{"argument-hint", "arguments", "disable-model-invocation", "user-invocable", "when_to_use", "disallowed-tools",
+		"model", "effort", "context", "agent", "background", "hooks", "paths", "shell"}
+	ownKeys = []string{"version", "author", "licence", "origin", "source", "homepage", "aliases", "command", "triggers", "trigger", "tools",
+		"suggested-tools", "suggested_tools"}
+	engineKeys = []string{"skill", "capabilities", "inputs", "outputs", "actions", "security", "runtime", "parameters", "ir", "workflow", "claw_version"}
+
+	knownKeys = slices.Concat(specKeys, sipKeys, hostKeys, ownKeys, engineKeys)
+	// switches are the keys that take true or false.
+	switches = []string{"disable-model-invocation", "user-invocable"}
+)
+
+// KnownKeys returns the frontmatter keys that mean something, the commonest first.
+func KnownKeys() []string { return knownKeys }
+
+// ValuesFor returns the usual values of a frontmatter key.
+func ValuesFor(key string) []string {
+	switch {
+	case key == "domain" || key == "yields_to" || key == "consults" || key == "to":
+		return model.DomainNames()
+	case key == "composable" || slices.Contains(switches, key):
+		return []string{"true", "false"}
+	case key == "scope":
+		return []string{"files"}
+	case key == "license":
+		return []string{"MIT", "Apache-2.0", "BSD-3-Clause", "CC-BY-4.0", "Proprietary"}
+	case strings.HasSuffix(key, "tools"):
+		return wellKnownTools
+	}
+	return nil
+}
+
+func checkKeys(s *subject) {
+	if s.Dialect == model.IR {
+		checkIR(s)
+		return
+	}
+	reported := 0
+	for _, field := range s.Fields.Pairs() {
+		if !slices.Contains(knownKeys, field.Key) && reported < mostPerRule {
+			reported++
+			s.found = append(s.found, finding("unknown-key", s.Path, field.Line, field.Column,
+				fmt.Sprintf("the key %q is not known%s", field.Key, words.Hint(field.Key, knownKeys))))
+		}
+	}
+}
+
+func checkIR(s *subject) {
+	doc, err := ir.Parse(s.contents.Data)
+	if err != nil {
+		return // loading has reported it
+	}
+	for _, check := range ir.Validate(doc, s.manifest, func(path string) bool { _, err := s.ReadResource(path); return err == nil }) {
+		for _, failure := range check.Failures {
+			d := finding("ir", s.Path, failure.Line, 1, failure.Pointer+" "+failure.Message)
+			d.Severity = model.Warning
+			s.found = append(s.found, d)
+		}
+	}
+}
+
+const maxCompatibility = 500
+
+func checkTypes(s *subject) {
+	if value := s.Fields.Get("compatibility"); utf8.RuneCountInString(value.String()) > maxCompatibility {
+		s.atKey("field-type", "compatibility", fmt.Sprintf("compatibility has %d characters; the limit is %d", utf8.RuneCountInString(value.String()), maxCompatibility))
+	}
+	if value := s.Fields.Get("metadata"); !value.IsNull() && !value.IsMap() {
+		s.atKey("field-type", "metadata", "metadata is not a map of keys, which makes some agents drop the skill")
+	}
+	for _, key := range switches {
+		if value := s.Fields.Get(key); value != nil && (value.IsString() || !slices.Contains(ValuesFor(key), strings.ToLower(value.Text))) {
+			s.atKey("field-type", key, key+" is not a bare true or false, so some agents ignore it")
+		}
+	}
+	noModel, _ := s.Fields.Get("disable-model-invocation").Bool()
+	if user, given := s.Fields.Get("user-invocable").Bool(); noModel && given && !user {
+		s.atKey("unreachable", "user-invocable", "neither the user nor the model may invoke this skill")
+	}
+}
+
+func checkDescription(s *subject) {
+	const shortest = 30
+	// Bytes, since a few Chinese characters say much.
+	if manual, _ := s.Fields.Get("disable-model-invocation").Bool(); !manual && s.Description != "" && len(s.Description) < shortest {
+		s.atKey("description-short", "description", "the description is very short")
+	}
+}
+
+var wellKnownTools = []string{
+	"Read", "Write", "Edit", "MultiEdit", "Bash", "Grep", "Glob", "LS", "WebFetch", "WebSearch", "Task", "Agent", "Skill", "SlashCommand",
+	"TodoWrite", "TodoRead", "NotebookEdit", "NotebookRead", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "BashOutput", "KillShell",
+	"TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "TaskStop", "PowerShell", "LSP", "ToolSearch",
+	"shell", "apply_patch", "run_shell_command", "read_file", "write_file", "list_directory", "web_fetch", "web_search", "google_web_search",
+	"read_source", "list_source",
+}
+
+func declaredTools(manifest *layers.Manifest) []string {
+	value := manifest.Setting("tools")
+	names := value.Strings()
+	for _, field := range value.Pairs() {
+		names = append(names, field.Key)
+	}
+	return names
+}
+
+func checkTools(s *subject) {
+	if len(s.Tools) == 0 || s.Dialect == model.IR { // an IR defines its own
+		return
+	}
+	known := slices.Concat(wellKnownTools, declaredTools(s.manifest))
+	for _, tool := range s.Tools[:min(len(s.Tools), mostPerRule)] {
+		name, _, _ := strings.Cut(tool, "(")
+		if name == "*" || strings.HasPrefix(name, "mcp__") || slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }) {
+			continue
+		}
+		key := "allowed-tools"
+		for _, other := range []string{"tools", "suggested-tools", "suggested_tools"} {
+			if strings.Contains(strings.Join(s.Fields.Get(other).Strings(), " "), name) {
+				key = other
+			}
+		}
+		s.atKey("tool-unknown", key, fmt.Sprintf("the tool %q is neither well known nor declared in the manifest%s", name, words.Hint(name, known)))
+	}
+}
+
+func checkTriggers(s *subject) {
+	for _, t := range triggers.Of(s.Skill) {
+		if line, cause := t.Fault(); cause != "" {
+			s.found = append(s.found, finding("trigger", s.Path, line, 1, cause))
+		}
+	}
+}

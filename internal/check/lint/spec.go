@@ -1,0 +1,193 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Spec returns what the reference validator of the Agent Skills specification
+// (agentskills/agentskills) would refuse, and nothing else.
+func Spec(skills []*model.Skill) []model.Diagnostic {
+	each := make([][]model.Diagnostic, len(skills))
+	work.Each(len(skills), func(_ *struct{}, i int) {
+		v := validator{skill: skills[i]}
+		if fields := v.parse(); fields != nil {
+			v.checkFields(fields)
+		}
+		each[i] = v.found
+	})
+	found := slices.Concat(each...)
+	model.SortDiagnostics(found)
+	return found
+}
+
+// Unread returns the errors that kept skills from being read, such as an invalid manifest or a missing pack.
+// A check that leaves them out would pass without having seen those skills.
+func Unread(snapshots ...*layers.Snapshot) []model.Diagnostic {
+	var found []model.Diagnostic
+	for _, s := range snapshots {
+		found = append(found, s.LayerDiagnostics()...)
+	}
+	return slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity != model.Error })
+}
+
+type validator struct {
+	skill *model.Skill
+	found []model.Diagnostic
+}
+
+func (v *validator) refuse(line int, message, remedy string) {
+	d := finding("spec", v.skill.Path, line, 1, message)
+	d.Remedy = remedy
+	v.found = append(v.found, d)
+}
+
+// parse reads as the validator does: UTF-8, split at the first two "---"
+// wherever they stand, then the strict subset of YAML that StrictYAML allows.
+func (v *validator) parse() *model.Value {
+	if name := v.skill.FileName(); name != "SKILL.md" && name != "skill.md" {
+		v.refuse(1, "the specification wants a folder with a file named SKILL.md", "move the file there")
+		return nil
+	}
+	contents, err := v.skill.Contents()
+	if err != nil {
+		v.refuse(0, err.Error(), "")
+		return nil
+	}
+	parts := strings.SplitN(textfile.ToLF(string(contents.Data)), "---", 3)
+	switch {
+	case !utf8.Valid(contents.Data):
+		v.refuse(1, "the file is not UTF-8", "save it as UTF-8")
+	case parts[0] != "" || len(parts) == 1:
+		v.refuse(1, "the file does not start with the --- of its frontmatter", "remove what stands before it, also a byte order mark")
+	case len(parts) == 2:
+		v.refuse(1, "the frontmatter is not closed", "add a --- line after the last key")
+	default:
+		fields, invalid := frontmatter.ParseYAML(parts[1], 1)
+		if invalid != nil {
+			v.refuse(invalid.Line, "invalid YAML: "+invalid.Message, "skillbench lint, without --spec, explains it")
+		} else if !fields.IsMap() {
+			v.refuse(1, "the frontmatter does not consist of keys", "write name: and description:")
+		} else if line := lineOfLooseTab(parts[1]); line > 0 {
+			v.refuse(line, "the validator refuses a tab outside quotes, block text and comments", "use a space, or delete it")
+		} else if v.checkStrictYAML(fields); len(v.found) == 0 {
+			return fields
+		}
+	}
+	return nil
+}
+
+// lineOfLooseTab returns the line of a tab that is not inside quotes, block text or a comment, or 0.
+// A letter in the place of such a tab either breaks the YAML or shows up in a key or a plain value.
+func lineOfLooseTab(yaml string) int {
+	const mark = "\ue000"
+	first := strings.IndexByte(yaml, '\t')
+	if first < 0 {
+		return 0
+	}
+	marked, invalid := frontmatter.ParseYAML(strings.ReplaceAll(yaml, "\t", mark), 1)
+	if invalid != nil {
+		return 1 + strings.Count(yaml[:first], "\n")
+	}
+	return lineOfPlain(marked, mark)
+}
+
+func lineOfPlain(value *model.Value, text string) int {
+	if value.Style == frontmatter.Plain && strings.Contains(value.Text, text) {
+		return value.Line
+	}
+	line := 0
+	for _, field := range value.Fields {
+		if strings.Contains(field.Key, text) {
+			return cmp.Or(line, field.Line)
+		}
+		line = cmp.Or(line, lineOfPlain(field.Value, text))
+	}
+	for _, item := range value.Items {
+		line = cmp.Or(line, lineOfPlain(item, text))
+	}
+	return line
+}
+
+func (v *validator) checkStrictYAML(value *model.Value) {
+	switch {
+	case value.Style == frontmatter.Flow:
+		v.refuse(value.Line, "the validator refuses YAML in [brackets] or {braces}", "write one item a line, or put the value in quotes")
+		return
+	case value.Decorated:
+		v.refuse(value.Line, "the validator refuses YAML tags, anchors and aliases", "write the value out, or put it in quotes")
+		return
+	}
+	column, seen := 0, map[string]bool{}
+	for _, field := range value.Fields {
+		if seen[field.Key] {
+			v.refuse(field.Line, fmt.Sprintf("the key %q is given twice", field.Key), "keep one of the two")
+		}
+		seen[field.Key] = true
+		if inner := field.Value.Fields; len(inner) > 0 {
+			if column != 0 && inner[0].Column != column {
+				v.refuse(inner[0].Line, "the validator refuses maps that are indented unlike their neighbours", "indent them alike")
+			}
+			column = inner[0].Column
+		}
+		v.checkStrictYAML(field.Value)
+	}
+	for _, item := range value.Items {
+		v.checkStrictYAML(item)
+	}
+}
+
+func (v *validator) checkFields(fields *model.Value) {
+	for _, field := range fields.Fields {
+		if !slices.Contains(specKeys, field.Key) {
+			v.refuse(field.Line, fmt.Sprintf("the key %q is not in the specification", field.Key), "move it under metadata; the specification has "+words.And(specKeys))
+		}
+	}
+	if name := v.text(fields, "name", true); name != nil {
+		normal := norm.NFKC.String(name.String())
+		v.checkLength(name.Line, "name", normal, model.MaxNameLength)
+		if !model.WellFormedName(normal) {
+			v.refuse(name.Line, fmt.Sprintf("the name %q is not lower-case words joined by single hyphens", normal), "use only lower-case letters, digits and hyphens")
+		}
+		if folder := filepath.Base(filepath.Dir(v.skill.Path)); norm.NFKC.String(folder) != normal {
+			v.refuse(name.Line, fmt.Sprintf("the name %q does not match its folder %q", normal, folder), "rename the skill or the folder")
+		}
+	}
+	if description := v.text(fields, "description", true); description != nil {
+		v.checkLength(description.Line, "description", description.Text, model.MaxDescriptionLength)
+	}
+	if compatibility := v.text(fields, "compatibility", false); compatibility != nil {
+		v.checkLength(compatibility.Line, "compatibility", compatibility.Text, maxCompatibility)
+	}
+}
+
+func (v *validator) text(fields *model.Value, key string, required bool) *model.Value {
+	switch value := fields.Get(key); {
+	case value.IsList() || value.IsMap():
+		v.refuse(value.Line, "the "+key+" is not text", "put it in double quotes")
+	case required && value.String() == "":
+		v.refuse(1, "the "+key+" is missing or empty", "add "+key+":")
+	default:
+		return value
+	}
+	return nil
+}
+
+func (v *validator) checkLength(line int, key, text string, limit int) {
+	if n := utf8.RuneCountInString(text); n > limit {
+		v.refuse(line, fmt.Sprintf("the %s has %s characters; the limit is %s", key, words.Number(n), words.Number(limit)), "shorten it")
+	}
+}

@@ -1,0 +1,117 @@
+//go:build unix
+
+// Command bench times whole runs of skillbench against a floor and against the
+// peers that are installed, on generated collections, and prints the ratios.
+// It then runs the screen's benchmarks.
+//
+//	go run ./internal/dev/bench [-sizes 10,1000,10000] [-runs 9] [-screen=false]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"skillbench/internal/dev/treegen"
+)
+
+const skills = ".claude/skills"
+
+func main() {
+	sizes := flag.String("sizes", "10,1000,10000", "numbers of skills")
+	runs := flag.Int("runs", 9, "runs of each command; the median counts")
+	screen := flag.Bool("screen", true, "run the screen's benchmarks too")
+	flag.Parse()
+	dir, err := os.MkdirTemp("", "skillbench-bench")
+	if err == nil {
+		err = bench(dir, strings.Split(*sizes, ","), *runs)
+		_ = os.RemoveAll(dir)
+	}
+	if err == nil && *screen {
+		cmd := exec.Command("go", "test", "skillbench/tui", "-run", "^$", "-bench", ".", "-benchtime", "2s")
+		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+		err = cmd.Run()
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func bench(dir string, sizes []string, runs int) error {
+	build := exec.Command("go", "build", "-o", dir, "skillbench/cmd/skillbench", "skillbench/internal/dev/bench/glamouronly")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, out)
+	}
+	var collections, files []trial
+	for _, size := range sizes {
+		count, err := strconv.Atoi(size)
+		if err != nil || count < 1 {
+			return fmt.Errorf("-sizes takes numbers above zero, not %q", size)
+		}
+		project := filepath.Join(dir, size)
+		if err := treegen.Write(filepath.Join(project, skills), count); err != nil {
+			return err
+		}
+		collections = append(collections, trial{size + " skills", project, onCollection(dir, middleName(count))})
+	}
+	for _, kilobytes := range []int{40, 400, 4000} {
+		project := filepath.Join(dir, fmt.Sprint("file", kilobytes))
+		if err := treegen.WriteLarge(filepath.Join(project, skills), "large", kilobytes*1000); err != nil {
+			return err
+		}
+		files = append(files, trial{fmt.Sprint(kilobytes, " KB skill"), project, onFile(dir, "large")})
+	}
+	if err := measureSeries(collections, runs); err != nil {
+		return err
+	}
+	return measureSeries(files, runs)
+}
+
+// middleName is a fair one to render, which reads the files that come before it.
+func middleName(count int) string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = treegen.Name(i)
+	}
+	slices.Sort(names)
+	return names[count/2]
+}
+
+func onCollection(bin, name string) []*command {
+	ours := filepath.Join(bin, "skillbench")
+	all := []*command{
+		{name: "floor", args: []string{"sh", "-c", "find " + skills + " -name SKILL.md -print0 | xargs -0 cat"}},
+		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
+		{name: "list --json", args: []string{ours, "list", "--json"}, against: []string{"floor"}},
+		{name: "lint", args: []string{ours, "lint", "--json"}, against: []string{"floor", "skill-check"}},
+		{name: "render", args: []string{ours, "render", name}, against: []string{"glamour"}},
+		{name: "glamour", args: []string{filepath.Join(bin, "glamouronly")}},
+	}
+	for _, peer := range [][]string{
+		{"gh", "skill", "list", "--dir", skills},
+		{"openskills", "list"},
+		{"skill-check", "check", skills, "--no-security-scan", "--no-installs", "--format", "json"},
+	} {
+		if _, err := exec.LookPath(peer[0]); err == nil {
+			all = append(all, &command{name: peer[0], args: peer, peer: true})
+		}
+	}
+	return all
+}
+
+func onFile(bin, name string) []*command {
+	ours := filepath.Join(bin, "skillbench")
+	return []*command{
+		{name: "list", args: []string{ours, "list"}},
+		{name: "lint", args: []string{ours, "lint", "--json"}},
+		{name: "render", args: []string{ours, "render", name}},
+		{name: "compose", args: []string{ours, "compose", "/" + name, "--json"}},
+	}
+}

@@ -1,0 +1,268 @@
+package ir
+
+import (
+	"fmt"
+	"io/fs"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/Masterminds/semver/v3"
+
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Check is a line of the checklist.
+type Check struct {
+	Name     string    `json:"name"`
+	Passed   bool      `json:"passed"`
+	Failures []Failure `json:"failures"`
+	// Warnings leave the IR valid.
+	Warnings []Failure `json:"warnings"`
+}
+
+// Failure is a fault at a JSON pointer.
+type Failure struct {
+	Pointer string `json:"pointer"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+const (
+	mostSentences = 3
+	staticFile    = "static_file"
+)
+
+var (
+	kebabID     = work.LazyRegexp(`^[a-z0-9]+(-[a-z0-9]+)*\.[a-z0-9]+(-[a-z0-9]+)*$`)
+	ownerForm   = work.LazyRegexp(`^[a-z0-9][a-z0-9._-]*(:[\w.-]+)?$`)
+	toolName    = work.LazyRegexp(`^[A-Za-z0-9_-]{1,64}$`)
+	sentenceEnd = work.LazyRegexp(`[.!?]["')]?\s+\p{Lu}`)
+	// URLPlace finds the {name} in a tool's URL.
+	URLPlace = work.LazyRegexp(`\{([^{}]*)\}`)
+)
+
+func sentences(text string) int { return 1 + len(sentenceEnd().FindAllString(text, -1)) }
+
+type validator struct {
+	doc      Document
+	manifest *layers.Manifest
+	exists   func(path string) bool
+	checks   []Check
+}
+
+// Validate goes through the checklist. Exists says whether a knowledge file is there.
+func Validate(doc Document, manifest *layers.Manifest, exists func(path string) bool) []Check {
+	v := &validator{doc: doc, manifest: manifest, exists: exists}
+	for _, check := range []struct {
+		name string
+		run  func()
+	}{
+		{"ir_version", v.version}, {"skill_id format", v.id}, {"semver", v.semver}, {"title and description", v.texts}, {"function", v.function},
+		{"owner", v.owner}, {"archetypes", v.archetypes}, {"system_prompt and parameters", v.parameters}, {"tools", v.tools},
+		{"knowledge_sources", v.knowledge}, {"output_contract", v.contract}, {"telemetry and rbac", v.sections}, {"lifecycle", v.lifecycle}, {"ir_hash", v.hash},
+	} {
+		v.checks = append(v.checks, Check{Name: check.name, Passed: true})
+		check.run()
+	}
+	return v.checks
+}
+
+// at returns the value at a pointer, and the line of it or of its nearest parent.
+func (v *validator) at(pointer string) (value *model.Value, line int) {
+	value, line = v.doc.Value, 1
+	for step := range strings.SplitSeq(pointer[1:], "/") {
+		if n, err := strconv.Atoi(step); err == nil && value.IsList() {
+			value = value.Items[n]
+		} else if value = value.Get(step); value == nil {
+			break
+		}
+		line = value.Line
+	}
+	return value, line
+}
+
+func (v *validator) get(pointer string) *model.Value {
+	value, _ := v.at(pointer)
+	return value
+}
+
+// string returns the text at a pointer, or "" if that is no string.
+func (v *validator) string(pointer string) string {
+	if value := v.get(pointer); value.IsString() {
+		return value.String()
+	}
+	return ""
+}
+
+func (v *validator) expect(ok bool, pointer, format string, args ...any) bool {
+	if value, line := v.at(pointer); !ok {
+		check, message := &v.checks[len(v.checks)-1], fmt.Sprintf(format, args...)
+		if value == nil {
+			message = "is missing; it " + message
+		}
+		check.Passed, check.Failures = false, append(check.Failures, Failure{pointer, line, message})
+	}
+	return ok
+}
+
+// each checks that there is a list, and visits the pointer of each item.
+func (v *validator) each(pointer string, required bool, visit func(item string)) {
+	if list := v.get(pointer); (required || list != nil) && v.expect(list.IsList(), pointer, "must be a list") {
+		for i := range list.Items {
+			visit(fmt.Sprint(pointer, "/", i))
+		}
+	}
+}
+
+func (v *validator) oneOf(pointer string, allowed ...string) {
+	v.expect(slices.Contains(allowed, v.string(pointer)), pointer, "must be %s", words.Or(allowed))
+}
+
+// listed checks a word against the manifest's list, where it has one.
+func (v *validator) listed(pointer, setting string) {
+	if allowed := v.manifest.Setting("ir", setting).Strings(); allowed != nil {
+		v.oneOf(pointer, allowed...)
+	} else {
+		v.expect(v.string(pointer) != "", pointer, "must be a word")
+	}
+}
+
+func (v *validator) version() {
+	v.expect(v.string("/ir_version") == model.IRVersion, "/ir_version", "must be %s; the version %q is not known", model.IRVersion, v.doc.Text("ir_version"))
+}
+
+func (v *validator) id() {
+	v.expect(kebabID().MatchString(v.string("/skill_id")), "/skill_id", "must be function.skill-name, in kebab-case")
+}
+
+func (v *validator) semver() {
+	_, err := semver.StrictNewVersion(v.string("/skill_version"))
+	v.expect(err == nil, "/skill_version", "must be a semantic version such as 1.4.2")
+}
+
+func (v *validator) texts() {
+	for pointer, most := range map[string]int{"/title": longestTitle, "/description": model.MaxDescriptionLength} {
+		n := utf8.RuneCountInString(v.string(pointer))
+		v.expect(n > 0 && n <= most, pointer, "must have 1 to %d characters, not %d", most, n)
+	}
+	slices.SortFunc(v.checks[len(v.checks)-1].Failures, func(a, b Failure) int { return strings.Compare(b.Pointer, a.Pointer) })
+	if long, _ := v.doc.Extension("long_description").Bool(); !long {
+		n := sentences(v.string("/description"))
+		v.expect(n <= mostSentences, "/description", "must have 1 to 3 sentences, not %d", n)
+	}
+}
+
+func (v *validator) function() {
+	v.listed("/function", "functions")
+	if prefix, _, _ := strings.Cut(v.string("/skill_id"), "."); kebabID().MatchString(v.string("/skill_id")) && v.string("/function") != "" {
+		v.expect(prefix == v.string("/function"), "/function", "must be the part of skill_id before the dot, %s", prefix)
+	}
+}
+
+func (v *validator) owner() {
+	owner := v.string("/owner")
+	v.expect(ownerForm().MatchString(owner) && owner != "customer", "/owner", "must be the publisher's name in lower case, or customer:TENANT")
+}
+
+func (v *validator) archetypes() {
+	v.each("/archetypes", true, func(item string) { v.listed(item, "known_archetypes") })
+	v.each("/rbac/default_archetypes", false, func(item string) { v.listed(item, "known_archetypes") })
+}
+
+func (v *validator) unique(pointer string, seen map[string]bool) {
+	v.expect(!seen[v.string(pointer)], pointer, "is used twice")
+	seen[v.string(pointer)] = true
+}
+
+func (v *validator) parameters() {
+	v.expect(v.get("/system_prompt").IsString(), "/system_prompt", "must be text")
+	seen := map[string]bool{}
+	v.each("/parameters", true, func(item string) {
+		v.expect(v.string(item+"/name") != "", item+"/name", "must be a word")
+		v.unique(item+"/name", seen)
+		if v.expect(slices.Contains(model.InputTypes(), model.InputType(v.string(item+"/type"))), item+"/type", "must be one of %v", model.InputTypes()) {
+			_, err := model.ReadInput(v.get(item))
+			v.expect(err == nil, item, "%v", err)
+		}
+	})
+}
+
+func (v *validator) tools() {
+	seen := map[string]bool{}
+	v.each("/tools", false, func(tool string) {
+		v.expect(toolName().MatchString(v.string(tool+"/name")), tool+"/name", "must be 1 to 64 letters, digits, _ or -")
+		v.unique(tool+"/name", seen)
+		v.expect(v.string(tool+"/description") != "", tool+"/description", "must say what the tool does")
+		v.oneOf(tool+"/input_schema/type", "object")
+		v.oneOf(tool+"/implementation/type", "http_endpoint")
+		if v.string(tool+"/implementation/type") != "http_endpoint" {
+			return
+		}
+		v.oneOf(tool+"/implementation/method", "GET", "POST", "PUT", "PATCH", "DELETE")
+		pointer := tool + "/implementation/url"
+		address, err := url.Parse(URLPlace().ReplaceAllString(v.string(pointer), "x"))
+		v.expect(err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http"), pointer, "must be an http or https URL")
+		for _, m := range URLPlace().FindAllStringSubmatch(v.string(pointer), -1) {
+			v.expect(v.get(tool).Get("input_schema", "properties", m[1]) != nil, pointer, "has %s, which is not among the tool's properties", m[0])
+		}
+	})
+}
+
+func (v *validator) knowledge() {
+	v.each("/knowledge_sources", false, func(source string) {
+		v.oneOf(source+"/type", staticFile, "hub_query")
+		if v.get(source+"/scope") != nil {
+			v.oneOf(source+"/scope", "always", "context_aware")
+		}
+		switch path := v.string(source + "/path"); v.string(source + "/type") {
+		case staticFile:
+			_ = v.expect(fs.ValidPath(strings.TrimPrefix(path, "./")), source+"/path", "must be a relative path that stays inside the skill") &&
+				v.expect(v.get(source+"/content").IsString() || v.exists(path), source+"/path", "names %s, which does not exist", path)
+		case "hub_query":
+			v.expect(v.get(source+"/query").IsMap(), source+"/query", "must be an object")
+		}
+	})
+}
+
+func (v *validator) contract() {
+	if !v.expect(v.get("/output_contract").IsMap(), "/output_contract", "must be an object") {
+		return
+	}
+	v.expect(v.string("/output_contract/format") != "", "/output_contract/format", "must name a format, such as markdown")
+	v.each("/output_contract/required_sections", false, func(item string) { v.expect(v.string(item) != "", item, "must be a title") })
+	if most := v.get("/output_contract/max_tokens"); !most.IsNull() {
+		n, err := strconv.Atoi(most.Text)
+		v.expect(err == nil && n > 0 && !most.IsString(), "/output_contract/max_tokens", "must be a whole number above 0")
+	}
+}
+
+func (v *validator) sections() {
+	for _, pointer := range []string{"/telemetry", "/rbac"} {
+		v.expect(v.get(pointer).IsMap(), pointer, "must be an object")
+	}
+}
+
+func (v *validator) lifecycle() {
+	v.oneOf("/lifecycle/state", "draft", "published", "deprecated")
+	for _, pointer := range []string{"/lifecycle/published_at", "/lifecycle/deprecation_date"} {
+		_, notTime := time.Parse(time.RFC3339, v.string(pointer))
+		_, notDate := time.Parse(time.DateOnly, v.string(pointer))
+		needed := strings.HasSuffix(pointer, "date") && v.string("/lifecycle/state") == "deprecated"
+		v.expect(notTime == nil || notDate == nil || v.get(pointer).IsNull() && !needed, pointer, "must be a time such as 2026-04-12T00:00:00Z")
+	}
+	for _, pointer := range []string{"/lifecycle/deprecates", "/lifecycle/successor_skill_id"} {
+		v.expect(v.get(pointer).IsNull() || kebabID().MatchString(v.string(pointer)), pointer, "must be null or a skill_id")
+	}
+}
+
+func (v *validator) hash() {
+	hash, err := v.doc.Hash()
+	v.expect(err == nil && v.string("/provenance/ir_hash") == hash, "/provenance/ir_hash", "must be the computed hash, %s", hash)
+}

@@ -1,0 +1,149 @@
+package runspec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/frontmatter"
+	"skillbench/model"
+)
+
+// The keys that limit a run.
+var (
+	// HostKeys list the hosts that a skill may reach, under security or under security.network.
+	HostKeys = []string{
+		"allowed_hosts", "allowedHosts", "allowed_domains", "allowedDomains", "allowlist", "hosts", "domains",
+	}
+	// SecurityKeys are all the keys of security.
+	SecurityKeys  = slices.Concat([]string{"sandbox", "network", "filesystem"}, HostKeys)
+	networkKeys   = slices.Concat(HostKeys, []string{"allow"})
+	conditionKeys = []string{"condition", "if", "when"}
+)
+
+// FileAccess is how much of the workspace a skill asks to use.
+type FileAccess int
+
+// The kinds of access, least first.
+const (
+	NoFiles FileAccess = iota
+	ReadFiles
+	WriteFiles
+)
+
+var fileAccessWords = map[string]FileAccess{
+	"none": NoFiles, "false": NoFiles,
+	"readonly": ReadFiles, "read": ReadFiles, "ro": ReadFiles,
+	"readwrite": WriteFiles, "write": WriteFiles, "rw": WriteFiles,
+	"workspace": WriteFiles, "full": WriteFiles, "true": WriteFiles,
+}
+
+var withoutJoiners = strings.NewReplacer("-", "", "_", "", "/", "")
+
+// ParseFileAccess reads the value of security.filesystem.
+func ParseFileAccess(text string) (access FileAccess, known bool) {
+	access, known = fileAccessWords[withoutJoiners.Replace(strings.ToLower(text))]
+	return access, known
+}
+
+var offWords = []string{"false", "no", "off", "none"}
+
+// IsOff reports whether the value of security.network turns the network off.
+func IsOff(text string) bool { return slices.Contains(offWords, strings.ToLower(text)) }
+
+// Hosts returns the list of hosts under security, or nil if it has none.
+func Hosts(security *model.Value) *model.Value {
+	network := security.Get("network")
+	if _, isSwitch := network.Bool(); !isSwitch && !IsOff(network.String()) && !network.IsMap() && !network.IsNull() {
+		return network
+	}
+	if hosts := frontmatter.Option(security, HostKeys...); hosts != nil {
+		return hosts
+	}
+	return frontmatter.Option(network, networkKeys...)
+}
+
+// task is an action or a workflow step: something that a condition can hold back.
+type task struct {
+	fields      *model.Value
+	conditional bool
+}
+
+func tasksOf(skill *model.Skill) []task {
+	var tasks []task
+	for _, step := range skill.Workflow() {
+		tasks = append(tasks, task{fields: step.Fields, conditional: step.Condition != ""})
+	}
+	for _, action := range skill.Actions() {
+		tasks = append(tasks, task{fields: action.Fields, conditional: action.Condition != ""})
+	}
+	return tasks
+}
+
+// options returns a task's keys from each place where frontmatter.Option looks for them.
+func (t task) options() []model.Field {
+	ownType := t.fields.Get("type").String()
+	return slices.Concat(t.fields.Pairs(), t.fields.Get("config").Pairs(), t.fields.Get(ownType).Pairs())
+}
+
+// unclearLimits finds the limits whose key is right, but whose value says nothing or is a slip.
+func unclearLimits(skill *model.Skill) []Doubt {
+	var doubts []Doubt
+	security := skill.Lookup("security")
+	if security != nil && !security.IsMap() {
+		doubts = append(doubts, Doubt{
+			Line:   security.Line,
+			Cause:  "the key security does not hold keys of its own",
+			Remedy: "write it as security: {sandbox: LEVEL}",
+		})
+	}
+	network := security.Get("network")
+	for _, field := range slices.Concat(security.Pairs(), network.Pairs()) {
+		if field.Value.IsNull() {
+			doubts = append(doubts, emptyLimit(field))
+		}
+	}
+	if word := network.String(); word != "" && !IsOff(word) && !strings.EqualFold(word, "on") {
+		if meant := slipFor(word, offWords); meant != "" {
+			doubts = append(doubts, Doubt{
+				Line:   network.Line,
+				Cause:  fmt.Sprintf("security.network is %q, which would be read as the name of a host", word),
+				Remedy: "did you mean " + meant + "?",
+			})
+		}
+	}
+	for _, task := range tasksOf(skill) {
+		for _, field := range task.options() {
+			if slices.Contains(conditionKeys, field.Key) && field.Value.String() == "" {
+				doubts = append(doubts, emptyLimit(field))
+			}
+		}
+	}
+	return append(doubts, unreadActions(skill)...)
+}
+
+func emptyLimit(field model.Field) Doubt {
+	return Doubt{
+		Line:   field.Line,
+		Cause:  fmt.Sprintf("the key %q has no plain value, so it would limit nothing", field.Key),
+		Remedy: "give it one, in quotes if it starts with !, # or {, or delete the key",
+	}
+}
+
+// unreadActions finds the items of actions that would be passed over while the others run.
+func unreadActions(skill *model.Skill) []Doubt {
+	if len(skill.Actions()) == 0 {
+		return nil // a list of plain phrases is another tool's use of the key
+	}
+	var doubts []Doubt
+	for _, item := range skill.Lookup("actions").List() {
+		if !item.IsMap() {
+			doubts = append(doubts, Doubt{
+				Line:   item.Line,
+				Cause:  "this item of actions does not hold keys",
+				Remedy: "write it as - type: TYPE, with its other keys below",
+			})
+		}
+	}
+	return doubts
+}

@@ -1,0 +1,135 @@
+package triggers
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"skillbench/internal/base/encode"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/format/template"
+	"skillbench/model"
+)
+
+// Signal is something that happened.
+type Signal struct {
+	Kind Kind
+	// Text is an event's name, a message, a path from the workspace, or a webhook's route.
+	Text string
+	// Data is that of an event or a webhook, and Topic the sender's name for a webhook's event.
+	Data  template.Scope
+	Topic string
+	Time  time.Time
+}
+
+// Verdict says whether a signal fires a trigger, and why.
+type Verdict struct {
+	Trigger
+	Fires  bool   `json:"fires"`
+	Reason string `json:"reason"`
+}
+
+// Judge returns a verdict for each trigger of the signal's kind.
+func Judge(all []Trigger, signal Signal) (verdicts []Verdict) {
+	for _, t := range all {
+		if t.Kind == signal.Kind {
+			fires, reason := t.judge(signal)
+			verdicts = append(verdicts, Verdict{t, fires, reason})
+		}
+	}
+	return verdicts
+}
+
+func (t Trigger) judge(signal Signal) (bool, string) {
+	if t.Problem != "" {
+		return false, t.Problem
+	}
+	var matches bool
+	switch t.Kind {
+	case Cron:
+		minute := signal.Time.Truncate(time.Minute)
+		next := t.Next(minute.Add(-time.Second), 1)
+		matches, signal.Text = len(next) == 1 && next[0].Before(minute.Add(time.Minute)), minute.Format(time.RFC3339)
+	case Mention:
+		matches, signal.Text = t.pattern.MatchString(signal.Text), "the message"
+	case File:
+		matches = slices.ContainsFunc(t.On, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path.Clean(signal.Text)) })
+	case Event:
+		matches = slices.ContainsFunc(t.On, func(name string) bool { ok, _ := path.Match(name, signal.Text); return ok })
+	default:
+		matches = slices.Contains(t.On, signal.Text)
+	}
+	if !matches {
+		return false, signal.Text + " does not match " + strings.Join(t.On, ", ")
+	}
+	if topics := frontmatter.Option(t.fields, "event", "events").Strings(); t.Kind == Webhook && topics != nil &&
+		!slices.ContainsFunc(topics, func(topic string) bool { return strings.HasPrefix(signal.Topic+".", topic+".") }) {
+		return false, fmt.Sprintf("the event %q is not %s", signal.Topic, strings.Join(topics, " or "))
+	}
+	filter := frontmatter.Option(t.fields, "filter")
+	if filter.IsScalar() {
+		if holds, err := signal.Data.Holds(filter.String()); err != nil {
+			return false, err.Error()
+		} else if !holds {
+			return false, "the filter does not hold: " + filter.String()
+		}
+	} else if miss := mismatch(filter, encode.JSON(signal.Data), ""); filter != nil && miss != "" {
+		return false, miss
+	}
+	return true, strings.TrimSuffix(signal.Text+" matches "+strings.Join(t.On, ", ")+"; but "+t.Warning, "; but ")
+}
+
+// mismatch says where data differs from a filter, in which a list offers a choice and a dotted key goes deeper.
+func mismatch(filter *model.Value, data json.RawMessage, place string) string {
+	if !filter.IsMap() {
+		if data != nil && slices.Contains(filter.Strings(), template.Plain(data)) {
+			return ""
+		} else if data == nil {
+			data = json.RawMessage("missing")
+		}
+		return fmt.Sprintf("the filter wants %s to be %s, and it is %s", place, strings.Join(filter.Strings(), " or "), data)
+	}
+	for _, field := range filter.Pairs() {
+		inner := data
+		for key := range strings.SplitSeq(field.Key, ".") {
+			var object template.Scope
+			_ = json.Unmarshal(inner, &object) // what is no object has no keys
+			inner = object[key]
+		}
+		if miss := mismatch(field.Value, inner, strings.TrimPrefix(place+"."+field.Key, ".")); miss != "" {
+			return miss
+		}
+	}
+	return ""
+}
+
+// Question is a signal as a user types it. Each part that is given makes one.
+type Question struct{ Event, Data, Message, Path, Time string }
+
+// Ask judges each signal of a question.
+func (q Question) Ask(all []Trigger) (verdicts []Verdict, err error) {
+	var signal Signal
+	if q.Data != "" && (json.Unmarshal([]byte(q.Data), &signal.Data) != nil || q.Event == "") {
+		return nil, fmt.Errorf(`data goes with an event, and is a JSON object such as {"kind":"review"}`)
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04", "2006-01-02 15:04"} {
+		if at, err := time.ParseInLocation(layout, q.Time, time.Local); err == nil {
+			signal.Time = at
+		}
+	}
+	if q.Time != "" && signal.Time.IsZero() {
+		return nil, fmt.Errorf("%q is not a time such as 2027-01-04T09:00", q.Time)
+	}
+	for _, part := range []Signal{{Kind: Event, Text: q.Event}, {Kind: Mention, Text: q.Message}, {Kind: File, Text: q.Path}, {Kind: Cron, Text: q.Time}} {
+		signal.Kind, signal.Text = part.Kind, part.Text
+		if part.Text != "" {
+			verdicts = append(verdicts, Judge(all, signal)...)
+		}
+	}
+	return verdicts, nil
+}

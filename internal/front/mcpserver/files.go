@@ -1,0 +1,127 @@
+package mcpserver
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// nestedSkill is a skill below another's folder. Its prefix is the way there, with forward slashes.
+type nestedSkill struct {
+	skill  *model.Skill
+	prefix string
+}
+
+// indexNested returns, for each real folder, the skills at any depth below it.
+func indexNested(snapshot *layers.Snapshot) map[string][]nestedSkill {
+	index := map[string][]nestedSkill{}
+	for _, entry := range snapshot.Entries() {
+		for _, c := range entry.Copies() {
+			prefix := ""
+			for dir := c.Skill.Dir(); dir != "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+				prefix = path.Join(filepath.Base(dir), prefix)
+				parent := filepath.Dir(dir)
+				index[parent] = append(index[parent], nestedSkill{skill: c.Skill, prefix: prefix})
+			}
+		}
+	}
+	return index
+}
+
+// fileReaders holds, by relative path, the way to read each file.
+type fileReaders map[string]func() ([]byte, error)
+
+// supportingFiles returns a skill's files other than its own, less credentials.
+// The skills extension counts the files of nested skills among them.
+func (v *view) supportingFiles(skill *model.Skill) (fileReaders, error) {
+	files := fileReaders{}
+	if err := files.addResources(skill, ""); err != nil {
+		return nil, err
+	}
+	if skill.OwnsFolder() {
+		for _, nested := range v.nested()[skill.Dir()] {
+			files[path.Join(nested.prefix, nested.skill.FileName())] = func() ([]byte, error) {
+				contents, err := nested.skill.Contents()
+				return contents.Data, err
+			}
+			if err := files.addResources(nested.skill, nested.prefix); err != nil {
+				return nil, err
+			}
+		}
+	}
+	maps.DeleteFunc(files, func(file string, _ func() ([]byte, error)) bool { return paths.IsPrivate(file) })
+	return files, nil
+}
+
+func (f fileReaders) addResources(skill *model.Skill, prefix string) error {
+	resources, err := skill.Resources()
+	for _, resource := range resources {
+		f[path.Join(prefix, resource.Path)] = resource.Read
+	}
+	return err
+}
+
+// file reads one of a skill's files. The audience must be allowed the skill's own file. The others
+// are open to anyone, since the model needs them after the user has chosen a skill that it could not.
+func (v *view) file(who audience, name, file string) ([]byte, error) {
+	file = path.Clean(filepath.ToSlash(file))
+	if file != skillFile {
+		who = anyone
+	}
+	skill, err := v.shelves[who].named(name)
+	if err != nil {
+		return nil, err
+	}
+	if paths.IsPrivate(file) {
+		return nil, fmt.Errorf("%s may hold credentials, and is not served", file)
+	}
+	wait := newPatience()
+	if skill, err = wait.load(skill); err != nil {
+		return nil, err
+	}
+	if file == skillFile {
+		contents, err := skill.Contents()
+		return contents.Data, err
+	}
+	for {
+		data, err := v.supportingFile(skill, file)
+		if err == nil || !folderJustChanged(skill, file) || !wait.pause() {
+			return data, err
+		}
+	}
+}
+
+func (v *view) supportingFile(skill *model.Skill, file string) ([]byte, error) {
+	files, err := v.supportingFiles(skill)
+	if err != nil {
+		return nil, err
+	}
+	if read := files[file]; read != nil {
+		return read()
+	}
+	names := slices.Sorted(maps.Keys(files))
+	hint := words.Hint(file, names)
+	if hint == "" && len(names) > 0 {
+		hint = "; try " + words.Or(names[:min(len(names), 8)])
+	}
+	return nil, fmt.Errorf("%s has no resource %q%s", skill.Name, file, hint)
+}
+
+// folderJustChanged reports whether a missing file may be one that an editor has just renamed away.
+func folderJustChanged(skill *model.Skill, file string) bool {
+	if skill.Dir() == "" || !filepath.IsLocal(file) {
+		return false
+	}
+	info, err := os.Stat(filepath.Join(skill.Dir(), filepath.Dir(file)))
+	return err == nil && time.Since(info.ModTime()) < app.SaveTime
+}

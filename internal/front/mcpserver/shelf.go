@@ -1,0 +1,133 @@
+package mcpserver
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/sip"
+)
+
+// audience is who chooses a skill: the user picks prompts, and the model calls tools and reads listings.
+type audience int
+
+const (
+	// anyone stands for a request that gives the exact address of a file.
+	anyone audience = iota
+	theUser
+	theModel
+)
+
+// shelf is the part of a snapshot that one audience may choose from. It is a sip.Catalog.
+type shelf struct {
+	*layers.Snapshot
+	audience audience
+	reader   func() *sip.Reader
+}
+
+func newShelf(snapshot *layers.Snapshot, who audience) *shelf {
+	s := &shelf{Snapshot: snapshot, audience: who}
+	s.reader = sync.OnceValue(func() *sip.Reader {
+		var skills []*model.Skill
+		for _, o := range s.offers() {
+			skills = append(skills, o.skill)
+		}
+		return sip.NewReader(s, skills)
+	})
+	return s
+}
+
+// offer is a published skill and the one that answers for it: itself, or its successor.
+type offer struct{ skill, serves *model.Skill }
+
+func (o offer) same(other offer) bool {
+	return o.skill.Path == other.skill.Path && o.skill.SameText(other.skill) && o.serves.SameText(other.serves)
+}
+
+func (s *shelf) offers() []offer {
+	var offers []offer
+	for _, skill := range query.Invocable(s.Snapshot) {
+		if o, err := s.offer(skill); err == nil {
+			offers = append(offers, o)
+		}
+	}
+	return offers
+}
+
+// offer returns a skill's offer, or the reason why the audience cannot have it.
+func (s *shelf) offer(skill *model.Skill) (offer, error) {
+	serves, _, err := s.Route(skill)
+	if err == nil {
+		err = s.refusal(skill)
+	}
+	if err == nil && serves != skill {
+		err = s.refusal(serves)
+	}
+	return offer{skill: skill, serves: serves}, err
+}
+
+// refusal goes by the reader's facts, so that no lint setting changes what is offered.
+func (s *shelf) refusal(skill *model.Skill) error {
+	for _, fact := range skill.Facts() {
+		if fact.Severity == model.Error {
+			return fmt.Errorf("%s is invalid, so it is not served: line %d: %s", skill.Name, fact.Line, fact.Message)
+		}
+	}
+	// A user's skill may name the client's tools. A bundled one names those that only skillbench run has.
+	if entry := s.Entry(skill.Name); entry != nil && entry.Layer == layers.Bundled && len(skill.Tools) > 0 {
+		return fmt.Errorf("%s is about the tool %s, which this server does not have", skill.Name, skill.Tools[0])
+	}
+	if manual, _ := skill.Lookup("disable-model-invocation").Bool(); manual && s.audience == theModel {
+		return fmt.Errorf("%s has disable-model-invocation, so only the user can choose it, as a prompt", skill.Name)
+	}
+	if allowed, given := skill.Lookup("user-invocable").Bool(); given && !allowed && s.audience == theUser {
+		return fmt.Errorf("%s has user-invocable: false, so only the model can choose it", skill.Name)
+	}
+	return nil
+}
+
+// Find is the snapshot's, except that it suggests no skill that the audience cannot have.
+func (s *shelf) Find(name string) (*model.Skill, model.FoundBy, error) {
+	skill, by, err := s.Snapshot.Find(name)
+	if failure, ok := errors.AsType[*model.NameError](err); ok {
+		failure.Candidates = slices.DeleteFunc(failure.Candidates, s.withholds)
+		if failure.Ambiguous && len(failure.Candidates) == 1 {
+			return s.Snapshot.Find(failure.Candidates[0])
+		}
+		failure.Ambiguous = failure.Ambiguous && len(failure.Candidates) > 0
+	}
+	return skill, by, err
+}
+
+func (s *shelf) withholds(name string) bool {
+	entry := s.Entry(name)
+	if entry == nil {
+		return true
+	}
+	_, err := s.offer(entry.Skill)
+	return err != nil
+}
+
+// named returns the skill of exactly this name, if the audience may have it.
+func (s *shelf) named(name string) (*model.Skill, error) {
+	if entry := s.Entry(name); entry != nil {
+		if _, _, err := s.Route(entry.Skill); err == nil {
+			_, err = s.offer(entry.Skill)
+			return entry.Skill, err
+		}
+	}
+	return nil, fmt.Errorf("no skill is named %q", name)
+}
+
+// plan plans a name, an expression or a sentence.
+func (s *shelf) plan(text string) (*sip.Plan, error) {
+	text = query.AsExpression(s.Snapshot, text)
+	if sip.IsExpression(text) {
+		return sip.Compose(text, s)
+	}
+	return s.reader().Compose(text)
+}

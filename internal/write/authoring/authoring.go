@@ -1,0 +1,93 @@
+// Package authoring makes, copies, moves and deletes skills across the layers.
+// Nothing here overwrites a file, and each operation is one changeset: whole, or taken back.
+package authoring
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+)
+
+// Outcome is what an operation did.
+type Outcome struct {
+	// Name is the skill concerned, and Path its file, or the file that was written.
+	Name    string `json:"name,omitempty"`
+	Path    string `json:"path"`
+	Message string `json:"message"`
+	// Notes are what the user should know besides.
+	Notes []string `json:"notes"`
+}
+
+// Folders returns the folders of a layer that skills can be written to.
+func Folders(s *layers.Snapshot, layer layers.Layer) []layers.Root {
+	return slices.DeleteFunc(s.Roots(), func(r layers.Root) bool { return r.Layer != layer || r.File != "" })
+}
+
+// ProjectFolder returns the first project folder that exists, else the first.
+func ProjectFolder(s *layers.Snapshot) (layers.Root, error) {
+	roots := Folders(s, layers.Project)
+	if len(roots) == 0 {
+		return layers.Root{}, errors.New("there is no project folder to write to; name one with --project DIR")
+	}
+	return roots[max(0, slices.IndexFunc(roots, func(r layers.Root) bool { return !r.Missing }))], nil
+}
+
+// FindFolder resolves "project", or a layer's folder by its path or its last name.
+func FindFolder(s *layers.Snapshot, name string) (layers.Root, error) {
+	place := query.Place(s)
+	roots := slices.Concat(Folders(s, layers.Pack), Folders(s, layers.Project))
+	if i := slices.IndexFunc(roots, func(r layers.Root) bool { return paths.Real(r.Path) == paths.Real(place.Abs(name)) }); i >= 0 {
+		return roots[i], nil
+	}
+	if name == string(layers.Project) {
+		return ProjectFolder(s)
+	}
+	var packs, fitting []string
+	var found layers.Root
+	for _, root := range Folders(s, layers.Pack) {
+		packs = append(packs, place.Short(root.Path))
+		if m := s.Manifest(); filepath.Base(root.Path) == name || m != nil && root.Path == filepath.Join(filepath.Dir(m.Path), name) {
+			found, fitting = root, append(fitting, place.Short(root.Path))
+		}
+	}
+	switch {
+	case len(fitting) == 1:
+		return found, nil
+	case len(packs) == 0:
+		return found, fmt.Errorf("%q is not a pack, and there is none; add it under skills: in the manifest, or pass --pack DIR", name)
+	}
+	return found, fmt.Errorf("%q does not name one pack; use %s", name, words.Or(packs))
+}
+
+// checkRoom refuses a second skill of one name in one folder.
+func checkRoom(s *layers.Snapshot, name string, root layers.Root) error {
+	if entry := s.Entry(name); entry != nil {
+		for _, c := range entry.Copies() {
+			if c.Root == root.Path || c.Layer == layers.Project && root.Layer == layers.Project {
+				return fmt.Errorf("%s already has a skill named %s, at %s; nothing was written", root.Layer, name, query.Place(s).Short(c.Skill.Path))
+			}
+		}
+	}
+	return nil
+}
+
+// standing says how the copy at path fares once it is written.
+func standing(s *layers.Snapshot, name, path string) []string {
+	entry := s.Reload(path).Entry(name)
+	short := query.Place(s).Short
+	switch {
+	case entry == nil:
+		return nil
+	case entry.Skill.Path != path:
+		return []string{fmt.Sprintf("it does not win: the %s copy, %s, masks it", entry.Layer, short(entry.Skill.Path))}
+	case len(entry.Masked) > 0:
+		return []string{fmt.Sprintf("it masks the %s copy, %s", entry.Masked[0].Layer, short(entry.Masked[0].Skill.Path))}
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package authoring
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Declare gives a skill a domain: in its own file, or in the manifest if
+// inManifest is set, the skill is bundled or an IR, or the manifest declares it already.
+func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inManifest bool) (Outcome, error) {
+	if err := CheckDomain(domain); err != nil {
+		return Outcome{}, err
+	}
+	if skill.IsProtocol() {
+		return Outcome{}, errors.New("the protocol owns no domain")
+	}
+	path, declare := skill.Path, declareInSkill
+	if inManifest || !skill.Writable() || skill.SIP.FromManifest || skill.Dialect == model.IR {
+		if s.Manifest() == nil {
+			return Outcome{}, fmt.Errorf("there is no manifest in which to declare a domain for %s; write one with init, or override the skill", skill.Name)
+		}
+		path, declare = s.Manifest().Path, declareInManifest
+	}
+	err := textfile.Update(path, func(data []byte) ([]byte, error) {
+		changed, err := declare(data, skill, domain)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return changed, nil
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	message := fmt.Sprintf("%s now declares %s, in %s", skill.Name, domain, query.Place(s).Short(path))
+	return Outcome{Name: skill.Name, Path: path, Message: message}, nil
+}
+
+var sipKeys = []string{"composable", "yields_to", "scope", "handoff", "consults"}
+
+// declareInSkill writes under metadata, which the specification allows, unless the skill has SIP keys at its top.
+func declareInSkill(data []byte, listed *model.Skill, domain model.Domain) ([]byte, error) {
+	skill := model.Parse(listed.Source, data)
+	if skill.Field("domain") != nil && skill.Field("domain") != skill.Fields.Field("domain") {
+		return setInFrontmatter(data, string(domain), "skill", "domain")
+	}
+	top, under := skill.Fields.Get("domain"), skill.Fields.Get("metadata", "domain")
+	topIsKnown := model.Domain(strings.ToLower(top.String())).Known()
+	hasTopKeys := slices.ContainsFunc(sipKeys, func(key string) bool { return skill.Fields.Field(key) != nil })
+	underIsRead := skill.SIP.Declared && under != nil && !topIsKnown
+	topIsLabel := !top.IsNull() && !skill.SIP.Declared
+	if topIsKnown || hasTopKeys && !underIsRead && !topIsLabel {
+		return setInFrontmatter(data, string(domain), "domain")
+	}
+	if !skill.SIP.Declared && !under.IsNull() && !model.Domain(strings.ToLower(under.String())).Known() {
+		return nil, fmt.Errorf("line %d already has a domain of another meaning; rename that key, or declare it in the manifest", under.Line)
+	}
+	data, err := setInFrontmatter(data, string(domain), "metadata", "domain")
+	if err != nil || skill.SIP.Declared {
+		return data, err
+	}
+	// Many skills use metadata.domain for their subject, so it counts only beside another key of SIP.
+	return setInFrontmatter(data, "true", "metadata", "composable")
+}
+
+func setInFrontmatter(data []byte, value string, path ...string) ([]byte, error) {
+	text, _ := textfile.Decode(data)
+	doc := frontmatter.Parse(text)
+	if slices.ContainsFunc(doc.Problems, func(p frontmatter.Problem) bool {
+		return p.Fault != frontmatter.Misplaced && p.Fault != frontmatter.Unquoted
+	}) {
+		return nil, errors.New("the frontmatter is broken; mend it first")
+	}
+	return set(doc, data, value, path)
+}
+
+func declareInManifest(data []byte, skill *model.Skill, domain model.Domain) ([]byte, error) {
+	text, _ := textfile.Decode(data)
+	doc, err := frontmatter.AsDocument(text)
+	if err != nil {
+		return nil, err
+	}
+	path := []string{"extensions", "skillbench", "domains", skill.Name}
+	if doc.Fields.Get(path...).IsMap() {
+		path = append(path, "domain")
+	}
+	return set(doc, data, string(domain), path)
+}
+
+func set(doc *frontmatter.Document, data []byte, value string, path []string) ([]byte, error) {
+	file := textfile.Open(data)
+	if err := doc.Set(&file, value, path...); err != nil {
+		return nil, err
+	}
+	return file.Encode()
+}

@@ -1,0 +1,111 @@
+package authoring
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Move takes a copy, with the files that it owns, to another layer's folder. Getenv tells where the journal is.
+func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string) string) (Outcome, error) {
+	skill := c.Skill
+	if c.Layer == layers.Bundled {
+		return Outcome{}, fmt.Errorf("%s is bundled and cannot be moved; override it first", skill.Name)
+	}
+	short := query.Place(s).Short
+	if c.Root == to.Path {
+		// This may be the retry of a move that was interrupted after its last step.
+		message := fmt.Sprintf("%s is in %s already, at %s", skill.Name, to.Layer, short(skill.Path))
+		return Outcome{Name: skill.Name, Path: skill.Path, Message: message}, nil
+	}
+	if c.Layer != layers.Project || to.Layer != layers.Project {
+		if err := checkRoom(s, skill.Name, to); err != nil {
+			return Outcome{}, err
+		}
+	}
+	b, err := belongingsOf(s, c)
+	if err != nil {
+		return Outcome{}, err
+	}
+	home := homeIn(to.Path, skill)
+	if err := CheckFree(home); err != nil && home != to.Path {
+		return Outcome{}, err
+	}
+	dir := home
+	if b.dir != filepath.Dir(skill.Path) { // the skill's folder is a link, which moves as one
+		dir, home = to.Path, filepath.Join(to.Path, b.own[0])
+	}
+	set := changeset.Set{Title: "the move of " + skill.Name}
+	notes := b.planMove(&set, dir, c.Root)
+	links, ownsFolder := workingLinks(skill), skill.OwnsFolder() && !isLink(skill.Path)
+	if err := set.Apply(getenv); err != nil {
+		return Outcome{}, err
+	}
+	if ownsFolder {
+		old := filepath.Dir(skill.Path)
+		notes = append(notes, leftIn(old, short(old))...)
+	}
+	path := filepath.Join(home, skill.FileName())
+	message := fmt.Sprintf("moved %s to %s, in %s", skill.Name, short(path), to.Layer)
+	outcome := Outcome{Name: skill.Name, Path: path, Message: message, Notes: notes}
+	for _, link := range links {
+		if !paths.Exists(filepath.Join(filepath.Dir(paths.Real(path)), link)) {
+			outcome.Notes = append(outcome.Notes, "its link to "+link+" now leads to nothing")
+		}
+	}
+	outcome.Notes = append(outcome.Notes, standing(s.Reload(skill.Path), skill.Name, path)...)
+	return outcome, nil
+}
+
+// planMove adds the steps that take the belongings out of root and into dir, and returns notes for the user.
+func (b belongings) planMove(set *changeset.Set, dir, root string) (notes []string) {
+	for _, entry := range b.shared {
+		from, to := filepath.Join(b.dir, entry), filepath.Join(dir, entry)
+		notes = append(notes, entry+" also stays, as another skill may need it")
+		if paths.Exists(to) {
+			notes = append(notes, entry+" needs a look: the new folder has a file of that name already")
+		} else if paths.Exists(from) {
+			set.Copy(from, to)
+		}
+	}
+	if b.whole {
+		set.Move(b.dir, dir)
+		set.Prune(filepath.Dir(b.dir), root)
+	}
+	for _, entry := range b.own {
+		from, to := filepath.Join(b.dir, entry), filepath.Join(dir, entry)
+		if !b.whole {
+			set.Move(from, to)
+			set.Prune(filepath.Dir(from), root)
+		}
+		if !isLink(from) {
+			continue
+		}
+		// A relative link out of the skill would lead elsewhere from its new place.
+		target := paths.Real(from)
+		_, inside := paths.Within(paths.Real(b.dir), target)
+		if leadsSomewhere := !isLink(target); leadsSomewhere && (!inside || len(b.own) == 1) {
+			set.Remove(to)
+			set.Link(to, target)
+		}
+	}
+	return notes
+}
+
+func workingLinks(skill *model.Skill) []string {
+	contents, _ := skill.Contents() // a file that cannot be read has no links
+	var links []string
+	for _, link := range markdown.Scan(contents.Body).Links {
+		if target, local := markdown.LocalPath(link.Text); local && paths.Exists(filepath.Join(skill.Dir(), target)) && !slices.Contains(links, target) {
+			links = append(links, target)
+		}
+	}
+	return links
+}

@@ -1,0 +1,161 @@
+package authoring
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+)
+
+// Deletion is a planned removal of a copy.
+type Deletion struct {
+	Copy layers.Copy
+	// Files are what goes, and Next says which copy wins afterwards.
+	Files []string
+	Next  string
+	// folder is set if the files go as one folder. Shared is set, as the user reads it, if their folder stays.
+	folder, shared string
+}
+
+// PlanDeletion says what deleting a copy would do.
+func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
+	name := c.Skill.Name
+	if c.Layer == layers.Bundled {
+		return Deletion{}, fmt.Errorf("%s is bundled and cannot be deleted; --no-bundled leaves that layer out", name)
+	}
+	b, err := belongingsOf(s, c)
+	d := Deletion{Copy: c, Next: "no copy of " + name + " is left"}
+	for _, entry := range slices.Concat(b.extras, b.own) {
+		d.Files = append(d.Files, filepath.Join(b.dir, entry))
+	}
+	if dir := filepath.Dir(c.Skill.Path); b.whole {
+		d.folder = dir
+	} else if c.Skill.OwnsFolder() && !isLink(c.Skill.Path) {
+		d.shared = query.Place(s).Short(dir)
+	}
+	if left := slices.DeleteFunc(s.Entry(name).Copies(), func(o layers.Copy) bool { return o.Skill.Path == c.Skill.Path }); len(left) > 0 {
+		d.Next = fmt.Sprintf("the %s copy, %s, wins next", left[0].Layer, query.Place(s).Short(left[0].Skill.Path))
+	}
+	return d, err
+}
+
+// Trash is the folder that holds deleted skills until the user empties it.
+type Trash struct {
+	dir    string
+	getenv func(string) string
+}
+
+const (
+	trashVersion = 1
+	recordName   = "record.json"
+)
+
+// record says where the files of one deletion came from.
+type record struct {
+	Version int    `json:"version"`
+	Name    string `json:"name"`
+	Path    string `json:"path"`
+	// Files are the original paths, of files or folders. The nth is kept as files/n.
+	Files []string `json:"files"`
+}
+
+// keptAt returns where the nth file of the deletion in dir is kept.
+func keptAt(dir string, n int) string { return filepath.Join(dir, "files", strconv.Itoa(n)) }
+
+// Delete moves a copy's files into the trash.
+func (t Trash) Delete(d Deletion, now time.Time) (Outcome, error) {
+	skill := d.Copy.Skill
+	r := record{Version: trashVersion, Name: skill.Name, Path: skill.Path, Files: d.Files}
+	if d.folder != "" {
+		r.Files = []string{d.folder}
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := os.MkdirAll(t.dir, 0o700); err != nil {
+		return Outcome{}, err
+	}
+	dir := filepath.Join(t.dir, now.UTC().Format("20060102T150405.000000000"))
+	set := changeset.Set{Title: "the deletion of " + skill.Name}
+	set.Create(filepath.Join(dir, recordName), data, 0o600)
+	for n, file := range r.Files {
+		set.Move(file, keptAt(dir, n))
+		set.Prune(filepath.Dir(file), d.Copy.Root)
+	}
+	if err := set.Apply(t.getenv); err != nil {
+		return Outcome{}, err
+	}
+	notes := []string{d.Next}
+	if d.shared != "" {
+		notes = append(notes, leftIn(filepath.Dir(skill.Path), d.shared)...)
+	}
+	message := fmt.Sprintf("deleted %s (%s)", skill.Name, words.Count(len(d.Files), "file"))
+	return Outcome{Name: skill.Name, Path: skill.Path, Message: message, Notes: notes}, nil
+}
+
+// planReturn moves what is kept back to its place. A folder that exists again is filled, and nothing is overwritten.
+func planReturn(set *changeset.Set, kept, place string) {
+	entries, err := os.ReadDir(kept)
+	if err != nil || isLink(kept) || isLink(place) || !paths.IsDir(place) {
+		set.Move(kept, place)
+		return
+	}
+	for _, entry := range entries {
+		planReturn(set, filepath.Join(kept, entry.Name()), filepath.Join(place, entry.Name()))
+	}
+}
+
+// Restore undoes the last deletion in the snapshot's folders, of the given name if there is one.
+func (t Trash) Restore(s *layers.Snapshot, name string) (Outcome, error) {
+	entries, _ := os.ReadDir(t.dir) // no folder, no deletions
+	for _, entry := range slices.Backward(entries) {
+		dir := filepath.Join(t.dir, entry.Name())
+		var r record
+		if data, err := textfile.Read(filepath.Join(dir, recordName)); err != nil || json.Unmarshal(data, &r) != nil || r.Version != trashVersion {
+			continue
+		}
+		if name != "" && r.Name != name || !belongsTo(s, r.Path) {
+			continue
+		}
+		set := changeset.Set{Title: "the restoring of " + r.Name}
+		for n, file := range r.Files {
+			if kept := keptAt(dir, n); paths.Exists(kept) { // a deletion without a journal may have stopped half way
+				planReturn(&set, kept, file)
+			}
+		}
+		set.Remove(dir)
+		if err := set.Apply(t.getenv); err != nil {
+			return Outcome{}, err
+		}
+		message := "restored " + query.Place(s).Short(r.Path)
+		return Outcome{Name: r.Name, Path: r.Path, Message: message, Notes: standing(s, r.Name, r.Path)}, nil
+	}
+	if name != "" {
+		return Outcome{}, fmt.Errorf("no skill named %s was deleted from these folders", name)
+	}
+	return Outcome{}, errors.New("nothing was deleted from these folders")
+}
+
+// belongsTo also counts the current folder, which stops being a layer with its last skill.
+func belongsTo(s *layers.Snapshot, path string) bool {
+	_, here := paths.Within(s.Options().Dir, path)
+	return here || query.Holds(s, path)
+}
+
+// UsersTrash returns the one among the user's state.
+func UsersTrash(getenv func(string) string) (Trash, error) {
+	dir, err := paths.StateDir(getenv, "trash")
+	return Trash{dir: dir, getenv: getenv}, err
+}

@@ -1,0 +1,56 @@
+package export
+
+import (
+	"slices"
+	"strings"
+
+	"skillbench/internal/format/ir"
+	"skillbench/model"
+)
+
+// The keys that reach the IR: at the top of the frontmatter, and under metadata.
+var (
+	carriedMetadata = strings.Fields("license version author domain scope composable yields_to consults")
+	carried         = append(strings.Fields("name description compatibility allowed-tools skill inputs parameters capabilities ir metadata"), carriedMetadata...)
+)
+
+// keysLeftOut names what a skill declares and its IR has no place for.
+func keysLeftOut(skill *model.Skill) (lost []string) {
+	if skill.Dialect == model.IR {
+		return nil
+	}
+	for _, field := range skill.Fields.Pairs() {
+		if !slices.Contains(carried, field.Key) {
+			lost = append(lost, "the key "+field.Key)
+		}
+	}
+	for _, field := range skill.Fields.Get("metadata").Pairs() {
+		if !slices.Contains(carriedMetadata, field.Key) {
+			lost = append(lost, "the key metadata."+field.Key)
+		}
+	}
+	for _, field := range skill.Lookup("capabilities").Pairs() {
+		if field.Key != "inputs" {
+			lost = append(lost, "the key capabilities."+field.Key)
+		}
+	}
+	return lost
+}
+
+// governanceOf names what an IR declares and no target has a place for.
+func governanceOf(doc ir.Document) (lost []string) {
+	restricted := slices.Concat(doc.Get("archetypes").Strings(), doc.Get("rbac", "default_archetypes").Strings(), doc.Get("rbac", "blocklist_groups").Strings())
+	if len(restricted) > 0 || doc.Text("rbac", "require_mfa_in_session") == "true" {
+		lost = append(lost, "archetypes and rbac: set who may use it on the platform")
+	}
+	if doc.Text("lifecycle", "state") == "deprecated" {
+		lost = append(lost, "the deprecation, and the routing to a successor")
+	}
+	if doc.Get("output_contract", "emit_hub_record").IsMap() || len(doc.Get("telemetry", "extra").Strings()) > 0 {
+		lost = append(lost, "telemetry and hub records")
+	}
+	if slices.ContainsFunc(doc.Get("knowledge_sources").List(), func(s *model.Value) bool { return s.Get("type").String() == "hub_query" }) {
+		lost = append(lost, "knowledge from hub queries")
+	}
+	return lost
+}

@@ -1,0 +1,154 @@
+package export
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/format/ir"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/preview"
+	"skillbench/sip"
+)
+
+// OfSkill gathers a skill's IR and files. A name or description, if given, replaces its own.
+func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (Source, error) {
+	doc, _, err := ir.Build(skill, s.Manifest())
+	if err != nil {
+		return Source{}, err
+	}
+	if _, _, err := s.Route(skill); err != nil {
+		return Source{}, err
+	}
+	source := Source{IR: doc}
+	if name != "" {
+		source.IR = renamed(doc, name)
+	}
+	if description != "" {
+		source.IR.Value = source.IR.With(frontmatter.From(description), "description")
+	}
+	for _, knowledge := range doc.Get("knowledge_sources").List() {
+		if content := knowledge.Get("content"); content.IsString() {
+			source.take(File{Path: knowledgePath(knowledge), Data: []byte(content.Text)})
+		}
+	}
+	resources, err := skill.Resources()
+	source.origins = originsOf(skill, resources)
+	for _, r := range resources {
+		if data, err := r.Read(); err != nil {
+			source.Lost = append(source.Lost, err.Error())
+		} else {
+			source.take(File{Path: r.Path, Data: data, Executable: r.Mode&0o100 != 0})
+		}
+	}
+	for _, knowledge := range doc.Get("knowledge_sources").List() {
+		file := knowledgePath(knowledge)
+		if _, found := source.positions[file]; file != "" && !found {
+			source.Lost = append(source.Lost, "the knowledge file "+file+", which is not among the skill's files")
+		}
+	}
+	source.Lost = append(source.Lost, keysLeftOut(skill)...)
+	return source, err
+}
+
+// knowledgePath returns the path of a knowledge source in the form that resources have, or "".
+func knowledgePath(source *model.Value) string {
+	if written := source.Get("path").String(); written != "" {
+		return path.Clean(written)
+	}
+	return ""
+}
+
+func (s *Source) take(f File) {
+	if s.positions == nil {
+		s.positions = map[string]int{}
+	}
+	i, taken := s.positions[f.Path]
+	switch {
+	case paths.IsPrivate(f.Path) || !fs.ValidPath(f.Path) || strings.Contains(f.Path, `\`) || strings.EqualFold(filepath.Base(f.Path), "SKILL.md"):
+		s.Lost = append(s.Lost, f.Path+", whose name says that it holds credentials or is not safe in a package")
+	case !taken:
+		s.positions[f.Path] = len(s.Resources)
+		s.Resources = append(s.Resources, f)
+	case string(s.Resources[i].Data) != string(f.Data):
+		s.Lost = append(s.Lost, "a second, different "+f.Path)
+	}
+}
+
+func renamed(doc ir.Document, name string) ir.Document {
+	return ir.Document{Value: doc.With(frontmatter.From(doc.Text("function")+"."+name), "skill_id").With(frontmatter.From(name[:min(len(name), 60)]), "title")}
+}
+
+// OfComposition makes one skill of a plan, with the inputs, tools and files of all its skills.
+func OfComposition(s *layers.Snapshot, plan *sip.Plan, name, description string) (Source, error) {
+	general := *plan
+	general.Mentions = nil // a sentence is one use of it, and no part of the skill
+	body, err := preview.AsOneBody(&general, "")
+	if err != nil {
+		return Source{}, err
+	}
+	if description == "" {
+		description = fmt.Sprintf("Combines skills as %s. Use when asked for %s.", plan.Expression, name)
+	}
+	head := "---\nname: " + frontmatter.Quote(name) + "\ndescription: " + frontmatter.Quote(description) + "\n---\n"
+	doc, _, err := ir.Build(model.Parse(model.Source{Path: name, FS: emptyFS{}, File: name + "/SKILL.md"}, []byte(head+body)), s.Manifest())
+	if err != nil {
+		return Source{}, err
+	}
+	whole := Source{IR: doc, Pipeline: len(plan.Stages) > 1}
+	for _, stage := range plan.Stages {
+		for _, m := range stage.Members {
+			part, err := OfSkill(s, m.Skill, "", "")
+			if err != nil {
+				return Source{}, err
+			}
+			whole.merge(part, m.Skill)
+		}
+	}
+	return whole, nil
+}
+
+// emptyFS is the folder of a skill that exists only in memory.
+type emptyFS struct{}
+
+func (emptyFS) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
+
+func (s *Source) merge(part Source, skill *model.Skill) {
+	lost := slices.Concat(part.Lost, governanceOf(part.IR))
+	if len(part.IR.Get("output_contract", "required_sections").Strings()) > 0 {
+		lost = append(lost, "the output contract")
+	}
+	for _, what := range lost {
+		s.Lost = append(s.Lost, "of "+skill.Name+", "+what)
+	}
+	s.origins = append(s.origins, part.origins...)
+	for _, f := range part.Resources {
+		s.take(f)
+	}
+	for _, list := range [][2]string{{"parameters", "name"}, {"tools", "name"}, {"knowledge_sources", "path"}} {
+		items := slices.Clone(s.IR.Get(list[0]).List())
+		positions := map[string]int{}
+		for i, item := range items {
+			positions[item.Get(list[1]).String()] = i
+		}
+		for _, item := range part.IR.Get(list[0]).List() {
+			key := item.Get(list[1]).String()
+			if i, listed := positions[key]; !listed {
+				positions[key] = len(items)
+				items = append(items, item)
+			} else if item.Get("scope").String() == alwaysRead {
+				items[i] = items[i].With(item.Get("scope"), "scope")
+			}
+		}
+		s.IR.Value = s.IR.With(&model.Value{Kind: frontmatter.List, Items: items}, list[0])
+	}
+	if skill.Lifecycle().Draft {
+		s.IR.Value = s.IR.With(frontmatter.From("draft"), "lifecycle", "state")
+	}
+}
