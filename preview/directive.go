@@ -104,7 +104,8 @@ func contract(stage sip.Stage, owned []sip.Decision) []string {
 		lines = append(lines, "A skill changes nothing outside its own domain.")
 	}
 	if len(stage.InRole(sip.Active)) > 1 {
-		lines = append(lines, "If the skills still conflict, follow the lines above and carry on; then say which domain each handled, what was deferred, and any conflict left.")
+		lines = append(lines, "If the skills still conflict, follow the lines above and carry on; "+
+			"then say which domain each handled, what was deferred, and any conflict left.")
 	}
 	return lines
 }

@@ -22,7 +22,8 @@ func fill(body Segment, inputs []model.Input, given map[string]string) Text {
 	source, done := body.Text, 0
 	keep := func(end int) {
 		body.Text = source[done:end]
-		text, body.Line = append(text, body), body.Line+strings.Count(body.Text, "\n")
+		text = append(text, body)
+		body.Line += strings.Count(body.Text, "\n")
 	}
 	for _, at := range inputPattern.FindAllStringSubmatchIndex(source, -1) {
 		name, written := source[at[2]:at[3]], source[at[0]:at[1]]

@@ -10,7 +10,8 @@ import (
 	"skillbench/model"
 )
 
-// Knowledge returns a skill's static knowledge, one text for each file. With an error, it returns those that could be read.
+// Knowledge returns a skill's static knowledge, one text for each file.
+// With an error, it returns the texts of the files that could be read.
 func Knowledge(skill *model.Skill) (texts []Text, err error) {
 	for _, source := range skill.IR().Get("knowledge_sources").List() {
 		if source.Get("type").String() != "static_file" {
@@ -21,7 +22,7 @@ func Knowledge(skill *model.Skill) (texts []Text, err error) {
 		if embedded := source.Get("content"); embedded.IsString() {
 			content.Text = embedded.Text
 		} else if data, failure := skill.ReadResource(path); failure == nil {
-			content.Text, content.Path, content.Line = string(data), filepath.Join(skill.Dir(), path), 1
+			content = Segment{Text: string(data), Origin: FromFile, Path: filepath.Join(skill.Dir(), path), Line: 1}
 		} else {
 			err = cmp.Or(err, failure)
 			continue
@@ -39,11 +40,12 @@ type HubQuery struct {
 	Source *model.Value
 }
 
-// HubQueries returns those of a skill.
+// HubQueries returns the hub queries among a skill's knowledge sources.
 func HubQueries(skill *model.Skill) (queries []HubQuery) {
 	for _, source := range skill.IR().Get("knowledge_sources").List() {
 		if source.Get("type").String() == "hub_query" {
-			queries = append(queries, HubQuery{fmt.Sprintf("hub.%s.%d", skill.Name, len(queries)+1), source})
+			name := fmt.Sprintf("hub.%s.%d", skill.Name, len(queries)+1)
+			queries = append(queries, HubQuery{Name: name, Source: source})
 		}
 	}
 	return queries
@@ -64,25 +66,39 @@ func outputInstructions(skills []*model.Skill) string {
 	var keys, lines []string
 	for _, skill := range skills {
 		for _, out := range skill.Outputs() {
-			kind := cmp.Or(map[model.InputType]string{model.FileInput: "string"}[out.Type], string(out.Type))
-			if out.Format == "json" {
-				kind = "any JSON"
-			}
-			if len(out.Properties) > 0 {
-				kind += " with the keys " + strings.Join(out.Properties, ", ")
-			}
-			keys = append(keys, strings.TrimSuffix(fmt.Sprintf("- %s (%s): %s", out.Name, kind, out.Description), ": "))
+			keys = append(keys, describeOutput(out))
 		}
 		contract := skill.IR().Get("output_contract")
 		sections := strings.Join(contract.Get("required_sections").Strings(), "; ")
-		if contract.Get("format").String() == "json" {
-			lines = append(lines, strings.TrimSuffix("Reply with JSON alone. Its keys: "+sections, " Its keys: "))
-		} else if sections != "" {
+		switch isJSON := contract.Get("format").String() == "json"; {
+		case isJSON && sections == "":
+			lines = append(lines, "Reply with JSON alone.")
+		case isJSON:
+			lines = append(lines, "Reply with JSON alone. Its keys: "+sections)
+		case sections != "":
 			lines = append(lines, "Give each of these sections a Markdown heading: "+sections)
 		}
 	}
 	if len(keys) > 0 {
-		lines = append(append(lines, "Reply with one JSON object and nothing else. Its keys:"), keys...)
+		lines = append(lines, "Reply with one JSON object and nothing else. Its keys:")
+		lines = append(lines, keys...)
 	}
 	return strings.Join(lines, "\n")
+}
+
+func describeOutput(out model.Output) string {
+	kind := string(out.Type)
+	if out.Format == "json" {
+		kind = "any JSON"
+	} else if out.Type == model.FileInput {
+		kind = "string"
+	}
+	if len(out.Properties) > 0 {
+		kind += " with the keys " + strings.Join(out.Properties, ", ")
+	}
+	line := fmt.Sprintf("- %s (%s)", out.Name, kind)
+	if out.Description != "" {
+		line += ": " + out.Description
+	}
+	return line
 }

@@ -115,7 +115,7 @@ func StageRequest(plan *sip.Plan, number int, options Options) (Request, error) 
 		if err != nil && failure == nil {
 			failure = err
 		}
-		*parts = append(*parts, Part{kind, skill.Name, text})
+		*parts = append(*parts, Part{Kind: kind, Skill: skill.Name, Text: text})
 	}
 	if plan.Protocol != nil && !options.NoProtocol {
 		admit(&r.System, ProtocolPart, plan.Protocol, SystemForm)
@@ -129,7 +129,7 @@ func StageRequest(plan *sip.Plan, number int, options Options) (Request, error) 
 	for _, skill := range active {
 		texts, _ := Knowledge(skill) // ir validate and a run report a missing file
 		for _, text := range texts {
-			r.System = append(r.System, Part{KnowledgePart, skill.Name, text})
+			r.System = append(r.System, Part{Kind: KnowledgePart, Skill: skill.Name, Text: text})
 		}
 		for _, query := range HubQueries(skill) {
 			fetched = append(fetched, Part{Kind: RecordsPart, Text: records(query, options.Records)})
@@ -141,7 +141,9 @@ func StageRequest(plan *sip.Plan, number int, options Options) (Request, error) 
 	handoffs := plan.Handoffs(number)
 	r.Tools = tools(active, options.ToolBindings, handoffs)
 	for _, link := range handoffs {
-		if name := link.Target.Name; slices.Contains(options.Handoffs, name) && !slices.ContainsFunc(r.Taken, func(p Part) bool { return p.Skill == name }) {
+		name := link.Target.Name
+		taken := slices.ContainsFunc(r.Taken, func(p Part) bool { return p.Skill == name })
+		if slices.Contains(options.Handoffs, name) && !taken {
 			admit(&r.Taken, HandoffPart, link.Target, BodyForm)
 		}
 	}

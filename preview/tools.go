@@ -27,7 +27,7 @@ func (t Tool) Part() Part {
 // argument "skill" names the skill, whose body form is the result.
 const HandoffTool = "handoff"
 
-// tools returns those of a stage: its active skills' own, and then the one for its handoffs.
+// tools returns the tools of a stage: its active skills' own, and then the one for its handoffs.
 func tools(active []*model.Skill, bindings *model.Value, handoffs []sip.Link) []Tool {
 	var reserved []string
 	if len(handoffs) > 0 {
@@ -59,7 +59,7 @@ func handoffTool(links []sip.Link) Tool {
 			targets = append(targets, link.Target.Name)
 		}
 	}
-	names, _ := json.Marshal(targets) // strings always encode
-	return Tool{HandoffTool, strings.Join(lines, "\n"),
-		fmt.Appendf(nil, `{"type":"object","properties":{"skill":{"type":"string","enum":%s}},"required":["skill"]}`, names)}
+	names, _ := json.Marshal(targets) // Strings always encode.
+	const schema = `{"type":"object","properties":{"skill":{"type":"string","enum":%s}},"required":["skill"]}`
+	return Tool{Name: HandoffTool, Description: strings.Join(lines, "\n"), InputSchema: fmt.Appendf(nil, schema, names)}
 }

@@ -13,7 +13,9 @@ import (
 func AsOneBody(plan *sip.Plan, input string) (string, error) {
 	var parts []string
 	if len(plan.Stages) > 1 {
-		parts = append(parts, fmt.Sprintf("Do these %d steps in order. Each works on the result of the one before. Give only the last result.", len(plan.Stages)))
+		const order = "Do these %d steps in order. Each works on the result of the one before. " +
+			"Give only the last result."
+		parts = append(parts, fmt.Sprintf(order, len(plan.Stages)))
 	}
 	for i, stage := range plan.Stages {
 		if len(plan.Stages) > 1 {

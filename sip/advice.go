@@ -8,10 +8,10 @@ import (
 	"skillbench/model"
 )
 
-// rewriting are the domains whose skills write their output anew.
+// rewriting lists the domains whose skills write their output anew.
 var rewriting = []model.Domain{model.Voice, model.Process, model.Content, model.Analysis}
 
-// advise adds what is allowed but probably not meant.
+// advise warns of the parts of a plan that are allowed but probably not meant.
 func (p *Plan) advise(catalog Catalog) {
 	seen := map[string]bool{}
 	densityIn := map[string]string{} // by scope
@@ -24,7 +24,7 @@ func (p *Plan) advise(catalog Catalog) {
 			}
 			p.checkArguments(m, catalog)
 			if seen[name] {
-				p.warn(m, "skill-twice", name+" is used twice", "remove one, unless a second pass is meant")
+				p.warn(m.Call.Span, "skill-twice", name+" is used twice", "remove one, unless a second pass is meant")
 				continue
 			}
 			seen[name] = true
@@ -33,7 +33,8 @@ func (p *Plan) advise(catalog Catalog) {
 				continue
 			}
 			if earlier, twice := densityIn[m.Skill.SIP.Scope]; twice {
-				p.warn(m, "density-twice", fmt.Sprintf("density is applied twice in one scope, by %s and %s, which may lose meaning", earlier, name), "keep one of them")
+				const format = "density is applied twice in one scope, by %s and %s, which may lose meaning"
+				p.warn(m.Call.Span, "density-twice", fmt.Sprintf(format, earlier, name), "keep one of them")
 			}
 			densityIn[m.Skill.SIP.Scope] = name
 			p.checkDensityOrder(m, p.Stages[i+1:])
@@ -44,8 +45,9 @@ func (p *Plan) advise(catalog Catalog) {
 	}
 }
 
-func (p *Plan) warn(m Member, rule, message, remedy string) {
-	p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, m.Call.Span, model.Warning, rule, message, remedy))
+// warn adds a finding about a part of the typed text.
+func (p *Plan) warn(at Span, rule, message, remedy string) {
+	p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, at, model.Warning, rule, message, remedy))
 }
 
 func (p *Plan) addErrorsOf(skill *model.Skill) {
@@ -62,10 +64,12 @@ func (p *Plan) checkDeclaration(m Member) {
 	switch {
 	case m.domain() != "":
 	case m.Call.Explicit:
-		p.warn(m, "undeclared", m.Skill.Name+" declares no domain, so ! wins it nothing and its conflicts cannot be checked", remedy)
+		message := m.Skill.Name + " declares no domain, so ! wins it nothing and its conflicts cannot be checked"
+		p.warn(m.Call.Span, "undeclared", message, remedy)
 	case p.Protocol != nil:
-		p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, m.Call.Span, model.Info, "undeclared",
-			m.Skill.Name+" declares no domain, so it owns nothing and its conflicts cannot be checked", remedy))
+		message := m.Skill.Name + " declares no domain, so it owns nothing and its conflicts cannot be checked"
+		note := diagnosticAt(p.Text, m.Call.Span, model.Info, "undeclared", message, remedy)
+		p.Diagnostics = append(p.Diagnostics, note)
 	}
 }
 
@@ -73,8 +77,9 @@ func (p *Plan) checkDensityOrder(m Member, later []Stage) {
 	for _, stage := range later {
 		for _, writer := range stage.InRole(Active) {
 			if slices.Contains(rewriting, writer.domain()) {
-				p.warn(m, "density-first", fmt.Sprintf("%s sets the density before %s writes the text anew, which undoes it", m.Skill.Name, writer.Skill.Name),
-					"move it to the last stage")
+				message := fmt.Sprintf("%s sets the density before %s writes the text anew, which undoes it",
+					m.Skill.Name, writer.Skill.Name)
+				p.warn(m.Call.Span, "density-first", message, "move it to the last stage")
 				return
 			}
 		}
@@ -96,12 +101,16 @@ func (p *Plan) checkArguments(m Member, catalog Catalog) {
 		}
 		switch {
 		case symbol != "" && next == "":
-			p.warn(m, "forgotten-operator", fmt.Sprintf("no /name follows %s, so it is an argument of %s", symbol, m.Skill.Name), "name a skill after it, or quote it")
+			message := fmt.Sprintf("no /name follows %s, so it is an argument of %s", symbol, m.Skill.Name)
+			p.warn(m.Call.Span, "forgotten-operator", message, "name a skill after it, or quote it")
 		case symbol != "" && (isSkill(next) || i == 0 && word == symbol):
-			p.warn(m, "forgotten-slash", fmt.Sprintf("%q is read as arguments of %s, as it has no slash", symbol+" "+next, m.Skill.Name), fmt.Sprintf("write %s /%s", symbol, next))
+			message := fmt.Sprintf("%q is read as arguments of %s, as it has no slash", symbol+" "+next, m.Skill.Name)
+			p.warn(m.Call.Span, "forgotten-slash", message, fmt.Sprintf("write %s /%s", symbol, next))
 		case strings.HasPrefix(word, "/") && isSkill(word[1:]):
-			p.warn(m, "forgotten-operator", fmt.Sprintf("%s is read as an argument of %s, as no operator comes before it", word, m.Skill.Name),
-				fmt.Sprintf("write | %s for a new stage, or + %s to layer it", word, word))
+			message := fmt.Sprintf("%s is read as an argument of %s, as no operator comes before it",
+				word, m.Skill.Name)
+			remedy := fmt.Sprintf("write | %s for a new stage, or + %s to layer it", word, word)
+			p.warn(m.Call.Span, "forgotten-operator", message, remedy)
 		default:
 			continue
 		}
@@ -121,7 +130,8 @@ func unquotedWords(args string) []string {
 			}
 		}
 		word := firstWord(args[p.at:])
-		words, p.at = append(words, word), p.at+len(word)
+		words = append(words, word)
+		p.at += len(word)
 	}
 	return words
 }

@@ -31,9 +31,9 @@ type Link struct {
 	Target *model.Skill `json:"-"`
 }
 
-// Handoffs returns those that a stage, counted from 1, can take.
+// Handoffs returns the handoffs that a stage, counted from 1, can take.
 func (p *Plan) Handoffs(stage int) []Link {
-	return slices.DeleteFunc(slices.Clone(p.Links), func(l Link) bool { return l.Stage != stage || l.Kind != Handoff || l.Target == nil })
+	return only(p.Links, func(l Link) bool { return l.Stage == stage && l.Kind == Handoff && l.Target != nil })
 }
 
 // linksOf resolves what a skill declares. For a domain it prefers one of the skills at hand.
@@ -47,7 +47,8 @@ func linksOf(skill *model.Skill, catalog Catalog, atHand []*model.Skill) []Link 
 	}
 	links = links[:min(len(links), maxSkills)]
 	for i, link := range links {
-		links[i].From, links[i].Target = skill.Name, target(skill, link.To, catalog, atHand)
+		links[i].From = skill.Name
+		links[i].Target = target(skill, link.To, catalog, atHand)
 	}
 	return links
 }
@@ -69,10 +70,11 @@ func target(from *model.Skill, to string, catalog Catalog, atHand []*model.Skill
 			}
 		}
 	}
-	if skill, by, err := catalog.Find(strings.TrimPrefix(to, "/")); err == nil && by != model.ByPrefix && !skill.IsProtocol() {
-		return skill
+	skill, by, err := catalog.Find(strings.TrimPrefix(to, "/"))
+	if err != nil || by == model.ByPrefix || skill.IsProtocol() {
+		return nil
 	}
-	return nil
+	return skill
 }
 
 func (p *Plan) link(catalog Catalog) {
@@ -108,8 +110,16 @@ func (p *Plan) consult(stage *Stage, by Member, adviser *model.Skill) {
 	switch {
 	case slices.ContainsFunc(stage.Members, func(m Member) bool { return m.Skill.Name == adviser.Name }):
 	case !adviser.SIP.Composable || !by.Skill.SIP.Composable:
-		p.warn(by, "not-composable", fmt.Sprintf("%s consults %s, but the two cannot be layered, so it is left out", by.Skill.Name, adviser.Name), "drop composable: false, or the consults key")
+		message := fmt.Sprintf("%s consults %s, but the two cannot be layered, so it is left out",
+			by.Skill.Name, adviser.Name)
+		p.warn(by.Call.Span, "not-composable", message, "drop composable: false, or the consults key")
 	default:
-		stage.Members = append(stage.Members, Member{Call{Name: adviser.Name, Advisory: true}, adviser, model.ByName, Advisory, by.Skill.Name})
+		stage.Members = append(stage.Members, Member{
+			Call:        Call{Name: adviser.Name, Advisory: true},
+			Skill:       adviser,
+			FoundBy:     model.ByName,
+			Role:        Advisory,
+			ConsultedBy: by.Skill.Name,
+		})
 	}
 }

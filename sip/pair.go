@@ -23,7 +23,7 @@ const (
 	Undeclared Verdict = "undeclared"
 )
 
-// String words it for people.
+// String returns the verdict in words for people.
 func (v Verdict) String() string { return strings.ReplaceAll(string(v), "-", " ") }
 
 // Verdicts returns every verdict.
@@ -37,11 +37,15 @@ func Pair(a, b *model.Skill) Verdict {
 	case a.SIP.Domain == "" || b.SIP.Domain == "":
 		return Undeclared
 	}
-	decisions, _ := decide(1, &Stage{[]Member{{Skill: a, Role: Active}, {Skill: b, Role: Active}}}) // only ! can fail
+	stage := Stage{Members: []Member{{Skill: a, Role: Active}, {Skill: b, Role: Active}}}
+	decisions, _ := decide(1, &stage) // Only the mark ! can make a decision fail.
+	settlesOverlap := func(d Decision) bool {
+		return d.Kind == Yields || d.Kind == Advises || d.Rule == SpecificityRule
+	}
 	switch {
 	case slices.ContainsFunc(decisions, func(d Decision) bool { return d.Contested }):
 		return Contested
-	case slices.ContainsFunc(decisions, func(d Decision) bool { return d.Kind == Yields || d.Kind == Advises || d.Rule == SpecificityRule }):
+	case slices.ContainsFunc(decisions, settlesOverlap):
 		return Decided
 	}
 	return Clean

@@ -14,7 +14,9 @@ func Parse(text string) (Expression, error) {
 	for count := 1; ; count++ {
 		p.skipSpace()
 		if count > maxSkills {
-			return nil, &Error{Span: Span{p.at, p.at + 1}, Rule: "limit", Message: fmt.Sprintf("the expression names more than the limit of %d skills", maxSkills), Remedy: "split it"}
+			message := fmt.Sprintf("the expression names more than the limit of %d skills", maxSkills)
+			at := Span{Start: p.at, End: p.at + 1}
+			return nil, &Error{Span: at, Rule: "limit", Message: message, Remedy: "split it"}
 		}
 		call, err := p.call()
 		if err != nil {
@@ -39,7 +41,7 @@ type parser struct {
 }
 
 func syntaxError(start, end int, message, remedy string) *Error {
-	return &Error{Span: Span{start, end}, Rule: "syntax", Message: message, Remedy: remedy}
+	return &Error{Span: Span{Start: start, End: end}, Rule: "syntax", Message: message, Remedy: remedy}
 }
 
 func trimLeft(text string) string { return strings.TrimLeftFunc(text, unicode.IsSpace) }
@@ -117,7 +119,7 @@ func (p *parser) call() (Call, *Error) {
 		call.Name = p.text[p.at : p.at+bareNameLength(p.text[p.at:])]
 		p.at += len(call.Name)
 	}
-	call.Span = Span{start, p.at}
+	call.Span = Span{Start: start, End: p.at}
 	if call.Name == "" {
 		return call, syntaxError(start, p.at, "a skill's name must follow the slash", "")
 	}
@@ -126,9 +128,11 @@ func (p *parser) call() (Call, *Error) {
 	}
 	for ; p.at < len(p.text) && (p.text[p.at] == '?' || p.text[p.at] == '!'); p.at++ {
 		if call.Advisory || call.Explicit {
-			return call, syntaxError(p.at, p.at+1, "a skill takes one mark", "write ? to make it advise, or ! to make it win its domain")
+			const remedy = "write ? to make it advise, or ! to make it win its domain"
+			return call, syntaxError(p.at, p.at+1, "a skill takes one mark", remedy)
 		}
-		call.Advisory, call.Explicit = p.text[p.at] == '?', p.text[p.at] == '!'
+		call.Advisory = p.text[p.at] == '?'
+		call.Explicit = p.text[p.at] == '!'
 	}
 	var err *Error
 	call.Args, err = p.arguments()
@@ -140,7 +144,8 @@ func (p *parser) missingCall() *Error {
 	if word == "" {
 		return syntaxError(p.at, p.at+1, "this stage has no /name", "name a skill here, or remove the operator")
 	}
-	return syntaxError(p.at, p.at+len(word), "this stage has no /name", fmt.Sprintf("write /%s, or put a | that is text in quotes", word))
+	remedy := fmt.Sprintf("write /%s, or put a | that is text in quotes", word)
+	return syntaxError(p.at, p.at+len(word), "this stage has no /name", remedy)
 }
 
 func (p *parser) arguments() (string, *Error) {
@@ -154,7 +159,8 @@ func (p *parser) arguments() (string, *Error) {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(p.text[p.at:])
-		p.at, wordStart = p.at+size, unicode.IsSpace(r)
+		p.at += size
+		wordStart = unicode.IsSpace(r)
 	}
 	return strings.TrimSpace(p.text[start:p.at]), nil
 }
@@ -166,10 +172,14 @@ func (p *parser) quoted() (string, *Error) {
 	for i := start + 1; i < len(p.text); i++ {
 		if p.text[i] == '\\' && quote == '"' {
 			i++
-		} else if next, _ := utf8.DecodeRuneInString(p.text[i+1:]); p.text[i] == quote && (quote == '"' || !unicode.IsLetter(next)) {
+			continue
+		}
+		next, _ := utf8.DecodeRuneInString(p.text[i+1:])
+		if p.text[i] == quote && (quote == '"' || !unicode.IsLetter(next)) {
 			p.at = i + 1
 			return p.text[start:p.at], nil
 		}
 	}
-	return "", syntaxError(start, start+1, "this quote is never closed", fmt.Sprintf("add the closing %c, or put the word in the other kind of quotes", quote))
+	remedy := fmt.Sprintf("add the closing %c, or put the word in the other kind of quotes", quote)
+	return "", syntaxError(start, start+1, "this quote is never closed", remedy)
 }

@@ -105,7 +105,8 @@ func complete(p *Plan, catalog Catalog) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.Stages, p.Decisions = append(p.Stages, stage), append(p.Decisions, decisions...)
+		p.Stages = append(p.Stages, stage)
+		p.Decisions = append(p.Decisions, decisions...)
 	}
 	p.link(catalog)
 	if len(p.Stages) > 1 {
@@ -131,16 +132,25 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 		}
 		if err != nil {
 			return stage, &Error{Span: call.Span, Rule: "unpublished", Message: err.Error()}
-		} else if note != "" {
-			p.warn(Member{Call: call}, "deprecated", note, "")
+		}
+		if note != "" {
+			p.warn(call.Span, "deprecated", note, "")
 		}
 		if skill.IsProtocol() {
-			return stage, &Error{Span: call.Span, Rule: "protocol-invoked", Message: skill.Name + " is the protocol, which cannot be invoked",
-				Remedy: "leave it out: it is sent with every composition of several skills"}
+			return stage, &Error{
+				Span:    call.Span,
+				Rule:    "protocol-invoked",
+				Message: skill.Name + " is the protocol, which cannot be invoked",
+				Remedy:  "leave it out: it is sent with every composition of several skills",
+			}
 		}
 		if !skill.SIP.Composable && len(calls) > 1 {
-			return stage, &Error{Span: call.Span, Rule: "not-composable", Message: skill.Name + " declares composable: false, so it cannot be layered",
-				Remedy: "give it a stage of its own with |"}
+			return stage, &Error{
+				Span:    call.Span,
+				Rule:    "not-composable",
+				Message: skill.Name + " declares composable: false, so it cannot be layered",
+				Remedy:  "give it a stage of its own with |",
+			}
 		}
 		role := Active
 		if call.Advisory {
@@ -149,8 +159,12 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 		stage.Members = append(stage.Members, Member{Call: call, Skill: skill, FoundBy: by, Role: role})
 	}
 	if len(stage.InRole(Active)) == 0 {
-		return stage, &Error{Span: calls[0].Span, Rule: "no-active-skill", Message: "a stage needs one active skill, and this one has only advisers",
-			Remedy: fmt.Sprintf("remove the ? from /%s, or add a skill with +", calls[0].Name)}
+		return stage, &Error{
+			Span:    calls[0].Span,
+			Rule:    "no-active-skill",
+			Message: "a stage needs one active skill, and this one has only advisers",
+			Remedy:  fmt.Sprintf("remove the ? from /%s, or add a skill with +", calls[0].Name),
+		}
 	}
 	return stage, nil
 }
@@ -173,20 +187,14 @@ func (p *Plan) Contested() []Decision {
 
 // Settle returns the expression in which winner is marked to win a contested decision.
 func (p *Plan) Settle(contested Decision, winner string) string {
-	expression := p.cloneExpression()
+	expression := slices.Clone(p.Expression)
+	calls := slices.Clone(expression[contested.Stage-1])
+	expression[contested.Stage-1] = calls
 	for i, m := range p.Stages[contested.Stage-1].Members {
 		if m.Skill.Name == winner && m.Role == Active {
-			expression[contested.Stage-1][i].Explicit = true
+			calls[i].Explicit = true
 			break
 		}
 	}
 	return expression.String()
-}
-
-func (p *Plan) cloneExpression() Expression {
-	expression := slices.Clone(p.Expression)
-	for i := range expression {
-		expression[i] = slices.Clone(expression[i])
-	}
-	return expression
 }

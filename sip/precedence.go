@@ -65,8 +65,9 @@ func names(members []Member) []string {
 	return out
 }
 
-func only(members []Member, keep func(Member) bool) []Member {
-	return slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return !keep(m) })
+// only returns a new list of the items to keep.
+func only[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 func without(list []string, name string) []string {
@@ -83,8 +84,13 @@ func (m Member) yieldsTo(domain model.Domain) bool {
 func decide(number int, stage *Stage) ([]Decision, *Error) {
 	demoted := demoteCraft(stage)
 	active := stage.InRole(Active)
-	decisions := []Decision{{Kind: Safety, Domain: "safety", Deferred: []string{}, Rule: SafetyRule,
-		Reason: "safety and accuracy outrank every skill"}}
+	decisions := []Decision{{
+		Kind:     Safety,
+		Domain:   "safety",
+		Deferred: []string{},
+		Rule:     SafetyRule,
+		Reason:   "safety and accuracy outrank every skill",
+	}}
 	var owners []Member
 	for _, domain := range model.Domains() {
 		owned, err := decideDomain(only(active, func(m Member) bool { return m.domain() == domain }))
@@ -92,7 +98,8 @@ func decide(number int, stage *Stage) ([]Decision, *Error) {
 			return nil, err
 		}
 		for _, d := range owned {
-			d.Kind, d.Domain, d.Deferred = Owns, domain, without(names(active), d.Winner)
+			d.Kind, d.Domain = Owns, domain
+			d.Deferred = without(names(active), d.Winner)
 			decisions = append(decisions, d)
 			owners = append(owners, only(active, func(m Member) bool { return m.Skill.Name == d.Winner })...)
 		}
@@ -101,8 +108,15 @@ func decide(number int, stage *Stage) ([]Decision, *Error) {
 	decisions = append(decisions, yields(owners)...)
 	for _, owner := range owners {
 		if owner.Skill.SIP.Scope == filesScope && len(active) > 1 {
-			decisions = append(decisions, Decision{Kind: AppliesLast, Domain: owner.domain(), Winner: owner.Skill.Name, Deferred: []string{}, Rule: OwnerRule,
-				Scope: filesScope, Reason: "its scope is files, so it applies last, to the finished file"})
+			decisions = append(decisions, Decision{
+				Kind:     AppliesLast,
+				Domain:   owner.domain(),
+				Winner:   owner.Skill.Name,
+				Deferred: []string{},
+				Rule:     OwnerRule,
+				Scope:    filesScope,
+				Reason:   "its scope is files, so it applies last, to the finished file",
+			})
 		}
 	}
 	for i := range decisions {
@@ -117,7 +131,9 @@ func demoteCraft(stage *Stage) (demoted []string) {
 	if !slices.ContainsFunc(active, func(m Member) bool { return m.domain() == model.Voice }) {
 		return nil
 	}
-	demoted = names(only(active, func(m Member) bool { return m.domain() == model.Craft && m.yieldsTo(model.Voice) && !m.Call.Explicit }))
+	demoted = names(only(active, func(m Member) bool {
+		return m.domain() == model.Craft && m.yieldsTo(model.Voice) && !m.Call.Explicit
+	}))
 	for i, m := range stage.Members {
 		if slices.Contains(demoted, m.Skill.Name) {
 			stage.Members[i].Role = Advisory
@@ -130,8 +146,15 @@ func advisers(demoted []string, owners []Member) []Decision {
 	var decisions []Decision
 	for _, name := range demoted {
 		voice := only(owners, func(m Member) bool { return m.domain() == model.Voice })[0]
-		decisions = append(decisions, Decision{Kind: Advises, Domain: model.Voice, Winner: voice.Skill.Name, Deferred: []string{name}, Rule: OwnerRule,
-			Reason: fmt.Sprintf("the output is prose and %s yields to voice, so it only advises; mark it ! to keep it active", name)})
+		const reason = "the output is prose and %s yields to voice, so it only advises; mark it ! to keep it active"
+		decisions = append(decisions, Decision{
+			Kind:     Advises,
+			Domain:   model.Voice,
+			Winner:   voice.Skill.Name,
+			Deferred: []string{name},
+			Rule:     OwnerRule,
+			Reason:   fmt.Sprintf(reason, name),
+		})
 	}
 	return decisions
 }
@@ -140,11 +163,18 @@ func advisers(demoted []string, owners []Member) []Decision {
 func decideDomain(claimants []Member) ([]Decision, *Error) {
 	explicit := only(claimants, func(m Member) bool { return m.Call.Explicit })
 	if len(explicit) > 1 {
-		return nil, &Error{Span: explicit[1].Call.Span, Rule: "two-winners", Candidates: names(explicit),
-			Message: fmt.Sprintf("%s are each marked ! in %s: which should win?", words.And(names(explicit)), explicit[0].domain()), Remedy: "keep one !"}
+		const question = "%s are each marked ! in %s: which should win?"
+		return nil, &Error{
+			Span:       explicit[1].Call.Span,
+			Rule:       "two-winners",
+			Message:    fmt.Sprintf(question, words.And(names(explicit)), explicit[0].domain()),
+			Remedy:     "keep one !",
+			Candidates: names(explicit),
+		}
 	}
 	if len(explicit) == 1 {
-		return []Decision{{Winner: explicit[0].Skill.Name, Rule: ExplicitRule, Reason: "you asked for it explicitly"}}, nil
+		decision := Decision{Winner: explicit[0].Skill.Name, Rule: ExplicitRule, Reason: "you asked for it explicitly"}
+		return []Decision{decision}, nil
 	}
 	var scopes []string
 	for _, m := range claimants {
@@ -181,10 +211,18 @@ func yields(owners []Member) []Decision {
 			}
 			reason := fmt.Sprintf("%s yields to %s where the two pull apart", m.Skill.Name, other.domain())
 			if other.yieldsTo(m.domain()) {
-				reason = fmt.Sprintf("%s and %s yield to each other, so each keeps to its own domain", m.Skill.Name, other.Skill.Name)
+				reason = fmt.Sprintf("%s and %s yield to each other, so each keeps to its own domain",
+					m.Skill.Name, other.Skill.Name)
 			}
-			decisions = append(decisions, Decision{Kind: Yields, Domain: other.domain(), Winner: other.Skill.Name, Deferred: []string{m.Skill.Name},
-				Rule: OwnerRule, Scope: other.Skill.SIP.Scope, Reason: reason})
+			decisions = append(decisions, Decision{
+				Kind:     Yields,
+				Domain:   other.domain(),
+				Winner:   other.Skill.Name,
+				Deferred: []string{m.Skill.Name},
+				Rule:     OwnerRule,
+				Scope:    other.Skill.SIP.Scope,
+				Reason:   reason,
+			})
 		}
 	}
 	return decisions
@@ -194,13 +232,20 @@ func yields(owners []Member) []Decision {
 func lastWords(decisions []Decision) []Decision {
 	var final []Decision
 	for _, domain := range model.Domains() {
-		owned := slices.DeleteFunc(slices.Clone(decisions), func(d Decision) bool { return d.Kind != Owns || d.Domain != domain })
+		owned := only(decisions, func(d Decision) bool { return d.Kind == Owns && d.Domain == domain })
 		for _, d := range owned {
 			if d.Stage != owned[len(owned)-1].Stage {
 				continue
 			}
-			last := Decision{Kind: LastWord, Domain: domain, Winner: d.Winner, Deferred: []string{}, Rule: OwnerRule, Scope: d.Scope,
-				Reason: fmt.Sprintf("only stage %d claims it", d.Stage)}
+			last := Decision{
+				Kind:     LastWord,
+				Domain:   domain,
+				Winner:   d.Winner,
+				Deferred: []string{},
+				Rule:     OwnerRule,
+				Scope:    d.Scope,
+				Reason:   fmt.Sprintf("only stage %d claims it", d.Stage),
+			}
 			for _, earlier := range owned {
 				if earlier.Stage < d.Stage {
 					last.Rule, last.Reason = RecencyRule, "it was invoked later"

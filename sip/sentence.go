@@ -61,9 +61,14 @@ func (s *sentence) at(i int) word {
 	return s.words[i]
 }
 
+// is reports whether word i is in a list of words.
+func (s *sentence) is(i int, list string) bool { return among(s.at(i).text, list) }
+
 // back returns the first word before i that is not among those to pass over.
 func (s *sentence) back(i int, over string) int {
-	for i--; among(s.at(i).text, over); i-- {
+	i--
+	for s.is(i, over) {
+		i--
 	}
 	return i
 }
@@ -75,7 +80,11 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 		return Compose(text, r.catalog)
 	}
 	if len(text) > longest {
-		return nil, &Error{Rule: "limit", Message: "the sentence is longer than the limit of 16 KiB", Remedy: "pass the text to work on as the input"}
+		return nil, &Error{
+			Rule:    "limit",
+			Message: "the sentence is longer than the limit of 16 KiB",
+			Remedy:  "pass the text to work on as the input",
+		}
 	}
 	s := &sentence{text: text, words: wordsOf(text)}
 	mentions, err := r.mentions(s)
@@ -86,7 +95,13 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 	p.Expression = p.stagesOf(s)
 	if len(p.Expression) == 0 {
 		candidates := slices.DeleteFunc(r.resembling(s.words), p.leavesOut)
-		failure := &Error{Span: Span{0, len(text)}, Rule: "no-match", Message: "no skill matches this sentence", Candidates: candidates, Remedy: "name one with a slash"}
+		failure := &Error{
+			Span:       Span{Start: 0, End: len(text)},
+			Rule:       "no-match",
+			Message:    "no skill matches this sentence",
+			Remedy:     "name one with a slash",
+			Candidates: candidates,
+		}
 		if len(mentions) > 0 {
 			failure.Message = "the sentence only says to leave out " + mentions[0].Skill
 		} else if len(candidates) > 0 {
@@ -100,18 +115,16 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 
 // warnOfSlips looks for an expression that lacks its slashes, and for a misspelt "X mode".
 func (r *Reader) warnOfSlips(p *Plan, s *sentence) {
-	warn := func(at Span, rule, message, remedy string) {
-		p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, at, model.Warning, rule, message, remedy))
-	}
 	for i, w := range s.words[min(1, len(s.words)):] {
-		gap := Span{s.words[i].End, w.Start}
+		gap := Span{Start: s.words[i].End, End: w.Start}
 		if symbol := strings.TrimSpace(s.text[gap.Start:gap.End]); among(symbol, "| + -> →") && len(s.hits[i+1]) > 0 {
-			warn(gap, "forgotten-slash", "this is read as a sentence, in which "+symbol+" is no operator", "start with a slash, as in /a "+symbol+" /b")
+			message := "this is read as a sentence, in which " + symbol + " is no operator"
+			p.warn(gap, "forgotten-slash", message, "start with a slash, as in /a "+symbol+" /b")
 		}
 		if w.text == "mode" && len(s.hits[i]) == 0 {
 			_, _, err := r.catalog.Find(s.words[i].text)
 			if miss, ok := errors.AsType[*model.NameError](err); ok && len(miss.Candidates) == 1 {
-				warn(s.words[i].Span, "unknown-skill", miss.Error(), "")
+				p.warn(s.words[i].Span, "unknown-skill", miss.Error(), "")
 			}
 		}
 	}
@@ -145,12 +158,18 @@ func (r *Reader) mentions(s *sentence) ([]Mention, *Error) {
 			}
 		}
 		if len(tied) > 1 {
-			return nil, &Error{Span: m.Span, Rule: "ambiguous-skill", Candidates: tied,
-				Message: fmt.Sprintf("%q matches %s equally", m.Words, words.And(tied[:min(len(tied), 8)])), Remedy: "name the one that you mean, as in /" + tied[0]}
+			return nil, &Error{
+				Span:       m.Span,
+				Rule:       "ambiguous-skill",
+				Message:    fmt.Sprintf("%q matches %s equally", m.Words, words.And(tied[:min(len(tied), 8)])),
+				Remedy:     "name the one that you mean, as in /" + tied[0],
+				Candidates: tied,
+			}
 		}
 		chosen = append(chosen, m)
 		if len(chosen) > maxSkills {
-			return nil, &Error{Span: m.Span, Rule: "limit", Message: fmt.Sprintf("the sentence names more than the limit of %d skills", maxSkills)}
+			message := fmt.Sprintf("the sentence names more than the limit of %d skills", maxSkills)
+			return nil, &Error{Span: m.Span, Rule: "limit", Message: message}
 		}
 		for _, i := range m.own {
 			owner[i] = true
@@ -166,31 +185,40 @@ func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
 	lead := s.back(h.first, articles+" any also")
 	before, after := s.at(lead).text, s.at(h.end).text
 	slashed := h.words == nil
-	bare := !slashed && (h.by != model.ByPhrase || strings.EqualFold(s.at(h.first).text, h.skill.Name) && len(h.words) == 1)
+	// A bare hit is the skill's name or command without a slash, and not one of its phrases.
+	phraseIsName := len(h.words) == 1 && strings.EqualFold(s.at(h.first).text, h.skill.Name)
+	bare := !slashed && (h.by != model.ByPhrase || phraseIsName)
+	named := bare || slashed
 	if h.by == model.ByName || slashed {
 		m.weight++
 	}
 	inMode := s.at(h.end-1).text == "mode" || after == "mode"
-	if (bare || slashed) && takesArgument(h.skill, after) {
+	if named && takesArgument(h.skill, after) {
 		m.args, after = s.at(h.end).raw, s.at(h.end+1).text
 		inMode = after == "mode"
 	}
+	// A hit is whole unless it starts a longer noun, as "memory" does in "memory leak".
 	whole := !bare || after == "" || s.at(h.end).isPunctuation() || among(after, closers) || m.args != "" ||
 		slices.ContainsFunc(s.hits[h.end], func(next hit) bool { return len(next.own) > 1 })
+	afterRunWord := among(before, runWords) &&
+		(!among(before, "after before") || s.opensClause(lead) || s.is(lead-1, objects))
 	switch listed := s.listedAfter(lead, earlier); {
-	case among(after, adviceNouns) && s.precededBy(h.first, adviceWords+" to by with apply use"), whole && among(before, "consult consulting per"):
+	case among(after, adviceNouns) && s.precededBy(h.first, adviceWords+" to by with apply use"),
+		whole && among(before, "consult consulting per"):
 		m.Use = UseAdvisory
 	case inMode && before == "in":
 		m.Use = UseExplicit
-	case inMode, whole && among(before, layerWords) && !s.isPrerequisite(lead, h.end), before == "in" && among(after, "style voice"), after == "skill" && bare:
+	case inMode,
+		whole && among(before, layerWords) && !s.isPrerequisite(lead, h.end),
+		before == "in" && among(after, "style voice"),
+		bare && after == "skill":
 		m.Use = UseLayer
-	case whole && among(before, negations) && (bare || slashed):
+	case named && whole && among(before, negations):
 		m.Use = UseExclude
-	case whole && listed != "" && (bare || slashed) && !among(after, objects):
+	case named && whole && listed != "" && !among(after, objects):
 		m.Use = listed
-	case (bare || slashed) && s.isPrerequisite(lead, h.end):
-		m.Use = UseInvoke
-	case whole && (bare || slashed) && among(before, runWords) && (!among(before, "after before") || s.opensClause(lead) || among(s.at(lead-1).text, objects)):
+	case named && s.isPrerequisite(lead, h.end),
+		named && whole && afterRunWord:
 		m.Use = UseInvoke
 	case slashed, !bare && (len(h.own) > 1 || len(h.words) == 1), s.isVerb(h):
 		m.Use = UseInvoke
@@ -199,27 +227,28 @@ func (s *sentence) judge(h hit, earlier []Mention) (Mention, bool) {
 		return m, false
 	}
 	// The signal word is this skill's, and cannot also start another's phrase, such as "use X".
-	if (bare || slashed) && among(before, layerWords+" "+runWords) {
-		m.own, m.weight = append([]int{lead}, m.own...), m.weight+4
+	if named && among(before, layerWords+" "+runWords) {
+		m.own = append([]int{lead}, m.own...)
+		m.weight += 4
 	}
 	m.weight += 2
 	if s.negated(h.first, earlier) {
 		m.Use = UseExclude
 	}
-	m.Span = Span{s.at(h.first).Start, s.at(h.end - 1).End}
+	m.Span = Span{Start: s.at(h.first).Start, End: s.at(h.end - 1).End}
 	m.Words = s.text[m.Span.Start:m.Span.End]
 	return m, true
 }
 
 func (s *sentence) opensClause(i int) bool {
-	return i == 0 || s.at(i-1).isPunctuation() || among(s.at(i-1).text, "and but")
+	return i == 0 || s.at(i-1).isPunctuation() || s.is(i-1, "and but")
 }
 
 // isPrerequisite recognises "once the X is done" and "done with the X".
 func (s *sentence) isPrerequisite(lead, end int) bool {
 	const finished = "done finished ready written complete"
-	return among(s.at(lead).text, "once when after") && s.at(end).text == "is" && among(s.at(end+1).text, finished) ||
-		s.at(lead).text == "with" && among(s.at(lead-1).text, finished)
+	return s.is(lead, "once when after") && s.at(end).text == "is" && s.is(end+1, finished) ||
+		s.at(lead).text == "with" && s.is(lead-1, finished)
 }
 
 func (s *sentence) precededBy(i int, list string) bool {
@@ -228,7 +257,7 @@ func (s *sentence) precededBy(i int, list string) bool {
 
 // listedAfter returns the use of the skill just before "and", as in "with a and b".
 func (s *sentence) listedAfter(lead int, earlier []Mention) Use {
-	if !among(s.at(lead).text, "and or ,") {
+	if !s.is(lead, "and or ,") {
 		return ""
 	}
 	for _, m := range slices.Backward(earlier) {
@@ -243,11 +272,13 @@ func (s *sentence) listedAfter(lead int, earlier []Mention) Use {
 func (s *sentence) isVerb(h hit) bool {
 	start := s.at(s.back(h.first, fillers))
 	for n := range 3 {
-		if among(s.at(h.end+n).text, "is are was were has") && !among(s.at(h.end).text, objects+" what how why") {
+		if s.is(h.end+n, "is are was were has") && !s.is(h.end, objects+" what how why") {
 			return false // the subject of a statement
 		}
 	}
-	opensStage := slices.ContainsFunc(s.words[s.back(h.first, fillers)+1:h.first], func(w word) bool { return among(w.text, "then now next finally lastly please don't not") })
+	opensStage := slices.ContainsFunc(s.words[s.back(h.first, fillers)+1:h.first], func(w word) bool {
+		return among(w.text, "then now next finally lastly please don't not")
+	})
 	for i := max(0, h.first-4); i < h.first; i++ {
 		opensStage = opensStage || i+s.sequencerAt(i) == h.first
 	}
@@ -256,25 +287,27 @@ func (s *sentence) isVerb(h hit) bool {
 		return true
 	case start.isPunctuation() || among(start.text, joiners):
 		// "and memory" goes on a list of nouns, but "and compress it" is an order.
-		return among(s.at(h.end).text, objects) || h.by == model.ByPhrase && start.text != "and" && start.text != "or"
+		return s.is(h.end, objects) || h.by == model.ByPhrase && start.text != "and" && start.text != "or"
 	}
 	return false
 }
 
 func (s *sentence) negated(first int, earlier []Mention) bool {
 	lead := s.back(first, articles+" any in use using run running apply do with consult follow need want to of")
-	if among(s.at(lead).text, negations) {
+	if s.is(lead, negations) {
 		return true
 	}
 	last := len(earlier) - 1
-	return among(s.at(lead).text, "or nor") && last >= 0 && earlier[last].Use == UseExclude
+	return s.is(lead, "or nor") && last >= 0 && earlier[last].Use == UseExclude
 }
 
 // takesArgument reports whether a skill's description lists a word as one of its options, as in [lite|full].
 func takesArgument(skill *model.Skill, text string) bool {
-	if text == "" || len(text) < 3 || among(text, closers+" "+objects+" "+adviceNouns) || !strings.Contains(skill.Description, text) {
+	if len(text) < 3 || among(text, closers+" "+objects+" "+adviceNouns) || !strings.Contains(skill.Description, text) {
 		return false
 	}
 	quoted := regexp.QuoteMeta(text)
-	return regexp.MustCompile(`[\[|]` + quoted + `[\]|]|` + quoted + `\||(?:levels?|modes?): (?:[^.]*, )?` + quoted + `[ ,.]`).MatchString(skill.Description)
+	betweenBars := `[\[|]` + quoted + `[\]|]|` + quoted + `\|`
+	inList := `(?:levels?|modes?): (?:[^.]*, )?` + quoted + `[ ,.]`
+	return regexp.MustCompile(betweenBars + "|" + inList).MatchString(skill.Description)
 }

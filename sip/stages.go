@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"skillbench/model"
 )
 
 // step is a run of a sentence's words that is one stage, if it names a skill.
@@ -13,22 +11,28 @@ type step struct{ first, end int }
 
 // sequencers say that what follows comes later. Longer ones are tried first.
 var sequencers = [][]string{
-	{"once", "that", "is", "done"}, {"when", "that", "is", "done"}, {"once", "that's", "done"}, {"when", "that's", "done"}, {"once", "it's", "done"},
-	{"once", "you're", "done"}, {"when", "you're", "done"}, {"once", "done"}, {"when", "done"}, {"once", "finished"}, {"when", "finished"},
-	{"after", "that"}, {"after", "this"}, {"after", "which"}, {"followed", "by"}, {"then"}, {"afterwards"}, {"afterward"}, {"finally"}, {"lastly"},
+	{"once", "that", "is", "done"}, {"when", "that", "is", "done"},
+	{"once", "that's", "done"}, {"when", "that's", "done"}, {"once", "it's", "done"},
+	{"once", "you're", "done"}, {"when", "you're", "done"},
+	{"once", "done"}, {"when", "done"}, {"once", "finished"}, {"when", "finished"},
+	{"after", "that"}, {"after", "this"}, {"after", "which"}, {"followed", "by"},
+	{"then"}, {"afterwards"}, {"afterward"}, {"finally"}, {"lastly"},
 }
 
 // sequencerAt returns how many words from i on start a later stage, or 0.
 func (s *sentence) sequencerAt(i int) int {
-	if s.at(i).text == "then" && among(s.at(i-1).text, "back since until by") || among(s.at(i).text, "when once") && among("with", s.at(i+2).text+" "+s.at(i+3).text) {
+	namesATime := s.is(i, "then") && s.is(i-1, "back since until by")
+	namesAPrerequisite := s.is(i, "when once") && (s.is(i+2, "with") || s.is(i+3, "with"))
+	if namesATime || namesAPrerequisite {
 		return 0
 	}
+	same := func(text string, w word) bool { return w.text == text }
 	for _, words := range sequencers {
-		if i+len(words) <= len(s.words) && slices.EqualFunc(words, s.words[i:i+len(words)], func(text string, w word) bool { return w.text == text }) {
+		if i+len(words) <= len(s.words) && slices.EqualFunc(words, s.words[i:i+len(words)], same) {
 			return len(words)
 		}
 	}
-	if i > 0 && s.opensClause(i) && among(s.at(i).text, "now next second third fourth") {
+	if i > 0 && s.opensClause(i) && s.is(i, "now next second third fourth") {
 		return 1
 	}
 	return 0
@@ -39,17 +43,21 @@ func (s *sentence) steps(mentions []Mention) []step {
 	var steps []step
 	start := 0
 	for i := 0; i < len(s.words); i++ {
-		// "compress it afterwards" puts its sequencer last.
-		if n := s.sequencerAt(i); n > 0 && among(s.at(i).text, "afterwards afterward") && (s.at(i+1).text == "" || s.at(i+1).text == ".") {
-			if last := lastOrder(mentions, step{start, i}); last > start {
-				steps, start = append(steps, s.reorder(step{start, last}, mentions)...), last
+		n := s.sequencerAt(i)
+		endsSentence := s.at(i+1).text == "" || s.is(i+1, ".")
+		if n > 0 && s.is(i, "afterwards afterward") && endsSentence {
+			// "compress it afterwards" puts its sequencer last.
+			if last := lastOrder(mentions, step{first: start, end: i}); last > start {
+				steps = append(steps, s.reorder(step{first: start, end: last}, mentions)...)
+				start = last
 			}
 		} else if n > 0 {
-			steps, start = append(steps, s.reorder(step{start, i}, mentions)...), i+n
+			steps = append(steps, s.reorder(step{first: start, end: i}, mentions)...)
+			start = i + n
 			i += n - 1
 		}
 	}
-	return append(steps, s.reorder(step{start, len(s.words)}, mentions)...)
+	return append(steps, s.reorder(step{first: start, end: len(s.words)}, mentions)...)
 }
 
 // lastOrder returns where the last skill that a step invokes is named, or -1.
@@ -70,13 +78,15 @@ func (s *sentence) reorder(whole step, mentions []Mention) []step {
 		if !among(text, "after once before when") && !butFirst {
 			continue
 		}
-		main, clause := step{whole.first, i}, step{i + 1, whole.end}
-		if lastOrder(mentions, main) < 0 { // "after X, do Y": the clause ends at the comma, or else before the last order
+		main := step{first: whole.first, end: i}
+		clause := step{first: i + 1, end: whole.end}
+		if lastOrder(mentions, main) < 0 {
+			// In "after X, do Y", the clause ends at the comma, or else before the last order.
 			cut := lastOrder(mentions, clause)
 			if comma := slices.IndexFunc(s.words[i:whole.end], func(w word) bool { return w.text == "," }); comma >= 0 {
 				cut = i + comma
 			}
-			main, clause = step{cut, whole.end}, step{whole.first, cut}
+			main, clause = step{first: cut, end: whole.end}, step{first: whole.first, end: cut}
 		}
 		if main.first < 0 || lastOrder(mentions, main) < 0 || lastOrder(mentions, clause) < 0 {
 			continue
@@ -128,20 +138,28 @@ func (p *Plan) stagesOf(s *sentence) Expression {
 }
 
 func addCall(calls []Call, m Mention) []Call {
-	call := Call{Name: m.Skill, Args: m.args, Advisory: m.Use == UseAdvisory, Explicit: m.Use == UseExplicit, Span: m.Span}
+	call := Call{
+		Name:     m.Skill,
+		Args:     m.args,
+		Advisory: m.Use == UseAdvisory,
+		Explicit: m.Use == UseExplicit,
+		Span:     m.Span,
+	}
 	i := slices.IndexFunc(calls, func(c Call) bool { return c.Name == call.Name })
 	if i < 0 {
 		return append(calls, call)
 	}
-	calls[i].Explicit, calls[i].Advisory = calls[i].Explicit || call.Explicit, calls[i].Advisory && call.Advisory
+	calls[i].Explicit = calls[i].Explicit || call.Explicit
+	calls[i].Advisory = calls[i].Advisory && call.Advisory
 	return calls
 }
 
 func (p *Plan) warnOfEmptyStep(s *sentence, st step) {
-	words := slices.DeleteFunc(slices.Clone(s.words[st.first:st.end]), func(w word) bool { return w.isPunctuation() || w.text == "and" })
+	words := only(s.words[st.first:st.end], func(w word) bool { return !w.isPunctuation() && w.text != "and" })
 	if len(words) > 0 {
-		at := Span{words[0].Start, words[len(words)-1].End}
-		p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, at, model.Warning, "no-match",
-			fmt.Sprintf("no skill matches %q, so it is not a stage of its own", strings.TrimSpace(p.Text[at.Start:at.End])), "name a skill for it with a slash, if one should do it"))
+		at := Span{Start: words[0].Start, End: words[len(words)-1].End}
+		typed := strings.TrimSpace(p.Text[at.Start:at.End])
+		message := fmt.Sprintf("no skill matches %q, so it is not a stage of its own", typed)
+		p.warn(at, "no-match", message, "name a skill for it with a slash, if one should do it")
 	}
 }

@@ -2,6 +2,7 @@ package sip
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,7 +63,7 @@ func (r *Reader) add(skill *model.Skill, text string, by model.FoundBy) {
 	tooLoose := len(words) == 2 && words[1].isPlaceholder() && among(words[0].text, layerWords+" "+runWords)
 	if len(words) > 0 && len(words) <= longest && !tooLoose {
 		key := stem(words[0].text)
-		r.byStem[key] = append(r.byStem[key], trigger{skill, words, by})
+		r.byStem[key] = append(r.byStem[key], trigger{skill: skill, words: words, by: by})
 	}
 }
 
@@ -90,13 +91,18 @@ func (s *sentence) fit(want []word, i int, loose bool) (own []int, ok bool) {
 		}
 		least, most = 1, longestObject
 	case loose && among(want[0].text, articles) && among(next.text, articles+" my our"):
-		own, least, most = []int{i}, 1, 1+mostAdjectives
+		own = []int{i}
+		least, most = 1, 1+mostAdjectives
 	case next.text == want[0].text:
-		own, least, most = []int{i}, 1, 1
+		own = []int{i}
+		least, most = 1, 1
 	default:
 		return nil, false
 	}
-	for n := least; n <= most && !s.at(i+n-1).isPunctuation() && (n == 1 || !among(s.at(i+n-1).text, joiners)); n++ {
+	for n := least; n <= most; n++ {
+		if last := i + n - 1; s.at(last).isPunctuation() || n > 1 && s.is(last, joiners) {
+			break
+		}
 		if rest, ok := s.fit(want[1:], i+n, loose); ok {
 			return append(own, rest...), true
 		}
@@ -109,7 +115,7 @@ func (r *Reader) hitsAt(s *sentence, i int) []hit {
 	w := s.at(i)
 	if name, isCommand := strings.CutPrefix(w.raw, "/"); isCommand {
 		if skill, by, err := r.catalog.Find(name); err == nil && by != model.ByPrefix && !skill.IsProtocol() {
-			return []hit{{trigger{skill, nil, by}, i, i + 1, []int{i}}}
+			return []hit{{trigger: trigger{skill: skill, words: nil, by: by}, first: i, end: i + 1, own: []int{i}}}
 		}
 		return nil
 	}
@@ -117,8 +123,10 @@ func (r *Reader) hitsAt(s *sentence, i int) []hit {
 	for _, t := range r.byStem[stem(w.text)] {
 		rest, ok := s.fit(t.words[1:], i+1, t.by == model.ByPhrase)
 		own := append([]int{i}, rest...)
-		if end := own[len(own)-1] + 1; ok && !w.glued && !s.at(end).glued && (w.text == t.words[0].text || strings.HasSuffix(w.text, "ing")) {
-			hits = append(hits, hit{t, i, end, own})
+		end := own[len(own)-1] + 1
+		sameVerb := w.text == t.words[0].text || strings.HasSuffix(w.text, "ing")
+		if ok && sameVerb && !w.glued && !s.at(end).glued {
+			hits = append(hits, hit{trigger: t, first: i, end: end, own: own})
 		}
 	}
 	return hits
@@ -128,7 +136,9 @@ func (r *Reader) hitsAt(s *sentence, i int) []hit {
 func (r *Reader) resembling(words []word) []string {
 	const offered, mostWords = 5, 16
 	scores := map[string]int{}
-	words = slices.DeleteFunc(slices.Clone(words), func(w word) bool { return len(w.text) < 4 || among(w.text, fillers+" "+closers+" "+objects) })
+	words = only(words, func(w word) bool {
+		return len(w.text) >= 4 && !among(w.text, fillers+" "+closers+" "+objects)
+	})
 	for _, skill := range r.skills {
 		description := strings.ToLower(skill.Description)
 		for _, w := range words[:min(len(words), mostWords)] {
@@ -139,11 +149,9 @@ func (r *Reader) resembling(words []word) []string {
 			}
 		}
 	}
-	var names []string
-	for name := range scores {
-		names = append(names, name)
-	}
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(scores[b]-scores[a], strings.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
+		return cmp.Or(scores[b]-scores[a], strings.Compare(a, b))
+	})
 	for _, skill := range r.skills {
 		if len(scores) == 0 && len(names) < offered {
 			names = append(names, skill.Name)

@@ -24,11 +24,13 @@ func wordsOf(text string) []word {
 	var words []word
 	for _, at := range wordPattern().FindAllStringIndex(text, -1) {
 		raw := text[at[0]:at[1]]
-		w := word{text: strings.ReplaceAll(strings.ToLower(raw), "’", "'"), raw: raw, Span: Span{at[0], at[1]}}
+		lower := strings.ReplaceAll(strings.ToLower(raw), "’", "'")
+		w := word{text: lower, raw: raw, Span: Span{Start: at[0], End: at[1]}}
 		if n := len(words); n > 0 && words[n-1].End+1 == w.Start && text[w.Start-1] == '-' {
 			w.glued = true
 		}
-		if stem, possessive := strings.CutSuffix(w.text, "'s"); possessive && !among(stem, "it that what let there here") {
+		stem, possessive := strings.CutSuffix(w.text, "'s")
+		if possessive && !among(stem, "it that what let there here") {
 			w.text = stem
 		}
 		words = append(words, w)
@@ -67,14 +69,16 @@ func stem(text string) string {
 const (
 	articles = "a an the"
 	// fillers may stand between the start of a clause and its verb.
-	fillers = "please now just also first next finally lastly then can could would will you you've i i'd we we'd want need like to let's lets help me us go ahead " +
+	fillers = "please now just also first next finally lastly then can could would will " +
+		"you you've i i'd we we'd want need like to let's lets help me us go ahead " +
 		"don't dont do not never forget remember make sure kindly quickly have"
 	// joiners start a clause.
 	joiners = "and but or then after before once when so while"
 	// objects are what follows a verb, and seldom a noun.
 	objects = "it this that them these those the a an my our your about everything all"
 	// closers may follow a skill's name. After any other word, as in "memory leak", it is part of a longer noun.
-	closers     = "on for to about of from in with using and or but then after before once so please too as it this that instead here again afterwards first at over skill mode post"
+	closers = "on for to about of from in with using and or but then after before once so " +
+		"please too as it this that instead here again afterwards first at over skill mode post"
 	layerWords  = "using with use via plus"
 	runWords    = "run running do doing apply applying invoke invoking start perform write writing after before by"
 	adviceWords = "follow following consult consulting per check"

@@ -32,7 +32,7 @@ func Build(skill *model.Skill, manifest *layers.Manifest) (Document, []string, e
 	if err := CheckVersion(manifest, skill.IR()); err != nil {
 		return Document{}, nil, err
 	}
-	contents, _ := skill.Contents() // it is loaded
+	contents, _ := skill.Contents() // This cannot fail, because the skill is loaded.
 	b := builder{skill: skill, manifest: manifest, declared: skill.IR(), doc: &model.Value{Kind: frontmatter.Map}}
 	if skill.Dialect == model.IR {
 		written, err := Parse([]byte(contents.Text))
@@ -51,14 +51,14 @@ func Build(skill *model.Skill, manifest *layers.Manifest) (Document, []string, e
 		}
 	}
 	b.permissions()
-	doc, err := Document{b.doc}.Sealed()
+	doc, err := Document{Value: b.doc}.Sealed()
 	return doc, b.notes, err
 }
 
 // Sealed returns the document with its hash.
 func (d Document) Sealed() (Document, error) {
 	hash, err := d.Hash()
-	return Document{d.With(text(hash), "provenance", "ir_hash")}, err
+	return Document{Value: d.With(text(hash), "provenance", "ir_hash")}, err
 }
 
 type builder struct {
@@ -114,7 +114,8 @@ func (b *builder) identity() {
 	if parsed, err := semver.NewVersion(skill.Metadata.Version); err == nil {
 		version = text(parsed.String())
 	}
-	if name := skill.Fields.Get("skill", "name").String(); name != "" && name != skill.Name && utf8.RuneCountInString(name) <= longestTitle {
+	name := skill.Fields.Get("skill", "name").String()
+	if name != "" && name != skill.Name && utf8.RuneCountInString(name) <= longestTitle {
 		title = text(name)
 	}
 	b.doc = b.doc.With(text(""), "skill_id")
@@ -130,10 +131,24 @@ func (b *builder) identity() {
 	b.set("archetypes", nil, literal(`[]`))
 }
 
+// The sections that Build writes for a skill and a manifest that have none.
+const (
+	defaultTelemetry = `{
+		"always_emit": ["skill_id", "skill_version", "success", "latency_ms", "tokens_in", "tokens_out"],
+		"extra": [], "redact_in_mode_c": []}`
+	defaultRBAC = `{
+		"default_archetypes": [], "blocklist_groups": [],
+		"require_mfa_in_session": false, "require_decision_capture": false}`
+	defaultLifecycle = `{
+		"state": "published", "published_at": null,
+		"deprecates": null, "deprecation_date": null, "successor_skill_id": null}`
+)
+
 func (b *builder) behaviour() {
 	inputs := append([]model.Input{}, b.skill.Inputs()...)
+	notText := []model.InputType{model.NumberInput, model.IntegerInput, model.BooleanInput}
 	for i, in := range inputs {
-		if in.Default.IsScalar() && !slices.Contains([]model.InputType{model.NumberInput, model.IntegerInput, model.BooleanInput}, in.Type) {
+		if in.Default.IsScalar() && !slices.Contains(notText, in.Type) {
 			inputs[i].Default = text(in.Default.Text)
 		}
 	}
@@ -145,9 +160,9 @@ func (b *builder) behaviour() {
 		contract = literal(`{"format":"json","required_sections":[]}`)
 	}
 	b.set("output_contract", contract, literal(`{"format":"markdown","required_sections":[]}`))
-	b.set("telemetry", nil, literal(`{"always_emit":["skill_id","skill_version","success","latency_ms","tokens_in","tokens_out"],"extra":[],"redact_in_mode_c":[]}`))
-	b.set("rbac", nil, literal(`{"default_archetypes":[],"blocklist_groups":[],"require_mfa_in_session":false,"require_decision_capture":false}`).With(b.doc.Get("archetypes"), "default_archetypes"))
-	b.set("lifecycle", nil, literal(`{"state":"published","published_at":null,"deprecates":null,"deprecation_date":null,"successor_skill_id":null}`))
+	b.set("telemetry", nil, literal(defaultTelemetry))
+	b.set("rbac", nil, literal(defaultRBAC).With(b.doc.Get("archetypes"), "default_archetypes"))
+	b.set("lifecycle", nil, literal(defaultLifecycle))
 	if b.declared.Get("provenance").IsMap() {
 		b.set("provenance", nil, nil)
 	} else {
@@ -185,7 +200,9 @@ func (b *builder) knowledge() {
 		return
 	}
 	for _, r := range resources {
-		if data, err := r.Read(); err == nil && utf8.Valid(data) && slices.Contains(knowledgeTypes, path.Ext(r.Path)) && !paths.IsPrivate(r.Path) {
+		data, err := r.Read()
+		isText := err == nil && utf8.Valid(data) && slices.Contains(knowledgeTypes, path.Ext(r.Path))
+		if isText && !paths.IsPrivate(r.Path) {
 			source := literal(`{"type":"static_file"}`).With(text(r.Path), "path").With(text("context_aware"), "scope")
 			sources.Items = append(sources.Items, source.With(text(string(data)), "content"))
 		} else {
@@ -210,7 +227,8 @@ func (b *builder) extend() {
 	keep("handoff", frontmatter.From(skill.Handoffs()), skill.Handoffs() != nil)
 	keep("consults", frontmatter.From(skill.Consults()), skill.Consults() != nil)
 	keep("license", text(skill.Metadata.License), skill.Metadata.License != "")
-	keep("compatibility", text(skill.Fields.Get("compatibility").String()), skill.Fields.Get("compatibility").String() != "")
+	compatibility := skill.Fields.Get("compatibility").String()
+	keep("compatibility", text(compatibility), compatibility != "")
 	keep("suggested_tools", frontmatter.From(skill.Tools), skill.Tools != nil && skill.Dialect != model.IR)
 	keep("long_description", frontmatter.From(true), sentences(skill.Description) > mostSentences)
 }
@@ -220,7 +238,7 @@ func (b *builder) permissions() {
 	if b.skill.Dialect == model.IR {
 		return
 	}
-	tools := Document{b.doc}.Extension("suggested_tools").Strings()
+	tools := Document{Value: b.doc}.Extension("suggested_tools").Strings()
 	kept := setOf(tools)
 	added := slices.DeleteFunc(slices.Clone(b.skill.Tools), func(tool string) bool { return kept[tool] })
 	if len(added) > 0 {
@@ -231,16 +249,17 @@ func (b *builder) permissions() {
 func (b *builder) provenance() *model.Value {
 	repo, commit := gitOrigin(b.skill.Dir())
 	provenance := literal(`{}`)
-	for _, fact := range [][2]string{
-		{"author", cmp.Or(b.skill.Metadata.Author, b.manifest.Setting("ir", "author").String())},
-		{"source_repo", cmp.Or(repo, b.skill.Metadata.Origin)}, {"source_commit", commit}, {"validated_against_fixtures", ""},
-	} {
+	add := func(key, fact string) {
 		value := literal("null")
-		if fact[1] != "" {
-			value = text(fact[1])
+		if fact != "" {
+			value = text(fact)
 		}
-		provenance = provenance.With(value, fact[0])
+		provenance = provenance.With(value, key)
 	}
+	add("author", cmp.Or(b.skill.Metadata.Author, b.manifest.Setting("ir", "author").String()))
+	add("source_repo", cmp.Or(repo, b.skill.Metadata.Origin))
+	add("source_commit", commit)
+	add("validated_against_fixtures", "")
 	if commit == "" {
 		b.notes = append(b.notes, "provenance has no commit, as the skill is in no git repository that has one")
 	}

@@ -41,24 +41,30 @@ type Comparison struct {
 }
 
 func (c *Comparison) add(level Level, format string, args ...any) {
-	c.Changes = append(c.Changes, Change{level, fmt.Sprintf(format, args...)})
+	c.Changes = append(c.Changes, Change{Level: level, Message: fmt.Sprintf(format, args...)})
 	if level.rank() > c.Level.rank() {
 		c.Level = level
 	}
 }
 
+func (d Document) version() (*semver.Version, error) {
+	version, err := semver.StrictNewVersion(cmp.Or(d.Text("skill_version"), defaultVersion))
+	if err != nil {
+		return nil, fmt.Errorf("the skill_version %q is not a semantic version", d.Text("skill_version"))
+	}
+	return version, nil
+}
+
 // Compare calls a change major if it can break a caller, minor if it adds something, and else a patch.
 func Compare(old, fresh Document) (Comparison, error) {
 	c := Comparison{Level: None, Declared: None}
-	var versions [2]*semver.Version
-	for i, doc := range []Document{old, fresh} {
-		var err error
-		if versions[i], err = semver.StrictNewVersion(cmp.Or(doc.Text("skill_version"), defaultVersion)); err != nil {
-			return c, fmt.Errorf("the skill_version %q is not a semantic version", doc.Text("skill_version"))
-		}
+	was, oldErr := old.version()
+	is, freshErr := fresh.version()
+	if err := cmp.Or(oldErr, freshErr); err != nil {
+		return c, err
 	}
-	c.from, c.to = versions[0], versions[1]
-	switch was, is := c.from, c.to; {
+	c.from, c.to = was, is
+	switch {
 	case is.LessThan(was):
 		return c, fmt.Errorf("the version goes back, from %s to %s", was, is)
 	case is.Major() > was.Major():
@@ -94,7 +100,8 @@ func (c Comparison) Err() error {
 	}
 	if c.to.String() == defaultVersion {
 		return fmt.Errorf("%s, the version of a skill that states none, understates a %s change; "+
-			"put version: %q under metadata in the skill's frontmatter, and build the IR again", c.to, c.Level, next.String())
+			"put version: %q under metadata in the skill's frontmatter, and build the IR again",
+			c.to, c.Level, next.String())
 	}
 	return fmt.Errorf("going from %s to %s understates a %s change; raise the skill's version to %s",
 		c.from, c.to, c.Level, next.String())
@@ -110,7 +117,8 @@ func same(a, b *model.Value) bool {
 }
 
 func (c *Comparison) section(key string, old, fresh Document) {
-	was, is, before := old.Get(key), fresh.Get(key), len(c.Changes)
+	was, is := old.Get(key), fresh.Get(key)
+	before := len(c.Changes)
 	if same(was, is) {
 		return
 	}
@@ -122,38 +130,16 @@ func (c *Comparison) section(key string, old, fresh Document) {
 	case "archetypes":
 		c.roles("archetype", was.Strings(), is.Strings())
 	case "tools":
-		c.set("tool", field(was, "name"), field(is, "name"), Major, Minor)
-		earlierTools := map[string]*model.Value{}
-		for _, tool := range was.List() {
-			earlierTools[tool.Get("name").String()] = tool
-		}
-		for _, tool := range is.List() {
-			name := tool.Get("name").String()
-			if earlier := earlierTools[name]; earlier != nil {
-				label := "argument of " + name
-				c.reach(name, earlier.Get("implementation"), tool.Get("implementation"))
-				c.set("required "+label, earlier.Get("input_schema", "required").Strings(), tool.Get("input_schema", "required").Strings(), Minor, Major)
-				c.set(label, properties(earlier), properties(tool), Major, Minor)
-			}
-		}
+		c.tools(was, is)
 	case "knowledge_sources":
 		c.set("knowledge file", field(was, "path"), field(is, "path"), Patch, Minor)
 	case "output_contract":
 		if !same(was.Get("format"), is.Get("format")) {
 			c.add(Major, "the output's format changed")
 		}
-		c.set("required section", was.Get("required_sections").Strings(), is.Get("required_sections").Strings(), Major, Minor)
+		c.lists("required section", was, is, Major, Minor, "required_sections")
 	case "rbac":
-		c.roles("default archetype", was.Get("default_archetypes").Strings(), is.Get("default_archetypes").Strings())
-		c.set("blocked group", was.Get("blocklist_groups").Strings(), is.Get("blocklist_groups").Strings(), Minor, Major)
-		for _, rule := range []string{"require_mfa_in_session", "require_decision_capture"} {
-			if is.Get(rule).String() == "true" && was.Get(rule).String() != "true" {
-				c.add(Major, "%s is now set", rule)
-			}
-			if is.Get(rule).String() != "true" && was.Get(rule).String() == "true" {
-				c.add(Major, "%s is no longer set", rule)
-			}
-		}
+		c.rbac(was, is)
 	case "extensions":
 		// Permissions are graded already.
 		if same(withoutPermissions(was), withoutPermissions(is)) && c.Level != None {
@@ -167,6 +153,40 @@ func (c *Comparison) section(key string, old, fresh Document) {
 	if len(c.Changes) == before {
 		c.add(Patch, "%s changed", key)
 	}
+}
+
+func (c *Comparison) tools(was, is *model.Value) {
+	c.set("tool", field(was, "name"), field(is, "name"), Major, Minor)
+	earlierTools := map[string]*model.Value{}
+	for _, tool := range was.List() {
+		earlierTools[tool.Get("name").String()] = tool
+	}
+	for _, tool := range is.List() {
+		name := tool.Get("name").String()
+		if earlier := earlierTools[name]; earlier != nil {
+			c.reach(name, earlier.Get("implementation"), tool.Get("implementation"))
+			c.lists("required argument of "+name, earlier, tool, Minor, Major, "input_schema", "required")
+			c.set("argument of "+name, properties(earlier), properties(tool), Major, Minor)
+		}
+	}
+}
+
+func (c *Comparison) rbac(was, is *model.Value) {
+	c.roles("default archetype", was.Get("default_archetypes").Strings(), is.Get("default_archetypes").Strings())
+	c.lists("blocked group", was, is, Minor, Major, "blocklist_groups")
+	for _, key := range []string{"require_mfa_in_session", "require_decision_capture"} {
+		wasSet, isSet := was.Get(key).String() == "true", is.Get(key).String() == "true"
+		if isSet && !wasSet {
+			c.add(Major, "%s is now set", key)
+		} else if wasSet && !isSet {
+			c.add(Major, "%s is no longer set", key)
+		}
+	}
+}
+
+// lists compares the lists that two values have at a path, as sets.
+func (c *Comparison) lists(noun string, was, is *model.Value, removed, added Level, path ...string) {
+	c.set(noun, was.Get(path...).Strings(), is.Get(path...).Strings(), removed, added)
 }
 
 func withoutPermissions(extensions *model.Value) *model.Value {
@@ -201,7 +221,7 @@ func (c *Comparison) set(noun string, was, is []string, removed, added Level) {
 	}
 }
 
-// roles is set for a list in which nothing means everything.
+// roles compares lists of roles, in which an empty list allows every role.
 func (c *Comparison) roles(noun string, was, is []string) {
 	switch {
 	case len(was) == 0 && len(is) > 0:
@@ -232,7 +252,7 @@ func (c *Comparison) parameters(old, fresh []model.Input) {
 			c.add(Major, "the parameter %s went from %s to %s", is.Name, was.Type, is.Type)
 		case narrows(was.Validation, is.Validation):
 			c.add(Major, "the parameter %s takes fewer values", is.Name)
-		case narrows(is.Validation, was.Validation) || needed(was) && !needed(is) || is.DefaultText() != was.DefaultText():
+		case narrows(is.Validation, was.Validation), needed(was) && !needed(is), is.DefaultText() != was.DefaultText():
 			c.add(Minor, "the parameter %s takes more, or has another default", is.Name)
 		}
 	}
@@ -248,7 +268,10 @@ func byName(inputs []model.Input) map[string]model.Input {
 
 func narrows(was, is model.Validation) bool {
 	allowed := setOf(is.Enum)
-	return is.Min != nil && (was.Min == nil || *is.Min > *was.Min) || is.Max != nil && (was.Max == nil || *is.Max < *was.Max) ||
-		is.Pattern != "" && is.Pattern != was.Pattern ||
-		len(is.Enum) > 0 && (len(was.Enum) == 0 || slices.ContainsFunc(was.Enum, func(v string) bool { return !allowed[v] }))
+	higherMin := is.Min != nil && (was.Min == nil || *is.Min > *was.Min)
+	lowerMax := is.Max != nil && (was.Max == nil || *is.Max < *was.Max)
+	newPattern := is.Pattern != "" && is.Pattern != was.Pattern
+	dropsChoice := slices.ContainsFunc(was.Enum, func(choice string) bool { return !allowed[choice] })
+	fewerChoices := len(is.Enum) > 0 && (len(was.Enum) == 0 || dropsChoice)
+	return higherMin || lowerMax || newPattern || fewerChoices
 }

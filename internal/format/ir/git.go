@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skillbench/internal/base/paths"
@@ -12,7 +11,10 @@ import (
 	"skillbench/internal/base/work"
 )
 
-var originURL = work.LazyRegexp(`(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*(\S+)`)
+var (
+	originURL  = work.LazyRegexp(`(?m)^\[remote "origin"\][^\[]*?^\s*url\s*=\s*(\S+)`)
+	commitHash = work.LazyRegexp(`^[0-9a-f]{40,64}$`)
+)
 
 // gitOrigin reads git's files itself, as a checkout's configuration could make git run a program.
 func gitOrigin(dir string) (repo, commit string) {
@@ -31,21 +33,25 @@ func gitOrigin(dir string) (repo, commit string) {
 	}
 	common := paths.Place{Dir: own}.Abs(read(own, "commondir"))
 	commit = read(own, "HEAD")
-	if strings.HasPrefix(commit, "ref: ") {
-		ref := strings.TrimPrefix(commit, "ref: ")
+	if ref, isBranch := strings.CutPrefix(commit, "ref: "); isBranch {
 		packed, _, _ := strings.Cut(read(common, "packed-refs")+"\n", " "+ref+"\n")
 		commit = cmp.Or(read(common, ref), packed[strings.LastIndexByte(packed, '\n')+1:])
 	}
 	if m := originURL().FindStringSubmatch(read(common, "config")); m != nil {
-		repo = m[1]
-		if strings.Contains(repo, "://") {
-			address, _ := url.Parse(repo)
-			repo = ""
-			if address != nil {
-				address.User, address.RawQuery = nil, "" // these may hold a token
-				repo = address.String()
-			}
-		}
+		repo = withoutSecrets(m[1])
 	}
-	return repo, regexp.MustCompile(`^[0-9a-f]{40,64}$`).FindString(commit)
+	return repo, commitHash().FindString(commit)
+}
+
+// withoutSecrets drops the user and the query of a remote's URL, since they may hold a token.
+func withoutSecrets(remote string) string {
+	if !strings.Contains(remote, "://") {
+		return remote
+	}
+	address, err := url.Parse(remote)
+	if err != nil {
+		return ""
+	}
+	address.User, address.RawQuery = nil, ""
+	return address.String()
 }

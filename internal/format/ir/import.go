@@ -17,11 +17,12 @@ func (d Document) Name() string {
 
 // AsFolder returns the files of a SKILL.md folder, from which Build gives the
 // same IR again. Beside reads a knowledge file whose text the IR does not hold.
-func (d Document) AsFolder(beside func(path string) ([]byte, error)) (files map[string][]byte, notes []string, err error) {
+func (d Document) AsFolder(beside func(path string) ([]byte, error)) (map[string][]byte, []string, error) {
 	if !kebabID().MatchString(d.Text("skill_id")) {
 		return nil, nil, fmt.Errorf("the skill_id %q is not of the form function.skill-name", d.Text("skill_id"))
 	}
-	files = map[string][]byte{}
+	files := map[string][]byte{}
+	var notes []string
 	rest, body := d.Value, ""
 	if prompt := d.Get("system_prompt"); prompt != nil {
 		body = asBody(prompt.Text)
@@ -39,10 +40,11 @@ func (d Document) AsFolder(beside func(path string) ([]byte, error)) (files map[
 	for _, source := range d.Get("knowledge_sources").List() {
 		switch path, content := source.Get("path").String(), source.Get("content"); {
 		case source.Get("type").String() != staticFile:
-		case !fs.ValidPath(path) || strings.Contains(path, `\`) || path == "." || model.DialectOf(path[strings.LastIndexByte(path, '/')+1:]) == model.AgentSkills:
+		case !isResourcePath(path):
 			return nil, nil, fmt.Errorf("the knowledge path %q does not stay inside the skill's folder", path)
 		case content.IsString():
-			files[path], source = []byte(content.Text), source.With(frontmatter.From(true), "content")
+			files[path] = []byte(content.Text)
+			source = source.With(frontmatter.From(true), "content")
 		default:
 			if data, err := beside(path); err == nil {
 				files[path] = data
@@ -58,4 +60,11 @@ func (d Document) AsFolder(beside func(path string) ([]byte, error)) (files map[
 	head := literal(`{}`).With(text(d.Name()), "name").With(text(d.Text("description")), "description").With(rest, "ir")
 	files["SKILL.md"] = []byte("---\n" + head.YAML() + "---\n\n" + body + "\n")
 	return files, notes, nil
+}
+
+// isResourcePath reports whether a path names a file inside a skill's folder, other than a skill's own file.
+func isResourcePath(path string) bool {
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	inside := fs.ValidPath(path) && path != "." && !strings.Contains(path, `\`)
+	return inside && model.DialectOf(name) != model.AgentSkills
 }

@@ -44,13 +44,14 @@ func Read(data []byte) (Document, []frontmatter.JSONSlip, error) {
 	if twice := value.Duplicates(); len(twice) > 0 {
 		return Document{}, nil, fmt.Errorf("line %d: the key %q is given twice", twice[0].Line, twice[0].Key)
 	}
-	return Document{value}, slips, nil
+	return Document{Value: value}, slips, nil
 }
 
 // CheckVersion refuses an IR version that is not known, in the document or pinned by the manifest.
 func CheckVersion(manifest *layers.Manifest, declared *model.Value) error {
 	if pin := manifest.Setting("ir", "version"); pin != nil && pin.String() != model.IRVersion {
-		return fmt.Errorf("%s pins the IR version %q, which is not known; only %s is", manifest.Path, pin.String(), model.IRVersion)
+		return fmt.Errorf("%s pins the IR version %q, which is not known; only %s is",
+			manifest.Path, pin.String(), model.IRVersion)
 	}
 	if version := declared.Get("ir_version"); version != nil && version.String() != model.IRVersion {
 		return fmt.Errorf("the IR version %q is not known; only %s is", version.String(), model.IRVersion)

@@ -10,7 +10,7 @@ import (
 // permissions returns the tools that a skill may use without asking, such as Read or Bash(git log:*).
 func (d Document) permissions() []string {
 	// An IR that is written by hand may have allowed-tools at its top, which loading it as a skill reads.
-	withoutHTTPTools := Document{d.With(nil, "tools")}
+	withoutHTTPTools := Document{Value: d.With(nil, "tools")}
 	loaded := model.Parse(model.Source{Path: "skill.json", AtRoot: true}, withoutHTTPTools.Bytes())
 	return slices.Concat(d.Extension("suggested_tools").Strings(), loaded.Tools)
 }

@@ -37,6 +37,9 @@ type Failure struct {
 const (
 	mostSentences = 3
 	staticFile    = "static_file"
+	// These two checks are named after the keys that they check.
+	functionCheck = "function"
+	ownerCheck    = "owner"
 )
 
 var (
@@ -64,9 +67,20 @@ func Validate(doc Document, manifest *layers.Manifest, exists func(path string) 
 		name string
 		run  func()
 	}{
-		{"ir_version", v.version}, {"skill_id format", v.id}, {"semver", v.semver}, {"title and description", v.texts}, {"function", v.function},
-		{"owner", v.owner}, {"archetypes", v.archetypes}, {"system_prompt and parameters", v.parameters}, {"tools", v.tools},
-		{"knowledge_sources", v.knowledge}, {"output_contract", v.contract}, {"telemetry and rbac", v.sections}, {"lifecycle", v.lifecycle}, {"ir_hash", v.hash},
+		{name: "ir_version", run: v.version},
+		{name: "skill_id format", run: v.id},
+		{name: "semver", run: v.semver},
+		{name: "title and description", run: v.texts},
+		{name: functionCheck, run: v.function},
+		{name: ownerCheck, run: v.owner},
+		{name: "archetypes", run: v.archetypes},
+		{name: "system_prompt and parameters", run: v.parameters},
+		{name: "tools", run: v.tools},
+		{name: "knowledge_sources", run: v.knowledge},
+		{name: "output_contract", run: v.contract},
+		{name: "telemetry and rbac", run: v.sections},
+		{name: "lifecycle", run: v.lifecycle},
+		{name: "ir_hash", run: v.hash},
 	} {
 		v.checks = append(v.checks, Check{Name: check.name, Passed: true})
 		check.run()
@@ -80,7 +94,10 @@ func (v *validator) at(pointer string) (value *model.Value, line int) {
 	for step := range strings.SplitSeq(pointer[1:], "/") {
 		if n, err := strconv.Atoi(step); err == nil && value.IsList() {
 			value = value.Items[n]
-		} else if value = value.Get(step); value == nil {
+		} else {
+			value = value.Get(step)
+		}
+		if value == nil {
 			break
 		}
 		line = value.Line
@@ -101,23 +118,33 @@ func (v *validator) string(pointer string) string {
 	return ""
 }
 
-func (v *validator) expect(ok bool, pointer, format string, args ...any) bool {
-	if value, line := v.at(pointer); !ok {
-		check, message := &v.checks[len(v.checks)-1], fmt.Sprintf(format, args...)
-		if value == nil {
-			message = "is missing; it " + message
-		}
-		check.Passed, check.Failures = false, append(check.Failures, Failure{pointer, line, message})
+// expect records a failure of the current check unless ok is true.
+func (v *validator) expect(ok bool, pointer, format string, args ...any) {
+	if !ok {
+		v.fail(pointer, format, args...)
 	}
-	return ok
+}
+
+func (v *validator) fail(pointer, format string, args ...any) {
+	value, line := v.at(pointer)
+	message := fmt.Sprintf(format, args...)
+	if value == nil {
+		message = "is missing; it " + message
+	}
+	check := &v.checks[len(v.checks)-1]
+	check.Passed = false
+	check.Failures = append(check.Failures, Failure{Pointer: pointer, Line: line, Message: message})
 }
 
 // each checks that there is a list, and visits the pointer of each item.
 func (v *validator) each(pointer string, required bool, visit func(item string)) {
-	if list := v.get(pointer); (required || list != nil) && v.expect(list.IsList(), pointer, "must be a list") {
-		for i := range list.Items {
-			visit(fmt.Sprint(pointer, "/", i))
-		}
+	list := v.get(pointer)
+	if !list.IsList() {
+		v.expect(!required && list == nil, pointer, "must be a list")
+		return
+	}
+	for i := range list.Items {
+		visit(fmt.Sprint(pointer, "/", i))
 	}
 }
 
@@ -135,7 +162,8 @@ func (v *validator) listed(pointer, setting string) {
 }
 
 func (v *validator) version() {
-	v.expect(v.string("/ir_version") == model.IRVersion, "/ir_version", "must be %s; the version %q is not known", model.IRVersion, v.doc.Text("ir_version"))
+	v.expect(v.string("/ir_version") == model.IRVersion, "/ir_version",
+		"must be %s; the version %q is not known", model.IRVersion, v.doc.Text("ir_version"))
 }
 
 func (v *validator) id() {
@@ -148,11 +176,12 @@ func (v *validator) semver() {
 }
 
 func (v *validator) texts() {
-	for pointer, most := range map[string]int{"/title": longestTitle, "/description": model.MaxDescriptionLength} {
+	length := func(pointer string, most int) {
 		n := utf8.RuneCountInString(v.string(pointer))
 		v.expect(n > 0 && n <= most, pointer, "must have 1 to %d characters, not %d", most, n)
 	}
-	slices.SortFunc(v.checks[len(v.checks)-1].Failures, func(a, b Failure) int { return strings.Compare(b.Pointer, a.Pointer) })
+	length("/title", longestTitle)
+	length("/description", model.MaxDescriptionLength)
 	if long, _ := v.doc.Extension("long_description").Bool(); !long {
 		n := sentences(v.string("/description"))
 		v.expect(n <= mostSentences, "/description", "must have 1 to 3 sentences, not %d", n)
@@ -161,14 +190,17 @@ func (v *validator) texts() {
 
 func (v *validator) function() {
 	v.listed("/function", "functions")
-	if prefix, _, _ := strings.Cut(v.string("/skill_id"), "."); kebabID().MatchString(v.string("/skill_id")) && v.string("/function") != "" {
-		v.expect(prefix == v.string("/function"), "/function", "must be the part of skill_id before the dot, %s", prefix)
+	id, function := v.string("/skill_id"), v.string("/function")
+	if kebabID().MatchString(id) && function != "" {
+		prefix, _, _ := strings.Cut(id, ".")
+		v.expect(prefix == function, "/function", "must be the part of skill_id before the dot, %s", prefix)
 	}
 }
 
 func (v *validator) owner() {
 	owner := v.string("/owner")
-	v.expect(ownerForm().MatchString(owner) && owner != "customer", "/owner", "must be the publisher's name in lower case, or customer:TENANT")
+	v.expect(ownerForm().MatchString(owner) && owner != "customer", "/owner",
+		"must be the publisher's name in lower case, or customer:TENANT")
 }
 
 func (v *validator) archetypes() {
@@ -187,9 +219,10 @@ func (v *validator) parameters() {
 	v.each("/parameters", true, func(item string) {
 		v.expect(v.string(item+"/name") != "", item+"/name", "must be a word")
 		v.unique(item+"/name", seen)
-		if v.expect(slices.Contains(model.InputTypes(), model.InputType(v.string(item+"/type"))), item+"/type", "must be one of %v", model.InputTypes()) {
-			_, err := model.ReadInput(v.get(item))
-			v.expect(err == nil, item, "%v", err)
+		if !slices.Contains(model.InputTypes(), model.InputType(v.string(item+"/type"))) {
+			v.fail(item+"/type", "must be one of %v", model.InputTypes())
+		} else if _, err := model.ReadInput(v.get(item)); err != nil {
+			v.fail(item, "%v", err)
 		}
 	})
 }
@@ -197,8 +230,9 @@ func (v *validator) parameters() {
 func (v *validator) tools() {
 	seen := map[string]bool{}
 	v.each("/tools", false, func(tool string) {
-		v.expect(toolName().MatchString(v.string(tool+"/name")), tool+"/name", "must be 1 to 64 letters, digits, _ or -")
-		v.unique(tool+"/name", seen)
+		name := tool + "/name"
+		v.expect(toolName().MatchString(v.string(name)), name, "must be 1 to 64 letters, digits, _ or -")
+		v.unique(name, seen)
 		v.expect(v.string(tool+"/description") != "", tool+"/description", "must say what the tool does")
 		v.oneOf(tool+"/input_schema/type", "object")
 		v.oneOf(tool+"/implementation/type", "http_endpoint")
@@ -208,9 +242,11 @@ func (v *validator) tools() {
 		v.oneOf(tool+"/implementation/method", "GET", "POST", "PUT", "PATCH", "DELETE")
 		pointer := tool + "/implementation/url"
 		address, err := url.Parse(URLPlace().ReplaceAllString(v.string(pointer), "x"))
-		v.expect(err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http"), pointer, "must be an http or https URL")
+		isWeb := err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http")
+		v.expect(isWeb, pointer, "must be an http or https URL")
 		for _, m := range URLPlace().FindAllStringSubmatch(v.string(pointer), -1) {
-			v.expect(v.get(tool).Get("input_schema", "properties", m[1]) != nil, pointer, "has %s, which is not among the tool's properties", m[0])
+			property := v.get(tool).Get("input_schema", "properties", m[1])
+			v.expect(property != nil, pointer, "has %s, which is not among the tool's properties", m[0])
 		}
 	})
 }
@@ -223,8 +259,11 @@ func (v *validator) knowledge() {
 		}
 		switch path := v.string(source + "/path"); v.string(source + "/type") {
 		case staticFile:
-			_ = v.expect(fs.ValidPath(strings.TrimPrefix(path, "./")), source+"/path", "must be a relative path that stays inside the skill") &&
-				v.expect(v.get(source+"/content").IsString() || v.exists(path), source+"/path", "names %s, which does not exist", path)
+			if !fs.ValidPath(strings.TrimPrefix(path, "./")) {
+				v.fail(source+"/path", "must be a relative path that stays inside the skill")
+			} else if !v.get(source+"/content").IsString() && !v.exists(path) {
+				v.fail(source+"/path", "names %s, which does not exist", path)
+			}
 		case "hub_query":
 			v.expect(v.get(source+"/query").IsMap(), source+"/query", "must be an object")
 		}
@@ -232,14 +271,17 @@ func (v *validator) knowledge() {
 }
 
 func (v *validator) contract() {
-	if !v.expect(v.get("/output_contract").IsMap(), "/output_contract", "must be an object") {
+	if !v.get("/output_contract").IsMap() {
+		v.fail("/output_contract", "must be an object")
 		return
 	}
-	v.expect(v.string("/output_contract/format") != "", "/output_contract/format", "must name a format, such as markdown")
-	v.each("/output_contract/required_sections", false, func(item string) { v.expect(v.string(item) != "", item, "must be a title") })
-	if most := v.get("/output_contract/max_tokens"); !most.IsNull() {
+	const format, sections = "/output_contract/format", "/output_contract/required_sections"
+	v.expect(v.string(format) != "", format, "must name a format, such as markdown")
+	v.each(sections, false, func(item string) { v.expect(v.string(item) != "", item, "must be a title") })
+	const maxTokens = "/output_contract/max_tokens"
+	if most := v.get(maxTokens); !most.IsNull() {
 		n, err := strconv.Atoi(most.Text)
-		v.expect(err == nil && n > 0 && !most.IsString(), "/output_contract/max_tokens", "must be a whole number above 0")
+		v.expect(err == nil && n > 0 && !most.IsString(), maxTokens, "must be a whole number above 0")
 	}
 }
 
@@ -251,18 +293,24 @@ func (v *validator) sections() {
 
 func (v *validator) lifecycle() {
 	v.oneOf("/lifecycle/state", "draft", "published", "deprecated")
-	for _, pointer := range []string{"/lifecycle/published_at", "/lifecycle/deprecation_date"} {
-		_, notTime := time.Parse(time.RFC3339, v.string(pointer))
-		_, notDate := time.Parse(time.DateOnly, v.string(pointer))
-		needed := strings.HasSuffix(pointer, "date") && v.string("/lifecycle/state") == "deprecated"
-		v.expect(notTime == nil || notDate == nil || v.get(pointer).IsNull() && !needed, pointer, "must be a time such as 2026-04-12T00:00:00Z")
-	}
+	v.moment("/lifecycle/published_at", false)
+	v.moment("/lifecycle/deprecation_date", v.string("/lifecycle/state") == "deprecated")
 	for _, pointer := range []string{"/lifecycle/deprecates", "/lifecycle/successor_skill_id"} {
-		v.expect(v.get(pointer).IsNull() || kebabID().MatchString(v.string(pointer)), pointer, "must be null or a skill_id")
+		isID := kebabID().MatchString(v.string(pointer))
+		v.expect(isID || v.get(pointer).IsNull(), pointer, "must be null or a skill_id")
 	}
+}
+
+// moment checks that there is a time or a date.
+func (v *validator) moment(pointer string, required bool) {
+	_, notTime := time.Parse(time.RFC3339, v.string(pointer))
+	_, notDate := time.Parse(time.DateOnly, v.string(pointer))
+	leftOut := !required && v.get(pointer).IsNull()
+	v.expect(notTime == nil || notDate == nil || leftOut, pointer, "must be a time such as 2026-04-12T00:00:00Z")
 }
 
 func (v *validator) hash() {
 	hash, err := v.doc.Hash()
-	v.expect(err == nil && v.string("/provenance/ir_hash") == hash, "/provenance/ir_hash", "must be the computed hash, %s", hash)
+	const pointer = "/provenance/ir_hash"
+	v.expect(err == nil && v.string(pointer) == hash, pointer, "must be the computed hash, %s", hash)
 }

@@ -9,7 +9,7 @@ import (
 	"skillbench/layers"
 )
 
-// What Build writes for a skill that does not say.
+// These are the values that Build writes for a skill that states none.
 const (
 	defaultFunction = "general"
 	defaultOwner    = "local"
@@ -24,17 +24,19 @@ var (
 
 // Checklist is Validate for an IR that is to be handed on. Its file must also be strict JSON,
 // and its function and owner must be among those that the IR's reference or the manifest names.
-func Checklist(doc Document, slips []frontmatter.JSONSlip, manifest *layers.Manifest, exists func(string) bool) []Check {
+func Checklist(
+	doc Document, slips []frontmatter.JSONSlip, manifest *layers.Manifest, exists func(string) bool,
+) []Check {
 	checks := Validate(doc, manifest, exists)
 	for i := range checks {
 		switch check := &checks[i]; {
 		case !check.Passed:
-		case check.Name == "function":
+		case check.Name == functionCheck:
 			if manifest.Setting("ir", "functions").Strings() == nil { // Validate has checked such a list
 				allowed := slices.Concat(referenceFunctions, manifest.Setting("ir", "function").Strings())
 				check.restrict(doc, defaultFunction, allowed, "functions")
 			}
-		case check.Name == "owner" && !strings.HasPrefix(doc.Text("owner"), "customer:"):
+		case check.Name == ownerCheck && !strings.HasPrefix(doc.Text("owner"), "customer:"):
 			allowed := slices.Concat(referenceOwners, manifest.Setting("ir", "owner").Strings())
 			check.restrict(doc, defaultOwner, allowed, "owner")
 		}

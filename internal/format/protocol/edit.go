@@ -40,7 +40,8 @@ func Add(data []byte, issue Issue) ([]byte, Issue, error) {
 		addTable(&file, outline)
 		text, _ = textfile.Decode(file.Bytes())
 		_, tables = scan(text)
-		if s, ok = findSection(tables); !ok {
+		s, ok = findSection(tables)
+		if !ok {
 			return nil, issue, errors.New("the file ends inside a code fence; close it first")
 		}
 	}
@@ -118,10 +119,10 @@ func (s section) write(file textfile.Document, at int, was, now Issue, text stri
 		changed bool
 		text    string
 	}{
-		{"skill", s.skill, now.Skill != was.Skill, encode(now.Skill)},
-		{"issue", s.issue, now.Issue != was.Issue, encode(now.Issue)},
-		{"fix", s.fix, now.Fix != was.Fix, encode(now.Fix)},
-		{"status", s.status, now.Status != was.Status, keepRemark(status, row, s)},
+		{name: "skill", column: s.skill, changed: now.Skill != was.Skill, text: encode(now.Skill)},
+		{name: "issue", column: s.issue, changed: now.Issue != was.Issue, text: encode(now.Issue)},
+		{name: "fix", column: s.fix, changed: now.Fix != was.Fix, text: encode(now.Fix)},
+		{name: "status", column: s.status, changed: now.Status != was.Status, text: keepRemark(status, row, s)},
 	} {
 		if c.changed && c.column < 0 {
 			return nil, now, fmt.Errorf("the table on line %d has no column for the %s; add one", s.line, c.name)
@@ -136,7 +137,8 @@ func (s section) write(file textfile.Document, at int, was, now Issue, text stri
 	}
 	written, _ := textfile.Decode(data)
 	for _, issue := range Issues(written) {
-		if issue.Line == at+1 && issue.Issue == now.Issue && issue.Skill == now.Skill && issue.Fix == now.Fix && issue.Status == now.Status {
+		sameText := issue.Issue == now.Issue && issue.Skill == now.Skill && issue.Fix == now.Fix
+		if issue.Line == at+1 && sameText && issue.Status == now.Status {
 			return data, issue, nil
 		}
 	}

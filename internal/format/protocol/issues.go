@@ -53,7 +53,8 @@ func (i Issue) Skills() []string {
 
 // Concerns reports whether the issue names a skill.
 func (i Issue) Concerns(name string) bool {
-	return strings.EqualFold(i.Skill, name) || slices.ContainsFunc(i.Skills(), func(s string) bool { return strings.EqualFold(s, name) })
+	isName := func(skill string) bool { return strings.EqualFold(skill, name) }
+	return isName(i.Skill) || slices.ContainsFunc(i.Skills(), isName)
 }
 
 // section is the issues' table, with the number of each column, or -1.
@@ -68,15 +69,25 @@ var issuesHeading = work.LazyRegexp(`(?i)known issues|suggested improvements|^[\
 func findSection(tables []table) (section, bool) {
 	var found []section
 	for _, t := range tables {
-		s := section{t, t.column("skill"), t.column("issue", "problem", "gap"), t.column("fix", "suggest"), t.column("status", "state")}
-		if s.issue >= 0 && s.status >= 0 && s.issue != s.status {
-			found = append(found, s)
+		s := section{
+			table:  t,
+			skill:  t.column("skill"),
+			issue:  t.column("issue", "problem", "gap"),
+			fix:    t.column("fix", "suggest"),
+			status: t.column("status", "state"),
 		}
+		if s.issue < 0 || s.status < 0 || s.issue == s.status {
+			continue
+		}
+		if issuesHeading().MatchString(s.under.Title) {
+			return s, true
+		}
+		found = append(found, s)
 	}
 	if len(found) == 0 {
 		return section{}, false
 	}
-	return found[max(0, slices.IndexFunc(found, func(s section) bool { return issuesHeading().MatchString(s.under.Title) }))], true
+	return found[0], true
 }
 
 // Issues returns the issues in a protocol's text.
@@ -91,7 +102,15 @@ func (s section) issues() []Issue {
 	for i, row := range s.rows {
 		spelling := s.text(row, s.status)
 		status, _ := statusOf(spelling)
-		issues[i] = Issue{i + 1, s.text(row, s.skill), s.text(row, s.issue), s.text(row, s.fix), status, spelling, s.line + 2 + i}
+		issues[i] = Issue{
+			ID:       i + 1,
+			Skill:    s.text(row, s.skill),
+			Issue:    s.text(row, s.issue),
+			Fix:      s.text(row, s.fix),
+			Status:   status,
+			Spelling: spelling,
+			Line:     s.line + 2 + i,
+		}
 	}
 	return issues
 }
@@ -113,14 +132,23 @@ func statusOf(spelling string) (status Status, known bool) {
 
 var legendEntry = work.LazyRegexp("`([^`\n]{1,24})`")
 
+// isPlainlySpelt reports whether an issue's status is a known one without a remark, such as a date.
+// The spelling "not fixed" is not plain either.
+func (i Issue) isPlainlySpelt() bool {
+	_, known := statusOf(i.Spelling)
+	word := statusWord().FindString(i.Spelling)
+	negated := i.Status == Open && word != "" && !strings.EqualFold(word, string(Open))
+	hasRemark := strings.ContainsFunc(strings.Replace(i.Spelling, word, "", 1), isLetterOrDigit)
+	return known && !negated && !hasRemark
+}
+
 // spell writes a status as the file does: as another row has it, else as its
 // legend has it, else after the pattern of the other statuses.
 func (s section) spell(status Status, text string) string {
 	pattern := ""
 	for _, issue := range s.issues() {
-		word := statusWord().FindString(issue.Spelling)
-		if _, known := statusOf(issue.Spelling); !known || issue.Status == Open && word != "" && !strings.EqualFold(word, string(Open)) || strings.ContainsFunc(strings.Replace(issue.Spelling, word, "", 1), isLetterOrDigit) {
-			continue // it has a remark, such as a date, or says "not fixed"
+		if !issue.isPlainlySpelt() {
+			continue
 		}
 		pattern = issue.Spelling
 		if issue.Status == status {
@@ -128,14 +156,17 @@ func (s section) spell(status Status, text string) string {
 		}
 	}
 	for _, m := range legendEntry().FindAllStringSubmatch(text, -1) {
-		if strings.EqualFold(strings.TrimFunc(m[1], func(r rune) bool { return !unicode.IsLetter(r) }), string(status)) && (pattern == "" || hasSymbol(pattern) && hasSymbol(m[1])) {
+		word := strings.TrimFunc(m[1], func(r rune) bool { return !unicode.IsLetter(r) })
+		fitsPattern := pattern == "" || hasSymbol(pattern) && hasSymbol(m[1])
+		if strings.EqualFold(word, string(status)) && fitsPattern {
 			return m[1]
 		}
 	}
 	if pattern == "" {
 		pattern = "🔍 Open"
 	}
-	word, old := strings.ToUpper(string(status[:1]))+string(status[1:]), statusWord().FindString(pattern)
+	word := strings.ToUpper(string(status[:1])) + string(status[1:])
+	old := statusWord().FindString(pattern)
 	switch old {
 	case "":
 		return emoji[status]

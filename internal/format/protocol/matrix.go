@@ -17,13 +17,23 @@ func Conflicts(text string) []Conflict {
 	var conflicts []Conflict
 	for _, t := range tables {
 		a, b, resolution := t.column("skill a"), t.column("skill b"), t.column("resolution")
-		for i := 0; min(a, b, resolution) >= 0 && i < len(t.rows); i++ {
-			name := func(column int) string {
-				bare, _, _ := strings.Cut(t.text(t.rows[i], column), "(")
-				return strings.Trim(bare, " `*/")
-			}
-			conflicts = append(conflicts, Conflict{name(a), name(b), t.text(t.rows[i], t.column("conflict")), t.text(t.rows[i], resolution), t.line + 2 + i})
+		if a < 0 || b < 0 || resolution < 0 {
+			continue
+		}
+		for i, row := range t.rows {
+			conflicts = append(conflicts, Conflict{
+				A:          bareName(t.text(row, a)),
+				B:          bareName(t.text(row, b)),
+				Conflict:   t.text(row, t.column("conflict")),
+				Resolution: t.text(row, resolution),
+				Line:       t.line + 2 + i,
+			})
 		}
 	}
 	return conflicts
+}
+
+func bareName(cell string) string {
+	name, _, _ := strings.Cut(cell, "(")
+	return strings.Trim(name, " `*/")
 }

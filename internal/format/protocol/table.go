@@ -44,11 +44,12 @@ func scan(text string) (outline []Heading, tables []table) {
 			for _, c := range cellsOf(previous, 0) {
 				t.header = append(t.header, strings.ToLower(strings.TrimSpace(previous[c.start:c.end])))
 			}
-			tables, inTable = append(tables, t), true
+			tables = append(tables, t)
+			inTable = true
 		default:
 			inTable = false
 			if level > 0 && line.Kind == markdown.Prose {
-				under = Heading{level, title, number}
+				under = Heading{Level: level, Title: title, Line: number}
 				outline = append(outline, under)
 			}
 		}
@@ -102,11 +103,12 @@ func split(row string, spareCode bool) []cell {
 		case row[i] == '`':
 			inCode = spareCode && !inCode
 		case row[i] == '|' && !inCode:
-			cells, start = append(cells, cell{start, i}), i+1
+			cells = append(cells, cell{start: start, end: i})
+			start = i + 1
 		}
 	}
 	if strings.TrimSpace(row[start:]) != "" {
-		cells = append(cells, cell{start, len(row)})
+		cells = append(cells, cell{start: start, end: len(row)})
 	}
 	return cells
 }
@@ -146,7 +148,8 @@ func encode(text string) string {
 		out.WriteString(escapeAll.Replace(text[done:at[0]]) + strings.ReplaceAll(text[at[0]:at[1]], "|", `\|`))
 		done = at[1]
 	}
-	if encoded := out.String() + escapeAll.Replace(text[done:]); decode(encoded) == text && !strings.Contains(text, "``") {
+	encoded := out.String() + escapeAll.Replace(text[done:])
+	if decode(encoded) == text && !strings.Contains(text, "``") {
 		return encoded
 	}
 	return escapeAll.Replace(text)

@@ -19,7 +19,7 @@ const MaxDepth = 32
 func parseBlocks(source []byte) ast.Node {
 	parsers := parser.DefaultBlockParsers()
 	for i, p := range parsers {
-		parsers[i].Value = shallowParser{p.Value.(parser.BlockParser)}
+		parsers[i].Value = shallowParser{BlockParser: p.Value.(parser.BlockParser)}
 	}
 	blocks := parser.NewParser(
 		parser.WithBlockParsers(parsers...),

@@ -36,14 +36,17 @@ func elementsOf(body string, firstLine int) []element {
 			return ast.WalkContinue, nil
 		}
 		if lines := n.Lines(); lines.Len() > 0 && lines.At(0).Start >= counted {
-			line, counted = line+strings.Count(body[counted:lines.At(0).Start], "\n"), lines.At(0).Start
+			line += strings.Count(body[counted:lines.At(0).Start], "\n")
+			counted = lines.At(0).Start
 		}
 		var trimmed strings.Builder
 		for part := range strings.Lines(string(n.Lines().Value(source))) {
 			trimmed.WriteString(strings.TrimRight(part, " \t\n") + "\n")
 		}
 		e.text, e.line = strings.TrimSpace(trimmed.String()), line
-		e.words = strings.FieldsFunc(strings.ToLower(e.text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		e.words = strings.FieldsFunc(strings.ToLower(e.text), func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		})
 		found = append(found, e)
 		return ast.WalkSkipChildren, nil
 	})

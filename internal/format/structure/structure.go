@@ -45,7 +45,7 @@ func body(doc *frontmatter.Document, text string) (string, int) {
 
 func checkFrontmatter(was, is *frontmatter.Document) []Loss {
 	if len(was.Fields.Pairs()) > 0 && len(is.Fields.Pairs()) == 0 {
-		return []Loss{{"frontmatter", 1, "the frontmatter is lost"}}
+		return []Loss{{Kind: "frontmatter", Line: 1, Message: "the frontmatter is lost"}}
 	}
 	var losses []Loss
 	kept := map[string]bool{}
@@ -54,7 +54,8 @@ func checkFrontmatter(was, is *frontmatter.Document) []Loss {
 	}
 	for _, field := range was.Fields.Pairs() {
 		if !kept[field.Key] {
-			losses = append(losses, Loss{"frontmatter", field.Line, fmt.Sprintf("the frontmatter key %q is lost", field.Key)})
+			message := fmt.Sprintf("the frontmatter key %q is lost", field.Key)
+			losses = append(losses, Loss{Kind: "frontmatter", Line: field.Line, Message: message})
 		}
 	}
 	return losses
@@ -72,7 +73,8 @@ func compare(old, fresh []element) []Loss {
 			if partner[i] != 0 {
 				continue
 			}
-			if n := slices.IndexFunc(left[:min(reach, len(left))], func(j int) bool { return fits(a, fresh[j]) }); n >= 0 {
+			inReach := left[:min(reach, len(left))]
+			if n := slices.IndexFunc(inReach, func(j int) bool { return fits(a, fresh[j]) }); n >= 0 {
 				partner[i] = left[n] + 1
 				then(a, fresh[left[n]])
 				copy(left[1:], left[:n])
@@ -82,7 +84,9 @@ func compare(old, fresh []element) []Loss {
 		free = left
 	}
 	var losses []Loss
-	lose := func(e element, what string) { losses = append(losses, Loss{e.kind, e.line, e.name() + " " + what}) }
+	lose := func(e element, what string) {
+		losses = append(losses, Loss{Kind: e.kind, Line: e.line, Message: e.name() + " " + what})
+	}
 	kept := func(_, _ element) {}
 	pair(func(a, b element) bool { return a.text == b.text && a.sameShape(b) }, kept)
 	pair(func(a, b element) bool { return a.kind != code && a.sameShape(b) && a.resembles(b) }, kept)
@@ -104,7 +108,8 @@ func compare(old, fresh []element) []Loss {
 
 const mostComparisons = 4_000_000
 
-// pairIdentical fills in the partners whose text and shape are the same, and returns the places in fresh that stay free.
+// pairIdentical fills in the partners whose text and shape are the same.
+// It returns the places in fresh that stay free.
 func pairIdentical(old, fresh []element, partner []int) (free []int) {
 	type identity struct {
 		text       string
@@ -112,12 +117,15 @@ func pairIdentical(old, fresh []element, partner []int) (free []int) {
 	}
 	places, taken := map[identity][]int{}, make([]bool, len(fresh))
 	for j, b := range fresh {
-		id := identity{b.text, b.size, b.rows}
+		id := identity{text: b.text, size: b.size, rows: b.rows}
 		places[id] = append(places[id], j)
 	}
 	for i, a := range old {
-		if id := (identity{a.text, a.size, a.rows}); len(places[id]) > 0 {
-			partner[i], taken[places[id][0]] = places[id][0]+1, true
+		id := identity{text: a.text, size: a.size, rows: a.rows}
+		if len(places[id]) > 0 {
+			first := places[id][0]
+			partner[i] = first + 1
+			taken[first] = true
 			places[id] = places[id][1:]
 		}
 	}
@@ -140,7 +148,8 @@ func (e element) resembles(other element) bool {
 	digits := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 	}
-	if len(short) == 0 || len(long) >= 200 || slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) }) {
+	isMissing := func(word string) bool { return !slices.Contains(long, word) }
+	if len(short) == 0 || len(long) >= 200 || slices.ContainsFunc(short, isMissing) {
 		return false
 	}
 	return e.kind != heading || digits(e.text) == digits(other.text)

@@ -2,6 +2,7 @@ package triggers
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"skillbench/internal/base/encode"
-	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/format/template"
 	"skillbench/model"
 )
@@ -21,7 +21,7 @@ type Signal struct {
 	Kind Kind
 	// Text is an event's name, a message, a path from the workspace, or a webhook's route.
 	Text string
-	// Data is that of an event or a webhook, and Topic the sender's name for a webhook's event.
+	// Data is the content of an event or a webhook, and Topic is the sender's name for a webhook's event.
 	Data  template.Scope
 	Topic string
 	Time  time.Time
@@ -39,7 +39,7 @@ func Judge(all []Trigger, signal Signal) (verdicts []Verdict) {
 	for _, t := range all {
 		if t.Kind == signal.Kind {
 			fires, reason := t.judge(signal)
-			verdicts = append(verdicts, Verdict{t, fires, reason})
+			verdicts = append(verdicts, Verdict{Trigger: t, Fires: fires, Reason: reason})
 		}
 	}
 	return verdicts
@@ -49,39 +49,63 @@ func (t Trigger) judge(signal Signal) (bool, string) {
 	if t.Problem != "" {
 		return false, t.Problem
 	}
-	var matches bool
+	subject, matches := t.match(signal)
+	if !matches {
+		return false, subject + " does not match " + strings.Join(t.On, ", ")
+	}
+	covers := func(topic string) bool { return strings.HasPrefix(signal.Topic+".", topic+".") }
+	if topics := t.topics(); topics != nil && !slices.ContainsFunc(topics, covers) {
+		return false, fmt.Sprintf("the event %q is not %s", signal.Topic, strings.Join(topics, " or "))
+	}
+	if miss := t.filterMiss(signal.Data); miss != "" {
+		return false, miss
+	}
+	reason := subject + " matches " + strings.Join(t.On, ", ")
+	if t.Warning != "" {
+		reason += "; but " + t.Warning
+	}
+	return true, reason
+}
+
+// match compares a signal with what the trigger waits for. The subject names the signal in a verdict.
+func (t Trigger) match(signal Signal) (subject string, matches bool) {
 	switch t.Kind {
 	case Cron:
 		minute := signal.Time.Truncate(time.Minute)
 		next := t.Next(minute.Add(-time.Second), 1)
-		matches, signal.Text = len(next) == 1 && next[0].Before(minute.Add(time.Minute)), minute.Format(time.RFC3339)
+		return minute.Format(time.RFC3339), len(next) == 1 && next[0].Before(minute.Add(time.Minute))
 	case Mention:
-		matches, signal.Text = t.pattern.MatchString(signal.Text), "the message"
+		return "the message", t.pattern.MatchString(signal.Text)
 	case File:
-		matches = slices.ContainsFunc(t.On, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path.Clean(signal.Text)) })
+		return signal.Text, slices.ContainsFunc(t.On, func(glob string) bool {
+			return doublestar.MatchUnvalidated(glob, path.Clean(signal.Text))
+		})
 	case Event:
-		matches = slices.ContainsFunc(t.On, func(name string) bool { ok, _ := path.Match(name, signal.Text); return ok })
-	default:
-		matches = slices.Contains(t.On, signal.Text)
+		return signal.Text, slices.ContainsFunc(t.On, func(pattern string) bool {
+			matches, _ := path.Match(pattern, signal.Text) // A malformed pattern matches nothing.
+			return matches
+		})
 	}
-	if !matches {
-		return false, signal.Text + " does not match " + strings.Join(t.On, ", ")
+	return signal.Text, slices.Contains(t.On, signal.Text)
+}
+
+// filterMiss says why data does not pass the trigger's filter, or returns "" if it passes.
+func (t Trigger) filterMiss(data template.Scope) string {
+	filter := t.option("filter")
+	if filter == nil {
+		return ""
 	}
-	if topics := frontmatter.Option(t.fields, "event", "events").Strings(); t.Kind == Webhook && topics != nil &&
-		!slices.ContainsFunc(topics, func(topic string) bool { return strings.HasPrefix(signal.Topic+".", topic+".") }) {
-		return false, fmt.Sprintf("the event %q is not %s", signal.Topic, strings.Join(topics, " or "))
+	if !filter.IsScalar() {
+		return mismatch(filter, encode.JSON(data), "")
 	}
-	filter := frontmatter.Option(t.fields, "filter")
-	if filter.IsScalar() {
-		if holds, err := signal.Data.Holds(filter.String()); err != nil {
-			return false, err.Error()
-		} else if !holds {
-			return false, "the filter does not hold: " + filter.String()
-		}
-	} else if miss := mismatch(filter, encode.JSON(signal.Data), ""); filter != nil && miss != "" {
-		return false, miss
+	holds, err := data.Holds(filter.String())
+	if err != nil {
+		return err.Error()
 	}
-	return true, strings.TrimSuffix(signal.Text+" matches "+strings.Join(t.On, ", ")+"; but "+t.Warning, "; but ")
+	if !holds {
+		return "the filter does not hold: " + filter.String()
+	}
+	return ""
 }
 
 // mismatch says where data differs from a filter, in which a list offers a choice and a dotted key goes deeper.
@@ -89,16 +113,18 @@ func mismatch(filter *model.Value, data json.RawMessage, place string) string {
 	if !filter.IsMap() {
 		if data != nil && slices.Contains(filter.Strings(), template.Plain(data)) {
 			return ""
-		} else if data == nil {
+		}
+		if data == nil {
 			data = json.RawMessage("missing")
 		}
-		return fmt.Sprintf("the filter wants %s to be %s, and it is %s", place, strings.Join(filter.Strings(), " or "), data)
+		wanted := strings.Join(filter.Strings(), " or ")
+		return fmt.Sprintf("the filter wants %s to be %s, and it is %s", place, wanted, data)
 	}
 	for _, field := range filter.Pairs() {
 		inner := data
 		for key := range strings.SplitSeq(field.Key, ".") {
 			var object template.Scope
-			_ = json.Unmarshal(inner, &object) // what is no object has no keys
+			_ = json.Unmarshal(inner, &object) // A value that is no object has no keys.
 			inner = object[key]
 		}
 		if miss := mismatch(field.Value, inner, strings.TrimPrefix(place+"."+field.Key, ".")); miss != "" {
@@ -114,8 +140,10 @@ type Question struct{ Event, Data, Message, Path, Time string }
 // Ask judges each signal of a question.
 func (q Question) Ask(all []Trigger) (verdicts []Verdict, err error) {
 	var signal Signal
-	if q.Data != "" && (json.Unmarshal([]byte(q.Data), &signal.Data) != nil || q.Event == "") {
-		return nil, fmt.Errorf(`data goes with an event, and is a JSON object such as {"kind":"review"}`)
+	if q.Data != "" {
+		if err := json.Unmarshal([]byte(q.Data), &signal.Data); err != nil || q.Event == "" {
+			return nil, errors.New(`data goes with an event, and is a JSON object such as {"kind":"review"}`)
+		}
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04", "2006-01-02 15:04"} {
 		if at, err := time.ParseInLocation(layout, q.Time, time.Local); err == nil {
@@ -125,7 +153,12 @@ func (q Question) Ask(all []Trigger) (verdicts []Verdict, err error) {
 	if q.Time != "" && signal.Time.IsZero() {
 		return nil, fmt.Errorf("%q is not a time such as 2027-01-04T09:00", q.Time)
 	}
-	for _, part := range []Signal{{Kind: Event, Text: q.Event}, {Kind: Mention, Text: q.Message}, {Kind: File, Text: q.Path}, {Kind: Cron, Text: q.Time}} {
+	for _, part := range []Signal{
+		{Kind: Event, Text: q.Event},
+		{Kind: Mention, Text: q.Message},
+		{Kind: File, Text: q.Path},
+		{Kind: Cron, Text: q.Time},
+	} {
 		signal.Kind, signal.Text = part.Kind, part.Text
 		if part.Text != "" {
 			verdicts = append(verdicts, Judge(all, signal)...)

@@ -53,27 +53,46 @@ type Trigger struct {
 // Of returns a skill's triggers. Plain phrases under the same key are for sentences, and are left out.
 func Of(skill *model.Skill) (all []Trigger) {
 	for _, item := range skill.Lookup("triggers").List() {
-		if kind := item.Get("type").String(); kind != "" {
-			t := Trigger{Skill: skill.Name, Kind: Kind(strings.Replace(kind, "schedule", "cron", 1)), fields: item}
-			if err := t.read(); err != nil {
-				t.cause, t.Problem = err.Error(), fmt.Sprintf("line %d: %v", item.Line, err)
-			}
-			if t.Kind == Cron && t.Problem == "" {
-				if _, missing := model.Bind(skill.Inputs(), nil); len(missing) > 0 {
-					t.Warning = fmt.Sprintf("a schedule gives no inputs, so its runs are refused until %s has a default", missing[0].Name)
-				}
-			}
-			all = append(all, t)
+		kind := item.Get("type").String()
+		if kind == "" {
+			continue
 		}
+		t := Trigger{Skill: skill.Name, Kind: Kind(strings.Replace(kind, "schedule", "cron", 1)), fields: item}
+		if err := t.read(); err != nil {
+			t.cause = err.Error()
+			t.Problem = fmt.Sprintf("line %d: %v", item.Line, err)
+		} else if t.Kind == Cron {
+			if _, missing := model.Bind(skill.Inputs(), nil); len(missing) > 0 {
+				const warning = "a schedule gives no inputs, so its runs are refused until %s has a default"
+				t.Warning = fmt.Sprintf(warning, missing[0].Name)
+			}
+		}
+		all = append(all, t)
 	}
 	return all
 }
 
-var schedules = cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor)
+// keysOf lists the keys that may say what a kind of trigger waits for, the usual one first.
+var keysOf = map[Kind][]string{
+	Cron:    {"cron", "schedule", "expression"},
+	File:    {"glob", "pattern", "path", "paths", "watch"},
+	Event:   {"event", "events", "name"},
+	Mention: {"pattern"},
+}
 
-func (t *Trigger) read() (err error) {
-	keys := map[Kind][]string{Cron: {"cron", "schedule", "expression"}, File: {"glob", "pattern", "path", "paths", "watch"}, Event: {"event", "events", "name"}, Mention: {"pattern"}}[t.Kind]
-	t.On = append(t.On, frontmatter.Option(t.fields, keys...).Strings()...)
+func (t Trigger) option(keys ...string) *model.Value { return frontmatter.Option(t.fields, keys...) }
+
+// topics returns the sender's events to which a webhook is limited, or nil.
+func (t Trigger) topics() []string {
+	if t.Kind != Webhook {
+		return nil
+	}
+	return t.option("event", "events").Strings()
+}
+
+func (t *Trigger) read() error {
+	keys := keysOf[t.Kind]
+	t.On = append(t.On, t.option(keys...).Strings()...)
 	if keys != nil && len(t.On) == 0 {
 		return fmt.Errorf("the %s trigger needs the key %s", t.Kind, keys[0])
 	}
@@ -82,18 +101,11 @@ func (t *Trigger) read() (err error) {
 	case API:
 		t.On = []string{"/skills/" + url.PathEscape(t.Skill) + "/runs"}
 	case Webhook:
-		own := strings.TrimPrefix(path.Clean("/"+cmp.Or(frontmatter.Option(t.fields, "path").String(), t.Skill)), "/webhooks/")
-		t.On, t.Key = []string{path.Join("/webhooks", own)}, frontmatter.Option(t.fields, "secret", "key").String()
+		route := path.Clean("/" + cmp.Or(t.option("path").String(), t.Skill))
+		t.On = []string{path.Join("/webhooks", strings.TrimPrefix(route, "/webhooks/"))}
+		t.Key = t.option("secret", "key").String()
 	case Cron:
-		if zone := frontmatter.Option(t.fields, "timezone", "tz").String(); zone != "" {
-			t.On[0] = "CRON_TZ=" + zone + " " + t.On[0]
-		}
-		if strings.Contains(t.On[0], "=") && !strings.Contains(t.On[0], " ") { // the parser panics on a zone alone
-			return errors.New("the schedule has only a time zone")
-		}
-		if t.schedule, err = schedules.Parse(sundayAsZero(t.On[0])); err != nil {
-			return fmt.Errorf("the schedule %q: %w; write it as in 0 9 * * 1", t.On[0], err)
-		}
+		return t.readSchedule()
 	case File:
 		for i, glob := range t.On {
 			t.On[i] = path.Clean(glob)
@@ -102,14 +114,37 @@ func (t *Trigger) read() (err error) {
 			}
 		}
 	case Mention:
-		source := strings.Join(t.On, "|")
-		if _, invalid := regexp.Compile(source); invalid != nil || source == regexp.QuoteMeta(source) { // a plain word is not meant to match inside another
-			source = `(^|[^\pL\d_])` + regexp.QuoteMeta(source) + `($|[^\pL\d_-])`
-		}
-		t.pattern, err = regexp.Compile("(?i)" + source)
+		return t.readPattern()
 	default:
 		return fmt.Errorf("%q is not manual, api, webhook, cron, file, event or mention", t.Kind)
 	}
+	return nil
+}
+
+var schedules = cron.NewParser(
+	cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor)
+
+func (t *Trigger) readSchedule() (err error) {
+	if zone := t.option("timezone", "tz").String(); zone != "" {
+		t.On[0] = "CRON_TZ=" + zone + " " + t.On[0]
+	}
+	if strings.Contains(t.On[0], "=") && !strings.Contains(t.On[0], " ") { // The parser panics on a zone alone.
+		return errors.New("the schedule has only a time zone")
+	}
+	t.schedule, err = schedules.Parse(sundayAsZero(t.On[0]))
+	if err != nil {
+		return fmt.Errorf("the schedule %q: %w; write it as in 0 9 * * 1", t.On[0], err)
+	}
+	return nil
+}
+
+func (t *Trigger) readPattern() (err error) {
+	source := strings.Join(t.On, "|")
+	if _, invalid := regexp.Compile(source); invalid != nil || source == regexp.QuoteMeta(source) {
+		// A plain word is not meant to match inside another word.
+		source = `(^|[^\pL\d_])` + regexp.QuoteMeta(source) + `($|[^\pL\d_-])`
+	}
+	t.pattern, err = regexp.Compile("(?i)" + source)
 	return err
 }
 
@@ -145,16 +180,17 @@ func (t Trigger) Next(after time.Time, n int) (times []time.Time) {
 // Describe says in a line what the trigger waits for.
 func (t Trigger) Describe(now time.Time) string {
 	text := strings.TrimSpace(string(t.Kind) + " " + strings.Join(t.On, ", "))
-	if topics := frontmatter.Option(t.fields, "event", "events").Strings(); t.Kind == Webhook && topics != nil {
+	if topics := t.topics(); topics != nil {
 		text += " for " + strings.Join(topics, ", ")
 	}
-	if filter := frontmatter.Option(t.fields, "filter"); filter != nil {
+	if filter := t.option("filter"); filter != nil {
 		written, _ := filter.MarshalJSON() // every value has a JSON form
 		text += " where " + string(written)
 	}
 	lead := "; next "
 	for _, next := range t.Next(now, 3) {
-		text, lead = text+lead+next.Format("Mon Jan 2 15:04 MST"), ", "
+		text += lead + next.Format("Mon Jan 2 15:04 MST")
+		lead = ", "
 	}
 	if t.Warning != "" {
 		text += " (" + t.Warning + ")"
