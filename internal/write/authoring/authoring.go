@@ -42,7 +42,8 @@ func ProjectFolder(s *layers.Snapshot) (layers.Root, error) {
 func FindFolder(s *layers.Snapshot, name string) (layers.Root, error) {
 	place := query.Place(s)
 	roots := slices.Concat(Folders(s, layers.Pack), Folders(s, layers.Project))
-	if i := slices.IndexFunc(roots, func(r layers.Root) bool { return paths.Real(r.Path) == paths.Real(place.Abs(name)) }); i >= 0 {
+	isNamed := func(r layers.Root) bool { return paths.Real(r.Path) == paths.Real(place.Abs(name)) }
+	if i := slices.IndexFunc(roots, isNamed); i >= 0 {
 		return roots[i], nil
 	}
 	if name == string(layers.Project) {
@@ -52,15 +53,19 @@ func FindFolder(s *layers.Snapshot, name string) (layers.Root, error) {
 	var found layers.Root
 	for _, root := range Folders(s, layers.Pack) {
 		packs = append(packs, place.Short(root.Path))
-		if m := s.Manifest(); filepath.Base(root.Path) == name || m != nil && root.Path == filepath.Join(filepath.Dir(m.Path), name) {
-			found, fitting = root, append(fitting, place.Short(root.Path))
+		manifest := s.Manifest()
+		besideManifest := manifest != nil && root.Path == filepath.Join(filepath.Dir(manifest.Path), name)
+		if filepath.Base(root.Path) == name || besideManifest {
+			found = root
+			fitting = append(fitting, place.Short(root.Path))
 		}
 	}
 	switch {
 	case len(fitting) == 1:
 		return found, nil
 	case len(packs) == 0:
-		return found, fmt.Errorf("%q is not a pack, and there is none; add it under skills: in the manifest, or pass --pack DIR", name)
+		return found, fmt.Errorf("%q is not a pack, and there is none; "+
+			"add it under skills: in the manifest, or pass --pack DIR", name)
 	}
 	return found, fmt.Errorf("%q does not name one pack; use %s", name, words.Or(packs))
 }
@@ -70,7 +75,8 @@ func checkRoom(s *layers.Snapshot, name string, root layers.Root) error {
 	if entry := s.Entry(name); entry != nil {
 		for _, c := range entry.Copies() {
 			if c.Root == root.Path || c.Layer == layers.Project && root.Layer == layers.Project {
-				return fmt.Errorf("%s already has a skill named %s, at %s; nothing was written", root.Layer, name, query.Place(s).Short(c.Skill.Path))
+				return fmt.Errorf("%s already has a skill named %s, at %s; nothing was written",
+					root.Layer, name, query.Place(s).Short(c.Skill.Path))
 			}
 		}
 	}
@@ -87,7 +93,8 @@ func standing(s *layers.Snapshot, name, path string) []string {
 	case entry.Skill.Path != path:
 		return []string{fmt.Sprintf("it does not win: the %s copy, %s, masks it", entry.Layer, short(entry.Skill.Path))}
 	case len(entry.Masked) > 0:
-		return []string{fmt.Sprintf("it masks the %s copy, %s", entry.Masked[0].Layer, short(entry.Masked[0].Skill.Path))}
+		masked := entry.Masked[0]
+		return []string{fmt.Sprintf("it masks the %s copy, %s", masked.Layer, short(masked.Skill.Path))}
 	}
 	return nil
 }

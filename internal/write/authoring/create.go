@@ -37,7 +37,8 @@ func (t Template) Check(s *layers.Snapshot, root layers.Root) error {
 func (t Template) Valid() error {
 	switch {
 	case !model.WellFormedName(t.Name) || utf8.RuneCountInString(t.Name) > model.MaxNameLength:
-		return fmt.Errorf("%q cannot be a name; use up to 64 lower-case letters, digits and single hyphens, as in release-notes", t.Name)
+		return fmt.Errorf("%q cannot be a name; "+
+			"use up to 64 lower-case letters, digits and single hyphens, as in release-notes", t.Name)
 	case t.Name == model.ProtocolName:
 		return fmt.Errorf("%s is the protocol; override it to have a copy of your own", t.Name)
 	case utf8.RuneCountInString(t.Description) >= 1000:
@@ -57,7 +58,8 @@ func CheckDomain(domain model.Domain) error {
 }
 
 func (t Template) text() string {
-	description := cmp.Or(strings.TrimSpace(t.Description), fmt.Sprintf("Helps with %s. Use when asked for %[1]s.", t.Name))
+	standIn := fmt.Sprintf("Helps with %s. Use when asked for %[1]s.", t.Name)
+	description := cmp.Or(strings.TrimSpace(t.Description), standIn)
 	text := "---\nname: " + frontmatter.Quote(t.Name) + "\ndescription: " + frontmatter.Quote(description) + "\n"
 	if t.Domain != "" {
 		text += "domain: " + string(t.Domain) + "\ncomposable: true\nyields_to: []\n"
@@ -65,7 +67,8 @@ func (t Template) text() string {
 	return text + "---\n\n# " + t.Name + "\n\n" + prompts
 }
 
-const prompts = "Say what a good result looks like.\n\n## Steps\n\n1. Say what to do first.\n2. Say how to check the result.\n"
+const prompts = "Say what a good result looks like.\n\n" +
+	"## Steps\n\n1. Say what to do first.\n2. Say how to check the result.\n"
 
 // FirstLineToWrite returns the line of the new file at which its author's own words belong.
 func (t Template) FirstLineToWrite() int {
@@ -83,7 +86,9 @@ func New(s *layers.Snapshot, t Template, root layers.Root, getenv func(string) s
 	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{t.Name, path, fmt.Sprintf("created %s in %s", query.Place(s).Short(path), root.Layer), append(standing(s, t.Name, path), overlooked(s, path, getenv)...)}, nil
+	message := fmt.Sprintf("created %s in %s", query.Place(s).Short(path), root.Layer)
+	notes := append(standing(s, t.Name, path), overlooked(s, path, getenv)...)
+	return Outcome{Name: t.Name, Path: path, Message: message, Notes: notes}, nil
 }
 
 // overlooked says which agents will not come across a file.
@@ -157,7 +162,8 @@ func Override(s *layers.Snapshot, skill *model.Skill, getenv func(string) string
 	if len(files) > 0 {
 		message += " with " + words.Count(len(files), "resource")
 	}
-	return Outcome{skill.Name, path, message, append(notes, standing(s, skill.Name, path)...)}, nil
+	notes = append(notes, standing(s, skill.Name, path)...)
+	return Outcome{Name: skill.Name, Path: path, Message: message, Notes: notes}, nil
 }
 
 // Init writes a manifest that names the folders in use, so that the same skills win after it.
@@ -189,7 +195,10 @@ func Init(s *layers.Snapshot) (Outcome, error) {
 		text += "\n  - " + entry
 	}
 	if len(entries[layers.Project]) > 0 {
-		text += "\nextensions:\n  skillbench:\n    # Project folders, besides skillbench.skills/.\n    project:\n      - " + strings.Join(entries[layers.Project], "\n      - ")
+		text += "\nextensions:\n  skillbench:\n    # Project folders, besides skillbench.skills/.\n    project:"
+	}
+	for _, entry := range entries[layers.Project] {
+		text += "\n      - " + entry
 	}
 	path := filepath.Join(dir, layers.ManifestName)
 	if err := CheckFree(path); err != nil {

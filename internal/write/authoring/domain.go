@@ -25,7 +25,8 @@ func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inMani
 	path, declare := skill.Path, declareInSkill
 	if inManifest || !skill.Writable() || skill.SIP.FromManifest || skill.Dialect == model.IR {
 		if s.Manifest() == nil {
-			return Outcome{}, fmt.Errorf("there is no manifest in which to declare a domain for %s; write one with init, or override the skill", skill.Name)
+			return Outcome{}, fmt.Errorf("there is no manifest in which to declare a domain for %s; "+
+				"write one with init, or override the skill", skill.Name)
 		}
 		path, declare = s.Manifest().Path, declareInManifest
 	}
@@ -60,7 +61,8 @@ func declareInSkill(data []byte, listed *model.Skill, domain model.Domain) ([]by
 		return setInFrontmatter(data, string(domain), "domain")
 	}
 	if !skill.SIP.Declared && !under.IsNull() && !model.Domain(strings.ToLower(under.String())).Known() {
-		return nil, fmt.Errorf("line %d already has a domain of another meaning; rename that key, or declare it in the manifest", under.Line)
+		return nil, fmt.Errorf("line %d already has a domain of another meaning; "+
+			"rename that key, or declare it in the manifest", under.Line)
 	}
 	data, err := setInFrontmatter(data, string(domain), "metadata", "domain")
 	if err != nil || skill.SIP.Declared {

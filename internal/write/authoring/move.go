@@ -103,7 +103,8 @@ func workingLinks(skill *model.Skill) []string {
 	contents, _ := skill.Contents() // a file that cannot be read has no links
 	var links []string
 	for _, link := range markdown.Scan(contents.Body).Links {
-		if target, local := markdown.LocalPath(link.Text); local && paths.Exists(filepath.Join(skill.Dir(), target)) && !slices.Contains(links, target) {
+		target, local := markdown.LocalPath(link.Text)
+		if local && paths.Exists(filepath.Join(skill.Dir(), target)) && !slices.Contains(links, target) {
 			links = append(links, target)
 		}
 	}

@@ -44,7 +44,8 @@ func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 	} else if c.Skill.OwnsFolder() && !isLink(c.Skill.Path) {
 		d.shared = query.Place(s).Short(dir)
 	}
-	if left := slices.DeleteFunc(s.Entry(name).Copies(), func(o layers.Copy) bool { return o.Skill.Path == c.Skill.Path }); len(left) > 0 {
+	isDeleted := func(other layers.Copy) bool { return other.Skill.Path == c.Skill.Path }
+	if left := slices.DeleteFunc(s.Entry(name).Copies(), isDeleted); len(left) > 0 {
 		d.Next = fmt.Sprintf("the %s copy, %s, wins next", left[0].Layer, query.Place(s).Short(left[0].Skill.Path))
 	}
 	return d, err
@@ -68,6 +69,15 @@ type record struct {
 	Path    string `json:"path"`
 	// Files are the original paths, of files or folders. The nth is kept as files/n.
 	Files []string `json:"files"`
+}
+
+// readRecord returns the record of the deletion in dir, unless it is unreadable or of another version.
+func readRecord(dir string) (r record, ok bool) {
+	data, err := textfile.Read(filepath.Join(dir, recordName))
+	if err == nil {
+		err = json.Unmarshal(data, &r)
+	}
+	return r, err == nil && r.Version == trashVersion
 }
 
 // keptAt returns where the nth file of the deletion in dir is kept.
@@ -122,11 +132,8 @@ func (t Trash) Restore(s *layers.Snapshot, name string) (Outcome, error) {
 	entries, _ := os.ReadDir(t.dir) // no folder, no deletions
 	for _, entry := range slices.Backward(entries) {
 		dir := filepath.Join(t.dir, entry.Name())
-		var r record
-		if data, err := textfile.Read(filepath.Join(dir, recordName)); err != nil || json.Unmarshal(data, &r) != nil || r.Version != trashVersion {
-			continue
-		}
-		if name != "" && r.Name != name || !belongsTo(s, r.Path) {
+		r, ok := readRecord(dir)
+		if !ok || name != "" && r.Name != name || !belongsTo(s, r.Path) {
 			continue
 		}
 		set := changeset.Set{Title: "the restoring of " + r.Name}
@@ -154,7 +161,7 @@ func belongsTo(s *layers.Snapshot, path string) bool {
 	return here || query.Holds(s, path)
 }
 
-// UsersTrash returns the one among the user's state.
+// UsersTrash returns the trash in the user's state folder.
 func UsersTrash(getenv func(string) string) (Trash, error) {
 	dir, err := paths.StateDir(getenv, "trash")
 	return Trash{dir: dir, getenv: getenv}, err

@@ -21,7 +21,10 @@ func (s Store) ownersFolder() string { return string(s) + "-owners" }
 // claim marks this process as running. If that fails, other workbenches merely offer its drafts too early.
 func (s Store) claim() {
 	lock := flock.New(filepath.Join(s.ownersFolder(), thisProcess))
-	if _, done := claimed.LoadOrStore(s, lock); !done && os.MkdirAll(s.ownersFolder(), 0o700) == nil {
+	if _, done := claimed.LoadOrStore(s, lock); done {
+		return
+	}
+	if err := os.MkdirAll(s.ownersFolder(), 0o700); err == nil {
 		_ = lock.Lock()
 	}
 }

@@ -63,13 +63,13 @@ type Target struct {
 }
 
 var targets = []Target{
-	{"agent-skill", "a folder in the Agent Skills format", agentSkill},
-	{"claude", "the upload ZIP, and the Skills API JSON", claude},
-	{"copilot-studio", "agent and action YAML, and a flow for each HTTP tool", copilotStudio},
-	{"m365", "a declarative agent's app package", m365},
-	{"custom-gpt", "a ZIP of instructions, knowledge and OpenAPI actions", customGPT},
-	{"chatgpt-plugin", "a plugin for ChatGPT and Codex", chatGPTPlugin},
-	{"slack", "an app manifest with a command, function and workflow", slack},
+	{ID: "agent-skill", Makes: "a folder in the Agent Skills format", build: agentSkill},
+	{ID: "claude", Makes: "the upload ZIP, and the Skills API JSON", build: claude},
+	{ID: "copilot-studio", Makes: "agent and action YAML, and a flow for each HTTP tool", build: copilotStudio},
+	{ID: "m365", Makes: "a declarative agent's app package", build: m365},
+	{ID: "custom-gpt", Makes: "a ZIP of instructions, knowledge and OpenAPI actions", build: customGPT},
+	{ID: "chatgpt-plugin", Makes: "a plugin for ChatGPT and Codex", build: chatGPTPlugin},
+	{ID: "slack", Makes: "an app manifest with a command, function and workflow", build: slack},
 }
 
 // Targets returns every target.

@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"skillbench/internal/base/encode"
 )
 
-// asJSON fills a template in which each %s is a value, encoded, so that no text can break out.
-func asJSON(path, template string, values ...json.RawMessage) File {
+// asJSON returns the file that fill makes of a template.
+func asJSON(path, template string, values ...any) File {
 	var out bytes.Buffer
 	if err := json.Indent(&out, fill(template, values...), "", "  "); err != nil {
 		panic(fmt.Sprint("a template for ", path, " is wrong: ", err))
@@ -20,12 +22,13 @@ func asJSON(path, template string, values ...json.RawMessage) File {
 	return File{Path: path, Data: append(out.Bytes(), '\n')}
 }
 
-func fill(template string, values ...json.RawMessage) json.RawMessage {
+// fill puts a value in place of each %s of a JSON template. It encodes the values, so that no text can break out.
+func fill(template string, values ...any) json.RawMessage {
 	var out []byte
 	for i, piece := range strings.Split(template, "%s") {
 		out = append(out, piece...)
 		if i < len(values) {
-			out = append(out, values[i]...)
+			out = append(out, encode.JSON(values[i])...)
 		}
 	}
 	return out
@@ -46,8 +49,9 @@ func zipped(path string, files []File) File {
 	files = slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
+	earliest := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
 	for _, f := range files {
-		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: earliest}
 		header.SetMode(f.mode())
 		w, _ := archive.CreateHeader(header) // memory does not fail
 		_, _ = w.Write(f.Data)

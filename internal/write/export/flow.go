@@ -19,7 +19,12 @@ func literal(text string) string {
 }
 
 // triggerKey keys the arguments text, text_1 and so on, as real exports key them.
-func triggerKey(index int) string { return strings.TrimSuffix(fmt.Sprint("text_", index), "_0") }
+func triggerKey(index int) string {
+	if index == 0 {
+		return "text"
+	}
+	return fmt.Sprint("text_", index)
+}
 
 // triggerValue is the expression for an argument. It is null or empty if the argument is absent.
 func triggerValue(index int) string { return "triggerBody()?['" + triggerKey(index) + "']" }
@@ -55,14 +60,14 @@ func callActions(t tool) object {
 	if hasOptional {
 		call["body"] = encode.JSON("@union(json('{}'), " + strings.Join(members, ", ") + ")")
 		return object{
-			"Arguments": fill(`{"type":"Compose","runAfter":{},"inputs":%s}`, encode.JSON(body)),
-			"Call":      fill(`{"type":"Http","runAfter":{"Arguments":["SUCCEEDED"]},"inputs":%s}`, encode.JSON(call)),
+			"Arguments": fill(`{"type":"Compose","runAfter":{},"inputs":%s}`, body),
+			"Call":      fill(`{"type":"Http","runAfter":{"Arguments":["SUCCEEDED"]},"inputs":%s}`, call),
 		}
 	}
 	if len(body) > 0 {
 		call["body"] = encode.JSON(body)
 	}
-	return object{"Call": fill(`{"type":"Http","runAfter":{},"inputs":%s}`, encode.JSON(call))}
+	return object{"Call": fill(`{"type":"Http","runAfter":{},"inputs":%s}`, call)}
 }
 
 func flowURI(t tool) string {
@@ -79,11 +84,14 @@ func flowURI(t tool) string {
 		case a.in == "query" && a.required:
 			always = append(always, key+"=@{"+encodedValue(i)+"}")
 		case a.in == "query":
-			optional = append(optional, fmt.Sprintf("if(empty(%s), '', concat('&%s=', %s))", triggerValue(i), key, encodedValue(i)))
+			pair := fmt.Sprintf("if(empty(%s), '', concat('&%s=', %s))", triggerValue(i), key, encodedValue(i))
+			optional = append(optional, pair)
 		}
 	}
 	uri := strings.ReplaceAll(t.server+t.path, "@", "%40")
-	uri = ir.URLPlace().ReplaceAllStringFunc(uri, func(place string) string { return inPath[strings.ReplaceAll(place, "%40", "@")] })
+	uri = ir.URLPlace().ReplaceAllStringFunc(uri, func(place string) string {
+		return inPath[strings.ReplaceAll(place, "%40", "@")]
+	})
 	switch {
 	case len(always) > 0:
 		uri += "?" + strings.Join(always, "&")

@@ -2,11 +2,9 @@ package export
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/encode"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/model"
 )
@@ -27,10 +25,18 @@ func (e *exporter) skillFolder(dir, description string) []File {
 		}
 		return key + ": " + frontmatter.Quote(value) + "\n"
 	}
-	extension := func(key, separator string) string { return strings.Join(e.IR.Extension(key).Strings(), separator) }
-	text := "---\n" + line("name", e.name) + line("description", description) + line("license", extension("license", "")) +
-		line("compatibility", e.short("compatibility", extension("compatibility", ""), 500)) + line("allowed-tools", extension("suggested_tools", " ")) +
-		"metadata:\n" + line("  version", e.IR.Text("skill_version")) + line("  author", e.IR.Text("provenance", "author"))
+	extension := func(key, separator string) string {
+		return strings.Join(e.IR.Extension(key).Strings(), separator)
+	}
+	text := "---\n" +
+		line("name", e.name) +
+		line("description", description) +
+		line("license", extension("license", "")) +
+		line("compatibility", e.short("compatibility", extension("compatibility", ""), 500)) +
+		line("allowed-tools", extension("suggested_tools", " ")) +
+		"metadata:\n" +
+		line("  version", e.IR.Text("skill_version")) +
+		line("  author", e.IR.Text("provenance", "author"))
 	for _, key := range []string{"domain", "scope", "composable", "yields_to", "consults"} {
 		if e.IR.Extension(key) != nil {
 			text += cmp.Or(line("  "+key, extension(key, ", ")), "  "+key+": \"\"\n")
@@ -53,7 +59,8 @@ func (e *exporter) skillFolder(dir, description string) []File {
 
 func agentSkill(e *exporter) string {
 	e.add(e.skillFolder("", e.IR.Text("description"))...)
-	return fmt.Sprintf("Copy the folder `%s` into an agent's skills folder, such as `.agents/skills` or `.claude/skills`.", e.name)
+	return "Copy the folder `" + e.name + "` into an agent's skills folder, " +
+		"such as `.agents/skills` or `.claude/skills`."
 }
 
 func claude(e *exporter) string {
@@ -69,16 +76,22 @@ func claude(e *exporter) string {
 	var names []string
 	size := 0
 	for _, f := range files {
-		names, size = append(names, f.Path), size+len(f.Data)
+		names = append(names, f.Path)
+		size += len(f.Data)
 	}
 	slices.Sort(names)
 	e.limit("the unpacked files", size, 30_000_000, "bytes")
-	e.add(zipped(e.name+".zip", files), asJSON("skills-api.json", `{"create":{"display_name":%s,"files":%s},
-		"use":{"container":{"skills":[{"type":"custom","skill_id":"SKILL_ID","version":"latest"}]},"tools":[{"type":"code_execution_20250825","name":"code_execution"}]}}`,
-		encode.JSON(e.IR.Text("title")), encode.JSON(names)))
-	return fmt.Sprintf("Upload `%s.zip` in Claude's skill settings, which may want a description of at most 200 characters.\n\n"+
-		"For the API, send `create` of `skills-api.json` as a multipart `POST /v1/skills`, with one `files[]` part for each file of the ZIP. "+
-		"Then put the returned id in place of `SKILL_ID`, and add `use` to a Messages request. You need an API key.", e.name)
+	e.add(zipped(e.name+".zip", files))
+	e.add(asJSON("skills-api.json", `{
+		"create":{"display_name":%s,"files":%s},
+		"use":{"container":{"skills":[{"type":"custom","skill_id":"SKILL_ID","version":"latest"}]},
+			"tools":[{"type":"code_execution_20250825","name":"code_execution"}]}}`,
+		e.IR.Text("title"), names))
+	return "Upload `" + e.name + ".zip` in Claude's skill settings, " +
+		"which may want a description of at most 200 characters.\n\n" +
+		"For the API, send `create` of `skills-api.json` as a multipart `POST /v1/skills`, " +
+		"with one `files[]` part for each file of the ZIP. " +
+		"Then put the returned id in place of `SKILL_ID`, and add `use` to a Messages request. You need an API key."
 }
 
 func chatGPTPlugin(e *exporter) string {
@@ -89,24 +102,31 @@ func chatGPTPlugin(e *exporter) string {
 		if short := e.display("short_description", 64); len([]rune(short)) >= 25 {
 			text += "  short_description: " + frontmatter.DoubleQuote(short) + "\n"
 		}
-		files = append(files, File{Path: sidecar, Data: []byte(text + "  default_prompt: " + frontmatter.DoubleQuote("Use $"+e.name+".") + "\n")})
+		text += "  default_prompt: " + frontmatter.DoubleQuote("Use $"+e.name+".") + "\n"
+		files = append(files, File{Path: sidecar, Data: []byte(text)})
 	}
 	e.limit("the skill", len(files), 500, "files")
-	e.add(append(files, asJSON("plugin.json", `{"$schema":"https://agent-plugins.org/schemas/1.0.0/plugin.schema.json","name":%s,"version":%s,"description":%s}`,
-		encode.JSON(e.name), encode.JSON(e.IR.Text("skill_version")), encode.JSON(e.IR.Text("description"))))...)
-	return "This folder is the plugin. Add it to a plugin marketplace of ChatGPT or Codex, and install it from there. Tools need an MCP server of your own, named in an `mcp.json`."
+	e.add(files...)
+	e.add(asJSON("plugin.json", `{
+		"$schema":"https://agent-plugins.org/schemas/1.0.0/plugin.schema.json",
+		"name":%s,"version":%s,"description":%s}`,
+		e.name, e.IR.Text("skill_version"), e.IR.Text("description")))
+	return "This folder is the plugin. Add it to a plugin marketplace of ChatGPT or Codex, " +
+		"and install it from there. Tools need an MCP server of your own, named in an `mcp.json`."
 }
 
 func customGPT(e *exporter) string {
 	files := e.knowledge("knowledge/", "", 20, 512<<20)
 	files = append(files,
 		File{Path: "instructions.md", Data: []byte(e.instructions(8000))},
-		asJSON("gpt.json", `{"name":%s,"description":%s}`, encode.JSON(e.IR.Text("title")), encode.JSON(e.display("the description", 300))))
+		asJSON("gpt.json", `{"name":%s,"description":%s}`, e.IR.Text("title"), e.display("the description", 300)))
 	if tools := e.tools(); len(tools) > 0 {
 		e.limit("the actions", len(tools), 30, "operations")
 		files = append(files, e.openAPI(tools))
 	}
 	e.add(zipped(e.name+".zip", files))
-	return "A GPT has no import, so fill in its editor from the ZIP: name and description from `gpt.json`, then `instructions.md`, the files in `knowledge/`, " +
-		"and `openapi.json` as an action, whose authentication you set there.\n\nCustom GPTs are being retired; the target `chatgpt-plugin` makes their successor."
+	return "A GPT has no import, so fill in its editor from the ZIP: name and description from `gpt.json`, " +
+		"then `instructions.md`, the files in `knowledge/`, " +
+		"and `openapi.json` as an action, whose authentication you set there.\n\n" +
+		"Custom GPTs are being retired; the target `chatgpt-plugin` makes their successor."
 }

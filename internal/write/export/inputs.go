@@ -40,7 +40,8 @@ func (e *exporter) placeInputs(body string) string {
 			standIn = "<" + name + ">"
 		}
 		standIn = e.asText(standIn, "the input "+name)
-		e.lose("the filling in of {{%s}}: no variable of the target holds this input, so the model reads %s", name, standIn)
+		e.lose("the filling in of {{%s}}: no variable of the target holds this input, so the model reads %s",
+			name, standIn)
 		return standIn
 	})
 }
@@ -86,5 +87,13 @@ func describeInput(input model.Input) string {
 	if input.Default != nil {
 		traits = append(traits, "by default "+input.DefaultText())
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", input.Name, strings.Join(traits, "; "), input.Description), ": ")
+	return labelled(fmt.Sprintf("%s (%s)", input.Name, strings.Join(traits, "; ")), input.Description)
+}
+
+// labelled writes a label, and after it a description if there is one.
+func labelled(label, description string) string {
+	if description == "" {
+		return label
+	}
+	return label + ": " + description
 }

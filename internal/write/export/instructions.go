@@ -9,7 +9,7 @@ import (
 	"skillbench/internal/base/words"
 )
 
-// instructions returns the prompt, and what the IR says of inputs, knowledge and output, for which no target has fields.
+// instructions returns the prompt, with the IR's inputs, knowledge and output, for which no target has fields.
 // Most is the target's limit in characters, or 0. Call it after knowledge, so that it uses the files' new names.
 func (e *exporter) instructions(most int) string {
 	body := cmp.Or(e.IR.Body(), e.IR.Text("description"))

@@ -9,8 +9,9 @@ import (
 
 const (
 	installNote      = "INSTALL.md"
-	inventoryHeading = "\n## Files\n\nA later export with --force removes those that it no longer makes, unless they were edited.\n\n"
-	digestLength     = 16
+	inventoryHeading = "\n## Files\n\n" +
+		"A later export with --force removes those that it no longer makes, unless they were edited.\n\n"
+	digestLength = 16
 )
 
 func digest(data []byte) string { return textfile.Hash(data)[:digestLength] }
@@ -29,7 +30,8 @@ func inventory(files []File) string {
 	return inventoryHeading + list.String()
 }
 
-// earlierInventory returns the digests by path that an old note lists, if it is of the same skill and target as the new.
+// earlierInventory returns the digests that an old note lists, by path.
+// It returns nil unless the old note is of the same skill and target as the fresh one.
 func earlierInventory(old, fresh string) map[string]string {
 	old = textfile.ToLF(old)
 	oldTitle, _, _ := strings.Cut(old, "\n")

@@ -84,7 +84,8 @@ func (e *exporter) relink(text, dir string, spell func(exported string) string) 
 		}
 		if at := strings.Index(text[offset:], written); at >= 0 {
 			start := offset + at
-			replacements = append(replacements, replacement{start: start, end: start + len(written), text: escape(spell(exported))})
+			end := start + len(written)
+			replacements = append(replacements, replacement{start: start, end: end, text: escape(spell(exported))})
 		}
 	}
 	asURL := func(file string) string { return (&url.URL{Path: file}).EscapedPath() }

@@ -11,7 +11,9 @@ import (
 // The keys that reach the IR: at the top of the frontmatter, and under metadata.
 var (
 	carriedMetadata = strings.Fields("license version author domain scope composable yields_to consults")
-	carried         = append(strings.Fields("name description compatibility allowed-tools skill inputs parameters capabilities ir metadata"), carriedMetadata...)
+	carried         = append(strings.Fields(
+		"name description compatibility allowed-tools skill inputs parameters capabilities ir metadata",
+	), carriedMetadata...)
 )
 
 // keysLeftOut names what a skill declares and its IR has no place for.
@@ -39,7 +41,10 @@ func keysLeftOut(skill *model.Skill) (lost []string) {
 
 // governanceOf names what an IR declares and no target has a place for.
 func governanceOf(doc ir.Document) (lost []string) {
-	restricted := slices.Concat(doc.Get("archetypes").Strings(), doc.Get("rbac", "default_archetypes").Strings(), doc.Get("rbac", "blocklist_groups").Strings())
+	restricted := slices.Concat(
+		doc.Get("archetypes").Strings(),
+		doc.Get("rbac", "default_archetypes").Strings(),
+		doc.Get("rbac", "blocklist_groups").Strings())
 	if len(restricted) > 0 || doc.Text("rbac", "require_mfa_in_session") == "true" {
 		lost = append(lost, "archetypes and rbac: set who may use it on the platform")
 	}
@@ -49,7 +54,8 @@ func governanceOf(doc ir.Document) (lost []string) {
 	if doc.Get("output_contract", "emit_hub_record").IsMap() || len(doc.Get("telemetry", "extra").Strings()) > 0 {
 		lost = append(lost, "telemetry and hub records")
 	}
-	if slices.ContainsFunc(doc.Get("knowledge_sources").List(), func(s *model.Value) bool { return s.Get("type").String() == "hub_query" }) {
+	isHubQuery := func(source *model.Value) bool { return source.Get("type").String() == "hub_query" }
+	if slices.ContainsFunc(doc.Get("knowledge_sources").List(), isHubQuery) {
 		lost = append(lost, "knowledge from hub queries")
 	}
 	return lost

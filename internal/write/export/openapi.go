@@ -48,10 +48,18 @@ func (e *exporter) tools() []tool {
 			e.lose("the tool %s, which is no HTTP endpoint", name)
 			continue
 		case m == nil || credential.MatchString(m[3]):
-			e.fail("the URL of the tool %s is not plain, or holds a credential; keep a fixed host, and use auth for keys", name)
+			e.fail("the URL of the tool %s is not plain, or holds a credential; "+
+				"keep a fixed host, and use auth for keys", name)
 			continue
 		}
-		t := tool{notWord.ReplaceAllString(name, "_"), declared.Get("description").String(), strings.ToUpper(implementation.Get("method").String()), m[1], "/" + strings.TrimPrefix(m[2], "/"), m[3], nil}
+		t := tool{
+			name:        notWord.ReplaceAllString(name, "_"),
+			description: declared.Get("description").String(),
+			method:      strings.ToUpper(implementation.Get("method").String()),
+			server:      m[1],
+			path:        "/" + strings.TrimPrefix(m[2], "/"),
+			query:       m[3],
+		}
 		if named[t.name] {
 			e.fail("two tools would both be named %s", t.name)
 		}
@@ -116,32 +124,10 @@ func (e *exporter) openAPI(tools []tool) File {
 	paths := map[string]object{}
 	for _, t := range tools {
 		if t.server != tools[0].server {
-			e.fail("the tools use both %s and %s, and one OpenAPI description has one server", tools[0].server, t.server)
+			e.fail("the tools use both %s and %s, and one OpenAPI description has one server",
+				tools[0].server, t.server)
 		}
-		parameters, properties, required := []json.RawMessage{}, object{}, []string{}
-		fixed, _ := url.ParseQuery(t.query) // what cannot be read is not sent
-		for _, key := range slices.Sorted(maps.Keys(fixed)) {
-			parameters = append(parameters, fill(`{"name":%s,"in":"query","required":true,"schema":{"type":"string","enum":[%s]}}`, encode.JSON(key), encode.JSON(fixed.Get(key))))
-		}
-		for _, a := range t.arguments {
-			if e.target == "m365" && (a.schema.Get("type").String() == "object" || a.schema.Get("oneOf") != nil || a.schema.Get("anyOf") != nil || a.schema.Get("allOf") != nil) {
-				e.fail("the argument %s of the tool %s is a nested object or a choice of schemas, which the target does not take", a.name, t.name)
-			}
-			if a.in != "body" {
-				parameters = append(parameters, fill(`{"name":%s,"in":%s,"required":%s,"schema":%s}`, encode.JSON(a.key), encode.JSON(a.in), encode.JSON(a.required), encode.JSON(a.schema)))
-			} else if properties[a.name] = encode.JSON(a.schema); a.required {
-				required = append(required, a.name)
-			}
-		}
-		operation := object{"operationId": encode.JSON(t.name), "summary": encode.JSON(e.short("the description of "+t.name, t.description, 300)), "parameters": encode.JSON(parameters),
-			"responses": fill(`{"200":{"description":"The result"}}`)}
-		if len(properties) > 0 {
-			schema := object{"type": encode.JSON("object"), "properties": encode.JSON(properties)}
-			if len(required) > 0 {
-				schema["required"] = encode.JSON(required)
-			}
-			operation["requestBody"] = fill(`{"required":true,"content":{"application/json":{"schema":%s}}}`, encode.JSON(schema))
-		}
+		operation := e.operation(t)
 		if paths[t.path] == nil {
 			paths[t.path] = object{}
 		} else if paths[t.path][strings.ToLower(t.method)] != nil {
@@ -154,5 +140,45 @@ func (e *exporter) openAPI(tools []tool) File {
 		version = "3.0.3"
 	}
 	return asJSON("openapi.json", `{"openapi":%s,"info":{"title":%s,"version":%s},"servers":[{"url":%s}],"paths":%s}`,
-		encode.JSON(version), encode.JSON(e.IR.Text("title")), encode.JSON(e.IR.Text("skill_version")), encode.JSON(tools[0].server), encode.JSON(paths))
+		version, e.IR.Text("title"), e.IR.Text("skill_version"), tools[0].server, paths)
+}
+
+func (e *exporter) operation(t tool) object {
+	parameters, properties := []json.RawMessage{}, object{}
+	var required []string
+	fixed, _ := url.ParseQuery(t.query) // A pair that cannot be read is not sent.
+	for _, key := range slices.Sorted(maps.Keys(fixed)) {
+		const constant = `{"name":%s,"in":"query","required":true,"schema":{"type":"string","enum":[%s]}}`
+		parameters = append(parameters, fill(constant, key, fixed.Get(key)))
+	}
+	for _, a := range t.arguments {
+		isChoice := cmp.Or(a.schema.Get("oneOf"), a.schema.Get("anyOf"), a.schema.Get("allOf")) != nil
+		if e.target == "m365" && (isChoice || a.schema.Get("type").String() == "object") {
+			e.fail("the argument %s of the tool %s is a nested object or a choice of schemas, "+
+				"which the target does not take", a.name, t.name)
+		}
+		if a.in != "body" {
+			parameter := fill(`{"name":%s,"in":%s,"required":%s,"schema":%s}`, a.key, a.in, a.required, a.schema)
+			parameters = append(parameters, parameter)
+			continue
+		}
+		properties[a.name] = encode.JSON(a.schema)
+		if a.required {
+			required = append(required, a.name)
+		}
+	}
+	operation := object{
+		"operationId": encode.JSON(t.name),
+		"summary":     encode.JSON(e.short("the description of "+t.name, t.description, 300)),
+		"parameters":  encode.JSON(parameters),
+		"responses":   fill(`{"200":{"description":"The result"}}`),
+	}
+	if len(properties) > 0 {
+		schema := object{"type": encode.JSON("object"), "properties": encode.JSON(properties)}
+		if len(required) > 0 {
+			schema["required"] = encode.JSON(required)
+		}
+		operation["requestBody"] = fill(`{"required":true,"content":{"application/json":{"schema":%s}}}`, schema)
+	}
+	return operation
 }

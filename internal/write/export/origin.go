@@ -60,7 +60,8 @@ func (g guard) check(path string) error {
 		}
 		for i, o := range g.origins {
 			if os.SameFile(info, g.infos[i]) {
-				return fmt.Errorf("%s would be written into the source of %s; choose a folder outside the skill", path, o.skill)
+				return fmt.Errorf("%s would be written into the source of %s; choose a folder outside the skill",
+					path, o.skill)
 			}
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 // The keywords of JSON Schema, by what they hold.
 var (
-	holdsSchema  = strings.Fields("items additionalProperties not contains propertyNames if then else additionalItems unevaluatedItems unevaluatedProperties")
+	holdsSchema = strings.Fields(`items additionalProperties not contains propertyNames if then else
+		additionalItems unevaluatedItems unevaluatedProperties`)
 	holdsSchemas = strings.Fields("allOf anyOf oneOf prefixItems")
 	holdsByName  = strings.Fields("properties patternProperties dependentSchemas")
 	// organising keywords say nothing about a value, once every $ref is resolved.
@@ -176,7 +177,8 @@ func exclusiveAsFlag(schema, out *model.Value, flag, bound string, sign float64)
 	if err != nil {
 		return out.With(written, flag) // absent, or a flag already
 	}
-	if inclusive, err := strconv.ParseFloat(schema.Get(bound).String(), 64); err == nil && sign*inclusive > sign*exclusive {
+	inclusive, err := strconv.ParseFloat(schema.Get(bound).String(), 64)
+	if err == nil && sign*inclusive > sign*exclusive {
 		return out
 	}
 	return out.With(written, bound).With(frontmatter.From(true), flag)

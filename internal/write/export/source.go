@@ -70,8 +70,9 @@ func (s *Source) take(f File) {
 		s.positions = map[string]int{}
 	}
 	i, taken := s.positions[f.Path]
+	isSafe := fs.ValidPath(f.Path) && !strings.Contains(f.Path, `\`)
 	switch {
-	case paths.IsPrivate(f.Path) || !fs.ValidPath(f.Path) || strings.Contains(f.Path, `\`) || strings.EqualFold(filepath.Base(f.Path), "SKILL.md"):
+	case !isSafe, paths.IsPrivate(f.Path), strings.EqualFold(filepath.Base(f.Path), "SKILL.md"):
 		s.Lost = append(s.Lost, f.Path+", whose name says that it holds credentials or is not safe in a package")
 	case !taken:
 		s.positions[f.Path] = len(s.Resources)
@@ -82,7 +83,9 @@ func (s *Source) take(f File) {
 }
 
 func renamed(doc ir.Document, name string) ir.Document {
-	return ir.Document{Value: doc.With(frontmatter.From(doc.Text("function")+"."+name), "skill_id").With(frontmatter.From(name[:min(len(name), 60)]), "title")}
+	doc.Value = doc.With(frontmatter.From(doc.Text("function")+"."+name), "skill_id")
+	doc.Value = doc.With(frontmatter.From(name[:min(len(name), 60)]), "title")
+	return doc
 }
 
 // OfComposition makes one skill of a plan, with the inputs, tools and files of all its skills.
@@ -97,7 +100,8 @@ func OfComposition(s *layers.Snapshot, plan *sip.Plan, name, description string)
 		description = fmt.Sprintf("Combines skills as %s. Use when asked for %s.", plan.Expression, name)
 	}
 	head := "---\nname: " + frontmatter.Quote(name) + "\ndescription: " + frontmatter.Quote(description) + "\n---\n"
-	doc, _, err := ir.Build(model.Parse(model.Source{Path: name, FS: emptyFS{}, File: name + "/SKILL.md"}, []byte(head+body)), s.Manifest())
+	source := model.Source{Path: name, FS: emptyFS{}, File: name + "/SKILL.md"}
+	doc, _, err := ir.Build(model.Parse(source, []byte(head+body)), s.Manifest())
 	if err != nil {
 		return Source{}, err
 	}
@@ -131,24 +135,29 @@ func (s *Source) merge(part Source, skill *model.Skill) {
 	for _, f := range part.Resources {
 		s.take(f)
 	}
-	for _, list := range [][2]string{{"parameters", "name"}, {"tools", "name"}, {"knowledge_sources", "path"}} {
-		items := slices.Clone(s.IR.Get(list[0]).List())
-		positions := map[string]int{}
-		for i, item := range items {
-			positions[item.Get(list[1]).String()] = i
-		}
-		for _, item := range part.IR.Get(list[0]).List() {
-			key := item.Get(list[1]).String()
-			if i, listed := positions[key]; !listed {
-				positions[key] = len(items)
-				items = append(items, item)
-			} else if item.Get("scope").String() == alwaysRead {
-				items[i] = items[i].With(item.Get("scope"), "scope")
-			}
-		}
-		s.IR.Value = s.IR.With(&model.Value{Kind: frontmatter.List, Items: items}, list[0])
-	}
+	s.mergeList(part.IR, "parameters", "name")
+	s.mergeList(part.IR, "tools", "name")
+	s.mergeList(part.IR, "knowledge_sources", "path")
 	if skill.Lifecycle().Draft {
 		s.IR.Value = s.IR.With(frontmatter.From("draft"), "lifecycle", "state")
 	}
+}
+
+// mergeList adds the items of a part's list that the whole lacks. Items are the same if they agree in the key identity.
+func (s *Source) mergeList(part ir.Document, list, identity string) {
+	items := slices.Clone(s.IR.Get(list).List())
+	positions := map[string]int{}
+	for i, item := range items {
+		positions[item.Get(identity).String()] = i
+	}
+	for _, item := range part.Get(list).List() {
+		key := item.Get(identity).String()
+		if i, listed := positions[key]; !listed {
+			positions[key] = len(items)
+			items = append(items, item)
+		} else if item.Get("scope").String() == alwaysRead {
+			items[i] = items[i].With(item.Get("scope"), "scope")
+		}
+	}
+	s.IR.Value = s.IR.With(&model.Value{Kind: frontmatter.List, Items: items}, list)
 }

@@ -140,23 +140,25 @@ func (w Written) Notes(dir string, dryRun bool) []string {
 		notes = append(notes, verb+" "+filepath.Join(dir, file)+", which the skill no longer has")
 	}
 	for _, file := range w.Kept {
-		notes = append(notes, "kept "+filepath.Join(dir, file)+", which is no part of this export; remove it if it is stale")
+		path := filepath.Join(dir, file)
+		notes = append(notes, "kept "+path+", which is no part of this export; remove it if it is stale")
 	}
 	return notes
 }
 
 // Import writes the files of a new skill into dir, or none. It replaces nothing, and stays out of the folder of
-// irFile, which the files were made from.
-func Import(irFile, dir string, contents map[string][]byte, getenv func(string) string) (recovered []string, err error) {
+// irFile, which the files were made from. It returns what was done about operations that were interrupted earlier.
+func Import(irFile, dir string, contents map[string][]byte, getenv func(string) string) ([]string, error) {
 	if folder, err := os.Stat(dir); err == nil {
 		for _, file := range []string{irFile, paths.Real(irFile)} {
 			if source, err := os.Stat(filepath.Dir(file)); err == nil && os.SameFile(folder, source) {
-				return nil, fmt.Errorf("%s would be written into the source, %s; choose another folder with --out", dir, irFile)
+				return nil, fmt.Errorf("%s would be written into the source, %s; choose another folder with --out",
+					dir, irFile)
 			}
 		}
 	}
 	set := changeset.Set{Title: "the import of " + irFile}
-	recovered = changeset.Recover(getenv)
+	recovered := changeset.Recover(getenv)
 	// The skill's own file comes last, so that a watcher never sees the skill without its resources.
 	files := slices.DeleteFunc(slices.Sorted(maps.Keys(contents)), func(file string) bool { return file == "SKILL.md" })
 	for _, file := range append(files, "SKILL.md") {
