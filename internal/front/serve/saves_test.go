@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"skillbench/internal/dev/testkit"
+	"skillbench/internal/run/dispatch"
 )
 
 func TestEveryTriggerOutlastsASaveByRename(t *testing.T) {
 	const all = "triggers: [{type: api}, {type: webhook}, {type: mention, pattern: '@a'}, {type: event, event: e}, " +
 		"{type: cron, cron: '0 0 1 1 *'}, {type: file, glob: 'in/*'}]"
-	r := newRig(t, Options{}, skill("a", all, says("ran")), map[string]string{"skillbench.yaml": "skills: [skills]\n"})
+	r := newRig(t, dispatch.Options{}, skill("a", all, says("ran")), map[string]string{"skillbench.yaml": "skills: [skills]\n"})
 	listed := r.ask("GET /skills", "")
 	for _, file := range []string{"skills/a/SKILL.md", "skillbench.yaml"} {
 		testkit.SaveByRename(t, filepath.Join(r.dir, file), func() {
@@ -34,7 +35,7 @@ func TestEveryTriggerOutlastsASaveByRename(t *testing.T) {
 func TestLintSettingsDoNotChooseTheVersionThatServes(t *testing.T) {
 	const api = "triggers: [{type: api}]"
 	manifest := "skills: [skills]\nextensions: {skillbench: {lint: {rules: {description-missing: off, name-style: error}}}}\n"
-	r := newRig(t, Options{}, map[string]string{"skillbench.yaml": manifest}, skill("a", api, says("good")), skill("Odd_Name", api, says("old")))
+	r := newRig(t, dispatch.Options{}, map[string]string{"skillbench.yaml": manifest}, skill("a", api, says("good")), skill("Odd_Name", api, says("old")))
 	testkit.Write(t, r.dir, map[string]string{"skills/a/SKILL.md": "---\nname: a\n" + api + "\n" + says("bad") + "\n---\n"})
 	r.shows("GET /skills", `"problem":"line`)
 	r.shows("GET /runs/"+r.want(202, "POST /skills/a/runs", ""), `"output":"good"`)
@@ -45,7 +46,7 @@ func TestLintSettingsDoNotChooseTheVersionThatServes(t *testing.T) {
 }
 
 func TestARunIsFoundAfterARestart(t *testing.T) {
-	r := newRig(t, Options{}, skill("a", "triggers: [{type: api}]", says("ran")))
+	r := newRig(t, dispatch.Options{}, skill("a", "triggers: [{type: api}]", says("ran")))
 	clerk := []string{"Authorization", "Bearer clerks-token"}
 	own, clerks := r.want(202, "POST /skills/a/runs", ""), r.want(202, "POST /skills/a/runs", "", clerk...)
 	r.stop()
@@ -54,7 +55,7 @@ func TestARunIsFoundAfterARestart(t *testing.T) {
 	}
 	testkit.Write(t, filepath.Join(r.dir, "home/.local/state/skillbench/runs"),
 		map[string]string{"killed.jsonl": older("killed", "api"), "manual.jsonl": older("manual", "manual")})
-	r.start(Options{})
+	r.start(dispatch.Options{})
 	r.shows("GET /runs/"+own, `"expression":"/a","dry_run":false,"status":"succeeded"`)
 	r.shows("DELETE /runs/"+own, `"from_record":true`)
 	r.shows("GET /runs/killed", `"status":"failed"`)

@@ -1,91 +1,117 @@
-// Package serve is the engine as one local process: it runs skills when their
-// triggers fire, and follows their files.
+// Package serve is the HTTP interface of a dispatch.Dispatcher.
 package serve
 
 import (
-	"cmp"
+	"bytes"
 	"context"
-	"log/slog"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"net"
-	"sync"
-	"sync/atomic"
+	"net/http"
+	"slices"
+	"strings"
 	"time"
 
+	"skillbench/internal/base/words"
 	"skillbench/internal/front/httpx"
+	"skillbench/internal/run/dispatch"
 	"skillbench/internal/run/engine"
-	"skillbench/internal/run/settings"
-	"skillbench/layers"
 )
 
-// The limits.
-const (
-	MaxBody      = 1 << 20
-	DefaultQueue = 256
-	// MaxDepth is how many runs long a chain of skills that trigger each other may get.
-	MaxDepth = 8
-	workers  = 8
-	keptRuns = 1000
-	tick     = 250 * time.Millisecond
-)
+const maxBody = 1 << 20
 
-// Options configure a Server.
-type Options struct {
-	// Order holds what every run shares: runtime, model, trust and caps.
-	Order  engine.Order
-	Getenv func(string) string
-	Logger *slog.Logger
-	// Hosts are further names by which it may be called.
-	Hosts []string
-	Queue int
-	// Grace is how long runs get to finish once it is told to stop.
-	Grace time.Duration
-}
+var errNoToken = errors.New("this needs Authorization: Bearer TOKEN, or a webhook's signature")
 
-// Server is the engine.
-type Server struct {
-	Options
-	settings settings.Settings
-	callers  []caller
-	catalog  atomic.Pointer[catalog]
-	files    fileWatch
-
-	queue chan *job
-	// mutex guards what follows, and each job's state.
-	mutex    sync.Mutex
-	jobs     map[string]*job
-	finished []string
-	active   map[string]int
-	closed   bool
-}
-
-// New returns a server of a snapshot.
-func New(s *layers.Snapshot, options Options) (*Server, error) {
-	options.Queue = cmp.Or(options.Queue, DefaultQueue)
-	server := &Server{Options: options, queue: make(chan *job, options.Queue), jobs: map[string]*job{}, active: map[string]int{}}
-	var err error
-	if server.settings, err = settings.Load(options.Getenv); err != nil {
-		return nil, err
-	}
-	server.Update(s)
-	return server, server.readTokens()
-}
-
-// Serve answers and fires triggers until ctx ends. It returns once every accepted run has ended.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	ctx, stop := context.WithCancel(ctx)
+// Serve answers requests and fires triggers until ctx ends. It returns once every accepted run has ended.
+// Hosts are further names by which the server may be called.
+func Serve(ctx context.Context, listener net.Listener, dispatcher *dispatch.Dispatcher, hosts []string) error {
+	stop := dispatcher.Start(ctx)
 	defer stop()
-	var working sync.WaitGroup
-	for range workers {
-		working.Go(s.work)
+	return httpx.Serve(ctx, listener, httpx.Check(hosts, newMux(dispatcher)))
+}
+
+func newMux(dispatcher *dispatch.Dispatcher) *http.ServeMux {
+	mux := http.NewServeMux()
+	methods := map[string][]string{}
+	for route, answer := range routes {
+		method, path, _ := strings.Cut(route, " ")
+		methods[path] = append(methods[path], method)
+		mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
+			caller := dispatcher.Identify(func(secret string) bool { return httpx.Bears(r, secret) })
+			if !caller.HasToken() && route != webhookRoute {
+				httpx.Refuse(w, http.StatusUnauthorized, errNoToken)
+				return
+			}
+			if body, ok := readBody(w, r); ok {
+				answer(call{w: w, request: r, body: body, caller: caller, dispatcher: dispatcher})
+			}
+		})
 	}
-	working.Go(func() { s.keepTime(ctx) })
-	err := httpx.Serve(ctx, listener, httpx.Check(s.Hosts, s.routes()))
-	stop()
-	s.mutex.Lock()
-	s.closed = true
-	close(s.queue)
-	s.mutex.Unlock()
-	defer time.AfterFunc(s.Grace, s.cancelAll).Stop()
-	working.Wait()
-	return err
+	// The mux's own refusals would be plain text.
+	for path, allowed := range methods {
+		slices.Sort(allowed)
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Allow", strings.Join(allowed, ", "))
+			httpx.Refuse(w, http.StatusMethodNotAllowed, errors.New("this route takes "+words.Or(allowed)))
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		httpx.Refuse(w, http.StatusNotFound, errors.New("there is no such route; GET /openapi.json describes them"))
+	})
+	return mux
+}
+
+// call is a request whose body has been read.
+type call struct {
+	w          http.ResponseWriter
+	request    *http.Request
+	body       []byte
+	caller     dispatch.Caller
+	dispatcher *dispatch.Dispatcher
+}
+
+// readBody returns a request's body, or else refuses the request.
+func readBody(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
+	// This cannot fail, because the standard server supports deadlines.
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(time.Minute))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		httpx.Refuse(w, http.StatusRequestEntityTooLarge, errors.New("the body is over the limit of 1 MiB"))
+	} else if err != nil {
+		httpx.Refuse(w, http.StatusBadRequest, err)
+	}
+	return body, err == nil
+}
+
+// decode returns the JSON body of a call, or else refuses the call.
+func decode[T any](c call) (body T, ok bool) {
+	decoder := json.NewDecoder(bytes.NewReader(c.body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&body); err != nil && !errors.Is(err, io.EOF) {
+		httpx.Refuse(c.w, http.StatusBadRequest, fmt.Errorf("the body is not as /openapi.json describes it: %w", err))
+		return body, false
+	}
+	return body, true
+}
+
+// statusOf returns the status for a run that was refused. It also tells the client when a full queue is worth a retry.
+func statusOf(w http.ResponseWriter, err error) int {
+	_, untrusted := errors.AsType[*engine.TrustError](err)
+	_, badInputs := errors.AsType[engine.InputsError](err)
+	switch {
+	case errors.Is(err, dispatch.ErrNoAPI):
+		return http.StatusNotFound
+	case errors.Is(err, dispatch.ErrFull):
+		w.Header().Set("Retry-After", "1")
+		return http.StatusTooManyRequests
+	case errors.Is(err, dispatch.ErrStopping):
+		return http.StatusServiceUnavailable
+	case untrusted || errors.Is(err, dispatch.ErrForbidden):
+		return http.StatusForbidden
+	case badInputs:
+		return http.StatusBadRequest
+	}
+	return http.StatusUnprocessableEntity
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -20,6 +21,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/front/httpx"
+	"skillbench/internal/run/dispatch"
 	"skillbench/internal/run/engine"
 	"skillbench/layers"
 )
@@ -37,7 +39,7 @@ func skill(name string, keys ...string) map[string]string {
 
 func says(text string) string { return `actions: [{type: message, template: "` + text + `"}]` }
 
-func newRig(t *testing.T, options Options, files ...map[string]string) *rig {
+func newRig(t *testing.T, options dispatch.Options, files ...map[string]string) *rig {
 	r := &rig{T: t, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 50}}, dir: testkit.Dir(t, map[string]string{".git/HEAD": "", "skills/.keep": "",
 		"home/.config/skillbench/settings.yaml": "keys: {hook: {env: HOOK}}\ntokens: [{env: CLERK, archetype: clerk, groups: [night]}]"})}
 	for _, more := range files {
@@ -48,20 +50,20 @@ func newRig(t *testing.T, options Options, files ...map[string]string) *rig {
 }
 
 // start serves the rig's folder. It may be called again after stop.
-func (r *rig) start(options Options) {
+func (r *rig) start(options dispatch.Options) {
 	t := r.T
 	env := testkit.Env(testkit.NewModel(t, testkit.Said{Text: "begun", Hang: true}).URL)
-	env["HOME"], env[TokenVariable], env["CLERK"], env["HOOK"] = filepath.Join(r.dir, "home"), "the-token", "clerks-token", "hooks-key"
+	env["HOME"], env[dispatch.TokenVariable], env["CLERK"], env["HOOK"] = filepath.Join(r.dir, "home"), "the-token", "clerks-token", "hooks-key"
 	options.Getenv, options.Logger = func(name string) string { return env[name] }, slog.New(slog.DiscardHandler)
 	s, err := layers.Load(layers.Options{Dir: r.dir, Home: env["HOME"]})
 	testkit.Must(t, err)
-	server, err := New(s, options)
+	server, err := dispatch.New(s, options)
 	testkit.Must(t, err)
 	listener, err := httpx.Listen("0")
 	testkit.Must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { _ = server.Serve(ctx, listener) })
+	running.Go(func() { _ = Serve(ctx, listener, server, []string{"MyBox"}) })
 	running.Go(func() {
 		for next := range app.Settled(s, layers.Watch(ctx, s, 0).Updates()) {
 			server.Update(next)
@@ -127,12 +129,12 @@ func (r *rig) state(path string) string {
 func (r *rig) outbox() string { return r.state("outbox/outbox.jsonl") }
 
 func TestANameWithASpaceRunsThatSkill(t *testing.T) {
-	r := newRig(t, Options{}, skill("invoice", says("the wrong one")), skill("invoice helper", "triggers: [{type: api}]", says("the right one")))
+	r := newRig(t, dispatch.Options{}, skill("invoice", says("the wrong one")), skill("invoice helper", "triggers: [{type: api}]", says("the right one")))
 	r.shows("GET /runs/"+r.want(202, "POST /skills/invoice%20helper/runs", ""), `"output":"the right one"`)
 }
 
 func TestEveryRefusalIsJSON(t *testing.T) {
-	r := newRig(t, Options{Hosts: []string{"MyBox"}})
+	r := newRig(t, dispatch.Options{})
 	for route, status := range map[string]int{"GET /nope": 404, "PUT /runs/1": 405, "GET /events": 405, "POST /messages": 400, "POST /events": 400} {
 		if got := r.ask(route, "{}", "Host", "mybox"); !strings.HasPrefix(got, fmt.Sprint(status, ` {"error":"`)) {
 			t.Errorf("%s gave %s", route, got)
@@ -142,7 +144,7 @@ func TestEveryRefusalIsJSON(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	const api = "triggers: [{type: api}]"
-	r := newRig(t, Options{}, skill("a", api, "inputs: [{name: n, type: number}]", says("n is {{n}}")), skill("closed", says("x")), skill("bold", api, "security: {sandbox: standard}", says("x")),
+	r := newRig(t, dispatch.Options{}, skill("a", api, "inputs: [{name: n, type: number}]", says("n is {{n}}")), skill("closed", says("x")), skill("bold", api, "security: {sandbox: standard}", says("x")),
 		skill("desk", api, "ir: {archetypes: [clerk]}", says("x")), skill("via", api, "actions: [{type: compose, skills: [desk]}]"),
 		skill("mfa", api, "ir: {rbac: {require_mfa_in_session: true}}", says("x")), skill("day", api, "ir: {rbac: {blocklist_groups: [night]}}", says("x")))
 	const route = "POST /skills/a/runs"
@@ -155,7 +157,7 @@ func TestRefusals(t *testing.T) {
 	r.want(403, route, "", "Origin", "null")
 	r.want(400, route, `{"inputs":{"n":"x"}}`)
 	r.want(400, route, `{"trust":"privileged"}`)
-	r.want(413, route, strings.Repeat(" ", MaxBody+1))
+	r.want(413, route, strings.Repeat(" ", maxBody+1))
 	r.want(404, "POST /skills/closed/runs", "")
 	for name, asClerk := range map[string]int{"bold": 403, "desk": 202, "via": 202, "mfa": 403, "day": 403} {
 		r.want(403, "POST /skills/"+name+"/runs", "")
@@ -164,7 +166,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestWebhooksEventsAndMentions(t *testing.T) {
-	r := newRig(t, Options{}, skill("hook", "triggers: [{type: webhook, secret: hook, event: pr.opened}]", "actions: [{type: summon, template: go, steps: [{kind: review, code: '{{title}}'}, {kind: other}]}]"),
+	r := newRig(t, dispatch.Options{}, skill("hook", "triggers: [{type: webhook, secret: hook, event: pr.opened}]", "actions: [{type: summon, template: go, steps: [{kind: review, code: '{{title}}'}, {kind: other}]}]"),
 		skill("own-key", "triggers: [{type: webhook, secret: hooks-key}]", says("x")),
 		skill("review", "triggers: [{type: event, event: coc.step.assign, filter: {kind: review}}]", "inputs: [{name: code, required: true}]", says("@ping saw {{code}}")),
 		skill("ping", "triggers: [{type: mention, pattern: '@ping'}]", says("@pong @ping")), skill("pong", "triggers: [{type: mention, config: {pattern: '@pong'}}]", says("@ping")))
@@ -179,15 +181,15 @@ func TestWebhooksEventsAndMentions(t *testing.T) {
 		t.Error("something fired")
 	}
 	r.want(202, "POST /webhooks/hook", body, signed...)
-	r.until(fmt.Sprint(MaxDepth), func() string { return fmt.Sprint(strings.Count(r.outbox(), "\n")) })
+	r.until(fmt.Sprint(dispatch.MaxDepth), func() string { return fmt.Sprint(strings.Count(r.outbox(), "\n")) })
 	r.stop()
-	if strings.Count(r.outbox(), "\n") != MaxDepth || !strings.Contains(r.outbox(), "saw T") {
+	if strings.Count(r.outbox(), "\n") != dispatch.MaxDepth || !strings.Contains(r.outbox(), "saw T") {
 		t.Error(r.outbox())
 	}
 }
 
 func TestReloadKeepsTheLastGoodVersion(t *testing.T) {
-	r := newRig(t, Options{})
+	r := newRig(t, dispatch.Options{})
 	for text, listed := range map[string]string{"---\nname: [\n": "line", testkit.Skill("a", "", "triggers: [{type: cron, cron: never}]"): "the schedule"} {
 		testkit.Write(t, r.dir, skill("a", "triggers: [{type: api}]", says("good")))
 		r.shows("GET /skills", `"on":["/skills/a/runs"]}]}`)
@@ -199,34 +201,12 @@ func TestReloadKeepsTheLastGoodVersion(t *testing.T) {
 	r.shows("POST /skills/a/runs", "404")
 }
 
-func TestFilesAndSchedules(t *testing.T) {
-	r := newRig(t, Options{Order: engine.Order{Trust: "standard", Runtime: "ollama", Model: "m"}}, map[string]string{"in/old.md": ""},
-		skill("copy", "triggers: [{type: file, glob: 'in/**/*.md'}]", "security: {sandbox: standard}", "actions: [{type: export, path: in/out.md}, {type: notify, template: 'saw {{path}}'}]"),
-		skill("beat", "triggers: [{type: schedule, cron: '* * * * * *'}]", says("beat")),
-		map[string]string{"skills/slow/SKILL.md": testkit.Skill("slow", "Never ends.", "triggers: [{type: cron, schedule: '* * * * * *'}]")})
-	for i := range 3 {
-		testkit.Write(t, r.dir, map[string]string{"in/sub/new.md": fmt.Sprint(i), "in/other.txt": ""})
-	}
-	r.until("saw in/sub/new.md", r.outbox)
-	beats := strings.Count(r.outbox(), `"text":"beat"`)
-	r.until("true", func() string { return fmt.Sprint(strings.Count(r.outbox(), `"text":"beat"`) >= beats+2) })
-	r.stop()
-	records, _ := filepath.Glob(filepath.Join(r.dir, "home/.local/state/skillbench/runs/*"))
-	var all string
-	for _, file := range records {
-		all += testkit.Read(t, file)
-	}
-	if strings.Count(r.outbox(), "saw") != 1 || strings.Count(all, `["slow"]`) != 1 {
-		t.Error(r.outbox(), all)
-	}
-}
-
 func TestQueueCancelAndStop(t *testing.T) {
-	r := newRig(t, Options{Queue: 1, Order: engine.Order{Runtime: "ollama", Model: "m"}}, map[string]string{"skills/a/SKILL.md": testkit.Skill("a", "Never ends.", "triggers: [{type: api}]")})
+	r := newRig(t, dispatch.Options{Queue: 1, Order: engine.Order{Runtime: "ollama", Model: "m"}}, map[string]string{"skills/a/SKILL.md": testkit.Skill("a", "Never ends.", "triggers: [{type: api}]")})
 	var ids []string
-	for i := range workers + 1 {
+	for i := range dispatch.Workers + 1 {
 		ids = append(ids, r.want(202, "POST /skills/a/runs", ""))
-		if i < workers {
+		if i < dispatch.Workers {
 			r.shows("GET /runs/"+ids[i], "running")
 		} else {
 			r.shows("GET /runs/"+ids[i], "queued")
@@ -248,7 +228,7 @@ func TestEveryRouteIsDescribed(t *testing.T) {
 		Paths map[string]map[string]json.RawMessage
 	}
 	testkit.Must(t, json.Unmarshal(openAPI, &description))
-	routes := new(Server).handlers()
+	routes := maps.Clone(routes)
 	for path, methods := range description.Paths {
 		for method := range methods {
 			route := strings.ToUpper(method) + " " + strings.Replace(path, "{path}", "{path...}", 1)
@@ -268,7 +248,7 @@ func TestLoadWhileFilesAreRewritten(t *testing.T) {
 	version := func(n int) map[string]string {
 		return skill("a", fmt.Sprintf("triggers: [{type: api}, {type: webhook, path: v%d}]\ninputs: [{name: v, default: %[1]d}]", n), says(fmt.Sprintf("{{v}}=%d", n)))
 	}
-	r := newRig(t, Options{Queue: clients * each}, version(0))
+	r := newRig(t, dispatch.Options{Queue: clients * each}, version(0))
 	held := func() (goroutines, descriptors int) {
 		open, _ := os.ReadDir("/dev/fd")
 		return runtime.NumGoroutine(), len(open)

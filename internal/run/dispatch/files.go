@@ -1,4 +1,4 @@
-package serve
+package dispatch
 
 import (
 	"errors"
@@ -37,33 +37,50 @@ type fileWatch struct {
 }
 
 // watchWrites marks a job as a possible writer, until the result is called.
-func (s *Server) watchWrites(j *job) (done func()) {
+func (d *Dispatcher) watchWrites(j *job) (done func()) {
 	if !j.run.Writes() {
 		return func() {}
 	}
-	edit := func(change func([]*job) []*job) {
-		s.scanFiles()
-		s.files.mutex.Lock()
-		defer s.files.mutex.Unlock()
-		s.files.writers = change(s.files.writers)
-	}
-	edit(func(all []*job) []*job { return append(all, j) })
+	d.scanFiles()
+	d.files.mutex.Lock()
+	defer d.files.mutex.Unlock()
+	d.files.writers = append(d.files.writers, j)
 	return func() {
-		edit(func(all []*job) []*job { return slices.DeleteFunc(all, func(other *job) bool { return other == j }) })
+		d.scanFiles()
+		d.files.mutex.Lock()
+		defer d.files.mutex.Unlock()
+		d.files.writers = slices.DeleteFunc(d.files.writers, func(other *job) bool { return other == j })
 	}
 }
 
-func (s *Server) scanFiles() {
-	w := &s.files
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	served, before, depth := s.catalog.Load(), w.stamps, 0
-	w.stamps = map[skillPath]map[string]textfile.Stamp{}
-	if w.pending == nil {
-		w.pending = map[skillPath]change{}
+// scanFiles notes the changes of the watched files, and fires the triggers of those that have come to rest.
+func (d *Dispatcher) scanFiles() {
+	d.files.mutex.Lock()
+	defer d.files.mutex.Unlock()
+	served := d.catalog.Load()
+	d.files.noteChanges(served)
+	for key, changed := range d.files.pending {
+		if time.Since(changed.at) < quiet {
+			continue
+		}
+		delete(d.files.pending, key)
+		if served.snapshot.Entry(key.skill) == nil {
+			continue
+		}
+		signal := triggers.Signal{Kind: triggers.File, Text: key.path}
+		fired := d.startLogged(served, key.skill, cause{signal: signal, caller: d.ownCaller(), depth: changed.depth})
+		if errors.Is(fired.Err, ErrFull) {
+			d.files.pending[key] = change{at: time.Now(), depth: changed.depth}
+		}
 	}
+}
+
+func (w *fileWatch) noteChanges(served *catalog) {
+	before := w.stamps
+	w.stamps = map[skillPath]map[string]textfile.Stamp{}
+	depth := 0
 	for _, j := range w.writers {
-		depth = max(depth, j.depth+1)
+		depth = max(depth, j.cause.depth+1)
 	}
 	for _, t := range served.triggers {
 		if t.Kind != triggers.File || t.Problem != "" {
@@ -71,24 +88,12 @@ func (s *Server) scanFiles() {
 		}
 		own := slices.ContainsFunc(w.writers, func(j *job) bool { return j.skill == t.Skill })
 		for _, glob := range t.On {
-			key := skillPath{t.Skill, glob}
+			key := skillPath{skill: t.Skill, path: glob}
 			w.stamps[key] = stampsOf(query.Root(served.snapshot), glob)
 			for path, stamp := range w.stamps[key] {
 				if before[key] != nil && before[key][path] != stamp && !own {
-					w.pending[skillPath{t.Skill, path}] = change{time.Now(), depth}
+					w.pending[skillPath{skill: t.Skill, path: path}] = change{at: time.Now(), depth: depth}
 				}
-			}
-		}
-	}
-	for key, c := range w.pending {
-		if time.Since(c.at) < quiet {
-			continue
-		}
-		delete(w.pending, key)
-		if served.snapshot.Entry(key.skill) != nil {
-			fired := s.startLogged(served, key.skill, cause{Signal: triggers.Signal{Kind: triggers.File, Text: key.path}, caller: s.ownCaller(), depth: c.depth})
-			if errors.Is(fired.err, errFull) {
-				w.pending[key] = change{time.Now(), c.depth}
 			}
 		}
 	}
@@ -100,7 +105,8 @@ func stampsOf(root, glob string) map[string]textfile.Stamp {
 	if !strings.Contains("/"+glob, "/.") {
 		options = append(options, doublestar.WithNoHidden())
 	}
-	_ = doublestar.GlobWalk(os.DirFS(root), glob, func(path string, _ fs.DirEntry) error { // a folder that cannot be read has no files
+	// A folder that cannot be read has no files.
+	_ = doublestar.GlobWalk(os.DirFS(root), glob, func(path string, _ fs.DirEntry) error {
 		if stamp, err := textfile.StampOf(filepath.Join(root, path)); err == nil {
 			stamps[path] = stamp
 		}
