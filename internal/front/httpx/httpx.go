@@ -42,7 +42,8 @@ func IsLoopback(address string) bool {
 // Bears reports whether a request has this token, which may not be empty.
 func Bears(r *http.Request, token string) bool {
 	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return token != "" && strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
+	matches := subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
+	return token != "" && strings.EqualFold(scheme, "Bearer") && matches
 }
 
 // Check refuses another site's page, and a Host that is not an address, localhost or one of names: a page
@@ -50,9 +51,10 @@ func Bears(r *http.Request, token string) bool {
 func Check(names []string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+		isNamed := slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, host) })
 		origin, err := url.Parse(r.Header.Get("Origin"))
 		switch {
-		case net.ParseIP(host) == nil && host != "localhost" && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, host) }):
+		case net.ParseIP(host) == nil && host != "localhost" && !isNamed:
 			Refuse(w, http.StatusForbidden, errors.New("this Host is not allowed; name it with --allow-host"))
 		case err != nil || origin.String() != "" && origin.Host != r.Host:
 			Refuse(w, http.StatusForbidden, errors.New("requests from another origin are not allowed"))
@@ -80,7 +82,12 @@ func Refuse(w http.ResponseWriter, status int, err error) {
 
 // Serve answers until ctx ends, and then gives open requests a moment.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       time.Minute,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

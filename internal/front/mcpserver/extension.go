@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"skillbench/internal/app/shelf"
 	"skillbench/internal/base/textfile"
 	"skillbench/model"
 )
@@ -41,26 +40,24 @@ func (l listedSkill) withinLimits() bool {
 }
 
 // describe returns a skill's entry, or the reason why the extension cannot carry the skill.
-func (v *view) describe(skill *model.Skill, wait patience) (listedSkill, error) {
-	skill, err := wait.load(skill)
+func describe(library *shelf.Library, skill *model.Skill, wait shelf.Patience) (listedSkill, error) {
+	skill, err := wait.Load(skill)
 	if err != nil {
 		return listedSkill{}, err
 	}
-	contents, _ := skill.Contents() // it is loaded
+	contents, _ := skill.Contents() // This cannot fail, because the skill is loaded.
 	if !isAgentSkill(skill, contents.Data) {
-		return listedSkill{}, fmt.Errorf("%s does not follow the Agent Skills format; see skillbench lint --spec", skill.Name)
+		const refusal = "%s does not follow the Agent Skills format; see skillbench lint --spec"
+		return listedSkill{}, fmt.Errorf(refusal, skill.Name)
 	}
-	listed := listedSkill{URI: uriOf(skill.Name, skillFile), Frontmatter: skill.Fields}
-	add := func(file string, data []byte) {
-		listed.Resources = append(listed.Resources,
-			listedFile{URI: uriOf(skill.Name, file), Digest: "sha256:" + textfile.Hash(data), Size: len(data)})
-	}
-	add(skillFile, contents.Data)
-	files, err := v.supportingFiles(skill)
-	for _, file := range slices.Sorted(maps.Keys(files)) {
-		if data, err := files[file](); err == nil { // a refused file is not served either
-			add(file, data)
-		}
+	listed := listedSkill{URI: uriOf(skill.Name, shelf.SkillFile), Frontmatter: skill.Fields}
+	files, err := library.Files(skill)
+	for _, file := range files {
+		listed.Resources = append(listed.Resources, listedFile{
+			URI:    uriOf(skill.Name, file.Path),
+			Digest: "sha256:" + textfile.Hash(file.Data),
+			Size:   len(file.Data),
+		})
 	}
 	return listed, err
 }
@@ -71,7 +68,7 @@ func isAgentSkill(skill *model.Skill, data []byte) bool {
 		skill.Fields.Get("name").String() == skill.Name &&
 		skill.Fields.Get("description").String() != "" &&
 		model.WellFormedName(skill.Name) &&
-		isURI(uriOf(skill.Name, skillFile))
+		isURI(uriOf(skill.Name, shelf.SkillFile))
 }
 
 type extensionParams struct {
@@ -99,10 +96,10 @@ func (s *Server) addExtension() error {
 
 // listEntries leaves out what the model may not choose, since hosts put the listing before the model.
 func (s *Server) listEntries(context.Context, *mcp.ServerSession, *extensionParams) (*extensionResult, error) {
-	v, wait, result := s.view.Load(), newPatience(), newExtensionResult()
+	library, wait, result := s.library.Load(), shelf.NewPatience(), newExtensionResult()
 	result.Skills = []listedSkill{}
-	for _, o := range v.shelves[theModel].offers() {
-		if listed, err := v.describe(o.skill, wait); err == nil && listed.withinLimits() {
+	for _, o := range library.For(shelf.Model).Offers() {
+		if listed, err := describe(library, o.Skill, wait); err == nil && listed.withinLimits() {
 			result.Skills = append(result.Skills, listed)
 		}
 	}
@@ -115,15 +112,15 @@ func (s *Server) getEntry(_ context.Context, _ *mcp.ServerSession, p *extensionP
 	if p != nil {
 		name, file = splitURI(p.URI)
 	}
-	if file != skillFile {
+	if file != shelf.SkillFile {
 		return nil, invalid(errors.New("uri is not that of a skill; skills/list has them"))
 	}
-	v := s.view.Load()
-	skill, err := v.shelves[anyone].named(name)
+	library := s.library.Load()
+	skill, err := library.For(shelf.Anyone).Named(name)
 	if err != nil {
 		return nil, invalid(err)
 	}
-	listed, err := v.describe(skill, newPatience())
+	listed, err := describe(library, skill, shelf.NewPatience())
 	if err != nil {
 		return nil, invalid(err)
 	}

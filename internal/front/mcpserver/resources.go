@@ -10,11 +10,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/app/shelf"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
-
-// skillFile is what the extension calls a skill's own file, whatever its name on disk.
-const skillFile = "SKILL.md"
 
 func uriOf(name, file string) string {
 	return "skill://" + url.PathEscape(name) + (&url.URL{Path: "/" + file}).EscapedPath()
@@ -35,7 +34,7 @@ func splitURI(uri string) (name, file string) {
 
 func (s *Server) readResource(_ context.Context, r *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 	name, file := splitURI(r.Params.URI)
-	data, err := s.view.Load().file(anyone, name, file)
+	data, err := s.library.Load().File(shelf.Anyone, name, file)
 	if err != nil {
 		return nil, mcp.ResourceNotFoundError(r.Params.URI)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"skillbench/internal/app/shelf"
 	"skillbench/internal/format/template"
 )
 
@@ -38,7 +39,7 @@ func (s *Server) addTools() error {
 }
 
 // toolHandler answers a call from its checked arguments. It also gets them as they were sent.
-type toolHandler[Arguments any] func(v *view, given Arguments, sent json.RawMessage) (mcp.Content, error)
+type toolHandler[Arguments any] func(library *shelf.Library, given Arguments, sent json.RawMessage) (mcp.Content, error)
 
 // addTool leaves the checks to the SDK, which reports wrong arguments and the handler's error with isError.
 func addTool[Arguments any](s *Server, name, description string, answer toolHandler[Arguments]) error {
@@ -57,7 +58,7 @@ func addTool[Arguments any](s *Server, name, description string, answer toolHand
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
 	}
 	handle := func(_ context.Context, r *mcp.CallToolRequest, given Arguments) (*mcp.CallToolResult, any, error) {
-		content, err := answer(s.view.Load(), given, r.Params.Arguments)
+		content, err := answer(s.library.Load(), given, r.Params.Arguments)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -67,18 +68,18 @@ func addTool[Arguments any](s *Server, name, description string, answer toolHand
 	return nil
 }
 
-func listSkills(v *view, _ struct{}, _ json.RawMessage) (mcp.Content, error) {
+func listSkills(library *shelf.Library, _ struct{}, _ json.RawMessage) (mcp.Content, error) {
 	var lines []string
-	for _, o := range v.shelves[theModel].offers() {
-		description := strings.Join(strings.Fields(o.skill.Description), " ")
-		lines = append(lines, fmt.Sprintf("- %s: %s", o.skill.Name, description))
+	for _, o := range library.For(shelf.Model).Offers() {
+		description := strings.Join(strings.Fields(o.Skill.Description), " ")
+		lines = append(lines, fmt.Sprintf("- %s: %s", o.Skill.Name, description))
 	}
 	return &mcp.TextContent{Text: strings.Join(lines, "\n")}, nil
 }
 
-func loadSkill(v *view, given loadArguments, sent json.RawMessage) (mcp.Content, error) {
+func loadSkill(library *shelf.Library, given loadArguments, sent json.RawMessage) (mcp.Content, error) {
 	if given.Path != "" {
-		data, err := v.file(theModel, given.Name, given.Path)
+		data, err := library.File(shelf.Model, given.Name, given.Path)
 		if isText(data) {
 			return &mcp.TextContent{Text: string(data)}, err
 		}
@@ -89,11 +90,11 @@ func loadSkill(v *view, given loadArguments, sent json.RawMessage) (mcp.Content,
 	if err := json.Unmarshal(sent, &exact); err != nil {
 		return nil, err
 	}
-	text, err := v.shelves[theModel].body(given.Name, exact.Inputs.Texts())
+	text, err := library.For(shelf.Model).Body(given.Name, exact.Inputs.Texts())
 	return &mcp.TextContent{Text: text}, err
 }
 
-func composeSkills(v *view, given composeArguments, _ json.RawMessage) (mcp.Content, error) {
-	text, err := v.shelves[theModel].compose(given.Expression, given.Input)
+func composeSkills(library *shelf.Library, given composeArguments, _ json.RawMessage) (mcp.Content, error) {
+	text, err := library.For(shelf.Model).Compose(given.Expression, given.Input)
 	return &mcp.TextContent{Text: text}, err
 }

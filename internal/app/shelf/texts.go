@@ -1,4 +1,4 @@
-package mcpserver
+package shelf
 
 import (
 	"errors"
@@ -8,8 +8,8 @@ import (
 	"skillbench/preview"
 )
 
-// body is a skill in body form. Clients send "" for an argument that was left blank.
-func (s *shelf) body(name string, inputs map[string]string) (string, error) {
+// Body returns a skill in body form. A blank input counts as not given, since clients send "" for one.
+func (s *Shelf) Body(name string, inputs map[string]string) (string, error) {
 	skill, _, err := s.Find(name)
 	if err != nil {
 		return "", err
@@ -18,7 +18,7 @@ func (s *shelf) body(name string, inputs map[string]string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	skill, err = newPatience().load(offered.serves)
+	skill, err = NewPatience().Load(offered.Serves)
 	if err != nil {
 		return "", err
 	}
@@ -33,20 +33,20 @@ func (s *shelf) body(name string, inputs map[string]string) (string, error) {
 	return text.String(), err
 }
 
-// compose writes one text, since MCP has no system role and the client's model plays every stage.
-func (s *shelf) compose(expression, input string) (string, error) {
+// Compose writes one text, since MCP has no system role and the client's model plays every stage.
+func (s *Shelf) Compose(expression, input string) (string, error) {
 	plan, err := s.plan(expression)
 	if err != nil {
 		return "", err
 	}
-	wait := newPatience()
+	wait := NewPatience()
 	for _, stage := range plan.Stages {
 		for i, member := range stage.Members {
 			// The user did not choose an adviser that another skill consults.
-			if err := s.refusal(member.Skill); err != nil && (member.ConsultedBy == "" || s.audience == theModel) {
+			if err := s.refusal(member.Skill); err != nil && (member.ConsultedBy == "" || s.audience == Model) {
 				return "", err
 			}
-			if stage.Members[i].Skill, err = wait.load(member.Skill); err != nil {
+			if stage.Members[i].Skill, err = wait.Load(member.Skill); err != nil {
 				return "", err
 			}
 		}

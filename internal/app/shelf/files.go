@@ -1,4 +1,4 @@
-package mcpserver
+package shelf
 
 import (
 	"fmt"
@@ -15,6 +15,31 @@ import (
 	"skillbench/layers"
 	"skillbench/model"
 )
+
+// SkillFile is what other agents call a skill's own file, whatever its name on disk.
+const SkillFile = "SKILL.md"
+
+// File is one of a skill's files. Its path is relative to the skill's folder, with forward slashes.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// Files returns the files of a loaded skill that are served, its own file first.
+func (l *Library) Files(skill *model.Skill) ([]File, error) {
+	contents, err := skill.Contents()
+	if err != nil {
+		return nil, err
+	}
+	files := []File{{Path: SkillFile, Data: contents.Data}}
+	readers, err := l.supportingFiles(skill)
+	for _, file := range slices.Sorted(maps.Keys(readers)) {
+		if data, err := readers[file](); err == nil { // A file that is refused is not served.
+			files = append(files, File{Path: file, Data: data})
+		}
+	}
+	return files, err
+}
 
 // nestedSkill is a skill below another's folder. Its prefix is the way there, with forward slashes.
 type nestedSkill struct {
@@ -43,13 +68,13 @@ type fileReaders map[string]func() ([]byte, error)
 
 // supportingFiles returns a skill's files other than its own, less credentials.
 // The skills extension counts the files of nested skills among them.
-func (v *view) supportingFiles(skill *model.Skill) (fileReaders, error) {
+func (l *Library) supportingFiles(skill *model.Skill) (fileReaders, error) {
 	files := fileReaders{}
 	if err := files.addResources(skill, ""); err != nil {
 		return nil, err
 	}
 	if skill.OwnsFolder() {
-		for _, nested := range v.nested()[skill.Dir()] {
+		for _, nested := range l.nested()[skill.Dir()] {
 			files[path.Join(nested.prefix, nested.skill.FileName())] = func() ([]byte, error) {
 				contents, err := nested.skill.Contents()
 				return contents.Data, err
@@ -71,38 +96,39 @@ func (f fileReaders) addResources(skill *model.Skill, prefix string) error {
 	return err
 }
 
-// file reads one of a skill's files. The audience must be allowed the skill's own file. The others
+// File reads one of a skill's files. The audience must be allowed the skill's own file. The others
 // are open to anyone, since the model needs them after the user has chosen a skill that it could not.
-func (v *view) file(who audience, name, file string) ([]byte, error) {
+func (l *Library) File(who Audience, name, file string) ([]byte, error) {
 	file = path.Clean(filepath.ToSlash(file))
-	if file != skillFile {
-		who = anyone
+	if file != SkillFile {
+		who = Anyone
 	}
-	skill, err := v.shelves[who].named(name)
+	skill, err := l.shelves[who].Named(name)
 	if err != nil {
 		return nil, err
 	}
 	if paths.IsPrivate(file) {
 		return nil, fmt.Errorf("%s may hold credentials, and is not served", file)
 	}
-	wait := newPatience()
-	if skill, err = wait.load(skill); err != nil {
+	wait := NewPatience()
+	skill, err = wait.Load(skill)
+	if err != nil {
 		return nil, err
 	}
-	if file == skillFile {
+	if file == SkillFile {
 		contents, err := skill.Contents()
 		return contents.Data, err
 	}
 	for {
-		data, err := v.supportingFile(skill, file)
+		data, err := l.supportingFile(skill, file)
 		if err == nil || !folderJustChanged(skill, file) || !wait.pause() {
 			return data, err
 		}
 	}
 }
 
-func (v *view) supportingFile(skill *model.Skill, file string) ([]byte, error) {
-	files, err := v.supportingFiles(skill)
+func (l *Library) supportingFile(skill *model.Skill, file string) ([]byte, error) {
+	files, err := l.supportingFiles(skill)
 	if err != nil {
 		return nil, err
 	}

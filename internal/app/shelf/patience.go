@@ -1,4 +1,4 @@
-package mcpserver
+package shelf
 
 import (
 	"fmt"
@@ -8,14 +8,15 @@ import (
 	"skillbench/model"
 )
 
-// patience lets one request wait for files that an editor is saving. Texts are
+// Patience lets one request wait for files that an editor is saving. Texts are
 // read on demand, so a request can find a listed file renamed away or half written.
-type patience struct{ deadline time.Time }
+type Patience struct{ deadline time.Time }
 
-func newPatience() patience { return patience{deadline: time.Now().Add(app.SaveTime)} }
+// NewPatience returns the patience of a request that starts now.
+func NewPatience() Patience { return Patience{deadline: time.Now().Add(app.SaveTime)} }
 
 // pause waits a moment, and reports whether another try is worth it.
-func (p patience) pause() bool {
+func (p Patience) pause() bool {
 	if time.Now().After(p.deadline) {
 		return false
 	}
@@ -23,8 +24,8 @@ func (p patience) pause() bool {
 	return true
 }
 
-// load returns a valid version of a skill, with its text.
-func (p patience) load(skill *model.Skill) (*model.Skill, error) {
+// Load returns a valid version of a skill, with its text.
+func (p Patience) Load(skill *model.Skill) (*model.Skill, error) {
 	for {
 		loaded, err := skill.Load()
 		if err == nil && loaded.Invalid() {
