@@ -16,7 +16,12 @@ const (
 	Info    Severity = "info"
 )
 
-// Diagnostic is a finding, with its place, cause and remedy.
+// Outranks reports whether s is graver than other.
+func (s Severity) Outranks(other Severity) bool {
+	return s == Error && other != Error || s == Warning && other == Info
+}
+
+// Diagnostic is a finding, with its place, cause and remedy. Two findings can be compared with ==.
 type Diagnostic struct {
 	Path string `json:"path"`
 	// Line and Column count from 1, columns in characters; 0 means the whole file.
@@ -26,6 +31,31 @@ type Diagnostic struct {
 	Rule     string   `json:"rule"`
 	Message  string   `json:"message"`
 	Remedy   string   `json:"remedy,omitempty"`
+	// EndLine and EndColumn are just past the finding's last character, or 0 if only its start is known.
+	EndLine   int `json:"end_line,omitempty"`
+	EndColumn int `json:"end_column,omitempty"`
+	// Related are the other places that take part, such as the first of two keys.
+	Related Ranges `json:"related,omitzero"`
+	// Fingerprint is set by lint. It stays the same when lines or the whole checkout move.
+	Fingerprint string `json:"fingerprint,omitempty"`
+}
+
+// WithRemedy returns the finding with a remedy of its own, or with none for "".
+func (d Diagnostic) WithRemedy(remedy string) Diagnostic {
+	d.Remedy = remedy
+	return d
+}
+
+// WithSeverity returns the finding with another severity than is usual for its rule.
+func (d Diagnostic) WithSeverity(severity Severity) Diagnostic {
+	d.Severity = severity
+	return d
+}
+
+// WithRelated returns the finding with these as its related places.
+func (d Diagnostic) WithRelated(places ...Range) Diagnostic {
+	d.Related = rangesOf(places)
+	return d
 }
 
 // Place returns "path:line:column", as far as they are known.
@@ -56,10 +86,5 @@ type place struct{ line, column int }
 var fileStart = place{1, 1}
 
 func (s *Skill) report(severity Severity, rule string, at place, message, remedy string) {
-	s.Diagnostics = append(s.Diagnostics, Diagnostic{s.Path, at.line, at.column, severity, rule, message, remedy})
-}
-
-// Outranks reports whether s is graver than other.
-func (s Severity) Outranks(other Severity) bool {
-	return s == Error && other != Error || s == Warning && other == Info
+	s.Diagnostics = append(s.Diagnostics, Diagnostic{Path: s.Path, Line: at.line, Column: at.column, Severity: severity, Rule: rule, Message: message, Remedy: remedy})
 }

@@ -1,11 +1,4 @@
-// Package rule defines each kind of finding once: its id, its usual severity, its reason and its remedy.
 package rule
-
-// ID names a rule. Users write it in their settings and programs read it in reports, so it never changes.
-type ID string
-
-// Is reports whether the rule of a finding, which is plain text, is this one.
-func (id ID) Is(name string) bool { return string(id) == name }
 
 // The rules of the reader and of lint.
 const (
@@ -21,6 +14,7 @@ const (
 	IR                   ID = "ir"
 	Input                ID = "input"
 	Trigger              ID = "trigger"
+	RunRefused           ID = "run-refused"
 	Encoding             ID = "encoding"
 	ByteOrderMark        ID = "byte-order-mark"
 	FileName             ID = "file-name"
@@ -70,4 +64,25 @@ const (
 	AgentCuts            ID = "agent-cuts"
 	AgentCollision       ID = "agent-collision"
 	Spec                 ID = "spec"
+)
+
+// The rules of compositions and commands.
+const (
+	Syntax            ID = "syntax"
+	UnknownSkill      ID = "unknown-skill"
+	AmbiguousSkill    ID = "ambiguous-skill"
+	NoMatch           ID = "no-match"
+	Unpublished       ID = "unpublished"
+	ProtocolInvoked   ID = "protocol-invoked"
+	NotComposable     ID = "not-composable"
+	NoActiveSkill     ID = "no-active-skill"
+	TwoWinners        ID = "two-winners"
+	Deprecated        ID = "deprecated"
+	SkillTwice        ID = "skill-twice"
+	DensityTwice      ID = "density-twice"
+	DensityFirst      ID = "density-first"
+	Undeclared        ID = "undeclared"
+	ForgottenOperator ID = "forgotten-operator"
+	ForgottenSlash    ID = "forgotten-slash"
+	InputMissing      ID = "input-missing"
 )

@@ -68,7 +68,7 @@ type sarifLocation struct {
 func AsSARIF(found []model.Diagnostic, root string) SARIF {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name = "skillbench"
-	for _, rule := range rules {
+	for _, rule := range Rules() {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{
 			ID:               rule.ID,
 			ShortDescription: sarifText{rule.Reason},

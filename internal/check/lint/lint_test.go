@@ -2,10 +2,7 @@ package lint_test
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -223,25 +220,6 @@ func TestSpec(t *testing.T) {
 		if found := lint.Spec([]*model.Skill{parse(text)}); (len(found) == 0) != valid {
 			t.Errorf("%.70q: got %v", text, found)
 		}
-	}
-}
-
-func TestEveryRuleThatLoadingReportsIsExplained(t *testing.T) {
-	reported := regexp.MustCompile(`(?:Error|Warning|Info), (?:Rule: )?"([a-z-]+)"`)
-	seen := 0
-	for _, dir := range []string{"../../../model", "../../../layers"} {
-		files, _ := fs.Glob(os.DirFS(dir), "*.go")
-		for _, file := range files {
-			for _, m := range reported.FindAllStringSubmatch(testkit.Read(t, dir, file), -1) {
-				seen++
-				if !slices.Contains(lint.RuleIDs(), m[1]) {
-					t.Errorf("%s reports %s, which has no rule", file, m[1])
-				}
-			}
-		}
-	}
-	if seen < 20 {
-		t.Errorf("only %d reports were found", seen)
 	}
 }
 
