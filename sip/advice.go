@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/rule"
 	"skillbench/model"
 )
 
@@ -24,7 +25,7 @@ func (p *Plan) advise(catalog Catalog) {
 			}
 			p.checkArguments(m, catalog)
 			if seen[name] {
-				p.warn(m.Call.Span, "skill-twice", name+" is used twice", "remove one, unless a second pass is meant")
+				p.warn(m.Call.Span, rule.SkillTwice, name+" is used twice", "remove one, unless a second pass is meant")
 				continue
 			}
 			seen[name] = true
@@ -34,7 +35,7 @@ func (p *Plan) advise(catalog Catalog) {
 			}
 			if earlier, twice := densityIn[m.Skill.SIP.Scope]; twice {
 				const format = "density is applied twice in one scope, by %s and %s, which may lose meaning"
-				p.warn(m.Call.Span, "density-twice", fmt.Sprintf(format, earlier, name), "keep one of them")
+				p.warn(m.Call.Span, rule.DensityTwice, fmt.Sprintf(format, earlier, name), "keep one of them")
 			}
 			densityIn[m.Skill.SIP.Scope] = name
 			p.checkDensityOrder(m, p.Stages[i+1:])
@@ -46,8 +47,9 @@ func (p *Plan) advise(catalog Catalog) {
 }
 
 // warn adds a finding about a part of the typed text.
-func (p *Plan) warn(at Span, rule, message, remedy string) {
-	p.Diagnostics = append(p.Diagnostics, diagnosticAt(p.Text, at, model.Warning, rule, message, remedy))
+func (p *Plan) warn(at Span, id rule.ID, message, remedy string) {
+	finding := rangeIn(p.Text, at).Finding(id, message)
+	p.Diagnostics = append(p.Diagnostics, finding.WithSeverity(model.Warning).WithRemedy(remedy))
 }
 
 func (p *Plan) addErrorsOf(skill *model.Skill) {
@@ -65,11 +67,11 @@ func (p *Plan) checkDeclaration(m Member) {
 	case m.domain() != "":
 	case m.Call.Explicit:
 		message := m.Skill.Name + " declares no domain, so ! wins it nothing and its conflicts cannot be checked"
-		p.warn(m.Call.Span, "undeclared", message, remedy)
+		p.warn(m.Call.Span, rule.Undeclared, message, remedy)
 	case p.Protocol != nil:
 		message := m.Skill.Name + " declares no domain, so it owns nothing and its conflicts cannot be checked"
-		note := diagnosticAt(p.Text, m.Call.Span, model.Info, "undeclared", message, remedy)
-		p.Diagnostics = append(p.Diagnostics, note)
+		note := rangeIn(p.Text, m.Call.Span).Finding(rule.Undeclared, message)
+		p.Diagnostics = append(p.Diagnostics, note.WithSeverity(model.Info).WithRemedy(remedy))
 	}
 }
 
@@ -79,7 +81,7 @@ func (p *Plan) checkDensityOrder(m Member, later []Stage) {
 			if slices.Contains(rewriting, writer.domain()) {
 				message := fmt.Sprintf("%s sets the density before %s writes the text anew, which undoes it",
 					m.Skill.Name, writer.Skill.Name)
-				p.warn(m.Call.Span, "density-first", message, "move it to the last stage")
+				p.warn(m.Call.Span, rule.DensityFirst, message, "move it to the last stage")
 				return
 			}
 		}
@@ -102,15 +104,15 @@ func (p *Plan) checkArguments(m Member, catalog Catalog) {
 		switch {
 		case symbol != "" && next == "":
 			message := fmt.Sprintf("no /name follows %s, so it is an argument of %s", symbol, m.Skill.Name)
-			p.warn(m.Call.Span, "forgotten-operator", message, "name a skill after it, or quote it")
+			p.warn(m.Call.Span, rule.ForgottenOperator, message, "name a skill after it, or quote it")
 		case symbol != "" && (isSkill(next) || i == 0 && word == symbol):
 			message := fmt.Sprintf("%q is read as arguments of %s, as it has no slash", symbol+" "+next, m.Skill.Name)
-			p.warn(m.Call.Span, "forgotten-slash", message, fmt.Sprintf("write %s /%s", symbol, next))
+			p.warn(m.Call.Span, rule.ForgottenSlash, message, fmt.Sprintf("write %s /%s", symbol, next))
 		case strings.HasPrefix(word, "/") && isSkill(word[1:]):
 			message := fmt.Sprintf("%s is read as an argument of %s, as no operator comes before it",
 				word, m.Skill.Name)
 			remedy := fmt.Sprintf("write | %s for a new stage, or + %s to layer it", word, word)
-			p.warn(m.Call.Span, "forgotten-operator", message, remedy)
+			p.warn(m.Call.Span, rule.ForgottenOperator, message, remedy)
 		default:
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/base/rule"
 	"skillbench/model"
 )
 
@@ -85,12 +86,23 @@ const ExpressionPath = "<expression>"
 
 // Diagnostic returns the error as a finding in text.
 func (e *Error) Diagnostic(text string) model.Diagnostic {
-	return diagnosticAt(text, e.Span, model.Error, e.Rule, e.Message, e.Remedy)
+	finding := rangeIn(text, e.Span).Finding(rule.ID(e.Rule), e.Message)
+	finding.Rule = e.Rule // Another program may have made the error, under a rule of its own.
+	return finding.WithSeverity(model.Error).WithRemedy(e.Remedy)
 }
 
-func diagnosticAt(text string, at Span, severity model.Severity, rule, message, remedy string) model.Diagnostic {
-	before := text[:min(at.Start, len(text))]
-	return model.Diagnostic{Path: ExpressionPath, Line: 1 + strings.Count(before, "\n"),
-		Column:   1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]),
-		Severity: severity, Rule: rule, Message: message, Remedy: remedy}
+// rangeIn returns the lines and columns of a span of the typed text.
+func rangeIn(text string, at Span) model.Range {
+	place := model.Range{Path: ExpressionPath}
+	place.Line, place.Column = positionIn(text, at.Start)
+	if at.Start < min(at.End, len(text)) {
+		place.EndLine, place.EndColumn = positionIn(text, at.End)
+	}
+	return place
+}
+
+func positionIn(text string, offset int) (line, column int) {
+	before := text[:min(offset, len(text))]
+	lineStart := strings.LastIndexByte(before, '\n') + 1
+	return 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[lineStart:])
 }

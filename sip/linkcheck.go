@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/model"
 )
@@ -27,7 +28,7 @@ type LinkChecker struct {
 
 // visit is what is known of the handoffs from one skill.
 type visit struct {
-	name string
+	skill *model.Skill
 	// open is set while its handoffs are being followed.
 	open bool
 	// next is its first handoff that leads to a cycle, or nil if none does.
@@ -44,33 +45,37 @@ func NewLinkChecker(catalog Catalog) *LinkChecker {
 
 // Check is CheckLinks for a skill of the checker's catalog.
 func (c *LinkChecker) Check(skill *model.Skill) []model.Diagnostic {
-	var found []model.Diagnostic
-	report := func(kind LinkKind, rule, message, remedy string) {
-		d := model.Diagnostic{
-			Path: skill.Path, Line: 1, Column: 1, Severity: model.Warning, Rule: rule, Message: message, Remedy: remedy,
-		}
-		if field := skill.Field(string(kind)); field != nil {
-			d.Line = field.Line
-		}
-		if !slices.Contains(found, d) {
-			found = append(found, d)
-		}
-	}
 	links := linksOf(skill, c.catalog, nil)
 	if len(links) == 0 {
 		return nil
 	}
+	var found []model.Diagnostic
 	for _, link := range links {
-		if link.Target == nil {
-			message := fmt.Sprintf("the %s target %q of %s is missing: no other skill has that name or domain",
-				link.Kind, link.To, skill.Name)
-			report(link.Kind, "link-target", message, "correct the name, or add such a skill")
+		if link.Target != nil {
+			continue
+		}
+		message := fmt.Sprintf("the %s target %q of %s is missing: no other skill has that name or domain",
+			link.Kind, link.To, skill.Name)
+		finding := linkRange(skill, link.Kind).Finding(rule.LinkTarget, message)
+		if !slices.Contains(found, finding) {
+			found = append(found, finding)
 		}
 	}
 	if start := c.follow(skill); start.next != nil {
-		report(Handoff, "handoff-cycle", "the handoffs form a cycle: "+start.route(), "remove one of them")
+		finding := linkRange(skill, Handoff).Finding(rule.HandoffCycle, "the handoffs form a cycle: "+start.route())
+		if start.next != start {
+			finding = finding.WithRelated(linkRange(start.next.skill, Handoff))
+		}
+		found = append(found, finding.WithRemedy("remove one of them"))
 	}
 	return found
+}
+
+// linkRange returns the line that declares a skill's links of one kind, up to the end of the key.
+func linkRange(skill *model.Skill, kind LinkKind) model.Range {
+	place := model.KeyRange(skill.Path, skill.Field(string(kind)))
+	place.Column = 1
+	return place
 }
 
 // follow searches the handoffs from a skill, depth first, until one leads to a cycle.
@@ -78,7 +83,7 @@ func (c *LinkChecker) follow(skill *model.Skill) *visit {
 	if known := c.visits[skill.Name]; known != nil {
 		return known
 	}
-	v := &visit{name: skill.Name, open: true}
+	v := &visit{skill: skill, open: true}
 	c.visits[skill.Name] = v
 	handoffs := skill.Handoffs()
 	for _, handoff := range handoffs[:min(len(handoffs), maxSkills)] {
@@ -135,10 +140,10 @@ func (v *visit) route() string {
 	v.measure()
 	var names []string
 	for at := v; len(names) < min(v.handoffs, mostNamesOfACycle); at = at.next {
-		names = append(names, at.name)
+		names = append(names, at.skill.Name)
 	}
 	if left := v.handoffs - len(names); left > 0 {
 		names = append(names, "("+words.Number(left)+" more)")
 	}
-	return strings.Join(append(names, v.repeated.name), " → ")
+	return strings.Join(append(names, v.repeated.skill.Name), " → ")
 }

@@ -97,3 +97,16 @@ func TestAChainWithMissingTargetsGrowsInStep(t *testing.T) {
 		}
 	})
 }
+
+func TestACycleIsRelatedToTheNextHandoff(t *testing.T) {
+	catalog := ringOf(t, 3)
+	found := sip.CheckLinks(catalog.Entry("s0").Skill, catalog)
+	next := catalog.Entry("s1").Skill
+	if len(found) != 1 {
+		t.Fatalf("got %v", found)
+	}
+	related := found[0].Related.All()
+	if len(related) != 1 || related[0].Path != next.Path || related[0].Line != next.Field("handoff").Line {
+		t.Errorf("the related places are %v", related)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/rule"
 	"skillbench/model"
 )
 
@@ -112,7 +113,7 @@ func (p *Plan) consult(stage *Stage, by Member, adviser *model.Skill) {
 	case !adviser.SIP.Composable || !by.Skill.SIP.Composable:
 		message := fmt.Sprintf("%s consults %s, but the two cannot be layered, so it is left out",
 			by.Skill.Name, adviser.Name)
-		p.warn(by.Call.Span, "not-composable", message, "drop composable: false, or the consults key")
+		p.warn(by.Call.Span, rule.NotComposable, message, "drop composable: false, or the consults key")
 	default:
 		stage.Members = append(stage.Members, Member{
 			Call:        Call{Name: adviser.Name, Advisory: true},

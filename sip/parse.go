@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"skillbench/internal/base/rule"
 )
 
 // Parse reads an expression. Its error is an *Error.
@@ -16,7 +18,7 @@ func Parse(text string) (Expression, error) {
 		if count > maxSkills {
 			message := fmt.Sprintf("the expression names more than the limit of %d skills", maxSkills)
 			at := Span{Start: p.at, End: p.at + 1}
-			return nil, &Error{Span: at, Rule: "limit", Message: message, Remedy: "split it"}
+			return nil, &Error{Span: at, Rule: string(rule.Limit), Message: message, Remedy: "split it"}
 		}
 		call, err := p.call()
 		if err != nil {
@@ -41,7 +43,7 @@ type parser struct {
 }
 
 func syntaxError(start, end int, message, remedy string) *Error {
-	return &Error{Span: Span{Start: start, End: end}, Rule: "syntax", Message: message, Remedy: remedy}
+	return &Error{Span: Span{Start: start, End: end}, Rule: string(rule.Syntax), Message: message, Remedy: remedy}
 }
 
 func trimLeft(text string) string { return strings.TrimLeftFunc(text, unicode.IsSpace) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"skillbench/internal/base/rule"
 	"skillbench/model"
 )
 
@@ -131,15 +132,15 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 			skill, note, err = router.Route(skill)
 		}
 		if err != nil {
-			return stage, &Error{Span: call.Span, Rule: "unpublished", Message: err.Error()}
+			return stage, &Error{Span: call.Span, Rule: string(rule.Unpublished), Message: err.Error()}
 		}
 		if note != "" {
-			p.warn(call.Span, "deprecated", note, "")
+			p.warn(call.Span, rule.Deprecated, note, "")
 		}
 		if skill.IsProtocol() {
 			return stage, &Error{
 				Span:    call.Span,
-				Rule:    "protocol-invoked",
+				Rule:    string(rule.ProtocolInvoked),
 				Message: skill.Name + " is the protocol, which cannot be invoked",
 				Remedy:  "leave it out: it is sent with every composition of several skills",
 			}
@@ -147,7 +148,7 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 		if !skill.SIP.Composable && len(calls) > 1 {
 			return stage, &Error{
 				Span:    call.Span,
-				Rule:    "not-composable",
+				Rule:    string(rule.NotComposable),
 				Message: skill.Name + " declares composable: false, so it cannot be layered",
 				Remedy:  "give it a stage of its own with |",
 			}
@@ -161,7 +162,7 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 	if len(stage.InRole(Active)) == 0 {
 		return stage, &Error{
 			Span:    calls[0].Span,
-			Rule:    "no-active-skill",
+			Rule:    string(rule.NoActiveSkill),
 			Message: "a stage needs one active skill, and this one has only advisers",
 			Remedy:  fmt.Sprintf("remove the ? from /%s, or add a skill with +", calls[0].Name),
 		}
@@ -170,11 +171,11 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 }
 
 func nameError(at Span, err error) *Error {
-	failure := &Error{Span: at, Rule: "unknown-skill", Message: err.Error()}
+	failure := &Error{Span: at, Rule: string(rule.UnknownSkill), Message: err.Error()}
 	if name, ok := errors.AsType[*model.NameError](err); ok {
 		failure.Candidates = name.Candidates
 		if name.Ambiguous {
-			failure.Rule = "ambiguous-skill"
+			failure.Rule = string(rule.AmbiguousSkill)
 		}
 	}
 	return failure

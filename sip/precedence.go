@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/model"
 )
@@ -166,7 +167,7 @@ func decideDomain(claimants []Member) ([]Decision, *Error) {
 		const question = "%s are each marked ! in %s: which should win?"
 		return nil, &Error{
 			Span:       explicit[1].Call.Span,
-			Rule:       "two-winners",
+			Rule:       string(rule.TwoWinners),
 			Message:    fmt.Sprintf(question, words.And(names(explicit)), explicit[0].domain()),
 			Remedy:     "keep one !",
 			Candidates: names(explicit),

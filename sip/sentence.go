@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/model"
 )
@@ -81,7 +82,7 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 	}
 	if len(text) > longest {
 		return nil, &Error{
-			Rule:    "limit",
+			Rule:    string(rule.Limit),
 			Message: "the sentence is longer than the limit of 16 KiB",
 			Remedy:  "pass the text to work on as the input",
 		}
@@ -97,7 +98,7 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 		candidates := slices.DeleteFunc(r.resembling(s.words), p.leavesOut)
 		failure := &Error{
 			Span:       Span{Start: 0, End: len(text)},
-			Rule:       "no-match",
+			Rule:       string(rule.NoMatch),
 			Message:    "no skill matches this sentence",
 			Remedy:     "name one with a slash",
 			Candidates: candidates,
@@ -119,12 +120,12 @@ func (r *Reader) warnOfSlips(p *Plan, s *sentence) {
 		gap := Span{Start: s.words[i].End, End: w.Start}
 		if symbol := strings.TrimSpace(s.text[gap.Start:gap.End]); among(symbol, "| + -> →") && len(s.hits[i+1]) > 0 {
 			message := "this is read as a sentence, in which " + symbol + " is no operator"
-			p.warn(gap, "forgotten-slash", message, "start with a slash, as in /a "+symbol+" /b")
+			p.warn(gap, rule.ForgottenSlash, message, "start with a slash, as in /a "+symbol+" /b")
 		}
 		if w.text == "mode" && len(s.hits[i]) == 0 {
 			_, _, err := r.catalog.Find(s.words[i].text)
 			if miss, ok := errors.AsType[*model.NameError](err); ok && len(miss.Candidates) == 1 {
-				p.warn(s.words[i].Span, "unknown-skill", miss.Error(), "")
+				p.warn(s.words[i].Span, rule.UnknownSkill, miss.Error(), "")
 			}
 		}
 	}
@@ -160,7 +161,7 @@ func (r *Reader) mentions(s *sentence) ([]Mention, *Error) {
 		if len(tied) > 1 {
 			return nil, &Error{
 				Span:       m.Span,
-				Rule:       "ambiguous-skill",
+				Rule:       string(rule.AmbiguousSkill),
 				Message:    fmt.Sprintf("%q matches %s equally", m.Words, words.And(tied[:min(len(tied), 8)])),
 				Remedy:     "name the one that you mean, as in /" + tied[0],
 				Candidates: tied,
@@ -169,7 +170,7 @@ func (r *Reader) mentions(s *sentence) ([]Mention, *Error) {
 		chosen = append(chosen, m)
 		if len(chosen) > maxSkills {
 			message := fmt.Sprintf("the sentence names more than the limit of %d skills", maxSkills)
-			return nil, &Error{Span: m.Span, Rule: "limit", Message: message}
+			return nil, &Error{Span: m.Span, Rule: string(rule.Limit), Message: message}
 		}
 		for _, i := range m.own {
 			owner[i] = true
