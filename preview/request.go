@@ -77,7 +77,7 @@ func join(parts []Part) string {
 type Options struct {
 	// Input is what the first stage works on. It follows the sentence, if the plan is of one.
 	Input string
-	// Outputs are those of the stages that have run. A placeholder stands for the others.
+	// Outputs are the outputs of the stages that have run. A placeholder stands for the others.
 	Outputs []string
 	// Inputs has values for the skills' declared inputs.
 	Inputs     map[string]string

@@ -34,7 +34,7 @@ func tools(active []*model.Skill, bindings *model.Value, handoffs []sip.Link) []
 		reserved = append(reserved, HandoffTool)
 	}
 	var all []Tool
-	offered, _ := toolset.NewCatalog(bindings).Offer(active, reserved...) // a run warns of the unbound ones
+	offered, _ := toolset.NewCatalog(bindings).Offer(active, reserved...) // A run warns of the unbound tools.
 	for _, tool := range offered {
 		all = append(all, Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema})
 	}

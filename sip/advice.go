@@ -15,7 +15,7 @@ var rewriting = []model.Domain{model.Voice, model.Process, model.Content, model.
 // advise warns of the parts of a plan that are allowed but probably not meant.
 func (p *Plan) advise(catalog Catalog) {
 	seen := map[string]bool{}
-	densityIn := map[string]string{} // by scope
+	densityIn := map[string]string{} // The key is a scope.
 	for i, stage := range p.Stages {
 		for _, m := range stage.Members {
 			name := m.Skill.Name

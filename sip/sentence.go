@@ -274,7 +274,7 @@ func (s *sentence) isVerb(h hit) bool {
 	start := s.at(s.back(h.first, fillers))
 	for n := range 3 {
 		if s.is(h.end+n, "is are was were has") && !s.is(h.end, objects+" what how why") {
-			return false // the subject of a statement
+			return false // The hit is the subject of a statement.
 		}
 	}
 	opensStage := slices.ContainsFunc(s.words[s.back(h.first, fillers)+1:h.first], func(w word) bool {

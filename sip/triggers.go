@@ -21,7 +21,7 @@ type trigger struct {
 type Reader struct {
 	catalog Catalog
 	skills  []*model.Skill
-	byStem  map[string][]trigger // of the first word
+	byStem  map[string][]trigger // The key is the stem of a trigger's first word.
 }
 
 // NewReader indexes the winning skills of a catalog.

@@ -178,7 +178,7 @@ var knowledgeTypes = []string{".md", ".txt", ".rst", ".csv", ".json", ".yaml", "
 // knowledge puts each file's text under content, so that the IR is whole without its folder.
 func (b *builder) knowledge() {
 	sources := &model.Value{Kind: frontmatter.List}
-	resources, _ := b.skill.Resources() // lint reports a folder that cannot be listed
+	resources, _ := b.skill.Resources() // Lint reports a folder that cannot be listed.
 	if declared := b.declared.Get("knowledge_sources"); declared != nil {
 		byPath := map[string]model.Resource{}
 		for _, r := range resources {

@@ -65,14 +65,14 @@ func (d Document) Hash() (string, error) {
 	if d.Get("provenance", "ir_hash") != nil {
 		without = d.With(nil, "provenance", "ir_hash")
 	}
-	data, _ := without.MarshalJSON() // a Value always encodes
+	data, _ := without.MarshalJSON() // A Value always encodes.
 	canonical, err := jcs.Transform(data)
 	return "sha256:" + textfile.Hash(canonical), err
 }
 
 // Bytes returns the document as indented JSON.
 func (d Document) Bytes() []byte {
-	data, _ := d.MarshalJSON() // a Value always encodes
+	data, _ := d.MarshalJSON() // A Value always encodes.
 	var out bytes.Buffer
 	_ = json.Indent(&out, data, "", "  ")
 	return append(out.Bytes(), '\n')

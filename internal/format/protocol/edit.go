@@ -102,7 +102,7 @@ func Change(data []byte, was, now Issue) ([]byte, Issue, error) {
 		}
 	}
 	if _, known := statusOf(was.Spelling); !known && now.Spelling == "" {
-		was.Status = "" // so that "open" is written over a word that only counted as open
+		was.Status = "" // This writes "open" over a word that only counted as open.
 	}
 	return s.write(textfile.Open(data), issues[n].Line-1, was, now, text)
 }

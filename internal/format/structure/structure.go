@@ -63,7 +63,7 @@ func checkFrontmatter(was, is *frontmatter.Document) []Loss {
 
 // compare pairs elements off, the surest matches first, and describes those left over.
 func compare(old, fresh []element) []Loss {
-	partner := make([]int, len(old)) // from 1
+	partner := make([]int, len(old)) // A partner is a place in fresh, counted from 1.
 	free := pairIdentical(old, fresh, partner)
 	// With thousands of elements, each looks only at the first that are still free.
 	reach := max(32, mostComparisons/max(1, len(old)))

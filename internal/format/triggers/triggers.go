@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	_ "time/tzdata" // not every machine has the zones
+	_ "time/tzdata" // Not every machine has the zones.
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/robfig/cron/v3"
@@ -184,7 +184,7 @@ func (t Trigger) Describe(now time.Time) string {
 		text += " for " + strings.Join(topics, ", ")
 	}
 	if filter := t.option("filter"); filter != nil {
-		written, _ := filter.MarshalJSON() // every value has a JSON form
+		written, _ := filter.MarshalJSON() // Every value has a JSON form.
 		text += " where " + string(written)
 	}
 	lead := "; next "

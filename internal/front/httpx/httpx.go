@@ -69,7 +69,7 @@ func Reply[T any](w http.ResponseWriter, status int, body T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_ = encode.Line(w, body) // the client has gone
+	_ = encode.Line(w, body) // A write fails only if the client has gone.
 }
 
 // Refuse writes an error as JSON.

@@ -27,7 +27,7 @@ func isURI(uri string) bool {
 
 func splitURI(uri string) (name, file string) {
 	name, file, _ = strings.Cut(strings.TrimPrefix(uri, "skill://"), "/")
-	name, _ = url.PathUnescape(name) // a bad escape names nothing
+	name, _ = url.PathUnescape(name) // A bad escape names nothing.
 	file, _ = url.PathUnescape(file)
 	return name, file
 }
@@ -49,7 +49,7 @@ func contentsOf(uri string, data []byte) *mcp.ResourceContents {
 	if strings.EqualFold(path.Ext(uri), ".md") {
 		contents.MIMEType = "text/markdown"
 	}
-	if isText(data) && len(data) > 0 { // the SDK would drop an empty text
+	if isText(data) && len(data) > 0 { // The SDK would drop an empty text.
 		contents.Text = string(data)
 		return contents
 	}

@@ -105,7 +105,7 @@ func invalid(err error) error {
 
 func (s *Server) removePrompt(name string) {
 	s.RemovePrompts(name)
-	if name == composeName { // a skill of that name had the prompt
+	if name == composeName { // A skill of that name had the prompt.
 		s.addComposePrompt()
 	}
 }

@@ -47,9 +47,9 @@ func addTool[Arguments any](s *Server, name, description string, answer toolHand
 	if err != nil {
 		return err
 	}
-	schema.AdditionalProperties = nil // some clients add keys of their own
+	schema.AdditionalProperties = nil // Some clients add keys of their own.
 	if schema.Properties == nil {
-		schema.Properties = map[string]*jsonschema.Schema{} // some model APIs refuse an object without them
+		schema.Properties = map[string]*jsonschema.Schema{} // Some model APIs refuse an object without them.
 	}
 	tool := &mcp.Tool{
 		Name:        name,

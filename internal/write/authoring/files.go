@@ -99,7 +99,7 @@ func extrasBeside(dir string, own []string) (extras []string, nothingElse bool) 
 
 // leftIn says what stays in a skill's folder once the skill is gone from it.
 func leftIn(dir, short string) []string {
-	entries, _ := os.ReadDir(dir) // a folder that is gone has nothing left
+	entries, _ := os.ReadDir(dir) // A folder that is gone has nothing left.
 	if len(entries) == 0 {
 		return nil
 	}
@@ -125,7 +125,7 @@ func linkedByNeighbours(s *layers.Snapshot, skill *model.Skill) map[string]bool 
 	for _, entry := range s.Entries() {
 		for _, c := range entry.Copies() {
 			if c.Skill.Path != skill.Path && filepath.Dir(c.Skill.Path) == filepath.Dir(skill.Path) {
-				resources, _ := c.Skill.Resources() // a neighbour that cannot be read links to nothing
+				resources, _ := c.Skill.Resources() // A neighbour that cannot be read links to nothing.
 				for _, r := range resources {
 					linked[r.Path] = true
 				}

@@ -39,7 +39,7 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 		return Outcome{}, err
 	}
 	dir := home
-	if b.dir != filepath.Dir(skill.Path) { // the skill's folder is a link, which moves as one
+	if b.dir != filepath.Dir(skill.Path) { // The skill's folder is a link, which moves as one.
 		dir, home = to.Path, filepath.Join(to.Path, b.own[0])
 	}
 	set := changeset.Set{Title: "the move of " + skill.Name}
@@ -100,7 +100,7 @@ func (b belongings) planMove(set *changeset.Set, dir, root string) (notes []stri
 }
 
 func workingLinks(skill *model.Skill) []string {
-	contents, _ := skill.Contents() // a file that cannot be read has no links
+	contents, _ := skill.Contents() // A file that cannot be read has no links.
 	var links []string
 	for _, link := range markdown.Scan(contents.Body).Links {
 		target, local := markdown.LocalPath(link.Text)

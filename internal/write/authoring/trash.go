@@ -129,7 +129,7 @@ func planReturn(set *changeset.Set, kept, place string) {
 
 // Restore undoes the last deletion in the snapshot's folders, of the given name if there is one.
 func (t Trash) Restore(s *layers.Snapshot, name string) (Outcome, error) {
-	entries, _ := os.ReadDir(t.dir) // no folder, no deletions
+	entries, _ := os.ReadDir(t.dir) // A missing folder holds no deletions.
 	for _, entry := range slices.Backward(entries) {
 		dir := filepath.Join(t.dir, entry.Name())
 		r, ok := readRecord(dir)
@@ -138,7 +138,7 @@ func (t Trash) Restore(s *layers.Snapshot, name string) (Outcome, error) {
 		}
 		set := changeset.Set{Title: "the restoring of " + r.Name}
 		for n, file := range r.Files {
-			if kept := keptAt(dir, n); paths.Exists(kept) { // a deletion without a journal may have stopped half way
+			if kept := keptAt(dir, n); paths.Exists(kept) { // A deletion without a journal may have stopped half way.
 				planReturn(&set, kept, file)
 			}
 		}

@@ -108,7 +108,7 @@ func (s Store) Left(drafts []Draft) []Draft {
 }
 
 func (s Store) startingWith(start string) []Draft {
-	entries, _ := os.ReadDir(string(s)) // no folder, no drafts
+	entries, _ := os.ReadDir(string(s)) // A missing folder holds no drafts.
 	var found []Draft
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), start) || filepath.Ext(entry.Name()) != ".json" {

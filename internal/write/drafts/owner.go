@@ -35,7 +35,7 @@ func (s Store) otherOwners() map[string]bool {
 	if s == "" {
 		return running
 	}
-	entries, _ := os.ReadDir(s.ownersFolder()) // no folder, no owners
+	entries, _ := os.ReadDir(s.ownersFolder()) // A missing folder holds no owners.
 	for _, entry := range entries {
 		if entry.Name() == thisProcess {
 			continue
@@ -43,7 +43,7 @@ func (s Store) otherOwners() map[string]bool {
 		lock := flock.New(filepath.Join(s.ownersFolder(), entry.Name()))
 		if free, err := lock.TryRLock(); free {
 			_ = lock.Unlock()
-			_ = os.Remove(lock.Path()) // a file that stays is found free again
+			_ = os.Remove(lock.Path()) // A file that stays is found free again.
 		} else if err == nil {
 			running[entry.Name()] = true
 		}

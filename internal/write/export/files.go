@@ -53,7 +53,7 @@ func zipped(path string, files []File) File {
 	for _, f := range files {
 		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: earliest}
 		header.SetMode(f.mode())
-		w, _ := archive.CreateHeader(header) // memory does not fail
+		w, _ := archive.CreateHeader(header) // Writing to memory cannot fail.
 		_, _ = w.Write(f.Data)
 	}
 	_ = archive.Close()

@@ -72,7 +72,7 @@ func claude(e *exporter) string {
 		e.lose("< and > in the description, which Claude refuses; they are now ‹ and ›")
 	}
 	files := e.skillFolder("", description)
-	e.folders = nil // the folder is inside the ZIP
+	e.folders = nil // The folder is inside the ZIP.
 	var names []string
 	size := 0
 	for _, f := range files {

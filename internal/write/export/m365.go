@@ -115,6 +115,6 @@ func icon(path string, size int, ground color.NRGBA) File {
 		}
 	}
 	var out bytes.Buffer
-	_ = png.Encode(&out, picture) // memory does not fail
+	_ = png.Encode(&out, picture) // Writing to memory cannot fail.
 	return File{Path: path, Data: out.Bytes()}
 }

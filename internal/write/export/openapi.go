@@ -86,7 +86,7 @@ func (e *exporter) placeArguments(t *tool, schema *model.Value) {
 	for pair := range strings.SplitSeq(t.query, "&") {
 		place := queryPlace.FindStringSubmatch(pair)
 		if place != nil && !inPath[place[2]] && queryKeys[place[2]] == "" {
-			key, _ := url.QueryUnescape(place[1]) // a key that cannot be read stays as it is written
+			key, _ := url.QueryUnescape(place[1]) // A key that cannot be read stays as it is written.
 			queryKeys[place[2]] = cmp.Or(key, place[1])
 		} else if pair != "" {
 			fixed = append(fixed, pair)

@@ -93,7 +93,7 @@ func (w *schemaWriter) writeWithin(field model.Field) *model.Value {
 // resolve returns what a $ref points at, since the description has no copy of the schema around the argument.
 func (w *schemaWriter) resolve(ref string) *model.Value {
 	pointer, local := strings.CutPrefix(ref, "#/")
-	pointer, _ = url.PathUnescape(pointer) // what cannot be read points at nothing
+	pointer, _ = url.PathUnescape(pointer) // A pointer that cannot be read points at nothing.
 	target := w.root
 	for step := range strings.SplitSeq(pointer, "/") {
 		if n, err := strconv.Atoi(step); err == nil && target.IsList() && n >= 0 && n < len(target.Items) {
@@ -175,7 +175,7 @@ func exclusiveAsFlag(schema, out *model.Value, flag, bound string, sign float64)
 	written := schema.Get(flag)
 	exclusive, err := strconv.ParseFloat(written.String(), 64)
 	if err != nil {
-		return out.With(written, flag) // absent, or a flag already
+		return out.With(written, flag) // The keyword is absent, or is a flag already.
 	}
 	inclusive, err := strconv.ParseFloat(schema.Get(bound).String(), 64)
 	if err == nil && sign*inclusive > sign*exclusive {

@@ -91,7 +91,7 @@ func renamed(doc ir.Document, name string) ir.Document {
 // OfComposition makes one skill of a plan, with the inputs, tools and files of all its skills.
 func OfComposition(s *layers.Snapshot, plan *sip.Plan, name, description string) (Source, error) {
 	general := *plan
-	general.Mentions = nil // a sentence is one use of it, and no part of the skill
+	general.Mentions = nil // A sentence is one use of the composition, and no part of the skill.
 	body, err := preview.AsOneBody(&general, "")
 	if err != nil {
 		return Source{}, err

@@ -98,7 +98,8 @@ func (r Result) leftovers(to Destination, sources guard) (removed, kept []string
 	for _, f := range r.Files {
 		made[f.Path] = true
 		if f.Path == installNote && to.Force {
-			old, _ := textfile.ReadLimit(filepath.Join(to.Dir, installNote), largestFile) // no note lists nothing
+			// A missing note lists nothing.
+			old, _ := textfile.ReadLimit(filepath.Join(to.Dir, installNote), largestFile)
 			earlier = earlierInventory(string(old), string(f.Data))
 		}
 	}
