@@ -26,7 +26,7 @@ func readBundled(files fs.FS) []Copy {
 		if err != nil || entry.IsDir() || !mayBeSkill(entry.Name(), depth) {
 			return nil
 		}
-		source := model.Source{FS: files, File: path, AtRoot: depth == 1}
+		source := model.Source{Kind: model.FromProgram, FS: files, File: path, AtRoot: depth == 1}
 		read := func() *model.Skill {
 			data, err := fs.ReadFile(files, path)
 			if err != nil {

@@ -7,6 +7,8 @@ type Change struct {
 	Name string
 	// Text is a sentence, such as "caveman now comes from project".
 	Text string
+	// Edited is set if the winner's text changed, and nothing about its standing did.
+	Edited bool
 }
 
 // ChangesSince returns what differs from an older snapshot, in order of name.
@@ -23,49 +25,51 @@ func (s *Snapshot) ChangesSince(old *Snapshot) []Change {
 			order = strings.Compare(before[0].Skill.Name, after[0].Skill.Name)
 		}
 		var name, what string
+		edited := false
 		switch {
 		case order < 0:
 			name, what, before = before[0].Skill.Name, "was removed", before[1:]
 		case order > 0:
 			name, what, after = after[0].Skill.Name, "was added to "+string(after[0].Layer), after[1:]
 		default:
-			name, what = after[0].Skill.Name, describeChange(before[0], after[0])
+			name = after[0].Skill.Name
+			what, edited = describeChange(before[0], after[0])
 			before, after = before[1:], after[1:]
 		}
 		if what != "" {
-			changes = append(changes, Change{name, name + " " + what})
+			changes = append(changes, Change{Name: name, Text: name + " " + what, Edited: edited})
 		}
 	}
 	return changes
 }
 
-func describeChange(was, is *Entry) string {
+func describeChange(was, is *Entry) (what string, edited bool) {
 	switch {
 	case was.Layer != is.Layer:
-		return "now comes from " + string(is.Layer)
+		return "now comes from " + string(is.Layer), false
 	case was.Root != is.Root:
-		return "now comes from another " + string(is.Layer) + " folder"
+		return "now comes from another " + string(is.Layer) + " folder", false
 	case was.Skill.Path != is.Skill.Path:
-		return "has moved"
+		return "has moved", false
 	case !was.Skill.Broken() && is.Skill.Broken():
-		return "is now broken"
+		return "is now broken", false
 	case was.Skill.Broken() && !is.Skill.Broken():
-		return "is sound again"
+		return "is sound again", false
 	case differ(was.Copy, is.Copy):
-		return "changed"
+		return "changed", true
 	case was.Skill.SIP.Domain != is.Skill.SIP.Domain:
-		return "has another domain"
+		return "has another domain", false
 	case len(was.Masked) < len(is.Masked):
-		return "masks one more copy"
+		return "masks one more copy", false
 	case len(was.Masked) > len(is.Masked):
-		return "masks fewer copies"
+		return "masks fewer copies", false
 	}
 	for i := range is.Masked {
 		if differ(was.Masked[i], is.Masked[i]) {
-			return "changed in " + string(is.Masked[i].Layer) + ", where it is masked"
+			return "changed in " + string(is.Masked[i].Layer) + ", where it is masked", false
 		}
 	}
-	return ""
+	return "", false
 }
 
 func differ(a, b Copy) bool {

@@ -8,12 +8,15 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
 	"skillbench/model"
 )
 
 // layout is the answer to "which folders make up the layers?".
 type layout struct {
+	view     tree.Tree
 	roots    []Root // on disk, strongest first
 	bundled  bool
 	manifest *Manifest
@@ -28,11 +31,13 @@ func checkNamedPaths(options Options) error {
 		if named == "" {
 			continue
 		}
-		if _, err := os.Stat(options.place().Abs(named)); err != nil {
+		if _, err := options.files().Stat(options.place().Abs(named)); err != nil {
 			return fmt.Errorf("cannot open %s: %w", named, textfile.Cause(err))
 		}
 	}
-	if path := options.place().Abs(options.Path); options.Path != "" && !paths.IsDir(path) && !isManifestName(path) && model.DialectOf(filepath.Base(path)) == "" {
+	path := options.place().Abs(options.Path)
+	isKnownFile := isManifestName(path) || model.DialectOf(filepath.Base(path)) != ""
+	if options.Path != "" && !options.files().IsDir(path) && !isKnownFile {
 		return fmt.Errorf("cannot open %s: it is neither a folder, a manifest (.yaml) nor a skill's file", options.Path)
 	}
 	return nil
@@ -44,7 +49,7 @@ func isManifestName(path string) bool {
 }
 
 func discover(options Options) *layout {
-	l := &layout{bundled: true}
+	l := &layout{view: options.files(), bundled: true}
 	place := options.place()
 	manifest := ""
 	if options.Path != "" {
@@ -54,10 +59,10 @@ func discover(options Options) *layout {
 		manifest = place.Abs(options.Manifest)
 	}
 	for _, dir := range options.Projects {
-		l.require(Project, place.Abs(dir), model.Diagnostic{})
+		l.require(Project, place.Abs(dir), model.Range{})
 	}
 	for _, dir := range options.Packs {
-		l.require(Pack, place.Abs(dir), model.Diagnostic{})
+		l.require(Pack, place.Abs(dir), model.Range{})
 	}
 	for _, dir := range options.OptionalPacks {
 		l.add(Root{Layer: Pack, Path: place.Abs(dir)})
@@ -77,30 +82,30 @@ func discover(options Options) *layout {
 func (l *layout) open(path string) (manifest string) {
 	inside := filepath.Join(path, ManifestName)
 	switch {
-	case !paths.IsDir(path) && isManifestName(path):
+	case !l.view.IsDir(path) && isManifestName(path):
 		return path
-	case !paths.IsDir(path) && model.DialectOf(filepath.Base(path)) != "":
+	case !l.view.IsDir(path) && model.DialectOf(filepath.Base(path)) != "":
 		l.add(Root{Layer: Project, Path: filepath.Dir(path), File: filepath.Base(path)})
 		return ""
-	case paths.Exists(inside):
+	case l.view.Exists(inside):
 		return inside
 	}
 	l.wanted = append(l.wanted, inside)
-	if file := soleSkill(path); file != "" {
+	if file := l.soleSkill(path); file != "" {
 		l.add(Root{Layer: Project, Path: path, File: file})
 	} else {
-		l.require(Project, path, model.Diagnostic{})
+		l.require(Project, path, model.Range{})
 	}
 	return ""
 }
 
 // soleSkill returns the SKILL.md of a folder that is one skill, and not a collection.
-func soleSkill(dir string) string {
+func (l *layout) soleSkill(dir string) string {
 	const file = "SKILL.md"
-	if !paths.Exists(filepath.Join(dir, file)) || paths.Exists(filepath.Join(dir, ".git")) {
+	if !l.view.Exists(filepath.Join(dir, file)) || l.view.Exists(filepath.Join(dir, ".git")) {
 		return ""
 	}
-	if len(newScanner(nil, nil).scan([]Root{{Layer: Project, Path: dir}}).files) != 1 {
+	if len(newScanner(l.view, nil, nil).scan([]Root{{Layer: Project, Path: dir}}).files) != 1 {
 		return ""
 	}
 	return file
@@ -111,7 +116,7 @@ func (l *layout) search(place paths.Place) (manifest string) {
 	dirs, inRepository := paths.UpToGitRoot(place.Dir)
 	for _, dir := range dirs {
 		candidate := filepath.Join(dir, ManifestName)
-		if paths.Exists(candidate) {
+		if l.view.Exists(candidate) {
 			return candidate
 		}
 		if inRepository || dir == place.Dir {
@@ -143,17 +148,18 @@ func (l *layout) holdsSkills(dir string) bool {
 		var next []string
 		for _, parent := range level {
 			if len(l.probed) < mostProbed {
-				l.probed = append(l.probed, paths.Real(parent))
+				l.probed = append(l.probed, l.view.Real(parent))
 			}
-			entries, _ := os.ReadDir(parent)
+			entries, _ := l.view.ReadDir(parent)
 			for _, entry := range entries {
 				path := filepath.Join(parent, entry.Name())
 				switch dialect := model.DialectOf(entry.Name()); {
 				case paths.IsSkipped(entry.Name()):
-				case entry.IsDir() || entry.Type() == os.ModeSymlink && paths.IsDir(path):
+				case entry.IsDir() || entry.Type() == os.ModeSymlink && l.view.IsDir(path):
 					next = append(next, path)
 				case dialect == model.Flat && depth == 0:
-					if data, err := textfile.Read(path); err == nil && model.ParseHeader(model.Source{Path: path}, data).IsSkill() {
+					data, err := l.view.Read(path)
+					if err == nil && model.ParseHeader(model.Source{Path: path}, data).IsSkill() {
 						return true
 					}
 				case dialect != "" && dialect != model.Flat:
@@ -167,27 +173,26 @@ func (l *layout) holdsSkills(dir string) bool {
 }
 
 func (l *layout) add(root Root) Root {
-	root.Missing = !paths.IsDir(root.Path)
+	root.Missing = !l.view.IsDir(root.Path)
 	l.roots = append(l.roots, root)
 	l.wanted = append(l.wanted, root.Path)
 	return root
 }
 
 // require adds a folder that the user named, at the place given if that was in a file.
-func (l *layout) require(layer Layer, dir string, at model.Diagnostic) {
+func (l *layout) require(layer Layer, dir string, at model.Range) {
 	if !l.add(Root{Layer: layer, Path: dir}).Missing {
 		return
 	}
 	cause := "does not exist"
-	if paths.Exists(dir) {
+	if l.view.Exists(dir) {
 		cause = "is not a folder"
 	}
 	if at.Path == "" {
 		at.Path = dir
 	}
-	at.Severity, at.Rule = model.Error, "folder-missing"
-	at.Message, at.Remedy = fmt.Sprintf("the %s folder %s %s", layer, dir, cause), "create it, or correct the path"
-	l.problems = append(l.problems, at)
+	message := fmt.Sprintf("the %s folder %s %s", layer, dir, cause)
+	l.problems = append(l.problems, at.Finding(rule.FolderMissing, message))
 }
 
 // order puts the project first, and counts a folder that is named twice once.
@@ -195,7 +200,7 @@ func (l *layout) order() {
 	slices.SortStableFunc(l.roots, func(a, b Root) int { return strings.Compare(string(b.Layer), string(a.Layer)) })
 	seen := map[string]bool{}
 	l.roots = slices.DeleteFunc(l.roots, func(root Root) bool {
-		real := filepath.Join(paths.Real(root.Path), root.File)
+		real := filepath.Join(l.view.Real(root.Path), root.File)
 		twice := seen[real]
 		seen[real] = true
 		return twice

@@ -27,7 +27,8 @@ func (l *layout) readGrades(lint *model.Value) {
 		if glob != "" && doublestar.ValidatePattern(glob) {
 			l.readRules(glob, field.Value)
 		} else {
-			l.complain(model.Error, field.Line, fmt.Sprintf("%q is not a valid path pattern", field.Key), `write a glob such as "vendor/**"`)
+			message := fmt.Sprintf("%q is not a valid path pattern", field.Key)
+			l.complain(model.Error, field.Line, message, `write a glob such as "vendor/**"`)
 		}
 	}
 }
@@ -41,10 +42,11 @@ func (l *layout) readRules(glob string, rules *model.Value) {
 		if on, isSwitch := field.Value.Bool(); isSwitch && !on {
 			severity = ""
 		} else if severity != model.Error && severity != model.Warning && severity != model.Info {
-			l.complain(model.Error, field.Line, fmt.Sprintf("%q is not a severity", severity), "use off, info, warning or error")
+			message := fmt.Sprintf("%q is not a severity", severity)
+			l.complain(model.Error, field.Line, message, "use off, info, warning or error")
 			continue
 		}
-		l.manifest.grades = append(l.manifest.grades, grade{glob, field.Key, severity})
+		l.manifest.grades = append(l.manifest.grades, grade{glob: glob, rule: field.Key, severity: severity})
 	}
 }
 

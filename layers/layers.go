@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/tree"
 	"skillbench/model"
 )
 
@@ -43,6 +44,8 @@ type Options struct {
 	Bundled []fs.FS
 	// Archetype, if set, hides the skills that this role may not see.
 	Archetype string
+	// Revision, if it has Files, is read in place of a folder.
+	Revision Revision
 	// Until, if set, lets Load stop once the winner of exactly this name is
 	// certain. Other skills and masked copies may then be missing until a Reload.
 	Until string
@@ -56,6 +59,17 @@ type Options struct {
 }
 
 func (o Options) place() paths.Place { return paths.Place{Dir: o.Dir, Home: o.Home} }
+
+func (o Options) files() tree.Tree { return tree.Tree{Dir: o.Revision.Dir, Files: o.Revision.Files} }
+
+// Revision is a folder as it was at another time, such as a repository at a commit. Its skills keep the paths that
+// they would have on disk, and are not writable.
+type Revision struct {
+	// Dir is the absolute path of the folder.
+	Dir string
+	// Files has links only if it implements fs.ReadLinkFS.
+	Files fs.FS
+}
 
 // Root is a folder that a layer reads.
 type Root struct {
@@ -74,7 +88,8 @@ type Copy struct {
 	Layer Layer
 	Root  string
 
-	rank, depth int // of its root, and of the file below that
+	// rank is the place of the copy's root among all roots, and depth that of the file below its root.
+	rank, depth int
 }
 
 // Entry is a name, with the copy that won it and those that it masks, strongest first.
@@ -145,6 +160,9 @@ func Load(options Options) (*Snapshot, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	if options.Revision.Files != nil {
+		options.Revision.Dir = paths.Real(options.Revision.Dir)
+	}
 	if err := checkNamedPaths(options); err != nil {
 		return nil, err
 	}
@@ -156,7 +174,7 @@ func Load(options Options) (*Snapshot, error) {
 			return s, nil
 		}
 	}
-	scanner := newScanner(nil, nil)
+	scanner := newScanner(options.files(), nil, nil)
 	scanner.progress = progress
 	return resolve(options, plan, scanner.scan(plan.roots)), nil
 }

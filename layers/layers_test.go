@@ -162,10 +162,10 @@ func TestReloadReadsOnlyWhatChanged(t *testing.T) {
 	testkit.Must(t, os.Remove(filepath.Join(dir, "skills/b/SKILL.md")))
 	testkit.Write(t, dir, map[string]string{"skills/a/SKILL.md": skill("a", "2"), "skills/c/SKILL.md": skill("c", "1")})
 	after := before.Reload("skills/a/SKILL.md").Reload("skills/c/SKILL.md")
-	if got := fmt.Sprint(after.ChangesSince(before)); got != "[{a a changed} {c c was added to project}]" {
+	if got := fmt.Sprint(after.ChangesSince(before)); got != "[{a a changed true} {c c was added to project false}]" {
 		t.Errorf("changes: %s", got)
 	}
-	if got := fmt.Sprint(after.Reload().ChangesSince(after)); got != "[{b b was removed}]" {
+	if got := fmt.Sprint(after.Reload().ChangesSince(after)); got != "[{b b was removed false}]" {
 		t.Errorf("changes after a full look: %s", got)
 	}
 }

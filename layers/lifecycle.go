@@ -36,7 +36,8 @@ func (s *Snapshot) Route(skill *model.Skill) (serves *model.Skill, note string, 
 	if successor == nil {
 		return skill, skill.Name + " is deprecated and has no successor here; it still serves" + until, nil
 	}
-	return successor, fmt.Sprintf("%s is deprecated, and routes to its successor %s%s", skill.Name, successor.Name, until), nil
+	note = fmt.Sprintf("%s is deprecated, and routes to its successor %s%s", skill.Name, successor.Name, until)
+	return successor, note, nil
 }
 
 // successor returns the published skill that a deprecated one leads to, or nil.

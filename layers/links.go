@@ -2,10 +2,10 @@ package layers
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/model"
@@ -23,8 +23,9 @@ func (s *scanner) follow(links []spot, named bool) []*folder {
 	work.Each(len(links), func(disk *textfile.Scanner, i int) {
 		t, at := &targets[i], links[i]
 		var info fs.FileInfo
-		if t.real, t.err = filepath.EvalSymlinks(at.real); t.err == nil {
-			info, t.err = os.Stat(t.real)
+		t.real, t.err = s.view.Resolve(at.real)
+		if t.err == nil {
+			info, t.err = s.view.Stat(t.real)
 		}
 		t.isDir = t.err == nil && info.IsDir()
 		if t.err == nil && !t.isDir && (named || mayBeSkill(filepath.Base(at.path), at.depth)) {
@@ -60,11 +61,12 @@ func (s *scanner) enclosesRoot(real string, rank int) bool {
 }
 
 func (s *scanner) dangling(at spot) {
-	target, err := os.Readlink(at.real)
+	target, err := s.view.ReadLink(at.real)
 	if err != nil {
-		s.complain(model.Error, "file-unreadable", at.path, "the file cannot be read: "+textfile.Cause(err).Error(), "restore it, or open its folder")
+		s.report(unreadable("file", at.path, err).WithRemedy("restore it, or open its folder"))
 		return
 	}
 	s.tree.targets = append(s.tree.targets, paths.Place{Dir: filepath.Dir(at.real)}.Abs(target))
-	s.complain(model.Warning, "dangling-link", at.path, "the symbolic link is broken: "+target+" leads to nothing", "point it at the new place, or delete it")
+	message := "the symbolic link is broken: " + target + " leads to nothing"
+	s.report(model.Range{Path: at.path}.Finding(rule.DanglingLink, message))
 }

@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/model"
@@ -25,6 +26,11 @@ type Manifest struct {
 }
 
 var settingKeys = []string{"project", "domains", "lint", "tools", "ir"}
+
+var irKeys = []string{
+	"version", "functions", "known_archetypes", "function", "owner", "author", "archetypes", "skill_version",
+	"output_contract", "telemetry", "rbac", "lifecycle",
+}
 
 // FindManifest returns the manifest that Load would use, or nil, and reads no skills.
 // Dir must be set.
@@ -47,9 +53,9 @@ func CheckManifest(path string, data []byte, home string) []model.Diagnostic {
 
 func (l *layout) readManifest(path, home string) {
 	l.manifest = &Manifest{Path: path}
-	l.wanted = append(l.wanted, path, paths.Real(path))
+	l.wanted = append(l.wanted, path, l.view.Real(path))
 	l.add(Root{Layer: Project, Path: strings.TrimSuffix(path, filepath.Ext(path)) + ".skills"})
-	data, err := textfile.Read(path)
+	data, err := l.view.Read(path)
 	if err != nil {
 		l.invalidManifest(0, "cannot be read: "+textfile.Cause(err).Error())
 		return
@@ -63,8 +69,8 @@ func (l *layout) invalidManifest(line int, cause string) {
 }
 
 func (l *layout) complain(severity model.Severity, line int, message, remedy string) {
-	l.problems = append(l.problems, model.Diagnostic{Path: l.manifest.Path, Line: line, Column: min(line, 1),
-		Severity: severity, Rule: "manifest", Message: message, Remedy: remedy})
+	at := model.Range{Path: l.manifest.Path, Line: line, Column: min(line, 1)}
+	l.problems = append(l.problems, at.Finding(rule.Manifest, message).WithSeverity(severity).WithRemedy(remedy))
 }
 
 func (l *layout) parseManifest(data []byte, home string) {
@@ -79,11 +85,13 @@ func (l *layout) parseManifest(data []byte, home string) {
 		return
 	}
 	for _, field := range top.Duplicates() {
-		l.complain(model.Error, field.Line, fmt.Sprintf("the key %q is given twice; the last is used", field.Key), "keep one of the two")
+		message := fmt.Sprintf("the key %q is given twice; the last is used", field.Key)
+		l.complain(model.Error, field.Line, message, "keep one of the two")
 	}
 	for _, field := range top.Pairs() {
 		if top.Field("skills") == nil && len(words.Near(field.Key, []string{"skills"})) > 0 {
-			l.complain(model.Warning, field.Line, fmt.Sprintf("the key %q is ignored", field.Key), "write skills: to name the packs")
+			message := fmt.Sprintf("the key %q is ignored", field.Key)
+			l.complain(model.Warning, field.Line, message, "write skills: to name the packs")
 		}
 	}
 	place := paths.Place{Dir: filepath.Dir(l.manifest.Path), Home: home}
@@ -92,7 +100,7 @@ func (l *layout) parseManifest(data []byte, home string) {
 		if on, isSwitch := item.Bool(); isSwitch {
 			l.bundled = l.bundled || on
 		} else if dir, ok := l.folderOf(item, "skills", place); ok {
-			l.require(Pack, dir, model.Diagnostic{Path: l.manifest.Path, Line: item.Line, Column: 1})
+			l.require(Pack, dir, model.Range{Path: l.manifest.Path, Line: item.Line, Column: 1})
 		}
 	}
 	l.readSettings(top.Get("extensions", "skillbench"), place)
@@ -100,7 +108,8 @@ func (l *layout) parseManifest(data []byte, home string) {
 
 func (l *layout) folderOf(item *model.Value, key string, place paths.Place) (string, bool) {
 	if item.String() == "" {
-		l.complain(model.Error, item.Line, "this entry of "+key+" is not a path", "write one folder on each line, such as - ./vendor-skills")
+		message := "this entry of " + key + " is not a path"
+		l.complain(model.Error, item.Line, message, "write one folder on each line, such as - ./vendor-skills")
 		return "", false
 	}
 	return place.Abs(item.String()), true
@@ -113,15 +122,21 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 	l.manifest.settings = settings
 	l.checkKeys(settings, settingKeys)
 	for _, item := range settings.Get("project").List() {
-		if dir, ok := l.folderOf(item, "project", place); ok && l.add(Root{Layer: Project, Path: dir}).Missing {
-			l.complain(model.Warning, item.Line, "the project folder "+item.String()+" does not exist", "create it, or correct the path")
+		dir, ok := l.folderOf(item, "project", place)
+		if !ok {
+			continue
+		}
+		root := l.add(Root{Layer: Project, Path: dir})
+		if root.Missing {
+			message := "the project folder " + item.String() + " does not exist"
+			l.complain(model.Warning, item.Line, message, "create it, or correct the path")
 		}
 	}
 	if domains := settings.Get("domains"); l.expectMap(domains, "domains") {
 		l.readDomains(domains)
 	}
 	if ir := settings.Get("ir"); l.expectMap(ir, "ir") {
-		l.checkKeys(ir, strings.Fields("version functions known_archetypes function owner author archetypes skill_version output_contract telemetry rbac lifecycle"))
+		l.checkKeys(ir, irKeys)
 	}
 	if lint := settings.Get("lint"); l.expectMap(lint, "lint") {
 		l.readGrades(lint)
@@ -131,7 +146,8 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 // expectMap reports whether there is a map, and complains of anything else that is there.
 func (l *layout) expectMap(value *model.Value, key string) bool {
 	if !value.IsNull() && !value.IsMap() {
-		l.complain(model.Error, value.Line, key+" is ignored, since it does not consist of keys", "write key: value lines below it, indented")
+		message := key + " is ignored, since it does not consist of keys"
+		l.complain(model.Error, value.Line, message, "write key: value lines below it, indented")
 	}
 	return value.IsMap()
 }
@@ -139,7 +155,8 @@ func (l *layout) expectMap(value *model.Value, key string) bool {
 func (l *layout) checkKeys(value *model.Value, known []string) {
 	for _, field := range value.Pairs() {
 		if !slices.Contains(known, field.Key) {
-			l.complain(model.Warning, field.Line, fmt.Sprintf("the setting %q is not known%s", field.Key, words.Hint(field.Key, known)), "use "+words.Or(known))
+			message := fmt.Sprintf("the setting %q is not known%s", field.Key, words.Hint(field.Key, known))
+			l.complain(model.Warning, field.Line, message, "use "+words.Or(known))
 		}
 	}
 }
@@ -149,7 +166,8 @@ func (l *layout) readDomains(domains *model.Value) {
 	known := func(value *model.Value, line int) (model.Domain, bool) {
 		domain := model.Domain(strings.ToLower(value.String()))
 		if !domain.Known() {
-			l.complain(model.Warning, line, fmt.Sprintf("%q is not a domain%s", domain, words.Hint(string(domain), model.DomainNames())), "use one of "+words.Or(model.DomainNames()))
+			message := fmt.Sprintf("%q is not a domain%s", domain, words.Hint(string(domain), model.DomainNames()))
+			l.complain(model.Warning, line, message, "use one of "+words.Or(model.DomainNames()))
 		}
 		return domain, domain.Known()
 	}
@@ -166,8 +184,8 @@ func (l *layout) readDomains(domains *model.Value) {
 			}
 			value = value.Get("domain")
 		}
-		var ok bool
-		if declared.Domain, ok = known(value, field.Line); ok {
+		if domain, ok := known(value, field.Line); ok {
+			declared.Domain = domain
 			l.manifest.domains[field.Key] = declared
 		}
 	}

@@ -45,7 +45,7 @@ func keysOf(skill *model.Skill) []nameKey {
 		word = strings.ToLower(word)
 		if !taken[word] {
 			taken[word] = true
-			keys = append(keys, nameKey{word, t, skill.Name, !skill.IsProtocol()})
+			keys = append(keys, nameKey{word: word, tier: t, name: skill.Name, invocable: !skill.IsProtocol()})
 		}
 	}
 	add(skill.Name, caseTier)
@@ -93,7 +93,9 @@ func indexNames(entries []*Entry) func() *nameIndex {
 
 // from returns the keys whose words start with prefix.
 func (x *nameIndex) from(prefix string) []nameKey {
-	start, _ := slices.BinarySearchFunc(x.keys, prefix, func(k nameKey, prefix string) int { return strings.Compare(k.word, prefix) })
+	start, _ := slices.BinarySearchFunc(x.keys, prefix, func(k nameKey, prefix string) int {
+		return strings.Compare(k.word, prefix)
+	})
 	length, _ := slices.BinarySearchFunc(x.keys[start:], prefix, func(k nameKey, prefix string) int {
 		if strings.HasPrefix(k.word, prefix) {
 			return -1
@@ -172,7 +174,8 @@ func (s *Snapshot) near(word string) []string {
 		}
 	}
 	for _, name := range names {
-		if len(near) < mostCandidates && len(word) > 2 && strings.Contains(name, word) && !slices.Contains(near, name) {
+		holdsWord := len(word) > 2 && strings.Contains(name, word)
+		if len(near) < mostCandidates && holdsWord && !slices.Contains(near, name) {
 			near = append(near, name)
 		}
 	}
@@ -190,7 +193,8 @@ func (s *Snapshot) Complete(prefix string, limit int) []*model.Skill {
 		if len(skills) == limit {
 			break
 		}
-		if skill := s.Entry(key.name).Skill; key.invocable && key.tier != domainTier && !slices.Contains(skills, skill) {
+		skill := s.Entry(key.name).Skill
+		if key.invocable && key.tier != domainTier && !slices.Contains(skills, skill) {
 			skills = append(skills, skill)
 		}
 	}

@@ -18,8 +18,12 @@ type watchIndex struct {
 	pivots map[string]bool
 }
 
-func newWatchIndex(plan *layout, scanned *tree) *watchIndex {
-	x := &watchIndex{make(map[string]*file, len(scanned.files)), make(map[string]bool, len(scanned.folders)), map[string]bool{}}
+func newWatchIndex(plan *layout, scanned *scan) *watchIndex {
+	x := &watchIndex{
+		files:  make(map[string]*file, len(scanned.files)),
+		dirs:   make(map[string]bool, len(scanned.folders)),
+		pivots: map[string]bool{},
+	}
 	for _, f := range scanned.files {
 		x.files[f.real] = f
 	}
@@ -31,8 +35,8 @@ func newWatchIndex(plan *layout, scanned *tree) *watchIndex {
 	}
 	for _, path := range slices.Concat(plan.wanted, scanned.targets) {
 		// What does not exist cannot be watched, but its nearest parent can.
-		for parent := filepath.Dir(path); parent != path && !x.dirs[parent] && !paths.IsDir(parent); parent = filepath.Dir(path) {
-			path = parent
+		for filepath.Dir(path) != path && !x.dirs[filepath.Dir(path)] && !paths.IsDir(filepath.Dir(path)) {
+			path = filepath.Dir(path)
 		}
 		parent := filepath.Dir(path)
 		if !x.dirs[parent] {
@@ -62,7 +66,7 @@ func (s *Snapshot) reload(changed []string, verify bool) *Snapshot {
 		}
 	}
 	plan := discover(s.options)
-	scanner := newScanner(s.tree, slices.Concat(changed, s.touched))
+	scanner := newScanner(s.options.files(), s.tree, slices.Concat(changed, s.touched))
 	scanner.verify = verify
 	for _, path := range changed {
 		// A folder above a layer was swapped, or one on the way to the path is new.
@@ -87,6 +91,7 @@ func (s *Snapshot) reloadFiles(changed []string) *Snapshot {
 	const mostTouched = 256
 	index, next := s.watched(), s
 	var disk textfile.Scanner
+	reader := scanner{view: s.options.files()}
 	for _, path := range changed {
 		f := index.files[path]
 		if f == nil {
@@ -98,7 +103,7 @@ func (s *Snapshot) reloadFiles(changed []string) *Snapshot {
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || len(next.touched) > mostTouched {
 			return nil
 		}
-		next = next.replace(readFile(&disk, f.spot, true, nil).skill)
+		next = next.replace(reader.readFile(&disk, f.spot, true).skill)
 		if next == nil {
 			return nil
 		}
@@ -127,5 +132,5 @@ func (s *Snapshot) reshapes(path string) bool {
 		return false
 	}
 	info, err := os.Lstat(path)
-	return err == nil && (mayBeSkill(name, depth) || info.Mode()&(os.ModeDir|os.ModeSymlink) != 0 && !paths.IsSkipped(name))
+	return err == nil && mattersToScan(name, info.Mode(), depth)
 }

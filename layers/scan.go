@@ -7,13 +7,15 @@ import (
 	"sync/atomic"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/base/work"
 	"skillbench/model"
 )
 
-// tree is what a scan saw. The next scan reuses whatever has not changed.
-type tree struct {
+// scan is what a scanner saw. The next one reuses whatever has not changed.
+type scan struct {
 	folders  map[string]*folder // by real path
 	files    []*file            // each real path once
 	problems []model.Diagnostic
@@ -30,7 +32,7 @@ type spot struct {
 }
 
 func (s spot) child(name string) spot {
-	child := spot{join(s.path, name), "", s.rank, s.depth + 1}
+	child := spot{path: join(s.path, name), rank: s.rank, depth: s.depth + 1}
 	child.real = child.path
 	if s.real != s.path {
 		child.real = join(s.real, name)
@@ -61,7 +63,8 @@ type file struct {
 }
 
 type scanner struct {
-	old      *tree
+	view     tree.Tree
+	old      *scan
 	oldFiles map[string]*file // by real path
 	changed  map[string]bool  // real paths
 	relist   map[string]bool  // their folders
@@ -72,15 +75,15 @@ type scanner struct {
 	// goal is nil if the whole tree must be read.
 	goal *goal
 
-	tree      *tree
+	tree      *scan
 	rootRanks map[string]int
 	seenFiles map[string]bool
 }
 
-func newScanner(old *tree, changed []string) *scanner {
-	s := &scanner{old: old, changed: map[string]bool{}, relist: map[string]bool{}}
+func newScanner(view tree.Tree, old *scan, changed []string) *scanner {
+	s := &scanner{view: view, old: old, changed: map[string]bool{}, relist: map[string]bool{}}
 	if old == nil {
-		s.old = &tree{}
+		s.old = &scan{}
 	}
 	s.oldFiles = make(map[string]*file, len(s.old.files))
 	for _, f := range s.old.files {
@@ -92,12 +95,12 @@ func newScanner(old *tree, changed []string) *scanner {
 	return s
 }
 
-func (s *scanner) scan(roots []Root) *tree {
-	s.tree = &tree{folders: make(map[string]*folder, len(s.old.folders))}
+func (s *scanner) scan(roots []Root) *scan {
+	s.tree = &scan{folders: make(map[string]*folder, len(s.old.folders))}
 	s.rootRanks, s.seenFiles = map[string]int{}, make(map[string]bool, len(s.old.files))
 	starts := make([]spot, len(roots))
 	for rank, root := range roots {
-		starts[rank] = spot{path: root.Path, real: paths.Real(root.Path), rank: rank}
+		starts[rank] = spot{path: root.Path, real: s.view.Real(root.Path), rank: rank}
 		if root.File == "" {
 			s.rootRanks[starts[rank].real] = rank
 		}
@@ -125,7 +128,8 @@ func (s *scanner) claim(queue []*folder, at spot, stale bool) []*folder {
 		return queue
 	}
 	if at.depth > paths.MaxDepth {
-		s.complain(model.Error, "limit", at.path, "the folder lies deeper than the limit of 32 folders and was not read", "move its skills higher up")
+		const message = "the folder lies deeper than the limit of 32 folders and was not read"
+		s.report(model.Range{Path: at.path}.Finding(rule.Limit, message).WithRemedy("move its skills higher up"))
 		return queue
 	}
 	f := &folder{spot: at, stale: stale || s.changed[at.real]}
@@ -146,7 +150,8 @@ func (s *scanner) walk(level []*folder, metLink bool) {
 		var next []*folder
 		for _, f := range level {
 			if f.err != nil {
-				s.complain(model.Warning, "file-unreadable", f.path, "the folder cannot be read: "+textfile.Cause(f.err).Error(), "check its permissions")
+				problem := unreadable("folder", f.path, f.err)
+				s.report(problem.WithSeverity(model.Warning).WithRemedy("check its permissions"))
 			}
 			for _, found := range f.files {
 				s.keep(found)
@@ -186,14 +191,22 @@ func mayBeSkill(name string, depth int) bool {
 	return dialect != "" && (dialect != model.Flat || depth == 1)
 }
 
+// mattersToScan is true for folders, links and files that may be skills, at a depth below their root.
+func mattersToScan(name string, kind fs.FileMode, depth int) bool {
+	isFolderOrLink := kind&(fs.ModeDir|fs.ModeSymlink) != 0
+	return isFolderOrLink && !paths.IsSkipped(name) || mayBeSkill(name, depth)
+}
+
 func (s *scanner) list(disk *textfile.Scanner, f *folder) {
-	if old := s.old.folders[f.real]; old != nil && old.err == nil && old.depth == f.depth && !f.stale && !s.verify && !s.relist[f.real] {
+	old := s.old.folders[f.real]
+	mayHaveChanged := f.stale || s.verify || s.relist[f.real]
+	if old != nil && old.err == nil && old.depth == f.depth && !mayHaveChanged {
 		f.entries = old.entries
 	} else {
 		var all []textfile.Entry
-		all, f.err = disk.List(f.real)
+		all, f.err = s.view.List(disk, f.real)
 		for _, entry := range all {
-			if isFolderOrLink := entry.Type&(fs.ModeDir|fs.ModeSymlink) != 0; isFolderOrLink && !paths.IsSkipped(entry.Name) || mayBeSkill(entry.Name, f.depth+1) {
+			if mattersToScan(entry.Name, entry.Type, f.depth+1) {
 				f.entries = append(f.entries, entry)
 			}
 		}
@@ -213,7 +226,7 @@ func (s *scanner) load(disk *textfile.Scanner, at spot, regular, stale bool) *fi
 	if s.progress != nil {
 		s.progress(int(s.read.Add(1)))
 	}
-	fresh := readFile(disk, at, regular, s.goal)
+	fresh := s.readFile(disk, at, regular)
 	if old != nil && old.spot == at && fresh.skill.SameText(old.skill) {
 		fresh.skill = old.skill
 	}
@@ -225,21 +238,37 @@ func (f *file) unchanged() bool {
 	return err == nil && stamp == f.stamp
 }
 
-func readFile(disk *textfile.Scanner, at spot, regular bool, wanted *goal) *file {
-	source := model.Source{Path: at.path, AtRoot: at.depth == 1}
+// sourceAt says where the skill at a spot comes from.
+func (s *scanner) sourceAt(at spot) model.Source {
+	source := model.Source{Kind: model.FromDisk, Path: at.path, AtRoot: at.depth == 1}
+	if name, replaced := s.view.Name(at.real); replaced {
+		source.Kind, source.File = model.FromRevision, name
+	}
+	// A file on disk may be reached through a link in the revision, so it too is read through the view.
+	source.FS, source.Replaces = s.view.Files, s.view.Dir
+	return source
+}
+
+func (s *scanner) readFile(disk *textfile.Scanner, at spot, regular bool) *file {
+	source := s.sourceAt(at)
 	if !regular {
 		return &file{spot: at, skill: model.Unreadable(source, textfile.ErrNotRegular)}
 	}
-	data, stamp, err := disk.Read(at.real)
+	data, stamp, err := s.view.Scan(disk, at.real)
 	if err != nil {
-		return &file{at, stamp, model.Unreadable(source, err)}
+		return &file{spot: at, stamp: stamp, skill: model.Unreadable(source, err)}
 	}
-	if wanted.ruledOut(source, data) {
+	if s.goal.ruledOut(source, data) {
 		return &file{spot: at}
 	}
-	return &file{at, stamp, model.ParseHeader(source, data)}
+	return &file{spot: at, stamp: stamp, skill: model.ParseHeader(source, data)}
 }
 
-func (s *scanner) complain(severity model.Severity, rule, path, message, remedy string) {
-	s.tree.problems = append(s.tree.problems, model.Diagnostic{Path: path, Severity: severity, Rule: rule, Message: message, Remedy: remedy})
+func (s *scanner) report(problem model.Diagnostic) {
+	s.tree.problems = append(s.tree.problems, problem)
+}
+
+func unreadable(what, path string, cause error) model.Diagnostic {
+	message := "the " + what + " cannot be read: " + textfile.Cause(cause).Error()
+	return model.Range{Path: path}.Finding(rule.FileUnreadable, message)
 }

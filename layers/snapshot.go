@@ -1,7 +1,6 @@
 package layers
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +13,7 @@ import (
 type Snapshot struct {
 	options Options
 	layout  *layout
-	tree    *tree
+	tree    *scan
 	entries []*Entry // by name
 	// touched are files that were read again after tree was scanned.
 	touched []string
@@ -24,11 +23,12 @@ type Snapshot struct {
 	successors func() map[string]*model.Skill
 }
 
-func resolve(options Options, plan *layout, scanned *tree) *Snapshot {
+func resolve(options Options, plan *layout, scanned *scan) *Snapshot {
 	copies := make([]Copy, 0, len(scanned.files)+8)
 	for _, f := range scanned.files {
 		if root := plan.roots[f.rank]; f.skill.IsSkill() || root.File != "" {
-			copies = append(copies, Copy{plan.manifest.apply(f.skill), root.Layer, root.Path, f.rank, f.depth})
+			skill := plan.manifest.apply(f.skill)
+			copies = append(copies, Copy{Skill: skill, Layer: root.Layer, Root: root.Path, rank: f.rank, depth: f.depth})
 		}
 	}
 	if plan.bundled {
@@ -77,7 +77,9 @@ func (s *Snapshot) Entry(name string) *Entry {
 }
 
 func (s *Snapshot) position(name string) (int, bool) {
-	return slices.BinarySearchFunc(s.entries, name, func(e *Entry, name string) int { return strings.Compare(e.Skill.Name, name) })
+	return slices.BinarySearchFunc(s.entries, name, func(e *Entry, name string) int {
+		return strings.Compare(e.Skill.Name, name)
+	})
 }
 
 // Roots returns the folders of the layers, strongest first, also those that do not exist yet.
@@ -101,64 +103,6 @@ func (s *Snapshot) Protocol() *model.Skill {
 	return own[slices.IndexFunc(own, func(c Copy) bool { return c.Skill.Name == model.ProtocolName })].Skill
 }
 
-// Diagnostics returns what loading found: LayerDiagnostics, and those of each
-// entry, in order of place.
-func (s *Snapshot) Diagnostics() []model.Diagnostic {
-	found := s.LayerDiagnostics()
-	for _, entry := range s.entries {
-		found = append(found, entry.Skill.Diagnostics...)
-		for _, masked := range entry.Masked {
-			found = append(found, masked.Skill.Diagnostics...)
-		}
-		found = append(found, s.Maskings(entry)...)
-	}
-	model.SortDiagnostics(found)
-	return found
-}
-
-// LayerDiagnostics returns the findings that belong to no skill: those of the
-// manifest, of folders and of links.
-func (s *Snapshot) LayerDiagnostics() []model.Diagnostic {
-	found := slices.Concat(s.layout.problems, s.tree.problems)
-	if m := s.layout.manifest; m != nil && !s.tree.partial {
-		for _, field := range m.Setting("domains").Pairs() {
-			if s.Entry(field.Key) == nil {
-				found = append(found, model.Diagnostic{Path: m.Path, Line: field.Line, Column: field.Column, Severity: model.Warning, Rule: "manifest",
-					Message: fmt.Sprintf("a domain is declared for %q, but no skill has that name", field.Key), Remedy: "correct the name, or remove the line"})
-			}
-		}
-	}
-	return s.layout.manifest.Grade(found)
-}
-
-// Maskings returns a finding for each copy that an entry masks.
-func (s *Snapshot) Maskings(entry *Entry) []model.Diagnostic {
-	var found []model.Diagnostic
-	stronger := entry.Copy
-	for _, loser := range entry.Masked {
-		found = append(found, s.masking(entry.Copy, stronger, loser))
-		stronger = loser
-	}
-	return s.layout.manifest.Grade(found)
-}
-
-func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
-	name, short := winner.Skill.Name, s.options.place().Short
-	oneLayer := next.rank == loser.rank || loser.Layer == Project
-	switch {
-	case oneLayer && !next.Skill.SameText(loser.Skill):
-		return model.Diagnostic{Path: loser.Skill.Path, Line: 1, Column: 1, Severity: model.Warning, Rule: "name-clash",
-			Message: fmt.Sprintf("the duplicate name %q is also used by %s in the same layer, which masks this copy: %s", name, short(next.Skill.Path), next.Beats(loser)),
-			Remedy:  "rename or delete one of the two"}
-	case winner.Skill.Broken() && !loser.Skill.Broken():
-		return model.Diagnostic{Path: winner.Skill.Path, Line: 1, Column: 1, Severity: model.Warning, Rule: "broken-mask",
-			Message: fmt.Sprintf("this broken copy of %s still masks the sound %s copy, %s", name, loser.Layer, short(loser.Skill.Path)),
-			Remedy:  "mend this copy, or delete it to let the other win"}
-	}
-	return model.Diagnostic{Path: winner.Skill.Path, Line: 1, Column: 1, Severity: model.Info, Rule: "masked",
-		Message: fmt.Sprintf("%s masks the %s copy, %s: %s", name, loser.Layer, short(loser.Skill.Path), winner.Beats(loser))}
-}
-
 // With returns a snapshot in which skill, such as an unsaved buffer, stands in
 // for the file at its path. Nothing is read or written.
 func (s *Snapshot) With(skill *model.Skill) *Snapshot {
@@ -176,7 +120,7 @@ func (s *Snapshot) With(skill *model.Skill) *Snapshot {
 	current[skill.Path] = skill
 	for i, f := range renamed.files {
 		if now := current[f.path]; now != nil && now != f.skill {
-			renamed.files[i] = &file{f.spot, f.stamp, now}
+			renamed.files[i] = &file{spot: f.spot, stamp: f.stamp, skill: now}
 		}
 	}
 	next := resolve(s.options, s.layout, &renamed)

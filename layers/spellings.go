@@ -17,7 +17,9 @@ func respell(copies []Copy) {
 		}
 		other := otherSpelling[c.Skill.Name]
 		isMaskedBy := func(name string) bool {
-			return slices.ContainsFunc(copies, func(rival Copy) bool { return rival.rank < c.rank && rival.Skill.Name == name })
+			return slices.ContainsFunc(copies, func(rival Copy) bool {
+				return rival.rank < c.rank && rival.Skill.Name == name
+			})
 		}
 		if isMaskedBy(other) && !isMaskedBy(c.Skill.Name) {
 			renamed := *c.Skill

@@ -19,7 +19,7 @@ func loadUntil(name string, options Options, plan *layout, progress func(int)) *
 	if otherSpelling[name] != "" {
 		return nil
 	}
-	scanner := newScanner(nil, nil)
+	scanner := newScanner(options.files(), nil, nil)
 	scanner.goal, scanner.progress = &goal{name: name, literal: isLiteral(name)}, progress
 	scanned := scanner.scan(plan.roots)
 	scanned.partial = true

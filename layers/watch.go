@@ -94,7 +94,7 @@ func (w *Watcher) run(ctx context.Context) {
 			next.changed = nil
 		}
 		select {
-		case w.updates <- Update{w.current, next.changed, w.polling}:
+		case w.updates <- Update{Snapshot: w.current, Changed: next.changed, Polling: w.polling}:
 		case <-ctx.Done():
 		}
 	}
@@ -156,7 +156,7 @@ func (w *Watcher) wait(ctx context.Context) batch {
 		case <-deadline:
 		case <-ctx.Done():
 		}
-		return batch{slices.Collect(maps.Keys(changed)), verify}
+		return batch{changed: slices.Collect(maps.Keys(changed)), verify: verify}
 	}
 }
 
@@ -166,7 +166,9 @@ func (w *Watcher) matters(path string) bool {
 	if w.current.tree.folders[parent] != nil || w.current.reshapes(path) {
 		return true
 	}
-	return slices.ContainsFunc(w.current.tree.files, func(f *file) bool { return f.real != f.path && filepath.Dir(f.real) == parent })
+	return slices.ContainsFunc(w.current.tree.files, func(f *file) bool {
+		return f.real != f.path && filepath.Dir(f.real) == parent
+	})
 }
 
 // sync makes the watches match the snapshot, and returns the paths that are newly followed.
@@ -194,7 +196,8 @@ func (w *Watcher) sync(changed []string) (added []string) {
 		}
 	}
 	w.forget(func(dir string) bool {
-		return !index.dirs[dir] || len(swapped) > 0 && slices.ContainsFunc(paths.Ancestors(dir), func(p string) bool { return swapped[p] })
+		isSwapped := func(path string) bool { return swapped[path] }
+		return !index.dirs[dir] || len(swapped) > 0 && slices.ContainsFunc(paths.Ancestors(dir), isSwapped)
 	})
 	w.synced = index
 	added = w.home.follow(w.current)

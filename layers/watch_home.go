@@ -81,8 +81,7 @@ func (h *homeFolder) look() map[string]fs.FileInfo {
 	}
 	entries, _ := os.ReadDir(h.dir) // the scan reports a folder that cannot be read
 	for _, entry := range entries {
-		isFolderOrLink := entry.Type()&(fs.ModeDir|fs.ModeSymlink) != 0
-		if isFolderOrLink && !paths.IsSkipped(entry.Name()) || mayBeSkill(entry.Name(), 1) {
+		if mattersToScan(entry.Name(), entry.Type(), 1) {
 			found[filepath.Join(h.dir, entry.Name())], _ = entry.Info()
 		}
 	}

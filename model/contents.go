@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"io/fs"
 
 	"skillbench/internal/base/textfile"
 )
@@ -41,10 +40,8 @@ func (s *Skill) Load() (*Skill, error) {
 }
 
 func (s Source) read() ([]byte, error) {
-	if s.FS != nil {
-		return fs.ReadFile(s.FS, s.File)
-	}
-	return textfile.Read(s.Path)
+	view, file := s.files()
+	return view.Read(file)
 }
 
 // Contents returns the skill's text, reading the file unless it is loaded.
@@ -70,7 +67,12 @@ func (s *Skill) Hashes() (Hashes, error) {
 	if err != nil {
 		return Hashes{}, err
 	}
-	hashes := Hashes{textfile.Hash(s.content.Data), textfile.Hash([]byte(s.Description)), textfile.Hash([]byte(s.content.Body)), map[string]string{}}
+	hashes := Hashes{
+		File:        textfile.Hash(s.content.Data),
+		Description: textfile.Hash([]byte(s.Description)),
+		Body:        textfile.Hash([]byte(s.content.Body)),
+		Resources:   map[string]string{},
+	}
 	resources, err := s.Resources()
 	for _, resource := range resources {
 		if data, err := resource.Read(); err == nil {

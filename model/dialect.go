@@ -44,7 +44,8 @@ func hasSuffixFold(name, suffix string) bool {
 }
 
 func namedByFolder(fileName string) bool {
-	return strings.EqualFold(fileName, "SKILL.md") || strings.EqualFold(fileName, "skill.json") || strings.EqualFold(fileName, "claw.md")
+	return strings.EqualFold(fileName, "SKILL.md") || strings.EqualFold(fileName, "skill.json") ||
+		strings.EqualFold(fileName, "claw.md")
 }
 
 // marksSkill reports whether a file of this name is a skill wherever it lies.
@@ -70,5 +71,6 @@ func usesEngineKeys(fields *Value) bool {
 	return nested.Get("id") != nil || nested.Get("name") != nil || nested.Get("description") != nil ||
 		fields.Get("capabilities", "inputs").IsList() || fields.Get("capabilities", "outputs").IsList() ||
 		fields.Get("security", "sandbox").IsScalar() || fields.Get("runtime", "type").IsScalar() ||
-		slices.ContainsFunc(fields.Get("triggers").List(), typed) || slices.ContainsFunc(fields.Get("actions").List(), typed)
+		slices.ContainsFunc(fields.Get("triggers").List(), typed) ||
+		slices.ContainsFunc(fields.Get("actions").List(), typed)
 }

@@ -4,10 +4,7 @@
 package model
 
 import (
-	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"skillbench/internal/base/frontmatter"
 )
@@ -53,54 +50,12 @@ type Skill struct {
 	unreadable  error
 }
 
-// Source says where a skill's file is.
-type Source struct {
-	// Path is absolute, or "bundled:NAME" for a file in FS.
-	Path string
-	// FS holds the file, under the name File, if it is not on disk.
-	FS   fs.FS
-	File string
-	// AtRoot is set for a file directly in a layer's folder. Such a skill owns
-	// only the files that it links to.
-	AtRoot bool
-}
-
 // Metadata is where a skill comes from.
 type Metadata struct {
 	Author  string `json:"author,omitempty"`
 	License string `json:"license,omitempty"`
 	Version string `json:"version,omitempty"`
 	Origin  string `json:"origin,omitempty"`
-}
-
-// Bundled reports whether the file is embedded in a program.
-func (s Source) Bundled() bool { return s.FS != nil }
-
-// Writable reports whether the file is the user's to change.
-func (s Source) Writable() bool { return s.FS == nil }
-
-func (s Source) location() string {
-	if s.FS != nil {
-		return filepath.FromSlash(s.File)
-	}
-	return s.Path
-}
-
-// FileName returns the name of the skill's file.
-func (s Source) FileName() string { return filepath.Base(s.location()) }
-
-// Folder returns the name that the file's place gives the skill: its folder's
-// for SKILL.md and the like, otherwise the file's own without its endings.
-func (s Source) Folder() string {
-	name := s.FileName()
-	if namedByFolder(name) {
-		return filepath.Base(filepath.Dir(s.location()))
-	}
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	if inner := strings.ToLower(filepath.Ext(stem)); inner == ".skill" || inner == ".claw" {
-		return stem[:len(stem)-len(inner)]
-	}
-	return stem
 }
 
 // Facts returns what the reader found, whatever the project's lint settings say.

@@ -1,0 +1,73 @@
+package layers
+
+import (
+	"fmt"
+	"slices"
+
+	"skillbench/internal/base/rule"
+	"skillbench/model"
+)
+
+// Diagnostics returns what loading found: LayerDiagnostics, and those of each
+// entry, in order of place.
+func (s *Snapshot) Diagnostics() []model.Diagnostic {
+	found := s.LayerDiagnostics()
+	for _, entry := range s.entries {
+		found = append(found, entry.Skill.Diagnostics...)
+		for _, masked := range entry.Masked {
+			found = append(found, masked.Skill.Diagnostics...)
+		}
+		found = append(found, s.Maskings(entry)...)
+	}
+	model.SortDiagnostics(found)
+	return found
+}
+
+// LayerDiagnostics returns the findings that belong to no skill: those of the
+// manifest, of folders and of links.
+func (s *Snapshot) LayerDiagnostics() []model.Diagnostic {
+	found := slices.Concat(s.layout.problems, s.tree.problems)
+	if m := s.layout.manifest; m != nil && !s.tree.partial {
+		for _, field := range m.Setting("domains").Pairs() {
+			if s.Entry(field.Key) == nil {
+				message := fmt.Sprintf("a domain is declared for %q, but no skill has that name", field.Key)
+				unused := model.KeyRange(m.Path, &field).Finding(rule.Manifest, message).WithSeverity(model.Warning)
+				found = append(found, unused.WithRemedy("correct the name, or remove the line"))
+			}
+		}
+	}
+	return s.layout.manifest.Grade(found)
+}
+
+// Maskings returns a finding for each copy that an entry masks.
+func (s *Snapshot) Maskings(entry *Entry) []model.Diagnostic {
+	var found []model.Diagnostic
+	stronger := entry.Copy
+	for _, loser := range entry.Masked {
+		found = append(found, s.masking(entry.Copy, stronger, loser))
+		stronger = loser
+	}
+	return s.layout.manifest.Grade(found)
+}
+
+func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
+	name, short := winner.Skill.Name, s.options.place().Short
+	oneLayer := next.rank == loser.rank || loser.Layer == Project
+	switch {
+	case oneLayer && !next.Skill.SameText(loser.Skill):
+		const format = "the duplicate name %q is also used by %s in the same layer, which masks this copy: %s"
+		message := fmt.Sprintf(format, name, short(next.Skill.Path), next.Beats(loser))
+		clash := loser.start().Finding(rule.NameClash, message).WithRelated(next.start())
+		return clash.WithRemedy("rename or delete one of the two")
+	case winner.Skill.Broken() && !loser.Skill.Broken():
+		const format = "this broken copy of %s still masks the sound %s copy, %s"
+		message := fmt.Sprintf(format, name, loser.Layer, short(loser.Skill.Path))
+		broken := winner.start().Finding(rule.BrokenMask, message).WithRelated(loser.start())
+		return broken.WithRemedy("mend this copy, or delete it to let the other win")
+	}
+	const format = "%s masks the %s copy, %s: %s"
+	message := fmt.Sprintf(format, name, loser.Layer, short(loser.Skill.Path), winner.Beats(loser))
+	return winner.start().Finding(rule.Masked, message).WithRelated(loser.start()).WithRemedy("")
+}
+
+func (c Copy) start() model.Range { return model.Range{Path: c.Skill.Path, Line: 1, Column: 1} }

@@ -1,0 +1,89 @@
+package model
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"skillbench/internal/base/tree"
+)
+
+// SourceKind says what holds a skill's file.
+type SourceKind string
+
+// The kinds of source.
+const (
+	// FromDisk is a file of the user's own.
+	FromDisk SourceKind = "disk"
+	// FromProgram is a file that is embedded in a program.
+	FromProgram SourceKind = "bundled"
+	// FromPlugin is a file of an installed plugin, which the next update of the plugin replaces.
+	FromPlugin SourceKind = "installed"
+	// FromRevision is a file as it was at another time, such as at a git revision.
+	FromRevision SourceKind = "revision"
+)
+
+// Source says where a skill's file is.
+type Source struct {
+	// Path is absolute, or "bundled:NAME" for a file of the program.
+	Path string
+	// FS holds the file, under the name File, if it is not on disk.
+	FS   fs.FS
+	File string
+	// AtRoot is set for a file directly in a layer's folder. Such a skill owns
+	// only the files that it links to.
+	AtRoot bool
+	// Kind may be left empty: it then is FromProgram with an FS, and FromDisk without one.
+	Kind SourceKind
+	// Replaces is the folder on disk that FS stands for, in a source of the kind FromRevision.
+	Replaces string
+}
+
+// Bundled reports whether the file is embedded in a program.
+func (s Source) Bundled() bool { return s.Kind == FromProgram || s.Kind == "" && s.FS != nil }
+
+// Writable reports whether the file is the user's to change.
+func (s Source) Writable() bool { return s.Kind == FromDisk || s.Kind == "" && s.FS == nil }
+
+// embeddedDir is where the files of a program seem to lie, so that they are read like any folder.
+var embeddedDir, _ = filepath.Abs("/bundled:") // it fails only on a system with no current drive
+
+// files returns the view in which the skill's file lies, and the file's path there.
+func (s Source) files() (view tree.Tree, file string) {
+	if s.Bundled() {
+		return tree.Tree{Dir: embeddedDir, Files: s.FS}, filepath.Join(embeddedDir, filepath.FromSlash(s.File))
+	}
+	return tree.Tree{Dir: s.Replaces, Files: s.FS}, s.Path
+}
+
+// Beside reports whether anything lies at a path from the skill's folder, which may lead out of that folder.
+// For a skill that is reached through a link, both of its folders count.
+func (s Source) Beside(relative string) bool {
+	view, file := s.files()
+	return view.Exists(filepath.Join(filepath.Dir(view.Real(file)), relative)) ||
+		view.Exists(filepath.Join(filepath.Dir(file), relative))
+}
+
+func (s Source) location() string {
+	if s.Bundled() {
+		return filepath.FromSlash(s.File)
+	}
+	return s.Path
+}
+
+// FileName returns the name of the skill's file.
+func (s Source) FileName() string { return filepath.Base(s.location()) }
+
+// Folder returns the name that the file's place gives the skill: its folder's
+// for SKILL.md and the like, otherwise the file's own without its endings.
+func (s Source) Folder() string {
+	name := s.FileName()
+	if namedByFolder(name) {
+		return filepath.Base(filepath.Dir(s.location()))
+	}
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	if inner := strings.ToLower(filepath.Ext(stem)); inner == ".skill" || inner == ".claw" {
+		return stem[:len(stem)-len(inner)]
+	}
+	return stem
+}
