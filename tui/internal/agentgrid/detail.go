@@ -11,7 +11,7 @@ import (
 
 // detail explains one cell, with the exact text for arguments that the user types.
 type detail struct {
-	host                           pane.Host
+	host                           Host
 	open, catalog, typing, byModel bool
 	args                           widget.Input
 	pager                          widget.Pager

@@ -18,9 +18,17 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// Host is what the Agents tab needs of the root model.
+type Host interface {
+	pane.Host
+	Agents() pane.Agents
+	Copy(what, text string)
+	Edit(at pane.Place)
+}
+
 // Tab is the Agents tab.
 type Tab struct {
-	host   pane.Host
+	host   Host
 	room   draw.Size
 	survey *agents.Survey
 	job    pane.Job
@@ -31,7 +39,7 @@ type Tab struct {
 }
 
 // New returns the tab.
-func New(host pane.Host) *Tab {
+func New(host Host) *Tab {
 	return &Tab{host: host, detail: detail{host: host, args: widget.Input{Placeholder: "what follows the skill's name"}}}
 }
 

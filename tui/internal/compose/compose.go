@@ -17,6 +17,7 @@ import (
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/ship"
 	"skillbench/tui/internal/widget"
 )
 
@@ -29,9 +30,18 @@ const (
 	inputField
 )
 
+// Host is what the Compose tab needs of the root model.
+type Host interface {
+	ship.Host
+	Copy(what, text string)
+	Edit(at pane.Place)
+	EditOutside(at pane.Place)
+	Report(skill, issue, fix string)
+}
+
 // Tab is the Compose tab.
 type Tab struct {
-	host pane.Host
+	host Host
 	room draw.Size
 
 	expression, input widget.Input
@@ -61,7 +71,7 @@ type Tab struct {
 }
 
 // New returns the tab.
-func New(host pane.Host) *Tab {
+func New(host Host) *Tab {
 	return &Tab{host: host, field: expressionField, tokens: -1,
 		expression: widget.Input{Placeholder: "/blog | /caveman"}, input: widget.Input{Placeholder: "text for the first stage to work on"}}
 }

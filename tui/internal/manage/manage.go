@@ -21,9 +21,17 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// Host is what a Manager needs of the root model.
+type Host interface {
+	pane.Host
+	Edit(at pane.Place)
+	Select(name string)
+	Reload(then func())
+}
+
 // Manager runs the operations of package authoring from the screen.
 type Manager struct {
-	Host   pane.Host
+	Host   Host
 	Getenv func(string) string
 	Now    func() time.Time
 }

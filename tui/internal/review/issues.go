@@ -19,7 +19,7 @@ import (
 
 // issues lists Section 10 above the selected issue, whole.
 type issues struct {
-	host    pane.Host
+	host    Host
 	manager manage.Manager
 	room    draw.Size
 	job     pane.Job

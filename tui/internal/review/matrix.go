@@ -19,7 +19,7 @@ import (
 
 // matrix is the grid of every pair. Only the cells in view are judged.
 type matrix struct {
-	host     pane.Host
+	host     Host
 	room     draw.Size
 	snapshot *layers.Snapshot
 	skills   []*model.Skill

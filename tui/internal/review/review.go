@@ -13,9 +13,19 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// Host is what the Protocol tab needs of the root model.
+type Host interface {
+	pane.Host
+	Edit(at pane.Place)
+	EditOutside(at pane.Place)
+	Compose(text string)
+	Reveal(name string)
+	Reload(then func())
+}
+
 // Tab is the Protocol tab. Each of its views is a pane, below a row of their names.
 type Tab struct {
-	host   pane.Host
+	host   Host
 	room   draw.Size
 	names  widget.Tabs
 	views  []pane.Pane
@@ -23,7 +33,7 @@ type Tab struct {
 }
 
 // New returns the tab.
-func New(host pane.Host, manager manage.Manager) *Tab {
+func New(host Host, manager manage.Manager) *Tab {
 	list := &issues{host: host, manager: manager, skill: widget.Input{Placeholder: "a skill's name"}}
 	return &Tab{host: host, issues: list, names: widget.Tabs{Names: []string{"Section 10", "Text", "Matrix"}},
 		views: []pane.Pane{list, &text{host: host}, &matrix{host: host, column: 1}}}

@@ -17,7 +17,7 @@ import (
 
 // text is the rendered protocol beside its outline.
 type text struct {
-	host     pane.Host
+	host     Host
 	room     draw.Size
 	split    widget.Split
 	list     widget.List

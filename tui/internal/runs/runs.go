@@ -28,9 +28,15 @@ type stage struct {
 	events []engine.Event
 }
 
+// Host is what the Run tab needs of the root model.
+type Host interface {
+	pane.Host
+	Copy(what, text string)
+}
+
 // Tab is the Run tab.
 type Tab struct {
-	host   pane.Host
+	host   Host
 	getenv func(string) string
 	// order gives what is in the Compose tab now.
 	order          func() engine.Order
@@ -64,7 +70,7 @@ const (
 )
 
 // New returns the tab.
-func New(host pane.Host, getenv func(string) string, order func() engine.Order) *Tab {
+func New(host Host, getenv func(string) string, order func() engine.Order) *Tab {
 	return &Tab{host: host, getenv: getenv, order: order, views: widget.Tabs{Names: []string{"Output", "Request", "Outbox"}}}
 }
 

@@ -23,14 +23,22 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// Host is what these dialogs need of the root model.
+type Host interface {
+	pane.Host
+	Getenv(name string) string
+	Inputs() map[string]string
+	SetInputs(values map[string]string)
+}
+
 // Skill offers the targets for a skill.
-func Skill(host pane.Host, skill *model.Skill) {
+func Skill(host Host, skill *model.Skill) {
 	s := host.Snapshot()
 	chooseTarget(host, skill.Name, func() (export.Source, error) { return export.OfSkill(s, skill, "", "") })
 }
 
 // Composition asks for a name, and then offers the targets.
-func Composition(host pane.Host, plan *sip.Plan) {
+func Composition(host Host, plan *sip.Plan) {
 	s := host.Snapshot()
 	widget.OpenForm(host, "Export as one skill", []widget.Field{
 		{Label: "Name", Help: "Lower-case words joined by hyphens."}, {Label: "Description", Help: "What it does and when to use it. It may stay empty."},
@@ -43,7 +51,7 @@ func Composition(host pane.Host, plan *sip.Plan) {
 	})
 }
 
-func chooseTarget(host pane.Host, name string, gather func() (export.Source, error)) {
+func chooseTarget(host Host, name string, gather func() (export.Source, error)) {
 	var items []widget.Item
 	for _, target := range export.Targets() {
 		items = append(items, widget.Item{Label: target.ID, Detail: target.Makes, Handler: pane.Do(func() {
@@ -87,7 +95,7 @@ func describe(result export.Result) []widget.Row {
 	return rows
 }
 
-func offer(host pane.Host, name, target string, p preview) {
+func offer(host Host, name, target string, p preview) {
 	place := query.Place(host.Snapshot())
 	widget.OpenDialog(host, name+" for "+target, p.rows, widget.Choice{Key: "w", Label: "Write these files…", Run: func() {
 		widget.OpenForm(host, "Write the export", []widget.Field{{Label: "Folder", Value: filepath.Join("dist", name+"-"+target), Help: "No file that differs is replaced."}}, func(values []string) error {
@@ -102,7 +110,7 @@ func offer(host pane.Host, name, target string, p preview) {
 }
 
 // Inputs opens a form whose values reach the preview as they are typed.
-func Inputs(host pane.Host, inputs []model.Input) {
+func Inputs(host Host, inputs []model.Input) {
 	var fields []widget.Field
 	for _, in := range inputs {
 		need := "optional"

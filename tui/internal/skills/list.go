@@ -21,7 +21,7 @@ import (
 
 // list is the left pane.
 type list struct {
-	host     pane.Host
+	host     Host
 	moved    func()
 	area     draw.Rect
 	snapshot *layers.Snapshot

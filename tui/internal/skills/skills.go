@@ -8,7 +8,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/agents"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -18,9 +20,22 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// Host is what the Skills tab needs of the root model.
+type Host interface {
+	ship.Host
+	Agents() pane.Agents
+	Chosen() *agents.Profile
+	Worst(path string) model.Severity
+	Copy(what, text string)
+	Edit(at pane.Place)
+	EditOutside(at pane.Place)
+	Compose(text string)
+	Run(text string)
+}
+
 // Tab is the Skills tab.
 type Tab struct {
-	host    pane.Host
+	host    Host
 	room    draw.Size
 	split   widget.Split
 	list    list
@@ -31,7 +46,7 @@ type Tab struct {
 }
 
 // New returns the tab.
-func New(host pane.Host, manager manage.Manager) *Tab {
+func New(host Host, manager manage.Manager) *Tab {
 	t := &Tab{host: host, manager: manager, viewer: viewer{host: host}}
 	t.list = list{host: host, moved: t.show, filter: widget.Input{Placeholder: "name, layer, domain or words"}}
 	return t

@@ -16,7 +16,7 @@ import (
 
 // viewer is the right pane.
 type viewer struct {
-	host     pane.Host
+	host     Host
 	area     draw.Rect
 	pager    widget.Pager
 	markdown content.Renderer
