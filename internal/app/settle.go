@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"iter"
 	"time"
 
@@ -43,6 +44,40 @@ func Settled(from *layers.Snapshot, updates <-chan layers.Update) iter.Seq[*laye
 	}
 }
 
+// settled passes on the updates of a watch that began at from, less those that catch an editor in mid-save.
+// Many editors rename a file away before they write it anew. So a snapshot in which a skill's file or the
+// manifest has gone or turned invalid waits until the file is back, or until SaveTime has passed.
+func settled(ctx context.Context, from *layers.Snapshot, updates <-chan layers.Update) <-chan layers.Update {
+	passed := make(chan layers.Update)
+	go func() {
+		defer close(passed)
+		pending := hold{served: validFiles(from)}
+		var latest layers.Update
+		var release <-chan time.Time
+		for {
+			select {
+			case update, open := <-updates:
+				if !open {
+					return
+				}
+				latest = update
+				pending.changed.add(update.Changed)
+			case <-release:
+			}
+			files := validFiles(latest.Snapshot)
+			if wait := pending.remaining(files, time.Now()); wait > 0 {
+				release = time.After(wait)
+				continue
+			}
+			latest.Changed = pending.changed.paths
+			send(ctx, passed, latest)
+			pending = hold{served: files}
+			release = nil
+		}
+	}()
+	return passed
+}
+
 // validFiles tells, for the path of each skill and of the manifest, whether the file is valid.
 func validFiles(s *layers.Snapshot) map[string]bool {
 	files := make(map[string]bool, len(s.Entries()))
@@ -57,17 +92,19 @@ func validFiles(s *layers.Snapshot) map[string]bool {
 	return files
 }
 
-// hold is what has been lost since the last snapshot that was yielded.
+// hold is what has been lost since the last snapshot that was passed on.
 type hold struct {
-	served map[string]bool
-	began  time.Time
-	lostAt map[string]time.Time
+	changed changedPaths
+	served  map[string]bool
+	began   time.Time
+	lostAt  map[string]time.Time
 }
 
 // remaining returns how much longer the lost files have to come back.
 func (h *hold) remaining(files map[string]bool, now time.Time) time.Duration {
 	if h.began.IsZero() {
-		h.began, h.lostAt = now, map[string]time.Time{}
+		h.began = now
+		h.lostAt = map[string]time.Time{}
 	}
 	var wait time.Duration
 	for path, wasValid := range h.served {

@@ -1,0 +1,200 @@
+package app
+
+import (
+	"log/slog"
+	"sync"
+	"time"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// SessionOptions say which files a session reads, and how it follows them.
+type SessionOptions struct {
+	Layers layers.Options
+	// Poll, if above zero, polls the files instead of watching them.
+	Poll time.Duration
+	// Settle holds back the snapshots that catch an editor in mid-save, which a server must not serve.
+	Settle bool
+	// Logger, if set, is told of each masking once.
+	Logger *slog.Logger
+	// Getenv and AgentOptions decide what the agents see. Only a session that asks about agents needs them.
+	Getenv       func(name string) string
+	AgentOptions []string
+}
+
+// Session is a collection of skills over time: the saved files, the unsaved buffers, and what is known about both.
+// Any goroutine may use it, once Load has succeeded. Its methods do no IO, unless they say so.
+type Session struct {
+	options SessionOptions
+	// surveyed hands the first survey to the watch, which from then on follows the agents' folders too.
+	surveyed chan *agents.Survey
+
+	// mu guards the next group of fields. It is never held while files are read.
+	mu       sync.Mutex
+	saved    *layers.Snapshot
+	buffers  map[string]*model.Skill // by path
+	overlaid *layers.Snapshot        // nil until it is asked for
+	survey   func() *agents.Survey   // nil until it is asked for
+	unlinted changedPaths
+	maskings *MaskingLog
+	watcher  *layers.Watcher
+
+	// linting guards the linter and its last findings.
+	linting  sync.Mutex
+	linter   lint.Live
+	findings []model.Diagnostic
+}
+
+// Update is the news that a session has looked at its files.
+type Update struct {
+	// Snapshot holds the saved files.
+	Snapshot *layers.Snapshot
+	// Changes are the differences from the snapshot before.
+	Changes []layers.Change
+	// Polling says why the watch polls the files, if it does.
+	Polling string
+	// Idle is set if Lint has nothing new to look at, as after most rounds of polling.
+	Idle bool
+}
+
+// changedPaths gathers the paths of several changes.
+type changedPaths struct {
+	paths []string
+	// anywhere is set, in place of paths, if any file may have changed.
+	anywhere bool
+}
+
+// add notes one change. A change without paths may be anywhere.
+func (c *changedPaths) add(paths []string) {
+	if c.anywhere || len(paths) == 0 {
+		*c = changedPaths{anywhere: true}
+		return
+	}
+	c.paths = append(c.paths, paths...)
+}
+
+// NewSession returns a session that has read nothing yet.
+func NewSession(options SessionOptions) *Session {
+	return &Session{
+		options:  options,
+		surveyed: make(chan *agents.Survey, 1),
+		buffers:  map[string]*model.Skill{},
+		maskings: NewMaskingLog(options.Logger),
+	}
+}
+
+// Load reads the files for the first time.
+func (s *Session) Load() (*layers.Snapshot, error) {
+	snapshot, err := layers.Load(s.options.Layers)
+	if err != nil {
+		return nil, err
+	}
+	s.adopt(layers.Update{Snapshot: snapshot})
+	return snapshot, nil
+}
+
+// Saved returns the snapshot of the files, without the unsaved buffers.
+func (s *Session) Saved() *layers.Snapshot {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.saved
+}
+
+// Reload reads the given paths again, or every file if none is given.
+// It does not wait for the watch, which comes to the same result a moment later.
+func (s *Session) Reload(changed ...string) Update {
+	from := s.Saved()
+	next := from.Reload(changed...)
+
+	s.mu.Lock()
+	if s.saved != from {
+		// Another snapshot came meanwhile, and its news must not be undone.
+		s.mu.Unlock()
+		return s.Reload(changed...)
+	}
+	defer s.mu.Unlock()
+	if s.watcher != nil && len(changed) == 0 {
+		s.watcher.Refresh()
+	}
+	return s.adoptLocked(layers.Update{Snapshot: next, Changed: changed})
+}
+
+func (s *Session) adopt(news layers.Update) Update {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.adoptLocked(news)
+}
+
+// adoptLocked makes a snapshot the saved one, and forgets what was worked out from the one before.
+func (s *Session) adoptLocked(news layers.Update) Update {
+	update := Update{Snapshot: news.Snapshot, Polling: news.Polling}
+	if s.saved != nil {
+		update.Changes = news.Snapshot.ChangesSince(s.saved)
+	}
+	update.Idle = news.Polling != "" && len(news.Changed) == 0 && len(update.Changes) == 0
+	if !update.Idle {
+		s.unlinted.add(news.Changed)
+	}
+	s.saved = news.Snapshot
+	s.overlaid = nil
+	s.survey = nil
+	s.maskings.Note(news.Snapshot)
+	return update
+}
+
+// Lint returns the findings in the saved files. It reads only the skills that have changed since its last call.
+// The caller must not change the findings.
+func (s *Session) Lint() []model.Diagnostic {
+	s.linting.Lock()
+	defer s.linting.Unlock()
+
+	s.mu.Lock()
+	saved, changed := s.saved, s.unlinted
+	s.unlinted = changedPaths{}
+	s.mu.Unlock()
+
+	if changed.anywhere || len(changed.paths) > 0 {
+		s.findings = s.linter.Check(saved, changed.paths)
+	}
+	return s.findings
+}
+
+// AgentEnv returns the place and the settings in which the agents look for skills.
+func (s *Session) AgentEnv() agents.Env { return s.agentEnv(s.Saved()) }
+
+func (s *Session) agentEnv(saved *layers.Snapshot) agents.Env {
+	return agents.Env{Place: query.Place(saved), Getenv: s.options.Getenv, Options: s.options.AgentOptions}
+}
+
+// Survey returns a function that gives every agent's view of the saved files.
+// The function reads the disk at its first call, and is shared until a file changes.
+func (s *Session) Survey() func() *agents.Survey {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.survey == nil {
+		saved := s.saved
+		s.survey = sync.OnceValue(func() *agents.Survey { return s.takeSurvey(saved) })
+	}
+	return s.survey
+}
+
+func (s *Session) takeSurvey(saved *layers.Snapshot) *agents.Survey {
+	survey := agents.TakeSurvey(s.agentEnv(saved), query.Skills(saved), agents.Profiles()...)
+	select {
+	case s.surveyed <- survey:
+	default:
+	}
+	return survey
+}
+
+// forgetSurvey notes a change in the agents' folders.
+func (s *Session) forgetSurvey(polling string) Update {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.survey = nil
+	return Update{Snapshot: s.saved, Polling: polling, Idle: true}
+}

@@ -1,0 +1,140 @@
+package app
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Buffer is a file's text as an editor holds it.
+type Buffer struct {
+	Path string
+	Data []byte
+	// Source is set if the file is a skill's own.
+	Source     *model.Source
+	IsManifest bool
+}
+
+// BufferReport is what a buffer would mean if it were saved.
+type BufferReport struct {
+	// Body is a skill's body, or the whole text of any other file.
+	Body     string
+	Findings []model.Diagnostic
+
+	// Skill and the fields below it are set only for a skill's own file.
+	Skill *model.Skill
+	// BodyLine is the line at which Body starts.
+	BodyLine int
+	// Snapshot holds Skill, and the other unsaved buffers.
+	Snapshot *layers.Snapshot
+	// Repaired is the buffer with its fixes, if it has any.
+	Repaired []byte
+	// MaskedBy is the layer of the copy that wins instead, if one does.
+	MaskedBy layers.Layer
+	// Invocation is what the agent would send for the skill, and Refusal why it would send nothing.
+	Invocation agents.Invocation
+	Refusal    error
+}
+
+// Open reads a file into a buffer. If that fails, the buffer still says what kind of file it is for.
+func (s *Session) Open(path string) (Buffer, error) {
+	saved := s.Saved()
+	data, err := textfile.Read(path)
+	buffer := Buffer{Path: path, Data: data}
+	if _, c, isSkill := query.CopyAt(saved, path); isSkill {
+		buffer.Source = &c.Skill.Source
+	}
+	if manifest := saved.Manifest(); manifest != nil {
+		buffer.IsManifest = manifest.Path == path
+	}
+	return buffer, err
+}
+
+// SetUnsaved has Snapshot show a skill, as CheckBuffer parsed it, in place of the file at path.
+// With a nil skill, Snapshot shows the file again.
+func (s *Session) SetUnsaved(path string, skill *model.Skill) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.buffers[path] == skill {
+		return
+	}
+	s.overlaid = nil
+	if skill == nil {
+		delete(s.buffers, path)
+	} else {
+		s.buffers[path] = skill
+	}
+}
+
+// Snapshot returns the saved files with the unsaved buffers laid over them.
+func (s *Session) Snapshot() *layers.Snapshot {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.overlaid == nil {
+		s.overlaid = overlay(s.saved, s.buffers)
+	}
+	return s.overlaid
+}
+
+// snapshotWith is Snapshot with one more buffer, which the session does not keep.
+func (s *Session) snapshotWith(skill *model.Skill) *layers.Snapshot {
+	s.mu.Lock()
+	saved, buffers := s.saved, maps.Clone(s.buffers)
+	s.mu.Unlock()
+	buffers[skill.Path] = skill
+	return overlay(saved, buffers)
+}
+
+func overlay(snapshot *layers.Snapshot, buffers map[string]*model.Skill) *layers.Snapshot {
+	for _, path := range slices.Sorted(maps.Keys(buffers)) {
+		snapshot = snapshot.With(buffers[path])
+	}
+	return snapshot
+}
+
+// CheckBuffer lints a buffer, and adds the findings of an agent if one is given.
+// It reads the files that the buffer refers to, and leaves the session as it is.
+func (s *Session) CheckBuffer(buffer Buffer, agent *agents.Profile) BufferReport {
+	if buffer.Source != nil {
+		return s.checkSkill(model.Parse(*buffer.Source, buffer.Data), agent)
+	}
+	var report BufferReport
+	report.Body, _ = textfile.Decode(buffer.Data)
+	if buffer.IsManifest {
+		report.Findings = layers.CheckManifest(buffer.Path, buffer.Data, s.Saved().Options().Home)
+	}
+	return report
+}
+
+func (s *Session) checkSkill(skill *model.Skill, agent *agents.Profile) BufferReport {
+	contents, _ := skill.Contents() // The skill was parsed from memory, so nothing is read.
+	snapshot := s.snapshotWith(skill)
+	manifest := snapshot.Manifest()
+	report := BufferReport{
+		Body:     contents.Body,
+		Findings: lint.Skill(skill, manifest),
+		Skill:    skill,
+		BodyLine: contents.BodyLine,
+		Snapshot: snapshot,
+	}
+	if repair, ok := lint.Fix(skill, manifest); ok && !bytes.Equal(repair.After, repair.Before) {
+		report.Repaired = repair.After
+	}
+	if entry := snapshot.Entry(skill.Name); entry != nil && entry.Skill.Path != skill.Path {
+		report.MaskedBy = entry.Layer
+	}
+	if agent != nil {
+		var seen *agents.Copy
+		seen, report.Invocation, report.Refusal = agent.Try(s.agentEnv(snapshot), skill.Path, contents.Data, agents.Call{})
+		report.Findings = append(report.Findings, agent.Findings(seen, skill.Path)...)
+		model.SortDiagnostics(report.Findings)
+	}
+	return report
+}
