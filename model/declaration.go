@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 )
 
@@ -67,7 +68,7 @@ func (s *Skill) Handoffs() []Handoff {
 	var handoffs []Handoff
 	for _, item := range s.Lookup("handoff").List() {
 		if to := item.Get("to").String(); to != "" {
-			handoffs = append(handoffs, Handoff{to, item.Get("when").String()})
+			handoffs = append(handoffs, Handoff{To: to, When: item.Get("when").String()})
 		}
 		for _, to := range wordsIn(item) {
 			handoffs = append(handoffs, Handoff{To: to})
@@ -94,7 +95,8 @@ func (s *Skill) readDeclaration() {
 	s.SIP.Composable = true
 	for _, item := range s.Lookup("handoff").List() {
 		if item.IsMap() && item.Get("to").String() == "" {
-			s.report(Warning, "sip-value", place{item.Line, 1}, "this handoff has no to:, so it is ignored", "write - {to: DOMAIN or NAME, when: TEXT}")
+			finding := s.atLine(item.Line).Finding(rule.SIPValue, "this handoff has no to:, so it is ignored")
+			s.report(finding.WithRemedy("write - {to: DOMAIN or NAME, when: TEXT}"))
 		}
 	}
 	composable, yields := s.setting("composable"), s.setting("yields_to")
@@ -104,46 +106,66 @@ func (s *Skill) readDeclaration() {
 		return
 	}
 	s.SIP.Scope = strings.ToLower(s.Lookup("scope").String())
-	field := s.setting("domain")
-	// A subject label at the top, such as finance, does not hide a domain under metadata.
-	if under := s.Fields.Field("metadata", "domain"); under != nil && !top.Known() && domainOf(under.Value.String()).Known() {
-		field = under
-	}
-	if field != nil && !field.Value.IsNull() {
-		if domain := domainOf(strings.Join(field.Value.Strings(), ", ")); domain.Known() || domain == Protocol {
-			s.SIP.Domain = domain
-		} else {
-			s.unknownDomain(placeOf(field), "domain", domain)
-		}
-	}
+	s.readDomain(top)
 	if composable != nil {
-		if value, ok := composable.Value.Bool(); ok {
-			s.SIP.Composable = value
-		} else {
-			s.report(Warning, "sip-value", placeOf(composable), "composable is neither true nor false, so it counts as true", "write composable: true or composable: false")
-		}
+		s.readComposable(composable)
 	}
 	if yields != nil {
-		for _, word := range wordsIn(yields.Value) {
-			if domain := domainOf(word); !domain.Known() {
-				s.unknownDomain(placeOf(yields), "yields_to", domain)
-			} else if !slices.Contains(s.SIP.YieldsTo, domain) {
-				s.SIP.YieldsTo = append(s.SIP.YieldsTo, domain)
-			}
+		s.readYields(yields)
+	}
+}
+
+// readDomain reads the skill's domain. Top is what the domain key at the top of the frontmatter says.
+func (s *Skill) readDomain(top Domain) {
+	field := s.setting("domain")
+	// A subject label at the top, such as finance, does not hide a domain under metadata.
+	under := s.Fields.Field("metadata", "domain")
+	if under != nil && !top.Known() && domainOf(under.Value.String()).Known() {
+		field = under
+	}
+	if field == nil || field.Value.IsNull() {
+		return
+	}
+	domain := domainOf(strings.Join(field.Value.Strings(), ", "))
+	if !domain.Known() && domain != Protocol {
+		s.reportUnknownDomain(field, domain)
+		return
+	}
+	s.SIP.Domain = domain
+}
+
+func (s *Skill) readComposable(field *Field) {
+	composable, isSwitch := field.Value.Bool()
+	if !isSwitch {
+		finding := s.atKey(field).Finding(rule.SIPValue, "composable is neither true nor false, so it counts as true")
+		s.report(finding.WithRemedy("write composable: true or composable: false"))
+		return
+	}
+	s.SIP.Composable = composable
+}
+
+func (s *Skill) readYields(field *Field) {
+	for _, word := range wordsIn(field.Value) {
+		if domain := domainOf(word); !domain.Known() {
+			s.reportUnknownDomain(field, domain)
+		} else if !slices.Contains(s.SIP.YieldsTo, domain) {
+			s.SIP.YieldsTo = append(s.SIP.YieldsTo, domain)
 		}
 	}
 }
 
-func (s *Skill) unknownDomain(at place, key string, domain Domain) {
-	s.report(Warning, "sip-domain", at, fmt.Sprintf("%s names the unknown domain %q, which is ignored%s", key, domain, words.Hint(string(domain), DomainNames())),
-		"use one of "+words.Or(DomainNames()))
+func (s *Skill) reportUnknownDomain(field *Field, domain Domain) {
+	hint := words.Hint(string(domain), DomainNames())
+	message := fmt.Sprintf("%s names the unknown domain %q, which is ignored%s", field.Key, domain, hint)
+	s.report(s.atKey(field).Finding(rule.SIPDomain, message).WithRemedy("use one of " + words.Or(DomainNames())))
 }
 
 // wordsIn reads a list, or a string such as "process, craft".
 func wordsIn(value *Value) []string {
-	var out []string
+	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",[]", r) }
+	var found []string
 	for _, text := range value.Strings() {
-		out = append(out, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",[]", r) })...)
+		found = append(found, strings.FieldsFunc(text, separates)...)
 	}
-	return out
+	return found
 }

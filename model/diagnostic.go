@@ -81,10 +81,8 @@ func SortDiagnostics(found []Diagnostic) {
 	})
 }
 
-type place struct{ line, column int }
+func (s *Skill) report(d Diagnostic) { s.Diagnostics = append(s.Diagnostics, d) }
 
-var fileStart = place{1, 1}
+func (s *Skill) atLine(line int) Range { return Range{Path: s.Path, Line: line, Column: 1} }
 
-func (s *Skill) report(severity Severity, rule string, at place, message, remedy string) {
-	s.Diagnostics = append(s.Diagnostics, Diagnostic{Path: s.Path, Line: at.line, Column: at.column, Severity: severity, Rule: rule, Message: message, Remedy: remedy})
-}
+func (s *Skill) atKey(field *Field) Range { return KeyRange(s.Path, field) }

@@ -23,7 +23,7 @@ func (s *Skill) Outputs() []Output {
 		if required, said := item.Get("required").Bool(); !said || required {
 			in.Required = true
 		}
-		out := Output{in, item.Get("properties").Strings()}
+		out := Output{Input: in, Properties: item.Get("properties").Strings()}
 		for _, field := range item.Get("properties").Pairs() {
 			out.Properties = append(out.Properties, field.Key)
 		}
@@ -50,18 +50,27 @@ type Action struct {
 func (s *Skill) Actions() []Action {
 	var actions []Action
 	for _, item := range s.Lookup("actions").List() {
-		a := Action{Type: item.Get("type").String(), Condition: frontmatter.Option(item, "condition", "if", "when").String(), Fields: item}
-		if a.Type == "compose" {
-			a.Pattern, a.Skills = cmp.Or(frontmatter.Option(item, "pattern", "mode").String(), "sequential"), frontmatter.Option(item, "skills").Strings()
+		if !item.IsMap() {
+			continue
 		}
-		if a.Pattern == "conditional" {
-			a.Skills = []string{frontmatter.Option(item, "ifTrue", "if_true", "then").String(), frontmatter.Option(item, "ifFalse", "if_false", "else").String()}
+		action := Action{Type: item.Get("type").String(), Condition: conditionOf(item), Fields: item}
+		if action.Type == "compose" {
+			action.Pattern = cmp.Or(frontmatter.Option(item, "pattern", "mode").String(), "sequential")
+			action.Skills = frontmatter.Option(item, "skills").Strings()
 		}
-		if item.IsMap() {
-			actions = append(actions, a)
+		if action.Pattern == "conditional" {
+			action.Skills = []string{
+				frontmatter.Option(item, "ifTrue", "if_true", "then").String(),
+				frontmatter.Option(item, "ifFalse", "if_false", "else").String(),
+			}
 		}
+		actions = append(actions, action)
 	}
 	return actions
+}
+
+func conditionOf(item *Value) string {
+	return frontmatter.Option(item, "condition", "if", "when").String()
 }
 
 // Step is one call of a tool in a claw workflow. Later steps know its result by Name.
@@ -75,7 +84,13 @@ func (s *Skill) Workflow() []Step {
 	var steps []Step
 	for _, item := range s.Lookup("workflow").List() {
 		if tool := item.Get("tool").String(); tool != "" || s.Dialect == Claw {
-			steps = append(steps, Step{cmp.Or(frontmatter.Option(item, "step", "name", "id").String(), tool), tool, frontmatter.Option(item, "condition", "if", "when").String(), item.Get("input"), item})
+			steps = append(steps, Step{
+				Name:      cmp.Or(frontmatter.Option(item, "step", "name", "id").String(), tool),
+				Tool:      tool,
+				Condition: conditionOf(item),
+				Input:     item.Get("input"),
+				Fields:    item,
+			})
 		}
 	}
 	return steps
@@ -94,7 +109,8 @@ func (s *Skill) workflowInputs() []Input {
 		written, _ := step.Input.MarshalJSON() // every value has a JSON form
 		for _, match := range freeName().FindAllStringSubmatch(string(written)+step.Condition, -1) {
 			if !slices.Contains(known, match[1]) {
-				known, inputs = append(known, match[1]), append(inputs, Input{Name: match[1], Type: StringInput, Required: true})
+				known = append(known, match[1])
+				inputs = append(inputs, Input{Name: match[1], Type: StringInput, Required: true})
 			}
 		}
 	}

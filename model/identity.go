@@ -7,11 +7,10 @@ import (
 	"unicode/utf8"
 
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 )
-
-func placeOf(field *Field) place { return place{field.Line, field.Column} }
 
 func (s *Skill) readName(doc *frontmatter.Document, readable bool) {
 	nested := s.Dialect == Engine && s.Fields.Get("skill").IsMap()
@@ -26,34 +25,37 @@ func (s *Skill) readName(doc *frontmatter.Document, readable bool) {
 		s.Name = s.Folder()
 		if readable && !nested {
 			at, hint := s.nearKey("name")
-			s.report(Warning, "name-missing", at, fmt.Sprintf("there is no name key%s, so the skill is called %q after its place; some agents drop it", hint, s.Name),
-				"add name: "+frontmatter.Quote(s.Name))
+			const format = "there is no name key%s, so the skill is called %q after its place; some agents drop it"
+			remedy := "add name: " + frontmatter.Quote(s.Name)
+			s.report(at.Finding(rule.NameMissing, fmt.Sprintf(format, hint, s.Name)).WithRemedy(remedy))
 		}
 		return
 	}
-	s.checkName(placeOf(field))
+	s.checkName(s.atKey(field))
 	if folder := s.Folder(); s.Name != folder && s.Dialect == AgentSkills && !s.Bundled() {
-		s.report(Warning, "name-folder", placeOf(field), fmt.Sprintf("the name %q does not match its folder %q, and agents disagree on which counts", s.Name, folder),
-			"rename the skill or the folder")
+		const format = "the name %q does not match its folder %q, and agents disagree on which counts"
+		finding := s.atKey(field).Finding(rule.NameFolder, fmt.Sprintf(format, s.Name, folder))
+		s.report(finding.WithRemedy("rename the skill or the folder"))
 	}
 }
 
-func (s *Skill) checkName(at place) {
-	if n := utf8.RuneCountInString(s.Name); n > MaxNameLength {
-		s.report(Error, "name-length", at, fmt.Sprintf("the name has %d characters; the limit is %d", n, MaxNameLength), "shorten the name")
+func (s *Skill) checkName(at Range) {
+	if length := utf8.RuneCountInString(s.Name); length > MaxNameLength {
+		message := fmt.Sprintf("the name has %d characters; the limit is %d", length, MaxNameLength)
+		s.report(at.Finding(rule.NameLength, message))
 	}
 	if !WellFormedName(s.Name) {
-		s.report(Warning, "name-style", at, fmt.Sprintf("the name %q is not lower-case words joined by single hyphens, which some agents require", s.Name),
-			"use only lower-case letters, digits and hyphens")
+		const format = "the name %q is not lower-case words joined by single hyphens, which some agents require"
+		finding := at.Finding(rule.NameStyle, fmt.Sprintf(format, s.Name))
+		s.report(finding.WithRemedy("use only lower-case letters, digits and hyphens"))
 	}
 }
 
 // WellFormedName reports whether name is lower-case words joined by single hyphens.
 func WellFormedName(name string) bool {
+	isForeign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) || unicode.ToLower(r) != r }
 	for word := range strings.SplitSeq(name, "-") {
-		if word == "" || strings.ContainsFunc(word, func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsNumber(r) || unicode.ToLower(r) != r
-		}) {
+		if word == "" || strings.ContainsFunc(word, isForeign) {
 			return false
 		}
 	}
@@ -62,36 +64,39 @@ func WellFormedName(name string) bool {
 
 func (s *Skill) readDescription(doc *frontmatter.Document, readable bool) {
 	field := s.Field("description")
-	var at place
-	var hint string
+	at, hint := s.atKey(field), ""
 	if field != nil {
-		s.Description, at = s.readText(doc, field), placeOf(field)
+		s.Description = s.readText(doc, field)
 	} else {
 		at, hint = s.nearKey("description")
 	}
-	if readable && (s.Dialect != Claw || field != nil) { // claw asks for none
+	isOptional := s.Dialect == Claw && field == nil
+	if readable && !isOptional {
 		s.checkDescription(at, hint)
 	}
 }
 
-func (s *Skill) checkDescription(at place, hint string) {
-	if s.Description == "" {
-		s.report(Error, "description-missing", at, "there is no description"+hint+", so no model can tell when to use the skill",
-			"add description: with what the skill does and when to use it")
-	} else if n := utf8.RuneCountInString(s.Description); n > MaxDescriptionLength {
-		s.report(Error, "description-length", at, fmt.Sprintf("the description is too long: it has %s characters, and the limit is 1,024", words.Number(n)),
-			"shorten it, and move the detail into the body")
+func (s *Skill) checkDescription(at Range, hint string) {
+	switch length := utf8.RuneCountInString(s.Description); {
+	case length == 0:
+		message := "there is no description" + hint + ", so no model can tell when to use the skill"
+		const remedy = "add description: with what the skill does and when to use it"
+		s.report(at.Finding(rule.DescriptionMissing, message).WithRemedy(remedy))
+	case length > MaxDescriptionLength:
+		message := "the description is too long: it has " + words.Number(length) + " characters, and the limit is 1,024"
+		const remedy = "shorten it, and move the detail into the body"
+		s.report(at.Finding(rule.DescriptionLength, message).WithRemedy(remedy))
 	}
 }
 
 // nearKey looks for a misspelling of a key that is missing.
-func (s *Skill) nearKey(want string) (place, string) {
+func (s *Skill) nearKey(want string) (at Range, hint string) {
 	for i, field := range s.Fields.Pairs() {
 		if field.Key != want && len(words.Near(field.Key, []string{want})) > 0 {
-			return placeOf(&s.Fields.Fields[i]), fmt.Sprintf(" (%q looks like a misspelling)", field.Key)
+			return s.atKey(&s.Fields.Fields[i]), fmt.Sprintf(" (%q looks like a misspelling)", field.Key)
 		}
 	}
-	return fileStart, ""
+	return s.atLine(1), ""
 }
 
 var windowsPath = work.LazyRegexp(`\b[A-Z]:\\[a-z]`)
@@ -102,20 +107,24 @@ func (s *Skill) readText(doc *frontmatter.Document, field *Field) string {
 	value := field.Value
 	text := value.String()
 	warn := func(severity Severity, cause string) {
-		s.report(severity, "yaml-misread", placeOf(field), cause, "put the "+field.Key+" in double quotes")
+		remedy := "put the " + field.Key + " in double quotes"
+		s.report(s.atKey(field).Finding(rule.YAMLMisread, cause).WithSeverity(severity).WithRemedy(remedy))
 	}
 	switch {
 	case value.Style == frontmatter.Raw || value.Style == frontmatter.Block:
 		return text
 	case value.Style == frontmatter.Quoted:
-		if strings.ContainsFunc(text, unicode.IsControl) && windowsPath().MatchString(strings.Join(doc.Source(field), "")) {
-			s.report(Warning, "yaml-misread", placeOf(field), "YAML reads the backslashes of this path as escapes", "double each backslash, or use single quotes")
+		hasEscapes := strings.ContainsFunc(text, unicode.IsControl)
+		if hasEscapes && windowsPath().MatchString(strings.Join(doc.Source(field), "")) {
+			finding := s.atKey(field).Finding(rule.YAMLMisread, "YAML reads the backslashes of this path as escapes")
+			s.report(finding.WithRemedy("double each backslash, or use single quotes"))
 		}
 		return text
 	case value.IsScalar() && !strings.ContainsAny(doc.YAML, "#!&"):
 		return text
 	}
 	written, ok := doc.Written(field)
+	lost := strings.TrimSpace(strings.TrimPrefix(written, text))
 	switch {
 	case !ok || written == text || written == "":
 		return text
@@ -123,12 +132,23 @@ func (s *Skill) readText(doc *frontmatter.Document, field *Field) string {
 		warn(Error, fmt.Sprintf("YAML reads the %s as a list or map, not as text, so agents drop it", field.Key))
 	case field.Key != "description":
 		return text
-	case (written[0] == '!' || written[0] == '&') && !strings.HasPrefix(written, "!!") && !strings.Contains(doc.YAML, "*"+strings.Fields(written)[0][1:]+"\n"):
-		warn(Warning, fmt.Sprintf("YAML takes %s for a tag or anchor and drops it from the description", strings.Fields(written)[0]))
-	case strings.HasPrefix(strings.TrimSpace(strings.TrimPrefix(written, text)), "#"):
-		warn(Warning, fmt.Sprintf("YAML takes %s for a comment, so other readers cut the description there", strings.Fields(strings.TrimPrefix(written, text))[0]))
+	case startsWithStrayTag(written, doc.YAML):
+		tag := strings.Fields(written)[0]
+		warn(Warning, "YAML takes "+tag+" for a tag or anchor and drops it from the description")
+	case strings.HasPrefix(lost, "#"):
+		comment := strings.Fields(lost)[0]
+		warn(Warning, "YAML takes "+comment+" for a comment, so other readers cut the description there")
 	default:
 		return text
 	}
 	return written
+}
+
+// startsWithStrayTag reports whether a value starts with a tag that is not standard, or an anchor that no alias uses.
+func startsWithStrayTag(written, yaml string) bool {
+	if written[0] != '!' && written[0] != '&' || strings.HasPrefix(written, "!!") {
+		return false
+	}
+	alias := "*" + strings.Fields(written)[0][1:]
+	return !strings.Contains(yaml, alias+"\n")
 }

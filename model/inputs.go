@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 )
@@ -38,7 +39,10 @@ const (
 
 // InputTypes returns every type.
 func InputTypes() []InputType {
-	return []InputType{StringInput, NumberInput, IntegerInput, BooleanInput, EnumInput, DateInput, DateTimeInput, ArrayInput, ObjectInput, FileInput, HubRecordInput}
+	return []InputType{
+		StringInput, NumberInput, IntegerInput, BooleanInput, EnumInput, DateInput, DateTimeInput,
+		ArrayInput, ObjectInput, FileInput, HubRecordInput,
+	}
 }
 
 // Input is a value that a skill takes. The body has it as {{name}}.
@@ -62,9 +66,10 @@ type Validation struct {
 }
 
 func (s *Skill) declaredInputs() []*Value {
-	for _, list := range []*Value{s.Fields.Get("capabilities", "inputs"), s.Fields.Get("inputs"), s.Fields.Get("parameters"), s.Fields.Get("ir", "parameters")} {
-		if list.IsList() {
-			return slices.DeleteFunc(slices.Clone(list.Items), func(item *Value) bool { return item.Get("name").String() == "" })
+	isNameless := func(item *Value) bool { return item.Get("name").String() == "" }
+	for _, path := range [][]string{{"capabilities", "inputs"}, {"inputs"}, {"parameters"}, {"ir", "parameters"}} {
+		if list := s.Fields.Get(path...); list.IsList() {
+			return slices.DeleteFunc(slices.Clone(list.Items), isNameless)
 		}
 	}
 	return nil
@@ -86,60 +91,86 @@ func (s *Skill) Inputs() []Input {
 func (s *Skill) checkInputs() {
 	for _, item := range s.declaredInputs() {
 		if input, err := ReadInput(item); err != nil {
-			s.report(Warning, "input", place{item.Line, 1}, fmt.Sprintf("the input %s: %v", input.Name, err), "correct its declaration")
+			s.report(s.atLine(item.Line).Finding(rule.Input, fmt.Sprintf("the input %s: %v", input.Name, err)))
 		}
 	}
 }
 
-var spellings = map[string]InputType{"": StringInput, "text": StringInput, "url": StringInput, "markdown": StringInput, "json": ObjectInput,
-	"file": FileInput, "int": IntegerInput, "float": NumberInput, "bool": BooleanInput, "list": ArrayInput}
+// spellings are the other names that the engine's dialect has for the types.
+var spellings = map[string]InputType{
+	"": StringInput, "text": StringInput, "url": StringInput, "markdown": StringInput, "json": ObjectInput,
+	"file": FileInput, "int": IntegerInput, "float": NumberInput, "bool": BooleanInput, "list": ArrayInput,
+}
 
 // ReadInput reads one declaration. With an error, the result holds what could be read.
 func ReadInput(item *Value) (Input, error) {
-	limit := func(keys ...string) *Value {
-		for _, key := range keys {
-			if value := cmp.Or(item.Get("validation", key), item.Get(key)); !value.IsNull() {
-				return value
-			}
-		}
-		return nil
-	}
 	spelt := strings.ToLower(item.Get("type").String())
-	in := Input{Name: item.Get("name").String(), Type: cmp.Or(spellings[spelt], InputType(spelt)), Format: item.Get("format").String(), Description: item.Get("description").String(),
-		Validation: Validation{Enum: limit("enum", "options", "values").Strings(), Pattern: limit("pattern").String()}}
-	in.Required, _ = item.Get("required").Bool()
+	required, _ := item.Get("required").Bool()
+	least, badLeast := readBound(limitOf(item, "min", "minimum", "minLength"))
+	most, badMost := readBound(limitOf(item, "max", "maximum", "maxLength"))
+	in := Input{
+		Name:        item.Get("name").String(),
+		Type:        cmp.Or(spellings[spelt], InputType(spelt)),
+		Format:      item.Get("format").String(),
+		Required:    required,
+		Default:     limitOf(item, "default"),
+		Description: item.Get("description").String(),
+		Validation: Validation{
+			Min:     least,
+			Max:     most,
+			Enum:    limitOf(item, "enum", "options", "values").Strings(),
+			Pattern: limitOf(item, "pattern").String(),
+		},
+	}
 	if spelt == "url" || spelt == "markdown" || spelt == "json" {
 		in.Format = spelt
 	}
-	in.Default = limit("default")
 	if in.Format == "json" && in.Default.IsList() {
 		in.Type = ArrayInput
 	}
-	var problems []error
-	number := func(value *Value) *float64 {
-		n, err := strconv.ParseFloat(value.String(), 64)
-		if err == nil && !math.IsNaN(n) && !math.IsInf(n, 0) {
-			return &n
-		} else if value != nil {
-			problems = append(problems, fmt.Errorf("the bound %q is not a number", value.String()))
+	var badType error
+	if !slices.Contains(InputTypes(), in.Type) {
+		in.Type = StringInput
+		badType = fmt.Errorf("the type %q is not known, and is taken as string", spelt)
+	}
+	return in, cmp.Or(badLeast, badMost, badType, in.checkDeclaration())
+}
+
+// limitOf returns the first of keys that a declaration gives, under validation or beside its name.
+func limitOf(item *Value, keys ...string) *Value {
+	for _, key := range keys {
+		if value := cmp.Or(item.Get("validation", key), item.Get(key)); !value.IsNull() {
+			return value
 		}
+	}
+	return nil
+}
+
+func readBound(value *Value) (*float64, error) {
+	if value == nil {
+		return nil, nil
+	}
+	bound, err := strconv.ParseFloat(value.String(), 64)
+	if err != nil || math.IsNaN(bound) || math.IsInf(bound, 0) {
+		return nil, fmt.Errorf("the bound %q is not a number", value.String())
+	}
+	return &bound, nil
+}
+
+func (in Input) checkDeclaration() error {
+	if in.Type == EnumInput && len(in.Validation.Enum) == 0 {
+		return errors.New("it is an enum with no values")
+	}
+	if _, err := regexp.Compile(in.Validation.Pattern); err != nil {
+		return fmt.Errorf("its pattern cannot be used: %w", err)
+	}
+	if in.Default == nil {
 		return nil
 	}
-	in.Validation.Min, in.Validation.Max = number(limit("min", "minimum", "minLength")), number(limit("max", "maximum", "maxLength"))
-	_, badPattern := regexp.Compile(in.Validation.Pattern)
-	switch {
-	case !slices.Contains(InputTypes(), in.Type):
-		in.Type, problems = StringInput, append(problems, fmt.Errorf("the type %q is not known, and is taken as string", spelt))
-	case in.Type == EnumInput && len(in.Validation.Enum) == 0:
-		problems = append(problems, errors.New("it is an enum with no values"))
-	case badPattern != nil:
-		problems = append(problems, fmt.Errorf("its pattern cannot be used: %w", badPattern))
-	case in.Default != nil:
-		if _, err := in.Check(in.DefaultText()); err != nil {
-			problems = append(problems, fmt.Errorf("its default %w", err))
-		}
+	if _, err := in.Check(in.DefaultText()); err != nil {
+		return fmt.Errorf("its default %w", err)
 	}
-	return in, cmp.Or(problems...)
+	return nil
 }
 
 // DefaultText returns the default as a user would type it.
@@ -156,71 +187,75 @@ func (in Input) DefaultText() string {
 
 // Check returns a value in its plain form, or says what is wrong with it.
 func (in Input) Check(text string) (string, error) {
-	plain, measure, unit, expected := in.parse(text)
-	limits := in.Validation
+	value, limits := in.parse(text), in.Validation
 	switch {
-	case expected != "":
-		return text, fmt.Errorf("must be %s, not %q", expected, text)
-	case len(limits.Enum) > 0 && !slices.Contains(limits.Enum, plain):
+	case !value.valid:
+		return text, fmt.Errorf("must be %s, not %q", value.expected, text)
+	case len(limits.Enum) > 0 && !slices.Contains(limits.Enum, value.plain):
 		return text, fmt.Errorf("must be %s, not %q", words.Or(limits.Enum), text)
-	case limits.Min != nil && measure < *limits.Min:
-		return text, fmt.Errorf("must be at least %v%s, not %v", *limits.Min, unit, measure)
-	case limits.Max != nil && measure > *limits.Max:
-		return text, fmt.Errorf("must be at most %v%s, not %v", *limits.Max, unit, measure)
+	case limits.Min != nil && value.measure < *limits.Min:
+		return text, fmt.Errorf("must be at least %v%s, not %v", *limits.Min, value.unit, value.measure)
+	case limits.Max != nil && value.measure > *limits.Max:
+		return text, fmt.Errorf("must be at most %v%s, not %v", *limits.Max, value.unit, value.measure)
 	}
-	if matches, err := regexp.MatchString(limits.Pattern, plain); !matches {
+	if matches, err := regexp.MatchString(limits.Pattern, value.plain); !matches {
 		return text, cmp.Or(err, fmt.Errorf("must match %s, which %q does not", limits.Pattern, text))
 	}
-	return plain, nil
+	return value.plain, nil
 }
 
 var decimal = work.LazyRegexp(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
-// parse returns what Min and Max measure, or else what was expected.
-func (in Input) parse(text string) (plain string, measure float64, unit, expected string) {
-	unless := func(ok bool, what string) string {
-		if ok {
-			return ""
-		}
-		return what
-	}
-	length := float64(utf8.RuneCountInString(text))
-	var items []json.RawMessage
-	var keys map[string]json.RawMessage
-	switch in.Format {
-	case "json":
-		return text, length, " characters", unless(json.Valid([]byte(text)), "JSON")
-	case "url":
-		u, err := url.Parse(text)
-		return text, length, " characters", unless(err == nil && u.Scheme != "" && u.Host != "", "a URL such as https://example.com")
-	}
-	switch in.Type {
-	case NumberInput, IntegerInput:
-		n, err := strconv.ParseFloat(text, 64)
+// typedValue is a text as an input's type reads it.
+type typedValue struct {
+	valid bool
+	// expected says in words what the type takes.
+	expected string
+	plain    string
+	// measure is what Min and Max bound, and unit follows it in a message.
+	measure float64
+	unit    string
+}
+
+func (in Input) parse(text string) typedValue {
+	v := typedValue{valid: true, plain: text, measure: float64(utf8.RuneCountInString(text)), unit: " characters"}
+	switch {
+	case in.Format == "json":
+		v.valid, v.expected = json.Valid([]byte(text)), "JSON"
+	case in.Format == "url":
+		address, err := url.Parse(text)
+		v.valid = err == nil && address.Scheme != "" && address.Host != ""
+		v.expected = "a URL such as https://example.com"
+	case in.Type == NumberInput || in.Type == IntegerInput:
+		number, err := strconv.ParseFloat(text, 64)
+		v.measure, v.unit = number, ""
+		v.valid, v.expected = err == nil && decimal().MatchString(text), "a number"
 		if in.Type == IntegerInput {
-			return text, n, "", unless(err == nil && decimal().MatchString(text) && !strings.ContainsAny(text, ".eE"), "a whole number")
+			v.valid, v.expected = v.valid && !strings.ContainsAny(text, ".eE"), "a whole number"
 		}
-		return text, n, "", unless(err == nil && decimal().MatchString(text), "a number")
-	case BooleanInput:
-		value, ok := (&Value{Text: text}).Bool()
-		return strconv.FormatBool(value), 0, "", unless(ok, "true or false")
-	case DateInput, DateTimeInput:
-		layout, example := time.DateOnly, "a date such as 2026-04-12"
-		if in.Type == DateTimeInput {
-			layout, example = time.RFC3339, "a time such as 2026-04-12T09:30:00Z"
-		}
-		_, err := time.Parse(layout, text)
-		return text, length, " characters", unless(err == nil, example)
-	case ArrayInput:
+	case in.Type == BooleanInput:
+		on, isSwitch := (&Value{Text: text}).Bool()
+		v = typedValue{valid: isSwitch, expected: "true or false", plain: strconv.FormatBool(on)}
+	case in.Type == DateInput:
+		_, err := time.Parse(time.DateOnly, text)
+		v.valid, v.expected = err == nil, "a date such as 2026-04-12"
+	case in.Type == DateTimeInput:
+		_, err := time.Parse(time.RFC3339, text)
+		v.valid, v.expected = err == nil, "a time such as 2026-04-12T09:30:00Z"
+	case in.Type == ArrayInput:
+		var items []json.RawMessage
 		err := json.Unmarshal([]byte(text), &items)
-		return text, float64(len(items)), " items", unless(err == nil && items != nil, `a JSON list such as ["a", "b"]`)
-	case ObjectInput:
+		v.measure, v.unit = float64(len(items)), " items"
+		v.valid, v.expected = err == nil && items != nil, `a JSON list such as ["a", "b"]`
+	case in.Type == ObjectInput:
+		var keys map[string]json.RawMessage
 		err := json.Unmarshal([]byte(text), &keys)
-		return text, float64(len(keys)), " keys", unless(err == nil && keys != nil, `a JSON object such as {"a": 1}`)
-	case FileInput, HubRecordInput:
-		return text, length, " characters", unless(strings.TrimSpace(text) != "", "a reference")
+		v.measure, v.unit = float64(len(keys)), " keys"
+		v.valid, v.expected = err == nil && keys != nil, `a JSON object such as {"a": 1}`
+	case in.Type == FileInput || in.Type == HubRecordInput:
+		v.valid, v.expected = strings.TrimSpace(text) != "", "a reference"
 	}
-	return text, length, " characters", ""
+	return v
 }
 
 // NeedsValue reports whether the input is required and has no default.
@@ -251,7 +286,7 @@ func Bind(inputs []Input, given map[string]string) (map[string]string, []InputEr
 				problems = append(problems, InputError{Name: in.Name, Message: err.Error()})
 			}
 		case in.NeedsValue():
-			problems = append(problems, InputError{in.Name, true, "is required"})
+			problems = append(problems, InputError{Name: in.Name, Missing: true, Message: "is required"})
 		default:
 			values[in.Name] = in.DefaultText()
 		}

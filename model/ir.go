@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 )
@@ -31,38 +32,64 @@ func (s *Skill) readIR(text string) Contents {
 	fields, slips, err := frontmatter.RecoverJSON(text)
 	switch {
 	case err != nil:
-		s.report(Error, "json-invalid", place{err.Line, 1}, "invalid JSON: "+err.Message, "mend the file")
+		s.report(s.atLine(err.Line).Finding(rule.JSONInvalid, "invalid JSON: "+err.Message))
 		s.recoverIdentity(text)
 		return Contents{BodyLine: 1}
 	case !fields.IsMap():
-		s.report(Error, "json-invalid", fileStart, "the file is not a JSON object", "skillbench ir schema shows its shape")
+		finding := s.atLine(1).Finding(rule.JSONInvalid, "the file is not a JSON object")
+		s.report(finding.WithRemedy("skillbench ir schema shows its shape"))
 		return Contents{BodyLine: 1}
 	}
 	s.Fields = fields
 	for _, slip := range slips {
-		s.report(Error, "json-invalid", place{slip.Line, 1}, "invalid JSON: "+slip.Message, slip.Remedy)
+		s.report(s.atLine(slip.Line).Finding(rule.JSONInvalid, "invalid JSON: "+slip.Message).WithRemedy(slip.Remedy))
 	}
-	for _, field := range fields.Duplicates() {
-		s.report(Error, "json-invalid", placeOf(&field), fmt.Sprintf("the key %q is given twice", field.Key), "keep one of the two")
-	}
-	if id := s.ID(); id != "" {
-		s.Name = nameInID(id)
-		s.checkName(placeOf(fields.Field("skill_id")))
-	} else {
-		s.report(Warning, "name-missing", fileStart, "there is no skill_id, so the skill is named after its place", "add a skill_id such as general."+s.Name)
-	}
-	if version := fields.Get("ir_version"); version != nil && version.String() != IRVersion {
-		s.report(Error, "ir", place{version.Line, 1}, fmt.Sprintf("the IR version %q is not known", version.String()), "only "+IRVersion+" is")
-	}
-	s.Description = fields.Get("description").String()
-	s.checkDescription(place{max(1, cmp.Or(fields.Get("description"), fields).Line), 1}, "")
+	s.reportDuplicatesInIR()
+	s.readIRIdentity()
 	s.Tools = readTools(s)
-	s.Metadata = Metadata{fields.Get("provenance", "author").String(), s.Lookup("license").String(), fields.Get("skill_version").String(), fields.Get("provenance", "source_repo").String()}
+	s.Metadata = Metadata{
+		Author:  fields.Get("provenance", "author").String(),
+		License: s.Lookup("license").String(),
+		Version: fields.Get("skill_version").String(),
+		Origin:  fields.Get("provenance", "source_repo").String(),
+	}
 	prompt := cmp.Or(fields.Get("system_prompt"), &Value{Line: 1})
 	// The body is kept on demand, like any other.
 	s.Fields = fields.With(nil, "system_prompt")
 	body, _ := frontmatter.TrimBody(textfile.ToLF(prompt.Text))
 	return Contents{Body: body, BodyLine: prompt.Line}
+}
+
+func (s *Skill) reportDuplicatesInIR() {
+	duplicates := s.Fields.Duplicates()
+	if len(duplicates) == 0 {
+		return
+	}
+	firsts := firstOfDuplicates(s.Fields)
+	for _, field := range duplicates {
+		finding := s.atKey(&field).Finding(rule.JSONInvalid, fmt.Sprintf("the key %q is given twice", field.Key))
+		first := s.atKey(firsts[placeOfKey(&field)])
+		s.report(finding.WithRemedy("keep one of the two").WithRelated(first))
+	}
+}
+
+// readIRIdentity reads the name, the IR's version and the description.
+func (s *Skill) readIRIdentity() {
+	if id := s.ID(); id != "" {
+		s.Name = nameInID(id)
+		s.checkName(s.atKey(s.Fields.Field("skill_id")))
+	} else {
+		finding := s.atLine(1).Finding(rule.NameMissing, "there is no skill_id, so the skill is named after its place")
+		s.report(finding.WithRemedy("add a skill_id such as general." + s.Name))
+	}
+	if version := s.Fields.Get("ir_version"); version != nil && version.String() != IRVersion {
+		message := fmt.Sprintf("the IR version %q is not known", version.String())
+		s.report(s.atLine(version.Line).Finding(rule.IR, message).WithRemedy("only " + IRVersion + " is"))
+	}
+	description := s.Fields.Get("description")
+	s.Description = description.String()
+	line := cmp.Or(description, s.Fields).Line
+	s.checkDescription(s.atLine(max(1, line)), "")
 }
 
 func nameInID(id string) string {
@@ -82,12 +109,11 @@ func (s *Skill) recoverIdentity(text string) {
 
 // VisibleTo reports whether a role may see the skill. One that names no roles is for all.
 func (s *Skill) VisibleTo(archetype string) bool {
-	for _, roles := range [][]string{s.IR().Get("archetypes").Strings(), s.IR().Get("rbac", "default_archetypes").Strings()} {
-		if len(roles) > 0 && !slices.Contains(roles, archetype) {
-			return false
-		}
+	admits := func(list *Value) bool {
+		roles := list.Strings()
+		return len(roles) == 0 || slices.Contains(roles, archetype)
 	}
-	return true
+	return admits(s.IR().Get("archetypes")) && admits(s.IR().Get("rbac", "default_archetypes"))
 }
 
 // Lifecycle is where a skill stands. A skill that says nothing is published.
@@ -107,5 +133,10 @@ func (s *Skill) Lifecycle() Lifecycle {
 	if err != nil {
 		since, _ = time.Parse(time.DateOnly, date) // ir validate reports a bad date
 	}
-	return Lifecycle{state == "draft", state == "deprecated", since, slices.Concat(section.Get("successor_skill_id").Strings(), section.Get("deprecates").Strings())}
+	return Lifecycle{
+		Draft:      state == "draft",
+		Deprecated: state == "deprecated",
+		Since:      since,
+		Links:      slices.Concat(section.Get("successor_skill_id").Strings(), section.Get("deprecates").Strings()),
+	}
 }

@@ -23,10 +23,14 @@ const (
 )
 
 var foundByWords = map[FoundBy]string{
-	ByCase: "name, ignoring case", ByFolder: "folder name", ByDomain: "domain and name", ByCommand: "slash command", ByPhrase: "trigger phrase",
+	ByCase:    "name, ignoring case",
+	ByFolder:  "folder name",
+	ByDomain:  "domain and name",
+	ByCommand: "slash command",
+	ByPhrase:  "trigger phrase",
 }
 
-// String words it for people, to follow "found by".
+// String words the way for people, to follow "found by".
 func (by FoundBy) String() string { return cmp.Or(foundByWords[by], string(by)) }
 
 // NameError is a name that fits no skill, or several equally well.

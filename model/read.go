@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 )
 
@@ -25,7 +26,7 @@ func Parse(source Source, data []byte) *Skill {
 // ParseHeader is like Parse, but keeps nothing of data. The text is read again
 // from source when it is asked for.
 func ParseHeader(source Source, data []byte) *Skill {
-	// Saves a copy of every body in a scan; parse keeps no part of its text.
+	// This cast saves a copy of every body in a scan. It is safe because parse keeps no part of its text.
 	text, format := unsafe.String(unsafe.SliceData(data), len(data)), textfile.Format{Encoding: textfile.UTF8}
 	if !textfile.IsPlain(data) {
 		text, format = textfile.Decode(data)
@@ -37,22 +38,32 @@ func ParseHeader(source Source, data []byte) *Skill {
 // Unreadable stands in for a file that could not be read, so that it stays listed.
 func Unreadable(source Source, cause error) *Skill {
 	cause = textfile.Cause(cause)
-	s := &Skill{Source: source, Name: source.Folder(), Dialect: DialectOf(source.FileName()), Fields: &Value{Kind: frontmatter.Map}}
-	s.SIP.Composable = true
-	rule, message, remedy := "file-unreadable", "cannot be read: "+cause.Error(), "check the file's permissions"
+	s := &Skill{
+		Source:  source,
+		Name:    source.Folder(),
+		Dialect: DialectOf(source.FileName()),
+		Fields:  &Value{Kind: frontmatter.Map},
+		SIP:     Declaration{Composable: true},
+	}
+	id, message, remedy := rule.FileUnreadable, "cannot be read: "+cause.Error(), "check the file's permissions"
 	if _, large := errors.AsType[*textfile.TooLargeError](cause); large {
-		rule, message, remedy = "limit", cause.Error(), "move most of the text into resource files"
+		id, message, remedy = rule.Limit, cause.Error(), "move most of the text into resource files"
 	} else if errors.Is(cause, textfile.ErrNotRegular) {
-		rule, message, remedy = "limit", cause.Error(), "replace it with an ordinary file"
+		id, message, remedy = rule.Limit, cause.Error(), "replace it with an ordinary file"
 	}
 	s.unreadable = fmt.Errorf("%s %s; %s", source.Path, message, remedy)
-	s.report(Error, rule, place{}, "the file "+message, remedy)
+	s.report(Range{Path: s.Path}.Finding(id, "the file "+message).WithRemedy(remedy))
 	s.facts = s.Diagnostics
 	return s
 }
 
 func parse(source Source, data []byte, text string, format textfile.Format) (*Skill, Contents) {
-	s := &Skill{Source: source, Dialect: DialectOf(source.FileName()), Size: len(data), fingerprint: maphash.Bytes(fingerprintSeed, data)}
+	s := &Skill{
+		Source:      source,
+		Dialect:     DialectOf(source.FileName()),
+		Size:        len(data),
+		fingerprint: maphash.Bytes(fingerprintSeed, data),
+	}
 	if s.Dialect == "" {
 		s.Dialect = Flat
 	}
@@ -87,8 +98,9 @@ func (s *Skill) readMarkdown(text string) Contents {
 		Origin:  s.Lookup("origin", "source", "homepage").String(),
 	}
 	if name := s.FileName(); s.Dialect == AgentSkills && name != "SKILL.md" {
-		s.report(Warning, "file-name", fileStart, fmt.Sprintf("the file is named %s, but agents look for upper-case SKILL.md and miss it on a case-sensitive disk", name),
-			"rename it to SKILL.md")
+		const message = "the file is named %s, but agents look for upper-case SKILL.md " +
+			"and miss it on a case-sensitive disk"
+		s.report(s.atLine(1).Finding(rule.FileName, fmt.Sprintf(message, name)).WithRemedy("rename it to SKILL.md"))
 	}
 	body, blankLines := frontmatter.TrimBody(text[doc.BodyOffset:])
 	return Contents{Body: body, BodyLine: doc.BodyLine + blankLines}
@@ -98,51 +110,99 @@ func (s *Skill) checkEncoding(format textfile.Format, data []byte) {
 	const remedy = "save the file as UTF-8 without a byte order mark"
 	switch {
 	case format.Encoding == textfile.Legacy:
-		s.report(Warning, "encoding", firstInvalidByte(data), "the file is not valid UTF-8, so its odd bytes were read as Windows-1252; other readers refuse or garble them", remedy)
+		const message = "the file is not valid UTF-8, so its odd bytes were read as Windows-1252; " +
+			"other readers refuse or garble them"
+		s.report(s.atFirstInvalidByte(data).Finding(rule.Encoding, message).WithRemedy(remedy))
 	case format.Encoding != textfile.UTF8:
-		s.report(Warning, "encoding", fileStart, fmt.Sprintf("the file's encoding is %s, but other readers expect UTF-8", format.Encoding), remedy)
+		message := fmt.Sprintf("the file's encoding is %s, but other readers expect UTF-8", format.Encoding)
+		s.report(s.atLine(1).Finding(rule.Encoding, message).WithRemedy(remedy))
 	case format.BOM:
-		s.report(Info, "byte-order-mark", fileStart, "the file starts with a byte order mark (BOM), which makes some agents drop the skill", remedy)
+		const message = "the file starts with a byte order mark (BOM), which makes some agents drop the skill"
+		s.report(s.atLine(1).Finding(rule.ByteOrderMark, message).WithRemedy(remedy))
 	}
 }
 
-func firstInvalidByte(data []byte) place {
-	at := fileStart
+func (s *Skill) atFirstInvalidByte(data []byte) Range {
+	at := s.atLine(1)
 	for len(data) > 0 {
 		r, size := utf8.DecodeRune(data)
 		if r == utf8.RuneError && size == 1 {
 			break
 		}
-		at.column++
+		at.Column++
 		if r == '\n' {
-			at = place{at.line + 1, 1}
+			at = s.atLine(at.Line + 1)
 		}
 		data = data[size:]
 	}
 	return at
 }
 
-var faults = map[frontmatter.Fault]struct {
-	severity     Severity
-	rule, remedy string
-}{
-	frontmatter.Missing:   {Error, "frontmatter-missing", "start the file with a --- line, then name: and description:, then another --- line"},
-	frontmatter.Unclosed:  {Error, "frontmatter-unclosed", "add a --- line after the last key"},
-	frontmatter.Misplaced: {Warning, "frontmatter-misplaced", "make --- the first line, with nothing before it"},
-	frontmatter.Refused:   {Error, "limit", "keep the frontmatter to a few plain keys, and move data into resource files"},
-	frontmatter.Unquoted:  {Error, "yaml-quoting", `write it as key: "value", with \" for a quote and \\ for a backslash`},
-	frontmatter.Tabs:      {Error, "yaml-tabs", "indent with spaces"},
-	frontmatter.Duplicate: {Error, "yaml-duplicate-key", "keep one of the two; skillbench uses the last"},
-	frontmatter.Invalid:   {Error, "yaml-invalid", "write each line as key: value, with top-level keys and --- at the left edge"},
+var ruleOfFault = map[frontmatter.Fault]rule.ID{
+	frontmatter.Missing:   rule.FrontmatterMissing,
+	frontmatter.Unclosed:  rule.FrontmatterUnclosed,
+	frontmatter.Misplaced: rule.FrontmatterMisplaced,
+	frontmatter.Refused:   rule.Limit,
+	frontmatter.Unquoted:  rule.YAMLQuoting,
+	frontmatter.Tabs:      rule.YAMLTabs,
+	frontmatter.Duplicate: rule.YAMLDuplicateKey,
+	frontmatter.Invalid:   rule.YAMLInvalid,
 }
 
 // reportProblems returns false if no key could be read, so that none is then missed.
 func (s *Skill) reportProblems(problems []frontmatter.Problem) (readable bool) {
 	readable = true
-	for _, p := range problems {
-		fault := faults[p.Fault]
-		s.report(fault.severity, fault.rule, place{p.Line, p.Column}, p.Message, fault.remedy)
-		readable = readable && p.Fault != frontmatter.Missing && p.Fault != frontmatter.Refused
+	var firsts map[keyPlace]*Field
+	for _, problem := range problems {
+		at := Range{Path: s.Path, Line: problem.Line, Column: problem.Column}
+		finding := at.Finding(ruleOfFault[problem.Fault], problem.Message)
+		switch problem.Fault {
+		case frontmatter.Missing:
+			readable = false
+		case frontmatter.Refused:
+			readable = false
+			finding.Remedy = "keep the frontmatter to a few plain keys, and move data into resource files"
+		case frontmatter.Duplicate:
+			if firsts == nil {
+				firsts = firstOfDuplicates(s.Fields)
+			}
+			first := firsts[placeOfKey(problem.Field)]
+			finding = s.atKey(problem.Field).Finding(rule.YAMLDuplicateKey, problem.Message).WithRelated(s.atKey(first))
+		}
+		s.report(finding)
 	}
 	return readable
+}
+
+// keyPlace identifies a field, also through a copy of it.
+type keyPlace struct {
+	key          string
+	line, column int
+}
+
+func placeOfKey(field *Field) keyPlace {
+	return keyPlace{key: field.Key, line: field.Line, column: field.Column}
+}
+
+// firstOfDuplicates leads from each key that a map gives again to the field that first gave it.
+func firstOfDuplicates(root *Value) map[keyPlace]*Field {
+	firsts := map[keyPlace]*Field{}
+	var visit func(value *Value)
+	visit = func(value *Value) {
+		seen := map[string]*Field{}
+		for i := range value.Fields {
+			field := &value.Fields[i]
+			if first := seen[field.Key]; first != nil {
+				firsts[placeOfKey(field)] = first
+			} else {
+				seen[field.Key] = field
+			}
+			visit(field.Value)
+		}
+		for _, item := range value.Items {
+			visit(item)
+		}
+	}
+	visit(root)
+	return firsts
 }
