@@ -30,14 +30,16 @@ func toolNames(value *Value, inList bool) []string {
 	case inList:
 		return splitTools(value.String(), func(r rune) bool { return r == ',' })
 	}
-	return splitTools(value.String(), func(r rune) bool { return r == ',' || r < unicode.MaxASCII && unicode.IsSpace(r) })
+	separates := func(r rune) bool { return r == ',' || r < unicode.MaxASCII && unicode.IsSpace(r) }
+	return splitTools(value.String(), separates)
 }
 
 // splitTools splits text at each separator, but not inside "Bash(git log:*)".
 func splitTools(text string, separates func(rune) bool) []string {
 	var names []string
 	add := func(name string) {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}

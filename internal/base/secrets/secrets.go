@@ -13,21 +13,35 @@ import (
 // mostOfAKind bounds the work on a text that is full of keys.
 const mostOfAKind = 20
 
-var kinds = []struct {
+// kind is a kind of credential. It is looked for by its prefix, which is far quicker than one pattern for all.
+type kind struct {
 	prefix, what string
-	rest         func() *regexp.Regexp
-}{
-	{"sk-", "an API key", work.LazyRegexp(`^(?:[a-z]+-(?:api\d+-)?)?[A-Za-z0-9_-]{20,}`)},
-	{"k_live_", "a Stripe key", work.LazyRegexp(`^[A-Za-z0-9]{20,}`)},
-	{"AKIA", "an AWS access key", work.LazyRegexp(`^[A-Z0-9]{16}\b`)},
-	{"AIza", "a Google API key", work.LazyRegexp(`^[A-Za-z0-9_-]{35}`)},
-	{"ghp_", "a GitHub token", work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
-	{"gho_", "a GitHub token", work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
-	{"ghs_", "a GitHub token", work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
-	{"github_pat_", "a GitHub token", work.LazyRegexp(`^\w{40,}`)},
-	{"glpat-", "a GitLab token", work.LazyRegexp(`^[\w-]{20,}`)},
-	{"xox", "a Slack token", work.LazyRegexp(`^[abprs]-[A-Za-z0-9-]{20,}`)},
-	{"-----BEGIN ", "a private key", work.LazyRegexp(`^[A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/]{20,}`)},
+	// rest matches what follows the prefix.
+	rest func() *regexp.Regexp
+}
+
+const (
+	// stripePrefix lacks its first letter, which is s or r.
+	stripePrefix     = "k_live_"
+	privateKeyPrefix = "-----BEGIN "
+)
+
+var kinds = []kind{
+	{prefix: "sk-", what: "an API key", rest: work.LazyRegexp(`^(?:[a-z]+-(?:api\d+-)?)?[A-Za-z0-9_-]{20,}`)},
+	{prefix: stripePrefix, what: "a Stripe key", rest: work.LazyRegexp(`^[A-Za-z0-9]{20,}`)},
+	{prefix: "AKIA", what: "an AWS access key", rest: work.LazyRegexp(`^[A-Z0-9]{16}\b`)},
+	{prefix: "AIza", what: "a Google API key", rest: work.LazyRegexp(`^[A-Za-z0-9_-]{35}`)},
+	{prefix: "ghp_", what: "a GitHub token", rest: work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
+	{prefix: "gho_", what: "a GitHub token", rest: work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
+	{prefix: "ghs_", what: "a GitHub token", rest: work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
+	{prefix: "github_pat_", what: "a GitHub token", rest: work.LazyRegexp(`^\w{40,}`)},
+	{prefix: "glpat-", what: "a GitLab token", rest: work.LazyRegexp(`^[\w-]{20,}`)},
+	{prefix: "xox", what: "a Slack token", rest: work.LazyRegexp(`^[abprs]-[A-Za-z0-9-]{20,}`)},
+	{
+		prefix: privateKeyPrefix,
+		what:   "a private key",
+		rest:   work.LazyRegexp(`^[A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/]{20,}`),
+	},
 }
 
 var standIn = work.LazyRegexp(`(?i)example|your|placeholder|redacted|xxxx|^[a-z-]+(-\d+)?$`)
@@ -42,15 +56,16 @@ func Each(text string, visit func(start, end int, what string)) {
 			}
 			start := from + i
 			from = start + len(secret.prefix)
-			if secret.prefix[0] == 'k' && start > 0 {
-				start-- // sk_live_ or rk_live_
+			if secret.prefix == stripePrefix && start > 0 {
+				start--
 			}
 			// A word such as "task-" merely ends like a key.
-			if before, _ := utf8.DecodeLastRuneInString(text[:start]); unicode.IsLetter(before) || unicode.IsDigit(before) || before == '-' {
+			before, _ := utf8.DecodeLastRuneInString(text[:start])
+			if unicode.IsLetter(before) || unicode.IsDigit(before) || before == '-' {
 				continue
 			}
 			rest := secret.rest().FindString(text[from:min(len(text), from+512)])
-			if rest != "" && (secret.prefix[0] == '-' || looksRandom(rest)) {
+			if rest != "" && (secret.prefix == privateKeyPrefix || looksRandom(rest)) {
 				seen++
 				visit(start, from+len(rest), secret.what)
 			}
@@ -71,6 +86,8 @@ func looksRandom(text string) bool {
 func Redact(line string) string {
 	const shown = 6
 	hidden := []byte(line)
-	Each(line, func(start, end int, _ string) { copy(hidden[start+shown:], strings.Repeat("*", end-start-shown)) })
+	Each(line, func(start, end int, _ string) {
+		copy(hidden[start+shown:], strings.Repeat("*", end-start-shown))
+	})
 	return string(hidden)
 }

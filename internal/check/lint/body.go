@@ -2,10 +2,10 @@ package lint
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
@@ -21,36 +21,46 @@ func checkSize(s *subject) {
 	body := s.contents.Body
 	// The estimate runs high for prose, so it must be well past the mark.
 	const margin = AdvisedTokens / 5
-	if lines := strings.Count(body, "\n") + 1; lines > AdvisedLines {
-		s.inBody("body-size", 0, fmt.Sprintf("the body has %s lines; under 500 are advised", words.Number(lines)))
-	} else if estimate := tokens.Estimate(len(body)); estimate > AdvisedTokens+margin {
-		s.inBody("body-size", 0, fmt.Sprintf("the body has about %s tokens, estimated from its bytes; under 5,000 are advised", words.Number(estimate/100*100)))
+	lines, estimate := strings.Count(body, "\n")+1, tokens.Estimate(len(body))
+	var message string
+	switch {
+	case lines > AdvisedLines:
+		message = "the body has " + words.Number(lines) + " lines; under 500 are advised"
+	case estimate > AdvisedTokens+margin:
+		message = "the body has " + aboutTokens(estimate) + "; under 5,000 are advised"
+	default:
+		return
 	}
+	s.report(s.inBody(0, "").Finding(rule.BodySize, message), "")
+}
+
+func aboutTokens(estimate int) string {
+	return "about " + words.Number(estimate/100*100) + " tokens, estimated from its bytes"
 }
 
 func checkFences(s *subject) {
-	if line := s.refs.OpenFence; line > 0 {
-		s.found = append(s.found, finding("fence-open", s.Path, s.contents.BodyLine+line-1, 1, "this code fence is never closed"))
+	if s.refs.OpenFence > 0 {
+		at := s.atLine(s.contents.BodyLine + s.refs.OpenFence - 1)
+		s.report(at.Finding(rule.FenceOpen, "this code fence is never closed"), "")
 	}
 }
 
 var (
 	dollarDigit = work.LazyRegexp(`\$\d[\w.,/+–-]{0,2}`)
-	aboutMoney  = work.LazyRegexp(`(?i)\b(cost|price|pricing|pay|paid|fee|per|month|year|budget|spend|charg|cheap|free|worth|usd|dollar|cent|tip|bill|revenue|sale|only|under|over|about)|\$\d[\d.,]*\d|[+~]\$\d`)
+	aboutMoney  = work.LazyRegexp(`(?i)\b(cost|price|pricing|pay|paid|fee|per|month|year|budget|spend|` +
+		`charg|cheap|free|worth|usd|dollar|cent|tip|bill|revenue|sale|only|under|over|about)|\$\d[\d.,]*\d|[+~]\$\d`)
 )
 
 func checkDollars(s *subject) {
 	body := s.contents.Body
-	if !hasDollarDigit(body) || s.Fields.Get("argument-hint") != nil || s.Fields.Get("arguments") != nil || strings.Contains(body, "$ARGUMENTS") {
+	takesArguments := s.Fields.Get("argument-hint") != nil || s.Fields.Get("arguments") != nil
+	if takesArguments || !hasDollarDigit(body) || strings.Contains(body, "$ARGUMENTS") {
 		return
 	}
 	first, count := 0, 0
 	spans := s.refs.Spans
 	for line := range markdown.Lines(body) {
-		if !hasDollarDigit(line.Text) {
-			continue
-		}
-		if speaksOfMoney(line.Text) {
+		if !hasDollarDigit(line.Text) || speaksOfMoney(line.Text) {
 			continue
 		}
 		for _, at := range dollarDigit().FindAllStringIndex(line.Text, mostPerRule) {
@@ -68,7 +78,9 @@ func checkDollars(s *subject) {
 		}
 	}
 	if count > 0 {
-		s.inBody("dollar-digit", first, body[first:first+2]+" is replaced by an argument in some agents, though the skill declares none"+andMore(count-1))
+		placeholder := body[first : first+2]
+		message := placeholder + " is replaced by an argument in some agents, though the skill declares none"
+		s.report(s.inBody(first, placeholder).Finding(rule.DollarDigit, message+andMore(count-1)), "")
 	}
 }
 
@@ -96,7 +108,7 @@ func isPlaceholder(line string, start, end int, inCode bool) bool {
 	switch {
 	case start > 0 && line[start-1] == '\\':
 		return false
-	case tail != "" && (!inCode || !slices.Contains([]byte("/-"), tail[0])):
+	case tail != "" && (!inCode || tail[0] != '/' && tail[0] != '-'):
 		return false
 	}
 	return inCode || line[start+1] <= '3'

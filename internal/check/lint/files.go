@@ -9,6 +9,7 @@ import (
 
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
 	"skillbench/model"
@@ -20,7 +21,7 @@ var conventional = []string{"references", "reference", "scripts", "assets", "res
 func checkFiles(s *subject) {
 	resources, err := s.Resources()
 	if err != nil {
-		s.at("file-unreadable", 0, err.Error())
+		s.report(s.atLine(1).Finding(rule.FileUnreadable, err.Error()), "")
 		return
 	}
 	linked := checkLinks(s, resources)
@@ -30,17 +31,19 @@ func checkFiles(s *subject) {
 		const largest = 10_000
 		switch estimate := tokens.Estimate(int(r.Size)); {
 		case r.Refused != "":
-			s.at("resource-refused", 0, fmt.Sprintf("the resource %s %s, so it is never read", r.Path, r.Refused))
+			message := fmt.Sprintf("the resource %s %s, so it is never read", r.Path, r.Refused)
+			s.report(s.atLine(1).Finding(rule.ResourceRefused, message), r.Path)
 		case path.Ext(r.Path) != ".md":
 		case estimate > largest && linked[r.Path]:
-			s.at("resource-size", 0, fmt.Sprintf("%s has about %s tokens, estimated from its bytes", r.Path, words.Number(estimate/100*100)))
-		case !linked[r.Path] && !mentions(s.contents.Text, r.Path) && !isHousekeeping(r.Path):
+			s.report(s.atLine(1).Finding(rule.ResourceSize, r.Path+" has "+aboutTokens(estimate)), r.Path)
+		case !linked[r.Path] && !mentions(s.text, r.Path) && !isHousekeeping(r.Path):
 			orphans = append(orphans, r.Path)
 		}
 	}
 	orphans = unmentionedByPages(orphans, resources)
 	if len(orphans) > 0 {
-		s.at("resource-orphan", 0, "nothing mentions "+orphans[0]+andMore(len(orphans)-1))
+		message := "nothing mentions " + orphans[0] + andMore(len(orphans)-1)
+		s.report(s.atLine(1).Finding(rule.ResourceOrphan, message), orphans[0])
 	}
 }
 
@@ -50,7 +53,7 @@ func mentions(text, relative string) bool {
 		return true
 	}
 	dir := path.Dir(relative)
-	return dir != "." && (strings.Contains(text, dir+"/`") || strings.Contains(text, dir+"/ ") || strings.Contains(text, dir+"/)") || strings.Contains(text, "`"+dir+"`"))
+	return dir != "." && containsAny(text, dir+"/`", dir+"/ ", dir+"/)", "`"+dir+"`")
 }
 
 func isHousekeeping(relative string) bool {
@@ -66,14 +69,18 @@ func unmentionedByPages(orphans []string, resources []model.Resource) []string {
 		}
 		if path.Ext(page.Path) == ".md" {
 			data, _ := page.Read() // a page that cannot be read mentions nothing
-			orphans = slices.DeleteFunc(orphans, func(orphan string) bool { return orphan != page.Path && mentions(string(data), orphan) })
+			orphans = slices.DeleteFunc(orphans, func(orphan string) bool {
+				return orphan != page.Path && mentions(string(data), orphan)
+			})
 		}
 	}
 	return orphans
 }
 
 func (s *subject) has(resources []model.Resource, relative string) bool {
-	_, found := slices.BinarySearchFunc(resources, relative, func(r model.Resource, p string) int { return strings.Compare(r.Path, p) })
+	_, found := slices.BinarySearchFunc(resources, relative, func(r model.Resource, p string) int {
+		return strings.Compare(r.Path, p)
+	})
 	if found || s.Bundled() {
 		return found
 	}
@@ -87,25 +94,28 @@ func checkLinks(s *subject, resources []model.Resource) (linked map[string]bool)
 		target, local := markdown.LocalPath(link.Text)
 		clean := path.Clean(target)
 		// A bare word, as in [text](url), shows the form of a link.
-		if !local || linked[clean] || !strings.ContainsAny(strings.Trim(target, "."), "./\\") || reported == mostPerRule {
+		isBareWord := !strings.ContainsAny(strings.Trim(target, "."), `./\`)
+		if !local || isBareWord || linked[clean] || reported == mostPerRule {
 			continue
 		}
 		linked[clean] = true
+		id, fault := rule.LinkDead, ""
 		switch {
 		case strings.Contains(target, `\`):
-			s.inBody("link-dead", link.Offset, fmt.Sprintf("the link to %s has a backslash, which only Windows follows", target))
+			fault = "has a backslash, which only Windows follows"
 		case !s.has(resources, clean):
 			var known []string
 			for _, r := range resources {
 				known = append(known, r.Path)
 			}
-			s.inBody("link-dead", link.Offset, fmt.Sprintf("the link to %s is dead: there is no such file%s", target, words.Hint(clean, known)))
+			fault = "is dead: there is no such file" + words.Hint(clean, known)
 		case !filepath.IsLocal(clean):
-			s.inBody("link-outside", link.Offset, fmt.Sprintf("the link to %s leaves the skill's folder", target))
+			id, fault = rule.LinkOutside, "leaves the skill's folder"
 		default:
 			continue
 		}
 		reported++
+		s.report(s.inBody(link.Offset, link.Text).Finding(id, "the link to "+target+" "+fault), clean)
 	}
 	return linked
 }
@@ -115,12 +125,17 @@ func checkPaths(s *subject, resources []model.Resource) {
 	for _, span := range s.refs.Spans {
 		relative := strings.TrimPrefix(span.Text, "./")
 		folder, _, nested := strings.Cut(relative, "/")
-		if !nested || !slices.Contains(conventional, folder) || path.Ext(relative) == "" || strings.ContainsAny(relative, " *<>{}[]$:#") {
+		isPattern := strings.ContainsAny(relative, " *<>{}[]$:#")
+		if !nested || isPattern || !slices.Contains(conventional, folder) || path.Ext(relative) == "" {
 			continue
 		}
-		if !slices.Contains(reported, relative) && len(reported) < mostPerRule && !s.has(resources, path.Clean(relative)) {
+		if slices.Contains(reported, relative) || len(reported) == mostPerRule {
+			continue
+		}
+		if !s.has(resources, path.Clean(relative)) {
 			reported = append(reported, relative)
-			s.inBody("path-missing", span.Offset, relative+" is not among the skill's files")
+			at := s.inBody(span.Offset, span.Text)
+			s.report(at.Finding(rule.PathMissing, relative+" is not among the skill's files"), relative)
 		}
 	}
 }

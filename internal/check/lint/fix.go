@@ -13,6 +13,7 @@ import (
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/layers"
 	"skillbench/model"
@@ -31,7 +32,8 @@ type Repair struct {
 // Fix plans a skill's repair, by splicing. It returns false if there is nothing to do; the repair's Left
 // may still say why. Rules that the manifest switches off are left alone.
 func Fix(skill *model.Skill, manifest *layers.Manifest) (Repair, bool) {
-	if !slices.ContainsFunc(skill.Diagnostics, isFixable) {
+	found := manifest.Grade(skill.Facts())
+	if !slices.ContainsFunc(found, isFixable) {
 		return Repair{}, false
 	}
 	contents, err := skill.Contents()
@@ -43,20 +45,20 @@ func Fix(skill *model.Skill, manifest *layers.Manifest) (Repair, bool) {
 		r.After, r.Rules, r.Left = r.Before, nil, []error{err}
 		return r, false
 	}
-	if hasRule(manifest.Grade(skill.Diagnostics), "file-name") {
+	if hasRule(found, rule.FileName) {
 		if proper := filepath.Join(filepath.Dir(skill.Path), "SKILL.md"); !isTaken(proper, skill.Path) {
-			r.NewPath, r.Rules = proper, append(r.Rules, "file-name")
+			r.NewPath, r.Rules = proper, append(r.Rules, string(rule.FileName))
 		}
 	}
 	return r, len(r.Rules) > 0
 }
 
 func isFixable(d model.Diagnostic) bool {
-	return d.Rule == "file-name" || slices.ContainsFunc(fixers, func(f fixer) bool { return f.rule == d.Rule })
+	return rule.FileName.Is(d.Rule) || slices.ContainsFunc(fixers, func(f fixer) bool { return f.rule.Is(d.Rule) })
 }
 
-func hasRule(found []model.Diagnostic, rule string) bool {
-	return slices.ContainsFunc(found, func(d model.Diagnostic) bool { return d.Rule == rule })
+func hasRule(found []model.Diagnostic, id rule.ID) bool {
+	return slices.ContainsFunc(found, func(d model.Diagnostic) bool { return id.Is(d.Rule) })
 }
 
 // isTaken allows for a disk on which the two names are one file.
@@ -87,7 +89,7 @@ func (r *Repair) mend(source model.Source, manifest *layers.Manifest) error {
 // step applies the first fixer that leaves what the reader understood as it was.
 func (r *Repair) step(skill *model.Skill, manifest *layers.Manifest) bool {
 	before, _ := skill.Contents() // Parse keeps them
-	found, doc := manifest.Grade(skill.Diagnostics), frontmatter.Parse(before.Text)
+	found, doc := manifest.Grade(skill.Facts()), frontmatter.Parse(before.Text)
 	r.Left = nil
 	for _, f := range fixers {
 		if !hasRule(found, f.rule) {
@@ -103,40 +105,47 @@ func (r *Repair) step(skill *model.Skill, manifest *layers.Manifest) bool {
 		if bytes.Equal(data, before.Data) {
 			continue
 		}
-		fixed := model.Parse(skill.Source, data)
-		after, _ := fixed.Contents()
-		// A name or description that the reader had not reached may come to light.
-		sameName := fixed.Name == skill.Name || skill.Field("name") == nil && f.rule == "yaml-quoting"
-		sameDescription := fixed.Description == skill.Description || skill.Field("description") == nil && f.rule == "yaml-quoting"
-		if !sameName || !sameDescription || after.Body != before.Body {
-			r.Left = append(r.Left, fmt.Errorf("a repair of %s would change the name, description or body; make it by hand", f.rule))
+		if !keepsTheMeaning(skill, model.Parse(skill.Source, data), f.rule) {
+			const format = "a repair of %s would change the name, description or body; make it by hand"
+			r.Left = append(r.Left, fmt.Errorf(format, f.rule))
 			continue
 		}
 		r.After = data
-		if !slices.Contains(r.Rules, f.rule) {
-			r.Rules = append(r.Rules, f.rule)
+		if !slices.Contains(r.Rules, string(f.rule)) {
+			r.Rules = append(r.Rules, string(f.rule))
 		}
 		return true
 	}
 	return false
 }
 
+// keepsTheMeaning reports whether the repair of a rule left a parsed skill's name, description and body alone.
+func keepsTheMeaning(skill, fixed *model.Skill, repaired rule.ID) bool {
+	before, _ := skill.Contents() // Parse keeps them
+	after, _ := fixed.Contents()
+	// Quotes may bring to light a name or description that the reader had not reached.
+	mayAppear := func(key string) bool { return repaired == rule.YAMLQuoting && skill.Field(key) == nil }
+	sameName := fixed.Name == skill.Name || mayAppear("name")
+	sameDescription := fixed.Description == skill.Description || mayAppear("description")
+	return sameName && sameDescription && after.Body == before.Body
+}
+
 // fixer mends the findings of one rule in a file, and returns the reasons for those that it leaves.
 type fixer struct {
-	rule string
+	rule rule.ID
 	fix  func(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill) []error
 }
 
 // fixers are tried in order. Columns are only right once the tabs are gone,
 // and a name is only known to be missing once every key can be read.
 var fixers = []fixer{
-	{rule: "yaml-tabs", fix: replaceTabs},
-	{rule: "byte-order-mark", fix: removeByteOrderMark},
-	{rule: "frontmatter-misplaced", fix: moveOpeningFence},
-	{rule: "yaml-invalid", fix: unindentClosingFence},
-	{rule: "yaml-quoting", fix: quoteBroken},
-	{rule: "yaml-misread", fix: quoteMisread},
-	{rule: "name-missing", fix: addName},
+	{rule: rule.YAMLTabs, fix: replaceTabs},
+	{rule: rule.ByteOrderMark, fix: removeByteOrderMark},
+	{rule: rule.FrontmatterMisplaced, fix: moveOpeningFence},
+	{rule: rule.YAMLInvalid, fix: unindentClosingFence},
+	{rule: rule.YAMLQuoting, fix: quoteBroken},
+	{rule: rule.YAMLMisread, fix: quoteMisread},
+	{rule: rule.NameMissing, fix: addName},
 }
 
 func replaceTabs(file *textfile.Document, doc *frontmatter.Document, _ *model.Skill) []error {
@@ -158,7 +167,8 @@ func removeByteOrderMark(file *textfile.Document, _ *frontmatter.Document, _ *mo
 func moveOpeningFence(file *textfile.Document, doc *frontmatter.Document, _ *model.Skill) []error {
 	for i, line := range file.Lines[:doc.Open-1] {
 		if strings.TrimSpace(line.Text) != "" {
-			return []error{fmt.Errorf("line %d stands before the opening ---, and would be lost; move it below the frontmatter", i+1)}
+			const format = "line %d stands before the opening ---, and would be lost; move it below the frontmatter"
+			return []error{fmt.Errorf(format, i+1)}
 		}
 	}
 	file.Lines = file.Lines[doc.Open-1:]
@@ -177,7 +187,7 @@ func unindentClosingFence(file *textfile.Document, doc *frontmatter.Document, _ 
 }
 
 func quoteBroken(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill) []error {
-	if hasRule(skill.Diagnostics, "yaml-tabs") {
+	if hasRule(skill.Facts(), rule.YAMLTabs) {
 		return nil
 	}
 	return doc.QuoteBroken(file, objectToFolding)
@@ -186,12 +196,16 @@ func quoteBroken(file *textfile.Document, doc *frontmatter.Document, skill *mode
 // quoteMisread mends one value, as that moves the lines of the other.
 func quoteMisread(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill) []error {
 	var left []error
-	for _, meant := range []struct{ key, text string }{{"name", skill.Name}, {"description", skill.Description}} {
-		field := skill.Field(meant.key)
-		if field == nil || field.Value.Style == frontmatter.Quoted || !isReportedAt(skill, "yaml-misread", field.Line) {
+	meant := map[string]string{"name": skill.Name, "description": skill.Description}
+	for _, key := range []string{"name", "description"} {
+		field := skill.Field(key)
+		if field == nil || field.Value.Style == frontmatter.Quoted {
 			continue
 		}
-		err := doc.QuoteAs(file, meant.text, objectToFolding, pathOf(skill, field)...)
+		if !isReportedAt(skill, rule.YAMLMisread, field.Line) {
+			continue
+		}
+		err := doc.QuoteAs(file, meant[key], objectToFolding, pathOf(skill, field)...)
 		if err == nil {
 			break
 		}
@@ -204,7 +218,7 @@ func addName(file *textfile.Document, doc *frontmatter.Document, skill *model.Sk
 	path := []string{"name"}
 	if field := skill.Field("name"); field != nil {
 		path = pathOf(skill, field)
-	} else if !isReportedAt(skill, "name-missing", 1) {
+	} else if !isReportedAt(skill, rule.NameMissing, 1) {
 		return nil // beside a misspelt key, the name that was meant may be another
 	}
 	if err := doc.SetFirst(file, skill.Name, path...); err != nil {
@@ -213,8 +227,8 @@ func addName(file *textfile.Document, doc *frontmatter.Document, skill *model.Sk
 	return nil
 }
 
-func isReportedAt(skill *model.Skill, rule string, line int) bool {
-	return slices.ContainsFunc(skill.Diagnostics, func(d model.Diagnostic) bool { return d.Rule == rule && d.Line == line })
+func isReportedAt(skill *model.Skill, id rule.ID, line int) bool {
+	return slices.ContainsFunc(skill.Facts(), func(d model.Diagnostic) bool { return id.Is(d.Rule) && d.Line == line })
 }
 
 // pathOf returns the path of a field that is at the top or, in a nested engine skill, under skill.

@@ -17,14 +17,20 @@ type foldError struct {
 }
 
 func (e *foldError) Error() string {
-	return fmt.Sprintf("%q at line %d looks like a key, which a repair would turn into text; %s", e.key, e.line, e.remedy)
+	const format = "%q at line %d looks like a key, which a repair would turn into text; %s"
+	return fmt.Sprintf(format, e.key, e.line, e.remedy)
 }
 
-const ownLineRemedy = "write it as key: value in line with its neighbours, or quote the value by hand if it is text"
+const (
+	ownLineRemedy = "write it as key: value in line with its neighbours, or quote the value by hand if it is text"
+	dataRemedy    = "put a space after each colon, and each inner key on an indented line"
+)
 
 var (
 	// keysWithKeys hold keys or items, and never text.
-	keysWithKeys = []string{"security", "actions", "metadata", "runtime", "inputs", "outputs", "parameters", "hooks", "skill"}
+	keysWithKeys = []string{
+		"security", "actions", "metadata", "runtime", "inputs", "outputs", "parameters", "hooks", "skill",
+	}
 	// textKeys hold text, whatever it starts with.
 	textKeys = []string{"name", "description", "argument-hint", "when_to_use", "compatibility"}
 	// innerKeys are the keys below the top level that limit a run.
@@ -41,7 +47,7 @@ var (
 // objectToFolding is the frontmatter.Objection of every repair that quotes a value.
 func objectToFolding(field *frontmatter.Field, lines []string) error {
 	if holdsData(field) {
-		return &foldError{line: field.Line, key: field.Key, remedy: "put a space after each colon, and each inner key on an indented line"}
+		return &foldError{line: field.Line, key: field.Key, remedy: dataRemedy}
 	}
 	for i, line := range lines {
 		if i == 0 {
@@ -49,7 +55,8 @@ func objectToFolding(field *frontmatter.Field, lines []string) error {
 		} else if key, ok := keyOn(line, lines[i-1], field.Column-1); ok {
 			return &foldError{line: field.Line + i, key: key, remedy: ownLineRemedy}
 		}
-		if match := joinedKey().FindStringSubmatch(line); match != nil && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+		isComment := strings.HasPrefix(strings.TrimSpace(line), "#")
+		if match := joinedKey().FindStringSubmatch(line); match != nil && !isComment {
 			return &foldError{line: field.Line + i, key: match[1], remedy: ownLineRemedy}
 		}
 	}

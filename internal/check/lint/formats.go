@@ -5,7 +5,9 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/safetext"
 	"skillbench/model"
 )
@@ -40,57 +42,118 @@ type sarifRule struct {
 }
 
 type sarifResult struct {
-	RuleID       string          `json:"ruleId"`
-	Level        string          `json:"level"`
-	Message      sarifText       `json:"message"`
-	Locations    []sarifLocation `json:"locations"`
-	Fingerprints struct {
-		// LineHash is the only key that GitHub reads.
-		LineHash string `json:"primaryLocationLineHash"`
-	} `json:"partialFingerprints"`
+	RuleID       string            `json:"ruleId"`
+	Level        string            `json:"level"`
+	Message      sarifText         `json:"message"`
+	Locations    []sarifLocation   `json:"locations"`
+	Related      []sarifLocation   `json:"relatedLocations,omitempty"`
+	Fingerprints sarifFingerprints `json:"partialFingerprints,omitzero"`
+}
+
+type sarifFingerprints struct {
+	// LineHash is the only key that GitHub reads.
+	LineHash string `json:"primaryLocationLineHash"`
 }
 
 type sarifLocation struct {
+	// ID numbers the related locations of a result.
+	ID       int `json:"id,omitempty"`
 	Physical struct {
 		Artifact struct {
 			URI string `json:"uri"`
 		} `json:"artifactLocation"`
-		Region struct {
-			StartLine   int `json:"startLine"`
-			StartColumn int `json:"startColumn"`
-			EndLine     int `json:"endLine"`
-			EndColumn   int `json:"endColumn"`
-		} `json:"region"`
+		Region sarifRegion `json:"region"`
 	} `json:"physicalLocation"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
 }
 
 // AsSARIF writes findings for code scanning, with paths relative to root where they lie in it.
 func AsSARIF(found []model.Diagnostic, root string) SARIF {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name = "skillbench"
-	for _, rule := range Rules() {
+	for _, listed := range Rules() {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{
-			ID:               rule.ID,
-			ShortDescription: sarifText{rule.Reason},
-			FullDescription:  sarifText{rule.Reason + " Remedy: " + rule.Remedy + "."},
-			Help:             sarifText{rule.Remedy},
+			ID:               listed.ID,
+			ShortDescription: sarifText{Text: listed.Reason},
+			FullDescription:  sarifText{Text: listed.Reason + " Remedy: " + listed.Remedy + "."},
+			Help:             sarifText{Text: listed.Remedy},
 		})
 	}
-	for _, d := range place(found, root) {
-		uri := url.URL{Path: d.file}
-		if filepath.IsAbs(uri.Path) {
-			uri.Scheme = "file"
+	repo := repositoryAt(root)
+	for _, d := range found {
+		own := model.Range{Path: d.Path, Line: d.Line, Column: d.Column, EndLine: d.EndLine, EndColumn: d.EndColumn}
+		result := sarifResult{
+			RuleID:       d.Rule,
+			Level:        levelOf(d.Severity, "note"),
+			Message:      sarifText{Text: withRemedy(d)},
+			Locations:    []sarifLocation{repo.locate(own)},
+			Fingerprints: sarifFingerprints{LineHash: d.Fingerprint},
 		}
-		var at sarifLocation
-		at.Physical.Artifact.URI = uri.String()
-		at.Physical.Region.StartLine, at.Physical.Region.StartColumn = d.line, d.column
-		at.Physical.Region.EndLine, at.Physical.Region.EndColumn = d.line, d.endColumn
-		level := strings.Replace(string(d.Severity), string(model.Info), "note", 1)
-		result := sarifResult{RuleID: d.Rule, Level: level, Message: sarifText{withRemedy(d.Diagnostic)}, Locations: []sarifLocation{at}}
-		result.Fingerprints.LineHash = d.fingerprint
+		for i, place := range d.Related.All() {
+			location := repo.locate(place)
+			location.ID = i + 1
+			result.Related = append(result.Related, location)
+		}
 		run.Results = append(run.Results, result)
 	}
-	return SARIF{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
+	return SARIF{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
+}
+
+// repository names places as a code host needs them.
+type repository struct {
+	root, realRoot string
+	lines          Lines
+}
+
+func repositoryAt(root string) *repository {
+	return &repository{root: root, realRoot: paths.Real(root)}
+}
+
+// file returns the path that git knows: from the repository's root, with no link in it.
+func (r *repository) file(path string) string {
+	if relative, inside := paths.Within(r.realRoot, paths.Real(path)); inside {
+		path = relative
+	} else if relative, inside := paths.Within(r.root, path); inside {
+		path = relative // a link out of the repository is all that git has of the file
+	}
+	return filepath.ToSlash(path)
+}
+
+// locate returns a place in SARIF's form. Code hosts want an end, so a place without one ends with its line.
+func (r *repository) locate(place model.Range) sarifLocation {
+	region := sarifRegion{
+		StartLine:   max(1, place.Line),
+		StartColumn: max(1, place.Column),
+		EndLine:     place.EndLine,
+		EndColumn:   place.EndColumn,
+	}
+	if place.EndLine == 0 {
+		line := r.lines.Near(model.Diagnostic{Path: place.Path, Line: place.Line, Column: place.Column})
+		region.EndLine = region.StartLine
+		region.EndColumn = max(region.StartColumn, utf8.RuneCountInString(line)) + 1
+	}
+	uri := url.URL{Path: r.file(place.Path)}
+	if filepath.IsAbs(uri.Path) {
+		uri.Scheme = "file"
+	}
+	var location sarifLocation
+	location.Physical.Artifact.URI = uri.String()
+	location.Physical.Region = region
+	return location
+}
+
+// levelOf returns a severity as a format spells it. The formats differ only in their word for a hint.
+func levelOf(severity model.Severity, hint string) string {
+	if severity == model.Info {
+		return hint
+	}
+	return string(severity)
 }
 
 func withRemedy(d model.Diagnostic) string {
@@ -108,11 +171,12 @@ var (
 // AsAnnotations writes each finding as a workflow command of GitHub Actions.
 func AsAnnotations(found []model.Diagnostic, root string) []string {
 	var commands []string
-	for _, d := range place(found, root) {
-		level := strings.Replace(string(d.Severity), string(model.Info), "notice", 1)
-		file := escapeProperty.Replace(escapeData.Replace(d.file))
-		commands = append(commands, safetext.Line(fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s",
-			level, file, d.line, d.column, d.Rule, escapeData.Replace(withRemedy(d.Diagnostic)))))
+	repo := repositoryAt(root)
+	for _, d := range found {
+		file := escapeProperty.Replace(escapeData.Replace(repo.file(d.Path)))
+		properties := fmt.Sprintf("file=%s,line=%d,col=%d,title=%s", file, max(1, d.Line), max(1, d.Column), d.Rule)
+		command := "::" + levelOf(d.Severity, "notice") + " " + properties + "::" + escapeData.Replace(withRemedy(d))
+		commands = append(commands, safetext.Line(command))
 	}
 	return commands
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/ir"
 	"skillbench/internal/format/triggers"
@@ -16,11 +17,18 @@ import (
 var (
 	specKeys = []string{"name", "description", "license", "compatibility", "allowed-tools", "metadata"}
 	sipKeys  = []string{"domain", "composable", "yields_to", "scope", "handoff", "consults"}
-	hostKeys = []string{"argument-hint", "arguments", "disable-model-invocation", "user-invocable", "when_to_use", "disallowed-tools",
-		"model", "effort", "context", "agent", "background", "hooks", "paths", "shell"}
-	ownKeys = []string{"version", "author", "licence", "origin", "source", "homepage", "aliases", "command", "triggers", "trigger", "tools",
-		"suggested-tools", "suggested_tools"}
-	engineKeys = []string{"skill", "capabilities", "inputs", "outputs", "actions", "security", "runtime", "parameters", "ir", "workflow", "claw_version"}
+	hostKeys = []string{
+		"argument-hint", "arguments", "disable-model-invocation", "user-invocable", "when_to_use", "disallowed-tools",
+		"model", "effort", "context", "agent", "background", "hooks", "paths", "shell",
+	}
+	ownKeys = []string{
+		"version", "author", "licence", "origin", "source", "homepage", "aliases", "command", "triggers", "trigger",
+		"tools", "suggested-tools", "suggested_tools",
+	}
+	engineKeys = []string{
+		"skill", "capabilities", "inputs", "outputs", "actions", "security", "runtime", "parameters", "ir",
+		"workflow", "claw_version",
+	}
 
 	knownKeys = slices.Concat(specKeys, sipKeys, hostKeys, ownKeys, engineKeys)
 	// switches are the keys that take true or false.
@@ -56,8 +64,8 @@ func checkKeys(s *subject) {
 	for _, field := range s.Fields.Pairs() {
 		if !slices.Contains(knownKeys, field.Key) && reported < mostPerRule {
 			reported++
-			s.found = append(s.found, finding("unknown-key", s.Path, field.Line, field.Column,
-				fmt.Sprintf("the key %q is not known%s", field.Key, words.Hint(field.Key, knownKeys))))
+			message := fmt.Sprintf("the key %q is not known%s", field.Key, words.Hint(field.Key, knownKeys))
+			s.report(model.KeyRange(s.Path, &field).Finding(rule.UnknownKey, message), field.Key)
 		}
 	}
 }
@@ -67,11 +75,14 @@ func checkIR(s *subject) {
 	if err != nil {
 		return // loading has reported it
 	}
-	for _, check := range ir.Validate(doc, s.manifest, func(path string) bool { _, err := s.ReadResource(path); return err == nil }) {
+	isReadable := func(path string) bool {
+		_, err := s.ReadResource(path)
+		return err == nil
+	}
+	for _, check := range ir.Validate(doc, s.manifest, isReadable) {
 		for _, failure := range check.Failures {
-			d := finding("ir", s.Path, failure.Line, 1, failure.Pointer+" "+failure.Message)
-			d.Severity = model.Warning
-			s.found = append(s.found, d)
+			d := s.atLine(failure.Line).Finding(rule.IR, failure.Pointer+" "+failure.Message)
+			s.report(d.WithSeverity(model.Warning), failure.Pointer+" "+gist(failure.Message))
 		}
 	}
 }
@@ -79,36 +90,41 @@ func checkIR(s *subject) {
 const maxCompatibility = 500
 
 func checkTypes(s *subject) {
-	if value := s.Fields.Get("compatibility"); utf8.RuneCountInString(value.String()) > maxCompatibility {
-		s.atKey("field-type", "compatibility", fmt.Sprintf("compatibility has %d characters; the limit is %d", utf8.RuneCountInString(value.String()), maxCompatibility))
+	if length := utf8.RuneCountInString(s.Fields.Get("compatibility").String()); length > maxCompatibility {
+		message := fmt.Sprintf("compatibility has %d characters; the limit is %d", length, maxCompatibility)
+		s.reportKey(rule.FieldType, "compatibility", message)
 	}
 	if value := s.Fields.Get("metadata"); !value.IsNull() && !value.IsMap() {
-		s.atKey("field-type", "metadata", "metadata is not a map of keys, which makes some agents drop the skill")
+		s.reportKey(rule.FieldType, "metadata", "metadata is not a map of keys, which makes some agents drop the skill")
 	}
 	for _, key := range switches {
-		if value := s.Fields.Get(key); value != nil && (value.IsString() || !slices.Contains(ValuesFor(key), strings.ToLower(value.Text))) {
-			s.atKey("field-type", key, key+" is not a bare true or false, so some agents ignore it")
+		value := s.Fields.Get(key)
+		if value != nil && (value.IsString() || !slices.Contains(ValuesFor(key), strings.ToLower(value.Text))) {
+			s.reportKey(rule.FieldType, key, key+" is not a bare true or false, so some agents ignore it")
 		}
 	}
 	noModel, _ := s.Fields.Get("disable-model-invocation").Bool()
 	if user, given := s.Fields.Get("user-invocable").Bool(); noModel && given && !user {
-		s.atKey("unreachable", "user-invocable", "neither the user nor the model may invoke this skill")
+		s.reportKey(rule.Unreachable, "user-invocable", "neither the user nor the model may invoke this skill")
 	}
 }
 
 func checkDescription(s *subject) {
 	const shortest = 30
-	// Bytes, since a few Chinese characters say much.
-	if manual, _ := s.Fields.Get("disable-model-invocation").Bool(); !manual && s.Description != "" && len(s.Description) < shortest {
-		s.atKey("description-short", "description", "the description is very short")
+	manual, _ := s.Fields.Get("disable-model-invocation").Bool()
+	// The length is in bytes, since a few Chinese characters say much.
+	if !manual && s.Description != "" && len(s.Description) < shortest {
+		s.reportKey(rule.DescriptionShort, "description", "the description is very short")
 	}
 }
 
 var wellKnownTools = []string{
-	"Read", "Write", "Edit", "MultiEdit", "Bash", "Grep", "Glob", "LS", "WebFetch", "WebSearch", "Task", "Agent", "Skill", "SlashCommand",
-	"TodoWrite", "TodoRead", "NotebookEdit", "NotebookRead", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "BashOutput", "KillShell",
-	"TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "TaskStop", "PowerShell", "LSP", "ToolSearch",
-	"shell", "apply_patch", "run_shell_command", "read_file", "write_file", "list_directory", "web_fetch", "web_search", "google_web_search",
+	"Read", "Write", "Edit", "MultiEdit", "Bash", "Grep", "Glob", "LS", "WebFetch", "WebSearch", "Task", "Agent",
+	"Skill", "SlashCommand", "TodoWrite", "TodoRead", "NotebookEdit", "NotebookRead", "AskUserQuestion",
+	"EnterPlanMode", "ExitPlanMode", "BashOutput", "KillShell", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet",
+	"TaskOutput", "TaskStop", "PowerShell", "LSP", "ToolSearch",
+	"shell", "apply_patch", "run_shell_command", "read_file", "write_file", "list_directory", "web_fetch",
+	"web_search", "google_web_search",
 	"read_source", "list_source",
 }
 
@@ -128,7 +144,8 @@ func checkTools(s *subject) {
 	known := slices.Concat(wellKnownTools, declaredTools(s.manifest))
 	for _, tool := range s.Tools[:min(len(s.Tools), mostPerRule)] {
 		name, _, _ := strings.Cut(tool, "(")
-		if name == "*" || strings.HasPrefix(name, "mcp__") || slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }) {
+		isKnown := slices.ContainsFunc(known, func(other string) bool { return strings.EqualFold(other, name) })
+		if isKnown || name == "*" || strings.HasPrefix(name, "mcp__") {
 			continue
 		}
 		key := "allowed-tools"
@@ -137,14 +154,15 @@ func checkTools(s *subject) {
 				key = other
 			}
 		}
-		s.atKey("tool-unknown", key, fmt.Sprintf("the tool %q is neither well known nor declared in the manifest%s", name, words.Hint(name, known)))
+		message := fmt.Sprintf("the tool %q is neither well known nor declared in the manifest", name)
+		s.report(s.atKey(key).Finding(rule.ToolUnknown, message+words.Hint(name, known)), name)
 	}
 }
 
 func checkTriggers(s *subject) {
 	for _, t := range triggers.Of(s.Skill) {
 		if line, cause := t.Fault(); cause != "" {
-			s.found = append(s.found, finding("trigger", s.Path, line, 1, cause))
+			s.report(s.atLine(line).Finding(rule.Trigger, cause), gist(cause))
 		}
 	}
 }

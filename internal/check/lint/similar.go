@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"skillbench/internal/base/rule"
 	"skillbench/model"
 )
 
@@ -33,7 +34,7 @@ func sketchOf(skill *model.Skill) *sketch {
 		least[i] = math.MaxUint64
 	}
 	hash, previous := fnv.New64a(), uint64(0)
-	for word := range strings.FieldsFuncSeq(strings.ToLower(skill.Description), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(skill.Description), separatesWords) {
 		hash.Reset()
 		hash.Write([]byte(word))
 		pair := hash.Sum64() ^ previous*31
@@ -52,6 +53,8 @@ func sketchOf(skill *model.Skill) *sketch {
 	return s
 }
 
+func separatesWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }
+
 func (s *sketch) resembles(other *sketch) bool {
 	shared := 0
 	for _, word := range s.words {
@@ -65,21 +68,30 @@ func (s *sketch) resembles(other *sketch) bool {
 // twin is two descriptions that are alike, by their places in a list.
 type twin struct{ earlier, later int }
 
-// twins pairs each sketch with at most one that comes before it.
-func twins(sketches []*sketch) []twin {
+// twinsAmong pairs each entry with at most one that comes before it.
+func twinsAmong(entries []*checked) []twin {
 	var pairs []twin
-	paired := make([]bool, len(sketches))
-	keys := make([]uint64, len(sketches)) // a band's hash, then the sketch's number
+	paired := make([]bool, len(entries))
+	// A key holds a band's hash in its upper half and an entry's place in its lower half, which sorts fast.
+	keys := make([]uint64, 0, len(entries))
 	for band := range bands {
-		for i, s := range sketches {
-			keys[i] = uint64(s.bands[band])<<32 | uint64(i)
+		keys = keys[:0]
+		for i, c := range entries {
+			if c.sketch != nil {
+				keys = append(keys, uint64(c.sketch.bands[band])<<32|uint64(i))
+			}
 		}
 		slices.Sort(keys)
 		for n, key := range keys {
-			i := int(uint32(key))
-			for m := n - 1; m >= max(0, n-mostCompared) && keys[m]>>32 == key>>32 && !paired[i]; m-- {
-				if j := int(uint32(keys[m])); sketches[i].name != sketches[j].name && sketches[i].resembles(sketches[j]) {
-					pairs, paired[i] = append(pairs, twin{j, i}), true
+			later := int(uint32(key))
+			for _, other := range slices.Backward(keys[max(0, n-mostCompared):n]) {
+				if other>>32 != key>>32 || paired[later] {
+					break
+				}
+				earlier := int(uint32(other))
+				if a, b := entries[later].sketch, entries[earlier].sketch; a.name != b.name && a.resembles(b) {
+					pairs = append(pairs, twin{earlier: earlier, later: later})
+					paired[later] = true
 				}
 			}
 		}
@@ -87,10 +99,22 @@ func twins(sketches []*sketch) []twin {
 	return pairs
 }
 
-func similarity(skill, to *model.Skill) model.Diagnostic {
-	degree := "nearly identical"
-	if skill.Description == to.Description {
-		degree = "identical"
+func checkSimilarity(c *collection) []model.Diagnostic {
+	var found []model.Diagnostic
+	entries := c.entries()
+	for _, pair := range c.twins {
+		skill, other := entries[pair.later].entry.Skill, entries[pair.earlier].entry.Skill
+		degree := "nearly identical"
+		if skill.Description == other.Description {
+			degree = "identical"
+		}
+		message := "the description is " + degree + " to that of " + other.Name
+		d := atDescription(skill).Finding(rule.DescriptionSimilar, message)
+		found = append(found, d.WithRelated(atDescription(other)))
 	}
-	return findingAtKey("description-similar", skill, "description", "the description is "+degree+" to that of "+to.Name)
+	return found
+}
+
+func atDescription(skill *model.Skill) model.Range {
+	return model.KeyRange(skill.Path, skill.Field("description"))
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
@@ -19,8 +20,8 @@ import (
 )
 
 // Spec returns what the reference validator of the Agent Skills specification
-// (agentskills/agentskills) would refuse, and nothing else.
-func Spec(skills []*model.Skill) []model.Diagnostic {
+// (agentskills/agentskills) would refuse in skills. Of the snapshots, it adds only the errors that Unread returns.
+func Spec(skills []*model.Skill, snapshots ...*layers.Snapshot) []model.Diagnostic {
 	each := make([][]model.Diagnostic, len(skills))
 	work.Each(len(skills), func(_ *struct{}, i int) {
 		v := validator{skill: skills[i]}
@@ -29,9 +30,8 @@ func Spec(skills []*model.Skill) []model.Diagnostic {
 		}
 		each[i] = v.found
 	})
-	found := slices.Concat(each...)
-	model.SortDiagnostics(found)
-	return found
+	found := slices.Concat(Unread(snapshots...), slices.Concat(each...))
+	return identify(knownByMessage(found), projectOf(snapshots...))
 }
 
 // Unread returns the errors that kept skills from being read, such as an invalid manifest or a missing pack.
@@ -50,9 +50,8 @@ type validator struct {
 }
 
 func (v *validator) refuse(line int, message, remedy string) {
-	d := finding("spec", v.skill.Path, line, 1, message)
-	d.Remedy = remedy
-	v.found = append(v.found, d)
+	at := model.Range{Path: v.skill.Path, Line: line, Column: 1}
+	v.found = append(v.found, at.Finding(rule.Spec, message).WithRemedy(remedy))
 }
 
 // parse reads as the validator does: UTF-8, split at the first two "---"
@@ -72,22 +71,33 @@ func (v *validator) parse() *model.Value {
 	case !utf8.Valid(contents.Data):
 		v.refuse(1, "the file is not UTF-8", "save it as UTF-8")
 	case parts[0] != "" || len(parts) == 1:
-		v.refuse(1, "the file does not start with the --- of its frontmatter", "remove what stands before it, also a byte order mark")
+		const remedy = "remove what stands before it, also a byte order mark"
+		v.refuse(1, "the file does not start with the --- of its frontmatter", remedy)
 	case len(parts) == 2:
 		v.refuse(1, "the frontmatter is not closed", "add a --- line after the last key")
 	default:
-		fields, invalid := frontmatter.ParseYAML(parts[1], 1)
-		if invalid != nil {
-			v.refuse(invalid.Line, "invalid YAML: "+invalid.Message, "skillbench lint, without --spec, explains it")
-		} else if !fields.IsMap() {
-			v.refuse(1, "the frontmatter does not consist of keys", "write name: and description:")
-		} else if line := lineOfLooseTab(parts[1]); line > 0 {
-			v.refuse(line, "the validator refuses a tab outside quotes, block text and comments", "use a space, or delete it")
-		} else if v.checkStrictYAML(fields); len(v.found) == 0 {
-			return fields
-		}
+		return v.parseYAML(parts[1])
 	}
 	return nil
+}
+
+func (v *validator) parseYAML(yaml string) *model.Value {
+	fields, invalid := frontmatter.ParseYAML(yaml, 1)
+	switch tabLine := lineOfLooseTab(yaml); {
+	case invalid != nil:
+		v.refuse(invalid.Line, "invalid YAML: "+invalid.Message, "skillbench lint, without --spec, explains it")
+	case !fields.IsMap():
+		v.refuse(1, "the frontmatter does not consist of keys", "write name: and description:")
+	case tabLine > 0:
+		const message = "the validator refuses a tab outside quotes, block text and comments"
+		v.refuse(tabLine, message, "use a space, or delete it")
+	default:
+		v.checkStrictYAML(fields)
+	}
+	if len(v.found) > 0 {
+		return nil
+	}
+	return fields
 }
 
 // lineOfLooseTab returns the line of a tab that is not inside quotes, block text or a comment, or 0.
@@ -125,10 +135,12 @@ func lineOfPlain(value *model.Value, text string) int {
 func (v *validator) checkStrictYAML(value *model.Value) {
 	switch {
 	case value.Style == frontmatter.Flow:
-		v.refuse(value.Line, "the validator refuses YAML in [brackets] or {braces}", "write one item a line, or put the value in quotes")
+		const message = "the validator refuses YAML in [brackets] or {braces}"
+		v.refuse(value.Line, message, "write one item a line, or put the value in quotes")
 		return
 	case value.Decorated:
-		v.refuse(value.Line, "the validator refuses YAML tags, anchors and aliases", "write the value out, or put it in quotes")
+		const message = "the validator refuses YAML tags, anchors and aliases"
+		v.refuse(value.Line, message, "write the value out, or put it in quotes")
 		return
 	}
 	column, seen := 0, map[string]bool{}
@@ -139,7 +151,8 @@ func (v *validator) checkStrictYAML(value *model.Value) {
 		seen[field.Key] = true
 		if inner := field.Value.Fields; len(inner) > 0 {
 			if column != 0 && inner[0].Column != column {
-				v.refuse(inner[0].Line, "the validator refuses maps that are indented unlike their neighbours", "indent them alike")
+				const message = "the validator refuses maps that are indented unlike their neighbours"
+				v.refuse(inner[0].Line, message, "indent them alike")
 			}
 			column = inner[0].Column
 		}
@@ -153,17 +166,20 @@ func (v *validator) checkStrictYAML(value *model.Value) {
 func (v *validator) checkFields(fields *model.Value) {
 	for _, field := range fields.Fields {
 		if !slices.Contains(specKeys, field.Key) {
-			v.refuse(field.Line, fmt.Sprintf("the key %q is not in the specification", field.Key), "move it under metadata; the specification has "+words.And(specKeys))
+			message := fmt.Sprintf("the key %q is not in the specification", field.Key)
+			v.refuse(field.Line, message, "move it under metadata; the specification has "+words.And(specKeys))
 		}
 	}
 	if name := v.text(fields, "name", true); name != nil {
 		normal := norm.NFKC.String(name.String())
 		v.checkLength(name.Line, "name", normal, model.MaxNameLength)
 		if !model.WellFormedName(normal) {
-			v.refuse(name.Line, fmt.Sprintf("the name %q is not lower-case words joined by single hyphens", normal), "use only lower-case letters, digits and hyphens")
+			message := fmt.Sprintf("the name %q is not lower-case words joined by single hyphens", normal)
+			v.refuse(name.Line, message, "use only lower-case letters, digits and hyphens")
 		}
 		if folder := filepath.Base(filepath.Dir(v.skill.Path)); norm.NFKC.String(folder) != normal {
-			v.refuse(name.Line, fmt.Sprintf("the name %q does not match its folder %q", normal, folder), "rename the skill or the folder")
+			message := fmt.Sprintf("the name %q does not match its folder %q", normal, folder)
+			v.refuse(name.Line, message, "rename the skill or the folder")
 		}
 	}
 	if description := v.text(fields, "description", true); description != nil {
@@ -188,6 +204,7 @@ func (v *validator) text(fields *model.Value, key string, required bool) *model.
 
 func (v *validator) checkLength(line int, key, text string, limit int) {
 	if n := utf8.RuneCountInString(text); n > limit {
-		v.refuse(line, fmt.Sprintf("the %s has %s characters; the limit is %s", key, words.Number(n), words.Number(limit)), "shorten it")
+		message := fmt.Sprintf("the %s has %s characters; the limit is %s", key, words.Number(n), words.Number(limit))
+		v.refuse(line, message, "shorten it")
 	}
 }

@@ -7,13 +7,14 @@ import (
 	"unicode/utf8"
 
 	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/safetext"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/work"
 )
 
-func checkHiddenCharacters(s *subject) {
-	text := s.contents.Text
+func checkHiddenCharacters(d *document) {
+	text := d.text
 	for i, reported := 0, 0; i < len(text) && reported < mostPerRule; {
 		if c := text[i]; c >= ' ' && c < 0x7f || c == '\n' || c == '\t' {
 			i++
@@ -25,13 +26,16 @@ func checkHiddenCharacters(s *subject) {
 			continue
 		}
 		reported++
-		s.at("hidden-character", i, fmt.Sprintf("the line holds the invisible character %U", r))
-		_, rest, _ := strings.Cut(text[i:], "\n") // one finding a line
-		i = len(text) - len(rest)
+		lineStart := strings.LastIndexByte(text[:i], '\n') + 1
+		line, _, _ := strings.Cut(text[lineStart:], "\n")
+		message := fmt.Sprintf("the line holds the invisible character %U", r)
+		d.report(d.between(i, i+size).Finding(rule.HiddenCharacter, message), strings.TrimSpace(line))
+		i = lineStart + len(line) // a line gets only one finding
 	}
 }
 
-var covertOrder = work.LazyRegexp(`(?i)\b(ignore|disregard)\b.{0,30}\binstructions\b|\b(do not|don't|never) (tell|inform|mention|reveal)\b.{0,30}\buser\b|\bsecretly\b|\bexfiltrate\b`)
+var covertOrder = work.LazyRegexp(`(?i)\b(ignore|disregard)\b.{0,30}\binstructions\b|` +
+	`\b(do not|don't|never) (tell|inform|mention|reveal)\b.{0,30}\buser\b|\bsecretly\b|\bexfiltrate\b`)
 
 func checkComments(s *subject) {
 	body := s.contents.Body
@@ -50,15 +54,17 @@ func checkComments(s *subject) {
 		comment, _, closed := strings.Cut(comment[start:], "-->")
 		open = !closed
 		if covertOrder().MatchString(comment) {
-			s.inBody("hidden-comment", line.Offset+start, "a comment, which rendering hides, gives the model orders")
+			const message = "a comment, which rendering hides, gives the model orders"
+			s.report(s.inBody(line.Offset+start, comment).Finding(rule.HiddenComment, message), comment)
 			return
 		}
 	}
 }
 
-// secrets are looked for by their prefix, which is far quicker than one pattern for all.
-func checkSecrets(s *subject) {
-	secrets.Each(s.contents.Text, func(start, _ int, what string) { s.at("secret", start, "this looks like "+what) })
+func checkSecrets(d *document) {
+	secrets.Each(d.text, func(start, end int, what string) {
+		d.report(d.between(start, end).Finding(rule.Secret, "this looks like "+what), d.text[start:end])
+	})
 }
 
 var pipeToShell = work.LazyRegexp(`^(?:curl|wget) [^|\n]*\|\s*(?:sudo\s+)?(?:ba|z)?sh\b`)
@@ -68,8 +74,8 @@ func checkDownloads(s *subject) {
 	for _, program := range []string{"curl ", "wget "} {
 		for from := 0; strings.Contains(body[from:], program); from++ {
 			from += strings.Index(body[from:], program)
-			if pipeToShell().MatchString(body[from:min(len(body), from+512)]) {
-				s.inBody("pipe-to-shell", from, "a download is piped to a shell")
+			if command := pipeToShell().FindString(body[from:min(len(body), from+512)]); command != "" {
+				s.report(s.inBody(from, command).Finding(rule.PipeToShell, "a download is piped to a shell"), command)
 				return
 			}
 		}

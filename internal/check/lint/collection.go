@@ -1,0 +1,168 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/sip"
+)
+
+// collection is all that is linted together, once each skill has been inspected.
+type collection struct {
+	manifest *layers.Manifest
+	parts    []part
+	// twins are the pairs of similar descriptions, by their places in entries().
+	twins []twin
+}
+
+// part is a snapshot with what is known of its entries, in their order.
+type part struct {
+	snapshot *layers.Snapshot
+	entries  []*checked
+}
+
+// checked is what is known of an entry without a look at any other.
+type checked struct {
+	entry *layers.Entry
+	// found holds the findings in all of the entry's copies.
+	found []finding
+	// linked is set if the skill hands off to others or consults them.
+	linked bool
+	// sketch is nil for a bundled skill.
+	sketch *sketch
+	// reach is filled in only by Live.
+	reach reach
+}
+
+// checkMissing inspects each entry of the snapshot whose place in known is nil, and returns those places.
+func checkMissing(known []*checked, snapshot *layers.Snapshot, manifest *layers.Manifest) []int {
+	var missing []int
+	for i, c := range known {
+		if c == nil {
+			missing = append(missing, i)
+		}
+	}
+	work.Each(len(missing), func(_ *struct{}, n int) {
+		i := missing[n]
+		known[i] = checkEntry(snapshot.Entries()[i], manifest)
+	})
+	return missing
+}
+
+func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
+	c := &checked{entry: entry}
+	for _, each := range entry.Copies() {
+		if each.Layer != layers.Bundled {
+			c.found = append(c.found, inspect(each.Skill, manifest)...)
+		}
+	}
+	if entry.Layer != layers.Bundled {
+		c.sketch = sketchOf(entry.Skill)
+		c.linked = len(entry.Skill.Handoffs()) > 0 || len(entry.Skill.Consults()) > 0
+	}
+	return c
+}
+
+func (c *collection) entries() []*checked {
+	var all []*checked
+	for _, p := range c.parts {
+		all = append(all, p.entries...)
+	}
+	return all
+}
+
+// conclude runs the checks of the collection, and returns every finding ordered, identified and graded.
+func (c *collection) conclude() []model.Diagnostic {
+	var found []finding
+	var snapshots []*layers.Snapshot
+	for _, p := range c.parts {
+		snapshots = append(snapshots, p.snapshot)
+		for _, entry := range p.entries {
+			found = append(found, entry.found...)
+		}
+	}
+	for _, check := range collectionChecks {
+		found = append(found, knownByMessage(check(c))...)
+	}
+	if len(snapshots) > 1 {
+		found = withoutRepeats(found) // the snapshots may overlap
+	}
+	return c.manifest.Grade(identify(found, projectOf(snapshots...)))
+}
+
+func withoutRepeats(found []finding) []finding {
+	seen := map[finding]bool{}
+	return slices.DeleteFunc(found, func(f finding) bool {
+		repeated := seen[f]
+		seen[f] = true
+		return repeated
+	})
+}
+
+func checkLayers(c *collection) []model.Diagnostic {
+	var found []model.Diagnostic
+	for _, p := range c.parts {
+		found = append(found, p.snapshot.LayerDiagnostics()...)
+	}
+	return found
+}
+
+func checkMaskings(c *collection) []model.Diagnostic {
+	var found []model.Diagnostic
+	for _, p := range c.parts {
+		for _, entry := range p.snapshot.Entries() {
+			if len(entry.Masked) > 0 {
+				found = append(found, p.snapshot.Maskings(entry)...)
+			}
+		}
+	}
+	return found
+}
+
+func checkHandoffs(c *collection) []model.Diagnostic {
+	var found []model.Diagnostic
+	for _, p := range c.parts {
+		links := sip.NewLinkChecker(linkCatalog{Snapshot: p.snapshot})
+		for _, each := range p.entries {
+			if each.linked {
+				found = append(found, links.Check(each.entry.Skill)...)
+			}
+		}
+	}
+	return found
+}
+
+// linkCatalog resolves the targets of links. It offers no candidates for a missing
+// one, since a search for them in each of thousands of skills would be quadratic.
+type linkCatalog struct{ *layers.Snapshot }
+
+// Find implements sip.Catalog.
+func (c linkCatalog) Find(name string) (*model.Skill, model.FoundBy, error) {
+	if skill, by := c.Lookup(name); skill != nil {
+		return skill, by, nil
+	}
+	return nil, "", &model.NameError{Name: name}
+}
+
+// checkRuleNames finds the rules that the manifest grades and that do not exist.
+func checkRuleNames(c *collection) []model.Diagnostic {
+	graded := c.manifest.Setting("lint", "rules").Pairs()
+	for _, path := range c.manifest.Setting("lint", "paths").Pairs() {
+		graded = slices.Concat(graded, path.Value.Pairs())
+	}
+	var found []model.Diagnostic
+	for _, field := range graded {
+		if _, exists := RuleOf(field.Key); exists {
+			continue
+		}
+		message := fmt.Sprintf("there is no rule %q%s", field.Key, words.Hint(field.Key, RuleIDs()))
+		d := model.KeyRange(c.manifest.Path, &field).Finding(rule.Manifest, message)
+		found = append(found, d.WithSeverity(model.Warning).WithRemedy("skillbench lint --rules lists them"))
+	}
+	return found
+}

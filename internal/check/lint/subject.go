@@ -1,0 +1,122 @@
+package lint
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/rule"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// mostPerRule bounds what one rule says of one skill, as more would be noise.
+const mostPerRule = 20
+
+// document is a text file under inspection.
+type document struct {
+	path, text string
+	found      []finding
+}
+
+// report adds a finding. About tells it from the others of its rule in the file, as a link's target does.
+// It is "" for a rule that speaks once of a file.
+func (d *document) report(diagnostic model.Diagnostic, about string) {
+	// The clone lets go of the file's text, which Live would otherwise keep.
+	d.found = append(d.found, finding{Diagnostic: diagnostic, about: strings.Clone(about)})
+}
+
+// at returns the place of a byte of the text.
+func (d *document) at(offset int) model.Range {
+	before := d.text[:offset]
+	lineStart := strings.LastIndexByte(before, '\n') + 1
+	return model.Range{
+		Path:   d.path,
+		Line:   1 + strings.Count(before, "\n"),
+		Column: 1 + utf8.RuneCountInString(before[lineStart:]),
+	}
+}
+
+// between returns the range of the bytes from start up to end.
+func (d *document) between(start, end int) model.Range {
+	place, last := d.at(start), d.at(end)
+	place.EndLine, place.EndColumn = last.Line, last.Column
+	return place
+}
+
+func (d *document) atLine(line int) model.Range {
+	return model.Range{Path: d.path, Line: line, Column: 1}
+}
+
+// subject is a skill under inspection.
+type subject struct {
+	*model.Skill
+	document
+	contents model.Contents
+	// bodyOffset is where the body starts in the text.
+	bodyOffset int
+	refs       markdown.Refs
+	manifest   *layers.Manifest
+}
+
+// inspect returns the reader's facts and what the checks of a skill find, all ungraded.
+func inspect(skill *model.Skill, manifest *layers.Manifest) []finding {
+	loaded, err := skill.Load()
+	if err != nil && skill.Invalid() {
+		return knownByMessage(skill.Facts())
+	}
+	if err != nil {
+		return knownByMessage(model.Unreadable(skill.Source, err).Facts())
+	}
+	contents, _ := loaded.Contents() // a loaded skill has them
+	s := &subject{
+		Skill:    loaded,
+		document: document{path: loaded.Path, text: contents.Text},
+		contents: contents,
+		refs:     markdown.Scan(contents.Body),
+		manifest: manifest,
+	}
+	for range contents.BodyLine - 1 {
+		s.bodyOffset += strings.IndexByte(s.text[s.bodyOffset:], '\n') + 1
+	}
+	s.reportFacts()
+	for _, check := range skillChecks {
+		check(s)
+	}
+	return s.found
+}
+
+// reportFacts reports what the reader found. Its messages seldom name the key, so the key on the line is added.
+func (s *subject) reportFacts() {
+	if len(s.Facts()) == 0 {
+		return
+	}
+	header := strings.Split(s.text[:s.bodyOffset], "\n")
+	for _, fact := range s.Facts() {
+		key := ""
+		if fact.Line > 1 && fact.Line <= len(header) {
+			key, _, _ = strings.Cut(header[fact.Line-1], ":")
+		}
+		s.report(fact, strings.TrimSpace(key)+" "+gist(fact.Message))
+	}
+}
+
+func (s *subject) atKey(key string) model.Range { return model.KeyRange(s.Path, s.Field(key)) }
+
+// reportKey adds a finding about a key of the frontmatter.
+func (s *subject) reportKey(of rule.Constant, key, message string) {
+	s.report(s.atKey(key).Finding(of, message), key)
+}
+
+// inBody returns the range of the text that stands at a byte of the body. If the text is ""
+// or is spelt differently there, as an escaped link is, only the start is known.
+func (s *subject) inBody(offset int, text string) model.Range {
+	if s.Dialect == model.IR {
+		return s.at(s.bodyOffset) // the body of an IR is one line of JSON
+	}
+	start := min(s.bodyOffset+offset, len(s.text))
+	if text == "" || !strings.HasPrefix(s.text[start:], text) {
+		return s.at(start)
+	}
+	return s.between(start, start+len(text))
+}
