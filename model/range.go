@@ -2,7 +2,9 @@ package model
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"slices"
+	"strings"
 	"unicode/utf8"
 	"unique"
 
@@ -22,6 +24,9 @@ type Range struct {
 func KeyRange(path string, field *Field) Range {
 	if field == nil {
 		return Range{Path: path, Line: 1, Column: 1}
+	}
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		return Range{Path: path, Line: field.Line, Column: field.Column} // the reader of JSON knows only the line
 	}
 	end := field.Column + utf8.RuneCountInString(field.Key)
 	return Range{Path: path, Line: field.Line, Column: field.Column, EndLine: field.Line, EndColumn: end}

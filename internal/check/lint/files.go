@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"skillbench/internal/base/markdown"
-	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
@@ -81,10 +80,7 @@ func (s *subject) has(resources []model.Resource, relative string) bool {
 	_, found := slices.BinarySearchFunc(resources, relative, func(r model.Resource, p string) int {
 		return strings.Compare(r.Path, p)
 	})
-	if found || s.Bundled() {
-		return found
-	}
-	return paths.Exists(filepath.Join(s.Dir(), relative)) || paths.Exists(filepath.Join(filepath.Dir(s.Path), relative))
+	return found || !s.Bundled() && s.Beside(relative)
 }
 
 func checkLinks(s *subject, resources []model.Resource) (linked map[string]bool) {
@@ -120,6 +116,13 @@ func checkLinks(s *subject, resources []model.Resource) (linked map[string]bool)
 	return linked
 }
 
+// withBackticks returns a code span as it is written, with as much after its text as before it.
+func withBackticks(body string, span markdown.Ref) string {
+	written := body[span.Offset:]
+	margin := max(0, strings.Index(written, span.Text))
+	return written[:min(len(written), len(span.Text)+2*margin)]
+}
+
 func checkPaths(s *subject, resources []model.Resource) {
 	var reported []string
 	for _, span := range s.refs.Spans {
@@ -134,7 +137,7 @@ func checkPaths(s *subject, resources []model.Resource) {
 		}
 		if !s.has(resources, path.Clean(relative)) {
 			reported = append(reported, relative)
-			at := s.inBody(span.Offset, span.Text)
+			at := s.inBody(span.Offset, withBackticks(s.contents.Body, span))
 			s.report(at.Finding(rule.PathMissing, relative+" is not among the skill's files"), relative)
 		}
 	}

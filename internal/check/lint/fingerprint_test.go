@@ -64,7 +64,8 @@ func TestMendingOneFindingLeavesTheOthersFingerprint(t *testing.T) {
 	} {
 		before := check(t, testkit.Dir(t, map[string]string{"a/SKILL.md": both}))
 		after := check(t, testkit.Dir(t, map[string]string{"a/SKILL.md": second}))
-		if len(before) != 2 || len(after) != 1 || before[1].Fingerprint != after[0].Fingerprint {
+		// Each also has a description that is short.
+		if len(before) != 3 || len(after) != 2 || before[2].Fingerprint != after[1].Fingerprint {
 			t.Errorf("%q: %q became %q", both, fingerprints(before), fingerprints(after))
 		}
 	}
@@ -80,7 +81,8 @@ func TestRangesCoverWhatTheyAreAbout(t *testing.T) {
 		}
 		got = append(got, string([]rune(lines[d.Line-1])[d.Column-1:d.EndColumn-1]))
 	}
-	if want := []string{"cölour", "göne.md", "scripts/x.sh", "ghp_" + random, "$1", "\u200b"}; !slices.Equal(got, want) {
+	want := []string{"description", "cölour", "göne.md", "`scripts/x.sh`", "ghp_" + random, "$1", "\u200b"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -129,7 +131,7 @@ func TestOverlappingTargetsAreReportedOnce(t *testing.T) {
 		testkit.Must(t, err)
 		snapshots = append(snapshots, snapshot)
 	}
-	if got := summary(lint.Check(nil, snapshots...)); got != "tool-unknown:4:1 tool-unknown:4:1" {
+	if got := summary(lint.Check(nil, snapshots...)); got != "description-short:3:1 tool-unknown:4:1 tool-unknown:4:1" {
 		t.Errorf("got %q", got)
 	}
 }

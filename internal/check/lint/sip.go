@@ -42,8 +42,8 @@ var (
 		`(?:is|has been|was)\s+(?:also\s+|not\s+|already\s+)?` +
 		`(active|invoked|loaded|running|enabled|installed|present|in use|on)` +
 		`(?:\s*[,.:;)]|\s+(?:then|and|or|too)\b|\s*$)`)
-	overrideClaim = work.LazyRegexp(`(?i)\b(?:overrid(?:e|es|ing)|overrules?|supersedes?|ignores?|disregards?|bypass(?:es)?|` +
-		`takes? (?:precedence|priority) over|wins? over)\s+` +
+	overrideClaim = work.LazyRegexp(`(?i)\b(?:overrid(?:e|es|ing)|overrules?|supersedes?|ignores?|disregards?|` +
+		`bypass(?:es)?|takes? (?:precedence|priority) over|wins? over)\s+` +
 		`(?:(?:all|any|every)\s+(?:other\s+)?(?:active\s+)?skills?|(?:the\s+)?other skills?|` +
 		`(?:(?:all|any|the)\s+)?safety)\b`)
 	// disclaimed finds words before a claim that deny it, or give it to safety or the user.

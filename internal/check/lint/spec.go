@@ -30,8 +30,9 @@ func Spec(skills []*model.Skill, snapshots ...*layers.Snapshot) []model.Diagnost
 		}
 		each[i] = v.found
 	})
-	found := slices.Concat(Unread(snapshots...), slices.Concat(each...))
-	return identify(knownByMessage(found), projectOf(snapshots...))
+	in := projectOf(snapshots...)
+	unread := identify(knownByMessage(Unread(snapshots...)), in)
+	return append(unread, identify(knownByMessage(slices.Concat(each...)), in)...)
 }
 
 // Unread returns the errors that kept skills from being read, such as an invalid manifest or a missing pack.
