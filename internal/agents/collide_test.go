@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"skillbench/internal/agents/opencode"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
@@ -22,7 +23,7 @@ func TestCopiesOfOneNameCostLikeDistinctNames(t *testing.T) {
 			Getenv:  func(string) string { return "" },
 			Options: []string{"etc=" + home},
 		}
-		bytes = testkit.Allocated(func() { s = TakeSurvey(env, nil, openCode) })
+		bytes = testkit.Allocated(func() { s = TakeSurvey(env, nil, opencode.Profile) })
 		return s, bytes
 	}
 	_, distinct := survey(func(i int) string { return fmt.Sprint("s", i) })

@@ -12,6 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"skillbench/internal/agents/codex"
+	"skillbench/internal/agents/gemini"
+	"skillbench/internal/agents/opencode"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
@@ -64,7 +67,11 @@ func (r recording) stage(t *testing.T) (root string, env Env) {
 	maps.Copy(files, r.Files)
 	root = testkit.Dir(t, files)
 	rooted := strings.NewReplacer("<ROOT>", root).Replace
-	env = Env{paths.Place{Dir: filepath.Join(root, r.Cwd), Home: root + "/home"}, func(name string) string { return rooted(r.Env[name]) }, []string{"etc=" + root + "/etc"}}
+	env = Env{
+		Place:   paths.Place{Dir: filepath.Join(root, r.Cwd), Home: root + "/home"},
+		Getenv:  func(name string) string { return rooted(r.Env[name]) },
+		Options: []string{"etc=" + root + "/etc"},
+	}
 	for i := 0; i+1 < len(r.Args); i += 2 {
 		key := map[string]string{"--add-dir": "add-dir", "--plugin-dir": "plugin-dir", "--model": "model", "-m": "model", "-c": "config"}[r.Args[i]]
 		env.Options = append(env.Options, key+"="+rooted(r.Args[i+1]))
@@ -116,7 +123,7 @@ func (c comparison) catalog(r recording) {
 			continue
 		}
 		// In a race, the recorded winner must be one of those that can win.
-		if shown := c.view.Find(listed.Name); c.view.Profile == openCode && shown != nil && shown.RivalCount() > 0 {
+		if shown := c.view.Find(listed.Name); c.view.Profile == opencode.Profile && shown != nil && shown.RivalCount() > 0 {
 			if shown.State() != Ambiguous || !slices.ContainsFunc(append(slices.Collect(shown.Rivals()), shown), func(o *Copy) bool { return o.Path == c.root+"/"+listed.Path }) {
 				c.Errorf("%s cannot win", listed.Path)
 			}
@@ -129,7 +136,7 @@ func (c comparison) catalog(r recording) {
 			got = append(got, skill.Name+" "+strings.TrimPrefix(skill.Path, c.root+"/")+" "+c.unrooted.Replace(entry))
 		}
 	}
-	if c.view.Profile == geminiCLI { // its order within a folder varies
+	if c.view.Profile == gemini.Profile { // its order within a folder varies
 		slices.Sort(got)
 		slices.Sort(want)
 	}
@@ -175,7 +182,7 @@ var mention = regexp.MustCompile(`\[\$[^]]+\]\(([^)]+)\)|\$([\w:-]+)`)
 
 func (c comparison) typed(r recording) {
 	name, args, _ := strings.Cut(strings.TrimPrefix(strings.TrimLeft(r.Prompt, "/$"), "skill:"), " ")
-	if c.view.Profile == openCode {
+	if c.view.Profile == opencode.Profile {
 		var words []string
 		for _, word := range r.Args[2:] {
 			if strings.Contains(word, " ") {
@@ -185,7 +192,7 @@ func (c comparison) typed(r recording) {
 		}
 		name, args = r.Args[1], strings.Join(words, " ")
 	}
-	if mentions := mention.FindAllStringSubmatch(r.Prompt, -1); c.view.Profile == codex && (len(mentions) > 1 || mentions[0][1] != "") {
+	if mentions := mention.FindAllStringSubmatch(r.Prompt, -1); c.view.Profile == codex.Profile && (len(mentions) > 1 || mentions[0][1] != "") {
 		var parts []Part
 		for _, m := range mentions {
 			sent, _ := c.invoke(cmp.Or(m[1], m[2]), Call{})
@@ -200,7 +207,7 @@ func (c comparison) typed(r recording) {
 	case refused && (len(r.Sent) > 1 || len(r.Sent) == 1 && r.Sent[0].Text != r.Prompt):
 		c.Errorf("refused, but the agent sent %v", r.Sent)
 	case refused:
-	case c.view.Profile == openCode && c.view.Find(name).State() == Ambiguous:
+	case c.view.Profile == opencode.Profile && c.view.Find(name).State() == Ambiguous:
 		if !slices.ContainsFunc(append(slices.Collect(c.view.Find(name).Rivals()), c.view.Find(name)), func(rival *Copy) bool {
 			invocation, _ := c.view.Invoke(rival, name, Call{})
 			return c.unrooted.Replace(invocation.Parts[0].Text.String()) == r.Sent[0].Text
@@ -230,7 +237,7 @@ func (c comparison) compare(parts []Part, sent []message) {
 		return strings.Join(lines, "\n")
 	}
 	echoed := "$1"
-	if c.view.Profile == openCode {
+	if c.view.Profile == opencode.Profile {
 		echoed += "\n"
 	}
 	for i, want := range sent {

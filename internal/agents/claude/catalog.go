@@ -1,0 +1,208 @@
+package claude
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/clipperhouse/displaywidth"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+	"skillbench/preview"
+)
+
+// ownSkills are the built-in skills, with the bytes of their entries.
+var ownSkills = []struct {
+	name  string
+	bytes int
+}{
+	{name: "dataviz", bytes: 1459},
+	{name: "update-config", bytes: 707},
+	{name: "keybindings-help", bytes: 248},
+	{name: "code-review", bytes: 1075},
+	{name: "simplify", bytes: 190},
+	{name: "fewer-permission-prompts", bytes: 191},
+	{name: "loop", bytes: 344},
+	{name: "claude-api", bytes: 1196},
+	{name: "workflow-authoring", bytes: 252},
+	{name: "run", bytes: 368},
+	{name: "plugin-authoring", bytes: 275},
+	{name: "init", bytes: 67},
+	{name: "security-review", bytes: 90},
+}
+
+const (
+	// ownNarrowing is by how much the built-in entries, together, are narrower than their bytes.
+	ownNarrowing   = 26
+	entryLimit     = 1536
+	disableBundled = "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS"
+)
+
+func builtins(v *survey.View) []*survey.Copy {
+	var own []*survey.Copy
+	for _, skill := range ownSkills {
+		if !v.SwitchedOn(disableBundled) || skill.name == "plugin-authoring" {
+			own = append(own, survey.Builtin(skill.name, skill.bytes-len("- : "+skill.name)))
+		}
+	}
+	return own
+}
+
+// keepsItsText reports whether a skill's description is listed whatever the budget.
+func keepsItsText(c *survey.Copy) bool {
+	return c.IsBuiltin() && c.Name != "init" && c.Name != "security-review"
+}
+
+type settings struct {
+	Model     string            `json:"model"`
+	Fraction  float64           `json:"skillListingBudgetFraction"`
+	Longest   int               `json:"skillListingMaxDescChars"`
+	Overrides map[string]string `json:"skillOverrides"`
+	Usage     map[string]struct {
+		LastUsedAt float64 `json:"lastUsedAt"`
+	} `json:"skillUsage"`
+}
+
+func (l *loader) readSettings() settings {
+	s := settings{Fraction: 0.01, Longest: entryLimit}
+	survey.ReadSettings(l.view, &s, survey.FromJSON,
+		filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json"),
+		filepath.Join(l.config, "settings.json"),
+		filepath.Join(l.view.Env.Dir, ".claude/settings.json"),
+		filepath.Join(l.view.Env.Dir, ".claude/settings.local.json"),
+		filepath.Join(l.managed, "managed-settings.json"),
+	)
+	return s
+}
+
+// listing is a skill in the catalog, with its whole entry and its bare name.
+type listing struct {
+	skill       *survey.Copy
+	whole, bare preview.Text
+}
+
+func (l *loader) buildCatalog() {
+	s := l.readSettings()
+	var listings []listing
+	for _, c := range l.copies {
+		override := s.Overrides[c.Name]
+		switch {
+		case override == "off":
+			c.Drop(0, "the setting skillOverrides switches it off")
+		case c.Manual:
+		case !c.Fields.Get("paths").IsNull():
+			const onlyLater = "offers it only once the model has read a file that matches its paths"
+			c.Notef(survey.Loads, c.LineOf("paths"), onlyLater)
+		default:
+			bare := preview.Text{survey.Framef("- %s", c.Name)}
+			whole := entryOf(c, max(1, s.Longest), l.suffixes[c])
+			if override == "name-only" {
+				whole = bare
+				c.Notef(survey.Loads, 0, "lists only its name, by the setting skillOverrides")
+			}
+			listings = append(listings, listing{skill: c, whole: whole, bare: bare})
+		}
+	}
+	v := l.view
+	v.Keep(slices.DeleteFunc(l.copies, (*survey.Copy).IsDropped))
+	v.Catalog = survey.Catalog{Budget: budgetOf(v, s), Unit: "characters"}
+	fit(v, listings, s)
+	text := preview.Text{survey.Prose(63), survey.Framef("\n")}
+	for _, listed := range listings {
+		text = append(text, survey.Framef("\n"))
+		text = append(text, listed.skill.Entry...)
+	}
+	v.Catalog.Text = text
+}
+
+func budgetOf(v *survey.View, s settings) int {
+	if budget, _ := strconv.Atoi(v.Env.Getenv("SLASH_COMMAND_TOOL_CHAR_BUDGET")); budget > 0 {
+		return budget
+	}
+	window, perToken := 1_000_000, 3
+	name := v.OptionOr("model", s.Model)
+	if strings.Contains(name, "-4-5") || strings.Contains(name, "haiku") {
+		window, perToken = 200_000, 4
+	} else if name != defaultModel && v.Context() == 0 {
+		v.Warn("the model " + name + " was not measured, so the default model's budget is assumed; " +
+			"the option context sets another")
+	}
+	characters := cmp.Or(v.Context(), window) * perToken
+	return int(float64(characters) * s.Fraction)
+}
+
+var (
+	breaks       = work.LazyRegexp(`[\r\n]+|\t`)
+	escapeAngles = strings.NewReplacer("<", "&lt;", ">", "&gt;")
+)
+
+func entryOf(c *survey.Copy, longest int, suffix preview.Segment) preview.Text {
+	if c.IsBuiltin() {
+		return c.BuiltinEntry(len("- : "+c.Name) + min(c.BuiltinSize, longest))
+	}
+	lead := survey.Framef("- %s: ", c.Name)
+	if c.Alias != "" {
+		lead = survey.Framef("- %s (%s): ", c.Name, c.Alias)
+	}
+	text := c.Description
+	if when := c.Fields.Get("when_to_use").String(); when != "" {
+		text += " - " + when
+	}
+	text = escapeAngles.Replace(breaks().ReplaceAllString(text, " "))
+	units := utf16.Encode([]rune(text))
+	if len(units) <= longest {
+		return preview.Text{lead, c.Described(text), suffix}
+	}
+	c.Shortenf(c.LineOf("description"), "cuts the description at %s characters", words.Number(longest))
+	kept := units[:longest-1]
+	return preview.Text{
+		lead,
+		c.Described(string(utf16.Decode(kept))),
+		survey.NotSent(len(units)-len(kept), "character"),
+		survey.Framef("…"),
+	}
+}
+
+// fit starts from bare names, and restores each whole entry that fits, the recently used first.
+func fit(v *survey.View, listings []listing, s settings) {
+	cost := len(listings) - 1 // A line feed stands between two entries.
+	if s.Longest >= entryLimit && !v.SwitchedOn(disableBundled) {
+		cost -= ownNarrowing
+	}
+	var rest []listing
+	for _, l := range listings {
+		l.skill.Entry = l.whole
+		if !keepsItsText(l.skill) {
+			l.skill.Entry = l.bare
+			rest = append(rest, l)
+		}
+		cost += widthOf(l.skill.Entry)
+	}
+	slices.SortStableFunc(rest, func(a, b listing) int {
+		return cmp.Compare(s.Usage[b.skill.Name].LastUsedAt, s.Usage[a.skill.Name].LastUsedAt)
+	})
+	for _, l := range rest {
+		more := widthOf(l.whole) - widthOf(l.bare)
+		if more != 0 && cost+more > v.Catalog.Budget {
+			const onlyName = "lists only its name: the catalog is over its budget of %s characters"
+			l.skill.Shortenf(0, onlyName, words.Number(v.Catalog.Budget))
+			continue
+		}
+		l.skill.Entry = l.whole
+		cost += more
+	}
+	v.Catalog.Cost = max(0, cost)
+}
+
+// widthOf counts as Claude Code does, in the columns of a terminal.
+func widthOf(text preview.Text) (width int) {
+	for _, s := range text {
+		width += cmp.Or(s.Size, displaywidth.String(s.Text))
+	}
+	return width
+}

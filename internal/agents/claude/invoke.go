@@ -1,0 +1,145 @@
+package claude
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/work"
+	"skillbench/preview"
+)
+
+var (
+	errModelOnly = errors.New("the skill has user-invocable: false, so Claude Code refuses it when it is typed")
+	errUserOnly  = errors.New(
+		"the skill is manual only (disable-model-invocation), so Claude Code refuses it to the model")
+)
+
+func invoke(v *survey.View, c *survey.Copy, text string, call survey.Call) (survey.Invocation, error) {
+	if allowed, given := c.Fields.Get("user-invocable").Bool(); given && !allowed && !call.ByModel {
+		return survey.Invocation{}, errModelOnly
+	}
+	if c.Manual && call.ByModel {
+		return survey.Invocation{}, errUserOnly
+	}
+	s := substitution{view: v, skill: c, args: call.Args, words: call.Words()}
+	body := preview.Text{survey.Framef("Base directory for this skill: %s\n\n", filepath.Dir(c.Path))}
+	body = append(body, s.apply(c.From(text, c.BodyOffset))...)
+	if call.Args != "" && !s.took {
+		body = append(body, survey.Framef("\n\nARGUMENTS: "), survey.Typed(call.Args))
+	}
+	if c.Fields.Get("context").String() == "fork" {
+		const note = "context: fork sends this to a conversation of its own"
+		return survey.Sends(survey.UserPart(body...)).WithNote(note), nil
+	}
+	return survey.Sends(announcement(c, call), survey.UserPart(body...)), nil
+}
+
+// announcement returns the part that goes before the skill.
+func announcement(c *survey.Copy, call survey.Call) survey.Part {
+	if call.ByModel {
+		return survey.UserPart(survey.Framef("Launching skill: %s", cmp.Or(call.Name, c.Name)))
+	}
+	command := survey.Framef("<command-message>%s</command-message>\n<command-name>/%[1]s</command-name>\n", c.Name)
+	if call.Args == "" {
+		return survey.UserPart(command)
+	}
+	args := survey.Typed(call.Args)
+	return survey.UserPart(command, survey.Framef("<command-args>"), args, survey.Framef("</command-args>\n"))
+}
+
+const (
+	commandPattern  = "(?s:```!\\s*\n.*?\n?```)|!`[^`]+`"
+	variablePattern = `\$\{CLAUDE_\w+\}`
+	argumentPattern = `\\*\$(?:ARGUMENTS(?:\[\d+\])?|\w+)`
+)
+
+var (
+	placeholder = work.LazyRegexp(commandPattern + "|" + variablePattern + "|" + argumentPattern)
+	// A number is left alone in a price, and in a one-line awk program.
+	restOfPrice = work.LazyRegexp(`^(?:\.\d|,\d{3})`)
+	awkProgram  = work.LazyRegexp(`\bg?awk(?: +-\S+)* +'\{[^'\n]*\}'`)
+)
+
+type substitution struct {
+	view  *survey.View
+	skill *survey.Copy
+	args  string
+	words []string
+	// took is set once a placeholder has taken an argument.
+	took bool
+}
+
+func (s *substitution) apply(source preview.Segment) preview.Text {
+	text := source.Text
+	var programs [][]int
+	if strings.Contains(text, "awk ") {
+		programs = awkProgram().FindAllStringIndex(text, -1)
+	}
+	return survey.Substitute(source, placeholder(), func(match string, start int) (preview.Segment, bool) {
+		switch {
+		case match[0] == '`', match[0] == '!':
+			glued := match[0] == '!' && start > 0 && !strings.ContainsAny(text[start-1:start], " \t\r\n")
+			command := s.apply(preview.Segment{Text: strings.Trim(match, "!`")})
+			return survey.CommandOutput(command.String()), !glued
+		case strings.HasPrefix(match, "${"):
+			return s.variable(match)
+		}
+		inPrice := restOfPrice().MatchString(text[start+len(match):])
+		inProgram := slices.ContainsFunc(programs, func(at []int) bool { return at[0] < start && start < at[1] })
+		slashes, name, _ := strings.Cut(match, "$")
+		value, isPlaceholder, found := s.argument(name, inPrice || inProgram)
+		if slashes == `\` {
+			return survey.Framef("%s", match[1:]), isPlaceholder
+		}
+		s.took = s.took || found
+		return survey.Typed(slashes + value), found
+	})
+}
+
+// argument looks up what follows a dollar sign. Numbers count from 0, and a spared number is not replaced.
+func (s *substitution) argument(name string, spared bool) (value string, isPlaceholder, found bool) {
+	if name == "ARGUMENTS" {
+		return s.args, true, true
+	}
+	digits, indexed := strings.CutPrefix(strings.TrimSuffix(name, "]"), "ARGUMENTS[")
+	if n, err := strconv.Atoi(digits); err == nil {
+		isPlainNumber := !spared && strconv.Itoa(n) == digits
+		if (indexed || isPlainNumber) && n < len(s.words) {
+			return s.words[n], true, true
+		}
+		return "", true, false
+	}
+	declared := strings.Fields(strings.Join(s.skill.Fields.Get("arguments").Strings(), " "))
+	n := slices.Index(declared, name)
+	if n < 0 {
+		return "", false, false
+	}
+	if n < len(s.words) {
+		value = s.words[n]
+	}
+	return value, true, true
+}
+
+func (s *substitution) variable(match string) (preview.Segment, bool) {
+	var value string
+	switch match {
+	case "${CLAUDE_SESSION_ID}":
+		return preview.Segment{Text: "<UUID>", Origin: preview.Placeholder, Size: 36}, true
+	case "${CLAUDE_SKILL_DIR}":
+		value = filepath.Dir(s.skill.Path)
+	case "${CLAUDE_PROJECT_DIR}":
+		value = s.view.Env.Dir
+	case "${CLAUDE_EFFORT}":
+		value = s.view.Option("effort")
+	case "${CLAUDE_PLUGIN_ROOT}":
+		if s.skill.Plugin != nil {
+			value = s.skill.Plugin.Dir
+		}
+	}
+	return survey.Framef("%s", value), value != ""
+}

@@ -1,0 +1,170 @@
+// Package codex models how Codex finds, reads and sends skills.
+package codex
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/paths"
+)
+
+// Profile is Codex.
+var Profile = &survey.Profile{
+	ID:      "codex",
+	Name:    "Codex",
+	Version: "0.177.3",
+	Options: []survey.Option{
+		{
+			Key:     "descriptions",
+			Default: "off",
+			Help:    "whether the catalog has descriptions",
+			Values:  []string{"on", "off"},
+		},
+		{Key: "model", Default: "gpt-6.3-astra", Help: "the model, which sets the catalog's budget"},
+		survey.ContextOption,
+		{Key: "config", Help: "a setting as given with -c, such as skills.max_context_tokens=2000 (repeatable)"},
+		survey.EtcOption,
+	},
+	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+}
+
+const (
+	user  survey.Scope = "user"
+	admin survey.Scope = "admin"
+)
+
+type settings struct {
+	Model    string   `toml:"model"`
+	Window   int      `toml:"model_context_window"`
+	Markers  []string `toml:"project_root_markers"`
+	Features struct {
+		OmitDescriptions bool `toml:"omit_skill_descriptions"`
+	} `toml:"features"`
+	Skills struct {
+		Budget  int                    `toml:"max_context_tokens"`
+		Bundled struct{ Enabled bool } `toml:"bundled"`
+		Config  []struct {
+			Path    string
+			Enabled *bool
+		} `toml:"config"`
+	} `toml:"skills"`
+}
+
+func fromTOML(data []byte, s *settings) error { return toml.Unmarshal(data, s) }
+
+func readSettings(v *survey.View, home string) settings {
+	s := settings{Markers: []string{".git"}}
+	s.Features.OmitDescriptions = true
+	s.Skills.Bundled.Enabled = true
+	survey.ReadSettings(v, &s, fromTOML, filepath.Join(home, "config.toml"))
+	for _, line := range v.Options("config") {
+		if err := fromTOML([]byte(line), &s); err != nil {
+			v.Warn(fmt.Sprintf("the option config=%s is not taken into account: %v", line, err))
+		}
+	}
+	return s
+}
+
+func load(v *survey.View) {
+	home := v.Home("CODEX_HOME", ".codex")
+	s := readSettings(v, home)
+	project := projectFolders(v.Env.Dir, s.Markers)
+	reach := survey.Reach{Depth: 6, RootFile: true, Nested: true, Dependencies: true}
+	var copies []*survey.Copy
+	search := func(scope survey.Scope, dir, below string) {
+		copies = append(copies, v.Search(scope, paths.Real(filepath.Join(dir, below)), reach)...)
+	}
+	for _, dir := range project {
+		search(survey.Project, dir, ".codex/skills")
+	}
+	search(user, home, "skills")
+	search(user, v.Env.Home, ".agents/skills")
+	system := filepath.Join(paths.Real(home), "skills", ".system")
+	v.Forget(system)
+	if s.Skills.Bundled.Enabled {
+		copies = append(copies, builtins(system)...)
+	}
+	search(admin, v.Etc(), "codex/skills")
+	for _, dir := range slices.Backward(project) {
+		search(survey.Project, dir, ".agents/skills")
+	}
+	copies = v.Distinct(copies)
+	assignPlugins(copies)
+	copies = dropDisabled(v, copies, s)
+	noteNamesakes(copies)
+	buildCatalog(v, copies, s)
+}
+
+// projectFolders returns the start and its parents, as far as one that holds a marker. Without one it is the start.
+func projectFolders(start string, markers []string) []string {
+	dirs := paths.Ancestors(start)
+	for i, dir := range dirs {
+		for _, marker := range markers {
+			if paths.Exists(filepath.Join(dir, marker)) {
+				return dirs[:i+1]
+			}
+		}
+	}
+	return dirs[:1]
+}
+
+func builtins(system string) []*survey.Copy {
+	copies := []*survey.Copy{
+		survey.Builtin("imagegen", 570),
+		survey.Builtin("openai-docs", 624),
+		survey.Builtin("skill-creator", 106),
+		survey.Builtin("skill-installer", 225),
+	}
+	for _, c := range copies {
+		c.Root = system
+		c.Path = filepath.Join(system, c.Name, survey.SkillFile)
+	}
+	return copies
+}
+
+// assignPlugins gives each copy to the nearest plugin above it.
+func assignPlugins(copies []*survey.Copy) {
+	plugins := map[string]*survey.Plugin{}
+	for _, c := range copies {
+		for _, dir := range paths.Ancestors(filepath.Dir(c.Path)) {
+			if _, seen := plugins[dir]; !seen {
+				plugins[dir] = survey.ReadPlugin(dir)
+			}
+			if plugins[dir] != nil && !c.IsBuiltin() {
+				plugins[dir].Adopt(c)
+				break
+			}
+		}
+	}
+}
+
+func dropDisabled(v *survey.View, copies []*survey.Copy, s settings) []*survey.Copy {
+	for _, config := range s.Skills.Config {
+		if config.Enabled == nil || *config.Enabled {
+			continue
+		}
+		disabled := paths.Real(v.Env.Abs(config.Path))
+		for _, c := range copies {
+			if c.Real == disabled {
+				c.Drop(0, "the setting skills.config switches it off")
+			}
+		}
+	}
+	return slices.DeleteFunc(copies, (*survey.Copy).IsDropped)
+}
+
+func noteNamesakes(copies []*survey.Copy) {
+	const keepsAll = "keeps all %d skills named %s, and $%[2]s then loads none of them"
+	for _, group := range survey.ByName(copies) {
+		if len(group) == 1 {
+			continue
+		}
+		for _, c := range group {
+			c.Notef(survey.Ambiguous, 0, keepsAll, len(group), c.Name)
+		}
+	}
+}

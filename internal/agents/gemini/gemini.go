@@ -1,0 +1,130 @@
+// Package gemini models how Gemini CLI finds, reads and sends skills.
+package gemini
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/work"
+	"skillbench/preview"
+)
+
+// Profile is Gemini CLI.
+var Profile = &survey.Profile{
+	ID:      "gemini-cli",
+	Name:    "Gemini CLI",
+	Version: "0.72.0",
+	Options: []survey.Option{
+		{Key: "model", Default: "gemini-2.5-pro", Help: "the model, on which the catalog's preamble depends"},
+		{
+			Key:     "trusted",
+			Default: "yes",
+			Help:    "whether the folder is trusted; if not, the project's skills are skipped",
+			Values:  []string{"yes", "no"},
+		},
+		{
+			Key:     "mode",
+			Default: "interactive",
+			Help:    "with -p it is headless, and a typed /name is plain text",
+			Values:  []string{"interactive", "headless"},
+		},
+	},
+	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+}
+
+const extension survey.Scope = "extension"
+
+func load(v *survey.View) {
+	backwards := func(a, b string) int { return strings.Compare(b, a) }
+	reach := survey.Reach{Depth: 1, RootFile: true, FileLinks: true, Order: backwards}
+	copies := []*survey.Copy{survey.Builtin("skill-creator", 420), survey.Builtin("antigravity-support", 475)}
+	home := v.Home("GEMINI_CLI_HOME", "")
+	manifests, _ := filepath.Glob(filepath.Join(home, ".gemini/extensions/*/gemini-extension.json"))
+	for _, manifest := range manifests {
+		copies = append(copies, v.Search(extension, filepath.Join(filepath.Dir(manifest), "skills"), reach)...)
+	}
+	var disabled []string
+	search := func(scope survey.Scope, dir string) {
+		copies = append(copies, v.Search(scope, filepath.Join(dir, ".gemini/skills"), reach)...)
+		copies = append(copies, v.Search(scope, filepath.Join(dir, ".agents/skills"), reach)...)
+		var settings struct{ Skills struct{ Disabled []string } }
+		survey.ReadSettings(v, &settings, survey.FromJSON, filepath.Join(dir, ".gemini/settings.json"))
+		disabled = append(disabled, settings.Skills.Disabled...)
+	}
+	search(survey.Home, home)
+	if v.Option("trusted") == "yes" {
+		search(survey.Project, v.Env.Dir)
+	}
+	copies = survey.LastWins(copies, "project beats home, and .agents beats .gemini")
+	for _, c := range copies {
+		if slices.Contains(disabled, c.Name) {
+			c.Drop(0, "the setting skills.disabled names it")
+		}
+	}
+	copies = slices.DeleteFunc(copies, (*survey.Copy).IsDropped)
+	preamble := survey.Prose(173)
+	if strings.HasPrefix(v.Option("model"), "gemini-3") {
+		preamble = survey.Prose(165)
+	}
+	lead := preview.Text{survey.Framef("# Available Agent Skills\n\n"), preamble, survey.Framef("\n\n")}
+	v.ListAsXML(lead, copies, survey.NoEscapes, survey.NoEscapes)
+}
+
+var (
+	fences       = work.LazyRegexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?))\r?\n---[ \t]*(?:\r?\n|$)`)
+	keyLine      = work.LazyRegexp(`^\s*(name|description):(.*)$`)
+	unsafeInName = work.LazyRegexp(`[:\\/<>*?"|]`)
+)
+
+func parse(c *survey.Copy, text string) {
+	yaml, found := c.RequireFrontmatter(text, fences())
+	if !found {
+		return
+	}
+	c.Fields, _ = survey.StrictYAML(yaml)
+	name := c.Fields.Get("name")
+	description := c.Fields.Get("description")
+	var values map[string]string
+	if name.IsString() && description.IsString() {
+		// The closing fence takes the last line feed, which a block scalar then gets back.
+		if whole, err := survey.StrictYAML(yaml + "\n"); err == nil {
+			description = whole.Get("description")
+		}
+		values = map[string]string{"name": name.Text, "description": description.Text}
+	} else {
+		values = scanLines(yaml)
+	}
+	for _, key := range []string{"name", "description"} {
+		if _, given := values[key]; !given {
+			c.Drop(1, "it has no "+key)
+			return
+		}
+	}
+	c.Name = unsafeInName().ReplaceAllString(values["name"], "-")
+	c.Description = values["description"]
+	if c.Name != values["name"] {
+		c.Notef(survey.Altered, c.LineOf("name"), "renames it to %s", c.Name)
+	}
+}
+
+// scanLines is the fallback for invalid YAML. It takes the last of each key, at any indent, as raw text.
+func scanLines(yaml string) map[string]string {
+	values := map[string]string{}
+	key := ""
+	for line := range strings.SplitSeq(yaml, "\n") {
+		content := strings.TrimSpace(line)
+		isIndented := strings.TrimLeft(line, " \t") != line
+		if key == "description" && content != "" && isIndented {
+			values[key] = strings.TrimSpace(values[key] + " " + content)
+			continue
+		}
+		key = ""
+		if match := keyLine().FindStringSubmatch(line); match != nil {
+			key = match[1]
+			values[key] = strings.TrimSpace(match[2])
+		}
+	}
+	return values
+}

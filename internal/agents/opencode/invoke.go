@@ -1,0 +1,90 @@
+package opencode
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/work"
+	"skillbench/preview"
+)
+
+func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (survey.Invocation, error) {
+	dir := filepath.Dir(c.Path)
+	base := survey.Framef("\n\nBase directory for this skill: %s\n", dir)
+	if !call.ByModel {
+		message := asCommand(c.BodyFromFirstWord(text), base, call)
+		return survey.Sends(survey.UserPart(message...)), nil
+	}
+	result := preview.Text{
+		survey.Framef("<skill_content name=\"%s\">\n# Skill: %[1]s\n\n", c.Name),
+		c.TrimmedBody(text),
+		base,
+		survey.Prose(122),
+		survey.Framef("\n\n<skill_files>\n%s\n</skill_files>\n</skill_content>", listFiles(dir)),
+	}
+	if _, kept, all := survey.FitToolOutput(result); !all {
+		notice := survey.Framef("\n\n...%d bytes truncated...\n\n", survey.SizeOf(result)-kept)
+		result = append(survey.Truncate(result, kept), notice, survey.Prose(315))
+	}
+	invocation := survey.Sends(survey.ToolPart(result...))
+	return invocation.WithNote("the order of the files, and which ten are listed, varies"), nil
+}
+
+var placeholder = work.LazyRegexp("\\$\\d+|\\$ARGUMENTS|!`[^`]+`")
+
+// asCommand replaces every $N, counting from 1. The highest number takes all arguments that are left.
+func asCommand(body, base preview.Segment, call survey.Call) preview.Text {
+	highest := -1
+	takesArguments := false
+	for _, match := range placeholder().FindAllString(body.Text, -1) {
+		if n, err := strconv.Atoi(match[1:]); err == nil {
+			highest = max(highest, n)
+		}
+		takesArguments = takesArguments || strings.Contains(match, "$")
+	}
+	words := call.Words()
+	text := survey.Substitute(body, placeholder(), func(match string, _ int) (preview.Segment, bool) {
+		n, _ := strconv.Atoi(match[1:])
+		switch {
+		case match[0] == '!':
+			return survey.CommandOutput(strings.Trim(match, "!`")), true
+		case match == "$ARGUMENTS":
+			return survey.Typed(call.Args), true
+		case n == 0:
+			return survey.Framef("undefined"), true
+		case n > len(words):
+			return survey.Typed(""), true
+		case n == highest:
+			return survey.Typed(strings.Join(words[n-1:], " ")), true
+		default:
+			return survey.Typed(words[n-1]), true
+		}
+	})
+	if body.Text == "" {
+		base.Text = strings.TrimLeft(base.Text, "\n")
+	}
+	text = append(text, base, survey.Prose(95))
+	if args := strings.TrimSpace(call.Args); !takesArguments && args != "" {
+		text = append(text, survey.Framef("\n\n"), survey.Typed(args))
+	}
+	return text
+}
+
+func listFiles(dir string) string {
+	const most = 10
+	var files []string
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if len(files) == most {
+			return fs.SkipAll
+		}
+		if err == nil && entry.Type().IsRegular() && entry.Name() != survey.SkillFile {
+			files = append(files, "<file>"+filepath.Join(dir, name)+"</file>")
+		}
+		return nil
+	})
+	return strings.Join(files, "\n")
+}

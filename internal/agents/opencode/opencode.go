@@ -1,0 +1,183 @@
+// Package opencode models how OpenCode finds, reads and sends skills.
+package opencode
+
+import (
+	"encoding/json"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/work"
+	"skillbench/preview"
+)
+
+// Profile is OpenCode.
+var Profile = &survey.Profile{
+	ID:      "opencode",
+	Name:    "OpenCode",
+	Version: "1.19.5",
+	Options: []survey.Option{
+		{Key: "skill-dir", Help: "a further folder of skills, as in the setting skills.paths (repeatable)"},
+	},
+	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+}
+
+const configured survey.Scope = "configured"
+
+func load(v *survey.View) {
+	own := survey.Reach{Depth: paths.MaxDepth, RootFile: true, Nested: true, Dependencies: true, FileLinks: true}
+	external := own
+	external.Hidden = true
+	copies := []*survey.Copy{survey.Builtin("customize-opencode", 516)}
+	searchExternal := func(scope survey.Scope, dir string) {
+		for _, name := range externalFolders(v) {
+			copies = append(copies, v.Search(scope, filepath.Join(dir, name, "skills"), external)...)
+		}
+	}
+	searchOwn := func(scope survey.Scope, dir string) {
+		copies = append(copies, v.Search(scope, filepath.Join(dir, "skill"), own)...)
+		copies = append(copies, v.Search(scope, filepath.Join(dir, "skills"), own)...)
+	}
+	config := filepath.Join(v.Home("XDG_CONFIG_HOME", ".config"), "opencode")
+	searchExternal(survey.Home, v.Env.Home)
+	for _, dir := range v.Upward() {
+		searchExternal(survey.Project, dir)
+	}
+	searchOwn(survey.Home, config)
+	for _, dir := range v.Upward() {
+		searchOwn(survey.Project, filepath.Join(dir, ".opencode"))
+	}
+	searchOwn(survey.Home, filepath.Join(v.Env.Home, ".opencode"))
+	s := readSettings(v, config)
+	for _, dir := range slices.Concat(s.Skills.Paths, v.Options("skill-dir")) {
+		copies = append(copies, v.Search(configured, v.Env.Abs(dir), own)...)
+	}
+	copies = likeliestWinners(copies, s)
+	order := survey.LocaleOrder()
+	slices.SortStableFunc(copies, func(a, b *survey.Copy) int { return order(a.Name, b.Name) })
+	lead := preview.Text{survey.Prose(145), survey.Framef("\n")}
+	v.ListAsXML(lead, copies, survey.NoEscapes, survey.XMLEscapes("&#39;"))
+}
+
+// externalFolders returns the folders of other agents that OpenCode reads too.
+func externalFolders(v *survey.View) []string {
+	switch {
+	case v.SwitchedOn("OPENCODE_DISABLE_EXTERNAL_SKILLS"):
+		return nil
+	case v.SwitchedOn("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS"):
+		return []string{".agents"}
+	}
+	return []string{".claude", ".agents"}
+}
+
+type settings struct {
+	Skills struct{ Paths, URLs []string }
+	// Permission is a word for all tools, or has under "skill" a word or a map of patterns.
+	Permission json.RawMessage
+}
+
+func readSettings(v *survey.View, config string) settings {
+	dirs := []string{config}
+	for _, dir := range slices.Backward(v.Upward()) {
+		dirs = append(dirs, dir, filepath.Join(dir, ".opencode"))
+	}
+	var s settings
+	for _, dir := range dirs {
+		file := filepath.Join(dir, "opencode")
+		survey.ReadSettings(v, &s, survey.FromJSON, file+".json", file+".jsonc")
+	}
+	if content := v.Env.Getenv("OPENCODE_CONFIG_CONTENT"); content != "" {
+		if err := survey.FromJSON([]byte(content), &s); err != nil {
+			v.Warn("OPENCODE_CONFIG_CONTENT cannot be read, and is not taken into account")
+		}
+	}
+	if len(s.Skills.URLs) > 0 {
+		v.Warn("the skills at skills.urls are not fetched, and so not shown")
+	}
+	return s
+}
+
+// denies goes by the last pattern that matches. The JSON is read as YAML, which keeps the order of keys.
+func (s settings) denies(name string) bool {
+	value, _ := frontmatter.ParseYAML(strings.ReplaceAll(string(s.Permission), "\t", " "), 1)
+	if value.IsMap() {
+		value = value.Get("skill")
+	}
+	verdict := value.String()
+	for _, field := range value.Pairs() {
+		if matches, _ := path.Match(field.Key, name); matches {
+			verdict = field.Value.String()
+		}
+	}
+	return verdict == "deny"
+}
+
+// likeliestWinners keeps the last copy of each name. The copies race, and the last in scan order mostly wins.
+func likeliestWinners(copies []*survey.Copy, s settings) []*survey.Copy {
+	const race = "loads one of %d copies, and which is undefined: a race, which the %s copy is likeliest to win"
+	var winners []*survey.Copy
+	for _, group := range survey.ByName(copies) {
+		last := group[len(group)-1]
+		denied := s.denies(last.Name)
+		for _, c := range group {
+			if denied {
+				c.Drop(0, "the skill permission denies it")
+			} else if c.RivalCount() > 0 {
+				c.Notef(survey.Ambiguous, 0, race, c.RivalCount()+1, last.Origin)
+			}
+		}
+		if !denied {
+			winners = append(winners, last)
+		}
+	}
+	return winners
+}
+
+var (
+	fences   = work.LazyRegexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?\n)??)---\r?\n?`)
+	plainKey = work.LazyRegexp(`^\w+$`)
+)
+
+func parse(c *survey.Copy, text string) {
+	yaml, found := c.RequireFrontmatter(text, fences())
+	if !found {
+		return
+	}
+	yaml = survey.Untab(yaml)
+	fields, err := survey.StrictYAML(yaml)
+	if err != nil {
+		fields, err = survey.StrictYAML(survey.Requote(yaml, asBlock))
+	}
+	if err != nil {
+		c.Refuse(text, err)
+		return
+	}
+	c.Fields = fields
+	name := fields.Get("name")
+	description := fields.Get("description")
+	switch {
+	case !name.IsString():
+		c.DropForKey("name")
+	case description == nil:
+		c.Name = name.Text
+		c.Manual = true
+		c.Notef(survey.Altered, 1, "does not list it, as it has no description")
+	case !description.IsString():
+		c.DropForKey("description")
+	default:
+		c.Name = name.Text
+		c.Description = description.Text
+	}
+}
+
+// asBlock turns a top-level value that has a colon into a block scalar.
+func asBlock(indent, key, value string) string {
+	if indent == "" && plainKey().MatchString(key) && strings.Contains(value, ":") {
+		return "|-\n  " + value
+	}
+	return value
+}

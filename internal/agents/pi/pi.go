@@ -1,0 +1,122 @@
+// Package pi models how the agent pi finds, reads and sends skills.
+package pi
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
+	"skillbench/model"
+	"skillbench/preview"
+)
+
+// Profile is the agent pi.
+var Profile = &survey.Profile{
+	ID:      "pi",
+	Name:    "pi",
+	Version: "1.10.0",
+	Options: []survey.Option{{Key: "skill-dir", Help: "a folder given with --skill (repeatable)"}},
+	Steps:   survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+}
+
+func load(v *survey.View) {
+	shared := survey.Reach{Depth: paths.MaxDepth, RootFile: true, FileLinks: true, IgnoreFiles: true}
+	own := shared
+	own.Loose = true
+	var copies []*survey.Copy
+	search := func(scope survey.Scope, root string, reach survey.Reach) {
+		copies = append(copies, v.Search(scope, root, reach)...)
+	}
+	searchOwn := func(scope survey.Scope, dir string) {
+		var settings struct{ Skills []string }
+		survey.ReadSettings(v, &settings, survey.FromJSON, filepath.Join(dir, "settings.json"))
+		for _, path := range settings.Skills {
+			search(scope, paths.Place{Dir: dir, Home: v.Env.Home}.Abs(path), own)
+		}
+		search(scope, filepath.Join(dir, "skills"), own)
+	}
+	searchOwn(survey.Project, filepath.Join(v.Env.Dir, ".pi"))
+	for _, dir := range v.Upward() {
+		if dir != v.Env.Home {
+			search(survey.Project, filepath.Join(dir, ".agents/skills"), shared)
+		}
+	}
+	searchOwn(survey.Home, v.Home("PI_CODING_AGENT_DIR", ".pi/agent"))
+	search(survey.Home, filepath.Join(v.Env.Home, ".agents/skills"), shared)
+	for _, dir := range v.Options("skill-dir") {
+		search(survey.Added, v.Env.Abs(dir), own)
+	}
+	copies = survey.FirstWins(v.Distinct(copies), "project beats home, and .pi beats .agents")
+	lead := preview.Text{survey.Framef("\n\n"), survey.Prose(326), survey.Framef("\n\n")}
+	escape := survey.XMLEscapes("&apos;")
+	v.ListAsXML(lead, copies, escape, escape)
+}
+
+var (
+	fences  = work.LazyRegexp(`^---[^\n]*\n((?s:.*?\n)??)---`)
+	isoDate = work.LazyRegexp(`^\d{4}-\d\d?-\d\d?`)
+)
+
+// isText also accepts a date, because pi's YAML has no dates.
+func isText(value *model.Value) bool {
+	return value.IsString() || isoDate().MatchString(value.String())
+}
+
+func parse(c *survey.Copy, text string) {
+	yaml, found := c.RequireFrontmatter(text, fences())
+	if !found {
+		return
+	}
+	fields, err := survey.StrictYAML(yaml)
+	if err != nil {
+		c.Refuse(text, err)
+		return
+	}
+	c.Fields = fields
+	description := fields.Get("description")
+	if !isText(description) || description.String() == "" {
+		c.DropForKey("description")
+		return
+	}
+	name := fields.Get("name")
+	if !name.IsNull() && !isText(name) {
+		c.DropForKey("name")
+		return
+	}
+	c.Description = description.Text
+	c.Name = filepath.Base(filepath.Dir(c.Path))
+	if !name.IsNull() && name.Text != "" {
+		c.Name = name.Text
+	}
+	if flag := fields.Get(survey.ManualKey); !flag.IsString() && strings.EqualFold(flag.String(), "true") {
+		c.MakeManual(flag.Line, survey.ManualKey)
+	}
+}
+
+func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (survey.Invocation, error) {
+	if call.ByModel {
+		file := preview.Text{c.From(text, 0)}
+		if lines, kept, all := survey.FitToolOutput(file); !all {
+			// The notice names the last line shown, the number of lines, and the next line.
+			numbers := fmt.Sprintf("%d%d%d", lines, strings.Count(text, "\n")+1, lines+1)
+			file = append(survey.Truncate(file, kept), survey.Framef("\n\n"), survey.Prose(63+len(numbers)))
+		}
+		return survey.Sends(survey.ToolPart(file...)), nil
+	}
+	const opening = "<skill name=\"%s\" location=\"%s\">\nReferences are relative to %s.\n\n"
+	body := c.TrimmedBody(text)
+	body.Text = textfile.ToLF(body.Text)
+	message := preview.Text{
+		survey.Framef(opening, c.Name, c.Path, filepath.Dir(c.Path)),
+		body,
+		survey.Framef("\n</skill>"),
+	}
+	if args := strings.TrimSpace(call.Args); args != "" {
+		message = append(message, survey.Framef("\n\n"), survey.Typed(args))
+	}
+	return survey.Sends(survey.UserPart(message...)), nil
+}

@@ -1,0 +1,78 @@
+package survey
+
+import (
+	"strings"
+
+	"skillbench/internal/base/words"
+	"skillbench/model"
+	"skillbench/preview"
+)
+
+// Catalog is the listing that the model gets at the start.
+type Catalog struct {
+	Text preview.Text
+	// Cost and Budget are in Unit. Budget is 0 if no limit was found.
+	Cost, Budget int
+	Unit         string
+}
+
+// String sets the cost against the budget.
+func (c Catalog) String() string {
+	if c.Budget == 0 {
+		return words.Number(c.Cost) + " " + c.Unit + ", with no known budget"
+	}
+	return words.Number(c.Cost) + " of " + words.Number(c.Budget) + " " + c.Unit
+}
+
+// NoEscapes leaves text as it is.
+var NoEscapes = strings.NewReplacer()
+
+// XMLEscapes escapes text for XML. Agents differ only in how they write an apostrophe.
+func XMLEscapes(apostrophe string) *strings.Replacer {
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", apostrophe)
+}
+
+// ListAsXML sets the view's skills, and its catalog in the layout that several agents share.
+func (v *View) ListAsXML(lead preview.Text, copies []*Copy, escapeText, escapePath *strings.Replacer) {
+	var text preview.Text
+	for _, c := range copies {
+		switch {
+		case c.Manual:
+			continue
+		case c.IsBuiltin():
+			c.Entry = c.BuiltinEntry(c.BuiltinSize)
+		default:
+			c.Entry = preview.Text{
+				Framef("  <skill>\n    <name>%s</name>\n    <description>", escapeText.Replace(c.Name)),
+				c.Described(escapeText.Replace(c.Description)),
+				Framef("</description>\n    <location>%s</location>\n  </skill>", escapePath.Replace(c.Path)),
+			}
+		}
+		if text == nil {
+			text = append(lead, Framef("<available_skills>\n"))
+		}
+		text = append(text, c.Entry...)
+		text = append(text, Framef("\n"))
+	}
+	if text != nil {
+		text = append(text, Framef("</available_skills>"))
+	}
+	v.Catalog = Catalog{Text: text, Cost: SizeOf(text), Unit: "bytes"}
+	v.Keep(copies)
+}
+
+// ReferenceCatalog lists skills in the format of the Agent Skills reference library.
+func ReferenceCatalog(skills []*model.Skill) Catalog {
+	escape := XMLEscapes("&#x27;")
+	text := preview.Text{Framef("<available_skills>\n")}
+	for _, skill := range skills {
+		c := Copy{Path: skill.Path, Fields: skill.Fields}
+		text = append(text,
+			Framef("<skill>\n<name>\n%s\n</name>\n<description>\n", escape.Replace(skill.Name)),
+			c.Described(escape.Replace(skill.Description)),
+			Framef("\n</description>\n<location>\n%s\n</location>\n</skill>\n", skill.Path),
+		)
+	}
+	text = append(text, Framef("</available_skills>"))
+	return Catalog{Text: text, Cost: SizeOf(text), Unit: "bytes"}
+}

@@ -1,0 +1,107 @@
+package survey
+
+import (
+	"iter"
+	"slices"
+)
+
+// Distinct keeps the first of several paths to one real file.
+func (v *View) Distinct(copies []*Copy) []*Copy {
+	seen := map[string]bool{}
+	repeated := map[*Copy]bool{}
+	for _, c := range copies {
+		repeated[c] = !c.IsBuiltin() && seen[c.Real]
+		seen[c.Real] = true
+	}
+	isRepeated := func(c *Copy) bool { return repeated[c] }
+	v.Files = slices.DeleteFunc(v.Files, isRepeated)
+	return slices.DeleteFunc(copies, isRepeated)
+}
+
+// ByName groups copies in the order that each name first comes, and makes the copies of a group rivals.
+func ByName(copies []*Copy) [][]*Copy {
+	var groups [][]*Copy
+	index := map[string]int{}
+	for _, c := range copies {
+		i, seen := index[c.Name]
+		if !seen {
+			i = len(groups)
+			index[c.Name] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], c)
+	}
+	for _, group := range groups {
+		setRivals(group)
+	}
+	return groups
+}
+
+// setRivals lets the copies share their group, because a list for each would grow with the square of their number.
+func setRivals(group []*Copy) {
+	files := 0
+	pathsTo := map[string]int{}
+	for _, c := range group {
+		if !c.IsBuiltin() {
+			files++
+			pathsTo[c.Real]++
+		}
+	}
+	for _, c := range group {
+		c.namesakes = group
+		c.rivalCount = files - pathsTo[c.Real]
+	}
+}
+
+// Rivals yields the other files of the copy's name: those that it masks, those
+// that stand beside it, or the one that masks it. Another path to its own file is no rival.
+func (c *Copy) Rivals() iter.Seq[*Copy] {
+	return func(yield func(*Copy) bool) {
+		if c.maskedBy != nil {
+			yield(c.maskedBy)
+			return
+		}
+		for _, other := range c.namesakes {
+			if other == c || other.IsBuiltin() || other.Real == c.Real {
+				continue
+			}
+			if !yield(other) {
+				return
+			}
+		}
+	}
+}
+
+// RivalCount returns how many copies Rivals yields.
+func (c *Copy) RivalCount() int { return c.rivalCount }
+
+// MaskedBy returns the copy that loads instead of this one, or nil.
+func (c *Copy) MaskedBy() *Copy { return c.maskedBy }
+
+// FirstWins keeps the first copy of each name, and masks the others for the given reason.
+func FirstWins(copies []*Copy, reason string) []*Copy {
+	var winners []*Copy
+	for _, group := range ByName(copies) {
+		winners = append(winners, maskRivals(group[0], reason))
+	}
+	return winners
+}
+
+// LastWins keeps the last copy of each name, and masks the others for the given reason.
+func LastWins(copies []*Copy, reason string) []*Copy {
+	var winners []*Copy
+	for _, group := range ByName(copies) {
+		slices.Reverse(group)
+		winners = append(winners, maskRivals(group[0], reason))
+	}
+	return winners
+}
+
+func maskRivals(winner *Copy, reason string) *Copy {
+	for loser := range winner.Rivals() {
+		loser.maskedBy = winner
+		loser.rivalCount = 1
+		loser.Notef(Masked, 0, "loads the %s copy instead, %s: %s", winner.Origin, winner.Path, reason)
+	}
+	return winner
+}

@@ -1,0 +1,173 @@
+package survey
+
+import (
+	"fmt"
+	"slices"
+
+	"skillbench/model"
+	"skillbench/preview"
+)
+
+// State is how a file fares in an agent.
+type State string
+
+// These are the states, the gravest last.
+const (
+	Loads     State = "loads"
+	Altered   State = "altered"
+	Cut       State = "cut"
+	Ambiguous State = "ambiguous"
+	Masked    State = "masked"
+	Dropped   State = "dropped"
+	// Unread is a file in a folder that the agent does not look at.
+	Unread State = "unread"
+)
+
+// States returns every state, the gravest last.
+func States() []State { return []State{Loads, Altered, Cut, Ambiguous, Masked, Dropped, Unread} }
+
+// Note is something that an agent does to a file. Its Text goes on from the agent's name.
+type Note struct {
+	State State  `json:"state"`
+	Line  int    `json:"line,omitempty"`
+	Text  string `json:"message"`
+	// InCatalog is set if it is the catalog that cuts or loses the description.
+	InCatalog bool `json:"-"`
+}
+
+// Scope is an agent's word for where a folder of skills lies.
+type Scope string
+
+// These scopes are shared by several agents. An agent's package may declare others.
+const (
+	BuiltIn Scope = "built-in"
+	Home    Scope = "home"
+	Project Scope = "project"
+	Added   Scope = "added"
+)
+
+// Kind is what an agent takes a file for.
+type Kind int
+
+// A file is a skill, unless it is one of the older command files.
+const (
+	Skill Kind = iota
+	Command
+)
+
+// Origin says where a copy comes from, and as what.
+type Origin struct {
+	Scope Scope
+	Kind  Kind
+}
+
+// String returns the origin as users see it, such as "project" or "home command".
+func (o Origin) String() string {
+	if o.Kind == Command {
+		return string(o.Scope) + " command"
+	}
+	return string(o.Scope)
+}
+
+// Copy is a skill's file as an agent sees it.
+type Copy struct {
+	// Path is the file as the agent shows it, and Real is the same file with no links.
+	Path, Real string
+	// Root is the searched folder in which the file lies.
+	Root   string
+	Origin Origin
+	// Scope is Origin as text, for display only.
+	Scope string
+	// Plugin is nil for a skill that belongs to no plugin.
+	Plugin            *Plugin
+	Name, Description string
+	// Alias is a second name by which the skill can be called.
+	Alias string
+	// Fields is the frontmatter as the agent reads it, and BodyOffset is where the body starts.
+	Fields     *model.Value
+	BodyOffset int
+	// Manual is set if only the user can invoke the skill.
+	Manual bool
+	// BuiltinSize is the size of the description of one of the agent's own skills.
+	BuiltinSize int
+	// Domain is read by skillbench, and by no agent.
+	Domain model.Domain
+	// Entry is the skill's line in the catalog. It is empty if the model is not offered the skill.
+	Entry preview.Text
+	Notes []Note
+
+	// namesakes are all copies of this name, this one among them.
+	namesakes  []*Copy
+	rivalCount int
+	maskedBy   *Copy
+}
+
+// NewCopy returns the copy of a file that has been found, and not yet read.
+func NewCopy(origin Origin, root, path, realPath string) *Copy {
+	return &Copy{Path: path, Real: realPath, Root: root, Origin: origin, Scope: origin.String()}
+}
+
+// Builtin returns one of an agent's own skills, of which only the name and a size are known.
+func Builtin(name string, size int) *Copy {
+	c := NewCopy(Origin{Scope: BuiltIn}, "", "", "")
+	c.Name = name
+	c.BuiltinSize = size
+	return c
+}
+
+// IsBuiltin reports whether the copy is one of the agent's own skills.
+func (c *Copy) IsBuiltin() bool { return c.Origin.Scope == BuiltIn }
+
+// IsDropped reports whether the agent comes across the file and does not load it.
+func (c *Copy) IsDropped() bool { return c.State() == Dropped }
+
+// Folder returns the name that the file's place gives to the skill.
+func (c *Copy) Folder() string { return model.Source{Path: c.Path}.Folder() }
+
+// LineOf returns the line of a key in the frontmatter, or 1.
+func (c *Copy) LineOf(key string) int { return lineOf(c.Fields, key) }
+
+func lineOf(fields *model.Value, key string) int {
+	if field := fields.Field(key); field != nil {
+		return field.Line
+	}
+	return 1
+}
+
+// Notef records something that the agent does to the file.
+func (c *Copy) Notef(state State, line int, format string, args ...any) {
+	c.Notes = append(c.Notes, Note{State: state, Line: line, Text: fmt.Sprintf(format, args...)})
+}
+
+// Shortenf records that the catalog cuts or loses the description.
+func (c *Copy) Shortenf(line int, format string, args ...any) {
+	c.Notes = append(c.Notes, Note{State: Cut, Line: line, Text: fmt.Sprintf(format, args...), InCatalog: true})
+}
+
+// Drop records why the agent does not load the file.
+func (c *Copy) Drop(line int, cause string) { c.Notef(Dropped, line, "drops this skill: %s", cause) }
+
+// ManualKey is the frontmatter key that keeps a skill from the model.
+const ManualKey = "disable-model-invocation"
+
+// MakeManual records that a key or a file keeps the skill from the model.
+func (c *Copy) MakeManual(line int, cause string) {
+	c.Manual = true
+	c.Notef(Loads, line, "does not offer it to the model, as it is manual only (%s)", cause)
+}
+
+// State returns the gravest state among the notes.
+func (c *Copy) State() State { return c.gravest().State }
+
+// Reason returns the gravest note's text.
+func (c *Copy) Reason() string { return c.gravest().Text }
+
+func (c *Copy) gravest() Note {
+	gravest := Note{State: Loads, Text: "loads it"}
+	for _, n := range c.Notes {
+		if slices.Index(States(), n.State) > slices.Index(States(), gravest.State) {
+			gravest = n
+		}
+	}
+	return gravest
+}

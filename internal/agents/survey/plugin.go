@@ -1,0 +1,36 @@
+package survey
+
+import (
+	"encoding/json"
+	"path/filepath"
+
+	"skillbench/internal/base/textfile"
+)
+
+// PluginManifestDir is the folder, within a plugin, that holds its manifest.
+const PluginManifestDir = ".claude-plugin"
+
+// Plugin is a folder of skills that an agent loads under one name.
+type Plugin struct {
+	Name, Dir string
+}
+
+// ReadPlugin returns the plugin in a folder, or nil if no manifest there gives a name.
+func ReadPlugin(dir string) *Plugin {
+	var manifest struct{ Name string }
+	data, _ := textfile.Read(filepath.Join(dir, PluginManifestDir, "plugin.json"))
+	_ = json.Unmarshal(data, &manifest) // A missing or invalid manifest leaves the name empty.
+	if manifest.Name == "" {
+		return nil
+	}
+	return &Plugin{Name: manifest.Name, Dir: dir}
+}
+
+// Adopt makes a copy the plugin's, which puts the plugin's name before the copy's names.
+func (p *Plugin) Adopt(c *Copy) {
+	c.Plugin = p
+	c.Name = p.Name + ":" + c.Name
+	if c.Alias != "" {
+		c.Alias = p.Name + ":" + c.Alias
+	}
+}

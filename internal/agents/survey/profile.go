@@ -1,0 +1,105 @@
+// Package survey is what the agents' packages share: the search of a folder,
+// the reading of frontmatter and settings, the text that an agent sends, and
+// the table of every file against every agent. It knows no agent.
+package survey
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
+)
+
+// Profile is how one agent treats skills.
+type Profile struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Version is the agent's version on which the profile was measured.
+	Version string   `json:"version"`
+	Options []Option `json:"options"`
+	Steps   Steps    `json:"-"`
+}
+
+// Steps are the functions that an agent's package supplies.
+type Steps struct {
+	// Load searches the agent's folders, and sets the view's skills and catalog.
+	Load func(v *View)
+	// Parse reads one file. It sets the copy's name, description and body, or drops the copy.
+	Parse func(c *Copy, text string)
+	// Invoke returns what is sent for a copy whose file holds text.
+	Invoke func(v *View, c *Copy, text string, call Call) (Invocation, error)
+}
+
+// Load looks at the disk as the agent would.
+func (p *Profile) Load(env Env) *View {
+	v := &View{Profile: p, Env: env}
+	p.Steps.Load(v)
+	return v
+}
+
+// Option is something about an agent that cannot be seen from disk.
+type Option struct {
+	Key     string `json:"key"`
+	Default string `json:"default"`
+	Help    string `json:"help"`
+	// Values are the only values allowed, if there are any.
+	Values  []string `json:"values"`
+	Numeric bool     `json:"-"`
+}
+
+// These options are shared by several agents.
+var (
+	EtcOption     = Option{Key: "etc", Default: "/etc", Help: "the folder that stands for /etc"}
+	ContextOption = Option{
+		Key:     "context",
+		Help:    "the context window in tokens, if it is not the model's own",
+		Numeric: true,
+	}
+)
+
+func (o Option) check(value string) error {
+	number, err := strconv.Atoi(value)
+	if o.Numeric && (err != nil || number <= 0) {
+		return fmt.Errorf("the agent option %s takes a number above 0, not %q", o.Key, value)
+	}
+	if o.Values != nil && !slices.Contains(o.Values, value) {
+		return fmt.Errorf("the agent option %s takes %s, not %q", o.Key, words.Or(o.Values), value)
+	}
+	return nil
+}
+
+// Env is where an agent is started.
+type Env struct {
+	paths.Place
+	Getenv func(string) string
+	// Options are given as KEY=VALUE. A key may come more than once.
+	Options []string
+}
+
+// Check refuses an option that none of the profiles has, or a value that the option cannot take.
+func (e Env) Check(among ...*Profile) error {
+	known := map[string]Option{}
+	var keys []string
+	for _, p := range among {
+		for _, option := range p.Options {
+			if _, seen := known[option.Key]; !seen {
+				known[option.Key] = option
+				keys = append(keys, option.Key)
+			}
+		}
+	}
+	for _, given := range e.Options {
+		key, value, hasValue := strings.Cut(given, "=")
+		option, isKnown := known[key]
+		if !hasValue || !isKnown {
+			return fmt.Errorf("%q is not an agent option; write KEY=VALUE with %s", given, words.Or(keys))
+		}
+		if err := option.check(value); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,209 @@
+package survey
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
+	"skillbench/model"
+)
+
+// SkillFile is the name that a skill's file must have.
+const SkillFile = "SKILL.md"
+
+// Reach is how an agent searches one of its folders.
+type Reach struct {
+	Depth int
+	// RootFile loads a SKILL.md that lies directly in the folder, and Loose loads any *.md there.
+	RootFile, Loose bool
+	// Nested goes on below a SKILL.md.
+	Nested bool
+	// Hidden enters hidden folders, Dependencies enters node_modules, and FileLinks follows links to files.
+	Hidden, Dependencies, FileLinks bool
+	// IgnoreFiles obeys .gitignore and its like.
+	IgnoreFiles bool
+	// Order sorts the names in a folder, which are in byte order otherwise.
+	Order func(a, b string) int
+}
+
+// LocaleOrder returns a comparison like JavaScript's localeCompare. It is not safe for concurrent use.
+func LocaleOrder() func(a, b string) int { return collate.New(language.Und).CompareString }
+
+// AddRoot records a folder that the agent looks at, and reports whether the folder is new.
+func (v *View) AddRoot(root string) bool {
+	if slices.Contains(v.Roots, root) {
+		return false
+	}
+	v.Roots = append(v.Roots, root)
+	return true
+}
+
+// Search returns the copies that the agent loads from a folder. It also comes
+// across the files that the agent passes over, and notes why.
+func (v *View) Search(scope Scope, root string, reach Reach) []*Copy {
+	if !v.AddRoot(root) {
+		return nil
+	}
+	w := walker{reach: reach, scope: scope, root: root}
+	w.walk(folder{path: root, realPath: paths.Real(root)})
+	return v.Read(w.found)
+}
+
+// Read parses the copies, adds them to the view's files, and returns those that are not dropped.
+func (v *View) Read(found []*Copy) []*Copy {
+	work.Each(len(found), func(_ *struct{}, i int) {
+		c := found[i]
+		data, err := textfile.Read(c.Path)
+		switch {
+		case err != nil:
+			c.Name = c.Folder()
+			c.Drop(0, "the file cannot be read: "+textfile.Cause(err).Error())
+		case c.IsDropped():
+			c.Name = model.ParseHeader(model.Source{Path: c.Path}, data).Name
+		default:
+			v.inspect(c, data)
+		}
+	})
+	v.Files = append(v.Files, found...)
+	return slices.DeleteFunc(slices.Clone(found), (*Copy).IsDropped)
+}
+
+type walker struct {
+	reach Reach
+	scope Scope
+	root  string
+	disk  textfile.Scanner
+	found []*Copy
+	// above holds the real paths of the folders that lead here, to end a loop of links.
+	above   []string
+	visited int
+}
+
+// folder is one step of a walk.
+type folder struct {
+	path, realPath string
+	depth          int
+	// passedOver says why the agent does not look here. It is empty if the agent does.
+	passedOver string
+	ignores    []ignoreFile
+}
+
+func (w *walker) walk(dir folder) {
+	const deepestPassedOver, mostFolders = 10, 200_000
+	w.visited++
+	tooDeep := dir.depth > paths.MaxDepth || dir.passedOver != "" && dir.depth > deepestPassedOver
+	if tooDeep || w.visited > mostFolders || slices.Contains(w.above, dir.realPath) {
+		return
+	}
+	w.above = append(w.above, dir.realPath)
+	defer func() { w.above = w.above[:len(w.above)-1] }()
+	entries, _ := w.disk.List(dir.path) // A folder that cannot be read has no skills for the agent either.
+	if w.reach.Order != nil {
+		slices.SortStableFunc(entries, func(a, b textfile.Entry) int { return w.reach.Order(a.Name, b.Name) })
+	}
+	if w.reach.IgnoreFiles {
+		dir.ignores = slices.Concat(dir.ignores, readIgnoreFiles(dir.path, entries))
+	}
+	rest := dir
+	for _, entry := range entries {
+		if !isSkillFile(entry) || entry.Type.IsDir() {
+			continue
+		}
+		c := w.addFile(dir, entry)
+		if !c.IsDropped() && !w.reach.Nested && w.reach.Depth > 1 {
+			rest.passedOver = "it lies inside another skill's folder, " + dir.path
+		}
+	}
+	for _, entry := range entries {
+		w.visit(rest, entry)
+	}
+}
+
+// visit enters a subfolder, or adds a loose file.
+func (w *walker) visit(dir folder, entry textfile.Entry) {
+	below := folder{
+		path:     filepath.Join(dir.path, entry.Name),
+		realPath: filepath.Join(dir.realPath, entry.Name),
+		depth:    dir.depth + 1,
+		ignores:  dir.ignores,
+	}
+	if entry.Type == fs.ModeSymlink && paths.IsDir(below.path) {
+		below.realPath = paths.Real(below.path)
+	} else if !entry.Type.IsDir() {
+		if dir.depth == 0 && !isSkillFile(entry) && holdsSkill(below.path) {
+			w.addFile(dir, entry)
+		}
+		return
+	}
+	below.passedOver = dir.passedOver
+	if below.passedOver == "" {
+		below.passedOver = w.reasonToPassOver(below)
+	}
+	inDependency := strings.Contains(dir.path, "node_modules"+string(os.PathSeparator))
+	if entry.Name != ".git" && (below.passedOver == "" || !inDependency) {
+		w.walk(below)
+	}
+}
+
+func isSkillFile(entry textfile.Entry) bool { return strings.EqualFold(entry.Name, SkillFile) }
+
+func holdsSkill(path string) bool {
+	if model.DialectOf(filepath.Base(path)) == "" {
+		return false
+	}
+	data, _ := textfile.Read(path)
+	return model.ParseHeader(model.Source{Path: path}, data).IsSkill()
+}
+
+func (w *walker) reasonToPassOver(dir folder) string {
+	name := filepath.Base(dir.path)
+	switch {
+	case dir.depth > w.reach.Depth:
+		return fmt.Sprintf("it lies too deep: the agent looks only %d down from %s", w.reach.Depth, w.root)
+	case name[0] == '.' && !w.reach.Hidden:
+		return "it lies in the hidden folder " + name
+	case name == "node_modules" && !w.reach.Dependencies:
+		return "it lies in node_modules"
+	}
+	return reasonToIgnore(dir.ignores, dir.path, true)
+}
+
+// addFile adds a file's copy, which is dropped if the agent does not take the file for a skill.
+func (w *walker) addFile(dir folder, entry textfile.Entry) *Copy {
+	path := filepath.Join(dir.path, entry.Name)
+	c := NewCopy(Origin{Scope: w.scope}, w.root, path, filepath.Join(dir.realPath, entry.Name))
+	if entry.Type == fs.ModeSymlink {
+		c.Real = paths.Real(path)
+	}
+	if reason := w.reasonToDrop(dir, entry); reason != "" {
+		c.Drop(0, reason)
+	}
+	w.found = append(w.found, c)
+	return c
+}
+
+func (w *walker) reasonToDrop(dir folder, entry textfile.Entry) string {
+	loose := !isSkillFile(entry)
+	switch {
+	case dir.passedOver != "":
+		return dir.passedOver
+	case loose && !w.reach.Loose:
+		return "it is a loose file, and not SKILL.md in a folder of its own"
+	case !loose && entry.Name != SkillFile:
+		return "the file name " + entry.Name + " has lower-case letters, and must be SKILL.md"
+	case !loose && dir.depth == 0 && !w.reach.RootFile:
+		return "SKILL.md lies directly in the skills folder, and not in a folder of its own"
+	case entry.Type == fs.ModeSymlink && !w.reach.FileLinks:
+		return "SKILL.md is a symbolic link; link its folder instead"
+	}
+	return reasonToIgnore(dir.ignores, filepath.Join(dir.path, entry.Name), false)
+}

@@ -1,0 +1,222 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
+	"skillbench/internal/base/textfile"
+	"skillbench/model"
+)
+
+// Survey is every skill file found, against every agent.
+type Survey struct {
+	Env   Env
+	Views []*View
+	Rows  []Row
+	// index gives the row of each path, shown or real.
+	index map[string]int
+}
+
+// Row is one real file. Cells has a copy for each view, or nil where the agent does not read the file.
+type Row struct {
+	Name, Path, Real string
+	Cells            []*Copy
+}
+
+// Take loads the agents' views, and adds those of our skills that no agent comes across.
+func Take(env Env, ours []*model.Skill, of ...*Profile) *Survey {
+	s := &Survey{Env: env, Views: make([]*View, len(of)), index: map[string]int{}}
+	var group sync.WaitGroup
+	for i, p := range of {
+		group.Go(func() { s.Views[i] = p.Load(env) })
+	}
+	group.Wait()
+	for _, skill := range ours {
+		s.addRow(skill.Name, skill.Path, paths.Real(skill.Path))
+	}
+	for i, v := range s.Views {
+		for _, c := range v.Files {
+			row := s.addRow(c.Name, c.Path, c.Real)
+			// Of several paths to one file, the one that loads counts.
+			if row.Cells[i] == nil || row.Cells[i].IsDropped() {
+				row.Cells[i] = c
+			}
+		}
+	}
+	slices.SortFunc(s.Rows, func(a, b Row) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Path, b.Path))
+	})
+	for i, row := range s.Rows {
+		s.index[row.Real] = i
+		s.index[row.Path] = i
+	}
+	return s
+}
+
+// addRow returns the row of a real file, which it adds if the file is new.
+func (s *Survey) addRow(name, path, realPath string) Row {
+	if _, seen := s.index[realPath]; !seen {
+		s.index[realPath] = len(s.Rows)
+		s.Rows = append(s.Rows, Row{Name: name, Path: path, Real: realPath, Cells: make([]*Copy, len(s.Views))})
+	}
+	return s.Rows[s.index[realPath]]
+}
+
+// RowOf returns the row of one of the skills that the survey was given.
+func (s *Survey) RowOf(path string) (Row, bool) {
+	i, found := s.index[path]
+	if !found {
+		i, found = s.index[paths.Real(path)]
+	}
+	if !found {
+		return Row{}, false
+	}
+	return s.Rows[i], true
+}
+
+// State returns how the row's file fares in view i.
+func (r Row) State(i int) State {
+	if r.Cells[i] == nil {
+		return Unread
+	}
+	return r.Cells[i].State()
+}
+
+// Verdict is how one file fares in one agent, and why.
+type Verdict struct {
+	Path    string   `json:"path"`
+	State   State    `json:"state"`
+	Reasons []string `json:"reasons"`
+}
+
+// Verdict explains how a row's file fares in view i.
+func (s *Survey) Verdict(r Row, i int) Verdict {
+	agent := s.Views[i].Profile.Name
+	c := r.Cells[i]
+	if c == nil {
+		roots := strings.Join(s.Views[i].nearRoots(), ", ")
+		reason := fmt.Sprintf("%s does not read this folder from here; it reads %s", agent, roots)
+		return Verdict{Path: r.Path, State: Unread, Reasons: []string{reason}}
+	}
+	verdict := Verdict{Path: c.Path, State: c.State()}
+	if verdict.State != Masked && verdict.State != Dropped && verdict.State != Ambiguous {
+		verdict.Reasons = []string{agent + " loads it as " + c.Name}
+	}
+	for _, n := range c.Notes {
+		if verdict.State != Dropped || n.State == Dropped {
+			verdict.Reasons = append(verdict.Reasons, agent+" "+n.Text)
+		}
+	}
+	return verdict
+}
+
+// nearRoots returns the first few skill folders that lie below the starting folder or the home folder.
+func (v *View) nearRoots() []string {
+	const most = 6
+	var roots []string
+	for _, root := range v.Roots {
+		short := v.Env.Short(root)
+		isNear := !strings.HasPrefix(short, "..") && !filepath.IsAbs(short)
+		if isNear && filepath.Base(root) == "skills" && len(roots) < most {
+			roots = append(roots, short)
+		}
+	}
+	return roots
+}
+
+// Named returns the rows that a name may mean: by any agent's name for them or by folder, else ignoring case.
+func (s *Survey) Named(name string) []Row {
+	if rows := s.rowsCalled(func(other string) bool { return other == name }); rows != nil {
+		return rows
+	}
+	return s.rowsCalled(func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+func (s *Survey) rowsCalled(fits func(name string) bool) []Row {
+	copyFits := func(c *Copy) bool { return c != nil && fits(c.Name) }
+	var rows []Row
+	for _, row := range s.Rows {
+		folder := model.Source{Path: row.Path}.Folder()
+		if fits(row.Name) || fits(folder) || slices.ContainsFunc(row.Cells, copyFits) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// Disagreements says which agents would load another copy of a skill than ours.
+func (s *Survey) Disagreements(ours *model.Skill) []string {
+	var lines []string
+	realPath := paths.Real(ours.Path)
+	for _, v := range s.Views {
+		c := cmp.Or(v.Find(ours.Name), v.Find(ours.Folder()))
+		switch {
+		case c == nil:
+		case c.State() == Ambiguous:
+			lines = append(lines, v.Profile.Name+" "+c.Reason())
+		case c.Real != realPath:
+			line := fmt.Sprintf("%s loads the %s copy, %s", v.Profile.Name, c.Origin, s.Env.Short(c.Path))
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// Portability reports what the agents do to skills. A skill that an agent does
+// not read here is judged as if it lay in that agent's folder.
+func (s *Survey) Portability(skills []*model.Skill) []model.Diagnostic {
+	var found []model.Diagnostic
+	for _, skill := range skills {
+		row, _ := s.RowOf(skill.Path)
+		for i, c := range row.Cells {
+			profile := s.Views[i].Profile
+			if c == nil {
+				c = profile.inspectInPlace(s.Env, skill)
+			}
+			found = append(found, profile.Findings(c, skill.Path)...)
+		}
+	}
+	return found
+}
+
+var ruleOfState = map[State]rule.ID{
+	Dropped:   rule.AgentDrops,
+	Altered:   rule.AgentAlters,
+	Cut:       rule.AgentCuts,
+	Ambiguous: rule.AgentCollision,
+	Masked:    rule.AgentCollision,
+}
+
+// Findings returns a copy's notes as findings in the file at path.
+func (p *Profile) Findings(c *Copy, path string) []model.Diagnostic {
+	var found []model.Diagnostic
+	for _, n := range c.Notes {
+		id, isFault := ruleOfState[n.State]
+		if !isFault {
+			continue
+		}
+		place := model.Range{Path: path, Line: max(1, n.Line), Column: 1}
+		found = append(found, place.Finding(id, p.Name+" "+n.Text).WithRemedy(""))
+	}
+	return found
+}
+
+func (p *Profile) inspectInPlace(env Env, skill *model.Skill) *Copy {
+	data, err := textfile.Read(skill.Path)
+	c := &Copy{}
+	switch {
+	case err != nil: // Other rules report a file that cannot be read.
+	case skill.IsProtocol(): // A protocol is no skill for an agent.
+	case skill.FileName() != SkillFile:
+		c.Drop(1, "its file is not named SKILL.md")
+	default:
+		c = p.Inspect(env, skill.Path, data)
+	}
+	return c
+}
