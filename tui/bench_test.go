@@ -58,7 +58,7 @@ func BenchmarkCollection(b *testing.B) {
 	compare("save", "", func(d *driver, round int) tea.Cmd {
 		const path = "skills/0a/SKILL.md"
 		testkit.Write(b, d.dir, map[string]string{path: skill("0a", fmt.Sprint(round, body), "colour: red")})
-		d.m.adopt(d.m.saved.Reload(path), []string{path})
+		d.m.adopt(d.m.session.Reload(path))
 		return d.m.takeCommands()
 	})
 }

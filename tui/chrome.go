@@ -35,7 +35,11 @@ func (m *workbench) tabRow() widget.Tabs {
 		row.Names = append(row.Names, name)
 	}
 	// Where the names do not fit, the other tabs keep their digits.
-	for i := len(m.tabs) - 1; i >= 0 && draw.Width(strings.Join(row.Names, " "))+3 > m.size.W-m.brand().Width()-m.state().Width(); i-- {
+	room := m.size.W - m.brand().Width() - m.state().Width()
+	for i := range slices.Backward(m.tabs) {
+		if draw.Width(strings.Join(row.Names, " "))+3 <= room {
+			break
+		}
 		if i != m.current {
 			row.Names[i] = m.tabs[i].open.Key(false)
 		}
@@ -52,23 +56,26 @@ func (m *workbench) state() draw.Line {
 	case m.live.following:
 		state = draw.Line{draw.In(themes.Good, "● live ")}
 	}
-	if m.agents.chosen != nil {
-		state = append(draw.Line{draw.In(themes.Violet, "as "+m.agents.chosen.Name+" ")}, state...)
+	if m.agent != nil {
+		state = append(draw.Line{draw.In(themes.Violet, "as "+m.agent.Name+" ")}, state...)
 	}
 	return state
 }
 
 func (m *workbench) header() draw.Line {
-	state := m.state()
-	return draw.Spread(append(m.brand(), m.tabRow().View(m.size.W-m.brand().Width()-state.Width())...), state, m.size.W)
+	brand, state := m.brand(), m.state()
+	tabs := m.tabRow().View(m.size.W - brand.Width() - state.Width())
+	return draw.Spread(append(brand, tabs...), state, m.size.W)
 }
 
 // withLongStatus lets a message that is too long for its line grow upwards, so that none is cut.
 func (m *workbench) withLongStatus(block draw.Block) draw.Block {
 	lines := m.status.Wrap(m.size.W-1, 0)
 	lines = lines[max(0, len(lines)-len(block)):]
-	for i, line := range lines[:len(lines)-1] {
-		block[len(block)-len(lines)+1+i] = append(draw.Line{draw.Space(1)}, line...).Fit(m.size.W)
+	above := lines[:len(lines)-1]
+	first := len(block) - len(above)
+	for i, line := range above {
+		block[first+i] = append(draw.Line{draw.Space(1)}, line...).Fit(m.size.W)
 	}
 	return block
 }
@@ -78,7 +85,8 @@ func (m *workbench) statusLine() draw.Line {
 	lines := m.status.Wrap(m.size.W-1, 0)
 	line := append(draw.Line{draw.Space(1)}, lines[len(lines)-1]...)
 	if m.status == nil && m.folderErrors > 0 {
-		line = append(line, draw.In(themes.Bad, fmt.Sprintf("✗ %s (%s)", words.Count(m.folderErrors, "folder problem"), action.Folders.Key(false))))
+		count := words.Count(m.folderErrors, "folder problem")
+		line = append(line, draw.In(themes.Bad, fmt.Sprintf("✗ %s (%s)", count, action.Folders.Key(false))))
 	}
 	if line.Width() == 1 {
 		return append(line, m.folders(m.size.W-1)...).Fit(m.size.W)
@@ -89,6 +97,7 @@ func (m *workbench) statusLine() draw.Line {
 	return line.Fit(m.size.W)
 }
 
+// folders names the layers and their folders, with shorter and shorter paths until they fit.
 func (m *workbench) folders(width int) draw.Line {
 	roots := slices.DeleteFunc(m.snapshot.Roots(), func(r layers.Root) bool { return r.Missing })
 	short := query.Place(m.snapshot).Short
@@ -98,14 +107,15 @@ func (m *workbench) folders(width int) draw.Line {
 		for i, root := range roots {
 			path := short(root.Path)
 			if longest < width && filepath.Dir(path) != "." {
-				path = strings.TrimSuffix(path, "/skills") // it is the rest that tells them apart
+				path = strings.TrimSuffix(path, "/skills") // The rest of the path tells the folders apart.
 			}
 			if i > 0 {
 				line = append(line, draw.In(themes.Border, " › "))
 			}
 			line = append(line, draw.Label(root.Layer))
 			if root.Layer != layers.Bundled {
-				line = append(append(line, draw.Space(1)), draw.Line{draw.Muted(path)}.ClipLeft(longest)...)
+				line = append(line, draw.Space(1))
+				line = append(line, draw.Line{draw.Muted(path)}.ClipLeft(longest)...)
 			}
 		}
 		if line.Width() <= width {
@@ -115,7 +125,7 @@ func (m *workbench) folders(width int) draw.Line {
 	return line.Clip(width)
 }
 
-// footer shows the keys of the focused pane, and always keeps those for help.
+// footer shows the keys of the focused pane, and always keeps room for the help key.
 func (m *workbench) footer() draw.Line {
 	typing := m.focused().Typing()
 	var hints []draw.Line

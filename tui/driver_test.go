@@ -131,7 +131,7 @@ func (d *driver) write(files map[string]string) *driver {
 	for name := range files {
 		changed = append(changed, name)
 	}
-	d.m.adopt(d.m.saved.Reload(changed...), changed)
+	d.m.adopt(d.m.session.Reload(changed...))
 	d.drain(d.m.takeCommands())
 	return d
 }

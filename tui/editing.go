@@ -5,109 +5,125 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
-	"slices"
-	"strings"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/internal/write/drafts"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/tui/internal/editor"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
 
-// These methods implement editor.Host.
-
-func (m *workbench) Saved() *layers.Snapshot { return m.saved }
-
+// Expression returns what the Compose tab holds.
 func (m *workbench) Expression() string { return m.compose.Text() }
 
+// CloseEditor takes the editor away, and its unsaved text with it.
 func (m *workbench) CloseEditor() {
+	if m.editor != nil {
+		m.session.SetUnsaved(m.editor.Path(), nil)
+	}
 	m.editor = nil
 	m.sync()
 }
 
-// Edit implements pane.Host.
-func (m *workbench) Edit(at pane.Place) { m.editable(at, func(at pane.Place) { m.edit(at, nil) }) }
+// Edit opens a place in the editor.
+func (m *workbench) Edit(at pane.Place) {
+	m.editable(at, func(at pane.Place) { m.edit(at, nil) })
+}
 
-// editable calls then with a place that can be edited, for a bundled skill in a project copy.
+// editable calls then with a place that can be edited. For a bundled skill, that is a place in a project copy.
 func (m *workbench) editable(at pane.Place, then func(pane.Place)) {
-	name, bundled := strings.CutPrefix(at.Path, "bundled:")
-	if !bundled {
+	skill := toOverride(m.saved, at.Path)
+	if skill == nil {
 		then(at)
 		return
 	}
-	skill := m.saved.Protocol()
-	if entry := m.saved.Entry(name); entry != nil {
-		skill = entry.Skill
+	m.manager.OfferOverride(skill, func(copied authoring.Outcome) {
+		then(pane.Place{Path: copied.Path, Line: at.Line})
+	})
+}
+
+// toOverride returns the skill to copy into the project if the file at path is bundled, and else nil.
+func toOverride(s *layers.Snapshot, path string) *model.Skill {
+	if entry, c, isSkill := query.CopyAt(s, path); isSkill && c.Skill.Bundled() {
+		return entry.Skill
 	}
-	m.manager.OfferOverride(skill, func(copied authoring.Outcome) { then(pane.Place{Path: copied.Path, Line: at.Line}) })
+	if protocol := s.Protocol(); protocol != nil && protocol.Path == path && protocol.Bundled() {
+		return protocol
+	}
+	return nil
 }
 
 // edit opens the editor in the current tab. It restores the given draft; without one, it offers those of the file.
 func (m *workbench) edit(at pane.Place, restore *drafts.Draft) {
-	if e := m.editor; e != nil {
-		m.show(m.tabs[m.editorTab].pane)
-		if e.Path() == at.Path {
-			e.GoTo(at.Line)
-			if restore != nil {
-				e.Restore(*restore)
-			}
-			m.sync()
-		} else {
-			e.Leave(func() { m.CloseEditor(); m.edit(at, restore) })
-		}
+	if m.editor != nil {
+		m.moveEditor(at, restore)
 		return
 	}
-	type opened struct {
-		file   editor.File
-		drafts []drafts.Draft
-		err    error
-	}
-	s, store, release := m.saved, m.drafts, m.holdKeys()
-	pane.Go(m, func() (o opened) {
-		o.file, o.err = openFile(s, at.Path)
-		for _, draft := range store.Left(store.Of(at.Path)) {
-			if o.err == nil && bytes.Equal(draft.Data, o.file.Data) {
-				_ = draft.Drop() // it holds nothing that the file lacks, and is never offered
-			} else {
-				o.drafts = append(o.drafts, draft)
-			}
-		}
-		return o
-	}, func(o opened) {
-		defer release()
-		if o.err != nil && (len(o.drafts) == 0 || !errors.Is(o.err, fs.ErrNotExist)) {
-			m.Fail(fmt.Errorf("cannot edit %s: %w", at.Path, textfile.Cause(o.err)))
+	releaseKeys := m.holdKeys()
+	pane.Go(m, func() openedFile { return openFile(m.session, m.drafts, at.Path) }, func(file openedFile) {
+		defer releaseKeys()
+		onlyDraftsRemain := errors.Is(file.err, fs.ErrNotExist) && len(file.drafts) > 0
+		if file.err != nil && !onlyDraftsRemain {
+			m.Fail(fmt.Errorf("cannot edit %s: %w", at.Path, textfile.Cause(file.err)))
 			return
 		}
-		if entry, _, isSkill := query.CopyAt(m.saved, at.Path); isSkill && m.base() == m.skills && entry != m.skills.Selected() {
+		entry, _, isSkill := query.CopyAt(m.saved, at.Path)
+		if isSkill && m.base() == m.skills && entry != m.skills.Selected() {
 			m.Select(entry.Skill.Name)
 		}
-		e := editor.New(m, store, o.file, at.Line)
-		m.editor, m.editorTab = e, m.current
+		m.editor = editor.New(m, m.drafts, file.buffer, at.Line)
+		m.editorTab = m.current
 		m.sync()
 		if restore != nil {
-			e.Restore(*restore)
+			m.editor.Restore(*restore)
 			return
 		}
-		for _, draft := range o.drafts {
-			m.offerDraft(draft, o.file.Data)
+		for _, draft := range file.drafts {
+			m.offerDraft(draft, file.buffer.Data)
 		}
 	})
 }
 
-func openFile(s *layers.Snapshot, path string) (editor.File, error) {
-	data, err := textfile.Read(path)
-	file := editor.File{Path: path, Data: data, IsData: slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))}
-	if _, c, isSkill := query.CopyAt(s, path); isSkill {
-		file.Source = &c.Skill.Source
+// moveEditor takes the open editor to a place. For another file, it first leaves the one that is open.
+func (m *workbench) moveEditor(at pane.Place, restore *drafts.Draft) {
+	m.show(m.tabs[m.editorTab].pane)
+	if m.editor.Path() != at.Path {
+		m.editor.Leave(func() {
+			m.CloseEditor()
+			m.edit(at, restore)
+		})
+		return
 	}
-	file.IsManifest = s.Manifest() != nil && s.Manifest().Path == path
-	return file, err
+	m.editor.GoTo(at.Line)
+	if restore != nil {
+		m.editor.Restore(*restore)
+	}
+	m.sync()
+}
+
+// openedFile is a file that was read for the editor, with the drafts that were left of it.
+type openedFile struct {
+	buffer app.Buffer
+	drafts []drafts.Draft
+	err    error
+}
+
+func openFile(session *app.Session, store drafts.Store, path string) openedFile {
+	var file openedFile
+	file.buffer, file.err = session.Open(path)
+	for _, draft := range store.Left(store.Of(path)) {
+		if file.err == nil && bytes.Equal(draft.Data, file.buffer.Data) {
+			_ = draft.Drop() // The draft holds nothing that the file lacks, and is never offered.
+		} else {
+			file.drafts = append(file.drafts, draft)
+		}
+	}
+	return file
 }
 
 // offerDrafts asks, at the start, about each draft that belongs to these folders.
@@ -119,8 +135,9 @@ func (m *workbench) offerDrafts() {
 	s, store := m.saved, m.drafts
 	pane.Go(m, func() (found []leftover) {
 		for _, draft := range store.Left(store.All()) {
-			if data, _ := textfile.Read(draft.Path); query.Holds(s, draft.Path) && !bytes.Equal(data, draft.Data) {
-				found = append(found, leftover{draft, data})
+			data, _ := textfile.Read(draft.Path) // A file that is gone differs from its draft.
+			if query.Holds(s, draft.Path) && !bytes.Equal(data, draft.Data) {
+				found = append(found, leftover{draft: draft, data: data})
 			}
 		}
 		return found
@@ -133,7 +150,8 @@ func (m *workbench) offerDrafts() {
 
 func (m *workbench) offerDraft(draft drafts.Draft, data []byte) {
 	restore := func() { m.edit(pane.Place{Path: draft.Path}, &draft) }
-	widget.OpenDialog(m, "A draft was left", editor.DescribeDraft(draft, query.Place(m.saved).Short(draft.Path), data),
+	rows := editor.DescribeDraft(draft, query.Place(m.saved).Short(draft.Path), data)
+	widget.OpenDialog(m, "A draft was left", rows,
 		widget.Choice{Key: "r", Label: "Restore it in the editor", Run: restore},
 		widget.Choice{Key: "l", Label: "Later; it is kept"},
 		widget.Choice{Key: "d", Label: "Discard it", Run: func() {

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/words"
 	"skillbench/layers"
 	"skillbench/model"
@@ -19,8 +20,6 @@ import (
 func (m *workbench) Snapshot() *layers.Snapshot { return m.snapshot }
 
 func (m *workbench) Theme() themes.Theme { return m.theme }
-
-func (m *workbench) Getenv(name string) string { return m.system.getenv(name) }
 
 func (m *workbench) Start(cmd tea.Cmd) { m.commands = append(m.commands, cmd) }
 
@@ -37,25 +36,40 @@ func (m *workbench) Close(dialog pane.Pane) {
 	m.dialogs = slices.DeleteFunc(m.dialogs, func(d pane.Pane) bool { return d == dialog })
 }
 
-// Copy tries both ways, since OSC 52 reaches through SSH but not every terminal has it.
+// The methods below implement the hosts that the panes declare for themselves.
+
+func (m *workbench) Session() *app.Session { return m.session }
+
+// Getenv reads the environment. A job may call it.
+func (m *workbench) Getenv(name string) string { return m.system.getenv(name) }
+
+// Copy uses both the terminal and the system's clipboard, since OSC 52 reaches through SSH but not every terminal.
 func (m *workbench) Copy(what, text string) {
 	native := m.system.copy
 	m.Start(tea.SetClipboard(text))
-	m.Start(func() tea.Msg { native(text); return nil })
+	m.Start(func() tea.Msg {
+		native(text)
+		return nil
+	})
 	m.Say("copied " + what + ", " + words.Count(len(text), "byte"))
 }
 
-func copyNatively(text string) { _ = clipboard.WriteAll(text) } // fails without a clipboard program
+// copyNatively does nothing on a system without a clipboard program.
+func copyNatively(text string) { _ = clipboard.WriteAll(text) }
 
+// Select moves the cursor of the Skills tab to a name.
 func (m *workbench) Select(name string) { m.skills.Select(name) }
 
+// Reveal shows the Skills tab, with its cursor on a name.
 func (m *workbench) Reveal(name string) {
 	m.show(m.skills)
 	m.skills.Select(name)
 }
 
+// Report opens the form for a Section 10 issue, filled in.
 func (m *workbench) Report(skill, issue, fix string) { m.review.Report(skill, issue, fix) }
 
+// Inputs returns the values typed for declared inputs. The map is replaced, never changed.
 func (m *workbench) Inputs() map[string]string { return m.inputs }
 
 func (m *workbench) SetInputs(values map[string]string) {
@@ -63,13 +77,16 @@ func (m *workbench) SetInputs(values map[string]string) {
 	m.sync()
 }
 
+// Worst returns the gravest severity that the linter found in a file, or "".
 func (m *workbench) Worst(path string) model.Severity { return m.problems.Worst(path) }
 
+// Run puts text in the Compose tab, and shows the Run tab.
 func (m *workbench) Run(text string) {
 	m.compose.Set(text)
 	m.show(m.runs)
 }
 
+// Compose shows text in the Compose tab.
 func (m *workbench) Compose(text string) {
 	m.compose.Set(text)
 	m.compose.Focus()

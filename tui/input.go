@@ -15,7 +15,9 @@ import (
 func (m *workbench) press(msg tea.KeyPressMsg) {
 	key := msg.String()
 	if m.holds > 0 {
-		if m.saved == nil && slices.Contains(action.Quit.Keys, key) && (len(m.held) == 0 || !action.IsText(key)) {
+		// The first scan can be quit, but not by a letter in the middle of what is typed ahead.
+		typedAhead := len(m.held) > 0 && action.IsText(key)
+		if m.saved == nil && slices.Contains(action.Quit.Keys, key) && !typedAhead {
 			m.Start(tea.Quit)
 		}
 		m.held = append(m.held, msg)
@@ -25,7 +27,11 @@ func (m *workbench) press(msg tea.KeyPressMsg) {
 	focused := m.focused()
 	if !focused.Typing() || !action.IsText(key) {
 		for _, a := range action.All() {
-			if slices.Contains(a.Keys, key) && m.perform(m.handler(a)) {
+			if !slices.Contains(a.Keys, key) {
+				continue
+			}
+			if handler := m.handler(a); handler.Applies() {
+				m.perform(handler)
 				return
 			}
 		}
@@ -41,20 +47,20 @@ func (m *workbench) holdKeys() (release func()) {
 	m.holds++
 	return func() {
 		held := m.held
-		m.holds, m.held = m.holds-1, nil
+		m.held = nil
+		m.holds--
 		for _, msg := range held {
 			m.handle(msg)
 		}
 	}
 }
 
-func (m *workbench) perform(handler pane.Handler) bool {
+func (m *workbench) perform(handler pane.Handler) {
 	if handler.Run != nil {
 		handler.Run()
 	} else if handler.Blocked != "" {
 		m.Fail(errors.New(handler.Blocked))
 	}
-	return handler.Applies()
 }
 
 func (m *workbench) handler(a *action.Action) pane.Handler {
@@ -81,7 +87,10 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 	case action.Folders:
 		return pane.Do(m.openFolders)
 	case action.Reload:
-		return pane.Do(func() { m.Say("looked at every file again"); m.Reload(func() {}) })
+		return pane.Do(func() {
+			m.Say("looked at every file again")
+			m.Reload(func() {})
+		})
 	case action.NextAgent:
 		return pane.Do(m.nextAgent)
 	case action.Manifest:
@@ -147,7 +156,8 @@ func (m *workbench) mouse(msg tea.MouseMsg) {
 	if !ok || m.snapshot == nil {
 		return
 	}
-	at, area := draw.Point{X: msg.Mouse().X, Y: msg.Mouse().Y}, m.body()
+	at := draw.Point{X: msg.Mouse().X, Y: msg.Mouse().Y}
+	area := m.body()
 	if len(m.dialogs) > 0 {
 		area = m.centre(m.focused().View().Block)
 	}

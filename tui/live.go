@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/app"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/pane"
@@ -15,119 +16,107 @@ import (
 // liveness says how the files are followed.
 type liveness struct {
 	following bool
-	polling   string // why, if they are polled
+	// polling says why the files are polled, if they are.
+	polling string
+}
+
+// scanProgress carries the number of files that the first scan has read, from the scan to the screen.
+type scanProgress chan int
+
+// report passes on a number now and then, and never makes the scan wait.
+func (p scanProgress) report(files int) {
+	const step = 250
+	if files%step != 0 {
+		return
+	}
+	select {
+	case p <- files:
+	default:
+	}
 }
 
 // load starts the first scan. The first frame does not wait for it.
 func (m *workbench) load() {
-	const step = 250
-	progress, release := make(chan int, 1), m.holdKeys()
-	options := m.options.Layers
-	options.Progress = func(files int) {
-		if files%step == 0 {
-			select {
-			case progress <- files:
-			default:
-			}
-		}
+	releaseKeys := m.holdKeys()
+	scan := func() error {
+		defer close(m.progress)
+		_, err := m.session.Load()
+		return err
 	}
-	m.Start(func() tea.Msg {
-		defer close(progress)
-		snapshot, err := layers.Load(options)
-		return pane.Done(func() { m.loaded(snapshot, err, release) })
+	pane.Go(m, scan, func(err error) {
+		if err != nil {
+			m.fatal = err
+			m.Start(tea.Quit)
+			return
+		}
+		m.adopt(app.Update{Snapshot: m.session.Saved()})
+		m.offerDrafts()
+		if m.system.watch != nil {
+			m.awaitUpdate(m.system.watch(m.session))
+		}
+		releaseKeys()
 	})
-	m.awaitProgress(progress)
+	m.awaitProgress()
 }
 
-func (m *workbench) awaitProgress(progress <-chan int) {
-	pane.Go(m, func() int { return <-progress }, func(files int) {
+func (m *workbench) awaitProgress() {
+	pane.Go(m, func() int { return <-m.progress }, func(files int) {
 		if files > 0 {
 			m.scanned = files
-			m.awaitProgress(progress)
+			m.awaitProgress()
 		}
 	})
 }
 
-func (m *workbench) loaded(snapshot *layers.Snapshot, err error, releaseKeys func()) {
-	if err != nil {
-		m.fatal = err
-		m.Start(tea.Quit)
-		return
-	}
-	m.adopt(snapshot, nil)
-	m.offerDrafts()
-	if watch := m.system.watch; watch != nil {
-		pane.Go(m, func() *layers.Watcher { return watch(snapshot) }, func(w *layers.Watcher) {
-			m.watcher = w
-			m.awaitUpdate()
-		})
-	}
-	releaseKeys()
-}
-
-func (m *workbench) awaitUpdate() {
-	updates := m.watcher.Updates()
-	pane.Go(m, func() layers.Update { return <-updates }, func(update layers.Update) {
+func (m *workbench) awaitUpdate(updates <-chan app.Update) {
+	pane.Go(m, func() app.Update { return <-updates }, func(update app.Update) {
 		if update.Snapshot == nil {
-			return
+			return // The watch has ended.
 		}
 		if update.Polling != m.live.polling {
 			m.Say("polling the files: " + update.Polling)
 		}
-		m.live = liveness{true, update.Polling}
-		m.adopt(update.Snapshot, update.Changed)
-		m.awaitUpdate()
+		m.live = liveness{following: true, polling: update.Polling}
+		m.adopt(update)
+		m.awaitUpdate(updates)
 	})
 }
 
-// Refresh implements pane.Host.
+// Refresh reads a path again that was just written. News, if any, comes first on the status line.
 func (m *workbench) Refresh(path, news string) {
 	before := m.saved
-	m.reload([]string{path}, func() {
-		if news != "" {
-			// That the file changed is no news to whoever saved it.
-			others := slices.DeleteFunc(m.saved.ChangesSince(before), func(c layers.Change) bool { return c.Text == c.Name+" changed" })
-			m.announce(append([]layers.Change{{Text: news}}, others...))
-		}
-	})
-}
-
-// Reload implements pane.Host. Keys wait for it, as they are meant for what then is shown.
-func (m *workbench) Reload(then func()) {
-	release := m.holdKeys()
-	m.reload(nil, func() { then(); release() })
-}
-
-// reload does not wait for the watcher, which comes to the same result a moment later.
-func (m *workbench) reload(changed []string, then func()) {
-	from, watcher := m.saved, m.watcher
-	pane.Go(m, func() *layers.Snapshot { return from.Reload(changed...) }, func(snapshot *layers.Snapshot) {
-		if m.saved != from {
-			m.reload(changed, then)
+	pane.Go(m, func() app.Update { return m.session.Reload(path) }, func(update app.Update) {
+		m.adopt(update)
+		if news == "" {
 			return
 		}
-		if watcher != nil && changed == nil {
-			watcher.Refresh()
-		}
-		m.adopt(snapshot, changed)
-		then()
+		// That the file changed is no news to whoever saved it.
+		others := slices.DeleteFunc(m.saved.ChangesSince(before), func(c layers.Change) bool { return c.Edited })
+		m.announce(append([]layers.Change{{Text: news}}, others...))
 	})
 }
 
-func (m *workbench) adopt(snapshot *layers.Snapshot, changed []string) {
-	var changes []layers.Change
-	if m.saved != nil {
-		changes = snapshot.ChangesSince(m.saved)
+// Reload looks at every file again, and calls then once Snapshot has the result.
+// Keys wait for it, as they are meant for what then is shown.
+func (m *workbench) Reload(then func()) {
+	releaseKeys := m.holdKeys()
+	pane.Go(m, func() app.Update { return m.session.Reload() }, func(update app.Update) {
+		m.adopt(update)
+		then()
+		releaseKeys()
+	})
+}
+
+// adopt shows an update of the session.
+func (m *workbench) adopt(update app.Update) {
+	m.announce(update.Changes)
+	// Updates from the watch and from a reload can overtake each other, so the session is asked for the newest files.
+	m.saved = m.session.Saved()
+	if !update.Idle {
+		m.problems.Check()
 	}
-	m.announce(changes)
-	// While polling, an update comes on every round, and most bring no news.
-	if m.saved == nil || m.live.polling == "" || len(changed)+len(changes) > 0 {
-		m.problems.Check(snapshot, changed)
-	}
-	m.saved, m.agents.survey = snapshot, nil
-	m.maskings.Note(snapshot)
 	m.folderErrors = 0
-	for _, d := range snapshot.LayerDiagnostics() {
+	for _, d := range m.saved.LayerDiagnostics() {
 		if d.Severity != model.Info {
 			m.folderErrors++
 		}
@@ -135,6 +124,7 @@ func (m *workbench) adopt(snapshot *layers.Snapshot, changed []string) {
 	m.sync()
 }
 
+// announce puts the first few changes on the status line.
 func (m *workbench) announce(changes []layers.Change) {
 	const named = 2
 	var texts []string

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"skillbench/internal/format/query"
+	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -11,7 +12,7 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-// openActions lists what applies here, and with all then every other action too.
+// openActions lists the actions that apply here. If all is set, every other action follows them.
 func (m *workbench) openActions(title string, all bool) {
 	var here, elsewhere []widget.Item
 	for _, a := range action.All() {
@@ -46,9 +47,9 @@ func (m *workbench) openFolders() {
 	if m.live.polling != "" {
 		rows = append(rows, widget.Row{}, content.Say(draw.In(themes.Warn, "The files are polled: "+m.live.polling)))
 	}
-	found := m.snapshot.LayerDiagnostics()
-	for i := range found {
-		rows = append(append(rows, content.Heading(draw.Muted(short(found[i].Path)))), content.Findings(found[i:i+1])...)
+	for _, d := range m.snapshot.LayerDiagnostics() {
+		rows = append(rows, content.Heading(draw.Muted(short(d.Path))))
+		rows = append(rows, content.Findings([]model.Diagnostic{d})...)
 	}
 	widget.OpenDialog(m, "Folders", rows)
 }

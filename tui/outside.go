@@ -15,7 +15,7 @@ import (
 	"skillbench/tui/internal/pane"
 )
 
-// EditOutside implements pane.Host.
+// EditOutside opens a place in the user's own editor.
 func (m *workbench) EditOutside(at pane.Place) {
 	editor := strings.TrimSpace(cmp.Or(m.system.getenv("VISUAL"), m.system.getenv("EDITOR")))
 	if editor == "" {

@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"skillbench/internal/app"
 	"skillbench/layers"
 )
 
@@ -39,7 +40,7 @@ func Run(ctx context.Context, options Options) error {
 		getenv: os.Getenv,
 		copy:   copyNatively,
 		now:    time.Now,
-		watch:  func(from *layers.Snapshot) *layers.Watcher { return layers.Watch(ctx, from, options.Poll) },
+		watch:  func(session *app.Session) <-chan app.Update { return session.Watch(ctx) },
 	})
 	if err != nil {
 		return err
@@ -49,7 +50,8 @@ func Run(ctx context.Context, options Options) error {
 	if os.Getenv("NO_COLOR") != "" { // Bubble Tea only honours values that read as true
 		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
 	}
-	if _, err := tea.NewProgram(m, settings...).Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
+	_, err = tea.NewProgram(m, settings...).Run()
+	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return err
 	}
 	return m.fatal
@@ -61,5 +63,5 @@ type system struct {
 	copy   func(text string)
 	now    func() time.Time
 	// watch is nil if the files are not followed.
-	watch func(from *layers.Snapshot) *layers.Watcher
+	watch func(session *app.Session) <-chan app.Update
 }

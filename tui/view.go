@@ -19,13 +19,14 @@ var smallest = draw.Size{W: 32, H: 11}
 func (m *workbench) View() tea.View {
 	frame := m.frame()
 	view := tea.NewView(m.painter.Paint(frame.Block))
-	view.AltScreen, view.WindowTitle = true, "skillbench"
+	view.AltScreen = true
+	view.WindowTitle = "skillbench"
 	if !m.options.NoMouse {
 		view.MouseMode = tea.MouseModeCellMotion
 	}
 	if at := frame.Cursor; at != nil && (draw.Rect{W: m.size.W, H: m.size.H}).Contains(*at) {
 		view.Cursor = tea.NewCursor(at.X, at.Y)
-		view.Cursor.Shape = tea.CursorBar // a block would hide the edge of a selection
+		view.Cursor.Shape = tea.CursorBar // A block would hide the edge of a selection.
 	}
 	// A theme that the user chose may not suit the terminal's own background.
 	if m.themeChosen && m.system.getenv("NO_COLOR") == "" {
@@ -36,7 +37,8 @@ func (m *workbench) View() tea.View {
 
 func (m *workbench) frame() pane.Frame {
 	if m.size.W < smallest.W || m.size.H < smallest.H {
-		notice := draw.Line{draw.Muted(fmt.Sprintf("The window is too small; skillbench needs %d×%d.", smallest.W, smallest.H))}
+		text := fmt.Sprintf("The window is too small; skillbench needs %d×%d.", smallest.W, smallest.H)
+		notice := draw.Line{draw.Muted(text)}
 		return pane.Frame{Block: draw.Block(notice.Wrap(m.size.W, 0)).Fit(m.size)}
 	}
 	if m.snapshot == nil {

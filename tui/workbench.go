@@ -25,13 +25,14 @@ import (
 	"skillbench/tui/internal/skills"
 )
 
+// tab is a pane in the header, with the action that opens it.
 type tab struct {
 	name string
 	open *action.Action
 	pane pane.Pane
 }
 
-// workbench is the Elm model. Its panes change it through pane.Host, inside Update.
+// workbench is the Elm model. Its panes change it through their hosts, inside Update.
 type workbench struct {
 	options Options
 	system  system
@@ -41,16 +42,17 @@ type workbench struct {
 	// themeChosen is set once the theme no longer follows the terminal.
 	themeChosen bool
 
-	// saved is the files, and snapshot the same with the unsaved buffer. Both are nil until the first scan ends.
+	session *app.Session
+	// saved and snapshot are the session's snapshots, as the screen shows them. Both are nil until the first scan ends.
 	saved, snapshot *layers.Snapshot
+	progress        scanProgress
 	scanned         int
-	watcher         *layers.Watcher
 	live            liveness
-	maskings        *app.MaskingLog
 	// folderErrors counts the faults of the manifest and the folders.
 	folderErrors int
 
-	agents agentSide
+	// agent is the agent whose view is shown, or nil for skillbench's own.
+	agent  *agents.Profile
 	inputs map[string]string
 
 	tabs     []tab
@@ -76,31 +78,54 @@ type workbench struct {
 }
 
 func newWorkbench(options Options, system system) (*workbench, error) {
-	m := &workbench{options: options, system: system, maskings: app.NewMaskingLog(options.Logger), themeChosen: options.Theme != ""}
+	m := &workbench{
+		options:     options,
+		system:      system,
+		themeChosen: options.Theme != "",
+		progress:    make(scanProgress, 1),
+	}
+	var err error
 	theme := themes.Default(true)
 	if m.themeChosen {
-		var err error
-		if theme, err = themes.Named(options.Theme); err != nil {
-			return nil, err
-		}
-	}
-	if options.Agent != "" {
-		var err error
-		if m.agents.chosen, err = agents.ProfileOf(options.Agent); err != nil {
+		theme, err = themes.Named(options.Theme)
+		if err != nil {
 			return nil, err
 		}
 	}
 	m.setTheme(theme)
-	draftDir, _ := paths.StateDir(system.getenv, "drafts") // the editor says so if there is none
+	if options.Agent != "" {
+		m.agent, err = agents.ProfileOf(options.Agent)
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	options.Layers.Progress = m.progress.report
+	m.session = app.NewSession(app.SessionOptions{
+		Layers:       options.Layers,
+		Poll:         options.Poll,
+		Logger:       options.Logger,
+		Getenv:       system.getenv,
+		AgentOptions: options.AgentOptions,
+	})
+	draftDir, _ := paths.StateDir(system.getenv, "drafts") // The editor says so if there is no such folder.
 	m.drafts = drafts.Store(draftDir)
 	m.manager = manage.Manager{Host: m, Now: system.now, Getenv: system.getenv}
-	m.skills, m.compose, m.problems = skills.New(m, m.manager), compose.New(m), problems.New(m)
-	m.review, m.runs = review.New(m, m.manager), runs.New(m, system.getenv, m.compose.Order)
-	m.tabs = []tab{
-		{"Skills", action.GoSkills, m.skills}, {"Compose", action.GoCompose, m.compose}, {"Agents", action.GoAgents, agentgrid.New(m)},
-		{"Problems", action.GoProblems, m.problems}, {"Protocol", action.GoProtocol, m.review}, {"Run", action.GoRun, m.runs},
-	}
+
+	// Only a tab that the root or another tab calls needs a field.
+	m.skills = addTab(m, "Skills", action.GoSkills, skills.New(m, m.manager))
+	m.compose = addTab(m, "Compose", action.GoCompose, compose.New(m))
+	addTab(m, "Agents", action.GoAgents, agentgrid.New(m))
+	m.problems = addTab(m, "Problems", action.GoProblems, problems.New(m))
+	m.review = addTab(m, "Protocol", action.GoProtocol, review.New(m, m.manager))
+	m.runs = addTab(m, "Run", action.GoRun, runs.New(m, system.getenv, m.compose.Order))
 	return m, nil
+}
+
+// addTab puts a pane at the end of the header, and returns it.
+func addTab[P pane.Pane](m *workbench, name string, open *action.Action, p P) P {
+	m.tabs = append(m.tabs, tab{name: name, open: open, pane: p})
+	return p
 }
 
 // Init implements tea.Model.
@@ -152,7 +177,8 @@ func (m *workbench) handle(msg tea.Msg) {
 
 func (m *workbench) setTheme(theme themes.Theme) {
 	clusters := m.painter != nil && m.painter.Clusters
-	m.theme, m.painter = theme, draw.NewPainter(theme)
+	m.theme = theme
+	m.painter = draw.NewPainter(theme)
 	m.painter.Clusters = clusters
 	m.sync()
 }
@@ -162,6 +188,7 @@ func (m *workbench) body() draw.Rect {
 	return draw.Rect{Y: 1, W: max(m.size.W, smallest.W), H: max(m.size.H, smallest.H) - 3}
 }
 
+// base returns the pane that lies below the dialogs.
 func (m *workbench) base() pane.Pane {
 	if m.editor != nil && m.editorTab == m.current {
 		return m.editor
@@ -178,13 +205,13 @@ func (m *workbench) focused() pane.Pane {
 
 // sync brings the panes in view up to date. The others catch up when they are shown.
 func (m *workbench) sync() {
-	m.snapshot = m.saved
 	if m.saved == nil {
 		return
 	}
 	if m.editor != nil {
-		m.snapshot = m.editor.Overlay(m.saved)
+		m.session.SetUnsaved(m.editor.Path(), m.editor.UnsavedSkill())
 	}
+	m.snapshot = m.session.Snapshot()
 	for _, p := range append([]pane.Pane{m.base()}, m.dialogs...) {
 		p.Sync(m.body().Size())
 	}

@@ -57,19 +57,22 @@ func (a *area) starts(number int) []int {
 			if afterSpace <= starts[len(starts)-1] {
 				afterSpace, usedAtSpace = i, used
 			}
-			starts, used = append(starts, afterSpace), used-usedAtSpace
+			starts = append(starts, afterSpace)
+			used -= usedAtSpace
 		}
-		i, used = i+size, used+w
+		i += size
+		used += w
 		if shown == " " {
 			afterSpace, usedAtSpace = i, used
 		}
 	}
-	if used >= width { // the cursor needs a cell after the last character
+	if used >= width { // The cursor needs a cell after the last character.
 		starts = append(starts, len(line))
 	}
 	return starts
 }
 
+// locate returns the row and the column at which a position is shown.
 func (a *area) locate(p buffer.Pos) (at rowPos, column int) {
 	line, starts := a.buffer.Line(p.Line), a.starts(p.Line)
 	at.line = p.Line
@@ -78,11 +81,13 @@ func (a *area) locate(p buffer.Pos) (at rowPos, column int) {
 	}
 	for i := starts[at.row]; i < p.Offset; {
 		shown, size, _ := glyph(line, i)
-		i, column = i+size, column+draw.Width(shown)
+		i += size
+		column += draw.Width(shown)
 	}
 	return at, column
 }
 
+// posAt returns the position that is shown at a row and a column.
 func (a *area) posAt(at rowPos, column int) buffer.Pos {
 	line, starts := a.buffer.Line(at.line), a.starts(at.line)
 	i := starts[at.row]
@@ -147,11 +152,12 @@ func (a *area) stateAt(line int) syntax.State {
 func (a *area) view(signs map[int]model.Severity) (block draw.Block, cursor *draw.Point) {
 	at, column := a.locate(a.buffer.Cursor())
 	gutter := a.gutter()
-	for number, skip := a.top.line, a.top.row; number < a.buffer.Len() && len(block) < a.size.H; number, skip = number+1, 0 {
+	skip := a.top.row
+	for number := a.top.line; number < a.buffer.Len() && len(block) < a.size.H; number++ {
 		starts := append(a.starts(number), len(a.buffer.Line(number)))
 		colours := a.stateAt(number).Colour(a.buffer.Line(number))
 		for row := skip; row < len(starts)-1 && len(block) < a.size.H; row++ {
-			if at == (rowPos{number, row}) {
+			if at == (rowPos{line: number, row: row}) {
 				cursor = &draw.Point{X: gutter + column, Y: len(block)}
 			}
 			lead := draw.Line{draw.Space(gutter)}
@@ -166,10 +172,12 @@ func (a *area) view(signs map[int]model.Severity) (block draw.Block, cursor *dra
 			}
 			block = append(block, append(lead, a.row(number, starts[row], starts[row+1], colours)...))
 		}
+		skip = 0
 	}
 	return block, cursor
 }
 
+// row draws the bytes of a line from start to end, in their colours and with the selection.
 func (a *area) row(number, start, end int, colours []syntax.Range) draw.Line {
 	type look struct {
 		role themes.Role
@@ -197,7 +205,7 @@ func (a *area) row(number, start, end int, colours []syntax.Range) draw.Line {
 		if line[i] == '\t' {
 			next.role = themes.Border
 		} else if isMark {
-			next = look{themes.Warn, draw.Underline}
+			next = look{role: themes.Warn, attr: draw.Underline}
 		}
 		if selected(i) {
 			next.attr |= draw.Reverse
@@ -206,7 +214,8 @@ func (a *area) row(number, start, end int, colours []syntax.Range) draw.Line {
 			flush()
 		}
 		pending.WriteString(shown)
-		i, current = i+size, next
+		i += size
+		current = next
 	}
 	flush()
 	if end == len(line) && selected(end) {

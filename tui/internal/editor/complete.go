@@ -31,7 +31,9 @@ func (e *Editor) suggest(asked bool) {
 	var words []string
 	if key, _, isValue := strings.Cut(before, ": "); isValue {
 		words = lint.ValuesFor(strings.TrimSpace(key))
-		if typed == "" && !asked && !strings.ContainsAny(strings.TrimSpace(before)[len(strings.TrimSpace(before))-1:], ":[,") {
+		trimmed := strings.TrimSpace(before)
+		valueIsDue := strings.ContainsAny(trimmed[len(trimmed)-1:], ":[,")
+		if typed == "" && !asked && !valueIsDue {
 			return
 		}
 	} else if strings.HasPrefix(strings.TrimSpace(before), "-") {
@@ -65,7 +67,7 @@ func (e *Editor) keys() []string {
 	}
 	var keys []string
 	for _, key := range known {
-		if e.preview.skill == nil || e.preview.skill.Fields.Field(key) == nil {
+		if e.preview.Skill == nil || e.preview.Skill.Fields.Field(key) == nil {
 			keys = append(keys, key+": ")
 		}
 	}
@@ -76,13 +78,19 @@ func (e *Editor) completionHandler(a *action.Action) pane.Handler {
 	c := &e.completion
 	switch {
 	case a == action.Suggest:
-		return pane.Do(func() { e.suggest(true); e.sayUnless(len(c.words) > 0, "there is nothing to complete here") })
+		return pane.Do(func() {
+			e.suggest(true)
+			e.sayUnless(len(c.words) > 0, "there is nothing to complete here")
+		})
 	case len(c.words) == 0:
 		return pane.Handler{}
 	case a == action.Complete:
 		word, at := c.words[c.list.Cursor], e.buffer.Cursor()
 		start := buffer.Pos{Line: at.Line, Offset: at.Offset - len(c.typed)}
-		return pane.Do(func() { e.act(func() { e.buffer.Move(start, true); e.buffer.Insert(word) }) })
+		return pane.Do(func() {
+			e.buffer.Move(start, true)
+			e.insert(word)
+		})
 	case a == action.Cancel:
 		return pane.Do(func() { *c = completion{} })
 	}

@@ -20,7 +20,7 @@ import (
 
 // disk is what the editor knows of its file and its draft.
 type disk struct {
-	// base is the file as it was last read or written, and version the buffer's at that time.
+	// base is the file as it was last read or written, and version is the buffer's version at that time.
 	base    []byte
 	version int
 	// epoch counts saves, so that a read that raced with one is dropped.
@@ -43,7 +43,7 @@ type disk struct {
 // Unsaved reports whether leaving would lose anything.
 func (e *Editor) Unsaved() bool { return e.buffer.Version() != e.disk.version }
 
-func (e *Editor) short() string { return query.Place(e.host.Saved()).Short(e.file.Path) }
+func (e *Editor) short() string { return query.Place(e.host.Snapshot()).Short(e.file.Path) }
 
 type reading struct {
 	data []byte
@@ -52,7 +52,7 @@ type reading struct {
 
 func read(path string) reading {
 	data, err := textfile.Read(path)
-	return reading{data, err}
+	return reading{data: data, err: err}
 }
 
 func (e *Editor) checkDisk() {
@@ -75,7 +75,9 @@ func (e *Editor) checkDisk() {
 func (e *Editor) takeFromDisk(data []byte) {
 	e.act(func() {
 		e.buffer.Replace(data)
-		e.disk.base, e.disk.version, e.disk.askedAbout = data, e.buffer.Version(), nil
+		e.disk.base = data
+		e.disk.version = e.buffer.Version()
+		e.disk.askedAbout = nil
 	})
 }
 
@@ -89,18 +91,21 @@ func changes(fromName, toName string, from, to []byte) []widget.Row {
 func (e *Editor) askAboutChange(theirs []byte, afterSave func()) {
 	e.disk.askedAbout = theirs
 	mine := e.buffer.Document()
-	pane.Go(e.host, func() []widget.Row { return changes("on disk", "yours", theirs, mine.Bytes()) }, func(rows []widget.Row) {
-		widget.OpenDialog(e.host, filepath.Base(e.file.Path)+" changed on disk", rows,
-			// It may open in mid-word, so no letter answers it.
+	compare := func() []widget.Row { return changes("on disk", "yours", theirs, mine.Bytes()) }
+	load := func() { e.takeFromDisk(theirs) }
+	overwrite := func() {
+		latest := e.buffer.Document().Bytes()
+		load()
+		e.replace(latest)
+		e.save(afterSave)
+	}
+	pane.Go(e.host, compare, func(rows []widget.Row) {
+		// The dialog may open in mid-word, so no letter answers it.
+		dialog := widget.OpenDialog(e.host, filepath.Base(e.file.Path)+" changed on disk", rows,
 			widget.Choice{Key: "esc", Label: "Keep editing, and decide when saving"},
-			widget.Choice{Key: "ctrl+o", Label: "Overwrite the file (undo brings its text back)", Run: func() {
-				mine := e.buffer.Document().Bytes()
-				e.takeFromDisk(theirs)
-				e.act(func() { e.buffer.Replace(mine) })
-				e.save(afterSave)
-			}},
-			widget.Choice{Key: "ctrl+l", Label: "Load the file (undo brings yours back)", Run: func() { e.takeFromDisk(theirs) }},
-		).Interrupted = e.Type
+			widget.Choice{Key: "ctrl+o", Label: "Overwrite the file (undo brings its text back)", Run: overwrite},
+			widget.Choice{Key: "ctrl+l", Label: "Load the file (undo brings yours back)", Run: load})
+		dialog.Interrupted = e.Type
 	})
 }
 
@@ -111,9 +116,13 @@ func (e *Editor) save(then func()) {
 		return
 	}
 	if e.disk.gone {
-		widget.OpenDialog(e.host, "The file is gone", content.Lines(themes.Text, e.short()+" was moved or deleted while you edited it."),
+		rows := content.Lines(themes.Text, e.short()+" was moved or deleted while you edited it.")
+		widget.OpenDialog(e.host, "The file is gone", rows,
 			widget.Choice{Key: "k", Label: "Keep editing"},
-			widget.Choice{Key: "w", Label: "Write it there again", Run: func() { e.disk.gone = false; e.save(then) }})
+			widget.Choice{Key: "w", Label: "Write it there again", Run: func() {
+				e.disk.gone = false
+				e.save(then)
+			}})
 		return
 	}
 	doc := e.buffer.Document()
@@ -148,7 +157,8 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 	path, base, version := e.file.Path, e.disk.base, e.buffer.Version()
 	pane.Go(e.host, func() reading { return write(path, base, data) }, func(r reading) {
 		next := e.disk.next
-		e.disk.saving, e.disk.next = false, nil
+		e.disk.next = nil
+		e.disk.saving = false
 		e.disk.epoch++
 		switch {
 		case errors.Is(r.err, textfile.ErrChanged):
@@ -156,7 +166,10 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 		case r.err != nil:
 			e.host.Fail(fmt.Errorf("%w; your text is still here", r.err))
 		default:
-			e.disk.base, e.disk.version, e.disk.gone, e.disk.askedAbout = r.data, version, false, nil
+			e.disk.base = r.data
+			e.disk.version = version
+			e.disk.gone = false
+			e.disk.askedAbout = nil
 			e.host.Refresh(path, "saved "+e.short())
 			e.keepDraft()
 			then()
@@ -196,7 +209,8 @@ func (e *Editor) Leave(then func()) {
 	case !e.Unsaved():
 		e.dropDraft(then)
 	default:
-		widget.OpenDialog(e.host, "Unsaved edits", content.Lines(themes.Text, e.short()+" has edits that are not saved."),
+		rows := content.Lines(themes.Text, e.short()+" has edits that are not saved.")
+		widget.OpenDialog(e.host, "Unsaved edits", rows,
 			widget.Choice{Key: "s", Label: "Save", Run: func() { e.save(func() { e.Leave(then) }) }},
 			widget.Choice{Key: "d", Label: "Discard them", Run: func() { e.dropDraft(then) }},
 			widget.Choice{Key: "k", Label: "Keep editing"})
@@ -209,7 +223,8 @@ func (e *Editor) keepDraft() {
 		return
 	}
 	if !e.disk.hasDraft {
-		e.disk.hasDraft, e.disk.slot = true, e.disk.store.NewSlot(e.file.Path)
+		e.disk.hasDraft = true
+		e.disk.slot = e.disk.store.NewSlot(e.file.Path)
 	}
 	slot, restored := e.disk.slot, e.disk.restored
 	path, base, doc := e.file.Path, e.disk.base, e.buffer.Document()
@@ -233,7 +248,8 @@ func (e *Editor) dropDraft(then func()) {
 		return
 	}
 	slot, restored := e.disk.slot, e.disk.restored
-	pane.Latest(e.host, &e.disk.drafts, func() error { return errors.Join(slot.Clear(), restored.Drop()) }, func(err error) {
+	drop := func() error { return errors.Join(slot.Clear(), restored.Drop()) }
+	pane.Latest(e.host, &e.disk.drafts, drop, func(err error) {
 		e.disk.hasDraft = false
 		if err != nil {
 			e.host.Fail(err)
@@ -244,8 +260,9 @@ func (e *Editor) dropDraft(then func()) {
 
 // Restore puts a draft into the buffer, as an edit that is not saved. Edits that were there stay as another draft.
 func (e *Editor) Restore(draft drafts.Draft) {
-	e.disk.hasDraft, e.disk.restored = false, draft
-	e.act(func() { e.buffer.Replace(draft.Data) })
+	e.disk.hasDraft = false
+	e.disk.restored = draft
+	e.replace(draft.Data)
 }
 
 // DescribeDraft shows how a draft differs from the file, which holds data.

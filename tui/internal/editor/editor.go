@@ -3,9 +3,13 @@
 package editor
 
 import (
+	"path/filepath"
+	"strings"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/app"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/write/drafts"
-	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/buffer"
@@ -15,30 +19,25 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-// Host is what the editor needs besides a pane's usual.
+// Host is what the editor needs of the root model.
 type Host interface {
 	pane.Host
-	// Saved is the snapshot of the files, without the unsaved buffer.
-	Saved() *layers.Snapshot
+	Session() *app.Session
+	// Chosen is the agent whose view is shown, or nil for skillbench's own.
+	Chosen() *agents.Profile
+	Copy(what, text string)
+	// Refresh reads a path again that was just written, and puts news on the status line.
+	Refresh(path, news string)
 	// Expression is what the Compose tab holds.
 	Expression() string
 	CloseEditor()
 }
 
-// File is a file as it was opened.
-type File struct {
-	Path string
-	Data []byte
-	// Source is set if the file is a skill's own.
-	Source *model.Source
-	// IsData is set for YAML and JSON, and IsManifest for the manifest.
-	IsData, IsManifest bool
-}
-
 // Editor is a pane with one open file.
 type Editor struct {
-	host   Host
-	file   File
+	host Host
+	// file is the file as it was opened.
+	file   app.Buffer
 	buffer *buffer.Buffer
 	area   area
 	room   draw.Size
@@ -55,20 +54,26 @@ type Editor struct {
 }
 
 // New opens a file with the cursor on a line, counted from 1.
-func New(host Host, store drafts.Store, file File, line int) *Editor {
-	e := &Editor{host: host, file: file, buffer: buffer.New(file.Data), disk: disk{store: store, base: file.Data}}
+func New(host Host, store drafts.Store, file app.Buffer, line int) *Editor {
+	e := &Editor{
+		host:   host,
+		file:   file,
+		buffer: buffer.New(file.Data),
+		disk:   disk{store: store, base: file.Data},
+	}
 	e.area = area{buffer: e.buffer, goal: -1, states: []syntax.State{{}}}
-	if file.IsData {
+	switch strings.ToLower(filepath.Ext(file.Path)) {
+	case ".yaml", ".yml", ".json":
 		e.area.states[0] = syntax.InData()
 	}
 	e.GoTo(line)
 	return e
 }
 
-// Path returns the open file's.
+// Path returns the path of the open file.
 func (e *Editor) Path() string { return e.file.Path }
 
-// GoTo puts the cursor on a line, with a little of what stands above it in view, or near the start all of that.
+// GoTo puts the cursor on a line, with a few lines above it in view. Near the start, all lines above it are in view.
 func (e *Editor) GoTo(line int) {
 	e.buffer.Move(buffer.Pos{Line: line - 1}, false)
 	const nearStart, context = 12, 4
@@ -78,12 +83,12 @@ func (e *Editor) GoTo(line int) {
 	}
 }
 
-// Overlay returns the snapshot with the unsaved buffer in it.
-func (e *Editor) Overlay(saved *layers.Snapshot) *layers.Snapshot {
-	if e.file.Source == nil || !e.Unsaved() || e.preview.skill == nil {
-		return saved
+// UnsavedSkill returns the skill in the buffer, or nil if the buffer is saved or holds no skill.
+func (e *Editor) UnsavedSkill() *model.Skill {
+	if !e.Unsaved() {
+		return nil
 	}
-	return saved.With(e.preview.skill)
+	return e.preview.Skill
 }
 
 // Sync implements pane.Pane.
@@ -151,19 +156,18 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 	case action.Redo:
 		return edit(func() { e.sayUnless(e.buffer.Redo(), "there is nothing to redo") })
 	case action.SelectAll:
-		return edit(func() { e.buffer.Move(buffer.Pos{}, false); e.buffer.Move(e.buffer.End(), true) })
+		return edit(e.selectAll)
 	case action.CopySelection:
 		return pane.When(from != to, e.copy)
 	case action.Cut:
-		return pane.Unless(from == to, "nothing is selected", func() { e.copy(); e.act(func() { e.buffer.Insert("") }) })
+		return pane.Unless(from == to, "nothing is selected", e.cut)
 	case action.Paste:
-		return pane.Unless(e.clipboard == "", "nothing was copied here; paste other text with the terminal's own key", func() {
-			e.act(func() { e.buffer.Insert(e.clipboard) })
-		})
+		const empty = "nothing was copied here; paste other text with the terminal's own key"
+		return pane.Unless(e.clipboard == "", empty, func() { e.insert(e.clipboard) })
 	case action.NextProblem:
-		return pane.Unless(len(e.preview.found) == 0, "there are no findings", func() { e.act(e.nextFinding) })
+		return pane.Unless(len(e.preview.Findings) == 0, "there are no findings", func() { e.act(e.nextFinding) })
 	case action.FixBuffer:
-		return pane.When(e.preview.repaired != nil && !e.preview.job.Busy(), func() { e.act(func() { e.buffer.Replace(e.preview.repaired) }) })
+		return pane.When(e.preview.Repaired != nil && !e.preview.job.Busy(), func() { e.replace(e.preview.Repaired) })
 	case action.NextPreview:
 		return pane.When(!e.file.IsManifest, e.nextPreview)
 	case action.PreviewUp, action.PreviewDown:
@@ -182,14 +186,33 @@ func (e *Editor) sayUnless(done bool, text string) {
 	}
 }
 
+func (e *Editor) insert(text string) {
+	e.act(func() { e.buffer.Insert(text) })
+}
+
+// replace puts other text in place of the whole buffer, as one edit.
+func (e *Editor) replace(data []byte) {
+	e.act(func() { e.buffer.Replace(data) })
+}
+
+func (e *Editor) selectAll() {
+	e.buffer.Move(buffer.Pos{}, false)
+	e.buffer.Move(e.buffer.End(), true)
+}
+
+func (e *Editor) cut() {
+	e.copy()
+	e.insert("")
+}
+
 func (e *Editor) copy() {
 	e.clipboard = e.buffer.Selected()
 	e.host.Copy("the selection", textfile.Repair(e.clipboard))
 }
 
 func (e *Editor) nextFinding() {
-	next := e.preview.found[0]
-	for _, d := range e.preview.found {
+	next := e.preview.Findings[0]
+	for _, d := range e.preview.Findings {
 		if d.Line > e.buffer.Cursor().Line+1 {
 			next = d
 			break
@@ -215,7 +238,10 @@ func (e *Editor) findHandler(a *action.Action) pane.Handler {
 	}
 	switch a {
 	case action.Find:
-		return pane.Do(func() { e.find.Set(""); e.finding = true })
+		return pane.Do(func() {
+			e.find.Set("")
+			e.finding = true
+		})
 	case action.Accept, action.Cancel:
 		return pane.When(e.finding, func() { e.finding = false })
 	case action.FindNext, action.FindPrevious:
@@ -236,16 +262,18 @@ func (e *Editor) search(from buffer.Pos, backwards bool) {
 func (e *Editor) Mouse(m pane.Mouse) {
 	text, preview := e.areas()
 	dragging := e.split.Mouse(m, text, preview)
-	e.split.Right = false // the keys stay with the text
+	e.split.Right = false // The keys stay with the text.
 	inner := text.Inner()
 	switch {
 	case dragging:
 		e.layout()
 	case m.Gesture == pane.Click && text.Contains(m.Point), m.Gesture == pane.Drag && e.selecting:
-		e.selecting, e.finding, e.area.goal = true, false, -1
-		e.act(func() {
-			e.buffer.Move(e.area.posAt(e.area.step(e.area.top, m.Y-inner.Y), m.X-inner.X-e.area.gutter()), m.Gesture == pane.Drag)
-		})
+		e.selecting = true
+		e.finding = false
+		e.area.goal = -1
+		row := e.area.step(e.area.top, m.Y-inner.Y)
+		to := e.area.posAt(row, m.X-inner.X-e.area.gutter())
+		e.act(func() { e.buffer.Move(to, m.Gesture == pane.Drag) })
 	case m.Gesture == pane.Release:
 		e.selecting = false
 	case preview.Contains(m.Point):

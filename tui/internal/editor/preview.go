@@ -46,27 +46,21 @@ type livePreview struct {
 
 // outcome is what a job makes of the buffer.
 type outcome struct {
-	rows  []widget.Row
-	found []model.Diagnostic
-	skill *model.Skill
-	body  string
-	// repaired is the buffer with its fixes, if it has any.
-	repaired []byte
-	// masked says which copy wins instead, if one does.
-	masked string
+	app.BufferReport
+	rows []widget.Row
 }
 
-// question is all that the job needs.
-type question struct {
-	file       File
+// previewRequest is all that the job needs.
+type previewRequest struct {
+	session    *app.Session
+	file       app.Buffer
 	doc        textfile.Document
-	saved      *layers.Snapshot
+	agent      *agents.Profile
 	mode       mode
 	expression string
 	theme      themes.Theme
 	width      int
 	markdown   *content.Renderer
-	agents     pane.Agents
 }
 
 func (e *Editor) modes() []string {
@@ -85,19 +79,27 @@ func (e *Editor) nextPreview() {
 	e.refresh()
 }
 
+// refresh starts the jobs that check the buffer, draw its preview and count its tokens.
 func (e *Editor) refresh() {
 	p := &e.preview
 	_, area := e.areas()
-	q := question{e.file, e.buffer.Document(), e.host.Saved(), p.mode, e.host.Expression(), e.host.Theme(), area.Inner().W, &p.markdown, pane.Agents{}}
-	if e.host.Chosen() != nil {
-		q.agents = e.host.Agents()
+	request := previewRequest{
+		session:    e.host.Session(),
+		file:       e.file,
+		doc:        e.buffer.Document(),
+		agent:      e.host.Chosen(),
+		mode:       p.mode,
+		expression: e.host.Expression(),
+		theme:      e.host.Theme(),
+		width:      area.Inner().W,
+		markdown:   &p.markdown,
 	}
 	subject := fmt.Sprint(e.file.Path, p.mode)
-	pane.LatestOn(e.host, &p.job, subject, q.answer, func(o outcome) {
+	pane.LatestOn(e.host, &p.job, subject, request.answer, func(o outcome) {
 		p.outcome = o
 		p.pager.Set(o.rows)
 		e.followCursor()
-		pane.Latest(e.host, &p.counting, func() int { return tokens.Count(o.body) }, func(n int) { p.tokens = n })
+		pane.Latest(e.host, &p.counting, func() int { return tokens.Count(o.Body) }, func(n int) { p.tokens = n })
 	})
 }
 
@@ -105,61 +107,47 @@ func (e *Editor) followCursor() {
 	e.preview.pager.Reveal(pane.Place{Path: e.file.Path, Line: e.buffer.Cursor().Line + 1})
 }
 
-func (q question) answer(ctx context.Context) outcome {
-	data := q.doc.Bytes()
-	if q.file.Source != nil {
-		return q.ofSkill(ctx, model.Parse(*q.file.Source, data))
+func (r previewRequest) answer(ctx context.Context) outcome {
+	r.file.Data = r.doc.Bytes()
+	report := r.session.CheckBuffer(r.file, r.agent)
+	if report.Skill != nil {
+		return outcome{BufferReport: report, rows: r.skillRows(ctx, report)}
 	}
-	text, _ := textfile.Decode(data)
-	o := outcome{body: text}
+	return outcome{BufferReport: report, rows: r.fileRows(ctx, report)}
+}
+
+// fileRows draws the preview of the manifest or of a resource.
+func (r previewRequest) fileRows(ctx context.Context, report app.BufferReport) []widget.Row {
 	switch {
-	case q.file.IsManifest:
-		o.found = layers.CheckManifest(q.file.Path, data, q.saved.Options().Home)
-		o.rows = content.Findings(o.found)
-		if len(o.found) == 0 {
-			o.rows = content.Lines(themes.Good, "The manifest is sound. It takes effect when it is saved.")
-		}
-	case q.mode == renderedMode:
-		o.rows = q.markdown.Render(ctx, text, pane.Place{Path: q.file.Path, Line: 1}, q.theme, q.width)
-	default:
-		o.rows = content.File(q.file.Path, text)
+	case r.file.IsManifest && len(report.Findings) == 0:
+		return content.Lines(themes.Good, "The manifest is sound. It takes effect when it is saved.")
+	case r.file.IsManifest:
+		return content.Findings(report.Findings)
+	case r.mode == renderedMode:
+		return r.markdown.Render(ctx, report.Body, pane.Place{Path: r.file.Path, Line: 1}, r.theme, r.width)
 	}
-	return o
+	return content.File(r.file.Path, report.Body)
 }
 
-func (q question) ofSkill(ctx context.Context, skill *model.Skill) outcome {
-	contents, _ := skill.Contents() // it was parsed from memory
-	snapshot := q.saved.With(skill)
-	o := outcome{skill: skill, body: contents.Body, found: lint.Skill(skill, snapshot.Manifest())}
-	if repair, ok := lint.Fix(skill, snapshot.Manifest()); ok && string(repair.After) != string(repair.Before) {
-		o.repaired = repair.After
+func (r previewRequest) skillRows(ctx context.Context, report app.BufferReport) []widget.Row {
+	skill := report.Skill
+	switch {
+	case r.mode == renderedMode:
+		start := pane.Place{Path: skill.Path, Line: report.BodyLine}
+		rows := content.Lines(themes.Muted, skill.Description+"\n")
+		return append(rows, r.markdown.Render(ctx, report.Body, start, r.theme, r.width)...)
+	case r.mode == compositionMode:
+		return r.composition(report.Snapshot, skill)
+	case r.agent != nil:
+		return content.Invocation(report.Invocation, report.Refusal)
 	}
-	if entry := snapshot.Entry(skill.Name); entry != nil && entry.Skill.Path != skill.Path {
-		o.masked = fmt.Sprintf("This copy does not win: the %s copy masks it.", entry.Layer)
-	}
-	if agent := q.agents.Chosen; agent != nil {
-		seen, invocation, err := agent.Try(q.agents.Env, skill.Path, contents.Data, agents.Call{})
-		o.found = append(o.found, agent.Findings(seen, skill.Path)...)
-		model.SortDiagnostics(o.found)
-		if q.mode == exactMode {
-			o.rows = content.Invocation(invocation, err)
-			return o
-		}
-	}
-	switch q.mode {
-	case renderedMode:
-		o.rows = append(content.Lines(themes.Muted, skill.Description+"\n"), q.markdown.Render(ctx, contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, q.theme, q.width)...)
-	case compositionMode:
-		o.rows = q.composition(snapshot, skill)
-	default:
-		text, _ := preview.Skill(skill, preview.SystemForm, nil)
-		o.rows = content.Exact(text)
-	}
-	return o
+	text, _ := preview.Skill(skill, preview.SystemForm, nil) // The skill was parsed from memory, so nothing is read.
+	return content.Exact(text)
 }
 
-func (q question) composition(snapshot *layers.Snapshot, skill *model.Skill) []widget.Row {
-	text := q.expression
+// composition draws the requests of the Compose tab's expression, or of the skill alone if that tab is empty.
+func (r previewRequest) composition(snapshot *layers.Snapshot, skill *model.Skill) []widget.Row {
+	text := r.expression
 	if strings.TrimSpace(text) == "" {
 		text = sip.Call{Name: skill.Name}.String()
 	}
@@ -170,11 +158,13 @@ func (q question) composition(snapshot *layers.Snapshot, skill *model.Skill) []w
 	}
 	for _, d := range composition.Plan.Decisions {
 		if d.Kind == sip.Owns {
-			rows = append(rows, content.Labelled(draw.Label(d.Domain), 9, draw.Text(app.Outcome(d)), draw.Muted(fmt.Sprintf(" (stage %d, rule %d)", d.Stage, d.Rule))))
+			reason := draw.Muted(fmt.Sprintf(" (stage %d, rule %d)", d.Stage, d.Rule))
+			rows = append(rows, content.Labelled(draw.Label(d.Domain), 9, draw.Text(app.Outcome(d)), reason))
 		}
 	}
 	for i, request := range composition.Requests {
-		rows = append(append(rows, widget.Row{}, content.Say(draw.Title(app.StageTitle(i+1)))), content.Request(app.Blocks(snapshot, request))...)
+		rows = append(rows, widget.Row{}, content.Say(draw.Title(app.StageTitle(i+1))))
+		rows = append(rows, content.Request(app.Blocks(snapshot, request))...)
 	}
 	return rows
 }
@@ -185,19 +175,20 @@ func (p *livePreview) counts() draw.Line {
 	add := func(label string, n, limit int, over themes.Role) {
 		value := draw.Text(fmt.Sprint(n))
 		if limit > 0 && n > limit {
-			label, value = "! "+label, draw.In(over, fmt.Sprint(n)).With(draw.Bold)
+			label = "! " + label
+			value = draw.In(over, fmt.Sprint(n)).With(draw.Bold)
 		}
 		line = append(line, draw.Muted(" "+label+" "), value)
 		if limit > 0 {
 			line = append(line, draw.Muted(fmt.Sprintf("/%d ", limit)))
 		}
 	}
-	lines := strings.Count(p.body, "\n") + 1
-	if p.skill == nil {
+	lines := strings.Count(p.Body, "\n") + 1
+	if p.Skill == nil {
 		add("lines", lines, 0, 0)
 		add("tokens", p.tokens, 0, 0)
 	} else {
-		add("description", utf8.RuneCountInString(p.skill.Description), model.MaxDescriptionLength, themes.Bad)
+		add("description", utf8.RuneCountInString(p.Skill.Description), model.MaxDescriptionLength, themes.Bad)
 		add("lines", lines, lint.AdvisedLines, themes.Warn)
 		add("tokens", p.tokens, lint.AdvisedTokens, themes.Warn)
 	}

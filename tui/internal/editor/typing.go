@@ -14,14 +14,16 @@ func (e *Editor) Typing() bool { return true }
 // Type implements pane.Pane. These are the keys that any text field has.
 func (e *Editor) Type(msg tea.Msg) {
 	if e.finding {
-		if from, _ := e.buffer.Selection(); e.find.Type(msg) {
+		from, _ := e.buffer.Selection()
+		changed := e.find.Type(msg)
+		if changed {
 			e.search(from, false)
 		}
 		return
 	}
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
-		e.act(func() { e.buffer.Insert(msg.Content) })
+		e.insert(msg.Content)
 	case tea.KeyPressMsg:
 		e.act(func() { e.key(msg) })
 	}
@@ -41,7 +43,8 @@ func (e *Editor) key(msg tea.KeyPressMsg) {
 	switch name {
 	case "enter":
 		line := b.Line(at.Line)[:at.Offset]
-		b.Insert("\n" + line[:len(line)-len(strings.TrimLeft(line, " \t"))])
+		indent := strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
+		b.Insert("\n" + indent)
 	case "tab":
 		if e.area.stateAt(at.Line).InYAML() {
 			b.Insert("  ")
@@ -61,10 +64,18 @@ func (e *Editor) key(msg tea.KeyPressMsg) {
 	}
 }
 
+// motion returns where a key moves the cursor, if it is a key that moves it.
 func (e *Editor) motion(name string) (buffer.Pos, bool) {
 	b, at := e.buffer, e.buffer.Cursor()
-	if rows, ok := map[string]int{"up": -1, "down": 1, "pgup": -e.area.size.H, "pgdown": e.area.size.H}[name]; ok {
-		return e.area.vertical(rows), true
+	switch name {
+	case "up":
+		return e.area.vertical(-1), true
+	case "down":
+		return e.area.vertical(1), true
+	case "pgup":
+		return e.area.vertical(-e.area.size.H), true
+	case "pgdown":
+		return e.area.vertical(e.area.size.H), true
 	}
 	e.area.goal = -1
 	switch name {

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"fmt"
 	"unicode/utf8"
 
@@ -15,44 +16,71 @@ import (
 
 // View implements pane.Pane.
 func (e *Editor) View() pane.Frame {
-	text, area := e.areas()
-	signs := map[int]model.Severity{}
-	for _, d := range e.preview.found {
-		if was, seen := signs[max(1, d.Line)]; !seen || d.Severity.Outranks(was) {
-			signs[max(1, d.Line)] = d.Severity
-		}
-	}
-	rows, cursor := e.area.view(signs)
-	box := draw.Box{Title: e.title(text.W - 4), Focused: true, Count: e.position()}
-	if format := e.buffer.Format(); format.Encoding != textfile.UTF8 {
-		box.Foot = draw.Line{draw.In(themes.Warn, string(format.Encoding))}
-	}
-	if cursor != nil {
-		cursor.X, cursor.Y = cursor.X+2, cursor.Y+1
-	}
-	if e.finding {
-		field, column := e.find.View(max(1, min(text.W-22, draw.Width(e.find.Value())+1)))
-		box.Foot, cursor = append(draw.Line{draw.Title("find ")}, field...), &draw.Point{X: 7 + column, Y: text.H - 1}
-	}
-	right := draw.Box{Title: widget.Tabs{Names: e.modes(), Current: int(e.preview.mode)}.View(area.W - 4)}
-	if e.preview.mode == renderedMode {
-		right.Foot = draw.Line{draw.Muted("not what is sent")}
-	}
-	block := draw.Beside(box.Around(rows, text.Size()), e.preview.pager.View(right, area).Block)
+	text, preview := e.areas()
+	left := e.textView(text)
+	block := draw.Beside(left.Block, e.previewView(preview))
+
 	finding := draw.Block{e.findingLine()}
 	if e.findingRows() > 1 {
 		finding = e.findingLine().Wrap(e.room.W, 3)
 	}
-	block = append(append(block, finding.Fit(draw.Size{W: e.room.W, H: e.findingRows()})...), e.preview.counts().Fit(e.room.W))
-	if len(e.completion.words) > 0 && cursor != nil {
-		popup := e.completion.view()
-		at := draw.Point{X: max(0, min(cursor.X-len(e.completion.typed)-4, e.room.W-popup[0].Width())), Y: cursor.Y + 1}
-		if at.Y+len(popup) > len(block) {
-			at.Y = cursor.Y - len(popup)
-		}
-		block = block.Overlay(popup, at)
+	block = append(block, finding.Fit(draw.Size{W: e.room.W, H: e.findingRows()})...)
+	block = append(block, e.preview.counts().Fit(e.room.W))
+	if len(e.completion.words) > 0 && left.Cursor != nil {
+		block = e.withCompletion(block, *left.Cursor)
 	}
-	return pane.Frame{Block: block, Cursor: cursor}
+	return pane.Frame{Block: block, Cursor: left.Cursor}
+}
+
+// textView draws the buffer in its box. The cursor is in the text, or in the field of a search.
+func (e *Editor) textView(area draw.Rect) pane.Frame {
+	rows, cursor := e.area.view(e.signs())
+	box := draw.Box{Title: e.title(area.W - 4), Focused: true, Count: e.position()}
+	if format := e.buffer.Format(); format.Encoding != textfile.UTF8 {
+		box.Foot = draw.Line{draw.In(themes.Warn, string(format.Encoding))}
+	}
+	if cursor != nil {
+		cursor = &draw.Point{X: cursor.X + 2, Y: cursor.Y + 1}
+	}
+	if e.finding {
+		width := min(area.W-22, draw.Width(e.find.Value())+1)
+		field, column := e.find.View(max(1, width))
+		box.Foot = append(draw.Line{draw.Title("find ")}, field...)
+		cursor = &draw.Point{X: 7 + column, Y: area.H - 1}
+	}
+	return pane.Frame{Block: box.Around(rows, area.Size()), Cursor: cursor}
+}
+
+// signs returns the gravest severity on each line that has a finding.
+func (e *Editor) signs() map[int]model.Severity {
+	signs := map[int]model.Severity{}
+	for _, d := range e.preview.Findings {
+		line := max(1, d.Line)
+		if was, seen := signs[line]; !seen || d.Severity.Outranks(was) {
+			signs[line] = d.Severity
+		}
+	}
+	return signs
+}
+
+func (e *Editor) previewView(area draw.Rect) draw.Block {
+	modes := widget.Tabs{Names: e.modes(), Current: int(e.preview.mode)}
+	box := draw.Box{Title: modes.View(area.W - 4)}
+	if e.preview.mode == renderedMode {
+		box.Foot = draw.Line{draw.Muted("not what is sent")}
+	}
+	return e.preview.pager.View(box, area).Block
+}
+
+// withCompletion lays the words on offer below the cursor, or above it if they do not fit there.
+func (e *Editor) withCompletion(block draw.Block, cursor draw.Point) draw.Block {
+	popup := e.completion.view()
+	left := min(cursor.X-len(e.completion.typed)-4, e.room.W-popup[0].Width())
+	at := draw.Point{X: max(0, left), Y: cursor.Y + 1}
+	if at.Y+len(popup) > len(block) {
+		at.Y = cursor.Y - len(popup)
+	}
+	return block.Overlay(popup, at)
 }
 
 func (e *Editor) title(width int) draw.Line {
@@ -69,23 +97,40 @@ func (e *Editor) title(width int) draw.Line {
 
 func (e *Editor) position() draw.Line {
 	at := e.buffer.Cursor()
-	return draw.Line{draw.Muted(fmt.Sprintf("%d:%d", at.Line+1, utf8.RuneCountInString(e.buffer.Line(at.Line)[:at.Offset])+1))}
+	column := utf8.RuneCountInString(e.buffer.Line(at.Line)[:at.Offset])
+	return draw.Line{draw.Muted(fmt.Sprintf("%d:%d", at.Line+1, column+1))}
 }
 
-// findingLine shows the finding at the cursor, else the gravest.
-func (e *Editor) findingLine() draw.Line {
-	here := e.buffer.Cursor().Line + 1
-	var shown *model.Diagnostic
-	for i, d := range e.preview.found {
-		if shown == nil || d.Line == here && shown.Line != here || d.Severity.Outranks(shown.Severity) && (d.Line == here) == (shown.Line == here) {
-			shown = &e.preview.found[i]
+// findingFor returns the gravest finding on a line, else the gravest of all, else nil.
+func (e *Editor) findingFor(line int) *model.Diagnostic {
+	var onLine, anywhere *model.Diagnostic
+	for i := range e.preview.Findings {
+		d := &e.preview.Findings[i]
+		if anywhere == nil || d.Severity.Outranks(anywhere.Severity) {
+			anywhere = d
+		}
+		if d.Line == line && (onLine == nil || d.Severity.Outranks(onLine.Severity)) {
+			onLine = d
 		}
 	}
+	return cmp.Or(onLine, anywhere)
+}
+
+// findingLine shows the finding at the cursor, else that the file is masked, else the gravest finding.
+func (e *Editor) findingLine() draw.Line {
+	here := e.buffer.Cursor().Line + 1
+	shown := e.findingFor(here)
 	switch {
-	case e.preview.masked != "" && !e.disk.gone && (shown == nil || shown.Line != here):
-		return draw.Line{draw.Space(1), content.Sign(model.Warning), draw.In(themes.Warn, " "+e.preview.masked)}
+	case e.preview.MaskedBy != "" && !e.disk.gone && (shown == nil || shown.Line != here):
+		text := fmt.Sprintf(" This copy does not win: the %s copy masks it.", e.preview.MaskedBy)
+		return draw.Line{draw.Space(1), content.Sign(model.Warning), draw.In(themes.Warn, text)}
 	case shown == nil:
 		return draw.Line{draw.In(themes.Good, " ✓"), draw.Muted(" no findings")}
 	}
-	return draw.Line{draw.Space(1), content.Sign(shown.Severity), draw.In(themes.RoleOf(shown.Severity), fmt.Sprintf(" %d: %s", shown.Line, shown.Message)), draw.Muted("; " + shown.Remedy)}
+	return draw.Line{
+		draw.Space(1),
+		content.Sign(shown.Severity),
+		draw.In(themes.RoleOf(shown.Severity), fmt.Sprintf(" %d: %s", shown.Line, shown.Message)),
+		draw.Muted("; " + shown.Remedy),
+	}
 }

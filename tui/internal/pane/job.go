@@ -65,7 +65,8 @@ func LatestOn[T any](host Host, job *Job, subject string, work func(context.Cont
 		request.cancel = cancel
 		Go(host, func() T { return work(ctx) }, func(result T) {
 			cancel()
-			if wanted := job.end(request); wanted {
+			wanted := job.end(request)
+			if wanted {
 				done(result)
 			}
 		})
@@ -89,7 +90,10 @@ func (j *Job) end(ended *attempt) bool {
 }
 
 func (j *Job) startWaiting() {
-	if j.waiting == nil || j.running == mostRunning || j.newest != nil && j.newest.subject == j.waiting.subject {
+	if j.waiting == nil || j.running == mostRunning {
+		return
+	}
+	if j.newest != nil && j.newest.subject == j.waiting.subject {
 		return
 	}
 	j.newest, j.waiting = j.waiting, nil

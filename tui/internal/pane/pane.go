@@ -7,7 +7,6 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/layers"
-	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -27,13 +26,11 @@ type Pane interface {
 	View() Frame
 }
 
-// Host is the root model, as a pane sees it.
+// Host is what every pane needs of the root model. A pane that needs more declares an interface that embeds it.
 type Host interface {
-	// Snapshot is the current one, and never nil for a pane that has been synced.
+	// Snapshot holds the files with the unsaved buffer. It is never nil for a pane that has been synced.
 	Snapshot() *layers.Snapshot
 	Theme() themes.Theme
-	// Getenv reads the environment. A job may call it.
-	Getenv(name string) string
 	// Start has a command run after this Update.
 	Start(cmd tea.Cmd)
 	// Say and Fail write to the status line.
@@ -42,33 +39,6 @@ type Host interface {
 	// Open puts a dialog on top, and Close takes it away.
 	Open(dialog Pane)
 	Close(dialog Pane)
-	Copy(what, text string)
-	// Compose shows text in the Compose tab.
-	Compose(text string)
-	// Run puts text in the Compose tab, and shows the Run tab.
-	Run(text string)
-	// Select moves the cursor of the Skills tab to a name.
-	Select(name string)
-	// Reveal is Select, and shows that tab.
-	Reveal(name string)
-	// Report opens the form for a Section 10 issue, filled in.
-	Report(skill, issue, fix string)
-	// Edit opens the editor, and EditOutside the user's own.
-	Edit(at Place)
-	EditOutside(at Place)
-	// Refresh reads a path again that was just written. News, if any, comes first on the status line.
-	Refresh(path, news string)
-	// Reload looks at every file again, and calls then once Snapshot has the result.
-	Reload(then func())
-	// Chosen is the agent whose view is shown, or nil for skillbench's own.
-	Chosen() *agents.Profile
-	// Agents returns how the agents see the files, and from then on follows their folders.
-	Agents() Agents
-	// Inputs holds the values typed for declared inputs. It is replaced, never changed.
-	Inputs() map[string]string
-	SetInputs(values map[string]string)
-	// Worst returns the gravest severity that the linter found in a file, or "".
-	Worst(path string) model.Severity
 }
 
 // Agents is the agents' side of the workspace. A job may keep and use it.
@@ -148,5 +118,11 @@ type Mouse struct {
 // Scroll returns the rows that a turn of the wheel moves, or 0.
 func (m Mouse) Scroll() int {
 	const rows = 3
-	return map[Gesture]int{WheelUp: -rows, WheelDown: rows}[m.Gesture]
+	switch m.Gesture {
+	case WheelUp:
+		return -rows
+	case WheelDown:
+		return rows
+	}
+	return 0
 }

@@ -33,7 +33,9 @@ func (t *Tab) offerFix(path string) {
 		for _, repair := range repairs {
 			rows = append(rows, content.Diff(diff.Split(repair.Diff(query.Place(s).Short)))...)
 		}
-		widget.OpenDialog(t.host, "Fix", rows, widget.Choice{Key: "y", Label: "Apply", Run: func() { t.apply(repairs) }}, widget.Choice{Key: "n", Label: "Leave it"})
+		widget.OpenDialog(t.host, "Fix", rows,
+			widget.Choice{Key: "y", Label: "Apply", Run: func() { t.apply(repairs) }},
+			widget.Choice{Key: "n", Label: "Leave it"})
 	})
 }
 

@@ -8,11 +8,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
-	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -21,14 +21,21 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// Host is what the tab needs of the root model.
+type Host interface {
+	pane.Host
+	Session() *app.Session
+	Getenv(name string) string
+	Edit(at pane.Place)
+	EditOutside(at pane.Place)
+	Report(skill, issue, fix string)
+	Reload(then func())
+}
+
 // Tab is the Problems tab.
 type Tab struct {
-	host   pane.Host
-	room   draw.Size
-	linter lint.Live
-	// changed are the paths that the linter has not been told of yet, and unsure is set if others may have changed too.
-	changed []string
-	unsure  bool
+	host Host
+	room draw.Size
 
 	findings
 	shown   []model.Diagnostic
@@ -41,7 +48,7 @@ type Tab struct {
 }
 
 // New returns the tab.
-func New(host pane.Host) *Tab { return &Tab{host: host} }
+func New(host Host) *Tab { return &Tab{host: host} }
 
 // Count returns the number of errors and warnings.
 func (t *Tab) Count() int { return t.tally.Errors + t.tally.Warnings }
@@ -49,15 +56,12 @@ func (t *Tab) Count() int { return t.tally.Errors + t.tally.Warnings }
 // Worst returns the gravest severity among a file's findings, or "".
 func (t *Tab) Worst(path string) model.Severity { return t.worst[path] }
 
-// Check lints a snapshot in the background, after the given paths have changed.
-func (t *Tab) Check(s *layers.Snapshot, changed []string) {
-	t.changed, t.unsure = slices.Concat(t.changed, changed), t.unsure || len(changed) == 0
-	if t.unsure {
-		t.changed = nil
-	}
-	untold, linter := t.changed, &t.linter
-	pane.Latest(t.host, &t.linting, func() findings { return rank(linter.Check(s, untold)) }, func(found findings) {
-		t.changed, t.unsure, t.findings, t.checked = nil, false, found, true
+// Check asks the session for its findings, in the background.
+func (t *Tab) Check() {
+	session := t.host.Session()
+	pane.Latest(t.host, &t.linting, func() findings { return rank(session.Lint()) }, func(found findings) {
+		t.findings = found
+		t.checked = true
 		t.narrow()
 	})
 }
@@ -93,13 +97,16 @@ func (t *Tab) selected() (model.Diagnostic, bool) {
 	return t.shown[t.list.Cursor], true
 }
 
+// narrow chooses the findings to show, and keeps the cursor on its finding if that is still among them.
 func (t *Tab) narrow() {
 	was, _ := t.selected()
 	t.shown = t.all
 	if !t.hints {
 		t.shown = t.all[:t.Count()]
 	}
-	at := slices.IndexFunc(t.shown, func(d model.Diagnostic) bool { return d.Path == was.Path && d.Message == was.Message })
+	at := slices.IndexFunc(t.shown, func(d model.Diagnostic) bool {
+		return d.Path == was.Path && d.Fingerprint == was.Fingerprint
+	})
 	if at < 0 {
 		at = t.list.Cursor
 	}
@@ -109,7 +116,9 @@ func (t *Tab) narrow() {
 
 func (t *Tab) areas() (list, detail draw.Rect) {
 	below := min(12, t.room.H/2)
-	return draw.Rect{W: t.room.W, H: t.room.H - below}, draw.Rect{Y: t.room.H - below, W: t.room.W, H: below}
+	list = draw.Rect{W: t.room.W, H: t.room.H - below}
+	detail = draw.Rect{Y: list.H, W: t.room.W, H: below}
+	return list, detail
 }
 
 // Sync implements pane.Pane.
@@ -120,23 +129,33 @@ func (t *Tab) Sync(room draw.Size) {
 	t.detail.Resize(detail.Inner().Size())
 }
 
+// describe fills the lower box for the selected finding.
 func (t *Tab) describe() {
 	d, ok := t.selected()
-	pane.Latest(t.host, &t.reading, func() []widget.Row {
+	read := func() []widget.Row {
 		if !ok {
 			return nil
 		}
-		rows := content.Findings([]model.Diagnostic{d})
-		if rule, known := lint.RuleOf(d.Rule); known {
-			rows = append(rows, content.Labelled(draw.Space(1), 2, draw.Muted("why: "+rule.Reason)))
-		}
-		data, _ := textfile.Read(d.Path) // a file that cannot be read has no line to show
-		text, _ := textfile.Decode(data)
-		if lines := strings.Split(text, "\n"); d.Line > 0 && d.Line <= len(lines) {
-			rows = append(rows, widget.Row{}, content.SourceLine(secrets.Redact(lines[d.Line-1]), d.Line, d.Column))
-		}
-		return rows
-	}, func(rows []widget.Row) { t.detail.Set(rows); t.detail.ScrollTo(0) })
+		return explanation(d)
+	}
+	pane.Latest(t.host, &t.reading, read, func(rows []widget.Row) {
+		t.detail.Set(rows)
+		t.detail.ScrollTo(0)
+	})
+}
+
+// explanation shows a finding with the reason for its rule, and with its line, which it reads from the file.
+func explanation(d model.Diagnostic) []widget.Row {
+	rows := content.Findings([]model.Diagnostic{d})
+	if rule, known := lint.RuleOf(d.Rule); known {
+		rows = append(rows, content.Labelled(draw.Space(1), 2, draw.Muted("why: "+rule.Reason)))
+	}
+	data, _ := textfile.Read(d.Path) // A file that cannot be read has no line to show.
+	text, _ := textfile.Decode(data)
+	if lines := strings.Split(text, "\n"); d.Line > 0 && d.Line <= len(lines) {
+		rows = append(rows, widget.Row{}, content.SourceLine(secrets.Redact(lines[d.Line-1]), d.Line, d.Column))
+	}
+	return rows
 }
 
 // Handler implements pane.Pane.
@@ -151,7 +170,8 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return pane.Unless(!ok, none, func() { t.host.EditOutside(at) })
 	case action.Fix:
 		rule, _ := lint.RuleOf(d.Rule)
-		return pane.Unless(!rule.Fixable, "this has no one right answer, so it needs an edit", func() { t.offerFix(d.Path) })
+		const needsEdit = "this has no one right answer, so it needs an edit"
+		return pane.Unless(!rule.Fixable, needsEdit, func() { t.offerFix(d.Path) })
 	case action.ReportIssue:
 		return pane.Unless(!ok, none, func() {
 			name := "(all)"
@@ -163,7 +183,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.FixAll:
 		return pane.Do(func() { t.offerFix("") })
 	case action.ShowHints:
-		return pane.Do(func() { t.hints = !t.hints; t.narrow() })
+		return pane.Do(func() {
+			t.hints = !t.hints
+			t.narrow()
+		})
 	}
 	return t.list.Handler(a, false, t.describe)
 }
@@ -176,9 +199,13 @@ func (t *Tab) Type(tea.Msg) {}
 
 // Mouse implements pane.Pane.
 func (t *Tab) Mouse(m pane.Mouse) {
-	if list, _ := t.areas(); !list.Contains(m.Point) {
+	list, _ := t.areas()
+	if !list.Contains(m.Point) {
 		t.detail.Scroll(m.Scroll())
-	} else if t.list.Mouse(m, list.Inner()) {
+		return
+	}
+	moved := t.list.Mouse(m, list.Inner())
+	if moved {
 		t.describe()
 	}
 }
