@@ -9,15 +9,25 @@ import (
 	"github.com/alecthomas/chroma/v2/styles"
 )
 
+// syntaxRoles are the roles that colour the tokens of code.
+var syntaxRoles = map[chroma.TokenType]Role{
+	chroma.Comment:         Muted,
+	chroma.Keyword:         Violet,
+	chroma.NameTag:         Blue,
+	chroma.NameFunction:    Blue,
+	chroma.NameBuiltin:     Cyan,
+	chroma.LiteralString:   Good,
+	chroma.LiteralNumber:   Orange,
+	chroma.GenericInserted: Good,
+	chroma.GenericDeleted:  Bad,
+}
+
 // Glamour keeps only the first syntax style that it is given, so each theme
-// registers its own under its own name.
+// registers a style under its own name.
 var registerSyntax = sync.OnceFunc(func() {
 	for _, t := range all {
 		entries := chroma.StyleEntries{}
-		for token, role := range map[chroma.TokenType]Role{
-			chroma.Comment: Muted, chroma.Keyword: Violet, chroma.NameTag: Blue, chroma.NameFunction: Blue, chroma.NameBuiltin: Cyan,
-			chroma.LiteralString: Good, chroma.LiteralNumber: Orange, chroma.GenericInserted: Good, chroma.GenericDeleted: Bad,
-		} {
+		for token, role := range syntaxRoles {
 			if strings.HasPrefix(t.colors[role], "#") {
 				entries[token] = t.colors[role]
 			}
@@ -45,7 +55,13 @@ func (t Theme) Markdown() ansi.StyleConfig {
 	rule.Format = "\n────────────────\n"
 	quote.Indent, quote.IndentToken = new(uint(1)), new("│ ")
 	return ansi.StyleConfig{
-		Heading: block(heading), H1: prefixed("▌"), H2: prefixed("▎"), H3: prefixed("▏"), H4: prefixed("· "), H5: prefixed("· "), H6: prefixed("· "),
+		Heading:        block(heading),
+		H1:             prefixed("▌"),
+		H2:             prefixed("▎"),
+		H3:             prefixed("▏"),
+		H4:             prefixed("· "),
+		H5:             prefixed("· "),
+		H6:             prefixed("· "),
 		BlockQuote:     quote,
 		List:           ansi.StyleList{LevelIndent: 2},
 		Item:           ansi.StylePrimitive{BlockPrefix: "• "},
@@ -55,8 +71,11 @@ func (t Theme) Markdown() ansi.StyleConfig {
 		Strong:         ansi.StylePrimitive{Bold: new(true)},
 		Strikethrough:  ansi.StylePrimitive{CrossedOut: new(true)},
 		HorizontalRule: rule,
-		Link:           link, LinkText: in(Blue), Image: link, ImageText: in(Blue),
-		Code:      block(in(Orange)),
-		CodeBlock: ansi.StyleCodeBlock{StyleBlock: ansi.StyleBlock{Margin: new(uint(2))}, Theme: t.syntaxName()},
+		Link:           link,
+		LinkText:       in(Blue),
+		Image:          link,
+		ImageText:      in(Blue),
+		Code:           block(in(Orange)),
+		CodeBlock:      ansi.StyleCodeBlock{StyleBlock: ansi.StyleBlock{Margin: new(uint(2))}, Theme: t.syntaxName()},
 	}
 }

@@ -43,11 +43,36 @@ type Theme struct {
 }
 
 var all = []Theme{
-	{"dark", [roleCount]string{"#d7dae3", "#8f9299", "#474d5e", "#7fb4ff", "#8fd694", "#ecc46b", "#ff7f85", "#7fb4ff", "#6fd3d3", "#bda2ff", "#f5a46c", "#f29ccb", "#303030", "#14161d"}},
-	{"light", [roleCount]string{"#24292f", "#67696d", "#b4bbc6", "#0a5fcc", "#19752f", "#8a5d00", "#c4222d", "#0a5fcc", "#07727c", "#7243cc", "#b04a00", "#b32d7d", "#dfe9f8", "#ffffff"}},
-	{"ember", [roleCount]string{"#ecdfcc", "#a39482", "#5a4c40", "#ffab5e", "#b3cc72", "#f0cb62", "#ff7a6b", "#8db6d6", "#86ccb4", "#cfa6dd", "#ffab5e", "#f29fae", "#303030", "#1f1813"}},
-	{"paper", [roleCount]string{"#3a3229", "#71665a", "#c4b8a2", "#9c4410", "#456e16", "#7f5c00", "#b3261e", "#255e99", "#136d66", "#6d46a3", "#9c4410", "#a12f68", "#ebdfc5", "#faf4e6"}},
-	{"terminal", [roleCount]string{"", "8", "8", "4", "2", "3", "1", "4", "6", "5", "3", "5", "", ""}},
+	{Name: "dark", colors: [roleCount]string{
+		Text: "#d7dae3", Muted: "#8f9299", Border: "#474d5e", Accent: "#7fb4ff",
+		Good: "#8fd694", Warn: "#ecc46b", Bad: "#ff7f85",
+		Blue: "#7fb4ff", Cyan: "#6fd3d3", Violet: "#bda2ff", Orange: "#f5a46c", Pink: "#f29ccb",
+		Selection: "#303030", Background: "#14161d",
+	}},
+	{Name: "light", colors: [roleCount]string{
+		Text: "#24292f", Muted: "#67696d", Border: "#b4bbc6", Accent: "#0a5fcc",
+		Good: "#19752f", Warn: "#8a5d00", Bad: "#c4222d",
+		Blue: "#0a5fcc", Cyan: "#07727c", Violet: "#7243cc", Orange: "#b04a00", Pink: "#b32d7d",
+		Selection: "#dfe9f8", Background: "#ffffff",
+	}},
+	{Name: "ember", colors: [roleCount]string{
+		Text: "#ecdfcc", Muted: "#a39482", Border: "#5a4c40", Accent: "#ffab5e",
+		Good: "#b3cc72", Warn: "#f0cb62", Bad: "#ff7a6b",
+		Blue: "#8db6d6", Cyan: "#86ccb4", Violet: "#cfa6dd", Orange: "#ffab5e", Pink: "#f29fae",
+		Selection: "#303030", Background: "#1f1813",
+	}},
+	{Name: "paper", colors: [roleCount]string{
+		Text: "#3a3229", Muted: "#71665a", Border: "#c4b8a2", Accent: "#9c4410",
+		Good: "#456e16", Warn: "#7f5c00", Bad: "#b3261e",
+		Blue: "#255e99", Cyan: "#136d66", Violet: "#6d46a3", Orange: "#9c4410", Pink: "#a12f68",
+		Selection: "#ebdfc5", Background: "#faf4e6",
+	}},
+	{Name: "terminal", colors: [roleCount]string{
+		Text: "", Muted: "8", Border: "8", Accent: "4",
+		Good: "2", Warn: "3", Bad: "1",
+		Blue: "4", Cyan: "6", Violet: "5", Orange: "3", Pink: "5",
+		Selection: "", Background: "",
+	}},
 }
 
 // Names returns the names of the themes. "terminal" uses the terminal's own colours.
@@ -99,8 +124,10 @@ var labels = map[string]Role{
 	"error": Bad, "warning": Warn, "info": Blue,
 	"open": Warn, "proposed": Blue, "fixed": Good,
 	"clean": Good, "decided": Blue, "contested": Warn, "cannot-layer": Bad,
-	"loads": Good, "altered": Warn, "cut": Orange, "ambiguous": Pink, "masked": Violet, "dropped": Bad, "home": Violet, "user": Violet,
-	"safety": Good, "voice": Pink, "density": Orange, "craft": Violet, "process": Blue, "content": Cyan, "analysis": Warn, "testing": Good,
+	"loads": Good, "altered": Warn, "cut": Orange, "ambiguous": Pink, "masked": Violet, "dropped": Bad,
+	"home": Violet, "user": Violet,
+	"safety": Good, "voice": Pink, "density": Orange, "craft": Violet,
+	"process": Blue, "content": Cyan, "analysis": Warn, "testing": Good,
 }
 
 // RoleOf returns the role for a layer, severity, domain, status or verdict, and Muted for anything else.

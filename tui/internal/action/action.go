@@ -22,7 +22,7 @@ type Action struct {
 var table []*Action
 
 func add(scope Scope, label, hint string, keys ...string) *Action {
-	a := &Action{scope, keys, label, hint}
+	a := &Action{Scope: scope, Keys: keys, Label: label, Hint: hint}
 	table = append(table, a)
 	return a
 }

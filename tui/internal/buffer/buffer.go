@@ -157,22 +157,28 @@ func (b *Buffer) replace(from, to Pos, text string, kind run) {
 		lines[i].End = b.doc.EndNear(from.Line)
 	}
 	lines[0].Text = b.Line(from.Line)[:from.Offset] + lines[0].Text
-	cursor := Pos{from.Line + last, len(lines[last].Text)}
-	lines[last] = textfile.Line{Text: lines[last].Text + b.Line(to.Line)[to.Offset:], End: b.doc.Lines[to.Line].End}
-	b.record(change{from.Line, state{lines: slices.Clone(b.doc.Lines[from.Line : to.Line+1])}, state{lines: lines, cursor: cursor}}, kind)
+	cursor := Pos{Line: from.Line + last, Offset: len(lines[last].Text)}
+	lines[last].Text += b.Line(to.Line)[to.Offset:]
+	lines[last].End = b.doc.Lines[to.Line].End
+	replaced := slices.Clone(b.doc.Lines[from.Line : to.Line+1])
+	b.record(change{at: from.Line, from: state{lines: replaced}, to: state{lines: lines, cursor: cursor}}, kind)
 }
 
 // Replace swaps in a whole new file, as one step that can be undone.
 func (b *Buffer) Replace(data []byte) {
 	old, fresh := b.Document(), textfile.Open(data)
-	b.record(change{0, state{lines: old.Lines, whole: &old}, state{lines: fresh.Lines, whole: &fresh, cursor: Pos{Line: b.cursor.Line}}}, noRun)
+	from := state{lines: old.Lines, whole: &old}
+	to := state{lines: fresh.Lines, whole: &fresh, cursor: Pos{Line: b.cursor.Line}}
+	b.record(change{from: from, to: to}, noRun)
 }
 
 func (b *Buffer) record(c change, kind run) {
 	b.newest++
 	c.from.cursor, c.from.version, c.to.version = b.cursor, b.version, b.newest
 	b.apply(c)
-	if last := len(b.undo) - 1; kind != noRun && kind == b.run && b.undo[last].at == c.at && len(b.undo[last].to.lines) == len(c.from.lines) {
+	last := len(b.undo) - 1
+	continuesRun := kind != noRun && kind == b.run
+	if continuesRun && b.undo[last].at == c.at && len(b.undo[last].to.lines) == len(c.from.lines) {
 		b.undo[last].to = c.to
 	} else {
 		b.undo = append(b.undo, c)
@@ -185,7 +191,9 @@ func (b *Buffer) apply(c change) {
 	if c.to.whole != nil {
 		b.doc = *c.to.whole
 	}
-	b.doc.Lines, b.version, b.unchanged = lines, c.to.version, min(b.unchanged, c.at)
+	b.doc.Lines = lines
+	b.version = c.to.version
+	b.unchanged = min(b.unchanged, c.at)
 	b.cursor = b.clamp(c.to.cursor)
 	b.anchor = b.cursor
 }
@@ -203,6 +211,8 @@ func (b *Buffer) turn(from, onto *[]change) bool {
 	c := (*from)[len(*from)-1]
 	c.from, c.to = c.to, c.from
 	b.apply(c)
-	*from, *onto, b.run = (*from)[:len(*from)-1], append(*onto, c), noRun
+	*from = (*from)[:len(*from)-1]
+	*onto = append(*onto, c)
+	b.run = noRun
 	return true
 }

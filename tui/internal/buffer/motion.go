@@ -36,7 +36,7 @@ func (b *Buffer) Right(p Pos) Pos {
 // Left returns the place one character before p.
 func (b *Buffer) Left(p Pos) Pos {
 	if p.Offset == 0 && p.Line > 0 {
-		return Pos{p.Line - 1, len(b.Line(p.Line - 1))}
+		return Pos{Line: p.Line - 1, Offset: len(b.Line(p.Line - 1))}
 	}
 	// Characters can only be told apart going forwards, from a plain one.
 	line, start := b.Line(p.Line), max(0, p.Offset-1)
@@ -46,7 +46,7 @@ func (b *Buffer) Left(p Pos) Pos {
 	for start < p.Offset && start+CharLength(line[start:]) < p.Offset {
 		start += CharLength(line[start:])
 	}
-	return Pos{p.Line, start}
+	return Pos{Line: p.Line, Offset: start}
 }
 
 func (b *Buffer) inWord(p Pos) bool {
@@ -82,7 +82,7 @@ func (b *Buffer) WordLeft(p Pos) Pos {
 }
 
 // End returns the last place.
-func (b *Buffer) End() Pos { return Pos{b.Len() - 1, len(b.Line(b.Len() - 1))} }
+func (b *Buffer) End() Pos { return Pos{Line: b.Len() - 1, Offset: len(b.Line(b.Len() - 1))} }
 
 // Find selects the first match at or after start, or the last before it, going round the end.
 func (b *Buffer) Find(pattern *regexp.Regexp, start Pos, backwards bool) bool {
@@ -94,13 +94,14 @@ func (b *Buffer) Find(pattern *regexp.Regexp, start Pos, backwards bool) bool {
 		line := (start.Line + step*n + b.Len()) % b.Len()
 		var found []int
 		for _, at := range pattern.FindAllStringIndex(b.Line(line), -1) {
-			if (n > 0 || at[0] < start.Offset == backwards) && (found == nil || backwards) {
+			onWantedSide := n > 0 || (at[0] < start.Offset) == backwards
+			if onWantedSide && (found == nil || backwards) {
 				found = at
 			}
 		}
 		if found != nil {
-			b.Move(Pos{line, found[0]}, false)
-			b.Move(Pos{line, found[1]}, true)
+			b.Move(Pos{Line: line, Offset: found[0]}, false)
+			b.Move(Pos{Line: line, Offset: found[1]}, true)
 			return true
 		}
 	}

@@ -12,7 +12,8 @@ func Verdict(verdict agents.Verdict) []widget.Row {
 	var rows []widget.Row
 	label := draw.Label(verdict.State).With(draw.Bold)
 	for _, reason := range verdict.Reasons {
-		rows, label = append(rows, Labelled(label, 10, draw.Text(reason))), draw.Space(1)
+		rows = append(rows, Labelled(label, 10, draw.Text(reason)))
+		label = draw.Space(1)
 	}
 	return rows
 }
@@ -27,7 +28,7 @@ func Invocation(invocation agents.Invocation, err error) []widget.Row {
 		rows = append(rows, Say(draw.In(themes.Warn, note)))
 	}
 	for _, part := range invocation.Parts {
-		rows = append(append(rows, Heading(draw.In(themes.Blue, part.Role))), Exact(part.Text)...)
+		rows = append(rows, Section(draw.In(themes.Blue, part.Role), Exact(part.Text))...)
 	}
 	return rows
 }

@@ -18,7 +18,15 @@ import (
 // longestRow splits a huge line, so that the pager never wraps much more than it shows.
 const longestRow = 4096
 
-var originRoles = map[preview.Origin]themes.Role{preview.Generated: themes.Violet, preview.FromUser: themes.Good, preview.Placeholder: themes.Warn}
+// originLooks gives the colour and the gutter's sign of text that is not from a file.
+var originLooks = map[preview.Origin]struct {
+	role themes.Role
+	sign string
+}{
+	preview.Generated:   {role: themes.Violet, sign: "+"},
+	preview.FromUser:    {role: themes.Good, sign: ">"},
+	preview.Placeholder: {role: themes.Warn, sign: "?"},
+}
 
 // Exact shows model-facing text. The gutter has a file's line number, + for
 // generated text, > for the user's and ? for a placeholder.
@@ -73,7 +81,8 @@ func (b *rowBuilder) end() {
 		b.sign = fmt.Sprint(b.row.From.Line)
 	}
 	b.row.Gutter = draw.Line{draw.In(themes.Border, fmt.Sprintf("%*s ", b.digits, b.sign))}
-	b.rows, b.row, b.sign = append(b.rows, b.row), widget.Row{}, ""
+	b.rows = append(b.rows, b.row)
+	b.row, b.sign = widget.Row{}, ""
 }
 
 func (b *rowBuilder) add(segment preview.Segment, n int, line string, endsLine bool) {
@@ -105,12 +114,13 @@ func (b *rowBuilder) addOther(segment preview.Segment, line string, endsLine boo
 	if line == "" {
 		return
 	}
-	marked := draw.Marked(originRoles[segment.Origin], line, endsLine)
+	look := originLooks[segment.Origin]
+	marked := draw.Marked(look.role, line, endsLine)
 	if segment.Origin == preview.Placeholder || segment.Was != "" {
 		marked = marked.With(draw.Reverse)
 	}
 	b.row.Line = append(b.row.Line, marked...)
 	if b.sign == "" {
-		b.sign = map[preview.Origin]string{preview.Generated: "+", preview.FromUser: ">", preview.Placeholder: "?"}[segment.Origin]
+		b.sign = look.sign
 	}
 }

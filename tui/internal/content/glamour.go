@@ -77,7 +77,8 @@ func glamourise(ctx context.Context, markdown string, theme themes.Theme, width 
 	glamour := ansi.NewRenderer(ansi.Options{WordWrap: width, Styles: style, ChromaFormatter: formatterName})
 	nodes := renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(stoppable{ctx: ctx, nodes: glamour}, 0)))
 	var styled strings.Builder
-	switch err := nodes.Render(&styled, source, document); {
+	err := nodes.Render(&styled, source, document)
+	switch {
 	case errors.Is(err, errTooSlow):
 		return "", errTooSlow
 	case errors.Is(err, errSlowCode):
@@ -117,7 +118,8 @@ func drawQuoteBars(styled string) string {
 		if string(r) != quoteBar {
 			return r
 		}
-		if second = !second; second {
+		second = !second
+		if second {
 			return ' '
 		}
 		return '│'
@@ -127,9 +129,11 @@ func drawQuoteBars(styled string) string {
 // Glamour takes a formatter only by the name that it has in Chroma's registry.
 const formatterName = "skillbench"
 
-var _ = formatters.Register(formatterName, chroma.FormatterFunc(func(w io.Writer, style *chroma.Style, next chroma.Iterator) error {
+var _ = formatters.Register(formatterName, chroma.FormatterFunc(colourInTime))
+
+func colourInTime(w io.Writer, style *chroma.Style, next chroma.Iterator) error {
 	return colourUntil(time.Now().Add(longestColouring), w, style, next)
-}))
+}
 
 // colourUntil writes tokens in colour, and gives up at a deadline. A lexer does its work as each token is asked for.
 func colourUntil(deadline time.Time, w io.Writer, style *chroma.Style, next chroma.Iterator) error {
@@ -158,10 +162,11 @@ func (s stoppable) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
 
 // Register implements renderer.NodeRendererFuncRegisterer.
 func (s stoppable) Register(kind ast.NodeKind, render renderer.NodeRendererFunc) {
-	s.registry.Register(kind, func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	unlessStopped := func(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if s.ctx.Err() != nil {
 			return ast.WalkStop, errTooSlow
 		}
 		return render(w, source, n, entering)
-	})
+	}
+	s.registry.Register(kind, unlessStopped)
 }

@@ -31,19 +31,22 @@ func outline(key draw.Line, indent int, value *frontmatter.Value) (rows []widget
 		return []widget.Row{{Gutter: margin, Line: append(key, draw.Marked(themes.Text, written, true)...), Hang: 2}}
 	}
 	if key != nil {
-		rows, indent = append(rows, widget.Row{Gutter: margin, Line: key}), indent+2
+		rows = append(rows, widget.Row{Gutter: margin, Line: key})
+		indent += 2
 	}
 	for _, field := range value.Fields {
 		rows = append(rows, outline(draw.Line{draw.In(themes.Cyan, field.Key+": ")}, indent, field.Value)...)
 	}
 	for _, item := range value.Items {
 		inner := outline(nil, indent+2, item)
-		inner[0].Gutter = append(draw.Line{draw.Space(indent), draw.Muted("- ")}, draw.Space(inner[0].Gutter.Width()-indent-2))
+		rest := inner[0].Gutter.Width() - indent - 2
+		inner[0].Gutter = draw.Line{draw.Space(indent), draw.Muted("- "), draw.Space(rest)}
 		rows = append(rows, inner...)
 	}
 	if value.IsScalar() {
 		for line := range strings.SplitSeq(value.Text, "\n") {
-			rows = append(rows, widget.Row{Gutter: draw.Line{draw.Space(indent)}, Line: draw.Marked(themes.Text, line, true)})
+			marked := draw.Marked(themes.Text, line, true)
+			rows = append(rows, widget.Row{Gutter: draw.Line{draw.Space(indent)}, Line: marked})
 		}
 	}
 	return rows

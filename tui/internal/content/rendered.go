@@ -26,8 +26,14 @@ var (
 	restore    = strings.NewReplacer(lessThan, "<", ampersand, "&", bracket, "[")
 	definition = regexp.MustCompile(`^([\s>*+-]*)\[([^\]]*\]:)`)
 	// Glamour tries every lexer on a fence whose label is no lexer's first name.
-	quickLexers = []string{"bash", "c", "css", "diff", "go", "html", "java", "javascript", "json", "python", "ruby", "rust", "sql", "toml", "typescript", "xml", "yaml"}
-	lexerNames  = map[string]string{"sh": "bash", "shell": "bash", "zsh": "bash", "js": "javascript", "ts": "typescript", "py": "python", "yml": "yaml"}
+	quickLexers = []string{
+		"bash", "c", "css", "diff", "go", "html", "java", "javascript", "json",
+		"python", "ruby", "rust", "sql", "toml", "typescript", "xml", "yaml",
+	}
+	lexerNames = map[string]string{
+		"sh": "bash", "shell": "bash", "zsh": "bash",
+		"js": "javascript", "ts": "typescript", "py": "python", "yml": "yaml",
+	}
 )
 
 // patience is how long one text may take. The sections that are left then stay plain.
@@ -54,7 +60,9 @@ type drawing struct {
 
 // Render returns the rows of a body that starts at a place. What Glamour cannot
 // finish, or has not finished when ctx is done, is plain text below a row that says so.
-func (r *Renderer) Render(ctx context.Context, body string, from pane.Place, theme themes.Theme, width int) []widget.Row {
+func (r *Renderer) Render(
+	ctx context.Context, body string, from pane.Place, theme themes.Theme, width int,
+) []widget.Row {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	r.mutex.Lock()
@@ -75,7 +83,8 @@ func (r *Renderer) Render(ctx context.Context, body string, from pane.Place, the
 		}
 		place := pane.Place{Path: from.Path, Line: from.Line + s.line - 1}
 		if drawn.obstacle != nil && !errors.Is(drawn.obstacle, lastObstacle) {
-			notice := Labelled(Sign(model.Info), 2, draw.Muted("Shown as plain text, since "+drawn.obstacle.Error()+"."))
+			reason := "Shown as plain text, since " + drawn.obstacle.Error() + "."
+			notice := Labelled(Sign(model.Info), 2, draw.Muted(reason))
 			notice.From = place
 			rows = append(rows, notice)
 		}
@@ -108,7 +117,9 @@ func sections(body string) []section {
 	start := 1
 	for line := range markdown.Lines(safetext.Block(body)) {
 		level, _ := markdown.Heading(line.Text)
-		if line.Kind == markdown.Prose && text.Len() > 0 && (level > 0 && line.Text[0] == '#' || line.Text == "" && text.Len() > 4096) {
+		isHeading := level > 0 && line.Text[0] == '#'
+		endsLongPart := line.Text == "" && text.Len() > 4096
+		if line.Kind == markdown.Prose && text.Len() > 0 && (isHeading || endsLongPart) {
 			all = append(all, section{text: text.String(), written: written.String(), line: start})
 			start = line.Number
 			text.Reset()

@@ -30,14 +30,21 @@ func Lines(role themes.Role, text string) []widget.Row {
 // Heading returns a divider with a label.
 func Heading(label ...draw.Span) widget.Row { return widget.Row{Line: label, Rule: true} }
 
+// Section returns rows below a heading.
+func Section(label draw.Span, rows []widget.Row) []widget.Row {
+	return append([]widget.Row{Heading(label)}, rows...)
+}
+
 // Labelled returns a row whose text wraps beside a label of a fixed width.
 func Labelled(label draw.Span, width int, text ...draw.Span) widget.Row {
 	return widget.Row{Gutter: append(draw.Line{label}.Fit(width-1), draw.Space(1)), Line: text}
 }
 
+var signs = map[model.Severity]string{model.Error: "✗", model.Warning: "!", model.Info: "i"}
+
 // Sign returns the mark of a severity, which tells it without colour too.
 func Sign(severity model.Severity) draw.Span {
-	return draw.In(themes.RoleOf(severity), map[model.Severity]string{model.Error: "✗", model.Warning: "!", model.Info: "i"}[severity])
+	return draw.In(themes.RoleOf(severity), signs[severity])
 }
 
 // Findings shows diagnostics with their remedies.
@@ -75,7 +82,8 @@ func Diff(lines []diff.Line) []widget.Row {
 // Cost says what a text costs, and which tokenizer counted, in at most width columns.
 func Cost(count, width int) string {
 	text := words.Count(count, "token")
-	for _, longer := range []string{" (" + tokens.Tokenizer + "; an estimate for other models)", " (" + tokens.Tokenizer + ")"} {
+	notes := []string{" (" + tokens.Tokenizer + "; an estimate for other models)", " (" + tokens.Tokenizer + ")"}
+	for _, longer := range notes {
 		if len(text+longer) <= width {
 			return text + longer
 		}
@@ -89,7 +97,10 @@ func SourceLine(text string, number, column int) widget.Row {
 	runes := []rune(text)
 	at := min(max(0, column-1), len(runes))
 	next := min(at+1, len(runes))
-	line := slices.Concat(draw.Marked(themes.Text, string(runes[max(0, at-context):at]), false), draw.Marked(themes.Bad, string(runes[at:next]), false).With(draw.Reverse),
-		draw.Marked(themes.Text, string(runes[next:min(len(runes), next+context)]), false))
+	line := slices.Concat(
+		draw.Marked(themes.Text, string(runes[max(0, at-context):at]), false),
+		draw.Marked(themes.Bad, string(runes[at:next]), false).With(draw.Reverse),
+		draw.Marked(themes.Text, string(runes[next:min(len(runes), next+context)]), false),
+	)
 	return widget.Row{Gutter: draw.Line{draw.Muted(fmt.Sprintf("%4d ", number))}, Line: line}
 }

@@ -20,7 +20,7 @@ func Request(blocks []app.Block) []widget.Row {
 		if i == 1 && block.Role == "system" { // the first place where two blocks meet
 			rows = append(rows, Say(draw.Muted(llm.JoinNote)))
 		}
-		rows = append(append(rows, Heading(draw.In(blockRole(i), block.Label))), Exact(block.Text)...)
+		rows = append(rows, Section(draw.In(blockRole(i), block.Label), Exact(block.Text))...)
 		if block.Role == "user" && i < len(blocks)-1 && blocks[i+1].Role == "user" {
 			rows = append(rows, widget.Row{}) // the blank line that joins the parts of the message
 		}
@@ -44,10 +44,14 @@ func CostBar(blocks []app.Block, width int) (bar, legend draw.Line) {
 		total += block.Tokens
 	}
 	for i, block := range blocks {
-		texture := []string{"█", "▒"}[i%2]
+		texture := "█"
+		if i%2 == 1 {
+			texture = "▒"
+		}
 		sum += block.Tokens
 		end := max(drawn, sum*width/max(1, total))
-		bar, drawn = append(bar, draw.In(blockRole(i), strings.Repeat(texture, end-drawn))), end
+		bar = append(bar, draw.In(blockRole(i), strings.Repeat(texture, end-drawn)))
+		drawn = end
 	}
 	return bar, costLegend(blocks, width)
 }
@@ -58,10 +62,15 @@ func costLegend(blocks []app.Block, width int) (legend draw.Line) {
 		legend = nil
 		cheapest, shown := math.MaxInt, 0
 		for i, block := range blocks {
-			if block.Tokens >= least {
-				legend = append(legend, draw.Space(min(shown, 1)*2), draw.In(blockRole(i), block.Name()), draw.Muted(" "+words.Number(block.Tokens)))
-				cheapest, shown = min(cheapest, block.Tokens), shown+1
+			if block.Tokens < least {
+				continue
 			}
+			if shown > 0 {
+				legend = append(legend, draw.Space(2))
+			}
+			legend = append(legend, draw.In(blockRole(i), block.Name()), draw.Muted(" "+words.Number(block.Tokens)))
+			cheapest = min(cheapest, block.Tokens)
+			shown++
 		}
 		if legend.Width() <= width || shown <= 1 {
 			return legend

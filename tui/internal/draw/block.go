@@ -20,7 +20,7 @@ type Size struct{ W, H int }
 type Rect struct{ X, Y, W, H int }
 
 // Size returns the rectangle's extent.
-func (r Rect) Size() Size { return Size{r.W, r.H} }
+func (r Rect) Size() Size { return Size{W: r.W, H: r.H} }
 
 // Contains reports whether p lies in r.
 func (r Rect) Contains(p Point) bool {
@@ -28,7 +28,7 @@ func (r Rect) Contains(p Point) bool {
 }
 
 // Inner returns the area inside a Box that fills r.
-func (r Rect) Inner() Rect { return Rect{r.X + 2, r.Y + 1, max(0, r.W-4), max(0, r.H-2)} }
+func (r Rect) Inner() Rect { return Rect{X: r.X + 2, Y: r.Y + 1, W: max(0, r.W-4), H: max(0, r.H-2)} }
 
 // Fit clips or pads the block to exactly size.
 func (b Block) Fit(size Size) Block {
@@ -72,7 +72,7 @@ func (b Block) Overlay(top Block, at Point) Block {
 func (b Block) Dimmed() Block {
 	out := make(Block, len(b))
 	for i, line := range b {
-		out[i] = Line{{line.String(), style{role: themes.Border}}}
+		out[i] = Line{harmless(themes.Border, line.String())}
 	}
 	return out
 }
@@ -85,16 +85,27 @@ type Box struct {
 	Focused bool
 }
 
+// Titled returns a box with a plain title.
+func Titled(title string, focused bool) Box { return Box{Title: Line{Title(title)}, Focused: focused} }
+
+// borderParts are the characters that a border is made of.
+type borderParts struct{ topLeft, topRight, bottomLeft, bottomRight, level, upright string }
+
+var (
+	thin  = borderParts{topLeft: "╭", topRight: "╮", bottomLeft: "╰", bottomRight: "╯", level: "─", upright: "│"}
+	heavy = borderParts{topLeft: "┏", topRight: "┓", bottomLeft: "┗", bottomRight: "┛", level: "━", upright: "┃"}
+)
+
 // Around draws the box at the given outer size, around content.
 func (b Box) Around(content Block, size Size) Block {
 	if size.W < 4 || size.H < 2 {
 		return Block{}.Fit(size)
 	}
-	role, parts := themes.Border, []string{"╭", "╮", "╰", "╯", "─", "│"}
+	role, parts := themes.Border, thin
 	if b.Focused {
-		role, parts = themes.Accent, []string{"┏", "┓", "┗", "┛", "━", "┃"}
+		role, parts = themes.Accent, heavy
 	}
-	edge := func(text string) Span { return Span{text, style{role: role}} }
+	edge := func(text string) Span { return harmless(role, text) }
 	border := func(left, right string, start, end Line) Line {
 		room := size.W - 2
 		start = padded(start, room)
@@ -103,14 +114,15 @@ func (b Box) Around(content Block, size Size) Block {
 			end = nil
 		}
 		end = padded(end, room)
-		return slices.Concat(Line{edge(left)}, start, Line{edge(strings.Repeat(parts[4], room-end.Width()))}, end, Line{edge(right)})
+		filler := edge(strings.Repeat(parts.level, room-end.Width()))
+		return slices.Concat(Line{edge(left)}, start, Line{filler}, end, Line{edge(right)})
 	}
-	out := append(make(Block, 0, size.H), border(parts[0], parts[1], b.Title, b.Corner))
-	left, right := Line{edge(parts[5] + " ")}, Line{edge(" " + parts[5])}
-	for _, line := range content.Fit(Size{size.W - 4, size.H - 2}) {
+	out := append(make(Block, 0, size.H), border(parts.topLeft, parts.topRight, b.Title, b.Corner))
+	left, right := Line{edge(parts.upright + " ")}, Line{edge(" " + parts.upright)}
+	for _, line := range content.Fit(Size{W: size.W - 4, H: size.H - 2}) {
 		out = append(out, slices.Concat(left, line, right))
 	}
-	return append(out, border(parts[2], parts[3], b.Foot, b.Count))
+	return append(out, border(parts.bottomLeft, parts.bottomRight, b.Foot, b.Count))
 }
 
 func padded(line Line, room int) Line {

@@ -35,7 +35,10 @@ type Span struct {
 }
 
 // In returns text in a role, with control and invisible characters marked.
-func In(role themes.Role, text string) Span { return Span{safetext.Line(text), style{role: role}} }
+func In(role themes.Role, text string) Span { return harmless(role, safetext.Line(text)) }
+
+// harmless is In for text that has no character to mark.
+func harmless(role themes.Role, text string) Span { return Span{text: text, style: style{role: role}} }
 
 // Text returns ordinary text.
 func Text(text string) Span { return In(themes.Text, text) }
@@ -123,7 +126,9 @@ func (l Line) offsetAt(width int) (offset, used int) {
 			if used+w > width {
 				return offset, used
 			}
-			offset, used, text = offset+len(cluster), used+w, text[len(cluster):]
+			offset += len(cluster)
+			used += w
+			text = text[len(cluster):]
 		}
 	}
 	return offset, used
@@ -133,8 +138,8 @@ func (l Line) offsetAt(width int) (offset, used int) {
 func (l Line) cut(offset int) (before, after Line) {
 	for i, span := range l {
 		if offset < len(span.text) {
-			before = append(l[:i:i], Span{span.text[:offset], span.style})
-			return before, append(Line{{span.text[offset:], span.style}}, l[i+1:]...)
+			before = append(l[:i:i], Span{text: span.text[:offset], style: span.style})
+			return before, append(Line{{text: span.text[offset:], style: span.style}}, l[i+1:]...)
 		}
 		offset -= len(span.text)
 	}
@@ -146,7 +151,7 @@ func (l Line) Restyle(from, to int, role themes.Role, attr Attr) Line {
 	before, rest := l.cut(from)
 	middle, after := rest.cut(to - from)
 	for _, span := range middle {
-		before = append(before, Span{span.text, style{role: role, attr: span.style.attr | attr}})
+		before = append(before, Span{text: span.text, style: style{role: role, attr: span.style.attr | attr}})
 	}
 	return append(before, after...)
 }
@@ -253,11 +258,12 @@ func Marked(role themes.Role, text string, endsLine bool) Line {
 			if text[i] == '\t' {
 				shown = In(themes.Border, "→   ")
 			}
-			line, start = append(line, Span{text[start:i], style{role: role}}, shown), i+size
+			line = append(line, harmless(role, text[start:i]), shown)
+			start = i + size
 		}
 		i += size
 	}
-	line = append(line, Span{text[start:], style{role: role}})
+	line = append(line, harmless(role, text[start:]))
 	if trailing != "" {
 		line = append(line, In(themes.Border, trailing))
 	}

@@ -75,7 +75,7 @@ func (p *Painter) code(s style) string {
 
 // write makes an emoji of several parts take the room that layout gave it.
 func (p *Painter) write(out *strings.Builder, text string) {
-	if p.Clusters || !strings.ContainsFunc(text, func(r rune) bool { return r >= 0x300 && (r < 0x2010 || r > 0x2bff) || r == 0x200d }) {
+	if p.Clusters || !strings.ContainsFunc(text, mayJoin) {
 		out.WriteString(text)
 		return
 	}
@@ -90,6 +90,10 @@ func (p *Painter) write(out *strings.Builder, text string) {
 	}
 }
 
+// mayJoin reports whether a character can be one part of several that are drawn as one.
+// Latin letters, punctuation and the characters of borders cannot.
+func mayJoin(r rune) bool { return r >= 0x300 && (r < 0x2010 || r > 0x2bff) }
+
 var escapeCode = regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)`)
 
 // FromANSI reads a line that Glamour wrote. It keeps colours, drops hyperlinks
@@ -102,7 +106,7 @@ func FromANSI(text string) Line {
 		if last := len(line) - 1; last >= 0 && line[last].style.sgr == sgr {
 			line[last].text += piece
 		} else if piece != "" {
-			line = append(line, Span{piece, style{sgr: sgr}})
+			line = append(line, Span{text: piece, style: style{sgr: sgr}})
 		}
 	}
 	for _, at := range escapeCode.FindAllStringIndex(text, -1) {

@@ -57,14 +57,21 @@ func (s State) Next(line string) State {
 var (
 	yamlToken     = regexp.MustCompile(`(^[\s{-]*"?[\w.$-]+"?:(?:\s|$))|("(?:[^"\\]|\\.)*")|((?:^|\s)#(?:\s.*|$))`)
 	yamlRoles     = []themes.Role{themes.Blue, themes.Good, themes.Muted}
-	markdownToken = regexp.MustCompile("(`[^`]+`)|(\\*\\*[^*]+\\*\\*)|(\\]\\([^)\\s]+\\))|(<!--.*?-->|</?[a-zA-Z][\\w-]*>)|(\\{\\{[^{}]+\\}\\})|(^\\s*(?:[-*+>]|\\d+[.)])\\s|\\|)")
+	markdownToken = regexp.MustCompile(strings.Join([]string{
+		"(`[^`]+`)",                       // code
+		`(\*\*[^*]+\*\*)`,                 // bold text
+		`(\]\([^)\s]+\))`,                 // a link's target
+		`(<!--.*?-->|</?[a-zA-Z][\w-]*>)`, // a comment or a tag
+		`(\{\{[^{}]+\}\})`,                // a placeholder
+		`(^\s*(?:[-*+>]|\d+[.)])\s|\|)`,   // the mark of a list, a quote or a table
+	}, "|"))
 	markdownRoles = []themes.Role{themes.Orange, themes.Pink, themes.Cyan, themes.Violet, themes.Violet, themes.Muted}
 )
 
 // Colour returns ranges that cover a line which follows the state.
 func (s State) Colour(line string) []Range {
 	const longest = 4096
-	whole := func(role themes.Role) []Range { return []Range{{len(line), role}} }
+	whole := func(role themes.Role) []Range { return []Range{{End: len(line), Role: role}} }
 	if next := s.Next(line); next.InYAML() != s.InYAML() {
 		return whole(themes.Muted)
 	}
@@ -94,9 +101,9 @@ func tokens(line string, pattern *regexp.Regexp, roles []themes.Role) []Range {
 	for _, match := range pattern.FindAllStringSubmatchIndex(line, -1) {
 		for group, role := range roles {
 			if match[2+2*group] >= 0 {
-				ranges = append(ranges, Range{match[0], themes.Text}, Range{match[1], role})
+				ranges = append(ranges, Range{End: match[0], Role: themes.Text}, Range{End: match[1], Role: role})
 			}
 		}
 	}
-	return append(ranges, Range{len(line), themes.Text})
+	return append(ranges, Range{End: len(line), Role: themes.Text})
 }

@@ -108,14 +108,17 @@ func (d *Dialog) Mouse(m pane.Mouse) {
 
 // View implements pane.Pane.
 func (d *Dialog) View() pane.Frame {
-	box := draw.Box{Title: draw.Line{draw.Title(d.title)}, Focused: true}
+	box := draw.Titled(d.title, true)
 	var below draw.Block
 	if len(d.choices) > 0 {
 		list := List{Cursor: d.chosen}
 		list.Resize(len(d.choices), len(d.choices))
-		below = append(draw.Block{draw.Rule(nil, d.size.W-4)}, list.View(d.size.W-4, func(i, _ int) draw.Line {
-			return append(draw.Line{draw.Title(d.choices[i].Key)}.Fit(len(d.choices[len(d.choices)-1].Key)+2), draw.Text(d.choices[i].Label))
-		})...)
+		keyWidth := len(d.choices[len(d.choices)-1].Key) + 2
+		rows := list.View(d.size.W-4, func(i, _ int) draw.Line {
+			key := draw.Line{draw.Title(d.choices[i].Key)}.Fit(keyWidth)
+			return append(key, draw.Text(d.choices[i].Label))
+		})
+		below = append(draw.Block{draw.Rule(nil, d.size.W-4)}, rows...)
 		if _, more := d.pager.Lines(); more {
 			box.Foot = draw.Line{draw.Muted(action.PageDown.Key(true) + " for more")}
 		}

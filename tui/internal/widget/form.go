@@ -98,13 +98,15 @@ func (f *Form) Handler(a *action.Action) pane.Handler {
 
 // accepts checks a field, and puts the cursor on it if it is wrong.
 func (f *Form) accepts(i int) bool {
-	if check := f.fields[i].Check; check != nil {
-		if f.err = check(f.fields[i].Value); f.err != nil {
-			f.list.Move(i)
-			return false
-		}
+	check := f.fields[i].Check
+	if check == nil {
+		return true
 	}
-	return true
+	f.err = check(f.fields[i].Value)
+	if f.err != nil {
+		f.list.Move(i)
+	}
+	return f.err == nil
 }
 
 func (f *Form) finish() {
@@ -113,7 +115,8 @@ func (f *Form) finish() {
 			return
 		}
 	}
-	if f.err = f.submit(f.values()); f.err == nil {
+	f.err = f.submit(f.values())
+	if f.err == nil {
 		f.host.Close(f)
 	}
 }
@@ -142,17 +145,29 @@ func (field *Field) option() int {
 	return slices.IndexFunc(field.Options, func(o Option) bool { return o.Value == field.Value })
 }
 
+// choose goes to the option that a key leads to.
+func (field *Field) choose(key string) {
+	at := max(0, field.option())
+	switch key {
+	case "left":
+		at--
+	case "right", "space":
+		at++
+	}
+	field.Value = field.Options[Round(at, len(field.Options))].Value
+}
+
 // Type implements pane.Pane.
 func (f *Form) Type(msg tea.Msg) {
 	field, input := &f.fields[f.list.Cursor], &f.inputs[f.list.Cursor]
-	if count := len(field.Options); count == 0 {
-		if !input.Type(msg) {
+	if len(field.Options) == 0 {
+		changed := input.Type(msg)
+		if !changed {
 			return
 		}
 		field.Value = input.Value()
 	} else if key, ok := msg.(tea.KeyPressMsg); ok {
-		step := map[string]int{"left": count - 1, "right": 1, "space": 1}[key.String()]
-		field.Value = field.Options[(max(0, field.option())+step)%count].Value
+		field.choose(key.String())
 	}
 	f.err = nil
 	if f.Changed != nil {
@@ -163,7 +178,8 @@ func (f *Form) Type(msg tea.Msg) {
 // Mouse implements pane.Pane.
 func (f *Form) Mouse(m pane.Mouse) {
 	was := f.list.Cursor
-	if f.list.Mouse(m, f.listArea()) && m.Gesture == pane.Click && was == f.list.Cursor && len(f.fields[was].Options) > 0 {
+	hit := f.list.Mouse(m, f.listArea())
+	if hit && m.Gesture == pane.Click && was == f.list.Cursor && len(f.fields[was].Options) > 0 {
 		f.Type(tea.KeyPressMsg{Code: tea.KeyRight})
 	}
 }
@@ -194,12 +210,14 @@ func (f *Form) View() pane.Frame {
 	} else if i >= 0 && field.Options[i].Help != "" {
 		help = draw.Muted(field.Options[i].Help)
 	}
-	var whole draw.Block // of a value that its one line cannot show
+	// A value that its one line cannot show is repeated whole.
+	var whole draw.Block
 	if value := (draw.Line{draw.Text(field.Value)}); value.Width() >= area.W-2-labelWidth {
 		whole = value.Wrap(area.W, 0)
 		whole = whole[:min(len(whole), f.spare)]
 	}
-	block := slices.Concat(rows.Fit(area.Size()), draw.Block{draw.Rule(nil, area.W)}, whole, draw.Line{help}.Wrap(area.W, 0))
-	frame.Block = draw.Box{Title: draw.Line{draw.Title(f.title)}, Focused: true}.Around(block, draw.Size{W: f.size.W, H: f.size.H + len(whole)})
+	divider := draw.Block{draw.Rule(nil, area.W)}
+	block := slices.Concat(rows.Fit(area.Size()), divider, whole, draw.Line{help}.Wrap(area.W, 0))
+	frame.Block = draw.Titled(f.title, true).Around(block, draw.Size{W: f.size.W, H: f.size.H + len(whole)})
 	return frame
 }

@@ -42,7 +42,8 @@ func (l *List) Handler(a *action.Action, typing bool, moved func()) pane.Handler
 }
 
 func stepOf(a *action.Action, page, all int) (int, bool) {
-	switch page = max(1, page-1); a {
+	page = max(1, page-1)
+	switch a {
 	case action.Up:
 		return -1, true
 	case action.Down:
@@ -87,3 +88,6 @@ func (l *List) View(width int, row func(i, width int) draw.Line) draw.Block {
 	}
 	return block
 }
+
+// Round returns the index among count items that a step past either end leads to.
+func Round(index, count int) int { return (index + count) % count }

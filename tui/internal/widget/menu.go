@@ -103,14 +103,16 @@ func (m *Menu) Typing() bool { return true }
 
 // Type implements pane.Pane.
 func (m *Menu) Type(msg tea.Msg) {
-	if m.filter.Type(msg) {
+	changed := m.filter.Type(msg)
+	if changed {
 		m.match()
 	}
 }
 
 // Mouse implements pane.Pane.
 func (m *Menu) Mouse(mouse pane.Mouse) {
-	if m.list.Mouse(mouse, m.listArea()) && mouse.Gesture == pane.Click {
+	hit := m.list.Mouse(mouse, m.listArea())
+	if hit && mouse.Gesture == pane.Click {
 		m.choose()
 	}
 }
@@ -134,12 +136,15 @@ func (m *Menu) View() pane.Frame {
 		}
 		return draw.Spread(left, draw.Line{draw.In(themes.Accent, " "+item.Note)}.Clip(width/2), width)
 	})
-	block := slices.Concat(draw.Block{append(draw.Line{draw.Title("› ")}, field...), draw.Rule(nil, area.W)}, rows.Fit(area.Size()))
+	prompt, divider := append(draw.Line{draw.Title("› ")}, field...), draw.Rule(nil, area.W)
+	block := append(draw.Block{prompt, divider}, rows.Fit(area.Size())...)
 	if m.detailRows > 0 && len(m.matches) > 0 {
 		item := m.items[m.matches[m.list.Cursor].Index]
-		block = slices.Concat(block, draw.Block{draw.Rule(nil, area.W)}, draw.Line{draw.Muted(item.Detail), draw.In(themes.Warn, item.Blocked)}.Wrap(area.W, 0))
+		detail := draw.Line{draw.Muted(item.Detail), draw.In(themes.Warn, item.Blocked)}
+		block = slices.Concat(block, draw.Block{divider}, detail.Wrap(area.W, 0))
 	}
-	box := draw.Box{Title: draw.Line{draw.Title(m.title)}, Count: Position(m.list.Cursor, len(m.matches)), Focused: true}
+	box := draw.Titled(m.title, true)
+	box.Count = Position(m.list.Cursor, len(m.matches))
 	return pane.Frame{Block: box.Around(block, m.size), Cursor: &draw.Point{X: 4 + cursor, Y: 1}}
 }
 
@@ -157,7 +162,8 @@ func Highlight(role themes.Role, text string, offsets []int) draw.Line {
 			continue
 		}
 		_, size := utf8.DecodeRuneInString(text[at:])
-		line = append(line, draw.In(role, text[start:at]), draw.In(themes.Accent, text[at:at+size]).With(draw.Underline))
+		found := draw.In(themes.Accent, text[at:at+size]).With(draw.Underline)
+		line = append(line, draw.In(role, text[start:at]), found)
 		start = at + size
 	}
 	return append(line, draw.In(role, text[start:]))

@@ -52,7 +52,7 @@ func (p *Pager) Resize(size draw.Size) {
 
 // ScrollTo puts a row at the top, as far as the text allows.
 func (p *Pager) ScrollTo(row int) {
-	p.top = position{row, 0}
+	p.top = position{row: row}
 	p.Scroll(0)
 }
 
@@ -126,7 +126,7 @@ func (p *Pager) step(at position, by int) position {
 
 func (p *Pager) lastTop() position {
 	last := len(p.rows) - 1
-	return p.step(position{last, len(p.lines(last))}, -max(1, p.size.H))
+	return p.step(position{row: last, line: len(p.lines(last))}, -max(1, p.size.H))
 }
 
 // Scroll moves the view by wrapped lines.
@@ -198,12 +198,15 @@ func (p *Pager) Moved() bool { return p.top != position{} || len(p.search.rows) 
 func (p *Pager) Reveal(at pane.Place) {
 	target := -1
 	for i, row := range p.rows {
-		if row.From.Path == at.Path && (target < 0 || row.From.Line <= at.Line && row.From.Line > p.rows[target].From.Line) {
+		if row.From.Path != at.Path {
+			continue
+		}
+		if target < 0 || row.From.Line <= at.Line && row.From.Line > p.rows[target].From.Line {
 			target = i
 		}
 	}
 	if target >= 0 && (target < p.top.row || target >= p.step(p.top, p.size.H-1).row) {
-		p.top = position{target, 0}
+		p.top = position{row: target}
 		p.Scroll(-p.size.H / 3)
 	}
 }

@@ -86,7 +86,8 @@ func (p *Pager) Typing() bool { return p.search.typing }
 
 // Type edits the search, and shows its first match from the top of the view on.
 func (p *Pager) Type(msg tea.Msg) {
-	if p.search.input.Type(msg) {
+	changed := p.search.input.Type(msg)
+	if changed {
 		p.search.find(p.rows)
 		first, _ := slices.BinarySearch(p.search.rows, p.top.row)
 		p.showMatch(first)
@@ -104,10 +105,10 @@ func (p *Pager) showMatch(n int) {
 	if count == 0 {
 		return
 	}
-	p.search.at = (n + count) % count
+	p.search.at = Round(n, count)
 	row := p.search.rows[p.search.at]
 	if bottom := p.step(p.top, p.size.H-1); row < p.top.row || row >= bottom.row {
-		p.top = position{row, 0}
+		p.top = position{row: row}
 		p.Scroll(-min(2, p.size.H/3))
 	}
 }

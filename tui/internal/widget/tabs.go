@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
 )
 
 // Tabs is a row of names, of which one is current.
@@ -27,10 +28,17 @@ func (t Tabs) At(column, width int) (int, bool) {
 	return owners[column], true
 }
 
+// Clicked returns the tab that a gesture clicks, where the tabs are the title of a box that fills area.
+func (t Tabs) Clicked(m pane.Mouse, area draw.Rect) (int, bool) {
+	tab, ok := t.At(m.X-area.X-2, area.W-4)
+	return tab, ok && m.Gesture == pane.Click && m.Y == area.Y
+}
+
 func (t Tabs) layout(width int) (line draw.Line, owners []int) {
-	gap := " "
+	// The brackets of the current name take the place of its gaps, if there is room for gaps.
+	gap, afterCurrent := " ", ""
 	if draw.Width(strings.Join(t.Names, "  "))+2 > width {
-		gap = ""
+		gap, afterCurrent = "", " "
 	}
 	for first := 0; ; first++ {
 		line, owners = nil, nil
@@ -38,7 +46,7 @@ func (t Tabs) layout(width int) (line draw.Line, owners []int) {
 		for i := first; i < len(t.Names); i++ {
 			span := draw.Muted(gap + t.Names[i] + " ")
 			if i == t.Current {
-				span = draw.Title("[" + t.Names[i] + "]" + " "[len(gap):])
+				span = draw.Title("[" + t.Names[i] + "]" + afterCurrent)
 			}
 			line = append(line, span)
 			for len(owners) < line.Width() {
