@@ -37,7 +37,7 @@ func (d *detail) show(survey *agents.Survey, row agents.Row, column int) {
 	call, catalog := agents.Call{Args: d.args.Value(), ByModel: d.byModel}, d.catalog
 	pane.Latest(d.host, &d.job, func() page {
 		if view := survey.Views[column]; catalog {
-			return page{"catalog", view.Catalog.Text.String(), catalogRows(view)}
+			return page{title: "catalog", exact: view.Catalog.Text.String(), rows: catalogRows(view)}
 		}
 		return explain(survey, row, column, call)
 	}, func(p page) { d.page = p; d.pager.Set(p.rows) })
@@ -60,13 +60,15 @@ func explain(survey *agents.Survey, row agents.Row, column int, call agents.Call
 			p.rows = append(p.rows, content.Labelled(draw.Muted("also"), 10, draw.Text(survey.Env.Short(rival.Path))))
 		}
 	} else {
-		p.rows = append(p.rows, content.Labelled(draw.Muted("wins"), 10, draw.Label(c.Scope), draw.Text(" "+survey.Env.Short(c.Path))))
+		path := draw.Text(" " + survey.Env.Short(c.Path))
+		p.rows = append(p.rows, content.Labelled(draw.Muted("wins"), 10, draw.Label(c.Scope), path))
 	}
 	if len(c.Entry) > 0 {
-		p.rows = append(append(p.rows, content.Heading(draw.Muted("catalog entry"))), content.Exact(c.Entry)...)
+		p.rows = append(p.rows, content.Section(draw.Muted("catalog entry"), content.Exact(c.Entry))...)
 	}
 	invocation, err := view.Invoke(c, c.Name, call)
-	p.rows, p.exact = append(p.rows, content.Invocation(invocation, err)...), invocation.Longest()
+	p.rows = append(p.rows, content.Invocation(invocation, err)...)
+	p.exact = invocation.Longest()
 	return p
 }
 
@@ -85,14 +87,19 @@ func (d *detail) handler(a *action.Action, changed func()) pane.Handler {
 	case action.ByModel:
 		return pane.When(!d.catalog, func() { d.byModel = !d.byModel; changed() })
 	case action.Copy:
-		return pane.Unless(d.page.exact == "", "there is no text to copy", func() { d.host.Copy("the text", d.page.exact) })
+		copyText := func() { d.host.Copy("the text", d.page.exact) }
+		return pane.Unless(d.page.exact == "", "there is no text to copy", copyText)
 	}
 	return pane.Handler{}
 }
 
 func (d *detail) view(room draw.Size, column int) pane.Frame {
 	agent, area := agents.Profiles()[column], d.textArea(room)
-	box := draw.Box{Title: draw.Line{draw.Title(agent.Name), draw.Muted(" · " + d.page.title)}, Foot: draw.Line{draw.Muted("← → another agent")}, Focused: !d.typing}
+	box := draw.Box{
+		Title:   draw.Line{draw.Title(agent.Name), draw.Muted(" · " + d.page.title)},
+		Foot:    draw.Line{draw.Muted("← → another agent")},
+		Focused: !d.typing,
+	}
 	frame := d.pager.View(box, area)
 	if d.catalog {
 		return frame
@@ -102,7 +109,8 @@ func (d *detail) view(room draw.Size, column int) pane.Frame {
 	if d.byModel {
 		how = "loaded by the model"
 	}
-	below := draw.Box{Title: draw.Line{draw.Title("Arguments")}, Corner: draw.Line{draw.Muted(how)}, Focused: d.typing}
+	below := draw.Titled("Arguments", d.typing)
+	below.Corner = draw.Line{draw.Muted(how)}
 	frame.Block = append(frame.Block, below.Around(draw.Block{field}, draw.Size{W: room.W, H: 3})...)
 	if d.typing {
 		frame.Cursor = &draw.Point{X: 2 + cursor, Y: area.H + 1}

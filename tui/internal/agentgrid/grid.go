@@ -40,7 +40,8 @@ type Tab struct {
 
 // New returns the tab.
 func New(host Host) *Tab {
-	return &Tab{host: host, detail: detail{host: host, args: widget.Input{Placeholder: "what follows the skill's name"}}}
+	args := widget.Input{Placeholder: "what follows the skill's name"}
+	return &Tab{host: host, detail: detail{host: host, args: args}}
 }
 
 // The grid has the agents' names and budgets above it, and the selected cell's reason below.
@@ -52,7 +53,8 @@ func (t *Tab) grid() draw.Rect {
 	columns := len(agents.Profiles())
 	cell := max(narrowestCell, min((t.room.W-widestLabel)/columns, widestCell))
 	cells := min(cell*columns, t.room.W-16)
-	return draw.Rect{X: min(t.room.W-2-cells, widestLabel), Y: 1 + rowsAbove, W: cells, H: t.room.H - 2 - rowsAbove - rowsBelow}
+	left := min(t.room.W-2-cells, widestLabel)
+	return draw.Rect{X: left, Y: 1 + rowsAbove, W: cells, H: t.room.H - 2 - rowsAbove - rowsBelow}
 }
 
 // Sync implements pane.Pane.
@@ -132,16 +134,23 @@ func (t *Tab) Typing() bool { return t.detail.open && (t.detail.typing || t.deta
 func (t *Tab) Type(msg tea.Msg) {
 	if !t.detail.typing {
 		t.detail.pager.Type(msg)
-	} else if t.detail.args.Type(msg) {
+		return
+	}
+	changed := t.detail.args.Type(msg)
+	if changed {
 		t.explain()
 	}
 }
 
 // Mouse implements pane.Pane.
 func (t *Tab) Mouse(m pane.Mouse) {
-	if grid := t.grid(); t.detail.open {
+	if t.detail.open {
 		t.detail.pager.Scroll(m.Scroll())
-	} else if t.rows.Mouse(m, grid) && m.Gesture == pane.Click && m.X >= grid.X {
+		return
+	}
+	grid := t.grid()
+	hit := t.rows.Mouse(m, grid)
+	if hit && m.Gesture == pane.Click && m.X >= grid.X {
 		t.moveTo((m.X - grid.X) * len(agents.Profiles()) / grid.W)
 	}
 }
@@ -151,54 +160,68 @@ func (t *Tab) View() pane.Frame {
 	if t.detail.open {
 		return t.detail.view(t.room, t.column)
 	}
-	box := draw.Box{Title: draw.Line{draw.Title("What each agent does, started here")}, Focused: true}
+	box := draw.Titled("What each agent does, started here", true)
 	if t.survey == nil {
 		return pane.Frame{Block: box.Around(draw.Block{{draw.Muted("Looking…")}}, t.room)}
 	}
 	grid := t.grid()
 	width, labelWidth := grid.W/len(t.survey.Views), grid.X-4
-	names, budgets := draw.Line{draw.Space(labelWidth + 2)}, draw.Line{draw.Muted("  catalog budget")}.Fit(labelWidth+2)
-	for i, view := range t.survey.Views {
-		name := draw.Muted(view.Profile.Name)
-		if len(view.Profile.Name) >= width {
-			name = draw.Muted(strings.Fields(view.Profile.Name)[0])
-		}
-		if i == t.column {
-			name = draw.Title(draw.Line{name}.String()).With(draw.Underline)
-		}
-		names, budgets = append(names, draw.Line{name}.Fit(width)...), append(budgets, budget(view.Catalog, width-2).Fit(width)...)
-	}
-	rows := t.rows.View(t.room.W-4, func(n, _ int) draw.Line {
-		row := t.survey.Rows[n]
-		line := append(t.label(row, labelWidth-2), draw.Space(2))
-		for i := range row.Cells {
-			cell := draw.Label(row.State(i))
-			if row.State(i) == agents.Unread {
-				cell = draw.Muted("·")
-			}
-			if n == t.rows.Cursor && i == t.column {
-				cell = cell.With(draw.Reverse)
-			}
-			line = append(line, draw.Line{cell}.Fit(width)...)
-		}
-		return line
-	})
+	inner := draw.Size{W: t.room.W - 4, H: grid.H}
+	rows := t.rows.View(inner.W, func(n, _ int) draw.Line { return t.row(n, labelWidth, width) })
 	reason := draw.Line{draw.Muted("No skill lies in your layers or in any agent's folders.")}
 	if row, ok := t.selected(); ok {
 		reasons := t.survey.Verdict(row, t.column).Reasons
 		reason = draw.Line{draw.Text(strings.Join(reasons, ". ") + ".")}
 	}
+	agent := t.survey.Views[t.column].Profile
 	box.Corner = draw.Line{draw.Muted("· is a folder that it does not read")}
 	box.Count = widget.Position(t.rows.Cursor, len(t.survey.Rows))
-	box.Foot = draw.Line{draw.Muted(t.survey.Views[t.column].Profile.Name + " " + t.survey.Views[t.column].Profile.Version)}
-	block := slices.Concat(draw.Block{names, budgets}, rows.Fit(draw.Size{W: t.room.W - 4, H: grid.H}), draw.Block{draw.Rule(nil, t.room.W-4)}, reason.Wrap(t.room.W-4, 0))
+	box.Foot = draw.Line{draw.Muted(agent.Name + " " + agent.Version)}
+	divider := draw.Block{draw.Rule(nil, inner.W)}
+	block := slices.Concat(t.header(labelWidth, width), rows.Fit(inner), divider, reason.Wrap(inner.W, 0))
 	return pane.Frame{Block: box.Around(block, t.room)}
+}
+
+// header draws the agents' names above their budgets.
+func (t *Tab) header(labelWidth, cellWidth int) draw.Block {
+	names := draw.Line{draw.Space(labelWidth + 2)}
+	budgets := draw.Line{draw.Muted("  catalog budget")}.Fit(labelWidth + 2)
+	for i, view := range t.survey.Views {
+		name := view.Profile.Name
+		if len(name) >= cellWidth {
+			name = strings.Fields(name)[0]
+		}
+		cell := draw.Muted(name)
+		if i == t.column {
+			cell = draw.Title(name).With(draw.Underline)
+		}
+		names = append(names, draw.Line{cell}.Fit(cellWidth)...)
+		budgets = append(budgets, budget(view.Catalog, cellWidth-2).Fit(cellWidth)...)
+	}
+	return draw.Block{names, budgets}
+}
+
+func (t *Tab) row(n, labelWidth, cellWidth int) draw.Line {
+	row := t.survey.Rows[n]
+	line := append(t.label(row, labelWidth-2), draw.Space(2))
+	for i := range row.Cells {
+		cell := draw.Label(row.State(i))
+		if row.State(i) == agents.Unread {
+			cell = draw.Muted("·")
+		}
+		if n == t.rows.Cursor && i == t.column {
+			cell = cell.With(draw.Reverse)
+		}
+		line = append(line, draw.Line{cell}.Fit(cellWidth)...)
+	}
+	return line
 }
 
 // label gives a skill's folder too, where there is room.
 func (t *Tab) label(row agents.Row, width int) draw.Line {
 	name := draw.Line{draw.Text(row.Name)}
-	where := draw.Line{draw.Muted(" " + strings.TrimSuffix(t.survey.Env.Short(filepath.Dir(filepath.Dir(row.Path))), "/skills"))}
+	folder := t.survey.Env.Short(filepath.Dir(filepath.Dir(row.Path)))
+	where := draw.Line{draw.Muted(" " + strings.TrimSuffix(folder, "/skills"))}
 	if room := width - name.Width(); room >= 8 {
 		return draw.Spread(name, where.Clip(room), width)
 	}
@@ -214,7 +237,11 @@ func budget(catalog agents.Catalog, width int) draw.Line {
 	if percent >= 95 {
 		role = themes.Bad
 	}
-	return draw.Line{draw.In(role, strings.Repeat("█", filled)), draw.In(themes.Border, strings.Repeat("░", room-filled)), draw.Muted(fmt.Sprintf("%3d%%", percent))}
+	return draw.Line{
+		draw.In(role, strings.Repeat("█", filled)),
+		draw.In(themes.Border, strings.Repeat("░", room-filled)),
+		draw.Muted(fmt.Sprintf("%3d%%", percent)),
+	}
 }
 
 // catalogRows shows an agent's catalog under its cost.
@@ -223,5 +250,5 @@ func catalogRows(view *agents.View) []widget.Row {
 	for _, warning := range view.Warnings {
 		rows = append(rows, content.Say(draw.In(themes.Warn, warning)))
 	}
-	return append(append(rows, content.Heading(draw.Muted("catalog"))), content.Exact(view.Catalog.Text)...)
+	return append(rows, content.Section(draw.Muted("catalog"), content.Exact(view.Catalog.Text))...)
 }

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -9,6 +10,7 @@ import (
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
 )
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
@@ -31,15 +33,26 @@ func (t *Tab) suggest() {
 		return
 	}
 	before, typed, after := text[:slash], text[slash+1:cursor], text[cursor:]
-	lead := strings.TrimRightFunc(before, unicode.IsSpace)
-	startsCall := lead == "" || !sip.IsExpression(text) && lead != before || strings.HasSuffix(lead, "→") || strings.ContainsAny(lead[len(lead)-1:], "|+>")
-	if !startsCall || strings.ContainsAny(typed, " ?!") || after != "" && !strings.ContainsAny(after[:1], " |+?!") {
+	isName := !strings.ContainsAny(typed, " ?!")
+	endsWord := after == "" || strings.ContainsAny(after[:1], " |+?!")
+	if !startsCall(text, before) || !isName || !endsWord {
 		return
 	}
 	names := t.host.Snapshot().Complete(strings.TrimPrefix(typed, `"`), offered)
 	if len(names) != 1 || names[0].Name != typed {
 		t.completion = completion{names: names, before: before, after: after}
 	}
+}
+
+// startsCall reports whether a slash names a skill, where before is the part of text that leads up to it.
+func startsCall(text, before string) bool {
+	lead := strings.TrimRightFunc(before, unicode.IsSpace)
+	if lead == "" {
+		return true
+	}
+	startsWordOfSentence := !sip.IsExpression(text) && lead != before
+	followsOperator := strings.HasSuffix(lead, "→") || strings.ContainsAny(lead[len(lead)-1:], "|+>")
+	return startsWordOfSentence || followsOperator
 }
 
 func (t *Tab) complete() {
@@ -78,7 +91,8 @@ type settling struct {
 
 func (t *Tab) settleHandler() pane.Handler {
 	s := &t.settling
-	if t.good != nil && t.failure == nil && len(t.good.Plan.Contested()) > 0 && t.good.Plan.Text == t.expression.Value() {
+	isCurrent := t.good != nil && t.failure == nil && t.good.Plan.Text == t.expression.Value()
+	if isCurrent && len(t.good.Plan.Contested()) > 0 {
 		return pane.Do(func() {
 			d := t.good.Plan.Contested()[0]
 			*s = settling{plan: t.good.Plan, decision: d}
@@ -95,6 +109,7 @@ func (t *Tab) settle(choice int) {
 	s.result = s.plan.Settle(s.decision, rivals[s.chosen])
 	t.expression.Set(s.result)
 	t.completion = completion{}
-	t.host.Say(rivals[s.chosen] + " wins " + string(s.decision.Domain) + "; " + action.Settle.Key(t.Typing()) + " again for " + rivals[(s.chosen+1)%len(rivals)])
+	key, next := action.Settle.Key(t.Typing()), rivals[widget.Round(s.chosen+1, len(rivals))]
+	t.host.Say(fmt.Sprintf("%s wins %s; %s again for %s", rivals[s.chosen], s.decision.Domain, key, next))
 	t.refresh()
 }

@@ -16,8 +16,8 @@ import (
 	"skillbench/sip"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
-	"skillbench/tui/internal/ship"
 	"skillbench/tui/internal/widget"
 )
 
@@ -32,7 +32,8 @@ const (
 
 // Host is what the Compose tab needs of the root model.
 type Host interface {
-	ship.Host
+	manage.ExportHost
+	manage.InputsHost
 	Copy(what, text string)
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
@@ -64,16 +65,23 @@ type Tab struct {
 	failure    error
 	failedText string
 	blocks     []app.Block
-	tokens     int    // of blocks, or -1 until counted
-	subject    string // what the text is of, to keep the scroll position while that stays
+	// tokens counts the tokens of the blocks, and is -1 until they are counted.
+	tokens int
+	// subject names the text in view. The scroll position is kept while the subject stays.
+	subject string
 
 	planning, counting pane.Job
 }
 
 // New returns the tab.
 func New(host Host) *Tab {
-	return &Tab{host: host, field: expressionField, tokens: -1,
-		expression: widget.Input{Placeholder: "/blog | /caveman"}, input: widget.Input{Placeholder: "text for the first stage to work on"}}
+	return &Tab{
+		host:       host,
+		field:      expressionField,
+		tokens:     -1,
+		expression: widget.Input{Placeholder: "/blog | /caveman"},
+		input:      widget.Input{Placeholder: "text for the first stage to work on"},
+	}
 }
 
 // Focus puts the cursor in the expression.
@@ -90,7 +98,12 @@ func (t *Tab) Set(text string) {
 }
 
 func (t *Tab) options() preview.Options {
-	return preview.Options{Input: t.input.Value(), NoProtocol: t.noProtocol, Handoffs: []string{t.handoff}, Inputs: t.host.Inputs()}
+	return preview.Options{
+		Input:      t.input.Value(),
+		NoProtocol: t.noProtocol,
+		Handoffs:   []string{t.handoff},
+		Inputs:     t.host.Inputs(),
+	}
 }
 
 // Order returns what is being dry-run, for a real run.
@@ -131,7 +144,8 @@ func (t *Tab) refresh() {
 		if isBlank(text) {
 			return r
 		}
-		if r.composition, r.err = composer.Compose(snapshot, text, options); r.err != nil {
+		r.composition, r.err = composer.Compose(snapshot, text, options)
+		if r.err != nil {
 			r.composition = good
 		}
 		if r.composition != nil && ctx.Err() == nil {
@@ -141,7 +155,8 @@ func (t *Tab) refresh() {
 		}
 		return r
 	}, func(r result) {
-		t.good, t.failure, t.failedText, t.stage = r.composition, r.err, text, r.stage
+		t.good, t.stage = r.composition, r.stage
+		t.failure, t.failedText = r.err, text
 		t.text.Set(r.rows)
 		t.layout()
 		// The protocol is the same in every stage, so a new text opens below it.
@@ -160,7 +175,7 @@ func (t *Tab) refresh() {
 }
 
 func (t *Tab) count(blocks []app.Block) {
-	counted := append([]app.Block(nil), blocks...)
+	counted := slices.Clone(blocks)
 	if len(blocks) != len(t.blocks) {
 		t.tokens = -1
 	}
@@ -168,7 +183,9 @@ func (t *Tab) count(blocks []app.Block) {
 		t.blocks = blocks
 	}
 	count := func(context.Context) int { return app.CountTokens(counted) }
-	pane.LatestOn(t.host, &t.counting, skillsIn(blocks), count, func(total int) { t.blocks, t.tokens = counted, total })
+	pane.LatestOn(t.host, &t.counting, skillsIn(blocks), count, func(total int) {
+		t.blocks, t.tokens = counted, total
+	})
 }
 
 // skillsIn names what the blocks hold, which stays the same while arguments are typed.
@@ -201,7 +218,7 @@ func (t *Tab) adopt() {
 	t.Set(t.good.Plan.Expression.String())
 }
 
-// inputs returns those of the plan's skills, each name once.
+// inputs returns the inputs of the plan's skills, each name once.
 func (t *Tab) inputs() (inputs []model.Input) {
 	for _, in := range runspec.InputsOf(runspec.SkillsOf(t.good.Plan)...) {
 		if !slices.ContainsFunc(inputs, func(o model.Input) bool { return o.Name == in.Name }) {
@@ -215,7 +232,9 @@ func (t *Tab) handoffs() []app.LinkNote {
 	if t.good == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(t.good.Links), func(l app.LinkNote) bool { return l.Kind != sip.Handoff || l.Skill == "" })
+	return slices.DeleteFunc(slices.Clone(t.good.Links), func(link app.LinkNote) bool {
+		return link.Kind != sip.Handoff || link.Skill == ""
+	})
 }
 
 func (t *Tab) takeNextHandoff() {
@@ -236,7 +255,7 @@ func (t *Tab) takeNextHandoff() {
 }
 
 func (t *Tab) showStage(stage int) {
-	t.stage = (stage + len(t.good.Requests)) % len(t.good.Requests)
+	t.stage = widget.Round(stage, len(t.good.Requests))
 	t.tokens = -1
 	t.refresh()
 }

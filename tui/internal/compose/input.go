@@ -8,8 +8,8 @@ import (
 
 	"skillbench/internal/base/words"
 	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
-	"skillbench/tui/internal/ship"
 )
 
 // Handler implements pane.Pane.
@@ -35,18 +35,16 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.TryInput:
 		return pane.Do(func() { t.focusOn(inputField) })
 	case action.NextStage, action.PrevStage:
-		return pane.When(!none && len(t.good.Requests) > 1, func() { t.showStage(t.stage + pane.Step(a == action.NextStage)) })
+		turn := func() { t.showStage(t.stage + pane.Step(a == action.NextStage)) }
+		return pane.When(!none && len(t.good.Requests) > 1, turn)
 	case action.Export:
-		return pane.Unless(none, noPlan, func() { ship.Composition(t.host, t.good.Plan) })
+		return pane.Unless(none, noPlan, func() { manage.ExportComposition(t.host, t.good.Plan) })
 	case action.SetInputs:
-		return pane.When(!none && len(t.inputs()) > 0, func() { ship.Inputs(t.host, t.inputs()) })
+		return pane.When(!none && len(t.inputs()) > 0, func() { manage.AskInputs(t.host, t.inputs()) })
 	case action.TakeHandoff:
 		return pane.When(len(t.handoffs()) > 0, t.takeNextHandoff)
 	case action.ReportIssue:
-		return pane.When(!none && len(t.good.Plan.Contested()) > 0, func() {
-			d := t.good.Plan.Contested()[0]
-			t.host.Report(strings.Join(d.Rivals, ", "), fmt.Sprintf("%s both claim %s in `%s`, and only their order decides", words.And(d.Rivals), d.Domain, t.good.Plan.Expression), "")
-		})
+		return pane.When(!none && len(t.good.Plan.Contested()) > 0, t.reportContest)
 	case action.NextBlock:
 		return pane.When(!none, func() { t.text.ShowTag(t.text.Top().Tag + 1) })
 	case action.PrevBlock:
@@ -78,6 +76,14 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	return t.split.Handler(a, t.layout)
 }
 
+// reportContest proposes a Section 10 issue about the first domain that only order decides.
+func (t *Tab) reportContest() {
+	contest := t.good.Plan.Contested()[0]
+	issue := fmt.Sprintf("%s both claim %s in `%s`, and only their order decides",
+		words.And(contest.Rivals), contest.Domain, t.good.Plan.Expression)
+	t.host.Report(strings.Join(contest.Rivals, ", "), issue, "")
+}
+
 func (t *Tab) fieldHandler(a *action.Action) pane.Handler {
 	switch a {
 	case action.Complete:
@@ -97,12 +103,14 @@ func (t *Tab) Typing() bool { return t.field != noField || t.pager().Typing() }
 func (t *Tab) Type(msg tea.Msg) {
 	switch t.field {
 	case expressionField:
-		if t.expression.Type(msg) {
+		changed := t.expression.Type(msg)
+		if changed {
 			t.refresh()
 		}
 		t.suggest()
 	case inputField:
-		if t.input.Type(msg) {
+		changed := t.input.Type(msg)
+		if changed {
 			t.stage = 0
 			t.refresh()
 			t.text.ShowTag(len(t.blocks) - 1)
@@ -124,7 +132,7 @@ func (t *Tab) Mouse(m pane.Mouse) {
 	case m.Gesture == pane.Click && a.input.Contains(m.Point):
 		t.focusOn(inputField)
 	case m.Gesture == pane.Click:
-		if stage, ok := t.stageTabs().At(m.X-a.text.X-2, a.text.W-4); ok && m.Y == a.text.Y && t.good != nil {
+		if stage, ok := t.stageTabs().Clicked(m, a.text); ok && t.good != nil {
 			t.showStage(stage)
 		}
 		t.focusOn(noField)

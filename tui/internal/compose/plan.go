@@ -27,7 +27,8 @@ func (t *Tab) planRows(width int) []widget.Row {
 	plan := t.good.Plan
 	rows = append(rows, flow(plan, t.stage, width)...)
 	for _, line := range t.good.Flow {
-		rows = append(rows, widget.Row{Line: draw.Line{draw.Text(line.Indented()), draw.In(themes.Bad, " "+line.Problem)}, Hang: 2 * line.Depth})
+		step := draw.Line{draw.Text(line.Indented()), draw.In(themes.Bad, " "+line.Problem)}
+		rows = append(rows, widget.Row{Line: step, Hang: 2 * line.Depth})
 	}
 	for _, link := range t.good.Links {
 		role := themes.Text
@@ -36,11 +37,13 @@ func (t *Tab) planRows(width int) []widget.Row {
 		} else if link.Kind == sip.Handoff && link.Skill == t.handoff {
 			role = themes.Good
 		}
-		rows = append(rows, content.Labelled(draw.In(themes.Accent, string(link.Kind)), 9, draw.In(role, link.String())))
+		kind := draw.In(themes.Accent, string(link.Kind))
+		rows = append(rows, content.Labelled(kind, 9, draw.In(role, link.String())))
 	}
 	for _, d := range plan.Contested() {
 		rows = append(rows, content.Labelled(draw.In(themes.Warn, "?"), 2,
-			draw.In(themes.Warn, fmt.Sprintf("Who should have %s: %s? ", d.Domain, words.Or(d.Rivals))), draw.Title(action.Settle.Key(t.Typing())), draw.Muted(" settles it.")))
+			draw.In(themes.Warn, fmt.Sprintf("Who should have %s: %s? ", d.Domain, words.Or(d.Rivals))),
+			draw.Title(action.Settle.Key(t.Typing())), draw.Muted(" settles it.")))
 	}
 	rows = append(rows, content.Findings(plan.Diagnostics)...)
 	rows = append(rows, decisions(plan, width)...)
@@ -48,36 +51,47 @@ func (t *Tab) planRows(width int) []widget.Row {
 }
 
 func introduction() []widget.Row {
-	rows := []widget.Row{content.Say(draw.Muted("Type a composition. Nothing runs, and no model is called.")), {}}
-	for _, example := range [][2]string{
-		{"/a | /b", "b works on what a wrote"}, {"/a + /b", "both shape one output"}, {"/a + /b?", "b only advises"}, {"/a! + /b", "a wins its domain"},
-	} {
-		rows = append(rows, content.Labelled(draw.In(themes.Accent, example[0]), 10, draw.Text(example[1])))
+	example := func(text, meaning string) widget.Row {
+		return content.Labelled(draw.In(themes.Accent, text), 10, draw.Text(meaning))
 	}
-	return append(rows, widget.Row{}, content.Say(draw.Muted("Or a sentence: "), draw.Text("Write a postmortem, then compress it")))
+	return []widget.Row{
+		content.Say(draw.Muted("Type a composition. Nothing runs, and no model is called.")),
+		{},
+		example("/a | /b", "b works on what a wrote"),
+		example("/a + /b", "both shape one output"),
+		example("/a + /b?", "b only advises"),
+		example("/a! + /b", "a wins its domain"),
+		{},
+		content.Say(draw.Muted("Or a sentence: "), draw.Text("Write a postmortem, then compress it")),
+	}
+}
+
+// section puts a title above rows, if there are any.
+func section(title string, rows []widget.Row) []widget.Row {
+	if len(rows) == 0 {
+		return nil
+	}
+	return content.Section(draw.Title(title), rows)
 }
 
 func notes(n app.Notes) []widget.Row {
-	var rows []widget.Row
-	section := func(title string, more []widget.Row) {
-		if len(more) > 0 {
-			rows = append(append(rows, content.Heading(draw.Title(title))), more...)
-		}
-	}
 	var quotes, issues, mentions []widget.Row
 	for _, q := range n.Quotes {
-		quotes = append(quotes, widget.Row{Line: draw.Line{draw.Text(q.A + " and " + q.B + ": "), draw.Muted("“" + q.Resolution + "”")}, Hang: 2})
+		quote := draw.Line{draw.Text(q.A + " and " + q.B + ": "), draw.Muted("“" + q.Resolution + "”")}
+		quotes = append(quotes, widget.Row{Line: quote, Hang: 2})
 	}
 	for _, issue := range n.Issues {
-		issues = append(issues, content.Labelled(draw.Label(issue.Status), 9, draw.Text(issue.Skill+": "), draw.Muted(strings.ReplaceAll(issue.Issue, "\n", " "))))
+		text := draw.Muted(strings.ReplaceAll(issue.Issue, "\n", " "))
+		issues = append(issues, content.Labelled(draw.Label(issue.Status), 9, draw.Text(issue.Skill+": "), text))
 	}
 	for _, s := range n.Suggestions {
 		mentions = append(mentions, content.Say(draw.Muted(s.From+" mentions "), draw.Text(s.Skill)))
 	}
-	section("The protocol's §6 says", quotes)
-	section("Section 10", issues)
-	section("Only suggestions", mentions)
-	return rows
+	return slices.Concat(
+		section("The protocol's §6 says", quotes),
+		section("Section 10", issues),
+		section("Only suggestions", mentions),
+	)
 }
 
 // flow draws the stages as boxes, side by side as far as they fit.
@@ -92,12 +106,14 @@ func flow(plan *sip.Plan, current, width int) []widget.Row {
 			if used > width && i > start {
 				break
 			}
-			boxes, height = append(boxes, box), max(height, len(box))
+			boxes = append(boxes, box)
+			height = max(height, len(box))
 		}
 		var blocks []draw.Block
 		for i, box := range boxes {
 			if i > 0 {
-				blocks = append(blocks, draw.Block{nil, {draw.In(themes.Accent, "─▶")}}.Fit(draw.Size{W: 2, H: height}))
+				arrow := draw.Block{nil, {draw.In(themes.Accent, "─▶")}}
+				blocks = append(blocks, arrow.Fit(draw.Size{W: 2, H: height}))
 			}
 			blocks = append(blocks, box.Fit(draw.Size{W: box[0].Width(), H: height}))
 		}
@@ -126,8 +142,10 @@ func stageBox(stage sip.Stage, number int, current bool, widest int) draw.Block 
 		case m.Skill.SIP.Domain == "":
 			part = draw.Muted("-")
 		}
-		line := append(draw.Line{draw.Text(m.Skill.Name).With(draw.Bold)}.Fit(min(nameWidth, max(4, widest-13))), draw.Space(1), part)
-		lines, width = append(lines, line), max(width, line.Width())
+		name := draw.Line{draw.Text(m.Skill.Name).With(draw.Bold)}.Fit(min(nameWidth, max(4, widest-13)))
+		line := append(name, draw.Space(1), part)
+		lines = append(lines, line)
+		width = max(width, line.Width())
 	}
 	box := draw.Box{Title: draw.Line{draw.Muted(fmt.Sprint(number))}}
 	if current {
@@ -158,7 +176,8 @@ func decisions(plan *sip.Plan, width int) []widget.Row {
 			if n == 0 {
 				line = draw.Spread(line, draw.Line{draw.Muted(fmt.Sprintf("rule %d", d.Rule))}, width-labelWidth)
 			}
-			rows, label = append(rows, content.Labelled(label, labelWidth, line...)), draw.Space(1)
+			rows = append(rows, content.Labelled(label, labelWidth, line...))
+			label = draw.Space(1)
 		}
 		if d.Kind != sip.Safety {
 			rows = append(rows, content.Labelled(label, labelWidth, reason...))
@@ -170,17 +189,16 @@ func decisions(plan *sip.Plan, width int) []widget.Row {
 func resolutions(plan *sip.Plan) []widget.Row {
 	var rows []widget.Row
 	for _, m := range plan.Mentions {
-		rows = append(rows, content.Say(draw.Text("“"+m.Words+"” is "+m.Skill), draw.Muted(", by "+m.FoundBy.String()+": "+string(m.Use))))
+		how := draw.Muted(", by " + m.FoundBy.String() + ": " + string(m.Use))
+		rows = append(rows, content.Say(draw.Text("“"+m.Words+"” is "+m.Skill), how))
 	}
 	for _, stage := range plan.Stages {
 		for _, m := range stage.Members {
 			if m.FoundBy != model.ByName {
-				rows = append(rows, content.Say(draw.Text("/"+m.Call.Name+" is "+m.Skill.Name), draw.Muted(", by "+m.FoundBy.String())))
+				how := draw.Muted(", by " + m.FoundBy.String())
+				rows = append(rows, content.Say(draw.Text("/"+m.Call.Name+" is "+m.Skill.Name), how))
 			}
 		}
 	}
-	if len(rows) == 0 {
-		return nil
-	}
-	return append([]widget.Row{content.Heading(draw.Title("Names"))}, rows...)
+	return section("Names", rows)
 }

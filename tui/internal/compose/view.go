@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/rule"
 	"skillbench/sip"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
@@ -50,7 +51,7 @@ func (t *Tab) stageTabs() widget.Tabs {
 func (t *Tab) View() pane.Frame {
 	a := t.areas()
 	top, cursor := t.expressionView(a.expression)
-	planBox := draw.Box{Title: draw.Line{draw.Title("Plan")}, Focused: t.field == noField && !t.split.Right}
+	planBox := draw.Titled("Plan", t.field == noField && !t.split.Right)
 	if t.failure != nil && t.good != nil {
 		planBox.Title = draw.Line{draw.In(themes.Warn, "Last good plan")}
 	}
@@ -64,7 +65,7 @@ func (t *Tab) View() pane.Frame {
 	}
 	if a.input.H > 0 {
 		line, column := t.input.View(a.input.Inner().W)
-		box := draw.Box{Title: draw.Line{draw.Title("Input")}, Focused: t.field == inputField}
+		box := draw.Titled("Input", t.field == inputField)
 		frame.Block = append(frame.Block, box.Around(draw.Block{line}, a.input.Size())...)
 		if box.Focused {
 			frame.Cursor = &draw.Point{X: 2 + column, Y: a.input.Y + 1}
@@ -74,7 +75,11 @@ func (t *Tab) View() pane.Frame {
 }
 
 func (t *Tab) textView(area draw.Rect) pane.Frame {
-	box := draw.Box{Title: t.stageTabs().View(area.W - 4), Corner: draw.Line{draw.Muted("exact text")}, Focused: t.field == noField && t.split.Right}
+	box := draw.Box{
+		Title:   t.stageTabs().View(area.W - 4),
+		Corner:  draw.Line{draw.Muted("exact text")},
+		Focused: t.field == noField && t.split.Right,
+	}
 	if t.good == nil || t.tokens < 0 {
 		return t.text.View(box, area)
 	}
@@ -87,8 +92,11 @@ func (t *Tab) expressionView(area draw.Rect) (draw.Block, draw.Point) {
 	const prompt = 2
 	width := area.Inner().W - prompt
 	line, column := t.expression.ViewAs(t.styledExpression(), width)
-	box := draw.Box{Title: draw.Line{draw.Title("Composition")}, Focused: t.field == expressionField}
-	block := draw.Block{append(draw.Line{draw.Title("› ")}, line...), append(draw.Line{draw.Space(prompt)}, t.underExpression(width)...)}
+	box := draw.Titled("Composition", t.field == expressionField)
+	block := draw.Block{
+		append(draw.Line{draw.Title("› ")}, line...),
+		append(draw.Line{draw.Space(prompt)}, t.underExpression(width)...),
+	}
 	return box.Around(block, area.Size()), draw.Point{X: 2 + prompt + column, Y: 1}
 }
 
@@ -104,10 +112,11 @@ func (t *Tab) styledExpression() draw.Line {
 	done := 0
 	paint := func(at sip.Span, role themes.Role, attr draw.Attr) {
 		if end := min(at.End, len(text)); at.Start >= done && at.Start < end {
-			line, done = append(line, draw.Text(text[done:at.Start]), draw.In(role, text[at.Start:end]).With(attr)), end
+			line = append(line, draw.Text(text[done:at.Start]), draw.In(role, text[at.Start:end]).With(attr))
+			done = end
 		}
 	}
-	if failure, ok := t.current(); ok && failure.Rule != "no-match" {
+	if failure, ok := t.current(); ok && !rule.NoMatch.Is(failure.Rule) {
 		paint(failure.Span, themes.Bad, draw.Underline)
 	} else if t.good != nil && t.good.Plan.Text == text && t.good.Plan.IsSentence() {
 		for _, m := range t.good.Plan.Mentions {
@@ -143,7 +152,7 @@ func (t *Tab) underExpression(width int) draw.Line {
 		return t.completion.view()
 	}
 	failure, ok := t.current()
-	if ok && failure.Rule == "no-match" {
+	if ok && rule.NoMatch.Is(failure.Rule) {
 		return draw.Line{draw.In(themes.Warn, failure.Error())}
 	}
 	if t.failure == nil && t.good != nil && t.good.Plan.IsSentence() {

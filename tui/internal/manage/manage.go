@@ -1,4 +1,5 @@
-// Package manage holds the dialogs that make, copy, move and delete skills.
+// Package manage holds the dialogs that make, copy, move, delete and export skills,
+// and that fill in their inputs.
 package manage
 
 import (
@@ -56,7 +57,8 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	bundled := entry.Layer == layers.Bundled
 	switch a {
 	case action.Override:
-		return pane.Unless(entry.Layer == layers.Project, "the project's copy wins already", func() { m.Override(entry.Skill, func(authoring.Outcome) {}) })
+		override := func() { m.Override(entry.Skill, nil) }
+		return pane.Unless(entry.Layer == layers.Project, "the project's copy wins already", override)
 	case action.Move:
 		return pane.Unless(bundled, "a bundled skill cannot be moved; override it first", func() { m.askMove(entry) })
 	case action.Delete:
@@ -65,7 +67,7 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	return pane.Unless(entry.Skill.IsProtocol(), "the protocol owns no domain", func() { m.askDomain(entry.Skill) })
 }
 
-// run does an operation, reports it, and calls then once the screen shows its result.
+// run does an operation, reports it, and calls then, if it is set, once the screen shows its result.
 func (m Manager) run(work func() (authoring.Outcome, error), then func(authoring.Outcome)) {
 	recoverThenWork := func() (authoring.Outcome, error) {
 		recovered := changeset.Recover(m.Getenv)
@@ -80,7 +82,9 @@ func (m Manager) run(work func() (authoring.Outcome, error), then func(authoring
 		m.Host.Reload(func() {
 			m.Host.Select(outcome.Name)
 			m.Host.Say(strings.Join(append([]string{outcome.Message}, outcome.Notes...), "; "))
-			then(outcome)
+			if then != nil {
+				then(outcome)
+			}
 		})
 	})
 }
@@ -103,8 +107,9 @@ func (m Manager) OfferOverride(skill *model.Skill, then func(authoring.Outcome))
 		m.Host.Fail(fmt.Errorf("%s is bundled, and %w", skill.Name, err))
 		return
 	}
-	widget.OpenDialog(m.Host, skill.Name+" is bundled",
-		content.Lines(themes.Text, "A bundled skill cannot be changed. A copy in "+query.Place(s).Short(root.Path)+" would win over it."),
+	folder := query.Place(s).Short(root.Path)
+	rows := content.Lines(themes.Text, "A bundled skill cannot be changed. A copy in "+folder+" would win over it.")
+	widget.OpenDialog(m.Host, skill.Name+" is bundled", rows,
 		widget.Choice{Key: "y", Label: "Make a project copy, and go on", Run: func() { m.Override(skill, then) }},
 		widget.Choice{Key: "n", Label: "Leave it"})
 }
@@ -116,8 +121,10 @@ func (m Manager) OpenManifest() {
 		m.Host.Edit(pane.Place{Path: manifest.Path, Line: 1})
 		return
 	}
-	widget.OpenDialog(m.Host, "There is no manifest", content.Lines(themes.Text, "A manifest names the layers. A new one would name the folders in use, so the same skills win."),
-		widget.Choice{Key: "y", Label: "Write " + layers.ManifestName, Run: func() { m.run(func() (authoring.Outcome, error) { return authoring.Init(s) }, m.edit) }},
+	const offer = "A manifest names the layers. A new one would name the folders in use, so the same skills win."
+	write := func() (authoring.Outcome, error) { return authoring.Init(s) }
+	widget.OpenDialog(m.Host, "There is no manifest", content.Lines(themes.Text, offer),
+		widget.Choice{Key: "y", Label: "Write " + layers.ManifestName, Run: func() { m.run(write, m.edit) }},
 		widget.Choice{Key: "n", Label: "Leave it"})
 }
 
@@ -125,11 +132,15 @@ func (m Manager) askMove(entry *layers.Entry) {
 	s := m.Host.Snapshot()
 	var items []widget.Item
 	for _, root := range slices.Concat(authoring.Folders(s, layers.Pack), authoring.Folders(s, layers.Project)) {
-		if root.Path != entry.Root {
-			items = append(items, widget.Item{Label: query.Place(s).Short(root.Path), Note: string(root.Layer), Handler: pane.Do(func() {
-				m.run(func() (authoring.Outcome, error) { return authoring.Move(s, entry.Copy, root, m.Getenv) }, func(authoring.Outcome) {})
-			})})
+		if root.Path == entry.Root {
+			continue
 		}
+		move := func() (authoring.Outcome, error) { return authoring.Move(s, entry.Copy, root, m.Getenv) }
+		items = append(items, widget.Item{
+			Label:   query.Place(s).Short(root.Path),
+			Note:    string(root.Layer),
+			Handler: pane.Do(func() { m.run(move, nil) }),
+		})
 	}
 	if len(items) == 0 {
 		m.Host.Fail(errors.New("there is no pack to move it to; add one under skills: in the manifest"))
@@ -142,9 +153,12 @@ func (m Manager) askDomain(skill *model.Skill) {
 	s := m.Host.Snapshot()
 	var items []widget.Item
 	for _, domain := range model.Domains() {
-		items = append(items, widget.Item{Label: string(domain), Note: domainHelp[domain], Handler: pane.Do(func() {
-			m.run(func() (authoring.Outcome, error) { return authoring.Declare(s, skill, domain, false) }, func(authoring.Outcome) {})
-		})})
+		declare := func() (authoring.Outcome, error) { return authoring.Declare(s, skill, domain, false) }
+		items = append(items, widget.Item{
+			Label:   string(domain),
+			Note:    domainHelp[domain],
+			Handler: pane.Do(func() { m.run(declare, nil) }),
+		})
 	}
 	widget.OpenMenu(m.Host, "What does "+skill.Name+" decide?", items)
 }
@@ -156,13 +170,15 @@ func (m Manager) inTrash(work func(authoring.Trash) (authoring.Outcome, error)) 
 			return authoring.Outcome{}, err
 		}
 		return work(trash)
-	}, func(authoring.Outcome) {})
+	}, nil)
 }
 
 func (m Manager) askDelete(entry *layers.Entry) {
 	s := m.Host.Snapshot()
-	pane.Try(m.Host, func() (authoring.Deletion, error) { return authoring.PlanDeletion(s, entry.Copy) }, func(d authoring.Deletion) {
-		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". "+action.Restore.Key(false)+" undoes it.\n")
+	plan := func() (authoring.Deletion, error) { return authoring.PlanDeletion(s, entry.Copy) }
+	pane.Try(m.Host, plan, func(d authoring.Deletion) {
+		undo := action.Restore.Key(false)
+		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". "+undo+" undoes it.\n")
 		for _, file := range d.Files {
 			rows = append(rows, content.Say(draw.Muted(query.Place(s).Short(file))))
 		}

@@ -13,48 +13,81 @@ import (
 )
 
 var domainHelp = map[model.Domain]string{
-	model.Voice: "tone and choice of words", model.Density: "length", model.Craft: "design, and the quality of interface code",
-	model.Process: "steps and sections", model.Content: "what is said", model.Analysis: "how evidence is weighed", model.Testing: "how a result is checked",
+	model.Voice:    "tone and choice of words",
+	model.Density:  "length",
+	model.Craft:    "design, and the quality of interface code",
+	model.Process:  "steps and sections",
+	model.Content:  "what is said",
+	model.Analysis: "how evidence is weighed",
+	model.Testing:  "how a result is checked",
+}
+
+// These options of the form stand for no domain and for no folder.
+const noDomain, everyone = "none", "everyone who uses one program"
+
+func domainOptions() []widget.Option {
+	options := []widget.Option{{
+		Value: noDomain,
+		Help: "← → chooses. Without a domain the skill still composes, " +
+			"but its conflicts with others cannot be checked.",
+	}}
+	for _, domain := range model.Domains() {
+		help := "The skill decides " + domainHelp[domain] + "."
+		options = append(options, widget.Option{Value: string(domain), Help: help})
+	}
+	return options
+}
+
+// homeOptions returns the places for a new skill, and the folder that each option's value stands for.
+func homeOptions(s *layers.Snapshot) (options []widget.Option, roots map[string]layers.Root) {
+	roots = map[string]layers.Root{}
+	add := func(root layers.Root, value, help string) {
+		roots[value] = root
+		options = append(options, widget.Option{Value: value, Help: help})
+	}
+	short := query.Place(s).Short
+	if root, err := authoring.ProjectFolder(s); err == nil {
+		add(root, "only this project", "Project layer: "+short(root.Path)+". It beats every other copy, "+
+			"and is a good place to start; you can move it later. ← → chooses.")
+	}
+	for _, root := range authoring.Folders(s, layers.Pack) {
+		add(root, "projects that use "+short(root.Path),
+			"A pack, for a skill that several projects share. Each can still override it.")
+	}
+	add(layers.Root{}, everyone, "Such a skill is bundled: that program's author embeds it, "+
+		"through layers.Options.Bundled. Start it in the project.")
+	return options, roots
 }
 
 func (m Manager) askNew() {
-	const noDomain, everyone = "none", "everyone who uses one program"
 	s := m.Host.Snapshot()
-	short := query.Place(s).Short
-	domains := []widget.Option{{Value: noDomain, Help: "← → chooses. Without a domain the skill still composes, but its conflicts with others cannot be checked."}}
-	for _, domain := range model.Domains() {
-		domains = append(domains, widget.Option{Value: string(domain), Help: "The skill decides " + domainHelp[domain] + "."})
-	}
-	var homes []widget.Option
-	roots := map[string]layers.Root{}
-	if root, err := authoring.ProjectFolder(s); err == nil {
-		const value = "only this project"
-		roots[value], homes = root, append(homes, widget.Option{Value: value,
-			Help: "Project layer: " + short(root.Path) + ". It beats every other copy, and is a good place to start; you can move it later. ← → chooses."})
-	}
-	for _, root := range authoring.Folders(s, layers.Pack) {
-		value := "projects that use " + short(root.Path)
-		roots[value], homes = root, append(homes, widget.Option{Value: value, Help: "A pack, for a skill that several projects share. Each can still override it."})
-	}
-	homes = append(homes, widget.Option{Value: everyone, Help: "Such a skill is bundled: that program's author embeds it, through layers.Options.Bundled. Start it in the project."})
+	homes, roots := homeOptions(s)
+	checkName := func(name string) error { return authoring.Template{Name: strings.TrimSpace(name)}.Valid() }
 	widget.OpenForm(m.Host, "New skill", []widget.Field{
-		{Label: "Name", Help: "Lower-case words joined by hyphens, such as release-notes.",
-			Check: func(name string) error { return authoring.Template{Name: strings.TrimSpace(name)}.Valid() }},
-		{Label: "Description", Help: "What it does and when to use it. This is all that a model sees before it chooses."},
-		{Label: "Domain", Options: domains},
+		{Label: "Name", Help: "Lower-case words joined by hyphens, such as release-notes.", Check: checkName},
+		{
+			Label: "Description",
+			Help:  "What it does and when to use it. This is all that a model sees before it chooses.",
+		},
+		{Label: "Domain", Options: domainOptions()},
 		{Label: "Shared by", Options: homes},
 	}, func(values []string) error {
-		template := authoring.Template{Name: strings.TrimSpace(values[0]), Description: values[1], Domain: model.Domain(strings.TrimPrefix(values[2], noDomain))}
-		if values[3] == everyone {
-			return errors.New("only a program's author can bundle a skill, through layers.Options.Bundled; start it in the project")
+		name, description, domain, home := values[0], values[1], values[2], values[3]
+		if home == everyone {
+			return errors.New("only a program's author can bundle a skill, through layers.Options.Bundled; " +
+				"start it in the project")
 		}
-		err := template.Check(s, roots[values[3]])
-		if err == nil {
-			m.run(func() (authoring.Outcome, error) { return authoring.New(s, template, roots[values[3]], m.Getenv) },
-				func(made authoring.Outcome) {
-					m.Host.Edit(pane.Place{Path: made.Path, Line: template.FirstLineToWrite()})
-				})
+		template := authoring.Template{Name: strings.TrimSpace(name), Description: description}
+		if domain != noDomain {
+			template.Domain = model.Domain(domain)
 		}
-		return err
+		if err := template.Check(s, roots[home]); err != nil {
+			return err
+		}
+		write := func() (authoring.Outcome, error) { return authoring.New(s, template, roots[home], m.Getenv) }
+		m.run(write, func(made authoring.Outcome) {
+			m.Host.Edit(pane.Place{Path: made.Path, Line: template.FirstLineToWrite()})
+		})
+		return nil
 	})
 }

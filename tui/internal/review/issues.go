@@ -60,7 +60,8 @@ func (v *issues) selected() (protocol.Issue, bool) {
 
 func (v *issues) narrow() {
 	v.shown = slices.DeleteFunc(slices.Clone(v.all), func(i protocol.Issue) bool {
-		return v.status != "" && i.Status != v.status || !strings.Contains(strings.ToLower(i.Skill), strings.ToLower(v.skill.Value()))
+		hasStatus := v.status == "" || i.Status == v.status
+		return !hasStatus || !strings.Contains(strings.ToLower(i.Skill), strings.ToLower(v.skill.Value()))
 	})
 	list, detail := v.areas()
 	v.list.Resize(len(v.shown), list.Inner().H)
@@ -73,19 +74,23 @@ func (v *issues) narrow() {
 }
 
 func (v *issues) describe() {
-	var rows []widget.Row
-	if issue, ok := v.selected(); ok {
-		for _, part := range [][2]string{{"skill", issue.Skill}, {"issue", issue.Issue}, {"fix", issue.Fix}} {
-			label := part[0]
-			if rows != nil {
-				rows = append(rows, widget.Row{})
-			}
-			for line := range strings.SplitSeq(part[1], "\n") {
-				rows, label = append(rows, content.Labelled(draw.Muted(label), 8, draw.Text(line))), ""
-			}
-		}
+	issue, ok := v.selected()
+	if !ok {
+		v.detail.Set(nil)
+		return
 	}
+	gap := []widget.Row{{}}
+	rows := slices.Concat(cell("skill", issue.Skill), gap, cell("issue", issue.Issue), gap, cell("fix", issue.Fix))
 	v.detail.Set(rows)
+}
+
+// cell shows one cell of an issue, with the label beside its first line.
+func cell(label, text string) (rows []widget.Row) {
+	for line := range strings.SplitSeq(text, "\n") {
+		rows = append(rows, content.Labelled(draw.Muted(label), 8, draw.Text(line)))
+		label = ""
+	}
+	return rows
 }
 
 func (v *issues) Handler(a *action.Action) pane.Handler {
@@ -93,7 +98,11 @@ func (v *issues) Handler(a *action.Action) pane.Handler {
 	case a == action.Accept && v.typing:
 		return pane.Do(func() { v.typing = false })
 	case a == action.Cancel && (v.typing || v.skill.Value() != "" || v.status != ""):
-		return pane.Do(func() { v.typing, v.status = false, ""; v.skill.Set(""); v.narrow() })
+		return pane.Do(func() {
+			v.typing, v.status = false, ""
+			v.skill.Set("")
+			v.narrow()
+		})
 	case v.typing:
 		return v.list.Handler(a, true, v.describe)
 	}
@@ -105,18 +114,24 @@ func (v *issues) Handler(a *action.Action) pane.Handler {
 	case action.EditIssue:
 		return pane.Unless(!ok, none, func() { v.edit(issue) })
 	case action.NextStatus, action.PrevStatus:
-		step := pane.Step(a == action.NextStatus)
+		statuses := protocol.Statuses()
+		next := slices.Index(statuses, issue.Status) + pane.Step(a == action.NextStatus)
 		now := issue
-		now.Status = protocol.Statuses()[(slices.Index(protocol.Statuses(), issue.Status)+step+3)%3]
+		now.Status = statuses[widget.Round(next, len(statuses))]
 		return pane.Unless(!ok, none, func() { v.change(issue, now) })
 	case action.FilterStatus:
 		cycle := append(protocol.Statuses(), "")
-		return pane.Do(func() { v.status = cycle[(slices.Index(cycle, v.status)+1)%len(cycle)]; v.narrow() })
+		return pane.Do(func() {
+			v.status = cycle[widget.Round(slices.Index(cycle, v.status)+1, len(cycle))]
+			v.narrow()
+		})
 	case action.FilterSkill:
 		return pane.Do(func() { v.typing = true })
 	case action.GoToSkill:
-		names := slices.DeleteFunc(issue.Skills(), func(name string) bool { return v.host.Snapshot().Entry(name) == nil })
-		return pane.Unless(len(names) == 0, "this issue names no skill that is here", func() { v.host.Reveal(names[0]) })
+		isAbsent := func(name string) bool { return v.host.Snapshot().Entry(name) == nil }
+		names := slices.DeleteFunc(issue.Skills(), isAbsent)
+		reveal := func() { v.host.Reveal(names[0]) }
+		return pane.Unless(len(names) == 0, "this issue names no skill that is here", reveal)
 	case action.PageUp, action.PageDown:
 		return v.detail.Handler(a)
 	}
@@ -126,15 +141,20 @@ func (v *issues) Handler(a *action.Action) pane.Handler {
 func (v *issues) Typing() bool { return v.typing }
 
 func (v *issues) Type(msg tea.Msg) {
-	if v.skill.Type(msg) {
+	changed := v.skill.Type(msg)
+	if changed {
 		v.narrow()
 	}
 }
 
 func (v *issues) Mouse(m pane.Mouse) {
-	if list, _ := v.areas(); !list.Contains(m.Point) {
+	list, _ := v.areas()
+	if !list.Contains(m.Point) {
 		v.detail.Scroll(m.Scroll())
-	} else if v.list.Mouse(m, list.Inner()) {
+		return
+	}
+	hit := v.list.Mouse(m, list.Inner())
+	if hit {
 		v.describe()
 	}
 }
@@ -143,13 +163,18 @@ func (v *issues) View() pane.Frame {
 	list, detail := v.areas()
 	rows := v.list.View(list.Inner().W, func(i, _ int) draw.Line {
 		issue := v.shown[i]
-		return slices.Concat(draw.Line{draw.Muted(fmt.Sprintf("%2d ", issue.ID)), draw.Label(issue.Status)}.Fit(12), draw.Line{draw.Text(issue.Skill)}.Fit(13),
-			draw.Line{draw.Text(" " + strings.ReplaceAll(issue.Issue, "\n", " "))})
+		return slices.Concat(
+			draw.Line{draw.Muted(fmt.Sprintf("%2d ", issue.ID)), draw.Label(issue.Status)}.Fit(12),
+			draw.Line{draw.Text(issue.Skill)}.Fit(13),
+			draw.Line{draw.Text(" " + strings.ReplaceAll(issue.Issue, "\n", " "))},
+		)
 	})
 	if len(v.shown) == 0 {
-		rows = draw.Block{{draw.Muted("No issues here. Press "), draw.Title(action.AddIssue.Key(false)), draw.Muted(" to add one.")}}
+		key := draw.Title(action.AddIssue.Key(false))
+		rows = draw.Block{{draw.Muted("No issues here. Press "), key, draw.Muted(" to add one.")}}
 	}
-	box := draw.Box{Title: draw.Line{draw.Title("Issues")}, Count: widget.Position(v.list.Cursor, len(v.shown)), Focused: true}
+	box := draw.Titled("Issues", true)
+	box.Count = widget.Position(v.list.Cursor, len(v.shown))
 	if v.status != "" {
 		box.Corner = draw.Line{draw.Muted("only "), draw.Label(v.status)}
 	}
@@ -163,7 +188,8 @@ func (v *issues) View() pane.Frame {
 	}
 	var about draw.Box
 	if issue, ok := v.selected(); ok {
-		about.Title, about.Corner = draw.Line{draw.Title(fmt.Sprint("Issue ", issue.ID))}, draw.Line{draw.Label(issue.Status)}
+		about.Title = draw.Line{draw.Title(fmt.Sprint("Issue ", issue.ID))}
+		about.Corner = draw.Line{draw.Label(issue.Status)}
 		if !strings.Contains(strings.ToLower(issue.Spelling), string(issue.Status)) {
 			about.Corner = append(about.Corner, draw.Muted(", written as "+issue.Spelling))
 		}

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -65,7 +66,9 @@ func (v *matrix) Handler(a *action.Action) pane.Handler {
 	switch a {
 	case action.ComposePair:
 		first, second, ok := v.pair()
-		return pane.Unless(!ok, "this is no pair", func() { v.host.Compose(sip.Expression{{{Name: first.Name}, {Name: second.Name}}}.String()) })
+		return pane.Unless(!ok, "this is no pair", func() {
+			v.host.Compose(sip.Expression{{{Name: first.Name}, {Name: second.Name}}}.String())
+		})
 	case action.Left:
 		return pane.Do(func() { v.moveTo(v.column - 1) })
 	case action.Right:
@@ -79,7 +82,9 @@ func (v *matrix) Typing() bool { return false }
 func (v *matrix) Type(tea.Msg) {}
 
 func (v *matrix) Mouse(m pane.Mouse) {
-	if grid := v.grid(); v.rows.Mouse(m, grid) && m.Gesture == pane.Click && m.X >= grid.X {
+	grid := v.grid()
+	hit := v.rows.Mouse(m, grid)
+	if hit && m.Gesture == pane.Click && m.X >= grid.X {
 		v.moveTo(v.left + (m.X-grid.X)/v.cellWidth())
 	}
 }
@@ -95,7 +100,8 @@ func (v *matrix) View() pane.Frame {
 		header = append(header, number)
 	}
 	rows := v.rows.View(v.room.W-4, func(row, _ int) draw.Line {
-		line := draw.Line{draw.Muted(fmt.Sprintf("%*d ", width-1, row+1)), draw.Text(v.skills[row].Name)}.Fit(v.labelWidth())
+		number := draw.Muted(fmt.Sprintf("%*d ", width-1, row+1))
+		line := draw.Line{number, draw.Text(v.skills[row].Name)}.Fit(v.labelWidth())
 		for column := v.left; column < end; column++ {
 			cell := draw.Space(3)
 			if row != column {
@@ -111,11 +117,18 @@ func (v *matrix) View() pane.Frame {
 	})
 	var about, legend draw.Line
 	if a, b, ok := v.pair(); ok {
-		about = draw.Line{draw.Text(a.Name + " "), draw.Label(a.SIP.Domain), draw.Text(" + " + b.Name + " "), draw.Label(b.SIP.Domain), draw.Muted(" → "), draw.Label(sip.Pair(a, b)).With(draw.Bold)}
+		about = draw.Line{
+			draw.Text(a.Name + " "), draw.Label(a.SIP.Domain),
+			draw.Text(" + " + b.Name + " "), draw.Label(b.SIP.Domain),
+			draw.Muted(" → "), draw.Label(sip.Pair(a, b)).With(draw.Bold),
+		}
 	}
 	for _, verdict := range sip.Verdicts() {
-		legend = append(legend, draw.In(themes.RoleOf(verdict), app.VerdictSign(verdict)), draw.Muted(" "+verdict.String()+" "))
+		sign := draw.In(themes.RoleOf(verdict), app.VerdictSign(verdict))
+		legend = append(legend, sign, draw.Muted(" "+verdict.String()+" "))
 	}
-	block := append(append(draw.Block{header}, rows.Fit(draw.Size{W: v.room.W - 4, H: v.grid().H})...), about)
-	return pane.Frame{Block: draw.Box{Title: draw.Line{draw.Title("Every pair, layered")}, Foot: legend, Focused: true}.Around(block, v.room)}
+	block := slices.Concat(draw.Block{header}, rows.Fit(draw.Size{W: v.room.W - 4, H: v.grid().H}), draw.Block{about})
+	box := draw.Titled("Every pair, layered", true)
+	box.Foot = legend
+	return pane.Frame{Block: box.Around(block, v.room)}
 }

@@ -35,8 +35,12 @@ type Tab struct {
 // New returns the tab.
 func New(host Host, manager manage.Manager) *Tab {
 	list := &issues{host: host, manager: manager, skill: widget.Input{Placeholder: "a skill's name"}}
-	return &Tab{host: host, issues: list, names: widget.Tabs{Names: []string{"Section 10", "Text", "Matrix"}},
-		views: []pane.Pane{list, &text{host: host}, &matrix{host: host, column: 1}}}
+	return &Tab{
+		host:   host,
+		issues: list,
+		names:  widget.Tabs{Names: []string{"Section 10", "Text", "Matrix"}},
+		views:  []pane.Pane{list, &text{host: host}, &matrix{host: host, column: 1}},
+	}
 }
 
 // Report opens the form for a new issue, already filled in.
@@ -51,7 +55,7 @@ func (t *Tab) Sync(room draw.Size) {
 }
 
 func (t *Tab) switchTo(view int) {
-	t.names.Current = (view + len(t.views)) % len(t.views)
+	t.names.Current = widget.Round(view, len(t.views))
 	t.Sync(t.room)
 }
 
@@ -86,7 +90,8 @@ func (t *Tab) Mouse(m pane.Mouse) {
 func (t *Tab) View() pane.Frame {
 	s := t.host.Snapshot()
 	names := append(draw.Line{draw.Space(1)}, t.names.View(t.room.W-1)...)
-	source := draw.Line{draw.Muted(query.Place(s).Short(s.Protocol().Path) + " ")}.ClipLeft(t.room.W - names.Width() - 1)
+	path := query.Place(s).Short(s.Protocol().Path)
+	source := draw.Line{draw.Muted(path + " ")}.ClipLeft(t.room.W - names.Width() - 1)
 	frame := t.view().View()
 	frame.Block = append(draw.Block{draw.Spread(names, source, t.room.W)}, frame.Block...)
 	if frame.Cursor != nil {

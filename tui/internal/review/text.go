@@ -46,7 +46,9 @@ func (v *text) Sync(room draw.Size) {
 		if err != nil {
 			return page{rows: content.Failure(err)}
 		}
-		return page{protocol.Outline(contents.Text), markdown.Render(ctx, contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, theme, right.Inner().W)}
+		start := pane.Place{Path: skill.Path, Line: contents.BodyLine}
+		rows := markdown.Render(ctx, contents.Body, start, theme, right.Inner().W)
+		return page{outline: protocol.Outline(contents.Text), rows: rows}
 	}, func(p page) {
 		v.page = p
 		v.pager.Set(p.rows)
@@ -63,7 +65,8 @@ func (v *text) place() pane.Place {
 
 func (v *text) jump() {
 	if v.list.Cursor < len(v.page.outline) {
-		v.pager.ScrollTo(slices.IndexFunc(v.page.rows, func(r widget.Row) bool { return r.From.Line >= v.page.outline[v.list.Cursor].Line }))
+		line := v.page.outline[v.list.Cursor].Line
+		v.pager.ScrollTo(slices.IndexFunc(v.page.rows, func(r widget.Row) bool { return r.From.Line >= line }))
 	}
 }
 
@@ -88,13 +91,18 @@ func (v *text) Typing() bool { return v.split.Right && v.pager.Typing() }
 func (v *text) Type(msg tea.Msg) { v.pager.Type(msg) }
 
 func (v *text) Mouse(m pane.Mouse) {
-	switch left, right := v.areas(); {
-	case v.split.Mouse(m, left, right):
+	left, right := v.areas()
+	dragging := v.split.Mouse(m, left, right)
+	switch {
+	case dragging:
 		v.Sync(v.room)
 	case right.Contains(m.Point):
 		v.pager.Scroll(m.Scroll())
-	case v.list.Mouse(m, left.Inner()):
-		v.jump()
+	default:
+		hit := v.list.Mouse(m, left.Inner())
+		if hit {
+			v.jump()
+		}
 	}
 }
 
@@ -104,7 +112,7 @@ func (v *text) View() pane.Frame {
 		heading := v.page.outline[i]
 		return draw.Line{draw.Text(strings.Repeat(" ", max(0, heading.Level-2)*2) + heading.Title)}
 	})
-	frame := v.pager.View(draw.Box{Title: draw.Line{draw.Title("Rendered")}, Focused: v.split.Right}, right)
-	frame.Block = draw.Beside(draw.Box{Title: draw.Line{draw.Title("Outline")}, Focused: !v.split.Right}.Around(rows, left.Size()), frame.Block)
+	frame := v.pager.View(draw.Titled("Rendered", v.split.Right), right)
+	frame.Block = draw.Beside(draw.Titled("Outline", !v.split.Right).Around(rows, left.Size()), frame.Block)
 	return frame
 }

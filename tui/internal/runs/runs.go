@@ -20,7 +20,7 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-// stage is what has been heard of one.
+// stage is what has been heard of one stage of a run.
 type stage struct {
 	engine.StageResult
 	began  time.Time
@@ -71,7 +71,8 @@ const (
 
 // New returns the tab.
 func New(host Host, getenv func(string) string, order func() engine.Order) *Tab {
-	return &Tab{host: host, getenv: getenv, order: order, views: widget.Tabs{Names: []string{"Output", "Request", "Outbox"}}}
+	views := widget.Tabs{Names: []string{"Output", "Request", "Outbox"}}
+	return &Tab{host: host, getenv: getenv, order: order, views: views}
 }
 
 // Sync implements pane.Pane.
@@ -83,7 +84,11 @@ func (t *Tab) Sync(room draw.Size) {
 
 func (t *Tab) readOutbox() {
 	getenv := t.getenv
-	pane.Latest(t.host, &t.reading, func() []engine.Entry { return engine.Outbox(getenv) }, func(entries []engine.Entry) { t.outbox = entries; t.show() })
+	read := func() []engine.Entry { return engine.Outbox(getenv) }
+	pane.Latest(t.host, &t.reading, read, func(entries []engine.Entry) {
+		t.outbox = entries
+		t.show()
+	})
 }
 
 // Stop cancels a run, and waits until its processes have ended.
@@ -107,12 +112,15 @@ type news struct {
 func (t *Tab) start(order engine.Order) {
 	ctx, cancel := context.WithCancel(context.Background())
 	order.Runtime, order.Model, order.OnScreen = t.runtime, t.model, true
-	t.cancel, t.stages, t.result, t.refusal, t.notes = cancel, nil, nil, nil, nil
+	t.cancel = cancel
+	t.stages, t.notes = nil, nil
+	t.result, t.refusal = nil, nil
 	t.dryRun, t.views.Current = order.DryRun, outputView
 	if t.dryRun {
 		t.views.Current = requestView
 	}
-	feed, ended, snapshot, getenv := make(chan news, 1024), make(chan struct{}), t.host.Snapshot(), t.getenv
+	feed, ended := make(chan news, 1024), make(chan struct{})
+	snapshot, getenv := t.host.Snapshot(), t.getenv
 	t.ended = ended
 	t.host.Start(func() tea.Msg {
 		go func() {
@@ -200,9 +208,11 @@ func (t *Tab) finish(n news, order engine.Order) {
 	for _, need := range refusal.Needs {
 		rows = append(rows, content.Say(draw.In(themes.Warn, need.String())))
 	}
-	rows = append(rows, widget.Row{}, content.Say(draw.Muted("Your trust is "+refusal.Ceiling.String()+". A dry run shows each request and command.")))
+	note := "Your trust is " + refusal.Ceiling.String() + ". A dry run shows each request and command."
+	rows = append(rows, widget.Row{}, content.Say(draw.Muted(note)))
 	order.Consent = refusal.Needs
-	widget.OpenDialog(t.host, "Allow this run?", rows, widget.Choice{Key: "n", Label: "no", Run: func() {}},
+	widget.OpenDialog(t.host, "Allow this run?", rows,
+		widget.Choice{Key: "n", Label: "no"},
 		widget.Choice{Key: "y", Label: "allow it once", Run: func() { t.start(order) }})
 }
 
@@ -225,13 +235,13 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		if t.cancel != nil {
 			return pane.Handler{Blocked: "a run is under way"}
 		}
-		return pane.Unless(strings.Trim(order.Text, " /") == "", "type a composition in the Compose tab first", func() { t.start(order) })
+		isEmpty := strings.Trim(order.Text, " /") == ""
+		return pane.Unless(isEmpty, "type a composition in the Compose tab first", func() { t.start(order) })
 	case action.ChooseRuntime:
 		return pane.Do(t.chooseRuntime)
 	case action.NextView, action.PrevView:
 		return pane.Do(func() {
-			count := len(t.views.Names)
-			t.views.Current = (t.views.Current + count + pane.Step(a == action.NextView)) % count
+			t.views.Current = widget.Round(t.views.Current+pane.Step(a == action.NextView), len(t.views.Names))
 			t.show()
 			t.pager.ScrollTo(0)
 		})
@@ -245,9 +255,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 }
 
 func (t *Tab) chooseRuntime() {
+	const ifEmpty = "If empty, the skill's own is used, or else the one in your settings."
 	widget.OpenForm(t.host, "Runtime", []widget.Field{
-		{Label: "runtime", Value: t.runtime, Help: "ollama, claude or openai. If empty, the skill's own is used, or else the one in your settings."},
-		{Label: "model", Value: t.model, Help: "If empty, the skill's own is used, or else the one in your settings."},
+		{Label: "runtime", Value: t.runtime, Help: "ollama, claude or openai. " + ifEmpty},
+		{Label: "model", Value: t.model, Help: ifEmpty},
 	}, func(values []string) error {
 		runtime := strings.TrimSpace(values[0])
 		if runtime != "" && !slices.Contains(engine.Runtimes(), runtime) {
@@ -267,10 +278,12 @@ func (t *Tab) Type(msg tea.Msg) { t.pager.Type(msg) }
 // Mouse implements pane.Pane.
 func (t *Tab) Mouse(m pane.Mouse) {
 	left, right := t.areas()
-	view, onTab := t.views.At(m.X-right.X-2, right.W-4)
+	view, onTab := t.views.Clicked(m, right)
+	dragging := t.split.Mouse(m, left, right)
+	taken := dragging || t.list.Mouse(m, left.Inner())
 	switch {
-	case t.split.Mouse(m, left, right), t.list.Mouse(m, left.Inner()):
-	case m.Gesture == pane.Click && m.Y == right.Y && onTab:
+	case taken:
+	case onTab:
 		t.views.Current = view
 	case right.Contains(m.Point):
 		t.pager.Scroll(m.Scroll())

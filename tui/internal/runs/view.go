@@ -51,7 +51,7 @@ type page struct {
 	rows        growingRows
 }
 
-// request returns the body of the last one that the stage sent.
+// request returns the body of the last request that the stage sent.
 func (s stage) request() string {
 	for _, e := range slices.Backward(s.events) {
 		if e.Kind == engine.Sent {
@@ -77,7 +77,8 @@ func (t *Tab) rows() (rows []widget.Row) {
 	switch {
 	case t.views.Current == outboxView:
 		for _, entry := range slices.Backward(t.outbox) {
-			rows = append(rows, content.Heading(draw.Title(entry.Skill), draw.Muted(entry.Time.Local().Format(" · Jan 2 15:04"))))
+			when := draw.Muted(entry.Time.Local().Format(" · Jan 2 15:04"))
+			rows = append(rows, content.Heading(draw.Title(entry.Skill), when))
 			rows = append(rows, content.Lines(themes.Text, entry.String())...)
 		}
 		if rows == nil {
@@ -93,7 +94,8 @@ func (t *Tab) rows() (rows []widget.Row) {
 		return rows
 	}
 	if !t.page.made || t.page.stage != t.list.Cursor || t.page.view != t.views.Current {
-		t.page = page{made: true, stage: t.list.Cursor, view: t.views.Current, rows: growingRows{settled: t.eventRows(s)}}
+		t.page = page{made: true, stage: t.list.Cursor, view: t.views.Current}
+		t.page.rows.settled = t.eventRows(s)
 	}
 	rows = t.page.rows.settled
 	if t.views.Current == outputView {
@@ -137,13 +139,16 @@ func (t *Tab) row(i, width int) draw.Line {
 	if s.Status == engine.Running {
 		elapsed = time.Since(s.began)
 	}
-	return draw.Spread(draw.Line{draw.Space(s.Depth), signs[s.Status], draw.Text(s.Title())}, draw.Line{draw.Muted(fmt.Sprintf("%.1fs", elapsed.Seconds()))}, width)
+	title := draw.Line{draw.Space(s.Depth), signs[s.Status], draw.Text(s.Title())}
+	return draw.Spread(title, draw.Line{draw.Muted(fmt.Sprintf("%.1fs", elapsed.Seconds()))}, width)
 }
 
 // View implements pane.Pane.
 func (t *Tab) View() pane.Frame {
 	left, right := t.areas()
-	head := draw.Box{Title: draw.Line{draw.Title("Run")}, Corner: draw.Line{draw.Muted(cmp.Or(strings.TrimSpace(t.runtime+" "+t.model), "the skill's runtime, or yours"))}}
+	runtime := cmp.Or(strings.TrimSpace(t.runtime+" "+t.model), "the skill's runtime, or yours")
+	head := draw.Titled("Run", false)
+	head.Corner = draw.Line{draw.Muted(runtime)}
 	if t.result != nil && t.result.DryRun {
 		head.Foot = draw.Line{draw.In(themes.Warn, "dry run: nothing was done")}
 	} else if t.result != nil {
@@ -155,7 +160,8 @@ func (t *Tab) View() pane.Frame {
 	}
 	box, s := draw.Box{Title: t.views.View(right.W - 4), Focused: t.split.Right}, t.current()
 	if s.Status == engine.Running {
-		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · about %d tokens so far", cmp.Or(s.Model, s.Runtime), tokens.Estimate(len(s.streamed()))))}
+		estimate := tokens.Estimate(len(s.streamed()))
+		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · about %d tokens so far", cmp.Or(s.Model, s.Runtime), estimate))}
 	} else if s.Model != "" && s.In+s.Out > 0 {
 		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · %d tokens in, %d out", s.Model, s.In, s.Out))}
 	}
@@ -163,7 +169,8 @@ func (t *Tab) View() pane.Frame {
 		box.Corner = draw.Line{draw.Muted("decoded JSON")}
 	}
 	frame := t.pager.View(box, right)
-	stages := draw.Box{Title: draw.Line{draw.Title("Stages")}, Focused: !t.split.Right}.Around(t.list.View(left.Inner().W, t.row), left.Size())
-	frame.Block = append(head.Around(draw.Block{{text}}, draw.Size{W: t.room.W, H: headHeight}), draw.Beside(stages, frame.Block)...)
+	stages := draw.Titled("Stages", !t.split.Right).Around(t.list.View(left.Inner().W, t.row), left.Size())
+	top := head.Around(draw.Block{{text}}, draw.Size{W: t.room.W, H: headHeight})
+	frame.Block = append(top, draw.Beside(stages, frame.Block)...)
 	return frame
 }

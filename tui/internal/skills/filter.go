@@ -16,7 +16,8 @@ type match struct {
 	offsets []int
 }
 
-// haystack is the entries of one snapshot, with their texts in lower case, which every key would otherwise convert again.
+// haystack is the entries of one snapshot. It keeps their texts in lower case,
+// which every key would otherwise convert again.
 type haystack struct {
 	entries []*layers.Entry
 	lower   func() []lowered
@@ -25,7 +26,7 @@ type haystack struct {
 type lowered struct{ name, description string }
 
 func newHaystack(entries []*layers.Entry) haystack {
-	return haystack{entries, sync.OnceValue(func() []lowered {
+	return haystack{entries: entries, lower: sync.OnceValue(func() []lowered {
 		all := make([]lowered, len(entries))
 		// Copies that are made in a row lie side by side, and are read several times faster.
 		for i, entry := range entries {
@@ -47,7 +48,7 @@ func (h haystack) filter(query string) []match {
 	for i, lower := range h.lower() {
 		entry, texts := h.entries[i], lower
 		if !anyCase {
-			texts = lowered{entry.Skill.Name, entry.Skill.Description}
+			texts = lowered{name: entry.Skill.Name, description: entry.Skill.Description}
 		}
 		lacks := func(word string) bool {
 			return !describes(entry, word, texts) && (anyCase || !describes(entry, word, lower))
@@ -77,7 +78,7 @@ func (e entryNames) ranked(query string) []match {
 	})
 	matches := make([]match, len(found))
 	for i, m := range found {
-		matches[i] = match{e[m.Index], m.MatchedIndexes}
+		matches[i] = match{entry: e[m.Index], offsets: m.MatchedIndexes}
 	}
 	return matches
 }

@@ -74,7 +74,8 @@ func (l *list) sync() {
 	}
 	was := l.selected()
 	l.snapshot, l.texts = snapshot, newHaystack(snapshot.Entries())
-	l.onlyBundled = !slices.ContainsFunc(snapshot.Entries(), func(e *layers.Entry) bool { return e.Layer != layers.Bundled })
+	isOwn := func(e *layers.Entry) bool { return e.Layer != layers.Bundled }
+	l.onlyBundled = !slices.ContainsFunc(snapshot.Entries(), isOwn)
 	if l.filter.Value() != "" {
 		l.refilter(true)
 	} else {
@@ -121,7 +122,9 @@ func (l *list) follow(was *layers.Entry) {
 
 func (l *list) indexOf(name string) int {
 	if !l.filtered {
-		i, _ := slices.BinarySearchFunc(l.snapshot.Entries(), name, func(e *layers.Entry, name string) int { return strings.Compare(e.Skill.Name, name) })
+		i, _ := slices.BinarySearchFunc(l.snapshot.Entries(), name, func(e *layers.Entry, name string) int {
+			return strings.Compare(e.Skill.Name, name)
+		})
 		return i
 	}
 	if i := slices.IndexFunc(l.matches, func(m match) bool { return m.entry.Skill.Name == name }); i >= 0 {
@@ -160,7 +163,8 @@ func (l *list) clearFilter() {
 }
 
 func (l *list) typeFilter(msg tea.Msg) {
-	if l.filter.Type(msg) {
+	changed := l.filter.Type(msg)
+	if changed {
 		l.refilter(false)
 	}
 }
@@ -196,7 +200,8 @@ func (l *list) resize(area draw.Rect) {
 }
 
 func (l *list) mouse(m pane.Mouse) {
-	if l.rows.Mouse(m, l.rowsArea()) {
+	hit := l.rows.Mouse(m, l.rowsArea())
+	if hit {
 		l.moved()
 	}
 }
@@ -212,8 +217,11 @@ func (l *list) view(focused bool, marked []string) pane.Frame {
 			frame.Cursor = &draw.Point{X: inner.X + 2 + cursor, Y: inner.Y}
 		}
 	}
-	block = append(block, l.rows.View(inner.W, func(i, width int) draw.Line { return l.row(l.at(i), marked, width) })...)
-	box := draw.Box{Title: draw.Line{draw.Title("Skills")}, Count: widget.Position(l.rows.Cursor, l.count()), Focused: focused, Foot: l.legend()}
+	row := func(i, width int) draw.Line { return l.row(l.at(i), marked, width) }
+	block = append(block, l.rows.View(inner.W, row)...)
+	box := draw.Titled("Skills", focused)
+	box.Count = widget.Position(l.rows.Cursor, l.count())
+	box.Foot = l.legend()
 	if len(marked) > 0 {
 		box.Corner = draw.Line{draw.In(themes.Accent, fmt.Sprintf("%d marked", len(marked)))}
 	}
@@ -233,13 +241,23 @@ func (l *list) firstSteps() []draw.Line {
 	if roots := l.snapshot.Roots(); len(roots) > 0 && roots[0].Layer == layers.Project {
 		dir = query.Place(l.snapshot).Short(roots[0].Path)
 	}
-	return []draw.Line{nil,
-		{draw.Title("No skills of your own yet.")},
-		{draw.Muted("Press "), draw.Title(action.New.Key(false)), draw.Muted(" to write one, or save it as NAME/SKILL.md in "), draw.Text(dir), draw.Muted(". To open a folder, run "), draw.Text("skillbench PATH"), draw.Muted(".")},
+	return []draw.Line{
 		nil,
-		{draw.Muted("Press "), draw.Title(action.GoCompose.Key(false)), draw.Muted(" to try "), draw.Text("/blog | /caveman"), draw.Muted(".")},
+		{draw.Title("No skills of your own yet.")},
+		{
+			draw.Muted("Press "), draw.Title(action.New.Key(false)),
+			draw.Muted(" to write one, or save it as NAME/SKILL.md in "), draw.Text(dir),
+			draw.Muted(". To open a folder, run "), draw.Text("skillbench PATH"), draw.Muted("."),
+		},
+		nil,
+		{
+			draw.Muted("Press "), draw.Title(action.GoCompose.Key(false)),
+			draw.Muted(" to try "), draw.Text("/blog | /caveman"), draw.Muted("."),
+		},
 	}
 }
+
+var severityWords = map[model.Severity]string{model.Error: " broken", model.Warning: " warning"}
 
 // legend explains the signs of the selected row.
 func (l *list) legend() draw.Line {
@@ -249,19 +267,23 @@ func (l *list) legend() draw.Line {
 	}
 	var line draw.Line
 	if severity := l.worst(entry); severity != "" {
-		line = draw.Line{content.Sign(severity), draw.Muted(map[model.Severity]string{model.Error: " broken", model.Warning: " warning"}[severity])}
+		line = draw.Line{content.Sign(severity), draw.Muted(severityWords[severity])}
 	}
 	if len(entry.Masked) > 0 {
-		line = append(line, draw.Space(min(1, len(line))), draw.In(themes.Cyan, "▾"), draw.Muted(fmt.Sprintf(" masks %d", len(entry.Masked))))
+		if line != nil {
+			line = append(line, draw.Space(1))
+		}
+		line = append(line, draw.In(themes.Cyan, "▾"), draw.Muted(fmt.Sprintf(" masks %d", len(entry.Masked))))
 	}
 	return line
 }
 
 func (l *list) worst(entry *layers.Entry) model.Severity {
+	isWarning := func(d model.Diagnostic) bool { return d.Severity == model.Warning }
 	switch {
 	case entry.Skill.Broken():
 		return model.Error
-	case slices.ContainsFunc(entry.Skill.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Warning }):
+	case slices.ContainsFunc(entry.Skill.Diagnostics, isWarning):
 		return model.Warning
 	}
 	return l.host.Worst(entry.Skill.Path)

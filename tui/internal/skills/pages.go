@@ -51,7 +51,7 @@ type request struct {
 	inputs   map[string]string
 }
 
-// page is what the viewer shows. Exact is the text that y copies, and what says which that is.
+// page is what the viewer shows. The copy key takes the text in exact, which the field what names.
 type page struct {
 	rows                     []widget.Row
 	label, exact, what, hash string
@@ -99,17 +99,22 @@ func (r request) skillPage(ctx context.Context) (page, error) {
 		return p, nil
 	case renderedView:
 		contents, _ := skill.Contents()
-		p.rows = slices.Concat([]widget.Row{content.Heading(draw.Muted("rendered; not what is sent"))}, content.Lines(themes.Muted, skill.Description), []widget.Row{{}},
-			r.markdown.Render(ctx, contents.Body, pane.Place{Path: skill.Path, Line: contents.BodyLine}, r.theme, r.width))
+		start := pane.Place{Path: skill.Path, Line: contents.BodyLine}
+		p.rows = slices.Concat(
+			content.Section(draw.Muted("rendered; not what is sent"), content.Lines(themes.Muted, skill.Description)),
+			[]widget.Row{{}},
+			r.markdown.Render(ctx, contents.Body, start, r.theme, r.width),
+		)
 	default:
 		if r.agents.Chosen != nil && err == nil {
 			return r.agentPage(skill), nil
 		}
 		p.label, p.rows = "skillbench's own form", content.Exact(text)
 	}
-	grave := slices.DeleteFunc(slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.snapshot.Maskings(r.entry)), func(d model.Diagnostic) bool { return d.Severity == model.Info })
+	found := slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.snapshot.Maskings(r.entry))
+	grave := slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity == model.Info })
 	if len(grave) > 0 {
-		p.rows = slices.Concat(content.Findings(grave), []widget.Row{content.Heading(draw.Muted(p.label))}, p.rows)
+		p.rows = append(content.Findings(grave), content.Section(draw.Muted(p.label), p.rows)...)
 	}
 	return p, err
 }
@@ -122,7 +127,8 @@ func (r request) agentPage(skill *model.Skill) page {
 		p.rows = content.Verdict(survey.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
 	}
 	contents, _ := skill.Contents() // it is loaded
-	_, invocation, err := r.agents.Chosen.Try(r.agents.Env, skill.Path, contents.Data, agents.Call{ByModel: r.kind == bodyView})
+	call := agents.Call{ByModel: r.kind == bodyView}
+	_, invocation, err := r.agents.Chosen.Try(r.agents.Env, skill.Path, contents.Data, call)
 	p.rows = append(p.rows, content.Invocation(invocation, err)...)
 	if err == nil {
 		p.exact = invocation.Longest()
@@ -137,7 +143,8 @@ func (r request) resourcePage() (page, error) {
 		return page{}, err
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return page{rows: content.Lines(themes.Muted, "This file is not text. It has "+words.Count(len(data), "byte")+".")}, nil
+		notice := "This file is not text. It has " + words.Count(len(data), "byte") + "."
+		return page{rows: content.Lines(themes.Muted, notice)}, nil
 	}
 	path := skill.Path
 	if dir := skill.Dir(); dir != "" {
@@ -149,12 +156,15 @@ func (r request) resourcePage() (page, error) {
 func (r request) details() []widget.Row {
 	const labelWidth = 12
 	details := app.Describe(r.snapshot, r.entry)
-	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(query.Place(r.snapshot).Short(details.Path)))}
+	path := query.Place(r.snapshot).Short(details.Path)
+	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(path))}
 	for _, fact := range details.Facts() {
-		rows = append(rows, content.Labelled(draw.Muted(fact.Label), labelWidth, draw.Text(strings.Join(strings.Fields(fact.Text), " "))))
+		oneLine := strings.Join(strings.Fields(fact.Text), " ")
+		rows = append(rows, content.Labelled(draw.Muted(fact.Label), labelWidth, draw.Text(oneLine)))
 	}
 	if len(details.Diagnostics) > 0 {
-		rows = append(append(rows, widget.Row{}, content.Heading(draw.Title("Findings"))), content.Findings(details.Diagnostics)...)
+		rows = append(rows, widget.Row{}, content.Heading(draw.Title("Findings")))
+		rows = append(rows, content.Findings(details.Diagnostics)...)
 	}
 	rows = append(rows, widget.Row{}, content.Heading(draw.Title(words.Count(len(details.Resources), "resource"))))
 	for _, resource := range details.Resources {

@@ -16,13 +16,13 @@ import (
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
-	"skillbench/tui/internal/ship"
 	"skillbench/tui/internal/widget"
 )
 
 // Host is what the Skills tab needs of the root model.
 type Host interface {
-	ship.Host
+	manage.ExportHost
+	manage.InputsHost
 	Agents() pane.Agents
 	Chosen() *agents.Profile
 	Worst(path string) model.Severity
@@ -104,10 +104,12 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	if focused.Applies() || t.Typing() {
 		return focused
 	}
-	if handler := t.viewer.handler(a); a == action.ShowLayers || a == action.NextView || a == action.PrevView {
-		return pane.Do(func() { t.revealViewer(); handler.Run() })
-	} else if handler.Applies() {
-		return handler
+	ofViewer := t.viewer.handler(a)
+	if a == action.ShowLayers || a == action.NextView || a == action.PrevView {
+		return pane.Do(func() { t.revealViewer(); ofViewer.Run() })
+	}
+	if ofViewer.Applies() {
+		return ofViewer
 	}
 	entry := t.Selected()
 	// While the text is searched, n belongs to that.
@@ -117,9 +119,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	}
 	switch a {
 	case action.Export:
-		return pane.Unless(entry == nil, noSelection, func() { ship.Skill(t.host, entry.Skill) })
+		return pane.Unless(entry == nil, noSelection, func() { manage.ExportSkill(t.host, entry.Skill) })
 	case action.SetInputs:
-		return pane.When(entry != nil && len(entry.Skill.Inputs()) > 0, func() { ship.Inputs(t.host, entry.Skill.Inputs()) })
+		hasInputs := entry != nil && len(entry.Skill.Inputs()) > 0
+		return pane.When(hasInputs, func() { manage.AskInputs(t.host, entry.Skill.Inputs()) })
 	case action.TryTriggers:
 		return pane.Do(t.tryTriggers)
 	case action.RunSkill:
@@ -153,7 +156,8 @@ func (t *Tab) forInvocable(entry *layers.Entry, run func()) pane.Handler {
 	if entry == nil {
 		return pane.Handler{Blocked: noSelection}
 	}
-	return pane.Unless(entry.Skill.IsProtocol(), "the protocol cannot be invoked; it is sent with every composition", run)
+	const reason = "the protocol cannot be invoked; it is sent with every composition"
+	return pane.Unless(entry.Skill.IsProtocol(), reason, run)
 }
 
 const noSelection = "no skill is selected"
@@ -192,8 +196,9 @@ func (t *Tab) Type(msg tea.Msg) {
 // Mouse implements pane.Pane.
 func (t *Tab) Mouse(m pane.Mouse) {
 	left, right := t.areas()
+	dragging := t.split.Mouse(m, left, right)
 	switch {
-	case t.split.Mouse(m, left, right):
+	case dragging:
 		t.layout()
 	case left.Contains(m.Point):
 		t.list.mouse(m)

@@ -33,8 +33,10 @@ func (r request) layerStack(ctx context.Context) []widget.Row {
 			return nil
 		}
 		summary, difference := r.compare(loser)
-		rows = append(rows, copyRow(draw.Muted("○ masked"), loser), content.Labelled(draw.Space(1), 9, append(draw.Line{draw.Muted(r.entry.Beats(loser))}, summary...)...))
-		diffs = append(diffs, widget.Row{}, content.Heading(draw.In(themes.Bad, "- "+string(loser.Layer)), draw.In(themes.Good, "  + "+string(r.entry.Layer))))
+		reason := append(draw.Line{draw.Muted(r.entry.Beats(loser))}, summary...)
+		rows = append(rows, copyRow(draw.Muted("○ masked"), loser), content.Labelled(draw.Space(1), 9, reason...))
+		from, to := draw.In(themes.Bad, "- "+string(loser.Layer)), draw.In(themes.Good, "  + "+string(r.entry.Layer))
+		diffs = append(diffs, widget.Row{}, content.Heading(from, to))
 		diffs = append(diffs, difference...)
 	}
 	if len(r.entry.Masked) == 0 {
@@ -53,11 +55,13 @@ func (r request) compare(loser layers.Copy) (summary draw.Line, rows []widget.Ro
 	case err != nil:
 		return nil, content.Failure(err)
 	case unified == "":
-		return draw.Line{draw.Muted("; the same")}, []widget.Row{content.Say(draw.Muted("The text and resources are the same."))}
+		return draw.Line{draw.Muted("; the same")}, content.Lines(themes.Muted, "The text and resources are the same.")
 	}
 	lines, count := diff.Split(unified), map[diff.Kind]int{}
 	for _, line := range lines {
 		count[line.Kind]++
 	}
-	return draw.Line{draw.In(themes.Good, fmt.Sprint(" +", count[diff.Added])), draw.In(themes.Bad, fmt.Sprint(" -", count[diff.Removed]))}, content.Diff(lines)
+	added := draw.In(themes.Good, fmt.Sprint(" +", count[diff.Added]))
+	removed := draw.In(themes.Bad, fmt.Sprint(" -", count[diff.Removed]))
+	return draw.Line{added, removed}, content.Diff(lines)
 }

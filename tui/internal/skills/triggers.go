@@ -12,10 +12,14 @@ import (
 // tryTriggers asks for something that might happen, and shows which skills it would fire.
 func (t *Tab) tryTriggers() {
 	widget.OpenForm(t.host, "What would this fire?", []widget.Field{
-		{Label: "event", Help: "its name"}, {Label: "data", Help: "the event's, as JSON"}, {Label: "message"},
-		{Label: "path", Help: "of a changed file, from the workspace"}, {Label: "time", Help: "such as 2027-01-04T09:00"},
+		{Label: "event", Help: "its name"},
+		{Label: "data", Help: "the event's, as JSON"},
+		{Label: "message"},
+		{Label: "path", Help: "of a changed file, from the workspace"},
+		{Label: "time", Help: "such as 2027-01-04T09:00"},
 	}, func(v []string) error {
-		verdicts, err := triggers.Question{Event: v[0], Data: v[1], Message: v[2], Path: v[3], Time: v[4]}.Ask(app.Triggers(t.host.Snapshot()))
+		question := triggers.Question{Event: v[0], Data: v[1], Message: v[2], Path: v[3], Time: v[4]}
+		verdicts, err := question.Ask(app.Triggers(t.host.Snapshot()))
 		if err != nil {
 			return err
 		}

@@ -25,9 +25,11 @@ type viewer struct {
 	// resource is shown instead of the skill, if it is set.
 	resource string
 
-	page           page
-	shown          string // what page is of, to keep the scroll position while that stays
-	tokens         int    // of page.exact, or -1 until counted
+	page page
+	// shown is the subject of the page. The scroll position is kept while the subject stays.
+	shown string
+	// tokens counts the tokens of the page's exact text, and is -1 until they are counted.
+	tokens         int
 	loading, count pane.Job
 }
 
@@ -41,7 +43,16 @@ func (v *viewer) show(entry *layers.Entry) {
 		v.resource = ""
 	}
 	v.entry = entry
-	r := request{v.host.Snapshot(), entry, v.kind, v.resource, v.host.Theme(), v.area.Inner().W, &v.markdown, pane.Agents{}, v.host.Inputs()}
+	r := request{
+		snapshot: v.host.Snapshot(),
+		entry:    entry,
+		kind:     v.kind,
+		resource: v.resource,
+		theme:    v.host.Theme(),
+		width:    v.area.Inner().W,
+		markdown: &v.markdown,
+		inputs:   v.host.Inputs(),
+	}
 	if v.kind == layersView || v.host.Chosen() != nil {
 		r.agents = v.host.Agents()
 	}
@@ -80,7 +91,8 @@ func (v *viewer) handler(a *action.Action) pane.Handler {
 	case action.Resources:
 		return pane.Unless(none, noSelection, v.chooseResource)
 	case action.Copy:
-		return pane.Unless(v.page.exact == "", "there is no text to copy", func() { v.host.Copy(v.page.what, v.page.exact) })
+		copyText := func() { v.host.Copy(v.page.what, v.page.exact) }
+		return pane.Unless(v.page.exact == "", "there is no text to copy", copyText)
 	case action.Edit:
 		return pane.Unless(none, noSelection, func() { v.host.Edit(v.place()) })
 	case action.EditOutside:
@@ -91,7 +103,8 @@ func (v *viewer) handler(a *action.Action) pane.Handler {
 
 // place is the line that the reader has scrolled to, or else the start of the file.
 func (v *viewer) place() pane.Place {
-	if at, ok := v.pager.Place(); ok && !v.loading.Busy() && (v.pager.Moved() || v.resource != "" || v.entry.Skill.Broken()) {
+	isReading := v.pager.Moved() || v.resource != "" || v.entry.Skill.Broken()
+	if at, ok := v.pager.Place(); ok && isReading && !v.loading.Busy() {
 		return at
 	}
 	return pane.Place{Path: v.entry.Skill.Path, Line: 1}
@@ -106,14 +119,23 @@ func (v *viewer) chooseResource() {
 		}
 		items := make([]widget.Item, len(resources))
 		for i, resource := range resources {
-			items[i] = widget.Item{Label: resource.Path, Note: sizeOf(resource), Handler: pane.Unless(resource.Refused != "", "it "+resource.Refused, func() {
+			show := func() {
 				v.resource = resource.Path
 				v.show(v.entry)
-			})}
+			}
+			items[i] = widget.Item{
+				Label:   resource.Path,
+				Note:    sizeOf(resource),
+				Handler: pane.Unless(resource.Refused != "", "it "+resource.Refused, show),
+			}
 		}
 		for _, c := range masked {
-			items = append(items, widget.Item{Label: query.Place(v.host.Snapshot()).Short(c.Skill.Path), Note: "edit this masked copy",
-				Handler: pane.Unless(c.Layer == layers.Bundled, "a bundled copy cannot be changed", func() { v.host.Edit(pane.Place{Path: c.Skill.Path, Line: 1}) })})
+			edit := func() { v.host.Edit(pane.Place{Path: c.Skill.Path, Line: 1}) }
+			items = append(items, widget.Item{
+				Label:   query.Place(v.host.Snapshot()).Short(c.Skill.Path),
+				Note:    "edit this masked copy",
+				Handler: pane.Unless(c.Layer == layers.Bundled, "a bundled copy cannot be changed", edit),
+			})
 		}
 		widget.OpenMenu(v.host, "Files of "+skill.Name, items)
 	})
@@ -123,7 +145,7 @@ func (v *viewer) tabs() widget.Tabs { return widget.Tabs{Names: kindNames[:], Cu
 
 func (v *viewer) mouse(m pane.Mouse) {
 	v.pager.Scroll(m.Scroll())
-	if tab, ok := v.tabs().At(m.X-v.area.X-2, v.area.W-4); ok && m.Gesture == pane.Click && m.Y == v.area.Y && v.resource == "" {
+	if tab, ok := v.tabs().Clicked(m, v.area); ok && v.resource == "" {
 		v.switchTo(kind(tab))
 	}
 }
