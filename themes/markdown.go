@@ -49,11 +49,16 @@ func (t Theme) Markdown() ansi.StyleConfig {
 	}
 	block := func(p ansi.StylePrimitive) ansi.StyleBlock { return ansi.StyleBlock{StylePrimitive: p} }
 	prefixed := func(prefix string) ansi.StyleBlock { return block(ansi.StylePrimitive{Prefix: prefix}) }
-	heading, link, rule, quote := in(Accent), in(Cyan), in(Border), block(in(Muted))
-	heading.Bold, heading.BlockSuffix = new(true), "\n"
+	heading := in(Accent)
+	link := in(Cyan)
+	rule := in(Border)
+	quote := block(in(Muted))
+	heading.Bold = new(true)
+	heading.BlockSuffix = "\n"
 	link.Underline = new(true)
 	rule.Format = "\n────────────────\n"
-	quote.Indent, quote.IndentToken = new(uint(1)), new("│ ")
+	quote.Indent = new(uint(1))
+	quote.IndentToken = new("│ ")
 	return ansi.StyleConfig{
 		Heading:        block(heading),
 		H1:             prefixed("▌"),

@@ -63,7 +63,8 @@ func (m *workbench) state() draw.Line {
 }
 
 func (m *workbench) header() draw.Line {
-	brand, state := m.brand(), m.state()
+	brand := m.brand()
+	state := m.state()
 	tabs := m.tabRow().View(m.size.W - brand.Width() - state.Width())
 	return draw.Spread(append(brand, tabs...), state, m.size.W)
 }

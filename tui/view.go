@@ -49,7 +49,8 @@ func (m *workbench) frame() pane.Frame {
 		return pane.Frame{Block: draw.Block{m.header(), nil, {draw.Space(2), draw.Muted(progress)}}.Fit(m.size)}
 	}
 	body := m.body()
-	frame, origin := m.base().View(), body
+	frame := m.base().View()
+	origin := body
 	block := append(draw.Block{m.header()}, frame.Block[:min(len(frame.Block), body.H)]...)
 	for len(block) <= body.H {
 		block = append(block, draw.Line{draw.Space(body.W)})
@@ -76,7 +77,8 @@ func (m *workbench) formIsLive() bool {
 }
 
 func (m *workbench) centre(block draw.Block) draw.Rect {
-	body, width := m.body(), 0
+	body := m.body()
+	width := 0
 	if len(block) > 0 {
 		width = block[0].Width()
 	}

@@ -34,13 +34,17 @@ func (d *detail) textArea(room draw.Size) draw.Rect {
 func (d *detail) resize(room draw.Size) { d.pager.Resize(d.textArea(room).Inner().Size()) }
 
 func (d *detail) show(survey *agents.Survey, row agents.Row, column int) {
-	call, catalog := agents.Call{Args: d.args.Value(), ByModel: d.byModel}, d.catalog
+	call := agents.Call{Args: d.args.Value(), ByModel: d.byModel}
+	catalog := d.catalog
 	pane.Latest(d.host, &d.job, func() page {
 		if view := survey.Views[column]; catalog {
 			return page{title: "catalog", exact: view.Catalog.Text.String(), rows: catalogRows(view)}
 		}
 		return explain(survey, row, column, call)
-	}, func(p page) { d.page = p; d.pager.Set(p.rows) })
+	}, func(p page) {
+		d.page = p
+		d.pager.Set(p.rows)
+	})
 }
 
 func explain(survey *agents.Survey, row agents.Row, column int, call agents.Call) page {
@@ -85,7 +89,10 @@ func (d *detail) handler(a *action.Action, changed func()) pane.Handler {
 	case action.TypeArguments:
 		return pane.When(!d.catalog, func() { d.typing = true })
 	case action.ByModel:
-		return pane.When(!d.catalog, func() { d.byModel = !d.byModel; changed() })
+		return pane.When(!d.catalog, func() {
+			d.byModel = !d.byModel
+			changed()
+		})
 	case action.Copy:
 		copyText := func() { d.host.Copy("the text", d.page.exact) }
 		return pane.Unless(d.page.exact == "", "there is no text to copy", copyText)
@@ -94,7 +101,8 @@ func (d *detail) handler(a *action.Action, changed func()) pane.Handler {
 }
 
 func (d *detail) view(room draw.Size, column int) pane.Frame {
-	agent, area := agents.Profiles()[column], d.textArea(room)
+	agent := agents.Profiles()[column]
+	area := d.textArea(room)
 	box := draw.Box{
 		Title:   draw.Line{draw.Title(agent.Name), draw.Muted(" · " + d.page.title)},
 		Foot:    draw.Line{draw.Muted("← → another agent")},

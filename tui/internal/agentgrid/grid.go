@@ -165,7 +165,8 @@ func (t *Tab) View() pane.Frame {
 		return pane.Frame{Block: box.Around(draw.Block{{draw.Muted("Looking…")}}, t.room)}
 	}
 	grid := t.grid()
-	width, labelWidth := grid.W/len(t.survey.Views), grid.X-4
+	width := grid.W / len(t.survey.Views)
+	labelWidth := grid.X - 4
 	inner := draw.Size{W: t.room.W - 4, H: grid.H}
 	rows := t.rows.View(inner.W, func(n, _ int) draw.Line { return t.row(n, labelWidth, width) })
 	reason := draw.Line{draw.Muted("No skill lies in your layers or in any agent's folders.")}
@@ -232,8 +233,10 @@ func budget(catalog agents.Catalog, width int) draw.Line {
 	if catalog.Budget == 0 {
 		return draw.Line{draw.Muted("none")}
 	}
-	percent, room := 100*catalog.Cost/catalog.Budget, max(0, width-4)
-	role, filled := themes.Good, min(room, (percent*room+99)/100)
+	percent := 100 * catalog.Cost / catalog.Budget
+	room := max(0, width-4)
+	role := themes.Good
+	filled := min(room, (percent*room+99)/100)
 	if percent >= 95 {
 		role = themes.Bad
 	}

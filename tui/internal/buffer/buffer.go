@@ -109,7 +109,8 @@ func (b *Buffer) Selected() string {
 
 // Move puts the cursor at the nearest place to p. With extend it drags the selection along.
 func (b *Buffer) Move(p Pos, extend bool) {
-	b.cursor, b.run = b.clamp(p), noRun
+	b.cursor = b.clamp(p)
+	b.run = noRun
 	if !extend {
 		b.anchor = b.cursor
 	}
@@ -130,7 +131,7 @@ func (b *Buffer) Insert(text string) {
 	}
 	b.replace(from, to, text, kind)
 	if strings.ContainsFunc(text, unicode.IsSpace) {
-		b.run = noRun // a word at a time
+		b.run = noRun // Undo takes back a word at a time.
 	}
 }
 
@@ -139,7 +140,8 @@ func (b *Buffer) Erase(p Pos) {
 	from, to := b.Selection()
 	kind := noRun
 	if from == to {
-		from, kind = b.clamp(p), erasing
+		from = b.clamp(p)
+		kind = erasing
 		if to.Before(from) {
 			from, to = to, from
 		}
@@ -166,7 +168,8 @@ func (b *Buffer) replace(from, to Pos, text string, kind run) {
 
 // Replace swaps in a whole new file, as one step that can be undone.
 func (b *Buffer) Replace(data []byte) {
-	old, fresh := b.Document(), textfile.Open(data)
+	old := b.Document()
+	fresh := textfile.Open(data)
 	from := state{lines: old.Lines, whole: &old}
 	to := state{lines: fresh.Lines, whole: &fresh, cursor: Pos{Line: b.cursor.Line}}
 	b.record(change{from: from, to: to}, noRun)
@@ -174,7 +177,9 @@ func (b *Buffer) Replace(data []byte) {
 
 func (b *Buffer) record(c change, kind run) {
 	b.newest++
-	c.from.cursor, c.from.version, c.to.version = b.cursor, b.version, b.newest
+	c.from.cursor = b.cursor
+	c.from.version = b.version
+	c.to.version = b.newest
 	b.apply(c)
 	last := len(b.undo) - 1
 	continuesRun := kind != noRun && kind == b.run

@@ -39,7 +39,8 @@ func (b *Buffer) Left(p Pos) Pos {
 		return Pos{Line: p.Line - 1, Offset: len(b.Line(p.Line - 1))}
 	}
 	// Characters can only be told apart going forwards, from a plain one.
-	line, start := b.Line(p.Line), max(0, p.Offset-1)
+	line := b.Line(p.Line)
+	start := max(0, p.Offset-1)
 	for start > 0 && line[start] >= utf8.RuneSelf {
 		start--
 	}

@@ -26,13 +26,16 @@ type completion struct {
 
 func (t *Tab) suggest() {
 	const offered = 12
-	text, cursor := t.expression.Value(), t.expression.Offset()
+	text := t.expression.Value()
+	cursor := t.expression.Offset()
 	t.completion = completion{}
 	slash := strings.LastIndexByte(text[:cursor], '/')
 	if slash < 0 {
 		return
 	}
-	before, typed, after := text[:slash], text[slash+1:cursor], text[cursor:]
+	before := text[:slash]
+	typed := text[slash+1 : cursor]
+	after := text[cursor:]
 	isName := !strings.ContainsAny(typed, " ?!")
 	endsWord := after == "" || strings.ContainsAny(after[:1], " |+?!")
 	if !startsCall(text, before) || !isName || !endsWord {
@@ -109,7 +112,8 @@ func (t *Tab) settle(choice int) {
 	s.result = s.plan.Settle(s.decision, rivals[s.chosen])
 	t.expression.Set(s.result)
 	t.completion = completion{}
-	key, next := action.Settle.Key(t.Typing()), rivals[widget.Round(s.chosen+1, len(rivals))]
+	key := action.Settle.Key(t.Typing())
+	next := rivals[widget.Round(s.chosen+1, len(rivals))]
 	t.host.Say(fmt.Sprintf("%s wins %s; %s again for %s", rivals[s.chosen], s.decision.Domain, key, next))
 	t.refresh()
 }

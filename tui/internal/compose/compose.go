@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/run/engine"
+	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
@@ -110,7 +111,7 @@ func (t *Tab) options() preview.Options {
 func (t *Tab) Order() engine.Order {
 	order := engine.Order{Text: t.Text(), Input: t.input.Value(), NoProtocol: t.noProtocol, Inputs: map[string]string{}}
 	if t.good != nil {
-		for _, in := range t.inputs() { // values typed for other skills are not meant
+		for _, in := range t.inputs() { // The values that were typed for other skills are left out.
 			if value, given := t.host.Inputs()[in.Name]; given {
 				order.Inputs[in.Name] = value
 			}
@@ -126,6 +127,17 @@ func (t *Tab) Sync(room draw.Size) {
 	t.refresh()
 }
 
+// planRequest is all that the job needs to plan the expression and to draw one stage of it.
+type planRequest struct {
+	composer *app.Composer
+	snapshot *layers.Snapshot
+	text     string
+	options  preview.Options
+	stage    int
+	// fallback is drawn if the text cannot be planned.
+	fallback *app.Composition
+}
+
 type result struct {
 	composition *app.Composition
 	err         error
@@ -134,44 +146,59 @@ type result struct {
 	rows        []widget.Row
 }
 
+func (p planRequest) answer(ctx context.Context) (r result) {
+	if isBlank(p.text) {
+		return r
+	}
+	r.composition, r.err = p.composer.Compose(p.snapshot, p.text, p.options)
+	if r.err != nil {
+		r.composition = p.fallback
+	}
+	if r.composition != nil && ctx.Err() == nil {
+		r.stage = min(p.stage, len(r.composition.Requests)-1)
+		r.blocks = app.Blocks(p.snapshot, r.composition.Requests[r.stage])
+		r.rows = content.Request(r.blocks)
+	}
+	return r
+}
+
 func (t *Tab) refresh() {
 	if t.input.Value() == t.adopted && !sip.IsExpression(t.expression.Value()) {
 		t.input.Set("")
 	}
-	snapshot, text, options, stage, good := t.host.Snapshot(), t.expression.Value(), t.options(), t.stage, t.good
-	composer := &t.composer
-	pane.LatestOn(t.host, &t.planning, fmt.Sprint(stage, " ", text), func(ctx context.Context) (r result) {
-		if isBlank(text) {
-			return r
-		}
-		r.composition, r.err = composer.Compose(snapshot, text, options)
-		if r.err != nil {
-			r.composition = good
-		}
-		if r.composition != nil && ctx.Err() == nil {
-			r.stage = min(stage, len(r.composition.Requests)-1)
-			r.blocks = app.Blocks(snapshot, r.composition.Requests[r.stage])
-			r.rows = content.Request(r.blocks)
-		}
-		return r
-	}, func(r result) {
+	request := planRequest{
+		composer: &t.composer,
+		snapshot: t.host.Snapshot(),
+		text:     t.expression.Value(),
+		options:  t.options(),
+		stage:    t.stage,
+		fallback: t.good,
+	}
+	subject := fmt.Sprint(request.stage, " ", request.text)
+	pane.LatestOn(t.host, &t.planning, subject, request.answer, func(r result) {
 		t.good, t.stage = r.composition, r.stage
-		t.failure, t.failedText = r.err, text
+		t.failure, t.failedText = r.err, request.text
 		t.text.Set(r.rows)
 		t.layout()
-		// The protocol is the same in every stage, so a new text opens below it.
-		opening := preview.SkillPart
-		if n := len(r.blocks); n > 0 && r.blocks[n-1].Kind == preview.HandoffPart {
-			opening = preview.HandoffPart
-		}
-		if first := slices.IndexFunc(r.blocks, func(b app.Block) bool { return b.Kind == opening }); first >= 0 {
-			if subject := fmt.Sprint(r.stage, first, r.blocks[first].Skill); subject != t.subject {
-				t.subject = subject
-				t.text.ShowTag(first)
-			}
-		}
+		t.scrollToOpening(r.blocks)
 		t.count(r.blocks)
 	})
+}
+
+// scrollToOpening opens a new text below the protocol, which is the same in every stage.
+func (t *Tab) scrollToOpening(blocks []app.Block) {
+	opening := preview.SkillPart
+	if n := len(blocks); n > 0 && blocks[n-1].Kind == preview.HandoffPart {
+		opening = preview.HandoffPart
+	}
+	first := slices.IndexFunc(blocks, func(b app.Block) bool { return b.Kind == opening })
+	if first < 0 {
+		return
+	}
+	if subject := fmt.Sprint(t.stage, first, blocks[first].Skill); subject != t.subject {
+		t.subject = subject
+		t.text.ShowTag(first)
+	}
 }
 
 func (t *Tab) count(blocks []app.Block) {
@@ -238,7 +265,8 @@ func (t *Tab) handoffs() []app.LinkNote {
 }
 
 func (t *Tab) takeNextHandoff() {
-	links, next := t.handoffs(), 0
+	links := t.handoffs()
+	next := 0
 	for i, link := range links {
 		if link.Skill == t.handoff {
 			next = i + 1

@@ -89,7 +89,10 @@ func (t *Tab) fieldHandler(a *action.Action) pane.Handler {
 	case action.Complete:
 		return pane.When(len(t.completion.names) > 0, t.complete)
 	case action.ReadPlan, action.NextPane:
-		return pane.Do(func() { t.split.Right = t.field == inputField; t.focusOn(noField) })
+		return pane.Do(func() {
+			t.split.Right = t.field == inputField
+			t.focusOn(noField)
+		})
 	case action.Up, action.Down:
 		return t.plan.Handler(a)
 	}

@@ -164,7 +164,8 @@ func decisions(plan *sip.Plan, width int) []widget.Row {
 		if i == 0 || d.Stage != ordered[i-1].Stage {
 			rows = append(rows, content.Heading(draw.Title(app.StageTitle(d.Stage))))
 		}
-		outcome, reason := draw.Line{draw.Text(app.Outcome(d))}, draw.Line{draw.Muted(d.Reason)}
+		outcome := draw.Line{draw.Text(app.Outcome(d))}
+		reason := draw.Line{draw.Muted(d.Reason)}
 		if d.Scope != "" {
 			outcome = append(outcome, draw.Muted(" ("+d.Scope+")"))
 		}

@@ -55,7 +55,8 @@ func (t *Tab) View() pane.Frame {
 	if t.failure != nil && t.good != nil {
 		planBox.Title = draw.Line{draw.In(themes.Warn, "Last good plan")}
 	}
-	plan, text := t.plan.View(planBox, a.plan), t.textView(a.text)
+	plan := t.plan.View(planBox, a.plan)
+	text := t.textView(a.text)
 	frame := pane.Frame{Block: append(top, draw.Beside(plan.Block, text.Block)...), Cursor: plan.Cursor}
 	if t.split.Right {
 		frame.Cursor = text.Cursor
@@ -163,7 +164,8 @@ func (t *Tab) underExpression(width int) draw.Line {
 	}
 	start := max(0, min(t.expression.Column(failure.Span.Start, width), width-1))
 	length := max(1, min(t.expression.Column(failure.Span.End, width), width)-start)
-	caret, message := draw.In(themes.Bad, strings.Repeat("^", length)), draw.Line{draw.In(themes.Bad, failure.Message)}
+	caret := draw.In(themes.Bad, strings.Repeat("^", length))
+	message := draw.Line{draw.In(themes.Bad, failure.Message)}
 	if start > width-start-length && start+length+message.Width() >= width {
 		return append(draw.Spread(nil, message.Clip(start-1), start-1), draw.Space(1), caret)
 	}

@@ -11,7 +11,6 @@ import (
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
-	"skillbench/tui/internal/syntax"
 	"skillbench/tui/internal/widget"
 )
 
@@ -35,7 +34,7 @@ func Exact(text preview.Text) []widget.Row {
 	for _, segment := range text {
 		last = max(last, segment.Line+strings.Count(segment.Text, "\n"))
 	}
-	b := rowBuilder{digits: max(3, len(fmt.Sprint(last))), state: syntax.InBody()}
+	b := rowBuilder{digits: max(3, len(fmt.Sprint(last))), state: Syntax{zone: bodyZone}}
 	for i, segment := range text {
 		if segment.Was != "" {
 			b.row.Line = append(b.row.Line, replaced(segment))
@@ -73,7 +72,7 @@ type rowBuilder struct {
 	row    widget.Row
 	sign   string
 	digits int
-	state  syntax.State
+	state  Syntax
 }
 
 func (b *rowBuilder) end() {

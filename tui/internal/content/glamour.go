@@ -70,7 +70,8 @@ func glamourise(ctx context.Context, markdown string, theme themes.Theme, width 
 		return "", errTooDeep
 	}
 	style := theme.Markdown()
-	style.BlockQuote.Indent, style.BlockQuote.IndentToken = new(uint(2)), new(quoteBar)
+	style.BlockQuote.Indent = new(uint(2))
+	style.BlockQuote.IndentToken = new(quoteBar)
 	if hasLargeCode(document) {
 		style.CodeBlock.Theme = ""
 	}

@@ -25,7 +25,7 @@ func outline(key draw.Line, indent int, value *frontmatter.Value) (rows []widget
 	if len(value.Fields)+len(value.Items) == 0 && !strings.Contains(value.Text, "\n") {
 		written := value.Text
 		if written == "" {
-			data, _ := value.MarshalJSON() // every value has a JSON form
+			data, _ := value.MarshalJSON() // Every value has a JSON form.
 			written = string(data)
 		}
 		return []widget.Row{{Gutter: margin, Line: append(key, draw.Marked(themes.Text, written, true)...), Hang: 2}}

@@ -17,12 +17,12 @@ func Request(blocks []app.Block) []widget.Row {
 	var rows []widget.Row
 	for i, block := range blocks {
 		start := len(rows)
-		if i == 1 && block.Role == "system" { // the first place where two blocks meet
+		if i == 1 && block.Role == "system" { // Two blocks first meet here.
 			rows = append(rows, Say(draw.Muted(llm.JoinNote)))
 		}
 		rows = append(rows, Section(draw.In(blockRole(i), block.Label), Exact(block.Text))...)
 		if block.Role == "user" && i < len(blocks)-1 && blocks[i+1].Role == "user" {
-			rows = append(rows, widget.Row{}) // the blank line that joins the parts of the message
+			rows = append(rows, widget.Row{}) // A blank line joins the parts of the message.
 		}
 		for n := range rows[start:] {
 			rows[start+n].Tag = i

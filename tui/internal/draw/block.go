@@ -61,7 +61,8 @@ func (b Block) Overlay(top Block, at Point) Block {
 	out := slices.Clone(b)
 	for i, line := range top {
 		if y := at.Y + i; y >= 0 && y < len(out) {
-			full, end := out[y].Width(), at.X+line.Width()
+			full := out[y].Width()
+			end := at.X + line.Width()
 			out[y] = slices.Concat(out[y].Slice(0, at.X), line, out[y].Slice(end, full-end)).Slice(0, full)
 		}
 	}
@@ -118,7 +119,8 @@ func (b Box) Around(content Block, size Size) Block {
 		return slices.Concat(Line{edge(left)}, start, Line{filler}, end, Line{edge(right)})
 	}
 	out := append(make(Block, 0, size.H), border(parts.topLeft, parts.topRight, b.Title, b.Corner))
-	left, right := Line{edge(parts.upright + " ")}, Line{edge(" " + parts.upright)}
+	left := Line{edge(parts.upright + " ")}
+	right := Line{edge(" " + parts.upright)}
 	for _, line := range content.Fit(Size{W: size.W - 4, H: size.H - 2}) {
 		out = append(out, slices.Concat(left, line, right))
 	}

@@ -191,7 +191,7 @@ func (l Line) Fit(width int) Line {
 func (l Line) Slice(from, width int) Line {
 	offset, used := l.offsetAt(from)
 	_, rest := l.cut(offset)
-	if used < from && len(rest) > 0 { // a wide character straddles the edge
+	if used < from && len(rest) > 0 { // A wide character straddles the edge.
 		offset, _ = rest.offsetAt(2)
 		_, rest = rest.cut(offset)
 		rest = append(Line{Space(1)}, rest...)
@@ -227,12 +227,12 @@ func (l Line) Wrap(width, hang int) []Line {
 		}
 		if space >= hang && space > offset/3 && rest[0].text[0] != ' ' {
 			row, rest = l.cut(space + 1)
-		} else if offset <= hang && len(rows) > 0 || offset == 0 { // one character is wider than the row
+		} else if offset <= hang && len(rows) > 0 || offset == 0 { // One character is wider than the row.
 			cluster, _ := Cluster(rest[0].text)
 			row, rest = l.cut(offset + len(cluster))
 		} else if rest[0].text[0] == ' ' {
 			row, rest = l.cut(offset + 1)
-			row, _ = row.cut(offset) // the break itself shows this space
+			row, _ = row.cut(offset) // The break itself shows this space.
 		}
 		rows = append(rows, row)
 		if len(rest) == 0 {

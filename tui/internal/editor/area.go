@@ -10,7 +10,6 @@ import (
 	"skillbench/tui/internal/buffer"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
-	"skillbench/tui/internal/syntax"
 )
 
 // area shows a buffer, soft-wrapped. It lays out only the lines in view.
@@ -21,7 +20,7 @@ type area struct {
 	// goal is the column that moving up and down aims for, or -1.
 	goal int
 	// states holds the syntax state before each of the first lines.
-	states []syntax.State
+	states []content.Syntax
 }
 
 // rowPos is a wrapped row of a line.
@@ -47,7 +46,8 @@ func (a *area) gutter() int { return len(fmt.Sprint(max(100, a.buffer.Len()))) +
 
 // starts returns the offset at which each row of a line starts.
 func (a *area) starts(number int) []int {
-	line, width := a.buffer.Line(number), max(4, a.size.W-a.gutter())
+	line := a.buffer.Line(number)
+	width := max(4, a.size.W-a.gutter())
 	starts := []int{0}
 	used, afterSpace, usedAtSpace := 0, 0, 0
 	for i := 0; i < len(line); {
@@ -74,7 +74,8 @@ func (a *area) starts(number int) []int {
 
 // locate returns the row and the column at which a position is shown.
 func (a *area) locate(p buffer.Pos) (at rowPos, column int) {
-	line, starts := a.buffer.Line(p.Line), a.starts(p.Line)
+	line := a.buffer.Line(p.Line)
+	starts := a.starts(p.Line)
 	at.line = p.Line
 	for at.row+1 < len(starts) && starts[at.row+1] <= p.Offset {
 		at.row++
@@ -89,7 +90,8 @@ func (a *area) locate(p buffer.Pos) (at rowPos, column int) {
 
 // posAt returns the position that is shown at a row and a column.
 func (a *area) posAt(at rowPos, column int) buffer.Pos {
-	line, starts := a.buffer.Line(at.line), a.starts(at.line)
+	line := a.buffer.Line(at.line)
+	starts := a.starts(at.line)
 	i := starts[at.row]
 	for i < len(line) {
 		shown, size, _ := glyph(line, i)
@@ -140,7 +142,7 @@ func (a *area) vertical(rows int) buffer.Pos {
 }
 
 // stateAt returns the syntax state before a line.
-func (a *area) stateAt(line int) syntax.State {
+func (a *area) stateAt(line int) content.Syntax {
 	a.states = a.states[:min(len(a.states), a.buffer.TakeUnchanged()+1)]
 	for n := len(a.states); n <= line; n++ {
 		a.states = append(a.states, a.states[n-1].Next(a.buffer.Line(n-1)))
@@ -178,7 +180,7 @@ func (a *area) view(signs map[int]model.Severity) (block draw.Block, cursor *dra
 }
 
 // row draws the bytes of a line from start to end, in their colours and with the selection.
-func (a *area) row(number, start, end int, colours []syntax.Range) draw.Line {
+func (a *area) row(number, start, end int, colours []content.ColourRange) draw.Line {
 	type look struct {
 		role themes.Role
 		attr draw.Attr

@@ -85,7 +85,8 @@ func (e *Editor) completionHandler(a *action.Action) pane.Handler {
 	case len(c.words) == 0:
 		return pane.Handler{}
 	case a == action.Complete:
-		word, at := c.words[c.list.Cursor], e.buffer.Cursor()
+		word := c.words[c.list.Cursor]
+		at := e.buffer.Cursor()
 		start := buffer.Pos{Line: at.Line, Offset: at.Offset - len(c.typed)}
 		return pane.Do(func() {
 			e.buffer.Move(start, true)

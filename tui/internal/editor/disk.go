@@ -154,7 +154,9 @@ func (e *Editor) offerConversion(problem error, converted []byte, then func()) {
 func (e *Editor) saveBytes(data []byte, then func()) {
 	e.buffer.Seal()
 	e.disk.saving = true
-	path, base, version := e.file.Path, e.disk.base, e.buffer.Version()
+	path := e.file.Path
+	base := e.disk.base
+	version := e.buffer.Version()
 	pane.Go(e.host, func() reading { return write(path, base, data) }, func(r reading) {
 		next := e.disk.next
 		e.disk.next = nil
@@ -227,7 +229,9 @@ func (e *Editor) keepDraft() {
 		e.disk.slot = e.disk.store.NewSlot(e.file.Path)
 	}
 	slot, restored := e.disk.slot, e.disk.restored
-	path, base, doc := e.file.Path, e.disk.base, e.buffer.Document()
+	path := e.file.Path
+	base := e.disk.base
+	doc := e.buffer.Document()
 	keep := func() error {
 		if err := slot.Save(path, base, doc.Bytes()); err != nil {
 			return err

@@ -13,9 +13,9 @@ import (
 	"skillbench/model"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/buffer"
+	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
-	"skillbench/tui/internal/syntax"
 	"skillbench/tui/internal/widget"
 )
 
@@ -61,10 +61,10 @@ func New(host Host, store drafts.Store, file app.Buffer, line int) *Editor {
 		buffer: buffer.New(file.Data),
 		disk:   disk{store: store, base: file.Data},
 	}
-	e.area = area{buffer: e.buffer, goal: -1, states: []syntax.State{{}}}
+	e.area = area{buffer: e.buffer, goal: -1, states: []content.Syntax{{}}}
 	switch strings.ToLower(filepath.Ext(file.Path)) {
 	case ".yaml", ".yml", ".json":
-		e.area.states[0] = syntax.InData()
+		e.area.states[0] = content.DataSyntax()
 	}
 	e.GoTo(line)
 	return e

@@ -30,7 +30,8 @@ func (e *Editor) Type(msg tea.Msg) {
 }
 
 func (e *Editor) key(msg tea.KeyPressMsg) {
-	b, at := e.buffer, e.buffer.Cursor()
+	b := e.buffer
+	at := e.buffer.Cursor()
 	name := strings.Replace(msg.String(), "shift+", "", 1)
 	if msg.Text != "" {
 		b.Insert(msg.Text)
@@ -66,7 +67,8 @@ func (e *Editor) key(msg tea.KeyPressMsg) {
 
 // motion returns where a key moves the cursor, if it is a key that moves it.
 func (e *Editor) motion(name string) (buffer.Pos, bool) {
-	b, at := e.buffer, e.buffer.Cursor()
+	b := e.buffer
+	at := e.buffer.Cursor()
 	switch name {
 	case "up":
 		return e.area.vertical(-1), true

@@ -72,7 +72,10 @@ func (m Manager) askNew() {
 		{Label: "Domain", Options: domainOptions()},
 		{Label: "Shared by", Options: homes},
 	}, func(values []string) error {
-		name, description, domain, home := values[0], values[1], values[2], values[3]
+		name := values[0]
+		description := values[1]
+		domain := values[2]
+		home := values[3]
 		if home == everyone {
 			return errors.New("only a program's author can bundle a skill, through layers.Options.Bundled; " +
 				"start it in the project")

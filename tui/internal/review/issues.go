@@ -46,9 +46,12 @@ func (v *issues) Sync(room draw.Size) {
 	v.narrow()
 	skill := v.host.Snapshot().Protocol()
 	pane.Latest(v.host, &v.job, func() []protocol.Issue {
-		contents, _ := skill.Contents() // the Text view says why it cannot be read
+		contents, _ := skill.Contents() // The Text view says why the protocol cannot be read.
 		return protocol.Issues(contents.Text)
-	}, func(all []protocol.Issue) { v.all = all; v.narrow() })
+	}, func(all []protocol.Issue) {
+		v.all = all
+		v.narrow()
+	})
 }
 
 func (v *issues) selected() (protocol.Issue, bool) {

@@ -41,7 +41,8 @@ func (v *matrix) grid() draw.Rect {
 
 func (v *matrix) Sync(room draw.Size) {
 	if s := v.host.Snapshot(); s != v.snapshot {
-		v.snapshot, v.skills = s, query.Invocable(s)
+		v.snapshot = s
+		v.skills = query.Invocable(s)
 	}
 	v.room = room
 	v.rows.Resize(len(v.skills), v.grid().H)
@@ -90,7 +91,8 @@ func (v *matrix) Mouse(m pane.Mouse) {
 }
 
 func (v *matrix) View() pane.Frame {
-	width, end := v.cellWidth(), min(len(v.skills), v.left+v.columns())
+	width := v.cellWidth()
+	end := min(len(v.skills), v.left+v.columns())
 	header := draw.Line{draw.Space(2 + v.labelWidth())}
 	for column := v.left; column < end; column++ {
 		number := draw.Muted(fmt.Sprintf("%*d ", width-1, column+1))

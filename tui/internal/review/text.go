@@ -40,7 +40,9 @@ func (v *text) Sync(room draw.Size) {
 	v.room = room
 	left, right := v.areas()
 	v.pager.Resize(right.Inner().Size())
-	skill, theme, markdown := v.host.Snapshot().Protocol(), v.host.Theme(), &v.markdown
+	skill := v.host.Snapshot().Protocol()
+	theme := v.host.Theme()
+	markdown := &v.markdown
 	pane.LatestOn(v.host, &v.job, skill.Path, func(ctx context.Context) page {
 		contents, err := skill.Contents()
 		if err != nil {

@@ -25,7 +25,7 @@ func (g *growingRows) show(text string) []widget.Row {
 		end, next := rowEnd(rest)
 		if next == 0 {
 			rows := append(g.settled, content.Lines(themes.Text, rest)...)
-			g.settled = rows[:len(g.settled)] // keep the room that append made
+			g.settled = rows[:len(g.settled)] // The room that append made is kept.
 			return rows
 		}
 		g.settled = append(g.settled, content.Lines(themes.Text, rest[:end])...)

@@ -111,7 +111,9 @@ type news struct {
 
 func (t *Tab) start(order engine.Order) {
 	ctx, cancel := context.WithCancel(context.Background())
-	order.Runtime, order.Model, order.OnScreen = t.runtime, t.model, true
+	order.Runtime = t.runtime
+	order.Model = t.model
+	order.OnScreen = true
 	t.cancel = cancel
 	t.stages, t.notes = nil, nil
 	t.result, t.refusal = nil, nil
@@ -119,8 +121,10 @@ func (t *Tab) start(order engine.Order) {
 	if t.dryRun {
 		t.views.Current = requestView
 	}
-	feed, ended := make(chan news, 1024), make(chan struct{})
-	snapshot, getenv := t.host.Snapshot(), t.getenv
+	feed := make(chan news, 1024)
+	ended := make(chan struct{})
+	snapshot := t.host.Snapshot()
+	getenv := t.getenv
 	t.ended = ended
 	t.host.Start(func() tea.Msg {
 		go func() {
@@ -131,7 +135,7 @@ func (t *Tab) start(order engine.Order) {
 				end.result = new(run.Execute(ctx, func(e engine.Event) {
 					select {
 					case feed <- news{event: e, at: time.Now()}:
-					case <-ctx.Done(): // nobody may be listening; the result has it all
+					case <-ctx.Done(): // Nobody may be listening, and the result holds every event.
 					}
 				}))
 			}
@@ -192,7 +196,9 @@ func (t *Tab) hear(n news, order engine.Order) {
 
 func (t *Tab) finish(n news, order engine.Order) {
 	t.cancel()
-	t.cancel, t.result, t.refusal = nil, n.result, n.err
+	t.cancel = nil
+	t.result = n.result
+	t.refusal = n.err
 	if n.result != nil {
 		t.stages = append(t.stages, make([]stage, len(n.result.Stages)-len(t.stages))...)
 		for i, result := range n.result.Stages {
@@ -264,7 +270,8 @@ func (t *Tab) chooseRuntime() {
 		if runtime != "" && !slices.Contains(engine.Runtimes(), runtime) {
 			return errors.New("the runtime is one of " + strings.Join(engine.Runtimes(), ", "))
 		}
-		t.runtime, t.model = runtime, strings.TrimSpace(values[1])
+		t.runtime = runtime
+		t.model = strings.TrimSpace(values[1])
 		return nil
 	})
 }

@@ -126,8 +126,10 @@ func (t *Tab) eventRows(s stage) (rows []widget.Row) {
 }
 
 var signs = map[engine.Status]draw.Span{
-	engine.Running: draw.In(themes.Accent, "▶ "), engine.Succeeded: draw.In(themes.Good, "✓ "),
-	engine.Failed: draw.In(themes.Bad, "✗ "), engine.Cancelled: draw.In(themes.Warn, "■ "),
+	engine.Running:   draw.In(themes.Accent, "▶ "),
+	engine.Succeeded: draw.In(themes.Good, "✓ "),
+	engine.Failed:    draw.In(themes.Bad, "✗ "),
+	engine.Cancelled: draw.In(themes.Warn, "■ "),
 }
 
 func (t *Tab) row(i, width int) draw.Line {
@@ -158,19 +160,26 @@ func (t *Tab) View() pane.Frame {
 	if t.order().Text == "" {
 		text = draw.Muted("Type a composition in the Compose tab, then run it here.")
 	}
-	box, s := draw.Box{Title: t.views.View(right.W - 4), Focused: t.split.Right}, t.current()
+	frame := t.pager.View(t.stageBox(right.W), right)
+	stages := draw.Titled("Stages", !t.split.Right).Around(t.list.View(left.Inner().W, t.row), left.Size())
+	top := head.Around(draw.Block{{text}}, draw.Size{W: t.room.W, H: headHeight})
+	frame.Block = append(top, draw.Beside(stages, frame.Block)...)
+	return frame
+}
+
+// stageBox frames the view of the selected stage, and tells what the stage has cost.
+func (t *Tab) stageBox(width int) draw.Box {
+	box := draw.Box{Title: t.views.View(width - 4), Focused: t.split.Right}
+	s := t.current()
 	if s.Status == engine.Running {
 		estimate := tokens.Estimate(len(s.streamed()))
-		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · about %d tokens so far", cmp.Or(s.Model, s.Runtime), estimate))}
+		cost := fmt.Sprintf("%s · about %d tokens so far", cmp.Or(s.Model, s.Runtime), estimate)
+		box.Foot = draw.Line{draw.Muted(cost)}
 	} else if s.Model != "" && s.In+s.Out > 0 {
 		box.Foot = draw.Line{draw.Muted(fmt.Sprintf("%s · %d tokens in, %d out", s.Model, s.In, s.Out))}
 	}
 	if t.views.Current == requestView && s.request() != "" {
 		box.Corner = draw.Line{draw.Muted("decoded JSON")}
 	}
-	frame := t.pager.View(box, right)
-	stages := draw.Titled("Stages", !t.split.Right).Around(t.list.View(left.Inner().W, t.row), left.Size())
-	top := head.Around(draw.Block{{text}}, draw.Size{W: t.room.W, H: headHeight})
-	frame.Block = append(top, draw.Beside(stages, frame.Block)...)
-	return frame
+	return box
 }

@@ -42,7 +42,8 @@ func newHaystack(entries []*layers.Entry) haystack {
 // filter ranks the names that fit query fuzzily, and then adds the skills
 // whose labels or description have each of its words. Capitals match only capitals.
 func (h haystack) filter(query string) []match {
-	anyCase, words := query == strings.ToLower(query), strings.Fields(query)
+	anyCase := query == strings.ToLower(query)
+	words := strings.Fields(query)
 	var named entryNames
 	var described []match
 	for i, lower := range h.lower() {
@@ -95,7 +96,7 @@ func hasInOrder(text, letters string) bool {
 }
 
 func describes(entry *layers.Entry, word string, texts lowered) bool {
-	const shortest = 3 // fewer letters are in every description
+	const shortest = 3 // Fewer letters would match every description.
 	if len(word) < shortest {
 		return false
 	}

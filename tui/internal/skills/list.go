@@ -73,7 +73,8 @@ func (l *list) sync() {
 		return
 	}
 	was := l.selected()
-	l.snapshot, l.texts = snapshot, newHaystack(snapshot.Entries())
+	l.snapshot = snapshot
+	l.texts = newHaystack(snapshot.Entries())
 	isOwn := func(e *layers.Entry) bool { return e.Layer != layers.Bundled }
 	l.onlyBundled = !slices.ContainsFunc(snapshot.Entries(), isOwn)
 	if l.filter.Value() != "" {
@@ -90,7 +91,8 @@ func (l *list) survey(snapshot *layers.Snapshot) {
 	}
 	side := l.host.Agents()
 	pane.Latest(l.host, &l.surveying, func() map[string]agents.State {
-		states, survey := map[string]agents.State{}, side.Survey()
+		states := map[string]agents.State{}
+		survey := side.Survey()
 		for _, entry := range snapshot.Entries() {
 			states[entry.Skill.Path] = agents.Unread
 			if row, found := survey.RowOf(entry.Skill.Path); found {
@@ -134,7 +136,8 @@ func (l *list) indexOf(name string) int {
 }
 
 func (l *list) refilter(keepCursor bool) {
-	texts, query := l.texts, l.filter.Value()
+	texts := l.texts
+	query := l.filter.Value()
 	if query == "" {
 		l.clearFilter()
 		return
@@ -170,14 +173,20 @@ func (l *list) typeFilter(msg tea.Msg) {
 }
 
 func (l *list) handler(a *action.Action) pane.Handler {
-	setTyping := func(typing bool) { l.typing = typing; l.resize(l.area) }
+	setTyping := func(typing bool) {
+		l.typing = typing
+		l.resize(l.area)
+	}
 	switch a {
 	case action.Filter:
 		return pane.When(!l.typing, func() { setTyping(true) })
 	case action.Accept:
 		return pane.When(l.typing, func() { setTyping(false) })
 	case action.Cancel:
-		return pane.When(l.typing || l.filtered, func() { l.clearFilter(); setTyping(false) })
+		return pane.When(l.typing || l.filtered, func() {
+			l.clearFilter()
+			setTyping(false)
+		})
 	}
 	return l.rows.Handler(a, l.typing, l.moved)
 }

@@ -88,7 +88,7 @@ func (r request) skillPage(ctx context.Context) (page, error) {
 		form = preview.BodyForm
 	}
 	skill, err := r.entry.Skill.Load()
-	text, _ := preview.Skill(skill, form, r.inputs) // fails only as Load did
+	text, _ := preview.Skill(skill, form, r.inputs) // The preview fails only if Load did.
 	p := page{exact: text.String(), what: fmt.Sprintf("the %s form of %s", form, skill.Name)}
 	switch r.kind {
 	case layersView:
@@ -109,7 +109,8 @@ func (r request) skillPage(ctx context.Context) (page, error) {
 		if r.agents.Chosen != nil && err == nil {
 			return r.agentPage(skill), nil
 		}
-		p.label, p.rows = "skillbench's own form", content.Exact(text)
+		p.label = "skillbench's own form"
+		p.rows = content.Exact(text)
 	}
 	found := slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.snapshot.Maskings(r.entry))
 	grave := slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity == model.Info })
@@ -126,7 +127,7 @@ func (r request) agentPage(skill *model.Skill) page {
 	if row, found := survey.RowOf(skill.Path); found {
 		p.rows = content.Verdict(survey.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
 	}
-	contents, _ := skill.Contents() // it is loaded
+	contents, _ := skill.Contents() // The skill is loaded, so nothing is read.
 	call := agents.Call{ByModel: r.kind == bodyView}
 	_, invocation, err := r.agents.Chosen.Try(r.agents.Env, skill.Path, contents.Data, call)
 	p.rows = append(p.rows, content.Invocation(invocation, err)...)

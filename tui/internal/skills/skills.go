@@ -106,7 +106,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	}
 	ofViewer := t.viewer.handler(a)
 	if a == action.ShowLayers || a == action.NextView || a == action.PrevView {
-		return pane.Do(func() { t.revealViewer(); ofViewer.Run() })
+		return pane.Do(func() {
+			t.revealViewer()
+			ofViewer.Run()
+		})
 	}
 	if ofViewer.Applies() {
 		return ofViewer
@@ -209,7 +212,8 @@ func (t *Tab) Mouse(m pane.Mouse) {
 
 // View implements pane.Pane.
 func (t *Tab) View() pane.Frame {
-	left, right := t.list.view(!t.split.Right, t.marked), t.viewer.view(t.split.Right)
+	left := t.list.view(!t.split.Right, t.marked)
+	right := t.viewer.view(t.split.Right)
 	frame := pane.Frame{Block: draw.Beside(left.Block, right.Block), Cursor: left.Cursor}
 	if t.split.Right {
 		frame.Cursor = right.Cursor

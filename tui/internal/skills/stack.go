@@ -35,7 +35,8 @@ func (r request) layerStack(ctx context.Context) []widget.Row {
 		summary, difference := r.compare(loser)
 		reason := append(draw.Line{draw.Muted(r.entry.Beats(loser))}, summary...)
 		rows = append(rows, copyRow(draw.Muted("○ masked"), loser), content.Labelled(draw.Space(1), 9, reason...))
-		from, to := draw.In(themes.Bad, "- "+string(loser.Layer)), draw.In(themes.Good, "  + "+string(r.entry.Layer))
+		from := draw.In(themes.Bad, "- "+string(loser.Layer))
+		to := draw.In(themes.Good, "  + "+string(r.entry.Layer))
 		diffs = append(diffs, widget.Row{}, content.Heading(from, to))
 		diffs = append(diffs, difference...)
 	}
@@ -57,7 +58,8 @@ func (r request) compare(loser layers.Copy) (summary draw.Line, rows []widget.Ro
 	case unified == "":
 		return draw.Line{draw.Muted("; the same")}, content.Lines(themes.Muted, "The text and resources are the same.")
 	}
-	lines, count := diff.Split(unified), map[diff.Kind]int{}
+	lines := diff.Split(unified)
+	count := map[diff.Kind]int{}
 	for _, line := range lines {
 		count[line.Kind]++
 	}

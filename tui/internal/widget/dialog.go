@@ -37,7 +37,8 @@ func OpenDialog(host pane.Host, title string, rows []Row, choices ...Choice) *Di
 
 // Sync implements pane.Pane.
 func (d *Dialog) Sync(room draw.Size) {
-	width, height := 56, 2+d.choiceRows()
+	width := 56
+	height := 2 + d.choiceRows()
 	for _, row := range d.rows[:min(len(d.rows), 200)] {
 		width = max(width, row.Gutter.Width()+row.Line.Width()+4)
 	}

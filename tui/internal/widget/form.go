@@ -19,7 +19,7 @@ type Field struct {
 	Check func(value string) error
 }
 
-// Option is a choice of a Field. Its Help replaces the field's.
+// Option is a choice of a Field. Its Help replaces the field's help.
 type Option struct{ Value, Help string }
 
 // Form is a dialog of fields.
@@ -186,7 +186,8 @@ func (f *Form) Mouse(m pane.Mouse) {
 
 // View implements pane.Pane.
 func (f *Form) View() pane.Frame {
-	area, labelWidth := f.listArea(), 0
+	area := f.listArea()
+	labelWidth := 0
 	for _, field := range f.fields {
 		labelWidth = max(labelWidth, min(24, draw.Width(field.Label)+2))
 	}

@@ -18,7 +18,7 @@ func (in *Input) field() *textinput.Model {
 	if in.model == nil {
 		in.model = new(textinput.New())
 		in.model.SetVirtualCursor(false)
-		in.model.KeyMap.Paste.SetEnabled(false) // the terminal pastes; this key would start a process
+		in.model.KeyMap.Paste.SetEnabled(false) // The terminal pastes; this key would start a process.
 		in.model.Focus()
 	}
 	return in.model
@@ -56,7 +56,8 @@ func (in *Input) ViewAs(styled draw.Line, width int) (draw.Line, int) {
 	if in.Value() == "" {
 		return draw.Line{draw.Muted(in.Placeholder)}.Fit(width), 0
 	}
-	scroll, cursor := in.scroll(width), in.Column(in.Offset(), width)
+	scroll := in.scroll(width)
+	cursor := in.Column(in.Offset(), width)
 	line := styled.Slice(scroll, width)
 	if styled.Width() > scroll+width && cursor < width-1 {
 		line = append(line.Slice(0, width-1), draw.Muted("…"))

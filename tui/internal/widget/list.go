@@ -15,7 +15,8 @@ type List struct {
 
 // Resize sets the number of rows, and how many are visible.
 func (l *List) Resize(count, height int) {
-	l.count, l.height = count, max(1, height)
+	l.count = count
+	l.height = max(1, height)
 	l.Move(l.Cursor)
 }
 

@@ -136,7 +136,8 @@ func (m *Menu) View() pane.Frame {
 		}
 		return draw.Spread(left, draw.Line{draw.In(themes.Accent, " "+item.Note)}.Clip(width/2), width)
 	})
-	prompt, divider := append(draw.Line{draw.Title("› ")}, field...), draw.Rule(nil, area.W)
+	prompt := append(draw.Line{draw.Title("› ")}, field...)
+	divider := draw.Rule(nil, area.W)
 	block := append(draw.Block{prompt, divider}, rows.Fit(area.Size())...)
 	if m.detailRows > 0 && len(m.matches) > 0 {
 		item := m.items[m.matches[m.list.Cursor].Index]

@@ -37,7 +37,8 @@ type search struct {
 }
 
 func (s *search) find(rows []Row) {
-	s.pattern, s.rows = SmartCase(s.input.Value()), nil
+	s.pattern = SmartCase(s.input.Value())
+	s.rows = nil
 	for i := 0; s.pattern != nil && i < len(rows); i++ {
 		if s.pattern.MatchString(rows[i].Line.String()) {
 			s.rows = append(s.rows, i)
@@ -121,7 +122,10 @@ func (p *Pager) searchHandler(a *action.Action) pane.Handler {
 	case action.Cancel:
 		return pane.When(s.typing || s.pattern != nil, p.EndSearch)
 	case action.Search:
-		return pane.When(!s.typing, func() { p.EndSearch(); s.typing = true })
+		return pane.When(!s.typing, func() {
+			p.EndSearch()
+			s.typing = true
+		})
 	case action.NextMatch:
 		return pane.When(!s.typing && s.pattern != nil, func() { p.showMatch(s.at + 1) })
 	case action.PrevMatch:

@@ -42,9 +42,15 @@ func (s *Split) ShowRight(right draw.Rect) { s.Right = s.Right || right.W == 0 }
 func (s *Split) Handler(a *action.Action, changed func()) pane.Handler {
 	switch {
 	case a == action.NextPane, a == action.PrevPane, a == action.Open && !s.Right, a == action.Back && s.Right:
-		return pane.Do(func() { s.Right = !s.Right; changed() })
+		return pane.Do(func() {
+			s.Right = !s.Right
+			changed()
+		})
 	case a == action.Zoom:
-		return pane.Do(func() { s.zoomed = !s.zoomed; changed() })
+		return pane.Do(func() {
+			s.zoomed = !s.zoomed
+			changed()
+		})
 	}
 	return pane.Handler{}
 }

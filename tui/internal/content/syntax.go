@@ -1,6 +1,4 @@
-// Package syntax colours Markdown and its frontmatter a line at a time, so that
-// only the lines in view cost anything.
-package syntax
+package content
 
 import (
 	"regexp"
@@ -14,41 +12,39 @@ type zone uint8
 
 const (
 	fileStart zone = iota
-	frontmatter
-	body
-	data
+	frontmatterZone
+	bodyZone
+	dataZone
 )
 
-// State is what the lines so far mean for the next. The zero value is the start of a Markdown file.
-type State struct {
+// Syntax colours Markdown and its frontmatter a line at a time, so that only the lines in view cost anything.
+// It holds what the lines so far mean for the next. The zero value is the start of a Markdown file.
+type Syntax struct {
 	zone  zone
 	fence markdown.Fence
 }
 
-// InBody is the state at the start of Markdown with no frontmatter.
-func InBody() State { return State{zone: body} }
-
-// InData is the state throughout a YAML or JSON file.
-func InData() State { return State{zone: data} }
+// DataSyntax is the state throughout a YAML or JSON file.
+func DataSyntax() Syntax { return Syntax{zone: dataZone} }
 
 // InYAML reports whether the next line is YAML.
-func (s State) InYAML() bool { return s.zone == frontmatter || s.zone == data }
+func (s Syntax) InYAML() bool { return s.zone == frontmatterZone || s.zone == dataZone }
 
-// Range gives a role to the bytes of a line from the previous range's end up to End.
-type Range struct {
+// ColourRange gives a role to the bytes of a line from the previous range's end up to End.
+type ColourRange struct {
 	End  int
 	Role themes.Role
 }
 
 // Next returns the state after a line.
-func (s State) Next(line string) State {
+func (s Syntax) Next(line string) Syntax {
 	switch fence := strings.TrimRight(line, " \t") == "---"; {
 	case s.zone == fileStart && fence:
-		s.zone = frontmatter
-	case s.zone == frontmatter && fence:
-		s.zone = body
-	case s.zone == body, s.zone == fileStart && line != "":
-		s.zone = body
+		s.zone = frontmatterZone
+	case s.zone == frontmatterZone && fence:
+		s.zone = bodyZone
+	case s.zone == bodyZone, s.zone == fileStart && line != "":
+		s.zone = bodyZone
 		s.fence.Step(line)
 	}
 	return s
@@ -69,9 +65,9 @@ var (
 )
 
 // Colour returns ranges that cover a line which follows the state.
-func (s State) Colour(line string) []Range {
+func (s Syntax) Colour(line string) []ColourRange {
 	const longest = 4096
-	whole := func(role themes.Role) []Range { return []Range{{End: len(line), Role: role}} }
+	whole := func(role themes.Role) []ColourRange { return []ColourRange{{End: len(line), Role: role}} }
 	if next := s.Next(line); next.InYAML() != s.InYAML() {
 		return whole(themes.Muted)
 	}
@@ -79,7 +75,7 @@ func (s State) Colour(line string) []Range {
 		return whole(themes.Text)
 	}
 	if s.InYAML() {
-		return tokens(line, yamlToken, yamlRoles)
+		return colourTokens(line, yamlToken, yamlRoles)
 	}
 	switch s.fence.Step(line) {
 	case markdown.FenceOpen, markdown.FenceClose:
@@ -93,17 +89,18 @@ func (s State) Colour(line string) []Range {
 	if !strings.ContainsAny(line, "`*]<{|-+>0123456789") {
 		return whole(themes.Text)
 	}
-	return tokens(line, markdownToken, markdownRoles)
+	return colourTokens(line, markdownToken, markdownRoles)
 }
 
-func tokens(line string, pattern *regexp.Regexp, roles []themes.Role) []Range {
-	var ranges []Range
+func colourTokens(line string, pattern *regexp.Regexp, roles []themes.Role) []ColourRange {
+	var ranges []ColourRange
 	for _, match := range pattern.FindAllStringSubmatchIndex(line, -1) {
 		for group, role := range roles {
 			if match[2+2*group] >= 0 {
-				ranges = append(ranges, Range{End: match[0], Role: themes.Text}, Range{End: match[1], Role: role})
+				ranges = append(ranges, ColourRange{End: match[0], Role: themes.Text})
+				ranges = append(ranges, ColourRange{End: match[1], Role: role})
 			}
 		}
 	}
-	return append(ranges, Range{End: len(line), Role: themes.Text})
+	return append(ranges, ColourRange{End: len(line), Role: themes.Text})
 }
