@@ -7,7 +7,7 @@ import (
 
 // Line is one line of a file, with the line end that it was saved with.
 type Line struct {
-	Text string // in UTF-8, with the invalid bytes that the file had
+	Text string // in UTF-8, with the invalid bytes that a file marked as UTF-8 had
 	End  string // "\n", "\r\n", "\r", or "" on the last line
 }
 
@@ -16,20 +16,21 @@ type Line struct {
 type Document struct {
 	Format Format
 	Lines  []Line // never empty; the last one has no End
-	odd    []byte
+	// misread holds the file's bytes if Lines cannot give them back.
+	misread []byte
 }
 
 // Open splits data into lines.
 func Open(data []byte) Document {
-	raw, odd, format := unwrap(data)
-	if format.Encoding == Legacy {
-		if !format.BOM && isWindows1252(raw) {
-			raw = fromWindows1252(raw)
-		} else {
-			format.Encoding = UTF8
-		}
+	text, format := decode(data)
+	if format.Encoding == Legacy && format.BOM {
+		format.Encoding = UTF8 // The mark says what new text must be in.
 	}
-	return Document{Format: format, Lines: SplitLines(raw), odd: odd}
+	doc := Document{Format: format, Lines: SplitLines(text)}
+	if isMisread(data, text, format) {
+		doc.misread = slices.Clone(data)
+	}
+	return doc
 }
 
 // SplitLines splits text at LF, CRLF and CR, and keeps each line's end.
@@ -44,33 +45,8 @@ func SplitLines(text string) []Line {
 		if strings.HasPrefix(text[i:], "\r\n") {
 			next++
 		}
-		lines = append(lines, Line{text[:i], text[i:next]})
+		lines = append(lines, Line{Text: text[:i], End: text[i:next]})
 		text = text[next:]
-	}
-}
-
-// Encode returns the bytes to save, in the encoding that the document was found in.
-// A character that the encoding cannot hold gives an UnencodableError.
-func (d Document) Encode() ([]byte, error) {
-	if d.Format.Encoding == Legacy {
-		return toWindows1252(d.Lines)
-	}
-	return wrap(d.text(), d.odd, d.Format), nil
-}
-
-// Bytes is Encode for a preview or a draft, which cannot refuse. Where Encode fails, all of it is in UTF-8.
-func (d Document) Bytes() []byte {
-	data, err := d.Encode()
-	if err != nil {
-		return []byte(Repair(d.text()))
-	}
-	return data
-}
-
-// KeepEncodingOf undoes the change to UTF-8 that Bytes may have made to an edit of the file original.
-func (d *Document) KeepEncodingOf(original []byte) {
-	if d.Format == (Format{Encoding: UTF8}) && Open(original).Format.Encoding == Legacy {
-		d.Format.Encoding = Legacy
 	}
 }
 
@@ -104,7 +80,7 @@ func (d *Document) Splice(from, to int, texts ...string) {
 	end := d.EndNear(from)
 	fresh := make([]Line, len(texts))
 	for i, text := range texts {
-		fresh[i] = Line{text, end}
+		fresh[i] = Line{Text: text, End: end}
 		if from+i < to && d.Lines[from+i].End != "" {
 			fresh[i].End = d.Lines[from+i].End
 		}

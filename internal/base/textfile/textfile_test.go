@@ -22,8 +22,12 @@ func TestDecode(t *testing.T) {
 		{"\xef\xbb\xbfé", "é", Format{UTF8, true}},
 		{"\xff\xfe\xe9\x00\r\x00\n\x00\x3d\xd8\x00\xde", "é\n😀", Format{UTF16LE, true}},
 		{"\xfe\xff\x00a", "a", Format{UTF16BE, true}},
-		{"-\x00-\x00", "--", Format{UTF16LE, false}},
-		{"caf\xe9 \x93é\x94", "café “é”", Format{Legacy, false}},
+		{"-\x00-\x00", "-\x00-\x00", Format{UTF8, false}},
+		{"caf\xe9 \x93\xe9\x94", "café “é”", Format{Legacy, false}},
+		{"caf\xe9 é", "café Ã©", Format{Legacy, false}},
+		{utf8BOM + "caf\xe9 é", "café é", Format{Legacy, true}},
+		{strings.Repeat("a", 2000) + "é", strings.Repeat("a", 2000) + "é", Format{UTF8, false}},
+		{strings.Repeat("a", 2000) + "\xe9", strings.Repeat("a", 2000) + "é", Format{Legacy, false}},
 		{"\xff\xfe\x3d\xd8a\x00", "\ufffda", Format{UTF16LE, true}},
 	} {
 		if got, format := Decode([]byte(c.data)); got != c.want || format != c.format {
@@ -33,7 +37,9 @@ func TestDecode(t *testing.T) {
 }
 
 func TestOpeningLosesNoByte(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"a", "\n", "\r", "\r\n", "\t", "é", "\xff", "\xfe", "\x00", "\xd8", "\xdc", "\xed\xa0\x80", utf8BOM})
+	piece := rapid.SampledFrom([]string{
+		"a", "\n", "\r", "\r\n", "\t", "é", "\xff", "\xfe", "\x00", "\xd8", "\xdc", "\x81", "\xed\xa0\x80", utf8BOM,
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		mark := rapid.SampledFrom([]string{"", utf8BOM, "\xff\xfe", "\xfe\xff"}).Draw(t, "mark")
 		data := []byte(mark + strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""))
