@@ -2,7 +2,6 @@
 package encode
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 
@@ -11,26 +10,31 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
-// JSON returns that of a value, or null for one that has none, such as NaN.
+// forValues follows encoding/json, whose Number the library would take for a string.
+var forValues = jsonv2.JoinOptions(
+	jsonv1.DefaultOptionsV1(),
+	jsontext.EscapeForHTML(false),
+	jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(number json.Number) ([]byte, error) { return json.Marshal(number) })),
+)
+
+// forReports writes an empty list as [] and never as null, which encoding/json cannot before Go 1.27.
+var forReports = jsonv2.JoinOptions(forValues, jsonv2.FormatNilSliceAsNull(false), jsonv2.FormatNilMapAsNull(false))
+
+// JSON returns a value as JSON, or null for a value that JSON cannot hold, such as NaN.
 func JSON[T any](value T) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
+	data, err := jsonv2.Marshal(value, forValues)
+	if err != nil {
 		return json.RawMessage("null")
 	}
-	return bytes.TrimSpace(out.Bytes())
+	return data
 }
-
-// forPrograms makes an empty list [] and never null, which encoding/json cannot before Go 1.27.
-var forPrograms = jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsonv2.FormatNilSliceAsNull(false), jsonv2.FormatNilMapAsNull(false))
 
 // Line writes a report on one line.
 func Line[T any](w io.Writer, report T) error {
-	return jsonv2.MarshalEncode(jsontext.NewEncoder(w, forPrograms), report)
+	return jsonv2.MarshalEncode(jsontext.NewEncoder(w, forReports), report)
 }
 
 // Indented writes a report over several lines, without holding all of it in memory.
 func Indented[T any](w io.Writer, report T) error {
-	return jsonv2.MarshalEncode(jsontext.NewEncoder(w, forPrograms, jsontext.WithIndent("  ")), report)
+	return jsonv2.MarshalEncode(jsontext.NewEncoder(w, forReports, jsontext.WithIndent("  ")), report)
 }

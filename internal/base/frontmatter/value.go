@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"skillbench/internal/base/encode"
 )
 
 // Kind is the shape of a Value.
@@ -165,26 +167,20 @@ func (v *Value) appendJSON(out []byte) []byte {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			out = field.Value.appendJSON(append(appendJSONString(out, field.Key), ':'))
+			out = append(out, encode.JSON(field.Key)...)
+			out = append(out, ':')
+			out = field.Value.appendJSON(out)
 		}
 		return append(out, '}')
 	case v.Style == Plain && (v.Text == "true" || v.Text == "false" || isJSONNumber(v.Text)):
 		return append(out, v.Text...)
 	}
-	return appendJSONString(out, v.Text)
+	return append(out, encode.JSON(v.Text)...)
 }
 
 func isJSONNumber(text string) bool {
 	_, err := strconv.ParseFloat(text, 64)
 	return err == nil && json.Valid([]byte(text))
-}
-
-func appendJSONString(out []byte, text string) []byte {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return append(out, strings.TrimSuffix(quoted.String(), "\n")...)
 }
 
 // Option returns the first of keys that an action, trigger or runtime has: directly,
