@@ -1,12 +1,13 @@
-// Package words words messages: near misses, lists and counts.
+// Package words makes the parts of messages: near misses, lists and counts.
 package words
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 // Near returns the known words that word may be a slip for, nearest first.
@@ -70,16 +71,9 @@ func join(words []string, last string) string {
 }
 
 // Number writes n with commas between thousands.
-func Number(n int) string {
-	if n < 0 {
-		return "-" + Number(-n)
-	}
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Number(n int) string { return english.Sprint(n) }
+
+var english = message.NewPrinter(language.English)
 
 // Count writes "1 skill" or "2 skills".
 func Count(n int, noun string) string {

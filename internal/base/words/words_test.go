@@ -10,6 +10,7 @@ func TestWording(t *testing.T) {
 		{Hint("tags", known), ""},
 		{And(known), "description, name and voice"},
 		{Or(known[:1]), "description"},
+		{Number(-1000), "-1,000"},
 		{Count(1, "copy"), "1 copy"},
 		{Count(1234567, "copy"), "1,234,567 copies"},
 	} {
