@@ -16,7 +16,7 @@ import (
 // Encoding says how a file's characters are stored.
 type Encoding string
 
-// The encodings that are read. UTF-16 needs its byte order mark.
+// The encodings that are read.
 const (
 	UTF8    Encoding = "UTF-8"
 	UTF16LE Encoding = "UTF-16LE"
@@ -42,18 +42,19 @@ var codecs = map[Encoding]encoding.Encoding{
 
 // Decode returns data as valid UTF-8 with LF line ends and no byte order mark.
 func Decode(data []byte) (string, Format) {
-	text, format := decode(data)
+	format := formatOf(data)
 	if format.Encoding == Legacy {
-		text = Repair(text) // After the mark of UTF-8, the library passes invalid bytes on.
+		// Only the invalid bytes are read as Windows-1252, so that one stray byte does not garble a UTF-8 file.
+		return ToLF(Repair(decode(data, UTF8))), format
 	}
-	return ToLF(text), format
+	return ToLF(decode(data, format.Encoding)), format
 }
 
-func decode(data []byte) (string, Format) {
-	format := formatOf(data)
+// decode reads data in the encoding of its byte order mark, or else in unmarked. Invalid UTF-8 is passed on.
+func decode(data []byte, unmarked Encoding) string {
 	// The decoders replace what they cannot read, and so never fail.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(codecs[format.Encoding].NewDecoder()), data)
-	return string(text), format
+	text, _, _ := transform.Bytes(unicode.BOMOverride(codecs[unmarked].NewDecoder()), data)
+	return string(text)
 }
 
 // formatOf names the format of data, for messages and for saving in the same format.
@@ -63,6 +64,11 @@ func formatOf(data []byte) Format {
 		return Format{Encoding: UTF16LE, BOM: true}
 	case bytes.HasPrefix(data, []byte("\xfe\xff")):
 		return Format{Encoding: UTF16BE, BOM: true}
+	// The library knows UTF-16 only by its mark. Without one, two ASCII characters at the start give it away.
+	case len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
+		return Format{Encoding: UTF16LE}
+	case len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
+		return Format{Encoding: UTF16BE}
 	}
 	format := Format{Encoding: UTF8, BOM: bytes.HasPrefix(data, []byte(utf8BOM))}
 	if !utf8.Valid(data) {
@@ -81,8 +87,7 @@ func ToLF(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-// Repair reads each invalid byte of text as Windows-1252, and keeps the rest. It is for text that has no one
-// encoding, such as the output of a command, where one cut character must not change how the others read.
+// Repair reads each invalid byte of text as Windows-1252, and keeps the rest.
 func Repair(text string) string {
 	if utf8.ValidString(text) {
 		return text

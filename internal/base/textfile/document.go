@@ -7,7 +7,7 @@ import (
 
 // Line is one line of a file, with the line end that it was saved with.
 type Line struct {
-	Text string // in UTF-8, with the invalid bytes that a file marked as UTF-8 had
+	Text string // in UTF-8, with the invalid bytes that a UTF-8 file had
 	End  string // "\n", "\r\n", "\r", or "" on the last line
 }
 
@@ -16,19 +16,19 @@ type Line struct {
 type Document struct {
 	Format Format
 	Lines  []Line // never empty; the last one has no End
-	// misread holds the file's bytes if Lines cannot give them back.
-	misread []byte
+	// damaged holds the file's bytes if Lines cannot give them back, which happens only with invalid UTF-16.
+	damaged []byte
 }
 
 // Open splits data into lines.
 func Open(data []byte) Document {
-	text, format := decode(data)
-	if format.Encoding == Legacy && format.BOM {
-		format.Encoding = UTF8 // The mark says what new text must be in.
+	format := formatOf(data)
+	if format.Encoding == Legacy && (format.BOM || !isWindows1252(data)) {
+		format.Encoding = UTF8
 	}
-	doc := Document{Format: format, Lines: SplitLines(text)}
-	if isMisread(data, text, format) {
-		doc.misread = slices.Clone(data)
+	doc := Document{Format: format, Lines: SplitLines(decode(data, format.Encoding))}
+	if format.Encoding != UTF8 && !survives(data, format) {
+		doc.damaged = slices.Clone(data)
 	}
 	return doc
 }

@@ -13,16 +13,14 @@ import (
 type UnencodableError struct {
 	Char rune
 	Line int
+	// damaged is set if Char stands for bytes that could not be read.
+	damaged bool
 }
 
 func (e *UnencodableError) Error() string {
-	switch e.Char {
-	case 0:
-		return fmt.Sprintf("line %d holds a NUL byte, as UTF-16 without a byte order mark does; "+
-			"convert the file to UTF-8, or remove the byte", e.Line)
-	case utf8.RuneError:
-		return fmt.Sprintf("the file mixes encodings or is damaged, and saving would lose the bytes shown as %c "+
-			"on line %d; remove that character, or convert the file to UTF-8", e.Char, e.Line)
+	if e.damaged {
+		return fmt.Sprintf("the file is damaged, and saving would lose the bytes shown as %c on line %d; "+
+			"remove that character, or convert the file to UTF-8", e.Char, e.Line)
 	}
 	return fmt.Sprintf("the file is in %s, which cannot hold the %q on line %d; "+
 		"leave that character out, or convert the file to UTF-8", Legacy, e.Char, e.Line)
@@ -32,14 +30,16 @@ func (e *UnencodableError) Error() string {
 // cannot hold gives an UnencodableError, and so does an edit of a file that could not be read whole.
 func (d Document) Encode() ([]byte, error) {
 	text := d.text()
-	if d.misread == nil {
+	if d.damaged == nil {
 		return encode(text, d.Format)
 	}
-	if opened, _ := decode(d.misread); opened == text {
-		return bytes.Clone(d.misread), nil
+	if text == decode(d.damaged, d.Format.Encoding) {
+		return bytes.Clone(d.damaged), nil
 	}
-	if at := strings.IndexAny(text, "\x00\ufffd"); at >= 0 {
-		return nil, unencodableAt(text, at)
+	if at := strings.IndexRune(text, utf8.RuneError); at >= 0 {
+		refusal := unencodableAt(text, at)
+		refusal.damaged = true
+		return nil, refusal
 	}
 	return encode(text, d.Format)
 }
@@ -60,13 +60,22 @@ func unencodableAt(text string, offset int) *UnencodableError {
 	return &UnencodableError{Char: char, Line: len(SplitLines(text[:offset]))}
 }
 
-// isMisread reports whether text, which was decoded from data, is not all that data says.
-func isMisread(data []byte, text string, format Format) bool {
-	if !format.BOM && strings.Contains(text, "\x00") {
-		return true // New text would be saved in one encoding beside UTF-16.
+// survives reports whether data comes back unchanged when it is decoded and encoded in a format.
+func survives(data []byte, format Format) bool {
+	saved, err := encode(decode(data, format.Encoding), format)
+	return err == nil && bytes.Equal(saved, data)
+}
+
+// isWindows1252 reports whether new text belongs in that encoding, and not in UTF-8 beside a few stray bytes.
+func isWindows1252(data []byte) bool {
+	valid := bytes.ToValidUTF8(data, nil)
+	stray, wide := len(data)-len(valid), 0
+	for _, char := range string(valid) {
+		if char >= utf8.RuneSelf {
+			wide++
+		}
 	}
-	saved, err := encode(text, format)
-	return err != nil || !bytes.Equal(saved, data)
+	return stray > wide && survives(data, Format{Encoding: Legacy})
 }
 
 // Bytes is Encode for a preview or a draft, which cannot refuse. Where Encode fails, all of it is in UTF-8.
@@ -83,7 +92,7 @@ func (d *Document) KeepEncodingOf(original []byte) {
 	if d.Format != (Format{Encoding: UTF8}) {
 		return
 	}
-	if was := Open(original); was.Format.Encoding == Legacy || was.misread != nil {
-		d.Format, d.misread = was.Format, was.misread
+	if was := Open(original); was.Format.Encoding == Legacy || was.damaged != nil {
+		d.Format, d.damaged = was.Format, was.damaged
 	}
 }

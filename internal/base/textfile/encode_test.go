@@ -13,7 +13,9 @@ func TestASpliceIsWrittenInTheFilesEncoding(t *testing.T) {
 		{"Windows-1252", "caf\xe9\r\n", "caf\xe9\r\n\xe9 \x80\r\n"},
 		{"UTF-16", "\xfe\xff\x00\n", "\xfe\xff\x00\n\x00\xe9\x00 \x20\xac\x00\n"},
 		{"two bytes that happen to be UTF-8", "\x93CAF\xc9\x94 \xe0\n", "\x93CAF\xc9\x94 \xe0\n\xe9 \x80\n"},
-		{"UTF-8 with a stray byte", "é é \xff\n", "é é \xff\n\xe9 \x80\n"},
+		{"UTF-8 with a stray byte", "é é \xff\n", "é é \xff\né €\n"},
+		{"bytes that Windows-1252 lacks", "\x81\x9d\n", "\x81\x9d\né €\n"},
+		{"UTF-16 without a mark", "a\x00\n\x00", "a\x00\n\x00\xe9\x00 \x00\xac\x20\n\x00"},
 		{"a byte order mark", utf8BOM + "\xff\n", utf8BOM + "\xff\né €\n"},
 		{"ASCII", "a\n", "a\né €\n"},
 	} {
@@ -42,13 +44,10 @@ func TestACharacterThatDoesNotFitIsNeitherLostNorMixed(t *testing.T) {
 	}
 }
 
-func TestAnEditOfAMisreadFileIsRefused(t *testing.T) {
+func TestAnEditOfADamagedFileIsRefused(t *testing.T) {
 	for data, cause := range map[string]string{
-		"a\n\x81\x9d\n":               "lose the bytes shown as \ufffd on line 2",
-		"caf\xe9\n“quoted”\n":         "mixes encodings",
-		"\xff\xfe\x3d\xd8a\x00\n\x00": "is damaged",
-		"\xff\xfea\x00\n\x00b":        "is damaged",
-		"-\x00-\x00\n\x00":            "UTF-16 without a byte order mark",
+		"\xff\xfe\x3d\xd8a\x00\n\x00": "lose the bytes shown as \ufffd on line 1",
+		"\xff\xfea\x00\n\x00b":        "lose the bytes shown as \ufffd on line 2",
 	} {
 		doc := Open([]byte(data))
 		doc.Lines[0].Text += "new"
@@ -62,10 +61,10 @@ func TestAnEditOfAMisreadFileIsRefused(t *testing.T) {
 	}
 }
 
-func TestAMisreadFileIsSavedOnceItIsMended(t *testing.T) {
-	doc := Open([]byte("caf\xe9\r\n\x81\r\n"))
+func TestADamagedFileIsSavedOnceItIsMended(t *testing.T) {
+	doc := Open([]byte("\xff\xfe\n\x00\x3d\xd8\n\x00"))
 	doc.Splice(1, 2, "é")
-	if got, err := doc.Encode(); err != nil || string(got) != "caf\xe9\r\n\xe9\r\n" {
+	if got, err := doc.Encode(); err != nil || string(got) != "\xff\xfe\n\x00\xe9\x00\n\x00" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
