@@ -54,7 +54,7 @@ func admit(regular bool, size, limit int64) error {
 	case !regular:
 		return ErrNotRegular
 	case size > limit:
-		return &TooLargeError{limit}
+		return &TooLargeError{Limit: limit}
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func fill(r io.Reader, buf []byte, expected, limit int64) ([]byte, error) {
 		buf = buf[:len(buf)+n]
 		switch {
 		case int64(len(buf)) > limit:
-			return nil, &TooLargeError{limit}
+			return nil, &TooLargeError{Limit: limit}
 		case errors.Is(err, io.EOF), err == nil && expected > 0 && int64(len(buf)) == expected && len(buf) < cap(buf):
 			return buf, nil
 		case err != nil:
@@ -97,7 +97,7 @@ func StampOf(path string) (Stamp, error) {
 	if err != nil {
 		return Stamp{}, err
 	}
-	return Stamp{info.Size(), info.ModTime().UnixNano()}, nil
+	return Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}, nil
 }
 
 // Entry is a name in a folder. Links are not followed.
@@ -106,11 +106,12 @@ type Entry struct {
 	Type fs.FileMode
 }
 
-func listPortably(dir string) ([]Entry, error) {
+// List returns a folder's entries in bytewise order.
+func (*Scanner) List(dir string) ([]Entry, error) {
 	found, err := os.ReadDir(dir)
 	entries := make([]Entry, len(found))
 	for i, entry := range found {
-		entries[i] = Entry{entry.Name(), entry.Type()}
+		entries[i] = Entry{Name: entry.Name(), Type: entry.Type()}
 	}
 	return entries, err
 }

@@ -14,6 +14,3 @@ func (*Scanner) Read(path string) ([]byte, Stamp, error) {
 	data, err := Read(path)
 	return data, stamp, err
 }
-
-// List returns a folder's entries in bytewise order.
-func (*Scanner) List(dir string) ([]Entry, error) { return listPortably(dir) }

@@ -123,8 +123,6 @@ func TestRefusals(t *testing.T) {
 
 func TestScannerEqualsPackageOS(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.Mkdir(filepath.Join(dir, "sub"), 0o755))
-	must(t, os.Symlink("sub", filepath.Join(dir, "link")))
 	var scanner Scanner
 	for _, size := range []int{0, 1, 70000, 511, 512, 200} {
 		path := filepath.Join(dir, strings.Repeat("n", size%199+1))
@@ -136,8 +134,15 @@ func TestScannerEqualsPackageOS(t *testing.T) {
 			t.Errorf("size %d: read %d bytes, stamp %v against %v, %v", size, len(got), stamp, plain, err)
 		}
 	}
-	got, err := scanner.List(dir)
-	want, _ := listPortably(dir)
+}
+
+func TestListSortsAndFollowsNoLink(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.Mkdir(filepath.Join(dir, "sub"), 0o755))
+	must(t, os.Symlink("sub", filepath.Join(dir, "link")))
+	must(t, os.WriteFile(filepath.Join(dir, "Z"), nil, 0o644))
+	got, err := new(Scanner).List(dir)
+	want := []Entry{{Name: "Z"}, {Name: "link", Type: os.ModeSymlink}, {Name: "sub", Type: os.ModeDir}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("List = %v, %v; want %v", got, err, want)
 	}

@@ -26,7 +26,7 @@ import (
 )
 
 // BenchmarkFastPaths reports for each hand-written fast path how many times the processor time of a command
-// would grow without it. A path that stays under about 1.15 does not earn its lines. Start-up is not counted.
+// would grow without it. A path that stays under 1.1 does not earn its lines. Start-up is not counted.
 func BenchmarkFastPaths(b *testing.B) {
 	c := newCollection(b, 3000)
 	list := func() { c.load("") }
@@ -120,9 +120,7 @@ func (c *collection) parseYAMLByLibrary() {
 func (c *collection) readByScanner() {
 	var scanner textfile.Scanner
 	for _, file := range c.files {
-		_, err := scanner.List(filepath.Dir(file.path))
-		testkit.Must(c.b, err)
-		_, _, err = scanner.Read(file.path)
+		_, _, err := scanner.Read(file.path)
 		testkit.Must(c.b, err)
 	}
 }
@@ -131,8 +129,6 @@ func (c *collection) readByScanner() {
 func (c *collection) readByOS() {
 	var buffer bytes.Buffer
 	for _, file := range c.files {
-		_, err := os.ReadDir(filepath.Dir(file.path))
-		testkit.Must(c.b, err)
 		opened, err := os.Open(file.path)
 		testkit.Must(c.b, err)
 		_, err = opened.Stat()
