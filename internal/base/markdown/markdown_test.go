@@ -45,6 +45,35 @@ func TestScanPlaces(t *testing.T) {
 	}
 }
 
+func FuzzScan(f *testing.F) {
+	f.Add("# Title #\n\nSee [a](a%20b.md#c \"d\"), ![e](<f g>) and ``h ` i``.\n[j]: <k.md> 'l'\n")
+	f.Add("1. ```sh\n   [a](b)\n   ```\n<!--\n`c`\n-->\n\n\t[d](e)\n> ~~~")
+	f.Fuzz(func(t *testing.T, source string) {
+		lines := slices.Collect(Lines(source))
+		for i, line := range lines {
+			if line.Number != i+1 || !strings.HasPrefix(source[line.Offset:], line.Text) {
+				t.Fatalf("%+v is not line %d", line, i+1)
+			}
+			if level, title := Heading(line.Text); level > 6 || !strings.Contains(line.Text, title) {
+				t.Errorf("%q has the title %q at level %d", line.Text, title, level)
+			}
+		}
+		refs := Scan(source)
+		for _, ref := range slices.Concat(refs.Links, refs.Spans) {
+			line := lines[ref.Line-1]
+			if line.Kind != Prose || !strings.Contains(line.Text[ref.Offset-line.Offset:], ref.Text) {
+				t.Errorf("%+v is not in the prose of %+v", ref, line)
+			}
+			if path, ok := LocalPath(ref.Text); ok && path == "" {
+				t.Errorf("%q names an empty path", ref.Text)
+			}
+		}
+		if refs.OpenFence > 0 && lines[refs.OpenFence-1].Kind != FenceOpen {
+			t.Errorf("line %d opens no fence", refs.OpenFence)
+		}
+	})
+}
+
 func TestLocalPath(t *testing.T) {
 	for target, want := range map[string]string{"a%20b.md#x": "a b.md", "https://example.com": "", "#top": "", "/etc/x": "", "{url}": "", "../x": "../x"} {
 		if got, _ := LocalPath(target); got != want {
