@@ -110,7 +110,7 @@ func (s *Set) Apply(getenv func(string) string) error {
 		err = j.note(entry{Action: committed})
 	}
 	if err == nil {
-		_ = j.finish() // the operation is whole; the journal stays, so the next one tries to tidy up again
+		_ = j.finish() // The operation is whole; the journal stays, so the next one tries to tidy up again.
 		return nil
 	}
 	kept, undoErr := j.undo()

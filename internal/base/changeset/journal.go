@@ -85,7 +85,7 @@ func begin(getenv func(string) string, title string) *journal {
 	name := time.Now().UTC().Format("20060102T150405.000000000") + ".jsonl"
 	j.file, err = os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil && j.record(entry{Action: begun, Version: journalVersion, Title: title}) != nil {
-		_ = j.discard() // the disk that holds the state is full
+		_ = j.discard() // The disk that holds the state is full.
 	}
 	return j
 }
@@ -106,7 +106,7 @@ func (j *journal) note(e entry) error {
 		return fmt.Errorf("cannot keep a journal (%w); free some space, or set XDG_STATE_HOME", err)
 	}
 	if e.Action == committed {
-		return nil // nothing may fail the operation any more
+		return nil // Nothing may fail the operation any more.
 	}
 	return Checkpoint()
 }
@@ -170,7 +170,7 @@ func Recover(getenv func(string) string) []string {
 }
 
 func recoverAll(dir string) (notes []string) {
-	files, _ := os.ReadDir(dir) // a folder that cannot be listed has no journal that could be read
+	files, _ := os.ReadDir(dir) // A folder that cannot be listed has no journal that could be read.
 	for _, file := range slices.Backward(files) {
 		if filepath.Ext(file.Name()) != ".jsonl" {
 			continue
@@ -179,7 +179,8 @@ func recoverAll(dir string) (notes []string) {
 		told, err := recoverOne(path)
 		notes = append(notes, told...)
 		if err != nil {
-			notes = append(notes, fmt.Sprintf("an interrupted change cannot be recovered: %v; mend that, or delete %s", err, path))
+			notes = append(notes,
+				fmt.Sprintf("an interrupted change cannot be recovered: %v; mend that, or delete %s", err, path))
 		}
 	}
 	return notes
@@ -216,7 +217,7 @@ func load(path string) (*journal, error) {
 	j := &journal{unlock: func() {}}
 	for line := range bytes.Lines(data) {
 		if !bytes.HasSuffix(line, []byte("\n")) {
-			break // the kill cut this entry short, so its action was never taken
+			break // The kill cut this entry short, so its action was never taken.
 		}
 		e := entry{offset: j.size}
 		if err := json.Unmarshal(line, &e); err != nil {

@@ -71,7 +71,7 @@ func copyAll(from, to string) error {
 		err = fmt.Errorf("%s is a pipe, socket or device, which cannot be copied; remove it first", from)
 	}
 	if err == nil {
-		_ = os.Chtimes(to, time.Time{}, info.ModTime()) // not every file system keeps times
+		_ = os.Chtimes(to, time.Time{}, info.ModTime()) // Not every file system keeps times.
 	}
 	return err
 }
@@ -139,7 +139,7 @@ func removeAll(root string) error {
 	}
 	_ = filepath.WalkDir(root, func(path string, found fs.DirEntry, err error) error {
 		if err == nil && found.IsDir() {
-			_ = os.Chmod(path, 0o700) // the second removal reports what is still in the way
+			_ = os.Chmod(path, 0o700) // The second removal reports what is still in the way.
 		}
 		return nil
 	})

@@ -73,7 +73,7 @@ func (e entry) undo() (note string, err error) {
 	switch e.Action {
 	case madeFolder:
 		if isFolder(path) {
-			_ = os.Remove(path) // a folder that someone has filled since stays
+			_ = os.Remove(path) // A folder that someone has filled since stays.
 		}
 	case removedFolder:
 		return "", os.MkdirAll(path, e.Mode)
@@ -99,7 +99,7 @@ func (e entry) renameBack() (note string, err error) {
 	defer unlock()
 	if paths.Exists(from) {
 		if e.Action == placed {
-			return "", nil // it never left its temporary name
+			return "", nil // The new file never left its temporary name.
 		}
 		return fmt.Sprintf("%s stays, as %s is taken", path, from), nil
 	}

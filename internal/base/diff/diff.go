@@ -49,7 +49,7 @@ func Split(unified string) []Line {
 		case text[0] == '+':
 			kind = Added
 		}
-		lines = append(lines, Line{kind, strings.TrimSuffix(text, "\n")})
+		lines = append(lines, Line{Kind: kind, Text: strings.TrimSuffix(text, "\n")})
 	}
 	return lines
 }

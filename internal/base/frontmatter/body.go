@@ -5,7 +5,8 @@ import (
 	"unicode"
 )
 
-// TrimBody drops the leading blank lines and the trailing white space of what follows the frontmatter, and counts those lines.
+// TrimBody drops the leading blank lines and the trailing white space of what follows the frontmatter.
+// It also returns the number of leading lines that it dropped.
 func TrimBody(text string) (body string, skipped int) {
 	for {
 		first, after, more := strings.Cut(text, "\n")

@@ -9,7 +9,7 @@ import (
 // Fault is a kind of Problem.
 type Fault uint8
 
-// What can be wrong with frontmatter.
+// These are the faults that frontmatter can have.
 const (
 	Missing   Fault = iota // the file has none
 	Unclosed               // no second fence
@@ -51,7 +51,8 @@ func Parse(text string) *Document {
 	if !ok {
 		head := text[:min(len(text), 2048)]
 		if at := lateOpening.FindStringIndex(head); at != nil && !strings.Contains(head[:at[0]], "```") {
-			doc.report(Missing, 2+strings.Count(head[:at[0]], "\n"), "text stands before this ---, so no reader takes what follows for frontmatter")
+			line := 2 + strings.Count(head[:at[0]], "\n")
+			doc.report(Missing, line, "text stands before this ---, so no reader takes what follows for frontmatter")
 		} else {
 			doc.report(Missing, 1, "the file has no frontmatter")
 		}
@@ -102,7 +103,8 @@ func (d *Document) findOpening(text string) (yamlStart int, ok bool) {
 	if strings.TrimSpace(preamble) != "" {
 		d.report(Misplaced, d.Open, "a comment stands above the opening ---, so other readers see no frontmatter")
 	} else if d.Open > 1 || !isFence(line) {
-		d.report(Misplaced, d.Open, "the opening --- is not at the very start of the file, so other readers see no frontmatter")
+		d.report(Misplaced, d.Open,
+			"the opening --- is not at the very start of the file, so other readers see no frontmatter")
 	}
 	yamlStart = lineStart + len(line)
 	if hasEnd {
@@ -144,8 +146,7 @@ func (d *Document) closeAt(text string, start, end, next int) {
 func (d *Document) closeEarly(text string, start, stop int) {
 	if line, _, _ := strings.Cut(text[stop:], "\n"); strings.TrimSpace(line) == "---" {
 		d.closeAt(text, start, stop, min(len(text), stop+len(line)+1))
-		d.Problems = append(d.Problems, Problem{Fault: Invalid, Line: d.Close, Column: 1,
-			Message: "the closing --- is indented, so it closes nothing"})
+		d.report(Invalid, d.Close, "the closing --- is indented, so it closes nothing")
 		return
 	}
 	d.closeAt(text, start, stop, stop)
@@ -201,8 +202,14 @@ func (d *Document) parseStrictly() *SyntaxError {
 
 func (d *Document) reportDuplicates() {
 	for _, field := range d.Fields.Duplicates() {
-		d.Problems = append(d.Problems, Problem{Duplicate, field.Line, field.Column,
-			"the duplicate key " + DoubleQuote(field.Key) + " is invalid YAML: some readers take the last value, others drop the skill", &field})
+		d.Problems = append(d.Problems, Problem{
+			Fault:  Duplicate,
+			Line:   field.Line,
+			Column: field.Column,
+			Message: "the duplicate key " + DoubleQuote(field.Key) +
+				" is invalid YAML: some readers take the last value, others drop the skill",
+			Field: &field,
+		})
 	}
 }
 

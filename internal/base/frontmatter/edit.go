@@ -112,7 +112,7 @@ func (e *editor) commit(edits []edit, want *Value, dropped string) error {
 	if e.before.recovered {
 		after = readKeyByKey(lines, e.firstLine).fields
 	} else {
-		after, _ = ParseYAML(text, e.firstLine) // invalid YAML gives nil, which differs from want
+		after, _ = ParseYAML(text, e.firstLine) // Invalid YAML gives nil, which differs from want.
 	}
 	if !saysTheSame(want, after, e.before.partial) {
 		return fmt.Errorf("a change at line %d would alter other values too, as when an alias shares it; "+

@@ -36,7 +36,8 @@ type jsonReader struct {
 func (r *jsonReader) value(depth int) *Value {
 	token, _ := r.decoder.Token()
 	end := int(r.decoder.InputOffset())
-	r.line, r.counted = r.line+strings.Count(r.text[r.counted:end], "\n"), end
+	r.line += strings.Count(r.text[r.counted:end], "\n")
+	r.counted = end
 	v := &Value{Kind: Scalar, Line: r.line}
 	r.tooDeep = r.tooDeep || depth > MaxDepth
 	switch token := token.(type) {
@@ -45,11 +46,17 @@ func (r *jsonReader) value(depth int) *Value {
 	case nil:
 		v.Kind = Empty
 	case json.Delim:
-		for v.Kind = map[json.Delim]Kind{'[': List, '{': Map}[token]; r.decoder.More(); {
-			if item := r.value(depth + 1); v.Kind == List {
+		v.Kind = Map
+		if token == '[' {
+			v.Kind = List
+		}
+		for r.decoder.More() {
+			item := r.value(depth + 1)
+			if v.Kind == List {
 				v.Items = append(v.Items, item)
 			} else {
-				v.Fields = append(v.Fields, Field{item.Text, item.Line, 1, r.value(depth + 1)})
+				field := Field{Key: item.Text, Line: item.Line, Column: 1, Value: r.value(depth + 1)}
+				v.Fields = append(v.Fields, field)
 			}
 		}
 		_, _ = r.decoder.Token()
@@ -63,13 +70,13 @@ func (r *jsonReader) value(depth int) *Value {
 func From[T any](thing T) *Value {
 	data, err := json.Marshal(thing)
 	if err != nil {
-		panic(err) // only a type that cannot be encoded, which is a bug
+		panic(err) // Only a type that cannot be encoded fails, which is a bug.
 	}
 	value, _ := ParseJSON(string(data))
 	return value
 }
 
-// With returns a map in which the key at a path has a value, or with nil is gone. V is unchanged.
+// With returns a copy of the map in which the key at a path has a value. A nil value removes the key.
 func (v *Value) With(value *Value, path ...string) *Value {
 	if len(path) > 1 {
 		value = v.Get(path[0]).With(value, path[1:]...)

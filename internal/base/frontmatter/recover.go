@@ -214,9 +214,10 @@ func unquote(text string) string {
 }
 
 // usualKey tells an indented key from the wrapped prose of a description.
-var usualKey = regexp.MustCompile(`^(name|license|metadata|version|author|domain|composable|scope|model|tools|triggers|tags|compatibility)$|[-_]`)
+var usualKey = regexp.MustCompile(
+	`^(name|license|metadata|version|author|domain|composable|scope|model|tools|triggers|tags|compatibility)$|[-_]`)
 
-// explain names the slip in words of our own; the library's say little.
+// explain names the slip in words of our own, because the library's messages say little.
 func explain(field *Field, lines []string, rest string, err *SyntaxError) Problem {
 	line := lines[0]
 	at := strings.LastIndex(line, rest)
@@ -224,18 +225,21 @@ func explain(field *Field, lines []string, rest string, err *SyntaxError) Proble
 	problem := Problem{Fault: Unquoted, Line: field.Line, Field: field}
 	var cause string
 	_, unseen := unseenCause(strings.Join(lines, "\n"))
-	switch below := firstContent(lines[1:]); {
+	below := firstContent(lines[1:])
+	badEscape := strings.Contains(text, `\`) && err != nil && strings.Contains(err.Message, "escape")
+	switch {
 	case unseen != "":
 		cause = unseen
 	case !strings.Contains(line[:at], ":") || rest != "" && strings.HasSuffix(line[:at], ":"):
 		cause = "the key needs a plain colon and a space after it"
 	case text == "":
 		problem.Fault, cause = Invalid, "the value cannot be read"
-	case strings.IndexByte(`"'`, text[0]) >= 0 && strings.Contains(text, `\`) && err != nil && strings.Contains(err.Message, "escape"):
+	case strings.IndexByte(`"'`, text[0]) >= 0 && badEscape:
 		cause = "a backslash in double quotes starts an escape"
 	case strings.IndexByte(`"'`, text[0]) >= 0:
 		cause = "the quotes do not pair up around the value"
-	case strings.IndexByte("[{", text[0]) >= 0 && strings.Count(text, text[:1]) != strings.Count(text, string(text[0]+2)):
+	case text[0] == '[' && strings.Count(text, "[") != strings.Count(text, "]"),
+		text[0] == '{' && strings.Count(text, "{") != strings.Count(text, "}"):
 		problem.Fault, cause = Invalid, "a bracket is not closed"
 	case strings.IndexByte(indicators, text[0]) >= 0:
 		cause = fmt.Sprintf("an unquoted value cannot start with %q", text[:1])
@@ -244,7 +248,9 @@ func explain(field *Field, lines []string, rest string, err *SyntaxError) Proble
 	case strings.Contains(text+" ", ": "):
 		cause = "an unquoted value cannot hold a colon followed by a space"
 		at += max(0, strings.Index(rest+" ", ": "))
-		if next, _, isKey := cutSimpleKey(strings.TrimSpace(below)); isKey && (field.Key != "description" || usualKey.MatchString(next)) && !strings.Contains(rest+" ", ": ") {
+		next, _, isKey := cutSimpleKey(strings.TrimSpace(below))
+		keyFollows := isKey && (field.Key != "description" || usualKey.MatchString(next))
+		if keyFollows && !strings.Contains(rest+" ", ": ") {
 			problem.Fault, cause = Invalid, "the next key is indented, or the value holds a colon followed by a space"
 		}
 	case strings.Contains(text, " #"):

@@ -28,7 +28,7 @@ func (d *Document) QuoteBroken(file *textfile.Document, object Objection) []erro
 		}
 		field := problem.Field
 		if name, isAlias := strings.CutPrefix(field.Value.Text, "*"); isAlias && anchors[name] {
-			continue // it is valid once the rest is
+			continue // The alias is valid once the rest of the YAML is.
 		}
 		change, err := e.quoted(field, field.Value.Text, object)
 		if err != nil {
@@ -76,7 +76,8 @@ func (e *editor) quoted(field *Field, text string, object Objection) (edit, erro
 	}
 	_, rest, _ := cutKey(lines[0])
 	if property := propertyPattern.FindString(rest); property != "" && field.Value.Style == Raw {
-		return edit{}, fmt.Errorf("quotes would turn %s at line %d into text; put the value after it in double quotes by hand",
+		return edit{}, fmt.Errorf(
+			"quotes would turn %s at line %d into text; put the value after it in double quotes by hand",
 			strings.TrimSpace(property), field.Line)
 	}
 	return change, nil

@@ -53,7 +53,8 @@ func (e *editor) set(text string, path []string, first bool) error {
 			return err
 		}
 		if e.isAlias(field) {
-			return fmt.Errorf("%s at line %d is an alias, so a change would reach its anchor too; write its keys out first",
+			return fmt.Errorf(
+				"%s at line %d is an alias, so a change would reach its anchor too; write its keys out first",
 				field.Key, field.Line)
 		}
 		at = site{owner: field, value: field.Value, ownerInFlow: at.value.Style == Flow}

@@ -64,7 +64,7 @@ func (p *simpleParser) mapping(depth int) (*Value, bool) {
 		fields = append(fields, field)
 		p.skipBlank()
 	}
-	out.Fields = slices.Clone(fields) // no spare room, as a snapshot keeps thousands
+	out.Fields = slices.Clone(fields) // The clone has no spare room, as a snapshot keeps thousands of maps.
 	return out, p.indent < indent
 }
 
@@ -202,5 +202,9 @@ func printable(text string) bool {
 }
 
 func printableRune(r rune) bool {
-	return r >= ' ' && (r < 0x7f || r >= 0xa0) && r != 0x2028 && r != 0x2029 && r != 0xfeff && r != 0xfffe && r != 0xffff
+	switch r {
+	case 0x2028, 0x2029, 0xfeff, 0xfffe, 0xffff:
+		return false
+	}
+	return r >= ' ' && (r < 0x7f || r >= 0xa0)
 }

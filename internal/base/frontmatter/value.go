@@ -110,8 +110,11 @@ func (v *Value) IsMap() bool { return v != nil && v.Kind == Map }
 
 // IsNull reports whether the value is absent, empty or YAML's null.
 func (v *Value) IsNull() bool {
-	return v == nil || v.Kind == Empty ||
-		v.Kind == Scalar && v.Style == Plain && (v.Text == "~" || v.Text == "null" || v.Text == "Null" || v.Text == "NULL")
+	if v == nil || v.Kind == Empty {
+		return true
+	}
+	spellsNull := v.Text == "~" || v.Text == "null" || v.Text == "Null" || v.Text == "NULL"
+	return v.Kind == Scalar && v.Style == Plain && spellsNull
 }
 
 // String returns a scalar's text without surrounding space, or "".
@@ -187,7 +190,8 @@ func isJSONNumber(text string) bool {
 // under config, or under the name of its type.
 func Option(item *Value, keys ...string) *Value {
 	for _, key := range keys {
-		if value := cmp.Or(item.Get(key), item.Get("config", key), item.Get(item.Get("type").String(), key)); !value.IsNull() {
+		value := cmp.Or(item.Get(key), item.Get("config", key), item.Get(item.Get("type").String(), key))
+		if !value.IsNull() {
 			return value
 		}
 	}

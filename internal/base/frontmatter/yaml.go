@@ -36,7 +36,7 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line,
 // Keys given twice are kept; see Duplicates.
 func ParseYAML(text string, firstLine int) (*Value, *SyntaxError) {
 	if len(text) > MaxSize {
-		return nil, &SyntaxError{firstLine, "the YAML is larger than the limit of 256 KiB", true}
+		return nil, pastLimit(firstLine, "the YAML is larger than the limit of 256 KiB")
 	}
 	if value, ok := parseSimple(text, firstLine); ok {
 		return value, nil
@@ -62,7 +62,8 @@ var (
 func respell(quoted string) string {
 	return jsonEscape.ReplaceAllStringFunc(quoted, func(escape string) string {
 		var text string
-		if (escape == `\/` || len(escape) == len(`\ud83d\ude00`)) && json.Unmarshal([]byte(`"`+escape+`"`), &text) == nil {
+		isLacking := escape == `\/` || len(escape) == len(`\ud83d\ude00`)
+		if isLacking && json.Unmarshal([]byte(`"`+escape+`"`), &text) == nil {
 			return text
 		}
 		return escape
@@ -159,7 +160,11 @@ func libraryError(err error, lines lineNumbers) *SyntaxError {
 }
 
 func tooDeep(line int) *SyntaxError {
-	return &SyntaxError{line, "the YAML is nested deeper than the limit of 64", true}
+	return pastLimit(line, "the YAML is nested deeper than the limit of 64")
+}
+
+func pastLimit(line int, message string) *SyntaxError {
+	return &SyntaxError{Line: line, Message: message, Limit: true}
 }
 
 type converter struct {
@@ -180,7 +185,7 @@ func (c *converter) convert(node *yaml.Node, depth int, viaAlias bool) *Value {
 		c.err = tooDeep(value.Line)
 		return value
 	case c.aliased > maxAliased:
-		c.err = &SyntaxError{value.Line, "the YAML's aliases expand past the limit of 10,000 values", true}
+		c.err = pastLimit(value.Line, "the YAML's aliases expand past the limit of 10,000 values")
 		return value
 	}
 	value.Style, value.Decorated = styleOf(node), node.Anchor != "" || node.Style&yaml.TaggedStyle != 0
@@ -213,7 +218,7 @@ func (c *converter) fields(node *yaml.Node, depth int, viaAlias bool) []Field {
 			}
 			continue
 		}
-		fields = append(fields, Field{key.Value, c.lines.inFile(key.Line), key.Column, value})
+		fields = append(fields, Field{Key: key.Value, Line: c.lines.inFile(key.Line), Column: key.Column, Value: value})
 	}
 	if len(merged) == 0 {
 		return fields
@@ -278,7 +283,8 @@ func (v *Value) IsString() bool {
 func Quote(text string) string {
 	bare := &Value{Kind: Scalar, Text: text}
 	_, isBool := bare.Bool()
-	if printable(text) && !strings.ContainsAny(text, "\n#") && isSimplePlain(text) && text == strings.TrimSpace(text) && bare.IsString() && !isBool {
+	isOneLine := printable(text) && !strings.ContainsAny(text, "\n#") && text == strings.TrimSpace(text)
+	if isOneLine && isSimplePlain(text) && bare.IsString() && !isBool {
 		return text
 	}
 	return DoubleQuote(text)

@@ -58,11 +58,9 @@ func (r *Refs) scanLine(line Line, trimmed string) {
 	if strings.IndexByte(text, '`') < 0 && strings.IndexByte(text, ']') < 0 {
 		return
 	}
-	if label, target, ok := strings.Cut(trimmed, "]:"); ok && trimmed[0] == '[' && !strings.ContainsAny(label[1:], "[]^") {
-		if words := strings.Fields(target); len(words) == 1 || len(words) > 1 && strings.IndexByte(`"'(`, words[1][0]) >= 0 {
-			r.Links = append(r.Links, Ref{strings.Trim(words[0], "<>"), line.Number, line.Offset + len(text) - len(strings.TrimLeft(target, " "))})
-			return
-		}
+	if target, rest, ok := definition(trimmed); ok {
+		r.Links = append(r.Links, line.refAt(len(text)-len(rest), target))
+		return
 	}
 	brackets := 0
 	for i := 0; i < len(text); i++ {
@@ -72,7 +70,7 @@ func (r *Refs) scanLine(line Line, trimmed string) {
 		case '`':
 			span, length := codeSpan(text[i:])
 			if span != "" {
-				r.Spans = append(r.Spans, Ref{span, line.Number, line.Offset + i})
+				r.Spans = append(r.Spans, line.refAt(i, span))
 			}
 			i += length - 1
 		case '[':
@@ -80,12 +78,30 @@ func (r *Refs) scanLine(line Line, trimmed string) {
 		case ']':
 			if brackets > 0 && strings.HasPrefix(text[i+1:], "(") {
 				if target, ok := destination(text[i+2:]); ok {
-					r.Links = append(r.Links, Ref{target, line.Number, line.Offset + i + 2})
+					r.Links = append(r.Links, line.refAt(i+2, target))
 				}
 			}
 			brackets = max(0, brackets-1)
 		}
 	}
+}
+
+func (l Line) refAt(offset int, text string) Ref {
+	return Ref{Text: text, Line: l.Number, Offset: l.Offset + offset}
+}
+
+// definition reads a line of the form `[label]: target "title"`. It also returns the line from the target on.
+func definition(line string) (target, rest string, ok bool) {
+	label, rest, ok := strings.Cut(line, "]:")
+	if !ok || line[0] != '[' || strings.ContainsAny(label[1:], "[]^") {
+		return "", "", false
+	}
+	words := strings.Fields(rest)
+	hasTitle := len(words) > 1 && strings.IndexByte(`"'(`, words[1][0]) >= 0
+	if len(words) != 1 && !hasTitle {
+		return "", "", false
+	}
+	return strings.Trim(words[0], "<>"), strings.TrimLeft(rest, " "), true
 }
 
 // longestInline bounds look-ahead, so that a hostile line stays linear.

@@ -65,7 +65,7 @@ func (f *Fence) Step(line string) Kind {
 	}
 	switch {
 	case f.marker == 0 && run >= 3 && (rest[0] == '~' || !strings.Contains(rest[run:], "`")):
-		*f = Fence{rest[0], run, start}
+		*f = Fence{marker: rest[0], length: run, indent: start}
 		return FenceOpen
 	case f.marker == 0:
 		return Prose

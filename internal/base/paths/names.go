@@ -19,7 +19,8 @@ var skippedFolders = []string{
 // IsSkipped reports whether a name is that of version control, dependencies or
 // a backup, which hold neither skills nor resources.
 func IsSkipped(name string) bool {
-	return slices.Contains(skippedFolders, name) || isLeftover(name) || strings.HasPrefix(name, ".") && NamesBackup(name)
+	isHiddenBackup := strings.HasPrefix(name, ".") && NamesBackup(name)
+	return slices.Contains(skippedFolders, name) || isLeftover(name) || isHiddenBackup
 }
 
 var backupWords = []string{"backup", "backups", "bak", "bkp", "old", "orig", "copy"}
@@ -41,7 +42,8 @@ func isLeftover(name string) bool {
 		strings.HasPrefix(name, ".skillbench-") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
 }
 
-var privateFile = regexp.MustCompile(`(?i)(^|/)(\.env(\..*)?|\.netrc|\.npmrc|id_(rsa|ed25519|ecdsa)|(credentials|secrets?)(\.\w+)?|.*\.(pem|key|p12))$`)
+var privateFile = regexp.MustCompile(
+	`(?i)(^|/)(\.env(\..*)?|\.netrc|\.npmrc|id_(rsa|ed25519|ecdsa)|(credentials|secrets?)(\.\w+)?|.*\.(pem|key|p12))$`)
 
 // IsPrivate reports whether the name of a file, in a path with forward slashes, says that it holds credentials.
 func IsPrivate(path string) bool { return privateFile.MatchString(path) }

@@ -31,7 +31,7 @@ func LockFolders(dirs ...string) (unlock func(), err error) {
 	var held []*flock.Flock
 	unlock = func() {
 		for _, lock := range held {
-			_ = lock.Unlock() // closing the descriptor releases the lock in any case
+			_ = lock.Unlock() // Closing the descriptor releases the lock in any case.
 		}
 	}
 	var previous string
@@ -65,7 +65,8 @@ func acquire(path string) (*flock.Flock, error) {
 		}
 		_, err = lock.TryLockContext(ctx, lockRetry)
 		if errors.Is(err, context.DeadlineExceeded) {
-			return nil, fmt.Errorf("another program has kept %s locked for %v; end it, and try again", path, lockPatience)
+			return nil, fmt.Errorf("another program has kept %s locked for %v; end it, and try again",
+				path, lockPatience)
 		}
 		if err != nil {
 			return nil, err

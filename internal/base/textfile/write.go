@@ -148,11 +148,11 @@ var swept sync.Map
 
 // RemoveLeftovers deletes the temporary files of killed writes from a folder, whose lock the caller holds.
 func RemoveLeftovers(dir string) {
-	_ = os.Remove(filepath.Join(dir, stagedName)) // there is usually none
+	_ = os.Remove(filepath.Join(dir, stagedName)) // There is usually no such file.
 	if _, done := swept.LoadOrStore(dir, true); done {
 		return
 	}
-	entries, _ := os.ReadDir(dir) // a folder that cannot be listed keeps its leftovers
+	entries, _ := os.ReadDir(dir) // A folder that cannot be listed keeps its leftovers.
 	for _, entry := range entries {
 		if matches, _ := filepath.Match(stagedPattern, entry.Name()); matches && entry.Type().IsRegular() {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))

@@ -22,7 +22,7 @@ func Near(word string, known []string) []string {
 		lower := strings.ToLower(candidate)
 		distance := levenshtein.ComputeDistance(word, lower)
 		if distance == 2 && sameLetters(word, lower) {
-			distance = 1 // two letters swapped are one slip
+			distance = 1 // Two swapped letters are one slip.
 		}
 		if distance <= allowed {
 			byDistance[distance] = append(byDistance[distance], candidate)

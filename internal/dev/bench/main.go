@@ -44,7 +44,8 @@ func main() {
 }
 
 func bench(dir string, sizes []string, runs int) error {
-	build := exec.Command("go", "build", "-o", dir, "skillbench/cmd/skillbench", "skillbench/internal/dev/bench/glamouronly")
+	build := exec.Command("go", "build", "-o", dir,
+		"skillbench/cmd/skillbench", "skillbench/internal/dev/bench/glamouronly")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
@@ -59,14 +60,22 @@ func bench(dir string, sizes []string, runs int) error {
 		if err := treegen.Write(filepath.Join(project, skills), count); err != nil {
 			return err
 		}
-		collections = append(collections, trial{size + " skills", project, onCollection(dir, middleName(count))})
+		collections = append(collections, trial{
+			title:    size + " skills",
+			project:  project,
+			commands: onCollection(dir, middleName(count)),
+		})
 	}
 	for _, kilobytes := range []int{40, 400, 4000} {
 		project := filepath.Join(dir, fmt.Sprint("file", kilobytes))
 		if err := treegen.WriteLarge(filepath.Join(project, skills), "large", kilobytes*1000); err != nil {
 			return err
 		}
-		files = append(files, trial{fmt.Sprint(kilobytes, " KB skill"), project, onFile(dir, "large")})
+		files = append(files, trial{
+			title:    fmt.Sprint(kilobytes, " KB skill"),
+			project:  project,
+			commands: onFile(dir, "large"),
+		})
 	}
 	if err := measureSeries(collections, runs); err != nil {
 		return err
@@ -74,7 +83,7 @@ func bench(dir string, sizes []string, runs int) error {
 	return measureSeries(files, runs)
 }
 
-// middleName is a fair one to render, which reads the files that come before it.
+// middleName returns a fair name to time render with, since render reads the files that come before the name.
 func middleName(count int) string {
 	names := make([]string, count)
 	for i := range names {

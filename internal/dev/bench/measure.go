@@ -43,14 +43,21 @@ func measure(all []*command, project string, runs int) error {
 			args := slices.Concat(offline, c.args)
 			cmd := exec.Command(args[0], args[1:]...)
 			cmd.Dir = project
-			cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(project, "home"), "DO_NOT_TRACK=1", "GH_TELEMETRY=false"}
+			cmd.Env = []string{
+				"PATH=" + os.Getenv("PATH"),
+				"HOME=" + filepath.Join(project, "home"),
+				"DO_NOT_TRACK=1",
+				"GH_TELEMETRY=false",
+			}
 			started := time.Now()
-			// A linter exits 1 on findings.
-			if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != 0 && (c.name != "skill-check" || cmd.ProcessState.ExitCode() != 1) {
+			err := cmd.Run()
+			hasFindings := c.name == "skill-check" && cmd.ProcessState.ExitCode() == 1
+			if err != nil && !hasFindings {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
 			if round > 0 {
-				c.walls, c.peak = append(c.walls, time.Since(started)), max(c.peak, peakBytes(cmd.ProcessState))
+				c.walls = append(c.walls, time.Since(started))
+				c.peak = max(c.peak, peakBytes(cmd.ProcessState))
 			}
 		}
 	}

@@ -53,7 +53,8 @@ func report(t trial, smaller *trial) error {
 			was := smaller.commands[i]
 			growth = fmt.Sprintf("%.1f×, %.1f×", c.timeAgainst(was), float64(c.peak)/float64(was.peak))
 		}
-		fmt.Fprintf(table, "%s\t%.0f ms\t%d MiB\t%s\t%s\n", c.name, 1000*c.median().Seconds(), c.peak>>20, strings.Join(ratios, ", "), growth)
+		fmt.Fprintf(table, "%s\t%.0f ms\t%d MiB\t%s\t%s\n",
+			c.name, 1000*c.median().Seconds(), c.peak>>20, strings.Join(ratios, ", "), growth)
 	}
 	fmt.Fprintln(table)
 	return table.Flush()

@@ -87,39 +87,66 @@ func quote(text string) string {
 
 // halves puts each half of a text into an event, since a client must join them.
 func halves(text, event string) []string {
-	return []string{strings.Replace(event, "TEXT", quote(text[:len(text)/2]), 1), strings.Replace(event, "TEXT", quote(text[len(text)/2:]), 1)}
+	middle := len(text) / 2
+	return []string{
+		strings.Replace(event, "TEXT", quote(text[:middle]), 1),
+		strings.Replace(event, "TEXT", quote(text[middle:]), 1),
+	}
 }
 
+// streams holds, by the path of each protocol, the events that carry a reply and those that end it.
 var streams = map[string]func(Said) (text, end []string){
-	"/api/chat": func(s Said) (text, end []string) {
-		text = halves(s.Text, `{"message":{"content":TEXT}}`)
-		if s.Tool != "" {
-			text = append(text, fmt.Sprintf(`{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`, s.Tool, s.Arguments))
-		}
-		return text, []string{`{"done":true,"prompt_eval_count":10,"eval_count":3,"done_reason":"` + s.ending("stop", "length") + `"}`}
-	},
-	"/v1/chat/completions": func(s Said) (text, end []string) {
-		text = halves(s.Text, `{"choices":[{"delta":{"content":TEXT}}]}`)
-		if s.Refusal != "" {
-			text = halves(s.Refusal, `{"choices":[{"delta":{"content":null,"refusal":TEXT}}]}`)
-		}
-		if s.Tool != "" {
-			text = append(text, fmt.Sprintf(`{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":%q}}]}}]}`, s.Tool))
-			text = append(text, halves(s.Arguments, `{"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":TEXT}}]}}]}`)...)
-		}
-		return text, []string{`{"choices":[{"finish_reason":"` + s.ending("stop", "length") + `"}]}`,
-			`{"choices":[],"usage":{"prompt_tokens":10,"completion_tokens":3}}`, "[DONE]"}
-	},
-	"/v1/messages": func(s Said) (text, end []string) {
-		text = slices.Concat([]string{`{"type":"message_start","message":{"usage":{"input_tokens":4,"cache_read_input_tokens":6}}}`, `{"type":"ping"}`,
-			`{"index":0,"content_block":{"type":"thinking","thinking":"hm"}}`, `{"index":0,"delta":{"signature":"signed"}}`,
-			`{"index":1,"content_block":{"type":"text","text":""}}`}, halves(s.Text, `{"index":1,"delta":{"text":TEXT}}`))
-		if s.Tool != "" {
-			text = append(text, fmt.Sprintf(`{"index":2,"content_block":{"type":"tool_use","id":"c1","name":%q,"input":{}}}`, s.Tool))
-			text = append(text, halves(s.Arguments, `{"index":2,"delta":{"partial_json":TEXT}}`)...)
-		}
-		return text, []string{`{"usage":{"output_tokens":3},"delta":{"stop_reason":"` + s.ending("end_turn", "max_tokens") + `"}}`, `{"type":"message_stop"}`}
-	},
+	"/api/chat":            ollamaStream,
+	"/v1/chat/completions": openAIStream,
+	"/v1/messages":         anthropicStream,
+}
+
+func ollamaStream(s Said) (text, end []string) {
+	text = halves(s.Text, `{"message":{"content":TEXT}}`)
+	if s.Tool != "" {
+		const call = `{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`
+		text = append(text, fmt.Sprintf(call, s.Tool, s.Arguments))
+	}
+	reason := s.ending("stop", "length")
+	return text, []string{`{"done":true,"prompt_eval_count":10,"eval_count":3,"done_reason":"` + reason + `"}`}
+}
+
+func openAIStream(s Said) (text, end []string) {
+	text = halves(s.Text, `{"choices":[{"delta":{"content":TEXT}}]}`)
+	if s.Refusal != "" {
+		text = halves(s.Refusal, `{"choices":[{"delta":{"content":null,"refusal":TEXT}}]}`)
+	}
+	if s.Tool != "" {
+		const call = `{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":%q}}]}}]}`
+		const arguments = `{"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":TEXT}}]}}]}`
+		text = append(text, fmt.Sprintf(call, s.Tool))
+		text = append(text, halves(s.Arguments, arguments)...)
+	}
+	return text, []string{
+		`{"choices":[{"finish_reason":"` + s.ending("stop", "length") + `"}]}`,
+		`{"choices":[],"usage":{"prompt_tokens":10,"completion_tokens":3}}`,
+		"[DONE]",
+	}
+}
+
+func anthropicStream(s Said) (text, end []string) {
+	text = []string{
+		`{"type":"message_start","message":{"usage":{"input_tokens":4,"cache_read_input_tokens":6}}}`,
+		`{"type":"ping"}`,
+		`{"index":0,"content_block":{"type":"thinking","thinking":"hm"}}`,
+		`{"index":0,"delta":{"signature":"signed"}}`,
+		`{"index":1,"content_block":{"type":"text","text":""}}`,
+	}
+	text = append(text, halves(s.Text, `{"index":1,"delta":{"text":TEXT}}`)...)
+	if s.Tool != "" {
+		const call = `{"index":2,"content_block":{"type":"tool_use","id":"c1","name":%q,"input":{}}}`
+		text = append(text, fmt.Sprintf(call, s.Tool))
+		text = append(text, halves(s.Arguments, `{"index":2,"delta":{"partial_json":TEXT}}`)...)
+	}
+	return text, []string{
+		`{"usage":{"output_tokens":3},"delta":{"stop_reason":"` + s.ending("end_turn", "max_tokens") + `"}}`,
+		`{"type":"message_stop"}`,
+	}
 }
 
 // ending picks a protocol's word for why the reply stops.

@@ -15,7 +15,7 @@ func SaveByRename(t testing.TB, path string, meanwhile func()) {
 	Must(t, os.Rename(path, path+"~"))
 	go func() {
 		time.Sleep(step)
-		_ = os.WriteFile(path, nil, 0o644) // the next write reports a failure
+		_ = os.WriteFile(path, nil, 0o644) // The next write reports a failure.
 		time.Sleep(step)
 		saved <- os.WriteFile(path, []byte(text), 0o644)
 	}()

@@ -55,7 +55,10 @@ func Read(t testing.TB, path ...string) string {
 
 // Skill returns the text of a sound skill, with further lines of frontmatter.
 func Skill(name, body string, keys ...string) string {
-	return "---\nname: " + name + "\ndescription: Does " + name + " work. Use when asked.\n" + strings.Join(append(keys, "---"), "\n") + "\n\n" + body + "\n"
+	lines := []string{"---", "name: " + name, "description: Does " + name + " work. Use when asked."}
+	lines = append(lines, keys...)
+	lines = append(lines, "---", "", body, "")
+	return strings.Join(lines, "\n")
 }
 
 // Golden compares got with a file in testdata, or rewrites the file under -update.
@@ -71,7 +74,8 @@ func Current(t testing.TB, path, got string) {
 		Write(t, filepath.Dir(path), map[string]string{filepath.Base(path): got})
 	}
 	if want := Read(t, path); got != want {
-		t.Errorf("%s is out of date; if the change is meant, run this package's tests with -update\n--- got\n%s\n--- want\n%s", path, got, want)
+		t.Errorf("%s is out of date; if the change is meant, run this package's tests with -update\n"+
+			"--- got\n%s\n--- want\n%s", path, got, want)
 	}
 }
 

@@ -10,10 +10,19 @@ import (
 	"strings"
 )
 
-var vocabulary = strings.Fields(`account answer archive branch budget build cache change chart check column config customer data deploy
-	design draft error estimate export field file filter format graph image import index invoice issue label layout limit list log
-	merge message metric model note order owner page patch plan policy query queue record release report request review route
-	sample schema search server sheet source step summary table task test ticket update value version window`)
+var vocabulary = strings.Fields(`
+	account answer archive branch budget build cache change chart check column config customer data deploy design
+	draft error estimate export field file filter format graph image import index invoice issue label layout limit
+	list log merge message metric model note order owner page patch plan policy query queue record release report
+	request review route sample schema search server sheet source step summary table task test ticket update value
+	version window`)
+
+var (
+	resourcePaths = []string{
+		"references/topic-%d.md", "references/guide-%d.md", "scripts/step_%d.py", "assets/data-%d.json",
+	}
+	domains = []string{"voice", "density", "craft", "process", "content"}
+)
 
 type writer struct{ *rand.Rand }
 
@@ -65,8 +74,9 @@ func Files(i int) map[string]string {
 	var links []string
 	if w.IntN(100) < 41 {
 		for n := range 1 + w.IntN(12) {
-			path := fmt.Sprintf([]string{"references/topic-%d.md", "references/guide-%d.md", "scripts/step_%d.py", "assets/data-%d.json"}[w.IntN(4)], n)
-			files[path], links = w.words(100+w.IntN(400))+"\n", append(links, path)
+			path := fmt.Sprintf(resourcePaths[w.IntN(len(resourcePaths))], n)
+			files[path] = w.words(100+w.IntN(400)) + "\n"
+			links = append(links, path)
 		}
 	}
 	files["SKILL.md"] = w.frontmatter(Name(i)) + w.body(1000+int(min(w.ExpFloat64(), 8)*8700), links)
@@ -95,9 +105,12 @@ func (w writer) frontmatter(name string) string {
 		percent int
 		lines   string
 	}{
-		{14, "license: MIT\n"}, {17, "metadata:\n  author: a-team\n  version: \"1.2\"\n"}, {5, "allowed-tools: Read Grep Bash(git log:*)\n"},
-		{5, "triggers:\n  - " + w.words(3) + "\n"}, {1, "requires: {mcp: [files]}\n"},
-		{10, "domain: " + []string{"voice", "density", "craft", "process", "content"}[w.IntN(5)] + "\ncomposable: true\nyields_to: [process]\n"},
+		{percent: 14, lines: "license: MIT\n"},
+		{percent: 17, lines: "metadata:\n  author: a-team\n  version: \"1.2\"\n"},
+		{percent: 5, lines: "allowed-tools: Read Grep Bash(git log:*)\n"},
+		{percent: 5, lines: "triggers:\n  - " + w.words(3) + "\n"},
+		{percent: 1, lines: "requires: {mcp: [files]}\n"},
+		{percent: 10, lines: "domain: " + domains[w.IntN(len(domains))] + "\ncomposable: true\nyields_to: [process]\n"},
 	} {
 		if w.IntN(100) < key.percent {
 			text += key.lines
