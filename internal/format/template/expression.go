@@ -25,7 +25,10 @@ var (
 	// A path may have hyphens and the library's keywords in it, so it is read here.
 	token          = work.LazyRegexp(quoted + `|===|!==|\d[\d.]*(?:[eE][-+]?\d+)?|\.?[\pL_][\pL\d_]*(?:-\pL[\pL\d_]*)*`)
 	conditionPiece = work.LazyRegexp(`(?s)\{\{.+?\}\}|` + quoted)
-	words          = map[string]string{"===": "==", "!==": "!=", "null": "nil", "undefined": "nil", "true": "true", "false": "false", "and": "and", "or": "or", "not": "not", "in": "in"}
+	words          = map[string]string{
+		"===": "==", "!==": "!=", "null": "nil", "undefined": "nil",
+		"true": "true", "false": "false", "and": "and", "or": "or", "not": "not", "in": "in",
+	}
 )
 
 // members makes each a.b and a[b] a call of member, which has length and forgives what is missing.
@@ -156,7 +159,8 @@ func (s Scope) evaluate(source string) (dynamic, error) {
 func (s Scope) value(source string) (json.RawMessage, error) {
 	value, err := s.evaluate(source)
 	if err == nil && value == nil {
-		err = fmt.Errorf("{{%s}} has no value; check its spelling, or give a default as in {{%[1]s ?? ''}}", strings.TrimSpace(source))
+		const cause = "{{%s}} has no value; check its spelling, or give a default as in {{%[1]s ?? ''}}"
+		err = fmt.Errorf(cause, strings.TrimSpace(source))
 	}
 	return encode.JSON(value), err
 }
@@ -176,9 +180,11 @@ func CheckCondition(condition string) error {
 // unwrap turns placeholders into plain expressions. One that is alone in quotes is the same as one without.
 func unwrap(condition string) string {
 	return conditionPiece().ReplaceAllStringFunc(condition, func(piece string) string {
-		if inner := piece[1 : len(piece)-1]; piece[0] != '{' && inner != "" && placeholder().FindString(inner) == inner {
+		inner := piece[1 : len(piece)-1]
+		isQuoted := piece[0] != '{'
+		if isQuoted && inner != "" && placeholder().FindString(inner) == inner {
 			piece = inner
-		} else if piece[0] != '{' {
+		} else if isQuoted {
 			return placeholder().ReplaceAllString(piece, piece[:1]+" + ($1) + "+piece[:1])
 		}
 		return "(" + piece[2:len(piece)-2] + ")"

@@ -54,6 +54,10 @@ func placeAtEnd(script string) byte {
 	for i := 0; i < len(script); i++ {
 		c, rest, in := script[i], script[i:], open[len(open)-1]
 		inText := in == '"' || in == document
+		endsDocument := c == '\n' && (in == document || in == sealed) &&
+			strings.HasPrefix(strings.TrimLeft(rest[1:], "\t"), reading[2]+"\n")
+		endsQuote := in == c && strings.IndexByte("'\"`", c) >= 0
+		endsBracket := c == ')' && (in == bare || in == arithmetic) && len(open) > 1
 		switch {
 		case c == '\n' && in == bare && coming != nil:
 			if isQuoted := coming[1] != ""; isQuoted {
@@ -63,8 +67,7 @@ func placeAtEnd(script string) byte {
 			}
 			reading, coming = coming, nil
 			i-- // its first line may end it
-		case c == '\n' && (in == document || in == sealed) && strings.HasPrefix(strings.TrimLeft(rest[1:], "\t"), reading[2]+"\n"),
-			in == c && strings.IndexByte("'\"`", c) >= 0, c == ')' && (in == bare || in == arithmetic) && len(open) > 1:
+		case endsDocument || endsQuote || endsBracket:
 			open = open[:len(open)-1]
 		case in == '\'' || in == sealed:
 		case c == '\\':

@@ -25,11 +25,13 @@ func objectSchema(declared *model.Value) json.RawMessage {
 	}
 	if declared.Get("type").String() != "object" {
 		remove("type")
-		schema.Fields = slices.Insert(schema.Fields, 0, frontmatter.Field{Key: "type", Value: frontmatter.From("object")})
+		isObject := frontmatter.Field{Key: "type", Value: frontmatter.From("object")}
+		schema.Fields = slices.Insert(schema.Fields, 0, isObject)
 	}
 	if !declared.Get("properties").IsMap() {
 		remove("properties")
-		schema.Fields = append(schema.Fields, frontmatter.Field{Key: "properties", Value: &model.Value{Kind: frontmatter.Map}})
+		noProperties := frontmatter.Field{Key: "properties", Value: &model.Value{Kind: frontmatter.Map}}
+		schema.Fields = append(schema.Fields, noProperties)
 	}
 	written, _ = schema.MarshalJSON()
 	return written

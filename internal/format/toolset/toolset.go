@@ -26,12 +26,25 @@ type Tool struct {
 }
 
 var builtIn = []Tool{
-	{Name: Grep, Description: "Search the skill's files and the workspace for lines that match a regular expression.",
-		InputSchema: json.RawMessage(`{"type":"object","properties":{"pattern":{"type":"string"},"path":{"type":"string","description":"A file or folder to search; by default all"}},"required":["pattern"]}`)},
-	{Name: Read, Description: "Read a text file of the skill or of the workspace.",
-		InputSchema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"},"start_line":{"type":"integer"}},"required":["path"]}`)},
-	{Name: List, Description: "List the files of the skill and of the workspace.",
-		InputSchema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string","description":"A folder; by default all"}}}`)},
+	{
+		Name:        Grep,
+		Description: "Search the skill's files and the workspace for lines that match a regular expression.",
+		InputSchema: json.RawMessage(`{"type":"object","properties":{"pattern":{"type":"string"},` +
+			`"path":{"type":"string","description":"A file or folder to search; by default all"}},` +
+			`"required":["pattern"]}`),
+	},
+	{
+		Name:        Read,
+		Description: "Read a text file of the skill or of the workspace.",
+		InputSchema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"},` +
+			`"start_line":{"type":"integer"}},"required":["path"]}`),
+	},
+	{
+		Name:        List,
+		Description: "List the files of the skill and of the workspace.",
+		InputSchema: json.RawMessage(`{"type":"object","properties":{` +
+			`"path":{"type":"string","description":"A folder; by default all"}}}`),
+	},
 }
 
 // Catalog finds tools by name. It is for one goroutine at a time.
