@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,6 +18,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"skillbench/internal/app"
 	"skillbench/internal/dev/testkit"
@@ -40,37 +43,82 @@ func skill(name string, keys ...string) map[string]string {
 func says(text string) string { return `actions: [{type: message, template: "` + text + `"}]` }
 
 func newRig(t *testing.T, options dispatch.Options, files ...map[string]string) *rig {
-	r := &rig{T: t, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 50}}, dir: testkit.Dir(t, map[string]string{".git/HEAD": "", "skills/.keep": "",
-		"home/.config/skillbench/settings.yaml": "keys: {hook: {env: HOOK}}\ntokens: [{env: CLERK, archetype: clerk, groups: [night]}]"})}
-	for _, more := range files {
-		testkit.Write(t, r.dir, more)
-	}
+	r := rigOf(t, files...)
 	r.start(options)
 	return r
 }
 
-// start serves the rig's folder. It may be called again after stop.
+// rigOf returns a rig that does not serve yet.
+func rigOf(t *testing.T, files ...map[string]string) *rig {
+	const settings = "keys: {hook: {env: HOOK}}\ntokens: [{env: CLERK, archetype: clerk, groups: [night]}]"
+	r := &rig{T: t, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 50}}}
+	r.dir = testkit.Dir(t, map[string]string{
+		".git/HEAD": "", "skills/.keep": "", "home/.config/skillbench/settings.yaml": settings,
+	})
+	for _, more := range files {
+		testkit.Write(t, r.dir, more)
+	}
+	return r
+}
+
+// start serves the rig's folder on loopback. It may be called again after stop.
 func (r *rig) start(options dispatch.Options) {
-	t := r.T
-	env := testkit.Env(testkit.NewModel(t, testkit.Said{Text: "begun", Hang: true}).URL)
-	env["HOME"], env[dispatch.TokenVariable], env["CLERK"], env["HOOK"] = filepath.Join(r.dir, "home"), "the-token", "clerks-token", "hooks-key"
-	options.Getenv, options.Logger = func(name string) string { return env[name] }, slog.New(slog.DiscardHandler)
-	s, err := layers.Load(layers.Options{Dir: r.dir, Home: env["HOME"]})
-	testkit.Must(t, err)
-	server, err := dispatch.New(s, options)
-	testkit.Must(t, err)
 	listener, err := httpx.Listen("0")
-	testkit.Must(t, err)
-	ctx, cancel := context.WithCancel(t.Context())
+	testkit.Must(r, err)
+	r.url = "http://" + listener.Addr().String()
+	env := testkit.Env(testkit.NewModel(r.T, testkit.Said{Text: "begun", Hang: true}).URL)
+	r.follow(options, env, 0, func(ctx context.Context, server *dispatch.Dispatcher) {
+		_ = Serve(ctx, listener, server, []string{"MyBox"})
+	})
+}
+
+// startInMemory serves without sockets or file events, so that a synctest bubble can move the clock.
+func (r *rig) startInMemory() {
+	r.url = "http://localhost"
+	server := r.follow(dispatch.Options{}, map[string]string{}, 10*time.Millisecond,
+		func(ctx context.Context, server *dispatch.Dispatcher) {
+			defer server.Start(ctx)()
+			<-ctx.Done()
+		})
+	r.client.Transport = inMemory{handler: newMux(server)}
+}
+
+type inMemory struct{ handler http.Handler }
+
+func (m inMemory) RoundTrip(request *http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	m.handler.ServeHTTP(recorder, request)
+	return recorder.Result(), nil
+}
+
+// follow makes a dispatcher that follows the rig's folder, and runs serve with it until the rig stops.
+func (r *rig) follow(
+	options dispatch.Options, env map[string]string, poll time.Duration,
+	serve func(context.Context, *dispatch.Dispatcher),
+) *dispatch.Dispatcher {
+	env["HOME"] = filepath.Join(r.dir, "home")
+	env[dispatch.TokenVariable], env["CLERK"], env["HOOK"] = "the-token", "clerks-token", "hooks-key"
+	options.Getenv = func(name string) string { return env[name] }
+	options.Logger = slog.New(slog.DiscardHandler)
+	s, err := layers.Load(layers.Options{Dir: r.dir, Home: env["HOME"]})
+	testkit.Must(r, err)
+	server, err := dispatch.New(s, options)
+	testkit.Must(r, err)
+	ctx, cancel := context.WithCancel(r.Context())
 	var running sync.WaitGroup
-	running.Go(func() { _ = Serve(ctx, listener, server, []string{"MyBox"}) })
+	running.Go(func() { serve(ctx, server) })
 	running.Go(func() {
-		for next := range app.Settled(s, layers.Watch(ctx, s, 0).Updates()) {
+		for next := range app.Settled(s, layers.Watch(ctx, s, poll).Updates()) {
 			server.Update(next)
 		}
 	})
-	r.url, r.stop = "http://"+listener.Addr().String(), func() { r.client.CloseIdleConnections(); cancel(); running.Wait() }
-	t.Cleanup(r.stop)
+	r.stop = func() {
+		r.client.CloseIdleConnections()
+		cancel()
+		running.Wait()
+	}
+	r.Cleanup(r.stop)
+	return server
 }
 
 // ask returns the status and the body, as one text.
@@ -189,16 +237,19 @@ func TestWebhooksEventsAndMentions(t *testing.T) {
 }
 
 func TestReloadKeepsTheLastGoodVersion(t *testing.T) {
-	r := newRig(t, dispatch.Options{})
-	for text, listed := range map[string]string{"---\nname: [\n": "line", testkit.Skill("a", "", "triggers: [{type: cron, cron: never}]"): "the schedule"} {
-		testkit.Write(t, r.dir, skill("a", "triggers: [{type: api}]", says("good")))
-		r.shows("GET /skills", `"on":["/skills/a/runs"]}]}`)
-		testkit.Write(t, r.dir, map[string]string{"skills/a/SKILL.md": text})
-		r.shows("GET /skills", listed)
-		r.shows("GET /runs/"+r.want(202, "POST /skills/a/runs", ""), `"output":"good"`)
-	}
-	testkit.Must(t, os.RemoveAll(filepath.Join(r.dir, "skills/a")))
-	r.shows("POST /skills/a/runs", "404")
+	synctest.Test(t, func(t *testing.T) {
+		r := rigOf(t)
+		r.startInMemory()
+		for text, listed := range map[string]string{"---\nname: [\n": "line", testkit.Skill("a", "", "triggers: [{type: cron, cron: never}]"): "the schedule"} {
+			testkit.Write(t, r.dir, skill("a", "triggers: [{type: api}]", says("good")))
+			r.shows("GET /skills", `"on":["/skills/a/runs"]}]}`)
+			testkit.Write(t, r.dir, map[string]string{"skills/a/SKILL.md": text})
+			r.shows("GET /skills", listed)
+			r.shows("GET /runs/"+r.want(202, "POST /skills/a/runs", ""), `"output":"good"`)
+		}
+		testkit.Must(t, os.RemoveAll(filepath.Join(r.dir, "skills/a")))
+		r.shows("POST /skills/a/runs", "404")
+	})
 }
 
 func TestQueueCancelAndStop(t *testing.T) {
