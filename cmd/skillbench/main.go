@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"skillbench/internal/front/cli"
+	"skillbench/internal/run/sandbox"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	sandbox.Bridge()
+	os.Exit(cli.Main(os.Args[1:]))
+}

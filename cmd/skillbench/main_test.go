@@ -15,9 +15,13 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"skillbench/internal/dev/testkit"
+	"skillbench/internal/run/sandbox"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"skillbench": main}) }
+func TestMain(m *testing.M) {
+	sandbox.Bridge()
+	testscript.Main(m, map[string]func(){"skillbench": main})
+}
 
 func TestScripts(t *testing.T) {
 	examples, err := filepath.Abs("../../examples")

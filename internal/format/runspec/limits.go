@@ -11,53 +11,53 @@ import (
 
 // The keys that limit a run.
 var (
-	// HostKeys list the hosts that a skill may reach, under security or under security.network.
-	HostKeys = []string{
+	// hostKeys list the hosts that a skill may reach, under security or under security.network.
+	hostKeys = []string{
 		"allowed_hosts", "allowedHosts", "allowed_domains", "allowedDomains", "allowlist", "hosts", "domains",
 	}
-	// SecurityKeys are all the keys of security.
-	SecurityKeys  = slices.Concat([]string{"sandbox", "network", "filesystem"}, HostKeys)
-	networkKeys   = slices.Concat(HostKeys, []string{"allow"})
+	// securityKeys are all the keys of security.
+	securityKeys  = slices.Concat([]string{"sandbox", "network", "filesystem"}, hostKeys)
+	networkKeys   = slices.Concat(hostKeys, []string{"allow"})
 	conditionKeys = []string{"condition", "if", "when"}
 )
 
-// FileAccess is how much of the workspace a skill asks to use.
-type FileAccess int
+// fileAccess is how much of the workspace a skill asks to use.
+type fileAccess int
 
 // The kinds of access, least first.
 const (
-	NoFiles FileAccess = iota
-	ReadFiles
-	WriteFiles
+	noFiles fileAccess = iota
+	readFiles
+	writeFiles
 )
 
-var fileAccessWords = map[string]FileAccess{
-	"none": NoFiles, "false": NoFiles,
-	"readonly": ReadFiles, "read": ReadFiles, "ro": ReadFiles,
-	"readwrite": WriteFiles, "write": WriteFiles, "rw": WriteFiles,
-	"workspace": WriteFiles, "full": WriteFiles, "true": WriteFiles,
+var fileAccessWords = map[string]fileAccess{
+	"none": noFiles, "false": noFiles,
+	"readonly": readFiles, "read": readFiles, "ro": readFiles,
+	"readwrite": writeFiles, "write": writeFiles, "rw": writeFiles,
+	"workspace": writeFiles, "full": writeFiles, "true": writeFiles,
 }
 
 var withoutJoiners = strings.NewReplacer("-", "", "_", "", "/", "")
 
-// ParseFileAccess reads the value of security.filesystem.
-func ParseFileAccess(text string) (access FileAccess, known bool) {
+// parseFileAccess reads the value of security.filesystem.
+func parseFileAccess(text string) (access fileAccess, known bool) {
 	access, known = fileAccessWords[withoutJoiners.Replace(strings.ToLower(text))]
 	return access, known
 }
 
 var offWords = []string{"false", "no", "off", "none"}
 
-// IsOff reports whether the value of security.network turns the network off.
-func IsOff(text string) bool { return slices.Contains(offWords, strings.ToLower(text)) }
+// isOff reports whether the value of security.network turns the network off.
+func isOff(text string) bool { return slices.Contains(offWords, strings.ToLower(text)) }
 
-// Hosts returns the list of hosts under security, or nil if it has none.
-func Hosts(security *model.Value) *model.Value {
+// hostsOf returns the list of hosts under security, or nil if it has none.
+func hostsOf(security *model.Value) *model.Value {
 	network := security.Get("network")
-	if _, isSwitch := network.Bool(); !isSwitch && !IsOff(network.String()) && !network.IsMap() && !network.IsNull() {
+	if _, isSwitch := network.Bool(); !isSwitch && !isOff(network.String()) && !network.IsMap() && !network.IsNull() {
 		return network
 	}
-	if hosts := frontmatter.Option(security, HostKeys...); hosts != nil {
+	if hosts := frontmatter.Option(security, hostKeys...); hosts != nil {
 		return hosts
 	}
 	return frontmatter.Option(network, networkKeys...)
@@ -103,7 +103,7 @@ func unclearLimits(skill *model.Skill) []Doubt {
 			doubts = append(doubts, emptyLimit(field))
 		}
 	}
-	if word := network.String(); word != "" && !IsOff(word) && !strings.EqualFold(word, "on") {
+	if word := network.String(); word != "" && !isOff(word) && !strings.EqualFold(word, "on") {
 		if meant := slipFor(word, offWords); meant != "" {
 			doubts = append(doubts, Doubt{
 				Line:   network.Line,

@@ -55,11 +55,12 @@ func strayKeys(skill *model.Skill, acts bool) []Doubt {
 	if !acts {
 		return search.doubts
 	}
-	search.checkSpelling(search.security.Pairs(), SecurityKeys)
+	search.checkSpelling(search.security.Pairs(), securityKeys)
 	search.checkSpelling(search.security.Get("network").Pairs(), networkKeys)
 	for _, task := range tasksOf(skill) {
 		// The keys id and then are one slip from if and when, and mean something themselves.
-		options := slices.DeleteFunc(task.options(), func(f model.Field) bool { return f.Key == "id" || f.Key == "then" })
+		isOwnWord := func(f model.Field) bool { return f.Key == "id" || f.Key == "then" }
+		options := slices.DeleteFunc(task.options(), isOwnWord)
 		search.checkSplit(options, conditionKeys)
 		search.checkSpelling(options, conditionKeys)
 	}
@@ -112,13 +113,11 @@ func (s *straySearch) meaningOf(field model.Field, atTop bool) string {
 	case !atTop, field.Key == "id", field.Key == "ir": // those two are one slip from if, and mean something themselves
 		return ""
 	}
-	if meant := keyMeant(field.Key, SecurityKeys); meant != "" && fits(meant, field.Value) {
+	if meant := keyMeant(field.Key, securityKeys); meant != "" && fits(meant, field.Value) {
 		return meant
 	}
 	return keyMeant(field.Key, slices.Concat([]string{"security", "actions", "filesystem"}, conditionKeys))
 }
-
-var actionTypes = []string{"execute", "http", "export", "message", "notify", "summon", "compose"}
 
 func isAction(item *model.Value) bool { return slices.Contains(actionTypes, item.Get("type").String()) }
 
@@ -129,12 +128,12 @@ func isLimit(field model.Field) bool { return fits(field.Key, field.Value) }
 func fits(key string, value *model.Value) bool {
 	switch key {
 	case "filesystem":
-		_, known := ParseFileAccess(value.String())
+		_, known := parseFileAccess(value.String())
 		return known
 	case "sandbox":
-		return slices.Contains([]string{"strict", "standard", "privileged"}, value.String())
+		return slices.Contains(Levels(), value.String())
 	case "network":
-		return IsOff(value.String()) || namesHost(value) || slices.ContainsFunc(value.Pairs(), isLimit)
+		return isOff(value.String()) || namesHost(value) || slices.ContainsFunc(value.Pairs(), isLimit)
 	}
 	return slices.Contains(networkKeys, key) && namesHost(value)
 }
@@ -185,7 +184,7 @@ func placeOfKey(key string) string {
 	switch {
 	case slices.Contains(conditionKeys, key):
 		return "a key of its action"
-	case slices.Contains(SecurityKeys, key):
+	case slices.Contains(securityKeys, key):
 		return "a key of security"
 	}
 	return "at the left edge, once"

@@ -1,7 +1,6 @@
 package runspec
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -92,9 +91,11 @@ func swallowedKeys(skill *model.Skill, lines []line) []Doubt {
 			}
 			if lost != "" {
 				doubts = append(doubts, Doubt{
-					Line:   line.number,
-					Cause:  fmt.Sprintf("the key %s is read as a comment or as another key's text, so it would be lost", lost),
-					Remedy: "give it a line of its own and indent it so that it is " + placeOfKey(lost) + ", or delete it",
+					Line: line.number,
+					Cause: "the key " + lost + " is read as a comment or as another key's text, " +
+						"so it would be lost",
+					Remedy: "give it a line of its own and indent it so that it is " + placeOfKey(lost) +
+						", or delete it",
 				})
 			}
 		}
@@ -120,7 +121,7 @@ func collectKeys(value *model.Value, keys map[keyAt]bool) {
 // lostLimit returns the key that is written here, with a value that fits it, although the skill does not have it.
 func lostLimit(skill *model.Skill, key writtenKey) string {
 	security := skill.Lookup("security")
-	_, isAccess := ParseFileAccess(key.firstWord())
+	_, isAccess := parseFileAccess(key.firstWord())
 	namesHosts := key.opensCollection() || strings.Contains(strings.TrimRight(key.firstWord(), "."), ".")
 	switch {
 	case security == nil && key.resembles("security") != "" && key.opensCollection():
@@ -129,10 +130,10 @@ func lostLimit(skill *model.Skill, key writtenKey) string {
 		return "actions"
 	case security.Get("filesystem") == nil && key.resembles("filesystem") != "" && isAccess:
 		return "filesystem"
-	case security.Get("network") == nil && key.resembles("network") != "" && (IsOff(key.firstWord()) || namesHosts):
+	case security.Get("network") == nil && key.resembles("network") != "" && (isOff(key.firstWord()) || namesHosts):
 		return "network"
-	case security != nil && Hosts(security) == nil && namesHosts && key.standsApart():
-		return key.resembles(HostKeys...)
+	case security != nil && hostsOf(security) == nil && namesHosts && key.standsApart():
+		return key.resembles(hostKeys...)
 	}
 	return ""
 }

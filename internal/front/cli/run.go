@@ -11,8 +11,8 @@ import (
 
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/run/engine"
-	"skillbench/internal/run/sandbox"
 	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/themes"
@@ -20,19 +20,20 @@ import (
 
 // orderFlags are those that say how skills are run.
 func orderFlags(cmd *cobra.Command, order *engine.Order) {
+	order.Wording = wordWithFlags
 	flags := cmd.Flags()
 	flags.StringVar(&order.Runtime, "runtime", "", "run on the runtime `NAME`: "+words.Or(engine.Runtimes()))
 	flags.StringVar(&order.Model, "model", "", "use the `MODEL`")
-	flags.StringVar(&order.Trust, "trust", "", "allow skills up to `LEVEL`: "+words.Or(sandbox.Levels())+" (default strict)")
+	flags.StringVar(&order.Trust, "trust", "", "allow skills up to `LEVEL`: "+words.Or(runspec.Levels())+" (default strict)")
 	flags.IntVar(&order.MaxTokens, "max-tokens", 0,
 		fmt.Sprintf("cap each reply at `N` tokens (default %d, or what the model takes)", engine.DefaultMaxTokens))
 	flags.DurationVar(&order.Timeout, "timeout", 0, "give each request or command this `TIME` (default 10m for a model, else 1m)")
 	completeFlag(cmd, "runtime", engine.Runtimes()...)
-	completeFlag(cmd, "trust", sandbox.Levels()...)
+	completeFlag(cmd, "trust", runspec.Levels()...)
 }
 
 func checkOrder(order engine.Order) error {
-	if _, err := sandbox.ParseLevel(order.Trust); err != nil {
+	if _, err := runspec.ParseLevel(order.Trust); err != nil {
 		return usageError{err}
 	}
 	if order.Runtime != "" && !slices.Contains(engine.Runtimes(), order.Runtime) {

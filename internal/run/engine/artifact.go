@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,9 +10,9 @@ import (
 
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/encode"
-	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/toolset"
 	"skillbench/model"
 )
@@ -29,48 +28,46 @@ type capsule struct {
 }
 
 // export writes the output, with its hashes beside it: at a path in the workspace, or else among the user's state.
-func (p *preparation) export(m *member, fields *model.Value) func(context.Context, *turn) (string, error) {
-	place := frontmatter.Option(fields, "path", "file").String()
-	p.refuse(m.skill, checkTemplates(fields))
-	if place != "" && !m.box.Writes {
-		p.refuse(m.skill, fmt.Errorf("it exports to %s, but its sandbox is read-only; set security.sandbox: standard, or leave the path out", place))
+func (t *turn) export(m *member, declared *runspec.Export) error {
+	name, nameErr := t.scope.Text(declared.Path)
+	content, contentErr := t.scope.Text(declared.Content)
+	if err := t.unlessDry(cmp.Or(nameErr, contentErr)); err != nil {
+		return err
 	}
-	return func(_ context.Context, t *turn) (string, error) {
-		name, err := t.scope.Text(place)
-		content, contentErr := t.scope.Text(cmp.Or(frontmatter.Option(fields, "content", "template"), &model.Value{Text: "{{output}}"}).Text)
-		if err := t.unlessDryRun(cmp.Or(err, contentErr)); err != nil {
-			return "", err
-		}
-		file, err := t.artifactPath(name)
-		if err == nil && strings.Count(name, "/") > strings.Count(place, "/") {
-			err = fmt.Errorf("a value would move the export %s to another folder", place)
-		}
-		if err == nil && (sameFile(file, m.skill.Path) || sameFile(file+capsuleSuffix, m.skill.Path)) {
-			err = fmt.Errorf("the export %s is refused: it would replace the skill itself; choose another path", name)
-		}
-		if err != nil {
-			return "", err
-		}
-		if t.order.DryRun {
-			t.tell(Acted, "export to "+file)
-			return "", nil
-		}
-		hashes, err := m.skill.Hashes()
-		if err != nil {
-			return "", err
-		}
-		data := []byte(t.secrets.hide(content))
-		about := encode.JSON(capsule{formatVersion, t.ID, m.skill.Name, filepath.Base(file), textfile.Hash(data), hashes})
-		set := changeset.Set{Title: "the export of " + file}
-		set.Write(file, data, 0o644)
-		set.Write(file+capsuleSuffix, append(about, '\n'), 0o644)
-		if err := set.Apply(t.getenv); err != nil {
-			return "", err
-		}
-		t.tell(Wrote, file)
-		t.tell(Wrote, file+capsuleSuffix)
-		return "", nil
+	file, err := t.artifactPath(m, name)
+	switch {
+	case err != nil:
+		return err
+	case strings.Count(name, "/") > strings.Count(declared.Path, "/"):
+		return fmt.Errorf("a value would move the export %s to another folder", declared.Path)
+	case sameFile(file, m.skill.Path) || sameFile(file+capsuleSuffix, m.skill.Path):
+		return fmt.Errorf("the export %s is refused: it would replace the skill itself; choose another path", name)
+	case t.isDry:
+		t.tell(Acted, "export to "+file)
+		return nil
 	}
+	hashes, err := m.skill.Hashes()
+	if err != nil {
+		return err
+	}
+	data := []byte(t.run.secrets.hide(content))
+	about := encode.JSON(capsule{
+		Version: formatVersion,
+		Run:     t.run.ID,
+		Skill:   m.skill.Name,
+		File:    filepath.Base(file),
+		SHA256:  textfile.Hash(data),
+		Source:  hashes,
+	})
+	changes := &changeset.Set{Title: "the export of " + file}
+	changes.Write(file, data, 0o644)
+	changes.Write(file+capsuleSuffix, append(about, '\n'), 0o644)
+	if err := t.run.effects.Write(changes); err != nil {
+		return err
+	}
+	t.tell(Wrote, file)
+	t.tell(Wrote, file+capsuleSuffix)
+	return nil
 }
 
 // sameFile reports whether two paths lead to one file, by links of either kind.
@@ -82,25 +79,26 @@ func sameFile(a, b string) bool {
 
 const capsuleSuffix = ".capsule.json"
 
-func (t *turn) artifactPath(name string) (string, error) {
+func (t *turn) artifactPath(m *member, name string) (string, error) {
 	if name == "" {
-		dir, err := paths.StateDir(t.getenv, "artifacts")
-		file := filepath.Join(dir, t.ID, fmt.Sprintf("%d-%s.txt", t.number, toolset.WireName(t.skill.Name)))
-		for paths.Exists(file) { // a second export of one stage
+		dir, err := paths.StateDir(t.run.getenv, "artifacts")
+		file := filepath.Join(dir, t.run.ID, fmt.Sprintf("%d-%s.txt", t.number, toolset.WireName(m.skill.Name)))
+		for paths.Exists(file) { // One stage may export twice.
 			file = strings.TrimSuffix(file, ".txt") + "+.txt"
 		}
 		return file, err
 	}
-	file := filepath.Join(t.box.Workspace, name)
+	file := filepath.Join(m.box.Workspace, name)
 	for _, written := range []string{name, name + capsuleSuffix} {
 		// Each part of the path is checked, because a link that leads nowhere yet has no real path.
 		for part := filepath.Clean(written); part != "." && filepath.IsLocal(part); part = filepath.Dir(part) {
-			if info, err := os.Lstat(filepath.Join(t.box.Workspace, part)); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			info, err := os.Lstat(filepath.Join(m.box.Workspace, part))
+			if err == nil && info.Mode()&os.ModeSymlink != 0 {
 				return "", errors.New("the export " + name + " is refused: it would be written through a link")
 			}
 		}
 	}
-	if _, ok := sourcesOf(t.member).visible(name); !ok || !filepath.IsLocal(name) {
+	if _, ok := sourcesOf(m).visible(name); !ok || !filepath.IsLocal(name) {
 		return "", errors.New("the export " + name + " is refused: it is hidden, or outside the workspace")
 	}
 	return file, nil

@@ -6,140 +6,136 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
-	"skillbench/internal/format/toolset"
 	"skillbench/internal/run/llm"
-	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/sip"
 )
 
+// standInModel is the name in the request of a dry run for which no model was chosen.
+const standInModel = "MODEL"
+
 // chat is the runtime of a model, which may call tools.
 type chat struct {
 	name, model string
-	client      *llm.Client
+	server      Model
 	// maxTokens is 0 unless the user or a skill has capped the reply.
 	maxTokens int
-	timeout   *model.Value
-	tools     map[toolset.Mention]tool
+	timeout   runspec.Timeout
+	// tools are by the names that the request gives them, and renamings tell of each name that is not the skill's.
+	tools     map[string]tool
+	renamings []string
 }
 
 func (c *chat) names() (runtime, model string) { return c.name, c.model }
 
-func (p *preparation) chat(st *stage, lead *member, name, modelName string) runtime {
-	_, fields := runtimeOf(lead.skill)
-	c := &chat{name: name, model: cmp.Or(modelName, "MODEL"), timeout: frontmatter.Option(fields, "timeout")}
-	var err error
-	if c.client, err = p.client(name); err != nil {
-		p.refuse(lead.skill, err)
-		return nil
-	}
-	p.lacks(lead.skill, c.client.Ready())
-	if modelName == "" && p.order.OnScreen {
-		p.lacks(lead.skill, fmt.Errorf("the runtime %s needs a model; choose one, or put model: in %s", name, p.settings.Path))
-	} else if modelName == "" {
-		p.lacks(lead.skill, fmt.Errorf("the runtime %s needs a model; add --model, or put model: in %s", name, p.settings.Path))
-	}
-	if frontmatter.Option(fields, "endpoint", "url", "host", "base_url", "baseUrl", "api_key", "apiKey") != nil {
-		p.warn("%s: its runtime's endpoint and key are ignored, since only your own variables choose them", lead.skill.Name)
-	}
-	own, _ := strconv.Atoi(frontmatter.Option(fields, "max_tokens", "maxTokens").String()) // none, or no number, is 0
-	for _, m := range st.members {
-		if own <= 0 {
-			own, _ = strconv.Atoi(m.skill.IR().Get("output_contract", "max_tokens").String())
+func (p *preparation) chat(st *stage, name, modelName string) runtime {
+	lead := st.lead()
+	own := lead.spec.Runtime
+	if p.models[name] == nil {
+		server, err := p.run.effects.Model(name)
+		if err != nil {
+			p.refuse(lead.skill, err)
+			return nil
 		}
+		p.models[name] = server
 	}
-	c.tools = p.modelTools(st)
-	c.maxTokens = cmp.Or(p.order.MaxTokens, max(0, own), int(p.settings.MaxTokens))
+	c := &chat{name: name, model: cmp.Or(modelName, standInModel), server: p.models[name], timeout: own.Timeout}
+	p.lacks(lead.skill, c.server.Ready())
+	if modelName == "" {
+		p.lacks(lead.skill, NoModelError{Runtime: name, SettingsPath: p.run.settings.Path})
+	}
+	if own.NamesEndpoint {
+		const cause = "its runtime's endpoint and key are ignored, since only your own variables choose them"
+		p.warn(lead.skill, errors.New(cause))
+	}
+	declaredCap := own.MaxTokens
+	for _, m := range st.members {
+		declaredCap = cmp.Or(declaredCap, m.spec.Contract.MaxTokens)
+	}
+	c.maxTokens = cmp.Or(p.run.order.MaxTokens, declaredCap, int(p.run.settings.MaxTokens))
+	c.tools, c.renamings = p.modelTools(st)
 	return c
 }
 
-func (p *preparation) client(name string) (*llm.Client, error) {
-	if p.clients == nil {
-		p.clients = map[string]*llm.Client{}
-	}
-	var err error
-	if p.clients[name] == nil {
-		p.clients[name], err = llm.New(name, p.getenv)
-	}
-	return p.clients[name], err
-}
-
-func (c *chat) run(ctx context.Context, t *turn, f *flow, index int, options preview.Options) (string, error) {
-	options.Records = t.queryHub(ctx, f.stages[index])
-	request, err := preview.StageRequest(f.plan, index+1, options)
+func (c *chat) run(ctx context.Context, t *turn, options preview.Options) (string, error) {
+	options.Records = t.queryHub(ctx)
+	request, err := preview.StageRequest(t.stage.flow.plan, t.stage.number, options)
 	if err != nil {
 		return "", err
 	}
-	tools := t.toolsByName(c.tools, f, index)
-	conversation := llm.Conversation{Model: c.model, Request: request, MaxTokens: c.maxTokens, Context: int(t.settings.Context)}
-	listener := c.listener(t, request)
-	if t.order.DryRun {
-		listener.Sent(string(c.client.Body(conversation)))
-		return "", nil
+	for _, renaming := range c.renamings {
+		t.tell(Warned, renaming)
+	}
+	conversation := llm.Conversation{
+		Model:     c.model,
+		Request:   request,
+		MaxTokens: c.maxTokens,
+		Context:   int(t.run.settings.Context),
 	}
 	var output string
 	for range maxToolRounds {
-		limited, cancel := t.limit(ctx, c.timeout, DefaultTimeout)
-		reply, err := c.client.Chat(limited, conversation, listener)
-		cancel()
-		t.summary.Usage = t.summary.Plus(reply.Usage)
-		t.cached = t.cached.Plus(reply.Cached)
+		reply, err := c.ask(ctx, t, conversation)
 		output += reply.Text
-		if err = cmp.Or(err, reply.Unfinished()); err != nil || len(reply.Calls) == 0 && !reply.Paused() {
-			if strings.TrimSpace(output) == "" {
-				return "", cmp.Or(err, fmt.Errorf("the model %s gave an empty reply; run it again, or try another model", c.model))
+		if err != nil || len(reply.Calls) == 0 && !reply.Paused() {
+			if strings.TrimSpace(output) != "" {
+				return output, err
 			}
-			return output, err
+			empty := fmt.Errorf("the model %s gave an empty reply; run it again, or try another model", c.model)
+			return "", cmp.Or(err, t.unlessDry(empty))
 		}
 		exchange := llm.Turn{Reply: reply}
 		for _, call := range reply.Calls {
-			output = "" // what a model says before a call is not its answer
+			output = "" // What a model says before a call is not its answer.
 			t.tell(Acted, fmt.Sprintf("tool %s %.200s", call.Name, call.Arguments))
-			text, err := t.answer(ctx, call, tools, f.plan.Handoffs(index+1), options.Inputs)
+			text, err := c.answer(ctx, t, call, options.Inputs)
 			if err != nil {
 				text = "Error: " + err.Error()
 				t.tell(Warned, fmt.Sprintf("the tool %s failed: %v", call.Name, err))
 			}
-			exchange.Answers = append(exchange.Answers, llm.Answer{Call: call, Text: t.secrets.hide(text), Failed: err != nil})
+			answer := llm.Answer{Call: call, Text: t.run.secrets.hide(text), Failed: err != nil}
+			exchange.Answers = append(exchange.Answers, answer)
 		}
 		conversation.Turns = append(conversation.Turns, exchange)
 	}
 	return output, fmt.Errorf("the model still called tools after %d rounds, which is the limit", maxToolRounds)
 }
 
-// listener turns what happens to a request into the stage's events.
-func (c *chat) listener(t *turn, request preview.Request) llm.Listener {
+// ask gets one reply, turns what happens to the request into the stage's events, and counts the tokens.
+func (c *chat) ask(ctx context.Context, t *turn, conversation llm.Conversation) (llm.Reply, error) {
 	var note string
-	if c.client.JoinsSystem() && len(request.System) > 1 {
+	if c.server.JoinsSystem() && len(conversation.System) > 1 {
 		note = llm.JoinNote
 	}
-	return llm.Listener{
-		Sent: func(body string) {
-			t.emit(Event{Kind: Sent, Stage: t.number, Text: "POST " + c.client.URL(), Body: body, Note: note})
-		},
+	ctx, cancel := t.run.limit(ctx, c.timeout, DefaultTimeout)
+	defer cancel()
+	reply, err := c.server.Chat(ctx, conversation, llm.Listener{
+		Sent:  func(body string) { t.emit(Event{Kind: Sent, Text: "POST " + c.server.URL(), Body: body, Note: note}) },
 		Text:  t.stream,
 		Retry: func(why string) { t.tell(Warned, why) },
-	}
+	})
+	t.summary.Usage = t.summary.Plus(reply.Usage)
+	t.cached = t.cached.Plus(reply.Cached)
+	return reply, t.run.worded(cmp.Or(err, reply.Unfinished()))
 }
 
 // answer carries out a model's call of a tool, or of a handoff.
-func (t *turn) answer(ctx context.Context, call llm.Call, tools map[string]tool, links []sip.Link, inputs map[string]string) (string, error) {
+func (c *chat) answer(ctx context.Context, t *turn, call llm.Call, inputs map[string]string) (string, error) {
 	arguments := objectIn(cmp.Or(call.Arguments, "{}"))
 	if arguments == nil {
 		return "", errors.New("the arguments are not a JSON object")
 	}
-	if tool, offered := tools[call.Name]; offered {
+	if tool, offered := c.tools[call.Name]; offered {
 		return tool.call(ctx, t, arguments)
 	}
 	if call.Name != preview.HandoffTool {
 		return "", fmt.Errorf("there is no tool named %q", call.Name)
 	}
 	name := template.Plain(arguments["skill"])
+	links := t.stage.flow.plan.Handoffs(t.stage.number)
 	i := slices.IndexFunc(links, func(l sip.Link) bool { return l.Target.Name == name })
 	if i < 0 {
 		return "", fmt.Errorf("no handoff to %q is declared", name)

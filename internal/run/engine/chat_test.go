@@ -175,8 +175,8 @@ func TestAnIRSkill(t *testing.T) {
 
 func TestRefusalsSayWhatToDo(t *testing.T) {
 	r := newRig(t).skill("a", "Text.").skill("b", "Text.", "runtime: {type: mcp}").skill("c", "", "actions: [{type: dance}, {type: notify, condition: 'a b'}]")
-	r.ends(refused, engine.Order{Text: "/a"}, "ollama pull")
-	r.ends(refused, engine.Order{Text: "/a", Runtime: "claude"}, "ANTHROPIC_API_KEY", "--model")
+	r.ends(refused, engine.Order{Text: "/a"}, "no runtime is set up")
+	r.ends(refused, engine.Order{Text: "/a", Runtime: "claude"}, "ANTHROPIC_API_KEY", "needs a model")
 	r.ends(refused, engine.Order{Text: "/b"}, `"mcp" cannot be run`)
 	r.ends(refused, engine.Order{Text: "/c"}, `"dance"`, "not an expression")
 	r.skill("c", "", "security: {netwrok: false}", `actions: [{type: notify, conditon: x}, {type: http, url: "http://h", body: '{"id": {{id}}}'}]`)

@@ -4,63 +4,75 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
 	"skillbench/internal/format/toolset"
 	"skillbench/internal/run/sandbox"
-	"skillbench/model"
 )
 
-// command prepares fields' command: a list is the program and its arguments, and a text is for the shell.
-func (p *preparation) command(m *member, fields *model.Value, base sandbox.Command) effect {
-	written, extra := frontmatter.Option(fields, "command", "cmd", "run"), frontmatter.Option(fields, "args")
-	if len(written.Strings()) == 0 && base.Image == "" && base.Argv == nil {
-		p.refuse(m.skill, errors.New("a command is missing; add the key command"))
+// command pins the bytes of the skill's script, if the command has one.
+func (p *preparation) command(m *member, declared *runspec.Command, timeout runspec.Timeout) callFunc {
+	base := sandbox.Command{Image: declared.Image}
+	if declared.Script != "" {
+		var err error
+		base, err = scriptCommand(m.skill, declared.Script)
+		p.refuse(m.skill, err)
 	}
-	p.checkTimeout(m.skill, fields)
-	p.refuse(m.skill, cmp.Or(checkTemplates(written), checkTemplates(extra)))
 	p.lacks(m.skill, m.box.Ready(base))
 	return func(ctx context.Context, t *turn, scope template.Scope, payload json.RawMessage) (string, error) {
-		c, words := base, slices.Concat(written.List(), extra.List())
-		c.Argv, c.Stdin = slices.Clone(c.Argv), string(payload)
-		var err error
-		if written.IsScalar() {
-			var script string
-			script, c.Env, err = scope.Shell(written.String())
-			if extra != nil {
-				script += ` "$@"`
-			}
-			c.Argv, words = []string{"sh", "-c", script, "sh"}, extra.List()
-		}
-		for _, word := range words {
-			text, failure := scope.Text(word.Text)
-			c.Argv, err = append(c.Argv, text), cmp.Or(err, failure)
-		}
-		if err := t.unlessDryRun(err); err != nil {
+		command, err := fillCommand(base, declared, scope)
+		if err := t.unlessDry(err); err != nil {
 			return "", err
 		}
-		t.emit(Event{Kind: Sent, Stage: t.number, Text: describe(c), Body: c.Stdin})
-		if t.order.DryRun {
-			return "", nil
-		}
-		for _, name := range slices.Sorted(maps.Keys(t.inputs)) {
-			if value := template.Plain(t.inputs[name]); len(value) <= longestVariable && !strings.Contains(value, "\x00") {
-				c.Env = append(c.Env, "INPUT_"+strings.ToUpper(strings.ReplaceAll(toolset.WireName(name), "-", "_"))+"="+value)
-			}
-		}
-		ctx, cancel := t.limit(ctx, frontmatter.Option(fields, "timeout"), commandTimeout)
+		command.Stdin = string(payload)
+		t.emit(Event{Kind: Sent, Text: describe(command), Body: command.Stdin})
+		command.Env = append(command.Env, variablesOf(t.inputs)...)
+		ctx, cancel := t.run.limit(ctx, timeout, commandTimeout)
 		defer cancel()
 		var output strings.Builder
-		err = m.box.Run(ctx, c, func(text string) { output.WriteString(text); t.stream(text) })
+		err = t.run.effects.Command(ctx, m.box, command, func(text string) {
+			output.WriteString(text)
+			t.stream(text)
+		})
 		return strings.TrimRight(textfile.Repair(output.String()), "\n"), err
 	}
+}
+
+// fillCommand adds the declared words to a command. A command that is written as one text is for the shell.
+func fillCommand(c sandbox.Command, declared *runspec.Command, scope template.Scope) (_ sandbox.Command, err error) {
+	c.Argv = slices.Clone(c.Argv)
+	if declared.Shell != nil {
+		var script string
+		script, c.Env, err = scope.Shell(*declared.Shell)
+		if declared.HasArgs {
+			script += ` "$@"`
+		}
+		c.Argv = []string{"sh", "-c", script, "sh"}
+	}
+	for _, word := range declared.Words {
+		text, wordErr := scope.Text(word)
+		c.Argv = append(c.Argv, text)
+		err = cmp.Or(err, wordErr)
+	}
+	return c, err
+}
+
+// variablesOf returns INPUT_NAME=VALUE for each input that fits in the environment.
+func variablesOf(inputs template.Scope) (variables []string) {
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		value := template.Plain(inputs[name])
+		if len(value) <= longestVariable && !strings.Contains(value, "\x00") {
+			variable := strings.ToUpper(strings.ReplaceAll(toolset.WireName(name), "-", "_"))
+			variables = append(variables, "INPUT_"+variable+"="+value)
+		}
+	}
+	return variables
 }
 
 // A longer input is only on standard input, since the environment has little room.

@@ -23,3 +23,21 @@ func costOf(usage llm.Usage, cached llm.Cached, price settings.Price) float64 {
 	total += float64(usage.Out) * price.Output
 	return total / 1e6
 }
+
+// totalOf adds up the stages. The cost is nil unless every model that was used has a price.
+func totalOf(stages []StageResult) (usage llm.Usage, cost *float64) {
+	sum, allPriced := 0.0, true
+	for _, stage := range stages {
+		usage = usage.Plus(stage.Usage)
+		if stage.Cost != nil {
+			sum += *stage.Cost
+			cost = &sum
+		} else if stage.Model != "" {
+			allPriced = false
+		}
+	}
+	if !allPriced {
+		return usage, nil
+	}
+	return usage, cost
+}

@@ -8,25 +8,26 @@ import (
 	"net/http"
 	"strings"
 
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/run/sandbox"
-	"skillbench/preview"
 )
 
 // queryHub asks the user's own endpoint, which is outside the sandbox.
-func (t *turn) queryHub(ctx context.Context, st *stage) map[string]string {
+func (t *turn) queryHub(ctx context.Context) map[string]string {
 	records := map[string]string{}
-	for _, m := range st.members {
-		for _, query := range preview.HubQueries(m.skill) {
-			body, err := fillValue(t.scope, query.Source)
-			if t.settings.Hub == "" {
+	hub := t.run.settings.Hub
+	for _, m := range t.stage.members {
+		for _, query := range m.spec.HubQueries {
+			body, err := query.Body.Fill(t.scope)
+			if hub == "" {
 				err = errors.New("your settings name no hub")
-			} else if t.order.DryRun {
-				t.emit(Event{Kind: Sent, Stage: t.number, Text: "POST to your hub", Body: string(body)})
+			} else if t.isDry {
+				t.emit(Event{Kind: Sent, Text: "POST to your hub", Body: string(body)})
 				continue
 			}
 			records[query.Name] = ""
 			if err == nil {
-				records[query.Name], err = t.postOwn(ctx, t.settings.Hub, body)
+				records[query.Name], err = t.run.postOwn(ctx, hub, body)
 			}
 			if err != nil {
 				t.tell(Warned, fmt.Sprintf("%s: a hub query is unavailable: %v", m.skill.Name, err))
@@ -37,17 +38,18 @@ func (t *turn) queryHub(ctx context.Context, st *stage) map[string]string {
 }
 
 // postOwn posts to an endpoint from the user's settings. Its errors leave out the path, which may be a secret.
-func (t *turn) postOwn(ctx context.Context, address string, body []byte) (string, error) {
-	ctx, cancel := t.limit(ctx, nil, commandTimeout)
+func (r *Run) postOwn(ctx context.Context, address string, body []byte) (string, error) {
+	ctx, cancel := r.limit(ctx, runspec.Timeout{}, commandTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return "", err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	reply, err := sandbox.Policy{Hosts: []string{request.URL.Host}}.Do(request)
+	host := request.URL.Host
+	reply, err := r.effects.Request(sandbox.Policy{Hosts: []string{host}}, request)
 	if err != nil {
-		return "", errors.New(strings.Replace(err.Error(), request.URL.Host+request.URL.EscapedPath(), request.URL.Host, 1))
+		return "", errors.New(strings.Replace(err.Error(), host+request.URL.EscapedPath(), host, 1))
 	}
 	return reply, nil
 }

@@ -1,21 +1,18 @@
-// Package engine runs compositions. Prepare checks everything and touches
-// nothing; Execute then does the work, or as a dry run says what it would do.
+// Package engine runs compositions. Prepare checks the decoded specs of their skills and touches nothing.
+// Execute then does the work through Effects, or as a dry run says what it would do.
 package engine
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
-	"skillbench/internal/format/toolset"
 	"skillbench/internal/run/llm"
-	"skillbench/internal/run/sandbox"
 	"skillbench/internal/run/settings"
 	"skillbench/model"
 )
@@ -44,8 +41,6 @@ type Order struct {
 	Timeout    time.Duration
 	NoProtocol bool
 	DryRun     bool
-	// OnScreen words advice for the Run tab, which has keys in place of flags.
-	OnScreen bool
 	// Trigger says what started the run, and Data has further values for its templates.
 	Trigger string
 	Data    template.Scope
@@ -53,37 +48,11 @@ type Order struct {
 	Archetype string
 	// Admit, if set, returns the version to run of each skill that would take part, or refuses it.
 	Admit func(skill *model.Skill) (*model.Skill, error)
-}
-
-// Need is what one skill asks of the sandbox.
-type Need struct {
-	Skill string `json:"skill"`
-	sandbox.Policy
-}
-
-func (n Need) String() string { return n.Skill + " asks for " + n.Policy.String() }
-
-// TrustError refuses skills that ask for more than the ceiling.
-type TrustError struct {
-	Ceiling sandbox.Level
-	Needs   []Need
-}
-
-func (e *TrustError) Error() string {
-	return fmt.Sprintf("refused: %s; read it with --dry-run, then allow it with --trust %s", e.cause(), e.level())
-}
-
-func (e *TrustError) cause() string {
-	var lines []string
-	for _, need := range e.Needs {
-		lines = append(lines, need.String())
-	}
-	return fmt.Sprintf("%s, and your trust is %s", strings.Join(lines, "; "), e.Ceiling)
-}
-
-// level returns the least trust that would do.
-func (e *TrustError) level() sandbox.Level {
-	return slices.MaxFunc(e.Needs, func(a, b Need) int { return cmp.Compare(a.Level, b.Level) }).Level
+	// Wording, if set, gives a front's own words for an error whose remedy is one of the fields above.
+	// It gets the error unwrapped, and returns "" to keep the error's text.
+	Wording func(error) string
+	// Effects, if set, take the place of Real. A dry run does not use them.
+	Effects Effects
 }
 
 // Run is an order that has passed every check, with the text of its skills pinned.
@@ -91,6 +60,7 @@ type Run struct {
 	ID string
 
 	order    Order
+	effects  Effects
 	getenv   func(string) string
 	settings settings.Settings
 	secrets  secrets
@@ -100,10 +70,6 @@ type Run struct {
 	// obstacles are those of the warnings for which a real run would be refused.
 	obstacles []string
 	accepted  bool
-	// clients are by runtime. The stages share them, so that what one learns of a model serves the next.
-	clients map[string]*llm.Client
-	// catalog is made when the preparation first looks for a tool.
-	catalog *toolset.Catalog
 
 	mutex  sync.Mutex
 	listen func(Event)
@@ -115,27 +81,19 @@ func (r *Run) Execute(ctx context.Context, listen func(Event)) Result {
 	began := time.Now()
 	r.listen = listen
 	r.result = Pending(r.ID, r.top.plan.Expression.String(), Running)
-	r.result.DryRun, r.result.Sandbox, r.result.Obstacles = r.order.DryRun, r.needs, r.obstacles
+	r.result.DryRun = r.order.DryRun
+	r.result.Sandbox = r.needs
+	r.result.Obstacles = r.obstacles
 	for _, warning := range r.warnings {
 		r.emit(Event{Kind: Warned, Text: warning})
 	}
 	var output string
 	err := r.Accept()
 	if err == nil {
-		output, err = r.top.run(ctx, r, r.order.Input, r.order.Inputs)
+		output, err = r.runFlow(ctx, r.top, r.order.Input, r.order.Inputs)
 	}
 	r.result.Outcome = r.outcome(ctx, began, output, err)
-	cost, priced := 0.0, true
-	for _, stage := range r.result.Stages {
-		r.result.Usage = r.result.Plus(stage.Usage)
-		if stage.Cost != nil {
-			cost, r.result.Cost = cost+*stage.Cost, &cost
-		}
-		priced = priced && (stage.Cost != nil || stage.Model == "")
-	}
-	if !priced {
-		r.result.Cost = nil
-	}
+	r.result.Usage, r.result.Cost = totalOf(r.result.Stages)
 	if err := r.recordEnd(); err != nil {
 		r.emit(Event{Kind: Warned, Text: err.Error()})
 	}
@@ -166,6 +124,12 @@ func (r *Run) emitLocked(e Event) {
 	if r.listen != nil {
 		r.listen(e)
 	}
+}
+
+// limit returns a context that ends after the order's time-out, else the skill's, else the usual one.
+func (r *Run) limit(ctx context.Context, declared runspec.Timeout, usual time.Duration) (context.Context, func()) {
+	limit := cmp.Or(r.order.Timeout, min(declared.Duration, DefaultTimeout), usual)
+	return context.WithTimeoutCause(ctx, limit, r.worded(TimeoutError{After: limit}))
 }
 
 // Writes reports whether any of the run's skills may change the workspace.

@@ -82,11 +82,16 @@ func (r *Record) Result() Result {
 		result.Expression = sip.Call{Name: r.accepted.Skills[0]}.String()
 	}
 	for _, line := range r.skills {
-		stage := StageResult{Skills: []string{line.ID}, Runtime: line.Runtime, Model: line.Model, Outcome: line.outcome()}
-		result.Stages = append(result.Stages, stage)
+		result.Stages = append(result.Stages, StageResult{
+			Skills:  []string{line.ID},
+			Runtime: line.Runtime,
+			Model:   line.Model,
+			Outcome: line.outcome(),
+		})
 	}
 	if r.ended == nil {
-		result.Error = "the record has no end: the server that took the run was killed, or is another that still runs it"
+		result.Error = "the record has no end: the server that took the run was killed, " +
+			"or is another that still runs it"
 	} else {
 		result.Outcome = r.ended.outcome()
 	}

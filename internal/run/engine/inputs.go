@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,37 +11,32 @@ import (
 	"skillbench/model"
 )
 
-// takesText names the input that the incoming text fills if it has no value: the one required input of a workflow or of a composed skill.
+// takesText names the input that the incoming text fills if it has no value.
+// That is the one required input of a workflow or of a composed skill.
 func (m *member) takesText(depth int) string {
-	required := slices.DeleteFunc(m.skill.Inputs(), func(in model.Input) bool { return !in.NeedsValue() })
+	required := slices.DeleteFunc(slices.Clone(m.spec.Inputs), func(in model.Input) bool { return !in.NeedsValue() })
 	if len(required) == 1 && required[0].Type == model.StringInput && (depth > 0 || len(m.steps) > 0) {
 		return required[0].Name
 	}
 	return ""
 }
 
-// uses reports whether an action's template names an input, which then needs no declaration.
-func (m *member) uses(name string) bool {
-	written, _ := m.skill.Lookup("actions").MarshalJSON() // every value has a JSON form
-	return regexp.MustCompile(`(inputs?\.|\{\{ *)` + regexp.QuoteMeta(name) + `\b`).Match(written)
-}
-
 // bind gives each input its value and type.
-func (t *turn) bind(st *stage, depth int, given map[string]string) error {
+func (t *turn) bind(given map[string]string) error {
 	t.values, t.inputs, t.scope = map[string]string{}, template.Scope{}, template.Scope{}
 	maps.Copy(t.values, given)
 	for name, value := range given {
 		t.inputs[name] = encode.JSON(value)
 	}
-	for _, m := range st.members {
-		if name := m.takesText(depth); name != "" && t.values[name] == "" && t.text != "" {
+	for _, m := range t.stage.members {
+		if name := m.takesText(t.stage.flow.depth); name != "" && t.values[name] == "" && t.text != "" {
 			t.values[name] = t.text
 		}
-		values, problems := model.Bind(m.skill.Inputs(), t.values)
-		if len(problems) > 0 && !t.order.DryRun {
+		values, problems := model.Bind(m.spec.Inputs, t.values)
+		if len(problems) > 0 && !t.isDry {
 			return InputsError(problems)
 		}
-		for _, in := range m.skill.Inputs() {
+		for _, in := range m.spec.Inputs {
 			value, bound := values[in.Name]
 			if !bound {
 				continue
@@ -58,7 +51,7 @@ func (t *turn) bind(st *stage, depth int, given map[string]string) error {
 			}
 		}
 	}
-	maps.Copy(t.scope, t.order.Data)
+	maps.Copy(t.scope, t.run.order.Data)
 	t.scope["text"] = encode.JSON(t.text)
 	maps.Copy(t.scope, t.inputs)
 	t.scope["inputs"], t.scope["input"] = encode.JSON(t.inputs), encode.JSON(t.inputs)
@@ -70,16 +63,18 @@ func (t *turn) bind(st *stage, depth int, given map[string]string) error {
 	return nil
 }
 
-var typedInputs = []model.InputType{model.NumberInput, model.IntegerInput, model.BooleanInput, model.ArrayInput, model.ObjectInput}
+var typedInputs = []model.InputType{
+	model.NumberInput, model.IntegerInput, model.BooleanInput, model.ArrayInput, model.ObjectInput,
+}
 
 // payload is what code gets: the inputs, with the incoming text under "input".
-func (t *turn) payload() json.RawMessage {
+func (t *turn) payload() template.Scope {
 	payload := template.Scope{}
 	if t.text != "" {
 		payload["input"] = encode.JSON(t.text)
 	}
 	maps.Copy(payload, t.inputs)
-	return encode.JSON(payload)
+	return payload
 }
 
 // InputsError lists every input that has no valid value.
@@ -104,10 +99,11 @@ type inputCheck struct {
 
 // checkInputs lets an input be missing only where the run itself may yet give it, or never ask for it.
 func (p *preparation) checkInputs() error {
-	c := inputCheck{given: p.order.Inputs}
-	c.flow(p.top, true, p.order.Input != "")
+	c := inputCheck{given: p.run.order.Inputs}
+	c.flow(p.run.top, true, p.run.order.Input != "")
 	for _, name := range slices.Sorted(maps.Keys(c.given)) {
-		if !slices.Contains(c.declared, name) && !slices.ContainsFunc(p.members, func(m *member) bool { return m.uses(name) }) {
+		usesIt := func(m *member) bool { return m.spec.Uses(name) }
+		if !slices.Contains(c.declared, name) && !slices.ContainsFunc(p.members, usesIt) {
 			c.problems = append(c.problems, runspec.Undeclared(name, c.declared))
 		}
 	}
@@ -117,7 +113,7 @@ func (p *preparation) checkInputs() error {
 	return c.problems
 }
 
-// flow checks one that is certain to run or not, and whose first stage gets a text or not.
+// flow checks a flow that is certain to run or not, and whose first stage gets a text or not.
 func (c *inputCheck) flow(f *flow, certain, hasText bool) {
 	for i, st := range f.stages {
 		for _, m := range st.members {
@@ -138,17 +134,19 @@ func (c *inputCheck) flow(f *flow, certain, hasText bool) {
 }
 
 func (c *inputCheck) member(m *member, mayBeMissing func(name string) bool) {
-	inputs := m.skill.Inputs()
+	inputs := m.spec.Inputs
 	_, found := model.Bind(inputs, c.given)
 	for _, problem := range found {
-		if excused := problem.Missing && mayBeMissing(problem.Name); !excused && !slices.Contains(c.problems, problem) {
+		excused := problem.Missing && mayBeMissing(problem.Name)
+		if !excused && !slices.Contains(c.problems, problem) {
 			c.problems = append(c.problems, problem)
 		}
 	}
 	for _, in := range inputs {
-		c.declared, c.coming = append(c.declared, in.Name), append(c.coming, in.Name)
+		c.declared = append(c.declared, in.Name)
+		c.coming = append(c.coming, in.Name)
 	}
-	for _, out := range m.skill.Outputs() {
+	for _, out := range m.spec.Outputs {
 		c.coming = append(append(c.coming, out.Name), out.Properties...)
 	}
 }

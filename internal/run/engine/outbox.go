@@ -12,9 +12,8 @@ import (
 	"time"
 
 	"skillbench/internal/base/encode"
-	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
-	"skillbench/model"
+	"skillbench/internal/format/runspec"
 )
 
 // Entry is a message, notice or summons in the outbox.
@@ -37,32 +36,43 @@ func (e Entry) String() string {
 	return e.Type + ": " + e.Text
 }
 
-func (t *turn) post(ctx context.Context, a model.Action) (string, error) {
-	text, err := t.scope.Text(cmp.Or(frontmatter.Option(a.Fields, "template", "message", "text", "goal"), &model.Value{Text: "{{output}}"}).Text)
-	target, targetErr := t.scope.Text(frontmatter.Option(a.Fields, "target", "room", "channel", "to").String())
-	entry := Entry{formatVersion, time.Now().UTC(), t.ID, t.skill.Name, a.Type, t.secrets.hide(target), t.secrets.hide(text), nil}
-	for _, step := range frontmatter.Option(a.Fields, "steps").List() {
-		filled, stepErr := fillValue(t.scope, step)
-		entry.Steps, err = append(entry.Steps, json.RawMessage(t.secrets.hide(string(filled)))), cmp.Or(err, stepErr)
+// post puts a message, a notice or a summons in the outbox. It returns the text, unless the stage has an output.
+func (t *turn) post(ctx context.Context, m *member, a runspec.Action) (string, error) {
+	r := t.run
+	text, err := t.scope.Text(a.Post.Text)
+	target, targetErr := t.scope.Text(a.Post.Target)
+	entry := Entry{
+		Version: formatVersion,
+		Time:    time.Now().UTC(),
+		Run:     r.ID,
+		Skill:   m.skill.Name,
+		Type:    a.Type,
+		Target:  r.secrets.hide(target),
+		Text:    r.secrets.hide(text),
 	}
-	if err := t.unlessDryRun(cmp.Or(err, targetErr)); err != nil {
-		return "", err
+	for _, step := range a.Post.Steps {
+		filled, stepErr := step.Fill(t.scope)
+		entry.Steps = append(entry.Steps, json.RawMessage(r.secrets.hide(string(filled))))
+		err = cmp.Or(err, stepErr)
 	}
-	if t.order.DryRun {
+	if t.isDry {
 		t.tell(Acted, entry.String())
 		return "", nil
 	}
-	if err := t.appendLine("outbox", outboxFile, encode.JSON(entry)); err != nil {
+	if err := cmp.Or(err, targetErr); err != nil {
 		return "", err
 	}
-	t.emit(Event{Kind: Posted, Stage: t.number, Text: entry.String(), Entry: &entry})
-	if t.settings.Webhook != "" {
-		if _, err := t.postOwn(ctx, t.settings.Webhook, encode.JSON(entry)); err != nil {
+	if err := r.appendLine("outbox", outboxFile, encode.JSON(entry)); err != nil {
+		return "", err
+	}
+	t.emit(Event{Kind: Posted, Text: entry.String(), Entry: &entry})
+	if r.settings.Webhook != "" {
+		if _, err := r.postOwn(ctx, r.settings.Webhook, encode.JSON(entry)); err != nil {
 			t.tell(Warned, "it is in the outbox, but your webhook did not take it: "+err.Error())
 		}
 	}
 	if t.output != "" {
-		return "", nil // it stays the stage's output
+		return "", nil
 	}
 	return text, nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/encode"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/structure"
 	"skillbench/internal/format/template"
 	"skillbench/model"
@@ -36,7 +37,7 @@ func objectIn(reply string) (object template.Scope) {
 func declaredIn(reply string, outputs []model.Output) (template.Scope, error) {
 	object, found := objectIn(reply), template.Scope{}
 	if len(outputs) == 1 && len(outputs[0].Properties) > 0 && object != nil && object[outputs[0].Name] == nil {
-		object = template.Scope{outputs[0].Name: encode.JSON(object)} // the one object, without its wrapper
+		object = template.Scope{outputs[0].Name: encode.JSON(object)} // The one object lacks its wrapper.
 	}
 	if object == nil && len(outputs) > 0 {
 		return nil, errors.New("the reply is not the JSON object that its declared outputs ask for")
@@ -50,8 +51,7 @@ func declaredIn(reply string, outputs []model.Output) (template.Scope, error) {
 			}
 			continue
 		}
-		isText, wantsText := value[0] == '"', !slices.Contains(typedInputs, out.Type)
-		if _, err := out.Check(template.Plain(value)); out.Format != "json" && out.Type != model.FileInput && (err != nil || isText != wantsText) {
+		if !fits(value, out) {
 			faults = append(faults, fmt.Sprintf("%s is not a valid %s", out.Name, out.Type))
 		}
 		inner := objectIn(string(value))
@@ -73,11 +73,23 @@ func declaredIn(reply string, outputs []model.Output) (template.Scope, error) {
 	return found, nil
 }
 
+// fits reports whether a value has the type of an output.
+func fits(value json.RawMessage, out model.Output) bool {
+	if out.Format == "json" || out.Type == model.FileInput {
+		return true
+	}
+	isText := value[0] == '"'
+	wantsText := !slices.Contains(typedInputs, out.Type)
+	_, err := out.Check(template.Plain(value))
+	return err == nil && isText == wantsText
+}
+
 // checkOutput holds the output to what the skill declares, and gives its values to the templates.
-func (t *turn) checkOutput() error {
-	outputs, reply := t.skill.Outputs(), t.output
-	if t.summary.Model == "" && len(outputs) == 1 && outputs[0].Type == model.StringInput && objectIn(reply)[outputs[0].Name] == nil {
-		reply = string(encode.JSON(map[string]string{outputs[0].Name: reply})) // code was not asked for JSON
+func (t *turn) checkOutput(spec *runspec.Spec) error {
+	outputs, reply := spec.Outputs, t.output
+	wantsOneText := len(outputs) == 1 && outputs[0].Type == model.StringInput
+	if t.summary.Model == "" && wantsOneText && objectIn(reply)[outputs[0].Name] == nil {
+		reply = string(encode.JSON(map[string]string{outputs[0].Name: reply})) // Code was not asked for JSON.
 	}
 	found, err := declaredIn(reply, outputs)
 	if err != nil {
@@ -86,32 +98,31 @@ func (t *turn) checkOutput() error {
 	// A reply cannot stand in for an input, or for anything else that a template already names.
 	for _, values := range []template.Scope{found, objectIn(reply)} {
 		for name, value := range values {
-			if t.scope[name] == nil || slices.ContainsFunc(outputs, func(o model.Output) bool { return o.Name == name }) {
+			isDeclared := slices.ContainsFunc(outputs, func(o model.Output) bool { return o.Name == name })
+			if t.scope[name] == nil || isDeclared {
 				t.scope[name] = value
 			}
 		}
 	}
 	t.scope["outputs"] = encode.JSON(found)
-	return checkContract(t.output, t.skill.IR().Get("output_contract"))
+	return checkContract(t.output, spec.Contract)
 }
 
 var numbering = regexp.MustCompile(`^[\d.)\s]+`)
 
-func checkContract(reply string, contract *model.Value) error {
-	isJSON := contract.Get("format").String() == "json"
-	if isJSON && !json.Valid([]byte(jsonIn(reply))) {
+func checkContract(reply string, contract runspec.Contract) error {
+	if contract.IsJSON && !json.Valid([]byte(jsonIn(reply))) {
 		return errors.New("the reply is not JSON, as its output contract says it must be")
 	}
-	required := contract.Get("required_sections").Strings()
-	if len(required) == 0 {
+	if len(contract.Sections) == 0 {
 		return nil
 	}
 	plain := func(title string) string {
 		return strings.ToLower(numbering.ReplaceAllString(strings.Trim(title, "*_: "), ""))
 	}
 	keys, headings := objectIn(reply), structure.Headings(reply)
-	missing := slices.DeleteFunc(required, func(section string) bool {
-		if isJSON {
+	missing := slices.DeleteFunc(slices.Clone(contract.Sections), func(section string) bool {
+		if contract.IsJSON {
 			return keys[section] != nil
 		}
 		return slices.ContainsFunc(headings, func(title string) bool { return plain(title) == plain(section) })

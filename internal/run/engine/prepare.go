@@ -5,12 +5,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"skillbench/internal/format/runspec"
-	"skillbench/internal/run/sandbox"
+	"skillbench/internal/format/toolset"
 	"skillbench/internal/run/settings"
 	"skillbench/layers"
 	"skillbench/model"
@@ -20,19 +19,17 @@ import (
 
 // preparation gathers every reason why a run cannot start.
 type preparation struct {
-	*Run
+	run      *Run
 	snapshot *layers.Snapshot
+	catalog  *toolset.Catalog
 	members  []*member
-	pinned   map[string]*model.Skill
-	parts    int
-	problems []error
-	// doubted holds the lines that may not have been read as they were meant.
-	doubted map[doubtedLine]bool
-}
-
-type doubtedLine struct {
-	path string
-	line int
+	// pinned holds, by path, the one version of each skill that the run uses.
+	pinned map[string]*model.Skill
+	// models are by runtime. The stages share them, so that what one stage learns of a model serves the next.
+	models   map[string]Model
+	refusals refusals
+	// isDoubted is set if a skill may not have been read as it was meant.
+	isDoubted bool
 }
 
 // Prepare plans an order, and refuses it for any fault that can be known before it starts.
@@ -41,7 +38,7 @@ func Prepare(s *layers.Snapshot, order Order, getenv func(string) string) (*Run,
 	if err != nil {
 		return nil, err
 	}
-	ceiling, err := sandbox.ParseLevel(cmp.Or(order.Trust, own.Trust))
+	ceiling, err := runspec.ParseLevel(cmp.Or(order.Trust, own.Trust))
 	if err != nil {
 		return nil, err
 	}
@@ -49,146 +46,168 @@ func Prepare(s *layers.Snapshot, order Order, getenv func(string) string) (*Run,
 	if err != nil {
 		return nil, err
 	}
-	id := time.Now().UTC().Format("20060102T150405Z-") + strings.ToLower(rand.Text()[:10])
-	p := &preparation{Run: &Run{ID: id, order: order, getenv: getenv, settings: own, secrets: secretsOf(own, getenv)}, snapshot: s, pinned: map[string]*model.Skill{}}
-	p.doubted = map[doubtedLine]bool{}
-	p.top = p.flow(plan, nil)
-	if len(p.doubted) > 0 { // nobody is asked to trust a skill that was misread
-		return nil, errors.Join(p.problems...)
+	run := &Run{
+		ID:       time.Now().UTC().Format("20060102T150405Z-") + strings.ToLower(rand.Text()[:10]),
+		order:    order,
+		effects:  effectsOf(order, getenv),
+		getenv:   getenv,
+		settings: own,
+		secrets:  secretsOf(own, getenv),
+	}
+	p := &preparation{
+		run:      run,
+		snapshot: s,
+		catalog:  toolset.NewCatalog(s.Manifest().Setting("tools")),
+		pinned:   map[string]*model.Skill{},
+		models:   map[string]Model{},
+	}
+	run.top = p.flow(runspec.Walk(s, plan, p.pinPlan))
+	if p.isDoubted { // Nobody is asked to trust a skill that was misread.
+		return nil, p.refusals
 	}
 	if err := p.checkInputs(); err != nil {
 		return nil, err
 	}
-	switch refusal := p.checkTrust(ceiling); {
-	case refusal == nil:
-	case !order.DryRun:
-		return nil, refusal
-	case order.OnScreen:
-		p.obstruct("a real run would ask for your consent: " + refusal.cause())
-	default:
-		p.obstruct(fmt.Sprintf("a real run would be refused: %s; allow it with --trust %s", refusal.cause(), refusal.level()))
+	if err := p.checkTrust(ceiling); err != nil {
+		return nil, err
 	}
-	return p.Run, errors.Join(p.problems...)
+	if p.refusals != nil {
+		return nil, p.refusals
+	}
+	return run, nil
+}
+
+// about puts a skill's name before the worded error. An error about no one skill has a nil skill.
+func (p *preparation) about(skill *model.Skill, err error) error {
+	if skill == nil {
+		return p.run.worded(err)
+	}
+	return fmt.Errorf("%s: %w", skill.Name, p.run.worded(err))
 }
 
 func (p *preparation) refuse(skill *model.Skill, err error) {
-	if err == nil {
+	if err != nil {
+		p.refusals = append(p.refusals, p.about(skill, err))
+	}
+}
+
+// lacks is refuse for something that this machine lacks. A dry run is warned, and goes on.
+func (p *preparation) lacks(skill *model.Skill, err error) {
+	if err == nil || !p.run.order.DryRun {
+		p.refuse(skill, err)
 		return
 	}
-	err = fmt.Errorf("%s: %w", skill.Name, err)
-	if !slices.ContainsFunc(p.problems, func(known error) bool { return known.Error() == err.Error() }) {
-		p.problems = append(p.problems, err)
+	text := p.about(skill, err).Error()
+	p.run.warnings = addOnce(p.run.warnings, text)
+	p.run.obstacles = addOnce(p.run.obstacles, text)
+}
+
+func (p *preparation) warn(skill *model.Skill, err error) {
+	p.run.warnings = addOnce(p.run.warnings, p.about(skill, err).Error())
+}
+
+// heed refuses a skill for the problems of a part of its spec, or warns of them.
+func (p *preparation) heed(m *member, problems runspec.Problems) {
+	for _, problem := range problems {
+		switch {
+		case problem.Repeats(m.doubts):
+		case problem.Warning:
+			p.warn(m.skill, problem)
+		default:
+			p.refuse(m.skill, problem)
+		}
 	}
 }
 
-// lacks is refuse for something that this machine lacks, which need not stop a dry run.
-func (p *preparation) lacks(skill *model.Skill, err error) {
-	if err != nil && p.order.DryRun {
-		p.obstruct(skill.Name + ": " + err.Error())
-	} else {
-		p.refuse(skill, err)
+func (p *preparation) checkTimeout(m *member, declared runspec.Timeout) {
+	if declared.Duration > DefaultTimeout && p.run.order.Timeout == 0 {
+		p.warn(m.skill, LongTimeoutError{Declared: declared})
 	}
 }
 
-// obstruct warns a dry run of what would stop a real one.
-func (p *preparation) obstruct(text string) {
-	p.warn("%s", text)
-	if !slices.Contains(p.obstacles, text) {
-		p.obstacles = append(p.obstacles, text)
-	}
-}
-
-func (p *preparation) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(p.warnings, text) {
-		p.warnings = append(p.warnings, text)
-	}
-}
-
-func (p *preparation) flow(plan *sip.Plan, above []string) *flow {
+func (p *preparation) pinPlan(plan *sip.Plan) {
 	plan.Protocol = p.pin(plan.Protocol)
 	for i := range plan.Links {
 		plan.Links[i].Target = p.pin(plan.Links[i].Target)
 	}
-	for _, d := range plan.Diagnostics {
-		if d.Severity != model.Info {
-			p.warn("%s", d.Message)
-		}
-	}
-	f := &flow{plan: plan, depth: len(above), bindings: p.snapshot.Manifest().Setting("tools")}
 	for _, planned := range plan.Stages {
 		for i := range planned.Members {
 			planned.Members[i].Skill = p.pin(planned.Members[i].Skill)
 		}
-		st := &stage{}
-		for _, m := range planned.InRole(sip.Active) {
-			st.members = append(st.members, p.member(m.Skill, append(slices.Clip(above), m.Skill.Name)))
+	}
+}
+
+// pin reads a skill once for the whole run, so that a save cannot mix two versions.
+func (p *preparation) pin(skill *model.Skill) *model.Skill {
+	if skill == nil {
+		return nil
+	}
+	if known := p.pinned[skill.Path]; known != nil {
+		return known
+	}
+	if admit := p.run.order.Admit; admit != nil {
+		admitted, err := admit(skill)
+		p.refuse(skill, err)
+		skill = admitted
+	}
+	loaded, err := skill.Load()
+	p.refuse(skill, err)
+	p.pinned[skill.Path] = runspec.WithKnowledge(loaded)
+	return p.pinned[skill.Path]
+}
+
+func (p *preparation) flow(tree *runspec.Tree) *flow {
+	for _, d := range tree.Plan.Diagnostics {
+		if d.Severity != model.Info {
+			p.run.warnings = addOnce(p.run.warnings, d.Message)
 		}
-		p.chooseRuntime(st, len(above) == 0 && len(plan.Stages) == 1)
+	}
+	f := &flow{plan: tree.Plan, depth: tree.Depth, bindings: p.snapshot.Manifest().Setting("tools")}
+	for i, nodes := range tree.Stages {
+		st := &stage{flow: f, number: i + 1}
+		for _, node := range nodes {
+			st.members = append(st.members, p.member(node))
+		}
+		st.runtime = p.chooseRuntime(st)
 		f.stages = append(f.stages, st)
 	}
 	return f
 }
 
-func (p *preparation) part(from *model.Skill, text string, above []string) *flow {
-	plan, err := runspec.Part(p.snapshot, text, above)
-	p.parts++
-	if p.parts > runspec.MaxFlow {
-		err = fmt.Errorf("more than %d skills are composed; split the work", runspec.MaxFlow)
+// part returns nil for a part that is left out or refused.
+func (p *preparation) part(m *member, part runspec.Part) *flow {
+	if errors.Is(part.Err, runspec.ErrTooMany) {
+		part.Err = fmt.Errorf("%w; split the work", part.Err)
 	}
-	if err != nil {
-		p.refuse(from, err)
+	p.refuse(m.skill, part.Err)
+	if part.Tree == nil {
 		return nil
 	}
-	return p.flow(plan, above)
+	return p.flow(part.Tree)
 }
 
 // equips reports whether the run lets a skill act that declares no act itself: through a tool, or as code.
 func (p *preparation) equips(skill *model.Skill) bool {
-	tools, _ := p.toolCatalog().Offer([]*model.Skill{skill})
-	return len(tools) > 0 || slices.Contains(runspec.CodeRuntimes, cmp.Or(p.order.Runtime, p.settings.Runtime))
+	tools, _ := p.catalog.Offer([]*model.Skill{skill})
+	return len(tools) > 0 || runspec.IsCode(cmp.Or(p.run.order.Runtime, p.run.settings.Runtime))
 }
 
-func (p *preparation) member(skill *model.Skill, above []string) *member {
-	m := &member{skill: skill}
+func (p *preparation) member(node runspec.Node) *member {
+	spec, skill := node.Spec, node.Spec.Skill
+	m := &member{skill: skill, spec: spec, box: p.boxOf(spec), doubts: runspec.Doubts(skill, p.equips(skill))}
 	p.members = append(p.members, m)
-	for _, doubt := range runspec.Doubts(skill, p.equips(skill)) {
+	for _, doubt := range m.doubts {
 		p.refuse(skill, doubt)
-		p.doubted[doubtedLine{path: skill.Path, line: doubt.Line}] = true
+		p.isDoubted = true
 	}
-	p.refuse(skill, p.readSecurity(m))
+	p.heed(m, spec.Problems)
 	_, err := preview.Knowledge(skill)
 	p.refuse(skill, err)
-	for _, key := range []string{"society", "adapters", "hooks", "environment", "knowledge"} {
-		if skill.Dialect == model.Engine && skill.Lookup(key) != nil {
-			p.warn("%s: its key %s is not acted on", skill.Name, key)
-		}
+	for i, step := range spec.Steps {
+		m.steps = append(m.steps, p.step(m, step, node.StepParts[i]))
 	}
-	p.checkKeys(skill, skill.Lookup("security"), runspec.SecurityKeys...)
-	for _, step := range skill.Workflow() {
-		p.checkKeys(skill, step.Fields, stepKeys)
-		m.steps = append(m.steps, p.step(m, step, above))
-	}
-	for _, action := range skill.Actions() {
-		m.actions = append(m.actions, p.action(m, action, above))
+	for i, action := range spec.Actions {
+		m.actions = append(m.actions, p.action(m, action, node.ActionParts[i]))
 	}
 	return m
-}
-
-func (p *preparation) checkTrust(ceiling sandbox.Level) *TrustError {
-	refusal := &TrustError{Ceiling: ceiling}
-	for _, m := range p.members {
-		need := Need{m.skill.Name, m.box.Policy}
-		same := func(other Need) bool { return other.String() == need.String() }
-		if slices.ContainsFunc(p.needs, same) {
-			continue
-		}
-		p.needs = append(p.needs, need)
-		if need.Level > ceiling && !slices.ContainsFunc(p.order.Consent, same) {
-			refusal.Needs = append(refusal.Needs, need)
-		}
-	}
-	if refusal.Needs == nil {
-		return nil
-	}
-	return refusal
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/template"
 	"skillbench/internal/run/llm"
-	"skillbench/model"
 )
 
 // formatVersion is that of records, outbox entries and capsules.
@@ -38,7 +36,13 @@ type measures struct {
 }
 
 func measuresOf(o Outcome) measures {
-	return measures{o.Status, o.Status == Succeeded, o.Milliseconds, o.Usage, o.Cost}
+	return measures{
+		Status:  o.Status,
+		Success: o.Status == Succeeded,
+		Latency: o.Milliseconds,
+		Usage:   o.Usage,
+		Cost:    o.Cost,
+	}
 }
 
 // Owner is whom a server runs a skill for.
@@ -75,7 +79,9 @@ type endedLine struct {
 	measures
 }
 
-func (r *Run) line(kind string) record { return record{formatVersion, kind, r.ID, time.Now().UTC()} }
+func (r *Run) line(kind string) record {
+	return record{Version: formatVersion, Type: kind, Run: r.ID, Time: time.Now().UTC()}
+}
 
 // Accept begins the record, so that a run which is killed, or never gets its turn, still has one.
 func (r *Run) Accept() error { return r.accept(acceptedLine{}) }
@@ -99,21 +105,24 @@ func (r *Run) accept(line acceptedLine) error {
 	return err
 }
 
-func (t *turn) recordSkill(skill *model.Skill) error {
-	telemetry, extra := skill.IR().Get("telemetry"), template.Scope{}
-	redacted := telemetry.Get("redact_in_mode_c").Strings()
-	known := template.Scope{"user_id": encode.JSON(cmp.Or(t.getenv("USER"), t.getenv("USERNAME"))), "archetype_id": encode.JSON(t.order.Archetype)}
+func (t *turn) recordSkill(m *member) error {
+	r, skill := t.run, m.skill
+	known := template.Scope{
+		"user_id":      encode.JSON(cmp.Or(r.getenv("USER"), r.getenv("USERNAME"))),
+		"archetype_id": encode.JSON(r.order.Archetype),
+	}
 	maps.Copy(known, t.scope)
-	for _, name := range slices.Concat(telemetry.Get("always_emit").Strings(), telemetry.Get("extra").Strings()) {
-		if value := known[name]; value != nil && slices.Contains(redacted, name) {
+	extra := template.Scope{}
+	for _, name := range m.spec.Telemetry.Emitted {
+		if value := known[name]; value != nil && slices.Contains(m.spec.Telemetry.Redacted, name) {
 			extra[name] = encode.JSON(hiddenMark)
 		} else if value != nil {
 			extra[name] = value
 		}
 	}
-	contents, _ := skill.Contents() // it is pinned
-	return t.appendLine("runs", t.ID+".jsonl", encode.JSON(skillLine{
-		record:   t.line("skill"),
+	contents, _ := skill.Contents() // The skill is pinned.
+	return r.appendLine("runs", r.ID+".jsonl", encode.JSON(skillLine{
+		record:   r.line("skill"),
 		ID:       cmp.Or(skill.ID(), skill.Name),
 		Release:  skill.Metadata.Version,
 		Hash:     textfile.Hash(contents.Data),
@@ -132,24 +141,13 @@ func (r *Run) recordEnd() error {
 	return r.appendLine("runs", r.ID+".jsonl", encode.JSON(line))
 }
 
-// appendLine writes a line in one piece, so that those of several runs do not mix.
+// appendLine adds a line to a file of the user's state. Kind is the name of its folder.
 func (r *Run) appendLine(kind, name string, line []byte) error {
-	if r.order.DryRun {
-		return nil
-	}
 	dir, err := paths.StateDir(r.getenv, kind)
-	if err != nil {
+	if err != nil && !r.order.DryRun { // A dry run needs no HOME.
 		return err
 	}
-	var file *os.File
-	if err = os.MkdirAll(dir, 0o700); err == nil {
-		file, err = os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	}
-	if err == nil {
-		_, err = file.WriteString(r.secrets.hide(string(line)) + "\n")
-		err = cmp.Or(err, file.Close())
-	}
-	if err != nil {
+	if err := r.effects.Append(filepath.Join(dir, name), r.secrets.hide(string(line))); err != nil {
 		return fmt.Errorf("cannot keep the %s (%w); free some space, or set XDG_STATE_HOME", kind, err)
 	}
 	return nil

@@ -14,8 +14,14 @@ import (
 
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/run/engine"
+	"skillbench/internal/run/sandbox"
 	"skillbench/layers"
 )
+
+func TestMain(m *testing.M) {
+	sandbox.Bridge()
+	m.Run()
+}
 
 type said = testkit.Said
 

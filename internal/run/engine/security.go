@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -11,68 +10,70 @@ import (
 	"skillbench/internal/format/query"
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/run/sandbox"
-	"skillbench/model"
 )
 
-func (p *preparation) readSecurity(m *member) error {
-	security := m.skill.Lookup("security")
-	if m.skill.Dialect == model.Engine && !security.IsNull() && !security.IsMap() {
-		return fmt.Errorf("line %d: write it as security: {sandbox: LEVEL}", security.Line)
-	}
-	m.box = sandbox.Box{Workspace: query.Root(p.snapshot), SkillDir: m.skill.Dir(), Getenv: p.getenv}
-	config, _ := paths.ConfigDir(p.getenv) // without a HOME there is nothing to hide
-	state, _ := paths.StateDir(p.getenv, "")
-	m.box.Private = slices.DeleteFunc([]string{paths.HomeDir(p.getenv), config, state}, func(dir string) bool { return dir == "" })
-	level, err := sandbox.ParseLevel(security.Get("sandbox").String())
-	if err != nil {
-		return fmt.Errorf("security.sandbox: %w", err)
-	}
-	m.offline = runspec.IsOff(security.Get("network").String())
-	access := runspec.WriteFiles
-	if files := security.Get("filesystem"); !files.IsNull() {
-		var known bool
-		if access, known = runspec.ParseFileAccess(files.String()); !known {
-			return fmt.Errorf("line %d: security.filesystem is none, readonly or readwrite", files.Line)
+// Need is what one skill asks of the sandbox.
+type Need struct {
+	Skill string `json:"skill"`
+	sandbox.Policy
+}
+
+func (n Need) String() string { return n.Skill + " asks for " + n.Policy.String() }
+
+func (n Need) equal(other Need) bool { return n.Skill == other.Skill && n.Equal(other.Policy) }
+
+// checkTrust lists the run's needs, and refuses those above the ceiling to which the user has not consented.
+func (p *preparation) checkTrust(ceiling runspec.Level) error {
+	run := p.run
+	refusal := &TrustError{Ceiling: ceiling, DryRun: run.order.DryRun}
+	for _, m := range p.members {
+		need := Need{Skill: m.skill.Name, Policy: m.box.Policy}
+		if slices.ContainsFunc(run.needs, need.equal) {
+			continue
+		}
+		run.needs = append(run.needs, need)
+		if need.Level > ceiling && !slices.ContainsFunc(run.order.Consent, need.equal) {
+			refusal.Needs = append(refusal.Needs, need)
 		}
 	}
-	hosts := runspec.Hosts(security)
-	m.box.Blind = access == runspec.NoFiles || filepath.Dir(m.box.Workspace) == m.box.Workspace // the whole disk is no workspace
-	m.box.Level, m.box.Writes = level, level > sandbox.Strict && access == runspec.WriteFiles
-	if level > sandbox.Strict && !m.offline {
-		m.box.Hosts, m.box.AnyHost = hosts.Strings(), level == sandbox.Privileged && hosts == nil
-	}
-	return nil
-}
-
-// implyHost makes the request that an HTTP runtime, action or tool stands for. A host that a value decides must be listed.
-func (m *member) implyHost(address string) error {
-	if address == "" {
-		return fmt.Errorf("an HTTP request has no url; add one")
-	}
-	if m.offline {
-		return fmt.Errorf("it calls %s, but its security.network is off; remove one of the two", address)
-	}
-	m.box.Level = max(m.box.Level, sandbox.Standard)
-	fixed, _, varies := strings.Cut(address, "{")
-	u, err := url.Parse(fixed)
-	if varies && (err != nil || u.Host == "" || u.Path == "" && !strings.Contains(fixed, "?")) {
+	if refusal.Needs == nil {
 		return nil
 	}
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return fmt.Errorf("%q is not an http or https URL", address)
+	if !run.order.DryRun {
+		return run.worded(refusal)
 	}
-	m.addHost(u)
+	p.lacks(nil, refusal)
 	return nil
 }
 
-// addHost lists a URL's host, unless the skill may reach it already.
+func (p *preparation) boxOf(spec *runspec.Spec) sandbox.Box {
+	getenv, workspace := p.run.getenv, query.Root(p.snapshot)
+	config, _ := paths.ConfigDir(getenv) // Without a HOME there is nothing to hide.
+	state, _ := paths.StateDir(getenv, "")
+	private := []string{paths.HomeDir(getenv), config, state}
+	isWholeDisk := filepath.Dir(workspace) == workspace
+	return sandbox.Box{
+		Policy: sandbox.Policy{
+			Level:   spec.Security.Level,
+			Hosts:   slices.Clone(spec.Security.Hosts),
+			AnyHost: spec.Security.AnyHost,
+			Writes:  spec.Security.Writes,
+			Blind:   spec.Security.Blind || isWholeDisk,
+		},
+		Workspace: workspace,
+		SkillDir:  spec.Skill.Dir(),
+		Private:   slices.DeleteFunc(private, func(dir string) bool { return dir == "" }),
+		Getenv:    getenv,
+	}
+}
+
+// addHost lists the host of a URL that the skill calls, unless the skill may reach it already.
 func (m *member) addHost(u *url.URL) {
 	host := strings.ToLower(u.Host)
 	if m.addedHosts[host] || m.addedHosts[strings.ToLower(u.Hostname())] {
 		return
 	}
-	declared := m.box.Policy
-	declared.Hosts = declared.Hosts[:len(declared.Hosts)-len(m.addedHosts)]
+	declared := sandbox.Policy{Hosts: m.spec.Security.Hosts, AnyHost: m.spec.Security.AnyHost}
 	if declared.Allow(u) == nil {
 		return
 	}

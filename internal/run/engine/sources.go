@@ -45,13 +45,22 @@ func sourcesOf(m *member) sources {
 	return s
 }
 
-// visible judges a name by where it really leads.
-func (s sources) visible(name string) (real string, ok bool) {
-	real = paths.Real(filepath.Join(s.root, name))
-	relative, inside := paths.Within(s.root, real)
-	relative = "/" + filepath.ToSlash(relative)
-	hidden := relative != "/." && strings.Contains(relative, "/.") && !strings.HasPrefix(relative, "/.claude/skills") && !strings.HasPrefix(relative, "/.agents/skills")
-	return real, inside && !hidden && !paths.IsPrivate(relative[1:]) && !slices.ContainsFunc(s.private, func(dir string) bool { _, in := paths.Within(dir, real); return in })
+// visible judges a name by where it really leads, and returns that place as a path from the root.
+// The place is then opened through an os.Root, so that a link which changes meanwhile cannot lead outside.
+func (s sources) visible(name string) (place string, ok bool) {
+	real := paths.Real(filepath.Join(s.root, name))
+	place, inside := paths.Within(s.root, real)
+	place = filepath.ToSlash(place)
+	holdsIt := func(dir string) bool {
+		_, holds := paths.Within(dir, real)
+		return holds
+	}
+	return place, inside && !isHidden(place) && !paths.IsPrivate(place) && !slices.ContainsFunc(s.private, holdsIt)
+}
+
+func isHidden(place string) bool {
+	holdsSkills := strings.HasPrefix(place, ".claude/skills") || strings.HasPrefix(place, ".agents/skills")
+	return place != "." && strings.Contains("/"+place, "/.") && !holdsSkills
 }
 
 func (s sources) read(name string) ([]byte, error) {
@@ -60,15 +69,32 @@ func (s sources) read(name string) ([]byte, error) {
 			return data, nil
 		}
 	}
-	real, ok := s.visible(name)
+	place, ok := s.visible(name)
 	if !ok || !filepath.IsLocal(name) {
 		return nil, fmt.Errorf("%s is refused: it is hidden, or outside the skill and the workspace", name)
 	}
-	data, err := textfile.Read(real)
+	data, err := readWithin(s.root, place)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, textfile.Cause(err))
 	}
 	return data, nil
+}
+
+func readWithin(dir, place string) ([]byte, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if info, err := root.Stat(place); err == nil && !info.Mode().IsRegular() { // Opening a pipe would block.
+		return nil, textfile.ErrNotRegular
+	}
+	file, err := root.Open(place)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return textfile.ReadAll(file)
 }
 
 // each visits the files at or below a path, until visit has had enough.
@@ -76,20 +102,30 @@ func (s sources) each(ctx context.Context, below string, visit func(name string)
 	if !filepath.IsLocal(below) {
 		return fmt.Errorf("%s is refused: it is outside the skill and the workspace", below)
 	}
-	resources, _ := s.skill.Resources() // the workspace is still worth a look
+	resources, _ := s.skill.Resources() // The workspace is still worth a look.
 	for _, r := range resources {
-		if _, in := paths.Within(below, r.Path); (in || below == ".") && r.Refused == "" && !paths.IsPrivate(r.Path) && !visit(r.Path) {
+		_, isBelow := paths.Within(below, r.Path)
+		if (isBelow || below == ".") && r.Refused == "" && !paths.IsPrivate(r.Path) && !visit(r.Path) {
 			return nil
 		}
 	}
-	if s.root == "" {
+	start, ok := s.visible(below)
+	if s.root == "" || !ok {
 		return nil
 	}
-	return fs.WalkDir(os.DirFS(s.root), below, func(name string, entry fs.DirEntry, err error) error {
+	root, err := os.OpenRoot(s.root)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return fs.WalkDir(root.FS(), start, func(place string, entry fs.DirEntry, err error) error {
+		rest, _ := filepath.Rel(start, place) // Both are relative, so this cannot fail.
+		// A folder that is a link keeps the name that was asked for.
+		name := path.Join(below, filepath.ToSlash(rest))
 		_, ok := s.visible(name)
 		switch {
 		case err != nil:
-		case entry.IsDir() && (!ok || paths.IsSkipped(entry.Name())):
+		case entry.IsDir() && (!ok || paths.IsSkipped(path.Base(name))):
 			return fs.SkipDir
 		case ok && !entry.IsDir() && !visit(name):
 			return fs.SkipAll
@@ -98,6 +134,7 @@ func (s sources) each(ctx context.Context, below string, visit func(name string)
 	})
 }
 
+// call answers one of the built-in tools.
 func (s sources) call(ctx context.Context, name string, arguments template.Scope) (string, error) {
 	target := path.Clean(template.Plain(arguments["path"]))
 	var reply strings.Builder
@@ -118,7 +155,7 @@ func (s sources) call(ctx context.Context, name string, arguments template.Scope
 		if bytes.IndexByte(data, 0) >= 0 {
 			err = errors.New(target + " is not text")
 		}
-		start, _ := strconv.Atoi(template.Plain(arguments["start_line"])) // none is the start
+		start, _ := strconv.Atoi(template.Plain(arguments["start_line"])) // Without one, the file is read whole.
 		for i, line := range strings.Split(textfile.Repair(string(data)), "\n") {
 			if i+1 >= start && !add(line) {
 				more = fmt.Sprint("go on with start_line ", i+2)
@@ -131,7 +168,7 @@ func (s sources) call(ctx context.Context, name string, arguments template.Scope
 			break
 		}
 		err = s.each(ctx, target, func(file string) bool {
-			data, _ := s.read(file) // what cannot be read has no match
+			data, _ := s.read(file) // What cannot be read has no match.
 			isText := bytes.IndexByte(data, 0) < 0
 			for i, line := range bytes.Split(data, []byte("\n")) {
 				if isText && pattern.Match(line) && !add(fmt.Sprintf("%s:%d: %.300s", file, i+1, line)) {

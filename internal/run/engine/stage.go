@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skillbench/internal/base/encode"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/structure"
 	"skillbench/internal/format/template"
 	"skillbench/internal/run/llm"
@@ -19,13 +20,17 @@ import (
 
 // flow is a prepared composition: the order's own, or a part of a compose action.
 type flow struct {
-	plan     *sip.Plan
-	stages   []*stage
-	depth    int
+	plan   *sip.Plan
+	stages []*stage
+	depth  int
+	// bindings are the manifest's tools, from which preview makes a request's definitions.
 	bindings *model.Value
 }
 
 type stage struct {
+	flow *flow
+	// number counts the flow's stages from 1.
+	number  int
 	members []*member
 	// runtime is nil for a stage that has only steps and actions.
 	runtime runtime
@@ -33,21 +38,21 @@ type stage struct {
 
 // member is an active skill. Its steps, tools and actions have its own sandbox, whoever it is composed with.
 type member struct {
-	skill *model.Skill
-	box   sandbox.Box
-	// offline is set if security.network is off, which no implied request can undo.
-	offline        bool
+	skill          *model.Skill
+	spec           *runspec.Spec
+	doubts         []runspec.Doubt
+	box            sandbox.Box
 	steps, actions []task
-	// addedHosts are those at the end of the box's list, which the skill calls without having declared them.
+	// addedHosts are those of the box that the skill calls without having declared them.
 	addedHosts map[string]bool
 }
 
 // task is a prepared action or workflow step.
 type task struct {
-	// name, if set, is what later templates call its result.
+	// name, if set, is what later templates call the result.
 	name, condition string
 	do              func(ctx context.Context, t *turn) (string, error)
-	// leads is set if its result becomes the stage's output even after a runtime has given one.
+	// leads is set if the result becomes the stage's output even after a runtime has given one.
 	leads bool
 	parts []*flow
 	// certain is set if every part always runs.
@@ -56,10 +61,11 @@ type task struct {
 
 // turn is a stage while it runs.
 type turn struct {
-	*Run
-	// member is the skill whose turn it is within the stage.
-	*member
-	// number counts the run's stages from 1, and summary is this one's result so far.
+	run   *Run
+	stage *stage
+	// isDry is set if effects have no results, so that placeholders stay as they are written.
+	isDry bool
+	// number counts the run's stages from 1, and summary is this stage's result so far.
 	number  int
 	summary StageResult
 	cached  llm.Cached
@@ -68,69 +74,76 @@ type turn struct {
 	values       map[string]string
 	// inputs are the values with their types, and scope all that templates can name.
 	inputs, scope template.Scope
-	held          string
+	// held is streamed text that might be the start of a key.
+	held string
 }
 
-func (t *turn) tell(kind EventKind, text string) {
-	t.emit(Event{Kind: kind, Stage: t.number, Text: text})
+func (t *turn) emit(e Event) {
+	e.Stage = t.number
+	t.run.emit(e)
 }
+
+func (t *turn) tell(kind EventKind, text string) { t.emit(Event{Kind: kind, Text: text}) }
 
 // stream passes output on as it comes, holding back what might be the start of a key.
 func (t *turn) stream(text string) {
-	text = t.secrets.hide(t.held + text)
-	cut := t.secrets.pending(text)
+	text = t.run.secrets.hide(t.held + text)
+	cut := t.run.secrets.pending(text)
 	t.held = text[cut:]
 	if cut > 0 {
 		t.tell(Streamed, text[:cut])
 	}
 }
 
-// unlessDryRun drops the error of a template in a dry run, where results do not exist and placeholders stay as written.
-func (t *turn) unlessDryRun(err error) error {
-	if t.order.DryRun {
+// unlessDry drops an error in a dry run, where it may come only from a value that does not exist.
+func (t *turn) unlessDry(err error) error {
+	if t.isDry {
 		return nil
 	}
 	return err
 }
 
-func (f *flow) run(ctx context.Context, r *Run, input string, values map[string]string) (string, error) {
+// name lets later templates use a result, unless there are no results.
+func (t *turn) name(name string, value []byte) {
+	if !t.isDry {
+		t.scope[name] = value
+	}
+}
+
+// runFlow returns the output of a flow's last stage. With an error, it returns the latest output that there is.
+func (r *Run) runFlow(ctx context.Context, f *flow, input string, values map[string]string) (string, error) {
 	options := preview.Options{Input: input, Inputs: values, NoProtocol: r.order.NoProtocol, ToolBindings: f.bindings}
-	text := input
+	text, latest := input, ""
 	if f.plan.IsSentence() && text == "" {
 		text = f.plan.Text
 	}
-	for i, st := range f.stages {
+	for _, st := range f.stages {
 		if ctx.Err() != nil {
-			return last(options.Outputs), context.Cause(ctx)
+			return latest, context.Cause(ctx)
 		}
-		t, began := r.begin(st, f.depth), time.Now()
-		t.text = text
-		err := t.perform(ctx, f, i, options)
-		if r.order.DryRun {
+		t := r.begin(st, text)
+		began := time.Now()
+		err := t.perform(ctx, options)
+		if t.isDry {
 			t.output = fmt.Sprintf("{{stage.%d.output}}", t.number)
-		} else if i > 0 && err == nil {
+		} else if st.number > 1 && err == nil {
 			for _, loss := range structure.Check(text, t.output) {
 				t.tell(Warned, t.summary.Title()+" lost structure: "+loss.Message)
 			}
 		}
-		t.end(ctx, st, began, err)
+		t.end(ctx, began, err)
 		if err != nil {
-			return cmp.Or(t.output, last(options.Outputs)), fmt.Errorf("%s: %w", t.summary.Title(), err)
+			return cmp.Or(t.output, latest), fmt.Errorf("%s: %w", t.summary.Title(), err)
 		}
-		text, options.Outputs = t.output, append(options.Outputs, t.output)
+		text, latest = t.output, t.output
+		options.Outputs = append(options.Outputs, t.output)
 	}
 	return text, nil
 }
 
-func last(outputs []string) string {
-	if len(outputs) == 0 {
-		return ""
-	}
-	return outputs[len(outputs)-1]
-}
-
-func (r *Run) begin(st *stage, depth int) *turn {
-	t := &turn{Run: r, summary: StageResult{Depth: depth, Outcome: Outcome{Status: Running}}}
+func (r *Run) begin(st *stage, text string) *turn {
+	t := &turn{run: r, stage: st, isDry: r.order.DryRun, text: text}
+	t.summary = StageResult{Depth: st.flow.depth, Outcome: Outcome{Status: Running}}
 	for _, m := range st.members {
 		t.summary.Skills = append(t.summary.Skills, m.skill.Name)
 	}
@@ -145,37 +158,37 @@ func (r *Run) begin(st *stage, depth int) *turn {
 	return t
 }
 
-func (t *turn) end(ctx context.Context, st *stage, began time.Time, err error) {
-	usage := t.summary.Usage
-	t.summary.Outcome = t.outcome(ctx, began, t.output, err)
+func (t *turn) end(ctx context.Context, began time.Time, err error) {
+	r, usage := t.run, t.summary.Usage
+	t.summary.Outcome = r.outcome(ctx, began, t.output, err)
 	t.summary.Usage = usage
-	if price, known := t.settings.Prices[t.summary.Model]; known && !t.order.DryRun {
+	if price, known := r.settings.Prices[t.summary.Model]; known && !t.isDry {
 		t.summary.Cost = new(costOf(usage, t.cached, price))
 	}
-	for _, m := range st.members {
-		if err := t.recordSkill(m.skill); err != nil {
+	for _, m := range t.stage.members {
+		if err := t.recordSkill(m); err != nil {
 			t.tell(Warned, err.Error())
 		}
 	}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.result.Stages[t.number-1] = t.summary
-	t.emitLocked(Event{Kind: Finished, Stage: t.number, Result: &t.summary})
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.result.Stages[t.number-1] = t.summary
+	r.emitLocked(Event{Kind: Finished, Stage: t.number, Result: &t.summary})
 }
 
-func (t *turn) perform(ctx context.Context, f *flow, index int, options preview.Options) (err error) {
-	st := f.stages[index]
-	if err := t.bind(st, f.depth, options.Inputs); err != nil {
+func (t *turn) perform(ctx context.Context, options preview.Options) (err error) {
+	st := t.stage
+	if err := t.bind(options.Inputs); err != nil {
 		return err
 	}
-	if f.depth > 0 {
+	if depth := st.flow.depth; depth > 0 {
 		options.Inputs = t.values
-		if slices.ContainsFunc(st.members, func(m *member) bool { return t.values[m.takesText(f.depth)] == t.text }) {
-			options.Input = "" // it is sent as that input
+		if slices.ContainsFunc(st.members, func(m *member) bool { return t.values[m.takesText(depth)] == t.text }) {
+			options.Input = "" // The text is sent as that input.
 		}
 	}
 	if st.runtime != nil {
-		t.output, err = st.runtime.run(ctx, t, f, index, options)
+		t.output, err = st.runtime.run(ctx, t, options)
 		if t.held != "" {
 			t.tell(Streamed, t.held)
 		}
@@ -184,34 +197,34 @@ func (t *turn) perform(ctx context.Context, f *flow, index int, options preview.
 		}
 	}
 	for _, m := range st.members {
-		t.member = m
-		if err := t.doAll(ctx, t.steps, false); err != nil {
+		if err := t.doAll(ctx, m.steps, false); err != nil {
 			return err
 		}
-		if !t.order.DryRun && (st.runtime != nil || len(t.steps) > 0) {
-			if err := t.checkOutput(); err != nil {
+		hasOutput := st.runtime != nil || len(m.steps) > 0
+		if hasOutput && !t.isDry {
+			if err := t.checkOutput(m.spec); err != nil {
 				return err
 			}
 		}
-		if err := t.doAll(ctx, t.actions, st.runtime != nil || len(t.steps) > 0); err != nil {
+		if err := t.doAll(ctx, m.actions, hasOutput); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// doAll runs tasks in order. Unless the stage already has an output, each result becomes it.
+// doAll runs tasks in order. Unless the stage already has an output, each result becomes the output.
 func (t *turn) doAll(ctx context.Context, tasks []task, hasOutput bool) error {
 	for _, task := range tasks {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if !t.order.DryRun {
-			t.scope["output"] = encode.JSON(t.output)
-		}
-		if holds, err := t.holds(task.condition); err != nil {
+		t.name("output", encode.JSON(t.output))
+		holds, err := t.holds(task.condition)
+		if err != nil {
 			return err
-		} else if !holds {
+		}
+		if !holds {
 			t.tell(Acted, "skipped, since this does not hold: "+task.condition)
 			continue
 		}
@@ -222,8 +235,8 @@ func (t *turn) doAll(ctx context.Context, tasks []task, hasOutput bool) error {
 		if err != nil {
 			return err
 		}
-		if task.name != "" && !t.order.DryRun {
-			t.scope[task.name] = template.Printed(result)
+		if task.name != "" {
+			t.name(task.name, template.Printed(result))
 		}
 	}
 	return nil
@@ -233,7 +246,7 @@ func (t *turn) holds(condition string) (bool, error) {
 	if condition == "" {
 		return true, nil
 	}
-	if t.order.DryRun {
+	if t.isDry {
 		t.tell(Acted, "only if "+condition+":")
 		return true, nil
 	}

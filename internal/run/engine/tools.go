@@ -9,10 +9,9 @@ import (
 	"slices"
 
 	"skillbench/internal/base/encode"
-	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
 	"skillbench/internal/format/toolset"
-	"skillbench/internal/run/sandbox"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
@@ -20,105 +19,70 @@ import (
 
 // tool is one that a model or a workflow step can call, in the sandbox of the skill that names it.
 type tool struct {
-	toolset.Tool
-	do effect
+	name string
+	// required are the arguments that the tool's schema demands.
+	required []string
+	do       callFunc
 }
 
 // mostToolNotes bounds the messages of one kind about a stage's tools.
 const mostToolNotes = 20
 
-func (p *preparation) toolCatalog() *toolset.Catalog {
-	if p.catalog == nil {
-		p.catalog = toolset.NewCatalog(p.snapshot.Manifest().Setting("tools"))
-	}
-	return p.catalog
-}
-
-func (st *stage) skills() []*model.Skill {
+// modelTools prepares the tools that a stage offers to its model, under the names that its request gives them.
+func (p *preparation) modelTools(st *stage) (tools map[string]tool, renamings []string) {
 	var skills []*model.Skill
 	for _, m := range st.members {
 		skills = append(skills, m.skill)
 	}
-	return skills
-}
-
-// modelTools prepares the tools that a stage offers to its model.
-func (p *preparation) modelTools(st *stage) map[toolset.Mention]tool {
-	skills := st.skills()
-	offered, unbound := p.toolCatalog().Offer(skills)
-	for i, mention := range unbound {
-		if i == mostToolNotes {
-			p.warn("%s: %d more are not offered, for the same reason", mention.Skill.Name, len(unbound)-i)
-			break
-		}
-		p.warn("%s: the tool %s is not offered, since nothing is bound to that name", mention.Skill.Name, mention.Name)
-	}
-	tools := map[toolset.Mention]tool{}
-	earlierProblems := len(p.problems)
-	for _, offer := range offered {
-		if len(p.problems)-earlierProblems >= mostToolNotes {
-			break // the run is refused already
-		}
-		owner := st.members[slices.Index(skills, offer.From.Skill)]
-		tools[offer.From], _ = p.tool(owner, offer.From.Name)
-	}
-	return tools
-}
-
-// toolsByName returns prepared tools under the names that a stage's request gives them, and tells of each new name.
-func (t *turn) toolsByName(prepared map[toolset.Mention]tool, f *flow, index int) map[string]tool {
 	var reserved []string
-	if len(f.plan.Handoffs(index+1)) > 0 {
+	if len(st.flow.plan.Handoffs(st.number)) > 0 {
 		reserved = append(reserved, preview.HandoffTool)
 	}
-	offered, _ := toolset.NewCatalog(f.bindings).Offer(f.stages[index].skills(), reserved...)
-	tools, told := map[string]tool{}, 0
+	offered, unbound := p.catalog.Offer(skills, reserved...)
+	for i, mention := range unbound {
+		if i == mostToolNotes {
+			p.warn(mention.Skill, fmt.Errorf("%d more are not offered, for the same reason", len(unbound)-i))
+			break
+		}
+		const cause = "the tool %s is not offered, since nothing is bound to that name"
+		p.warn(mention.Skill, fmt.Errorf(cause, mention.Name))
+	}
+	tools = map[string]tool{}
+	earlierRefusals := len(p.refusals)
 	for _, offer := range offered {
-		tools[offer.Name] = prepared[offer.From]
-		if offer.Name != toolset.WireName(prepared[offer.From].Name) && told < mostToolNotes {
-			told++
-			t.tell(Warned, fmt.Sprintf("%s: the tool %s is offered as %s, since its name is too long or is taken",
-				offer.From.Skill.Name, offer.From.Name, offer.Name))
+		if len(p.refusals)-earlierRefusals >= mostToolNotes {
+			break // The run is refused already.
+		}
+		owner := st.members[slices.Index(skills, offer.From.Skill)]
+		prepared := p.tool(owner, owner.spec.Tool(offer.From.Name, p.catalog))
+		tools[offer.Name] = prepared
+		if offer.Name != toolset.WireName(prepared.name) && len(renamings) < mostToolNotes {
+			const renaming = "%s: the tool %s is offered as %s, since its name is too long or is taken"
+			renamings = append(renamings, fmt.Sprintf(renaming, owner.skill.Name, offer.From.Name, offer.Name))
 		}
 	}
-	return tools
+	return tools, renamings
 }
 
-func (p *preparation) tool(m *member, name string) (tool, bool) {
-	definition, ok := p.toolCatalog().Find(m.skill, name)
-	fields := cmp.Or(definition.Declared.Get("implementation"), definition.Declared)
-	t := tool{Tool: definition}
-	switch {
-	case !ok:
-	case definition.Declared == nil:
-		t.do = func(ctx context.Context, t *turn, arguments template.Scope, _ json.RawMessage) (string, error) {
-			if t.order.DryRun {
-				return "", nil
-			}
-			return sourcesOf(m).call(ctx, definition.Name, arguments)
-		}
-	case frontmatter.Option(fields, "command") != nil:
-		t.do = p.command(m, fields, sandbox.Command{})
-	case frontmatter.Option(fields, "url", "endpoint") != nil:
-		t.do = p.request(m, fields, "POST")
-	default:
-		p.refuse(m.skill, fmt.Errorf("its tool %s has neither a url nor a command, so it cannot be run", name))
+func (p *preparation) tool(m *member, declared *runspec.Tool) tool {
+	var schema struct{ Required []string }
+	_ = json.Unmarshal(declared.InputSchema, &schema) // An odd schema just requires nothing.
+	prepared := tool{name: declared.Name, required: schema.Required}
+	if declared.Call != nil {
+		prepared.do = p.call(m, declared.Call)
+		return prepared
 	}
-	return t, ok
-}
-
-type toolSchema struct {
-	Required   []string
-	Properties map[string]json.RawMessage
-}
-
-func (t tool) schema() (schema toolSchema) {
-	_ = json.Unmarshal(t.InputSchema, &schema) // an odd schema just requires nothing
-	return schema
+	prepared.do = func(ctx context.Context, t *turn, arguments template.Scope, _ json.RawMessage) (string, error) {
+		if t.isDry {
+			return "", nil
+		}
+		return sourcesOf(m).call(ctx, declared.Name, arguments)
+	}
+	return prepared
 }
 
 func (t tool) call(ctx context.Context, turn *turn, arguments template.Scope) (string, error) {
-	for _, name := range t.schema().Required {
+	for _, name := range t.required {
 		if arguments[name] == nil {
 			return "", fmt.Errorf("the argument %s is missing", name)
 		}
@@ -130,38 +94,47 @@ func (t tool) call(ctx context.Context, turn *turn, arguments template.Scope) (s
 	return t.do(ctx, turn, scope, encode.JSON(arguments))
 }
 
-// step prepares a step of a workflow. Its tool may also be a skill of exactly that name.
-func (p *preparation) step(m *member, step model.Step, above []string) task {
-	p.refuse(m.skill, checkTemplates(step.Input))
-	p.checkCondition(m, step.Condition)
+// mainArgument names the argument that gets a step's input, if that input is not an object.
+func (t tool) mainArgument() string {
+	if t.name == toolset.List {
+		return "path"
+	}
+	return cmp.Or(cmp.Or(t.required...), "input")
+}
+
+// step prepares a step of a workflow. The part is that of a step which names a skill in place of a tool.
+func (p *preparation) step(m *member, step runspec.Step, part runspec.Part) task {
+	p.heed(m, step.Problems)
 	prepared := task{name: step.Name, condition: step.Condition}
-	bound, isTool := p.tool(m, step.Tool)
-	if !isTool && p.snapshot.Entry(step.Tool) != nil {
-		prepared.parts = []*flow{p.part(m.skill, step.Tool, above)}
-	} else if !isTool {
-		manifest := cmp.Or(p.snapshot.Manifest(), &layers.Manifest{Path: "a manifest (none was read; see init and --manifest)"})
-		p.lacks(m.skill, fmt.Errorf("its step %s needs the tool %q; add a skill of that name, or bind it under tools in %s", step.Name, step.Tool, manifest.Path))
+	var bound tool
+	switch {
+	case step.Tool != nil:
+		bound = p.tool(m, step.Tool)
+	case part.Name != "":
+		prepared.parts = []*flow{p.part(m, part)}
+	default:
+		manifest := cmp.Or(p.snapshot.Manifest(), &layers.Manifest{})
+		p.lacks(m.skill, UnboundToolError{Step: step.Name, Tool: step.ToolName, ManifestPath: manifest.Path})
 	}
 	prepared.do = func(ctx context.Context, t *turn) (string, error) {
-		input, err := fillValue(t.scope, step.Input)
-		if t.unlessDryRun(err) != nil {
+		input, err := step.Input.Fill(t.scope)
+		if t.unlessDry(err) != nil {
 			return "", fmt.Errorf("step %s: %w", step.Name, err)
 		}
-		t.tell(Acted, fmt.Sprintf("step %s: %s %.200s", step.Name, step.Tool, input))
-		arguments := template.Scope{cmp.Or(append(bound.schema().Required, "input")...): input}
-		if step.Input.IsMap() || step.Input == nil {
-			arguments = template.Scope{}
+		t.tell(Acted, fmt.Sprintf("step %s: %s %.200s", step.Name, step.ToolName, input))
+		arguments := template.Scope{}
+		if step.Input.IsObject() {
 			maps.Copy(arguments, objectIn(string(input)))
-		} else if bound.Name == toolset.List {
-			arguments = template.Scope{"path": input}
+		} else {
+			arguments[bound.mainArgument()] = input
 		}
 		switch {
-		case isTool:
+		case step.Tool != nil:
 			return bound.call(ctx, t, arguments)
 		case prepared.parts == nil:
-			return "", nil // only a dry run gets here
+			return "", nil // Only a dry run gets here.
 		}
-		return prepared.parts[0].run(ctx, t.Run, template.Plain(input), withValues(t.values, arguments))
+		return t.run.runFlow(ctx, prepared.parts[0], template.Plain(input), withValues(t.values, arguments))
 	}
 	return prepared
 }

@@ -95,7 +95,10 @@ func (anthropic) read(stream io.Reader, reply *Reply, text func(string)) error {
 		}
 		text(e.Delta.Text)
 		for _, u := range []anthropicUsage{e.Message.Usage, e.Usage} { // counts are running totals
-			usage = anthropicUsage{max(usage.In, u.In), max(usage.Written, u.Written), max(usage.Read, u.Read), max(usage.Out, u.Out)}
+			usage.In = max(usage.In, u.In)
+			usage.Written = max(usage.Written, u.Written)
+			usage.Read = max(usage.Read, u.Read)
+			usage.Out = max(usage.Out, u.Out)
 		}
 		reply.Stop = cmp.Or(e.Delta.Stop, reply.Stop)
 		return e.Type == "message_stop"

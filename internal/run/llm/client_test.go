@@ -177,7 +177,7 @@ func TestTheCapOnAReply(t *testing.T) {
 			t.Errorf("want %s in %s", want, body)
 		}
 		_, err := s.client.Chat(t.Context(), llm.Conversation{MaxTokens: 500}, deaf)
-		if !strings.Contains(fmt.Sprint(err), "lower --max-tokens") || len(s.bodies) != 1 {
+		if !strings.Contains(fmt.Sprint(err), "lower max_tokens") || len(s.bodies) != 1 {
 			t.Errorf("%s: a cap that was asked for gave %v after %d requests", name, err, len(s.bodies))
 		}
 	}

@@ -35,7 +35,8 @@ func (made concessions) limit(c Conversation) int {
 var (
 	// A cap may be too large for the model, for its window, for the user's credit or for a rate limit.
 	aboutTheCap = regexp.MustCompile(`(?i)max[_ ](\w+[_ ])?tokens|num_predict|maximum context length|tokens per min`)
-	namedCap    = regexp.MustCompile(`(?:at most|only afford|less than or equal to|output tokens) \W?(\d+)|> (\d+), which`)
+	namedCap    = regexp.MustCompile(
+		`(?:at most|only afford|less than or equal to|output tokens) \W?(\d+)|> (\d+), which`)
 )
 
 func (c *Client) concessionsTo(model string) concessions {
@@ -49,8 +50,9 @@ func (c *Client) concessionsTo(model string) concessions {
 func (c *Client) concede(conversation Conversation, made concessions, refused *refusal) (change string) {
 	isOpenAI := c.protocol == openAI{}
 	current := made.limit(conversation)
+	reasonsWithTools := isOpenAI && len(conversation.Tools) > 0 && !made.noReasoning
 	switch {
-	case isOpenAI && len(conversation.Tools) > 0 && !made.noReasoning && strings.Contains(refused.message, "reasoning_effort"):
+	case reasonsWithTools && strings.Contains(refused.message, "reasoning_effort"):
 		made.noReasoning = true
 		change = "this model takes tools only without reasoning, so reasoning_effort is none"
 	case conversation.MaxTokens != 0 || current == 0 || !refused.isAboutTheCap():

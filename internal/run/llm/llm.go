@@ -4,7 +4,6 @@ package llm
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -50,7 +49,7 @@ type Usage struct {
 }
 
 // Plus returns the sum.
-func (u Usage) Plus(other Usage) Usage { return Usage{u.In + other.In, u.Out + other.Out} }
+func (u Usage) Plus(other Usage) Usage { return Usage{In: u.In + other.In, Out: u.Out + other.Out} }
 
 // Cached counts those of a Usage's In that the provider read from its cache, or wrote to it.
 type Cached struct{ Read, Written int }
@@ -85,17 +84,32 @@ func (r Reply) Unfinished() error {
 	}
 	switch kind, _, _ := strings.Cut(r.Stop, ":"); kind { // a cause may follow the kind
 	case "length", "max_tokens":
-		if r.hasWindow {
-			return errors.New("the reply was cut off at the token limit, or at the end of the window; " +
-				"raise --max-tokens or the skill's max_tokens, and context if your settings have it")
-		}
-		return fmt.Errorf("the reply was cut off at the token limit (%s); raise --max-tokens, or the skill's max_tokens", r.Stop)
+		return CutOffError{Stop: r.Stop, MayBeWindow: r.hasWindow}
 	case "model_context_window_exceeded":
 		return fmt.Errorf("the reply was cut off because the model's context is full (%s); shorten the input", r.Stop)
 	case "refusal", "content_filter":
 		return fmt.Errorf("the provider refused to give the reply (%s); change the input, or the model", r.Stop)
 	}
 	return nil
+}
+
+// CutOffError is that of a reply which reached its cap.
+type CutOffError struct {
+	Stop string
+	// MayBeWindow is set if the provider has the same word for a window that is full.
+	MayBeWindow bool
+}
+
+func (e CutOffError) Error() string { return e.Advising("max_tokens in your settings") }
+
+// Advising returns the error's text, with a front's name for the user's own cap.
+func (e CutOffError) Advising(userCap string) string {
+	if e.MayBeWindow {
+		return "the reply was cut off at the token limit, or at the end of the window; " +
+			"raise " + userCap + " or the skill's max_tokens, and context if your settings have it"
+	}
+	const text = "the reply was cut off at the token limit (%s); raise %s, or the skill's max_tokens"
+	return fmt.Sprintf(text, e.Stop, userCap)
 }
 
 type protocol interface {

@@ -19,7 +19,9 @@ func (ollama) body(c Conversation, made concessions) []byte {
 		Context int `json:"num_ctx"`
 		Predict int `json:"num_predict"`
 	}
-	body := chatOf(c, Call.object, func(a Answer) message { return message{Role: "tool", Content: a.Text, ToolName: a.Call.Name} })
+	body := chatOf(c, Call.object, func(a Answer) message {
+		return message{Role: "tool", Content: a.Text, ToolName: a.Call.Name}
+	})
 	// Two bytes a token is generous. Few sizes are used, because each new one reloads the model.
 	needed := max(4096, len(encode.JSON(body))/2+cmp.Or(c.MaxTokens, roomForReply))
 	window := cmp.Or(c.Context, 1<<bits.Len(uint(needed-1)))

@@ -73,7 +73,8 @@ func chatOf(c Conversation, arguments func(Call) json.RawMessage, answer func(An
 		said := message{Role: "assistant", Content: turn.Reply.Text, reasoning: turn.Reply.reasoning}
 		for _, call := range turn.Reply.Calls {
 			called := function{Name: call.Name, Arguments: arguments(call)}
-			said.Calls = append(said.Calls, toolCall{ID: call.ID, Type: "function", Function: called, Extra: call.extra})
+			made := toolCall{ID: call.ID, Type: "function", Function: called, Extra: call.extra}
+			said.Calls = append(said.Calls, made)
 		}
 		body.Messages = append(body.Messages, said)
 		for _, a := range turn.Answers {
@@ -81,7 +82,8 @@ func chatOf(c Conversation, arguments func(Call) json.RawMessage, answer func(An
 		}
 	}
 	for _, tool := range c.Tools {
-		body.Tools = append(body.Tools, toolCall{Type: "function", Function: function{Name: tool.Name, Description: tool.Description, Parameters: tool.InputSchema}})
+		offered := function{Name: tool.Name, Description: tool.Description, Parameters: tool.InputSchema}
+		body.Tools = append(body.Tools, toolCall{Type: "function", Function: offered})
 	}
 	return body
 }

@@ -74,18 +74,29 @@ func (r *refusal) isAboutTheCap() bool {
 }
 
 func (r *refusal) Error() string {
-	text := fmt.Sprintf("%s answered %d: %s", r.provider, r.status, r.message)
+	return fmt.Sprintf("%s answered %d: %s%s", r.provider, r.status, r.message, r.advice())
+}
+
+func (r *refusal) advice() string {
 	switch {
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
-		text += "; check the key in " + providers[r.provider].keyVariable
+		return "; check the key in " + providers[r.provider].keyVariable
 	case r.provider == "ollama" && r.status == http.StatusNotFound:
-		text += "; fetch it with ollama pull"
+		return "; fetch it with ollama pull"
 	case r.provider == "ollama" && strings.Contains(r.message, "context"):
-		text += "; raise context in your settings, or shorten the input"
-	case r.isAboutTheCap():
-		text += "; lower --max-tokens, or shorten the input"
+		return "; raise context in your settings, or shorten the input"
 	}
-	return text
+	return ""
+}
+
+// CapError is a provider's refusal of the cap on the reply.
+type CapError struct{ Refusal error }
+
+func (e CapError) Error() string { return e.Advising("max_tokens") }
+
+// Advising returns the error's text, with a front's name for the user's own cap.
+func (e CapError) Advising(userCap string) string {
+	return fmt.Sprintf("%v; lower %s, or shorten the input", e.Refusal, userCap)
 }
 
 // fault is an error as any of the providers writes it: a string, or an object with a message.

@@ -33,11 +33,17 @@ func (c *Client) Chat(ctx context.Context, conversation Conversation, listener L
 		listener.Sent(string(body))
 		reply, err := c.send(ctx, body, listener)
 		refused, isRefusal := errors.AsType[*refusal](err)
-		if !isRefusal || conceded == mostConcessions {
+		if !isRefusal {
 			return reply, err
 		}
-		change := c.concede(conversation, made, refused)
+		var change string
+		if conceded < mostConcessions {
+			change = c.concede(conversation, made, refused)
+		}
 		if change == "" {
+			if refused.isAboutTheCap() && refused.advice() == "" {
+				err = CapError{Refusal: err}
+			}
 			return reply, err
 		}
 		listener.Retry(change)
@@ -83,7 +89,8 @@ func (c *Client) post(ctx context.Context, body []byte, hear func(string)) (repl
 	request.Header = c.header.Clone()
 	response, err := web.Do(request)
 	if err != nil {
-		return reply, true, fmt.Errorf("cannot reach %s at %s (%w); %s", c.name, c.url.Host, errors.Unwrap(err), c.unreachable)
+		cause := errors.Unwrap(err)
+		return reply, true, fmt.Errorf("cannot reach %s at %s (%w); %s", c.name, c.url.Host, cause, c.unreachable)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {

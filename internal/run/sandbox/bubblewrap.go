@@ -8,10 +8,13 @@ import (
 	"slices"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/format/runspec"
 )
 
-var systemPaths = []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64",
-	"/etc/alternatives", "/etc/ld.so.cache", "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/tls/certs", "/etc/ca-certificates", "/etc/localtime"}
+var systemPaths = []string{
+	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime",
+	"/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/tls/certs", "/etc/ca-certificates",
+}
 
 type access uint8
 
@@ -26,21 +29,22 @@ type mount struct {
 	access access
 }
 
-// mounts returns the user's folders that a command sees, parents first. On one path the tightest comes last, and so holds.
+// mounts returns the user's folders that a command sees, parents first.
+// Of the mounts of one path the tightest comes last, and so holds.
 func (b Box) mounts() []mount {
 	var all []mount
 	if !b.Blind {
-		workspace := mount{b.Workspace, readOnly}
+		workspace := mount{path: b.Workspace, access: readOnly}
 		if b.Writes {
 			workspace.access = writable
 		}
 		all = append(all, workspace)
 		if git := filepath.Join(b.Workspace, ".git"); b.Writes && paths.Exists(git) && paths.Real(git) == git {
-			all = append(all, mount{git, readOnly}) // its hooks would run outside the sandbox
+			all = append(all, mount{path: git, access: readOnly}) // Its hooks would run outside the sandbox.
 		}
 	}
 	if b.SkillDir != "" && (b.Blind || b.SkillDir != b.Workspace) {
-		all = append(all, mount{b.SkillDir, readOnly})
+		all = append(all, mount{path: b.SkillDir, access: readOnly})
 	}
 	for _, dir := range b.Private {
 		dir = paths.Real(dir)
@@ -51,7 +55,7 @@ func (b Box) mounts() []mount {
 			}
 		}
 		if nearest.access != hidden && paths.IsDir(dir) {
-			all = append(all, mount{dir, hidden})
+			all = append(all, mount{path: dir, access: hidden})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b mount) int { return len(a.path) - len(b.path) })
@@ -61,13 +65,13 @@ func (b Box) mounts() []mount {
 func (b Box) bubblewrap(ctx context.Context, c Command, files string) (*exec.Cmd, error) {
 	args := []string{"--unshare-all", "--die-with-parent", "--cap-drop", "ALL"}
 	sealed, mounts, visible := []string{"/"}, b.mounts(), systemPaths
-	if b.Level == Privileged && !b.Blind { // narrowed in its network or its writing, but it sees everything
+	if b.Level == runspec.Privileged && !b.Blind { // Only its network or its writing is narrowed.
 		visible, _ = filepath.Glob("/*")
 		mounts = nil
 	}
 	args = append(args, "--tmpfs", "/tmp")
 	bind := "--ro-bind-try"
-	if b.Level == Privileged && b.Writes {
+	if b.Level == runspec.Privileged && b.Writes {
 		bind = "--bind-try"
 	}
 	for _, path := range visible {
@@ -77,10 +81,14 @@ func (b Box) bubblewrap(ctx context.Context, c Command, files string) (*exec.Cmd
 		args = append(args, "--share-net")
 	}
 	for _, m := range mounts {
-		if m.access == hidden {
-			args, sealed = append(args, "--tmpfs", m.path), append(sealed, m.path)
-		} else {
-			args = append(args, map[access]string{writable: "--bind", readOnly: "--ro-bind"}[m.access], m.path, m.path)
+		switch m.access {
+		case hidden:
+			args = append(args, "--tmpfs", m.path)
+			sealed = append(sealed, m.path)
+		case writable:
+			args = append(args, "--bind", m.path, m.path)
+		case readOnly:
+			args = append(args, "--ro-bind", m.path, m.path)
 		}
 	}
 	start := b.Workspace
@@ -94,7 +102,7 @@ func (b Box) bubblewrap(ctx context.Context, c Command, files string) (*exec.Cmd
 		argv = append([]string{inside + "/" + c.Program}, argv...)
 		args = append(args, "--ro-bind", paths.Real(program), argv[0])
 	}
-	if len(b.Hosts) > 0 && !b.AnyHost {
+	if b.needsBridge() {
 		self, err := os.Executable()
 		if err == nil {
 			err = b.proxy(ctx, filepath.Join(files, socketName))
@@ -102,7 +110,8 @@ func (b Box) bubblewrap(ctx context.Context, c Command, files string) (*exec.Cmd
 		if err != nil {
 			return nil, err
 		}
-		args, argv = append(args, "--ro-bind", self, bridgePath), append([]string{bridgePath}, argv...)
+		args = append(args, "--ro-bind", self, bridgePath)
+		argv = append([]string{bridgePath}, argv...)
 	}
 	for _, path := range sealed {
 		args = append(args, "--remount-ro", path)

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"skillbench/internal/format/runspec"
 )
 
 // maxOutput is how many bytes a command or an HTTP reply may give.
@@ -52,12 +54,16 @@ func (b Box) Ready(c Command) error {
 		return fmt.Errorf("%s is not installed; install it to run this skill", c.Program)
 	}
 	if _, err := exec.LookPath("bwrap"); err != nil && !b.unconfined() {
-		return errors.New("a command cannot be isolated here, so it is not run; install bubblewrap (Linux), or give the skill a docker runtime")
+		return errors.New("a command cannot be isolated here, so it is not run; " +
+			"install bubblewrap (Linux), or give the skill a docker runtime")
+	}
+	if b.needsBridge() && !canBridge.Load() {
+		return errNoBridge
 	}
 	return nil
 }
 
-func (p Policy) unconfined() bool { return p.Level == Privileged && p.AnyHost && p.Writes }
+func (p Policy) unconfined() bool { return p.Level == runspec.Privileged && p.AnyHost && p.Writes }
 
 // Run runs a command until it or ctx ends. Its standard output goes to output as it comes.
 func (b Box) Run(ctx context.Context, c Command, output func(string)) error {
@@ -91,7 +97,8 @@ func (b Box) Run(ctx context.Context, c Command, output func(string)) error {
 		return err
 	}
 	var complaints strings.Builder
-	cmd.Stdin, cmd.WaitDelay = strings.NewReader(c.Stdin), time.Second
+	cmd.Stdin = strings.NewReader(c.Stdin)
+	cmd.WaitDelay = time.Second
 	cmd.Stdout = &capped{pass: output, stop: stop}
 	cmd.Stderr = &capped{pass: func(text string) { complaints.WriteString(text) }, stop: stop}
 	err = runGroup(cmd)
@@ -102,7 +109,8 @@ func (b Box) Run(ctx context.Context, c Command, output func(string)) error {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return nil
 	case strings.HasPrefix(said, "bwrap:") && strings.Contains(said, "namespace"):
-		return fmt.Errorf("a command cannot be isolated here, so it is not run (%s); allow user namespaces for bubblewrap", said)
+		const cause = "a command cannot be isolated here, so it is not run (%s); allow user namespaces for bubblewrap"
+		return fmt.Errorf(cause, said)
 	}
 	return fmt.Errorf("the command failed (%w): %s", err, cmp.Or(said[max(0, len(said)-1000):], "it gave no reason"))
 }
@@ -119,7 +127,8 @@ func (b Box) direct(ctx context.Context, c Command, files string) (*exec.Cmd, er
 		argv = append(argv, word)
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = b.Workspace, append(c.Env, "PATH="+b.Getenv("PATH"), "HOME="+b.Getenv("HOME"))
+	cmd.Dir = b.Workspace
+	cmd.Env = append(c.Env, "PATH="+b.Getenv("PATH"), "HOME="+b.Getenv("HOME"))
 	return cmd, nil
 }
 

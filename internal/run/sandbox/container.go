@@ -14,7 +14,8 @@ import (
 // An image's name may not be an option, or one of podman's transports, which read the user's files.
 var (
 	imageName = regexp.MustCompile(`^[a-z0-9][\w./:@-]*$`)
-	transport = regexp.MustCompile(`^(dir|oci|oci-archive|docker-archive|docker-daemon|containers-storage|sif|tarball|ostree):`)
+	transport = regexp.MustCompile(
+		`^(dir|oci|oci-archive|docker-archive|docker-daemon|containers-storage|sif|tarball|ostree):`)
 )
 
 func containerEngine() (string, error) {
@@ -33,7 +34,10 @@ func (b Box) container(ctx context.Context, c Command, files string) (*exec.Cmd,
 	}
 	engine, err := containerEngine()
 	name := filepath.Base(files)
-	args := []string{"run", "--rm", "-i", "--name", name, "--pull=never", "--read-only", "--tmpfs", "/tmp", "--security-opt=no-new-privileges"}
+	args := []string{
+		"run", "--rm", "-i", "--name", name, "--pull=never",
+		"--read-only", "--tmpfs", "/tmp", "--security-opt=no-new-privileges",
+	}
 	if filepath.Base(engine) == "podman" {
 		args = append(args, "--http-proxy=false") // it would pass the user's proxy variables on
 	}
@@ -44,10 +48,13 @@ func (b Box) container(ctx context.Context, c Command, files string) (*exec.Cmd,
 		if strings.ContainsAny(strings.TrimPrefix(m.path, filepath.VolumeName(m.path)), ":,") {
 			return nil, fmt.Errorf("a container cannot be given %s, which has a colon or comma in it; move it", m.path)
 		}
-		if m.access == hidden {
-			args = append(args, "-v", files+":"+m.path+":ro") // an empty folder; podman would copy into a tmpfs
-		} else {
-			args = append(args, "-v", m.path+":"+m.path+map[access]string{readOnly: ":ro"}[m.access])
+		switch m.access {
+		case hidden: // An empty folder covers it, since podman would copy its files into a tmpfs.
+			args = append(args, "-v", files+":"+m.path+":ro")
+		case writable:
+			args = append(args, "-v", m.path+":"+m.path)
+		case readOnly:
+			args = append(args, "-v", m.path+":"+m.path+":ro")
 		}
 	}
 	if !b.Blind {

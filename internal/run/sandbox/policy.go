@@ -8,37 +8,13 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"skillbench/internal/format/runspec"
 )
-
-// Level is how far a skill is trusted. The zero value is Strict.
-type Level int
-
-// The levels, least first.
-const (
-	Strict Level = iota
-	Standard
-	Privileged
-)
-
-// Levels returns their names in order.
-func Levels() []string { return []string{"strict", "standard", "privileged"} }
-
-func (l Level) String() string { return Levels()[l] }
-
-// MarshalText implements encoding.TextMarshaler.
-func (l Level) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
-
-// ParseLevel reads a level's name. None is Strict.
-func ParseLevel(name string) (Level, error) {
-	if i := slices.Index(Levels(), cmp.Or(name, "strict")); i >= 0 {
-		return Level(i), nil
-	}
-	return Strict, fmt.Errorf("%q is not a level of trust; use strict, standard or privileged", name)
-}
 
 // Policy is what one skill may do.
 type Policy struct {
-	Level Level `json:"level"`
+	Level runspec.Level `json:"level"`
 	// Hosts are those that can be reached, unless AnyHost is set.
 	Hosts   []string `json:"hosts"`
 	AnyHost bool     `json:"any_host"`
@@ -46,6 +22,12 @@ type Policy struct {
 	Writes bool `json:"writes"`
 	// Blind hides the workspace.
 	Blind bool `json:"hides_workspace"`
+}
+
+// Equal reports whether two policies allow the same.
+func (p Policy) Equal(other Policy) bool {
+	return p.Level == other.Level && slices.Equal(p.Hosts, other.Hosts) &&
+		p.AnyHost == other.AnyHost && p.Writes == other.Writes && p.Blind == other.Blind
 }
 
 func (p Policy) String() string {
@@ -58,7 +40,7 @@ func (p Policy) String() string {
 	switch {
 	case p.Blind:
 		files = "no view of the workspace"
-	case p.Writes && p.Level == Privileged:
+	case p.Writes && p.Level == runspec.Privileged:
 		files = "writes anywhere"
 	case p.Writes:
 		files = "writes in the workspace"
@@ -74,18 +56,25 @@ func (p Policy) Allow(u *url.URL) error {
 	case p.AnyHost || Matches(p.Hosts, u):
 		return nil
 	}
-	return fmt.Errorf("the sandbox refused the host %s: this skill is %s; list the host under security.network", u.Host, p)
+	const cause = "the sandbox refused the host %s: this skill is %s; list the host under security.network"
+	return fmt.Errorf(cause, u.Host, p)
 }
 
 // Matches reports whether a URL is on one of hosts, each written as HOST, HOST:PORT or *.DOMAIN.
 func Matches(hosts []string, u *url.URL) bool {
-	name, port := strings.ToLower(u.Hostname()), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	name := strings.ToLower(u.Hostname())
+	port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
 	return slices.ContainsFunc(hosts, func(host string) bool {
 		if _, rest, isURL := strings.Cut(host, "://"); isURL {
 			host, _, _ = strings.Cut(rest, "/")
 		}
 		listed := url.URL{Host: strings.ToLower(host)}
-		domain, wild := strings.CutPrefix(listed.Hostname(), "*.")
-		return cmp.Or(listed.Port(), port) == port && (!wild && name == domain || wild && strings.HasSuffix(name, "."+domain))
+		if cmp.Or(listed.Port(), port) != port {
+			return false
+		}
+		if domain, isWild := strings.CutPrefix(listed.Hostname(), "*."); isWild {
+			return strings.HasSuffix(name, "."+domain)
+		}
+		return name == listed.Hostname()
 	})
 }

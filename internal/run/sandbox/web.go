@@ -53,30 +53,50 @@ func (p Policy) proxy(ctx context.Context, socket string) error {
 	if err != nil {
 		return err
 	}
-	forward := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.Host = "" }, ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-		http.Error(w, err.Error(), http.StatusBadGateway)
-	}}
-	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		target := r.URL
-		if r.Method == http.MethodConnect {
-			target = &url.URL{Scheme: "https", Host: r.URL.Host}
-		}
-		if err := p.Allow(target); err != nil {
-			http.Error(w, err.Error(), http.StatusForbidden)
-		} else if r.Method != http.MethodConnect {
-			forward.ServeHTTP(w, r)
-		} else if far, err := new(net.Dialer).DialContext(ctx, "tcp", target.Host); err != nil {
-			forward.ErrorHandler(w, r, err)
-		} else if near, buffered, err := http.NewResponseController(w).Hijack(); err != nil {
-			_ = far.Close()
-		} else {
-			_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n") // join finds a broken connection
-			join(near, buffered, far)
-		}
-	})}
+	server := &http.Server{
+		Handler:           http.HandlerFunc(p.forward),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: time.Minute,
+	}
 	go server.Serve(listener) //nolint:errcheck // it ends when it is closed
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	return nil
+}
+
+// forward answers one request to the proxy.
+func (p Policy) forward(w http.ResponseWriter, r *http.Request) {
+	target := r.URL
+	if r.Method == http.MethodConnect {
+		target = &url.URL{Scheme: "https", Host: r.URL.Host}
+	}
+	if err := p.Allow(target); err != nil {
+		http.Error(w, err.Error(), http.StatusForbidden)
+		return
+	}
+	if r.Method != http.MethodConnect {
+		plain := httputil.ReverseProxy{
+			Rewrite:      func(r *httputil.ProxyRequest) { r.Out.Host = "" },
+			ErrorHandler: badGateway,
+		}
+		plain.ServeHTTP(w, r)
+		return
+	}
+	far, err := new(net.Dialer).DialContext(r.Context(), "tcp", target.Host)
+	if err != nil {
+		badGateway(w, r, err)
+		return
+	}
+	near, buffered, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		_ = far.Close()
+		return
+	}
+	_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n") // A broken connection is found by join.
+	join(near, buffered, far)
+}
+
+func badGateway(w http.ResponseWriter, _ *http.Request, err error) {
+	http.Error(w, err.Error(), http.StatusBadGateway)
 }
 
 // join copies both ways until one side ends.

@@ -15,7 +15,7 @@ import (
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
-	"skillbench/internal/run/sandbox"
+	"skillbench/internal/format/runspec"
 )
 
 // Settings is settings.yaml.
@@ -101,6 +101,6 @@ func (s *Settings) read(data []byte) error {
 			return fmt.Errorf("%s is not a URL; write it as https://HOST/PATH", key)
 		}
 	}
-	_, err := sandbox.ParseLevel(s.Trust)
+	_, err := runspec.ParseLevel(s.Trust)
 	return err
 }

@@ -109,11 +109,19 @@ type news struct {
 	err    error
 }
 
+// wordForScreen is the engine.Order.Wording of the tab, which asks for consent where a command would refuse.
+func wordForScreen(err error) string {
+	if refusal, ok := errors.AsType[*engine.TrustError](err); ok && refusal.DryRun {
+		return "a real run would ask for your consent: " + refusal.Cause()
+	}
+	return ""
+}
+
 func (t *Tab) start(order engine.Order) {
 	ctx, cancel := context.WithCancel(context.Background())
 	order.Runtime = t.runtime
 	order.Model = t.model
-	order.OnScreen = true
+	order.Wording = wordForScreen
 	t.cancel = cancel
 	t.stages, t.notes = nil, nil
 	t.result, t.refusal = nil, nil
