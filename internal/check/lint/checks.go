@@ -10,6 +10,7 @@ var skillChecks = []func(*subject){
 	checkDescription,
 	checkTools,
 	checkTriggers,
+	checkRun,
 	checkDeclaration,
 	checkContract,
 	checkSize,

@@ -14,8 +14,8 @@ import (
 // Live gives the findings of Check for one snapshot after another, and reads
 // only what has changed. The zero value is ready. It is for one goroutine at a time.
 type Live struct {
-	// tools are those that the manifest declared at the last check.
-	tools []string
+	// tools is the JSON of those that the manifest declared at the last check.
+	tools []byte
 	// known holds the entries of the last snapshot, in its order.
 	known []*checked
 	twins []twin
@@ -24,7 +24,7 @@ type Live struct {
 // Check lints a snapshot that follows changes to the given paths. Without paths, anything may have changed.
 func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 	manifest, before := s.Manifest(), l.known
-	tools := declaredTools(manifest)
+	tools, _ := manifest.Setting("tools").MarshalJSON() // Every value has a JSON form.
 	if len(changed) == 0 || !slices.Equal(tools, l.tools) {
 		before = nil
 	}

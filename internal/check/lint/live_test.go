@@ -33,7 +33,8 @@ func TestLiveEqualsAFreshCheck(t *testing.T) {
 				pick("", "handoff: a", "handoff: b", "tools: [search]"), pick("Text.", "[notes](notes.md)"))
 			switch random.IntN(8) {
 			case 0:
-				path, text = "skillbench.yaml", "skills: [pack, true]\nextensions: {skillbench: "+pick("{tools: [search]}", "{tools: [fetch]}", "{lint: {rules: {link-dead: error, name-folder: off}}}", "{}")+"}\n"
+				path, text = "skillbench.yaml", "skills: [pack, true]\nextensions: {skillbench: "+pick("{tools: [search]}", "{tools: [fetch]}",
+					"{tools: {search: {}}}", "{tools: {search: {command: date}}}", "{lint: {rules: {link-dead: error, name-folder: off}}}", "{}")+"}\n"
 			case 1, 2:
 				path, text = pick(folder, "pack")+"/notes.md", "Notes."
 			}
@@ -53,7 +54,7 @@ func TestLiveEqualsAFreshCheck(t *testing.T) {
 			}
 		}
 	}
-	for _, rule := range []string{"description-similar", "link-dead", "link-target", "handoff-cycle", "masked", "resource-orphan"} {
+	for _, rule := range []string{"description-similar", "link-dead", "link-target", "handoff-cycle", "masked", "resource-orphan", "run-refused"} {
 		if !seen[rule] {
 			t.Errorf("no step led to %s", rule)
 		}
