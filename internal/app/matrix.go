@@ -5,14 +5,49 @@ import (
 	"fmt"
 	"slices"
 
+	"skillbench/internal/format/query"
+	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
 )
 
-// VerdictSign returns the character that stands for a verdict in a grid.
-func VerdictSign(v sip.Verdict) string {
-	return map[sip.Verdict]string{sip.Clean: "·", sip.Decided: "✓", sip.Contested: "?", sip.CannotLayer: "✗", sip.Undeclared: "○"}[v]
+// largestGrid is the most skills whose pairs are listed one by one.
+const largestGrid = 32
+
+// MatrixReport says how every pair of skills fares when layered. Pairs is empty if they are Grouped.
+type MatrixReport struct {
+	Count   int             `json:"skill_count"`
+	Grouped bool            `json:"grouped"`
+	Pairs   []Pairing       `json:"pairs"`
+	Domains []DomainPairing `json:"domains"`
+	Skills  []*model.Skill  `json:"-"`
 }
+
+// Matrix judges the pairs of a snapshot's skills. It groups them by domain on request, or if they are many.
+func Matrix(s *layers.Snapshot, byDomain bool) MatrixReport {
+	skills := query.Invocable(s)
+	report := MatrixReport{
+		Count:   len(skills),
+		Grouped: byDomain || len(skills) > largestGrid,
+		Domains: domainPairings(skills),
+		Skills:  skills,
+	}
+	if !report.Grouped {
+		report.Pairs = pairings(skills)
+	}
+	return report
+}
+
+var verdictSigns = map[sip.Verdict]string{
+	sip.Clean:       "·",
+	sip.Decided:     "✓",
+	sip.Contested:   "?",
+	sip.CannotLayer: "✗",
+	sip.Undeclared:  "○",
+}
+
+// VerdictSign returns the character that stands for a verdict in a grid.
+func VerdictSign(v sip.Verdict) string { return verdictSigns[v] }
 
 // Pairing is the verdict on two skills.
 type Pairing struct {
@@ -21,12 +56,11 @@ type Pairing struct {
 	Verdict sip.Verdict `json:"verdict"`
 }
 
-// Pairings judges every pair of skills.
-func Pairings(skills []*model.Skill) []Pairing {
+func pairings(skills []*model.Skill) []Pairing {
 	var pairs []Pairing
 	for i, a := range skills {
 		for _, b := range skills[i+1:] {
-			pairs = append(pairs, Pairing{a.Name, b.Name, sip.Pair(a, b)})
+			pairs = append(pairs, Pairing{A: a.Name, B: b.Name, Verdict: sip.Pair(a, b)})
 		}
 	}
 	return pairs
@@ -39,20 +73,10 @@ type DomainPairing struct {
 	Verdicts map[sip.Verdict]int `json:"verdicts"`
 }
 
-// DomainPairings judges one pair for each two kinds of declaration, and not every pair of skills.
-func DomainPairings(skills []*model.Skill) []DomainPairing {
-	var kinds [][]*model.Skill
-	index := map[string]int{}
-	for _, skill := range skills {
-		key := fmt.Sprint(skill.SIP)
-		if _, seen := index[key]; !seen {
-			index[key], kinds = len(kinds), append(kinds, nil)
-		}
-		kinds[index[key]] = append(kinds[index[key]], skill)
-	}
-	domain := func(kind []*model.Skill) string { return cmp.Or(string(kind[0].SIP.Domain), string(sip.Undeclared)) }
-	slices.SortStableFunc(kinds, func(a, b []*model.Skill) int { return cmp.Compare(domain(a), domain(b)) })
-	var pairings []DomainPairing
+// domainPairings judges one pair for each two kinds of declaration, and not every pair of skills.
+func domainPairings(skills []*model.Skill) []DomainPairing {
+	kinds := byDeclaration(skills)
+	var pairs []DomainPairing
 	for i, a := range kinds {
 		for j, b := range kinds[i:] {
 			count := len(a) * len(b)
@@ -62,13 +86,35 @@ func DomainPairings(skills []*model.Skill) []DomainPairing {
 			if count == 0 {
 				continue
 			}
-			at := slices.IndexFunc(pairings, func(p DomainPairing) bool { return p.A == domain(a) && p.B == domain(b) })
+			first, second := domainOf(a), domainOf(b)
+			at := slices.IndexFunc(pairs, func(p DomainPairing) bool { return p.A == first && p.B == second })
 			if at < 0 {
-				at, pairings = len(pairings), append(pairings, DomainPairing{domain(a), domain(b), map[sip.Verdict]int{}})
+				at = len(pairs)
+				pairs = append(pairs, DomainPairing{A: first, B: second, Verdicts: map[sip.Verdict]int{}})
 			}
-			pairings[at].Verdicts[sip.Pair(a[0], b[len(b)-1])] += count
+			pairs[at].Verdicts[sip.Pair(a[0], b[len(b)-1])] += count
 		}
 	}
-	slices.SortFunc(pairings, func(a, b DomainPairing) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
-	return pairings
+	slices.SortFunc(pairs, func(a, b DomainPairing) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
+	return pairs
+}
+
+// byDeclaration groups the skills that declare the same, and orders the groups by domain.
+func byDeclaration(skills []*model.Skill) [][]*model.Skill {
+	var kinds [][]*model.Skill
+	index := map[string]int{}
+	for _, skill := range skills {
+		key := fmt.Sprint(skill.SIP)
+		if _, seen := index[key]; !seen {
+			index[key] = len(kinds)
+			kinds = append(kinds, nil)
+		}
+		kinds[index[key]] = append(kinds[index[key]], skill)
+	}
+	slices.SortStableFunc(kinds, func(a, b []*model.Skill) int { return cmp.Compare(domainOf(a), domainOf(b)) })
+	return kinds
+}
+
+func domainOf(kind []*model.Skill) string {
+	return cmp.Or(string(kind[0].SIP.Domain), string(sip.Undeclared))
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,56 +56,49 @@ type Suggestion struct {
 	Skill string `json:"skill"`
 }
 
-func protocolText(s *layers.Snapshot) string {
-	contents, _ := s.Protocol().Contents() // loading reports a protocol that cannot be read
-	return contents.Text
-}
-
-// openIssues returns the Section 10 issues of the named skills that are not fixed.
-func openIssues(s *layers.Snapshot, names ...string) []protocol.Issue {
-	return slices.DeleteFunc(protocol.Issues(protocolText(s)), func(issue protocol.Issue) bool {
-		return issue.Status == protocol.Fixed || !slices.ContainsFunc(names, issue.Concerns)
-	})
-}
-
-// SlipsIn tells of each skill that an issue names and that looks like a slip for one that is here.
-func SlipsIn(s *layers.Snapshot, issue protocol.Issue) (slips []string) {
-	for _, name := range issue.Skills() {
-		_, _, err := s.Find(name)
-		if miss, ok := errors.AsType[*model.NameError](err); ok && !miss.Ambiguous && len(miss.Candidates) > 0 {
-			slips = append(slips, miss.Error())
-		}
-	}
-	return slips
-}
-
 func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {
 	skills := runspec.SkillsOf(plan)
 	var names []string
 	for _, skill := range skills {
 		names = append(names, skill.Name)
 	}
-	notes := Notes{Flow: runspec.FlowOf(s, plan), Issues: openIssues(s, names...)}
-	notes.Quotes = slices.DeleteFunc(protocol.Conflicts(protocolText(s)), func(c protocol.Conflict) bool {
-		return !slices.Contains(names, c.A) || !slices.Contains(names, c.B)
-	})
+	notes := Notes{Flow: runspec.FlowOf(s, plan), Quotes: quotesOn(s, names), Issues: openIssues(s, names...)}
 	for _, link := range plan.Links {
 		note := LinkNote{Link: link}
 		if link.Target != nil {
-			text, _ := preview.Skill(link.Target, preview.BodyForm, nil) // a broken target admits nothing
-			note.Skill, note.Text, note.Tokens = link.Target.Name, text.String(), tokens.Count(text.String())
+			text, _ := preview.Skill(link.Target, preview.BodyForm, nil) // A broken target admits nothing.
+			note.Skill = link.Target.Name
+			note.Text = text.String()
+			note.Tokens = tokens.Count(note.Text)
 			names = append(names, note.Skill)
 		}
 		notes.Links = append(notes.Links, note)
 	}
+	notes.Suggestions = suggestionsOf(s, skills, names)
+	return notes
+}
+
+// quotesOn returns the rows of the protocol's matrix whose two skills are both named.
+func quotesOn(s *layers.Snapshot, names []string) []protocol.Conflict {
+	contents, _ := s.Protocol().Contents() // Loading reports a protocol that cannot be read.
+	return slices.DeleteFunc(protocol.Conflicts(contents.Text), func(c protocol.Conflict) bool {
+		return !slices.Contains(names, c.A) || !slices.Contains(names, c.B)
+	})
+}
+
+// suggestionsOf returns each skill that the bodies mention once, unless its name is already known.
+func suggestionsOf(s *layers.Snapshot, skills []*model.Skill, known []string) []Suggestion {
+	var suggestions []Suggestion
 	for _, skill := range skills {
-		contents, _ := skill.Contents()
+		contents, _ := skill.Contents() // A skill that cannot be read mentions nothing.
 		for _, span := range markdown.Scan(contents.Body).Spans {
 			name := strings.TrimPrefix(span.Text, "/")
-			if entry := s.Entry(name); entry != nil && !entry.Skill.IsProtocol() && !slices.Contains(names, name) {
-				notes.Suggestions, names = append(notes.Suggestions, Suggestion{skill.Name, name}), append(names, name)
+			entry := s.Entry(name)
+			if entry != nil && !entry.Skill.IsProtocol() && !slices.Contains(known, name) {
+				suggestions = append(suggestions, Suggestion{From: skill.Name, Skill: name})
+				known = append(known, name)
 			}
 		}
 	}
-	return notes
+	return suggestions
 }

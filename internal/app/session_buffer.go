@@ -132,7 +132,8 @@ func (s *Session) checkSkill(skill *model.Skill, agent *agents.Profile) BufferRe
 	}
 	if agent != nil {
 		var seen *agents.Copy
-		seen, report.Invocation, report.Refusal = agent.Try(s.agentEnv(snapshot), skill.Path, contents.Data, agents.Call{})
+		env := s.agentEnv(snapshot)
+		seen, report.Invocation, report.Refusal = agent.Try(env, skill.Path, contents.Data, agents.Call{})
 		report.Findings = append(report.Findings, agent.Findings(seen, skill.Path)...)
 		model.SortDiagnostics(report.Findings)
 	}

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"iter"
 	"time"
 
 	"skillbench/layers"
@@ -14,35 +13,6 @@ const (
 	// longestHold keeps a steady stream of deletions from holding every change back.
 	longestHold = 5 * SaveTime
 )
-
-// Settled yields the snapshots of a watch that began at from, less those that catch an editor in mid-save.
-// Many editors rename a file away before they write it anew. So a snapshot in which a skill's file or the
-// manifest has gone or turned invalid waits until the file is back, or until SaveTime has passed.
-func Settled(from *layers.Snapshot, updates <-chan layers.Update) iter.Seq[*layers.Snapshot] {
-	return func(yield func(*layers.Snapshot) bool) {
-		latest, pending := from, hold{served: validFiles(from)}
-		var release <-chan time.Time
-		for {
-			select {
-			case update, open := <-updates:
-				if !open {
-					return
-				}
-				latest = update.Snapshot
-			case <-release:
-			}
-			files := validFiles(latest)
-			if wait := pending.remaining(files, time.Now()); wait > 0 {
-				release = time.After(wait)
-				continue
-			}
-			pending, release = hold{served: files}, nil
-			if !yield(latest) {
-				return
-			}
-		}
-	}
-}
 
 // settled passes on the updates of a watch that began at from, less those that catch an editor in mid-save.
 // Many editors rename a file away before they write it anew. So a snapshot in which a skill's file or the

@@ -1,10 +1,9 @@
 package shelf
 
 import (
-	"errors"
 	"maps"
 
-	"skillbench/internal/format/runspec"
+	"skillbench/internal/app"
 	"skillbench/preview"
 )
 
@@ -23,14 +22,8 @@ func (s *Shelf) Body(name string, inputs map[string]string) (string, error) {
 		return "", err
 	}
 	maps.DeleteFunc(inputs, func(_, value string) bool { return value == "" })
-	for _, problem := range runspec.CheckInputs(skill.Inputs(), inputs) {
-		err = errors.Join(err, problem)
-	}
-	if err != nil {
-		return "", err
-	}
-	text, err := preview.Skill(skill, preview.BodyForm, inputs)
-	return text.String(), err
+	report, err := app.RenderSkill(skill, app.RenderRequest{Form: preview.BodyForm, Inputs: inputs, NeedsInputs: true})
+	return report.Text, err
 }
 
 // Compose writes one text, since MCP has no system role and the client's model plays every stage.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"skillbench/internal/dev/testkit"
+	"skillbench/internal/front/cli/command"
 )
 
 func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
@@ -21,14 +22,18 @@ func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
 	}
 }
 
+const introduction = "# Commands\n\n" +
+	"<!-- Generated from the commands themselves: go test ./internal/front/cli -update -->\n\n" +
+	"The exit code is 0 for success, 1 for findings or a failed job, and 2 for wrong usage. Results go to\n" +
+	"standard output and the rest to standard error. Flags go before or after the arguments. " +
+	"[JSON](json.md) has the keys of `--json`.\n" +
+	"Commands that only look report a missing pack or a broken skill and still exit 0; `lint` exits 1.\n" +
+	"`skillbench completion bash|zsh|fish|powershell` prints a completion script that knows your skills' names.\n"
+
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	var out strings.Builder
-	out.WriteString("# Commands\n\n<!-- Generated from the commands themselves: go test ./internal/front/cli -update -->\n\n")
-	out.WriteString("The exit code is 0 for success, 1 for findings or a failed job, and 2 for wrong usage. Results go to\n" +
-		"standard output and the rest to standard error. Flags go before or after the arguments. [JSON](json.md) has the keys of `--json`.\n" +
-		"Commands that only look report a missing pack or a broken skill and still exit 0; `lint` exits 1.\n" +
-		"`skillbench completion bash|zsh|fish|powershell` prints a completion script that knows your skills' names.\n")
-	eachCommand((&invocation{}).rootCommand(), func(cmd *cobra.Command) {
+	out.WriteString(introduction)
+	eachCommand(rootCommand(&command.Call{}), func(cmd *cobra.Command) {
 		if cmd.Example == "" {
 			t.Errorf("%s has no example", cmd.CommandPath())
 		}
@@ -47,21 +52,37 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 			if cmd.PersistentFlags().Lookup(flag.Name) != nil && !cmd.HasParent() {
 				usage += "; for every command"
 			}
-			fmt.Fprintf(&out, "%s| `%s` | %s |\n", heading, strings.TrimSpace("--"+flag.Name+" "+value), strings.ReplaceAll(usage, "|", `\|`))
+			name := strings.TrimSpace("--" + flag.Name + " " + value)
+			fmt.Fprintf(&out, "%s| `%s` | %s |\n", heading, name, strings.ReplaceAll(usage, "|", `\|`))
 			heading = ""
 		})
 	})
 	testkit.Current(t, "../../../docs/commands.md", out.String())
 }
 
+const manHeader = `.\" -*- coding: UTF-8 -*-
+.\" Generated: go test ./internal/front/cli -update
+.TH SKILLBENCH 1
+.SH NAME
+skillbench \- %s
+.nh
+.ad l
+.SH SYNOPSIS
+.B skillbench
+[PATH] [flags]
+.br
+.B skillbench
+COMMAND [ARGUMENTS] [flags]
+.SH COMMANDS
+`
+
 func TestTheManPageIsCurrent(t *testing.T) {
 	roff := func(text string) string {
 		return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n", "\n"+`\&`).Replace(text)
 	}
 	var out strings.Builder
-	root := (&invocation{}).rootCommand()
-	fmt.Fprintf(&out, ".\\\" -*- coding: UTF-8 -*-\n.\\\" Generated: go test ./internal/front/cli -update\n.TH SKILLBENCH 1\n.SH NAME\nskillbench \\- %s\n", root.Short)
-	out.WriteString(".nh\n.ad l\n.SH SYNOPSIS\n.B skillbench\n[PATH] [flags]\n.br\n.B skillbench\nCOMMAND [ARGUMENTS] [flags]\n.SH COMMANDS\n")
+	root := rootCommand(&command.Call{})
+	fmt.Fprintf(&out, manHeader, root.Short)
 	eachCommand(root, func(cmd *cobra.Command) {
 		fmt.Fprintf(&out, ".SS %s\n", roff(cmd.UseLine()))
 		for paragraph := range strings.SplitSeq(cmp.Or(cmd.Long, cmd.Short+".")+"\n\n"+cmd.Example, "\n\n") {

@@ -46,6 +46,17 @@ func Bears(r *http.Request, token string) bool {
 	return token != "" && strings.EqualFold(scheme, "Bearer") && matches
 }
 
+// RequireToken refuses a request that does not bear a token.
+func RequireToken(token string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if Bears(r, token) {
+			next.ServeHTTP(w, r)
+		} else {
+			Refuse(w, http.StatusUnauthorized, errors.New("this needs Authorization: Bearer TOKEN"))
+		}
+	})
+}
+
 // Check refuses another site's page, and a Host that is not an address, localhost or one of names: a page
 // can point a name of its own at this machine.
 func Check(names []string, next http.Handler) http.Handler {
@@ -97,6 +108,6 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	}
 	moment, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	_ = server.Shutdown(moment) // Close ends what is left
+	_ = server.Shutdown(moment) // Close ends the requests that are left.
 	return server.Close()
 }

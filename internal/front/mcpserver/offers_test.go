@@ -41,15 +41,16 @@ type listing struct {
 
 func connect(t *testing.T, files map[string]string) client {
 	dir := testkit.Dir(t, files)
-	snapshot, err := layers.Load(layers.Options{Path: dir, Home: t.TempDir()})
+	followed := app.NewSession(app.SessionOptions{Layers: layers.Options{Path: dir, Home: t.TempDir()}, Settle: true})
+	snapshot, err := followed.Load()
 	testkit.Must(t, err)
 	server, err := mcpserver.New(snapshot, "test")
 	testkit.Must(t, err)
-	updates := layers.Watch(t.Context(), snapshot, 0).Updates()
+	updates := followed.Watch(t.Context())
 	<-updates
 	go func() {
-		for next := range app.Settled(snapshot, updates) {
-			server.Update(next)
+		for update := range updates {
+			server.Update(update.Snapshot)
 		}
 	}()
 	serverEnd, clientEnd := mcp.NewInMemoryTransports()

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"skillbench/internal/app/shelf"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"skillbench/internal/app/shelf"
 )
 
 func uriOf(name, file string) string {

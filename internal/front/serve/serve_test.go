@@ -100,7 +100,9 @@ func (r *rig) follow(
 	env[dispatch.TokenVariable], env["CLERK"], env["HOOK"] = "the-token", "clerks-token", "hooks-key"
 	options.Getenv = func(name string) string { return env[name] }
 	options.Logger = slog.New(slog.DiscardHandler)
-	s, err := layers.Load(layers.Options{Dir: r.dir, Home: env["HOME"]})
+	files := layers.Options{Dir: r.dir, Home: env["HOME"]}
+	session := app.NewSession(app.SessionOptions{Layers: files, Poll: poll, Settle: true})
+	s, err := session.Load()
 	testkit.Must(r, err)
 	server, err := dispatch.New(s, options)
 	testkit.Must(r, err)
@@ -108,8 +110,8 @@ func (r *rig) follow(
 	var running sync.WaitGroup
 	running.Go(func() { serve(ctx, server) })
 	running.Go(func() {
-		for next := range app.Settled(s, layers.Watch(ctx, s, poll).Updates()) {
-			server.Update(next)
+		for update := range session.Watch(ctx) {
+			server.Update(update.Snapshot)
 		}
 	})
 	r.stop = func() {

@@ -1,11 +1,12 @@
 package problems
 
 import (
-	"errors"
+	"slices"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
-	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
+	"skillbench/model"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -14,17 +15,11 @@ import (
 // offerFix previews the repair of one file, or of all.
 func (t *Tab) offerFix(path string) {
 	s := t.host.Snapshot()
-	pane.Go(t.host, func() (repairs []lint.Repair) {
-		for _, skill := range query.Skills(s) {
-			if path != "" && skill.Path != path {
-				continue
-			}
-			if repair, ok := lint.Fix(skill, s.Manifest()); ok {
-				repairs = append(repairs, repair)
-			}
-		}
-		return repairs
-	}, func(repairs []lint.Repair) {
+	pane.Go(t.host, func() []app.Fix {
+		isOther := func(skill *model.Skill) bool { return path != "" && skill.Path != path }
+		fixes := app.PlanFixes(slices.DeleteFunc(query.Skills(s), isOther), s.Manifest())
+		return slices.DeleteFunc(fixes, func(fix app.Fix) bool { return !fix.Changes })
+	}, func(repairs []app.Fix) {
 		if len(repairs) == 0 {
 			t.host.Say("nothing here can be fixed without a choice of yours")
 			return
@@ -39,12 +34,9 @@ func (t *Tab) offerFix(path string) {
 	})
 }
 
-func (t *Tab) apply(repairs []lint.Repair) {
-	pane.Go(t.host, func() (failed error) {
-		for _, repair := range repairs {
-			failed = errors.Join(failed, repair.Apply(t.host.Getenv))
-		}
-		return failed
+func (t *Tab) apply(repairs []app.Fix) {
+	pane.Go(t.host, func() error {
+		return app.ApplyFixes(repairs, t.host.Getenv)
 	}, func(err error) {
 		t.host.Reload(func() {
 			t.host.Say("fixed")

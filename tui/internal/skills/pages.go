@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"skillbench/internal/agents"
 	"skillbench/internal/app"
@@ -159,7 +160,7 @@ func (r request) details() []widget.Row {
 	details := app.Describe(r.snapshot, r.entry)
 	path := query.Place(r.snapshot).Short(details.Path)
 	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(path))}
-	for _, fact := range details.Facts() {
+	for _, fact := range details.Facts(time.Now()) {
 		oneLine := strings.Join(strings.Fields(fact.Text), " ")
 		rows = append(rows, content.Labelled(draw.Muted(fact.Label), labelWidth, draw.Text(oneLine)))
 	}

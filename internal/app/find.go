@@ -1,0 +1,48 @@
+package app
+
+import (
+	"fmt"
+
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Match is the winning skill that a name led to.
+type Match struct {
+	*layers.Entry
+	Asked string
+	By    model.FoundBy
+}
+
+// Find resolves a name as a user types it, with or without a slash.
+func Find(s *layers.Snapshot, name string) (Match, error) {
+	if name == model.ProtocolName && s.Entry(name) == nil { // The protocol serves without being listed.
+		bundled := layers.Copy{Skill: s.Protocol(), Layer: layers.Bundled, Root: string(layers.Bundled)}
+		return Match{Entry: &layers.Entry{Copy: bundled}, Asked: name, By: model.ByName}, nil
+	}
+	skill, by, err := s.Find(name)
+	if err != nil && len(name) > 1 && name[0] == '/' {
+		skill, by, err = s.Find(name[1:])
+	}
+	if err != nil {
+		return Match{}, err
+	}
+	return Match{Entry: s.Entry(skill.Name), Asked: name, By: by}, nil
+}
+
+// FindToChange is Find for an action that changes the skill. It takes no prefix for a name,
+// because a slip of the keyboard must not change another skill.
+func FindToChange(s *layers.Snapshot, name, action string) (Match, error) {
+	if skill, by, _ := s.Find(name); by == model.ByPrefix {
+		return Match{}, fmt.Errorf("%s needs a whole name; did you mean %s?", action, skill.Name)
+	}
+	return Find(s, name)
+}
+
+// Note says how the skill was found. It is empty if there is no skill, or if its exact name was given.
+func (m Match) Note() string {
+	if m.Entry == nil || m.By == model.ByName {
+		return ""
+	}
+	return fmt.Sprintf("%s is %s, found by %s", m.Asked, m.Skill.Name, m.By)
+}

@@ -1,0 +1,141 @@
+package app
+
+import (
+	"slices"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// LintRequest says which skills to check, and how.
+type LintRequest struct {
+	Layers layers.Options
+	// Targets are paths, or names of skills. With none, the skills of the layers are checked.
+	Targets []string
+	// SkipPacks neither reports nor repairs the files of packs.
+	SkipPacks bool
+	// Spec checks exactly what the Agent Skills reference validator checks.
+	Spec bool
+	// Strict fails on warnings too.
+	Strict bool
+	// Fix repairs first, and then checks what is left. Diff only plans the repairs, and checks nothing.
+	Fix, Diff bool
+	// Agent adds the findings of an agent, or of all, unless its ID is empty.
+	Agent    AgentRequest
+	Maskings *MaskingLog
+	Getenv   Getenv
+}
+
+// LintReport is what lint found and repaired.
+type LintReport struct {
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	// Repairs are those that were made, or that would be.
+	Repairs []RepairReport `json:"repairs"`
+
+	// Fixes also hold what was left. They are set even if the lint then fails, since files have changed.
+	Fixes []Fix `json:"-"`
+	// FixFailure joins the errors of the repairs that could not be written.
+	FixFailure    error       `json:"-"`
+	AgentWarnings []string    `json:"-"`
+	Checked       int         `json:"-"`
+	Place         paths.Place `json:"-"`
+	// Failed is the verdict: there are grave findings, or repairs that were only planned.
+	Failed bool `json:"-"`
+}
+
+// RepairReport is the change to one file.
+type RepairReport struct {
+	Path    string   `json:"path"`
+	NewPath string   `json:"new_path"`
+	Rules   []string `json:"rules"`
+	Diff    string   `json:"diff"`
+}
+
+// RulesReport lists the rules of lint.
+type RulesReport struct {
+	Rules []lint.Rule `json:"rules"`
+}
+
+// Lint loads what the request names, repairs it if that is asked for, and checks it.
+func Lint(request LintRequest) (LintReport, error) {
+	targets := make([]string, len(request.Targets))
+	for i, target := range request.Targets {
+		targets[i] = pathOf(target, request.Layers)
+	}
+	scope, err := loadLintScope(targets, request)
+	if err != nil {
+		return LintReport{}, err
+	}
+	report := LintReport{Place: query.Place(scope.snapshots[0])}
+	if request.Fix || request.Diff {
+		report.repair(scope, request)
+		if request.Diff {
+			report.Failed = len(report.Repairs) > 0
+			return report, nil
+		}
+		scope, err = loadLintScope(report.renamed(targets), request)
+		if err != nil {
+			return report, err
+		}
+	}
+	err = report.check(scope, request)
+	return report, err
+}
+
+func (r *LintReport) repair(scope lintScope, request LintRequest) {
+	r.Fixes = PlanFixes(scope.skills(), scope.manifest)
+	if !request.Diff {
+		r.FixFailure = ApplyFixes(r.Fixes, request.Getenv)
+	}
+	for _, fix := range r.Fixes {
+		if fix.Applied || fix.Changes && request.Diff {
+			r.Repairs = append(r.Repairs, RepairReport{
+				Path:    fix.Path,
+				NewPath: fix.NewPath,
+				Rules:   fix.Rules,
+				Diff:    fix.Diff(r.Place.Short),
+			})
+		}
+	}
+}
+
+// renamed returns the targets as they are called after the repairs.
+func (r *LintReport) renamed(targets []string) []string {
+	targets = slices.Clone(targets)
+	for i, target := range targets {
+		for _, repair := range r.Repairs {
+			if r.Place.Abs(target) == repair.Path {
+				targets[i] = repair.NewPath
+			}
+		}
+	}
+	return targets
+}
+
+func (r *LintReport) check(scope lintScope, request LintRequest) error {
+	skills := scope.skills()
+	r.Checked = len(skills)
+	if request.Spec {
+		r.Diagnostics = slices.Concat(lint.Unread(scope.snapshots...), lint.Spec(skills))
+	} else {
+		found := lint.Check(scope.manifest, scope.snapshots...)
+		r.Diagnostics = slices.DeleteFunc(found, func(d model.Diagnostic) bool { return scope.skips(d.Path) })
+	}
+	if request.Agent.ID != "" {
+		profiles, err := request.Agent.Profiles()
+		if err != nil {
+			return err
+		}
+		survey := agents.TakeSurvey(request.Agent.Env, skills, profiles...)
+		r.AgentWarnings = AgentWarnings(survey.Views...)
+		r.Diagnostics = append(r.Diagnostics, scope.manifest.Grade(survey.Portability(skills))...)
+		model.SortDiagnostics(r.Diagnostics)
+	}
+	tally := lint.Count(r.Diagnostics)
+	r.Failed = tally.Errors > 0 || request.Strict && tally.Warnings > 0
+	return nil
+}

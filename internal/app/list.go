@@ -1,0 +1,76 @@
+package app
+
+import (
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Copy is where one copy of a skill lies.
+type Copy struct {
+	Layer string `json:"layer"`
+	Root  string `json:"root"`
+	Path  string `json:"path"`
+}
+
+// Masked is a copy that lost, and why.
+type Masked struct {
+	Copy
+	Reason string `json:"reason"`
+	// SameFile is set if the two skill files have the same bytes. Their resources may differ.
+	SameFile bool `json:"same_file"`
+}
+
+// Summary is a row of the list.
+type Summary struct {
+	Name        string       `json:"name"`
+	Description string       `json:"description"`
+	Domain      model.Domain `json:"domain"`
+	Copy
+	Dialect model.Dialect `json:"dialect,omitempty"`
+	Broken  bool          `json:"broken"`
+	Masked  []Masked      `json:"masked"`
+}
+
+// Listing is every skill that wins.
+type Listing struct {
+	Skills      []Summary          `json:"skills"`
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	Roots       []layers.Root      `json:"roots"`
+	Manifest    string             `json:"manifest,omitempty"`
+}
+
+func copyOf(c layers.Copy) Copy {
+	return Copy{Layer: string(c.Layer), Root: c.Root, Path: c.Skill.Path}
+}
+
+func summarize(entry *layers.Entry) Summary {
+	skill := entry.Skill
+	summary := Summary{
+		Name:        skill.Name,
+		Description: skill.Description,
+		Domain:      skill.SIP.Domain,
+		Copy:        copyOf(entry.Copy),
+		Dialect:     skill.Dialect,
+		Broken:      skill.Broken(),
+	}
+	for _, loser := range entry.Masked {
+		summary.Masked = append(summary.Masked, Masked{
+			Copy:     copyOf(loser),
+			Reason:   entry.Beats(loser),
+			SameFile: skill.SameText(loser.Skill),
+		})
+	}
+	return summary
+}
+
+// List describes a whole snapshot.
+func List(s *layers.Snapshot) Listing {
+	listing := Listing{Skills: make([]Summary, len(s.Entries())), Diagnostics: s.Diagnostics(), Roots: s.Roots()}
+	for i, entry := range s.Entries() {
+		listing.Skills[i] = summarize(entry)
+	}
+	if m := s.Manifest(); m != nil {
+		listing.Manifest = m.Path
+	}
+	return listing
+}

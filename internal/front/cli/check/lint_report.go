@@ -1,0 +1,74 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/model"
+)
+
+// printFixes names the files that were repaired, and says why other fixable findings stay.
+func printFixes(p *console.Printer, fixes []app.Fix) {
+	const mostShown = 5
+	for _, fix := range fixes {
+		for _, reason := range fix.Left[:min(len(fix.Left), mostShown)] {
+			p.Line(console.Warn("not fixed "), p.Path(fix.Path), console.Plain(": "+reason.Error()))
+		}
+		if more := len(fix.Left) - mostShown; more > 0 {
+			p.Aside("and " + words.Number(more) + " more in that file")
+		}
+		if fix.Applied {
+			p.Line(console.Good("fixed "), p.Path(fix.NewPath), console.Muted(" ["+strings.Join(fix.Rules, ", ")+"]"))
+		}
+	}
+}
+
+func printRepairs(c *command.Call, report app.LintReport) {
+	for _, repair := range report.Repairs {
+		c.Out.Diff(repair.Diff)
+	}
+}
+
+func (style lintStyle) printFindings(c *command.Call, report app.LintReport) {
+	root := report.Place.Dir
+	if dirs, inRepository := paths.UpToGitRoot(root); inRepository {
+		root = dirs[len(dirs)-1]
+	}
+	shown := report.Diagnostics
+	if !style.hints {
+		shown = app.AtLeast(model.Warning, shown)
+	}
+	switch style.format {
+	case "sarif":
+		console.JSON(c.Out, lint.AsSARIF(report.Diagnostics, root))
+		return
+	case "github":
+		c.Out.Each(console.Plain(""), lint.AsAnnotations(shown, root)...)
+	default:
+		printWithSource(c.Out, shown)
+	}
+	c.Out.Flush()
+	tally := lint.Count(report.Diagnostics)
+	summary := fmt.Sprintf("%s: %s", words.Count(report.Checked, "skill"), tally)
+	if tally.Hints > 0 && !style.hints {
+		summary += " (--hints shows them)"
+	}
+	c.Err.Aside(summary)
+}
+
+func printWithSource(out *console.Printer, found []model.Diagnostic) {
+	var lines lint.Lines
+	for _, d := range found {
+		out.Headline(d)
+		if line := lines.Near(d); line != "" && line != "---" {
+			out.Caret(d, fmt.Sprintf("  %4d | ", d.Line), line, 1)
+		}
+		out.Remedy(d)
+	}
+}

@@ -1,0 +1,46 @@
+package command
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/front/cli/console"
+	"skillbench/internal/write/authoring"
+	"skillbench/layers"
+)
+
+// RecoverWrites takes back what a killed command left half done, so that the next snapshot shows whole skills.
+func (c *Call) RecoverWrites() { c.Err.Warnings(changeset.Recover(os.Getenv)...) }
+
+// WithRecovery is WithSnapshot for a command that changes files.
+func (c *Call) WithRecovery(body func(s *layers.Snapshot, args []string) error) Body {
+	return func(cmd *cobra.Command, args []string) error {
+		c.RecoverWrites()
+		return c.WithSnapshot(body)(cmd, args)
+	}
+}
+
+// Change writes files, and says what it did.
+type Change func(s *layers.Snapshot, args []string) (authoring.Outcome, error)
+
+// Writes completes a command that makes a change and prints its outcome.
+func (c *Call) Writes(cmd *cobra.Command, change Change) *cobra.Command {
+	c.JSONFlag(cmd)
+	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, args []string) error {
+		outcome, err := change(s, args)
+		if err == nil {
+			Print(c, outcome, printOutcome)
+		}
+		return err
+	})
+	return cmd
+}
+
+func printOutcome(c *Call, outcome authoring.Outcome) {
+	c.Out.Line(console.Plain(outcome.Message))
+	for _, note := range outcome.Notes {
+		c.Out.Aside(note)
+	}
+}

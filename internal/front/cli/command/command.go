@@ -1,0 +1,134 @@
+// Package command holds what the commands share: the common flags, the loading of the layers, and the exit code.
+package command
+
+import (
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/format/query"
+	"skillbench/internal/front/cli/console"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Maker makes one command, whose body works with the given call.
+type Maker func(*Call) *cobra.Command
+
+// Body is what cobra runs for a command.
+type Body = func(cmd *cobra.Command, args []string) error
+
+// Call is one run of the program.
+type Call struct {
+	Out, Err *console.Printer
+	Version  string
+
+	// The next fields hold the flags that several commands have.
+	Layers  layers.Options
+	Verbose bool
+	Poll    time.Duration
+	JSON    bool
+	Watch   bool
+	Agent   app.AgentRequest
+
+	// Session follows the files that Load has read.
+	Session *app.Session
+	// started is set once cobra has accepted the flags and arguments.
+	started bool
+}
+
+// Start returns a command's body. From its start on, only an app.RequestError counts as wrong usage.
+func (c *Call) Start(body func(args []string) error) Body {
+	return func(_ *cobra.Command, args []string) error {
+		c.started = true
+		if c.Poll < 0 {
+			return app.BadRequest("--poll takes a time above zero, such as 2s")
+		}
+		return body(args)
+	}
+}
+
+// WithSnapshot is Start for a command that needs the layers, whose faults it reports.
+func (c *Call) WithSnapshot(body func(s *layers.Snapshot, args []string) error) Body {
+	return c.Start(func(args []string) error {
+		s, err := c.Load()
+		if err != nil {
+			return err
+		}
+		c.ReportLayerErrors(s)
+		return body(s, args)
+	})
+}
+
+// WithEntry is WithSnapshot for a command whose one argument names a skill.
+func (c *Call) WithEntry(body func(s *layers.Snapshot, entry *layers.Entry) error) Body {
+	return c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
+		match, err := app.Find(s, args[0])
+		if err != nil {
+			return err
+		}
+		c.Err.Aside(match.Note())
+		return body(s, match.Entry)
+	})
+}
+
+// UsePath takes a command's optional argument as the manifest, folder or skill to read.
+func (c *Call) UsePath(args []string) {
+	if len(args) == 1 {
+		c.Layers.Path = args[0]
+	}
+}
+
+// Logger returns the log of --verbose, or nil.
+func (c *Call) Logger() *slog.Logger {
+	if !c.Verbose {
+		return nil
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, nil))
+}
+
+// Load reads the layers that the flags name.
+func (c *Call) Load() (*layers.Snapshot, error) {
+	return c.LoadSession(app.SessionOptions{Logger: c.Logger()})
+}
+
+// LoadSession is Load with further options for the session.
+func (c *Call) LoadSession(options app.SessionOptions) (*layers.Snapshot, error) {
+	options.Layers = c.Layers
+	options.Poll = c.Poll
+	c.Session = app.NewSession(options)
+	s, err := c.Session.Load()
+	if err == nil {
+		c.SetPlace(query.Place(s))
+	}
+	return s, err
+}
+
+// SetPlace has both printers shorten paths from a place.
+func (c *Call) SetPlace(place paths.Place) {
+	c.Out.Place = place
+	c.Err.Place = place
+}
+
+// ReportLayerErrors tells of a missing pack and the like, which may change any answer.
+func (c *Call) ReportLayerErrors(s *layers.Snapshot) {
+	c.Err.Findings(s.LayerDiagnostics(), model.Error)
+}
+
+// JSONFlag adds --json, which Print obeys.
+func (c *Call) JSONFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&c.JSON, "json", false, "print JSON")
+}
+
+// Print prints a report as JSON if that was asked for, and otherwise for people.
+func Print[Report any](c *Call, report Report, forPeople func(*Call, Report)) {
+	if c.JSON {
+		console.JSON(c.Out, report)
+	} else {
+		forPeople(c, report)
+	}
+}

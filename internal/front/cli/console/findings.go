@@ -1,0 +1,63 @@
+package console
+
+import (
+	"strings"
+
+	"skillbench/model"
+	"skillbench/themes"
+)
+
+// Warnings prints texts that are no findings of a rule.
+func (p *Printer) Warnings(texts ...string) {
+	for _, text := range texts {
+		p.Line(Label(model.Warning), Plain(": "+text))
+	}
+}
+
+// Findings prints the findings that are at least as grave as a severity.
+func (p *Printer) Findings(found []model.Diagnostic, least model.Severity) {
+	for _, d := range found {
+		if !least.Outranks(d.Severity) {
+			p.Headline(d)
+			p.Remedy(d)
+		}
+	}
+}
+
+// Headline prints a finding's place, severity, message and rule.
+func (p *Printer) Headline(d model.Diagnostic) {
+	place := ""
+	if d.Path != "" {
+		d.Path = p.Place.Short(d.Path)
+		place = d.Place() + ": "
+	}
+	p.Line(Plain(place), Label(d.Severity), Plain(": "+d.Message), Muted(" ["+d.Rule+"]"))
+}
+
+// Remedy prints a finding's remedy, if it has one.
+func (p *Printer) Remedy(d model.Diagnostic) {
+	if d.Remedy != "" {
+		p.Aside("  fix: " + d.Remedy)
+	}
+}
+
+// Caret prints a finding's line of text, and marks length characters from the finding's column.
+func (p *Printer) Caret(d model.Diagnostic, gutter, line string, length int) {
+	const context = 100
+	runes := []rune(strings.ReplaceAll(line, "\t", " "))
+	at := min(max(d.Column-1, 0), len(runes))
+	before := string(runes[max(0, at-context):at])
+	if at > context {
+		before = "…" + before
+	}
+	rest := runes[at:]
+	after := string(rest[:min(len(rest), context)])
+	if len(rest) > context {
+		after += "…"
+	}
+	marked := string(rest[:min(len(rest), length, context)])
+	indent := strings.Repeat(" ", cellWidth(gutter+before))
+	carets := strings.Repeat("^", max(1, cellWidth(marked)))
+	p.Line(Muted(gutter), Plain(before+after))
+	p.Line(Plain(indent), In(themes.RoleOf(d.Severity), carets))
+}

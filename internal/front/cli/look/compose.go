@@ -1,0 +1,82 @@
+package look
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/preview"
+)
+
+type composeFlags struct {
+	options      preview.Options
+	text, strict bool
+}
+
+func composeCommand(c *command.Call) *cobra.Command {
+	var flags composeFlags
+	cmd := &cobra.Command{
+		Use:   "compose EXPR|SENTENCE",
+		Short: "Dry-run a composition: its decisions and each stage's exact text",
+		Long: `Dry-run a composition: its decisions and each stage's exact text. No model is called.
+
+  /a | /b   a pipeline: b works on a's output (also -> and →)
+  /a + /b   layers: both shape one output
+  /a?       a only advises
+  /a!       a wins its domain
+
+Put the expression in single quotes, or the shell takes the | for its own.
+Text that does not start with a slash is read as a sentence.`,
+		Example: `  skillbench compose '/blog technical | /caveman lite'
+  skillbench compose '/postmortem + /caveman' --input @notes.md --text
+  skillbench compose '/blog + /painter?' --strict --json
+  skillbench compose 'Write a postmortem, then compress it'`,
+		Args:              command.TakesExpression,
+		ValidArgsFunction: c.CompleteExpression,
+	}
+	command.InputFlag(cmd, &flags.options.Input)
+	flags.options.Inputs = command.SetFlag(cmd)
+	cmd.Flags().BoolVar(&flags.text, "text", false, "print each stage's exact text too")
+	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 if a domain is contested or a skill is broken")
+	cmd.Flags().BoolVar(&flags.options.NoProtocol, "no-protocol", false, "leave the protocol out of the system blocks")
+	cmd.Flags().StringArrayVar(&flags.options.Handoffs, "handoff", nil,
+		"take the declared handoff to the skill `NAME` (repeatable)")
+	c.JSONFlag(cmd)
+	c.WatchFlag(cmd)
+	cmd.RunE = c.Start(func(args []string) (err error) {
+		flags.options.Input, err = command.ReadInput(flags.options.Input)
+		if err != nil {
+			return err
+		}
+		return c.Present(func(c *command.Call, s *layers.Snapshot) error {
+			return compose(c, s, strings.Join(args, " "), flags)
+		})
+	})
+	return cmd
+}
+
+func compose(c *command.Call, s *layers.Snapshot, text string, flags composeFlags) error {
+	report, err := app.Compose(s, text, flags.options)
+	if err != nil {
+		if c.JSON && report.Error != "" {
+			console.JSON(c.Out, report)
+		}
+		return err
+	}
+	if c.JSON {
+		console.JSON(c.Out, report)
+	} else {
+		printPlan(c.Out, report, flags.text)
+		c.Out.Flush()
+		c.Err.Findings(report.Diagnostics, model.Info)
+	}
+	if flags.strict {
+		return report.Unsettled()
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package look
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+func listCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list [PATH]",
+		Short: "List the skills that win, with their layers",
+		Long: "List the skills that win, with their layers. " +
+			"Broken skills are listed too, and their faults go to standard error.",
+		Example: "  skillbench list\n  skillbench list --project skills --pack ~/team-skills --json",
+		Args:    command.TakesUpTo(1),
+	}
+	c.JSONFlag(cmd)
+	c.AgentFlags(cmd)
+	cmd.RunE = c.Start(func(args []string) error {
+		if c.Agent.ID != "" {
+			return listForAgent(c, args)
+		}
+		if err := c.CheckAgentOptions(); err != nil {
+			return err
+		}
+		c.UsePath(args)
+		s, err := c.Load()
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			console.JSON(c.Out, app.List(s))
+		} else {
+			printSkills(c, s)
+		}
+		return command.FailIf(s.Manifest() != nil && s.Manifest().Invalid)
+	})
+	return cmd
+}
+
+// printSkills prints straight from the snapshot, because a report would hold every row of a large collection.
+func printSkills(c *command.Call, s *layers.Snapshot) {
+	const widestName = 48
+	c.Out.LongTable(func(yield func([]console.Span) bool) {
+		var row []console.Span
+		for _, title := range []string{"NAME", "LAYER", "DOMAIN", "", "DESCRIPTION"} {
+			row = append(row, console.Muted(title))
+		}
+		if c.Out.Terminal && len(s.Entries()) > 0 && !yield(row) {
+			return
+		}
+		for _, entry := range s.Entries() {
+			name := console.Plain(entry.Skill.Name)
+			domain := console.Label(entry.Skill.SIP.Domain)
+			domain.Text = cmp.Or(domain.Text, "-")
+			description := console.Muted(console.OneLine(entry.Skill.Description))
+			row = append(row[:0], name, console.Label(entry.Layer), domain, stateOf(entry), description)
+			if !yield(row) {
+				return
+			}
+		}
+	}, widestName)
+	c.Out.Flush()
+	c.Err.Findings(s.Diagnostics(), model.Warning)
+	hintIfEmpty(c, s)
+}
+
+// stateOf says whether a skill is broken, and which layers it masks.
+func stateOf(entry *layers.Entry) console.Span {
+	var masked []string
+	for _, loser := range entry.Masked {
+		masked = append(masked, string(loser.Layer))
+	}
+	masks := ""
+	if len(masked) > 0 {
+		masks = "masks " + strings.Join(slices.Compact(masked), ", ")
+	}
+	if entry.Skill.Broken() {
+		return console.Bad(strings.TrimSuffix("broken, "+masks, ", "))
+	}
+	return console.Warn(masks)
+}
+
+func hintIfEmpty(c *command.Call, s *layers.Snapshot) {
+	hasOwn := slices.ContainsFunc(s.Entries(), func(entry *layers.Entry) bool { return entry.Layer != layers.Bundled })
+	if hasOwn || !c.Err.Terminal && len(s.Entries()) > 0 {
+		return
+	}
+	var dirs []string
+	for _, root := range s.Roots() {
+		if root.Layer != layers.Bundled {
+			dirs = append(dirs, c.Err.Place.Short(root.Path))
+		}
+	}
+	c.Err.Aside("No skills of your own were found in " + strings.Join(dirs, ", ") + ".")
+}
+
+func listForAgent(c *command.Call, args []string) error {
+	if len(args) > 0 {
+		return app.BadRequest("an agent reads its own folders, from the current one; run this in %s instead", args[0])
+	}
+	view, err := c.AgentView()
+	if err == nil {
+		command.Print(c, app.ListForAgent(view), printAgentSkills)
+	}
+	return err
+}
+
+func printAgentSkills(c *command.Call, listing app.AgentListing) {
+	var table console.Table
+	for _, skill := range listing.Skills {
+		name := console.Plain(skill.Name)
+		table.Add(name, console.Label(skill.Layer), console.Label(skill.State), c.Out.Path(skill.Path))
+	}
+	c.Out.Table(table)
+	c.Out.Flush()
+	c.Err.Findings(listing.Diagnostics, model.Warning)
+}

@@ -1,0 +1,128 @@
+package look
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/front/cli/console"
+	"skillbench/internal/run/llm"
+	"skillbench/model"
+	"skillbench/sip"
+	"skillbench/themes"
+)
+
+// finalOutput is the stage of the decisions that are about all stages together.
+const finalOutput = 0
+
+func printPlan(out *console.Printer, report app.ComposeReport, withText bool) {
+	out.Line(console.Accent(report.Expression))
+	for _, m := range report.Mentions {
+		out.Aside(fmt.Sprintf("  %q is %s, by %s: %s", m.Words, m.Skill, m.FoundBy, m.Use))
+	}
+	for i, stage := range report.Stages {
+		out.Line()
+		out.Line(console.Accent(app.StageTitle(i+1)), console.Muted(" · "+words.Count(stage.Tokens, "token")))
+		out.Table(memberTable(stage))
+		out.Table(decisionTable(report.Decisions, i+1))
+		if withText {
+			printRequest(out, stage)
+		}
+	}
+	if decisions := decisionTable(report.Decisions, finalOutput); len(decisions) > 0 {
+		out.Line()
+		out.Line(console.Accent(app.StageTitle(finalOutput)))
+		out.Table(decisions)
+	}
+	out.Line()
+	for _, d := range report.Plan.Contested() {
+		const advice = "To settle %s in stage %d, mark the winner with !, as in %s"
+		out.Line(console.Warn(fmt.Sprintf(advice, d.Domain, d.Stage, report.Plan.Settle(d, d.Winner))))
+	}
+	printNotes(out, report.Notes)
+	if slices.ContainsFunc(report.Stages, func(stage app.StageReport) bool { return len(stage.System) > 1 }) {
+		out.Aside(llm.JoinNote)
+	}
+	out.Aside("Tokens are counted with " + report.Tokenizer + "; for other models they are estimates.")
+}
+
+func memberTable(stage app.StageReport) console.Table {
+	var table console.Table
+	for _, m := range stage.Skills {
+		call := console.Plain("  " + strings.TrimSpace("/"+m.Name+" "+console.OneLine(m.Args)))
+		domain := console.Label(m.Domain)
+		domain.Text = cmp.Or(domain.Text, "no domain")
+		how := ""
+		if m.FoundBy != model.ByName {
+			how = fmt.Sprintf("/%s, found by %s", m.Typed, m.FoundBy)
+		}
+		table.Add(call, domain, console.Plain(string(m.Role)), console.Label(m.Layer), console.Plain(how))
+	}
+	return table
+}
+
+func decisionTable(decisions []sip.Decision, stage int) console.Table {
+	var table console.Table
+	for _, d := range decisions {
+		if d.Stage != stage {
+			continue
+		}
+		subject := console.In(themes.RoleOf(d.Domain), "    "+app.Subject(d))
+		reason := console.Plain(d.Reason)
+		if d.Contested {
+			reason = console.Warn("contested: " + d.Reason)
+		}
+		table.Add(subject, console.Plain(app.Outcome(d)), console.Muted(fmt.Sprintf("rule %d", d.Rule)), reason)
+	}
+	return table
+}
+
+// printRequest prints each system block, the whole user message, and the texts of the tools.
+func printRequest(out *console.Printer, stage app.StageReport) {
+	printBlock := func(title, text string) {
+		out.Line()
+		out.Titled(title, text)
+	}
+	for i, block := range stage.System {
+		printBlock(stage.Parts[i].Label, block)
+	}
+	printBlock("user", stage.User)
+	for _, block := range stage.Parts {
+		if block.Role == "tool" {
+			printBlock(block.Label, block.Text.String())
+		}
+	}
+}
+
+func printNotes(out *console.Printer, notes app.Notes) {
+	for _, line := range notes.Flow {
+		out.Line(console.Plain(line.Indented()), console.Bad(strings.TrimRight("  "+line.Problem, " ")))
+	}
+	if len(notes.Flow) > 0 {
+		out.Line()
+	}
+	var table console.Table
+	add := func(label, format string, args ...any) {
+		table.Add(console.Muted(label), console.Plain(fmt.Sprintf(format, args...)))
+	}
+	for _, link := range notes.Links {
+		add(string(link.Kind), "%s", link)
+	}
+	for _, quote := range notes.Quotes {
+		add("protocol §6", "%s and %s: “%s”", quote.A, quote.B, console.OneLine(quote.Resolution))
+	}
+	for _, issue := range notes.Issues {
+		add(fmt.Sprint("issue ", issue.ID), "%s: %s (%s)", issue.Skill, console.OneLine(issue.Issue), issue.Status)
+	}
+	for _, s := range notes.Suggestions {
+		adviser := sip.Call{Name: s.Skill, Advisory: true}
+		add("suggestion", "%s mentions %s, which %s would add as an adviser", s.From, s.Skill, adviser)
+	}
+	out.Table(table)
+	if len(table) > 0 {
+		out.Line()
+	}
+}

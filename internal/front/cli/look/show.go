@@ -1,0 +1,48 @@
+package look
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+func showCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "show NAME",
+		Short:             "Show a skill's details, resources and hashes",
+		Example:           "  skillbench show postmortem --json",
+		Args:              command.Takes(command.SkillName),
+		ValidArgsFunction: c.CompleteName,
+	}
+	c.JSONFlag(cmd)
+	cmd.RunE = c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
+		command.Print(c, app.Describe(s, entry), printDetails)
+		return nil
+	})
+	return cmd
+}
+
+func printDetails(c *command.Call, details app.Details) {
+	var table console.Table
+	table.Add(console.Muted(details.Layer), c.Out.Path(details.Path))
+	for _, fact := range details.Facts(time.Now()) {
+		table.Add(console.Muted(fact.Label), console.Plain(console.OneLine(fact.Text)))
+	}
+	for _, resource := range details.Resources {
+		text := console.Plain(resource.Path + " (" + words.Count(int(resource.Size), "byte") + ")")
+		if resource.Refused != "" {
+			text = console.Warn(resource.Path + " " + resource.Refused + ", and is never read")
+		}
+		table.Add(console.Muted("resource"), text)
+	}
+	c.Out.Table(table)
+	c.Out.Flush()
+	c.Err.Findings(details.Diagnostics, model.Warning)
+}

@@ -1,0 +1,95 @@
+package look
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+func whyCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "why NAME",
+		Short: "Show which copy of a skill wins, and every copy that it masks",
+		Long: "Show which copy of a skill wins, and every copy that it masks. " +
+			"With --agent, also why that agent misses a skill.",
+		Example:           "  skillbench why caveman\n  skillbench why deploy --agent codex",
+		Args:              command.Takes(command.SkillName),
+		ValidArgsFunction: c.CompleteName,
+	}
+	c.JSONFlag(cmd)
+	c.AgentFlags(cmd)
+	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
+		if err := c.PlaceAgent(); err != nil {
+			return err
+		}
+		if c.Agent.ID != "" {
+			return whyForAgent(c, s, args[0])
+		}
+		report, err := app.Why(s, args[0], c.Agent)
+		c.Err.Aside(report.Match.Note())
+		if err == nil {
+			command.Print(c, report, printWhy)
+		}
+		return err
+	})
+	return cmd
+}
+
+func printWhy(c *command.Call, report app.WhyReport) {
+	printStack(c.Out, report.Summary)
+	for _, disagreement := range report.Disagreements {
+		c.Out.Line(console.Warn(disagreement + "."))
+	}
+	c.Out.Flush()
+	if c.Err.Terminal && slices.ContainsFunc(report.Masked, func(m app.Masked) bool { return !m.SameFile }) {
+		c.Err.Aside("The copies differ; skillbench diff NAME shows how.")
+	}
+	c.Err.Findings(report.Diagnostics, model.Warning)
+}
+
+func printStack(out *console.Printer, winner app.Summary) {
+	state := " and masks nothing."
+	if len(winner.Masked) > 0 {
+		state = " and masks " + words.Count(len(winner.Masked), "copy") + "."
+	}
+	if winner.Broken {
+		state = ", although it is broken," + state
+	}
+	layer := console.Label(winner.Layer)
+	out.Line(console.Accent(winner.Name), console.Plain(" comes from "), layer, console.Plain(state))
+	var table console.Table
+	table.Add(console.Good("  wins"), layer, out.Path(winner.Path), console.Plain(""))
+	for _, loser := range winner.Masked {
+		reason := loser.Reason
+		if loser.SameFile {
+			reason += "; the skill's own file is the same"
+		}
+		table.Add(console.Muted("  masked"), console.Label(loser.Layer), out.Path(loser.Path), console.Plain(reason))
+	}
+	out.Table(table)
+}
+
+func whyForAgent(c *command.Call, s *layers.Snapshot, name string) error {
+	report, err := app.WhyForAgent(s, name, c.Agent)
+	if err == nil {
+		command.Print(c, report, func(c *command.Call, r app.AgentWhyReport) { printVerdicts(c.Out, r.Copies) })
+	}
+	return err
+}
+
+func printVerdicts(p *console.Printer, verdicts []agents.Verdict) {
+	for _, verdict := range verdicts {
+		p.Line(console.Label(verdict.State), console.Plain(" "), p.Path(verdict.Path))
+		for _, reason := range verdict.Reasons {
+			p.Aside("  " + reason)
+		}
+	}
+}

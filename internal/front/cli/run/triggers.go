@@ -1,0 +1,88 @@
+package run
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/format/triggers"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+func triggersCommand(c *command.Call) *cobra.Command {
+	var question triggers.Question
+	cmd := &cobra.Command{
+		Use:   "triggers [NAME]",
+		Short: "List what starts each skill, or say which skills something would start",
+		Example: `  skillbench triggers
+  skillbench triggers --event coc.step.assign --data '{"kind":"review"}'
+  skillbench triggers --time 2027-01-04T09:00`,
+		Args: command.TakesUpTo(1),
+	}
+	cmd.Flags().StringVar(&question.Event, "event", "", "try the event `NAME`")
+	cmd.Flags().StringVar(&question.Data, "data", "", "give the event this `JSON` object")
+	cmd.Flags().StringVar(&question.Message, "message", "", "try a message with this `TEXT`")
+	cmd.Flags().StringVar(&question.Path, "path", "", "try a change to the `FILE`")
+	cmd.Flags().StringVar(&question.Time, "time", "", "try the minute `TIME`")
+	c.JSONFlag(cmd)
+	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
+		chosen, err := chooseTriggers(c, s, args)
+		if err != nil {
+			return err
+		}
+		if question == (triggers.Question{}) {
+			command.Print(c, app.ListTriggers(chosen, time.Now()), printTriggers)
+			return nil
+		}
+		report, err := app.TryTriggers(s, chosen, question)
+		if err == nil {
+			command.Print(c, report, printFiring)
+		}
+		return err
+	})
+	return cmd
+}
+
+// chooseTriggers returns the triggers of the skill that is named, or else those of every skill.
+func chooseTriggers(c *command.Call, s *layers.Snapshot, args []string) ([]triggers.Trigger, error) {
+	if len(args) == 0 {
+		return app.Triggers(s), nil
+	}
+	match, err := app.Find(s, args[0])
+	if err != nil {
+		return nil, err
+	}
+	c.Err.Aside(match.Note())
+	c.Err.Findings(match.Skill.Diagnostics, model.Error)
+	return triggers.Of(match.Skill), nil
+}
+
+func printTriggers(c *command.Call, report app.TriggersReport) {
+	var table console.Table
+	for _, trigger := range report.Triggers {
+		table.Add(console.Accent(trigger.Skill), console.Plain(trigger.Describe(report.Now)))
+	}
+	c.Out.Table(table)
+	if len(table) == 0 {
+		c.Err.Aside("No trigger was found. Add one as in triggers: [{type: api}]")
+	}
+}
+
+func printFiring(c *command.Call, report app.FiringReport) {
+	var table console.Table
+	for _, verdict := range report.Triggers {
+		sign := console.Muted("no")
+		if verdict.Fires {
+			sign = console.Good("fires")
+		}
+		table.Add(sign, console.Plain(verdict.Skill), console.Muted(verdict.Reason))
+	}
+	c.Out.Table(table)
+	if len(table) == 0 {
+		c.Err.Aside("No skill has a trigger of that kind.")
+	}
+}

@@ -1,0 +1,40 @@
+package run
+
+import (
+	"fmt"
+
+	"skillbench/internal/run/engine"
+	"skillbench/internal/run/llm"
+)
+
+// wordWithFlags is the engine.Order.Wording of the commands. It names the flag that lifts an error.
+func wordWithFlags(err error) string {
+	switch e := err.(type) { //nolint:errorlint // The engine passes the error unwrapped.
+	case *engine.TrustError:
+		if e.DryRun {
+			return fmt.Sprintf("a real run would be refused: %s; allow it with --trust %s", e.Cause(), e.Level())
+		}
+		return fmt.Sprintf("refused: %s; read it with --dry-run, then allow it with --trust %s", e.Cause(), e.Level())
+	case engine.NoRuntimeError:
+		return `no runtime is set up. For a model on this machine, install Ollama, run "ollama pull MODEL", ` +
+			"and add --runtime ollama --model MODEL. Or set ANTHROPIC_API_KEY and use --runtime claude, " +
+			"or OPENAI_API_KEY and --runtime openai. " + engine.KeepRuntime
+	case engine.UnknownRuntimeError:
+		return e.Error() + " with --runtime"
+	case engine.NoModelError:
+		return fmt.Sprintf("the runtime %s needs a model; add --model, or put model: in %s", e.Runtime, e.SettingsPath)
+	case engine.UnboundToolError:
+		if e.ManifestPath == "" {
+			return e.Error() + " (none was read; see init and --manifest)"
+		}
+	case engine.TimeoutError:
+		return e.Error() + "; raise --timeout"
+	case engine.LongTimeoutError:
+		return e.Error() + "; --timeout allows more"
+	case llm.CutOffError:
+		return e.Advising("--max-tokens")
+	case llm.CapError:
+		return e.Advising("--max-tokens")
+	}
+	return ""
+}

@@ -1,0 +1,55 @@
+package write
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/internal/write/authoring"
+	"skillbench/layers"
+)
+
+func deleteCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "delete NAME",
+		Short:   "Delete the winner, after asking; restore undoes it",
+		Example: "  skillbench delete caveman",
+		Args:    command.Takes(command.SkillName),
+	}
+	yes := cmd.Flags().Bool("yes", false, "do not ask")
+	return writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
+		request := app.DeleteRequest{Entry: entry, Now: time.Now, Getenv: os.Getenv}
+		if !*yes {
+			request.Confirm = func(deletion authoring.Deletion) error { return confirm(c.Err, deletion) }
+		}
+		outcome, err := app.Delete(s, request)
+		outcome.Notes = append(outcome.Notes, "skillbench restore undoes it")
+		return outcome, err
+	})
+}
+
+func confirm(p *console.Printer, deletion authoring.Deletion) error {
+	for _, file := range deletion.Files {
+		p.Aside("  " + p.Place.Short(file))
+	}
+	p.Line(console.Plain("Without these files, " + deletion.Next + "."))
+	if !term.IsTerminal(os.Stdin.Fd()) {
+		return app.BadRequest("there is no terminal to ask on; pass --yes to delete them")
+	}
+	p.Raw("Delete them? [y/N] ")
+	p.Flush()
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer counts as a no.
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	if answer != "y" && answer != "yes" {
+		return errors.New("nothing was deleted")
+	}
+	return nil
+}

@@ -1,0 +1,19 @@
+package write
+
+import (
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/write/authoring"
+	"skillbench/layers"
+)
+
+func initCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "init",
+		Short:   "Write a manifest that names the folders in use",
+		Example: "  skillbench init\n  skillbench init --project skills --pack ../team-skills",
+		Args:    command.Takes(),
+	}
+	return c.Writes(cmd, func(s *layers.Snapshot, _ []string) (authoring.Outcome, error) { return authoring.Init(s) })
+}

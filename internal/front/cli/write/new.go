@@ -1,0 +1,35 @@
+package write
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/write/authoring"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+func newCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "new NAME",
+		Short: "Write a new skill from a template",
+		Long: "Write a new skill from a template, into the first project folder that exists. " +
+			"Use --to for a skill that several projects share.",
+		Example: "  skillbench new release-notes --domain process",
+		Args:    command.Takes("a NAME such as release-notes"),
+	}
+	flags := cmd.Flags()
+	domains := model.DomainNames()
+	description := flags.String("description", "", "the `TEXT` that says what it does and when to use it")
+	domain := flags.String("domain", "", "the `DOMAIN` that it decides among other skills: "+words.Or(domains))
+	to := flags.String("to", string(layers.Project), "the `PACK` to write it to, by path or last name")
+	command.CompleteFlag(cmd, "domain", domains...)
+	return c.Writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
+		template := authoring.Template{Name: args[0], Description: *description, Domain: model.Domain(*domain)}
+		return app.NewSkill(s, template, *to, os.Getenv)
+	})
+}

@@ -1,0 +1,23 @@
+package write
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/write/authoring"
+	"skillbench/layers"
+)
+
+func overrideCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "override NAME",
+		Short:   "Copy the winner, with its resources, into the project",
+		Example: "  skillbench override caveman",
+		Args:    command.Takes(command.SkillName),
+	}
+	return writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
+		return authoring.Override(s, entry.Skill, os.Getenv)
+	})
+}

@@ -1,0 +1,25 @@
+package write
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/write/authoring"
+	"skillbench/layers"
+)
+
+func restoreCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "restore [NAME]",
+		Short:   "Undo the last deletion, or the last of a name",
+		Example: "  skillbench restore",
+		Args:    command.TakesUpTo(1),
+	}
+	return c.Writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
+		return app.Restore(s, strings.Join(args, ""), os.Getenv)
+	})
+}
