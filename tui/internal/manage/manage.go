@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
@@ -44,9 +45,8 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	case action.New:
 		return pane.Do(m.askNew)
 	case action.Restore:
-		return pane.Do(func() {
-			m.inTrash(func(t authoring.Trash) (authoring.Outcome, error) { return t.Restore(s, "") })
-		})
+		restore := func() (authoring.Outcome, error) { return app.Restore(s, "", m.Getenv) }
+		return pane.Do(func() { m.run(restore, nil) })
 	case action.Override, action.Move, action.Delete, action.Declare:
 		if entry == nil {
 			return pane.Handler{Blocked: "no skill is selected"}
@@ -64,7 +64,7 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	case action.Delete:
 		return pane.Unless(bundled, "a bundled skill cannot be deleted", func() { m.askDelete(entry) })
 	}
-	return pane.Unless(entry.Skill.IsProtocol(), "the protocol owns no domain", func() { m.askDomain(entry.Skill) })
+	return pane.Unless(entry.Skill.IsProtocol(), "the protocol owns no domain", func() { m.askDomain(entry) })
 }
 
 // run does an operation, reports it, and calls then, if it is set, once the screen shows its result.
@@ -149,27 +149,28 @@ func (m Manager) askMove(entry *layers.Entry) {
 	widget.OpenMenu(m.Host, "Move "+entry.Skill.Name+" to", items)
 }
 
-func (m Manager) askDomain(skill *model.Skill) {
+func (m Manager) askDomain(entry *layers.Entry) {
 	s := m.Host.Snapshot()
 	var items []widget.Item
 	for _, domain := range model.Domains() {
-		declare := func() (authoring.Outcome, error) { return authoring.Declare(s, skill, domain, false) }
+		declare := func() (authoring.Outcome, error) { return app.DeclareDomain(s, entry, domain, false) }
 		items = append(items, widget.Item{
 			Label:   string(domain),
 			Note:    domainHelp[domain],
 			Handler: pane.Do(func() { m.run(declare, nil) }),
 		})
 	}
-	widget.OpenMenu(m.Host, "What does "+skill.Name+" decide?", items)
+	widget.OpenMenu(m.Host, "What does "+entry.Skill.Name+" decide?", items)
 }
 
-func (m Manager) inTrash(work func(authoring.Trash) (authoring.Outcome, error)) {
+// delete moves exactly the files that the user was shown to the trash.
+func (m Manager) delete(deletion authoring.Deletion) {
 	m.run(func() (authoring.Outcome, error) {
 		trash, err := authoring.UsersTrash(m.Getenv)
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
-		return work(trash)
+		return trash.Delete(deletion, m.Now())
 	}, nil)
 }
 
@@ -184,8 +185,6 @@ func (m Manager) askDelete(entry *layers.Entry) {
 		}
 		widget.OpenDialog(m.Host, "Delete "+entry.Skill.Name+"?", rows,
 			widget.Choice{Key: "n", Label: "Keep it"},
-			widget.Choice{Key: "y", Label: "Delete it", Run: func() {
-				m.inTrash(func(t authoring.Trash) (authoring.Outcome, error) { return t.Delete(d, m.Now()) })
-			}})
+			widget.Choice{Key: "y", Label: "Delete it", Run: func() { m.delete(d) }})
 	})
 }
