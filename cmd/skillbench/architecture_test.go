@@ -26,7 +26,8 @@ var (
 var floors = []floor{
 	{folder: "internal/base"},
 	{folder: "model", imports: []string{"internal/base"}},
-	{folder: "layers", imports: []string{"internal/base", "model"}},
+	{folder: "internal/format/plugin", imports: []string{"internal/base", "model"}},
+	{folder: "layers", imports: []string{"internal/base", "model", "internal/format/plugin"}},
 	{folder: "sip", imports: []string{"internal/base", "model"}},
 	{folder: "internal/format/toolset", imports: []string{"internal/base", "model"}},
 	{folder: "preview", imports: []string{"internal/base", "model", "sip", "internal/format/toolset"}},

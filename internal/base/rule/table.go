@@ -284,6 +284,26 @@ var ofSkills = []Definition{
 		Remedy: "point it at the new place, or delete it",
 	},
 	{
+		ID: TextLink, Severity: Warning,
+		Reason: "Where links are turned off, as on Windows, Git writes a link as a text file, which no agent follows.",
+		Remedy: "run git config core.symlinks true, delete the file and check it out again; Windows needs Developer Mode",
+	},
+	{
+		ID: PluginManifest, Severity: Error,
+		Reason: "The manifest of a plugin or a marketplace cannot be used, so nobody can install the plugin.",
+		Remedy: "do as the message says",
+	},
+	{
+		ID: PluginPath, Severity: Error,
+		Reason: "A path in the manifest of a plugin or a marketplace fails validation, or makes the install fail.",
+		Remedy: "name a folder inside the plugin, starting with ./",
+	},
+	{
+		ID: CommandHides, Severity: Warning,
+		Reason: "In a plugin, a slash command beats a skill of the same name, so the model never gets the skill.",
+		Remedy: "rename or delete the command; a skill is a slash command too",
+	},
+	{
 		ID: FolderMissing, Severity: Error,
 		Reason: "A folder that was named as a layer does not exist.",
 		Remedy: "create it, or correct the path",

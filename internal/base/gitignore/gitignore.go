@@ -1,0 +1,80 @@
+// Package gitignore says what git ignores. It is made for a walk from the top, which never enters an ignored folder:
+// most patterns are then compared with one name, where general matchers try every folder of the path again.
+package gitignore
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Rules are the patterns in force in one folder. Nil ignores nothing.
+type Rules struct {
+	above *Rules
+	// dir is the folder of the patterns' file, with forward slashes and one at its end.
+	dir      string
+	patterns []pattern
+}
+
+type pattern struct {
+	glob string
+	// prefix and suffix are the glob's plain start and end, which rule most names out at once.
+	prefix, suffix                 string
+	negated, anchored, foldersOnly bool
+}
+
+// With returns the rules after the ignore file of a folder, which has LF line ends.
+func (r *Rules) With(dir, text string) *Rules {
+	added := &Rules{above: r, dir: strings.TrimSuffix(dir, "/") + "/"}
+	for line := range strings.SplitSeq(text, "\n") {
+		if !strings.HasSuffix(line, `\ `) {
+			line = strings.TrimRight(line, " ")
+		}
+		if line != "" && line[0] != '#' {
+			added.patterns = append(added.patterns, parse(line))
+		}
+	}
+	return added
+}
+
+// plainBraces keeps the glob library from reading {a,b} as a choice, which git does not.
+var plainBraces = strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
+
+func parse(line string) pattern {
+	var p pattern
+	line, p.negated = strings.CutPrefix(line, "!")
+	line, p.foldersOnly = strings.CutSuffix(line, "/")
+	p.anchored = strings.Contains(line, "/")
+	p.glob = plainBraces.Replace(strings.TrimPrefix(line, "/"))
+	if strings.HasSuffix(p.glob, "/**") {
+		p.glob += "/*" // git means what is inside the folder, and not the folder itself
+	}
+	const special = `*?[]\`
+	p.prefix, p.suffix = p.glob, ""
+	if first := strings.IndexAny(p.glob, special); first >= 0 {
+		p.prefix = p.glob[:first]
+		p.suffix = strings.TrimPrefix(p.glob[strings.LastIndexAny(p.glob, special)+1:], "/")
+	}
+	return p
+}
+
+// Ignores reports whether git ignores a path with forward slashes, given that it ignores no folder above it.
+func (r *Rules) Ignores(file string, isDir bool) bool {
+	name := path.Base(file)
+	for ; r != nil; r = r.above {
+		relative := strings.TrimPrefix(file, r.dir)
+		for _, p := range slices.Backward(r.patterns) {
+			subject := name
+			if p.anchored {
+				subject = relative
+			}
+			mayMatch := (isDir || !p.foldersOnly) && strings.HasPrefix(subject, p.prefix) && strings.HasSuffix(subject, p.suffix)
+			if mayMatch && doublestar.MatchUnvalidated(p.glob, subject) {
+				return !p.negated
+			}
+		}
+	}
+	return false
+}

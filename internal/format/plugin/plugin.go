@@ -1,0 +1,118 @@
+// Package plugin reads the manifests in which skills are published: plugins, and the marketplaces that list them.
+// It follows what Claude Code was measured to do. It fetches nothing, and no manifest can lead it out of its bounds.
+package plugin
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/tree"
+	"skillbench/model"
+)
+
+// Host is the agent that a manifest is written for.
+type Host string
+
+// The hosts whose manifests are read.
+const (
+	Claude    Host = "claude-code"
+	Codex     Host = "codex"
+	OpenHands Host = "openhands"
+	Cursor    Host = "cursor"
+	Copilot   Host = "copilot-cli"
+	Gemini    Host = "gemini-cli"
+)
+
+// layout says where a host keeps its manifests, from the folder of a plugin or a marketplace.
+type layout struct {
+	host                Host
+	plugin, marketplace string
+}
+
+// layouts are in the order in which their names count, where one folder has manifests for several hosts.
+var layouts = []layout{
+	{host: Claude, plugin: ".claude-plugin/plugin.json", marketplace: ".claude-plugin/marketplace.json"},
+	{host: Codex, plugin: ".codex-plugin/plugin.json", marketplace: ".agents/plugins/marketplace.json"},
+	{host: OpenHands, plugin: ".plugin/plugin.json", marketplace: ".plugin/marketplace.json"},
+	{host: Cursor, plugin: ".cursor-plugin/plugin.json", marketplace: ".cursor-plugin/marketplace.json"},
+	{host: Copilot, plugin: ".github/plugin/plugin.json", marketplace: ".github/plugin/marketplace.json"},
+	{host: Gemini, plugin: "gemini-extension.json"},
+}
+
+var markers = func() (names []string) {
+	for _, l := range layouts {
+		for _, file := range []string{l.plugin, l.marketplace} {
+			if first, _, _ := strings.Cut(file, "/"); first != "" && !slices.Contains(names, first) {
+				names = append(names, first)
+			}
+		}
+	}
+	return names
+}()
+
+// IsMarker reports whether a folder that holds this name may be a plugin or a marketplace.
+func IsMarker(name string) bool { return slices.Contains(markers, name) }
+
+// Plugin is a set of skills that is installed as one, as one host reads it.
+type Plugin struct {
+	// Name is the prefix of its skills, as in NAME:SKILL.
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+	Host    Host   `json:"agent"`
+	// Marketplace is the name of the marketplace that lists it, if any, and Entry is its name there.
+	Marketplace string `json:"marketplace,omitempty"`
+	Entry       string `json:"entry,omitempty"`
+	// Manifest is the path of its own manifest, or else of the marketplace's.
+	Manifest string `json:"manifest"`
+	// Dir is its folder. A plugin that lies elsewhere has none, and Remote says where it is.
+	Dir    string `json:"path,omitempty"`
+	Remote string `json:"remote,omitempty"`
+	// Installed is set for a copy in the user's home folder.
+	Installed bool `json:"installed"`
+	// Fails is set if the host refuses the whole plugin. Its items then are those that it was meant to ship.
+	Fails bool `json:"fails"`
+	// Commands and Skills are what it ships, in the order in which the host finds them.
+	Commands []Item `json:"-"`
+	Skills   []Item `json:"-"`
+}
+
+// Item is the file of a skill or a slash command.
+type Item struct {
+	Path string
+	// Name is what the host calls it after the prefix. It is empty for a skill that goes by the name in its file.
+	Name string
+}
+
+// Set is the plugins that were found, and what finding them depended on.
+type Set struct {
+	Plugins  []*Plugin
+	Problems []model.Diagnostic
+	// Files are the paths whose change alters the set, and Folders those in which any change may.
+	Files, Folders []string
+}
+
+// Find reads the manifests in the given folders, and those that they lead to. It reads nothing outside bounds.
+func Find(view tree.Tree, bounds string, dirs []string) *Set {
+	r := newReader(view, bounds)
+	type place struct {
+		host Host
+		dir  string
+	}
+	listed := map[place]bool{}
+	for _, l := range layouts {
+		first := len(r.set.Plugins)
+		for _, dir := range dirs {
+			r.readMarketplace(l, dir)
+		}
+		for _, p := range r.set.Plugins[first:] {
+			listed[place{host: l.host, dir: p.Dir}] = true
+		}
+		for _, dir := range dirs {
+			if !listed[place{host: l.host, dir: dir}] && view.Exists(filepath.Join(dir, l.plugin)) {
+				r.add(r.readPlugin(l, dir, entry{}))
+			}
+		}
+	}
+	return r.set
+}
