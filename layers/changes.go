@@ -51,6 +51,10 @@ func describeChange(was, is *Entry) (what string, edited bool) {
 		return "now comes from another " + string(is.Layer) + " folder", false
 	case was.Skill.Path != is.Skill.Path:
 		return "has moved", false
+	case was.Skill.Plugin != is.Skill.Plugin && is.Skill.Plugin == "":
+		return "is no longer shipped by " + was.Skill.Plugin, false
+	case was.Skill.Plugin != is.Skill.Plugin:
+		return "is now shipped by " + is.Skill.Plugin, false
 	case !was.Skill.Broken() && is.Skill.Broken():
 		return "is now broken", false
 	case was.Skill.Broken() && !is.Skill.Broken():

@@ -2,12 +2,10 @@ package layers
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tree"
@@ -16,14 +14,27 @@ import (
 
 // layout is the answer to "which folders make up the layers?".
 type layout struct {
+	options  Options
 	view     tree.Tree
-	roots    []Root // on disk, strongest first
+	roots    []root // on disk, strongest first
 	bundled  bool
 	manifest *Manifest
 	problems []model.Diagnostic
 	// wanted are paths whose coming or going would change the answer, and
 	// probed are folders in which a first skill would.
 	wanted, probed []string
+	// aliases are the other names of roots.
+	aliases []alias
+	disk    textfile.Scanner
+}
+
+// root is a Root, with what the scan must know of it.
+type root struct {
+	Root
+	reach
+	real string
+	// installed is set for a root of the kind InstalledPlugin.
+	installed *Plugin
 }
 
 func checkNamedPaths(options Options) error {
@@ -49,7 +60,7 @@ func isManifestName(path string) bool {
 }
 
 func discover(options Options) *layout {
-	l := &layout{view: options.files(), bundled: true}
+	l := &layout{options: options, view: options.files(), bundled: true}
 	place := options.place()
 	manifest := ""
 	if options.Path != "" {
@@ -91,10 +102,13 @@ func (l *layout) open(path string) (manifest string) {
 		return inside
 	}
 	l.wanted = append(l.wanted, inside)
-	if file := l.soleSkill(path); file != "" {
+	switch file := l.soleSkill(path); {
+	case file != "":
 		l.add(Root{Layer: Project, Path: path, File: file})
-	} else {
-		l.require(Project, path, model.Range{})
+	case l.isTopOfProject(path):
+		l.addProject(path, path)
+	default:
+		l.addWithin(Root{Layer: Project, Path: path}, l.reachIn(path))
 	}
 	return ""
 }
@@ -105,78 +119,24 @@ func (l *layout) soleSkill(dir string) string {
 	if !l.view.Exists(filepath.Join(dir, file)) || l.view.Exists(filepath.Join(dir, ".git")) {
 		return ""
 	}
-	if len(newScanner(l.view, nil, nil).scan([]Root{{Layer: Project, Path: dir}}).files) != 1 {
+	alone := &layout{view: l.view}
+	alone.addWithin(Root{Layer: Project, Path: dir}, l.reachIn(dir))
+	alone.order()
+	found := newScanner(l.view, nil, nil).scan(alone)
+	if len(found.files) != 1 || found.ownManifests {
 		return ""
 	}
 	return file
 }
 
-// search finds the nearest manifest, or else adds the usual folders.
-func (l *layout) search(place paths.Place) (manifest string) {
-	dirs, inRepository := paths.UpToGitRoot(place.Dir)
-	for _, dir := range dirs {
-		candidate := filepath.Join(dir, ManifestName)
-		if l.view.Exists(candidate) {
-			return candidate
-		}
-		if inRepository || dir == place.Dir {
-			l.wanted = append(l.wanted, candidate)
-		}
-	}
-	base := place.Dir
-	if inRepository {
-		base = dirs[len(dirs)-1]
-	}
-	for _, usual := range []string{".agents/skills", ".claude/skills", "skills"} {
-		l.add(Root{Layer: Project, Path: filepath.Join(base, usual)})
-	}
-	if !slices.ContainsFunc(l.roots, func(r Root) bool { return !r.Missing }) && l.holdsSkills(place.Dir) {
-		l.add(Root{Layer: Project, Path: place.Dir})
-	}
-	if place.Home != "" {
-		l.add(Root{Layer: Pack, Path: filepath.Join(place.Home, ".agents/skills")})
-		l.add(Root{Layer: Pack, Path: filepath.Join(place.Home, ".claude/skills")})
-	}
-	return ""
-}
+// add adds a folder that is read whole.
+func (l *layout) add(named Root) Root { return l.addWithin(named, reach{}) }
 
-// holdsSkills looks no further than two folders down, as dir may be a whole home.
-func (l *layout) holdsSkills(dir string) bool {
-	const levels, mostProbed = 2, 64
-	level := []string{dir}
-	for depth := 0; depth <= levels; depth++ {
-		var next []string
-		for _, parent := range level {
-			if len(l.probed) < mostProbed {
-				l.probed = append(l.probed, l.view.Real(parent))
-			}
-			entries, _ := l.view.ReadDir(parent)
-			for _, entry := range entries {
-				path := filepath.Join(parent, entry.Name())
-				switch dialect := model.DialectOf(entry.Name()); {
-				case paths.IsSkipped(entry.Name()):
-				case entry.IsDir() || entry.Type() == os.ModeSymlink && l.view.IsDir(path):
-					next = append(next, path)
-				case dialect == model.Flat && depth == 0:
-					data, err := l.view.Read(path)
-					if err == nil && model.ParseHeader(model.Source{Path: path}, data).IsSkill() {
-						return true
-					}
-				case dialect != "" && dialect != model.Flat:
-					return true
-				}
-			}
-		}
-		level = next
-	}
-	return false
-}
-
-func (l *layout) add(root Root) Root {
-	root.Missing = !l.view.IsDir(root.Path)
-	l.roots = append(l.roots, root)
-	l.wanted = append(l.wanted, root.Path)
-	return root
+func (l *layout) addWithin(named Root, within reach) Root {
+	named.Missing = !l.view.IsDir(named.Path)
+	l.roots = append(l.roots, root{Root: named, reach: within})
+	l.wanted = append(l.wanted, named.Path)
+	return named
 }
 
 // require adds a folder that the user named, at the place given if that was in a file.
@@ -197,12 +157,34 @@ func (l *layout) require(layer Layer, dir string, at model.Range) {
 
 // order puts the project first, and counts a folder that is named twice once.
 func (l *layout) order() {
-	slices.SortStableFunc(l.roots, func(a, b Root) int { return strings.Compare(string(b.Layer), string(a.Layer)) })
-	seen := map[string]bool{}
-	l.roots = slices.DeleteFunc(l.roots, func(root Root) bool {
-		real := filepath.Join(l.view.Real(root.Path), root.File)
-		twice := seen[real]
-		seen[real] = true
-		return twice
-	})
+	slices.SortStableFunc(l.roots, func(a, b root) int { return strings.Compare(string(b.Layer), string(a.Layer)) })
+	var distinct []root
+	firsts := map[string]int{}
+	for _, r := range l.roots {
+		r.real = l.view.Real(r.Path)
+		key := filepath.Join(r.real, r.File)
+		if at, twice := firsts[key]; twice {
+			l.merge(&distinct[at], at, r)
+			continue
+		}
+		firsts[key] = len(distinct)
+		distinct = append(distinct, r)
+	}
+	l.roots = distinct
+}
+
+// merge takes into a root what a later name of the same folder adds.
+// If the first name is a link, the later one is shown.
+func (l *layout) merge(first *root, rank int, again root) {
+	if first.Layer == again.Layer && first.reach == (reach{}) {
+		first.reach = again.reach
+	}
+	if first.Path == again.Path {
+		return
+	}
+	other := again.Path
+	if _, err := l.view.ReadLink(first.Path); err == nil && first.Layer == again.Layer && again.Kind == "" {
+		first.Path, other = again.Path, first.Path
+	}
+	l.aliases = append(l.aliases, alias{spot: spot{path: other, real: first.real, rank: rank}, kind: Link})
 }

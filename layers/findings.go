@@ -29,7 +29,7 @@ func (s *Snapshot) LayerDiagnostics() []model.Diagnostic {
 	found := slices.Concat(s.layout.problems, s.tree.problems)
 	if m := s.layout.manifest; m != nil && !s.tree.partial {
 		for _, field := range m.Setting("domains").Pairs() {
-			if s.Entry(field.Key) == nil {
+			if !s.hasSkillCalled(field.Key) {
 				message := fmt.Sprintf("a domain is declared for %q, but no skill has that name", field.Key)
 				unused := model.KeyRange(m.Path, &field).Finding(rule.Manifest, message).WithSeverity(model.Warning)
 				found = append(found, unused.WithRemedy("correct the name, or remove the line"))
@@ -37,6 +37,15 @@ func (s *Snapshot) LayerDiagnostics() []model.Diagnostic {
 		}
 	}
 	return s.layout.manifest.Grade(found)
+}
+
+// hasSkillCalled reports whether a name is a skill's own name or its full one.
+func (s *Snapshot) hasSkillCalled(name string) bool {
+	if s.Entry(name) != nil || len(s.namesakes[name]) > 0 {
+		return true
+	}
+	skill, _ := s.Lookup(name)
+	return skill != nil && skill.FullName() == name
 }
 
 // Maskings returns a finding for each copy that an entry masks.
@@ -52,8 +61,13 @@ func (s *Snapshot) Maskings(entry *Entry) []model.Diagnostic {
 
 func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 	name, short := winner.Skill.Name, s.options.place().Short
-	oneLayer := next.rank == loser.rank || loser.Layer == Project
+	oneLayer := next.rank == loser.rank || loser.Layer == Project && next.Layer == Project
+	isHiddenByCommand := next.Skill.Dialect == model.Command && loser.Skill.Dialect != model.Command
 	switch {
+	case oneLayer && isHiddenByCommand:
+		const format = "the slash command %s has the same name, %s, so the model never gets this skill"
+		message := fmt.Sprintf(format, short(next.Skill.Path), loser.Skill.FullName())
+		return loser.start().Finding(rule.CommandHides, message).WithRelated(next.start())
 	case oneLayer && !next.Skill.SameText(loser.Skill):
 		const format = "the duplicate name %q is also used by %s in the same layer, which masks this copy: %s"
 		message := fmt.Sprintf(format, name, short(next.Skill.Path), next.Beats(loser))

@@ -12,6 +12,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
+	"skillbench/internal/format/plugin"
 	"skillbench/model"
 )
 
@@ -40,6 +41,8 @@ type Options struct {
 	OptionalPacks []string
 	// NoBundled drops the bundled layer.
 	NoBundled bool
+	// All also reads the skills among test fixtures, which a search otherwise sets aside.
+	All bool
 	// Bundled adds a program's own skills to the bundled layer, before skillbench's.
 	Bundled []fs.FS
 	// Archetype, if set, hides the skills that this role may not see.
@@ -53,6 +56,8 @@ type Options struct {
 	Now func() time.Time
 	// Dir and Home resolve relative paths and "~/". They default to the process's.
 	Dir, Home string
+	// Getenv, if set, tells where agents keep their home folders, as CLAUDE_CONFIG_DIR does.
+	Getenv func(string) string
 	// Progress, if set, is told how many skill files the first scan has read so
 	// far. It is called from several goroutines.
 	Progress func(files int)
@@ -80,7 +85,47 @@ type Root struct {
 	Missing bool `json:"missing"`
 	// File is set if only this one skill file of the folder is read.
 	File string `json:"file,omitempty"`
+	// Kind is empty for an ordinary folder of skills, which is the only kind that new skills are written to.
+	Kind RootKind `json:"kind,omitempty"`
 }
+
+// RootKind says how a root is read.
+type RootKind string
+
+// The kinds of root.
+const (
+	// Searched is a repository or another folder in which skills may lie anywhere, among other files.
+	Searched RootKind = "search"
+	// CommandFolder holds slash commands.
+	CommandFolder RootKind = "commands"
+	// InstalledPlugin is the folder of a plugin that an agent has installed. Only what the plugin ships is read.
+	InstalledPlugin RootKind = "plugin"
+)
+
+// Plugin is a set of skills that is installed as one, as one agent's manifests describe it.
+type Plugin = plugin.Plugin
+
+// Place is another path at which a skill appears, and which is no rival of it.
+type Place struct {
+	Path string    `json:"path"`
+	Kind PlaceKind `json:"kind"`
+	// Of is the path of the skill that appears there.
+	Of string `json:"of"`
+}
+
+// PlaceKind says how a skill comes to be at another place.
+type PlaceKind string
+
+// The kinds of place.
+const (
+	Link PlaceKind = "link"
+	// TextLink is a link that Git wrote as a text file.
+	TextLink      PlaceKind = "text-link"
+	IdenticalCopy PlaceKind = "copy"
+	// Mirror is a copy in an agent's folder that is generated, or has the same description and body.
+	Mirror      PlaceKind = "mirror"
+	Translation PlaceKind = "translation"
+)
 
 // Copy is one file that claims a name.
 type Copy struct {
@@ -90,12 +135,16 @@ type Copy struct {
 
 	// rank is the place of the copy's root among all roots, and depth that of the file below its root.
 	rank, depth int
+	// file is nil for a bundled copy.
+	file *file
 }
 
 // Entry is a name, with the copy that won it and those that it masks, strongest first.
 type Entry struct {
 	Copy
 	Masked []Copy
+	// Places are the links, mirrors and identical copies that were folded into these copies.
+	Places []Place
 }
 
 // Copies returns the winner and then every masked copy.
@@ -103,6 +152,9 @@ func (e *Entry) Copies() []Copy { return append([]Copy{e.Copy}, e.Masked...) }
 
 // compare orders two copies of one name, the stronger first.
 func (c Copy) compare(other Copy) int {
+	if byKind := c.precedence() - other.precedence(); byKind != 0 {
+		return byKind
+	}
 	if c.rank != other.rank {
 		return c.rank - other.rank
 	}
@@ -119,6 +171,27 @@ func (c Copy) compare(other Copy) int {
 	)
 }
 
+// precedence orders copies as Claude Code does: in a plugin a command beats a skill, and elsewhere it yields to one.
+func (c Copy) precedence() int {
+	isCommand := c.Skill.Dialect == model.Command
+	switch {
+	case c.Layer == Bundled:
+		return 4
+	case c.Skill.Plugin == "" && isCommand:
+		return 1
+	case c.Skill.Plugin == "":
+		return 0
+	}
+	place := 0
+	if c.Layer == Pack {
+		place += 2
+	}
+	if !isCommand {
+		place++
+	}
+	return place
+}
+
 // isBackup recognises the skill triage in a folder such as triage-backup. The skill db-backup in db-backup is none.
 func isBackup(skill *model.Skill) bool {
 	before, after, named := strings.Cut(skill.Folder(), skill.Name)
@@ -127,7 +200,12 @@ func isBackup(skill *model.Skill) bool {
 
 // Beats says by which rule this copy wins over a weaker one.
 func (c Copy) Beats(loser Copy) string {
+	wins, loses := c.Skill.Dialect == model.Command, loser.Skill.Dialect == model.Command
 	switch {
+	case loses && !wins && c.Skill.Plugin == "":
+		return "a skill beats a slash command"
+	case wins && !loses && c.Layer == loser.Layer:
+		return "in a plugin, a slash command beats a skill"
 	case c.Layer != loser.Layer:
 		return string(c.Layer) + " beats " + string(loser.Layer)
 	case c.rank != loser.rank && c.Layer == Bundled:
@@ -176,5 +254,5 @@ func Load(options Options) (*Snapshot, error) {
 	}
 	scanner := newScanner(options.files(), nil, nil)
 	scanner.progress = progress
-	return resolve(options, plan, scanner.scan(plan.roots)), nil
+	return resolve(options, plan, scanner.scan(plan), nil), nil
 }

@@ -25,7 +25,7 @@ type Manifest struct {
 	grades   []grade
 }
 
-var settingKeys = []string{"project", "domains", "lint", "tools", "ir"}
+var settingKeys = []string{"project", "search", "domains", "lint", "tools", "ir"}
 
 var irKeys = []string{
 	"version", "functions", "known_archetypes", "function", "owner", "author", "archetypes", "skill_version",
@@ -132,6 +132,7 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 			l.complain(model.Warning, item.Line, message, "create it, or correct the path")
 		}
 	}
+	l.readSearch(settings.Get("search"), place)
 	if domains := settings.Get("domains"); l.expectMap(domains, "domains") {
 		l.readDomains(domains)
 	}
@@ -140,6 +141,21 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 	}
 	if lint := settings.Get("lint"); l.expectMap(lint, "lint") {
 		l.readGrades(lint)
+	}
+}
+
+// readSearch adds the folders that are read when there is no manifest.
+func (l *layout) readSearch(value *model.Value, place paths.Place) {
+	for _, item := range value.List() {
+		switch strings.ToLower(item.String()) {
+		case "repository":
+			l.addProject(place.Dir, place.Dir)
+		case "home":
+			l.addHome(place.Home, place.Dir)
+		default:
+			message := fmt.Sprintf("%q is not a place to search", item.String())
+			l.complain(model.Error, item.Line, message, "use repository or home")
+		}
 	}
 }
 
@@ -197,7 +213,10 @@ func (m *Manifest) apply(skill *model.Skill) *model.Skill {
 	if m == nil {
 		return skill
 	}
-	declared, hasDomain := m.domains[skill.Name]
+	declared, hasDomain := m.domains[skill.FullName()]
+	if !hasDomain {
+		declared, hasDomain = m.domains[skill.OwnName()]
+	}
 	if !hasDomain && (len(m.grades) == 0 || len(skill.Diagnostics) == 0) {
 		return skill
 	}

@@ -1,6 +1,7 @@
 package layers
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,13 +15,23 @@ type tier int
 
 const (
 	caseTier tier = iota
+	pluginTier
+	pluginFolderTier
 	folderTier
 	domainTier
 	aliasTier
 	mentionTier // a command in the description, which may be another skill's
 )
 
-var foundBy = [...]model.FoundBy{model.ByCase, model.ByFolder, model.ByDomain, model.ByCommand, model.ByCommand}
+var foundBy = [...]model.FoundBy{
+	caseTier:         model.ByCase,
+	pluginTier:       model.ByPlugin,
+	pluginFolderTier: model.ByPlugin,
+	folderTier:       model.ByFolder,
+	domainTier:       model.ByDomain,
+	aliasTier:        model.ByCommand,
+	mentionTier:      model.ByCommand,
+}
 
 // nameKey is a lower-case word that leads to a skill.
 type nameKey struct {
@@ -38,7 +49,8 @@ type nameIndex struct {
 	domains map[model.Domain][]string
 }
 
-func keysOf(skill *model.Skill) []nameKey {
+func keysOf(c Copy) []nameKey {
+	skill := c.Skill
 	var keys []nameKey
 	taken := map[string]bool{}
 	add := func(word string, t tier) {
@@ -49,6 +61,11 @@ func keysOf(skill *model.Skill) []nameKey {
 		}
 	}
 	add(skill.Name, caseTier)
+	for _, shipped := range c.shipments() {
+		add(shipped.plugin+":"+skill.OwnName(), pluginTier)
+		add(shipped.plugin+":"+cmp.Or(shipped.name, skill.Folder()), pluginFolderTier)
+	}
+	add(skill.OwnName(), folderTier)
 	add(skill.Folder(), folderTier)
 	if skill.SIP.Domain != "" {
 		add(string(skill.SIP.Domain)+"."+skill.Name, domainTier)
@@ -78,7 +95,7 @@ func indexNames(entries []*Entry) func() *nameIndex {
 			index.domains[entry.Skill.SIP.Domain] = append(index.domains[entry.Skill.SIP.Domain], entry.Skill.Name)
 		}
 		for _, entry := range entries {
-			index.keys = append(index.keys, keysOf(entry.Skill)...)
+			index.keys = append(index.keys, keysOf(entry.Copy)...)
 			index.names = append(index.names, entry.Skill.Name)
 		}
 		slices.SortStableFunc(index.keys, func(a, b nameKey) int {
@@ -124,9 +141,9 @@ func (s *Snapshot) Lookup(name string) (*model.Skill, model.FoundBy) {
 	return s.Entry(keys[0].name).Skill, foundBy[keys[0].tier]
 }
 
-// Find resolves a name as a user types it: exactly, then ignoring case, by
-// folder, as domain.name, as a slash command that a skill declares, and last
-// as a unique prefix. Its error is a *model.NameError.
+// Find resolves a name as a user types it: exactly, then ignoring case, as
+// plugin:name, by folder, as domain.name, as a slash command that a skill
+// declares, and last as a unique prefix. Its error is a *model.NameError.
 func (s *Snapshot) Find(name string) (*model.Skill, model.FoundBy, error) {
 	if entry := s.Entry(name); entry != nil {
 		return entry.Skill, model.ByName, nil
@@ -145,7 +162,7 @@ func (s *Snapshot) Find(name string) (*model.Skill, model.FoundBy, error) {
 		}
 	} else if word != "" {
 		for _, key := range keys {
-			if key.tier == caseTier && key.invocable {
+			if key.invocable && isPrefixOfName(word, key) && !slices.Contains(fits, key.name) {
 				fits = append(fits, key.name)
 				if len(fits) == mostCandidates {
 					break
@@ -162,9 +179,19 @@ func (s *Snapshot) Find(name string) (*model.Skill, model.FoundBy, error) {
 	return nil, "", &model.NameError{Name: name, Ambiguous: true, Candidates: fits}
 }
 
+// isPrefixOfName is false for a word that reaches a skill only through the start of its plugin's name.
+func isPrefixOfName(word string, key nameKey) bool {
+	return key.tier == caseTier || key.tier == pluginTier && strings.Contains(word, ":")
+}
+
 func (s *Snapshot) near(word string) []string {
 	names := s.names().names
 	near := words.Near(word, names)
+	if _, own, hasPrefix := strings.Cut(word, ":"); hasPrefix {
+		for _, entry := range s.Namesakes(own) {
+			near = append(near, entry.Skill.FullName())
+		}
+	}
 	for _, key := range s.names().keys {
 		if len(near) >= mostCandidates {
 			break

@@ -7,6 +7,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/plugin"
 )
 
 // watchIndex tells what a change to a real path means.
@@ -16,22 +17,29 @@ type watchIndex struct {
 	dirs map[string]bool
 	// pivots are paths whose change can alter which files are read.
 	pivots map[string]bool
+	// probed are folders that were not scanned, in which a new Markdown file or folder matters.
+	probed map[string]bool
+	// skillDirs are the folders that hold a skill's file.
+	skillDirs map[string]bool
 }
 
 func newWatchIndex(plan *layout, scanned *scan) *watchIndex {
 	x := &watchIndex{
-		files:  make(map[string]*file, len(scanned.files)),
-		dirs:   make(map[string]bool, len(scanned.folders)),
-		pivots: map[string]bool{},
+		files:     make(map[string]*file, len(scanned.files)),
+		dirs:      make(map[string]bool, len(scanned.folders)),
+		pivots:    map[string]bool{},
+		probed:    map[string]bool{},
+		skillDirs: make(map[string]bool, len(scanned.files)),
 	}
 	for _, f := range scanned.files {
 		x.files[f.real] = f
+		x.skillDirs[filepath.Dir(f.real)] = true
 	}
 	for real := range scanned.folders {
 		x.dirs[real] = true
 	}
-	for _, dir := range plan.probed {
-		x.dirs[dir] = true
+	for _, dir := range slices.Concat(plan.probed, scanned.probed) {
+		x.dirs[dir], x.probed[dir] = true, true
 	}
 	for _, path := range slices.Concat(plan.wanted, scanned.targets) {
 		// What does not exist cannot be watched, but its nearest parent can.
@@ -82,7 +90,7 @@ func (s *Snapshot) reload(changed []string, verify bool) *Snapshot {
 			}
 		}
 	}
-	return resolve(s.options, plan, scanner.scan(plan.roots))
+	return resolve(s.options, plan, scanner.scan(plan), nil)
 }
 
 // reloadFiles handles the usual save, in which no name comes or goes, without
@@ -103,8 +111,11 @@ func (s *Snapshot) reloadFiles(changed []string) *Snapshot {
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || len(next.touched) > mostTouched {
 			return nil
 		}
-		next = next.replace(reader.readFile(&disk, f.spot, true).skill)
-		if next == nil {
+		fresh := reader.readFile(&disk, f.spot, f.skill.Source)
+		if fresh.skill == nil {
+			return nil
+		}
+		if next = next.replace(fresh.skill); next == nil {
 			return nil
 		}
 		if !slices.Contains(next.touched, path) {
@@ -122,15 +133,19 @@ func (s *Snapshot) reshapes(path string) bool {
 	if index.pivots[path] || index.dirs[path] || !index.dirs[parent] {
 		return true
 	}
-	depth := 1
-	if f := s.tree.folders[parent]; f != nil {
-		depth += f.depth
-		if slices.ContainsFunc(f.entries, func(e textfile.Entry) bool { return e.Name == name }) {
-			return true
-		}
-	} else if !slices.Contains(s.layout.probed, parent) {
-		return false
+	if plugin.IsManifestName(name) || name == ignoreFileName {
+		return true
+	}
+	f := s.tree.folders[parent]
+	if f != nil && slices.ContainsFunc(f.entries, func(e textfile.Entry) bool { return e.Name == name }) {
+		return true
 	}
 	info, err := os.Lstat(path)
-	return err == nil && mattersToScan(name, info.Mode(), depth)
+	switch {
+	case err != nil:
+		return false
+	case index.probed[parent] && mattersToScan(name, info.Mode(), 1):
+		return true
+	}
+	return f != nil && s.layout.roots[f.rank].looksAt(f.spot, name, info.Mode())
 }

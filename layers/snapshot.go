@@ -1,9 +1,9 @@
 package layers
 
 import (
+	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"skillbench/model"
 )
@@ -17,49 +17,16 @@ type Snapshot struct {
 	entries []*Entry // by name
 	// touched are files that were read again after tree was scanned.
 	touched []string
-	names   func() *nameIndex
-	watched func() *watchIndex
+	// standIns take the place of the tree's files, by real path.
+	standIns map[string]*file
+	// namesakes leads from a name that plugins share to the names of their entries.
+	namesakes map[string][]string
+	// entangled holds the names of which an edit can fold or unfold a copy.
+	entangled map[string]bool
+	names     func() *nameIndex
+	watched   func() *watchIndex
 	// successors gives the published skill that each deprecated name leads to.
 	successors func() map[string]*model.Skill
-}
-
-func resolve(options Options, plan *layout, scanned *scan) *Snapshot {
-	copies := make([]Copy, 0, len(scanned.files)+8)
-	for _, f := range scanned.files {
-		if root := plan.roots[f.rank]; f.skill.IsSkill() || root.File != "" {
-			skill := plan.manifest.apply(f.skill)
-			copies = append(copies, Copy{Skill: skill, Layer: root.Layer, Root: root.Path, rank: f.rank, depth: f.depth})
-		}
-	}
-	if plan.bundled {
-		for _, c := range bundledCopies(options.Bundled, len(plan.roots)) {
-			c.Skill = plan.manifest.apply(c.Skill)
-			copies = append(copies, c)
-		}
-	}
-	respell(copies)
-	slices.SortFunc(copies, func(a, b Copy) int {
-		if byName := strings.Compare(a.Skill.Name, b.Skill.Name); byName != 0 {
-			return byName
-		}
-		return a.compare(b)
-	})
-	s := &Snapshot{options: options, layout: plan, tree: scanned, entries: make([]*Entry, 0, len(copies))}
-	for i, c := range copies {
-		if i > 0 && c.Skill.Name == copies[i-1].Skill.Name {
-			last := s.entries[len(s.entries)-1]
-			last.Masked = append(last.Masked, c)
-		} else {
-			s.entries = append(s.entries, &Entry{Copy: c})
-		}
-	}
-	if options.Archetype != "" {
-		s.entries = slices.DeleteFunc(s.entries, func(e *Entry) bool { return !e.Skill.VisibleTo(options.Archetype) })
-	}
-	s.names = indexNames(s.entries)
-	s.successors = indexSuccessors(s.entries)
-	s.watched = sync.OnceValue(func() *watchIndex { return newWatchIndex(plan, scanned) })
-	return s
 }
 
 // Options returns what the snapshot was loaded with, with Dir and Home filled in.
@@ -84,7 +51,10 @@ func (s *Snapshot) position(name string) (int, bool) {
 
 // Roots returns the folders of the layers, strongest first, also those that do not exist yet.
 func (s *Snapshot) Roots() []Root {
-	roots := slices.Clone(s.layout.roots)
+	var roots []Root
+	for _, r := range s.layout.roots {
+		roots = append(roots, r.Root)
+	}
 	if s.layout.bundled {
 		roots = append(roots, Root{Layer: Bundled, Path: bundledRoot})
 	}
@@ -103,35 +73,56 @@ func (s *Snapshot) Protocol() *model.Skill {
 	return own[slices.IndexFunc(own, func(c Copy) bool { return c.Skill.Name == model.ProtocolName })].Skill
 }
 
+// Plugins returns the plugins that the layers' manifests describe, remote ones too, and then those that are installed.
+// A folder with manifests for several agents gives one for each.
+func (s *Snapshot) Plugins() []*Plugin { return s.tree.plugins }
+
+// SetAside returns the paths of the skills among test fixtures, which Options.All brings in.
+func (s *Snapshot) SetAside() []string { return s.tree.setAside }
+
+// Namesakes returns the entries whose skills have this name of their own. There are several if plugins share it.
+func (s *Snapshot) Namesakes(ownName string) []*Entry {
+	names := s.namesakes[ownName]
+	if names == nil {
+		names = []string{ownName}
+	}
+	var entries []*Entry
+	for _, name := range names {
+		if entry := s.Entry(name); entry != nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
 // With returns a snapshot in which skill, such as an unsaved buffer, stands in
-// for the file at its path. Nothing is read or written.
+// for the file at its path. Nothing is written.
 func (s *Snapshot) With(skill *model.Skill) *Snapshot {
 	if next := s.replace(skill); next != nil {
 		return next
 	}
-	renamed := *s.tree
-	renamed.files = slices.Clone(s.tree.files)
-	current := map[string]*model.Skill{}
-	for _, entry := range s.entries {
-		for _, c := range entry.Copies() {
-			current[c.Skill.Path] = c.Skill
-		}
+	at := slices.IndexFunc(s.tree.files, func(f *file) bool { return f.path == skill.Path })
+	if at < 0 {
+		return s
 	}
-	current[skill.Path] = skill
-	for i, f := range renamed.files {
-		if now := current[f.path]; now != nil && now != f.skill {
-			renamed.files[i] = &file{spot: f.spot, stamp: f.stamp, skill: now}
-		}
-	}
-	next := resolve(s.options, s.layout, &renamed)
-	next.tree, next.touched = s.tree, s.touched
+	next := resolve(s.options, s.layout, s.tree, s.standInsWith(s.tree.files[at].holding(skill)))
+	next.touched = s.touched
 	return next
 }
 
-// replace swaps in a new version of a copy that has kept its name, else returns nil.
+func (s *Snapshot) standInsWith(f *file) map[string]*file {
+	standIns := map[string]*file{}
+	maps.Copy(standIns, s.standIns)
+	standIns[f.real] = f
+	return standIns
+}
+
+// replace swaps in a new version of a copy whose standing cannot have changed, else returns nil.
 func (s *Snapshot) replace(skill *model.Skill) *Snapshot {
-	i, ok := s.position(skill.Name)
-	if !ok || !skill.IsSkill() || s.options.Archetype != "" && !skill.VisibleTo(s.options.Archetype) {
+	name := skill.OwnName()
+	i, ok := s.position(name)
+	isVisible := s.options.Archetype == "" || skill.VisibleTo(s.options.Archetype)
+	if !ok || s.entangled[name] || !skill.IsSkill() || !isVisible {
 		return nil
 	}
 	copies := s.entries[i].Copies()
@@ -139,17 +130,23 @@ func (s *Snapshot) replace(skill *model.Skill) *Snapshot {
 	if at < 0 {
 		return nil
 	}
-	old := copies[at].Skill
-	if old.SameText(skill) {
+	old, next := copies[at], *s
+	if old.Skill.SameText(skill) {
 		return s
 	}
-	skill = s.layout.manifest.apply(skill)
-	copies[at].Skill = skill
-	next := *s
+	if old.file != nil {
+		copies[at].file = old.file.holding(skill)
+		if !s.layout.roots[old.file.rank].admits(skill) {
+			return nil
+		}
+		skill = copies[at].file.skill
+		next.standIns = s.standInsWith(copies[at].file)
+	}
+	copies[at].Skill = s.layout.manifest.apply(skill)
 	next.entries = slices.Clone(s.entries)
-	next.entries[i] = &Entry{Copy: copies[0], Masked: append([]Copy(nil), copies[1:]...)}
+	next.entries[i] = &Entry{Copy: copies[0], Masked: append([]Copy(nil), copies[1:]...), Places: s.entries[i].Places}
 	next.successors = indexSuccessors(next.entries)
-	if !slices.Equal(keysOf(old), keysOf(skill)) {
+	if !slices.Equal(keysOf(old), keysOf(copies[at])) {
 		next.names = indexNames(next.entries)
 	}
 	return &next

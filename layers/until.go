@@ -16,15 +16,20 @@ import (
 // else. It returns nil if the answer for that name involves other skills: those
 // that a slip may have meant, a successor, or one of another spelling.
 func loadUntil(name string, options Options, plan *layout, progress func(int)) *Snapshot {
-	if otherSpelling[name] != "" {
+	if otherSpelling[name] != "" || strings.Contains(name, ":") {
 		return nil
 	}
 	scanner := newScanner(options.files(), nil, nil)
 	scanner.goal, scanner.progress = &goal{name: name, literal: isLiteral(name)}, progress
-	scanned := scanner.scan(plan.roots)
+	scanned := scanner.scan(plan)
 	scanned.partial = true
-	s := resolve(options, plan, scanned)
-	if entry := s.Entry(name); entry == nil || entry.Skill.Lifecycle().Deprecated {
+	s := resolve(options, plan, scanned, nil)
+	entry := s.Entry(name)
+	if entry == nil || entry.Skill.Lifecycle().Deprecated {
+		return nil
+	}
+	// A file that was left out may be a plain skill, which beats a plugin's, or the original of this one.
+	if scanner.goal.reached && (entry.Skill.Plugin != "" || !plan.isOriginal(entry.Copy)) {
 		return nil
 	}
 	return s
@@ -87,7 +92,7 @@ func (s *scanner) listUntilGoal(level []*folder) {
 		}
 		s.list(disk, level[i])
 		for _, f := range level[i].files {
-			if s.goal.isNameOf(f) && f.skill.IsSkill() && !s.seenFiles[f.real] {
+			if s.goal.isNameOf(f) && s.roots[f.rank].admits(f.skill) && !s.seenFiles[f.real] {
 				s.goal.offer(f)
 			}
 		}
@@ -104,5 +109,6 @@ func (s *scanner) listUntilGoal(level []*folder) {
 }
 
 func (f *folder) hasLink() bool {
-	return slices.ContainsFunc(f.entries, func(e textfile.Entry) bool { return e.Type == fs.ModeSymlink })
+	return slices.ContainsFunc(f.files, func(found *file) bool { return found.pointsTo != "" }) ||
+		slices.ContainsFunc(f.entries, func(e textfile.Entry) bool { return e.Type == fs.ModeSymlink })
 }

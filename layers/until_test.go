@@ -25,6 +25,10 @@ func tangle(t *testing.T, random *rand.Rand) string {
 			"---\nname: \"z\\x7a\"\n---\n", "---\nname: q\n  q\n---\n", "---\ndescription: none\n---\n", "---\nname: y\nskill: {id: zz}\n", "\xff\xfe-\x00")
 		testkit.Write(t, dir, map[string]string{filepath.Join(place(), pick("SKILL.md", "SKILL.md", "skill.md", "a.skill.md", "b.md")): text})
 	}
+	if random.IntN(4) == 0 {
+		plugin := `{"name": "kit", "skills": ["./a", "./B"]}`
+		testkit.Write(t, dir, map[string]string{pick("one", "one/c", "two") + "/.claude-plugin/plugin.json": plugin})
+	}
 	for range random.IntN(3) {
 		name := pick("", "SKILL.md")
 		_ = os.Symlink(filepath.Join(dir, place(), name), filepath.Join(dir, place(), name)) // the place may be taken
@@ -37,11 +41,17 @@ func TestUntilFindsTheSameWinnerAsAWholeLoad(t *testing.T) {
 	for seed := range uint64(400) {
 		dir := tangle(t, rand.New(rand.NewPCG(seed, 0)))
 		options := layers.Options{Dir: dir, Projects: []string{"one"}, Packs: []string{"two"}, NoBundled: true, Archetype: []string{"", "role"}[seed%2]}
+		if seed%3 == 0 {
+			options.Projects = nil
+			options.Path = "."
+			testkit.Must(t, os.Mkdir(filepath.Join(dir, ".git"), 0o755))
+			testkit.Write(t, dir, map[string]string{".claude/skills/zz/SKILL.md": skill("zz", "")})
+		}
 		whole := load(t, options)
 		for _, options.Until = range []string{"a", "zz", "q q", "B"} {
 			part := load(t, options)
 			got, want := part.Entry(options.Until), whole.Entry(options.Until)
-			if (got == nil) != (want == nil) || got != nil && !reflect.DeepEqual(got.Copy, want.Copy) {
+			if (got == nil) != (want == nil) || got != nil && !reflect.DeepEqual(got.Skill, want.Skill) {
 				t.Fatalf("seed %d: %s is %q, want %q", seed, options.Until, stack(part, dir, options.Until), stack(whole, dir, options.Until))
 			}
 			if len(part.ChangesSince(whole)) > 0 {

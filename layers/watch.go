@@ -160,15 +160,18 @@ func (w *Watcher) wait(ctx context.Context) batch {
 	}
 }
 
-// matters is false for the other files of a folder that is only watched for one name.
+// matters is false for the other files of a folder that is only watched for one name, and for those of a searched
+// repository that lie in no skill's folder.
 func (w *Watcher) matters(path string) bool {
-	parent := filepath.Dir(path)
-	if w.current.tree.folders[parent] != nil || w.current.reshapes(path) {
+	s, parent := w.current, filepath.Dir(path)
+	f, index := s.tree.folders[parent], s.watched()
+	switch {
+	case f != nil && s.layout.roots[f.rank].Kind != Searched || index.files[path] != nil || s.reshapes(path):
 		return true
+	case f == nil:
+		return index.skillDirs[parent]
 	}
-	return slices.ContainsFunc(w.current.tree.files, func(f *file) bool {
-		return f.real != f.path && filepath.Dir(f.real) == parent
-	})
+	return slices.ContainsFunc(paths.Ancestors(parent), func(dir string) bool { return index.skillDirs[dir] })
 }
 
 // sync makes the watches match the snapshot, and returns the paths that are newly followed.

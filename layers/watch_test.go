@@ -21,8 +21,9 @@ func describe(s *layers.Snapshot) string {
 	var out strings.Builder
 	for _, entry := range s.Entries() {
 		for _, c := range entry.Copies() {
-			fmt.Fprintln(&out, c.Skill.Name, c.Layer, c.Skill.Path, c.Skill.Size, c.Skill.Description)
+			fmt.Fprintln(&out, c.Skill.Name, c.Skill.Plugin, c.Layer, c.Skill.Path, c.Skill.Size, c.Skill.Description)
 		}
+		fmt.Fprintln(&out, entry.Places)
 	}
 	fmt.Fprintln(&out, s.Roots(), s.Diagnostics())
 	return out.String()
@@ -88,6 +89,21 @@ func TestWatchFollowsEveryKindOfChange(t *testing.T) {
 			{"a home pack", "painter now comes from pack", []func(){write("home/.agents/skills/painter/SKILL.md", skill("painter", "1"))}},
 			{"a swapped parent", "moved changed", []func(){write("next/skills/moved/SKILL.md", skill("moved", "22")), move("w/.claude", "old"), move("next", "w/.claude")}},
 			{"a save after the swap", "moved changed", []func(){write(skills+"moved/SKILL.md", skill("moved", "333"))}},
+			{"a skill deep in the repository", "deep was added to project", []func(){write("w/kit/skills/deep/SKILL.md", skill("deep", "1"))}},
+			{"a plugin around it", "deep is now shipped by kit", []func(){write("w/kit/.claude-plugin/plugin.json", `{"name": "kit"}`)}},
+			{"a new name for the plugin", "deep is now shipped by set", []func(){write("w/kit/.claude-plugin/plugin.json", `{"name": "set" }`)}},
+			{"a command", "go was added to project", []func(){write("w/kit/commands/go.md", "Go.")}},
+			{"a second command", "stop was added to project", []func(){write("w/kit/commands/stop.md", "Stop.")}},
+			{"a save of it", "stop changed", []func(){write("w/kit/commands/stop.md", "Stop now.")}},
+			{"an identical copy", "", []func(){write(skills+"deep/SKILL.md", skill("deep", "1"))}},
+			{"a copy that drifts", "set:deep was added to project", []func(){write(skills+"deep/SKILL.md", skill("deep", "22"))}},
+			{"an ignore file", "stop was removed", []func(){write("w/.gitignore", "kit/\n")}},
+			{"an installed plugin", "tool was added to pack", []func(){
+				write("home/cache/skills/tool/SKILL.md", skill("tool", "1")),
+				write("home/.claude/plugins/installed_plugins.json", `{"plugins": {"box@shop": [{"installPath": "`+filepath.ToSlash(dir)+`/home/cache"}]}}`),
+				write("home/.claude/settings.json", `{"enabledPlugins": {"box@shop": true}}`),
+			}},
+			{"which the project turns off", "tool was removed", []func(){write("w/.claude/settings.json", `{"enabledPlugins": {"box@shop": false}}`)}},
 			{"a manifest", "moved was removed", []func(){write("w/skillbench.yaml", "skills: true\n")}},
 			{"a change to it", "moved was added to pack", []func(){write("w/skillbench.yaml", "skills: [true, .claude/skills]\n")}},
 			{"a deletion", "moved was removed", []func(){remove(skills + "moved")}},

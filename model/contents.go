@@ -36,6 +36,9 @@ func (s *Skill) Load() (*Skill, error) {
 	if s.SIP.FromManifest {
 		loaded.SIP = s.SIP
 	}
+	if s.qualified {
+		loaded = loaded.Qualified()
+	}
 	return loaded, nil
 }
 

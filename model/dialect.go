@@ -15,6 +15,8 @@ const (
 	Engine      Dialect = "engine"
 	Claw        Dialect = "claw"
 	IR          Dialect = "ir"
+	// Command is a Markdown file in a folder of slash commands. It needs no frontmatter.
+	Command Dialect = "command"
 )
 
 // DialectOf says what a file of this name would hold, or "" if no skill. A Flat

@@ -14,6 +14,7 @@ type FoundBy string
 const (
 	ByName    FoundBy = "name"
 	ByCase    FoundBy = "case"
+	ByPlugin  FoundBy = "plugin"
 	ByFolder  FoundBy = "folder"
 	ByDomain  FoundBy = "domain"
 	ByCommand FoundBy = "command"
@@ -24,6 +25,7 @@ const (
 
 var foundByWords = map[FoundBy]string{
 	ByCase:    "name, ignoring case",
+	ByPlugin:  "plugin and name",
 	ByFolder:  "folder name",
 	ByDomain:  "domain and name",
 	ByCommand: "slash command",

@@ -41,7 +41,7 @@ func Unreadable(source Source, cause error) *Skill {
 	s := &Skill{
 		Source:  source,
 		Name:    source.Folder(),
-		Dialect: DialectOf(source.FileName()),
+		Dialect: source.dialect(),
 		Fields:  &Value{Kind: frontmatter.Map},
 		SIP:     Declaration{Composable: true},
 	}
@@ -60,7 +60,7 @@ func Unreadable(source Source, cause error) *Skill {
 func parse(source Source, data []byte, text string, format textfile.Format) (*Skill, Contents) {
 	s := &Skill{
 		Source:      source,
-		Dialect:     DialectOf(source.FileName()),
+		Dialect:     source.dialect(),
 		Size:        len(data),
 		fingerprint: maphash.Bytes(fingerprintSeed, data),
 	}
@@ -69,8 +69,11 @@ func parse(source Source, data []byte, text string, format textfile.Format) (*Sk
 	}
 	s.checkEncoding(format, data)
 	read := s.readMarkdown
-	if s.Dialect == IR {
+	switch s.Dialect {
+	case IR:
 		read = s.readIR
+	case Command:
+		read = s.readCommand
 	}
 	content := read(text)
 	s.checkInputs()

@@ -30,6 +30,8 @@ type Field = frontmatter.Field
 // demand, so that a large collection stays light. Treat it as read-only.
 type Skill struct {
 	Source
+	// Name finds the skill among the others of a snapshot. It is PLUGIN:NAME for a plugin's skill that shares
+	// its own name with another skill.
 	Name        string
 	Description string
 	Dialect     Dialect
@@ -48,6 +50,8 @@ type Skill struct {
 	fingerprint uint64
 	content     *Contents
 	unreadable  error
+	// qualified is set if Name starts with the plugin's name.
+	qualified bool
 }
 
 // Metadata is where a skill comes from.

@@ -37,6 +37,10 @@ type Source struct {
 	Kind SourceKind
 	// Replaces is the folder on disk that FS stands for, in a source of the kind FromRevision.
 	Replaces string
+	// Plugin is the name of the plugin that ships the file, if one does.
+	Plugin string
+	// Command is set for the file of a slash command, to the name that its place gives it, such as "git:commit".
+	Command string
 }
 
 // Bundled reports whether the file is embedded in a program.
@@ -74,9 +78,20 @@ func (s Source) location() string {
 // FileName returns the name of the skill's file.
 func (s Source) FileName() string { return filepath.Base(s.location()) }
 
+// dialect returns what the file's name and place say that it holds.
+func (s Source) dialect() Dialect {
+	if s.Command != "" {
+		return Command
+	}
+	return DialectOf(s.FileName())
+}
+
 // Folder returns the name that the file's place gives the skill: its folder's
 // for SKILL.md and the like, otherwise the file's own without its endings.
 func (s Source) Folder() string {
+	if s.Command != "" {
+		return s.Command
+	}
 	name := s.FileName()
 	if namedByFolder(name) {
 		return filepath.Base(filepath.Dir(s.location()))

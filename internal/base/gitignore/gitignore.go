@@ -70,8 +70,8 @@ func (r *Rules) Ignores(file string, isDir bool) bool {
 			if p.anchored {
 				subject = relative
 			}
-			mayMatch := (isDir || !p.foldersOnly) && strings.HasPrefix(subject, p.prefix) && strings.HasSuffix(subject, p.suffix)
-			if mayMatch && doublestar.MatchUnvalidated(p.glob, subject) {
+			mayMatch := strings.HasPrefix(subject, p.prefix) && strings.HasSuffix(subject, p.suffix)
+			if mayMatch && (isDir || !p.foldersOnly) && doublestar.MatchUnvalidated(p.glob, subject) {
 				return !p.negated
 			}
 		}

@@ -18,6 +18,8 @@ const skillFile = "SKILL.md"
 type contents struct {
 	*reader
 	plugin *Plugin
+	// added holds the paths of the plugin's items.
+	added map[string]bool
 }
 
 // listedPath is a path that a manifest names, and that exists inside the plugin.
@@ -52,7 +54,8 @@ func (c contents) read(own manifest, listed entry) {
 		if named.isDir {
 			c.addCommandsIn(named.path)
 		} else {
-			c.addCommand(Item{Path: named.path, Name: strings.TrimSuffix(filepath.Base(named.path), ".md")})
+			name := strings.TrimSuffix(filepath.Base(named.path), ".md")
+			c.add(&c.plugin.Commands, Item{Path: named.path, Real: c.view.Real(named.path), Name: name})
 		}
 	}
 	if c.plugin.Host == Claude {
@@ -69,7 +72,8 @@ func (c contents) skillFolders(m manifest) []string {
 			continue
 		}
 		written := named.written.String()
-		message := fmt.Sprintf("the skills path %q names a file, but it must name a folder, so it loads nothing", written)
+		const format = "the skills path %q names a file, but it must name a folder, so it loads nothing"
+		message := fmt.Sprintf(format, written)
 		remedy := fmt.Sprintf("write %q", strings.TrimSuffix(written, "/"+filepath.Base(named.path)))
 		c.report(rule.PluginPath, named.manifest, named.written.Line, message, remedy)
 	}
@@ -103,6 +107,9 @@ func (c contents) paths(m manifest, key string) []listedPath {
 		}
 		c.set.Files = append(c.set.Files, named.path)
 		info, err := c.view.Stat(named.path)
+		if err != nil && c.plugin.Host != Claude && named.path == filepath.Join(c.plugin.Dir, key) {
+			continue // generated manifests name the usual folder whether or not a plugin has one
+		}
 		if err != nil {
 			message := fmt.Sprintf("the %s path %q does not exist", key, text)
 			c.report(rule.PluginPath, m.path, written.Line, message, "correct the path, or remove it")
@@ -127,13 +134,32 @@ func (c contents) addSkillsIn(dir string) {
 	if !c.inBounds(dir) {
 		return
 	}
+	realDir := c.view.Real(dir)
 	entries, _ := c.view.ReadDir(dir) // most plugins lack one of the usual folders
 	for _, entry := range entries {
 		folder := filepath.Join(dir, entry.Name())
-		if entry.Type().IsRegular() {
-			folder = c.followPointer(folder)
+		switch {
+		case entry.Type().IsRegular():
+			c.addSkill(c.followPointer(folder), entry.Name())
+		case entry.IsDir() && c.isRegular(filepath.Join(folder, skillFile)):
+			// No link is on the way, which spares a look at every folder of the path.
+			real := filepath.Join(realDir, entry.Name(), skillFile)
+			c.add(&c.plugin.Skills, Item{Path: filepath.Join(folder, skillFile), Real: real, Name: entry.Name()})
+		default:
+			c.addSkill(folder, entry.Name())
 		}
-		c.addSkill(folder, entry.Name())
+	}
+}
+
+func (c contents) isRegular(path string) bool {
+	info, err := c.view.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (c contents) add(items *[]Item, item Item) {
+	if !c.added[item.Path] {
+		c.added[item.Path] = true
+		*items = append(*items, item)
 	}
 }
 
@@ -152,9 +178,7 @@ func (c contents) addSkill(dir, name string) bool {
 	if !c.view.Exists(file) || !c.inBounds(file) {
 		return false
 	}
-	if !slices.ContainsFunc(c.plugin.Skills, func(known Item) bool { return known.Path == file }) {
-		c.plugin.Skills = append(c.plugin.Skills, Item{Path: file, Name: name})
-	}
+	c.add(&c.plugin.Skills, Item{Path: file, Real: c.view.Real(file), Name: name})
 	return true
 }
 
@@ -163,13 +187,7 @@ func (c contents) addCommandsIn(dir string) {
 	items, folders := Commands(c.view, dir, c.inBounds)
 	c.set.Folders = append(c.set.Folders, folders...)
 	for _, item := range items {
-		c.addCommand(item)
-	}
-}
-
-func (c contents) addCommand(item Item) {
-	if !slices.ContainsFunc(c.plugin.Commands, func(known Item) bool { return known.Path == item.Path }) {
-		c.plugin.Commands = append(c.plugin.Commands, item)
+		c.add(&c.plugin.Commands, item)
 	}
 }
 
@@ -191,7 +209,7 @@ func Commands(view tree.Tree, dir string, allowed func(path string) bool) (items
 			case entry.IsDir():
 				walk(path, prefix+entry.Name()+":")
 			case isMarkdown && (entry.Type().IsRegular() || allowed(path)):
-				items = append(items, Item{Path: path, Name: prefix + stem})
+				items = append(items, Item{Path: path, Real: view.Real(path), Name: prefix + stem})
 			}
 		}
 	}

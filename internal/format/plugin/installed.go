@@ -47,7 +47,8 @@ func Installed(view tree.Tree, config, project string) *Set {
 			continue
 		}
 		name, marketplace, _ := strings.Cut(field.Key, "@")
-		if place := marketplaces.Get(marketplace, "installLocation").String(); place != "" && shops[marketplace] == nil {
+		place := marketplaces.Get(marketplace, "installLocation").String()
+		if place != "" && shops[marketplace] == nil {
 			shops[marketplace] = read(place, layouts[0].marketplace)
 		}
 		r := newReader(view, dir)

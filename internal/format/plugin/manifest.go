@@ -20,6 +20,8 @@ type reader struct {
 	// bounds is the real folder outside which nothing is read.
 	bounds string
 	set    *Set
+	// host is the agent whose manifests are being read.
+	host Host
 	// manifests are kept by their real paths, as the folders of several hosts are often links to one.
 	manifests map[string]manifest
 	reported  map[model.Diagnostic]bool
@@ -58,6 +60,11 @@ func (r *reader) report(id rule.ID, path string, line int, message, remedy strin
 	problem := at.Finding(id, message).WithRemedy(remedy)
 	if !r.reported[problem] {
 		r.reported[problem] = true
+		if r.host != Claude && id == rule.PluginPath {
+			// Only Claude Code was measured to refuse such a path.
+			problem.Severity = model.Warning
+			problem.Message = strings.Replace(message, "does not install", "may not install", 1)
+		}
 		r.set.Problems = append(r.set.Problems, problem)
 	}
 }
@@ -130,7 +137,12 @@ func (r *reader) readMarketplace(l layout, dir string) {
 		}
 		if remote != "" {
 			r.add(&Plugin{
-				Name: name, Host: l.host, Marketplace: listed.marketplace, Entry: name, Manifest: market.path, Remote: remote,
+				Name:        name,
+				Host:        l.host,
+				Marketplace: listed.marketplace,
+				Entry:       name,
+				Manifest:    market.path,
+				Remote:      remote,
 			})
 			continue
 		}
@@ -208,7 +220,8 @@ func (r *reader) readPlugin(l layout, dir string, listed entry) *Plugin {
 	}
 	if own.fields != nil && own.fields.Get("name").String() == "" {
 		p.Fails = true
-		r.report(rule.PluginManifest, own.path, 1, "the manifest has no name, so the plugin does not install", `add "name"`)
+		const message = "the manifest has no name, so the plugin does not install"
+		r.report(rule.PluginManifest, own.path, 1, message, `add "name"`)
 	}
 	strict, said := listed.fields.Get("strict").Bool()
 	isSet := func(key string) bool { return listed.fields.Get(key) != nil }
@@ -217,8 +230,9 @@ func (r *reader) readPlugin(l layout, dir string, listed entry) *Plugin {
 		message := fmt.Sprintf(`the entry sets %s with "strict": false, but the plugin has its own plugin.json, `+
 			"so none of its skills load", componentKeys[i])
 		line := listed.fields.Field(componentKeys[i]).Line
-		r.report(rule.PluginManifest, listed.path, line, message, `remove "strict": false, or move the list into plugin.json`)
+		const remedy = `remove "strict": false, or move the list into plugin.json`
+		r.report(rule.PluginManifest, listed.path, line, message, remedy)
 	}
-	contents{reader: r, plugin: p}.read(own, listed)
+	contents{reader: r, plugin: p, added: map[string]bool{}}.read(own, listed)
 	return p
 }

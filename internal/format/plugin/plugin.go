@@ -3,6 +3,7 @@
 package plugin
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,6 +55,13 @@ var markers = func() (names []string) {
 // IsMarker reports whether a folder that holds this name may be a plugin or a marketplace.
 func IsMarker(name string) bool { return slices.Contains(markers, name) }
 
+// IsManifestName reports whether a file of this name may be a manifest.
+func IsManifestName(name string) bool {
+	return slices.ContainsFunc(layouts, func(l layout) bool {
+		return name == path.Base(l.plugin) || name == path.Base(l.marketplace)
+	})
+}
+
 // Plugin is a set of skills that is installed as one, as one host reads it.
 type Plugin struct {
 	// Name is the prefix of its skills, as in NAME:SKILL.
@@ -79,7 +87,8 @@ type Plugin struct {
 
 // Item is the file of a skill or a slash command.
 type Item struct {
-	Path string
+	// Real is Path with its links followed.
+	Path, Real string
 	// Name is what the host calls it after the prefix. It is empty for a skill that goes by the name in its file.
 	Name string
 }
@@ -101,6 +110,7 @@ func Find(view tree.Tree, bounds string, dirs []string) *Set {
 	}
 	listed := map[place]bool{}
 	for _, l := range layouts {
+		r.host = l.host
 		first := len(r.set.Plugins)
 		for _, dir := range dirs {
 			r.readMarketplace(l, dir)

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 // Outcome is what an operation did.
@@ -26,7 +28,9 @@ type Outcome struct {
 
 // Folders returns the folders of a layer that skills can be written to.
 func Folders(s *layers.Snapshot, layer layers.Layer) []layers.Root {
-	return slices.DeleteFunc(s.Roots(), func(r layers.Root) bool { return r.Layer != layer || r.File != "" })
+	return slices.DeleteFunc(s.Roots(), func(r layers.Root) bool {
+		return r.Layer != layer || r.File != "" || r.Kind != ""
+	})
 }
 
 // ProjectFolder returns the first project folder that exists, else the first.
@@ -72,15 +76,38 @@ func FindFolder(s *layers.Snapshot, name string) (layers.Root, error) {
 
 // checkRoom refuses a second skill of one name in one folder.
 func checkRoom(s *layers.Snapshot, name string, root layers.Root) error {
-	if entry := s.Entry(name); entry != nil {
+	for _, entry := range s.Namesakes(name) {
 		for _, c := range entry.Copies() {
-			if c.Root == root.Path || c.Layer == layers.Project && root.Layer == layers.Project {
+			// A plugin's skill keeps its full name beside a plain one.
+			inProject := c.Layer == layers.Project && root.Layer == layers.Project && c.Skill.Plugin == ""
+			if c.Root == root.Path || inProject {
 				return fmt.Errorf("%s already has a skill named %s, at %s; nothing was written",
 					root.Layer, name, query.Place(s).Short(c.Skill.Path))
 			}
 		}
 	}
 	return nil
+}
+
+// leftBehind says what becomes of a skill's other places when the skill leaves its own.
+func leftBehind(s *layers.Snapshot, skill *model.Skill) []string {
+	var links, copies, notes []string
+	for _, place := range s.Entry(skill.Name).Places {
+		switch short := query.Place(s).Short(place.Path); {
+		case place.Of != skill.Path:
+		case place.Kind == layers.Link || place.Kind == layers.TextLink:
+			links = append(links, short)
+		default:
+			copies = append(copies, short)
+		}
+	}
+	if links != nil {
+		notes = append(notes, "these links to it then lead to nothing: "+strings.Join(links, ", "))
+	}
+	if copies != nil {
+		notes = append(notes, "these copies of it stay: "+strings.Join(copies, ", "))
+	}
+	return notes
 }
 
 // standing says how the copy at path fares once it is written.

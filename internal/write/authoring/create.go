@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"skillbench/internal/agents"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/frontmatter"
-	"skillbench/internal/base/paths"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -108,122 +105,4 @@ func overlooked(s *layers.Snapshot, path string, getenv func(string) string) []s
 		return nil
 	}
 	return []string{"that folder is not read by " + words.Or(names)}
-}
-
-// Override copies a skill, with its resources, into the project. Getenv tells where the journal is.
-func Override(s *layers.Snapshot, skill *model.Skill, getenv func(string) string) (Outcome, error) {
-	root, err := ProjectFolder(s)
-	if err != nil {
-		return Outcome{}, err
-	}
-	if err := checkRoom(s, skill.Name, root); err != nil {
-		return Outcome{}, err
-	}
-	contents, err := skill.Contents()
-	if err != nil {
-		return Outcome{}, err
-	}
-	resources, err := skill.Resources()
-	if err != nil {
-		return Outcome{}, err
-	}
-	dir := homeIn(root.Path, skill)
-	if err := CheckFree(dir); err != nil && dir != root.Path {
-		return Outcome{}, err
-	}
-	var files []changeset.File
-	var notes []string
-	for _, r := range resources {
-		if r.Refused != "" {
-			notes = append(notes, r.Path+" "+r.Refused+", and was not copied")
-			continue
-		}
-		data, err := r.Read()
-		if err != nil {
-			return Outcome{}, err
-		}
-		files = append(files, changeset.File{Path: r.Path, Data: data, Mode: r.Mode | 0o600})
-	}
-	path := filepath.Join(dir, skill.FileName())
-	// The skill's own file comes last, so that a watcher never sees it without its resources.
-	all := append(slices.Clip(files), changeset.File{Path: skill.FileName(), Data: contents.Data, Mode: 0o644})
-	set := changeset.Set{Title: "the override of " + skill.Name}
-	if dir != root.Path {
-		set.CreateFolder(dir, all)
-	} else {
-		for _, file := range all {
-			set.Create(filepath.Join(dir, file.Path), file.Data, file.Mode)
-		}
-	}
-	if err := set.Apply(getenv); err != nil {
-		return Outcome{}, err
-	}
-	message := fmt.Sprintf("copied %s to %s", skill.Name, query.Place(s).Short(path))
-	if len(files) > 0 {
-		message += " with " + words.Count(len(files), "resource")
-	}
-	notes = append(notes, standing(s, skill.Name, path)...)
-	return Outcome{Name: skill.Name, Path: path, Message: message, Notes: notes}, nil
-}
-
-// Init writes a manifest that names the folders in use, so that the same skills win after it.
-func Init(s *layers.Snapshot) (Outcome, error) {
-	place := query.Place(s)
-	if m := s.Manifest(); m != nil {
-		return Outcome{}, fmt.Errorf("the manifest %s is in use already; edit that", place.Short(m.Path))
-	}
-	dir := place.Dir
-	options := s.Options()
-	named := options.Path != "" || len(options.Projects)+len(options.Packs) > 0
-	ownFolder := slices.ContainsFunc(s.Roots(), func(r layers.Root) bool { return r.Path == dir })
-	if dirs, inRepository := paths.UpToGitRoot(dir); inRepository && !named && !ownFolder {
-		dir = dirs[len(dirs)-1]
-	}
-	entries := map[layers.Layer][]string{}
-	for _, root := range s.Roots() {
-		if root.Layer == layers.Bundled {
-			entries[layers.Pack] = append(entries[layers.Pack], "true # the bundled skills")
-		} else if !root.Missing {
-			entries[root.Layer] = append(entries[root.Layer], frontmatter.Quote(portable(root.Path, dir, place.Home)))
-		}
-	}
-	text := "# The project beats the packs under skills:, of which the first wins.\nskills:"
-	if len(entries[layers.Pack]) == 0 {
-		text += " false"
-	}
-	for _, entry := range entries[layers.Pack] {
-		text += "\n  - " + entry
-	}
-	if len(entries[layers.Project]) > 0 {
-		text += "\nextensions:\n  skillbench:\n    # Project folders, besides skillbench.skills/.\n    project:"
-	}
-	for _, entry := range entries[layers.Project] {
-		text += "\n      - " + entry
-	}
-	path := filepath.Join(dir, layers.ManifestName)
-	if err := CheckFree(path); err != nil {
-		return Outcome{}, err
-	}
-	if err := textfile.Create(path, []byte(text+"\n"), 0o644); err != nil {
-		return Outcome{}, err
-	}
-	return Outcome{Path: path, Message: "created " + place.Short(path)}, nil
-}
-
-// portable writes a folder so that the manifest works in another checkout too.
-func portable(path, dir, home string) string {
-	relative, inside := paths.Within(dir, path)
-	fromHome, atHome := paths.Within(home, path)
-	switch {
-	case relative == ".":
-		return "."
-	case atHome && (!inside || len(home) > len(dir)):
-		return "~/" + filepath.ToSlash(fromHome)
-	case inside:
-		return "./" + filepath.ToSlash(relative)
-	}
-	if relative, err := filepath.Rel(dir, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
 }

@@ -19,6 +19,14 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 	if c.Layer == layers.Bundled {
 		return Outcome{}, fmt.Errorf("%s is bundled and cannot be moved; override it first", skill.Name)
 	}
+	if skill.Kind == model.FromPlugin {
+		return Outcome{}, fmt.Errorf("%s belongs to an installed plugin and cannot be moved; override it first",
+			skill.FullName())
+	}
+	if skill.Dialect == model.Command {
+		return Outcome{}, fmt.Errorf("%s is a slash command, which is read only from a folder named commands; "+
+			"move its file by hand", skill.Name)
+	}
 	short := query.Place(s).Short
 	if c.Root == to.Path {
 		// This may be the retry of a move that was interrupted after its last step.
@@ -26,7 +34,7 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 		return Outcome{Name: skill.Name, Path: skill.Path, Message: message}, nil
 	}
 	if c.Layer != layers.Project || to.Layer != layers.Project {
-		if err := checkRoom(s, skill.Name, to); err != nil {
+		if err := checkRoom(s, skill.OwnName(), to); err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -60,7 +68,8 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 			outcome.Notes = append(outcome.Notes, "its link to "+link+" now leads to nothing")
 		}
 	}
-	outcome.Notes = append(outcome.Notes, standing(s.Reload(skill.Path), skill.Name, path)...)
+	outcome.Notes = append(outcome.Notes, leftBehind(s, skill)...)
+	outcome.Notes = append(outcome.Notes, standing(s.Reload(skill.Path), skill.OwnName(), path)...)
 	return outcome, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"skillbench/internal/base/changeset"
@@ -16,6 +17,7 @@ import (
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 // Deletion is a planned removal of a copy.
@@ -34,6 +36,10 @@ func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 	if c.Layer == layers.Bundled {
 		return Deletion{}, fmt.Errorf("%s is bundled and cannot be deleted; --no-bundled leaves that layer out", name)
 	}
+	if c.Skill.Kind == model.FromPlugin {
+		return Deletion{}, fmt.Errorf("%s belongs to an installed plugin and cannot be deleted; "+
+			"turn the plugin off, or uninstall it in its agent", c.Skill.FullName())
+	}
 	b, err := belongingsOf(s, c)
 	d := Deletion{Copy: c, Next: "no copy of " + name + " is left"}
 	for _, entry := range slices.Concat(b.extras, b.own) {
@@ -47,6 +53,12 @@ func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 	isDeleted := func(other layers.Copy) bool { return other.Skill.Path == c.Skill.Path }
 	if left := slices.DeleteFunc(s.Entry(name).Copies(), isDeleted); len(left) > 0 {
 		d.Next = fmt.Sprintf("the %s copy, %s, wins next", left[0].Layer, query.Place(s).Short(left[0].Skill.Path))
+	}
+	if stays := leftBehind(s, c.Skill); stays != nil {
+		if len(s.Entry(name).Masked) == 0 {
+			d.Next = ""
+		}
+		d.Next = strings.TrimPrefix(d.Next+"; "+strings.Join(stays, "; "), "; ")
 	}
 	return d, err
 }

@@ -1,0 +1,89 @@
+package layers
+
+import (
+	"bytes"
+	"sync"
+
+	"skillbench/internal/base/textfile"
+	"skillbench/model"
+)
+
+// file is what the scan read at one spot. It never changes once the scan has ended.
+type file struct {
+	spot
+	stamp textfile.Stamp
+	// skill is nil for a link that Git wrote as text, which has pointsTo, and if the scan's goal ruled the file out.
+	skill    *model.Skill
+	pointsTo string
+	ruledOut bool
+	// shipments are the plugins that ship the file, the one that names it first.
+	shipments []shipment
+	// likeness reads the skill's text at its first use.
+	likeness func() likeness
+}
+
+func newFile(at spot, stamp textfile.Stamp, skill *model.Skill) *file {
+	lazily := sync.OnceValue(func() likeness { return likenessOf(skill) })
+	return &file{spot: at, stamp: stamp, skill: skill, likeness: lazily}
+}
+
+// holding returns the file with another version of its skill, which keeps the file's plugin.
+func (f *file) holding(skill *model.Skill) *file {
+	next := newFile(f.spot, f.stamp, skill)
+	return next.shippedBy(f.shipments)
+}
+
+func (f *file) unchanged() bool {
+	stamp, err := textfile.StampOf(f.real)
+	return err == nil && stamp == f.stamp
+}
+
+// load returns the file at a spot, and reads it only if it may have changed.
+func (s *scanner) load(disk *textfile.Scanner, at spot, source model.Source, regular, stale bool) *file {
+	old := s.oldFiles[at.real]
+	isSame := old != nil && old.spot == at && old.skill.Command == source.Command && old.skill.Kind == source.Kind
+	if isSame && !stale && !s.changed[at.real] && (!s.verify || old.unchanged()) {
+		return old
+	}
+	if s.progress != nil {
+		s.progress(int(s.read.Add(1)))
+	}
+	if !regular {
+		return newFile(at, textfile.Stamp{}, model.Unreadable(source, textfile.ErrNotRegular))
+	}
+	fresh := s.readFile(disk, at, source)
+	if isSame && fresh.skill != nil && fresh.skill.SameText(old.skill) {
+		return newFile(at, fresh.stamp, old.skill)
+	}
+	return fresh
+}
+
+// sourceAt says where the skill at a spot comes from.
+func (s *scanner) sourceAt(at spot) model.Source {
+	source := model.Source{Kind: model.FromDisk, Path: at.path, AtRoot: at.depth == 1}
+	if name, replaced := s.view.Name(at.real); replaced {
+		source.Kind, source.File = model.FromRevision, name
+	}
+	if s.roots[at.rank].Kind == InstalledPlugin {
+		source.Kind = model.FromPlugin
+	}
+	// A file on disk may be reached through a link in the revision, so it too is read through the view.
+	source.FS, source.Replaces = s.view.Files, s.view.Dir
+	return source
+}
+
+func (s *scanner) readFile(disk *textfile.Scanner, at spot, source model.Source) *file {
+	data, stamp, err := s.view.Scan(disk, at.real)
+	if err != nil {
+		return newFile(at, stamp, model.Unreadable(source, err))
+	}
+	if !bytes.HasPrefix(data, []byte("---")) {
+		if target, isPointer := s.view.Pointer(at.real, data); isPointer {
+			return &file{spot: at, pointsTo: target}
+		}
+	}
+	if s.goal.ruledOut(source, data) {
+		return &file{spot: at, ruledOut: true}
+	}
+	return newFile(at, stamp, model.ParseHeader(source, data))
+}

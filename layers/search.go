@@ -1,0 +1,172 @@
+package layers
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/format/plugin"
+	"skillbench/model"
+)
+
+var usualFolders = []string{".agents/skills", ".claude/skills", "skills"}
+
+// search finds the nearest manifest, or else adds the project's folders and the user's.
+func (l *layout) search(place paths.Place) (manifest string) {
+	dirs, inRepository := paths.UpToGitRoot(place.Dir)
+	for _, dir := range dirs {
+		candidate := filepath.Join(dir, ManifestName)
+		if l.view.Exists(candidate) {
+			return candidate
+		}
+		if inRepository || dir == place.Dir {
+			l.wanted = append(l.wanted, candidate)
+		}
+	}
+	top := place.Dir
+	if inRepository {
+		top = dirs[len(dirs)-1]
+	}
+	l.addProject(top, place.Dir)
+	l.addHome(place.Home, top)
+	return ""
+}
+
+// isTopOfProject reports whether a folder is a repository, or holds the usual folders as a repository does.
+func (l *layout) isTopOfProject(dir string) bool {
+	holds := func(name string) bool { return l.view.Exists(filepath.Join(dir, name)) }
+	return holds(".git") || slices.ContainsFunc(usualFolders, holds) || holds(".claude/commands")
+}
+
+// addProject adds every skill at and below top: first the usual folders, then the rest. The user stands in current.
+func (l *layout) addProject(top, current string) {
+	hasUsualFolder := false
+	for _, usual := range usualFolders {
+		added := l.addWithin(Root{Layer: Project, Path: filepath.Join(top, usual)}, reach{top: top})
+		hasUsualFolder = hasUsualFolder || !added.Missing
+	}
+	if !hasUsualFolder && l.holdsSkills(current) {
+		l.addWithin(Root{Layer: Project, Path: current}, l.reachIn(current))
+	}
+	l.addIfPresent(Root{Layer: Project, Path: filepath.Join(top, ".claude/commands"), Kind: CommandFolder})
+	// A home folder may be a repository of settings, which is no reason to read all of it.
+	if l.holdsHome(top) {
+		top = current
+	}
+	if !l.holdsHome(top) {
+		l.addWithin(Root{Layer: Project, Path: top, Kind: Searched}, l.reachIn(top))
+	}
+}
+
+// holdsHome reports whether a folder is the top of the disk, the user's home or above that.
+func (l *layout) holdsHome(dir string) bool {
+	_, holds := paths.Within(l.view.Real(dir), l.view.Real(l.options.Home))
+	return holds && l.options.Home != "" || filepath.Dir(dir) == dir
+}
+
+// reachIn returns how far a search of a folder goes.
+func (l *layout) reachIn(dir string) reach {
+	dirs, inRepository := paths.UpToGitRoot(dir)
+	top := dirs[len(dirs)-1]
+	switch {
+	case l.holdsHome(dir):
+		return reach{top: dir, levels: probedLevels}
+	case inRepository && !l.holdsHome(top):
+		return reach{top: top}
+	}
+	return reach{top: dir, givesUp: true}
+}
+
+// agentHomes are the other folders in which agents keep the user's skills. A variable may name the agent's own folder.
+var agentHomes = []struct{ variable, folder string }{
+	{variable: "CLAUDE_CONFIG_DIR", folder: ".claude"},
+	{variable: "CODEX_HOME", folder: ".codex"},
+	{folder: ".gemini"},
+	{folder: ".config/opencode"},
+	{variable: "PI_CODING_AGENT_DIR", folder: ".pi/agent"},
+	{variable: "COPILOT_HOME", folder: ".copilot"},
+	{folder: ".cursor"},
+}
+
+// addHome adds the user's own folders, and the plugins that are turned on in a project.
+func (l *layout) addHome(home, project string) {
+	if home == "" {
+		return
+	}
+	l.add(Root{Layer: Pack, Path: filepath.Join(home, ".agents/skills")})
+	l.add(Root{Layer: Pack, Path: filepath.Join(home, ".claude/skills")})
+	var folders []string
+	for _, agent := range agentHomes {
+		folder := filepath.Join(home, agent.folder)
+		if l.options.Getenv != nil && filepath.IsAbs(l.options.Getenv(agent.variable)) {
+			folder = filepath.Clean(l.options.Getenv(agent.variable))
+		}
+		folders = append(folders, folder)
+		l.addIfPresent(Root{Layer: Pack, Path: filepath.Join(folder, "skills")})
+	}
+	claude := folders[0]
+	l.addIfPresent(Root{Layer: Pack, Path: filepath.Join(claude, "commands"), Kind: CommandFolder})
+	installed := plugin.Installed(l.view, claude, project)
+	l.wanted = append(l.wanted, installed.Files...)
+	for _, p := range installed.Plugins {
+		l.roots = append(l.roots, root{Root: Root{Layer: Pack, Path: p.Dir, Kind: InstalledPlugin}, installed: p})
+	}
+}
+
+// addIfPresent adds a folder that most users lack, and that would only clutter the list of what is read.
+func (l *layout) addIfPresent(optional Root) {
+	if l.view.IsDir(optional.Path) {
+		l.add(optional)
+	} else {
+		l.wanted = append(l.wanted, optional.Path)
+	}
+}
+
+const probedLevels = 2
+
+// holdsSkills looks no further than two folders down, as dir may be a whole home.
+func (l *layout) holdsSkills(dir string) bool {
+	const mostProbed = 64
+	level := []string{dir}
+	for depth := 0; depth <= probedLevels; depth++ {
+		var next []string
+		for _, parent := range level {
+			if len(l.probed) < mostProbed {
+				l.probed = append(l.probed, l.view.Real(parent))
+			}
+			folders, holds := l.probe(parent, depth)
+			if holds {
+				return true
+			}
+			next = append(next, folders...)
+		}
+		level = next
+	}
+	return false
+}
+
+// probe returns the folders in dir, or reports that it holds a skill.
+func (l *layout) probe(dir string, depth int) (folders []string, holdsSkill bool) {
+	entries, _ := l.view.List(&l.disk, dir) // a folder that cannot be listed shows no skill
+	for _, entry := range entries {
+		if !mattersToScan(entry.Name, entry.Type, depth+1) || paths.IsSkipped(entry.Name) {
+			continue
+		}
+		path := join(dir, entry.Name)
+		switch dialect := model.DialectOf(entry.Name); {
+		case entry.Type.IsDir() || entry.Type == os.ModeSymlink && l.view.IsDir(path):
+			if !namesFixtures(entry.Name, filepath.Base(dir)) {
+				folders = append(folders, path)
+			}
+		case dialect == model.Flat && depth == 0:
+			data, err := l.view.Read(path)
+			if err == nil && model.ParseHeader(model.Source{Path: path}, data).IsSkill() {
+				return nil, true
+			}
+		case dialect != "" && dialect != model.Flat:
+			return nil, true
+		}
+	}
+	return folders, false
+}
