@@ -9,13 +9,18 @@ import (
 )
 
 // Diagnostics returns what loading found: LayerDiagnostics, and those of each
-// entry, in order of place.
+// entry, in order of place. The faults of installed plugins are not the user's to mend, and are left out.
 func (s *Snapshot) Diagnostics() []model.Diagnostic {
 	found := s.LayerDiagnostics()
 	for _, entry := range s.entries {
+		if entry.Skill.Kind == model.FromPlugin {
+			continue
+		}
 		found = append(found, entry.Skill.Diagnostics...)
 		for _, masked := range entry.Masked {
-			found = append(found, masked.Skill.Diagnostics...)
+			if masked.Skill.Kind != model.FromPlugin {
+				found = append(found, masked.Skill.Diagnostics...)
+			}
 		}
 		found = append(found, s.Maskings(entry)...)
 	}

@@ -1,10 +1,14 @@
 package app
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
+	"skillbench/internal/base/paths"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/sip"
 )
 
 // Match is the winning skill that a name led to.
@@ -41,8 +45,30 @@ func FindToChange(s *layers.Snapshot, name, action string) (Match, error) {
 
 // Note says how the skill was found. It is empty if there is no skill, or if its exact name was given.
 func (m Match) Note() string {
-	if m.Entry == nil || m.By == model.ByName {
+	if m.Entry == nil || m.By == model.ByName || m.Asked == m.Skill.FullName() {
 		return ""
 	}
 	return fmt.Sprintf("%s is %s, found by %s", m.Asked, m.Skill.Name, m.By)
+}
+
+// CallsSkillsAt reports whether every name in an expression is found at a path, and at least one skill lies there.
+func CallsSkillsAt(text, path string, options layers.Options) bool {
+	expression, err := sip.Parse(text)
+	if err != nil || !paths.Exists(path) {
+		return false
+	}
+	options.Path = path
+	s, err := layers.Load(options)
+	if err != nil {
+		return false
+	}
+	liesThere := false
+	for _, call := range slices.Concat(expression...) {
+		skill, _, err := s.Find(call.Name)
+		if unknown, _ := errors.AsType[*model.NameError](err); unknown != nil && !unknown.Ambiguous {
+			return false
+		}
+		liesThere = liesThere || err != nil || !skill.Bundled()
+	}
+	return liesThere
 }

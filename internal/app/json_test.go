@@ -47,6 +47,7 @@ var reports = []report{
 	of[app.Listing]("list"),
 	of[app.AgentListing]("list --agent"),
 	of[app.MatrixReport]("matrix"),
+	of[app.PluginsReport]("plugins"),
 	of[app.RenderReport]("render"),
 	of[app.InvocationReport]("render --agent"),
 	of[engine.Result]("run"),

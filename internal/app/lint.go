@@ -20,7 +20,7 @@ type LintRequest struct {
 	SkipPacks bool
 	// Spec checks exactly what the Agent Skills reference validator checks.
 	Spec bool
-	// Strict fails on warnings too.
+	// Strict fails on warnings too, and if there is no skill to check.
 	Strict bool
 	// Fix repairs first, and then checks what is left. Diff only plans the repairs, and checks nothing.
 	Fix, Diff bool
@@ -39,10 +39,12 @@ type LintReport struct {
 	// Fixes also hold what was left. They are set even if the lint then fails, since files have changed.
 	Fixes []Fix `json:"-"`
 	// FixFailure joins the errors of the repairs that could not be written.
-	FixFailure    error       `json:"-"`
-	AgentWarnings []string    `json:"-"`
-	Checked       int         `json:"-"`
-	Place         paths.Place `json:"-"`
+	FixFailure    error    `json:"-"`
+	AgentWarnings []string `json:"-"`
+	Checked       int      `json:"-"`
+	// Notes say where skills were looked for if there are none, and which were left out.
+	Notes []string    `json:"notes"`
+	Place paths.Place `json:"-"`
 	// Failed is the verdict: there are grave findings, or repairs that were only planned.
 	Failed bool `json:"-"`
 }
@@ -119,6 +121,14 @@ func (r *LintReport) renamed(targets []string) []string {
 func (r *LintReport) check(scope lintScope, request LintRequest) error {
 	skills := scope.skills()
 	r.Checked = len(skills)
+	if r.Checked == 0 {
+		r.Notes = append(r.Notes, NothingFound(scope.snapshots[0]))
+	}
+	for _, s := range scope.snapshots {
+		r.Notes = append(r.Notes, NotRead(s)...)
+	}
+	// The specification, and the agents' rules for skills, say nothing of slash commands.
+	skills = slices.DeleteFunc(skills, func(skill *model.Skill) bool { return skill.Dialect == model.Command })
 	if request.Spec {
 		r.Diagnostics = slices.Concat(lint.Unread(scope.snapshots...), lint.Spec(skills))
 	} else {
@@ -136,6 +146,6 @@ func (r *LintReport) check(scope lintScope, request LintRequest) error {
 		model.SortDiagnostics(r.Diagnostics)
 	}
 	tally := lint.Count(r.Diagnostics)
-	r.Failed = tally.Errors > 0 || request.Strict && tally.Warnings > 0
+	r.Failed = tally.Errors > 0 || request.Strict && (tally.Warnings > 0 || r.Checked == 0)
 	return nil
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,12 +41,15 @@ func loadLintScope(targets []string, request LintRequest) (lintScope, error) {
 			Dir:       request.Layers.Dir,
 			Home:      request.Layers.Home,
 			NoBundled: request.Layers.NoBundled,
+			All:       request.Layers.All,
+			Getenv:    request.Layers.Getenv,
 		})
 		if err != nil {
 			return scope, err
 		}
 		if len(query.Skills(s)) == 0 && len(s.LayerDiagnostics()) == 0 && s.Manifest() == nil {
-			return scope, fmt.Errorf("there is no skill at %s; a skill is a folder with a SKILL.md", target)
+			cause := fmt.Sprintf("there is no skill at %s; a skill is a folder with a SKILL.md", target)
+			return scope, errors.New(strings.Join(append([]string{cause}, NotRead(s)...), ". "))
 		}
 		scope.snapshots = append(scope.snapshots, s)
 	}
@@ -80,14 +84,14 @@ func pathOf(target string, options layers.Options) string {
 	if err != nil {
 		return target
 	}
-	if entry := s.Entry(target); entry != nil && entry.Layer != layers.Bundled {
-		return entry.Skill.Path
+	if skill, by := s.Lookup(target); (by == model.ByName || by == model.ByPlugin) && !skill.Bundled() {
+		return skill.Path
 	}
 	return target
 }
 
 func (scope lintScope) skills() []*model.Skill {
-	skipped := func(skill *model.Skill) bool { return scope.skips(skill.Path) }
+	skipped := func(skill *model.Skill) bool { return skill.Kind == model.FromPlugin || scope.skips(skill.Path) }
 	return slices.DeleteFunc(query.Skills(scope.snapshots...), skipped)
 }
 

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"skillbench/internal/base/tokens"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -22,13 +23,36 @@ type Masked struct {
 
 // Summary is a row of the list.
 type Summary struct {
-	Name        string       `json:"name"`
+	Name string `json:"name"`
+	// FullName is PLUGIN:NAME for a plugin's skill, and else the name.
+	FullName    string       `json:"full_name"`
+	Plugin      string       `json:"plugin"`
+	Kind        Kind         `json:"kind"`
 	Description string       `json:"description"`
 	Domain      model.Domain `json:"domain"`
 	Copy
 	Dialect model.Dialect `json:"dialect,omitempty"`
 	Broken  bool          `json:"broken"`
-	Masked  []Masked      `json:"masked"`
+	// Tokens is what the skill's file costs, estimated from its bytes.
+	Tokens int            `json:"tokens"`
+	Masked []Masked       `json:"masked"`
+	Places []layers.Place `json:"places"`
+}
+
+// Kind tells a skill from a slash command.
+type Kind string
+
+// The kinds of entry in a list.
+const (
+	SkillKind   Kind = "skill"
+	CommandKind Kind = "command"
+)
+
+func kindOf(skill *model.Skill) Kind {
+	if skill.Dialect == model.Command {
+		return CommandKind
+	}
+	return SkillKind
 }
 
 // Listing is every skill that wins.
@@ -37,6 +61,9 @@ type Listing struct {
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 	Roots       []layers.Root      `json:"roots"`
 	Manifest    string             `json:"manifest,omitempty"`
+	PluginsReport
+	// SetAside are the paths of the skills among test fixtures.
+	SetAside []string `json:"set_aside"`
 }
 
 func copyOf(c layers.Copy) Copy {
@@ -46,12 +73,17 @@ func copyOf(c layers.Copy) Copy {
 func summarize(entry *layers.Entry) Summary {
 	skill := entry.Skill
 	summary := Summary{
-		Name:        skill.Name,
+		Name:        skill.OwnName(),
+		FullName:    skill.FullName(),
+		Plugin:      skill.Plugin,
+		Kind:        kindOf(skill),
 		Description: skill.Description,
 		Domain:      skill.SIP.Domain,
 		Copy:        copyOf(entry.Copy),
 		Dialect:     skill.Dialect,
 		Broken:      skill.Broken(),
+		Tokens:      tokens.Estimate(skill.Size),
+		Places:      entry.Places,
 	}
 	for _, loser := range entry.Masked {
 		summary.Masked = append(summary.Masked, Masked{
@@ -65,7 +97,13 @@ func summarize(entry *layers.Entry) Summary {
 
 // List describes a whole snapshot.
 func List(s *layers.Snapshot) Listing {
-	listing := Listing{Skills: make([]Summary, len(s.Entries())), Diagnostics: s.Diagnostics(), Roots: s.Roots()}
+	listing := Listing{
+		Skills:        make([]Summary, len(s.Entries())),
+		Diagnostics:   s.Diagnostics(),
+		Roots:         s.Roots(),
+		PluginsReport: Plugins(s),
+		SetAside:      s.SetAside(),
+	}
 	for i, entry := range s.Entries() {
 		listing.Skills[i] = summarize(entry)
 	}

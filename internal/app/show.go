@@ -82,6 +82,7 @@ func (d Details) Facts(now time.Time) []Fact {
 		}
 	}
 	add("name", d.Name)
+	add("plugin", d.Plugin)
 	add("description", d.Description)
 	add("dialect", string(d.Dialect))
 	add("size", words.Count(d.Size, "byte"))

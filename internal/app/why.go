@@ -13,6 +13,8 @@ import (
 // WhyReport is the copy of a skill that wins, with every copy that it masks.
 type WhyReport struct {
 	Summary
+	// Namesakes are the other plugins' skills of the same name, which stay usable under their full names.
+	Namesakes   []Summary          `json:"namesakes"`
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 	// Disagreements says which agents would load another copy.
 	Disagreements []string `json:"disagreements"`
@@ -27,6 +29,11 @@ func Why(s *layers.Snapshot, name string, request AgentRequest) (WhyReport, erro
 		return WhyReport{}, err
 	}
 	report := WhyReport{Summary: summarize(match.Entry), Diagnostics: findings(s, match.Entry), Match: match}
+	for _, other := range s.Namesakes(match.Skill.OwnName()) {
+		if other != match.Entry {
+			report.Namesakes = append(report.Namesakes, summarize(other))
+		}
+	}
 	profiles, err := request.Profiles()
 	if err == nil {
 		report.Disagreements = agents.TakeSurvey(request.Env, nil, profiles...).Disagreements(match.Skill)

@@ -60,6 +60,7 @@ const (
 	TextLink             ID = "text-link"
 	PluginManifest       ID = "plugin-manifest"
 	PluginPath           ID = "plugin-path"
+	NotShipped           ID = "not-shipped"
 	CommandHides         ID = "command-hides-skill"
 	FolderMissing        ID = "folder-missing"
 	Manifest             ID = "manifest"

@@ -299,6 +299,11 @@ var ofSkills = []Definition{
 		Remedy: "name a folder inside the plugin, starting with ./",
 	},
 	{
+		ID: NotShipped, Severity: Warning,
+		Reason: "A skill lies in a plugin or a marketplace, but no manifest leads to it, so nobody who installs gets it.",
+		Remedy: "add its folder to the plugin's skills, or move it directly into the plugin's skills folder",
+	},
+	{
 		ID: CommandHides, Severity: Warning,
 		Reason: "In a plugin, a slash command beats a skill of the same name, so the model never gets the skill.",
 		Remedy: "rename or delete the command; a skill is a slash command too",

@@ -22,6 +22,15 @@ var skillChecks = []func(*subject){
 	checkDownloads,
 }
 
+// commandChecks are those of skillChecks that suit a slash command, which the user types and the model need not find.
+var commandChecks = []func(*subject){
+	checkFences,
+	checkFiles,
+	checkText,
+	checkComments,
+	checkDownloads,
+}
+
 // textChecks need nothing but a path and a text, so they suit any text file.
 var textChecks = []func(*document){
 	checkHiddenCharacters,
@@ -33,6 +42,7 @@ var textChecks = []func(*document){
 var collectionChecks = []func(*collection) []model.Diagnostic{
 	checkLayers,
 	checkMaskings,
+	checkShipping,
 	checkHandoffs,
 	checkSimilarity,
 	checkRuleNames,

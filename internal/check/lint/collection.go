@@ -57,15 +57,20 @@ func checkMissing(known []*checked, snapshot *layers.Snapshot, manifest *layers.
 func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
 	c := &checked{entry: entry}
 	for _, each := range entry.Copies() {
-		if each.Layer != layers.Bundled {
+		if isUsers(each) {
 			c.found = append(c.found, inspect(each.Skill, manifest)...)
 		}
 	}
-	if entry.Layer != layers.Bundled {
+	if isUsers(entry.Copy) && entry.Skill.Dialect != model.Command {
 		c.sketch = sketchOf(entry.Skill)
 		c.linked = len(entry.Skill.Handoffs()) > 0 || len(entry.Skill.Consults()) > 0
 	}
 	return c
+}
+
+// isUsers is false for a bundled copy and for one of an installed plugin, whose faults the user cannot mend.
+func isUsers(c layers.Copy) bool {
+	return c.Layer != layers.Bundled && c.Skill.Kind != model.FromPlugin
 }
 
 func (c *collection) entries() []*checked {
@@ -116,7 +121,7 @@ func checkMaskings(c *collection) []model.Diagnostic {
 	var found []model.Diagnostic
 	for _, p := range c.parts {
 		for _, entry := range p.snapshot.Entries() {
-			if len(entry.Masked) > 0 {
+			if len(entry.Masked) > 0 && entry.Skill.Kind != model.FromPlugin {
 				found = append(found, p.snapshot.Maskings(entry)...)
 			}
 		}

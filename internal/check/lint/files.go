@@ -95,7 +95,8 @@ func checkLinks(s *subject, resources []model.Resource) (linked map[string]bool)
 			continue
 		}
 		linked[clean] = true
-		id, fault := rule.LinkDead, ""
+		id := rule.LinkDead
+		var fault string
 		switch {
 		case strings.Contains(target, `\`):
 			fault = "has a backslash, which only Windows follows"

@@ -125,7 +125,7 @@ func keepsTheMeaning(skill, fixed *model.Skill, repaired rule.ID) bool {
 	after, _ := fixed.Contents()
 	// Quotes may bring to light a name or description that the reader had not reached.
 	mayAppear := func(key string) bool { return repaired == rule.YAMLQuoting && skill.Field(key) == nil }
-	sameName := fixed.Name == skill.Name || mayAppear("name")
+	sameName := fixed.Name == skill.OwnName() || mayAppear("name")
 	sameDescription := fixed.Description == skill.Description || mayAppear("description")
 	return sameName && sameDescription && after.Body == before.Body
 }
@@ -196,7 +196,7 @@ func quoteBroken(file *textfile.Document, doc *frontmatter.Document, skill *mode
 // quoteMisread mends one value, as that moves the lines of the other.
 func quoteMisread(file *textfile.Document, doc *frontmatter.Document, skill *model.Skill) []error {
 	var left []error
-	meant := map[string]string{"name": skill.Name, "description": skill.Description}
+	meant := map[string]string{"name": skill.OwnName(), "description": skill.Description}
 	for _, key := range []string{"name", "description"} {
 		field := skill.Field(key)
 		if field == nil || field.Value.Style == frontmatter.Quoted {
@@ -221,7 +221,7 @@ func addName(file *textfile.Document, doc *frontmatter.Document, skill *model.Sk
 	} else if !isReportedAt(skill, rule.NameMissing, 1) {
 		return nil // beside a misspelt key, the name that was meant may be another
 	}
-	if err := doc.SetFirst(file, skill.Name, path...); err != nil {
+	if err := doc.SetFirst(file, skill.OwnName(), path...); err != nil {
 		return []error{err}
 	}
 	return nil

@@ -53,11 +53,12 @@ type reach struct {
 func reachOf(entry *layers.Entry) reach {
 	r := reach{folder: folderHash(filepath.Dir(entry.Skill.Path))}
 	for _, each := range entry.Copies() {
-		if each.Layer == layers.Bundled {
+		if !isUsers(each) {
 			continue
 		}
 		skill := each.Skill
-		if skill.AtRoot || folderHash(filepath.Dir(skill.Path)) != r.folder || folderHash(skill.Dir()) != r.folder {
+		isElsewhere := folderHash(filepath.Dir(skill.Path)) != r.folder || folderHash(skill.Dir()) != r.folder
+		if skill.AtRoot || skill.Dialect == model.Command || isElsewhere {
 			r.anywhere = true
 		}
 	}
@@ -99,7 +100,8 @@ func carryOver(before []*checked, entries []*layers.Entry, touched map[uint64]bo
 }
 
 func sameCopies(a, b *layers.Entry) bool {
-	return a == b || a.Copy == b.Copy && slices.Equal(a.Masked, b.Masked)
+	sameSkill := func(a, b layers.Copy) bool { return a.Skill == b.Skill && a.Layer == b.Layer }
+	return a == b || sameSkill(a.Copy, b.Copy) && slices.EqualFunc(a.Masked, b.Masked, sameSkill)
 }
 
 func (c *checked) describedAs(other *checked) bool {

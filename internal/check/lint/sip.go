@@ -95,7 +95,7 @@ func checkNamedSkill(s *subject, line markdown.Line, lower string) {
 	name, state := strings.ToLower(written), strings.ToLower(match[4])
 	start := strings.Index(line.Text, condition)
 	meansSkill := saysSkill || strings.Contains(marks, "/") || state == "active" || state == "invoked"
-	namesAnother := name != strings.ToLower(s.Name) && !slices.Contains(generic, name)
+	namesAnother := name != strings.ToLower(s.OwnName()) && !slices.Contains(generic, name)
 	isExample := containsAny(lower, "e.g. "+name, "such as "+name)
 	if meansSkill && namesAnother && !isExample && !isQuotedOrDenied(line.Text[:start]) {
 		at := s.between(line.Offset+start, line.Offset+start+len(condition))

@@ -42,7 +42,10 @@ func Unread(snapshots ...*layers.Snapshot) []model.Diagnostic {
 	for _, s := range snapshots {
 		found = append(found, s.LayerDiagnostics()...)
 	}
-	return slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity != model.Error })
+	return slices.DeleteFunc(found, func(d model.Diagnostic) bool {
+		// The skills of a faulty plugin are read all the same.
+		return d.Severity != model.Error || rule.PluginManifest.Is(d.Rule) || rule.PluginPath.Is(d.Rule)
+	})
 }
 
 type validator struct {

@@ -80,7 +80,11 @@ func inspect(skill *model.Skill, manifest *layers.Manifest) []finding {
 		s.bodyOffset += strings.IndexByte(s.text[s.bodyOffset:], '\n') + 1
 	}
 	s.reportFacts()
-	for _, check := range skillChecks {
+	checks := skillChecks
+	if skill.Dialect == model.Command {
+		checks = commandChecks
+	}
+	for _, check := range checks {
 		check(s)
 	}
 	return s.found

@@ -80,7 +80,23 @@ func bench(dir string, sizes []string, runs int) error {
 	if err := measureSeries(collections, runs); err != nil {
 		return err
 	}
-	return measureSeries(files, runs)
+	if err := measureSeries(files, runs); err != nil {
+		return err
+	}
+	return measureDiscovery(dir, runs)
+}
+
+// measureDiscovery times the search of a large repository against find over what git does not ignore.
+func measureDiscovery(bin string, runs int) error {
+	project := filepath.Join(bin, "repository")
+	if err := treegen.WriteRepository(project, 200_000); err != nil {
+		return err
+	}
+	commands := []*command{
+		{name: "find", args: strings.Fields("find . ( -name .git -o -path ./build ) -prune -o -name SKILL.md -print")},
+		{name: "list", args: []string{filepath.Join(bin, "skillbench"), "list"}, against: []string{"find"}},
+	}
+	return measureSeries([]trial{{title: "200,000 other files", project: project, commands: commands}}, runs)
 }
 
 // middleName returns a fair name to time render with, since render reads the files that come before the name.

@@ -151,6 +151,7 @@ func (r *reader) readMarketplace(l layout, dir string) {
 			listed.atTop = folder == dir
 			p := r.readPlugin(l, folder, listed)
 			p.Fails = p.Fails || !works
+			p.marketDir, p.marketFile = dir, market.path
 			r.add(p)
 		}
 	}

@@ -83,7 +83,13 @@ type Plugin struct {
 	// Commands and Skills are what it ships, in the order in which the host finds them.
 	Commands []Item `json:"-"`
 	Skills   []Item `json:"-"`
+
+	// marketDir is the folder of the marketplace that lists it, and marketFile the manifest.
+	marketDir, marketFile string
 }
+
+// MarketplaceFile returns the folder and the manifest of the marketplace that lists the plugin, if one does.
+func (p *Plugin) MarketplaceFile() (dir, manifest string) { return p.marketDir, p.marketFile }
 
 // Item is the file of a skill or a slash command.
 type Item struct {

@@ -32,6 +32,7 @@ var groups = []struct {
 // Main runs the program and returns its exit code.
 func Main(args []string) int {
 	c := &command.Call{Out: console.New(os.Stdout), Err: console.New(os.Stderr), Version: currentVersion()}
+	c.Layers.Getenv = os.Getenv
 	root := rootCommand(c)
 	root.SetArgs(args)
 	return c.Finish(root.ExecuteC())

@@ -62,6 +62,8 @@ With no command it opens the workbench. PATH is a manifest, a folder or one skil
 func flagsForEveryCommand(c *command.Call, root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.Layers.Manifest, "manifest", "", "read the layers from this manifest `FILE`")
+	flags.StringVar(&c.Layers.Path, "in", "", "read the manifest, folder or skill at `PATH`, as a last argument does")
+	flags.BoolVar(&c.Layers.All, "all", false, "read the skills among test fixtures too")
 	flags.StringArrayVar(&c.Layers.Projects, "project", nil,
 		"use `DIR` as the project layer, and search for no folders (repeatable)")
 	flags.StringArrayVar(&c.Layers.Packs, "pack", nil,

@@ -44,8 +44,19 @@ func ProjectFolder(s *layers.Snapshot) (layers.Root, error) {
 
 // FindFolder resolves "project", or a layer's folder by its path or its last name.
 func FindFolder(s *layers.Snapshot, name string) (layers.Root, error) {
-	place := query.Place(s)
 	roots := slices.Concat(Folders(s, layers.Pack), Folders(s, layers.Project))
+	if s.Manifest() != nil {
+		// A manifest's search implies folders that need not exist. They must not take a name from one that does.
+		existing := slices.DeleteFunc(slices.Clone(roots), func(r layers.Root) bool { return r.Missing })
+		if root, err := findAmong(s, existing, name); err == nil {
+			return root, nil
+		}
+	}
+	return findAmong(s, roots, name)
+}
+
+func findAmong(s *layers.Snapshot, roots []layers.Root, name string) (layers.Root, error) {
+	place := query.Place(s)
 	isNamed := func(r layers.Root) bool { return paths.Real(r.Path) == paths.Real(place.Abs(name)) }
 	if i := slices.IndexFunc(roots, isNamed); i >= 0 {
 		return roots[i], nil
@@ -55,7 +66,10 @@ func FindFolder(s *layers.Snapshot, name string) (layers.Root, error) {
 	}
 	var packs, fitting []string
 	var found layers.Root
-	for _, root := range Folders(s, layers.Pack) {
+	for _, root := range roots {
+		if root.Layer != layers.Pack {
+			continue
+		}
 		packs = append(packs, place.Short(root.Path))
 		manifest := s.Manifest()
 		besideManifest := manifest != nil && root.Path == filepath.Join(filepath.Dir(manifest.Path), name)

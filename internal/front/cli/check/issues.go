@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/format/protocol"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -17,12 +18,12 @@ import (
 func issuesCommand(c *command.Call) *cobra.Command {
 	var request app.IssuesRequest
 	cmd := &cobra.Command{
-		Use:     "issues",
+		Use:     "issues [PATH]",
 		Short:   "List, add and change the protocol's Section 10 issues",
 		Example: "  skillbench issues --status open --skill postmortem",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return nil
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 || paths.Exists(args[0]) {
+				return c.TakesAndPath()(cmd, args)
 			}
 			const refusal = "issues has no command %q; alone it lists them, and its commands are add, edit and set"
 			return fmt.Errorf(refusal, args[0])
@@ -91,12 +92,12 @@ func issueFlags(cmd *cobra.Command, issue *protocol.Issue) {
 func addIssueCommand(c *command.Call) *cobra.Command {
 	issue := protocol.Issue{Status: protocol.Open}
 	cmd := &cobra.Command{
-		Use:   "add --skill NAME --issue TEXT",
+		Use:   "add [PATH] --skill NAME --issue TEXT",
 		Short: "Add an open issue",
 		Long: "Add an open issue. " +
 			"It becomes part of the protocol's text, which a model gets with every composition of several skills.",
 		Example: "  skillbench issues add --skill caveman --issue 'Drops table rows' --fix 'Say that rows stay'",
-		Args:    command.Takes(),
+		Args:    c.TakesAndPath(),
 	}
 	issueFlags(cmd, &issue)
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("skill"), cmd.MarkFlagRequired("issue")))
@@ -107,10 +108,10 @@ func addIssueCommand(c *command.Call) *cobra.Command {
 
 func setIssueCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "set ID STATUS",
+		Use:     "set ID STATUS [PATH]",
 		Short:   "Move an issue to open, proposed or fixed",
 		Example: "  skillbench issues set 2 fixed",
-		Args:    command.Takes("the ID of an issue", "a STATUS: open, proposed or fixed"),
+		Args:    c.TakesAndPath("the ID of an issue", "a STATUS: open, proposed or fixed"),
 	}
 	return writesIssue(c, cmd, func(s *layers.Snapshot, args []string) (protocol.Issue, error) {
 		status, err := protocol.ParseStatus(args[1])
@@ -127,10 +128,10 @@ func setIssueCommand(c *command.Call) *cobra.Command {
 func editIssueCommand(c *command.Call) *cobra.Command {
 	var given protocol.Issue
 	cmd := &cobra.Command{
-		Use:     "edit ID",
+		Use:     "edit ID [PATH]",
 		Short:   "Change an issue's skill, text or fix",
 		Example: "  skillbench issues edit 2 --fix 'Name the scopes in section 3'",
-		Args:    command.Takes("the ID of an issue"),
+		Args:    c.TakesAndPath("the ID of an issue"),
 	}
 	issueFlags(cmd, &given)
 	isGiven := cmd.Flags().Changed

@@ -39,7 +39,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 	flags.StringVar(&style.format, "format", "text", "the `FORMAT` of the report: "+words.Or(lintFormats))
 	flags.BoolVar(&c.JSON, "json", false, "the same as --format json")
 	flags.BoolVar(&style.hints, "hints", false, "show findings of severity info too; JSON and SARIF always have them")
-	flags.BoolVar(&request.Strict, "strict", false, "exit 1 on warnings too")
+	flags.BoolVar(&request.Strict, "strict", false, "exit 1 on warnings too, and if no skill is found")
 	flags.BoolVar(&request.Spec, "spec", false, "check exactly what the Agent Skills reference validator checks")
 	flags.BoolVar(&request.SkipPacks, "skip-packs", false,
 		"neither report nor repair the files of packs, which may not be yours")

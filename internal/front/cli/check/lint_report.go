@@ -54,6 +54,9 @@ func (style lintStyle) printFindings(c *command.Call, report app.LintReport) {
 		printWithSource(c.Out, shown)
 	}
 	c.Out.Flush()
+	for _, note := range report.Notes {
+		c.Err.Aside(note)
+	}
 	tally := lint.Count(report.Diagnostics)
 	summary := fmt.Sprintf("%s: %s", words.Count(report.Checked, "skill"), tally)
 	if tally.Hints > 0 && !style.hints {

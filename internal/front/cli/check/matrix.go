@@ -17,12 +17,12 @@ import (
 
 func matrixCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "matrix",
+		Use:   "matrix [PATH]",
 		Short: "Show how every pair of skills fares when layered",
 		Long: "Show how every pair of skills fares when layered: " +
 			"clean, decided, contested, cannot layer or undeclared. Past 32 skills, pairs are counted by domain.",
 		Example: "  skillbench matrix",
-		Args:    command.Takes(),
+		Args:    c.TakesAndPath(),
 	}
 	c.JSONFlag(cmd)
 	byDomain := cmd.Flags().Bool("by-domain", false, "count the pairs by domain, however few there are")

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"skillbench/internal/base/paths"
 )
 
 // SkillName describes the argument that most commands take.
@@ -25,9 +23,7 @@ func TakesUpTo(most int, required ...string) cobra.PositionalArgs {
 			return nil
 		}
 		hint := ""
-		if paths.IsDir(args[most]) {
-			hint = "; to read the skills in a folder, pass --project DIR"
-		} else if most > 0 {
+		if most > 0 {
 			hint = "; put text with spaces in quotes"
 		}
 		return fmt.Errorf("%s does not expect the argument %q%s", cmd.Name(), args[most], hint)

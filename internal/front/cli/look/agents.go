@@ -12,12 +12,12 @@ import (
 
 func agentsCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "agents",
+		Use:   "agents [PATH]",
 		Short: "Show how every skill fares in each of five agents",
 		Long: "Show how every skill fares in each of five agents: " +
 			"it loads, or is altered, cut, ambiguous, masked, dropped, or lies in a folder that is unread.",
 		Example: "  skillbench agents\n  skillbench agents --agent-option descriptions=on --json",
-		Args:    command.Takes(),
+		Args:    c.TakesAndPath(),
 	}
 	c.JSONFlag(cmd)
 	c.AgentOptionFlag(cmd)

@@ -11,13 +11,13 @@ import (
 
 func catalogCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "catalog",
+		Use:   "catalog [PATH]",
 		Short: "Print the listing of skills that the model gets at the start",
 		Long: "Print the listing of skills that the model gets at the start. " +
 			"Its cost against the budget, and the descriptions\n" +
 			"that were cut or lost, go to standard error. Without --agent it is the Agent Skills reference format.",
 		Example: "  skillbench catalog --agent claude-code --agent-option model=claude-haiku-4-5",
-		Args:    command.Takes(),
+		Args:    c.TakesAndPath(),
 	}
 	c.JSONFlag(cmd)
 	c.AgentFlags(cmd)

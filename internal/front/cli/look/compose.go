@@ -1,8 +1,6 @@
 package look
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
@@ -21,7 +19,7 @@ type composeFlags struct {
 func composeCommand(c *command.Call) *cobra.Command {
 	var flags composeFlags
 	cmd := &cobra.Command{
-		Use:   "compose EXPR|SENTENCE",
+		Use:   "compose EXPR|SENTENCE [PATH]",
 		Short: "Dry-run a composition: its decisions and each stage's exact text",
 		Long: `Dry-run a composition: its decisions and each stage's exact text. No model is called.
 
@@ -31,7 +29,8 @@ func composeCommand(c *command.Call) *cobra.Command {
   /a!       a wins its domain
 
 Put the expression in single quotes, or the shell takes the | for its own.
-Text that does not start with a slash is read as a sentence.`,
+Text that does not start with a slash is read as a sentence.
+A last argument is a PATH if the expression calls a skill that lies there; --in PATH is never in doubt.`,
 		Example: `  skillbench compose '/blog technical | /caveman lite'
   skillbench compose '/postmortem + /caveman' --input @notes.md --text
   skillbench compose '/blog + /painter?' --strict --json
@@ -53,8 +52,9 @@ Text that does not start with a slash is read as a sentence.`,
 		if err != nil {
 			return err
 		}
+		text := c.Expression(args)
 		return c.Present(func(c *command.Call, s *layers.Snapshot) error {
-			return compose(c, s, strings.Join(args, " "), flags)
+			return compose(c, s, text, flags)
 		})
 	})
 	return cmd

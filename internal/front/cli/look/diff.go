@@ -10,10 +10,10 @@ import (
 
 func diffCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "diff NAME",
+		Use:               "diff NAME [PATH]",
 		Short:             "Compare each masked copy of a skill with the winner",
 		Example:           "  skillbench diff caveman",
-		Args:              command.Takes(command.SkillName),
+		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
 	c.JSONFlag(cmd)

@@ -72,22 +72,33 @@ func printSkills(c *command.Call, s *layers.Snapshot) {
 	c.Out.Flush()
 	c.Err.Findings(s.Diagnostics(), model.Warning)
 	hintIfEmpty(c, s)
+	for _, note := range app.NotRead(s) {
+		c.Err.Aside(note)
+	}
 }
 
-// stateOf says whether a skill is broken, and which layers it masks.
+// stateOf says whether a skill is broken, a command or a plugin's, and which layers it masks.
 func stateOf(entry *layers.Entry) console.Span {
-	var masked []string
+	var facts, masked []string
+	skill, style := entry.Skill, console.Muted
 	for _, loser := range entry.Masked {
 		masked = append(masked, string(loser.Layer))
+		style = console.Warn
 	}
-	masks := ""
+	if skill.Broken() {
+		facts = append(facts, "broken")
+		style = console.Bad
+	}
+	if skill.Dialect == model.Command {
+		facts = append(facts, "command")
+	}
+	if skill.FullName() != skill.Name {
+		facts = append(facts, skill.FullName())
+	}
 	if len(masked) > 0 {
-		masks = "masks " + strings.Join(slices.Compact(masked), ", ")
+		facts = append(facts, "masks "+strings.Join(slices.Compact(masked), ", "))
 	}
-	if entry.Skill.Broken() {
-		return console.Bad(strings.TrimSuffix("broken, "+masks, ", "))
-	}
-	return console.Warn(masks)
+	return style(strings.Join(facts, ", "))
 }
 
 func hintIfEmpty(c *command.Call, s *layers.Snapshot) {
@@ -95,13 +106,7 @@ func hintIfEmpty(c *command.Call, s *layers.Snapshot) {
 	if hasOwn || !c.Err.Terminal && len(s.Entries()) > 0 {
 		return
 	}
-	var dirs []string
-	for _, root := range s.Roots() {
-		if root.Layer != layers.Bundled {
-			dirs = append(dirs, c.Err.Place.Short(root.Path))
-		}
-	}
-	c.Err.Aside("No skills of your own were found in " + strings.Join(dirs, ", ") + ".")
+	c.Err.Aside(app.NothingFound(s))
 }
 
 func listForAgent(c *command.Call, args []string) error {

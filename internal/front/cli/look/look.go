@@ -10,6 +10,7 @@ var Commands = []command.Maker{
 	composeCommand,
 	diffCommand,
 	listCommand,
+	pluginsCommand,
 	renderCommand,
 	showCommand,
 	whyCommand,

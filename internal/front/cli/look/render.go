@@ -18,7 +18,7 @@ func renderCommand(c *command.Call) *cobra.Command {
 	var request app.RenderRequest
 	var call agents.Call
 	cmd := &cobra.Command{
-		Use:   "render NAME",
+		Use:   "render NAME [PATH]",
 		Short: "Print the exact text that the model gets for a skill",
 		Long: `Print the exact text that the model gets for a skill, with no newline added: skillbench's own form,
 or with --agent what that agent sends. On a terminal, control and invisible characters are shown as marks.`,
@@ -26,7 +26,7 @@ or with --agent what that agent sends. On a terminal, control and invisible char
   skillbench render postmortem --resource references/checklist.md
   skillbench render caveman --watch
   skillbench render deploy --agent claude-code --args 'staging "two words"'`,
-		Args:              command.Takes(command.SkillName),
+		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
 	flags := cmd.Flags()

@@ -15,10 +15,10 @@ import (
 
 func showCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "show NAME",
+		Use:               "show NAME [PATH]",
 		Short:             "Show a skill's details, resources and hashes",
 		Example:           "  skillbench show postmortem --json",
-		Args:              command.Takes(command.SkillName),
+		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
 	c.JSONFlag(cmd)

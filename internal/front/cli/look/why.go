@@ -16,12 +16,12 @@ import (
 
 func whyCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "why NAME",
+		Use:   "why NAME [PATH]",
 		Short: "Show which copy of a skill wins, and every copy that it masks",
 		Long: "Show which copy of a skill wins, and every copy that it masks. " +
 			"With --agent, also why that agent misses a skill.",
 		Example:           "  skillbench why caveman\n  skillbench why deploy --agent codex",
-		Args:              command.Takes(command.SkillName),
+		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
 	c.JSONFlag(cmd)
@@ -45,6 +45,10 @@ func whyCommand(c *command.Call) *cobra.Command {
 
 func printWhy(c *command.Call, report app.WhyReport) {
 	printStack(c.Out, report.Summary)
+	for _, other := range report.Namesakes {
+		c.Out.Line(console.Accent(other.FullName), console.Plain(" is another skill of that name, from "),
+			console.Label(other.Layer), console.Plain(": "), c.Out.Path(other.Path))
+	}
 	for _, disagreement := range report.Disagreements {
 		c.Out.Line(console.Warn(disagreement + "."))
 	}
@@ -64,7 +68,7 @@ func printStack(out *console.Printer, winner app.Summary) {
 		state = ", although it is broken," + state
 	}
 	layer := console.Label(winner.Layer)
-	out.Line(console.Accent(winner.Name), console.Plain(" comes from "), layer, console.Plain(state))
+	out.Line(console.Accent(winner.FullName), console.Plain(" comes from "), layer, console.Plain(state))
 	var table console.Table
 	table.Add(console.Good("  wins"), layer, out.Path(winner.Path), console.Plain(""))
 	for _, loser := range winner.Masked {
@@ -74,7 +78,19 @@ func printStack(out *console.Printer, winner app.Summary) {
 		}
 		table.Add(console.Muted("  masked"), console.Label(loser.Layer), out.Path(loser.Path), console.Plain(reason))
 	}
+	for _, place := range winner.Places {
+		kind := console.Plain(placeWords[place.Kind])
+		table.Add(console.Muted("  also at"), console.Plain(""), out.Path(place.Path), kind)
+	}
 	out.Table(table)
+}
+
+var placeWords = map[layers.PlaceKind]string{
+	layers.Link:          "a link to it",
+	layers.TextLink:      "a link to it that Git wrote as text",
+	layers.IdenticalCopy: "an identical copy",
+	layers.Mirror:        "a mirror for another agent",
+	layers.Translation:   "a translation",
 }
 
 func whyForAgent(c *command.Call, s *layers.Snapshot, name string) error {

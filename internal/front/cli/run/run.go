@@ -18,7 +18,7 @@ import (
 func runCommand(c *command.Call) *cobra.Command {
 	var order engine.Order
 	cmd := &cobra.Command{
-		Use:   "run EXPR|SENTENCE",
+		Use:   "run EXPR|SENTENCE [PATH]",
 		Short: "Run a composition, and print its last stage's output",
 		Long: `Run a composition, and print its last stage's output. A model gets exactly what compose shows.
 
@@ -39,7 +39,7 @@ trust, max_tokens, context, webhook, hub, prices, keys and tokens. A checkout ca
 		if err := checkOrder(order); err != nil {
 			return err
 		}
-		order.Text = strings.Join(args, " ")
+		order.Text = c.Expression(args)
 		order.Archetype = c.Layers.Archetype
 		order.Input, err = command.ReadInput(order.Input)
 		if err != nil {

@@ -16,12 +16,12 @@ import (
 func triggersCommand(c *command.Call) *cobra.Command {
 	var question triggers.Question
 	cmd := &cobra.Command{
-		Use:   "triggers [NAME]",
+		Use:   "triggers [NAME] [PATH]",
 		Short: "List what starts each skill, or say which skills something would start",
 		Example: `  skillbench triggers
   skillbench triggers --event coc.step.assign --data '{"kind":"review"}'
   skillbench triggers --time 2027-01-04T09:00`,
-		Args: command.TakesUpTo(1),
+		Args: c.TakesNameOrPath,
 	}
 	cmd.Flags().StringVar(&question.Event, "event", "", "try the event `NAME`")
 	cmd.Flags().StringVar(&question.Data, "data", "", "give the event this `JSON` object")
@@ -30,7 +30,7 @@ func triggersCommand(c *command.Call) *cobra.Command {
 	cmd.Flags().StringVar(&question.Time, "time", "", "try the minute `TIME`")
 	c.JSONFlag(cmd)
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
-		chosen, err := chooseTriggers(c, s, args)
+		chosen, err := chooseTriggers(c, s, c.Name(args))
 		if err != nil {
 			return err
 		}
@@ -48,11 +48,11 @@ func triggersCommand(c *command.Call) *cobra.Command {
 }
 
 // chooseTriggers returns the triggers of the skill that is named, or else those of every skill.
-func chooseTriggers(c *command.Call, s *layers.Snapshot, args []string) ([]triggers.Trigger, error) {
-	if len(args) == 0 {
+func chooseTriggers(c *command.Call, s *layers.Snapshot, name string) ([]triggers.Trigger, error) {
+	if name == "" {
 		return app.Triggers(s), nil
 	}
-	match, err := app.Find(s, args[0])
+	match, err := app.Find(s, name)
 	if err != nil {
 		return nil, err
 	}

@@ -19,11 +19,11 @@ import (
 func exportCommand(c *command.Call) *cobra.Command {
 	request := app.ExportRequest{Destination: export.Destination{Getenv: os.Getenv}}
 	cmd := &cobra.Command{
-		Use:   "export NAME|EXPR --to TARGET --out DIR",
+		Use:   "export NAME|EXPR [PATH] --to TARGET --out DIR",
 		Short: "Export a skill or a composition for another platform",
 		Example: `  skillbench export postmortem --to claude --out dist
   skillbench export '/blog + /caveman' --name terse-blog --to agent-skill --out dist`,
-		Args:              command.Takes("the NAME of a skill, or an EXPR"),
+		Args:              c.TakesAndPath("the NAME of a skill, or an EXPR"),
 		ValidArgsFunction: c.CompleteName,
 	}
 	flags := cmd.Flags()

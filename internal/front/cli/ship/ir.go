@@ -50,10 +50,10 @@ func irSchemaCommand(c *command.Call) *cobra.Command {
 
 func irBuildCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "build NAME",
+		Use:               "build NAME [PATH]",
 		Short:             "Print a skill's IR, and report what the skill did not say itself",
 		Example:           "  skillbench ir build postmortem",
-		Args:              command.Takes(command.SkillName),
+		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
 	alwaysJSONFlag(cmd)

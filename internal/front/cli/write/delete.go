@@ -19,10 +19,10 @@ import (
 
 func deleteCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "delete NAME",
+		Use:     "delete NAME [PATH]",
 		Short:   "Delete the winner, after asking; restore undoes it",
 		Example: "  skillbench delete caveman",
-		Args:    command.Takes(command.SkillName),
+		Args:    c.TakesAndPath(command.SkillName),
 	}
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
 	return writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {

@@ -10,10 +10,10 @@ import (
 
 func initCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "init",
+		Use:     "init [PATH]",
 		Short:   "Write a manifest that names the folders in use",
 		Example: "  skillbench init\n  skillbench init --project skills --pack ../team-skills",
-		Args:    command.Takes(),
+		Args:    c.TakesAndPath(),
 	}
 	return c.Writes(cmd, func(s *layers.Snapshot, _ []string) (authoring.Outcome, error) { return authoring.Init(s) })
 }

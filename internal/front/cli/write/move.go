@@ -13,10 +13,10 @@ import (
 
 func moveCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "move NAME --to PACK",
+		Use:     "move NAME [PATH] --to PACK",
 		Short:   "Move the winner into a pack, to share it",
 		Example: "  skillbench move release-notes --to ~/.agents/skills",
-		Args:    command.Takes(command.SkillName),
+		Args:    c.TakesAndPath(command.SkillName),
 	}
 	to := cmd.Flags().String("to", "", "the `PACK`, by path or last name; or project")
 	cobra.CheckErr(cmd.MarkFlagRequired("to"))

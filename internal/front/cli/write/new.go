@@ -15,12 +15,12 @@ import (
 
 func newCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "new NAME",
+		Use:   "new NAME [PATH]",
 		Short: "Write a new skill from a template",
 		Long: "Write a new skill from a template, into the first project folder that exists. " +
 			"Use --to for a skill that several projects share.",
 		Example: "  skillbench new release-notes --domain process",
-		Args:    command.Takes("a NAME such as release-notes"),
+		Args:    c.TakesAndPath("a NAME such as release-notes"),
 	}
 	flags := cmd.Flags()
 	domains := model.DomainNames()

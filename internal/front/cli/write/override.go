@@ -12,10 +12,10 @@ import (
 
 func overrideCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "override NAME",
+		Use:     "override NAME [PATH]",
 		Short:   "Copy the winner, with its resources, into the project",
 		Example: "  skillbench override caveman",
-		Args:    command.Takes(command.SkillName),
+		Args:    c.TakesAndPath(command.SkillName),
 	}
 	return writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
 		return authoring.Override(s, entry.Skill, os.Getenv)

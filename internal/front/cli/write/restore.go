@@ -2,7 +2,6 @@ package write
 
 import (
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,12 +13,12 @@ import (
 
 func restoreCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "restore [NAME]",
+		Use:     "restore [NAME] [PATH]",
 		Short:   "Undo the last deletion, or the last of a name",
 		Example: "  skillbench restore",
-		Args:    command.TakesUpTo(1),
+		Args:    c.TakesNameOrPath,
 	}
 	return c.Writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
-		return app.Restore(s, strings.Join(args, ""), os.Getenv)
+		return app.Restore(s, c.Name(args), os.Getenv)
 	})
 }

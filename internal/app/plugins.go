@@ -1,0 +1,74 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+)
+
+// PluginSummary is a plugin as one agent's manifests describe it.
+type PluginSummary struct {
+	layers.Plugin
+	SkillCount   int `json:"skills"`
+	CommandCount int `json:"commands"`
+}
+
+// PluginsReport lists the plugins of a snapshot.
+type PluginsReport struct {
+	Plugins []PluginSummary `json:"plugins"`
+}
+
+// Plugins lists the plugins in order of name. Remote ones are among them, and are never fetched.
+func Plugins(s *layers.Snapshot) PluginsReport {
+	var report PluginsReport
+	for _, p := range s.Plugins() {
+		summary := PluginSummary{Plugin: *p, SkillCount: len(p.Skills), CommandCount: len(p.Commands)}
+		report.Plugins = append(report.Plugins, summary)
+	}
+	slices.SortStableFunc(report.Plugins, func(a, b PluginSummary) int { return strings.Compare(a.Name, b.Name) })
+	return report
+}
+
+// NotRead says in sentences which skills the layers name or hold, and yet leave out.
+func NotRead(s *layers.Snapshot) []string {
+	var notes, remote []string
+	if count := len(s.SetAside()); count > 0 {
+		const format = "Left out as test fixtures: %s. Pass --all to read them too."
+		notes = append(notes, fmt.Sprintf(format, words.Count(count, "skill")))
+	}
+	for _, p := range s.Plugins() {
+		if p.Remote != "" && !slices.Contains(remote, p.Name) {
+			remote = append(remote, p.Name)
+		}
+	}
+	const mostNamed = 3
+	if len(remote) > mostNamed {
+		remote = append(remote[:mostNamed], "and "+words.Number(len(remote)-mostNamed)+" more")
+	}
+	if remote != nil {
+		const format = "Remote plugins are never fetched: %s. The command skillbench plugins lists their sources."
+		notes = append(notes, fmt.Sprintf(format, strings.Join(remote, ", ")))
+	}
+	return notes
+}
+
+// NothingFound says where skills were looked for, for when there are none.
+func NothingFound(s *layers.Snapshot) string {
+	var folders []string
+	for _, root := range s.Roots() {
+		short := query.Place(s).Short(root.Path)
+		switch {
+		case root.Kind == layers.Searched && short == ".":
+			folders = append(folders, "anywhere below the current folder")
+		case root.Kind == layers.Searched:
+			folders = append(folders, "anywhere below "+short)
+		case root.Layer != layers.Bundled:
+			folders = append(folders, short)
+		}
+	}
+	return "No skills of your own were found. skillbench looked in " + strings.Join(folders, ", ") + "."
+}
