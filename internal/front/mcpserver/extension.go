@@ -65,9 +65,9 @@ func describe(library *shelf.Library, skill *model.Skill, wait shelf.Patience) (
 // isAgentSkill reports whether the extension can carry a skill: its clients read SKILL.md by that specification.
 func isAgentSkill(skill *model.Skill, data []byte) bool {
 	return bytes.HasPrefix(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("---")) &&
-		skill.Fields.Get("name").String() == skill.Name &&
+		skill.Fields.Get("name").String() == skill.OwnName() &&
 		skill.Fields.Get("description").String() != "" &&
-		model.WellFormedName(skill.Name) &&
+		model.WellFormedName(skill.OwnName()) &&
 		isURI(uriOf(skill.Name, shelf.SkillFile))
 }
 
@@ -108,14 +108,14 @@ func (s *Server) listEntries(context.Context, *mcp.ServerSession, *extensionPara
 
 // getEntry also answers for skills that are not listed, as the extension demands.
 func (s *Server) getEntry(_ context.Context, _ *mcp.ServerSession, p *extensionParams) (*extensionResult, error) {
+	library := s.library.Load()
 	var name, file string
 	if p != nil {
-		name, file = splitURI(p.URI)
+		name, file = splitURI(library, p.URI)
 	}
 	if file != shelf.SkillFile {
 		return nil, invalid(errors.New("uri is not that of a skill; skills/list has them"))
 	}
-	library := s.library.Load()
 	skill, err := library.For(shelf.Anyone).Named(name)
 	if err != nil {
 		return nil, invalid(err)

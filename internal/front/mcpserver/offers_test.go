@@ -214,3 +214,29 @@ func TestASkillOutlastsASaveByRename(t *testing.T) {
 	testkit.Must(t, os.Remove(file))
 	testkit.Eventually(t, func() string { return c.places("a") })
 }
+
+func TestOneNameInTwoPluginsIsServedTwice(t *testing.T) {
+	c := connect(t, map[string]string{
+		"api/.claude-plugin/plugin.json": `{"name": "api"}`,
+		"web/.claude-plugin/plugin.json": `{"name": "web"}`,
+		"api/skills/review/SKILL.md":     testkit.Skill("review", "Check the routes."),
+		"api/skills/review/routes.md":    "GET /",
+		"web/skills/review/SKILL.md":     testkit.Skill("review", "Check the markup."),
+	})
+	for uri, want := range map[string]string{
+		"skill://api/review/SKILL.md":  "Check the routes.",
+		"skill://api/review/routes.md": "GET /",
+		"skill://web/review/SKILL.md":  "Check the markup.",
+	} {
+		read, err := c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri})
+		testkit.Must(t, err)
+		if got := read.Contents[0].Text; !strings.Contains(got, want) {
+			t.Errorf("%s holds %q, want %q in it", uri, got, want)
+		}
+	}
+	listed, err := mcp.CallCustomMethod[*mcp.ParamsBase, *listing](t.Context(), c.ClientSession, "skills/list", nil)
+	testkit.Must(t, err)
+	if !slices.ContainsFunc(listed.Skills, func(e entry) bool { return e.URI == "skill://web/review/SKILL.md" }) {
+		t.Errorf("skills/list lacks web:review: %v", listed.Skills)
+	}
+}

@@ -15,8 +15,13 @@ import (
 	"skillbench/internal/app/shelf"
 )
 
+// uriOf returns the address of a skill's file. The name kit:review is written kit/review, as a colon starts a port.
 func uriOf(name, file string) string {
-	return "skill://" + url.PathEscape(name) + (&url.URL{Path: "/" + file}).EscapedPath()
+	host, rest, isQualified := strings.Cut(name, ":")
+	if isQualified {
+		file = rest + "/" + file
+	}
+	return "skill://" + url.PathEscape(host) + (&url.URL{Path: "/" + file}).EscapedPath()
 }
 
 // isURI is false for a name that a URI's host cannot hold, on which the SDK would panic.
@@ -25,16 +30,21 @@ func isURI(uri string) bool {
 	return err == nil
 }
 
-func splitURI(uri string) (name, file string) {
+// splitURI undoes uriOf.
+func splitURI(library *shelf.Library, uri string) (name, file string) {
 	name, file, _ = strings.Cut(strings.TrimPrefix(uri, "skill://"), "/")
 	name, _ = url.PathUnescape(name) // A bad escape names nothing.
 	file, _ = url.PathUnescape(file)
+	if own, rest, _ := strings.Cut(file, "/"); library.For(shelf.Anyone).Entry(name+":"+own) != nil {
+		return name + ":" + own, rest
+	}
 	return name, file
 }
 
 func (s *Server) readResource(_ context.Context, r *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-	name, file := splitURI(r.Params.URI)
-	data, err := s.library.Load().File(shelf.Anyone, name, file)
+	library := s.library.Load()
+	name, file := splitURI(library, r.Params.URI)
+	data, err := library.File(shelf.Anyone, name, file)
 	if err != nil {
 		return nil, mcp.ResourceNotFoundError(r.Params.URI)
 	}
