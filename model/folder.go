@@ -18,16 +18,23 @@ import (
 type folder struct {
 	view tree.Tree
 	real string
+	// known is the folder as the skill's path spells it, which may lead through links.
+	known string
 	// own is the name of the skill's file.
 	own string
 }
 
 func (s *Skill) folder() folder {
 	view, file := s.files()
-	if real, err := view.Resolve(file); err == nil {
-		file = real
+	real, err := view.Resolve(file)
+	if err != nil {
+		real = file
 	}
-	return folder{view: view, real: filepath.Dir(file), own: filepath.Base(file)}
+	f := folder{view: view, real: filepath.Dir(real), known: filepath.Dir(file), own: filepath.Base(real)}
+	if f.known != f.real && view.Real(f.known) != f.real {
+		f.known = f.real // the file itself is the link, so the resources do not lie beside it
+	}
+	return f
 }
 
 // at returns the absolute path of a resource.

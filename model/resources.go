@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 )
 
@@ -36,6 +38,26 @@ func (r Resource) Read() ([]byte, error) {
 		return nil, fmt.Errorf("the resource %s %s, so it is not read", r.Path, now.Refused)
 	}
 	return r.folder.view.ReadLimit(r.folder.at(r.Path), maxResourceSize)
+}
+
+// File returns the resource's absolute path, through the same links as the path of its skill.
+func (r Resource) File() string { return filepath.Join(r.folder.known, filepath.FromSlash(r.Path)) }
+
+var scanners = sync.Pool{New: func() any { return new(textfile.Scanner) }}
+
+// Text returns the resource in UTF-8 with LF line ends, or false if it is binary, refused or unreadable.
+// It is quicker than Read because it trusts the listing, so call it soon after Resources.
+func (r Resource) Text() (string, bool) {
+	if r.Refused != "" {
+		return "", false
+	}
+	scanner := scanners.Get().(*textfile.Scanner)
+	defer scanners.Put(scanner)
+	data, _, err := r.folder.view.Scan(scanner, r.folder.at(r.Path))
+	if err != nil {
+		return "", false
+	}
+	return textfile.AsText(data)
 }
 
 // Dir returns the real folder that holds the skill's file, or "" for a bundled skill.

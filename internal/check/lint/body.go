@@ -38,10 +38,10 @@ func aboutTokens(estimate int) string {
 	return "about " + words.Number(estimate/100*100) + " tokens, estimated from its bytes"
 }
 
-func checkFences(s *subject) {
-	if s.refs.OpenFence > 0 {
-		at := s.atLine(s.contents.BodyLine + s.refs.OpenFence - 1)
-		s.report(at.Finding(rule.FenceOpen, "this code fence is never closed"), "")
+func checkFences(_ *subject, p *page) {
+	if p.refs.OpenFence > 0 {
+		at := p.atLine(p.bodyLine + p.refs.OpenFence - 1)
+		p.report(at.Finding(rule.FenceOpen, "this code fence is never closed"), "")
 	}
 }
 

@@ -14,27 +14,24 @@ var skillChecks = []func(*subject){
 	checkDeclaration,
 	checkContract,
 	checkSize,
-	checkFences,
 	checkDollars,
-	checkFiles,
-	checkText,
-	checkComments,
-	checkDownloads,
+	checkPages,
 }
 
 // commandChecks are those of skillChecks that suit a slash command, which the user types and the model need not find.
 var commandChecks = []func(*subject){
-	checkFences,
-	checkFiles,
-	checkText,
-	checkComments,
-	checkDownloads,
+	checkPages,
 }
 
-// textChecks need nothing but a path and a text, so they suit any text file.
-var textChecks = []func(*document){
+// pageChecks get each text of a skill once: its own file first, then each text file that it owns.
+var pageChecks = []func(*subject, *page){
+	checkFences,
+	checkLinks,
+	checkPaths,
 	checkHiddenCharacters,
 	checkSecrets,
+	checkComments,
+	checkDownloads,
 }
 
 // collectionChecks look at all skills together. Live runs them after every change,
@@ -46,10 +43,4 @@ var collectionChecks = []func(*collection) []model.Diagnostic{
 	checkHandoffs,
 	checkSimilarity,
 	checkRuleNames,
-}
-
-func checkText(s *subject) {
-	for _, check := range textChecks {
-		check(&s.document)
-	}
 }

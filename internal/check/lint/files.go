@@ -17,30 +17,44 @@ import (
 // conventional are the folders in which skills usually keep their files.
 var conventional = []string{"references", "reference", "scripts", "assets", "resources", "templates"}
 
-func checkFiles(s *subject) {
-	resources, err := s.Resources()
-	if err != nil {
-		s.report(s.atLine(1).Finding(rule.FileUnreadable, err.Error()), "")
-		return
-	}
-	linked := checkLinks(s, resources)
-	checkPaths(s, resources)
-	var orphans []string
+// ownedFiles are the resources of a skill, and what its pages say of them.
+type ownedFiles struct {
+	all []model.Resource
+	// linked holds the paths that the skill's own file links to.
+	linked map[string]bool
+	// orphans are the pages that no text has mentioned so far.
+	orphans []string
+}
+
+func filesOf(resources []model.Resource) ownedFiles {
+	files := ownedFiles{all: resources, linked: map[string]bool{}}
 	for _, r := range resources {
+		if r.Refused == "" && path.Ext(r.Path) == ".md" && !isHousekeeping(r.Path) {
+			files.orphans = append(files.orphans, r.Path)
+		}
+	}
+	return files
+}
+
+func (f *ownedFiles) noteMentions(p *page) {
+	f.orphans = slices.DeleteFunc(f.orphans, func(orphan string) bool {
+		return f.linked[orphan] || orphan != p.relative && mentions(p.text, orphan)
+	})
+}
+
+// checkResources runs once every page has been read.
+func checkResources(s *subject) {
+	for _, r := range s.files.all {
 		const largest = 10_000
 		switch estimate := tokens.Estimate(int(r.Size)); {
 		case r.Refused != "":
 			message := fmt.Sprintf("the resource %s %s, so it is never read", r.Path, r.Refused)
 			s.report(s.atLine(1).Finding(rule.ResourceRefused, message), r.Path)
-		case path.Ext(r.Path) != ".md":
-		case estimate > largest && linked[r.Path]:
+		case path.Ext(r.Path) == ".md" && estimate > largest && s.files.linked[r.Path]:
 			s.report(s.atLine(1).Finding(rule.ResourceSize, r.Path+" has "+aboutTokens(estimate)), r.Path)
-		case !linked[r.Path] && !mentions(s.text, r.Path) && !isHousekeeping(r.Path):
-			orphans = append(orphans, r.Path)
 		}
 	}
-	orphans = unmentionedByPages(orphans, resources)
-	if len(orphans) > 0 {
+	if orphans := s.files.orphans; len(orphans) > 0 {
 		message := "nothing mentions " + orphans[0] + andMore(len(orphans)-1)
 		s.report(s.atLine(1).Finding(rule.ResourceOrphan, message), orphans[0])
 	}
@@ -60,31 +74,18 @@ func isHousekeeping(relative string) bool {
 	return slices.Contains([]string{"README", "LICENSE", "LICENCE", "CHANGELOG", "CONTRIBUTING", "NOTICE"}, name)
 }
 
-func unmentionedByPages(orphans []string, resources []model.Resource) []string {
-	const mostRead = 100
-	for i, page := range resources {
-		if len(orphans) == 0 || i == mostRead {
-			break
-		}
-		if path.Ext(page.Path) == ".md" {
-			data, _ := page.Read() // a page that cannot be read mentions nothing
-			orphans = slices.DeleteFunc(orphans, func(orphan string) bool {
-				return orphan != page.Path && mentions(string(data), orphan)
-			})
-		}
-	}
-	return orphans
-}
-
-func (s *subject) has(resources []model.Resource, relative string) bool {
-	_, found := slices.BinarySearchFunc(resources, relative, func(r model.Resource, p string) int {
+func (s *subject) has(relative string) bool {
+	_, found := slices.BinarySearchFunc(s.files.all, relative, func(r model.Resource, p string) int {
 		return strings.Compare(r.Path, p)
 	})
 	return found || !s.Bundled() && s.Beside(relative)
 }
 
-func checkLinks(s *subject, resources []model.Resource) (linked map[string]bool) {
-	linked = map[string]bool{}
+func checkLinks(s *subject, p *page) {
+	if !p.isMain() {
+		return
+	}
+	linked, resources := s.files.linked, s.files.all
 	reported := 0
 	for _, link := range s.refs.Links {
 		target, local := markdown.LocalPath(link.Text)
@@ -100,7 +101,7 @@ func checkLinks(s *subject, resources []model.Resource) (linked map[string]bool)
 		switch {
 		case strings.Contains(target, `\`):
 			fault = "has a backslash, which only Windows follows"
-		case !s.has(resources, clean):
+		case !s.has(clean):
 			var known []string
 			for _, r := range resources {
 				known = append(known, r.Path)
@@ -114,7 +115,6 @@ func checkLinks(s *subject, resources []model.Resource) (linked map[string]bool)
 		reported++
 		s.report(s.inBody(link.Offset, link.Text).Finding(id, "the link to "+target+" "+fault), clean)
 	}
-	return linked
 }
 
 // withBackticks returns a code span as it is written, with as much after its text as before it.
@@ -124,7 +124,10 @@ func withBackticks(body string, span markdown.Ref) string {
 	return written[:min(len(written), len(span.Text)+2*margin)]
 }
 
-func checkPaths(s *subject, resources []model.Resource) {
+func checkPaths(s *subject, p *page) {
+	if !p.isMain() {
+		return
+	}
 	var reported []string
 	for _, span := range s.refs.Spans {
 		relative := strings.TrimPrefix(span.Text, "./")
@@ -136,7 +139,7 @@ func checkPaths(s *subject, resources []model.Resource) {
 		if slices.Contains(reported, relative) || len(reported) == mostPerRule {
 			continue
 		}
-		if !s.has(resources, path.Clean(relative)) {
+		if !s.has(path.Clean(relative)) {
 			reported = append(reported, relative)
 			at := s.inBody(span.Offset, withBackticks(s.contents.Body, span))
 			s.report(at.Finding(rule.PathMissing, relative+" is not among the skill's files"), relative)

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/layers"
 	"skillbench/model"
@@ -51,12 +50,12 @@ func (d *document) atLine(line int) model.Range {
 // subject is a skill under inspection.
 type subject struct {
 	*model.Skill
-	document
+	// page is the skill's own file. In the end it holds the findings of the other pages too.
+	page
 	contents model.Contents
-	// bodyOffset is where the body starts in the text.
-	bodyOffset int
-	refs       markdown.Refs
-	manifest   *layers.Manifest
+	manifest *layers.Manifest
+	// files is filled in by checkPages, before any of the pageChecks runs.
+	files ownedFiles
 }
 
 // inspect returns the reader's facts and what the checks of a skill find, all ungraded.
@@ -69,16 +68,7 @@ func inspect(skill *model.Skill, manifest *layers.Manifest) []finding {
 		return knownByMessage(model.Unreadable(skill.Source, err).Facts())
 	}
 	contents, _ := loaded.Contents() // a loaded skill has them
-	s := &subject{
-		Skill:    loaded,
-		document: document{path: loaded.Path, text: contents.Text},
-		contents: contents,
-		refs:     markdown.Scan(contents.Body),
-		manifest: manifest,
-	}
-	for range contents.BodyLine - 1 {
-		s.bodyOffset += strings.IndexByte(s.text[s.bodyOffset:], '\n') + 1
-	}
+	s := &subject{Skill: loaded, page: mainPage(loaded, contents), contents: contents, manifest: manifest}
 	s.reportFacts()
 	checks := skillChecks
 	if skill.Dialect == model.Command {
@@ -110,17 +100,4 @@ func (s *subject) atKey(key string) model.Range { return model.KeyRange(s.Path, 
 // reportKey adds a finding about a key of the frontmatter.
 func (s *subject) reportKey(of rule.Constant, key, message string) {
 	s.report(s.atKey(key).Finding(of, message), key)
-}
-
-// inBody returns the range of the text that stands at a byte of the body. If the text is ""
-// or is spelt differently there, as an escaped link is, only the start is known.
-func (s *subject) inBody(offset int, text string) model.Range {
-	if s.Dialect == model.IR {
-		return s.at(s.bodyOffset) // the body of an IR is one line of JSON
-	}
-	start := min(s.bodyOffset+offset, len(s.text))
-	if text == "" || !strings.HasPrefix(s.text[start:], text) {
-		return s.at(start)
-	}
-	return s.between(start, start+len(text))
 }
