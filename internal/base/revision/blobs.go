@@ -1,0 +1,75 @@
+package revision
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+)
+
+// Starting git for each file would be slow, so small files are read at once, as far as memory allows.
+const (
+	largestReadAhead = 256 << 10
+	mostReadAhead    = 64 << 20
+)
+
+// readBlobs fills in the size of each file that the revision has, and the contents of the small ones.
+func (r *repository) readBlobs(differing map[string]*formerFile) error {
+	var stored, small []*formerFile
+	for _, file := range differing {
+		if file.kind != Added {
+			stored = append(stored, file)
+		}
+	}
+	sizes, err := r.catFiles("--batch-check=%(objectsize)", stored)
+	if err != nil {
+		return err
+	}
+	var total int64
+	for _, file := range stored {
+		var size string
+		size, sizes, _ = strings.Cut(sizes, "\n")
+		if file.size, err = strconv.ParseInt(size, 10, 64); err != nil {
+			return errPartial
+		}
+		if file.size <= largestReadAhead && total <= mostReadAhead {
+			small, total = append(small, file), total+file.size
+		}
+	}
+	contents, err := r.catFiles("--batch=", small)
+	for _, file := range small {
+		// Each file stands between an empty line of heading and a line end.
+		if int64(len(contents)) < file.size+2 {
+			return err
+		}
+		file.data, contents = file.asOnDisk(contents[1:1+file.size]), contents[file.size+2:]
+		file.size = int64(len(file.data))
+	}
+	return err
+}
+
+func (r *repository) catFiles(option string, files []*formerFile) (string, error) {
+	if len(files) == 0 {
+		return "", nil
+	}
+	var hashes strings.Builder
+	for _, file := range files {
+		hashes.WriteString(file.hash + "\n")
+	}
+	return r.gitWithInput(hashes.String(), "cat-file", "--buffer", option)
+}
+
+// read returns the contents of a file, which the caller may change.
+func (r *repository) read(file *formerFile) ([]byte, error) {
+	if file.data != nil {
+		return bytes.Clone(file.data), nil
+	}
+	stored, err := r.git("cat-file", "blob", file.hash)
+	return file.asOnDisk(stored), err
+}
+
+func (f *formerFile) asOnDisk(stored string) []byte {
+	if f.wantsCRLF && !strings.ContainsAny(stored, "\r\x00") {
+		stored = strings.ReplaceAll(stored, "\n", "\r\n")
+	}
+	return append([]byte{}, stored...)
+}
