@@ -41,9 +41,13 @@ func (f *file) unchanged() bool {
 // load returns the file at a spot, and reads it only if it may have changed.
 func (s *scanner) load(disk *textfile.Scanner, at spot, source model.Source, regular, stale bool) *file {
 	old := s.oldFiles[at.real]
-	isSame := old != nil && old.spot == at && old.skill.Command == source.Command && old.skill.Kind == source.Kind
-	if isSame && !stale && !s.changed[at.real] && (!s.verify || old.unchanged()) {
-		return old
+	isKnown := old != nil && old.spot == at && old.skill.Command == source.Command
+	isSame := isKnown && old.skill.Kind == source.Kind && old.skill.Replaces == source.Replaces
+	if isKnown && !stale && !s.changed[at.real] && (!s.verify || old.unchanged()) {
+		if isSame {
+			return old
+		}
+		return old.readFrom(source)
 	}
 	if s.progress != nil {
 		s.progress(int(s.read.Add(1)))
