@@ -1,0 +1,77 @@
+package calls
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
+	"skillbench/model"
+)
+
+// File is a text of a skill, in UTF-8 with LF line ends.
+type File struct{ Path, Text string }
+
+// HoldsCalls reports whether a resource is prose that a model may read. A change log speaks of names as they were.
+func HoldsCalls(relative string) bool {
+	name := strings.ToLower(path.Base(relative))
+	isHistory := strings.HasPrefix(name, "changelog") || strings.HasPrefix(name, "release-notes")
+	return !isHistory && slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".tmpl"}, path.Ext(name))
+}
+
+// Files reads the skill's own file, and then each resource that may hold calls. It leaves out what cannot be read.
+func Files(skill *model.Skill) []File {
+	contents, err := skill.Contents()
+	if err != nil {
+		return nil
+	}
+	files := []File{{Path: skill.Path, Text: contents.Text}}
+	resources, _ := skill.Resources() // Lint reports a folder that cannot be listed.
+	for _, resource := range resources {
+		if !HoldsCalls(resource.Path) || resource.Size > textfile.MaxSize {
+			continue
+		}
+		if text, isText := resource.Text(); isText {
+			files = append(files, File{Path: resource.File(), Text: text})
+		}
+	}
+	return files
+}
+
+// In returns every reference in one text of a skill, in order: calls, mentions, and those to the skill itself.
+func (r *Resolver) In(from *model.Skill, file File) []Reference {
+	found := Find(file.Text)
+	if end := strings.Index(file.Text, "\n---"); end > 0 && strings.HasPrefix(file.Text, "---") {
+		found = append(found, r.keys(from, file.Text[:end+1])...)
+	}
+	return byCompany(r.Resolve(from, file.Path, merged(append(found, r.mentions(from, file.Text)...))))
+}
+
+// Uses returns the references in a skill's files to other skills, and the stale ones.
+func (r *Resolver) Uses(skill *model.Skill) []Reference {
+	var uses []Reference
+	for _, file := range Files(skill) {
+		uses = append(uses, r.In(skill, file)...)
+	}
+	return slices.DeleteFunc(uses, func(reference Reference) bool { return same(reference.To, skill) })
+}
+
+// UsedBy returns the references to a skill in the files of every other winning skill. It reads all of them.
+func (r *Resolver) UsedBy(skill *model.Skill) []Reference {
+	entries, names := r.snapshot.Entries(), append(skill.Aliases(), skill.OwnName(), skill.Folder())
+	found := make([][]Reference, len(entries))
+	work.Each(len(entries), func(_ *struct{}, i int) {
+		from := entries[i].Skill
+		if same(from, skill) {
+			return
+		}
+		for _, file := range Files(from) {
+			if containsAny(file.Text, names) {
+				found[i] = append(found[i], r.In(from, file)...)
+			}
+		}
+		found[i] = slices.DeleteFunc(found[i], func(reference Reference) bool { return !same(reference.To, skill) })
+	})
+	return slices.Concat(found...)
+}
