@@ -42,6 +42,8 @@ const (
 	LinkDead             ID = "link-dead"
 	LinkOutside          ID = "link-outside"
 	PathMissing          ID = "path-missing"
+	CallMissing          ID = "call-missing"
+	CallPrefix           ID = "call-prefix"
 	ResourceRefused      ID = "resource-refused"
 	ResourceSize         ID = "resource-size"
 	ResourceOrphan       ID = "resource-orphan"

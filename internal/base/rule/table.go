@@ -208,6 +208,16 @@ var ofSkills = []Definition{
 		Remedy: "correct the path, or add the file",
 	},
 	{
+		ID: CallMissing, Severity: Warning,
+		Reason: "A model that is told to use a skill that does not exist guesses, or skips the step.",
+		Remedy: "correct the name; if the skill comes from elsewhere, add \"if it is installed\" to the sentence",
+	},
+	{
+		ID: CallPrefix, Severity: Warning,
+		Reason: "An agent finds a plugin's skill only under the name that the plugin has now.",
+		Remedy: "write the call with the plugin's present name",
+	},
+	{
 		ID: ResourceRefused, Severity: Warning,
 		Reason: "A resource that links out of the skill, or is no regular file, is never read, exported or " +
 			"served.",

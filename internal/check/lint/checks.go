@@ -32,6 +32,7 @@ var pageChecks = []func(*subject, *page){
 	checkSecrets,
 	checkComments,
 	checkDownloads,
+	gatherCalls,
 }
 
 // collectionChecks look at all skills together. Live runs them after every change,

@@ -7,6 +7,7 @@ import (
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
+	"skillbench/internal/format/calls"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -18,6 +19,8 @@ type collection struct {
 	parts    []part
 	// twins are the pairs of similar descriptions, by their places in entries().
 	twins []twin
+	// resolver is made at the first call that needs it, unless Live brings the last one.
+	resolver *calls.Resolver
 }
 
 // part is a snapshot with what is known of its entries, in their order.
@@ -33,6 +36,7 @@ type checked struct {
 	found []finding
 	// linked is set if the skill hands off to others or consults them.
 	linked bool
+	calls  callers
 	// sketch is nil for a bundled skill.
 	sketch *sketch
 	// reach is filled in only by Live.
@@ -58,7 +62,8 @@ func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
 	c := &checked{entry: entry}
 	for _, each := range entry.Copies() {
 		if isUsers(each) {
-			c.found = append(c.found, inspect(each.Skill, manifest)...)
+			found, pages := inspect(each.Skill, manifest)
+			c.found, c.calls.pages = append(c.found, found...), append(c.calls.pages, pages...)
 		}
 	}
 	if isUsers(entry.Copy) && entry.Skill.Dialect != model.Command {
@@ -91,6 +96,7 @@ func (c *collection) conclude() []model.Diagnostic {
 			found = append(found, entry.found...)
 		}
 	}
+	found = append(found, c.staleCalls(snapshots)...)
 	for _, check := range collectionChecks {
 		found = append(found, knownByMessage(check(c))...)
 	}

@@ -24,7 +24,8 @@ func Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Dia
 // are graded and ordered with the rest. None has a fingerprint, as that depends on the project.
 func Skill(skill *model.Skill, manifest *layers.Manifest, ofAgents ...model.Diagnostic) []model.Diagnostic {
 	var found []model.Diagnostic
-	for _, f := range inspect(skill, manifest) {
+	inspected, _ := inspect(skill, manifest)
+	for _, f := range inspected {
 		found = append(found, f.Diagnostic)
 	}
 	found = manifest.Grade(append(found, ofAgents...))

@@ -7,6 +7,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
+	"skillbench/internal/format/calls"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -19,6 +20,8 @@ type Live struct {
 	// known holds the entries of the last snapshot, in its order.
 	known []*checked
 	twins []twin
+	// resolver is kept for as long as the skills keep their names.
+	resolver *calls.Resolver
 }
 
 // Check lints a snapshot that follows changes to the given paths. Without paths, anything may have changed.
@@ -37,9 +40,15 @@ func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 	if !slices.EqualFunc(known, l.known, (*checked).describedAs) {
 		l.twins = twinsAmong(known)
 	}
+	if before == nil || !slices.EqualFunc(known, l.known, (*checked).calledAs) || mayChangeNames(changed) {
+		l.resolver = nil
+	}
 	l.tools, l.known = tools, known
 	c := collection{manifest: manifest, parts: []part{{snapshot: s, entries: known}}, twins: l.twins}
-	return c.conclude()
+	c.resolver = l.resolver
+	found := c.conclude()
+	l.resolver = c.resolver
+	return found
 }
 
 // reach says where a change may touch an entry's resources.

@@ -56,16 +56,18 @@ type subject struct {
 	manifest *layers.Manifest
 	// files is filled in by checkPages, before any of the pageChecks runs.
 	files ownedFiles
+	calls []pageCalls
 }
 
 // inspect returns the reader's facts and what the checks of a skill find, all ungraded.
-func inspect(skill *model.Skill, manifest *layers.Manifest) []finding {
+// It also returns the skill's calls, which only the whole collection can judge.
+func inspect(skill *model.Skill, manifest *layers.Manifest) ([]finding, []pageCalls) {
 	loaded, err := skill.Load()
 	if err != nil && skill.Invalid() {
-		return knownByMessage(skill.Facts())
+		return knownByMessage(skill.Facts()), nil
 	}
 	if err != nil {
-		return knownByMessage(model.Unreadable(skill.Source, err).Facts())
+		return knownByMessage(model.Unreadable(skill.Source, err).Facts()), nil
 	}
 	contents, _ := loaded.Contents() // a loaded skill has them
 	s := &subject{Skill: loaded, page: mainPage(loaded, contents), contents: contents, manifest: manifest}
@@ -77,7 +79,7 @@ func inspect(skill *model.Skill, manifest *layers.Manifest) []finding {
 	for _, check := range checks {
 		check(s)
 	}
-	return s.found
+	return s.found, s.calls
 }
 
 // reportFacts reports what the reader found. Its messages seldom name the key, so the key on the line is added.

@@ -13,7 +13,7 @@ var (
 		"if available", "is available", "when available", "not available", "unavailable", "installed", "if present",
 		"if you have", "if the user has", "if it exists", "optional",
 		"deprecated", "renamed", "was removed", "no longer", "built-in", "external skill", "install the",
-		"does not exist", "(planned", "(future", "coming soon",
+		"is loaded", "is active", "does not exist", "(planned", "(future", "coming soon",
 	}
 	// placeholders stand in a name that shows the form of a call.
 	placeholders = setOf("my your foo bar baz xyz xxx x y example name skillname some another")

@@ -1,0 +1,105 @@
+package lint
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"unicode/utf8"
+
+	"skillbench/internal/base/rule"
+	"skillbench/internal/base/work"
+	"skillbench/internal/format/calls"
+	"skillbench/internal/format/plugin"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// pageCalls are the calls of one page that may prove stale once all skills are known.
+type pageCalls struct {
+	path  string
+	calls []calls.Call
+}
+
+func gatherCalls(s *subject, p *page) {
+	if !p.isMain() && !calls.HoldsCalls(p.relative) {
+		return
+	}
+	if suspects := calls.Suspects(calls.Find(p.text)); suspects != nil {
+		s.calls = append(s.calls, pageCalls{path: p.path, calls: suspects})
+	}
+}
+
+// callers is what is known of an entry's calls.
+type callers struct {
+	pages []pageCalls
+	// stale holds the findings that resolver gave. They stand for as long as that resolver does.
+	stale    []finding
+	resolver *calls.Resolver
+}
+
+// resolverOf returns a resolver for all of the snapshots, and for the collections around them.
+func resolverOf(snapshots []*layers.Snapshot) *calls.Resolver {
+	return calls.NewResolver(snapshots[0], slices.Concat(snapshots[1:], calls.Surroundings(snapshots...))...)
+}
+
+// staleCalls resolves the calls of those entries that the collection's resolver has not yet seen.
+func (c *collection) staleCalls(snapshots []*layers.Snapshot) []finding {
+	var calling []*checked
+	for _, p := range c.parts {
+		for _, each := range p.entries {
+			if each.calls.pages != nil {
+				calling = append(calling, each)
+			}
+		}
+	}
+	if c.resolver == nil && calling != nil {
+		c.resolver = resolverOf(snapshots)
+	}
+	work.Each(len(calling), func(_ *struct{}, i int) { calling[i].calls.resolve(c.resolver, calling[i].entry.Skill) })
+	var found []finding
+	for _, each := range calling {
+		found = append(found, each.calls.stale...)
+	}
+	return found
+}
+
+func (c *callers) resolve(resolver *calls.Resolver, from *model.Skill) {
+	if c.resolver == resolver {
+		return
+	}
+	c.resolver, c.stale = resolver, nil
+	for _, page := range c.pages {
+		for _, reference := range resolver.Resolve(from, page.path, page.calls) {
+			if reference.To == nil && len(c.stale) < mostPerRule {
+				c.stale = append(c.stale, finding{Diagnostic: staleFinding(reference), about: reference.Name})
+			}
+		}
+	}
+}
+
+func staleFinding(r calls.Reference) model.Diagnostic {
+	at := model.Range{Path: r.Path, Line: r.Line, Column: r.Column, EndLine: r.Line}
+	at.EndColumn = r.Column + utf8.RuneCountInString(r.Name)
+	if r.OldPrefix {
+		message := fmt.Sprintf("the call to %s has an old or wrong prefix; did you mean %s?", r.Name, r.Spelling())
+		return at.Finding(rule.CallPrefix, message)
+	}
+	message := "this calls " + r.Name + ", and there is no such skill"
+	if r.Meant != nil {
+		message += "; did you mean " + r.Spelling() + "?"
+	}
+	return at.Finding(rule.CallMissing, message)
+}
+
+// calledAs reports whether two versions of an entry answer to the same calls.
+func (c *checked) calledAs(other *checked) bool {
+	a, b := c.entry.Skill, other.entry.Skill
+	return c == other || a.Path == b.Path && a.FullName() == b.FullName() && slices.Equal(a.Commands(), b.Commands())
+}
+
+// mayChangeNames reports whether a plugin's manifest or a subagent changed, since calls lead to those too.
+func mayChangeNames(changed []string) bool {
+	return slices.ContainsFunc(changed, func(path string) bool {
+		return plugin.IsManifestName(filepath.Base(path)) || filepath.Base(filepath.Dir(path)) == "agents"
+	})
+}
