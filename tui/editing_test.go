@@ -26,7 +26,7 @@ func editing(t testing.TB, text string) *driver {
 }
 
 func TestEditorFrames(t *testing.T) {
-	d := example(t, 80, 24).press("j e down down end").typed(" Use when: asked")
+	d := example(t, 80, 24).press("e down down end").typed(" Use when: asked")
 	d.golden("editor-80x24")
 	d.press("ctrl+r end enter").typed("a").shows("allowed-tools:").golden("editor-completion-80x24")
 	d.press("esc ctrl+u backspace ctrl+s esc").hides("ctrl+s save").write(map[string]string{"team-pack/x/SKILL.md": "---\nname: x\ndescription: Use when: asked about it at length\n---\n[a](gone.md)\n"})
@@ -89,7 +89,7 @@ func TestADraftIsOfferedAtTheNextStart(t *testing.T) {
 }
 
 func TestBundledAndMaskedCopies(t *testing.T) {
-	d := example(t, 120, 30).press("e").shows("blogger is bundled").press("y").shows("skillbench.skills/blogger/SKILL.md", "[Exact]")
+	d := example(t, 120, 30).press("G l j e").shows("blogger is bundled").press("y").shows("skillbench.skills/blogger/SKILL.md", "[Exact]")
 	d.press("esc j o").typed("team").press("enter").shows("This copy does not win: the project copy masks it")
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/words"
+	"skillbench/internal/check/lint"
 	"skillbench/layers"
-	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -77,8 +77,11 @@ func (m *workbench) SetInputs(values map[string]string) {
 	m.sync()
 }
 
-// Worst returns the gravest severity that the linter found in a file, or "".
-func (m *workbench) Worst(path string) model.Severity { return m.problems.Worst(path) }
+// Tallies counts the linter's errors and warnings, by path.
+func (m *workbench) Tallies() map[string]lint.Tally { return m.problems.Tallies() }
+
+// Linted lets the Skills tab count and sort by the new findings.
+func (m *workbench) Linted() { m.skills.Linted() }
 
 // Run puts text in the Compose tab, and shows the Run tab.
 func (m *workbench) Run(text string) {

@@ -14,7 +14,7 @@ func TestInputsReachThePreviewAsTheyAreTyped(t *testing.T) {
 }
 
 func TestExportPreviewsAndWrites(t *testing.T) {
-	d := example(t, 120, 40).press("G x").typed("slack").press("enter").shows("loses the HTTP tool get_order", "manifest.json", `"command": "/track-order"`)
+	d := example(t, 120, 40).press("j j x").typed("slack").press("enter").shows("loses the HTTP tool get_order", "manifest.json", `"command": "/track-order"`)
 	d.press("w enter").shows("wrote 4 files")
 	if !strings.Contains(testkit.Read(t, d.dir, "dist/track-order-slack/INSTALL.md"), "running app") {
 		t.Error("the note is missing")

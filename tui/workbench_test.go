@@ -30,7 +30,7 @@ func TestGoldenFrames(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {140, 40}} {
 		name := func(screen string) string { return fmt.Sprintf("%s-%dx%d", screen, size[0], size[1]) }
 		d := example(t, size[0], size[1])
-		d.press("j").golden(name("skills"))
+		d.golden(name("skills"))
 		d.press("w").golden(name("layers"))
 		d.press("[").golden(name("rendered"))
 		d.press("2").typed("/blog technical + /compress | /caveman lite").golden(name("compose"))
@@ -76,7 +76,7 @@ func TestResources(t *testing.T) {
 }
 
 func TestMarkedSkillsGoToCompose(t *testing.T) {
-	example(t, 80, 24).press("j space k space").shows("2 marked").press("|").shows("› /caveman | /blogger", "before blogger")
+	example(t, 80, 24).press("space G l j space").shows("2 marked").press("|").shows("› /caveman | /blogger", "before blogger")
 }
 
 func TestCompletionAndSettling(t *testing.T) {
@@ -104,17 +104,17 @@ func TestAChangeOnDiskKeepsSelectionAndScroll(t *testing.T) {
 		lines = append(lines, fmt.Sprint("row ", i))
 	}
 	body := strings.Join(lines, "\n")
-	d := start(t, map[string]string{"skills/m/SKILL.md": skill("m", body)}).press("j j j j j tab pgdown pgdown").shows("› m ", "row 40")
+	d := start(t, map[string]string{"skills/m/SKILL.md": skill("m", body)}).press("tab pgdown pgdown").shows("› m ", "row 40")
 	d.write(map[string]string{"skills/a/SKILL.md": skill("a", ""), "skills/m/SKILL.md": skill("m", strings.Replace(body, "row 40", "row forty", 1))})
 	d.shows("› m ", "row forty", "a was added to project; m changed")
 	d.press("2").typed("/caveman").write(map[string]string{"skills/caveman/SKILL.md": skill("caveman", "Ugh.")}).shows("caveman now comes from project", "Ugh.")
 }
 
 func TestMouse(t *testing.T) {
-	d := example(t, 120, 30).click("painter").shows("[Skill: painter]").click("Details").shows("yields to")
+	d := example(t, 120, 30).click("▶ bundled").click("painter").shows("[Skill: painter]").click("Details").shows("yields to")
 	d.click("2 Compose").shows("Composition").click("1 Skills").click("project skillbench").shows("Folders").click("skillbench").hides("Folders")
 	d.send(tea.MouseWheelMsg{X: 5, Y: 5, Button: tea.MouseWheelDown})
-	d.shows("› read-source")
+	d.shows("› sip")
 	d.send(tea.MouseClickMsg{X: 43, Y: 9, Button: tea.MouseLeft})
 	d.send(tea.MouseMotionMsg{X: 70, Y: 9, Button: tea.MouseLeft})
 	if top := []rune(strings.Split(d.screen(), "\n")[1]); top[70] != '╭' && top[70] != '┏' {

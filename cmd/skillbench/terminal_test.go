@@ -66,7 +66,7 @@ func (term *terminal) sees(text string) *terminal {
 
 func TestBrowseComposeAndAChangeOnDisk(t *testing.T) {
 	term := openTerminal(t, "EDITOR=sh editor.sh")
-	term.keys("j").sees("[Skill: caveman]").keys("w").sees("project beats pack")
+	term.sees("[Skill: caveman]").keys("w").sees("project beats pack")
 	testkit.Write(t, term.dir, map[string]string{"editor.sh": `echo 'Edited outside.' >> "$1"`})
 	term.keys("E").sees("caveman changed")
 	term.keys("2", "/blog | /caveman").sees("Final output").sees("system 2 · blogger · bundled")
@@ -78,7 +78,7 @@ func TestBrowseComposeAndAChangeOnDisk(t *testing.T) {
 func TestNoColor(t *testing.T) {
 	colour := regexp.MustCompile(`\x1b\[(\d+;)*[349]\d[;m]`)
 	for env, want := range map[string]bool{"NO_COLOR=1": false, "NO_COLOR=yes please": false, "NO_COLOR=": true} {
-		term := openTerminal(t, env).keys("]", "]").sees("▌Blogger")
+		term := openTerminal(t, env).keys("]", "]").sees("▌Caveman")
 		screen := strings.NewReplacer("\x1b[39m", "", "\x1b[49m", "").Replace(term.tmux("capture-pane", "-p", "-e"))
 		if colour.MatchString(screen) != want {
 			t.Errorf("with %s, colour is not %v:\n%q", env, want, screen)
@@ -87,7 +87,7 @@ func TestNoColor(t *testing.T) {
 }
 
 func TestADraftSurvivesAKilledTerminal(t *testing.T) {
-	term := openTerminal(t).keys("j", "e", "C-End", "my last words").sees("my last words")
+	term := openTerminal(t).keys("e", "C-End", "my last words").sees("my last words")
 	testkit.Eventually(t, func() string {
 		kept := drafts.Store(filepath.Join(term.dir, "home/.local/state/skillbench/drafts")).All()
 		if len(kept) != 1 || !strings.HasSuffix(string(kept[0].Data), "words") {

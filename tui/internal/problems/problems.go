@@ -30,6 +30,8 @@ type Host interface {
 	EditOutside(at pane.Place)
 	Report(skill, issue, fix string)
 	Reload(then func())
+	// Linted is called when a check has brought new findings.
+	Linted()
 }
 
 // Tab is the Problems tab.
@@ -53,8 +55,8 @@ func New(host Host) *Tab { return &Tab{host: host} }
 // Count returns the number of errors and warnings.
 func (t *Tab) Count() int { return t.tally.Errors + t.tally.Warnings }
 
-// Worst returns the gravest severity among a file's findings, or "".
-func (t *Tab) Worst(path string) model.Severity { return t.worst[path] }
+// Tallies counts the errors and warnings of each file that has any. The map is replaced, never changed.
+func (t *Tab) Tallies() map[string]lint.Tally { return t.byPath }
 
 // Check asks the session for its findings, in the background.
 func (t *Tab) Check() {
@@ -63,29 +65,36 @@ func (t *Tab) Check() {
 		t.findings = found
 		t.checked = true
 		t.narrow()
+		t.host.Linted()
 	})
 }
 
 // findings are those of one check, the gravest first.
 type findings struct {
-	all   []model.Diagnostic
-	worst map[string]model.Severity // by path
-	tally lint.Tally
+	all    []model.Diagnostic
+	byPath map[string]lint.Tally
+	tally  lint.Tally
 }
 
 func rank(found []model.Diagnostic) findings {
 	f := findings{all: make([]model.Diagnostic, 0, len(found)), tally: lint.Count(found)}
-	f.worst = make(map[string]model.Severity, f.tally.Errors+f.tally.Warnings)
+	f.byPath = make(map[string]lint.Tally, f.tally.Errors+f.tally.Warnings)
 	for _, severity := range []model.Severity{model.Error, model.Warning, model.Info} {
 		for _, d := range found {
 			if d.Severity != severity {
 				continue
 			}
 			f.all = append(f.all, d)
-			if severity != model.Info && f.worst[d.Path] == "" {
-				f.worst[d.Path] = severity
-			}
 		}
+	}
+	for _, d := range f.all[:f.tally.Errors+f.tally.Warnings] {
+		tally := f.byPath[d.Path]
+		if d.Severity == model.Error {
+			tally.Errors++
+		} else {
+			tally.Warnings++
+		}
+		f.byPath[d.Path] = tally
 	}
 	return f
 }

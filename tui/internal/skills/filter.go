@@ -1,85 +1,147 @@
 package skills
 
 import (
+	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/sahilm/fuzzy"
 
+	"skillbench/internal/base/work"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
-// match is an entry that passed the filter, with the bytes of its name that did.
+// search is what the filter's field asks for.
+type search struct {
+	query string
+	// inText makes it look for the query in the skills' files, and not in what the list knows of them.
+	inText bool
+}
+
+func (s search) active() bool { return strings.TrimSpace(s.query) != "" }
+
+// namesPlugin reports whether names are matched, and so shown, as PLUGIN:NAME.
+func (s search) namesPlugin() bool { return !s.inText && strings.Contains(s.query, ":") }
+
+// match is an item that passed the filter.
 type match struct {
-	entry   *layers.Entry
+	item
+	// found is nil unless the filter found something that the row can show.
+	found *finding
+}
+
+// finding is where a filter matched: at some bytes of a name, or in a line of the file.
+type finding struct {
+	name    string
 	offsets []int
+
+	line int
+	text string
 }
 
-// haystack is the entries of one snapshot. It keeps their texts in lower case,
-// which every key would otherwise convert again.
-type haystack struct {
-	entries []*layers.Entry
-	lower   func() []lowered
+// catalog is the entries of one snapshot. What it holds is worked out at its first use, which is in a job.
+type catalog struct {
+	snapshot *layers.Snapshot
+	index    func() *index
+	// written and lower hold the texts of each item, as they are and in lower case.
+	written, lower func() []texts
 }
 
-type lowered struct{ name, description string }
+// texts are what the filter reads of an item. The place is its plugin and its folder.
+type texts struct{ name, fullName, place, description string }
 
-func newHaystack(entries []*layers.Entry) haystack {
-	return haystack{entries: entries, lower: sync.OnceValue(func() []lowered {
-		all := make([]lowered, len(entries))
-		// Copies that are made in a row lie side by side, and are read several times faster.
-		for i, entry := range entries {
-			all[i].name = strings.Clone(strings.ToLower(entry.Skill.Name))
-		}
-		for i, entry := range entries {
-			all[i].description = strings.ToLower(entry.Skill.Description)
-		}
-		return all
-	})}
+func newCatalog(snapshot *layers.Snapshot) *catalog {
+	c := &catalog{snapshot: snapshot, index: sync.OnceValue(func() *index { return newIndex(snapshot) })}
+	c.written = sync.OnceValue(func() []texts { return c.texts(strings.Clone) })
+	c.lower = sync.OnceValue(func() []texts { return c.texts(strings.ToLower) })
+	return c
 }
 
-// filter ranks the names that fit query fuzzily, and then adds the skills
-// whose labels or description have each of its words. Capitals match only capitals.
-func (h haystack) filter(query string) []match {
-	anyCase := query == strings.ToLower(query)
-	words := strings.Fields(query)
-	var named entryNames
-	var described []match
-	for i, lower := range h.lower() {
-		entry, texts := h.entries[i], lower
-		if !anyCase {
-			texts = lowered{name: entry.Skill.Name, description: entry.Skill.Description}
-		}
-		lacks := func(word string) bool {
-			return !describes(entry, word, texts) && (anyCase || !describes(entry, word, lower))
-		}
-		if hasInOrder(texts.name, query) {
-			named = append(named, entry)
-		} else if !slices.ContainsFunc(words, lacks) {
-			described = append(described, match{entry: entry})
+func (c *catalog) texts(convert func(string) string) []texts {
+	short := query.Place(c.snapshot).Short
+	all := make([]texts, len(c.index().items))
+	for i, it := range c.index().items {
+		skill := it.entry.Skill
+		folder := filepath.ToSlash(short(filepath.Dir(skill.Path)))
+		all[i] = texts{
+			name:        convert(skill.OwnName()),
+			fullName:    convert(skill.FullName()),
+			place:       convert(c.index().titles[it.group] + " " + folder + "/"),
+			description: convert(skill.Description),
 		}
 	}
-	return append(named.ranked(query), described...)
+	return all
 }
 
-type entryNames []*layers.Entry
-
-func (e entryNames) String(i int) string { return e[i].Skill.Name }
-
-func (e entryNames) Len() int { return len(e) }
-
-func (e entryNames) ranked(query string) []match {
-	found := fuzzy.FindFromNoSort(query, e)
-	slices.SortFunc(found, func(a, b fuzzy.Match) int {
-		if a.Score != b.Score {
-			return b.Score - a.Score
+// filter returns the items that a search finds, the best first. Capitals match only capitals.
+func (c *catalog) filter(ctx context.Context, s search) []match {
+	items := c.index().items
+	switch {
+	case !s.active():
+		all := make([]match, len(items))
+		for i, it := range items {
+			all[i].item = it
 		}
-		return a.Index - b.Index
-	})
+		return all
+	case s.inText:
+		return searchFiles(ctx, items, s.query)
+	}
+	all := c.lower
+	if s.query != strings.ToLower(s.query) {
+		all = c.written
+	}
+	words := strings.Fields(s.query)
+	name := strings.TrimPrefix(strings.TrimSpace(s.query), "/")
+	named, scattered := candidates{full: s.namesPlugin()}, candidates{full: s.namesPlugin()}
+	var placed, described []match
+	for i, known := range all() {
+		entry := items[i].entry
+		if s.namesPlugin() {
+			known.name = known.fullName
+		}
+		switch {
+		case strings.Contains(known.name, name):
+			named.items = append(named.items, items[i])
+		case hasEvery(entry, words, known.name, known.place):
+			placed = append(placed, match{item: items[i]})
+		case hasEvery(entry, words, known.name, known.place, known.description):
+			described = append(described, match{item: items[i]})
+		case hasInOrder(known.name, name):
+			scattered.items = append(scattered.items, items[i])
+		}
+	}
+	// Among hundreds of long names, scattered letters match too many to be shown beside whole words.
+	if len(named.items)+len(placed)+len(described) == 0 {
+		return scattered.ranked(name)
+	}
+	return slices.Concat(named.ranked(name), placed, described)
+}
+
+// candidates are items whose names fit a query. It implements fuzzy.Source.
+type candidates struct {
+	items []item
+	full  bool
+}
+
+func (c candidates) String(i int) string {
+	if c.full {
+		return c.items[i].entry.Skill.FullName()
+	}
+	return c.items[i].entry.Skill.OwnName()
+}
+
+func (c candidates) Len() int { return len(c.items) }
+
+func (c candidates) ranked(query string) []match {
+	found := fuzzy.FindFromNoSort(query, c)
+	slices.SortStableFunc(found, func(a, b fuzzy.Match) int { return b.Score - a.Score })
 	matches := make([]match, len(found))
 	for i, m := range found {
-		matches[i] = match{entry: e[m.Index], offsets: m.MatchedIndexes}
+		matches[i] = match{item: c.items[m.Index], found: &finding{name: m.Str, offsets: m.MatchedIndexes}}
 	}
 	return matches
 }
@@ -95,20 +157,63 @@ func hasInOrder(text, letters string) bool {
 	return true
 }
 
-func describes(entry *layers.Entry, word string, texts lowered) bool {
+// hasEvery reports whether each word is a label of the entry, or is in one of the texts.
+func hasEvery(entry *layers.Entry, words []string, texts ...string) bool {
 	const shortest = 3 // Fewer letters would match every description.
-	if len(word) < shortest {
-		return false
+	for _, word := range words {
+		holds := func(text string) bool { return strings.Contains(text, word) }
+		searched := texts
+		if len(word) < shortest {
+			searched = texts[:1]
+		}
+		if isLabel, has := hasLabel(entry, word); isLabel && !has || !isLabel && !slices.ContainsFunc(searched, holds) {
+			return false
+		}
 	}
+	return true
+}
+
+// hasLabel reports whether a word is one of the list's labels, and whether the entry has that label.
+func hasLabel(entry *layers.Entry, word string) (isLabel, has bool) {
 	switch word {
 	case string(layers.Project), string(layers.Pack), string(layers.Bundled):
-		return word == string(entry.Layer)
+		return true, word == string(entry.Layer)
 	case string(entry.Skill.SIP.Domain):
-		return true
+		return true, true
 	case "broken":
-		return entry.Skill.Broken()
+		return true, entry.Skill.Broken()
 	case "masks":
-		return len(entry.Masked) > 0
+		return true, len(entry.Masked) > 0
+	case "command":
+		return true, isCommand(entry.Skill)
+	case manualLabel:
+		return true, isManual(entry.Skill)
 	}
-	return strings.Contains(texts.name, word) || strings.Contains(texts.description, word)
+	return false, false
+}
+
+// searchFiles reads every skill's file, and returns those that hold the phrase. It keeps no text.
+func searchFiles(ctx context.Context, items []item, phrase string) []match {
+	matches := make([]match, len(items))
+	work.Each(len(items), func(_ *struct{}, i int) {
+		if ctx.Err() == nil {
+			matches[i] = match{item: items[i], found: firstLineWith(items[i].entry.Skill, phrase)}
+		}
+	})
+	return slices.DeleteFunc(matches, func(m match) bool { return m.found == nil })
+}
+
+func firstLineWith(skill *model.Skill, phrase string) *finding {
+	contents, _ := skill.Contents() // A file that cannot be read holds no phrase, and is a problem already.
+	searched := contents.Text
+	if phrase == strings.ToLower(phrase) {
+		searched = strings.ToLower(searched)
+	}
+	before, _, found := strings.Cut(searched, phrase)
+	if !found {
+		return nil
+	}
+	linesBefore := strings.Count(before, "\n")
+	line := strings.SplitN(contents.Text, "\n", linesBefore+2)[linesBefore]
+	return &finding{line: linesBefore + 1, text: strings.Join(strings.Fields(strings.Clone(line)), " ")}
 }

@@ -1,86 +1,74 @@
 package skills
 
 import (
-	"fmt"
+	"context"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/format/query"
 	"skillbench/layers"
-	"skillbench/model"
-	"skillbench/themes"
 	"skillbench/tui/internal/action"
-	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
 
-// list is the left pane.
+// list is the left pane. Whatever has to look at every skill is done by a job, so keys never wait for it.
 type list struct {
-	host     Host
-	moved    func()
-	area     draw.Rect
-	snapshot *layers.Snapshot
-	rows     widget.List
-	// onlyBundled is set while the user has no skill of their own.
-	onlyBundled bool
+	host    Host
+	moved   func()
+	area    draw.Rect
+	catalog *catalog
+	outline outline
+	rows    widget.List
+
+	order order
+	// grouped is kept for each order, since a ranking reads best without groups.
+	grouped [orderCount]bool
+	filter  widget.Input
+	inText  bool
+	typing  bool
+
+	arranging pane.Job
+	// round counts the arrangements that were asked for. Only the last is shown.
+	round int
+	// toTop is set until a new order or filter has put the cursor on its first row.
+	toTop bool
+	// unfiltered is the last listing without a filter, while it is current. It comes back without a job.
+	unfiltered *listing
 
 	// states says, by path, how each skill fares in the chosen agent.
 	states    map[string]agents.State
 	surveying pane.Job
-
-	filter widget.Input
-	typing bool
-	job    pane.Job
-	texts  haystack
-	// matches replace the snapshot's entries while filtered is set.
-	matches  []match
-	filtered bool
 }
 
-func (l *list) count() int {
-	switch {
-	case l.filtered:
-		return len(l.matches)
-	case l.snapshot == nil:
-		return 0
-	}
-	return len(l.snapshot.Entries())
-}
+func (l *list) current() spot { return l.outline.at(l.rows.Cursor) }
 
-func (l *list) at(i int) match {
-	if l.filtered {
-		return l.matches[i]
-	}
-	return match{entry: l.snapshot.Entries()[i]}
-}
-
+// selected returns the entry under the cursor as it is now, even while the rows are those of an older snapshot.
 func (l *list) selected() *layers.Entry {
-	if l.rows.Cursor >= l.count() {
+	listed := l.current().entry()
+	if listed == nil {
 		return nil
 	}
-	return l.at(l.rows.Cursor).entry
+	if entry := l.catalog.snapshot.Entry(listed.Skill.Name); entry != nil {
+		return entry
+	}
+	return listed
 }
+
+func (l *list) search() search { return search{query: l.filter.Value(), inText: l.inText} }
 
 func (l *list) sync() {
 	snapshot := l.host.Snapshot()
 	l.survey(snapshot)
-	if snapshot == l.snapshot {
-		return
-	}
-	was := l.selected()
-	l.snapshot = snapshot
-	l.texts = newHaystack(snapshot.Entries())
-	isOwn := func(e *layers.Entry) bool { return e.Layer != layers.Bundled }
-	l.onlyBundled = !slices.ContainsFunc(snapshot.Entries(), isOwn)
-	if l.filter.Value() != "" {
-		l.refilter(true)
-	} else {
-		l.follow(was)
+	switch {
+	case l.catalog == nil:
+		l.catalog, l.toTop = newCatalog(snapshot), true
+		l.arrangeNow() // Keys that were typed ahead need the rows.
+	case l.catalog.snapshot != snapshot:
+		l.catalog = newCatalog(snapshot)
+		l.rearrange()
 	}
 }
 
@@ -107,219 +95,210 @@ func (l *list) survey(snapshot *layers.Snapshot) {
 	})
 }
 
-// follow keeps the cursor on a skill, by its name or else, if it was renamed, its file.
-func (l *list) follow(was *layers.Entry) {
-	to := l.rows.Cursor
-	if was != nil {
-		name := was.Skill.Name
-		if l.snapshot.Entry(name) == nil {
-			if renamed, _, ok := query.CopyAt(l.snapshot, was.Skill.Path); ok {
-				name = renamed.Skill.Name
-			}
-		}
-		to = l.indexOf(name)
+// nextArrangement returns what the list should show now, and outdates every earlier one.
+func (l *list) nextArrangement() arrangement {
+	l.round++
+	return arrangement{
+		catalog: l.catalog,
+		search:  l.search(),
+		order:   l.order,
+		grouped: l.grouped[l.order],
+		tallies: l.host.Tallies(),
 	}
-	l.rows.Follow(to, l.count())
 }
 
-func (l *list) indexOf(name string) int {
-	if !l.filtered {
-		i, _ := slices.BinarySearchFunc(l.snapshot.Entries(), name, func(e *layers.Entry, name string) int {
-			return strings.Compare(e.Skill.Name, name)
-		})
-		return i
-	}
-	if i := slices.IndexFunc(l.matches, func(m match) bool { return m.entry.Skill.Name == name }); i >= 0 {
-		return i
-	}
-	return l.rows.Cursor
+func (l *list) arrangeNow() { l.adopt(l.nextArrangement().run(context.Background())) }
+
+// rearrange lays out the list anew, after a change of anything but the filter.
+func (l *list) rearrange() {
+	l.unfiltered = nil
+	l.arrangeLater()
 }
 
-func (l *list) refilter(keepCursor bool) {
-	texts := l.texts
-	query := l.filter.Value()
-	if query == "" {
-		l.clearFilter()
-		return
-	}
-	pane.Latest(l.host, &l.job, func() []match { return texts.filter(query) }, func(matches []match) {
-		if l.filter.Value() == "" {
-			return
+func (l *list) arrangeLater() {
+	next := l.nextArrangement()
+	round := l.round
+	pane.LatestOn(l.host, &l.arranging, "", next.run, func(result listing) {
+		if round == l.round {
+			l.adopt(result)
+			l.moved()
 		}
-		was := l.selected()
-		l.matches, l.filtered = matches, true
-		if keepCursor {
-			l.follow(was)
-		} else {
-			l.rows.Follow(0, l.count())
-		}
-		l.moved()
 	})
 }
 
+// adopt shows a listing, with the cursor on the row that it was on.
+func (l *list) adopt(next listing) {
+	was := l.current()
+	l.outline.set(next)
+	if !next.filtered {
+		l.unfiltered = &next
+	}
+	row, found := l.rowLike(was)
+	switch {
+	case l.toTop:
+		l.rows.Resize(l.outline.rowCount(), l.rowsArea().H)
+		l.rows.Move(0)
+		l.rows.Move(l.outline.firstEntryRow())
+		l.toTop = false
+	case found:
+		l.moveTo(row)
+	default:
+		l.moveTo(l.rows.Cursor)
+	}
+}
+
+// rowLike finds a row of an earlier listing: a skill by its name or else, if it was renamed, by its file.
+func (l *list) rowLike(was spot) (row int, found bool) {
+	switch {
+	case l.toTop || was.section == nil:
+		return 0, false
+	case was.isHeading():
+		return l.outline.headingRow(was.section.group)
+	}
+	skill := was.entry().Skill
+	if l.catalog.snapshot.Entry(skill.Name) == nil {
+		return l.outline.reveal(func(e *layers.Entry) bool { return e.Skill.Path == skill.Path })
+	}
+	return l.outline.reveal(func(e *layers.Entry) bool { return e.Skill.Name == skill.Name })
+}
+
+// moveTo puts the cursor on a row after the rows have changed, and keeps its place on the screen.
+func (l *list) moveTo(row int) { l.rows.Follow(row, l.outline.rowCount()) }
+
+// goTo drops the filter, and puts the cursor on an entry of the newest snapshot.
+func (l *list) goTo(entry *layers.Entry) {
+	l.sync()
+	l.clearFilter()
+	if row, found := l.outline.reveal(func(e *layers.Entry) bool { return e == entry }); found {
+		l.moveTo(row)
+	}
+}
+
 func (l *list) clearFilter() {
-	was := l.selected()
 	l.filter.Set("")
-	l.matches, l.filtered = nil, false
-	l.follow(was)
-	l.moved()
+	l.inText, l.toTop = false, false
+	if l.unfiltered == nil {
+		l.arrangeNow()
+		return
+	}
+	l.round++
+	l.adopt(*l.unfiltered)
+}
+
+func (l *list) refilter() {
+	l.toTop = l.search().active()
+	l.arrangeLater()
 }
 
 func (l *list) typeFilter(msg tea.Msg) {
 	changed := l.filter.Type(msg)
 	if changed {
-		l.refilter(false)
+		l.refilter()
 	}
+}
+
+func (l *list) setTyping(typing bool) {
+	l.typing = typing
+	l.resize(l.area)
+}
+
+func (l *list) searchText(inText bool) {
+	l.inText = inText
+	l.setTyping(true)
+	l.refilter()
 }
 
 func (l *list) handler(a *action.Action) pane.Handler {
-	setTyping := func(typing bool) {
-		l.typing = typing
-		l.resize(l.area)
-	}
 	switch a {
 	case action.Filter:
-		return pane.When(!l.typing, func() { setTyping(true) })
+		return pane.When(!l.typing, func() { l.setTyping(true) })
+	case action.SearchFiles:
+		return pane.When(!l.typing, func() { l.searchText(true) })
+	case action.SwitchSearch:
+		return pane.When(l.typing, func() { l.searchText(!l.inText) })
 	case action.Accept:
-		return pane.When(l.typing, func() { setTyping(false) })
+		return pane.When(l.typing, func() { l.setTyping(false) })
 	case action.Cancel:
-		return pane.When(l.typing || l.filtered, func() {
+		return pane.When(l.showsFilter(), func() {
 			l.clearFilter()
-			setTyping(false)
+			l.setTyping(false)
+			l.moved()
 		})
 	}
-	return l.rows.Handler(a, l.typing, l.moved)
+	if handler := l.outlineHandler(a); handler.Applies() && !l.typing {
+		return handler
+	}
+	return l.rows.Handler(a, l.typing, func() {
+		if l.typing {
+			l.leaveHeading(pane.Step(a == action.Down))
+		}
+		l.moved()
+	})
 }
 
-func (l *list) showsFilter() bool { return l.typing || l.filter.Value() != "" }
-
-func (l *list) rowsArea() draw.Rect {
-	area := l.area.Inner()
-	if l.showsFilter() {
-		area.Y, area.H = area.Y+1, area.H-1
+// leaveHeading moves the cursor on from a heading, since whoever types a filter is looking for a skill.
+func (l *list) leaveHeading(step int) {
+	if l.current().isHeading() {
+		l.rows.Move(max(l.rows.Cursor+step, l.outline.firstEntryRow()))
 	}
-	return area
+}
+
+// outlineHandler handles sorting, grouping and folding.
+func (l *list) outlineHandler(a *action.Action) pane.Handler {
+	here := l.current()
+	inGroup := here.section != nil && here.section.headed
+	isOpen := inGroup && !l.outline.isFolded(here.section)
+	switch a {
+	case action.Sort:
+		return pane.Do(func() {
+			l.order = (l.order + 1) % orderCount
+			l.toTop = true
+			l.rearrange()
+		})
+	case action.Group:
+		return pane.Do(func() {
+			l.grouped[l.order] = !l.grouped[l.order]
+			l.rearrange()
+		})
+	case action.Fold:
+		return pane.When(isOpen, l.toggleFold)
+	case action.Unfold:
+		return pane.When(inGroup && !isOpen, l.toggleFold)
+	case action.ToggleFold:
+		return pane.When(here.isHeading(), l.toggleFold)
+	case action.FoldAll:
+		return pane.When(here.section != nil, func() { l.refold(l.outline.foldAll) })
+	}
+	return pane.Handler{}
+}
+
+func (l *list) toggleFold() {
+	s := l.current().section
+	l.refold(func() { l.outline.fold(s, !l.outline.isFolded(s)) })
+}
+
+// refold changes what is folded, and leaves the cursor on the first row of its section.
+func (l *list) refold(change func()) {
+	number := l.outline.sectionAt(l.rows.Cursor)
+	l.rows.Move(l.outline.starts[number])
+	change()
+	l.moveTo(l.outline.starts[number])
+	l.moved()
 }
 
 func (l *list) resize(area draw.Rect) {
 	l.area = area
 	if area.W > 0 {
-		l.rows.Resize(l.count(), l.rowsArea().H)
+		l.rows.Resize(l.outline.rowCount(), l.rowsArea().H)
 	}
 }
 
 func (l *list) mouse(m pane.Mouse) {
 	hit := l.rows.Mouse(m, l.rowsArea())
-	if hit {
+	switch {
+	case hit && m.Gesture == pane.Click && l.current().isHeading():
+		l.toggleFold()
+	case hit:
 		l.moved()
 	}
-}
-
-func (l *list) view(focused bool, marked []string) pane.Frame {
-	var frame pane.Frame
-	var block draw.Block
-	inner := l.area.Inner()
-	if l.showsFilter() {
-		field, cursor := l.filter.View(inner.W - 2)
-		block = append(block, append(draw.Line{draw.Title("/ ")}, field...))
-		if l.typing {
-			frame.Cursor = &draw.Point{X: inner.X + 2 + cursor, Y: inner.Y}
-		}
-	}
-	row := func(i, width int) draw.Line { return l.row(l.at(i), marked, width) }
-	block = append(block, l.rows.View(inner.W, row)...)
-	box := draw.Titled("Skills", focused)
-	box.Count = widget.Position(l.rows.Cursor, l.count())
-	box.Foot = l.legend()
-	if len(marked) > 0 {
-		box.Corner = draw.Line{draw.In(themes.Accent, fmt.Sprintf("%d marked", len(marked)))}
-	}
-	if l.filtered && l.count() == 0 {
-		block = append(block, draw.Line{draw.Muted("Nothing matches.")})
-	} else if l.onlyBundled && !l.filtered {
-		for _, text := range l.firstSteps() {
-			block = append(block, text.Wrap(inner.W, 0)...)
-		}
-	}
-	frame.Block = box.Around(block, l.area.Size())
-	return frame
-}
-
-func (l *list) firstSteps() []draw.Line {
-	dir := "a project folder"
-	if roots := l.snapshot.Roots(); len(roots) > 0 && roots[0].Layer == layers.Project {
-		dir = query.Place(l.snapshot).Short(roots[0].Path)
-	}
-	return []draw.Line{
-		nil,
-		{draw.Title("No skills of your own yet.")},
-		{
-			draw.Muted("Press "), draw.Title(action.New.Key(false)),
-			draw.Muted(" to write one, or save it as NAME/SKILL.md in "), draw.Text(dir),
-			draw.Muted(". To open a folder, run "), draw.Text("skillbench PATH"), draw.Muted("."),
-		},
-		nil,
-		{
-			draw.Muted("Press "), draw.Title(action.GoCompose.Key(false)),
-			draw.Muted(" to try "), draw.Text("/blog | /caveman"), draw.Muted("."),
-		},
-	}
-}
-
-var severityWords = map[model.Severity]string{model.Error: " broken", model.Warning: " warning"}
-
-// legend explains the signs of the selected row.
-func (l *list) legend() draw.Line {
-	entry := l.selected()
-	if entry == nil {
-		return nil
-	}
-	var line draw.Line
-	if severity := l.worst(entry); severity != "" {
-		line = draw.Line{content.Sign(severity), draw.Muted(severityWords[severity])}
-	}
-	if len(entry.Masked) > 0 {
-		if line != nil {
-			line = append(line, draw.Space(1))
-		}
-		line = append(line, draw.In(themes.Cyan, "▾"), draw.Muted(fmt.Sprintf(" masks %d", len(entry.Masked))))
-	}
-	return line
-}
-
-func (l *list) worst(entry *layers.Entry) model.Severity {
-	isWarning := func(d model.Diagnostic) bool { return d.Severity == model.Warning }
-	switch {
-	case entry.Skill.Broken():
-		return model.Error
-	case slices.ContainsFunc(entry.Skill.Diagnostics, isWarning):
-		return model.Warning
-	}
-	return l.host.Worst(entry.Skill.Path)
-}
-
-func (l *list) row(m match, marked []string, width int) draw.Line {
-	skill := m.entry.Skill
-	name := widget.Highlight(themes.Text, skill.Name, m.offsets)
-	if i := slices.Index(marked, skill.Name); i >= 0 {
-		name = append(draw.Line{draw.In(themes.Accent, fmt.Sprintf("%d✓", i+1))}, name...)
-	}
-	var signs draw.Line
-	if severity := l.worst(m.entry); severity != "" {
-		signs = append(signs, content.Sign(severity))
-	}
-	if n := len(m.entry.Masked); n > 0 {
-		signs = append(signs, draw.In(themes.Cyan, fmt.Sprintf("▾%d", n)))
-	}
-	// The layer comes last, so that it lines up even where a long name takes the room of an empty domain.
-	columns := draw.Line{draw.Space(1), draw.Label(m.entry.Layer)}.Fit(8)
-	if state, ok := l.states[skill.Path]; ok {
-		columns = append(draw.Line{draw.Space(1), draw.Label(state)}.Fit(10), columns...)
-	} else if width >= 28 && skill.SIP.Domain != "" {
-		columns = append(draw.Line{draw.Space(1), draw.Label(skill.SIP.Domain)}.Fit(9), columns...)
-	}
-	if len(signs) > 0 {
-		signs = append(draw.Line{draw.Space(1)}, signs...)
-	}
-	return draw.Spread(append(name.Clip(width-columns.Width()-signs.Width()), signs...), columns, width)
 }

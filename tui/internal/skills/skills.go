@@ -1,5 +1,5 @@
-// Package skills is the Skills tab: the list of winners beside the selected
-// skill's text, layers and details.
+// Package skills is the Skills tab: the winners, grouped by plugin or folder, beside
+// the pages about the selected one.
 package skills
 
 import (
@@ -9,8 +9,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/check/lint"
 	"skillbench/layers"
-	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -25,7 +25,8 @@ type Host interface {
 	manage.InputsHost
 	Agents() pane.Agents
 	Chosen() *agents.Profile
-	Worst(path string) model.Severity
+	// Tallies counts the linter's findings by path. The map is replaced, never changed.
+	Tallies() map[string]lint.Tally
 	Copy(what, text string)
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
@@ -47,8 +48,9 @@ type Tab struct {
 
 // New returns the tab.
 func New(host Host, manager manage.Manager) *Tab {
-	t := &Tab{host: host, manager: manager, viewer: viewer{host: host}}
-	t.list = list{host: host, moved: t.show, filter: widget.Input{Placeholder: "name, layer, domain or words"}}
+	t := &Tab{host: host, manager: manager}
+	t.viewer = viewer{host: host, selectSkill: t.Select}
+	t.list = list{host: host, moved: t.layout, grouped: [orderCount]bool{byName: true}}
 	return t
 }
 
@@ -57,11 +59,17 @@ func (t *Tab) Selected() *layers.Entry { return t.list.selected() }
 
 // Select moves the cursor to a name, if that is listed.
 func (t *Tab) Select(name string) {
-	if entry := t.host.Snapshot().Entry(name); entry != nil && t.list.snapshot != nil {
-		t.list.sync()
-		t.list.clearFilter()
-		t.list.follow(entry)
+	snapshot := t.host.Snapshot()
+	if skill, _ := snapshot.Lookup(name); skill != nil && t.list.catalog != nil {
+		t.list.goTo(snapshot.Entry(skill.Name))
 		t.layout()
+	}
+}
+
+// Linted tells the tab that the host has new Tallies.
+func (t *Tab) Linted() {
+	if t.list.catalog != nil {
+		t.list.rearrange()
 	}
 }
 
@@ -69,15 +77,33 @@ func (t *Tab) Select(name string) {
 func (t *Tab) Place() pane.Place { return t.viewer.place() }
 
 func (t *Tab) areas() (left, right draw.Rect) {
-	return t.split.Layout(draw.Rect{W: t.room.W, H: t.room.H}, max(37, min(t.room.W*36/100, 52)))
+	// Once the text has its 80 columns, the list grows to half of the window, and shows descriptions.
+	const narrowest, textWidth = 37, 84
+	width := max(narrowest, t.room.W*36/100, min(t.room.W-textWidth, t.room.W/2))
+	return t.split.Layout(draw.Rect{W: t.room.W, H: t.room.H}, width)
 }
 
 // Sync implements pane.Pane.
 func (t *Tab) Sync(room draw.Size) {
 	t.room = room
-	t.marked = slices.DeleteFunc(t.marked, func(name string) bool { return t.host.Snapshot().Entry(name) == nil })
+	t.followMarks()
 	t.list.sync()
 	t.layout()
+}
+
+// followMarks keeps a mark on a skill whose name gains or loses its plugin's, and drops those of skills that are gone.
+func (t *Tab) followMarks() {
+	now := t.host.Snapshot()
+	var kept []string
+	for _, name := range t.marked {
+		if was := t.list.catalog.snapshot.Entry(name); was != nil {
+			name = was.Skill.FullName()
+		}
+		if skill, _ := now.Lookup(name); skill != nil {
+			kept = append(kept, skill.Name)
+		}
+	}
+	t.marked = kept
 }
 
 func (t *Tab) layout() {
@@ -91,27 +117,35 @@ func (t *Tab) fitPanes() {
 	t.viewer.resize(right)
 }
 
-func (t *Tab) show() { t.viewer.show(t.Selected()) }
+func (t *Tab) show() {
+	here := t.list.current()
+	selected := selection{entry: t.Selected()}
+	if here.isHeading() {
+		selected.section = here.section
+	} else if here.match != nil && here.match.found != nil {
+		selected.line = here.match.found.line
+	}
+	t.viewer.show(selected)
+}
 
 // Handler implements pane.Pane.
 func (t *Tab) Handler(a *action.Action) pane.Handler {
 	var focused pane.Handler
 	if t.split.Right {
-		focused = t.viewer.pager.Handler(a)
+		focused = t.viewer.focusedHandler(a)
 	} else {
 		focused = t.list.handler(a)
 	}
 	if focused.Applies() || t.Typing() {
 		return focused
 	}
-	ofViewer := t.viewer.handler(a)
-	if a == action.ShowLayers || a == action.NextView || a == action.PrevView {
-		return pane.Do(func() {
+	if turn := t.viewer.turnHandler(a); turn.Applies() {
+		return pane.Unless(turn.Run == nil, turn.Blocked, func() {
 			t.revealViewer()
-			ofViewer.Run()
+			turn.Run()
 		})
 	}
-	if ofViewer.Applies() {
+	if ofViewer := t.viewer.handler(a); ofViewer.Applies() {
 		return ofViewer
 	}
 	entry := t.Selected()

@@ -2,11 +2,13 @@ package skills
 
 import (
 	"context"
+	"slices"
 
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
@@ -14,14 +16,26 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// selection is what the list's cursor is on: an entry, or else the heading of a section.
+type selection struct {
+	entry   *layers.Entry
+	section *section
+	// line is where a search of the text found its phrase in the entry's file, or 0.
+	line int
+}
+
 // viewer is the right pane.
 type viewer struct {
 	host     Host
 	area     draw.Rect
 	pager    widget.Pager
 	markdown content.Renderer
-	entry    *layers.Entry
-	kind     kind
+	// selectSkill moves the list's cursor to a name.
+	selectSkill func(name string)
+
+	selection
+	// turned is the number of the open page in the table of pages.
+	turned int
 	// resource is shown instead of the skill, if it is set.
 	resource string
 
@@ -38,23 +52,27 @@ func (v *viewer) resize(area draw.Rect) {
 	v.pager.Resize(area.Inner().Size())
 }
 
-func (v *viewer) show(entry *layers.Entry) {
+func (v *viewer) show(selected selection) {
+	entry := selected.entry
 	if entry == nil || v.entry == nil || entry.Skill.Name != v.entry.Skill.Name {
 		v.resource = ""
 	}
-	v.entry = entry
+	v.selection = selected
 	r := request{
 		snapshot: v.host.Snapshot(),
 		entry:    entry,
-		kind:     v.kind,
+		section:  selected.section,
+		kind:     pages[v.turned],
 		resource: v.resource,
 		theme:    v.host.Theme(),
 		width:    v.area.Inner().W,
 		markdown: &v.markdown,
 		inputs:   v.host.Inputs(),
+		agents:   v.host.Agents(),
 	}
-	if v.kind == layersView || v.host.Chosen() != nil {
-		r.agents = v.host.Agents()
+	if r.kind.slow && entry != nil && r.subject() != v.shown {
+		v.page = page{}
+		v.pager.Set(content.Lines(themes.Muted, "Loading…"))
 	}
 	pane.LatestOn(v.host, &v.loading, r.subject(), r.build, func(p page) {
 		changed := p.exact != v.page.exact
@@ -62,9 +80,12 @@ func (v *viewer) show(entry *layers.Entry) {
 		v.pager.Set(p.rows)
 		if r.subject() != v.shown {
 			v.shown = r.subject()
-			v.pager.ScrollTo(0)
+			v.pager.Rewind()
 		}
-		if changed {
+		if selected.line > 0 && v.resource == "" {
+			v.pager.Reveal(pane.Place{Path: entry.Skill.Path, Line: selected.line})
+		}
+		if changed && p.exact != "" {
 			v.tokens = -1
 			count := func(context.Context) int { return tokens.Count(p.exact) }
 			pane.LatestOn(v.host, &v.count, r.subject(), count, func(n int) { v.tokens = n })
@@ -72,22 +93,45 @@ func (v *viewer) show(entry *layers.Entry) {
 	})
 }
 
-func (v *viewer) switchTo(k kind) {
-	v.kind, v.resource = (k+kindCount)%kindCount, ""
-	v.show(v.entry)
+func (v *viewer) turnTo(number int) {
+	v.turned, v.resource = widget.Round(number, len(pages)), ""
+	v.show(v.selection)
+}
+
+// turnHandler handles the actions that turn to another page.
+func (v *viewer) turnHandler(a *action.Action) pane.Handler {
+	to := slices.IndexFunc(pages, func(kind pageKind) bool { return kind.opener == a })
+	if a == action.NextView || a == action.PrevView {
+		to = widget.Round(v.turned+pane.Step(a == action.NextView), len(pages))
+	}
+	if to < 0 {
+		return pane.Handler{}
+	}
+	return pane.Unless(v.entry == nil, noSelection, func() { v.turnTo(to) })
+}
+
+// focusedHandler handles the actions that apply only while the viewer has the focus.
+func (v *viewer) focusedHandler(a *action.Action) pane.Handler {
+	if a == action.FollowLink && !v.pager.Typing() {
+		link, has := v.pager.Link()
+		return pane.When(has, func() { v.follow(link) })
+	}
+	return v.pager.Handler(a)
+}
+
+func (v *viewer) follow(link widget.Row) {
+	if link.Tag == lineLink {
+		v.host.Edit(link.From)
+	} else if entry, _, found := query.CopyAt(v.host.Snapshot(), link.From.Path); found {
+		v.selectSkill(entry.Skill.Name)
+	}
 }
 
 func (v *viewer) handler(a *action.Action) pane.Handler {
 	none := v.entry == nil
 	switch a {
-	case action.NextView:
-		return pane.Do(func() { v.switchTo(v.kind + 1) })
-	case action.PrevView:
-		return pane.Do(func() { v.switchTo(v.kind - 1) })
-	case action.ShowLayers:
-		return pane.Do(func() { v.switchTo(layersView) })
 	case action.Back:
-		return pane.When(v.resource != "", func() { v.switchTo(v.kind) })
+		return pane.When(v.resource != "", func() { v.turnTo(v.turned) })
 	case action.Resources:
 		return pane.Unless(none, noSelection, v.chooseResource)
 	case action.Copy:
@@ -103,6 +147,9 @@ func (v *viewer) handler(a *action.Action) pane.Handler {
 
 // place is the line that the reader has scrolled to, or else the start of the file.
 func (v *viewer) place() pane.Place {
+	if v.line > 0 && v.resource == "" && v.pager.Shows(pane.Place{Path: v.entry.Skill.Path, Line: v.line}) {
+		return pane.Place{Path: v.entry.Skill.Path, Line: v.line}
+	}
 	isReading := v.pager.Moved() || v.resource != "" || v.entry.Skill.Broken()
 	if at, ok := v.pager.Place(); ok && isReading && !v.loading.Busy() {
 		return at
@@ -121,7 +168,7 @@ func (v *viewer) chooseResource() {
 		for i, resource := range resources {
 			show := func() {
 				v.resource = resource.Path
-				v.show(v.entry)
+				v.show(v.selection)
 			}
 			items[i] = widget.Item{
 				Label:   resource.Path,
@@ -141,12 +188,20 @@ func (v *viewer) chooseResource() {
 	})
 }
 
-func (v *viewer) tabs() widget.Tabs { return widget.Tabs{Names: kindNames[:], Current: int(v.kind)} }
+func (v *viewer) tabs() widget.Tabs {
+	tabs := widget.Tabs{Current: v.turned}
+	for _, kind := range pages {
+		tabs.Names = append(tabs.Names, kind.name)
+	}
+	return tabs
+}
 
 func (v *viewer) mouse(m pane.Mouse) {
 	v.pager.Scroll(m.Scroll())
-	if tab, ok := v.tabs().Clicked(m, v.area); ok && v.resource == "" {
-		v.switchTo(kind(tab))
+	if tab, ok := v.tabs().Clicked(m, v.area); ok && v.resource == "" && v.entry != nil {
+		v.turnTo(tab)
+	} else if link, ok := v.pager.ClickedLink(m, v.area.Inner()); ok {
+		v.follow(link)
 	}
 }
 
@@ -154,6 +209,8 @@ func (v *viewer) view(focused bool) pane.Frame {
 	box := draw.Box{Title: v.tabs().View(v.area.W - 4), Corner: draw.Line{draw.Muted(v.page.label)}, Focused: focused}
 	if v.resource != "" {
 		box.Title = draw.Line{draw.Title(v.resource)}.ClipLeft(v.area.W - 4)
+	} else if v.section != nil {
+		box.Title = draw.Line{draw.Title(v.section.title)}.ClipLeft(v.area.W - 4)
 	}
 	if v.page.exact != "" && v.tokens >= 0 {
 		hash := " · sha256 " + v.page.hash[:8]

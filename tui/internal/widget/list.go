@@ -90,5 +90,8 @@ func (l *List) View(width int, row func(i, width int) draw.Line) draw.Block {
 	return block
 }
 
+// Top returns the first visible row.
+func (l *List) Top() int { return l.top }
+
 // Round returns the index among count items that a step past either end leads to.
 func Round(index, count int) int { return (index + count) % count }

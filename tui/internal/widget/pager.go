@@ -21,6 +21,8 @@ type Row struct {
 	From pane.Place
 	// Tag is for the pane, which may want to know what is in view.
 	Tag int
+	// isLink is set by AsLink.
+	isLink bool
 }
 
 // position is a wrapped line of a row.
@@ -33,6 +35,8 @@ type Pager struct {
 	top     position
 	wrapped map[int][]draw.Line
 	search  search
+	// link is the row of the link that was chosen last.
+	link int
 }
 
 // Set replaces the text and keeps the scroll position.
@@ -151,8 +155,10 @@ func (p *Pager) Handler(a *action.Action) pane.Handler {
 		return handler
 	}
 	switch a {
+	case action.Up, action.Down:
+		return pane.Do(func() { p.stepToLink(pane.Step(a == action.Down)) })
 	case action.Top:
-		return pane.Do(func() { p.ScrollTo(0) })
+		return pane.Do(p.Rewind)
 	case action.Bottom:
 		return pane.Do(func() { p.ScrollTo(len(p.rows)) })
 	}
@@ -173,6 +179,9 @@ func (p *Pager) Lines() (block draw.Block, more bool) {
 // The search takes the box's foot.
 func (p *Pager) View(box draw.Box, area draw.Rect, below ...draw.Line) pane.Frame {
 	block, more := p.Lines()
+	if box.Focused {
+		p.markLink(block)
+	}
 	if more || p.top != (position{}) {
 		percent := 100
 		if more {

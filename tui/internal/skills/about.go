@@ -1,0 +1,78 @@
+package skills
+
+import (
+	"slices"
+
+	"skillbench/internal/base/words"
+	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/draw"
+)
+
+// about draws the box below the list, which says in words what the selected row says in signs.
+func (l *list) about(area draw.Rect) draw.Block {
+	var box draw.Box
+	var facts draw.Line
+	var text draw.Line
+	inner := area.Inner()
+	switch here := l.current(); {
+	case here.isHeading():
+		s := here.section
+		box.Title = draw.Line{draw.Text(s.title).With(draw.Bold)}.ClipLeft(inner.W)
+		box.Foot = estimate(s.tokens)
+		facts = draw.Line{draw.In(themes.RoleOf(s.group.layer), s.group.kind())}
+		if mark, has := problemSign(s.problems); has {
+			facts = withFact(facts, mark.fact())
+		}
+		text = draw.Line{draw.Muted(s.contents())}
+	case here.match != nil:
+		entry := here.entry()
+		box.Title = draw.Line{draw.Text(entry.Skill.FullName()).With(draw.Bold)}.ClipLeft(inner.W)
+		box.Foot = estimate(costOf(entry.Skill))
+		facts = standing(entry.Skill, draw.Label(entry.Layer))
+		for _, mark := range l.signsOf(entry) {
+			facts = withFact(facts, mark.fact())
+		}
+		text = l.summary(here.match, inner.W*inner.H)
+	}
+	lines := slices.Concat(facts.Wrap(inner.W, 0), text.Wrap(inner.W, 0))
+	if last := inner.H - 1; last >= 0 && len(lines) > inner.H {
+		lines[last] = append(lines[last].Slice(0, min(lines[last].Width(), inner.W-1)), draw.Muted("…"))
+	}
+	return box.Around(lines, area.Size())
+}
+
+// standing says where a skill comes from, and who may invoke it.
+func standing(skill *model.Skill, layer draw.Span) draw.Line {
+	facts := draw.Line{layer}
+	if skill.Kind == model.FromPlugin {
+		facts = withFact(facts, draw.Muted("read-only"))
+	}
+	if isCommand(skill) {
+		facts = withFact(facts, draw.In(themes.Violet, "command"))
+	}
+	if isManual(skill) {
+		facts = withFact(facts, draw.In(themes.Orange, "only you invoke it"))
+	}
+	return facts
+}
+
+func withFact(facts draw.Line, fact draw.Span) draw.Line {
+	return append(facts, draw.In(themes.Border, " · "), fact)
+}
+
+func estimate(tokens int) draw.Line {
+	return draw.Line{draw.Muted("~" + words.Count(tokens, "token") + " (estimate)")}
+}
+
+// contents counts the section's skills and commands.
+func (s *section) contents() string {
+	var counts []string
+	if skills := len(s.matches) - s.commands; skills > 0 {
+		counts = append(counts, words.Count(skills, "skill"))
+	}
+	if s.commands > 0 {
+		counts = append(counts, words.Count(s.commands, "command"))
+	}
+	return words.And(counts)
+}

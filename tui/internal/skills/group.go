@@ -1,0 +1,120 @@
+package skills
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// group is a plugin, a folder or the bundled layer. It is comparable, so that it stays the same across snapshots.
+type group struct {
+	layer layers.Layer
+	// plugin is the name of a plugin. A group without one has a folder, unless it is the bundled layer.
+	plugin, folder string
+	installed      bool
+}
+
+var bundledGroup = group{layer: layers.Bundled}
+
+func groupOf(entry *layers.Entry) group {
+	skill := entry.Skill
+	switch {
+	case entry.Layer == layers.Bundled:
+		return bundledGroup
+	case skill.Plugin != "":
+		return group{layer: entry.Layer, plugin: skill.Plugin, installed: skill.Kind == model.FromPlugin}
+	}
+	folder := filepath.Dir(skill.Path)
+	hasOwnFolder := skill.Dialect != model.Command && filepath.Base(folder) == skill.Folder()
+	if hasOwnFolder && folder != entry.Root {
+		folder = filepath.Dir(folder)
+	}
+	return group{layer: entry.Layer, folder: folder}
+}
+
+// title returns the name under which the group is listed.
+func (g group) title(place paths.Place) string {
+	if g.folder == "" {
+		return cmp.Or(g.plugin, string(g.layer))
+	}
+	short := filepath.ToSlash(place.Short(g.folder))
+	if short == "." {
+		short = filepath.Base(g.folder)
+	}
+	return short + "/"
+}
+
+// kind says in a word or two what the group is.
+func (g group) kind() string {
+	switch {
+	case g.installed:
+		return "installed plugin"
+	case g.plugin != "":
+		return "plugin"
+	case g.folder != "":
+		return string(g.layer) + " folder"
+	}
+	return "built in"
+}
+
+// item is an entry, with what the list would otherwise work out again for every key.
+type item struct {
+	entry *layers.Entry
+	// group is the number of the item's group in its index.
+	group int
+}
+
+// index is the entries of one snapshot in the list's plain order: by layer, by group, and then by name.
+type index struct {
+	items  []item
+	groups []group
+	titles []string
+	// hasOwn is set if there is a skill that is not bundled.
+	hasOwn bool
+}
+
+var layerOrder = map[layers.Layer]int{layers.Project: 0, layers.Pack: 1, layers.Bundled: 2}
+
+func newIndex(snapshot *layers.Snapshot) *index {
+	members := map[group][]*layers.Entry{}
+	titles := map[group]string{}
+	x := &index{items: make([]item, 0, len(snapshot.Entries()))}
+	for _, entry := range snapshot.Entries() {
+		g := groupOf(entry)
+		if members[g] == nil {
+			x.groups = append(x.groups, g)
+			titles[g] = g.title(query.Place(snapshot))
+		}
+		members[g] = append(members[g], entry)
+		x.hasOwn = x.hasOwn || g != bundledGroup
+	}
+	slices.SortStableFunc(x.groups, func(a, b group) int {
+		return cmp.Or(layerOrder[a.layer]-layerOrder[b.layer], strings.Compare(titles[a], titles[b]))
+	})
+	for number, g := range x.groups {
+		x.titles = append(x.titles, titles[g])
+		slices.SortStableFunc(members[g], skillsBeforeCommands)
+		for _, entry := range members[g] {
+			x.items = append(x.items, item{entry: entry, group: number})
+		}
+	}
+	return x
+}
+
+func skillsBeforeCommands(a, b *layers.Entry) int {
+	switch {
+	case isCommand(a.Skill) == isCommand(b.Skill):
+		return strings.Compare(a.Skill.OwnName(), b.Skill.OwnName())
+	case isCommand(a.Skill):
+		return 1
+	}
+	return -1
+}
+
+func isCommand(skill *model.Skill) bool { return skill.Dialect == model.Command }

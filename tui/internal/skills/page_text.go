@@ -1,0 +1,99 @@
+package skills
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/lint"
+	"skillbench/model"
+	"skillbench/preview"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+func (r request) systemPage(context.Context) (page, error) { return r.exactPage(preview.SystemForm) }
+
+func (r request) bodyPage(context.Context) (page, error) { return r.exactPage(preview.BodyForm) }
+
+func (r request) exactPage(form preview.Form) (page, error) {
+	skill, err := r.entry.Skill.Load()
+	if r.agents.Chosen != nil && err == nil {
+		return r.agentPage(skill, agents.Call{ByModel: form == preview.BodyForm}), nil
+	}
+	text, _ := preview.Skill(skill, form, r.inputs) // The preview fails only if Load did.
+	p := page{rows: content.Exact(text), label: "skillbench's own form", exact: text.String(), what: formOf(skill, form)}
+	return r.belowFindings(p, skill), err
+}
+
+func (r request) renderedPage(ctx context.Context) (page, error) {
+	skill, err := r.entry.Skill.Load()
+	contents, _ := skill.Contents() // It fails only if Load did.
+	start := pane.Place{Path: skill.Path, Line: contents.BodyLine}
+	rows := slices.Concat(
+		content.Section(draw.Muted("rendered; not what is sent"), content.Lines(themes.Muted, skill.Description)),
+		[]widget.Row{{}},
+		r.markdown.Render(ctx, contents.Body, start, r.theme, r.width),
+	)
+	return r.belowFindings(r.pageOf(skill, rows), skill), err
+}
+
+// pageOf returns a page of rows about a skill, on which the copy key takes the skill's system form.
+func (r request) pageOf(skill *model.Skill, rows []widget.Row) page {
+	text, _ := preview.Skill(skill, preview.SystemForm, r.inputs) // A file that cannot be read has nothing to copy.
+	return page{rows: rows, exact: text.String(), what: formOf(skill, preview.SystemForm)}
+}
+
+func formOf(skill *model.Skill, form preview.Form) string {
+	return fmt.Sprintf("the %s form of %s", form, skill.Name)
+}
+
+// belowFindings puts the skill's errors and warnings at the top of a page.
+func (r request) belowFindings(p page, skill *model.Skill) page {
+	found := slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.snapshot.Maskings(r.entry))
+	grave := slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity == model.Info })
+	if len(grave) > 0 {
+		p.rows = append(content.Findings(grave), content.Section(draw.Muted(p.label), p.rows)...)
+	}
+	return p
+}
+
+// agentPage shows the skill as the chosen agent sends it: typed by the user, or in the body view loaded by the model.
+func (r request) agentPage(skill *model.Skill, call agents.Call) page {
+	p := page{label: "as " + r.agents.Chosen.Name + " sends it", what: "what " + r.agents.Chosen.Name + " sends"}
+	survey := r.agents.Survey()
+	if row, found := survey.RowOf(skill.Path); found {
+		p.rows = content.Verdict(survey.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
+	}
+	contents, _ := skill.Contents() // The skill is loaded, so nothing is read.
+	_, invocation, err := r.agents.Chosen.Try(r.agents.Env, skill.Path, contents.Data, call)
+	p.rows = append(p.rows, content.Invocation(invocation, err)...)
+	if err == nil {
+		p.exact = invocation.Longest()
+	}
+	return p
+}
+
+func (r request) resourcePage() (page, error) {
+	skill := r.entry.Skill
+	data, err := skill.ReadResource(r.resource)
+	if err != nil {
+		return page{}, err
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		notice := "This file is not text. It has " + words.Count(len(data), "byte") + "."
+		return page{rows: content.Lines(themes.Muted, notice)}, nil
+	}
+	path := skill.Path
+	if dir := skill.Dir(); dir != "" {
+		path = filepath.Join(dir, r.resource)
+	}
+	return page{rows: content.File(path, string(data)), label: "resource", exact: string(data), what: r.resource}, nil
+}
