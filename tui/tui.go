@@ -26,6 +26,9 @@ type Options struct {
 	Agent string
 	// AgentOptions are the agents' KEY=VALUE options.
 	AgentOptions []string
+	// Installed shows the agents as if the project's skills were installed. Plugins narrows that, and implies it.
+	Installed bool
+	Plugins   []string
 	// Poll, if above zero, polls the files instead of watching them.
 	Poll time.Duration
 	// Logger, if set, is told of each masking once.

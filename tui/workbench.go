@@ -107,6 +107,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 		Logger:       options.Logger,
 		Getenv:       system.getenv,
 		AgentOptions: options.AgentOptions,
+		Plugins:      options.Plugins,
 	})
 	draftDir, _ := paths.StateDir(system.getenv, "drafts") // The editor says so if there is no such folder.
 	m.drafts = drafts.Store(draftDir)

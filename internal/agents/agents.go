@@ -52,20 +52,21 @@ func ProfileOf(id string) (*Profile, error) {
 //
 //revive:disable:exported
 type (
-	Call       = survey.Call
-	Catalog    = survey.Catalog
-	Copy       = survey.Copy
-	Env        = survey.Env
-	Invocation = survey.Invocation
-	Note       = survey.Note
-	Option     = survey.Option
-	Part       = survey.Part
-	Profile    = survey.Profile
-	Row        = survey.Row
-	State      = survey.State
-	Survey     = survey.Survey
-	Verdict    = survey.Verdict
-	View       = survey.View
+	Call         = survey.Call
+	Catalog      = survey.Catalog
+	Copy         = survey.Copy
+	Env          = survey.Env
+	Installation = survey.Installation
+	Invocation   = survey.Invocation
+	Note         = survey.Note
+	Option       = survey.Option
+	Part         = survey.Part
+	Profile      = survey.Profile
+	Row          = survey.Row
+	State        = survey.State
+	Survey       = survey.Survey
+	Verdict      = survey.Verdict
+	View         = survey.View
 )
 
 //revive:enable:exported
@@ -81,12 +82,21 @@ const (
 	Unread    = survey.Unread
 )
 
+// Command is the kind of a copy that an agent takes for a slash command.
+const Command = survey.Command
+
 // States returns every state, the gravest last.
 func States() []State { return survey.States() }
 
 // TakeSurvey loads the agents' views, and adds those of our skills that no agent comes across.
 func TakeSurvey(env Env, ours []*model.Skill, of ...*Profile) *Survey {
 	return survey.Take(env, ours, of...)
+}
+
+// NewInstallation returns what an Env needs to show the snapshots' project layers as if they were installed.
+// Given names, it installs only those plugins, and fails if one of them is not there.
+func NewInstallation(only []string, snapshots ...*layers.Snapshot) (*Installation, error) {
+	return survey.NewInstallation(only, snapshots...)
 }
 
 // ReferenceCatalog lists skills in the format of the Agent Skills reference library.
@@ -99,4 +109,15 @@ func Followed(views ...*View) layers.Options {
 		options.OptionalPacks = append(options.OptionalPacks, v.Roots...)
 	}
 	return options
+}
+
+// SettingsFiles returns the files outside the views' folders that the views depend on: settings, and what belongs to
+// installed plugins. They need not exist.
+func SettingsFiles(views ...*View) []string {
+	var files []string
+	for _, v := range views {
+		files = append(files, v.SettingsFiles...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }

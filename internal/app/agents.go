@@ -1,7 +1,11 @@
 package app
 
 import (
+	"path/filepath"
+	"slices"
+
 	"skillbench/internal/agents"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -14,6 +18,49 @@ const AllAgents = "all"
 type AgentRequest struct {
 	ID  string
 	Env agents.Env
+	// Installed asks for the project's skills as if they were installed. Plugins narrows that, and implies it.
+	Installed bool
+	Plugins   []string
+}
+
+// AsIfInstalled reports whether the request needs On.
+func (r AgentRequest) AsIfInstalled() bool { return r.Installed || len(r.Plugins) > 0 }
+
+// On returns the request with the snapshots' project layers installed, if it asks for that.
+func (r AgentRequest) On(snapshots ...*layers.Snapshot) (AgentRequest, error) {
+	if !r.AsIfInstalled() {
+		return r, nil
+	}
+	installation, err := agents.NewInstallation(r.Plugins, snapshots...)
+	if err != nil {
+		return r, RequestError{Cause: err}
+	}
+	r.Env.Installation = installation
+	return r, nil
+}
+
+// projectMarks are the names that make a folder one in which an agent would be started.
+var projectMarks = []string{".git", ".agents", ".claude", ".codex", ".gemini", ".opencode", ".pi"}
+
+// AgentStart returns the folder in which the agents are started to look at a path where it lies. That is the nearest
+// folder at or above it that is the user's current one or looks like a project, and else the path's own folder.
+func AgentStart(user paths.Place, path string) string {
+	if path == "" {
+		return user.Dir
+	}
+	own := user.Abs(path)
+	if !paths.IsDir(own) {
+		own = filepath.Dir(own)
+	}
+	for _, dir := range paths.Ancestors(own) {
+		isMarked := slices.ContainsFunc(projectMarks, func(name string) bool {
+			return paths.Exists(filepath.Join(dir, name))
+		})
+		if dir == user.Dir || isMarked && dir != user.Home {
+			return dir
+		}
+	}
+	return own
 }
 
 // Profiles returns the profile that was asked for, or else all. It fails for an unknown agent or option.
@@ -32,7 +79,7 @@ func (r AgentRequest) Profiles() ([]*agents.Profile, error) {
 	return profiles, nil
 }
 
-// View returns what the one agent that was asked for makes of its folders.
+// View returns what the one agent that was asked for makes of its folders. Call On first, to have skills installed.
 func (r AgentRequest) View() (*agents.View, error) {
 	if r.ID == "" || r.ID == AllAgents {
 		return nil, BadRequest("this command takes one agent: %s", words.Or(agents.IDs()))
@@ -55,14 +102,35 @@ func AgentWarnings(views ...*agents.View) []string {
 	return warnings
 }
 
+// Assumptions returns a sentence for each view that is as if installed, which says what was put where.
+func Assumptions(views ...*agents.View) []string {
+	var sentences []string
+	for _, view := range views {
+		if view.Assumed != "" {
+			sentences = append(sentences, "As if installed in "+view.Profile.Name+": "+view.Assumed+".")
+		}
+	}
+	return sentences
+}
+
 // SeenBy opens every report of one agent's view.
 type SeenBy struct {
 	Agent   string `json:"agent"`
 	Version string `json:"agent_version"`
+	// Assumed says what was put where, in a view that is as if installed.
+	Assumed string `json:"assumed"`
 }
 
-func seenBy(profile *agents.Profile) SeenBy {
-	return SeenBy{Agent: profile.ID, Version: profile.Version}
+// Assumption returns Assumed as a sentence, or "".
+func (s SeenBy) Assumption() string {
+	if s.Assumed == "" {
+		return ""
+	}
+	return "As if installed: " + s.Assumed + "."
+}
+
+func seenBy(view *agents.View) SeenBy {
+	return SeenBy{Agent: view.Profile.ID, Version: view.Profile.Version, Assumed: view.Assumed}
 }
 
 // ProfilesReport lists the agents.
@@ -72,8 +140,12 @@ type ProfilesReport struct {
 
 // GridReport says how every skill fares in each agent.
 type GridReport struct {
-	Skills   []GridRow `json:"skills"`
-	Warnings []string  `json:"-"`
+	Skills []GridRow `json:"skills"`
+	// Assumptions say what was put where, if the agents are shown as if the skills were installed.
+	Assumptions []string `json:"assumptions"`
+	Warnings    []string `json:"-"`
+	// NothingRead is set if the project has skills, and no agent comes across any of them.
+	NothingRead bool `json:"-"`
 }
 
 // GridRow is one skill's file, with each agent's verdict under the agent's ID.
@@ -89,8 +161,15 @@ func Agents(s *layers.Snapshot, request AgentRequest) (GridReport, error) {
 	if err != nil {
 		return GridReport{}, err
 	}
+	if request, err = request.On(s); err != nil {
+		return GridReport{}, err
+	}
 	survey := agents.TakeSurvey(request.Env, query.Skills(s), profiles...)
-	report := GridReport{Warnings: AgentWarnings(survey.Views...)}
+	report := GridReport{
+		Assumptions: Assumptions(survey.Views...),
+		Warnings:    AgentWarnings(survey.Views...),
+		NothingRead: survey.ReadsNothingOf(s),
+	}
 	for _, row := range survey.Rows {
 		verdicts := map[string]agents.Verdict{}
 		for i, view := range survey.Views {

@@ -15,6 +15,8 @@ type CatalogReport struct {
 	Unit     string       `json:"unit"`
 	Cut      []Shortened  `json:"cut"`
 	Segments preview.Text `json:"segments"`
+	// Assumed says what was put where, in a view that is as if installed.
+	Assumed string `json:"assumed"`
 	// CostInWords gives the cost against the budget.
 	CostInWords string `json:"-"`
 }
@@ -34,6 +36,7 @@ func Catalog(s *layers.Snapshot) CatalogReport {
 // CatalogForAgent returns the listing that an agent makes.
 func CatalogForAgent(view *agents.View) CatalogReport {
 	report := catalogReport(view.Catalog)
+	report.Assumed = view.Assumed
 	for _, c := range view.Skills {
 		for _, note := range c.Notes {
 			if note.InCatalog {

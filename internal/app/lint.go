@@ -140,7 +140,12 @@ func (r *LintReport) check(scope lintScope, request LintRequest) error {
 		if err != nil {
 			return err
 		}
-		survey := agents.TakeSurvey(request.Agent.Env, skills, profiles...)
+		agent, err := request.Agent.On(scope.snapshots...)
+		if err != nil {
+			return err
+		}
+		survey := agents.TakeSurvey(agent.Env, skills, profiles...)
+		r.Notes = append(r.Notes, Assumptions(survey.Views...)...)
 		r.AgentWarnings = AgentWarnings(survey.Views...)
 		r.Diagnostics = append(r.Diagnostics, scope.manifest.Grade(survey.Portability(skills))...)
 		model.SortDiagnostics(r.Diagnostics)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"skillbench/internal/agents"
+	"skillbench/internal/base/tokens"
 	"skillbench/model"
 )
 
@@ -36,7 +37,7 @@ type DroppedFile struct {
 
 // ListForAgent describes one agent's view.
 func ListForAgent(view *agents.View) AgentListing {
-	listing := AgentListing{SeenBy: seenBy(view.Profile)}
+	listing := AgentListing{SeenBy: seenBy(view)}
 	rowsNamed := map[string]int{}
 	for _, c := range view.Skills {
 		rowsNamed[c.Name]++
@@ -56,10 +57,24 @@ func ListForAgent(view *agents.View) AgentListing {
 
 func describeForAgent(c *agents.Copy, rivalsHaveRows bool) AgentSkill {
 	skill := AgentSkill{
-		Summary: Summary{Name: c.Name, Description: c.Description, Domain: c.Domain, Copy: agentCopy(c)},
-		Entry:   c.Entry.String(),
-		State:   c.State(),
-		Notes:   c.Notes,
+		Summary: Summary{
+			Name:        c.Name,
+			FullName:    c.Name,
+			Kind:        SkillKind,
+			Description: c.Description,
+			Domain:      c.Domain,
+			Copy:        agentCopy(c),
+			Tokens:      tokens.Estimate(c.Size),
+		},
+		Entry: c.Entry.String(),
+		State: c.State(),
+		Notes: c.Notes,
+	}
+	if c.Plugin != nil {
+		skill.Plugin = c.Plugin.Name
+	}
+	if c.Origin.Kind == agents.Command {
+		skill.Kind = CommandKind
 	}
 	for rival := range c.Rivals() {
 		if rivalsHaveRows && len(skill.Rivals) == mostRivals {

@@ -38,7 +38,7 @@ func RenderForAgent(view *agents.View, name string, call agents.Call) (Invocatio
 	if err != nil {
 		return InvocationReport{}, err
 	}
-	report := InvocationReport{SeenBy: seenBy(view.Profile), Notes: invocation.Notes}
+	report := InvocationReport{SeenBy: seenBy(view), Notes: invocation.Notes}
 	if c.State() == agents.Ambiguous {
 		report.Notes = append(report.Notes, view.Profile.Name+" "+c.Reason())
 	}

@@ -7,7 +7,6 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/internal/check/lint"
-	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -24,24 +23,29 @@ type SessionOptions struct {
 	// Getenv and AgentOptions decide what the agents see. Only a session that asks about agents needs them.
 	Getenv       func(name string) string
 	AgentOptions []string
+	// Plugins, if there are any, are the only ones that InstalledSurvey installs.
+	Plugins []string
 }
 
 // Session is a collection of skills over time: the saved files, the unsaved buffers, and what is known about both.
 // Any goroutine may use it, once Load has succeeded. Its methods do no IO, unless they say so.
 type Session struct {
 	options SessionOptions
-	// surveyed hands the first survey to the watch, which from then on follows the agents' folders too.
-	surveyed chan *agents.Survey
+	// surveyed tells the watch of each survey, so that it follows the agents' folders and settings too.
+	surveyed chan struct{}
 
 	// mu guards the next group of fields. It is never held while files are read.
-	mu       sync.Mutex
-	saved    *layers.Snapshot
-	buffers  map[string]*model.Skill // by path
-	overlaid *layers.Snapshot        // nil until it is asked for
-	survey   func() *agents.Survey   // nil until it is asked for
-	unlinted changedPaths
-	maskings *MaskingLog
-	watcher  *layers.Watcher
+	mu        sync.Mutex
+	saved     *layers.Snapshot
+	buffers   map[string]*model.Skill        // by path
+	overlaid  *layers.Snapshot               // nil until it is asked for
+	survey    func() *agents.Survey          // nil until it is asked for
+	installed func() (*agents.Survey, error) // nil until it is asked for
+	unlinted  changedPaths
+	maskings  *MaskingLog
+	watcher   *layers.Watcher
+	// These are the views of the last survey of each kind.
+	viewsInPlace, viewsInstalled []*agents.View
 
 	// linting guards the linter and its last findings.
 	linting  sync.Mutex
@@ -81,7 +85,7 @@ func (c *changedPaths) add(paths []string) {
 func NewSession(options SessionOptions) *Session {
 	return &Session{
 		options:  options,
-		surveyed: make(chan *agents.Survey, 1),
+		surveyed: make(chan struct{}, 1),
 		buffers:  map[string]*model.Skill{},
 		maskings: NewMaskingLog(options.Logger),
 	}
@@ -142,6 +146,7 @@ func (s *Session) adoptLocked(news layers.Update) Update {
 	s.saved = news.Snapshot
 	s.overlaid = nil
 	s.survey = nil
+	s.installed = nil
 	s.maskings.Note(news.Snapshot)
 	return update
 }
@@ -161,40 +166,4 @@ func (s *Session) Lint() []model.Diagnostic {
 		s.findings = s.linter.Check(saved, changed.paths)
 	}
 	return s.findings
-}
-
-// AgentEnv returns the place and the settings in which the agents look for skills.
-func (s *Session) AgentEnv() agents.Env { return s.agentEnv(s.Saved()) }
-
-func (s *Session) agentEnv(saved *layers.Snapshot) agents.Env {
-	return agents.Env{Place: query.Place(saved), Getenv: s.options.Getenv, Options: s.options.AgentOptions}
-}
-
-// Survey returns a function that gives every agent's view of the saved files.
-// The function reads the disk at its first call, and is shared until a file changes.
-func (s *Session) Survey() func() *agents.Survey {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.survey == nil {
-		saved := s.saved
-		s.survey = sync.OnceValue(func() *agents.Survey { return s.takeSurvey(saved) })
-	}
-	return s.survey
-}
-
-func (s *Session) takeSurvey(saved *layers.Snapshot) *agents.Survey {
-	survey := agents.TakeSurvey(s.agentEnv(saved), query.Skills(saved), agents.Profiles()...)
-	select {
-	case s.surveyed <- survey:
-	default:
-	}
-	return survey
-}
-
-// forgetSurvey notes a change in the agents' folders.
-func (s *Session) forgetSurvey(polling string) Update {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.survey = nil
-	return Update{Snapshot: s.saved, Polling: polling, Idle: true}
 }

@@ -3,13 +3,12 @@ package app
 import (
 	"context"
 
-	"skillbench/internal/agents"
 	"skillbench/layers"
 )
 
 // Watch follows the files until ctx ends, and then closes the channel. Call it once, after Load.
 // A first update comes when no change can be missed any more, and then one for each change.
-// Once a survey was taken, a change in the agents' folders brings an update too.
+// Once a survey was taken, a change in the agents' folders or settings brings an update too.
 func (s *Session) Watch(ctx context.Context) <-chan Update {
 	updates := make(chan Update)
 	go func() {
@@ -31,7 +30,7 @@ func (s *Session) watch(ctx context.Context, updates chan<- Update) {
 		files = settled(ctx, from, files)
 	}
 	agentFolders := make(chan struct{})
-	go s.watchAgentFolders(ctx, agentFolders)
+	go s.watchAgents(ctx, agentFolders)
 
 	var update Update
 	for {
@@ -45,21 +44,6 @@ func (s *Session) watch(ctx context.Context, updates chan<- Update) {
 			update = s.forgetSurvey(update.Polling)
 		}
 		send(ctx, updates, update)
-	}
-}
-
-// watchAgentFolders signals each change in the folders that the agents read. It costs nothing until a survey is taken.
-func (s *Session) watchAgentFolders(ctx context.Context, changed chan<- struct{}) {
-	select {
-	case <-ctx.Done():
-	case survey := <-s.surveyed:
-		folders, err := layers.Load(agents.Followed(survey.Views...))
-		if err != nil {
-			return // Only a working folder that is gone fails here, and it holds nothing to follow.
-		}
-		for range layers.Watch(ctx, folders, s.options.Poll).Updates() {
-			send(ctx, changed, struct{}{})
-		}
 	}
 }
 

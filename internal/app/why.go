@@ -16,7 +16,7 @@ type WhyReport struct {
 	// Namesakes are the other plugins' skills of the same name, which stay usable under their full names.
 	Namesakes   []Summary          `json:"namesakes"`
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
-	// Disagreements says which agents would load another copy.
+	// Disagreements says which agents would load another copy, or drop this one.
 	Disagreements []string `json:"disagreements"`
 	// Match is set once the name is resolved, even if the request then fails.
 	Match Match `json:"-"`
@@ -35,6 +35,9 @@ func Why(s *layers.Snapshot, name string, request AgentRequest) (WhyReport, erro
 		}
 	}
 	profiles, err := request.Profiles()
+	if err == nil {
+		request, err = request.On(s)
+	}
 	if err == nil {
 		report.Disagreements = agents.TakeSurvey(request.Env, nil, profiles...).Disagreements(match.Skill)
 	}
@@ -57,9 +60,12 @@ func WhyForAgent(s *layers.Snapshot, name string, request AgentRequest) (AgentWh
 	if len(profiles) != 1 {
 		return AgentWhyReport{}, BadRequest("this command takes one agent")
 	}
+	if request, err = request.On(s); err != nil {
+		return AgentWhyReport{}, err
+	}
 	survey := surveyWith(name, s, request.Env)
 	column := slices.Index(agents.IDs(), request.ID)
-	report := AgentWhyReport{SeenBy: seenBy(profiles[0]), Name: name}
+	report := AgentWhyReport{SeenBy: seenBy(survey.Views[column]), Name: name}
 	for _, row := range survey.Named(name) {
 		report.Copies = append(report.Copies, survey.Verdict(row, column))
 	}

@@ -70,14 +70,21 @@ type settings struct {
 
 func (l *loader) readSettings() settings {
 	s := settings{Fraction: 0.01, Longest: entryLimit}
-	survey.ReadSettings(l.view, &s, survey.FromJSON,
+	own := []string{
 		filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json"),
 		filepath.Join(l.config, "settings.json"),
+	}
+	survey.ReadSettings(l.view, &s, survey.FromJSON, slices.Concat(own, l.settingsAboveUser())...)
+	return s
+}
+
+// settingsAboveUser returns the files whose settings beat the user's own, the weakest first.
+func (l *loader) settingsAboveUser() []string {
+	return []string{
 		filepath.Join(l.view.Env.Dir, ".claude/settings.json"),
 		filepath.Join(l.view.Env.Dir, ".claude/settings.local.json"),
 		filepath.Join(l.managed, "managed-settings.json"),
-	)
-	return s
+	}
 }
 
 // listing is a skill in the catalog, with its whole entry and its bare name.
@@ -87,21 +94,27 @@ type listing struct {
 }
 
 func (l *loader) buildCatalog() {
-	s := l.readSettings()
+	s := l.settings
 	var listings []listing
 	for _, c := range l.copies {
 		override := s.Overrides[c.Name]
+		if c.Plugin != nil {
+			override = "" // The setting has no effect on plugins.
+		}
 		switch {
 		case override == "off":
 			c.Drop(0, "the setting skillOverrides switches it off")
 		case c.Manual:
-		case !c.Fields.Get("paths").IsNull():
+		case c.Plugin != nil && !l.isDescribed(c):
+			noteUndescribed(c)
+		case c.Plugin == nil && !c.Fields.Get("paths").IsNull():
 			const onlyLater = "offers it only once the model has read a file that matches its paths"
 			c.Notef(survey.Loads, c.LineOf("paths"), onlyLater)
 		default:
-			bare := preview.Text{survey.Framef("- %s", c.Name)}
+			bare := preview.Text{survey.Framef("- %s", labelOf(c))}
 			whole := entryOf(c, max(1, s.Longest), l.suffixes[c])
 			if override == "name-only" {
+				bare = preview.Text{survey.Framef("- %s", c.Name)}
 				whole = bare
 				c.Notef(survey.Loads, 0, "lists only its name, by the setting skillOverrides")
 			}
@@ -141,14 +154,21 @@ var (
 	escapeAngles = strings.NewReplacer("<", "&lt;", ">", "&gt;")
 )
 
+var listableAlias = work.LazyRegexp(`^[\pL\pN_.:-]+$`)
+
+// labelOf returns the name with which an entry starts. An alias with a space or another odd character is not shown.
+func labelOf(c *survey.Copy) string {
+	if listableAlias().MatchString(c.Alias) {
+		return c.Name + " (" + c.Alias + ")"
+	}
+	return c.Name
+}
+
 func entryOf(c *survey.Copy, longest int, suffix preview.Segment) preview.Text {
 	if c.IsBuiltin() {
 		return c.BuiltinEntry(len("- : "+c.Name) + min(c.BuiltinSize, longest))
 	}
-	lead := survey.Framef("- %s: ", c.Name)
-	if c.Alias != "" {
-		lead = survey.Framef("- %s (%s): ", c.Name, c.Alias)
-	}
+	lead := survey.Framef("- %s: ", labelOf(c))
 	text := c.Description
 	if when := c.Fields.Get("when_to_use").String(); when != "" {
 		text += " - " + when

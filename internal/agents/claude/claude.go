@@ -10,6 +10,7 @@ import (
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/format/plugin"
 	"skillbench/preview"
 )
 
@@ -28,7 +29,8 @@ var Profile = &survey.Profile{
 		{Key: "effort", Default: "medium", Help: "the value of ${CLAUDE_EFFORT}"},
 		survey.EtcOption,
 	},
-	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:      survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	PluginHost: plugin.Claude,
 }
 
 const (
@@ -41,23 +43,28 @@ type loader struct {
 	view *survey.View
 	// config is the user's folder, and managed is the administrator's.
 	config, managed string
+	settings        settings
 	reach           survey.Reach
 	copies          []*survey.Copy
 	// suffixes end the catalog entries of skills that were renamed.
 	suffixes map[*survey.Copy]preview.Segment
+	// described are the commands that a manifest gives a description.
+	described map[*survey.Copy]bool
 }
 
 func load(v *survey.View) {
 	reach := survey.Reach{Depth: 1, Hidden: true, Dependencies: true, FileLinks: true, Order: survey.LocaleOrder()}
 	l := loader{
-		view:     v,
-		config:   v.Home("CLAUDE_CONFIG_DIR", ".claude"),
-		managed:  filepath.Join(v.Etc(), "claude-code"),
-		reach:    reach,
-		suffixes: map[*survey.Copy]preview.Segment{},
+		view:      v,
+		config:    v.Home("CLAUDE_CONFIG_DIR", ".claude"),
+		managed:   filepath.Join(v.Etc(), "claude-code"),
+		reach:     reach,
+		suffixes:  map[*survey.Copy]preview.Segment{},
+		described: map[*survey.Copy]bool{},
 	}
+	l.settings = l.readSettings()
 	l.addSkills(managedScope, filepath.Join(l.managed, ".claude/skills"))
-	l.addSkills(survey.Home, filepath.Join(l.config, "skills"))
+	l.copies = append(l.copies, v.SearchHome(survey.Home, filepath.Join(l.config, "skills"), reach)...)
 	for _, dir := range v.Upward() {
 		l.addSkills(survey.Project, filepath.Join(dir, ".claude/skills"))
 	}
@@ -68,12 +75,9 @@ func load(v *survey.View) {
 	for _, dir := range v.Upward() {
 		l.addCommands(survey.Project, filepath.Join(dir, ".claude/commands"))
 	}
-	for _, dir := range l.pluginFolders() {
-		l.addPlugin(dir)
-	}
-	const precedence = "managed beats home, home beats project, and a nearer folder one further up"
-	l.copies = append(v.Distinct(l.copies), builtins(v)...)
-	l.copies = survey.FirstWins(l.copies, precedence)
+	l.copies = v.Distinct(l.copies)
+	l.addPlugins()
+	l.copies = l.settleNames(append(l.copies, builtins(v)...))
 	l.dropTakenAliases()
 	l.buildCatalog()
 }
@@ -121,28 +125,40 @@ func (l *loader) addCommands(scope survey.Scope, root string) {
 	}
 }
 
-// pluginFolders returns the plugins given with --plugin-dir, and then those among the user's skills.
-func (l *loader) pluginFolders() []string {
-	inHome, _ := filepath.Glob(filepath.Join(l.config, "skills", "*", survey.PluginManifestDir))
-	var dirs []string
-	for _, dir := range slices.Concat(l.view.Options("plugin-dir"), inHome) {
-		dirs = append(dirs, l.view.Env.Abs(strings.TrimSuffix(dir, survey.PluginManifestDir)))
+// settleNames keeps the first copy of each name. A plugin's command that the model is not offered still answers to
+// the typed name, but the catalog then lists the skill of that name.
+func (l *loader) settleNames(copies []*survey.Copy) []*survey.Copy {
+	first := map[string]*survey.Copy{}
+	stands := map[*survey.Copy]bool{}
+	for _, c := range copies {
+		command := first[c.Name]
+		if command == nil {
+			first[c.Name] = c
+		} else if l.isUnlistedCommand(command) && c.Origin.Kind == survey.Skill {
+			stands[command] = true
+			const format = "runs the command %s when /%s is typed, and not this skill"
+			c.Notef(survey.Ambiguous, 0, format, command.Path, c.Name)
+		}
 	}
-	return dirs
+	rivals := slices.DeleteFunc(slices.Clone(copies), func(c *survey.Copy) bool { return stands[c] })
+	for _, winner := range survey.FirstWinsBy(rivals, reasonToWin) {
+		stands[winner] = true
+	}
+	return slices.DeleteFunc(copies, func(c *survey.Copy) bool { return !stands[c] })
 }
 
-func (l *loader) addPlugin(dir string) {
-	plugin := survey.ReadPlugin(dir)
-	if plugin == nil {
-		plugin = &survey.Plugin{Name: filepath.Base(dir), Dir: dir}
+func reasonToWin(winner *survey.Copy) string {
+	switch {
+	case winner.Plugin == nil:
+		return "managed beats home, home beats project, and a nearer folder one further up"
+	case winner.Origin.Kind == survey.Command:
+		return "a plugin's commands come before its skills, and the first of a name counts"
 	}
-	root := filepath.Join(dir, "skills")
-	// The search of the home folder may have dropped these files as too deep.
-	l.view.Forget(root)
-	for _, c := range l.view.Search(pluginScope, root, l.reach) {
-		plugin.Adopt(c)
-		l.copies = append(l.copies, c)
-	}
+	return "of a plugin's skills with one name, the first counts"
+}
+
+func (l *loader) isUnlistedCommand(c *survey.Copy) bool {
+	return c.Plugin != nil && c.Origin.Kind == survey.Command && (c.Manual || !l.isDescribed(c))
 }
 
 // dropTakenAliases removes each alias that is a skill's name, or an earlier skill's alias.

@@ -27,7 +27,10 @@ func invoke(v *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 		return survey.Invocation{}, errUserOnly
 	}
 	s := substitution{view: v, skill: c, args: call.Args, words: call.Words()}
-	body := preview.Text{survey.Framef("Base directory for this skill: %s\n\n", filepath.Dir(c.Path))}
+	var body preview.Text
+	if dir := folderOf(c); dir != "" {
+		body = append(body, survey.Framef("Base directory for this skill: %s\n\n", dir))
+	}
 	body = append(body, s.apply(c.From(text, c.BodyOffset))...)
 	if call.Args != "" && !s.took {
 		body = append(body, survey.Framef("\n\nARGUMENTS: "), survey.Typed(call.Args))
@@ -37,6 +40,14 @@ func invoke(v *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 		return survey.Sends(survey.UserPart(body...)).WithNote(note), nil
 	}
 	return survey.Sends(announcement(c, call), survey.UserPart(body...)), nil
+}
+
+// folderOf returns a skill's own folder. A command has none, unless its file is a SKILL.md.
+func folderOf(c *survey.Copy) string {
+	if c.Origin.Kind == survey.Command && !isSkillFile(c.Path) {
+		return ""
+	}
+	return filepath.Dir(c.Location())
 }
 
 // announcement returns the part that goes before the skill.
@@ -131,7 +142,7 @@ func (s *substitution) variable(match string) (preview.Segment, bool) {
 	case "${CLAUDE_SESSION_ID}":
 		return preview.Segment{Text: "<UUID>", Origin: preview.Placeholder, Size: 36}, true
 	case "${CLAUDE_SKILL_DIR}":
-		value = filepath.Dir(s.skill.Path)
+		value = folderOf(s.skill)
 	case "${CLAUDE_PROJECT_DIR}":
 		value = s.view.Env.Dir
 	case "${CLAUDE_EFFORT}":

@@ -32,7 +32,7 @@ func catalogOrder(a, b *survey.Copy) int {
 	return cmp.Or(
 		cmp.Compare(slices.Index(scopeOrder, a.Origin.Scope), slices.Index(scopeOrder, b.Origin.Scope)),
 		strings.Compare(a.Name, b.Name),
-		strings.Compare(a.Path, b.Path),
+		strings.Compare(a.Location(), b.Location()),
 	)
 }
 
@@ -88,7 +88,7 @@ func fitNames(catalog *survey.Catalog, copies []*survey.Copy, roots []string, de
 	const leftOut = "leaves it out of the catalog, which is over its budget of %s tokens"
 	var lines []*line
 	for _, c := range copies {
-		relative, _ := paths.Within(c.Root, c.Path)
+		relative, _ := paths.Within(c.Root, c.Location())
 		location := fmt.Sprintf("(file: r%d/%s)", slices.Index(roots, c.Root), filepath.ToSlash(relative))
 		l := &line{skill: c, location: location, size: len("- " + c.Name + ": " + location)}
 		if described {

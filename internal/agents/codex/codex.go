@@ -81,7 +81,7 @@ func load(v *survey.View) {
 	for _, dir := range project {
 		search(survey.Project, dir, ".codex/skills")
 	}
-	search(user, home, "skills")
+	copies = append(copies, v.SearchHome(user, paths.Real(filepath.Join(home, "skills")), reach)...)
 	search(user, v.Env.Home, ".agents/skills")
 	system := filepath.Join(paths.Real(home), "skills", ".system")
 	v.Forget(system)
@@ -130,7 +130,7 @@ func builtins(system string) []*survey.Copy {
 func assignPlugins(copies []*survey.Copy) {
 	plugins := map[string]*survey.Plugin{}
 	for _, c := range copies {
-		for _, dir := range paths.Ancestors(filepath.Dir(c.Path)) {
+		for _, dir := range paths.Ancestors(filepath.Dir(c.Location())) {
 			if _, seen := plugins[dir]; !seen {
 				plugins[dir] = survey.ReadPlugin(dir)
 			}

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 	mention := "$" + c.Name
 	byPath := call.Name != "" && call.Name != c.Name
 	if byPath {
-		mention = "[" + mention + "](" + c.Path + ")"
+		mention = "[" + mention + "](" + c.Location() + ")"
 	}
 	prompt := survey.UserPart(survey.Typed(strings.TrimSpace(mention + " " + call.Args)))
 	switch {
@@ -39,6 +40,6 @@ func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 	case !byPath && !canMention(c.Name):
 		return survey.Sends(prompt).WithNote("no skill is sent, as Codex does not take " + mention + " for one"), nil
 	}
-	opening := survey.Framef("<skill>\n<name>%s</name>\n<path>%s</path>\n", c.Name, c.Real)
+	opening := survey.Framef("<skill>\n<name>%s</name>\n<path>%s</path>\n", c.Name, cmp.Or(c.InstalledAt, c.Real))
 	return survey.Sends(prompt, survey.UserPart(opening, file, survey.Framef("\n</skill>"))), nil
 }

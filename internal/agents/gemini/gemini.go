@@ -47,7 +47,11 @@ func load(v *survey.View) {
 	}
 	var disabled []string
 	search := func(scope survey.Scope, dir string) {
-		copies = append(copies, v.Search(scope, filepath.Join(dir, ".gemini/skills"), reach)...)
+		searchOwn := v.Search
+		if scope == survey.Home {
+			searchOwn = v.SearchHome
+		}
+		copies = append(copies, searchOwn(scope, filepath.Join(dir, ".gemini/skills"), reach)...)
 		copies = append(copies, v.Search(scope, filepath.Join(dir, ".agents/skills"), reach)...)
 		var settings struct{ Skills struct{ Disabled []string } }
 		survey.ReadSettings(v, &settings, survey.FromJSON, filepath.Join(dir, ".gemini/settings.json"))

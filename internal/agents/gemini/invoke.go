@@ -23,9 +23,9 @@ func invoke(v *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 		prompt := strings.TrimSpace("/" + c.Name + " " + call.Args)
 		return survey.Sends(survey.UserPart(survey.Typed(prompt))), nil
 	}
-	dir := filepath.Dir(c.Path)
+	dir := filepath.Dir(c.Location())
 	files := tree{room: mostTreeItems, order: survey.LocaleOrder()}
-	files.draw(dir, "")
+	files.draw(filepath.Dir(c.Path), "")
 	result := preview.Text{
 		survey.Framef("<activated_skill name=\"%s\">\n  <instructions>\n    ", c.Name),
 		c.TrimmedBody(text),

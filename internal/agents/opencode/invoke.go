@@ -13,18 +13,19 @@ import (
 )
 
 func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (survey.Invocation, error) {
-	dir := filepath.Dir(c.Path)
+	dir := filepath.Dir(c.Location())
 	base := survey.Framef("\n\nBase directory for this skill: %s\n", dir)
 	if !call.ByModel {
 		message := asCommand(c.BodyFromFirstWord(text), base, call)
 		return survey.Sends(survey.UserPart(message...)), nil
 	}
+	files := listFiles(filepath.Dir(c.Path), dir)
 	result := preview.Text{
 		survey.Framef("<skill_content name=\"%s\">\n# Skill: %[1]s\n\n", c.Name),
 		c.TrimmedBody(text),
 		base,
 		survey.Prose(122),
-		survey.Framef("\n\n<skill_files>\n%s\n</skill_files>\n</skill_content>", listFiles(dir)),
+		survey.Framef("\n\n<skill_files>\n%s\n</skill_files>\n</skill_content>", files),
 	}
 	if _, kept, all := survey.FitToolOutput(result); !all {
 		notice := survey.Framef("\n\n...%d bytes truncated...\n\n", survey.SizeOf(result)-kept)
@@ -74,7 +75,8 @@ func asCommand(body, base preview.Segment, call survey.Call) preview.Text {
 	return text
 }
 
-func listFiles(dir string) string {
+// listFiles lists the files in dir as if they lay in shown.
+func listFiles(dir, shown string) string {
 	const most = 10
 	var files []string
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -82,7 +84,7 @@ func listFiles(dir string) string {
 			return fs.SkipAll
 		}
 		if err == nil && entry.Type().IsRegular() && entry.Name() != survey.SkillFile {
-			files = append(files, "<file>"+filepath.Join(dir, name)+"</file>")
+			files = append(files, "<file>"+filepath.Join(shown, name)+"</file>")
 		}
 		return nil
 	})

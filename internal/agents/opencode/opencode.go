@@ -47,7 +47,8 @@ func load(v *survey.View) {
 	for _, dir := range v.Upward() {
 		searchExternal(survey.Project, dir)
 	}
-	searchOwn(survey.Home, config)
+	copies = append(copies, v.Search(survey.Home, filepath.Join(config, "skill"), own)...)
+	copies = append(copies, v.SearchHome(survey.Home, filepath.Join(config, "skills"), own)...)
 	for _, dir := range v.Upward() {
 		searchOwn(survey.Project, filepath.Join(dir, ".opencode"))
 	}

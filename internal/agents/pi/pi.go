@@ -31,21 +31,23 @@ func load(v *survey.View) {
 	search := func(scope survey.Scope, root string, reach survey.Reach) {
 		copies = append(copies, v.Search(scope, root, reach)...)
 	}
-	searchOwn := func(scope survey.Scope, dir string) {
+	searchConfigured := func(scope survey.Scope, dir string) {
 		var settings struct{ Skills []string }
 		survey.ReadSettings(v, &settings, survey.FromJSON, filepath.Join(dir, "settings.json"))
 		for _, path := range settings.Skills {
 			search(scope, paths.Place{Dir: dir, Home: v.Env.Home}.Abs(path), own)
 		}
-		search(scope, filepath.Join(dir, "skills"), own)
 	}
-	searchOwn(survey.Project, filepath.Join(v.Env.Dir, ".pi"))
+	searchConfigured(survey.Project, filepath.Join(v.Env.Dir, ".pi"))
+	search(survey.Project, filepath.Join(v.Env.Dir, ".pi/skills"), own)
 	for _, dir := range v.Upward() {
 		if dir != v.Env.Home {
 			search(survey.Project, filepath.Join(dir, ".agents/skills"), shared)
 		}
 	}
-	searchOwn(survey.Home, v.Home("PI_CODING_AGENT_DIR", ".pi/agent"))
+	home := v.Home("PI_CODING_AGENT_DIR", ".pi/agent")
+	searchConfigured(survey.Home, home)
+	copies = append(copies, v.SearchHome(survey.Home, filepath.Join(home, "skills"), own)...)
 	search(survey.Home, filepath.Join(v.Env.Home, ".agents/skills"), shared)
 	for _, dir := range v.Options("skill-dir") {
 		search(survey.Added, v.Env.Abs(dir), own)
@@ -111,7 +113,7 @@ func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 	body := c.TrimmedBody(text)
 	body.Text = textfile.ToLF(body.Text)
 	message := preview.Text{
-		survey.Framef(opening, c.Name, c.Path, filepath.Dir(c.Path)),
+		survey.Framef(opening, c.Name, c.Location(), filepath.Dir(c.Location())),
 		body,
 		survey.Framef("\n</skill>"),
 	}

@@ -45,7 +45,7 @@ func (v *View) ListAsXML(lead preview.Text, copies []*Copy, escapeText, escapePa
 			c.Entry = preview.Text{
 				Framef("  <skill>\n    <name>%s</name>\n    <description>", escapeText.Replace(c.Name)),
 				c.Described(escapeText.Replace(c.Description)),
-				Framef("</description>\n    <location>%s</location>\n  </skill>", escapePath.Replace(c.Path)),
+				Framef("</description>\n    <location>%s</location>\n  </skill>", escapePath.Replace(c.Location())),
 			}
 		}
 		if text == nil {

@@ -80,9 +80,14 @@ func (c *Copy) MaskedBy() *Copy { return c.maskedBy }
 
 // FirstWins keeps the first copy of each name, and masks the others for the given reason.
 func FirstWins(copies []*Copy, reason string) []*Copy {
+	return FirstWinsBy(copies, func(*Copy) string { return reason })
+}
+
+// FirstWinsBy is FirstWins for a reason that depends on the winner.
+func FirstWinsBy(copies []*Copy, reason func(winner *Copy) string) []*Copy {
 	var winners []*Copy
 	for _, group := range ByName(copies) {
-		winners = append(winners, maskRivals(group[0], reason))
+		winners = append(winners, maskRivals(group[0], reason(group[0])))
 	}
 	return winners
 }

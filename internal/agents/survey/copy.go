@@ -1,9 +1,11 @@
 package survey
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"skillbench/internal/base/textfile"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -73,6 +75,10 @@ func (o Origin) String() string {
 type Copy struct {
 	// Path is the file as the agent shows it, and Real is the same file with no links.
 	Path, Real string
+	// InstalledAt is where the file would lie, if it is only shown as if it were installed in the agent's folder.
+	InstalledAt string
+	// Inline is the text of a command that stands in a manifest, which Path then names.
+	Inline string
 	// Root is the searched folder in which the file lies.
 	Root   string
 	Origin Origin
@@ -86,6 +92,8 @@ type Copy struct {
 	// Fields is the frontmatter as the agent reads it, and BodyOffset is where the body starts.
 	Fields     *model.Value
 	BodyOffset int
+	// Size is that of the file, in bytes.
+	Size int
 	// Manual is set if only the user can invoke the skill.
 	Manual bool
 	// BuiltinSize is the size of the description of one of the agent's own skills.
@@ -120,6 +128,20 @@ func (c *Copy) IsBuiltin() bool { return c.Origin.Scope == BuiltIn }
 
 // IsDropped reports whether the agent comes across the file and does not load it.
 func (c *Copy) IsDropped() bool { return c.State() == Dropped }
+
+// Location returns the path by which the agent knows the file.
+func (c *Copy) Location() string { return cmp.Or(c.InstalledAt, c.Path) }
+
+// Declares reports whether the frontmatter gives the skill this name.
+func (c *Copy) Declares(name string) bool { return c.Fields.Get("name").String() == name }
+
+// read returns what the agent reads for the copy.
+func (c *Copy) read() ([]byte, error) {
+	if c.Inline != "" {
+		return []byte(c.Inline), nil
+	}
+	return textfile.Read(c.Path)
+}
 
 // Folder returns the name that the file's place gives to the skill.
 func (c *Copy) Folder() string { return model.Source{Path: c.Path}.Folder() }

@@ -3,7 +3,6 @@ package survey
 import (
 	"fmt"
 
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/preview"
 )
@@ -70,7 +69,7 @@ func (i Invocation) Longest() (text string) {
 
 // Invoke returns what the agent sends when a loaded copy is called by a name that Find accepts.
 func (v *View) Invoke(c *Copy, name string, call Call) (Invocation, error) {
-	data, err := textfile.Read(c.Path)
+	data, err := c.read()
 	if err != nil {
 		return Invocation{}, err
 	}

@@ -26,11 +26,8 @@ func ReadPlugin(dir string) *Plugin {
 	return &Plugin{Name: manifest.Name, Dir: dir}
 }
 
-// Adopt makes a copy the plugin's, which puts the plugin's name before the copy's names.
+// Adopt makes a copy the plugin's, which puts the plugin's name before the copy's name.
 func (p *Plugin) Adopt(c *Copy) {
 	c.Plugin = p
 	c.Name = p.Name + ":" + c.Name
-	if c.Alias != "" {
-		c.Alias = p.Name + ":" + c.Alias
-	}
 }

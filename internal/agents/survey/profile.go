@@ -11,6 +11,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/plugin"
 )
 
 // Profile is how one agent treats skills.
@@ -21,6 +22,8 @@ type Profile struct {
 	Version string   `json:"version"`
 	Options []Option `json:"options"`
 	Steps   Steps    `json:"-"`
+	// PluginHost is set if the profile models how the agent installs the plugins that are written for it.
+	PluginHost plugin.Host `json:"-"`
 }
 
 // Steps are the functions that an agent's package supplies.
@@ -36,8 +39,21 @@ type Steps struct {
 // Load looks at the disk as the agent would.
 func (p *Profile) Load(env Env) *View {
 	v := &View{Profile: p, Env: env}
+	if env.Installation != nil {
+		v.readInPlace = p.readInPlace(env)
+	}
 	p.Steps.Load(v)
 	return v
+}
+
+// readInPlace returns the real paths of the files that the agent comes across with nothing more installed.
+func (p *Profile) readInPlace(env Env) map[string]bool {
+	env.Installation = nil
+	read := map[string]bool{}
+	for _, c := range p.Load(env).Files {
+		read[c.Real] = true
+	}
+	return read
 }
 
 // Option is something about an agent that cannot be seen from disk.
@@ -77,6 +93,8 @@ type Env struct {
 	Getenv func(string) string
 	// Options are given as KEY=VALUE. A key may come more than once.
 	Options []string
+	// Installation, if set, is shown as if it were installed.
+	Installation *Installation
 }
 
 // Check refuses an option that none of the profiles has, or a value that the option cannot take.

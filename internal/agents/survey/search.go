@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
@@ -62,7 +63,7 @@ func (v *View) Search(scope Scope, root string, reach Reach) []*Copy {
 func (v *View) Read(found []*Copy) []*Copy {
 	work.Each(len(found), func(_ *struct{}, i int) {
 		c := found[i]
-		data, err := textfile.Read(c.Path)
+		data, err := c.read()
 		switch {
 		case err != nil:
 			c.Name = c.Folder()
@@ -94,7 +95,7 @@ type folder struct {
 	depth          int
 	// passedOver says why the agent does not look here. It is empty if the agent does.
 	passedOver string
-	ignores    []ignoreFile
+	ignores    *gitignore.Rules
 }
 
 func (w *walker) walk(dir folder) {
@@ -111,7 +112,7 @@ func (w *walker) walk(dir folder) {
 		slices.SortStableFunc(entries, func(a, b textfile.Entry) int { return w.reach.Order(a.Name, b.Name) })
 	}
 	if w.reach.IgnoreFiles {
-		dir.ignores = slices.Concat(dir.ignores, readIgnoreFiles(dir.path, entries))
+		dir.ignores = withIgnoreFiles(dir.ignores, dir.path, entries)
 	}
 	rest := dir
 	for _, entry := range entries {
@@ -174,7 +175,7 @@ func (w *walker) reasonToPassOver(dir folder) string {
 	case name == "node_modules" && !w.reach.Dependencies:
 		return "it lies in node_modules"
 	}
-	return reasonToIgnore(dir.ignores, dir.path, true)
+	return w.reasonToIgnore(dir.ignores, dir.path, true)
 }
 
 // addFile adds a file's copy, which is dropped if the agent does not take the file for a skill.
@@ -205,5 +206,5 @@ func (w *walker) reasonToDrop(dir folder, entry textfile.Entry) string {
 	case entry.Type == fs.ModeSymlink && !w.reach.FileLinks:
 		return "SKILL.md is a symbolic link; link its folder instead"
 	}
-	return reasonToIgnore(dir.ignores, filepath.Join(dir.path, entry.Name), false)
+	return w.reasonToIgnore(dir.ignores, filepath.Join(dir.path, entry.Name), false)
 }

@@ -11,6 +11,8 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/plugin"
+	"skillbench/layers"
 	"skillbench/model"
 )
 
@@ -27,6 +29,8 @@ type Survey struct {
 type Row struct {
 	Name, Path, Real string
 	Cells            []*Copy
+	// fullName is PLUGIN:NAME for one of our skills that a plugin ships.
+	fullName string
 }
 
 // Take loads the agents' views, and adds those of our skills that no agent comes across.
@@ -38,7 +42,9 @@ func Take(env Env, ours []*model.Skill, of ...*Profile) *Survey {
 	}
 	group.Wait()
 	for _, skill := range ours {
-		s.addRow(skill.Name, skill.Path, paths.Real(skill.Path))
+		if !skill.IsProtocol() { // A protocol is no skill for an agent.
+			s.addRow(skill.Name, skill.Path, paths.Real(skill.Path)).fullName = skill.FullName()
+		}
 	}
 	for i, v := range s.Views {
 		for _, c := range v.Files {
@@ -60,12 +66,12 @@ func Take(env Env, ours []*model.Skill, of ...*Profile) *Survey {
 }
 
 // addRow returns the row of a real file, which it adds if the file is new.
-func (s *Survey) addRow(name, path, realPath string) Row {
+func (s *Survey) addRow(name, path, realPath string) *Row {
 	if _, seen := s.index[realPath]; !seen {
 		s.index[realPath] = len(s.Rows)
 		s.Rows = append(s.Rows, Row{Name: name, Path: path, Real: realPath, Cells: make([]*Copy, len(s.Views))})
 	}
-	return s.Rows[s.index[realPath]]
+	return &s.Rows[s.index[realPath]]
 }
 
 // RowOf returns the row of one of the skills that the survey was given.
@@ -78,6 +84,15 @@ func (s *Survey) RowOf(path string) (Row, bool) {
 		return Row{}, false
 	}
 	return s.Rows[i], true
+}
+
+// ReadsNothingOf reports whether a snapshot has skills in its project layer, and no agent comes across any of them.
+func (s *Survey) ReadsNothingOf(snapshot *layers.Snapshot) bool {
+	skills := Publishable(snapshot)
+	return len(skills) > 0 && !slices.ContainsFunc(skills, func(skill *model.Skill) bool {
+		row, _ := s.RowOf(skill.Path)
+		return slices.ContainsFunc(row.Cells, func(c *Copy) bool { return c != nil })
+	})
 }
 
 // State returns how the row's file fares in view i.
@@ -99,6 +114,9 @@ type Verdict struct {
 func (s *Survey) Verdict(r Row, i int) Verdict {
 	agent := s.Views[i].Profile.Name
 	c := r.Cells[i]
+	if reason := s.Views[i].leftOut[r.Real]; c == nil && reason != "" {
+		return Verdict{Path: r.Path, State: Unread, Reasons: []string{agent + " does not get it, as " + reason}}
+	}
 	if c == nil {
 		roots := strings.Join(s.Views[i].nearRoots(), ", ")
 		reason := fmt.Sprintf("%s does not read this folder from here; it reads %s", agent, roots)
@@ -143,26 +161,32 @@ func (s *Survey) rowsCalled(fits func(name string) bool) []Row {
 	var rows []Row
 	for _, row := range s.Rows {
 		folder := model.Source{Path: row.Path}.Folder()
-		if fits(row.Name) || fits(folder) || slices.ContainsFunc(row.Cells, copyFits) {
+		if fits(row.Name) || fits(cmp.Or(row.fullName, row.Name)) || fits(folder) || slices.ContainsFunc(row.Cells, copyFits) {
 			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
-// Disagreements says which agents would load another copy of a skill than ours.
+// Disagreements says in sentences which agents would load another copy of a skill than ours, or drop ours.
 func (s *Survey) Disagreements(ours *model.Skill) []string {
 	var lines []string
 	realPath := paths.Real(ours.Path)
-	for _, v := range s.Views {
-		c := cmp.Or(v.Find(ours.Name), v.Find(ours.Folder()))
+	row, hasRow := s.RowOf(ours.Path)
+	for i, v := range s.Views {
+		c := v.Find(ours.FullName())
+		// Where plugins have their own names, a plain skill is no copy of a plugin's.
+		if c == nil && (ours.Plugin == "" || v.Profile.PluginHost == "") {
+			c = cmp.Or(v.Find(ours.OwnName()), v.Find(ours.Folder()))
+		}
 		switch {
-		case c == nil:
-		case c.State() == Ambiguous:
+		case c != nil && c.State() == Ambiguous:
 			lines = append(lines, v.Profile.Name+" "+c.Reason())
-		case c.Real != realPath:
+		case c != nil && c.Real != realPath:
 			line := fmt.Sprintf("%s loads the %s copy, %s", v.Profile.Name, c.Origin, s.Env.Short(c.Path))
 			lines = append(lines, line)
+		case c == nil && hasRow && row.State(i) == Dropped:
+			lines = append(lines, v.Profile.Name+" "+row.Cells[i].Reason())
 		}
 	}
 	return lines
@@ -212,8 +236,8 @@ func (p *Profile) inspectInPlace(env Env, skill *model.Skill) *Copy {
 	c := &Copy{}
 	switch {
 	case err != nil: // Other rules report a file that cannot be read.
-	case skill.IsProtocol(): // A protocol is no skill for an agent.
-	case skill.FileName() != SkillFile:
+	case skill.Dialect == model.Command && p.PluginHost != plugin.Claude: // A command is Claude Code's alone.
+	case skill.Dialect != model.Command && skill.FileName() != SkillFile:
 		c.Drop(1, "its file is not named SKILL.md")
 	default:
 		c = p.Inspect(env, skill.Path, data)

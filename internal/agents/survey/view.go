@@ -20,6 +20,12 @@ type View struct {
 	Catalog       Catalog
 	// Warnings are about the agent's settings.
 	Warnings []string
+	// Assumed says how the installation was put in place, such as "2 plugins installed". It is empty without one.
+	Assumed string
+
+	// readInPlace holds the real paths that need no installing, and leftOut says why others are not installed.
+	readInPlace map[string]bool
+	leftOut     map[string]string
 }
 
 // Find returns the loaded copy that a name, an alias or a file's path leads to. Case counts.
@@ -30,8 +36,9 @@ func (v *View) Find(name string) *Copy {
 	path := v.Env.Abs(name)
 	byName := func(c *Copy) bool { return c.Name == name }
 	byAlias := func(c *Copy) bool { return c.Alias == name || c.Plugin != nil && strings.HasSuffix(c.Alias, ":"+name) }
-	byPath := func(c *Copy) bool { return c.Path == path }
-	for _, fits := range []func(*Copy) bool{byName, byAlias, byPath} {
+	byPath := func(c *Copy) bool { return c.Path == path || c.InstalledAt == path }
+	byOwnName := func(c *Copy) bool { return c.Plugin != nil && c.Name == c.Plugin.Name+":"+name && c.Declares(name) }
+	for _, fits := range []func(*Copy) bool{byName, byAlias, byPath, byOwnName} {
 		if i := slices.IndexFunc(v.Skills, fits); i >= 0 {
 			return v.Skills[i]
 		}

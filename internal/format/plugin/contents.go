@@ -33,23 +33,31 @@ type listedPath struct {
 
 func (c contents) read(own manifest, listed entry) {
 	dir := c.plugin.Dir
+	usual := filepath.Join(dir, "skills")
 	ownSkills, entrySkills := c.skillFolders(own), c.skillFolders(listed.manifest)
+	folders := slices.Concat([]string{usual}, ownSkills, entrySkills)
 	// Entries that share the marketplace's own folder each get only the skills that they list.
-	if !listed.atTop || len(entrySkills) == 0 {
-		c.addSkillsIn(filepath.Join(dir, "skills"))
+	if listed.atTop && len(entrySkills) > 0 {
+		folders = entrySkills
 	}
-	for _, folder := range slices.Concat(ownSkills, entrySkills) {
-		if !c.addSkill(folder, "") {
+	for _, folder := range folders {
+		if !c.addSkill(folder, Item{}) {
 			c.addSkillsIn(folder)
 		}
 	}
-	if len(c.plugin.Skills) == 0 {
-		c.addSkill(dir, "")
+	namesSkills := !own.fields.Get("skills").IsNull() || !listed.fields.Get("skills").IsNull()
+	isOneSkill := !namesSkills && !c.view.Exists(usual)
+	if c.plugin.Host != Claude {
+		isOneSkill = len(c.plugin.Skills) == 0
+	}
+	if isOneSkill {
+		c.addSkill(dir, Item{})
 	}
 
 	if own.fields.Get("commands").IsNull() {
 		c.addCommandsIn(filepath.Join(dir, "commands"))
 	}
+	c.addNamedCommands(own)
 	for _, named := range slices.Concat(c.paths(own, "commands"), c.paths(listed.manifest, "commands")) {
 		if named.isDir {
 			c.addCommandsIn(named.path)
@@ -81,9 +89,12 @@ func (c contents) skillFolders(m manifest) []string {
 }
 
 func (c contents) checkAgents(m manifest) {
-	for _, named := range c.paths(m, "agents") {
-		if !strings.HasSuffix(named.path, ".md") {
+	for _, written := range m.fields.Get("agents").List() {
+		if written.IsScalar() && !strings.HasSuffix(written.String(), ".md") {
+			named := listedPath{written: written, manifest: m.path}
 			c.refuse(named, "agents", "does not end in .md", "list each agent's file")
+		} else {
+			c.path(m, "agents", written)
 		}
 	}
 }
@@ -92,33 +103,41 @@ func (c contents) checkAgents(m manifest) {
 func (c contents) paths(m manifest, key string) []listedPath {
 	var usable []listedPath
 	for _, written := range m.fields.Get(key).List() {
-		text := written.String()
-		if !written.IsScalar() {
-			continue // commands may also be defined in the manifest itself, where they have no file
+		if named, isUsable := c.path(m, key, written); isUsable {
+			usable = append(usable, named)
 		}
-		named := listedPath{path: filepath.Join(c.plugin.Dir, text), written: written, manifest: m.path}
-		_, inside := paths.Within(c.plugin.Dir, named.path)
-		if !inside || filepath.IsAbs(text) || !c.inBounds(named.path) {
-			c.refuse(named, key, "leads out of the plugin", "move the files into the plugin's folder")
-			continue
-		}
-		if c.plugin.Host == Claude && text != "." && !strings.HasPrefix(text, "./") {
-			c.refuse(named, key, "does not start with ./", fmt.Sprintf("write %q", "./"+text))
-		}
-		c.set.Files = append(c.set.Files, named.path)
-		info, err := c.view.Stat(named.path)
-		if err != nil && c.plugin.Host != Claude && named.path == filepath.Join(c.plugin.Dir, key) {
-			continue // generated manifests name the usual folder whether or not a plugin has one
-		}
-		if err != nil {
-			message := fmt.Sprintf("the %s path %q does not exist", key, text)
-			c.report(rule.PluginPath, m.path, written.Line, message, "correct the path, or remove it")
-			continue
-		}
-		named.isDir = info.IsDir()
-		usable = append(usable, named)
 	}
 	return usable
+}
+
+// path reads one path that stands under a key, and reports it if it is not usable.
+func (c contents) path(m manifest, key string, written *model.Value) (named listedPath, usable bool) {
+	if !written.IsScalar() {
+		return listedPath{}, false // Commands may also be given as an object.
+	}
+	text := written.String()
+	named = listedPath{path: filepath.Join(c.plugin.Dir, text), written: written, manifest: m.path}
+	_, inside := paths.Within(c.plugin.Dir, named.path)
+	if !inside || filepath.IsAbs(text) || !c.inBounds(named.path) {
+		c.plugin.Outside = append(c.plugin.Outside, named.path)
+		c.refuse(named, key, "leads out of the plugin", "move the files into the plugin's folder")
+		return listedPath{}, false
+	}
+	if c.plugin.Host == Claude && text != "." && !strings.HasPrefix(text, "./") {
+		c.refuse(named, key, "does not start with ./", fmt.Sprintf("write %q", "./"+text))
+	}
+	c.set.Files = append(c.set.Files, named.path)
+	info, err := c.view.Stat(named.path)
+	if err != nil && c.plugin.Host != Claude && named.path == filepath.Join(c.plugin.Dir, key) {
+		return listedPath{}, false // Generated manifests name the usual folder whether or not a plugin has one.
+	}
+	if err != nil {
+		message := fmt.Sprintf("the %s path %q does not exist", key, text)
+		c.report(rule.PluginPath, m.path, written.Line, message, "correct the path, or remove it")
+		return listedPath{}, false
+	}
+	named.isDir = info.IsDir()
+	return named, true
 }
 
 // refuse reports a path for which the host refuses the whole plugin.
@@ -138,15 +157,17 @@ func (c contents) addSkillsIn(dir string) {
 	entries, _ := c.view.ReadDir(dir) // most plugins lack one of the usual folders
 	for _, entry := range entries {
 		folder := filepath.Join(dir, entry.Name())
+		item := Item{Name: entry.Name(), From: dir}
 		switch {
 		case entry.Type().IsRegular():
-			c.addSkill(c.followPointer(folder), entry.Name())
+			c.addSkill(c.followPointer(folder), item)
 		case entry.IsDir() && c.isRegular(filepath.Join(folder, skillFile)):
 			// No link is on the way, which spares a look at every folder of the path.
-			real := filepath.Join(realDir, entry.Name(), skillFile)
-			c.add(&c.plugin.Skills, Item{Path: filepath.Join(folder, skillFile), Real: real, Name: entry.Name()})
+			item.Path = filepath.Join(folder, skillFile)
+			item.Real = filepath.Join(realDir, entry.Name(), skillFile)
+			c.add(&c.plugin.Skills, item)
 		default:
-			c.addSkill(folder, entry.Name())
+			c.addSkill(folder, item)
 		}
 	}
 }
@@ -173,48 +194,12 @@ func (c contents) followPointer(path string) string {
 }
 
 // addSkill adds the skill in a folder, and reports whether the folder is one.
-func (c contents) addSkill(dir, name string) bool {
+func (c contents) addSkill(dir string, item Item) bool {
 	file := filepath.Join(dir, skillFile)
 	if !c.view.Exists(file) || !c.inBounds(file) {
 		return false
 	}
-	c.add(&c.plugin.Skills, Item{Path: file, Real: c.view.Real(file), Name: name})
+	item.Path, item.Real = file, c.view.Real(file)
+	c.add(&c.plugin.Skills, item)
 	return true
-}
-
-func (c contents) addCommandsIn(dir string) {
-	c.set.Files = append(c.set.Files, dir)
-	items, folders := Commands(c.view, dir, c.inBounds)
-	c.set.Folders = append(c.set.Folders, folders...)
-	for _, item := range items {
-		c.add(&c.plugin.Commands, item)
-	}
-}
-
-// Commands lists the slash commands at and below a folder, where group/name.md is group:name, and the folders that it
-// read. It follows a link only to a file, and only if allowed says so of the link's path.
-func Commands(view tree.Tree, dir string, allowed func(path string) bool) (items []Item, folders []string) {
-	var walk func(dir, prefix string)
-	walk = func(dir, prefix string) {
-		entries, err := view.ReadDir(dir)
-		if err != nil || strings.Count(prefix, ":") > paths.MaxDepth {
-			return
-		}
-		folders = append(folders, view.Real(dir))
-		for _, entry := range entries {
-			path := filepath.Join(dir, entry.Name())
-			stem, isMarkdown := strings.CutSuffix(entry.Name(), ".md")
-			switch {
-			case paths.IsSkipped(entry.Name()):
-			case entry.IsDir():
-				walk(path, prefix+entry.Name()+":")
-			case isMarkdown && (entry.Type().IsRegular() || allowed(path)):
-				items = append(items, Item{Path: path, Real: view.Real(path), Name: prefix + stem})
-			}
-		}
-	}
-	if allowed(dir) {
-		walk(dir, "")
-	}
-	return items, folders
 }

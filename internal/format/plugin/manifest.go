@@ -32,6 +32,7 @@ func newReader(view tree.Tree, bounds string) *reader {
 		view:      view,
 		bounds:    view.Real(bounds),
 		set:       &Set{},
+		host:      Claude,
 		manifests: map[string]manifest{},
 		reported:  map[model.Diagnostic]bool{},
 	}
@@ -201,7 +202,7 @@ func (r *reader) findSource(host Host, dir, pluginRoot, source string, listed en
 }
 
 // componentKeys are the keys that an entry with "strict": false may not set beside a plugin's own manifest.
-var componentKeys = []string{"skills", "commands", "agents"}
+var componentKeys = []string{"skills", "commands", "agents", "hooks", "outputStyles"}
 
 func (r *reader) readPlugin(l layout, dir string, listed entry) *Plugin {
 	own := r.read(filepath.Join(dir, l.plugin))
@@ -218,6 +219,13 @@ func (r *reader) readPlugin(l layout, dir string, listed entry) *Plugin {
 		Manifest:    cmp.Or(own.path, listed.path),
 		Dir:         dir,
 		Fails:       own.isBroken(),
+		Needs:       slices.Concat(needsOf(own), needsOf(listed.manifest)),
+	}
+	if on, said := cmp.Or(listed.fields.Get("defaultEnabled"), own.fields.Get("defaultEnabled")).Bool(); said {
+		p.OffByDefault = !on
+	}
+	if l.host == Claude && !r.checkValues(own) {
+		p.Fails = true
 	}
 	if own.fields != nil && own.fields.Get("name").String() == "" {
 		p.Fails = true

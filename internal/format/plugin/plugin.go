@@ -84,6 +84,15 @@ type Plugin struct {
 	Commands []Item `json:"-"`
 	Skills   []Item `json:"-"`
 
+	// Inline are the commands that a manifest spells out, and that have no file.
+	Inline []InlineCommand `json:"-"`
+	// Outside are the paths out of its folder that its manifests name, and for which it fails.
+	Outside []string `json:"-"`
+	// Needs names the plugins without which it does not load, as NAME or NAME@MARKETPLACE.
+	Needs []string `json:"-"`
+	// OffByDefault is set if installing it does not turn it on.
+	OffByDefault bool `json:"-"`
+
 	// marketDir is the folder of the marketplace that lists it, and marketFile the manifest.
 	marketDir, marketFile string
 }
@@ -91,12 +100,32 @@ type Plugin struct {
 // MarketplaceFile returns the folder and the manifest of the marketplace that lists the plugin, if one does.
 func (p *Plugin) MarketplaceFile() (dir, manifest string) { return p.marketDir, p.marketFile }
 
+// ID returns the key of the plugin in Claude Code's settings, such as kit@shop. A plugin in no marketplace has none.
+func (p *Plugin) ID() string {
+	if p.Marketplace == "" {
+		return ""
+	}
+	return p.Entry + "@" + p.Marketplace
+}
+
+// InlineCommand is a slash command whose text stands in a manifest.
+type InlineCommand struct {
+	Name, Description, Content string
+	Manifest                   string
+	// After is how many of the plugin's Commands come before it.
+	After int
+}
+
 // Item is the file of a skill or a slash command.
 type Item struct {
 	// Real is Path with its links followed.
 	Path, Real string
 	// Name is what the host calls it after the prefix. It is empty for a skill that goes by the name in its file.
 	Name string
+	// From is the folder in which the host came across it. It is empty if a manifest names the item itself.
+	From string
+	// Description is set if a manifest gives a command one, which replaces that in its file.
+	Description string
 }
 
 // Set is the plugins that were found, and what finding them depended on.
@@ -130,5 +159,12 @@ func Find(view tree.Tree, bounds string, dirs []string) *Set {
 			}
 		}
 	}
+	return r.set
+}
+
+// InFolder reads a folder as the one plugin that Claude Code's --plugin-dir takes it for. It needs no manifest.
+func InFolder(view tree.Tree, dir string) *Set {
+	r := newReader(view, dir)
+	r.add(r.readPlugin(layouts[0], dir, entry{}))
 	return r.set
 }

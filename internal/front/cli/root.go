@@ -94,6 +94,7 @@ func openWorkbench(c *command.Call, args []string, screen tui.Options) error {
 	if _, err := themes.Named(screen.Theme); err != nil && screen.Theme != "" {
 		return app.RequestError{Cause: err}
 	}
+	c.UsePath(args)
 	if err := c.PlaceAgent(); err != nil {
 		return err
 	}
@@ -107,7 +108,13 @@ func openWorkbench(c *command.Call, args []string, screen tui.Options) error {
   skillbench render NAME
   skillbench compose '/blog | /caveman'`)
 	}
-	c.UsePath(args)
+	if len(c.Agent.Plugins) > 0 {
+		if _, err := c.InstalledAgent(); err != nil {
+			return err
+		}
+	}
+	screen.Installed = c.Agent.Installed
+	screen.Plugins = c.Agent.Plugins
 	screen.Layers = c.Layers
 	screen.Poll = c.Poll
 	screen.Agent = c.Agent.ID

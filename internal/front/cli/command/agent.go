@@ -12,7 +12,7 @@ import (
 	"skillbench/internal/base/words"
 )
 
-// AgentFlags adds --agent, which takes an agent's ID or one of the further values, and --agent-option.
+// AgentFlags adds --agent, which takes an agent's ID or one of the further values, and the flags that go with it.
 func (c *Call) AgentFlags(cmd *cobra.Command, further ...string) {
 	ids := slices.Concat(agents.IDs(), further)
 	cmd.Flags().StringVar(&c.Agent.ID, "agent", "", "see it as this `AGENT` does: "+words.Or(ids))
@@ -20,22 +20,34 @@ func (c *Call) AgentFlags(cmd *cobra.Command, further ...string) {
 	c.AgentOptionFlag(cmd)
 }
 
-// AgentOptionFlag adds --agent-option.
+// AgentOptionFlag adds --agent-option, --installed and --plugin.
 func (c *Call) AgentOptionFlag(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&c.Agent.Env.Options, "agent-option", nil,
 		"a `KEY=VALUE` that cannot be seen from disk; agents --profiles lists them (repeatable)")
+	cmd.Flags().BoolVar(&c.Agent.Installed, "installed", false,
+		"show the agent as if the local plugins were installed, and the loose skills lay in its home folder")
+	cmd.Flags().StringArrayVar(&c.Agent.Plugins, "plugin", nil,
+		"as --installed, but with only the plugin `NAME` installed (repeatable)")
 }
 
-// CheckAgentOptions is for a command that reads --agent-option only with --agent.
+// CheckAgentOptions is for a command that reads --agent-option, --installed and --plugin only with --agent.
 func (c *Call) CheckAgentOptions() error {
-	if c.Agent.ID == "" && len(c.Agent.Env.Options) > 0 {
+	switch {
+	case c.Agent.ID != "":
+	case len(c.Agent.Env.Options) > 0:
 		return app.BadRequest("--agent-option needs --agent")
+	case c.Agent.AsIfInstalled():
+		return app.BadRequest("--installed and --plugin need --agent, such as --agent claude-code")
 	}
 	return nil
 }
 
-// PlaceAgent completes Agent with the current folder, the home folder and the environment.
+// PlaceAgent completes Agent with the folder that it starts in, the home folder and the environment. It starts in the
+// current folder, unless it is to look at a PATH where that lies.
 func (c *Call) PlaceAgent() error {
+	if c.Agent.Env.Getenv != nil {
+		return nil // It is placed already, and a watch may have changed the layers since.
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
@@ -44,22 +56,54 @@ func (c *Call) PlaceAgent() error {
 	c.Agent.Env.Place = paths.Place{Dir: dir, Home: home}
 	c.Agent.Env.Getenv = os.Getenv
 	c.SetPlace(c.Agent.Env.Place)
+	if !c.Agent.AsIfInstalled() {
+		c.Agent.Env.Dir = app.AgentStart(c.Agent.Env.Place, c.Layers.Path)
+	}
 	return nil
 }
 
-// AgentView returns the view of the one agent that was asked for, and passes on its warnings.
+// AgentView returns the view of the one agent that was asked for, and passes on its warnings and what it assumes.
 func (c *Call) AgentView() (*agents.View, error) {
 	namesLayers := c.Layers.Manifest != "" || len(c.Layers.Projects)+len(c.Layers.Packs) > 0
-	if namesLayers && c.Agent.ID != app.AllAgents {
+	if namesLayers && c.Agent.ID != app.AllAgents && !c.Agent.AsIfInstalled() {
 		c.Err.Warnings("an agent reads its own folders, from the current one, " +
 			"whatever --manifest, --project and --pack say")
 	}
 	if err := c.PlaceAgent(); err != nil {
 		return nil, err
 	}
-	view, err := c.Agent.View()
-	if err == nil {
-		c.Err.Warnings(app.AgentWarnings(view)...)
+	request, err := c.InstalledAgent()
+	if err != nil {
+		return nil, err
 	}
-	return view, err
+	view, err := request.View()
+	if err != nil {
+		return nil, err
+	}
+	c.Err.Warnings(app.AgentWarnings(view)...)
+	c.Asides(app.Assumptions(view))
+	return view, nil
+}
+
+// InstalledAgent returns Agent with the project's skills installed, if that was asked for. It loads the layers if
+// they are needed and were not loaded yet.
+func (c *Call) InstalledAgent() (app.AgentRequest, error) {
+	if !c.Agent.AsIfInstalled() {
+		return c.Agent, nil
+	}
+	if c.Session == nil {
+		s, err := c.Load()
+		if err != nil {
+			return c.Agent, err
+		}
+		c.ReportLayerErrors(s)
+	}
+	return c.Agent.On(c.Session.Saved())
+}
+
+// Asides prints remarks to standard error, one on each line.
+func (c *Call) Asides(remarks []string) {
+	for _, remark := range remarks {
+		c.Err.Aside(remark)
+	}
 }

@@ -10,14 +10,17 @@ import (
 	"skillbench/layers"
 )
 
+const installedHint = "With --installed, the skills are shown as their users get them."
+
 func agentsCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "agents [PATH]",
 		Short: "Show how every skill fares in each of five agents",
 		Long: "Show how every skill fares in each of five agents: " +
 			"it loads, or is altered, cut, ambiguous, masked, dropped, or lies in a folder that is unread.",
-		Example: "  skillbench agents\n  skillbench agents --agent-option descriptions=on --json",
-		Args:    c.TakesAndPath(),
+		Example: "  skillbench agents\n  skillbench agents --installed\n" +
+			"  skillbench agents --agent-option descriptions=on --json",
+		Args: c.TakesAndPath(),
 	}
 	c.JSONFlag(cmd)
 	c.AgentOptionFlag(cmd)
@@ -37,6 +40,11 @@ func agentsCommand(c *command.Call) *cobra.Command {
 		}
 		c.Err.Warnings(report.Warnings...)
 		command.Print(c, report, printGrid)
+		c.Out.Flush()
+		c.Asides(report.Assumptions)
+		if report.NothingRead && c.Err.Terminal && !c.Agent.AsIfInstalled() {
+			c.Err.Aside("No agent reads these skills where they lie. " + installedHint)
+		}
 		return nil
 	})
 	return cmd

@@ -2,12 +2,14 @@ package look
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -20,19 +22,20 @@ func listCommand(c *command.Call) *cobra.Command {
 		Short: "List the skills that win, with their layers",
 		Long: "List the skills that win, with their layers. " +
 			"Broken skills are listed too, and their faults go to standard error.",
-		Example: "  skillbench list\n  skillbench list --project skills --pack ~/team-skills --json",
-		Args:    command.TakesUpTo(1),
+		Example: "  skillbench list\n  skillbench list --project skills --pack ~/team-skills --json\n" +
+			"  skillbench list --agent claude-code --installed",
+		Args: command.TakesUpTo(1),
 	}
 	c.JSONFlag(cmd)
 	c.AgentFlags(cmd)
 	cmd.RunE = c.Start(func(args []string) error {
+		c.UsePath(args)
 		if c.Agent.ID != "" {
-			return listForAgent(c, args)
+			return listForAgent(c)
 		}
 		if err := c.CheckAgentOptions(); err != nil {
 			return err
 		}
-		c.UsePath(args)
 		s, err := c.Load()
 		if err != nil {
 			return err
@@ -109,15 +112,19 @@ func hintIfEmpty(c *command.Call, s *layers.Snapshot) {
 	c.Err.Aside(app.NothingFound(s))
 }
 
-func listForAgent(c *command.Call, args []string) error {
-	if len(args) > 0 {
-		return app.BadRequest("an agent reads its own folders, from the current one; run this in %s instead", args[0])
+func listForAgent(c *command.Call) error {
+	if path := c.Layers.Path; path != "" && !paths.Exists(path) {
+		return fmt.Errorf("cannot open %s: there is no such file or folder", path)
 	}
 	view, err := c.AgentView()
-	if err == nil {
-		command.Print(c, app.ListForAgent(view), printAgentSkills)
+	if err != nil {
+		return err
 	}
-	return err
+	command.Print(c, app.ListForAgent(view), printAgentSkills)
+	if len(view.Skills) == 0 && c.Err.Terminal && !c.Agent.AsIfInstalled() {
+		c.Err.Aside(view.Profile.Name + " loads no skill here. " + installedHint)
+	}
+	return nil
 }
 
 func printAgentSkills(c *command.Call, listing app.AgentListing) {

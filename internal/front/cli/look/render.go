@@ -83,7 +83,7 @@ func render(c *command.Call, request app.RenderRequest) error {
 }
 
 func renderForAgent(c *command.Call, name string, call agents.Call) error {
-	if c.Watch {
+	if c.Watch && !c.Agent.AsIfInstalled() {
 		view, err := c.AgentView()
 		if err != nil {
 			return err

@@ -44,13 +44,17 @@ func whyCommand(c *command.Call) *cobra.Command {
 }
 
 func printWhy(c *command.Call, report app.WhyReport) {
+	for _, disagreement := range report.Disagreements {
+		c.Out.Line(console.Warn(disagreement + "."))
+	}
+	if len(report.Disagreements) > 0 {
+		c.Out.Line()
+		c.Out.Line(console.Muted("By skillbench's own order of layers:"))
+	}
 	printStack(c.Out, report.Summary)
 	for _, other := range report.Namesakes {
 		c.Out.Line(console.Accent(other.FullName), console.Plain(" is another skill of that name, from "),
 			console.Label(other.Layer), console.Plain(": "), c.Out.Path(other.Path))
-	}
-	for _, disagreement := range report.Disagreements {
-		c.Out.Line(console.Warn(disagreement + "."))
 	}
 	c.Out.Flush()
 	if c.Err.Terminal && slices.ContainsFunc(report.Masked, func(m app.Masked) bool { return !m.SameFile }) {
@@ -96,6 +100,7 @@ var placeWords = map[layers.PlaceKind]string{
 func whyForAgent(c *command.Call, s *layers.Snapshot, name string) error {
 	report, err := app.WhyForAgent(s, name, c.Agent)
 	if err == nil {
+		c.Err.Aside(report.Assumption())
 		command.Print(c, report, func(c *command.Call, r app.AgentWhyReport) { printVerdicts(c.Out, r.Copies) })
 	}
 	return err

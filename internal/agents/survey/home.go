@@ -1,0 +1,92 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/plugin"
+)
+
+// SearchHome is Search for the folder into which an agent's users put skills. If the view is of an installation, its
+// skills are found there too, each in a folder of its own name, where it replaces what the user has.
+func (v *View) SearchHome(scope Scope, root string, reach Reach) []*Copy {
+	copies := v.Search(scope, root, reach)
+	if v.Env.Installation == nil {
+		return copies
+	}
+	var added []*Copy
+	holders := map[string]*Copy{}
+	for _, skill := range v.skillsForHome(root) {
+		c := NewCopy(Origin{Scope: scope}, root, skill.path, skill.real)
+		c.InstalledAt = filepath.Join(root, filepath.Base(filepath.Dir(skill.path)), SkillFile)
+		switch holder := holders[c.InstalledAt]; {
+		case filepath.Base(skill.path) != SkillFile:
+			c.Drop(0, "its file is not named SKILL.md")
+		case holder != nil:
+			const format = "only one folder of its name fits into %s, and %s comes first"
+			c.Drop(0, fmt.Sprintf(format, v.Env.Short(root), v.Env.Short(holder.Path)))
+		default:
+			holders[c.InstalledAt] = c
+		}
+		added = append(added, c)
+	}
+	isReplaced := func(c *Copy) bool { return holders[c.Path] != nil }
+	v.Files = slices.DeleteFunc(v.Files, isReplaced)
+	copies = append(slices.DeleteFunc(copies, isReplaced), v.Read(added)...)
+	order := reach.Order
+	if order == nil {
+		order = strings.Compare
+	}
+	slices.SortStableFunc(copies, func(a, b *Copy) int { return order(topFolder(root, a), topFolder(root, b)) })
+	return copies
+}
+
+// topFolder returns the name, directly in root, below which a copy lies.
+func topFolder(root string, c *Copy) string {
+	relative, _ := paths.Within(root, c.Location())
+	name, _, _ := strings.Cut(relative, string(filepath.Separator))
+	return name
+}
+
+// skillsForHome returns the skills of the installation that go into the agent's home folder, and says what is assumed.
+func (v *View) skillsForHome(root string) []installable {
+	in := v.Env.Installation
+	plugins := in.Plugins
+	if v.Profile.PluginHost != "" {
+		plugins = in.ForHost(v.Profile.PluginHost)
+	}
+	shipped, loose, leftOut := in.sortOut(plugins)
+	v.leftOut = leftOut
+	if v.Profile.PluginHost == "" {
+		loose = slices.Concat(shipped, loose)
+	} else if len(in.Only) > 0 {
+		// A plugin that was asked for may have manifests only for other agents. Its skills are then copied.
+		foreign := slices.DeleteFunc(slices.Clone(in.Plugins), func(p *plugin.Plugin) bool {
+			return slices.ContainsFunc(plugins, func(own *plugin.Plugin) bool { return own.Name == p.Name })
+		})
+		loose, _, _ = in.sortOut(foreign)
+	}
+	loose = slices.DeleteFunc(loose, func(skill installable) bool { return v.readInPlace[skill.real] })
+	depth := func(skill installable) int { return strings.Count(skill.path, string(filepath.Separator)) }
+	slices.SortStableFunc(loose, func(a, b installable) int { return cmp.Compare(depth(a), depth(b)) })
+	v.Assumed = v.assumption(plugins, len(loose), root)
+	return loose
+}
+
+func (v *View) assumption(plugins []*plugin.Plugin, copied int, root string) string {
+	copying := words.Count(copied, "skill") + " copied to " + v.Env.Short(root)
+	switch {
+	case v.Profile.PluginHost == "" && len(plugins) > 0:
+		return copying + ", without plugin names or commands, as no plugin was measured in it"
+	case len(plugins) == 0:
+		return copying
+	case copied == 0:
+		return words.Count(len(plugins), "plugin") + " installed"
+	}
+	return words.Count(len(plugins), "plugin") + " installed, and " + copying
+}

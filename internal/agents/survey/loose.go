@@ -1,0 +1,60 @@
+package survey
+
+import (
+	"path/filepath"
+	"slices"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/plugin"
+)
+
+// sortOut divides the skills, as the given plugins see them, into those that one of them ships, those that are loose,
+// and those that no user gets. Of the last it gives the reasons, by their real paths.
+func (in *Installation) sortOut(plugins []*plugin.Plugin) (shipped, loose []installable, leftOut map[string]string) {
+	isShipped := map[string]bool{}
+	owners := map[string]*plugin.Plugin{}
+	for _, p := range plugins {
+		for _, item := range slices.Concat(p.Skills, p.Commands) {
+			isShipped[item.Real] = true
+		}
+		for _, dir := range append([]string{p.Dir}, p.Outside...) {
+			owners[paths.Real(dir)] = p
+		}
+	}
+	leftOut = map[string]string{}
+	for _, skill := range in.skills {
+		if isShipped[skill.real] {
+			shipped = append(shipped, skill)
+		} else if reason := in.reasonToLeaveOut(skill, owners); reason != "" {
+			leftOut[skill.real] = reason
+		} else {
+			loose = append(loose, skill)
+		}
+	}
+	return shipped, loose, leftOut
+}
+
+// reasonToLeaveOut is for a skill that no plugin ships. It returns "" if the skill is loose.
+func (in *Installation) reasonToLeaveOut(skill installable, owners map[string]*plugin.Plugin) string {
+	if len(in.Only) > 0 {
+		return "it is not shipped by " + words.Or(in.Only)
+	}
+	dirs, _ := paths.UpToGitRoot(paths.Real(filepath.Dir(skill.path)))
+	for _, dir := range dirs {
+		if p := owners[dir]; p != nil {
+			return "it lies in the plugin " + p.Name + ", whose manifest does not ship it"
+		}
+	}
+	// PLUGIN/skills/NAME inside a marketplace is a plugin's skill, even if no entry leads to that plugin.
+	const levelOfPlugin = 2
+	if len(dirs) > levelOfPlugin && filepath.Base(dirs[1]) == "skills" {
+		isMarketplace := func(dir string) bool { return paths.Exists(filepath.Join(dir, claudeMarketplace)) }
+		if slices.ContainsFunc(dirs[levelOfPlugin+1:], isMarketplace) {
+			return "no entry of the marketplace leads to " + filepath.Base(dirs[levelOfPlugin]) + ", where it lies"
+		}
+	}
+	return ""
+}
+
+const claudeMarketplace = PluginManifestDir + "/marketplace.json"
