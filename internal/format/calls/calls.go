@@ -150,9 +150,9 @@ func fitsBlock(call *Call, line markdown.Line, language string) bool {
 		if !opensLine && call.Certainty != Sure {
 			call.Certainty = Possible
 		}
-		return isProse || opensLine || call.Certainty == Sure || isCompound(call.Name)
+		return isProse || opensLine || call.Certainty == Sure || IsCompound(call.Name)
 	case Mention:
-		return isProse && isCompound(call.Name)
+		return isProse && IsCompound(call.Name)
 	}
 	return true
 }

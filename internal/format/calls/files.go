@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
@@ -13,11 +14,32 @@ import (
 // File is a text of a skill, in UTF-8 with LF line ends.
 type File struct{ Path, Text string }
 
-// HoldsCalls reports whether a resource is prose that a model may read. A change log speaks of names as they were.
-func HoldsCalls(relative string) bool {
-	name := strings.ToLower(path.Base(relative))
-	isHistory := strings.HasPrefix(name, "changelog") || strings.HasPrefix(name, "release-notes")
-	return !isHistory && slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".tmpl"}, path.Ext(name))
+// HoldsCalls reports whether a file is prose that a model may read. Its path has forward slashes.
+func HoldsCalls(file string) bool {
+	extension := strings.ToLower(path.Ext(file))
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".tmpl"}, extension) && !IsHistory(file)
+}
+
+// IsHistory reports whether a file is a change log or a dated record, which speaks of names as they were.
+func IsHistory(file string) bool {
+	name := path.Base(file)
+	_, notDated := time.Parse(time.DateOnly, name[:min(len(name), len(time.DateOnly))])
+	return notDated == nil || strings.HasPrefix(name, "CHANGELOG") ||
+		slices.Contains([]string{"RELEASE-NOTES.md", "VERSIONS.md", "HISTORY.md"}, name)
+}
+
+// Excerpt returns the line around a range of a text, cut short if it is long.
+func Excerpt(text string, start, end int) string {
+	const most = 32 // bytes on each side
+	before, after := lineAround(text, start, end)
+	if len(before) > most {
+		before = before[len(before)-most:]
+		before = "…" + before[strings.IndexByte(before, ' ')+1:]
+	}
+	if len(after) > most {
+		after = after[:max(0, strings.LastIndexByte(after[:most], ' '))] + "…"
+	}
+	return strings.Clone(strings.TrimSpace(strings.ToValidUTF8(before+text[start:end]+after, "")))
 }
 
 // Files reads the skill's own file, and then each resource that may hold calls. It leaves out what cannot be read.
@@ -45,7 +67,11 @@ func (r *Resolver) In(from *model.Skill, file File) []Reference {
 	if end := strings.Index(file.Text, "\n---"); end > 0 && strings.HasPrefix(file.Text, "---") {
 		found = append(found, r.keys(from, file.Text[:end+1])...)
 	}
-	return byCompany(r.Resolve(from, file.Path, merged(append(found, r.mentions(from, file.Text)...))))
+	references := byCompany(r.Resolve(from, file.Path, merged(append(found, r.mentions(from, file.Text)...))))
+	for i, reference := range references {
+		references[i].Text = Excerpt(file.Text, reference.Start, reference.End)
+	}
+	return references
 }
 
 // Uses returns the references in a skill's files to other skills, and the stale ones.

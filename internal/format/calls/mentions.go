@@ -32,7 +32,7 @@ func (r *Resolver) mentions(from *model.Skill, text string) []Call {
 func mentionAt(text string, start, end int) (Certainty, bool) {
 	name := text[start:end]
 	if byteAt(text, start-1) == '$' {
-		return Likely, opensWord(text, start-1) && (isCompound(name) || isCodeOrBold(text, start-1, end))
+		return Likely, opensWord(text, start-1) && (IsCompound(name) || isCodeOrBold(text, start-1, end))
 	}
 	if !opensWord(text, start) {
 		return Possible, false
@@ -46,30 +46,31 @@ func mentionAt(text string, start, end int) (Certainty, bool) {
 	endsClause := isOneOf(byteAt(text, end), ".,;)")
 	isLinkText := byteAt(text, skipBack(text, start, marks)-1) == '[' &&
 		strings.HasPrefix(text[skip(text, end, marks):], "](../"+name+"/")
-	if isCompound(name) && (isSetOff || pointers[word]) || isLinkText ||
+	if IsCompound(name) && (isSetOff || pointers[word]) || isLinkText ||
 		pointers[word] && word != "use" && (isSetOff || endsClause) {
 		return Likely, true
 	}
-	return Possible, isCompound(name) || isSetOff || pointers[word] && endsClause
+	return Possible, IsCompound(name) || isSetOff || pointers[word] && endsClause
 }
 
-// byCompany judges the doubtful mentions by their lines. Beside a plainer call, a name is probably one too.
-// On its own, a name of one word is probably only that word.
+// byCompany judges the doubtful mentions by the plainer calls around them. Beside another skill's name, or in a file
+// that calls it elsewhere, a name is probably a call too. On its own, a name of one word is probably only that word.
 func byCompany(references []Reference) []Reference {
 	isDoubtful := func(r Reference) bool { return r.Form == Mention && r.Certainty == Possible }
-	plainOnLine := map[int]string{}
+	plainOnLine, isCalled := map[int]string{}, map[*model.Skill]bool{}
 	for _, reference := range references {
 		if !isDoubtful(reference) {
-			plainOnLine[reference.Line] = reference.Name
+			plainOnLine[reference.Line], isCalled[reference.To] = reference.Name, true
 		}
 	}
 	for i, reference := range references {
 		other := plainOnLine[reference.Line]
-		if isDoubtful(reference) && other != "" && (other != reference.Name || isCompound(other)) {
+		hasCompany := other != "" && other != reference.Name || isCalled[reference.To] && IsCompound(reference.Name)
+		if isDoubtful(reference) && hasCompany {
 			references[i].Certainty = Likely
 		}
 	}
-	return slices.DeleteFunc(references, func(r Reference) bool { return isDoubtful(r) && !isCompound(r.Name) })
+	return slices.DeleteFunc(references, func(r Reference) bool { return isDoubtful(r) && !IsCompound(r.Name) })
 }
 
 // skillKeys are the keys of frontmatter whose values are names of skills.

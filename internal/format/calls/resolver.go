@@ -18,6 +18,8 @@ type Reference struct {
 	From *model.Skill
 	// Path is the file that holds the call.
 	Path string
+	// Text is the line around the call. Resolve, which has no text, leaves it empty.
+	Text string
 	// To is the skill that is called, or nil if there is none of that name.
 	To *model.Skill
 	// Meant is set for a stale call, to the skill that was probably meant, if one stands out.
@@ -37,6 +39,15 @@ type Resolver struct {
 func NewResolver(s *layers.Snapshot, others ...*layers.Snapshot) *Resolver {
 	all := append([]*layers.Snapshot{s}, others...)
 	return &Resolver{snapshot: s, names: sync.OnceValue(func() *nameIndex { return indexNames(all) })}
+}
+
+// Knowing makes a name lead to a skill, such as one that had it until now. It is for a resolver that is not yet in use.
+func (r *Resolver) Knowing(name string, skill *model.Skill) *Resolver {
+	r.names().add(name, skill)
+	if skill.Plugin != "" {
+		r.names().add(skill.Plugin+":"+name, skill)
+	}
+	return r
 }
 
 // Lookup returns the skill that a name means in the files of another, or nil. Of the skills that share a name,
@@ -143,5 +154,5 @@ func (h habits) namesSkills(form Form) bool {
 // confirm tells /pricing among a site's routes from /pricing among calls.
 func (h habits) confirm(reference Reference) bool {
 	isDoubtful := reference.Form == Slash && reference.Certainty < Sure && reference.To.Path != reference.From.Path
-	return !isDoubtful || h.namesSkills(Slash) || isCompound(reference.Name) && h.unknown[Slash] <= 2*h.known[Slash]
+	return !isDoubtful || h.namesSkills(Slash) || IsCompound(reference.Name) && h.unknown[Slash] <= 2*h.known[Slash]
 }

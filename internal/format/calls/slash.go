@@ -49,7 +49,7 @@ func (f *finder) slash(at int) {
 		f.add(Slash, Sure, start, end)
 	case methods[written] || placeVerbs[before] || placeWords[before] || placeWords[after]:
 	case insideCode:
-		if isCompound(f.text[start:end]) {
+		if IsCompound(f.text[start:end]) {
 			f.add(Slash, Possible, start, end)
 		}
 	case runWords[before]:
@@ -62,8 +62,8 @@ func (f *finder) slash(at int) {
 // endsPath holds the signs that stand around a path.
 const endsPath = " \t\n()[]<>`\"'*|,;@="
 
-// pathAround returns the range of the path that holds an offset.
-func pathAround(text string, at int) (start, end int) {
+// PathAround returns the range of the path that holds an offset.
+func PathAround(text string, at int) (start, end int) {
 	start, end = at, at
 	for at-start < reach && !isOneOf(byteAt(text, start-1), endsPath) {
 		start--
@@ -76,7 +76,7 @@ func pathAround(text string, at int) (start, end int) {
 
 // skillFile takes the slash of NAME/SKILL.md.
 func (f *finder) skillFile(at int) {
-	start, end := pathAround(f.text, at)
+	start, end := PathAround(f.text, at)
 	f.link(nameStart(f.text, at), at, start, end)
 }
 
@@ -85,7 +85,7 @@ func (f *finder) neighbour(at int) {
 	if byteAt(f.text, at-2) != '.' || !isAlphanumeric(byteAt(f.text, at+1)) {
 		return
 	}
-	start, end := pathAround(f.text, at)
+	start, end := PathAround(f.text, at)
 	isSkillFile := strings.Contains(strings.ToLower(f.text[at:end]), "/skill.md")
 	if !isSkillFile && strings.HasSuffix(f.text[:start], "](") {
 		f.link(at+1, nameEnd(f.text, at+1), start, end)

@@ -26,8 +26,8 @@ func (r *Resolver) isStale(reference *Reference, h habits) bool {
 	switch reference.Form {
 	case Slash:
 		isAmongCalls := h.namesSkills(Slash)
-		isStale = isStale && (isCompound(name) || isAmongCalls || likely.isClose) ||
-			likely.isClose && isCompound(name) && (isAmongCalls || h.unknown[Slash] == 1)
+		isStale = isStale && (IsCompound(name) || isAmongCalls || likely.isClose) ||
+			likely.isClose && IsCompound(name) && (isAmongCalls || h.unknown[Slash] == 1)
 	case Listed:
 		isStale = isStale || h.namesSkills(Listed) || likely.isClose
 	case Worded:
@@ -52,11 +52,11 @@ func (r *Resolver) hasStalePrefix(reference *Reference) bool {
 		reference.Meant, reference.OldPrefix = owner, true
 		isNeighbour := owner.Plugin == reference.From.Plugin
 		isLabel := strings.Contains(prefix, "_") || labels[prefix]
-		return isPlugin || !isLabel && (isCompound(name) || isNeighbour && (isCall || isCompound(prefix)) ||
+		return isPlugin || !isLabel && (IsCompound(name) || isNeighbour && (isCall || IsCompound(prefix)) ||
 			reference.Certainty == Sure && r.names().described()[reference.Name] == nil)
 	}
 	reference.Meant = r.Lookup(reference.From, r.names().meant(name).name)
-	return isPlugin && (isCall || isCompound(name) || reference.Meant != nil)
+	return isPlugin && (isCall || IsCompound(name) || reference.Meant != nil)
 }
 
 // isSomethingElse reports whether the name is that of a subagent, a workflow, a skill's own file or a declared command.

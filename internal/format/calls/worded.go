@@ -48,7 +48,7 @@ func (f *finder) tool(at int) {
 	end := nameEnd(f.text, start)
 	name := f.text[start:end]
 	// "Skill(s)" is a plural, and Skill(plugin:*) permits a whole plugin.
-	isWhole := isOneOf(byteAt(f.text, end), marks+"), ") || strings.HasPrefix(f.text[end:], ":*") && isCompound(name)
+	isWhole := isOneOf(byteAt(f.text, end), marks+"), ") || strings.HasPrefix(f.text[end:], ":*") && IsCompound(name)
 	if isName(name) && name != "s" && isWhole {
 		f.add(Tool, Sure, start, end)
 		f.found[len(f.found)-1].Hedged = f.text[end] == ':'
@@ -74,7 +74,7 @@ func (f *finder) namesBefore(wordStart, wordEnd int, isPlural bool) {
 		switch article, _ := wordBefore(f.text, start); {
 		case isCodeOrBold(f.text, start, end) && !isDoubtful && !isIndefinite(article):
 			f.add(Worded, certaintyOf(f.text, start, end), start, end)
-		case isMarked(f.text, start, end) || isCompound(f.text[start:end]) || strings.EqualFold(article, "the"):
+		case isMarked(f.text, start, end) || IsCompound(f.text[start:end]) || strings.EqualFold(article, "the"):
 			f.add(Worded, Possible, start, end)
 		}
 		next := skipBack(f.text, start, marks)
@@ -91,7 +91,7 @@ func certaintyOf(text string, start, end int) Certainty {
 	if text[end] == '`' {
 		return Sure
 	}
-	if isCompound(text[start:end]) {
+	if IsCompound(text[start:end]) {
 		return Likely
 	}
 	return Possible
@@ -144,11 +144,11 @@ func (f *finder) namesAfter(wordEnd int, isPlural bool) {
 		}
 		name := f.text[start:end]
 		switch isSetOff := isCodeOrBold(f.text, start, end); {
-		case isSetOff && (isCompound(name) || isLabel || isBridged):
+		case isSetOff && (IsCompound(name) || isLabel || isBridged):
 			f.add(Worded, certaintyOf(f.text, start, end), start, end)
-		case isMarked(f.text, start, end) && isBridged && isCompound(name):
+		case isMarked(f.text, start, end) && isBridged && IsCompound(name):
 			f.add(Worded, Sure, start, end)
-		case isMarked(f.text, start, end) || isCompound(name):
+		case isMarked(f.text, start, end) || IsCompound(name):
 			f.add(Worded, Possible, start, end)
 		default:
 			return

@@ -82,6 +82,13 @@ func nameStart(text string, end int) int {
 	return start
 }
 
+// IsWholeName reports whether no letter, digit, hyphen or underscore touches a range of a text.
+func IsWholeName(text string, start, end int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:start])
+	after, _ := utf8.DecodeRuneInString(text[end:])
+	return !isNameRune(before) && !isNameRune(after)
+}
+
 // isName refuses a number, an option and the stump of a pattern such as plan-*.
 func isName(word string) bool {
 	const longest = 130 // a plugin's name and a skill's
@@ -91,8 +98,8 @@ func isName(word string) bool {
 	return strings.ContainsFunc(word, unicode.IsLetter)
 }
 
-// isCompound reports whether a name has several words, so that it is hardly written by chance.
-func isCompound(name string) bool { return strings.ContainsAny(name, "-_:") }
+// IsCompound reports whether a name has several words, so that it is hardly written by chance.
+func IsCompound(name string) bool { return strings.ContainsAny(name, "-_:") }
 
 // opensWord reports whether a word may start at an offset: after a space or an opening sign, with any marks between.
 func opensWord(text string, at int) bool {

@@ -11,6 +11,7 @@ var Commands = []command.Maker{
 	diffCommand,
 	listCommand,
 	pluginsCommand,
+	refsCommand,
 	renderCommand,
 	showCommand,
 	whyCommand,

@@ -18,6 +18,7 @@ var Commands = []command.Maker{
 	moveCommand,
 	newCommand,
 	overrideCommand,
+	renameCommand,
 	restoreCommand,
 }
 

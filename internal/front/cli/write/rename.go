@@ -1,0 +1,105 @@
+package write
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/internal/write/authoring"
+	"skillbench/internal/write/rename"
+	"skillbench/layers"
+)
+
+func renameCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "rename OLD NEW [PATH]",
+		Short: "Rename a skill, with its folder and every call to it",
+		Long: "Rename a skill in one step: its folder, its name, the calls and paths that lead to it, " +
+			"plugin manifests, eval files, and its links and mirrors. rename --undo takes the step back.",
+		Example:           "  skillbench rename fix-ci fix-failing-checks --dry-run\n  skillbench rename --undo",
+		ValidArgsFunction: c.CompleteName,
+	}
+	dryRun := cmd.Flags().Bool("dry-run", false, "show the diff, and change nothing")
+	mentions := cmd.Flags().Bool("mentions", false, "also change the name where it stands bare in prose")
+	undo := cmd.Flags().Bool("undo", false, "take back the last rename")
+	cmd.MarkFlagsMutuallyExclusive("undo", "dry-run")
+	c.JSONFlag(cmd)
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if *undo {
+			return c.TakesAndPath()(cmd, args)
+		}
+		return c.TakesAndPath("the OLD name of a skill", "a NEW name")(cmd, args)
+	}
+	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, args []string) error {
+		if *undo {
+			return undoRename(c, s)
+		}
+		match, err := app.FindToChange(s, args[0], cmd.Name())
+		if err != nil {
+			return err
+		}
+		c.Err.Aside(match.Note())
+		report, err := app.PlanRename(s, rename.Request{Entry: match.Entry, New: args[1], Mentions: *mentions})
+		if err == nil && !*dryRun {
+			report, err = app.ApplyRename(report, time.Now(), os.Getenv)
+		}
+		if err == nil {
+			command.Print(c, report, printRename)
+		}
+		return err
+	})
+	return cmd
+}
+
+func undoRename(c *command.Call, s *layers.Snapshot) error {
+	outcome, err := app.UndoRename(s, os.Getenv)
+	if err == nil {
+		command.Print(c, outcome, func(c *command.Call, o authoring.Outcome) { c.Out.Line(console.Plain(o.Message)) })
+	}
+	return err
+}
+
+func printRename(c *command.Call, report app.RenameReport) {
+	if report.DryRun {
+		c.Out.Diff(report.Diff)
+		c.Out.Flush()
+		c.Err.Line(console.Plain(fmt.Sprintf("would rename %s to %s: %s", report.Old, report.New, report.Summary())))
+	} else {
+		c.Out.Line(console.Plain(fmt.Sprintf("renamed %s to %s: %s", report.Old, report.New, report.Summary())))
+		for _, move := range report.Moves {
+			c.Out.Aside("  moved " + c.Out.Place.Short(move.From) + " to " + c.Out.Place.Short(move.To))
+		}
+		for _, edit := range report.Edits {
+			c.Out.Aside("  changed " + c.Out.Place.Short(report.After(edit.Path)))
+		}
+		c.Out.Aside("skillbench rename --undo undoes it")
+		c.Out.Flush()
+	}
+	c.Err.Each(console.Warn("note: "), report.Notes...)
+	printLeft(c.Err, report)
+}
+
+func printLeft(p *console.Printer, report app.RenameReport) {
+	const mostListed = 10
+	if len(report.Left) == 0 {
+		return
+	}
+	p.Line(console.Warn("note: "), console.Plain("the old name stays on "+words.Count(len(report.Left), "line")+
+		", where it may mean something else or lies in another pack:"))
+	for _, line := range report.Left[:min(len(report.Left), mostListed)] {
+		p.Aside(fmt.Sprintf("  %s:%d: %s", p.Place.Short(line.Path), line.Line, line.Text))
+	}
+	if len(report.Left) > mostListed {
+		p.Aside("  --json lists them all")
+	}
+	if report.DryRun && slices.ContainsFunc(report.Left, func(line rename.Line) bool { return line.IsMention }) {
+		p.Aside("  --mentions also changes those that stand bare in a skill's prose")
+	}
+}

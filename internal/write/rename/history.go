@@ -1,0 +1,140 @@
+package rename
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+)
+
+// History applies renames, and keeps among the user's state what is needed to take them back.
+type History struct {
+	dir    string
+	getenv func(string) string
+}
+
+// UsersHistory returns the history in the user's state folder.
+func UsersHistory(getenv func(string) string) (History, error) {
+	dir, err := paths.StateDir(getenv, "renames")
+	return History{dir: dir, getenv: getenv}, err
+}
+
+const (
+	recordVersion = 1
+	largestRecord = 1 << 30
+)
+
+// record is an applied plan.
+type record struct {
+	Version int          `json:"version"`
+	Old     string       `json:"old"`
+	New     string       `json:"new"`
+	Path    string       `json:"path"`
+	Top     string       `json:"top"`
+	Files   []recordFile `json:"files"`
+	Links   []Relink     `json:"links"`
+	Moves   []Move       `json:"moves"`
+}
+
+type recordFile struct {
+	Path string `json:"path"`
+	Was  []byte `json:"was"`
+	Now  []byte `json:"now"`
+}
+
+// Apply makes all of a plan's changes, or none.
+func (h History) Apply(plan *Plan, now time.Time) error {
+	r := record{Version: recordVersion, Old: plan.Old, New: plan.New, Path: plan.oldPath, Top: plan.top}
+	r.Links, r.Moves = plan.Links, plan.Moves
+	set := changeset.Set{Title: "the rename of " + plan.Old}
+	for _, edit := range plan.Edits {
+		set.Replace(edit.Path, edit.Was, edit.Now)
+		r.Files = append(r.Files, recordFile{Path: edit.Path, Was: edit.Was, Now: edit.Now})
+	}
+	for _, move := range plan.Moves {
+		set.Move(move.From, move.To)
+	}
+	// Links come last, because a removed one waits in its folder until the end, and that folder must not move.
+	for _, link := range plan.Links {
+		set.Remove(plan.After(link.Path))
+		set.Link(plan.After(link.Path), link.Now)
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(h.dir, 0o700); err != nil {
+		return err
+	}
+	set.Create(filepath.Join(h.dir, now.UTC().Format("20060102T150405.000000000")+".json"), data, 0o600)
+	return set.Apply(h.getenv)
+}
+
+// Undone is a rename that was taken back. Path is the skill's file again.
+type Undone struct{ Old, New, Path string }
+
+// Undo takes back the last rename that was made in one of the folders, or in the repository around one.
+func (h History) Undo(dirs []string) (Undone, error) {
+	entries, _ := os.ReadDir(h.dir) // A missing folder holds no renames.
+	for _, entry := range slices.Backward(entries) {
+		path := filepath.Join(h.dir, entry.Name())
+		var r record
+		data, err := textfile.ReadLimit(path, largestRecord)
+		if err != nil || json.Unmarshal(data, &r) != nil || r.Version != recordVersion {
+			continue
+		}
+		if !slices.ContainsFunc(dirs, r.concerns) {
+			continue
+		}
+		if err := h.takeBack(r, path); err != nil {
+			const format = "the rename of %s to %s cannot be undone: %w; to keep later changes, rename %[2]s to %[1]s"
+			return Undone{}, fmt.Errorf(format, r.Old, r.New, err)
+		}
+		return Undone{Old: r.Old, New: r.New, Path: r.Path}, nil
+	}
+	return Undone{}, errors.New("nothing was renamed here")
+}
+
+func (r record) concerns(dir string) bool {
+	_, inside := paths.Within(r.Top, paths.Real(dir))
+	return inside
+}
+
+func (h History) takeBack(r record, recordPath string) error {
+	set := changeset.Set{Title: "the undoing of the rename of " + r.Old}
+	for _, move := range slices.Backward(r.Moves) {
+		set.Move(move.To, move.From)
+	}
+	for _, link := range r.Links {
+		place := movedPath(link.Path, r.Moves)
+		// Only a link may be removed, and not whatever has taken its place since.
+		if target, err := os.Readlink(place); err != nil || target != link.Now {
+			return fmt.Errorf("the link %s was changed since", place)
+		}
+		set.Remove(link.Path)
+		set.Link(link.Path, link.Was)
+	}
+	for _, file := range r.Files {
+		set.Replace(file.Path, file.Now, file.Was)
+	}
+	set.Remove(recordPath)
+	return set.Apply(h.getenv)
+}
+
+// movedPath returns where a real path lies after some moves.
+func movedPath(path string, moves []Move) string {
+	for _, move := range moves {
+		if rest, ok := strings.CutPrefix(path, move.From); ok && (rest == "" || rest[0] == filepath.Separator) {
+			path = move.To + rest
+		}
+	}
+	return path
+}
