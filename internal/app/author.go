@@ -49,13 +49,22 @@ type DeleteRequest struct {
 	Getenv  Getenv
 }
 
+// PlanDeletion says what deleting an entry's winner would do, also to the skills that call it.
+func PlanDeletion(s *layers.Snapshot, entry *layers.Entry) (authoring.Deletion, error) {
+	deletion, err := authoring.PlanDeletion(s, entry.Copy)
+	if err == nil {
+		deletion.Dangling = danglingAfterDelete(s, entry)
+	}
+	return deletion, err
+}
+
 // Delete moves a skill to the user's trash.
 func Delete(s *layers.Snapshot, request DeleteRequest) (authoring.Outcome, error) {
 	trash, err := authoring.UsersTrash(request.Getenv)
 	if err != nil {
 		return authoring.Outcome{}, err
 	}
-	deletion, err := authoring.PlanDeletion(s, request.Entry.Copy)
+	deletion, err := PlanDeletion(s, request.Entry)
 	if err == nil && request.Confirm != nil {
 		err = request.Confirm(deletion)
 	}

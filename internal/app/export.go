@@ -108,6 +108,7 @@ func (r *ExportReport) readSubject(s *layers.Snapshot, request ExportRequest) (e
 			return export.Source{}, err
 		}
 		r.Diagnostics = AtLeast(model.Error, r.Match.Skill.Diagnostics)
+		r.noteDangling(s, r.Match.Skill)
 		return export.OfSkill(s, r.Match.Skill, request.Name, request.Description)
 	}
 	plan, err := sip.Compose(subject, s)
@@ -118,7 +119,20 @@ func (r *ExportReport) readSubject(s *layers.Snapshot, request ExportRequest) (e
 	if request.Name == "" {
 		return export.Source{}, ErrNeedsName
 	}
+	var members []*model.Skill
+	for _, stage := range plan.Stages {
+		for _, member := range stage.Members {
+			members = append(members, member.Skill)
+		}
+	}
+	r.noteDangling(s, members...)
 	return export.OfComposition(s, plan, request.Name, request.Description)
+}
+
+func (r *ExportReport) noteDangling(s *layers.Snapshot, exported ...*model.Skill) {
+	for _, line := range danglingInExport(s, exported) {
+		r.Lost = append(r.Lost, Loss{Message: line})
+	}
 }
 
 func (r *ExportReport) addFiles(dir, dirAsAsked string, result export.Result, written export.Written) {

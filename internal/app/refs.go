@@ -94,9 +94,9 @@ func useOf(reference calls.Reference) Use {
 	return use
 }
 
-// DanglingAfterDelete says which calls lead to nothing once an entry's winner is gone, in a line for each caller.
+// danglingAfterDelete says which calls lead to nothing once an entry's winner is gone, in a line for each caller.
 // There are none if another copy takes its place.
-func DanglingAfterDelete(s *layers.Snapshot, entry *layers.Entry) []string {
+func danglingAfterDelete(s *layers.Snapshot, entry *layers.Entry) []string {
 	if len(entry.Masked) > 0 {
 		return nil
 	}

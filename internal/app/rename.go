@@ -12,7 +12,7 @@ import (
 
 // RenameReport is a rename that was planned, and unless it is a dry run also made.
 type RenameReport struct {
-	*rename.Plan
+	rename.Plan
 	DryRun bool   `json:"dry_run"`
 	Diff   string `json:"diff"`
 }
@@ -26,14 +26,14 @@ func PlanRename(s *layers.Snapshot, request rename.Request) (RenameReport, error
 	if err != nil {
 		return RenameReport{}, err
 	}
-	return RenameReport{Plan: plan, DryRun: true, Diff: plan.Diff(query.Place(s).Short)}, nil
+	return RenameReport{Plan: *plan, DryRun: true, Diff: plan.Diff(query.Place(s).Short)}, nil
 }
 
 // ApplyRename makes a planned rename. It fails, and changes nothing, if one of its files was changed since.
 func ApplyRename(report RenameReport, now time.Time, getenv Getenv) (RenameReport, error) {
 	history, err := rename.UsersHistory(getenv)
 	if err == nil {
-		err = history.Apply(report.Plan, now)
+		err = history.Apply(&report.Plan, now)
 	}
 	if err != nil {
 		return report, err

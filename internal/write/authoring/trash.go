@@ -26,6 +26,8 @@ type Deletion struct {
 	// Files are what goes, and Next says which copy wins afterwards.
 	Files []string
 	Next  string
+	// Dangling says which calls in other skills then lead to nothing. The use case fills it in.
+	Dangling []string
 	// folder is set if the files go as one folder. Shared is set, as the user reads it, if their folder stays.
 	folder, shared string
 }
@@ -119,7 +121,7 @@ func (t Trash) Delete(d Deletion, now time.Time) (Outcome, error) {
 	if err := set.Apply(t.getenv); err != nil {
 		return Outcome{}, err
 	}
-	notes := []string{d.Next}
+	notes := append([]string{d.Next}, d.Dangling...)
 	if d.shared != "" {
 		notes = append(notes, leftIn(filepath.Dir(skill.Path), d.shared)...)
 	}

@@ -176,10 +176,13 @@ func (m Manager) delete(deletion authoring.Deletion) {
 
 func (m Manager) askDelete(entry *layers.Entry) {
 	s := m.Host.Snapshot()
-	plan := func() (authoring.Deletion, error) { return authoring.PlanDeletion(s, entry.Copy) }
+	plan := func() (authoring.Deletion, error) { return app.PlanDeletion(s, entry) }
 	pane.Try(m.Host, plan, func(d authoring.Deletion) {
 		undo := action.Restore.Key(false)
 		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". "+undo+" undoes it.\n")
+		for _, line := range d.Dangling {
+			rows = append(rows, content.Say(draw.In(themes.Warn, line)))
+		}
 		for _, file := range d.Files {
 			rows = append(rows, content.Say(draw.Muted(query.Place(s).Short(file))))
 		}

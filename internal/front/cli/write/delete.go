@@ -41,6 +41,7 @@ func confirm(p *console.Printer, deletion authoring.Deletion) error {
 		p.Aside("  " + p.Place.Short(file))
 	}
 	p.Line(console.Plain("Without these files, " + deletion.Next + "."))
+	p.Warnings(deletion.Dangling...)
 	if !term.IsTerminal(os.Stdin.Fd()) {
 		return app.BadRequest("there is no terminal to ask on; pass --yes to delete them")
 	}
