@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"skillbench/internal/app"
+	"skillbench/internal/check/changes"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/format/ir"
@@ -32,9 +33,11 @@ var reports = []report{
 	of[app.GridReport]("agents"),
 	of[app.ProfilesReport]("agents --profiles"),
 	of[app.CatalogReport]("catalog"),
+	of[app.ChangesReport]("changes"),
 	of[app.CheckReport]("check"),
 	of[app.ComposeReport]("compose"),
 	of[app.DiffReport]("diff"),
+	of[app.SkillChangeReport]("diff --rev"),
 	of[app.ExportReport]("export"),
 	of[authoring.Outcome]("init, new, override, move, domain, delete, restore, rename --undo, ir import"),
 	of[ir.Comparison]("ir diff"),
@@ -66,6 +69,7 @@ var shared = []report{
 	of[protocol.Issue]("ISSUE"),
 	of[preview.Segment]("SEGMENT"),
 	of[app.Masked]("MASKED"),
+	of[changes.Skill]("CHANGE"),
 	of[triggers.Trigger]("TRIGGER"),
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/revision"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -25,7 +26,8 @@ type LintRequest struct {
 	// Fix repairs first, and then checks what is left. Diff only plans the repairs, and checks nothing.
 	Fix, Diff bool
 	// Agent adds the findings of an agent, or of all, unless its ID is empty.
-	Agent    AgentRequest
+	Agent AgentRequest
+	LintFilter
 	Maskings *MaskingLog
 	Getenv   Getenv
 }
@@ -33,6 +35,11 @@ type LintRequest struct {
 // LintReport is what lint found and repaired.
 type LintReport struct {
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	// ByRule counts the Diagnostics.
+	ByRule []lint.RuleCount `json:"by_rule"`
+	// Since is the revision whose findings were left out, and InBaseline counts those that the baseline holds.
+	Since      *revision.Commit `json:"since,omitempty"`
+	InBaseline int              `json:"in_baseline"`
 	// Repairs are those that were made, or that would be.
 	Repairs []RepairReport `json:"repairs"`
 
@@ -64,6 +71,9 @@ type RulesReport struct {
 
 // Lint loads what the request names, repairs it if that is asked for, and checks it.
 func Lint(request LintRequest) (LintReport, error) {
+	if err := request.checkFilter(); err != nil {
+		return LintReport{}, err
+	}
 	targets := make([]string, len(request.Targets))
 	for i, target := range request.Targets {
 		targets[i] = pathOf(target, request.Layers)
@@ -119,38 +129,55 @@ func (r *LintReport) renamed(targets []string) []string {
 }
 
 func (r *LintReport) check(scope lintScope, request LintRequest) error {
-	skills := scope.skills()
-	r.Checked = len(skills)
+	r.Checked = len(scope.skills())
 	if r.Checked == 0 {
 		r.Notes = append(r.Notes, NothingFound(scope.snapshots[0]))
 	}
 	for _, s := range scope.snapshots {
 		r.Notes = append(r.Notes, NotRead(s)...)
 	}
-	// The specification, and the agents' rules for skills, say nothing of slash commands.
-	skills = slices.DeleteFunc(skills, func(skill *model.Skill) bool { return skill.Dialect == model.Command })
-	if request.Spec {
-		r.Diagnostics = slices.Concat(lint.Unread(scope.snapshots...), lint.Spec(skills))
+	var err error
+	if request.Since != "" {
+		r.Diagnostics, err = r.checkSince(scope, request)
 	} else {
-		found := lint.Check(scope.manifest, scope.snapshots...)
-		r.Diagnostics = slices.DeleteFunc(found, func(d model.Diagnostic) bool { return scope.skips(d.Path) })
+		r.Diagnostics, err = r.findAll(scope, request)
 	}
-	if request.Agent.ID != "" {
-		profiles, err := request.Agent.Profiles()
-		if err != nil {
-			return err
-		}
-		agent, err := request.Agent.On(scope.snapshots...)
-		if err != nil {
-			return err
-		}
-		survey := agents.TakeSurvey(agent.Env, skills, profiles...)
-		r.Notes = append(r.Notes, Assumptions(survey.Views...)...)
-		r.AgentWarnings = AgentWarnings(survey.Views...)
-		r.Diagnostics = append(r.Diagnostics, scope.manifest.Grade(survey.Portability(skills))...)
-		model.SortDiagnostics(r.Diagnostics)
+	if err != nil {
+		return err
 	}
+	if err := r.filter(scope, request); err != nil {
+		return err
+	}
+	r.ByRule = lint.ByRule(r.Diagnostics)
 	tally := lint.Count(r.Diagnostics)
 	r.Failed = tally.Errors > 0 || request.Strict && (tally.Warnings > 0 || r.Checked == 0)
 	return nil
 }
+
+// findAll returns every finding in a scope, old or new.
+func (r *LintReport) findAll(scope lintScope, request LintRequest) ([]model.Diagnostic, error) {
+	// The specification, and the agents' rules for skills, say nothing of slash commands.
+	skills := slices.DeleteFunc(scope.skills(), func(skill *model.Skill) bool { return skill.Dialect == model.Command })
+	if request.Spec {
+		return lint.Spec(skills, scope.snapshots...), nil
+	}
+	found := slices.DeleteFunc(lint.Check(scope.manifest, scope.snapshots...), scope.hides)
+	if request.Agent.ID == "" {
+		return found, nil
+	}
+	profiles, err := request.Agent.Profiles()
+	if err != nil {
+		return nil, err
+	}
+	agent, err := request.Agent.On(scope.snapshots...)
+	if err != nil {
+		return nil, err
+	}
+	survey := agents.TakeSurvey(agent.Env, skills, profiles...)
+	r.Notes = append(r.Notes, Assumptions(survey.Views...)...)
+	r.AgentWarnings = AgentWarnings(survey.Views...)
+	return lint.Merge(scope.manifest, found, survey.Portability(skills), scope.snapshots...), nil
+}
+
+// hides reports whether a finding lies in a file that is not to be reported.
+func (scope lintScope) hides(d model.Diagnostic) bool { return scope.skips(d.Path) }

@@ -59,13 +59,19 @@ func checkMissing(known []*checked, snapshot *layers.Snapshot, manifest *layers.
 }
 
 func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
-	c := &checked{entry: entry}
+	c := outline(entry)
 	for _, each := range entry.Copies() {
 		if isUsers(each) {
 			found, pages := inspect(each.Skill, manifest)
 			c.found, c.calls.pages = append(c.found, found...), append(c.calls.pages, pages...)
 		}
 	}
+	return c
+}
+
+// outline returns what the header of an entry tells. It reads no file.
+func outline(entry *layers.Entry) *checked {
+	c := &checked{entry: entry}
 	if isUsers(entry.Copy) && entry.Skill.Dialect != model.Command {
 		c.sketch = sketchOf(entry.Skill)
 		c.linked = len(entry.Skill.Handoffs()) > 0 || len(entry.Skill.Consults()) > 0

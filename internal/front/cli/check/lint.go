@@ -18,8 +18,8 @@ var lintFormats = []string{"text", "json", "sarif", "github"}
 
 // lintStyle says how findings are printed.
 type lintStyle struct {
-	format string
-	hints  bool
+	format         string
+	hints, summary bool
 }
 
 func lintCommand(c *command.Call) *cobra.Command {
@@ -33,6 +33,8 @@ func lintCommand(c *command.Call) *cobra.Command {
 		Example: `  skillbench lint
   skillbench lint skills/release-notes --spec
   skillbench lint --diff && skillbench lint --strict --format github
+  skillbench lint --since origin/main... --strict
+  skillbench lint --baseline lint-baseline.json --update-baseline
   skillbench lint --explain link-dead`,
 	}
 	flags := cmd.Flags()
@@ -45,6 +47,8 @@ func lintCommand(c *command.Call) *cobra.Command {
 		"neither report nor repair the files of packs, which may not be yours")
 	flags.BoolVar(&request.Fix, "fix", false, "repair what has one right answer, then report the rest")
 	flags.BoolVar(&request.Diff, "diff", false, "print the repairs and write nothing; exit 1 if there are any")
+	flags.BoolVar(&style.summary, "summary", false, "print how often each rule spoke, in place of the findings")
+	filterFlags(cmd, &request.LintFilter)
 	explained := flags.String("explain", "", "explain the rule with this `ID`")
 	rules := flags.Bool("rules", false, "list the rules")
 	c.AgentFlags(cmd, app.AllAgents)
@@ -52,7 +56,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 	command.CompleteFlag(cmd, "format", lintFormats...)
 	command.CompleteFlag(cmd, "explain", lint.RuleIDs()...)
 	cmd.RunE = c.Start(func(args []string) error {
-		if err := c.CheckAgentOptions(); err != nil {
+		if err := cmp.Or(c.CheckAgentOptions(), refuseEmpty(cmd, "since", "baseline", "rule")); err != nil {
 			return err
 		}
 		if c.JSON && flags.Changed("format") && style.format != "json" {
@@ -69,6 +73,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 			return explainRule(c, *explained)
 		}
 		request.Targets = args
+		style.hints = style.hints || len(request.Rules) > 0
 		return runLint(c, request, style)
 	})
 	return cmd

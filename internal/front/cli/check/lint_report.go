@@ -51,18 +51,31 @@ func (style lintStyle) printFindings(c *command.Call, report app.LintReport) {
 	case "github":
 		c.Out.Each(console.Plain(""), lint.AsAnnotations(shown, root)...)
 	default:
-		printWithSource(c.Out, shown)
+		style.printText(c, report, shown)
 	}
 	c.Out.Flush()
 	for _, note := range report.Notes {
 		c.Err.Aside(note)
 	}
 	tally := lint.Count(report.Diagnostics)
-	summary := fmt.Sprintf("%s: %s", words.Count(report.Checked, "skill"), tally)
+	summary := fmt.Sprintf("%s: %s%s", words.Count(report.Checked, "skill"), tally, leftOut(report))
 	if tally.Hints > 0 && !style.hints {
 		summary += " (--hints shows them)"
 	}
 	c.Err.Aside(summary)
+}
+
+func (style lintStyle) printText(c *command.Call, report app.LintReport, shown []model.Diagnostic) {
+	if style.summary {
+		printByRule(c.Out, report.ByRule, true)
+		return
+	}
+	printWithSource(c.Out, shown)
+	if needsSummary(shown) {
+		c.Out.Flush()
+		c.Err.Line()
+		printByRule(c.Err, report.ByRule, style.hints)
+	}
 }
 
 func printWithSource(out *console.Printer, found []model.Diagnostic) {

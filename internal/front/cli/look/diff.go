@@ -11,20 +11,45 @@ import (
 func diffCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "diff NAME [PATH]",
-		Short:             "Compare each masked copy of a skill with the winner",
-		Example:           "  skillbench diff caveman",
+		Short:             "Compare a skill with its masked copies, or with a git revision",
+		Example:           "  skillbench diff caveman\n  skillbench diff caveman --rev main",
 		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
 	c.JSONFlag(cmd)
-	cmd.RunE = c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
+	revision := cmd.Flags().String("rev", "", "compare the exact text and the files with those at the git revision `REV`")
+	withMasked := c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
 		report, err := app.Diff(s, entry)
 		if err == nil {
 			command.Print(c, report, printDiffs)
 		}
 		return err
 	})
+	withRevision := c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
+		report, err := app.SkillChange(s, args[0], *revision)
+		if err == nil {
+			command.Print(c, report, printSkillChange)
+		}
+		return err
+	})
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("rev") {
+			return withRevision(cmd, args)
+		}
+		return withMasked(cmd, args)
+	}
 	return cmd
+}
+
+func printSkillChange(c *command.Call, report app.SkillChangeReport) {
+	c.Asides(report.Notes)
+	if len(report.Skills) == 0 {
+		c.Err.Aside(report.Name + " has not changed since " + report.Revision.String() + ".")
+	}
+	for _, skill := range report.Skills {
+		command.PrintChange(c.Err, skill)
+		c.Out.Diff(skill.WholeDiff())
+	}
 }
 
 func printDiffs(c *command.Call, report app.DiffReport) {

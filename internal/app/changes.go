@@ -1,0 +1,129 @@
+package app
+
+import (
+	"slices"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/revision"
+	"skillbench/internal/base/tokens"
+	"skillbench/internal/base/work"
+	"skillbench/internal/check/changes"
+	"skillbench/internal/check/lint"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// ChangesRequest names the revision to compare with, and the machine on which the agents' budgets are judged.
+type ChangesRequest struct {
+	// Revision is named as for revision.Open.
+	Revision string
+	Agent    AgentRequest
+}
+
+// ChangesReport says what the change since a revision does to what a model gets.
+type ChangesReport struct {
+	Revision revision.Commit `json:"revision"`
+	Skills   []changes.Skill `json:"skills"`
+	// TokenDelta and DescriptionTokenDelta are the sums over the skills.
+	TokenDelta            int    `json:"token_delta"`
+	DescriptionTokenDelta int    `json:"description_token_delta"`
+	Tokenizer             string `json:"tokenizer"`
+	// Grants are the new hooks, servers and permissions of plugins and settings. A skill has its own.
+	Grants []string `json:"grants"`
+	// Diagnostics are the findings that are new, in any file.
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	// Notes are about the comparison itself.
+	Notes []string `json:"notes"`
+	// Place is the top of the repository.
+	Place paths.Place `json:"-"`
+}
+
+// Changes compares the skills of a snapshot with those of a revision.
+func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) {
+	_, err := request.Agent.Profiles()
+	if err != nil {
+		return ChangesReport{}, err
+	}
+	set, err := Since(s, request.Revision)
+	if err != nil {
+		return ChangesReport{}, err
+	}
+	report := ChangesReport{
+		Revision:    set.Revision.Commit,
+		Skills:      ChangedSkills(set),
+		Tokenizer:   tokens.Tokenizer,
+		Grants:      set.Grants(),
+		Diagnostics: lint.Since(s.Manifest(), set),
+		Notes:       divergence(set.Revision),
+		Place:       set.Place,
+	}
+	work.Each(len(report.Skills), func(_ *struct{}, i int) { report.Skills[i].CountTokens() })
+	for i := range report.Skills {
+		skill := &report.Skills[i]
+		skill.NoteFindings(report.Diagnostics)
+		report.TokenDelta += skill.TokenDelta
+		report.DescriptionTokenDelta += skill.DescriptionTokenDelta
+	}
+	return report, nil
+}
+
+// ChangedSkills describes each skill that has changed, all but its tokens.
+func ChangedSkills(set *changes.Set) []changes.Skill {
+	pairs := set.Pairs()
+	skills := make([]changes.Skill, len(pairs))
+	work.Each(len(pairs), func(_ *struct{}, i int) {
+		if skill, hasChanged := set.Describe(pairs[i]); hasChanged {
+			skills[i] = skill
+		}
+	})
+	return slices.DeleteFunc(skills, func(skill changes.Skill) bool { return skill.Change == "" })
+}
+
+// divergence warns of a revision that HEAD does not descend from.
+func divergence(opened *revision.Revision) []string {
+	if !opened.Diverged {
+		return nil
+	}
+	return []string{opened.Name + " has commits that this branch lacks, and their work looks taken back here; " +
+		`write "` + opened.Name + `..." to compare with the merge base`}
+}
+
+// SkillChangeReport is what has happened to one skill since a revision.
+type SkillChangeReport struct {
+	Revision revision.Commit `json:"revision"`
+	// Skills holds the one skill, or nothing if it has not changed.
+	Skills []changes.Skill `json:"skills"`
+	Notes  []string        `json:"notes"`
+	Name   string          `json:"-"`
+}
+
+// SkillChange compares one skill with a revision. The name is one that the skill has now, or had then.
+func SkillChange(s *layers.Snapshot, name, revisionName string) (SkillChangeReport, error) {
+	set, err := Since(s, revisionName)
+	if err != nil {
+		return SkillChangeReport{}, err
+	}
+	match, err := Find(s, name)
+	// The exact name of a removed skill beats a looser match among the present ones.
+	former, formerErr := Find(set.Then, name)
+	if formerErr == nil && (err != nil || match.By != model.ByName && former.By == model.ByName) {
+		match, err = former, nil
+	}
+	if err != nil {
+		return SkillChangeReport{}, err
+	}
+	report := SkillChangeReport{Revision: set.Revision.Commit, Notes: divergence(set.Revision), Name: match.Skill.Name}
+	if note := match.Note(); note != "" {
+		report.Notes = append(report.Notes, note)
+	}
+	for _, pair := range set.Pairs() {
+		if pair.Then != match.Entry && pair.Now != match.Entry {
+			continue
+		}
+		if skill, hasChanged := set.Describe(pair); hasChanged {
+			skill.CountTokens()
+			report.Skills = append(report.Skills, skill)
+		}
+	}
+	return report, nil
+}

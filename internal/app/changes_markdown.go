@@ -1,0 +1,128 @@
+package app
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/secrets"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/changes"
+	"skillbench/model"
+)
+
+// Direct returns the skills that the change itself touches.
+func (r ChangesReport) Direct() []changes.Skill {
+	return slices.DeleteFunc(slices.Clone(r.Skills), func(skill changes.Skill) bool { return skill.Indirect })
+}
+
+// Summary says in a sentence how many skills have changed, and by how many tokens.
+func (r ChangesReport) Summary() string {
+	counts := map[changes.Kind]int{}
+	for _, skill := range r.Direct() {
+		counts[skill.Change]++
+	}
+	var parts []string
+	for _, kind := range []changes.Kind{changes.Added, changes.Removed, changes.Renamed, changes.Changed} {
+		switch {
+		case counts[kind] == 0:
+		case parts == nil:
+			parts = append(parts, words.Count(counts[kind], "skill")+" "+string(kind))
+		default:
+			parts = append(parts, words.Number(counts[kind])+" "+string(kind))
+		}
+	}
+	if parts == nil {
+		return "No skill has changed."
+	}
+	return fmt.Sprintf("%s: %s tokens, %s of them in descriptions (%s).",
+		words.And(parts), Signed(r.TokenDelta), Signed(r.DescriptionTokenDelta), r.Tokenizer)
+}
+
+// Signed writes a gain with a plus.
+func Signed(delta int) string {
+	if delta > 0 {
+		return "+" + words.Number(delta)
+	}
+	return words.Number(delta)
+}
+
+// longestComment is a little under the 65,536 characters that GitHub allows a comment.
+const longestComment = 64_000
+
+// Markdown writes the report as a comment on a pull request. Whatever comes from the repository is set as code,
+// where it can be no link, image, tag or mention.
+func (r ChangesReport) Markdown(withDiffs bool) string {
+	var out comment
+	out.add("## Skill changes\n\nCompared with %s. %s\n", markdown.Span(r.Revision.String()), r.Summary())
+	out.list("", r.Notes)
+	skills := r.Direct()
+	grants := slices.Clone(r.Grants)
+	for _, skill := range skills {
+		for _, grant := range skill.Grants {
+			grants = append(grants, skill.Name+": "+grant)
+		}
+	}
+	out.list("New permissions, scripts and hooks", grants)
+	var findings []string
+	for _, d := range AtLeast(model.Warning, r.Diagnostics) {
+		d.Path = filepath.ToSlash(r.Place.Short(d.Path))
+		findings = append(findings, d.String())
+	}
+	out.list("New findings", findings)
+	if len(skills) > 0 {
+		out.add("\n### Skills\n\n| Skill | Change | Tokens | Notes |\n|---|---|--:|---|\n")
+	}
+	for _, skill := range skills {
+		notes := make([]string, len(skill.Notes))
+		for i, note := range skill.Notes {
+			notes[i] = markdown.Cell(note)
+		}
+		out.add("| %s | %s | %s | %s |\n",
+			markdown.Cell(skill.Name), skill.Change, Signed(skill.TokenDelta), strings.Join(notes, "<br>"))
+	}
+	for _, skill := range skills {
+		if diff := skill.WholeDiff(); withDiffs && diff != "" {
+			out.add("\n%s\n\n<details><summary>Diff</summary>\n\n%s\n\n</details>\n",
+				markdown.Span(skill.Name), markdown.Fenced("diff", secrets.Redact(diff)))
+		}
+	}
+	if out.leftOut > 0 {
+		fmt.Fprintf(&out.text, "\nTo fit in a comment, this leaves out %s. `skillbench changes` prints everything.\n",
+			words.Number(out.leftOut)+" of the rows and diffs")
+	}
+	return out.text.String()
+}
+
+// comment is Markdown that leaves out the pieces for which there is no room.
+type comment struct {
+	text    strings.Builder
+	leftOut int
+}
+
+func (c *comment) add(format string, args ...any) {
+	if piece := fmt.Sprintf(format, args...); c.text.Len()+len(piece) <= longestComment {
+		c.text.WriteString(piece)
+	} else {
+		c.leftOut++
+	}
+}
+
+func (c *comment) list(heading string, items []string) {
+	const mostListed = 50
+	if len(items) == 0 {
+		return
+	}
+	if heading != "" {
+		c.add("\n### %s\n", heading)
+	}
+	c.add("\n")
+	for _, item := range items[:min(len(items), mostListed)] {
+		c.add("- %s\n", markdown.Span(item))
+	}
+	if len(items) > mostListed {
+		c.add("- and %s more\n", words.Number(len(items)-mostListed))
+	}
+}

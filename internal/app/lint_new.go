@@ -1,0 +1,143 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/revision"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/changes"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// LintFilter narrows what lint reports and what decides its verdict. It has no bearing on any other use case.
+type LintFilter struct {
+	// Rules are the only rules to report, if there are any.
+	Rules []string
+	// Since keeps the findings that are new since a git revision, which is named as for revision.Open.
+	Since string
+	// Baseline is the path of a file whose findings are left out. UpdateBaseline first writes the present ones to it.
+	Baseline       string
+	UpdateBaseline bool
+}
+
+// checkFilter refuses a filter that is wrong in itself, or that the rest of the request would not obey.
+func (r LintRequest) checkFilter() error {
+	for _, id := range r.Rules {
+		if _, exists := lint.RuleOf(id); !exists {
+			return BadRequest("there is no rule %q%s (--rules lists them)", id, words.Hint(id, lint.RuleIDs()))
+		}
+	}
+	isNarrowed := r.Since != "" || len(r.Rules) > 0
+	switch {
+	case r.UpdateBaseline && r.Baseline == "":
+		return BadRequest("--update-baseline needs --baseline FILE, the file to write")
+	case r.UpdateBaseline && (r.Since != "" || r.Diff):
+		return BadRequest("--update-baseline writes every finding, so it goes with neither --since nor --diff")
+	case r.Since != "" && r.Agent.ID != "":
+		return BadRequest("--since does not go with --agent")
+	case isNarrowed && (r.Fix || r.Diff):
+		return BadRequest("--fix and --diff repair all that they can, whatever --since and --rule say; " +
+			"name the skills to repair instead")
+	}
+	return nil
+}
+
+// checkSince returns the findings that are new since the request's revision.
+func (r *LintReport) checkSince(scope lintScope, request LintRequest) ([]model.Diagnostic, error) {
+	opened, err := revision.Open(checkoutOf(scope.snapshots[0]), request.Since)
+	if err != nil {
+		return nil, err
+	}
+	r.Since, r.Notes = &opened.Commit, append(r.Notes, divergence(opened)...)
+	past := scope
+	past.snapshots = nil
+	var sets []*changes.Set
+	for _, s := range scope.snapshots {
+		if dirs, _ := paths.UpToGitRoot(paths.Real(checkoutOf(s))); dirs[len(dirs)-1] != opened.Dir {
+			return nil, BadRequest("--since compares one repository, and %s is not in %s", checkoutOf(s), opened.Dir)
+		}
+		set := changes.Since(opened, s)
+		sets, past.snapshots = append(sets, set), append(past.snapshots, set.Then)
+	}
+	if !request.Spec && request.Agent.ID == "" {
+		return slices.DeleteFunc(lint.Since(scope.manifest, sets...), scope.hides), nil
+	}
+	found, err := r.findAll(scope, request)
+	if err != nil {
+		return nil, err
+	}
+	// It fails only for a plugin that did not exist yet, of which every finding is new.
+	known, _ := new(LintReport).findAll(past, request)
+	return lint.NewAmong(found, known, sets...), nil
+}
+
+// filter applies the rules and the baseline of a request to the findings.
+func (r *LintReport) filter(scope lintScope, request LintRequest) error {
+	isOfOtherRule := func(d model.Diagnostic) bool {
+		return len(request.Rules) > 0 && !slices.Contains(request.Rules, d.Rule)
+	}
+	r.Diagnostics = slices.DeleteFunc(r.Diagnostics, isOfOtherRule)
+	if request.Baseline == "" {
+		return nil
+	}
+	path := r.Place.Abs(request.Baseline)
+	baseline, err := readBaseline(path, request)
+	if err != nil {
+		return err
+	}
+	fresh, gone := baseline.Subtract(r.Diagnostics)
+	wasNotChecked := func(d model.Diagnostic) bool {
+		return isOfOtherRule(d) || request.Since != "" || len(request.Targets) > 0 && !scope.covers(d.Path)
+	}
+	unchecked := slices.DeleteFunc(slices.Clone(gone), func(d model.Diagnostic) bool { return !wasNotChecked(d) })
+	mended := len(gone) - len(unchecked)
+	if request.UpdateBaseline {
+		updated := lint.Baseline(slices.Concat(r.Diagnostics, unchecked))
+		write := changeset.Set{Title: "the update of " + path}
+		write.Write(path, updated.Format(filepath.Dir(path)), 0o644)
+		if err := write.Apply(request.Getenv); err != nil {
+			return err
+		}
+		r.Notes = append(r.Notes, fmt.Sprintf("%s now holds %s: %s added, %s removed.", request.Baseline,
+			words.Count(len(updated), "finding"), words.Number(len(fresh)), words.Number(mended)))
+		fresh = nil
+	} else if mended > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("%s holds %s that lint no longer makes; --update-baseline tidies it.",
+			request.Baseline, words.Count(mended, "finding")))
+	}
+	r.InBaseline, r.Diagnostics = len(r.Diagnostics)-len(fresh), fresh
+	return nil
+}
+
+// readBaseline never takes a file of another kind for an empty baseline, so that an update cannot overwrite it.
+func readBaseline(path string, request LintRequest) (lint.Baseline, error) {
+	data, err := textfile.ReadLimit(path, 16*textfile.MaxSize)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && request.UpdateBaseline:
+		return nil, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no baseline %s; add --update-baseline to write it", request.Baseline)
+	case err != nil:
+		return nil, fmt.Errorf("cannot read the baseline %s: %w", request.Baseline, textfile.Cause(err))
+	}
+	baseline, err := lint.ParseBaseline(data, filepath.Dir(path))
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s as a baseline: %w", request.Baseline, err)
+	}
+	return baseline, nil
+}
+
+// covers reports whether a file lies in a folder that was linted.
+func (scope lintScope) covers(path string) bool {
+	return slices.ContainsFunc(scope.snapshots, func(s *layers.Snapshot) bool { return query.Holds(s, path) })
+}

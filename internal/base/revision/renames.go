@@ -1,0 +1,116 @@
+package revision
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
+)
+
+// View returns the files of the revision by their absolute paths.
+func (r *Revision) View() tree.Tree { return tree.Tree{Dir: r.Dir, Files: r.Files} }
+
+// Renames returns the present path of each removed text file that an added one has taken over.
+// As for git, two files are one if they share at least half of their text, counted in whole lines.
+func (r *Revision) Renames() map[string]string {
+	removed := r.textsOf(Removed, r.View())
+	if len(removed) == 0 {
+		return nil
+	}
+	holders := map[string][]*lineSet{}
+	for _, file := range removed {
+		for line := range file.lines {
+			holders[line] = append(holders[line], file)
+		}
+	}
+	var candidates []rename
+	for _, added := range r.textsOf(Added, tree.Tree{}) {
+		candidates = append(candidates, added.origins(holders)...)
+	}
+	slices.SortFunc(candidates, rename.compare)
+	renames, taken := map[string]string{}, map[string]bool{}
+	for _, candidate := range candidates {
+		if renames[candidate.from] == "" && !taken[candidate.to] {
+			renames[candidate.from], taken[candidate.to] = candidate.to, true
+		}
+	}
+	return renames
+}
+
+// lineSet is the distinct lines of a file, and their length in all.
+type lineSet struct {
+	path  string
+	lines map[string]bool
+	size  int
+}
+
+func (r *Revision) textsOf(kind Kind, view tree.Tree) []*lineSet {
+	const largestText = 1 << 20
+	var files []*lineSet
+	for _, change := range r.Changes {
+		if change.Kind != kind {
+			continue
+		}
+		data, _ := view.ReadLimit(change.Path, largestText) // A file that is not read resembles no other.
+		text, _ := textfile.Decode(data)
+		file := &lineSet{path: change.Path, lines: map[string]bool{}}
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSpace(line); line != "" && !file.lines[line] {
+				file.lines[line] = true
+				file.size += len(line)
+			}
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+// origins returns the removed files that this one may come from. Holders leads from a line to the files that had it.
+func (added *lineSet) origins(holders map[string][]*lineSet) []rename {
+	// A line that many files have, such as "---", points at none of them.
+	const mostHolders = 32
+	pointedAt := map[*lineSet]bool{}
+	for line := range added.lines {
+		if len(holders[line]) <= mostHolders {
+			for _, file := range holders[line] {
+				pointedAt[file] = true
+			}
+		}
+	}
+	var found []rename
+	for removed := range pointedAt {
+		shared := 0
+		for line := range added.lines {
+			if removed.lines[line] {
+				shared += len(line)
+			}
+		}
+		if likeness := float64(shared) / float64(max(added.size, removed.size)); likeness >= 0.5 {
+			found = append(found, rename{from: removed.path, to: added.path, likeness: likeness})
+		}
+	}
+	return found
+}
+
+type rename struct {
+	from, to string
+	likeness float64
+}
+
+// compare puts the likelier rename first. Of identical files, that is the one which keeps more of its path.
+func (a rename) compare(b rename) int {
+	if a.likeness != b.likeness {
+		return cmp.Compare(b.likeness, a.likeness)
+	}
+	return cmp.Or(b.keptNames()-a.keptNames(), cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
+}
+
+func (a rename) keptNames() int {
+	const separator = string(filepath.Separator)
+	after := strings.Split(a.to, separator)
+	isLost := func(name string) bool { return !slices.Contains(after, name) }
+	return len(slices.DeleteFunc(strings.Split(a.from, separator), isLost))
+}

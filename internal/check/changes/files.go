@@ -1,0 +1,137 @@
+package changes
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/diff"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/revision"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
+	"skillbench/model"
+)
+
+// File is a resource of a skill that has changed.
+type File struct {
+	// Path is from the skill's folder, with forward slashes.
+	Path     string `json:"path"`
+	Change   Kind   `json:"change"`
+	IsScript bool   `json:"script"`
+	Diff     string `json:"diff"`
+}
+
+// compareFiles compares the resources of two versions of a skill, either of which may be nil.
+func (s *Set) compareFiles(then, now *model.Skill) []File {
+	was, is := s.resourcesOf(then), s.resourcesOf(now)
+	all := maps.Clone(was)
+	maps.Copy(all, is)
+	var files []File
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		before, existed := was[name]
+		after, exists := is[name]
+		// An unchanged file of an added or removed skill is one that git ignores.
+		isInPlace := before.real == after.real || then == nil || now == nil
+		if isInPlace && !before.isChanged && !after.isChanged {
+			continue
+		}
+		file := File{Path: name, Change: Changed}
+		from, to := before.text(), after.text()
+		switch {
+		case !existed:
+			file.Change = Added
+		case !exists:
+			file.Change = Removed
+		case from == to && before.isProgram() == after.isProgram():
+			continue
+		}
+		file.Diff = diff.Unified(name+" at "+s.Revision.Hash[:7], name+" now", from, to)
+		file.IsScript = hasScriptExtension(name) || strings.HasPrefix(to, "#!") || after.isProgram() && path.Ext(name) == ""
+		files = append(files, file)
+	}
+	return files
+}
+
+// resource is a file of a skill at one time. It is empty while the skill has no such file.
+type resource struct {
+	model.Resource
+	real      string
+	isChanged bool
+}
+
+func (s *Set) resourcesOf(skill *model.Skill) map[string]resource {
+	found := map[string]resource{}
+	if skill == nil {
+		return found
+	}
+	resources, _ := skill.Resources() // A folder that cannot be listed has nothing to compare.
+	dir := skill.Dir()
+	for _, r := range resources {
+		real := filepath.Join(dir, filepath.FromSlash(r.Path))
+		_, isChanged := slices.BinarySearchFunc(s.Revision.Changes, real, func(c revision.Change, path string) int {
+			return strings.Compare(filepath.ToSlash(c.Path), filepath.ToSlash(path))
+		})
+		found[r.Path] = resource{Resource: r, real: real, isChanged: isChanged}
+	}
+	return found
+}
+
+func (r resource) isProgram() bool { return r.Mode&0o100 != 0 }
+
+// text returns what stands for the file in a diff. A file that is no text, or holds credentials, gets one line.
+func (r resource) text() string {
+	const largestCompared = 1 << 20
+	if r.Path == "" {
+		return ""
+	}
+	if r.Size <= largestCompared && !paths.IsPrivate(r.Path) {
+		if text, isText := r.Text(); isText {
+			return text
+		}
+	}
+	data, err := r.Read()
+	if err != nil {
+		return "(not read)\n"
+	}
+	return fmt.Sprintf("(%d bytes, SHA-256 %s)\n", len(data), textfile.Hash(data))
+}
+
+func hasScriptExtension(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".sh", ".bash", ".zsh", ".fish", ".ps1", ".bat", ".cmd", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl",
+		".php", ".lua", ".r", ".applescript", ".exe":
+		return true
+	}
+	return false
+}
+
+// noteFiles names the resources that have changed, apart from the scripts that noteGrants has named.
+func (c *Skill) noteFiles() {
+	for _, action := range []struct {
+		kind Kind
+		verb string
+	}{{kind: Added, verb: "adds"}, {kind: Changed, verb: "changes"}, {kind: Removed, verb: "removes"}} {
+		var names []string
+		for _, file := range c.Files {
+			if file.Change == action.kind && (!file.IsScript || file.Change == Removed) {
+				names = append(names, file.Path)
+			}
+		}
+		if len(names) > 0 {
+			c.note("%s %s", action.verb, someOf(names, "other file"))
+		}
+	}
+}
+
+// someOf lists the first few names, and counts the rest with a noun.
+func someOf(names []string, noun string) string {
+	const mostNamed = 4
+	if len(names) > mostNamed+1 {
+		names = append(slices.Clone(names[:mostNamed]), words.Count(len(names)-mostNamed, noun))
+	}
+	return words.And(names)
+}

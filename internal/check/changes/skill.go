@@ -1,0 +1,191 @@
+package changes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"skillbench/internal/base/diff"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/tokens"
+	"skillbench/internal/base/words"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/preview"
+)
+
+// Kind says what has happened to a skill or to one of its files.
+type Kind string
+
+// The kinds of change.
+const (
+	Added   Kind = "added"
+	Removed Kind = "removed"
+	Renamed Kind = "renamed"
+	Changed Kind = "changed"
+)
+
+// Skill is what has happened to one skill.
+type Skill struct {
+	Name   string `json:"name"`
+	Change Kind   `json:"change"`
+	// OldName is set for a renamed skill.
+	OldName string `json:"old_name,omitempty"`
+	// Path is the skill's file, or where it was if the skill is removed.
+	Path string `json:"path"`
+	// TokenDelta is what the exact text has gained, and DescriptionTokenDelta is the description's share of that.
+	TokenDelta            int      `json:"token_delta"`
+	DescriptionTokenDelta int      `json:"description_token_delta"`
+	Notes                 []string `json:"notes"`
+	// Grants are those of the notes which tell that the skill may now run or use more.
+	Grants []string `json:"grants"`
+	// Diff is that of the exact text, in system form.
+	Diff  string `json:"diff"`
+	Files []File `json:"files"`
+	// Indirect is set if the skill is listed only for what the change to other skills does to it.
+	Indirect bool `json:"indirect"`
+
+	then, now version
+}
+
+// version is what a model gets of a skill at one time. It is empty while the skill does not exist.
+type version struct {
+	skill             *model.Skill
+	text, description string
+}
+
+func versionOf(entry *layers.Entry) version {
+	if entry == nil {
+		return version{}
+	}
+	loaded, _ := entry.Skill.Load() // A skill that cannot be read has no text, and lint says why.
+	v := version{skill: loaded, description: loaded.Description}
+	if text, err := preview.Skill(loaded, preview.SystemForm, nil); err == nil {
+		v.text = text.String() + "\n"
+	}
+	return v
+}
+
+// Describe compares the two versions of a skill, all but their tokens. It returns false if nothing has changed.
+func (s *Set) Describe(pair Pair) (Skill, bool) {
+	entry := cmp.Or(pair.Now, pair.Then)
+	c := Skill{
+		Name:   pair.Name(),
+		Change: Changed,
+		Path:   entry.Skill.Path,
+		then:   versionOf(pair.Then),
+		now:    versionOf(pair.Now),
+	}
+	from, to := c.Name+" at "+s.Revision.Hash[:7], c.Name+" now"
+	switch {
+	case pair.Then == nil:
+		c.Change = Added
+	case pair.Now == nil:
+		c.Change = Removed
+	case pair.Then.Skill.OwnName() != pair.Now.Skill.OwnName():
+		c.Change, c.OldName = Renamed, pair.Then.Skill.Name
+		from = c.OldName + " at " + s.Revision.Hash[:7]
+		c.note("was called %s", c.OldName)
+	}
+	c.Diff = diff.Unified(from, to, c.then.text, c.now.text)
+	c.Files = s.compareFiles(c.then.skill, c.now.skill)
+	if pair.Now != nil {
+		c.noteGrants()
+		c.noteMaskings(pair, s.Place)
+	}
+	if pair.Now != nil && pair.Then != nil {
+		c.noteStanding(pair, s.Place)
+		c.noteHeader()
+		c.noteFiles()
+	}
+	return c, c.Change != Changed || c.Diff != "" || len(c.Notes) > 0
+}
+
+// CountTokens fills in the deltas, which is the slow part of a description.
+func (c *Skill) CountTokens() {
+	if c.then.text != c.now.text {
+		c.TokenDelta = c.now.tokens() - c.then.tokens()
+		c.DescriptionTokenDelta = tokens.Count(c.now.description) - tokens.Count(c.then.description)
+	}
+}
+
+// tokens leaves out the line end that the text has only for the diff.
+func (v version) tokens() int { return tokens.Count(v.text[:max(0, len(v.text)-1)]) }
+
+// WholeDiff returns the diff of the exact text, and then those of the files.
+func (c *Skill) WholeDiff() string {
+	whole := c.Diff
+	for _, file := range c.Files {
+		whole += file.Diff
+	}
+	return whole
+}
+
+func (c *Skill) note(format string, args ...any) {
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
+}
+
+func hasCopyAt(entry *layers.Entry, path string) bool {
+	return entry != nil && slices.ContainsFunc(entry.Copies(), func(c layers.Copy) bool { return c.Skill.Path == path })
+}
+
+// noteStanding tells of a changed winner, a move and another plugin.
+func (c *Skill) noteStanding(pair Pair, place paths.Place) {
+	was, is := pair.Then.Skill, pair.Now.Skill
+	from, to := place.Short(was.Path), place.Short(is.Path)
+	switch {
+	case was.Path == is.Path:
+	case hasCopyAt(pair.Now, was.Path):
+		c.note("has a new winner: %s now masks %s, as %s", to, from, pair.Now.Beats(pair.Then.Copy))
+	case hasCopyAt(pair.Then, is.Path):
+		c.note("has a new winner: %s, which %s had masked", to, from)
+	case c.Change != Renamed:
+		c.note("moved from %s to %s", from, to)
+	}
+	switch {
+	case was.Plugin == is.Plugin:
+	case is.Plugin == "":
+		c.note("is no longer shipped by the plugin %s", was.Plugin)
+	case was.Plugin == "":
+		c.note("is now shipped by the plugin %s", is.Plugin)
+	default:
+		c.note("is now shipped by the plugin %s, and no longer by %s", is.Plugin, was.Plugin)
+	}
+	if was.SIP.Domain != is.SIP.Domain && (was.SIP.FromManifest || is.SIP.FromManifest) {
+		c.note("has another domain in the manifest: %s", cmp.Or(string(is.SIP.Domain), "none"))
+	}
+}
+
+// noteMaskings tells of a new copy that loses, since whoever added it may think that it is used.
+func (c *Skill) noteMaskings(pair Pair, place paths.Place) {
+	if pair.Then != nil && len(pair.Now.Masked) <= len(pair.Then.Masked) {
+		return
+	}
+	for _, masked := range pair.Now.Masked {
+		if !hasCopyAt(pair.Then, masked.Skill.Path) {
+			c.note("masks a new copy, %s, which no model gets", place.Short(masked.Skill.Path))
+		}
+	}
+}
+
+// NoteFindings tells of those errors and warnings, among the new ones, that lie in the skill's files.
+func (c *Skill) NoteFindings(found []model.Diagnostic) {
+	const mostNoted = 5
+	if c.now.skill == nil || len(found) == 0 {
+		return
+	}
+	isOwn := map[string]bool{c.Path: true}
+	resources, _ := c.now.skill.Resources() // A folder that cannot be listed has no findings in it.
+	for _, resource := range resources {
+		isOwn[resource.File()] = true
+	}
+	own := slices.DeleteFunc(slices.Clone(found), func(d model.Diagnostic) bool {
+		return !isOwn[d.Path] || d.Severity == model.Info
+	})
+	for _, d := range own[:min(len(own), mostNoted)] {
+		c.note("new %s: %s [%s]", d.Severity, d.Message, d.Rule)
+	}
+	if len(own) > mostNoted {
+		c.note("and %s", words.Count(len(own)-mostNoted, "more new finding"))
+	}
+}

@@ -1,0 +1,67 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/model"
+)
+
+// filterFlags adds the flags that narrow what lint reports.
+func filterFlags(cmd *cobra.Command, filter *app.LintFilter) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&filter.Rules, "rule", nil, "report only the rule with this `ID`, hints too (repeatable)")
+	flags.StringVar(&filter.Since, "since", "",
+		"report only what is new since the git revision `REV`; \"BRANCH...\" is the merge base with a branch")
+	flags.StringVar(&filter.Baseline, "baseline", "", "leave out the findings that `FILE` holds")
+	flags.BoolVar(&filter.UpdateBaseline, "update-baseline", false, "write the present findings to the --baseline file")
+	command.CompleteFlag(cmd, "rule", lint.RuleIDs()...)
+}
+
+// refuseEmpty catches a variable of a CI job that was not set, which would otherwise switch its flag off.
+func refuseEmpty(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && strings.Trim(flag.Value.String(), "[] ") == "" {
+			return app.BadRequest("the value of --%s is empty", name)
+		}
+	}
+	return nil
+}
+
+// printByRule prints how often each rule spoke. Without hints, it leaves out the rules that gave only those.
+func printByRule(p *console.Printer, counts []lint.RuleCount, withHints bool) {
+	var table console.Table
+	for _, count := range counts {
+		if withHints || count.Severity != model.Info {
+			table.Add(console.Plain(words.Number(count.Count)), console.Label(count.Severity),
+				console.Plain(count.Rule), console.Muted("in "+words.Count(count.Files, "file")))
+		}
+	}
+	p.Table(table)
+}
+
+// needsSummary reports whether there are too many findings to take in one by one.
+func needsSummary(shown []model.Diagnostic) bool {
+	const mostAtAGlance = 10
+	isOfOtherRule := func(d model.Diagnostic) bool { return d.Rule != shown[0].Rule }
+	return len(shown) > mostAtAGlance && slices.ContainsFunc(shown, isOfOtherRule)
+}
+
+// leftOut says which findings the tally of a report does not count.
+func leftOut(report app.LintReport) string {
+	text := ""
+	if report.Since != nil {
+		text = " new since " + report.Since.String()
+	}
+	if report.InBaseline > 0 {
+		text += ", besides " + words.Number(report.InBaseline) + " in the baseline"
+	}
+	return text
+}
