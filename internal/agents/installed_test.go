@@ -192,3 +192,21 @@ func TestTheUsersOwnPluginsLoad(t *testing.T) {
 		`{"shop": {"source": {"source": "directory"}, "installLocation": "ROOT/shop"}}`)
 	wantEntries(t, claude.Profile.Load(plain), "- web:w: In the marketplace.")
 }
+
+func TestBrokenManifestsInstallNothing(t *testing.T) {
+	for file, reason := range map[string]string{
+		"shop/.claude-plugin/marketplace.json": "a marketplace whose manifest has a fault",
+		"shop/web/.claude-plugin/plugin.json":  "the plugin web does not install",
+	} {
+		files := map[string]string{
+			"shop/.claude-plugin/marketplace.json": twoPlugins,
+			"shop/web/.claude-plugin/plugin.json":  `{"name": "web"}`,
+			"shop/web/skills/a/SKILL.md":           described("a", "Shipped."),
+			"shop/web/extra/b/SKILL.md":            described("b", "Not shipped."),
+		}
+		files[file] = "{"
+		s := openShop(t, files)
+		wantEntries(t, claude.Profile.Load(s.env))
+		s.wantReason(t, claude.Profile, "shop/web/skills/a/SKILL.md", reason)
+	}
+}

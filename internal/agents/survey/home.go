@@ -85,8 +85,14 @@ func (v *View) assumption(plugins []*plugin.Plugin, copied int, root string) str
 		return copying + ", without plugin names or commands, as no plugin was measured in it"
 	case len(plugins) == 0:
 		return copying
-	case copied == 0:
-		return words.Count(len(plugins), "plugin") + " installed"
 	}
-	return words.Count(len(plugins), "plugin") + " installed, and " + copying
+	working := slices.DeleteFunc(slices.Clone(plugins), func(p *plugin.Plugin) bool { return p.Fails })
+	installing := words.Count(len(working), "plugin") + " installed"
+	if refused := len(plugins) - len(working); refused > 0 {
+		installing += ", " + words.Number(refused) + " refused"
+	}
+	if copied == 0 {
+		return installing
+	}
+	return installing + ", and " + copying
 }

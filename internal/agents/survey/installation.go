@@ -26,6 +26,8 @@ type Installation struct {
 	skills []installable
 	// known are all plugins of the snapshot, also the remote ones and those that Only leaves out.
 	known []*plugin.Plugin
+	// unusable are the folders of Claude Code's marketplaces whose faults leave them without any plugin.
+	unusable []string
 }
 
 type installable struct{ path, real string }
@@ -37,6 +39,7 @@ func NewInstallation(only []string, snapshots ...*layers.Snapshot) (*Installatio
 	for _, s := range snapshots {
 		in.skills = append(in.skills, ownSkills(s)...)
 		in.known = append(in.known, s.Plugins()...)
+		in.unusable = append(in.unusable, unusableMarketplaces(s)...)
 		local = appendLocalPlugins(local, s, in.skills)
 	}
 	in.known = append(in.known, local...)
@@ -173,7 +176,7 @@ func noSuchPlugin(name string, local, all []*plugin.Plugin) error {
 // ForHost returns the plugins that a host's users can install. Inside a marketplace, those are the ones that it lists,
 // and any that was asked for by name.
 func (in *Installation) ForHost(host plugin.Host) []*plugin.Plugin {
-	var marketplaces []string
+	marketplaces := slices.Clone(in.unusable)
 	for _, p := range in.known {
 		if dir, _ := p.MarketplaceFile(); dir != "" && p.Host == host {
 			marketplaces = append(marketplaces, dir)

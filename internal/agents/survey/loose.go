@@ -3,10 +3,13 @@ package survey
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/plugin"
+	"skillbench/layers"
+	"skillbench/model"
 )
 
 // sortOut divides the skills, as the given plugins see them, into those that one of them ships, those that are loose,
@@ -46,6 +49,9 @@ func (in *Installation) reasonToLeaveOut(skill installable, owners map[string]*p
 			return "it lies in the plugin " + p.Name + ", whose manifest does not ship it"
 		}
 	}
+	if liesInAny(in.unusable, skill.path) {
+		return "it lies in a marketplace whose manifest has a fault"
+	}
 	// PLUGIN/skills/NAME inside a marketplace is a plugin's skill, even if no entry leads to that plugin.
 	const levelOfPlugin = 2
 	if len(dirs) > levelOfPlugin && filepath.Base(dirs[1]) == "skills" {
@@ -58,3 +64,18 @@ func (in *Installation) reasonToLeaveOut(skill installable, owners map[string]*p
 }
 
 const claudeMarketplace = PluginManifestDir + "/marketplace.json"
+
+func unusableMarketplaces(s *layers.Snapshot) []string {
+	var dirs []string
+	for _, problem := range s.LayerDiagnostics() {
+		listsIt := func(p *plugin.Plugin) bool {
+			_, manifest := p.MarketplaceFile()
+			return manifest == problem.Path || p.Manifest == problem.Path
+		}
+		dir, isMarketplace := strings.CutSuffix(problem.Path, filepath.FromSlash("/"+claudeMarketplace))
+		if isMarketplace && problem.Severity == model.Error && !slices.ContainsFunc(s.Plugins(), listsIt) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}

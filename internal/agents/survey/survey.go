@@ -86,7 +86,7 @@ func (s *Survey) RowOf(path string) (Row, bool) {
 	return s.Rows[i], true
 }
 
-// ReadsNothingOf reports whether a snapshot has skills in its project layer, and no agent comes across any of them.
+// ReadsNothingOf reports whether a snapshot's project layer has skills, and no agent comes across any of them.
 func (s *Survey) ReadsNothingOf(snapshot *layers.Snapshot) bool {
 	skills := Publishable(snapshot)
 	return len(skills) > 0 && !slices.ContainsFunc(skills, func(skill *model.Skill) bool {

@@ -80,6 +80,7 @@ var (
 	Explain       = add(InAgents, "Show the reason, and the exact text", "explain", "enter")
 	TypeArguments = add(InAgents, "Type arguments for the skill", "arguments", "a")
 	ByModel       = add(InAgents, "Switch between typed by the user and loaded by the model", "by model", "m")
+	AsIfInstalled = add(InAgents, "Switch between the skills in place and as if installed", "installed/in place", "i")
 	ShowCatalog   = add(InAgents, "Show the agent's catalog", "catalog", "c")
 
 	GoToProblem = add(InProblems, "Edit at the finding", "go to line", "enter")

@@ -31,9 +31,14 @@ type Tab struct {
 	host   Host
 	room   draw.Size
 	survey *agents.Survey
-	job    pane.Job
-	rows   widget.List
-	column int
+	// wanted is the view that the user has asked for, and notice says why the one that is shown differs from that.
+	wanted placement
+	notice string
+	// startedIn is the user's current folder.
+	startedIn string
+	job       pane.Job
+	rows      widget.List
+	column    int
 	// detail takes the place of the grid while it is open.
 	detail detail
 }
@@ -54,7 +59,8 @@ func (t *Tab) grid() draw.Rect {
 	cell := max(narrowestCell, min((t.room.W-widestLabel)/columns, widestCell))
 	cells := min(cell*columns, t.room.W-16)
 	left := min(t.room.W-2-cells, widestLabel)
-	return draw.Rect{X: left, Y: 1 + rowsAbove, W: cells, H: t.room.H - 2 - rowsAbove - rowsBelow}
+	above := rowsAbove + len(t.banner())
+	return draw.Rect{X: left, Y: 1 + above, W: cells, H: t.room.H - 2 - above - rowsBelow}
 }
 
 // Sync implements pane.Pane.
@@ -64,7 +70,10 @@ func (t *Tab) Sync(room draw.Size) {
 	if t.survey != nil {
 		t.rows.Resize(len(t.survey.Rows), t.grid().H)
 	}
-	pane.Latest(t.host, &t.job, t.host.Agents().Survey, func(survey *agents.Survey) {
+	side, wanted := t.host.Agents(), t.wanted
+	t.startedIn = side.Env.Dir
+	pane.Latest(t.host, &t.job, func() outcome { return look(side, wanted) }, func(found outcome) {
+		survey := found.survey
 		at := t.rows.Cursor
 		if was, ok := t.selected(); ok {
 			if i := slices.IndexFunc(survey.Rows, func(r agents.Row) bool { return r.Real == was.Real }); i >= 0 {
@@ -72,6 +81,7 @@ func (t *Tab) Sync(room draw.Size) {
 			}
 		}
 		t.survey = survey
+		t.notice = found.notice
 		t.rows.Resize(len(survey.Rows), t.grid().H)
 		t.rows.Follow(at, len(survey.Rows))
 		t.explain()
@@ -121,6 +131,8 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 				t.explain()
 			})
 		}
+	case action.AsIfInstalled:
+		return pane.Unless(t.survey == nil, "the agents' folders are still being read", t.switchPlacement)
 	case action.Edit:
 		return pane.Unless(!ok, none, func() { t.host.Edit(pane.Place{Path: row.Path, Line: 1}) })
 	}
@@ -160,7 +172,7 @@ func (t *Tab) View() pane.Frame {
 	if t.detail.open {
 		return t.detail.view(t.room, t.column)
 	}
-	box := draw.Titled("What each agent does, started here", true)
+	box := draw.Titled(t.title(), true)
 	if t.survey == nil {
 		return pane.Frame{Block: box.Around(draw.Block{{draw.Muted("Looking…")}}, t.room)}
 	}
@@ -171,15 +183,20 @@ func (t *Tab) View() pane.Frame {
 	rows := t.rows.View(inner.W, func(n, _ int) draw.Line { return t.row(n, labelWidth, width) })
 	reason := draw.Line{draw.Muted("No skill lies in your layers or in any agent's folders.")}
 	if row, ok := t.selected(); ok {
-		reasons := t.survey.Verdict(row, t.column).Reasons
-		reason = draw.Line{draw.Text(strings.Join(reasons, ". ") + ".")}
+		reasons := strings.Join(t.survey.Verdict(row, t.column).Reasons, ". ") + "."
+		// There is room for two lines, so paths lose the folder that the user is in.
+		here := " " + t.startedIn + string(filepath.Separator)
+		reason = draw.Line{draw.Text(strings.ReplaceAll(reasons, here, " "))}
 	}
 	agent := t.survey.Views[t.column].Profile
 	box.Corner = draw.Line{draw.Muted("· is a folder that it does not read")}
+	if t.isInstalled() {
+		box.Corner = draw.Line{draw.Muted("· is not installed")}
+	}
 	box.Count = widget.Position(t.rows.Cursor, len(t.survey.Rows))
 	box.Foot = draw.Line{draw.Muted(agent.Name + " " + agent.Version)}
 	divider := draw.Block{draw.Rule(nil, inner.W)}
-	block := slices.Concat(t.header(labelWidth, width), rows.Fit(inner), divider, reason.Wrap(inner.W, 0))
+	block := slices.Concat(t.banner(), t.header(labelWidth, width), rows.Fit(inner), divider, reason.Wrap(inner.W, 0))
 	return pane.Frame{Block: box.Around(block, t.room)}
 }
 
@@ -221,7 +238,11 @@ func (t *Tab) row(n, labelWidth, cellWidth int) draw.Line {
 // label gives a skill's folder too, where there is room.
 func (t *Tab) label(row agents.Row, width int) draw.Line {
 	name := draw.Line{draw.Text(row.Name)}
-	folder := t.survey.Env.Short(filepath.Dir(filepath.Dir(row.Path)))
+	dir := filepath.Dir(row.Path)
+	if filepath.Base(row.Path) == "SKILL.md" && dir != t.survey.Env.Dir {
+		dir = filepath.Dir(dir)
+	}
+	folder := t.survey.Env.Short(dir)
 	where := draw.Line{draw.Muted(" " + strings.TrimSuffix(folder, "/skills"))}
 	if room := width - name.Width(); room >= 8 {
 		return draw.Spread(name, where.Clip(room), width)
