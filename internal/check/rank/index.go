@@ -1,0 +1,132 @@
+// Package rank orders skills by how well the words of a request match their names and descriptions, which is all that
+// an agent sees of them. It works offline. The result is a word match, and never a prediction of what a model does.
+package rank
+
+import "slices"
+
+// Entry is a skill as a catalog has it.
+type Entry struct {
+	Name, Description string
+	// Path only tells the caller which skill is meant.
+	Path string
+}
+
+// Index holds the words of a catalog. It does not change, so it may be used from many goroutines.
+type Index struct {
+	skills []skill
+	// postings says, for each stem, how the skills have it.
+	postings    map[string]*postings
+	totalLength int
+}
+
+type skill struct {
+	Entry
+	// length counts the stems that speak for the skill, and nameLength those of its name.
+	length, nameLength int
+}
+
+type postings struct {
+	uses []use
+	// holders counts the skills for which the stem speaks.
+	holders int
+}
+
+// use is how one skill has one stem.
+type use struct {
+	skill int32
+	// count is 0 if the skill has the stem only where it says what it is not for.
+	count  uint16
+	inName bool
+}
+
+// nameWeight is for how many words of a description a word of the name counts.
+const nameWeight = 3
+
+// NewIndex reads a catalog.
+func NewIndex(entries []Entry) *Index {
+	b := builder{
+		index:  &Index{skills: make([]skill, len(entries)), postings: map[string]*postings{}},
+		byWord: map[string][]*postings{},
+	}
+	for i, entry := range entries {
+		b.add(int32(i), entry)
+	}
+	return b.index
+}
+
+// Len returns the number of skills.
+func (x *Index) Len() int { return len(x.skills) }
+
+// find returns the position of the skill with a path, or -1.
+func (x *Index) find(path string) int {
+	return slices.IndexFunc(x.skills, func(s skill) bool { return s.Path == path })
+}
+
+type builder struct {
+	index *Index
+	// byWord spares stemming a word twice.
+	byWord map[string][]*postings
+}
+
+func (b *builder) add(at int32, entry Entry) {
+	s := &b.index.skills[at]
+	s.Entry = entry
+	for word := range wordsOf(entry.Name) {
+		for _, list := range b.postingsOf(word) {
+			if u := list.add(at, nameWeight); !u.inName {
+				u.inName = true
+				s.nameLength++
+			}
+			s.length += nameWeight
+		}
+	}
+	for part := range clausesOf(entry.Description) {
+		weight := 1
+		if part.isExcluded {
+			weight = 0
+		}
+		for word := range wordsOf(part.text) {
+			for _, list := range b.postingsOf(word) {
+				list.add(at, weight)
+				s.length += weight
+			}
+		}
+	}
+	b.index.totalLength += s.length
+}
+
+func (b *builder) postingsOf(word string) []*postings {
+	lists, isKnown := b.byWord[word]
+	if isKnown {
+		return lists
+	}
+	for _, stem := range stemsOf(word) {
+		if b.index.postings[stem] == nil {
+			b.index.postings[stem] = &postings{}
+		}
+		lists = append(lists, b.index.postings[stem])
+	}
+	b.byWord[word] = lists
+	return lists
+}
+
+// add counts a stem for the skill that is being read, which is the last one.
+func (p *postings) add(at int32, weight int) *use {
+	const mostCounted = 1000
+	if len(p.uses) == 0 || p.uses[len(p.uses)-1].skill != at {
+		p.uses = append(p.uses, use{skill: at})
+	}
+	u := &p.uses[len(p.uses)-1]
+	if u.count == 0 && weight > 0 {
+		p.holders++
+	}
+	u.count = min(mostCounted, u.count+uint16(weight))
+	return u
+}
+
+func (x *Index) usesOf(stem string) postings {
+	if list := x.postings[stem]; list != nil {
+		return *list
+	}
+	return postings{}
+}
