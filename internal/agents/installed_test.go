@@ -141,6 +141,7 @@ func TestAgentsWithoutPluginsGetCopies(t *testing.T) {
 			t.Errorf("%s should name only paths in the home folder, and sends %s", profile.ID, sent)
 		}
 	}
+	s.wantReason(t, codex.Profile, "shop/web/commands/go.md", "it is a slash command")
 	s.wantReason(t, codex.Profile, "shop/web/skills/review/SKILL.md", "only one folder of its name fits")
 }
 

@@ -61,6 +61,12 @@ func (v *View) skillsForHome(root string) []installable {
 		plugins = in.ForHost(v.Profile.PluginHost)
 	}
 	shipped, loose, leftOut := in.sortOut(plugins)
+	for _, command := range in.commands {
+		leftOut[command.real] = "it is a slash command that none of its plugins ships"
+		if v.Profile.PluginHost == "" {
+			leftOut[command.real] = "it is a slash command in Claude Code's form"
+		}
+	}
 	v.leftOut = leftOut
 	if v.Profile.PluginHost == "" {
 		loose = slices.Concat(shipped, loose)
@@ -82,7 +88,7 @@ func (v *View) assumption(plugins []*plugin.Plugin, copied int, root string) str
 	copying := words.Count(copied, "skill") + " copied to " + v.Env.Short(root)
 	switch {
 	case v.Profile.PluginHost == "" && len(plugins) > 0:
-		return copying + ", without plugin names or commands, as no plugin was measured in it"
+		return copying + ", without plugin names or commands"
 	case len(plugins) == 0:
 		return copying
 	}

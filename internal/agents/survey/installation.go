@@ -22,8 +22,8 @@ type Installation struct {
 	// Only names the plugins that were asked for. If it is empty, all are installed, and the loose skills too.
 	Only []string
 
-	// skills are those of the project layer, less the commands.
-	skills []installable
+	// skills and commands are those of the project layer.
+	skills, commands []installable
 	// known are all plugins of the snapshot, also the remote ones and those that Only leaves out.
 	known []*plugin.Plugin
 	// unusable are the folders of Claude Code's marketplaces whose faults leave them without any plugin.
@@ -37,7 +37,7 @@ func NewInstallation(only []string, snapshots ...*layers.Snapshot) (*Installatio
 	in := &Installation{Only: only}
 	var local []*plugin.Plugin
 	for _, s := range snapshots {
-		in.skills = append(in.skills, ownSkills(s)...)
+		in.take(s)
 		in.known = append(in.known, s.Plugins()...)
 		in.unusable = append(in.unusable, unusableMarketplaces(s)...)
 		local = appendLocalPlugins(local, s, in.skills)
@@ -78,18 +78,20 @@ func isCalled(p *plugin.Plugin, name string) bool {
 	return name != "" && (name == p.Name || name == p.Entry || name == p.ID())
 }
 
-func ownSkills(s *layers.Snapshot) []installable {
-	var skills []installable
-	for _, skill := range Publishable(s) {
-		if skill.Dialect != model.Command {
-			skills = append(skills, installable{path: skill.Path, real: paths.Real(skill.Path)})
+// take adds the skills and commands of a snapshot.
+func (in *Installation) take(s *layers.Snapshot) {
+	for _, skill := range publishable(s) {
+		file := installable{path: skill.Path, real: paths.Real(skill.Path)}
+		if skill.Dialect == model.Command {
+			in.commands = append(in.commands, file)
+		} else {
+			in.skills = append(in.skills, file)
 		}
 	}
-	return skills
 }
 
-// Publishable returns every skill and command of a snapshot's project layer, also the masked ones.
-func Publishable(s *layers.Snapshot) []*model.Skill {
+// publishable returns every skill and command of a snapshot's project layer, also the masked ones.
+func publishable(s *layers.Snapshot) []*model.Skill {
 	var skills []*model.Skill
 	for _, entry := range s.Entries() {
 		for _, c := range entry.Copies() {

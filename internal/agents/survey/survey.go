@@ -88,7 +88,7 @@ func (s *Survey) RowOf(path string) (Row, bool) {
 
 // ReadsNothingOf reports whether a snapshot's project layer has skills, and no agent comes across any of them.
 func (s *Survey) ReadsNothingOf(snapshot *layers.Snapshot) bool {
-	skills := Publishable(snapshot)
+	skills := publishable(snapshot)
 	return len(skills) > 0 && !slices.ContainsFunc(skills, func(skill *model.Skill) bool {
 		row, _ := s.RowOf(skill.Path)
 		return slices.ContainsFunc(row.Cells, func(c *Copy) bool { return c != nil })
@@ -161,7 +161,8 @@ func (s *Survey) rowsCalled(fits func(name string) bool) []Row {
 	var rows []Row
 	for _, row := range s.Rows {
 		folder := model.Source{Path: row.Path}.Folder()
-		if fits(row.Name) || fits(cmp.Or(row.fullName, row.Name)) || fits(folder) || slices.ContainsFunc(row.Cells, copyFits) {
+		names := []string{row.Name, cmp.Or(row.fullName, row.Name), folder}
+		if slices.ContainsFunc(names, fits) || slices.ContainsFunc(row.Cells, copyFits) {
 			rows = append(rows, row)
 		}
 	}
