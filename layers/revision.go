@@ -31,6 +31,15 @@ func (s *Snapshot) At(revision Revision, differing ...string) *Snapshot {
 	return resolve(options, plan, scanner.scan(plan), nil)
 }
 
+// FolderSize returns how many names a real folder held when it was last listed, or 0 if it was not.
+// It spares a program that looks for new files a second listing.
+func (s *Snapshot) FolderSize(real string) int {
+	if f := s.tree.folders[real]; f != nil {
+		return f.size
+	}
+	return 0
+}
+
 // readFrom returns the file with another source for the same text, such as a revision in which it had not changed.
 func (f *file) readFrom(source model.Source) *file {
 	moved := *f.skill

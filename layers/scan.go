@@ -63,6 +63,7 @@ type folder struct {
 // listing is what a folder holds.
 type listing struct {
 	entries     []textfile.Entry // only folders, links and possible skills
+	size        int              // of all entries
 	ignoreFile  string
 	mayBePlugin bool
 	err         error

@@ -177,7 +177,7 @@ func (s *scanner) list(disk *textfile.Scanner, f *folder) {
 func (s *scanner) readFolder(disk *textfile.Scanner, at spot) listing {
 	r := s.roots[at.rank]
 	all, err := s.view.List(disk, at.real)
-	found := listing{err: err}
+	found := listing{size: len(all), err: err}
 	for _, entry := range all {
 		switch {
 		case entry.Name == ignoreFileName && r.top != "":

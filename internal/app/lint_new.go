@@ -54,7 +54,8 @@ func (r LintRequest) checkFilter() error {
 
 // checkSince returns the findings that are new since the request's revision.
 func (r *LintReport) checkSince(scope lintScope, request LintRequest) ([]model.Diagnostic, error) {
-	opened, err := revision.Open(checkoutOf(scope.snapshots[0]), request.Since)
+	first := scope.snapshots[0]
+	opened, err := revision.OpenListed(checkoutOf(first), request.Since, first.FolderSize)
 	if err != nil {
 		return nil, err
 	}

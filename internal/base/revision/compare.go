@@ -2,6 +2,7 @@ package revision
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha1" //nolint:gosec // It is git's name for a file's contents.
 	"crypto/sha256"
 	"encoding/hex"
@@ -31,35 +32,25 @@ type formerFile struct {
 
 // compare finds the files that differ between a commit and the disk, by git's names for them. Git compares the
 // commit with its index, and the index is compared with the disk here, where no filter can run.
-func (r *repository) compare(commit string) (map[string]*formerFile, error) {
-	var (
-		group     errgroup.Group
-		staged    map[string]version
-		touched   []tracked
-		index     []tracked
-		untracked string
-	)
+func (r *repository) compare(commit string, folderSize func(string) int) (map[string]*formerFile, error) {
+	var group errgroup.Group
+	var staged map[string]version
 	group.Go(func() (err error) {
 		staged, err = r.readStaged(commit)
 		return err
 	})
-	group.Go(func() (err error) {
-		untracked, err = r.git("ls-files", "-z", "--others", "--exclude-standard")
-		return err
-	})
-	group.Go(func() (err error) {
-		index, err = r.readIndex()
-		touched = r.touchedAmong(index)
-		return err
-	})
-	if err := group.Wait(); err != nil {
+	index, err := r.readIndex()
+	touched := r.touchedAmong(index)
+	if err := cmp.Or(group.Wait(), err); err != nil {
+		return nil, err
+	}
+	untracked, err := r.findUntracked(index, touched, folderSize)
+	if err != nil {
 		return nil, err
 	}
 	suspects := map[string]suspect{}
-	for name := range strings.SplitSeq(untracked, "\x00") {
-		if name != "" && !strings.HasSuffix(name, "/") { // A folder is another repository.
-			suspects[name] = suspect{}
-		}
+	for _, name := range untracked {
+		suspects[name] = suspect{}
 	}
 	for _, file := range touched {
 		suspects[file.name] = suspect{former: file.version, indexed: file.version}

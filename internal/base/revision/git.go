@@ -38,7 +38,8 @@ func (r *repository) git(args ...string) (string, error) { return r.gitWithInput
 
 func (r *repository) gitWithInput(input string, args ...string) (string, error) {
 	harmless := []string{
-		"--no-pager", "--work-tree=" + r.top, "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
+		"--no-pager", "--literal-pathspecs", "--work-tree=" + r.top,
+		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
 	}
 	cmd := exec.Command("git", append(harmless, args...)...)
 	cmd.Dir = r.top

@@ -46,6 +46,12 @@ const (
 // Open reads a revision of the checkout that holds the folder dir. The name is one that git knows, such as "HEAD~2".
 // "BRANCH..." is the commit at which HEAD left that branch, and "" is the one at which it left the main branch.
 func Open(dir, name string) (*Revision, error) {
+	return OpenListed(dir, name, func(string) int { return 0 })
+}
+
+// OpenListed is Open for a caller that has just listed some folders, which then need not be listed again.
+// FolderSize returns how many names a real folder holds, or 0 if that is not known.
+func OpenListed(dir, name string, folderSize func(real string) int) (*Revision, error) {
 	dirs, inRepository := paths.UpToGitRoot(paths.Real(dir))
 	if !inRepository {
 		return nil, fmt.Errorf("%s is not in a git repository, so there is no revision to compare with; "+
@@ -59,7 +65,7 @@ func Open(dir, name string) (*Revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	differing, err := repo.compare(commit.Hash)
+	differing, err := repo.compare(commit.Hash, folderSize)
 	if err != nil {
 		return nil, err
 	}

@@ -83,6 +83,11 @@ var edits = map[string]edit{
 		write: map[string]string{"skills/a/helper/SKILL.md": testkit.Skill("helper", "Another.")},
 		want:  []string{"skills/a/helper/SKILL.md name-clash"},
 	},
+	"one file takes the place of another": {
+		write:  map[string]string{"elsewhere/linked/references/key.md": "AKIA" + "Q3EGRZ7XW2LM5TJB"},
+		remove: "elsewhere/linked/references/more.md",
+		want:   []string{"skills/linked/references/key.md secret"},
+	},
 	"the manifest raises a rule": {
 		write: map[string]string{"skillbench.yaml": "extensions:\n  skillbench:\n    project: [skills]\n    lint: {rules: {link-dead: error}}\n"},
 	},
@@ -105,8 +110,11 @@ func since(t *testing.T, dir string) []model.Diagnostic {
 	options := layers.Options{Dir: dir, Home: filepath.Join(dir, "home")}
 	now, err := layers.Load(options)
 	testkit.Must(t, err)
-	opened, err := revision.Open(dir, "HEAD")
+	opened, err := revision.OpenListed(dir, "HEAD", now.FolderSize)
 	testkit.Must(t, err)
+	if plain, err := revision.Open(dir, "HEAD"); err != nil || !slices.Equal(opened.Changes, plain.Changes) {
+		t.Fatalf("the scan's listings led to the changes %v, and new ones to others (%v)", opened.Changes, err)
+	}
 	set := changes.Since(opened, now)
 	options.Revision = layers.Revision{Dir: dir, Files: os.DirFS(testkit.Dir(t, oldRepository))}
 	then, err := layers.Load(options)
