@@ -3,6 +3,7 @@ package layers
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/rule"
 	"skillbench/model"
@@ -77,6 +78,9 @@ func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 		const format = "the duplicate name %q is also used by %s in the same layer, which masks this copy: %s"
 		message := fmt.Sprintf(format, name, short(next.Skill.Path), next.Beats(loser))
 		clash := loser.start().Finding(rule.NameClash, message).WithRelated(next.start())
+		if s.serveDifferentAgents(next, loser) {
+			return clash.WithSeverity(model.Info).WithRemedy("nothing, if each copy is written for its own agent")
+		}
 		return clash.WithRemedy("rename or delete one of the two")
 	case winner.Skill.Broken() && !loser.Skill.Broken():
 		const format = "this broken copy of %s still masks the sound %s copy, %s"
@@ -87,6 +91,22 @@ func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 	const format = "%s masks the %s copy, %s: %s"
 	message := fmt.Sprintf(format, name, loser.Layer, short(loser.Skill.Path), winner.Beats(loser))
 	return winner.start().Finding(rule.Masked, message).WithRelated(loser.start()).WithRemedy("")
+}
+
+// serveDifferentAgents reports whether one of two copies lies in one agent's own folder, such as .cursor, and the other
+// does not. Most agents read .agents and .claude, so those are nobody's own.
+func (s *Snapshot) serveDifferentAgents(a, b Copy) bool {
+	agentOf := func(c Copy) string {
+		if c.file == nil {
+			return ""
+		}
+		top, _, _ := strings.Cut(s.layout.inProject(c), "/")
+		if !strings.HasPrefix(top, ".") || top == ".agents" || top == ".claude" {
+			return ""
+		}
+		return top
+	}
+	return agentOf(a) != agentOf(b)
 }
 
 func (c Copy) start() model.Range { return model.Range{Path: c.Skill.Path, Line: 1, Column: 1} }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"errors"
+	"slices"
 
 	"skillbench/internal/check/lint"
 	"skillbench/layers"
@@ -17,13 +18,19 @@ type Fix struct {
 	Applied bool
 }
 
-// PlanFixes returns the fix of each skill that has fixable findings. It writes nothing.
+// PlanFixes returns the fix of each file of the skills that has fixable findings. It writes nothing.
 func PlanFixes(skills []*model.Skill, manifest *layers.Manifest) []Fix {
 	var fixes []Fix
 	for _, skill := range skills {
 		repair, changes := lint.Fix(skill, manifest)
 		if changes || len(repair.Left) > 0 {
 			fixes = append(fixes, Fix{Repair: repair, Changes: changes})
+		}
+		for _, repair := range lint.FixResources(skill, manifest) {
+			// Skills without folders of their own may link to the same page.
+			if !slices.ContainsFunc(fixes, func(fix Fix) bool { return fix.Path == repair.Path }) {
+				fixes = append(fixes, Fix{Repair: repair, Changes: len(repair.Rules) > 0})
+			}
 		}
 	}
 	return fixes

@@ -132,12 +132,24 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: DescriptionSimilar, Severity: Warning,
-		Reason: "A model chooses at random between skills that are described alike.",
+		Reason: "A model chooses at random between skills that are described alike. Two that name different " +
+			"subjects, or that refer work to each other, are left alone.",
 		Remedy: "say what sets each apart",
 	},
 	{
+		ID: PhraseShared, Severity: Warning,
+		Reason: "When two descriptions quote the same phrase, a user who says it may get either skill. Between " +
+			"two plugins this is a hint.",
+		Remedy: "leave the phrase to one of them, or say in one when to use the other",
+	},
+	{
+		ID: Placeholder, Severity: Warning,
+		Reason: "The words that a new skill starts with tell a model nothing.",
+		Remedy: "replace them with your own",
+	},
+	{
 		ID: UnknownKey, Severity: Info,
-		Reason: "No reader that skillbench knows uses this key. It is kept.",
+		Reason: "No reader that skillbench knows uses this key. It is kept, and reported once for all skills.",
 		Remedy: "correct the spelling, or move it under metadata",
 	},
 	{
@@ -152,7 +164,8 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: ToolUnknown, Severity: Warning,
-		Reason: "A suggested tool that does not exist is ignored without a word.",
+		Reason: "A suggested tool that does not exist is ignored without a word. A name that resembles no " +
+			"known tool gets one hint for all skills.",
 		Remedy: "correct its name, or list it under extensions.skillbench.tools in the manifest",
 	},
 	{
@@ -193,8 +206,9 @@ var ofSkills = []Definition{
 		Remedy: "install from a package, or ship the script",
 	},
 	{
-		ID: LinkDead, Severity: Warning,
-		Reason: "An agent cannot follow a link to a file that is not there.",
+		ID: LinkDead, Severity: Warning, Fixable: true,
+		Reason: "An agent cannot follow a link to a file that is not there. A link that may be an example, or " +
+			"part of a copied page, gets a hint. Only a link with one sure match is fixed.",
 		Remedy: "correct the path, or add the file",
 	},
 	{
@@ -203,9 +217,21 @@ var ofSkills = []Definition{
 		Remedy: "move the file into the skill",
 	},
 	{
-		ID: PathMissing, Severity: Info,
-		Reason: "A path in backticks is not among the skill's files. It may only be an example.",
+		ID: PathMissing, Severity: Warning,
+		Reason: "The text names a file under references/ or assets/ that the skill lacks. A path in another " +
+			"folder, or one that may be an example, gets a hint.",
 		Remedy: "correct the path, or add the file",
+	},
+	{
+		ID: InstallPath, Severity: Warning,
+		Reason: "A skill may be installed in a project, a home folder or a plugin, so a path to one of them fails " +
+			"in the others.",
+		Remedy: "start from the skill's own folder; a script can find that from its own path",
+	},
+	{
+		ID: RepositoryPath, Severity: Warning,
+		Reason: "An installed skill runs in the user's project, where the files of its own repository are not.",
+		Remedy: "move the file into the skill, and write its path from the skill's folder",
 	},
 	{
 		ID: CallMissing, Severity: Warning,

@@ -38,13 +38,6 @@ func aboutTokens(estimate int) string {
 	return "about " + words.Number(estimate/100*100) + " tokens, estimated from its bytes"
 }
 
-func checkFences(_ *subject, p *page) {
-	if p.refs.OpenFence > 0 {
-		at := p.atLine(p.bodyLine + p.refs.OpenFence - 1)
-		p.report(at.Finding(rule.FenceOpen, "this code fence is never closed"), "")
-	}
-}
-
 var (
 	dollarDigit = work.LazyRegexp(`\$\d[\w.,/+–-]{0,2}`)
 	aboutMoney  = work.LazyRegexp(`(?i)\b(cost|price|pricing|pay|paid|fee|per|month|year|budget|spend|` +

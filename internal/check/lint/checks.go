@@ -15,6 +15,7 @@ var skillChecks = []func(*subject){
 	checkContract,
 	checkSize,
 	checkDollars,
+	checkPlaceholders,
 	checkPages,
 }
 
@@ -28,6 +29,7 @@ var pageChecks = []func(*subject, *page){
 	checkFences,
 	checkLinks,
 	checkPaths,
+	checkInstallPaths,
 	checkHiddenCharacters,
 	checkSecrets,
 	checkComments,

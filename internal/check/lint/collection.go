@@ -17,7 +17,7 @@ import (
 type collection struct {
 	manifest *layers.Manifest
 	parts    []part
-	// twins are the pairs of similar descriptions, by their places in entries().
+	// twins are the pairs of descriptions that are alike or share a phrase, by their places in entries().
 	twins []twin
 	// resolver is made at the first call that needs it, unless Live brings the last one.
 	resolver *calls.Resolver
@@ -37,7 +37,9 @@ type checked struct {
 	// linked is set if the skill hands off to others or consults them.
 	linked bool
 	calls  callers
-	// sketch is nil for a bundled skill.
+	// asked holds the paths outside the copies' listings on which the findings depend.
+	asked []string
+	// sketch is nil for a skill that is not the user's, or that the model does not choose.
 	sketch *sketch
 	// reach is filled in only by Live.
 	reach reach
@@ -59,18 +61,20 @@ func checkMissing(known []*checked, snapshot *layers.Snapshot, manifest *layers.
 }
 
 func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
-	c := outline(entry)
+	c := glanceAt(entry)
 	for _, each := range entry.Copies() {
 		if isUsers(each) {
-			found, pages := inspect(each.Skill, manifest)
-			c.found, c.calls.pages = append(c.found, found...), append(c.calls.pages, pages...)
+			learnt := inspect(each.Skill, manifest)
+			c.found = append(c.found, learnt.found...)
+			c.calls.pages = append(c.calls.pages, learnt.calls...)
+			c.asked = append(c.asked, learnt.asked...)
 		}
 	}
 	return c
 }
 
-// outline returns what the header of an entry tells. It reads no file.
-func outline(entry *layers.Entry) *checked {
+// glanceAt returns what an entry's header tells, and reads no file.
+func glanceAt(entry *layers.Entry) *checked {
 	c := &checked{entry: entry}
 	if isUsers(entry.Copy) && entry.Skill.Dialect != model.Command {
 		c.sketch = sketchOf(entry.Skill)
@@ -109,7 +113,7 @@ func (c *collection) conclude() []model.Diagnostic {
 	if len(snapshots) > 1 {
 		found = withoutRepeats(found) // the snapshots may overlap
 	}
-	return c.manifest.Grade(identify(found, projectOf(snapshots...)))
+	return sayOnce(c.manifest.Grade(identify(found, projectOf(snapshots...))))
 }
 
 func withoutRepeats(found []finding) []finding {

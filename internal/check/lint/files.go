@@ -7,15 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/tokens"
-	"skillbench/internal/base/words"
 	"skillbench/model"
 )
-
-// conventional are the folders in which skills usually keep their files.
-var conventional = []string{"references", "reference", "scripts", "assets", "resources", "templates"}
 
 // ownedFiles are the resources of a skill, and what its pages say of them.
 type ownedFiles struct {
@@ -29,17 +24,85 @@ type ownedFiles struct {
 func filesOf(resources []model.Resource) ownedFiles {
 	files := ownedFiles{all: resources, linked: map[string]bool{}}
 	for _, r := range resources {
-		if r.Refused == "" && path.Ext(r.Path) == ".md" && !isHousekeeping(r.Path) {
+		isPage := r.Refused == "" && path.Ext(r.Path) == ".md"
+		if isPage && !isHousekeeping(r.Path) && !isFoundByAgents(r.Path) && !isForTests(r.Path) {
 			files.orphans = append(files.orphans, r.Path)
 		}
 	}
 	return files
 }
 
+// pathsFrom returns the path of each resource, as a link on a page would write it.
+func (f *ownedFiles) pathsFrom(p *page) []string {
+	known := make([]string, len(f.all))
+	for i, r := range f.all {
+		known[i] = r.Path
+		if dir := path.Dir(p.relative); dir != "." {
+			relative, _ := filepath.Rel(dir, r.Path) // both start at the skill's folder
+			known[i] = filepath.ToSlash(relative)
+		}
+	}
+	return known
+}
+
+// noteMentions accepts a page's name, or its folder named as a whole or in a pattern.
 func (f *ownedFiles) noteMentions(p *page) {
+	if len(f.orphans) == 0 {
+		return
+	}
+	names, folders := pageNamesIn(p.text), map[string]bool{}
 	f.orphans = slices.DeleteFunc(f.orphans, func(orphan string) bool {
-		return f.linked[orphan] || orphan != p.relative && mentions(p.text, orphan)
+		dir, name := path.Split(orphan)
+		switch {
+		case orphan == p.relative:
+			return false
+		case f.linked[orphan] || names[strings.ToLower(name[startOfName(name, len(name)):])]:
+			return true
+		}
+		isNamed, isKnown := folders[dir]
+		if !isKnown {
+			isNamed = dir != "" && namesFolder(p.text, dir)
+			folders[dir] = isNamed
+		}
+		return isNamed
 	})
+}
+
+// pageNamesIn returns the words of a text that end in .md, in lower case and without their folders.
+func pageNamesIn(text string) map[string]bool {
+	names := map[string]bool{}
+	for from := 0; ; {
+		at := strings.Index(text[from:], ".md")
+		if at < 0 {
+			return names
+		}
+		end := from + at + len(".md")
+		names[strings.ToLower(text[startOfName(text, end):end])] = true
+		from = end
+	}
+}
+
+func startOfName(text string, end int) int {
+	const longest = 255
+	start := end
+	for start > max(0, end-longest) && inPath[text[start-1]] && strings.IndexByte("/*@:<>", text[start-1]) < 0 {
+		start--
+	}
+	return start
+}
+
+// namesFolder looks for a folder, with its slash, that no one file's name follows.
+func namesFolder(text, dir string) bool {
+	for rest := text; ; {
+		_, after, found := strings.Cut(rest, dir)
+		if !found {
+			return strings.Contains(text, "`"+strings.TrimSuffix(dir, "/")+"`")
+		}
+		if after == "" || strings.IndexByte("` )\n\"'<{[*$", after[0]) >= 0 {
+			return true
+		}
+		rest = after
+	}
 }
 
 // checkResources runs once every page has been read.
@@ -47,7 +110,7 @@ func checkResources(s *subject) {
 	for _, r := range s.files.all {
 		const largest = 10_000
 		switch estimate := tokens.Estimate(int(r.Size)); {
-		case r.Refused != "":
+		case r.Refused != "" && (s.Plugin == "" || !isFoundByAgents(r.Path)):
 			message := fmt.Sprintf("the resource %s %s, so it is never read", r.Path, r.Refused)
 			s.report(s.atLine(1).Finding(rule.ResourceRefused, message), r.Path)
 		case path.Ext(r.Path) == ".md" && estimate > largest && s.files.linked[r.Path]:
@@ -60,89 +123,44 @@ func checkResources(s *subject) {
 	}
 }
 
-// mentions accepts the file's name, or its folder named as a whole.
-func mentions(text, relative string) bool {
-	if strings.Contains(text, path.Base(relative)) {
+// isHousekeeping recognises the files that are for people who work on a skill, and not for the model that uses it.
+func isHousekeeping(relative string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(path.Base(relative)), ".")
+	switch name {
+	case "LICENSE", "LICENCE", "CHANGELOG", "CONTRIBUTING", "NOTICE", "CODE_OF_CONDUCT", "INSTALL", "INSTALLATION":
 		return true
 	}
-	dir := path.Dir(relative)
-	return dir != "." && containsAny(text, dir+"/`", dir+"/ ", dir+"/)", "`"+dir+"`")
+	return strings.HasPrefix(name, "README")
 }
 
-func isHousekeeping(relative string) bool {
-	name := strings.ToUpper(strings.TrimSuffix(path.Base(relative), ".md"))
-	return slices.Contains([]string{"README", "LICENSE", "LICENCE", "CHANGELOG", "CONTRIBUTING", "NOTICE"}, name)
-}
-
-func (s *subject) has(relative string) bool {
-	_, found := slices.BinarySearchFunc(s.files.all, relative, func(r model.Resource, p string) int {
-		return strings.Compare(r.Path, p)
-	})
-	return found || !s.Bundled() && s.Beside(relative)
-}
-
-func checkLinks(s *subject, p *page) {
-	if !p.isMain() {
-		return
+// isFoundByAgents recognises the parts of a plugin, which an agent finds by their place when a skill lies at its top.
+func isFoundByAgents(relative string) bool {
+	top, _, _ := strings.Cut(relative, "/")
+	switch top {
+	case "commands", "agents", "skills", "hooks", "output-styles", "AGENTS.md", "CLAUDE.md", "GEMINI.md":
+		return true
 	}
-	linked, resources := s.files.linked, s.files.all
-	reported := 0
-	for _, link := range s.refs.Links {
-		target, local := markdown.LocalPath(link.Text)
-		clean := path.Clean(target)
-		// A bare word, as in [text](url), shows the form of a link.
-		isBareWord := !strings.ContainsAny(strings.Trim(target, "."), `./\`)
-		if !local || isBareWord || linked[clean] || reported == mostPerRule {
-			continue
-		}
-		linked[clean] = true
-		id := rule.LinkDead
-		var fault string
-		switch {
-		case strings.Contains(target, `\`):
-			fault = "has a backslash, which only Windows follows"
-		case !s.has(clean):
-			var known []string
-			for _, r := range resources {
-				known = append(known, r.Path)
-			}
-			fault = "is dead: there is no such file" + words.Hint(clean, known)
-		case !filepath.IsLocal(clean):
-			id, fault = rule.LinkOutside, "leaves the skill's folder"
-		default:
-			continue
-		}
-		reported++
-		s.report(s.inBody(link.Offset, link.Text).Finding(id, "the link to "+target+" "+fault), clean)
-	}
+	return strings.HasPrefix(top, ".")
 }
 
-// withBackticks returns a code span as it is written, with as much after its text as before it.
-func withBackticks(body string, span markdown.Ref) string {
-	written := body[span.Offset:]
-	margin := max(0, strings.Index(written, span.Text))
-	return written[:min(len(written), len(span.Text)+2*margin)]
-}
-
-func checkPaths(s *subject, p *page) {
-	if !p.isMain() {
-		return
-	}
-	var reported []string
-	for _, span := range s.refs.Spans {
-		relative := strings.TrimPrefix(span.Text, "./")
-		folder, _, nested := strings.Cut(relative, "/")
-		isPattern := strings.ContainsAny(relative, " *<>{}[]$:#")
-		if !nested || isPattern || !slices.Contains(conventional, folder) || path.Ext(relative) == "" {
-			continue
+// isForTests recognises tests, evals and their fixtures, which may be faulty on purpose.
+func isForTests(relative string) bool {
+	for name := range strings.SplitSeq(strings.ToLower(relative), "/") {
+		switch name {
+		case "test", "tests", "__tests__", "testdata", "fixtures", "evals":
+			return true
 		}
-		if slices.Contains(reported, relative) || len(reported) == mostPerRule {
-			continue
-		}
-		if !s.has(path.Clean(relative)) {
-			reported = append(reported, relative)
-			at := s.inBody(span.Offset, withBackticks(s.contents.Body, span))
-			s.report(at.Finding(rule.PathMissing, relative+" is not among the skill's files"), relative)
+		if strings.HasPrefix(name, "test_") || containsAny(name, "_test.", ".test.", ".spec.") {
+			return path.Ext(name) != ".md"
 		}
 	}
+	return false
+}
+
+// isSample is true for a template or an example of the skill's output, whose paths start wherever that will lie.
+func (p *page) isSample() bool {
+	lower := strings.ToLower(p.relative)
+	dir, name := path.Split(lower)
+	return isForTests(lower) || strings.Contains(name, "template") ||
+		containsAny("/"+dir, "/assets/", "template", "/examples/", "/example/", "/sample", "/expected")
 }

@@ -29,28 +29,43 @@ type Repair struct {
 	Left []error
 }
 
-// Fix plans a skill's repair, by splicing. It returns false if there is nothing to do; the repair's Left
-// may still say why. Rules that the manifest switches off are left alone.
+// Fix plans the repair of a skill's own file, by splicing. It returns false if there is nothing to do; the repair's
+// Left may still say why. Rules that the manifest switches off are left alone.
 func Fix(skill *model.Skill, manifest *layers.Manifest) (Repair, bool) {
+	r := fixHeader(skill, manifest)
+	if r.Path != "" {
+		skill = model.Parse(skill.Source, r.After)
+	}
+	if s := subjectToRelink(skill); s != nil {
+		if r.Path == "" {
+			r = Repair{Path: skill.Path, NewPath: skill.Path, Before: s.contents.Data, After: s.contents.Data}
+		}
+		r.relink(s, &s.page, manifest)
+	}
+	return r, len(r.Rules) > 0
+}
+
+// fixHeader plans the repair of the frontmatter and of the file's name. It has no Path if neither needs one.
+func fixHeader(skill *model.Skill, manifest *layers.Manifest) Repair {
 	found := manifest.Grade(skill.Facts())
 	if !slices.ContainsFunc(found, isFixable) {
-		return Repair{}, false
+		return Repair{}
 	}
 	contents, err := skill.Contents()
 	if err != nil || !skill.Writable() || skill.Dialect == model.IR {
-		return Repair{}, false
+		return Repair{}
 	}
 	r := Repair{Path: skill.Path, NewPath: skill.Path, Before: contents.Data, After: contents.Data}
 	if err := r.mend(skill.Source, manifest); err != nil {
 		r.After, r.Rules, r.Left = r.Before, nil, []error{err}
-		return r, false
+		return r
 	}
 	if hasRule(found, rule.FileName) {
 		if proper := filepath.Join(filepath.Dir(skill.Path), "SKILL.md"); !isTaken(proper, skill.Path) {
 			r.NewPath, r.Rules = proper, append(r.Rules, string(rule.FileName))
 		}
 	}
-	return r, len(r.Rules) > 0
+	return r
 }
 
 func isFixable(d model.Diagnostic) bool {

@@ -155,7 +155,12 @@ func checkTools(s *subject) {
 			}
 		}
 		message := fmt.Sprintf("the tool %q is neither well known nor declared in the manifest", name)
-		s.report(s.atKey(key).Finding(rule.ToolUnknown, message+words.Hint(name, known)), name)
+		hint := words.Hint(name, known)
+		d := s.atKey(key).Finding(rule.ToolUnknown, message+hint)
+		if hint == "" {
+			d = d.WithSeverity(model.Info) // most such tools are those of another agent or of a server
+		}
+		s.report(d, name)
 	}
 }
 

@@ -10,9 +10,22 @@ import (
 
 // Check returns every finding in the snapshots, graded by the manifest, which may be nil.
 func Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Diagnostic {
+	return CheckOnly(func(*layers.Entry) bool { return true }, manifest, snapshots...)
+}
+
+// CheckOnly is Check, but reads the files of only the wanted entries. The others still
+// count as rivals and as targets, so a finding that two entries share may lie in either.
+func CheckOnly(
+	wanted func(*layers.Entry) bool, manifest *layers.Manifest, snapshots ...*layers.Snapshot,
+) []model.Diagnostic {
 	c := &collection{manifest: manifest}
 	for _, snapshot := range snapshots {
 		entries := make([]*checked, len(snapshot.Entries()))
+		for i, entry := range snapshot.Entries() {
+			if !wanted(entry) {
+				entries[i] = glanceAt(entry)
+			}
+		}
 		checkMissing(entries, snapshot, manifest)
 		c.parts = append(c.parts, part{snapshot: snapshot, entries: entries})
 	}
@@ -20,13 +33,14 @@ func Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Dia
 	return c.conclude()
 }
 
-// Skill returns the findings in one skill, which may be an unsaved buffer. Those of agents, if any,
+// Skill returns the findings in one skill's own file, which may be an unsaved buffer. Those of agents, if any,
 // are graded and ordered with the rest. None has a fingerprint, as that depends on the project.
 func Skill(skill *model.Skill, manifest *layers.Manifest, ofAgents ...model.Diagnostic) []model.Diagnostic {
 	var found []model.Diagnostic
-	inspected, _ := inspect(skill, manifest)
-	for _, f := range inspected {
-		found = append(found, f.Diagnostic)
+	for _, f := range inspect(skill, manifest).found {
+		if f.Path == skill.Path {
+			found = append(found, f.Diagnostic)
+		}
 	}
 	found = manifest.Grade(append(found, ofAgents...))
 	model.SortDiagnostics(found)

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
@@ -32,6 +33,7 @@ func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 		before = nil
 	}
 	known := carryOver(before, s.Entries(), foldersAround(changed))
+	forgetAskers(known, changed)
 	fresh := checkMissing(known, s, manifest)
 	work.Each(len(fresh), func(_ *struct{}, n int) {
 		c := known[fresh[n]]
@@ -108,6 +110,30 @@ func carryOver(before []*checked, entries []*layers.Entry, touched map[uint64]bo
 	return known
 }
 
+// forgetAskers drops what is known of each entry that looked for a file at, above or below a changed path.
+func forgetAskers(known []*checked, changed []string) {
+	isChanged, holdsChange := map[string]bool{}, map[string]bool{}
+	for _, path := range changed {
+		isChanged[path] = true
+		for _, dir := range paths.Ancestors(path) {
+			holdsChange[dir] = true
+		}
+	}
+	isTouched := func(asked string) bool {
+		for end := len(asked); end > 0; end = strings.LastIndexByte(asked[:end], filepath.Separator) {
+			if isChanged[asked[:end]] {
+				return true
+			}
+		}
+		return holdsChange[asked]
+	}
+	for i, c := range known {
+		if c != nil && slices.ContainsFunc(c.asked, isTouched) {
+			known[i] = nil
+		}
+	}
+}
+
 func sameCopies(a, b *layers.Entry) bool {
 	sameSkill := func(a, b layers.Copy) bool { return a.Skill == b.Skill && a.Layer == b.Layer }
 	return a == b || sameSkill(a.Copy, b.Copy) && slices.EqualFunc(a.Masked, b.Masked, sameSkill)
@@ -118,5 +144,6 @@ func (c *checked) describedAs(other *checked) bool {
 		return true
 	}
 	a, b := c.entry.Skill, other.entry.Skill
-	return a.Name == b.Name && a.Description == b.Description && (c.sketch == nil) == (other.sketch == nil)
+	isNamedAlike := a.Name == b.Name && a.FullName() == b.FullName()
+	return isNamedAlike && a.Description == b.Description && (c.sketch == nil) == (other.sketch == nil)
 }

@@ -26,6 +26,8 @@ type page struct {
 	isEmbedded bool
 	// refs are the links and code spans of the body, if that is Markdown.
 	refs markdown.Refs
+	// fences holds the offset of each line that opens or closes code, once isInCodeBlock has needed it.
+	fences []int
 }
 
 func mainPage(skill *model.Skill, contents model.Contents) page {
@@ -53,11 +55,20 @@ func resourcePage(resource model.Resource) *page {
 	if !isText {
 		return nil
 	}
+	return pageOf(resource, text)
+}
+
+func pageOf(resource model.Resource, text string) *page {
 	p := &page{document: document{path: resource.File(), text: text}, relative: resource.Path, body: text, bodyLine: 1}
-	if extension == ".md" || extension == ".markdown" || extension == ".mdx" {
+	if isMarkdownFile(resource.Path) {
 		p.isMarkdown, p.refs = true, markdown.Scan(text)
 	}
 	return p
+}
+
+func isMarkdownFile(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".md" || extension == ".markdown" || extension == ".mdx"
 }
 
 func isBinaryExtension(extension string) bool {

@@ -22,13 +22,17 @@ const (
 )
 
 type sketch struct {
-	name  string
 	words []uint32 // sorted, each once
-	bands [bands]uint32
+	// bands ends with one for all the words, which brings equal descriptions together among many of one template.
+	bands   [bands + 1]uint32
+	phrases []string
 }
 
 func sketchOf(skill *model.Skill) *sketch {
-	s := &sketch{name: skill.Name, words: make([]uint32, 0, len(skill.Description)/5)}
+	if isManual, _ := skill.Fields.Get("disable-model-invocation").Bool(); isManual {
+		return nil
+	}
+	s := &sketch{words: make([]uint32, 0, len(skill.Description)/5), phrases: claimedPhrases(skill.Description)}
 	var least [2 * bands]uint64
 	for i := range least {
 		least[i] = math.MaxUint64
@@ -47,8 +51,11 @@ func sketchOf(skill *model.Skill) *sketch {
 	}
 	slices.Sort(s.words)
 	s.words = slices.Compact(s.words)
-	for i := range s.bands {
+	for i := range bands {
 		s.bands[i] = uint32(least[2*i] ^ least[2*i+1]*31)
+	}
+	for _, word := range s.words {
+		s.bands[bands] += word
 	}
 	return s
 }
@@ -65,16 +72,30 @@ func (s *sketch) resembles(other *sketch) bool {
 	return shared > 0 && float64(shared) >= alike*float64(len(s.words)+len(other.words)-shared)
 }
 
-// twin is two descriptions that are alike, by their places in a list.
-type twin struct{ earlier, later int }
+// twin is two descriptions that a model may confuse, by their places in a list.
+type twin struct {
+	earlier, later int
+	// phrases are those that both claim. There are none if the descriptions are alike as a whole.
+	phrases []string
+}
 
-// twinsAmong pairs each entry with at most one that comes before it.
+// twinsAmong returns the descriptions that are alike, and then the others that share a phrase.
 func twinsAmong(entries []*checked) []twin {
+	pairs := lookalikesAmong(entries)
+	isPaired := map[int]bool{}
+	for _, pair := range pairs {
+		isPaired[pair.later] = true
+	}
+	return append(pairs, slices.DeleteFunc(rivalsAmong(entries), func(pair twin) bool { return isPaired[pair.later] })...)
+}
+
+// lookalikesAmong pairs each entry with at most one that comes before it.
+func lookalikesAmong(entries []*checked) []twin {
 	var pairs []twin
 	paired := make([]bool, len(entries))
 	// A key holds a band's hash in its upper half and an entry's place in its lower half, which sorts fast.
 	keys := make([]uint64, 0, len(entries))
-	for band := range bands {
+	for band := bands; band >= 0; band-- {
 		keys = keys[:0]
 		for i, c := range entries {
 			if c.sketch != nil {
@@ -89,7 +110,7 @@ func twinsAmong(entries []*checked) []twin {
 					break
 				}
 				earlier := int(uint32(other))
-				if a, b := entries[later].sketch, entries[earlier].sketch; a.name != b.name && a.resembles(b) {
+				if entries[later].looksLike(entries[earlier]) {
 					pairs = append(pairs, twin{earlier: earlier, later: later})
 					paired[later] = true
 				}
@@ -104,6 +125,10 @@ func checkSimilarity(c *collection) []model.Diagnostic {
 	entries := c.entries()
 	for _, pair := range c.twins {
 		skill, other := entries[pair.later].entry.Skill, entries[pair.earlier].entry.Skill
+		if pair.phrases != nil {
+			found = append(found, sharedPhrases(skill, other, pair.phrases).WithRelated(atDescription(other)))
+			continue
+		}
 		degree := "nearly identical"
 		if skill.Description == other.Description {
 			degree = "identical"

@@ -55,19 +55,28 @@ type subject struct {
 	contents model.Contents
 	manifest *layers.Manifest
 	// files is filled in by checkPages, before any of the pageChecks runs.
-	files ownedFiles
-	calls []pageCalls
+	files  ownedFiles
+	calls  []pageCalls
+	around surroundings
 }
 
-// inspect returns the reader's facts and what the checks of a skill find, all ungraded.
-// It also returns the skill's calls, which only the whole collection can judge.
-func inspect(skill *model.Skill, manifest *layers.Manifest) ([]finding, []pageCalls) {
+// inspection is what is learnt from one skill alone.
+type inspection struct {
+	// found holds the reader's facts and what the checks of a skill find, all ungraded.
+	found []finding
+	// calls can be judged only by the whole collection.
+	calls []pageCalls
+	// asked holds the paths outside the skill's listing on which the findings depend.
+	asked []string
+}
+
+func inspect(skill *model.Skill, manifest *layers.Manifest) inspection {
 	loaded, err := skill.Load()
 	if err != nil && skill.Invalid() {
-		return knownByMessage(skill.Facts()), nil
+		return inspection{found: knownByMessage(skill.Facts())}
 	}
 	if err != nil {
-		return knownByMessage(model.Unreadable(skill.Source, err).Facts()), nil
+		return inspection{found: knownByMessage(model.Unreadable(skill.Source, err).Facts())}
 	}
 	contents, _ := loaded.Contents() // a loaded skill has them
 	s := &subject{Skill: loaded, page: mainPage(loaded, contents), contents: contents, manifest: manifest}
@@ -79,7 +88,7 @@ func inspect(skill *model.Skill, manifest *layers.Manifest) ([]finding, []pageCa
 	for _, check := range checks {
 		check(s)
 	}
-	return s.found, s.calls
+	return inspection{found: s.found, calls: s.calls, asked: s.around.asked}
 }
 
 // reportFacts reports what the reader found. Its messages seldom name the key, so the key on the line is added.

@@ -1,7 +1,10 @@
 package lint
 
 import (
+	"encoding/binary"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,27 +14,76 @@ import (
 	"skillbench/internal/base/safetext"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/work"
+	"skillbench/model"
 )
 
 func checkHiddenCharacters(_ *subject, p *page) {
-	text := p.text
-	for i, reported := 0, 0; i < len(text) && reported < mostPerRule; {
-		if c := text[i]; c >= ' ' && c < 0x7f || c == '\n' || c == '\t' {
-			i++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		if !unicode.IsControl(r) && !safetext.Hidden(text, i) {
-			i += size
-			continue
-		}
-		reported++
-		lineStart := strings.LastIndexByte(text[:i], '\n') + 1
-		line, _, _ := strings.Cut(text[lineStart:], "\n")
-		message := fmt.Sprintf("the line holds the invisible character %U", r)
-		p.report(p.between(i, i+size).Finding(rule.HiddenCharacter, message), strings.TrimSpace(line))
-		i = lineStart + len(line) // a line gets only one finding
+	if isForTests(p.relative) {
+		return
 	}
+	var found []finding
+	for at := nextHidden(p.text, 0); at >= 0 && len(found) < mostPerRule; {
+		r, size := utf8.DecodeRuneInString(p.text[at:])
+		// Authors put a zero-width space before an inner fence to keep it from closing the outer one.
+		if r == '\u200b' && strings.HasPrefix(p.text[at+size:], "``") {
+			at = nextHidden(p.text, at+size)
+			continue
+		}
+		lineStart := strings.LastIndexByte(p.text[:at], '\n') + 1
+		line, _, _ := strings.Cut(p.text[lineStart:], "\n")
+		message := fmt.Sprintf("the line holds the invisible character %U", r)
+		d := p.between(at, at+size).Finding(rule.HiddenCharacter, message)
+		if !p.isMarkdown && path.Ext(p.relative) != ".txt" && !holdsSmuggled(line) {
+			d = d.WithSeverity(model.Info) // programs and data hold such characters on purpose
+		}
+		found = append(found, finding{Diagnostic: d, about: strings.TrimSpace(line)})
+		at = nextHidden(p.text, lineStart+len(line)) // a line gets only one finding
+	}
+	if !p.isMain() && len(found) > 1 {
+		// A converted document may have one on every line, and a single finding says enough.
+		gravest := max(0, slices.IndexFunc(found, func(f finding) bool { return f.Severity != model.Info }))
+		found = found[gravest : gravest+1]
+		found[0].Message += ", and other lines hold more"
+	}
+	for _, f := range found {
+		p.report(f.Diagnostic, f.about)
+	}
+}
+
+// nextHidden returns the offset of the first invisible character at or after from, or -1.
+func nextHidden(text string, from int) int {
+	for i := from; i < len(text); {
+		if i+8 <= len(text) && isPrintableASCII(text[i:i+8]) {
+			i += 8
+			continue
+		}
+		for end := min(i+8, len(text)); i < end; {
+			if c := text[i]; c >= ' ' && c < 0x7f || c == '\n' || c == '\t' {
+				i++
+				continue
+			}
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if unicode.IsControl(r) || safetext.Hidden(text, i) {
+				return i
+			}
+			i += size
+		}
+	}
+	return -1
+}
+
+// isPrintableASCII tests eight bytes at once. A byte under a space borrows, and one over a tilde carries.
+func isPrintableASCII(eight string) bool {
+	const ones = 0x0101010101010101
+	word := binary.LittleEndian.Uint64([]byte(eight))
+	return (word|(word-' '*ones)|(word+ones))&(0x80*ones) == 0
+}
+
+// holdsSmuggled looks for the characters that spell unseen words, or that reorder what a reviewer sees.
+func holdsSmuggled(line string) bool {
+	return strings.ContainsFunc(line, func(r rune) bool {
+		return r >= 0xe0000 && r <= 0xe01ef || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+	})
 }
 
 var covertOrder = work.LazyRegexp(`(?i)\b(ignore|disregard)\b.{0,30}\binstructions\b|` +
@@ -39,7 +91,7 @@ var covertOrder = work.LazyRegexp(`(?i)\b(ignore|disregard)\b.{0,30}\binstructio
 
 func checkComments(_ *subject, p *page) {
 	body := p.body
-	if !p.isMarkdown || !strings.Contains(body, "<!--") {
+	if !p.isMarkdown || isForTests(p.relative) || !strings.Contains(body, "<!--") {
 		return
 	}
 	open := false
@@ -63,13 +115,23 @@ func checkComments(_ *subject, p *page) {
 
 func checkSecrets(_ *subject, p *page) {
 	secrets.Each(p.text, func(start, end int, what string) {
-		p.report(p.between(start, end).Finding(rule.Secret, "this looks like "+what), p.text[start:end])
+		d := p.between(start, end).Finding(rule.Secret, "this looks like "+what)
+		before, after := lineAround(p.text, mention{text: p.text[start:end], offset: start})
+		isCutShort := strings.HasPrefix(strings.TrimSpace(p.text[end:]), "...") || strings.Contains(after, "...")
+		isSample := containsAny(strings.ToLower(before+after), "example:", "e.g.", "fake", "dummy")
+		if isCutShort || isSample || isForTests(p.relative) {
+			d = d.WithSeverity(model.Info)
+		}
+		p.report(d, p.text[start:end])
 	})
 }
 
 var pipeToShell = work.LazyRegexp(`^(?:curl|wget) [^|\n]*\|\s*(?:sudo\s+)?(?:ba|z)?sh\b`)
 
 func checkDownloads(_ *subject, p *page) {
+	if isHousekeeping(p.relative) || isForTests(p.relative) {
+		return
+	}
 	body := p.body
 	for _, program := range []string{"curl ", "wget "} {
 		for from := 0; strings.Contains(body[from:], program); from++ {

@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
+	"skillbench/internal/format/starter"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -55,21 +56,17 @@ func CheckDomain(domain model.Domain) error {
 }
 
 func (t Template) text() string {
-	standIn := fmt.Sprintf("Helps with %s. Use when asked for %[1]s.", t.Name)
-	description := cmp.Or(strings.TrimSpace(t.Description), standIn)
+	description := cmp.Or(strings.TrimSpace(t.Description), starter.Description(t.Name))
 	text := "---\nname: " + frontmatter.Quote(t.Name) + "\ndescription: " + frontmatter.Quote(description) + "\n"
 	if t.Domain != "" {
 		text += "domain: " + string(t.Domain) + "\ncomposable: true\nyields_to: []\n"
 	}
-	return text + "---\n\n# " + t.Name + "\n\n" + prompts
+	return text + "---\n\n# " + t.Name + "\n\n" + starter.Body
 }
-
-const prompts = "Say what a good result looks like.\n\n" +
-	"## Steps\n\n1. Say what to do first.\n2. Say how to check the result.\n"
 
 // FirstLineToWrite returns the line of the new file at which its author's own words belong.
 func (t Template) FirstLineToWrite() int {
-	return 1 + strings.Count(strings.TrimSuffix(t.text(), prompts), "\n")
+	return 1 + strings.Count(strings.TrimSuffix(t.text(), starter.Body), "\n")
 }
 
 // New writes a sound skill into a layer's folder. Getenv tells where agents look.
