@@ -101,7 +101,7 @@ func TestResourcesAndTheManifestOpen(t *testing.T) {
 
 func TestNewMoveDeleteAndDeclare(t *testing.T) {
 	d := example(t, 120, 30).press("n").typed("Bad Name").press("ctrl+s").shows("cannot be a name")
-	d.press("ctrl+u").typed("notes").press("enter enter right enter enter").shows("domain: voice", "no findings").press("esc").shows("› notes")
+	d.press("ctrl+u").typed("notes").press("enter enter right enter enter").shows("domain: voice", "placeholder").press("esc").shows("› notes")
 	d.press("D").typed("process").press("enter").shows("notes now declares process")
 	d.press("m enter").shows("moved notes to team-pack/notes/SKILL.md")
 	d.press("O").shows("it masks the pack copy").press("d").shows("the pack copy, team-pack/notes/SKILL.md, wins next").press("enter").shows("▾1")

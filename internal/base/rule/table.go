@@ -207,8 +207,7 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: LinkDead, Severity: Warning, Fixable: true,
-		Reason: "An agent cannot follow a link to a file that is not there. A link that may be an example, or " +
-			"part of a copied page, gets a hint. Only a link with one sure match is fixed.",
+		Reason: "An agent cannot follow a link to a file that is not there.",
 		Remedy: "correct the path, or add the file",
 	},
 	{

@@ -61,7 +61,7 @@ func checkMissing(known []*checked, snapshot *layers.Snapshot, manifest *layers.
 }
 
 func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
-	c := glanceAt(entry)
+	c := outline(entry)
 	for _, each := range entry.Copies() {
 		if isUsers(each) {
 			learnt := inspect(each.Skill, manifest)
@@ -73,8 +73,8 @@ func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
 	return c
 }
 
-// glanceAt returns what an entry's header tells, and reads no file.
-func glanceAt(entry *layers.Entry) *checked {
+// outline returns what an entry's header tells, and reads no file.
+func outline(entry *layers.Entry) *checked {
 	c := &checked{entry: entry}
 	if isUsers(entry.Copy) && entry.Skill.Dialect != model.Command {
 		c.sketch = sketchOf(entry.Skill)

@@ -56,7 +56,7 @@ func (s *subject) deadLink(p *page, target string, at model.Range) model.Diagnos
 	message := "the link to " + target + " " + fault
 	if meant := s.sureMatch(p, target); meant != "" {
 		d := at.Finding(rule.LinkDead, message+"; did you mean "+meant+"?")
-		return d.WithRemedy("write " + meant + ", as skillbench lint --fix does")
+		return d.WithRemedy("write " + meant + fixRemedy)
 	}
 	if s.liesAtTop(path.Clean(target)) {
 		message = "the link to " + target + " is dead: that path starts at the top of the repository, not at this file"

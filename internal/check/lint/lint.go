@@ -23,7 +23,7 @@ func CheckOnly(
 		entries := make([]*checked, len(snapshot.Entries()))
 		for i, entry := range snapshot.Entries() {
 			if !wanted(entry) {
-				entries[i] = glanceAt(entry)
+				entries[i] = outline(entry)
 			}
 		}
 		checkMissing(entries, snapshot, manifest)

@@ -53,6 +53,25 @@ func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 	return found
 }
 
+// SkillFiles leads from each resource that had findings at the last check to its skill's own file.
+func (l *Live) SkillFiles() map[string]string {
+	files := map[string]string{}
+	for _, c := range l.known {
+		for _, f := range slices.Concat(c.found, c.calls.stale) {
+			if f.Path == c.entry.Skill.Path {
+				continue
+			}
+			// Of several copies, the one whose folder holds the file is its owner.
+			for _, each := range c.entry.Copies() {
+				if _, holds := paths.Within(filepath.Dir(each.Skill.Path), f.Path); holds {
+					files[f.Path] = each.Skill.Path
+				}
+			}
+		}
+	}
+	return files
+}
+
 // reach says where a change may touch an entry's resources.
 type reach struct {
 	// folder is the hash of the last name of its copies' folders.

@@ -11,6 +11,14 @@ import (
 	"skillbench/model"
 )
 
+// fixRemedy ends the remedy of a dead link that has one sure match.
+const fixRemedy = ", as skillbench lint --fix does"
+
+// CanFix reports whether a finding is of a kind that Fix or FixResources repairs.
+func CanFix(d model.Diagnostic) bool {
+	return rule.ID(d.Rule).Definition().Fixable && (!rule.LinkDead.Is(d.Rule) || strings.HasSuffix(d.Remedy, fixRemedy))
+}
+
 // FixResources plans the repair of each of a skill's other pages that has a dead link with one sure match.
 func FixResources(skill *model.Skill, manifest *layers.Manifest) []Repair {
 	s := subjectToRelink(skill)

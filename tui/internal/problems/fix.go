@@ -6,7 +6,6 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/format/query"
-	"skillbench/model"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -16,9 +15,12 @@ import (
 func (t *Tab) offerFix(path string) {
 	s := t.host.Snapshot()
 	pane.Go(t.host, func() []app.Fix {
-		isOther := func(skill *model.Skill) bool { return path != "" && skill.Path != path }
-		fixes := app.PlanFixes(slices.DeleteFunc(query.Skills(s), isOther), s.Manifest())
-		return slices.DeleteFunc(fixes, func(fix app.Fix) bool { return !fix.Changes })
+		skills := query.Skills(s)
+		if path != "" {
+			skills = query.OwnersIn(s).Of(path)
+		}
+		isLeft := func(fix app.Fix) bool { return !fix.Changes || path != "" && fix.Path != path }
+		return slices.DeleteFunc(app.PlanFixes(skills, s.Manifest()), isLeft)
 	}, func(repairs []app.Fix) {
 		if len(repairs) == 0 {
 			t.host.Say("nothing here can be fixed without a choice of yours")

@@ -3,6 +3,7 @@
 package problems
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -55,13 +56,15 @@ func New(host Host) *Tab { return &Tab{host: host} }
 // Count returns the number of errors and warnings.
 func (t *Tab) Count() int { return t.tally.Errors + t.tally.Warnings }
 
-// Tallies counts the errors and warnings of each file that has any. The map is replaced, never changed.
+// Tallies counts the errors and warnings of each skill that has any, by the path of its own file.
+// The map is replaced, never changed.
 func (t *Tab) Tallies() map[string]lint.Tally { return t.byPath }
 
 // Check asks the session for its findings, in the background.
 func (t *Tab) Check() {
 	session := t.host.Session()
-	pane.Latest(t.host, &t.linting, func() findings { return rank(session.Lint()) }, func(found findings) {
+	check := func() findings { return rank(session.Lint(), session.SkillFiles()) }
+	pane.Latest(t.host, &t.linting, check, func(found findings) {
 		t.findings = found
 		t.checked = true
 		t.narrow()
@@ -74,10 +77,14 @@ type findings struct {
 	all    []model.Diagnostic
 	byPath map[string]lint.Tally
 	tally  lint.Tally
+	// skillFiles leads from each resource with findings to its skill's own file.
+	skillFiles map[string]string
 }
 
-func rank(found []model.Diagnostic) findings {
-	f := findings{all: make([]model.Diagnostic, 0, len(found)), tally: lint.Count(found)}
+func (f findings) skillFileOf(path string) string { return cmp.Or(f.skillFiles[path], path) }
+
+func rank(found []model.Diagnostic, skillFiles map[string]string) findings {
+	f := findings{all: make([]model.Diagnostic, 0, len(found)), tally: lint.Count(found), skillFiles: skillFiles}
 	f.byPath = make(map[string]lint.Tally, f.tally.Errors+f.tally.Warnings)
 	for _, severity := range []model.Severity{model.Error, model.Warning, model.Info} {
 		for _, d := range found {
@@ -88,13 +95,14 @@ func rank(found []model.Diagnostic) findings {
 		}
 	}
 	for _, d := range f.all[:f.tally.Errors+f.tally.Warnings] {
-		tally := f.byPath[d.Path]
+		path := f.skillFileOf(d.Path)
+		tally := f.byPath[path]
 		if d.Severity == model.Error {
 			tally.Errors++
 		} else {
 			tally.Warnings++
 		}
-		f.byPath[d.Path] = tally
+		f.byPath[path] = tally
 	}
 	return f
 }
@@ -178,13 +186,12 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.EditOutside:
 		return pane.Unless(!ok, none, func() { t.host.EditOutside(at) })
 	case action.Fix:
-		rule, _ := lint.RuleOf(d.Rule)
 		const needsEdit = "this has no one right answer, so it needs an edit"
-		return pane.Unless(!rule.Fixable, needsEdit, func() { t.offerFix(d.Path) })
+		return pane.Unless(!lint.CanFix(d), needsEdit, func() { t.offerFix(d.Path) })
 	case action.ReportIssue:
 		return pane.Unless(!ok, none, func() {
 			name := "(all)"
-			if entry, _, isSkill := query.CopyAt(t.host.Snapshot(), d.Path); isSkill {
+			if entry, _, isSkill := query.CopyAt(t.host.Snapshot(), t.skillFileOf(d.Path)); isSkill {
 				name = entry.Skill.Name
 			}
 			t.host.Report(name, d.Message, d.Remedy)

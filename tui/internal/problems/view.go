@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/model"
@@ -22,7 +23,7 @@ func (t *Tab) placeWidth() (width int) {
 		return widest
 	}
 	for _, d := range t.shown {
-		file, line := placeOf(d)
+		file, line := t.placeOf(d)
 		width = max(width, draw.Width(file+line))
 	}
 	return min(width, widest)
@@ -32,7 +33,7 @@ func (t *Tab) placeWidth() (width int) {
 func (t *Tab) View() pane.Frame {
 	list, detail := t.areas()
 	placeWidth := min(t.placeWidth(), list.Inner().W/3)
-	rows := t.list.View(list.Inner().W, func(i, width int) draw.Line { return row(t.shown[i], placeWidth, width) })
+	rows := t.list.View(list.Inner().W, func(i, width int) draw.Line { return t.row(t.shown[i], placeWidth, width) })
 	if !t.checked {
 		rows = draw.Block{{draw.Muted("Checking…")}}
 	} else if len(t.shown) == 0 {
@@ -54,13 +55,13 @@ func (t *Tab) View() pane.Frame {
 }
 
 // row draws a finding's line in the list.
-func row(d model.Diagnostic, placeWidth, width int) draw.Line {
-	file, line := placeOf(d)
+func (f findings) row(d model.Diagnostic, placeWidth, width int) draw.Line {
+	file, line := f.placeOf(d)
 	where := append(draw.Line{draw.Muted(file)}.Clip(placeWidth-len(line)), draw.Muted(line))
 	left := append(draw.Line{content.Sign(d.Severity), draw.Space(1)}, where.Fit(placeWidth)...)
 	left = append(left, draw.Text("  "+d.Message))
 	var right draw.Line
-	if rule, _ := lint.RuleOf(d.Rule); rule.Fixable {
+	if lint.CanFix(d) {
 		right = draw.Line{draw.In(themes.Good, " fixable")}
 	}
 	if width >= 110 {
@@ -70,9 +71,13 @@ func row(d model.Diagnostic, placeWidth, width int) draw.Line {
 }
 
 // placeOf names a finding's skill or file, and its line.
-func placeOf(d model.Diagnostic) (file, line string) {
-	folder := filepath.Base(filepath.Dir(d.Path))
-	file = filepath.Join(folder, filepath.Base(d.Path))
+func (f findings) placeOf(d model.Diagnostic) (file, line string) {
+	dir := filepath.Dir(f.skillFileOf(d.Path))
+	inside, isInside := paths.Within(dir, d.Path)
+	if !isInside {
+		inside = filepath.Base(d.Path)
+	}
+	file = filepath.Join(filepath.Base(dir), inside)
 	file = strings.TrimSuffix(file, string(filepath.Separator)+"SKILL.md")
 	if d.Line > 0 {
 		line = ":" + strconv.Itoa(d.Line)
