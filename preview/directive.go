@@ -98,14 +98,39 @@ func laterStage(plan *sip.Plan, number int, owned []sip.Decision) []string {
 	return lines
 }
 
+// contract speaks of domains only for the skills that have one, and of deferring only where a skill defers.
 func contract(stage sip.Stage, owned []sip.Decision) []string {
-	var lines []string
-	if len(owned) > 0 {
-		lines = append(lines, "A skill changes nothing outside its own domain.")
+	active := stage.InRole(sip.Active)
+	var declaring []string
+	for _, m := range active {
+		if m.Skill.SIP.Domain != "" {
+			declaring = append(declaring, m.Skill.Name)
+		}
 	}
-	if len(stage.InRole(sip.Active)) > 1 {
-		lines = append(lines, "If the skills still conflict, follow the lines above and carry on; "+
-			"then say which domain each handled, what was deferred, and any conflict left.")
+	const inDomain = "A skill changes nothing outside its own domain."
+	const carryOn = "If the skills still conflict, follow the lines above and carry on; then say "
+	switch {
+	case len(owned) == 0 && len(active) == 1:
+		return nil
+	case len(owned) == 0:
+		return []string{"Follow " + words.And(namesOf(active)) + " together. " +
+			"Where they conflict, choose what serves the request, carry on, and say which you followed."}
+	case len(active) == 1:
+		return []string{inDomain}
+	case len(declaring) == len(active):
+		return []string{inDomain, carryOn + "which domain each handled, what was deferred, and any conflict left."}
 	}
-	return lines
+	bounded := words.And(declaring) + " each change nothing outside their own domain."
+	if len(declaring) == 1 {
+		bounded = declaring[0] + " changes nothing outside its own domain."
+	}
+	return []string{bounded, carryOn + "what was deferred, and any conflict left."}
+}
+
+func namesOf(members []sip.Member) []string {
+	names := make([]string, len(members))
+	for i, m := range members {
+		names[i] = m.Skill.Name
+	}
+	return names
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -42,6 +43,7 @@ func (p *Plan) advise(catalog Catalog) {
 		}
 	}
 	if p.Protocol != nil {
+		p.noteUndeclared()
 		p.addErrorsOf(p.Protocol)
 	}
 }
@@ -62,17 +64,38 @@ func (p *Plan) addErrorsOf(skill *model.Skill) {
 
 func (p *Plan) checkDeclaration(m Member) {
 	p.addErrorsOf(m.Skill)
-	const remedy = "declare one in its frontmatter, or under extensions.skillbench.domains in the manifest"
-	switch {
-	case m.domain() != "":
-	case m.Call.Explicit:
+	if m.domain() == "" && m.Call.Explicit {
 		message := m.Skill.Name + " declares no domain, so ! wins it nothing and its conflicts cannot be checked"
-		p.warn(m.Call.Span, rule.Undeclared, message, remedy)
-	case p.Protocol != nil:
-		message := m.Skill.Name + " declares no domain, so it owns nothing and its conflicts cannot be checked"
-		note := rangeIn(p.Text, m.Call.Span).Finding(rule.Undeclared, message)
-		p.Diagnostics = append(p.Diagnostics, note.WithSeverity(model.Info).WithRemedy(remedy))
+		p.warn(m.Call.Span, rule.Undeclared, message, howToDeclare(m))
 	}
+}
+
+// noteUndeclared says in one finding which active skills own nothing. One that is marked ! has its own warning.
+func (p *Plan) noteUndeclared() {
+	var undeclared []Member
+	for _, stage := range p.Stages {
+		for _, m := range stage.InRole(Active) {
+			if m.domain() == "" && !m.Call.Explicit && !slices.Contains(names(undeclared), m.Skill.Name) {
+				undeclared = append(undeclared, m)
+			}
+		}
+	}
+	if len(undeclared) == 0 {
+		return
+	}
+	message := words.And(names(undeclared)) + " declare no domain, so they own nothing"
+	if len(undeclared) == 1 {
+		message = undeclared[0].Skill.Name + " declares no domain, so it owns nothing"
+	}
+	note := rangeIn(p.Text, undeclared[0].Call.Span).Finding(rule.Undeclared, message)
+	p.Diagnostics = append(p.Diagnostics, note.WithSeverity(model.Info).WithRemedy(howToDeclare(undeclared...)))
+}
+
+func howToDeclare(undeclared ...Member) string {
+	if slices.ContainsFunc(undeclared, func(m Member) bool { return withGuess(m.Skill).SIP.Domain != "" }) {
+		return "accept a guess with: skillbench domain NAME --guess"
+	}
+	return "declare one with: skillbench domain NAME DOMAIN"
 }
 
 func (p *Plan) checkDensityOrder(m Member, later []Stage) {

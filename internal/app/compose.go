@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"skillbench/internal/check/rank"
+	"skillbench/internal/format/calls"
 	"skillbench/internal/format/query"
 	"skillbench/internal/format/runspec"
 	"skillbench/layers"
@@ -45,12 +47,30 @@ type Composition struct {
 	Notes
 }
 
-// Composer dry-runs what users type. It keeps the index that sentences need
+// Composer dry-runs what users type. It keeps the indexes that sentences and suggestions need
 // for as long as the snapshot stays. The zero value is ready.
 type Composer struct {
 	mutex    sync.Mutex
 	snapshot *layers.Snapshot
 	reader   *sip.Reader
+	ranker   *rank.Index
+	calls    callIndex
+}
+
+// follow drops the indexes of an earlier snapshot. The caller holds the mutex.
+func (c *Composer) follow(s *layers.Snapshot) {
+	if c.snapshot != s {
+		c.snapshot, c.reader, c.ranker = s, nil, nil
+		c.calls = callIndex{resolver: calls.NewResolver(s), uses: map[*model.Skill][]calls.Reference{}}
+	}
+}
+
+// references returns the places at which a plan's skills call others.
+func (c *Composer) references(s *layers.Snapshot, plan *sip.Plan) []calls.Reference {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.follow(s)
+	return c.calls.usesOf(runspec.SkillsOf(plan))
 }
 
 // Plan plans an expression or a sentence.
@@ -60,11 +80,12 @@ func (c *Composer) Plan(s *layers.Snapshot, text string) (*sip.Plan, error) {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.snapshot != s {
-		c.snapshot = s
+	c.follow(s)
+	if c.reader == nil {
 		c.reader = sip.NewReader(s, query.Invocable(s))
 	}
-	return c.reader.Compose(text)
+	plan, err := c.reader.Compose(text)
+	return plan, c.withRankedCandidates(err, text)
 }
 
 // Compose plans, and builds each stage's text.
@@ -78,7 +99,7 @@ func (c *Composer) Compose(s *layers.Snapshot, text string, options preview.Opti
 	if err != nil {
 		return nil, err
 	}
-	return &Composition{Plan: plan, Requests: requests, Notes: notesOn(s, plan)}, nil
+	return &Composition{Plan: plan, Requests: requests, Notes: notesOn(s, plan, c.references(s, plan))}, nil
 }
 
 // Failure returns an error of Compose as a finding.

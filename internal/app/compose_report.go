@@ -50,6 +50,8 @@ type MemberReport struct {
 	Explicit bool          `json:"explicit"`
 	Typed    string        `json:"typed"`
 	FoundBy  model.FoundBy `json:"found_by"`
+	// GuessedDomain is set only if Domain is not.
+	GuessedDomain model.Domain `json:"guessed_domain"`
 	Copy
 }
 
@@ -84,14 +86,15 @@ func stageReport(s *layers.Snapshot, stage sip.Stage, request preview.Request) S
 	report.Tokens = CountTokens(report.Parts)
 	for _, member := range stage.Members {
 		report.Skills = append(report.Skills, MemberReport{
-			Name:     member.Skill.Name,
-			Args:     member.Call.Args,
-			Domain:   member.Skill.SIP.Domain,
-			Role:     member.Role,
-			Explicit: member.Call.Explicit,
-			Typed:    member.Call.Name,
-			FoundBy:  member.FoundBy,
-			Copy:     copyOf(s.Entry(member.Skill.Name).Copy),
+			Name:          member.Skill.Name,
+			Args:          member.Call.Args,
+			Domain:        member.Skill.SIP.Domain,
+			GuessedDomain: GuessOf(member.Skill).Domain,
+			Role:          member.Role,
+			Explicit:      member.Call.Explicit,
+			Typed:         member.Call.Name,
+			FoundBy:       member.FoundBy,
+			Copy:          copyOf(s.Entry(member.Skill.Name).Copy),
 		})
 	}
 	return report

@@ -38,6 +38,7 @@ var reports = []report{
 	of[app.ComposeReport]("compose"),
 	of[app.DiffReport]("diff"),
 	of[app.SkillChangeReport]("diff --rev"),
+	of[app.GuessAcceptance]("domain --guess"),
 	of[app.ExportReport]("export"),
 	of[authoring.Outcome]("init, new, override, move, domain, delete, restore, rename --undo, ir import"),
 	of[ir.Comparison]("ir diff"),

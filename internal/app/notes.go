@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/calls"
 	"skillbench/internal/format/protocol"
 	"skillbench/internal/format/runspec"
 	"skillbench/layers"
@@ -25,6 +25,10 @@ type Notes struct {
 	// Issues are the Section 10 issues of its skills that are not fixed.
 	Issues      []protocol.Issue `json:"issues"`
 	Suggestions []Suggestion     `json:"suggestions"`
+	// Guesses are for the skills that declare no domain, and GuessedDecisions would follow if they were accepted.
+	// Neither is in the text that is sent.
+	Guesses          []Guess        `json:"guesses"`
+	GuessedDecisions []sip.Decision `json:"guessed_decisions"`
 }
 
 // LinkNote is a handoff or consultation, with the text that it admits.
@@ -50,19 +54,19 @@ func (l LinkNote) String() string {
 	return text + "; admits " + words.Count(l.Tokens, "token")
 }
 
-// Suggestion is a skill that another's prose mentions. Nothing follows from that.
-type Suggestion struct {
-	From  string `json:"from"`
-	Skill string `json:"skill"`
-}
-
-func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {
+func notesOn(s *layers.Snapshot, plan *sip.Plan, references []calls.Reference) Notes {
 	skills := runspec.SkillsOf(plan)
 	var names []string
 	for _, skill := range skills {
 		names = append(names, skill.Name)
 	}
-	notes := Notes{Flow: runspec.FlowOf(s, plan), Quotes: quotesOn(s, names), Issues: openIssues(s, names...)}
+	notes := Notes{
+		Flow:             runspec.FlowOf(s, plan),
+		Quotes:           quotesOn(s, skills),
+		Issues:           openIssues(s, names...),
+		Guesses:          GuessesOf(skills...),
+		GuessedDecisions: plan.GuessedDecisions(),
+	}
 	for _, link := range plan.Links {
 		note := LinkNote{Link: link}
 		if link.Target != nil {
@@ -74,31 +78,24 @@ func notesOn(s *layers.Snapshot, plan *sip.Plan) Notes {
 		}
 		notes.Links = append(notes.Links, note)
 	}
-	notes.Suggestions = suggestionsOf(s, skills, names)
+	for _, mention := range plan.Mentions {
+		names = append(names, mention.Skill) // A skill that the sentence leaves out is not offered.
+	}
+	notes.Suggestions = suggestionsOf(references, names)
 	return notes
 }
 
-// quotesOn returns the rows of the protocol's matrix whose two skills are both named.
-func quotesOn(s *layers.Snapshot, names []string) []protocol.Conflict {
+// quotesOn returns the rows of the protocol's matrix that are about two of the skills. A row does not describe a
+// namesake that declares no domain, or another domain than the row gives it.
+func quotesOn(s *layers.Snapshot, skills []*model.Skill) []protocol.Conflict {
+	isHere := func(name, label string) bool {
+		stated := model.Domain(strings.ToLower(label))
+		return slices.ContainsFunc(skills, func(skill *model.Skill) bool {
+			return skill.Name == name && skill.SIP.Domain != "" && (!stated.Known() || stated == skill.SIP.Domain)
+		})
+	}
 	contents, _ := s.Protocol().Contents() // Loading reports a protocol that cannot be read.
 	return slices.DeleteFunc(protocol.Conflicts(contents.Text), func(c protocol.Conflict) bool {
-		return !slices.Contains(names, c.A) || !slices.Contains(names, c.B)
+		return !isHere(c.A, c.LabelA) || !isHere(c.B, c.LabelB)
 	})
-}
-
-// suggestionsOf returns each skill that the bodies mention once, unless its name is already known.
-func suggestionsOf(s *layers.Snapshot, skills []*model.Skill, known []string) []Suggestion {
-	var suggestions []Suggestion
-	for _, skill := range skills {
-		contents, _ := skill.Contents() // A skill that cannot be read mentions nothing.
-		for _, span := range markdown.Scan(contents.Body).Spans {
-			name := strings.TrimPrefix(span.Text, "/")
-			entry := s.Entry(name)
-			if entry != nil && !entry.Skill.IsProtocol() && !slices.Contains(known, name) {
-				suggestions = append(suggestions, Suggestion{From: skill.Name, Skill: name})
-				known = append(known, name)
-			}
-		}
-	}
-	return suggestions
 }

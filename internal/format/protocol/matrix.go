@@ -9,6 +9,9 @@ type Conflict struct {
 	Conflict   string `json:"conflict"`
 	Resolution string `json:"resolution"`
 	Line       int    `json:"line"`
+	// LabelA and LabelB are what stands in brackets after the names, which is usually the domain.
+	LabelA string `json:"-"`
+	LabelB string `json:"-"`
 }
 
 // Conflicts returns the rows of the matrix, with the skills' bare names.
@@ -27,6 +30,8 @@ func Conflicts(text string) []Conflict {
 				Conflict:   t.text(row, t.column("conflict")),
 				Resolution: t.text(row, resolution),
 				Line:       t.line + 2 + i,
+				LabelA:     bracketed(t.text(row, a)),
+				LabelB:     bracketed(t.text(row, b)),
 			})
 		}
 	}
@@ -36,4 +41,9 @@ func Conflicts(text string) []Conflict {
 func bareName(cell string) string {
 	name, _, _ := strings.Cut(cell, "(")
 	return strings.Trim(name, " `*/")
+}
+
+func bracketed(cell string) string {
+	_, label, _ := strings.Cut(cell, "(")
+	return strings.Trim(label, " `*)")
 }

@@ -83,19 +83,6 @@ func setInFrontmatter(data []byte, value string, path ...string) ([]byte, error)
 	return set(doc, data, value, path)
 }
 
-func declareInManifest(data []byte, skill *model.Skill, domain model.Domain) ([]byte, error) {
-	text, _ := textfile.Decode(data)
-	doc, err := frontmatter.AsDocument(text)
-	if err != nil {
-		return nil, err
-	}
-	path := []string{"extensions", "skillbench", "domains", skill.Name}
-	if doc.Fields.Get(path...).IsMap() {
-		path = append(path, "domain")
-	}
-	return set(doc, data, string(domain), path)
-}
-
 func set(doc *frontmatter.Document, data []byte, value string, path []string) ([]byte, error) {
 	file := textfile.Open(data)
 	if err := doc.Set(&file, value, path...); err != nil {

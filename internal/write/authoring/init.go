@@ -18,6 +18,19 @@ func Init(s *layers.Snapshot) (Outcome, error) {
 	if m := s.Manifest(); m != nil {
 		return Outcome{}, fmt.Errorf("the manifest %s is in use already; edit that", place.Short(m.Path))
 	}
+	path, text := newManifest(s)
+	if err := CheckFree(path); err != nil {
+		return Outcome{}, err
+	}
+	if err := textfile.Create(path, text, 0o644); err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Path: path, Message: "created " + place.Short(path)}, nil
+}
+
+// newManifest returns the place and the text of a manifest for a snapshot that has none.
+func newManifest(s *layers.Snapshot) (path string, text []byte) {
+	place := query.Place(s)
 	dir, options := place.Dir, s.Options()
 	wasSearched := options.Path == "" && len(options.Projects)+len(options.Packs) == 0
 	if dirs, inRepository := paths.UpToGitRoot(dir); inRepository && wasSearched {
@@ -26,14 +39,7 @@ func Init(s *layers.Snapshot) (Outcome, error) {
 	if options.Path != "" && paths.IsDir(place.Abs(options.Path)) {
 		dir = place.Abs(options.Path)
 	}
-	path := filepath.Join(dir, layers.ManifestName)
-	if err := CheckFree(path); err != nil {
-		return Outcome{}, err
-	}
-	if err := textfile.Create(path, []byte(manifestText(s, dir, wasSearched)), 0o644); err != nil {
-		return Outcome{}, err
-	}
-	return Outcome{Path: path, Message: "created " + place.Short(path)}, nil
+	return filepath.Join(dir, layers.ManifestName), []byte(manifestText(s, dir, wasSearched))
 }
 
 func manifestText(s *layers.Snapshot, dir string, wasSearched bool) string {

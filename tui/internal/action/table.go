@@ -60,6 +60,7 @@ var (
 	Override     = add(InSkills, "Override: copy the skill into the project", "", "O")
 	Move         = add(InSkills, "Move the skill to a pack", "", "m")
 	Declare      = add(InSkills, "Declare the skill's domain", "", "D")
+	AcceptAll    = add(InSkills, "Accept every guessed domain, after a preview", "", "alt+A")
 	TryTriggers  = add(InSkills, "Try which skills an event, message, path or time would fire", "", "t")
 	RunSkill     = add(InSkills, "Take the skill to the Run tab", "", "!")
 	Delete       = add(InSkills, "Delete the skill", "", "d")
@@ -68,6 +69,7 @@ var (
 	ReadPlan       = add(InCompose, "Leave the field and read the plan", "read the plan", "enter", "esc")
 	Settle         = add(InCompose, "Settle a contested domain; again for the next rival", "settle", "s", "alt+s")
 	Adopt          = add(InCompose, "Adopt the expression that the sentence means", "adopt", "a", "alt+a")
+	TakeOffer      = add(InCompose, "Choose among the skills that the plan offers", "offers", "o", "alt+o")
 	TakeHandoff    = add(InCompose, "Take the next handoff in the dry run", "hand off", "H")
 	EditExpression = add(InCompose, "Edit the composition", "type", "i", "/")
 	NextStage      = add(InCompose, "Next stage", "stage", "]")
@@ -90,6 +92,7 @@ var (
 
 	AddIssue     = add(InProtocol, "Add an issue", "add", "a")
 	EditIssue    = add(InProtocol, "Edit the issue", "edit", "e")
+	RemoveIssue  = add(InProtocol, "Remove the issue", "remove", "d")
 	NextStatus   = add(InProtocol, "Move the issue on: open, proposed, fixed", "move on", "s")
 	PrevStatus   = add(InProtocol, "Move the issue back", "", "S")
 	FilterStatus = add(InProtocol, "Show only one status", "filter", "f")
@@ -103,6 +106,7 @@ var (
 	ChooseRuntime = add(InRun, "Choose the runtime and the model", "runtime", "m")
 
 	ReportIssue = add(Reading, "Turn this contest or finding into a Section 10 issue", "report", "R")
+	AcceptGuess = add(Reading, "Accept the guessed domain, after a preview", "accept guess", "A", "alt+g")
 	NextView    = add(Reading, "Next view", "view", "]", "v")
 	PrevView    = add(Reading, "Previous view", "", "[")
 	Edit        = add(Reading, "Edit here", "edit", "e")

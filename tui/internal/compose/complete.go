@@ -8,6 +8,7 @@ import (
 	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -76,8 +77,8 @@ func (c completion) view() draw.Line {
 			name = draw.Title(skill.Name).With(draw.Underline)
 		}
 		line = append(line, name)
-		if skill.SIP.Domain != "" {
-			line = append(line, draw.Muted("·"), draw.Label(skill.SIP.Domain))
+		if domain := content.Domain(skill); domain != (draw.Span{}) {
+			line = append(line, draw.Muted("·"), domain)
 		}
 		line = append(line, draw.Space(2))
 	}

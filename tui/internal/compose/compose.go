@@ -35,6 +35,7 @@ const (
 type Host interface {
 	manage.ExportHost
 	manage.InputsHost
+	manage.GuessHost
 	Copy(what, text string)
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
@@ -236,13 +237,15 @@ func (t *Tab) focusOn(f field) {
 	t.layout()
 }
 
-// adopt keeps the sentence as the input, so that the text which is sent stays the same.
-func (t *Tab) adopt() {
+func (t *Tab) adopt() { t.replaceSentence(t.good.Plan.Text, t.good.Plan.Expression.String()) }
+
+// replaceSentence keeps the sentence as the input, so that the text which is sent stays the same.
+func (t *Tab) replaceSentence(sentence, expression string) {
 	if t.input.Value() == "" {
-		t.input.Set(t.good.Plan.Text)
+		t.input.Set(sentence)
 		t.adopted = t.input.Value()
 	}
-	t.Set(t.good.Plan.Expression.String())
+	t.Set(expression)
 }
 
 // inputs returns the inputs of the plan's skills, each name once.

@@ -17,6 +17,12 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	if a == action.Settle {
 		return t.settleHandler()
 	}
+	if a == action.AcceptGuess {
+		return t.acceptHandler()
+	}
+	if a == action.TakeOffer {
+		return t.offerHandler()
+	}
 	if a == action.Adopt {
 		return pane.When(t.good != nil && t.failure == nil && t.good.Plan.IsSentence(), t.adopt)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/model"
 	"skillbench/sip"
@@ -16,16 +17,39 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// planRows is the plan: a list of sections, each of which is empty if it has nothing to say.
 func (t *Tab) planRows(width int) []widget.Row {
-	var rows []widget.Row
-	if t.failure != nil && len(t.completion.names) == 0 {
-		rows = append(content.Findings([]model.Diagnostic{app.Failure(t.failedText, t.failure)}), widget.Row{})
-	}
 	if t.good == nil {
-		return append(rows, introduction()...)
+		return slices.Concat(t.failureRows(width), introduction())
 	}
 	plan := t.good.Plan
-	rows = append(rows, flow(plan, t.stage, width)...)
+	return slices.Concat(
+		t.failureRows(width),
+		flow(plan, t.stage, width),
+		t.linkRows(),
+		t.contestRows(),
+		findingRows(plan),
+		decisionRows(declaredDecisions(plan), width, app.StageTitle, draw.Label),
+		t.guessRows(width),
+		t.offerRows(),
+		notes(t.good.Notes),
+		resolutions(plan),
+	)
+}
+
+func (t *Tab) failureRows(width int) []widget.Row {
+	if t.failure == nil || len(t.completion.names) > 0 {
+		return nil
+	}
+	if candidates := t.candidateRows(width); candidates != nil {
+		return candidates // The line under the sentence says that it matches no skill.
+	}
+	return append(content.Findings([]model.Diagnostic{app.Failure(t.failedText, t.failure)}), widget.Row{})
+}
+
+// linkRows shows the steps of a flow, and the handoffs and consultations.
+func (t *Tab) linkRows() []widget.Row {
+	var rows []widget.Row
 	for _, line := range t.good.Flow {
 		step := draw.Line{draw.Text(line.Indented()), draw.In(themes.Bad, " "+line.Problem)}
 		rows = append(rows, widget.Row{Line: step, Hang: 2 * line.Depth})
@@ -40,14 +64,50 @@ func (t *Tab) planRows(width int) []widget.Row {
 		kind := draw.In(themes.Accent, string(link.Kind))
 		rows = append(rows, content.Labelled(kind, 9, draw.In(role, link.String())))
 	}
-	for _, d := range plan.Contested() {
+	return rows
+}
+
+func (t *Tab) contestRows() []widget.Row {
+	var rows []widget.Row
+	for _, d := range t.good.Plan.Contested() {
 		rows = append(rows, content.Labelled(draw.In(themes.Warn, "?"), 2,
 			draw.In(themes.Warn, fmt.Sprintf("Who should have %s: %s? ", d.Domain, words.Or(d.Rivals))),
 			draw.Title(action.Settle.Key(t.Typing())), draw.Muted(" settles it.")))
 	}
-	rows = append(rows, content.Findings(plan.Diagnostics)...)
-	rows = append(rows, decisions(plan, width)...)
-	return slices.Concat(rows, notes(t.good.Notes), resolutions(plan))
+	return rows
+}
+
+// findingRows shows the plan's findings. The note about skills without a domain is one line, as the boxes name them.
+func findingRows(plan *sip.Plan) []widget.Row {
+	isNote := func(d model.Diagnostic) bool { return rule.Undeclared.Is(d.Rule) && d.Severity == model.Info }
+	rows := content.Findings(slices.DeleteFunc(slices.Clone(plan.Diagnostics), isNote))
+	if slices.ContainsFunc(plan.Diagnostics, isNote) {
+		rows = append(rows, content.Labelled(content.Sign(model.Info), 2, draw.Muted(undeclaredNote(plan))))
+	}
+	return rows
+}
+
+func undeclaredNote(plan *sip.Plan) string {
+	var names []string
+	for _, stage := range plan.Stages {
+		for _, m := range stage.InRole(sip.Active) {
+			if m.Skill.SIP.Domain == "" && !slices.Contains(names, m.Skill.Name) {
+				names = append(names, m.Skill.Name)
+			}
+		}
+	}
+	if len(names) == 1 {
+		return names[0] + " declares no domain"
+	}
+	return words.Count(len(names), "skill") + " declare no domain"
+}
+
+// declaredDecisions returns the plan's decisions, or none if they only say that safety wins, as it does in any plan.
+func declaredDecisions(plan *sip.Plan) []sip.Decision {
+	if slices.ContainsFunc(plan.Decisions, func(d sip.Decision) bool { return d.Kind != sip.Safety }) {
+		return plan.Decisions
+	}
+	return nil
 }
 
 func introduction() []widget.Row {
@@ -75,7 +135,7 @@ func section(title string, rows []widget.Row) []widget.Row {
 }
 
 func notes(n app.Notes) []widget.Row {
-	var quotes, issues, mentions []widget.Row
+	var quotes, issues []widget.Row
 	for _, q := range n.Quotes {
 		quote := draw.Line{draw.Text(q.A + " and " + q.B + ": "), draw.Muted("“" + q.Resolution + "”")}
 		quotes = append(quotes, widget.Row{Line: quote, Hang: 2})
@@ -84,13 +144,9 @@ func notes(n app.Notes) []widget.Row {
 		text := draw.Muted(strings.ReplaceAll(issue.Issue, "\n", " "))
 		issues = append(issues, content.Labelled(draw.Label(issue.Status), 9, draw.Text(issue.Skill+": "), text))
 	}
-	for _, s := range n.Suggestions {
-		mentions = append(mentions, content.Say(draw.Muted(s.From+" mentions "), draw.Text(s.Skill)))
-	}
 	return slices.Concat(
 		section("The protocol's §6 says", quotes),
 		section("Section 10", issues),
-		section("Only suggestions", mentions),
 	)
 }
 
@@ -135,14 +191,14 @@ func stageBox(stage sip.Stage, number int, current bool, widest int) draw.Block 
 	}
 	var lines draw.Block
 	for _, m := range stage.Members {
-		part := draw.Label(m.Skill.SIP.Domain)
+		part := content.Domain(m.Skill)
 		switch {
 		case m.Role == sip.Advisory:
 			part = draw.Muted("advises")
-		case m.Skill.SIP.Domain == "":
+		case part == (draw.Span{}):
 			part = draw.Muted("-")
 		}
-		name := draw.Line{draw.Text(m.Skill.Name).With(draw.Bold)}.Fit(min(nameWidth, max(4, widest-13)))
+		name := draw.Line{draw.Text(m.Skill.Name).With(draw.Bold)}.Fit(min(nameWidth, max(4, widest-4-content.DomainWidth)))
 		line := append(name, draw.Space(1), part)
 		lines = append(lines, line)
 		width = max(width, line.Width())
@@ -154,15 +210,17 @@ func stageBox(stage sip.Stage, number int, current bool, widest int) draw.Block 
 	return box.Around(lines, draw.Size{W: max(4, min(width+4, widest)), H: len(lines) + 2})
 }
 
-// decisions lists a pipeline's outcome first, as that is what the user asked about.
-func decisions(plan *sip.Plan, width int) []widget.Row {
-	const labelWidth = 9
-	ordered := slices.Clone(plan.Decisions)
+// decisionRows lists a pipeline's outcome first, as that is what the user asked about.
+func decisionRows(
+	decisions []sip.Decision, width int, title func(stage int) string, labelOf func(model.Domain) draw.Span,
+) []widget.Row {
+	const labelWidth = content.DomainWidth
+	ordered := slices.Clone(decisions)
 	slices.SortStableFunc(ordered, func(a, b sip.Decision) int { return a.Stage - b.Stage })
 	var rows []widget.Row
 	for i, d := range ordered {
 		if i == 0 || d.Stage != ordered[i-1].Stage {
-			rows = append(rows, content.Heading(draw.Title(app.StageTitle(d.Stage))))
+			rows = append(rows, content.Heading(draw.Title(title(d.Stage))))
 		}
 		outcome := draw.Line{draw.Text(app.Outcome(d))}
 		reason := draw.Line{draw.Muted(d.Reason)}
@@ -172,7 +230,7 @@ func decisions(plan *sip.Plan, width int) []widget.Row {
 		if d.Contested {
 			reason = draw.Line{draw.In(themes.Warn, "contested: "+d.Reason)}
 		}
-		label := draw.Label(d.Domain)
+		label := labelOf(d.Domain)
 		for n, line := range outcome.Wrap(width-labelWidth-7, 0) {
 			if n == 0 {
 				line = draw.Spread(line, draw.Line{draw.Muted(fmt.Sprintf("rule %d", d.Rule))}, width-labelWidth)

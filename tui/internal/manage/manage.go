@@ -25,10 +25,9 @@ import (
 
 // Host is what a Manager needs of the root model.
 type Host interface {
-	pane.Host
+	GuessHost
 	Edit(at pane.Place)
 	Select(name string)
-	Reload(then func())
 }
 
 // Manager runs the operations of package authoring from the screen.
@@ -44,6 +43,11 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	switch a {
 	case action.New:
 		return pane.Do(m.askNew)
+	case action.AcceptAll:
+		return pane.Do(func() { AcceptGuesses(m.Host) })
+	case action.AcceptGuess:
+		hasGuess := entry != nil && app.GuessOf(entry.Skill).Domain != ""
+		return pane.When(hasGuess, func() { AcceptGuesses(m.Host, app.GuessOf(entry.Skill)) })
 	case action.Restore:
 		restore := func() (authoring.Outcome, error) { return app.Restore(s, "", m.Getenv) }
 		return pane.Do(func() { m.run(restore, nil) })

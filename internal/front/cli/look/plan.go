@@ -3,6 +3,7 @@ package look
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,16 +28,17 @@ func printPlan(out *console.Printer, report app.ComposeReport, withText bool) {
 		out.Line()
 		out.Line(console.Accent(app.StageTitle(i+1)), console.Muted(" · "+words.Count(stage.Tokens, "token")))
 		out.Table(memberTable(stage))
-		out.Table(decisionTable(report.Decisions, i+1))
+		out.Table(decisionTable(report.Decisions, i+1, ""))
 		if withText {
 			printRequest(out, stage)
 		}
 	}
-	if decisions := decisionTable(report.Decisions, finalOutput); len(decisions) > 0 {
+	if decisions := decisionTable(report.Decisions, finalOutput, ""); len(decisions) > 0 {
 		out.Line()
 		out.Line(console.Accent(app.StageTitle(finalOutput)))
 		out.Table(decisions)
 	}
+	printGuesses(out, report)
 	out.Line()
 	for _, d := range report.Plan.Contested() {
 		const advice = "To settle %s in stage %d, mark the winner with !, as in %s"
@@ -55,6 +57,9 @@ func memberTable(stage app.StageReport) console.Table {
 		call := console.Plain("  " + strings.TrimSpace("/"+m.Name+" "+console.OneLine(m.Args)))
 		domain := console.Label(m.Domain)
 		domain.Text = cmp.Or(domain.Text, "no domain")
+		if m.GuessedDomain != "" {
+			domain = console.In(themes.RoleOf(m.GuessedDomain), string(m.GuessedDomain)+" (guessed)")
+		}
 		how := ""
 		if m.FoundBy != model.ByName {
 			how = fmt.Sprintf("/%s, found by %s", m.Typed, m.FoundBy)
@@ -64,13 +69,38 @@ func memberTable(stage app.StageReport) console.Table {
 	return table
 }
 
-func decisionTable(decisions []sip.Decision, stage int) console.Table {
+// printGuesses prints the guessed domains and what would follow from them, apart from the real decisions.
+func printGuesses(out *console.Printer, report app.ComposeReport) {
+	if len(report.Guesses) == 0 {
+		return
+	}
+	out.Line()
+	out.Line(console.Accent("Guessed"), console.Muted(" · not sent until you accept it"))
+	var table console.Table
+	for _, g := range report.Guesses {
+		domain := console.In(themes.RoleOf(g.Domain), g.Marked())
+		table.Add(console.Plain("  "+g.Skill), domain, console.Plain("from "+g.Evidence()))
+	}
+	out.Table(table)
+	if report.Plan.Protocol == nil {
+		return // A skill on its own has nobody to decide against.
+	}
+	for i, d := range report.GuessedDecisions {
+		if i == 0 || d.Stage != report.GuessedDecisions[i-1].Stage {
+			out.Line(console.Muted("  " + app.StageTitle(d.Stage) + ", if accepted"))
+			out.Table(decisionTable(report.GuessedDecisions, d.Stage, app.GuessMark))
+		}
+	}
+}
+
+// decisionTable lists the decisions of a stage, with a mark before each domain.
+func decisionTable(decisions []sip.Decision, stage int, mark string) console.Table {
 	var table console.Table
 	for _, d := range decisions {
 		if d.Stage != stage {
 			continue
 		}
-		subject := console.In(themes.RoleOf(d.Domain), "    "+app.Subject(d))
+		subject := console.In(themes.RoleOf(d.Domain), "    "+mark+app.Subject(d))
 		reason := console.Plain(d.Reason)
 		if d.Contested {
 			reason = console.Warn("contested: " + d.Reason)
@@ -119,7 +149,8 @@ func printNotes(out *console.Printer, notes app.Notes) {
 	}
 	for _, s := range notes.Suggestions {
 		adviser := sip.Call{Name: s.Skill, Advisory: true}
-		add("suggestion", "%s mentions %s, which %s would add as an adviser", s.From, s.Skill, adviser)
+		const offer = "%s %s %s (%s:%d), which + %s would add as an adviser"
+		add("suggestion", offer, s.From, s.Verb(), s.Skill, filepath.Base(s.Path), s.Line, adviser)
 	}
 	out.Table(table)
 	if len(table) > 0 {

@@ -45,12 +45,17 @@ func confirm(p *console.Printer, deletion authoring.Deletion) error {
 	if !term.IsTerminal(os.Stdin.Fd()) {
 		return app.BadRequest("there is no terminal to ask on; pass --yes to delete them")
 	}
-	p.Raw("Delete them? [y/N] ")
-	p.Flush()
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer counts as a no.
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	if answer != "y" && answer != "yes" {
+	if !agrees(p, "Delete them?") {
 		return errors.New("nothing was deleted")
 	}
 	return nil
+}
+
+// agrees asks a question on the terminal.
+func agrees(p *console.Printer, question string) bool {
+	p.Raw(question + " [y/N] ")
+	p.Flush()
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer counts as a no.
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
 }

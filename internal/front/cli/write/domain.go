@@ -1,12 +1,17 @@
 package write
 
 import (
+	"errors"
+	"os"
 	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
 	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
@@ -14,13 +19,101 @@ import (
 
 func domainCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "domain NAME DOMAIN [PATH]",
-		Short:   "Declare which aspect of the output a skill decides, such as voice",
-		Example: "  skillbench domain release-notes process\n  skillbench domain brand-guidelines craft --in-manifest",
-		Args:    c.TakesAndPath(command.SkillName, "a DOMAIN: "+strings.Join(model.DomainNames(), ", ")),
+		Use:   "domain NAME DOMAIN [PATH]",
+		Short: "Declare which aspect of the output a skill decides, such as voice",
+		Long: "Declare which aspect of the output a skill decides, such as voice.\n\n" +
+			"With --guess and no DOMAIN, accept the domain that skillbench guesses from the skill's name and " +
+			"description; with no NAME either, accept every guess. The change is shown first, and a terminal asks " +
+			"before it accepts them all. The guess for a skill that is not yours to edit goes into the manifest, " +
+			"which is created if there is none.",
+		Example: "  skillbench domain release-notes process\n  skillbench domain brand-guidelines craft --in-manifest\n" +
+			"  skillbench domain brainstorming --guess\n  skillbench domain --guess --dry-run",
 	}
-	inManifest := cmd.Flags().Bool("in-manifest", false, "declare it in the manifest, and leave the skill's file alone")
-	return writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error) {
-		return app.DeclareDomain(s, entry, model.Domain(args[1]), *inManifest)
+	var flags domainFlags
+	cmd.Flags().BoolVar(&flags.inManifest, "in-manifest", false,
+		"declare it in the manifest, and leave the skill's file alone")
+	cmd.Flags().BoolVar(&flags.guess, "guess", false, "accept the guessed domain of NAME, or of every skill")
+	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "with --guess: show the change, and write nothing")
+	cmd.Flags().BoolVar(&flags.yes, "yes", false, "with --guess: do not ask")
+	cmd.Args = func(cmd *cobra.Command, args []string) error { return flags.checkArguments(c, cmd, args) }
+	writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error) {
+		return app.DeclareDomain(s, entry, model.Domain(args[1]), flags.inManifest)
 	})
+	declare := cmd.RunE
+	accept := c.WithRecovery(func(s *layers.Snapshot, args []string) error {
+		return acceptGuesses(c, s, c.Name(args), flags)
+	})
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if flags.guess {
+			return accept(cmd, args)
+		}
+		return declare(cmd, args)
+	}
+	return cmd
+}
+
+type domainFlags struct{ inManifest, guess, dryRun, yes bool }
+
+func (f domainFlags) checkArguments(c *command.Call, cmd *cobra.Command, args []string) error {
+	switch {
+	case f.guess && len(args) > 1 && model.Domain(args[1]).Known():
+		return errors.New("give either a DOMAIN or --guess, not both")
+	case f.guess:
+		return c.TakesNameOrPath(cmd, args)
+	case f.dryRun:
+		return errors.New("--dry-run goes with --guess")
+	}
+	return c.TakesAndPath(command.SkillName, "a DOMAIN: "+strings.Join(model.DomainNames(), ", "))(cmd, args)
+}
+
+// acceptGuesses accepts the guess for a name, or every guess if the name is empty.
+func acceptGuesses(c *command.Call, s *layers.Snapshot, name string, flags domainFlags) error {
+	request := app.AcceptRequest{InManifest: flags.inManifest}
+	if name != "" {
+		match, err := app.FindToChange(s, name, "domain")
+		if err != nil {
+			return err
+		}
+		c.Err.Aside(match.Note())
+		request.Names = []string{match.Skill.Name}
+	}
+	acceptance, err := app.PlanAcceptance(s, request)
+	if err != nil {
+		return err
+	}
+	if !c.JSON {
+		printAcceptance(c.Out, acceptance)
+	}
+	if !flags.dryRun && len(acceptance.Guesses) > 0 {
+		mustAsk := name == "" && !flags.yes && !c.JSON && c.Out.Terminal && term.IsTerminal(os.Stdin.Fd())
+		if mustAsk && !agrees(c.Err, "Write "+words.Count(len(acceptance.Files()), "file")+"?") {
+			return errors.New("nothing was written")
+		}
+		if err := acceptance.Apply(os.Getenv); err != nil {
+			return err
+		}
+	}
+	command.Print(c, acceptance, func(c *command.Call, a *app.GuessAcceptance) { c.Out.Line(console.Plain(a.Message)) })
+	return nil
+}
+
+// printAcceptance prints the diff first, so that the list of guesses stays in view above the question.
+func printAcceptance(out *console.Printer, acceptance *app.GuessAcceptance) {
+	out.Diff(acceptance.Diff)
+	var table console.Table
+	for _, g := range acceptance.Guesses {
+		evidence := "guessed from " + g.Evidence()
+		if g.InManifest != "" {
+			evidence += "; in the manifest, as " + g.InManifest
+		}
+		table.Add(console.Plain(g.Skill), console.Label(g.Domain), console.Muted(evidence))
+	}
+	if len(table) > 0 {
+		out.Line()
+	}
+	out.Table(table)
+	for _, note := range acceptance.Notes {
+		out.Aside(note)
+	}
+	out.Flush()
 }

@@ -1,0 +1,66 @@
+package manage
+
+import (
+	"strings"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/diff"
+	"skillbench/internal/base/words"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// GuessHost is what accepting a guess needs of the root model.
+type GuessHost interface {
+	pane.Host
+	Getenv(name string) string
+	Reload(then func())
+}
+
+// AcceptGuesses previews the change that declares the guessed domains, and makes it if the user agrees.
+// Without any guess given, it takes those of all skills.
+func AcceptGuesses(host GuessHost, guesses ...app.Guess) {
+	s := host.Snapshot()
+	var request app.AcceptRequest
+	for _, g := range guesses {
+		request.Names = append(request.Names, g.Skill)
+	}
+	plan := func() (*app.GuessAcceptance, error) { return app.PlanAcceptance(s, request) }
+	pane.Try(host, plan, func(acceptance *app.GuessAcceptance) {
+		if len(acceptance.Guesses) == 0 {
+			host.Say(acceptance.Message)
+			return
+		}
+		write := "Write " + words.Count(len(acceptance.Files()), "file")
+		title := "Accept " + words.Count(len(acceptance.Guesses), "guessed domain") + "?"
+		widget.OpenDialog(host, title, acceptanceRows(acceptance),
+			widget.Choice{Key: "y", Label: write, Run: func() { accept(host, acceptance) }},
+			widget.Choice{Key: "n", Label: "Leave it"})
+	})
+}
+
+func acceptanceRows(acceptance *app.GuessAcceptance) []widget.Row {
+	var rows []widget.Row
+	for _, g := range acceptance.Guesses {
+		row := content.Guess(g.Guess)
+		if g.InManifest != "" {
+			row.Line = append(row.Line, draw.Muted("; in the manifest, as "+g.InManifest))
+		}
+		rows = append(rows, row)
+	}
+	for _, note := range acceptance.Notes {
+		rows = append(rows, content.Say(draw.In(themes.Warn, note)))
+	}
+	rows = append(rows, widget.Row{})
+	return append(rows, content.Diff(diff.Split(acceptance.Diff))...)
+}
+
+func accept(host GuessHost, acceptance *app.GuessAcceptance) {
+	apply := func() (*app.GuessAcceptance, error) { return acceptance, acceptance.Apply(host.Getenv) }
+	pane.Try(host, apply, func(done *app.GuessAcceptance) {
+		host.Reload(func() { host.Say(strings.Join(append([]string{done.Message}, done.Notes...), "; ")) })
+	})
+}
