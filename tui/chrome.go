@@ -2,13 +2,10 @@ package tui
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/query"
-	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -86,7 +83,7 @@ func (m *workbench) statusLine() draw.Line {
 	lines := m.status.Wrap(m.size.W-1, 0)
 	line := append(draw.Line{draw.Space(1)}, lines[len(lines)-1]...)
 	if m.status == nil && m.folderErrors > 0 {
-		count := words.Count(m.folderErrors, "folder problem")
+		count := words.Count(m.folderErrors, "loading problem")
 		line = append(line, draw.In(themes.Bad, fmt.Sprintf("✗ %s (%s)", count, action.Folders.Key(false))))
 	}
 	if line.Width() == 1 {
@@ -96,34 +93,6 @@ func (m *workbench) statusLine() draw.Line {
 		return draw.Spread(line, append(m.folders(room), draw.Space(1)), m.size.W)
 	}
 	return line.Fit(m.size.W)
-}
-
-// folders names the layers and their folders, with shorter and shorter paths until they fit.
-func (m *workbench) folders(width int) draw.Line {
-	roots := slices.DeleteFunc(m.snapshot.Roots(), func(r layers.Root) bool { return r.Missing })
-	short := query.Place(m.snapshot).Short
-	var line draw.Line
-	for longest := width; longest >= 8; longest = longest * 3 / 4 {
-		line = nil
-		for i, root := range roots {
-			path := short(root.Path)
-			if longest < width && filepath.Dir(path) != "." {
-				path = strings.TrimSuffix(path, "/skills") // The rest of the path tells the folders apart.
-			}
-			if i > 0 {
-				line = append(line, draw.In(themes.Border, " › "))
-			}
-			line = append(line, draw.Label(root.Layer))
-			if root.Layer != layers.Bundled {
-				line = append(line, draw.Space(1))
-				line = append(line, draw.Line{draw.Muted(path)}.ClipLeft(longest)...)
-			}
-		}
-		if line.Width() <= width {
-			break
-		}
-	}
-	return line.Clip(width)
 }
 
 // footer shows the keys of the focused pane, and always keeps room for the help key.

@@ -29,7 +29,11 @@ func start(t testing.TB, files map[string]string) *driver {
 }
 
 func startIn(t testing.TB, dir string, width, height int) *driver {
-	d := &driver{t: t, dir: dir, env: map[string]string{"HOME": filepath.Join(dir, "home")}}
+	return startWithHome(t, dir, filepath.Join(dir, "home"), width, height)
+}
+
+func startWithHome(t testing.TB, dir, home string, width, height int) *driver {
+	d := &driver{t: t, dir: dir, env: map[string]string{"HOME": home}}
 	var err error
 	d.m, err = newWorkbench(Options{Layers: layers.Options{Dir: dir, Home: d.env["HOME"]}}, system{
 		getenv: func(name string) string { return d.env[name] },

@@ -9,10 +9,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/query"
-	"skillbench/internal/write/authoring"
 	"skillbench/internal/write/drafts"
-	"skillbench/layers"
-	"skillbench/model"
 	"skillbench/tui/internal/editor"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -33,29 +30,6 @@ func (m *workbench) CloseEditor() {
 // Edit opens a place in the editor.
 func (m *workbench) Edit(at pane.Place) {
 	m.editable(at, func(at pane.Place) { m.edit(at, nil) })
-}
-
-// editable calls then with a place that can be edited. For a bundled skill, that is a place in a project copy.
-func (m *workbench) editable(at pane.Place, then func(pane.Place)) {
-	skill := toOverride(m.saved, at.Path)
-	if skill == nil {
-		then(at)
-		return
-	}
-	m.manager.OfferOverride(skill, func(copied authoring.Outcome) {
-		then(pane.Place{Path: copied.Path, Line: at.Line})
-	})
-}
-
-// toOverride returns the skill to copy into the project if the file at path is bundled, and else nil.
-func toOverride(s *layers.Snapshot, path string) *model.Skill {
-	if entry, c, isSkill := query.CopyAt(s, path); isSkill && c.Skill.Bundled() {
-		return entry.Skill
-	}
-	if protocol := s.Protocol(); protocol != nil && protocol.Path == path && protocol.Bundled() {
-		return protocol
-	}
-	return nil
 }
 
 // edit opens the editor in the current tab. It restores the given draft; without one, it offers those of the file.

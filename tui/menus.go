@@ -3,12 +3,8 @@ package tui
 import (
 	"strings"
 
-	"skillbench/internal/format/query"
-	"skillbench/model"
-	"skillbench/themes"
 	"skillbench/tui/internal/action"
-	"skillbench/tui/internal/content"
-	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
 
@@ -28,28 +24,21 @@ func (m *workbench) openActions(title string, all bool) {
 			elsewhere = append(elsewhere, item)
 		}
 	}
-	widget.OpenMenu(m, title, append(here, elsewhere...))
+	menu := widget.OpenMenu(m, title, append(here, elsewhere...))
+	if !all && m.editor == nil {
+		menu.More = m.skillItems
+	}
 }
 
-func (m *workbench) openFolders() {
-	short := query.Place(m.snapshot).Short
-	rows := []widget.Row{content.Say(draw.Muted("The first copy of a name wins, from the top down.")), {}}
-	for _, root := range m.snapshot.Roots() {
-		row := content.Labelled(draw.Label(root.Layer), 10, draw.Text(root.Path))
-		if root.Missing {
-			row.Line = draw.Line{draw.Muted(root.Path + " (not there; watched for)")}
-		}
-		rows = append(rows, row)
+// skillItems offers to go to the skills whose names, or PLUGIN:NAME, start with what is typed.
+func (m *workbench) skillItems(typed string) []widget.Item {
+	const offered = 8
+	var items []widget.Item
+	for _, skill := range m.snapshot.Complete(strings.TrimPrefix(typed, "/"), offered) {
+		items = append(items, widget.Item{
+			Label:   "Go to /" + skill.FullName(),
+			Handler: pane.Do(func() { m.Reveal(skill.Name) }),
+		})
 	}
-	if manifest := m.snapshot.Manifest(); manifest != nil {
-		rows = append(rows, content.Labelled(draw.Muted("manifest"), 10, draw.Text(manifest.Path)))
-	}
-	if m.live.polling != "" {
-		rows = append(rows, widget.Row{}, content.Say(draw.In(themes.Warn, "The files are polled: "+m.live.polling)))
-	}
-	for _, d := range m.snapshot.LayerDiagnostics() {
-		rows = append(rows, content.Heading(draw.Muted(short(d.Path))))
-		rows = append(rows, content.Findings([]model.Diagnostic{d})...)
-	}
-	widget.OpenDialog(m, "Folders", rows)
+	return items
 }

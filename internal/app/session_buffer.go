@@ -109,6 +109,10 @@ func (s *Session) CheckBuffer(buffer Buffer, agent *agents.Profile) BufferReport
 	report.Body, _ = textfile.Decode(buffer.Data)
 	if buffer.IsManifest {
 		report.Findings = layers.CheckManifest(buffer.Path, buffer.Data, s.Saved().Options().Home)
+	} else {
+		// A plugin's manifest is judged together with the files around it, so its findings are those of the last save.
+		isElsewhere := func(d model.Diagnostic) bool { return d.Path != buffer.Path }
+		report.Findings = slices.DeleteFunc(s.Saved().LayerDiagnostics(), isElsewhere)
 	}
 	return report
 }
@@ -127,7 +131,8 @@ func (s *Session) checkSkill(skill *model.Skill, agent *agents.Profile) BufferRe
 	if repair, ok := lint.Fix(skill, manifest); ok && !bytes.Equal(repair.After, repair.Before) {
 		report.Repaired = repair.After
 	}
-	if entry := snapshot.Entry(skill.Name); entry != nil && entry.Skill.Path != skill.Path {
+	// The file is looked for, and not its name, which other plugins may share without masking it.
+	if entry, _, found := query.CopyAt(snapshot, skill.Path); found && entry.Skill.Path != skill.Path {
 		report.MaskedBy = entry.Layer
 	}
 	if agent != nil {

@@ -21,6 +21,8 @@ type completion struct {
 	names []*model.Skill
 	// before and after are the text around that word, which starts at its slash.
 	before, after string
+	// typed is what the word holds so far, in lower case.
+	typed string
 	// taken counts the presses of tab, which go round the names.
 	taken int
 }
@@ -42,10 +44,20 @@ func (t *Tab) suggest() {
 	if !startsCall(text, before) || !isName || !endsWord {
 		return
 	}
-	names := t.host.Snapshot().Complete(strings.TrimPrefix(typed, `"`), offered)
-	if len(names) != 1 || names[0].Name != typed {
-		t.completion = completion{names: names, before: before, after: after}
+	prefix := strings.ToLower(strings.TrimPrefix(typed, `"`))
+	offer := completion{names: t.host.Snapshot().Complete(prefix, offered), before: before, after: after, typed: prefix}
+	if len(offer.names) != 1 || offer.nameOf(offer.names[0]) != typed {
+		t.completion = offer
 	}
+}
+
+// nameOf returns the name that completes the word: PLUGIN:NAME if the word starts that, and not the bare name.
+func (c completion) nameOf(skill *model.Skill) string {
+	starts := func(name string) bool { return strings.HasPrefix(strings.ToLower(name), c.typed) }
+	if !starts(skill.Name) && starts(skill.FullName()) {
+		return skill.FullName()
+	}
+	return skill.Name
 }
 
 // startsCall reports whether a slash names a skill, where before is the part of text that leads up to it.
@@ -61,7 +73,7 @@ func startsCall(text, before string) bool {
 
 func (t *Tab) complete() {
 	c := &t.completion
-	t.expression.SetAround(c.before+sip.Call{Name: c.names[c.taken%len(c.names)].Name}.String(), c.after)
+	t.expression.SetAround(c.before+sip.Call{Name: c.nameOf(c.names[c.taken%len(c.names)])}.String(), c.after)
 	c.taken++
 	if len(c.names) == 1 {
 		*c = completion{}
@@ -72,9 +84,9 @@ func (t *Tab) complete() {
 func (c completion) view() draw.Line {
 	var line draw.Line
 	for i, skill := range c.names {
-		name := draw.Text(skill.Name)
+		name := draw.Text(c.nameOf(skill))
 		if i == max(0, c.taken-1)%len(c.names) {
-			name = draw.Title(skill.Name).With(draw.Underline)
+			name = draw.Title(c.nameOf(skill)).With(draw.Underline)
 		}
 		line = append(line, name)
 		if domain := content.Domain(skill); domain != (draw.Span{}) {

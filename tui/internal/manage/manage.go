@@ -58,6 +58,9 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	default:
 		return pane.Handler{}
 	}
+	if entry.Skill.Kind == model.FromPlugin && (a == action.Move || a == action.Delete) {
+		return pane.Do(func() { m.OfferOverride(entry.Skill, nil) })
+	}
 	bundled := entry.Layer == layers.Bundled
 	switch a {
 	case action.Override:
@@ -103,18 +106,31 @@ func (m Manager) Override(skill *model.Skill, then func(authoring.Outcome)) {
 	m.run(func() (authoring.Outcome, error) { return authoring.Override(s, skill, m.Getenv) }, then)
 }
 
-// OfferOverride asks whether to copy a bundled skill into the project, so that it can be changed.
+// OfferOverride asks whether to copy a read-only skill into the project, so that it can be changed.
 func (m Manager) OfferOverride(skill *model.Skill, then func(authoring.Outcome)) {
 	s := m.Host.Snapshot()
+	title := skill.Name + " is bundled"
+	if skill.Kind == model.FromPlugin {
+		title = skill.FullName() + " is read-only"
+	}
 	root, err := authoring.ProjectFolder(s)
 	if err != nil {
-		m.Host.Fail(fmt.Errorf("%s is bundled, and %w", skill.Name, err))
+		m.Host.Fail(fmt.Errorf("%s, and %w", title, err))
 		return
 	}
 	folder := query.Place(s).Short(root.Path)
-	rows := content.Lines(themes.Text, "A bundled skill cannot be changed. A copy in "+folder+" would win over it.")
-	widget.OpenDialog(m.Host, skill.Name+" is bundled", rows,
-		widget.Choice{Key: "y", Label: "Make a project copy, and go on", Run: func() { m.Override(skill, then) }},
+	text := "A bundled skill cannot be changed. A copy in " + folder + " would win over it."
+	if skill.Kind == model.FromPlugin {
+		const format = "It belongs to the installed plugin %s, so it cannot be edited, moved or deleted here. " +
+			"A copy in %s would override it as %s, and %s would still name the plugin's."
+		text = fmt.Sprintf(format, skill.Plugin, folder, skill.OwnName(), skill.FullName())
+	}
+	label := "Make a project copy"
+	if then != nil {
+		label += ", and go on"
+	}
+	widget.OpenDialog(m.Host, title, content.Lines(themes.Text, text),
+		widget.Choice{Key: "y", Label: label, Run: func() { m.Override(skill, then) }},
 		widget.Choice{Key: "n", Label: "Leave it"})
 }
 

@@ -63,7 +63,7 @@ func (a arrangement) run(ctx context.Context) listing {
 	sectionOf := map[int]int{}
 	for _, m := range matches {
 		number := m.group
-		staysApart := x.groups[number] == bundledGroup && x.hasOwn
+		staysApart := x.groups[number] == bundledGroup && x.hasOwn && !result.filtered
 		if !a.grouped && !staysApart {
 			number = ungrouped
 		}

@@ -31,8 +31,12 @@ func groupOf(entry *layers.Entry) group {
 		return group{layer: entry.Layer, plugin: skill.Plugin, installed: skill.Kind == model.FromPlugin}
 	}
 	folder := filepath.Dir(skill.Path)
-	hasOwnFolder := skill.Dialect != model.Command && filepath.Base(folder) == skill.Folder()
-	if hasOwnFolder && folder != entry.Root {
+	// A skill's own folder, and those that a command's name spells out, are no groups.
+	ownLevels := strings.Count(skill.Command, ":")
+	if !isCommand(skill) && filepath.Base(folder) == skill.Folder() && folder != entry.Root {
+		ownLevels = 1
+	}
+	for range ownLevels {
 		folder = filepath.Dir(folder)
 	}
 	return group{layer: entry.Layer, folder: folder}
@@ -79,7 +83,16 @@ type index struct {
 	hasOwn bool
 }
 
-var layerOrder = map[layers.Layer]int{layers.Project: 0, layers.Pack: 1, layers.Bundled: 2}
+// rank orders the groups by layer. What a project ships comes before its loose folders, and installed plugins last.
+func (g group) rank() int {
+	return slices.Index([]bool{
+		g.layer == layers.Project && g.plugin != "",
+		g.layer == layers.Project,
+		g.layer == layers.Pack && !g.installed,
+		g.installed,
+		g.layer == layers.Bundled,
+	}, true)
+}
 
 func newIndex(snapshot *layers.Snapshot) *index {
 	members := map[group][]*layers.Entry{}
@@ -95,7 +108,7 @@ func newIndex(snapshot *layers.Snapshot) *index {
 		x.hasOwn = x.hasOwn || g != bundledGroup
 	}
 	slices.SortStableFunc(x.groups, func(a, b group) int {
-		return cmp.Or(layerOrder[a.layer]-layerOrder[b.layer], strings.Compare(titles[a], titles[b]))
+		return cmp.Or(a.rank()-b.rank(), strings.Compare(titles[a], titles[b]))
 	})
 	for number, g := range x.groups {
 		x.titles = append(x.titles, titles[g])

@@ -129,6 +129,9 @@ func (l *list) arrangeLater() {
 // adopt shows a listing, with the cursor on the row that it was on.
 func (l *list) adopt(next listing) {
 	was := l.current()
+	if next.hasOwn && !l.outline.hasOwn {
+		l.toTop = true // A cursor that stayed on a bundled skill would keep that group from folding away.
+	}
 	l.outline.set(next)
 	if !next.filtered {
 		l.unfiltered = &next

@@ -87,6 +87,7 @@ func (t *Tab) areas() (left, right draw.Rect) {
 func (t *Tab) Sync(room draw.Size) {
 	t.room = room
 	t.followMarks()
+	t.fitPanes()
 	t.list.sync()
 	t.layout()
 }

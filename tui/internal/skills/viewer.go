@@ -181,7 +181,7 @@ func (v *viewer) chooseResource() {
 			items = append(items, widget.Item{
 				Label:   query.Place(v.host.Snapshot()).Short(c.Skill.Path),
 				Note:    "edit this masked copy",
-				Handler: pane.Unless(c.Layer == layers.Bundled, "a bundled copy cannot be changed", edit),
+				Handler: pane.Unless(!c.Skill.Writable(), "a bundled or installed copy cannot be changed", edit),
 			})
 		}
 		widget.OpenMenu(v.host, "Files of "+skill.Name, items)

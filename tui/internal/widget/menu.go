@@ -27,28 +27,37 @@ type Item struct {
 
 // Menu is a dialog with a list of choices and a fuzzy filter.
 type Menu struct {
-	host    pane.Host
-	title   string
-	items   []Item
-	matches fuzzy.Matches
-	filter  Input
-	list    List
-	size    draw.Size
+	// More, if set, returns further items for the text in the filter.
+	More func(typed string) []Item
+
+	host  pane.Host
+	title string
+	// items are the fixed ones, and then those from More.
+	fixed, items []Item
+	matches      fuzzy.Matches
+	filter       Input
+	list         List
+	size         draw.Size
 	// detailRows is the room kept for an item's Detail, or for why it is disabled.
 	detailRows int
 }
 
 // OpenMenu opens a menu.
-func OpenMenu(host pane.Host, title string, items []Item) {
-	m := &Menu{host: host, title: title, items: items, filter: Input{Placeholder: "type to filter"}}
+func OpenMenu(host pane.Host, title string, items []Item) *Menu {
+	m := &Menu{host: host, title: title, fixed: items, filter: Input{Placeholder: "type to filter"}}
 	if slices.ContainsFunc(items, func(i Item) bool { return i.Detail+i.Blocked != "" }) {
 		m.detailRows = 3
 	}
 	m.match()
 	host.Open(m)
+	return m
 }
 
 func (m *Menu) match() {
+	m.items = m.fixed
+	if typed := m.filter.Value(); typed != "" && m.More != nil {
+		m.items = slices.Concat(m.fixed, m.More(typed))
+	}
 	texts := make([]string, len(m.items))
 	m.matches = nil
 	for i, item := range m.items {
@@ -73,7 +82,7 @@ func (m *Menu) listArea() draw.Rect {
 
 // Sync implements pane.Pane.
 func (m *Menu) Sync(room draw.Size) {
-	m.size = draw.Size{W: min(room.W-2, 84), H: min(room.H, len(m.items)+4+m.detailRows, 30)}
+	m.size = draw.Size{W: min(room.W-2, 84), H: min(room.H, len(m.fixed)+4+m.detailRows, 30)}
 	m.list.Resize(len(m.matches), m.listArea().H)
 }
 

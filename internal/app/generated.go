@@ -1,0 +1,80 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/generated"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+)
+
+// Generated describes a file that says that a program wrote it.
+type Generated struct {
+	// Notice is the line that says so.
+	Notice string
+	// Source is the file that the notice names, as it is written there, or "".
+	Source string
+	// Template is the path of the file to edit instead, or "" if none was found.
+	Template string
+	// TemplateLine is the template's line with the same text as the line that was asked about, or else 1.
+	TemplateLine int
+}
+
+// GeneratedAt reports whether the file at path is generated, and where a change to one of its lines belongs.
+func GeneratedAt(path string, line int) (Generated, bool) {
+	text := textOrNothing(path)
+	marker, found := generated.Notice(text, frontmatter.Parse(text).BodyLine)
+	if !found {
+		return Generated{}, false
+	}
+	lines := strings.Split(text, "\n")
+	result := Generated{
+		Notice:       strings.TrimSpace(lines[marker.Line-1]),
+		Source:       marker.Source,
+		Template:     findTemplate(paths.Real(path), marker.Source),
+		TemplateLine: 1,
+	}
+	if result.Template != "" && line >= 1 && line <= len(lines) && strings.TrimSpace(lines[line-1]) != "" {
+		sameLine := slices.Index(strings.Split(textOrNothing(result.Template), "\n"), lines[line-1])
+		result.TemplateLine = max(1, sameLine+1)
+	}
+	return result, true
+}
+
+// textOrNothing returns a file's text. Whoever opens the file next reports why it cannot be read.
+func textOrNothing(path string) string {
+	data, _ := textfile.Read(path)
+	text, _ := textfile.Decode(data)
+	return text
+}
+
+// findTemplate looks for the source that a notice names from the file's folder, and then from the top of its
+// repository. Last comes the file's own name with a template's ending. No notice leads out of the repository.
+func findTemplate(file, source string) string {
+	dir := filepath.Dir(file)
+	top := dir
+	if dirs, inRepository := paths.UpToGitRoot(dir); inRepository {
+		top = dirs[len(dirs)-1]
+	}
+	var candidates []string
+	if source != "" {
+		candidates = []string{filepath.Join(dir, source), filepath.Join(top, source)}
+	}
+	for _, ending := range []string{".tmpl", ".template", ".j2", ".in"} {
+		candidates = append(candidates, file+ending)
+	}
+	for _, candidate := range candidates {
+		real := paths.Real(candidate)
+		if _, inside := paths.Within(top, real); !inside || real == file {
+			continue
+		}
+		if info, err := os.Stat(real); err == nil && info.Mode().IsRegular() {
+			return real
+		}
+	}
+	return ""
+}
