@@ -44,7 +44,7 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 		diffs = append(diffs, difference...)
 	}
 	namesakes := r.namesakes()
-	if len(r.entry.Masked)+len(namesakes) == 0 {
+	if len(r.entry.Masked)+len(r.entry.Places)+len(namesakes) == 0 {
 		rows = append(rows, content.Labelled(draw.Space(1), 9, draw.Muted("no other copy has this name")))
 	}
 	for _, line := range r.agents.Survey().Disagreements(r.entry.Skill) {
