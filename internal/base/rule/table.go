@@ -259,6 +259,26 @@ var ofSkills = []Definition{
 		Remedy: "link to it, or delete it",
 	},
 	{
+		ID: EvalFile, Severity: Warning,
+		Reason: "An eval file cannot be read, so none of its cases runs.",
+		Remedy: "correct the file; the manual on evals shows its shapes",
+	},
+	{
+		ID: EvalCase, Severity: Warning,
+		Reason: "A case of an eval file lacks a key, or has a check that cannot be used, so it does not run.",
+		Remedy: "correct the case; the manual on evals shows its keys",
+	},
+	{
+		ID: EvalInput, Severity: Warning,
+		Reason: "A case names a file that is missing or outside the skill's folder, so it does not run.",
+		Remedy: "keep the file under evals/, and write its path from the skill's folder",
+	},
+	{
+		ID: EvalDoubt, Severity: Info,
+		Reason: "An eval file runs, but has a query or an id twice, a case that grades nothing, or another skill's name.",
+		Remedy: "correct it, if it is not meant",
+	},
+	{
 		ID: SIPDomain, Severity: Warning,
 		Reason: "Only the protocol's domains take part in precedence.",
 		Remedy: "use voice, density, craft, process, content, analysis or testing",

@@ -17,6 +17,7 @@ var skillChecks = []func(*subject){
 	checkDollars,
 	checkPlaceholders,
 	checkPages,
+	checkEvals,
 }
 
 // commandChecks are those of skillChecks that suit a slash command, which the user types and the model need not find.

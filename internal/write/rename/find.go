@@ -8,6 +8,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
 	"skillbench/internal/format/calls"
+	"skillbench/internal/format/evalfile"
 	"skillbench/internal/format/plugin"
 	"skillbench/model"
 )
@@ -48,13 +49,11 @@ func offsetOfLine(text string, line int) int {
 	return offset
 }
 
-var evalFiles = []string{"evals.json", "trigger_evals.json", "trigger-eval.json", "eval_queries.json"}
-
 // holdsPrompts reports whether a file is data with prompts in it: an eval, or the card that Codex shows for a skill.
 func holdsPrompts(path string) bool {
 	slashed := filepath.ToSlash(path)
 	isData := slices.Contains([]string{".json", ".jsonl", ".yaml", ".yml"}, filepath.Ext(path))
-	return isData && (strings.Contains(slashed, "/evals/") || slices.Contains(evalFiles, filepath.Base(path)) ||
+	return isData && (strings.Contains(slashed, "/evals/") || evalfile.IsFileName(filepath.Base(path)) ||
 		strings.HasSuffix(slashed, "/agents/openai.yaml"))
 }
 
