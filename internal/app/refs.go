@@ -46,15 +46,15 @@ func Refs(s *layers.Snapshot, name string) (RefsReport, error) {
 	if err != nil {
 		return RefsReport{}, err
 	}
-	report := RefsOf(s, match.Skill)
+	report := RefsOf(context.Background(), s, match.Skill)
 	report.Match = match
 	return report, nil
 }
 
 // RefsOf is Refs for a skill at hand. It reads the text files of every skill.
-func RefsOf(s *layers.Snapshot, skill *model.Skill) RefsReport {
+func RefsOf(ctx context.Context, s *layers.Snapshot, skill *model.Skill) RefsReport {
 	resolver := resolverFor(s)
-	report := RefsReport{Name: skill.Name, UsedBy: callersOf(resolver, skill)}
+	report := RefsReport{Name: skill.Name, UsedBy: callersOf(ctx, resolver, skill)}
 	for _, reference := range resolver.Uses(skill) {
 		report.Uses = append(report.Uses, useOf(reference))
 	}
@@ -66,9 +66,9 @@ func resolverFor(s *layers.Snapshot) *calls.Resolver {
 	return calls.NewResolver(s, calls.Surroundings(s)...)
 }
 
-func callersOf(resolver *calls.Resolver, skill *model.Skill) []Call {
+func callersOf(ctx context.Context, resolver *calls.Resolver, skill *model.Skill) []Call {
 	var callers []Call
-	for _, reference := range resolver.UsedBy(skill) {
+	for _, reference := range resolver.UsedBy(ctx, skill) {
 		callers = append(callers, callOf(reference.From.Name, reference))
 	}
 	return slices.CompactFunc(callers, Call.repeats)
@@ -100,13 +100,14 @@ func danglingAfterDelete(s *layers.Snapshot, entry *layers.Entry) []string {
 	if len(entry.Masked) > 0 {
 		return nil
 	}
-	return linesByName(s, callersOf(resolverFor(s), entry.Skill), func(caller, place string) string {
+	callers := callersOf(context.Background(), resolverFor(s), entry.Skill)
+	return linesByName(s, callers, func(caller, place string) string {
 		return fmt.Sprintf("%s still calls %s, at %s", caller, entry.Skill.Name, place)
 	})
 }
 
-// danglingInExport says which skills the exported ones call, and the export leaves behind.
-func danglingInExport(s *layers.Snapshot, exported []*model.Skill) []string {
+// DanglingInExport says which skills the exported ones call, and the export leaves behind.
+func DanglingInExport(s *layers.Snapshot, exported []*model.Skill) []string {
 	resolver := resolverFor(s)
 	var outward []Call
 	for _, skill := range exported {

@@ -83,13 +83,14 @@ func (r *Resolver) Uses(skill *model.Skill) []Reference {
 	return slices.DeleteFunc(uses, func(reference Reference) bool { return same(reference.To, skill) })
 }
 
-// UsedBy returns the references to a skill in the files of every other winning skill. It reads all of them.
-func (r *Resolver) UsedBy(skill *model.Skill) []Reference {
+// UsedBy returns the references to a skill in the files of every other winning skill.
+// It reads all of them, unless the context ends first.
+func (r *Resolver) UsedBy(ctx context.Context, skill *model.Skill) []Reference {
 	entries, names := r.snapshot.Entries(), append(skill.Aliases(), skill.OwnName(), skill.Folder())
 	found := make([][]Reference, len(entries))
 	work.Each(len(entries), func(_ *struct{}, i int) {
 		from := entries[i].Skill
-		if same(from, skill) {
+		if same(from, skill) || ctx.Err() != nil {
 			return
 		}
 		for _, file := range Files(from) {

@@ -101,7 +101,11 @@ func Make(s *layers.Snapshot, request Request) (*Plan, error) {
 		return nil, err
 	}
 	p.oldNames = slices.DeleteFunc([]string{p.Old, p.folderName()}, func(name string) bool {
-		isAnothers := name != p.Old && len(s.Namesakes(name)) > 0
+		// The skill may be a copy of another, whose name it had until it was edited.
+		isOwn := name == skill.OwnName() || strings.HasSuffix(skill.OwnName(), ":"+name)
+		isAnothers := !isOwn && slices.ContainsFunc(s.Namesakes(name), func(other *layers.Entry) bool {
+			return other.Skill.Plugin == skill.Plugin && !other.Skill.Bundled()
+		})
 		return name == p.New || name == "" || isAnothers
 	})
 	slices.SortFunc(p.oldNames, func(a, b string) int { return len(b) - len(a) })
@@ -109,7 +113,7 @@ func Make(s *layers.Snapshot, request Request) (*Plan, error) {
 	if len(p.oldNames) == 0 {
 		return nil, fmt.Errorf("%s has that name already", skill.Name)
 	}
-	if p.Old == p.New { // The name was edited by hand, and the folder still has the old one.
+	if !slices.Contains(p.oldNames, p.Old) { // The name was edited by hand, and the folder still has the old one.
 		p.Old = p.oldNames[0]
 	}
 	if err := p.planMoves(); err != nil {

@@ -169,6 +169,18 @@ func TestTheRestFollowsANameThatWasEditedByHand(t *testing.T) {
 	}
 }
 
+func TestACopyThatGetsItsOwnNameLeavesTheOriginalsCalls(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		"skills/review/SKILL.md": skill("review", ""),
+		"skills/copy/SKILL.md":   skill("audit", ""),
+		"skills/ship/SKILL.md":   skill("ship", "Run /review.\n"),
+	})
+	made := plan(t, dir, "audit", rename.Request{Old: "review", New: "audit"})
+	if len(made.Edits) != 0 || len(made.Moves) != 1 || filepath.Base(made.Moves[0].From) != "copy" {
+		t.Errorf("got %+v", made)
+	}
+}
+
 func TestABareMentionChangesOnlyWhenAsked(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{
 		"skills/cold-email/SKILL.md": skill("cold-email", ""),
