@@ -107,7 +107,8 @@ func TestLookalikesAreNoCalls(t *testing.T) {
 		"Run `git push`, `npm-run-all`, `npm run test:ship` and `cd /ship`.",
 		"```sh\nls /ship\ncurl /write-note\n```\n",
 		"Pass mode:ship at 10:30, with `og:title` and other:unknown-name.",
-		"Dispatch kit:log-reader.",
+		"Dispatch kit:log-reader, and watch `kit:requests_total` and `kit:state:phases`.",
+		"It is `false` and the skill was not used.",
 		"Use the `pdf-tools` skill if it is installed. Name it as in /my-skill, or run /skill-name.",
 		"We ship it. Set `pricing` to zero. Skill(s) help. This is a **new** skill.",
 	} {

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"

@@ -6,7 +6,7 @@ var (
 	// hedgesBefore introduce an example, or a skill that is gone.
 	hedgesBefore = []string{
 		"e.g.", "for example", "example:", "such as", "imagine", "formerly", "former ", "previously", "replaces",
-		"supersedes", "the old ", "there is no ", "create the", "creates", "do not use", "❌",
+		"supersedes", "the old ", "there is no ", "create the", "creates", "do not use", "❌", "good:", "bad:", "the future ",
 	}
 	// hedgesAround say that the skill is optional, or comes from elsewhere.
 	hedgesAround = []string{

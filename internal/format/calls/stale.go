@@ -56,7 +56,8 @@ func (r *Resolver) hasStalePrefix(reference *Reference) bool {
 			reference.Certainty == Sure && r.names().described()[reference.Name] == nil)
 	}
 	reference.Meant = r.Lookup(reference.From, r.names().meant(name).name)
-	return isPlugin && (isCall || IsCompound(name) || reference.Meant != nil)
+	// A plugin's name also opens metrics and keys, such as kit:requests_total, which no skill would be named.
+	return isPlugin && (isCall || IsCompound(name) && model.WellFormedName(name) || reference.Meant != nil)
 }
 
 // isSomethingElse reports whether the name is that of a subagent, a workflow, a skill's own file or a declared command.

@@ -76,6 +76,8 @@ func (f *finder) namesBefore(wordStart, wordEnd int, isPlural bool) {
 			f.add(Worded, certaintyOf(f.text, start, end), start, end)
 		case isMarked(f.text, start, end) || IsCompound(f.text[start:end]) || strings.EqualFold(article, "the"):
 			f.add(Worded, Possible, start, end)
+		default:
+			return
 		}
 		next := skipBack(f.text, start, marks)
 		if at = next - len(separatorBefore(f.text[:next])); at == next || !isPlural && f.text[at] == ',' {
