@@ -35,7 +35,8 @@ func isPlaceholder(name string) bool {
 	return len(parts) == 0 || placeholders[parts[0]] || placeholders[parts[len(parts)-1]]
 }
 
-// builtIn holds the slash commands and skills that Claude Code, Codex, Gemini CLI, Copilot CLI, OpenCode and pi bring.
+// builtIn holds the slash commands and skills that Claude Code, Codex, Gemini CLI, Copilot CLI, OpenCode and pi bring,
+// and last the document skills of Claude's apps.
 var builtIn = setOf(`about add-dir add-plugin agent agents allow-all approvals apps auth autofix-pr bashes batch branch
 	btw bug chat chrome chronicle claude-api clear code-review color command commands compact compress config connect
 	context copy cost cwd debug delegate desktop diff directory docs doctor editor effort exit experimental explain
@@ -46,7 +47,8 @@ var builtIn = setOf(`about add-dir add-plugin agent agents allow-all approvals a
 	reload-skills remote-control remote-env rename reset reset-allowed-tools restore resume review rewind run sandbox
 	schedule security-review session sessions settings setup-github share simplify skill skill-creator skill-installer
 	skills stats status statusline tasks team-onboarding teleport terminal-setup tests theme todos tools tree ultraplan
-	ultrareview undo update-config upgrade usage verify vim voice web-setup workflows yolo`)
+	ultrareview undo update-config upgrade usage verify vim voice web-setup workflows yolo
+	docx pdf pptx xlsx`)
 
 // systemFolders lie at the root of a file system.
 var systemFolders = setOf(`app bin boot data dev etc home lib media mnt opt private proc root run sbin src srv sys tmp
