@@ -23,9 +23,13 @@ func (m *workbench) EditOutside(at pane.Place) {
 		return
 	}
 	m.editable(at, func(at pane.Place) {
+		oldName := m.nameAt(at.Path)
 		m.Start(tea.ExecProcess(editorCommand(editor, at), func(err error) tea.Msg {
 			return pane.Done(func() {
 				m.Refresh(at.Path, "")
+				if oldName != "" {
+					m.NameSaved(at.Path, oldName)
+				}
 				if err != nil {
 					m.Fail(fmt.Errorf("%s failed: %w", editor, err))
 				}

@@ -3,6 +3,7 @@ package tui
 import (
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 )
 

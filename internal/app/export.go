@@ -119,18 +119,12 @@ func (r *ExportReport) readSubject(s *layers.Snapshot, request ExportRequest) (e
 	if request.Name == "" {
 		return export.Source{}, ErrNeedsName
 	}
-	var members []*model.Skill
-	for _, stage := range plan.Stages {
-		for _, member := range stage.Members {
-			members = append(members, member.Skill)
-		}
-	}
-	r.noteDangling(s, members...)
+	r.noteDangling(s, MembersOf(plan)...)
 	return export.OfComposition(s, plan, request.Name, request.Description)
 }
 
 func (r *ExportReport) noteDangling(s *layers.Snapshot, exported ...*model.Skill) {
-	for _, line := range danglingInExport(s, exported) {
+	for _, line := range DanglingInExport(s, exported) {
 		r.Lost = append(r.Lost, Loss{Message: line})
 	}
 }
@@ -152,4 +146,15 @@ func (r *ExportReport) addFiles(dir, dirAsAsked string, result export.Result, wr
 	for _, file := range written.Kept {
 		r.Kept = append(r.Kept, filepath.Join(dir, file))
 	}
+}
+
+// MembersOf returns the skills of all of a plan's stages.
+func MembersOf(plan *sip.Plan) []*model.Skill {
+	var members []*model.Skill
+	for _, stage := range plan.Stages {
+		for _, member := range stage.Members {
+			members = append(members, member.Skill)
+		}
+	}
+	return members
 }

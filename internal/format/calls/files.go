@@ -91,7 +91,8 @@ func (r *Resolver) UsedBy(ctx context.Context, skill *model.Skill) []Reference {
 	found := make([][]Reference, len(entries))
 	work.Each(len(entries), func(_ *struct{}, i int) {
 		from := entries[i].Skill
-		if same(from, skill) || ctx.Err() != nil {
+		// A bundled text was written without knowledge of the user's skills, so its names are only examples.
+		if same(from, skill) || from.Bundled() && !skill.Bundled() || ctx.Err() != nil {
 			return
 		}
 		for _, file := range Files(from) {

@@ -32,6 +32,7 @@ var (
 	FindNext      = add(InEditor, "Find the next match", "next", "ctrl+g", "f3")
 	FindPrevious  = add(InEditor, "Find the previous match", "", "alt+g", "shift+f3")
 	NextProblem   = add(InEditor, "Go to the next finding", "finding", "ctrl+n", "f8")
+	OpenLink      = add(InEditor, "Open the file of the line's link, and create it if it is missing", "", "ctrl+l")
 	Suggest       = add(InEditor, "Offer frontmatter keys or values", "", "ctrl+space")
 	SelectAll     = add(InEditor, "Select all; shift with a motion selects part", "", "ctrl+a")
 	CopySelection = add(InEditor, "Copy the selection", "copy", "ctrl+c")
@@ -49,6 +50,7 @@ var (
 	SendLayered  = add(InSkills, "Compose the marked skills as layers", "compose", "c", "+")
 	SendPiped    = add(InSkills, "Compose the marked skills as a pipeline", "", "|")
 	ShowLayers   = add(InSkills, "Show which layer won, with a diff of the copies", "why", "w")
+	ShowRefs     = add(InSkills, "Show which skills it calls, and which call it", "", "C")
 	SearchFiles  = add(InSkills, "Search the text of every skill", "", "ctrl+f")
 	SwitchSearch = add(InSkills, "In the filter: switch between names and the whole text", "text or names", "ctrl+f")
 	Group        = add(InSkills, "Group by plugin or folder, or stop grouping", "", "b")
@@ -65,6 +67,8 @@ var (
 	RunSkill     = add(InSkills, "Take the skill to the Run tab", "", "!")
 	Delete       = add(InSkills, "Delete the skill", "", "d")
 	Restore      = add(InSkills, "Undo the last deletion", "", "u")
+	Rename       = add(InSkills, "Rename the skill, with every call to it", "", "R")
+	UndoRename   = add(InSkills, "Undo the last rename", "", "U")
 
 	ReadPlan       = add(InCompose, "Leave the field and read the plan", "read the plan", "enter", "esc")
 	Settle         = add(InCompose, "Settle a contested domain; again for the next rival", "settle", "s", "alt+s")
@@ -88,6 +92,7 @@ var (
 	GoToProblem = add(InProblems, "Edit at the finding", "go to line", "enter")
 	Fix         = add(InProblems, "Preview and apply the file's fix", "fix", "f")
 	FixAll      = add(InProblems, "Preview and apply every fix", "fix all", "A")
+	CreateFile  = add(InProblems, "Create the file of a dead link, and open it", "create file", "n")
 	ShowHints   = add(InProblems, "Show or hide hints", "hints", "i")
 
 	AddIssue     = add(InProtocol, "Add an issue", "add", "a")

@@ -174,6 +174,7 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 			e.disk.askedAbout = nil
 			e.host.Refresh(path, "saved "+e.short())
 			e.keepDraft()
+			e.noticeNewName(base, r.data)
 			then()
 			if next != nil {
 				next()

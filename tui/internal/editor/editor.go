@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/agents"
 	"skillbench/internal/app"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/write/authoring"
 	"skillbench/internal/write/drafts"
 	"skillbench/model"
 	"skillbench/tui/internal/action"
@@ -31,6 +32,9 @@ type Host interface {
 	// Expression is what the Compose tab holds.
 	Expression() string
 	CloseEditor()
+	// NameSaved is told that a skill's file was saved with another name than it had.
+	NameSaved(path, oldName string)
+	CreateLinked(at authoring.LinkAt)
 }
 
 // Editor is a pane with one open file.
@@ -166,6 +170,8 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 		return pane.Unless(e.clipboard == "", empty, func() { e.insert(e.clipboard) })
 	case action.NextProblem:
 		return pane.Unless(len(e.preview.Findings) == 0, "there are no findings", func() { e.act(e.nextFinding) })
+	case action.OpenLink:
+		return pane.Do(e.followLink)
 	case action.FixBuffer:
 		return pane.When(e.preview.Repaired != nil && !e.preview.job.Busy(), func() { e.replace(e.preview.Repaired) })
 	case action.NextPreview:

@@ -8,7 +8,9 @@ import (
 )
 
 // Place returns the line of the cursor.
-func (e *Editor) Place() pane.Place { return pane.Place{Path: e.file.Path, Line: e.buffer.Cursor().Line + 1} }
+func (e *Editor) Place() pane.Place {
+	return pane.Place{Path: e.file.Path, Line: e.buffer.Cursor().Line + 1}
+}
 
 // followLink opens the file that the link at the cursor leads to.
 func (e *Editor) followLink() {

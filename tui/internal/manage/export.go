@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/ir"
 	"skillbench/internal/format/query"
@@ -28,7 +29,8 @@ type ExportHost interface {
 // ExportSkill offers the targets for a skill.
 func ExportSkill(host ExportHost, skill *model.Skill) {
 	s := host.Snapshot()
-	chooseTarget(host, skill.Name, func() (export.Source, error) { return export.OfSkill(s, skill, "", "") })
+	gather := func() (export.Source, error) { return export.OfSkill(s, skill, "", "") }
+	chooseTarget(host, skill.Name, []*model.Skill{skill}, gather)
 }
 
 // ExportComposition asks for a name, and then offers the targets.
@@ -43,7 +45,7 @@ func ExportComposition(host ExportHost, plan *sip.Plan) {
 			return errors.New("the name must be lower-case words joined by hyphens")
 		}
 		gather := func() (export.Source, error) { return export.OfComposition(s, plan, name, description) }
-		chooseTarget(host, name, gather)
+		chooseTarget(host, name, app.MembersOf(plan), gather)
 		return nil
 	})
 }
@@ -55,7 +57,8 @@ type pendingExport struct {
 	rows         []widget.Row
 }
 
-func chooseTarget(host ExportHost, name string, gather func() (export.Source, error)) {
+func chooseTarget(host ExportHost, name string, skills []*model.Skill, gather func() (export.Source, error)) {
+	s := host.Snapshot()
 	var items []widget.Item
 	for _, target := range export.Targets() {
 		prepare := func() (pendingExport, error) {
@@ -64,6 +67,7 @@ func chooseTarget(host ExportHost, name string, gather func() (export.Source, er
 				return pendingExport{}, err
 			}
 			result, err := target.Export(source, export.Options{})
+			result.Lost = append(app.DanglingInExport(s, skills), result.Lost...)
 			return pendingExport{name: name, target: target.ID, result: result, rows: exportRows(result)}, err
 		}
 		choose := func() { pane.Try(host, prepare, func(p pendingExport) { p.offer(host) }) }

@@ -1,9 +1,9 @@
 package manage
 
 import (
-"skillbench/internal/base/textfile"
-"skillbench/internal/write/authoring"
-"skillbench/tui/internal/pane"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/write/authoring"
+	"skillbench/tui/internal/pane"
 )
 
 // CreateLinked opens the file that a link leads to, and creates it if it is missing.

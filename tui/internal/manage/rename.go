@@ -7,7 +7,6 @@ import (
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
@@ -115,4 +114,3 @@ func (m Renamer) applyRename(report app.RenameReport, open pane.Place) {
 		}
 	})
 }
-

@@ -10,10 +10,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
 	"skillbench/model"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -29,6 +31,7 @@ type Host interface {
 	Getenv(name string) string
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
+	CreateLinked(at authoring.LinkAt)
 	Report(skill, issue, fix string)
 	Reload(then func())
 	// Linted is called when a check has brought new findings.
@@ -196,6 +199,9 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 			}
 			t.host.Report(name, d.Message, d.Remedy)
 		})
+	case action.CreateFile:
+		link := authoring.LinkAt{Path: d.Path, Line: d.Line, Column: d.Column}
+		return pane.When(ok && namesMissingFile(d), func() { t.host.CreateLinked(link) })
 	case action.FixAll:
 		return pane.Do(func() { t.offerFix("") })
 	case action.ShowHints:
@@ -224,4 +230,8 @@ func (t *Tab) Mouse(m pane.Mouse) {
 	if moved {
 		t.describe()
 	}
+}
+
+func namesMissingFile(d model.Diagnostic) bool {
+	return rule.LinkDead.Is(d.Rule) || rule.PathMissing.Is(d.Rule)
 }

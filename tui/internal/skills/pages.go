@@ -32,6 +32,7 @@ var pages = []pageKind{
 	{name: "Body", build: request.bodyPage},
 	{name: "Rendered", build: request.renderedPage},
 	{name: "Layers", build: request.layersPage, opener: action.ShowLayers},
+	{name: "Refs", build: request.refsPage, opener: action.ShowRefs, slow: true},
 	{name: "Details", build: request.detailsPage},
 }
 

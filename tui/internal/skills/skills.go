@@ -23,6 +23,7 @@ import (
 type Host interface {
 	manage.ExportHost
 	manage.InputsHost
+	manage.RenameHost
 	Agents() pane.Agents
 	Chosen() *agents.Profile
 	// Tallies counts the linter's findings by path. The map is replaced, never changed.
@@ -156,6 +157,8 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return handler
 	}
 	switch a {
+	case action.Rename, action.UndoRename:
+		return manage.Renamer{Manager: t.manager, Editor: t.host}.RenameHandler(a, entry)
 	case action.Export:
 		return pane.Unless(entry == nil, noSelection, func() { manage.ExportSkill(t.host, entry.Skill) })
 	case action.SetInputs:
