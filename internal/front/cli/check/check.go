@@ -9,5 +9,6 @@ var Commands = []command.Maker{
 	issuesCommand,
 	lintCommand,
 	matrixCommand,
+	rankCommand,
 	structureCommand,
 }
