@@ -19,6 +19,8 @@ type CatalogReport struct {
 	Assumed string `json:"assumed"`
 	// CostInWords gives the cost against the budget.
 	CostInWords string `json:"-"`
+	// Losses says once, for all skills in Cut, who loses text and what would fit.
+	Losses []string `json:"-"`
 }
 
 // Shortened is a skill whose description a catalog cuts or loses.
@@ -44,6 +46,9 @@ func CatalogForAgent(view *agents.View) CatalogReport {
 				report.Cut = append(report.Cut, Shortened{Name: c.Name, Path: c.Path, Reason: reason})
 			}
 		}
+	}
+	if len(report.Cut) > 0 {
+		report.Losses = Budget(view).Summary
 	}
 	return report
 }

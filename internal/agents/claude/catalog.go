@@ -124,6 +124,7 @@ func (l *loader) buildCatalog() {
 	v := l.view
 	v.Keep(slices.DeleteFunc(l.copies, (*survey.Copy).IsDropped))
 	v.Catalog = survey.Catalog{Budget: budgetOf(v, s), Unit: "characters"}
+	v.Catalog.Demand = func(longest int) int { return l.demand(listings, longest) }
 	fit(v, listings, s)
 	text := preview.Text{survey.Prose(63), survey.Framef("\n")}
 	for _, listed := range listings {
@@ -190,10 +191,7 @@ func entryOf(c *survey.Copy, longest int, suffix preview.Segment) preview.Text {
 
 // fit starts from bare names, and restores each whole entry that fits, the recently used first.
 func fit(v *survey.View, listings []listing, s settings) {
-	cost := len(listings) - 1 // A line feed stands between two entries.
-	if s.Longest >= entryLimit && !v.SwitchedOn(disableBundled) {
-		cost -= ownNarrowing
-	}
+	cost := frameCost(v, listings, s)
 	var rest []listing
 	for _, l := range listings {
 		l.skill.Entry = l.whole
@@ -217,6 +215,27 @@ func fit(v *survey.View, listings []listing, s settings) {
 		cost += more
 	}
 	v.Catalog.Cost = max(0, cost)
+}
+
+// frameCost is what the catalog costs besides the widths of its entries.
+func frameCost(v *survey.View, listings []listing, s settings) int {
+	cost := len(listings) - 1 // A line feed stands between two entries.
+	if s.Longest >= entryLimit && !v.SwitchedOn(disableBundled) {
+		cost -= ownNarrowing
+	}
+	return cost
+}
+
+func (l *loader) demand(listings []listing, longest int) int {
+	cost := frameCost(l.view, listings, l.settings)
+	for _, listed := range listings {
+		entry, c := listed.whole, listed.skill
+		if isNameOnly := len(entry) == 1; !isNameOnly {
+			entry = entryOf(c.Shortened(longest), max(1, l.settings.Longest), l.suffixes[c])
+		}
+		cost += widthOf(entry)
+	}
+	return cost
 }
 
 // widthOf counts as Claude Code does, in the columns of a terminal.

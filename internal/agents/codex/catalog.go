@@ -67,6 +67,12 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 		configured = "off"
 	}
 	described := v.OptionOr("descriptions", configured) == "on"
+	v.Catalog.Demand = func(longest int) (cost int) {
+		for _, c := range offered {
+			cost += lineOf(c.Shortened(longest), roots, described).wholeCost()
+		}
+		return cost
+	}
 	lines := fitNames(&v.Catalog, offered, roots, described)
 	if len(lines) == len(offered) {
 		fitDescriptions(&v.Catalog, lines)
@@ -88,12 +94,7 @@ func fitNames(catalog *survey.Catalog, copies []*survey.Copy, roots []string, de
 	const leftOut = "leaves it out of the catalog, which is over its budget of %s tokens"
 	var lines []*line
 	for _, c := range copies {
-		relative, _ := paths.Within(c.Root, c.Location())
-		location := fmt.Sprintf("(file: r%d/%s)", slices.Index(roots, c.Root), filepath.ToSlash(relative))
-		l := &line{skill: c, location: location, size: len("- " + c.Name + ": " + location)}
-		if described {
-			l.description = descriptionOf(c)
-		}
+		l := lineOf(c, roots, described)
 		if catalog.Cost+tokensOf(l.size) > catalog.Budget {
 			c.Shortenf(0, leftOut, words.Number(catalog.Budget))
 			continue
@@ -102,6 +103,25 @@ func fitNames(catalog *survey.Catalog, copies []*survey.Copy, roots []string, de
 		catalog.Cost += tokensOf(l.size)
 	}
 	return lines
+}
+
+// lineOf returns a copy's line, with none of its description shown yet.
+func lineOf(c *survey.Copy, roots []string, described bool) *line {
+	relative, _ := paths.Within(c.Root, c.Location())
+	location := fmt.Sprintf("(file: r%d/%s)", slices.Index(roots, c.Root), filepath.ToSlash(relative))
+	l := &line{skill: c, location: location, size: len("- " + c.Name + ": " + location)}
+	if described {
+		l.description = descriptionOf(c)
+	}
+	return l
+}
+
+// wholeCost returns the tokens of a new line with all of its description.
+func (l *line) wholeCost() int {
+	if len(l.description) == 0 {
+		return tokensOf(l.size)
+	}
+	return tokensOf(l.size + len(" ") + len(string(l.description)))
 }
 
 func descriptionOf(c *survey.Copy) []rune {

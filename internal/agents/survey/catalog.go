@@ -14,6 +14,9 @@ type Catalog struct {
 	// Cost and Budget are in Unit. Budget is 0 if no limit was found.
 	Cost, Budget int
 	Unit         string
+	// Demand returns what the catalog would cost if it had no budget, and no description of the user's skills had
+	// more than longest characters. It is nil for an agent with no known budget.
+	Demand func(longest int) int
 }
 
 // String sets the cost against the budget.
@@ -75,4 +78,15 @@ func ReferenceCatalog(skills []*model.Skill) Catalog {
 	}
 	text = append(text, Framef("</available_skills>"))
 	return Catalog{Text: text, Cost: SizeOf(text), Unit: "bytes"}
+}
+
+// Shortened returns a stand-in for the copy whose description has at most so many characters.
+// Notes on the stand-in do not reach the copy.
+func (c *Copy) Shortened(longest int) *Copy {
+	standIn := *c
+	standIn.Notes = nil
+	if runes := []rune(c.Description); len(runes) > longest {
+		standIn.Description = string(runes[:longest])
+	}
+	return &standIn
 }

@@ -180,6 +180,11 @@ func (s stretch) textIn(body string) string {
 
 // Opening returns the start of the passage, for a list.
 func (p Passage) Opening() string {
-	const longest = 200
+	const longest = 80
 	return strings.ToValidUTF8(strings.Join(strings.Fields(p.Text[:min(len(p.Text), longest)]), " "), "")
+}
+
+// PlaceIn returns where the passage starts in the file at path, or else in the first skill that has it.
+func (p Passage) PlaceIn(path string) Place {
+	return p.Places[max(0, slices.IndexFunc(p.Places, func(place Place) bool { return place.Path == path }))]
 }

@@ -43,6 +43,11 @@ func printCatalog(c *command.Call, report app.CatalogReport) {
 	c.Out.Flush()
 	c.Err.Line()
 	c.Err.Aside("The catalog costs " + report.CostInWords + ".")
+	const mostReasons = 3
+	if len(report.Cut) > mostReasons {
+		c.Asides(report.Losses)
+		return
+	}
 	for _, skill := range report.Cut {
 		c.Err.Line(console.Warn(skill.Name), console.Plain(": "+skill.Reason))
 	}

@@ -8,6 +8,7 @@ var Commands = []command.Maker{
 	agentsCommand,
 	catalogCommand,
 	composeCommand,
+	costCommand,
 	diffCommand,
 	listCommand,
 	pluginsCommand,

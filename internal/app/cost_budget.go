@@ -1,0 +1,104 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"unicode/utf8"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/rank"
+)
+
+// BudgetReport sets an agent's catalog against that agent's budget.
+type BudgetReport struct {
+	SeenBy
+	// Needed is what the catalog would cost with every description, and Over is by how much that passes Budget.
+	// All three are in Unit. Budget is 0 for an agent with no known limit.
+	Needed int    `json:"needed"`
+	Budget int    `json:"budget"`
+	Over   int    `json:"over"`
+	Unit   string `json:"unit"`
+	// Losers are the skills whose description the catalog cuts or leaves out.
+	Losers []string `json:"loses_description"`
+	// FittingLength is the most characters that each description may have for all to fit. It is 0 if the catalog
+	// fits as it is, or if not even the names fit. TooLong are the skills whose description is longer than that.
+	FittingLength int      `json:"fitting_length"`
+	TooLong       []string `json:"too_long"`
+	// Summary says all this in sentences.
+	Summary []string `json:"summary"`
+}
+
+// Budget says how far an agent's catalog is over its budget, who pays for that, and what would fit.
+func Budget(view *agents.View) *BudgetReport {
+	catalog := view.Catalog
+	report := &BudgetReport{SeenBy: seenBy(view), Needed: catalog.Cost, Budget: catalog.Budget, Unit: catalog.Unit}
+	longest := 0
+	for _, c := range view.Skills {
+		longest = max(longest, utf8.RuneCountInString(c.Description))
+		if slices.ContainsFunc(c.Notes, func(note agents.Note) bool { return note.InCatalog }) {
+			report.Losers = append(report.Losers, c.Name)
+		}
+	}
+	if catalog.Demand != nil {
+		report.Needed = catalog.Demand(longest)
+		report.Over = max(0, report.Needed-catalog.Budget)
+	}
+	if report.Over > 0 {
+		report.FittingLength = sort.Search(longest, func(length int) bool {
+			return catalog.Demand(length+1) > catalog.Budget
+		})
+	}
+	for _, c := range view.Skills {
+		if report.FittingLength > 0 && !c.Manual && utf8.RuneCountInString(c.Description) > report.FittingLength {
+			report.TooLong = append(report.TooLong, c.Name)
+		}
+	}
+	report.Summary = report.inWords(view)
+	return report
+}
+
+func (r *BudgetReport) inWords(view *agents.View) []string {
+	agent := view.Profile.Name
+	needs := fmt.Sprintf("%s's catalog of %s needs %s %s",
+		agent, words.Count(len(view.Skills), "skill"), words.Number(r.Needed), r.Unit)
+	var sentences []string
+	switch {
+	case r.Budget == 0:
+		sentences = append(sentences, needs+". This agent has no known budget.")
+	case r.Over == 0:
+		sentences = append(sentences, needs+", which fits its budget of "+words.Number(r.Budget)+".")
+	default:
+		sentences = append(sentences,
+			fmt.Sprintf("%s, which is %s over its budget of %s.", needs, words.Number(r.Over), words.Number(r.Budget)))
+	}
+	isDescribed := func(entry rank.Entry) bool { return entry.Description != "" }
+	entries := RankEntriesOfAgent(view)
+	if len(r.Losers) == 0 && len(entries) > 0 && !slices.ContainsFunc(entries, isDescribed) {
+		sentences = append(sentences, "With its present settings, "+agent+" lists the skills without their descriptions.")
+	}
+	if len(r.Losers) > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s cuts or leaves out the description of %s: %s.",
+			agent, words.Count(len(r.Losers), "skill"), someOf(r.Losers)))
+	}
+	switch {
+	case r.FittingLength > 0:
+		const fits = "The catalog would fit if no description had more than %s characters. That means shortening %s."
+		sentences = append(sentences,
+			fmt.Sprintf(fits, words.Number(r.FittingLength), words.Count(len(r.TooLong), "description")))
+	case r.Over > 0:
+		sentences = append(sentences, "Shorter descriptions would not be enough. "+
+			"Install fewer skills, or give some of them disable-model-invocation: true.")
+	}
+	return sentences
+}
+
+// someOf names the first few of a list, and counts the rest.
+func someOf(names []string) string {
+	const most = 12
+	if len(names) <= most {
+		return words.And(names)
+	}
+	return words.And(append(slices.Clone(names[:most]), words.Number(len(names)-most)+" more, which --json lists"))
+}

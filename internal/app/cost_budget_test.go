@@ -1,0 +1,39 @@
+package app_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/dev/testkit"
+)
+
+func TestTheFittingLengthIsTheLongestThatFits(t *testing.T) {
+	for agent, folder := range map[string]string{"claude-code": ".claude/skills", "codex": ".agents/skills"} {
+		budgetWith := func(longest int) *app.BudgetReport {
+			files := map[string]string{".git/HEAD": ""}
+			for i := range 90 {
+				description := strings.Repeat("x", min(longest, 100+10*i))
+				files[fmt.Sprintf("%s/s%d/SKILL.md", folder, i)] = fmt.Sprintf("---\nname: s%d\ndescription: %s\n---\n", i, description)
+			}
+			place := paths.Place{Dir: testkit.Dir(t, files), Home: t.TempDir()}
+			env := agents.Env{Place: place, Getenv: func(string) string { return "" }, Options: []string{"etc=" + t.TempDir(), "descriptions=on"}}
+			view, err := app.AgentRequest{ID: agent, Env: env}.View()
+			testkit.Must(t, err)
+			return app.Budget(view)
+		}
+		over := budgetWith(1000)
+		if over.Over == 0 || len(over.Losers) == 0 || over.FittingLength == 0 {
+			t.Fatalf("%s: got %+v, want a catalog over its budget", agent, over)
+		}
+		if fitting := budgetWith(over.FittingLength); len(fitting.Losers)+fitting.Over > 0 {
+			t.Errorf("%s: at %d characters, %v still lose text", agent, over.FittingLength, fitting.Losers)
+		}
+		if longer := budgetWith(over.FittingLength + 1); longer.Over == 0 {
+			t.Errorf("%s: more than %d characters fit too", agent, over.FittingLength)
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package look
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/cost"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/layers"
+)
+
+func costCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "cost [NAME] [PATH]",
+		Short: "Rank the skills by what they cost in tokens, and find repeated text",
+		Long: "Rank the skills by what they cost: always (their line in the catalog), when invoked (their body),\n" +
+			"and on demand (their other text files). Then list the passages that many skills repeat.\n" +
+			"With --agent, also say how that agent's catalog stands against its budget, and what would fit.",
+		Example:           "  skillbench cost --by catalog\n  skillbench cost --agent claude-code --installed",
+		Args:              c.TakesNameOrPath,
+		ValidArgsFunction: c.CompleteName,
+	}
+	order := cmd.Flags().String("by", string(app.ByUse),
+		"rank by this `COST`: "+words.Or(app.CostOrders())+"; use is the catalog and the body together")
+	command.CompleteFlag(cmd, "by", app.CostOrders()...)
+	top := cmd.Flags().Uint("top", 20, "print the first `N` rows of each table, or all for 0; JSON always has all")
+	c.JSONFlag(cmd)
+	c.AgentFlags(cmd)
+	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
+		report, err := measureCost(c, s, c.Name(args), app.CostOrder(*order))
+		if err == nil {
+			command.Print(c, report, costPrinter{top: int(*top)}.print)
+		}
+		return err
+	})
+	return cmd
+}
+
+func measureCost(c *command.Call, s *layers.Snapshot, name string, order app.CostOrder) (app.CostReport, error) {
+	if err := c.CheckAgentOptions(); err != nil {
+		return app.CostReport{}, err
+	}
+	report, err := app.Cost(s, order)
+	if err != nil {
+		return report, err
+	}
+	if name != "" {
+		match, err := app.Find(s, name)
+		if err != nil {
+			return report, err
+		}
+		report = report.Of(match.Skill)
+	}
+	if c.Agent.ID == "" {
+		return report, nil
+	}
+	view, err := c.AgentView()
+	if err == nil {
+		report.Budget = app.Budget(view)
+	}
+	return report, err
+}
+
+// costPrinter prints at most top rows of each table, or all for 0.
+type costPrinter struct{ top int }
+
+func (p costPrinter) shown(rows int) int { return min(rows, cmp.Or(p.top, rows)) }
+
+func (p costPrinter) print(c *command.Call, report app.CostReport) {
+	p.printSkills(c, report)
+	if len(report.Skills) == 1 {
+		p.printFiles(c, report.Skills[0].Files)
+	}
+	c.Out.Line()
+	c.Out.Line(console.Plain(report.RepeatedInWords()))
+	p.printPassages(c, report.Repeated)
+	if report.Budget != nil {
+		c.Out.Line()
+		for _, sentence := range report.Budget.Summary {
+			c.Out.Line(console.Plain(sentence))
+		}
+	}
+	c.Out.Flush()
+	for _, skill := range report.Skills {
+		if skill.Error != "" {
+			c.Err.Warnings(skill.Name + " was not counted in full: " + skill.Error)
+		}
+	}
+	c.Err.Aside(report.Estimate)
+}
+
+func (p costPrinter) printSkills(c *command.Call, report app.CostReport) {
+	table := console.Table{titles("ALWAYS", "INVOKED", "ON DEMAND", "REPEATED", "SKILL")}
+	add := func(t cost.Tokens, name console.Span) {
+		table.Add(figure(t.Catalog), figure(t.Body), figure(t.Resources), figure(t.Repeated), name)
+	}
+	shown := p.shown(len(report.Skills))
+	for _, skill := range report.Skills[:shown] {
+		add(skill.Tokens, console.Accent(skill.Name))
+	}
+	if len(report.Skills) > 1 {
+		total := "all " + words.Count(len(report.Skills), "skill")
+		if shown < len(report.Skills) {
+			total += "; --top 0 lists each"
+		}
+		add(report.Total, console.Plain(total))
+	}
+	c.Out.Table(table)
+}
+
+func (p costPrinter) printFiles(c *command.Call, files []cost.File) {
+	if len(files) == 0 {
+		return
+	}
+	files = slices.Clone(files)
+	slices.SortStableFunc(files, func(a, b cost.File) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	table := console.Table{titles("TOKENS", "FILE")}
+	for _, file := range files[:p.shown(len(files))] {
+		table.Add(figure(file.Tokens), console.Plain(file.Path))
+	}
+	c.Out.Line()
+	c.Out.Table(table)
+}
+
+func (p costPrinter) printPassages(c *command.Call, passages []cost.Passage) {
+	if len(passages) == 0 {
+		return
+	}
+	table := console.Table{append(titles("TOKENS", "SKILLS", "FIRST IN"), console.Muted("TEXT"))}
+	for _, passage := range passages[:p.shown(len(passages))] {
+		first := passage.Places[0]
+		place := console.Plain(fmt.Sprintf("%s:%d", c.Out.Path(first.Path).Text, first.Line))
+		table.Add(figure(passage.Tokens), figure(len(passage.Skills)), place, console.Muted(passage.Opening()))
+	}
+	c.Out.Table(table)
+}
+
+const figureWidth = len("9,999,999")
+
+// figure is a number that ends at the right edge of its column.
+func figure(n int) console.Span {
+	return console.Plain(fmt.Sprintf("%*s", figureWidth, words.Number(n)))
+}
+
+// titles heads columns of figures, and then one column of text.
+func titles(names ...string) []console.Span {
+	var row []console.Span
+	for _, name := range names[:len(names)-1] {
+		row = append(row, console.Muted(fmt.Sprintf("%*s", figureWidth, name)))
+	}
+	return append(row, console.Muted(names[len(names)-1]))
+}
