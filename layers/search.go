@@ -46,7 +46,9 @@ func (l *layout) addProject(top, current string) {
 		added := l.addWithin(Root{Layer: Project, Path: filepath.Join(top, usual)}, reach{top: top})
 		hasUsualFolder = hasUsualFolder || !added.Missing
 	}
-	if !hasUsualFolder && l.holdsSkills(current) {
+	// The top of the disk holds devices and processes, and nobody keeps skills loose in it.
+	isTopOfDisk := filepath.Dir(current) == current
+	if !hasUsualFolder && !isTopOfDisk && l.holdsSkills(current) {
 		l.addWithin(Root{Layer: Project, Path: current}, l.reachIn(current))
 	}
 	l.addIfPresent(Root{Layer: Project, Path: filepath.Join(top, ".claude/commands"), Kind: CommandFolder})

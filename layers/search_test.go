@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -247,5 +248,17 @@ func TestASearchOutsideARepositoryGivesUp(t *testing.T) {
 	s := load(t, layers.Options{Dir: dir, Home: t.TempDir(), NoBundled: true})
 	if len(s.Entries()) != 0 || rules(s) != "warning:limit" {
 		t.Errorf("got %s", describe(s))
+	}
+}
+
+func TestTheTopOfTheDiskIsNotSearched(t *testing.T) {
+	nearTop, err := os.MkdirTemp("", "near-top")
+	testkit.Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(nearTop) })
+	testkit.Write(t, nearTop, map[string]string{"SKILL.md": testkit.Skill("near-top", "")})
+	top := filepath.VolumeName(nearTop) + string(filepath.Separator)
+	s := load(t, layers.Options{Dir: top, Home: t.TempDir(), NoBundled: true})
+	if slices.ContainsFunc(s.Roots(), func(r layers.Root) bool { return r.Path == top }) {
+		t.Errorf("the top of the disk is among the roots %v", s.Roots())
 	}
 }
