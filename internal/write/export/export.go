@@ -164,16 +164,10 @@ func (e *exporter) refuseSecrets(files []File) {
 
 // short fits a display text into a field, at a word, and reports that.
 func (e *exporter) short(field, text string, most int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) <= most {
-		return string(runes)
+	if length := utf8.RuneCountInString(strings.Join(strings.Fields(text), " ")); length > most {
+		e.lose("%s was shortened from %s to at most %s characters", field, words.Number(length), words.Number(most))
 	}
-	e.lose("%s was shortened from %s to at most %s characters", field, words.Number(len(runes)), words.Number(most))
-	kept := string(runes[:most])
-	if space := strings.LastIndexByte(kept, ' '); space > 0 {
-		return strings.TrimRight(kept[:space], ",;:") + "…"
-	}
-	return string(runes[:most-1]) + "…"
+	return words.Shorten(text, most)
 }
 
 // display returns the description for a short field.

@@ -15,16 +15,7 @@ func (e *exporter) skillFolder(dir, description string) []File {
 	if len([]rune(description)) > model.MaxDescriptionLength {
 		description = e.short("the description", description, model.MaxDescriptionLength)
 	}
-	// The reference validator ends the frontmatter at any ---, so none may be in a value.
-	line := func(key, value string) string {
-		if value == "" {
-			return ""
-		}
-		if strings.Contains(value, "---") {
-			return key + ": " + strings.ReplaceAll(frontmatter.DoubleQuote(value), "--", `-\u002D`) + "\n"
-		}
-		return key + ": " + frontmatter.Quote(value) + "\n"
-	}
+	line := frontmatter.PortableLine
 	extension := func(key, separator string) string {
 		return strings.Join(e.IR.Extension(key).Strings(), separator)
 	}

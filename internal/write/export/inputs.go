@@ -71,12 +71,13 @@ func (e *exporter) inputsSection() string {
 	section.WriteString("\n\n## Inputs\n\nAsk for any that is required and missing. ")
 	section.WriteString("Where one's name stands in " + marks + ", use its value.\n")
 	for _, input := range inputs {
-		section.WriteString("\n- " + e.asText(describeInput(input), "the input "+input.Name))
+		section.WriteString("\n- " + e.asText(DescribeInput(input), "the input "+input.Name))
 	}
 	return section.String()
 }
 
-func describeInput(input model.Input) string {
+// DescribeInput tells a model of a declared input, in one line.
+func DescribeInput(input model.Input) string {
 	traits := []string{string(input.Type), "optional"}
 	if input.Required {
 		traits[1] = "required"

@@ -63,19 +63,13 @@ func (e *exporter) knowledge(dir, suffix string, most, largest int) []File {
 	return files
 }
 
-// replacement is new text for the bytes of a text from start to end.
-type replacement struct {
-	start, end int
-	text       string
-}
-
 // pathLike takes in whole URLs too, so that their tails are not taken for paths.
 var pathLike = work.LazyRegexp(`[\pL\pN_.:/~@%+-]+`)
 
 // relink points a text that lay in the folder dir at the new names of the files that it mentions: in a link,
 // as a code span, or anywhere as a path with a folder in it. Spell writes an exported path as the text reaches it.
 func (e *exporter) relink(text, dir string, spell func(exported string) string) string {
-	var replacements []replacement
+	var replacements []markdown.Replacement
 	// mention looks for written from the offset on. What it names is looked for from dir, then from the skill's folder.
 	mention := func(offset int, written, file string, escape func(string) string) {
 		exported := cmp.Or(e.exportedAs[path.Join(dir, file)], e.exportedAs[path.Clean(file)])
@@ -85,7 +79,8 @@ func (e *exporter) relink(text, dir string, spell func(exported string) string) 
 		if at := strings.Index(text[offset:], written); at >= 0 {
 			start := offset + at
 			end := start + len(written)
-			replacements = append(replacements, replacement{start: start, end: end, text: escape(spell(exported))})
+			renamed := markdown.Replacement{Start: start, End: end, Text: escape(spell(exported))}
+			replacements = append(replacements, renamed)
 		}
 	}
 	asURL := func(file string) string { return (&url.URL{Path: file}).EscapedPath() }
@@ -105,19 +100,5 @@ func (e *exporter) relink(text, dir string, spell func(exported string) string) 
 			mention(at[0], word, word, asIs)
 		}
 	}
-	return replaced(text, replacements)
-}
-
-// replaced applies replacements. Of those that overlap, the first counts.
-func replaced(text string, replacements []replacement) string {
-	slices.SortStableFunc(replacements, func(a, b replacement) int { return a.start - b.start })
-	var out strings.Builder
-	done := 0
-	for _, r := range replacements {
-		if r.start >= done {
-			out.WriteString(text[done:r.start] + r.text)
-			done = r.end
-		}
-	}
-	return out.String() + text[done:]
+	return markdown.Replace(text, replacements)
 }

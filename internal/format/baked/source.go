@@ -1,0 +1,172 @@
+package baked
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/secrets"
+	"skillbench/internal/base/textfile"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/sip"
+)
+
+// File is a file of a source, with the line ends that it has on every machine.
+type File struct {
+	Path       string
+	Data       []byte
+	Executable bool
+}
+
+// Source is a skill of a composition, with all that goes along with it.
+type Source struct {
+	// Skill is loaded, so that its text stays the one that was hashed.
+	Skill *model.Skill
+	Files []File
+	// Licenses lie above the skill's folder. Their paths are bare names.
+	Licenses []File
+	// LeftOut names each file of the skill that is not among Files, and says why.
+	LeftOut     []string
+	Fingerprint Fingerprint
+}
+
+// Sources reads each skill of a plan once: the members of its stages in order, then those that it may hand off to.
+func Sources(s *layers.Snapshot, plan *sip.Plan) ([]Source, error) {
+	var skills []*model.Skill
+	calledAs := map[string][]string{}
+	for _, stage := range plan.Stages {
+		for _, m := range stage.Members {
+			skills = append(skills, m.Skill)
+			if m.ConsultedBy == "" && !slices.Contains(calledAs[m.Skill.Name], m.Call.Name) {
+				calledAs[m.Skill.Name] = append(calledAs[m.Skill.Name], m.Call.Name)
+			}
+		}
+	}
+	for i := range plan.Stages {
+		for _, handoff := range plan.Handoffs(i + 1) {
+			skills = append(skills, handoff.Target)
+		}
+	}
+	var sources []Source
+	for _, skill := range skills {
+		if slices.ContainsFunc(sources, func(o Source) bool { return o.Fingerprint.Name == skill.FullName() }) {
+			continue
+		}
+		source, err := read(s, skill)
+		if err != nil {
+			return nil, err
+		}
+		source.Fingerprint.CalledAs = calledAs[skill.Name]
+		sources = append(sources, source)
+	}
+	return sources, nil
+}
+
+func read(s *layers.Snapshot, skill *model.Skill) (Source, error) {
+	loaded, err := skill.Load()
+	if err != nil {
+		return Source{}, err
+	}
+	resources, err := loaded.Resources()
+	if err != nil {
+		return Source{}, err
+	}
+	source := Source{Skill: loaded}
+	for _, resource := range resources {
+		source.take(resource)
+	}
+	if !slices.ContainsFunc(source.Files, func(f File) bool { return isLicense(f.Path) }) {
+		source.Licenses = licensesAbove(s, skill)
+	}
+	contents, _ := loaded.Contents() // A loaded skill has them.
+	source.Fingerprint = Fingerprint{
+		Name:     skill.FullName(),
+		Domain:   skill.SIP.Domain,
+		Text:     Hash([]byte(contents.Text)),
+		Files:    hashOfAll(source.Files),
+		Licenses: hashOfAll(source.Licenses),
+	}
+	return source, nil
+}
+
+func (s *Source) take(resource model.Resource) {
+	data, err := resource.Read()
+	var reason string
+	switch {
+	case resource.Refused != "":
+		reason = resource.Refused
+	case err != nil:
+		reason = "cannot be read: " + textfile.Cause(err).Error()
+	case !IsPortable(resource.Path):
+		reason = "has a name that Windows cannot hold"
+	case declaresSkills(resource.Path):
+		reason = "would make agents find further skills or commands"
+	case holdsCredentials(resource.Path, data):
+		reason = "seems to hold credentials"
+	default:
+		data = settled(resource.Path, data)
+		// An embedded folder keeps no modes, so its scripts are known by their first line.
+		isScript := resource.Mode&0o100 != 0 || s.Skill.Bundled() && bytes.HasPrefix(data, []byte("#!"))
+		s.Files = append(s.Files, File{Path: resource.Path, Data: data, Executable: isScript})
+		return
+	}
+	s.LeftOut = append(s.LeftOut, resource.Path+", which "+reason)
+}
+
+// declaresSkills is true of a plugin's manifest, and of a file in a project's folder of slash commands.
+func declaresSkills(file string) bool {
+	folder := path.Base(path.Dir(file))
+	isManifest := strings.HasPrefix(folder, ".") && strings.HasSuffix(folder, "-plugin")
+	return isManifest || strings.Contains("/"+file, "/.claude/commands/")
+}
+
+// holdsCredentials goes by the name, but not for a page, a program or a sample that only speaks of credentials.
+func holdsCredentials(file string, data []byte) bool {
+	if !paths.IsPrivate(file) {
+		return false
+	}
+	switch strings.ToLower(path.Ext(file)) {
+	case ".md", ".py", ".js", ".mjs", ".ts", ".example", ".sample", ".template":
+		return secrets.Redact(string(data)) != string(data)
+	}
+	return true
+}
+
+// IsMarkdown reports whether a file's name says that it is Markdown.
+func IsMarkdown(file string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(file)))
+}
+
+// settled gives a text the same line ends whatever the checkout did: LF, unless its format needs CRLF.
+func settled(file string, data []byte) []byte {
+	if IsMarkdown(file) {
+		if text, isText := textfile.AsText(data); isText {
+			return []byte(text)
+		}
+	}
+	extension := strings.ToLower(path.Ext(file))
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 || extension == ".pdf" {
+		return data
+	}
+	if slices.Contains([]string{".bat", ".cmd", ".eml", ".ics", ".vcf"}, extension) {
+		return bytes.ReplaceAll(withLF(data), []byte("\n"), []byte("\r\n"))
+	}
+	return withLF(data)
+}
+
+// hashOfAll hashes the list of the files' hashes and paths, as sha256sum prints it. It is "" for no files.
+func hashOfAll(files []File) string {
+	if len(files) == 0 {
+		return ""
+	}
+	var list bytes.Buffer
+	for _, f := range files {
+		fmt.Fprintf(&list, "%s  %s\n", Hash(f.Data), f.Path)
+	}
+	return textfile.Hash(list.Bytes())
+}

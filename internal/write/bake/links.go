@@ -1,0 +1,162 @@
+package bake
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/work"
+	"skillbench/internal/format/baked"
+)
+
+// linker points the links and paths of one source at the places that their files have in the baked skill.
+type linker struct {
+	oven *oven
+	part *part
+	// unlinked are the targets of the links that lead to nothing in the baked skill, and so became plain text.
+	unlinked []string
+	// outside are the paths that the text names, and whose files stay behind.
+	outside []string
+}
+
+// mend returns a Markdown text of the source, whose path in the source's folder is file.
+func (l *linker) mend(text, file string) string {
+	var changes []markdown.Replacement
+	for _, link := range markdown.Scan(text).Links {
+		if change, isLocal := l.mendLink(text, link, file); isLocal {
+			changes = append(changes, change)
+		}
+	}
+	for _, at := range pathWord().FindAllStringIndex(text, -1) {
+		written := strings.TrimRight(text[at[0]:at[1]], ".:")
+		if moved := l.mendPath(written, file); moved != "" {
+			changes = append(changes, markdown.Replacement{Start: at[0], End: at[0] + len(written), Text: moved})
+		}
+	}
+	return markdown.Replace(text, changes)
+}
+
+// mendLink also returns a change for a link that is right as it is, which keeps mendPath away from it.
+func (l *linker) mendLink(text string, link markdown.Ref, file string) (change markdown.Replacement, isLocal bool) {
+	target, isLocal := markdown.LocalPath(link.Text)
+	offset := strings.Index(text[link.Offset:], link.Text)
+	// A bare word, as in [text](url), shows the form of a link.
+	if !isLocal || offset < 0 || !strings.ContainsAny(strings.Trim(target, "."), `./\`) {
+		return change, false
+	}
+	written := link.Text[:strings.IndexAny(link.Text+"#", "#?")]
+	change = markdown.Replacement{Start: link.Offset + offset, End: link.Offset + offset + len(written), Text: written}
+	here := path.Dir(l.part.at(file))
+	switch found := l.find(strings.ReplaceAll(target, `\`, "/"), file); found {
+	case path.Join(here, target):
+	case "":
+		l.unlinked = append(l.unlinked, target)
+		if strings.HasSuffix(text[:link.Offset], "](") {
+			opening := text[link.Offset:change.Start]
+			change.Start, change.Text = link.Offset-1, " (not included: "+opening+written
+		} else {
+			change.Start, change.Text = link.Offset, "not included: "+text[link.Offset:change.End]
+		}
+	default:
+		escaped := (&url.URL{Path: relative(here, found)}).EscapedPath()
+		change.Text = strings.NewReplacer("(", "%28", ")", "%29").Replace(escaped)
+	}
+	return change, true
+}
+
+// pathWord takes in whole URLs and variables too, so that their tails are not taken for paths.
+var pathWord = work.LazyRegexp(`(?:\$\{\w+\}|[\pL\pN_.:~$%+-]+)?(?:/[\pL\pN_.:~%+-]*)+`)
+
+// mendPath returns the new form of a path that reached a source's file from outside that source, or "".
+// Other paths need none, since the preface says where they start.
+func (l *linker) mendPath(written, file string) string {
+	if strings.Contains(written, ":") {
+		return ""
+	}
+	found := ""
+	if strings.HasPrefix(written, "../") {
+		found = l.find(written, file)
+		if found == path.Join(path.Dir(l.part.at(file)), written) || found == l.part.at(written) {
+			return ""
+		}
+	} else if !strings.HasPrefix(written, "/") {
+		found = l.findBySkillsFolder(written)
+	}
+	if found != "" && l.oven.hasFile(found) {
+		return relative(l.part.at(""), found)
+	}
+	if file == l.part.textFile && l.staysBehind(written) {
+		l.outside = append(l.outside, written)
+	}
+	return ""
+}
+
+func (l *linker) staysBehind(written string) bool {
+	if strings.HasPrefix(written, "${CLAUDE_PLUGIN_ROOT}/") {
+		return true
+	}
+	isFile := path.Ext(written) != "" && !strings.HasSuffix(written, "/") && !strings.HasPrefix(written, "/")
+	return isFile && l.part.placeOf(path.Clean(written)) == "" && l.part.Skill.Beside(written)
+}
+
+// find returns the path in the baked skill of what a relative path means in one of the source's files, or "".
+// Authors start such a path from the file's folder, or from the skill's.
+func (l *linker) find(target, file string) string {
+	for _, candidate := range []string{path.Join(path.Dir(file), target), path.Clean(target)} {
+		if found := l.part.placeOf(candidate); found != "" {
+			return found
+		}
+		for _, other := range l.oven.parts {
+			if l.part.Skill.Bundled() || other.Skill.Bundled() {
+				continue
+			}
+			inner, inside := paths.Within(other.Skill.Dir(), filepath.Join(l.part.Skill.Dir(), candidate))
+			if found := other.placeOf(filepath.ToSlash(inner)); inside && found != "" {
+				return found
+			}
+		}
+	}
+	return l.findBySkillsFolder(target)
+}
+
+// findBySkillsFolder finds a path that is written from where a source is installed, as in .claude/skills/NAME/FILE.
+func (l *linker) findBySkillsFolder(written string) string {
+	// The source itself comes first, since another may have a folder of the same name.
+	for _, p := range slices.Concat([]*part{l.part}, l.oven.parts) {
+		_, inner, isInside := strings.Cut("/"+written, "/skills/"+p.Skill.Folder()+"/")
+		if found := p.placeOf(path.Clean(inner)); isInside && found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+// placeOf returns the path in the baked skill of one of the source's files or folders, or "".
+func (p *part) placeOf(file string) string {
+	if file == p.Skill.FileName() {
+		return p.at(p.textFile)
+	}
+	isThere := func(f baked.File) bool { return f.Path == file || strings.HasPrefix(f.Path, file+"/") }
+	if file == "." || slices.ContainsFunc(p.Files, isThere) {
+		return p.at(file)
+	}
+	return ""
+}
+
+// hasFile reports whether a path of the baked skill is a source's file, and no folder.
+func (o *oven) hasFile(place string) bool {
+	return slices.ContainsFunc(o.parts, func(p *part) bool {
+		inner, inside := strings.CutPrefix(place, p.at("")+"/")
+		isIt := func(f baked.File) bool { return f.Path == inner }
+		return inside && (inner == p.textFile || slices.ContainsFunc(p.Files, isIt))
+	})
+}
+
+func relative(from, to string) string {
+	way, _ := filepath.Rel(from, to) // Both are relative to one folder, so there is a way.
+	return filepath.ToSlash(way)
+}
