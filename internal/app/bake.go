@@ -62,7 +62,8 @@ type EditedError struct {
 }
 
 func (e EditedError) Error() string {
-	return fmt.Sprintf("%s was edited by hand since it was baked, in %s, so nothing was written", e.Name, words.And(e.Files))
+	const format = "%s was edited by hand since it was baked, in %s, so nothing was written"
+	return fmt.Sprintf(format, e.Name, words.And(e.Files))
 }
 
 // bakeOrder is a request with its plan and its folder worked out.

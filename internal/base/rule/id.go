@@ -48,6 +48,7 @@ const (
 	CallPrefix           ID = "call-prefix"
 	InstallPath          ID = "install-path"
 	RepositoryPath       ID = "repository-path"
+	BakeStale            ID = "bake-stale"
 	ResourceRefused      ID = "resource-refused"
 	ResourceSize         ID = "resource-size"
 	ResourceOrphan       ID = "resource-orphan"

@@ -243,6 +243,11 @@ var ofSkills = []Definition{
 		Remedy: "write the call with the plugin's present name",
 	},
 	{
+		ID: BakeStale, Severity: Warning,
+		Reason: "A baked skill holds copies of its sources, so an agent follows the old text until it is renewed.",
+		Remedy: "renew it with skillbench bake NAME",
+	},
+	{
 		ID: ResourceRefused, Severity: Warning,
 		Reason: "A resource that links out of the skill, or is no regular file, is never read, exported or " +
 			"served.",

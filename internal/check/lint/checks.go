@@ -45,6 +45,7 @@ var collectionChecks = []func(*collection) []model.Diagnostic{
 	checkMaskings,
 	checkShipping,
 	checkHandoffs,
+	checkBakes,
 	checkSimilarity,
 	checkRuleNames,
 }

@@ -85,6 +85,9 @@ func (s *subject) reaches(p *page, written string) (relative string, found bool)
 	case fromSkill != fromPage && filepath.IsLocal(fromSkill) && s.has(fromSkill):
 		return fromSkill, true
 	}
+	if fromSource, found := s.inBakedSource(p, written); found {
+		return fromSource, true
+	}
 	return fromPage, false
 }
 

@@ -39,7 +39,7 @@ type Fingerprint struct {
 	// Name is PLUGIN:NAME for a plugin's skill.
 	Name string `json:"name"`
 	// CalledAs holds the names by which the expression calls it. It is empty if another source brought it in.
-	CalledAs []string     `json:"called_as,omitempty"`
+	CalledAs []string     `json:"called_as"`
 	Domain   model.Domain `json:"domain,omitempty"`
 	Text     string       `json:"text_sha256"`
 	Files    string       `json:"files_sha256,omitempty"`

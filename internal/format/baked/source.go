@@ -61,7 +61,7 @@ func Sources(s *layers.Snapshot, plan *sip.Plan) ([]Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		source.Fingerprint.CalledAs = calledAs[skill.Name]
+		source.Fingerprint.CalledAs = append([]string{}, calledAs[skill.Name]...) // The record has no null.
 		sources = append(sources, source)
 	}
 	return sources, nil

@@ -26,8 +26,8 @@ func aspect(d sip.Decision) string {
 	switch {
 	case d.Scope != "":
 		return meaning + " for " + phrase(d.Scope)
-	case d.Rule == sip.SpecificityRule:
-		return meaning + " wherever no other line gives it away"
+	case d.Kind == sip.Owns && d.Rule == sip.SpecificityRule:
+		return meaning + " outside the narrower scopes in this list"
 	}
 	return meaning
 }

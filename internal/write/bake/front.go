@@ -35,6 +35,10 @@ func (o *oven) frontPage() (string, error) {
 	if lines := o.lastWords(); lines != nil {
 		blocks = append(blocks, "## The final result", bullets(lines))
 	}
+	// The links keep both files with the skill where it owns only what it links to.
+	const closing = "For people, and not needed for the work: skillbench baked this skill, as [%s](%[1]s) records, " +
+		"from the skills in [%[2]s](%[2]s). To change it, edit those skills and run `skillbench bake %s`."
+	blocks = append(blocks, fmt.Sprintf(closing, baked.RecordFile, licensesFile, o.Name))
 	return strings.Join(blocks, "\n\n") + "\n", nil
 }
 
@@ -119,7 +123,8 @@ var expanded = work.LazyRegexp("\\$[\\w{]|!`|```!|(?:^|\\s)@\\S")
 
 // inert puts a space into whatever an agent would expand in a text.
 func inert(text string) string {
-	return expanded().ReplaceAllStringFunc(text, strings.NewReplacer("$", "$ ", "!`", "! `", "`!", "` !", "@", "@ ").Replace)
+	spaced := strings.NewReplacer("$", "$ ", "!`", "! `", "`!", "` !", "@", "@ ")
+	return expanded().ReplaceAllStringFunc(text, spaced.Replace)
 }
 
 // phrase makes a source's words fit into a sentence of SKILL.md.

@@ -147,7 +147,8 @@ func (p *part) hasLicenseFile() bool {
 func (o *oven) licenseKey() string {
 	shared := o.parts[0].Skill.Metadata.License
 	differs := func(p *part) bool { return p.Skill.Metadata.License != shared }
-	if shared == "" || strings.ContainsAny(shared, " /") || baked.IsLegal(shared) || slices.ContainsFunc(o.parts, differs) {
+	isBareName := shared != "" && !strings.ContainsAny(shared, " /") && !baked.IsLegal(shared)
+	if !isBareName || slices.ContainsFunc(o.parts, differs) {
 		return "Each source keeps its own; see " + licensesFile
 	}
 	return shared
