@@ -15,7 +15,8 @@ import (
 // LintRequest says which skills to check, and how.
 type LintRequest struct {
 	Layers layers.Options
-	// Targets are paths, or names of skills. With none, the skills of the layers are checked.
+	// Targets are paths, or names of skills. A file stands for the skill that owns it.
+	// With none, the skills of the layers are checked.
 	Targets []string
 	// SkipPacks neither reports nor repairs the files of packs.
 	SkipPacks bool
@@ -130,12 +131,7 @@ func (r *LintReport) renamed(targets []string) []string {
 
 func (r *LintReport) check(scope lintScope, request LintRequest) error {
 	r.Checked = len(scope.skills())
-	if r.Checked == 0 {
-		r.Notes = append(r.Notes, NothingFound(scope.snapshots[0]))
-	}
-	for _, s := range scope.snapshots {
-		r.Notes = append(r.Notes, NotRead(s)...)
-	}
+	r.Notes = append(r.Notes, scope.notes(r.Checked)...)
 	var err error
 	if request.Since != "" {
 		r.Diagnostics, err = r.checkSince(scope, request)
@@ -150,7 +146,7 @@ func (r *LintReport) check(scope lintScope, request LintRequest) error {
 	}
 	r.ByRule = lint.ByRule(r.Diagnostics)
 	tally := lint.Count(r.Diagnostics)
-	r.Failed = tally.Errors > 0 || request.Strict && (tally.Warnings > 0 || r.Checked == 0)
+	r.Failed = tally.Errors > 0 || request.Strict && (tally.Warnings > 0 || r.Checked == 0 && scope.focus == nil)
 	return nil
 }
 
@@ -159,9 +155,9 @@ func (r *LintReport) findAll(scope lintScope, request LintRequest) ([]model.Diag
 	// The specification, and the agents' rules for skills, say nothing of slash commands.
 	skills := slices.DeleteFunc(scope.skills(), func(skill *model.Skill) bool { return skill.Dialect == model.Command })
 	if request.Spec {
-		return lint.Spec(skills, scope.snapshots...), nil
+		return slices.DeleteFunc(lint.Spec(skills, scope.snapshots...), scope.isOutOfFocus), nil
 	}
-	found := slices.DeleteFunc(lint.Check(scope.manifest, scope.snapshots...), scope.hides)
+	found := slices.DeleteFunc(lint.CheckOnly(scope.wantsEntry, scope.manifest, scope.snapshots...), scope.hides)
 	if request.Agent.ID == "" {
 		return found, nil
 	}
@@ -178,6 +174,3 @@ func (r *LintReport) findAll(scope lintScope, request LintRequest) ([]model.Diag
 	r.AgentWarnings = AgentWarnings(survey.Views...)
 	return lint.Merge(scope.manifest, found, survey.Portability(skills), scope.snapshots...), nil
 }
-
-// hides reports whether a finding lies in a file that is not to be reported.
-func (scope lintScope) hides(d model.Diagnostic) bool { return scope.skips(d.Path) }

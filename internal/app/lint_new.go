@@ -14,8 +14,6 @@ import (
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/changes"
 	"skillbench/internal/check/lint"
-	"skillbench/internal/format/query"
-	"skillbench/layers"
 	"skillbench/model"
 )
 
@@ -136,9 +134,4 @@ func readBaseline(path string, request LintRequest) (lint.Baseline, error) {
 		return nil, fmt.Errorf("cannot use %s as a baseline: %w", request.Baseline, err)
 	}
 	return baseline, nil
-}
-
-// covers reports whether a file lies in a folder that was linted.
-func (scope lintScope) covers(path string) bool {
-	return slices.ContainsFunc(scope.snapshots, func(s *layers.Snapshot) bool { return query.Holds(s, path) })
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -20,9 +22,13 @@ type lintScope struct {
 	snapshots []*layers.Snapshot
 	manifest  *layers.Manifest
 	skipPacks bool
+	// focus is set if files were named. Its project is then the last of the snapshots, and is linted only in part.
+	focus *lintFocus
+	// ignored are the files that were named and that belong to no skill.
+	ignored []string
 }
 
-// loadLintScope loads each path on its own. With no path, it loads the layers.
+// loadLintScope loads each folder on its own, and the project around the files. With no path, it loads the layers.
 func loadLintScope(targets []string, request LintRequest) (lintScope, error) {
 	scope := lintScope{skipPacks: request.SkipPacks}
 	if len(targets) == 0 {
@@ -35,7 +41,11 @@ func loadLintScope(targets []string, request LintRequest) (lintScope, error) {
 		scope.manifest = s.Manifest()
 		return scope, nil
 	}
-	for _, target := range targets {
+	alone, err := scope.sortTargets(targets, request.Layers)
+	if err != nil {
+		return scope, err
+	}
+	for _, target := range alone {
 		s, err := layers.Load(layers.Options{
 			Path:      target,
 			Dir:       request.Layers.Dir,
@@ -53,7 +63,9 @@ func loadLintScope(targets []string, request LintRequest) (lintScope, error) {
 		}
 		scope.snapshots = append(scope.snapshots, s)
 	}
-	var err error
+	if scope.focus != nil {
+		scope.snapshots = append(scope.snapshots, scope.focus.project)
+	}
 	scope.manifest, err = manifestFor(targets[0], scope.snapshots[0], request.Layers.Manifest)
 	return scope, err
 }
@@ -91,8 +103,69 @@ func pathOf(target string, options layers.Options) string {
 }
 
 func (scope lintScope) skills() []*model.Skill {
-	skipped := func(skill *model.Skill) bool { return skill.Kind == model.FromPlugin || scope.skips(skill.Path) }
-	return slices.DeleteFunc(query.Skills(scope.snapshots...), skipped)
+	return slices.DeleteFunc(query.Skills(scope.snapshots...), func(skill *model.Skill) bool { return !scope.wants(skill) })
+}
+
+func (scope lintScope) wants(skill *model.Skill) bool {
+	isChosen := scope.focus == nil || scope.focus.chosen[skill.Path] || scope.isLoadedAlone(skill.Path)
+	return isChosen && skill.Kind != model.FromPlugin && !scope.skips(skill.Path)
+}
+
+// wantsEntry reports whether any copy of an entry is to be read.
+func (scope lintScope) wantsEntry(entry *layers.Entry) bool {
+	return slices.ContainsFunc(entry.Copies(), func(c layers.Copy) bool { return scope.wants(c.Skill) })
+}
+
+// whole returns the snapshots that are linted in full.
+func (scope lintScope) whole() []*layers.Snapshot {
+	if scope.focus == nil {
+		return scope.snapshots
+	}
+	return scope.snapshots[:len(scope.snapshots)-1]
+}
+
+func (scope lintScope) isLoadedAlone(path string) bool {
+	return slices.ContainsFunc(scope.whole(), func(s *layers.Snapshot) bool { return query.Holds(s, path) })
+}
+
+// covers reports whether a file was linted.
+func (scope lintScope) covers(path string) bool {
+	return scope.isLoadedAlone(path) || scope.focus != nil && scope.focus.holds(path)
+}
+
+// hides reports whether a finding is not to be reported.
+func (scope lintScope) hides(d model.Diagnostic) bool {
+	return scope.skips(d.Path) || scope.isOutOfFocus(d)
+}
+
+// isOutOfFocus reports whether a finding is about none of the files that were asked about.
+func (scope lintScope) isOutOfFocus(d model.Diagnostic) bool {
+	isCovered := func(place model.Range) bool { return scope.covers(place.Path) }
+	// An unusable manifest bears on every skill.
+	isOfAll := rule.Manifest.Is(d.Rule) && d.Severity == model.Error
+	return scope.focus != nil && !isOfAll && !scope.covers(d.Path) && !slices.ContainsFunc(d.Related.All(), isCovered)
+}
+
+// notes say where skills were looked for in vain, and what was left out.
+func (scope lintScope) notes(checked int) []string {
+	var notes []string
+	if checked == 0 && scope.focus == nil {
+		notes = append(notes, NothingFound(scope.snapshots[0]))
+	}
+	for _, s := range scope.whole() {
+		notes = append(notes, NotRead(s)...)
+	}
+	if len(scope.ignored) > 0 {
+		first := scope.ignored[0]
+		if !paths.Exists(query.Place(scope.snapshots[0]).Abs(first)) {
+			first += ", which does not exist"
+		}
+		if others := len(scope.ignored) - 1; others > 0 {
+			first += ", and " + words.Count(others, "other file")
+		}
+		notes = append(notes, "Ignored as part of no skill: "+first+".")
+	}
+	return notes
 }
 
 // skips reports whether packs are left out, and the nearest layer's folder around a path is a pack.
