@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/model"
 )
@@ -81,6 +82,9 @@ func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 		if s.serveDifferentAgents(next, loser) {
 			return clash.WithSeverity(model.Info).WithRemedy("nothing, if each copy is written for its own agent")
 		}
+		if s.isDraft(loser) && !s.isDraft(next) {
+			return clash.WithSeverity(model.Info).WithRemedy("nothing, if this copy is only a draft")
+		}
 		return clash.WithRemedy("rename or delete one of the two")
 	case winner.Skill.Broken() && !loser.Skill.Broken():
 		const format = "this broken copy of %s still masks the sound %s copy, %s"
@@ -107,6 +111,15 @@ func (s *Snapshot) serveDifferentAgents(a, b Copy) bool {
 		return top
 	}
 	return agentOf(a) != agentOf(b)
+}
+
+// isDraft reports whether a copy lies below a folder at the top of the project, such as drafts or archive.
+func (s *Snapshot) isDraft(c Copy) bool {
+	if c.file == nil {
+		return false
+	}
+	top, rest, _ := strings.Cut(s.layout.inProject(c), "/")
+	return strings.Contains(rest, "/") && paths.NamesDrafts(top)
 }
 
 func (c Copy) start() model.Range { return model.Range{Path: c.Skill.Path, Line: 1, Column: 1} }

@@ -99,7 +99,10 @@ func (s *scanner) collect(f *folder) {
 // descend queues the folders in f, and puts its links aside.
 func (s *scanner) descend(queue []*folder, f *folder) []*folder {
 	setsAside := !s.readFixtures && s.roots[f.rank].top != "" && f.depth > 0
-	holdsFixtures := setsAside && namesFixtures(filepath.Base(f.path), filepath.Base(filepath.Dir(f.path)))
+	name, parent := filepath.Base(f.path), filepath.Dir(f.path)
+	// Further down, backups may be the subject of a group of skills.
+	holdsBackups := parent == s.roots[f.rank].top && (name == "backup" || name == "backups")
+	holdsFixtures := setsAside && (holdsBackups || namesFixtures(name, filepath.Base(parent)))
 	for _, entry := range f.entries {
 		if entry.Type != fs.ModeDir && entry.Type != fs.ModeSymlink {
 			continue

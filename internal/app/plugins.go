@@ -37,7 +37,7 @@ func Plugins(s *layers.Snapshot) PluginsReport {
 func NotRead(s *layers.Snapshot) []string {
 	var notes, remote []string
 	if count := len(s.SetAside()); count > 0 {
-		const format = "Left out as test fixtures: %s. Pass --all to read them too."
+		const format = "Left out as test fixtures or backups: %s. Pass --all to read them too."
 		notes = append(notes, fmt.Sprintf(format, words.Count(count, "skill")))
 	}
 	for _, p := range s.Plugins() {

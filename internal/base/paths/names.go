@@ -31,6 +31,16 @@ func NamesBackup(name string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(backupWords, word) })
 }
 
+// NamesDrafts reports whether a folder's name says that the skills in it are not for use.
+func NamesDrafts(folder string) bool {
+	switch strings.TrimSuffix(strings.ToLower(strings.Trim(folder, "_.")), "-skills") {
+	case "draft", "drafts", "wip", "in-progress", "experimental", "deprecated", "archive", "archived", "personal",
+		"private", "internal", "misc", "examples", "templates", "incubator", "old", "docs", "planned":
+		return true
+	}
+	return false
+}
+
 // isLeftover recognises what editors, patches and file managers leave behind.
 func isLeftover(name string) bool {
 	for _, suffix := range [...]string{"~", ".bak", ".backup", ".orig", ".swp"} {

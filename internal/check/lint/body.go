@@ -101,6 +101,8 @@ func isPlaceholder(line string, start, end int, inCode bool) bool {
 	switch {
 	case start > 0 && line[start-1] == '\\':
 		return false
+	case len(tail) > 1 && tail[0] == '/' && tail[1] >= '0' && tail[1] <= '9': // a rate, as in $5/1M
+		return false
 	case tail != "" && (!inCode || tail[0] != '/' && tail[0] != '-'):
 		return false
 	}

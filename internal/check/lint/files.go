@@ -127,10 +127,12 @@ func checkResources(s *subject) {
 func isHousekeeping(relative string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(path.Base(relative)), ".")
 	switch name {
-	case "LICENSE", "LICENCE", "CHANGELOG", "CONTRIBUTING", "NOTICE", "CODE_OF_CONDUCT", "INSTALL", "INSTALLATION":
+	case "LICENSE", "LICENCE", "CHANGELOG", "CONTRIBUTING", "NOTICE", "CODE_OF_CONDUCT", "INSTALL":
 		return true
 	}
-	return strings.HasPrefix(name, "README")
+	// In lower case or in a folder, these are as often references.
+	isOwnersNote := relative == "SPEC.md" || relative == "EVAL.md" || strings.HasPrefix(relative, "INSTALLATION")
+	return isOwnersNote || strings.HasPrefix(name, "README")
 }
 
 // isFoundByAgents recognises the parts of a plugin, which an agent finds by their place when a skill lies at its top.

@@ -111,5 +111,6 @@ func (s *subject) liesIn(folder string) bool {
 // isAboutInstalling is true for a line that puts the skill there, or that tries one of several places.
 func isAboutInstalling(before, after string) bool {
 	line := strings.ToLower(before + after)
-	return containsAny(line, "git clone", "ln -s", "mkdir ", "[ -f", "[ -x", "[ -d", "test -", "installed ", "fallback")
+	return containsAny(line, "git clone", "ln -s", "mkdir ", "[ -f", "[ -x", "[ -d", "test -", "installed ",
+		"installs ", "fallback")
 }

@@ -33,8 +33,8 @@ func checkHiddenCharacters(_ *subject, p *page) {
 		line, _, _ := strings.Cut(p.text[lineStart:], "\n")
 		message := fmt.Sprintf("the line holds the invisible character %U", r)
 		d := p.between(at, at+size).Finding(rule.HiddenCharacter, message)
-		if !p.isMarkdown && path.Ext(p.relative) != ".txt" && !holdsSmuggled(line) {
-			d = d.WithSeverity(model.Info) // programs and data hold such characters on purpose
+		if p.isHarmless(line) {
+			d = d.WithSeverity(model.Info)
 		}
 		found = append(found, finding{Diagnostic: d, about: strings.TrimSpace(line)})
 		at = nextHidden(p.text, lineStart+len(line)) // a line gets only one finding
@@ -79,6 +79,17 @@ func isPrintableASCII(eight string) bool {
 	return (word|(word-' '*ones)|(word+ones))&(0x80*ones) == 0
 }
 
+// isHarmless reports whether the invisible characters of a line are likely meant, or cannot hide anything.
+func (p *page) isHarmless(line string) bool {
+	const emojiSelector = "\ufe0f" // it stays behind when its emoji is deleted
+	without := strings.ReplaceAll(line, emojiSelector, "")
+	if nextHidden(without, 0) < 0 && !strings.Contains(line, emojiSelector+emojiSelector) {
+		return true
+	}
+	isProgramOrData := !p.isMarkdown && path.Ext(p.relative) != ".txt"
+	return isProgramOrData && !holdsSmuggled(line)
+}
+
 // holdsSmuggled looks for the characters that spell unseen words, or that reorder what a reviewer sees.
 func holdsSmuggled(line string) bool {
 	return strings.ContainsFunc(line, func(r rune) bool {
@@ -119,7 +130,8 @@ func checkSecrets(_ *subject, p *page) {
 		before, after := lineAround(p.text, mention{text: p.text[start:end], offset: start})
 		isCutShort := strings.HasPrefix(strings.TrimSpace(p.text[end:]), "...") || strings.Contains(after, "...")
 		isSample := containsAny(strings.ToLower(before+after), "example:", "e.g.", "fake", "dummy")
-		if isCutShort || isSample || isForTests(p.relative) {
+		isTyped := p.isSample() && containsAny(strings.ToLower(p.text[start:end]), "12345", "abc123", "abcdef")
+		if isCutShort || isSample || isTyped || isForTests(p.relative) {
 			d = d.WithSeverity(model.Info)
 		}
 		p.report(d, p.text[start:end])

@@ -27,6 +27,24 @@ func checkShipping(c *collection) []model.Diagnostic {
 			}
 		}
 	}
+	return excuseWholeLibraries(found)
+}
+
+// excuseWholeLibraries turns warnings into hints where one manifest leaves out
+// many skills. A few were forgotten, but so many are published in another way.
+func excuseWholeLibraries(found []model.Diagnostic) []model.Diagnostic {
+	const mostForgotten = 20
+	byManifest := map[model.Ranges]int{}
+	for _, d := range found {
+		if d.Severity == model.Warning {
+			byManifest[d.Related]++
+		}
+	}
+	for i, d := range found {
+		if byManifest[d.Related] > mostForgotten {
+			found[i].Severity = model.Info
+		}
+	}
 	return found
 }
 
@@ -102,7 +120,7 @@ func (p publishers) wasMeantToShip(above []string, top string) bool {
 		if dir == top {
 			break
 		}
-		if namesDrafts(filepath.Base(dir)) {
+		if paths.NamesDrafts(filepath.Base(dir)) {
 			return false
 		}
 	}
@@ -113,15 +131,6 @@ func (p publishers) wasMeantToShip(above []string, top string) bool {
 		if dir == top {
 			break
 		}
-	}
-	return false
-}
-
-func namesDrafts(folder string) bool {
-	switch strings.ToLower(strings.Trim(folder, "_.")) {
-	case "draft", "drafts", "wip", "in-progress", "experimental", "deprecated", "archive", "archived", "personal",
-		"private", "internal", "misc", "examples", "templates", "incubator", "old", "docs":
-		return true
 	}
 	return false
 }
