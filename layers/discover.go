@@ -115,18 +115,20 @@ func (l *layout) open(path string) (manifest string) {
 
 // soleSkill returns the SKILL.md of a folder that is one skill, and not a collection.
 func (l *layout) soleSkill(dir string) string {
-	const file = "SKILL.md"
-	if !l.view.Exists(filepath.Join(dir, file)) || l.view.Exists(filepath.Join(dir, ".git")) {
+	const name = "SKILL.md"
+	if !l.view.Exists(filepath.Join(dir, name)) || l.view.Exists(filepath.Join(dir, ".git")) {
 		return ""
 	}
 	alone := &layout{view: l.view}
 	alone.addWithin(Root{Layer: Project, Path: dir}, l.reachIn(dir))
 	alone.order()
 	found := newScanner(l.view, nil, nil).scan(alone)
-	if len(found.files) != 1 || found.ownManifests {
+	// The scan also keeps the pages beside the skill, since an edit could make skills of them.
+	skills := slices.DeleteFunc(found.files, func(f *file) bool { return !f.skill.IsSkill() })
+	if len(skills) != 1 || found.ownManifests {
 		return ""
 	}
-	return file
+	return name
 }
 
 // add adds a folder that is read whole.

@@ -168,7 +168,7 @@ func placeOfOptions(options layers.Options) (paths.Place, error) {
 	return paths.Place{Dir: dir, Home: cmp.Or(options.Home, home)}, err
 }
 
-// isMistyped is true for a path that does not exist, unless it may be a file that was deleted from a skill or a repository.
+// isMistyped is true for a path that does not exist, unless it may be a deleted file of a skill or a repository.
 func isMistyped(path string) bool {
 	if paths.Exists(path) {
 		return false

@@ -103,7 +103,8 @@ func pathOf(target string, options layers.Options) string {
 }
 
 func (scope lintScope) skills() []*model.Skill {
-	return slices.DeleteFunc(query.Skills(scope.snapshots...), func(skill *model.Skill) bool { return !scope.wants(skill) })
+	isUnwanted := func(skill *model.Skill) bool { return !scope.wants(skill) }
+	return slices.DeleteFunc(query.Skills(scope.snapshots...), isUnwanted)
 }
 
 func (scope lintScope) wants(skill *model.Skill) bool {

@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 )
 
@@ -73,9 +74,8 @@ func (s *subject) deadLink(p *page, target string, at model.Range) model.Diagnos
 // came along with documentation that was copied from a website, or speak of the user's project.
 func (s *subject) promises(p *page, target string) bool {
 	relative := path.Join(path.Dir(p.relative), target)
-	folder, _, _ := strings.Cut(strings.TrimLeft(target, "./"), "/")
 	switch {
-	case path.Base(target) == "SKILL.md", slices.Contains(conventional, folder) && path.Ext(target) != "":
+	case path.Base(target) == "SKILL.md", query.InUsualFolder(strings.TrimLeft(target, "./")) && path.Ext(target) != "":
 		return true
 	case !filepath.IsLocal(relative) || path.Ext(target) != ".md" || isHousekeeping(target):
 		return false

@@ -17,7 +17,7 @@ import (
 
 func TestLiveEqualsAFreshCheck(t *testing.T) {
 	seen := map[string]bool{}
-	for seed := range uint64(8) {
+	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 		dir := testkit.Dir(t, map[string]string{"skillbench.yaml": "skills: [pack, true]\n", "pack/linked": "-> ../elsewhere", "elsewhere/f": "", "skillbench.skills/f": ""})
@@ -29,14 +29,16 @@ func TestLiveEqualsAFreshCheck(t *testing.T) {
 		for step := range 80 {
 			folder := pick("skillbench.skills/a", "skillbench.skills/b", "skillbench.skills/caveman", "pack/a", "pack/c", "elsewhere")
 			path, text := pick(folder+"/SKILL.md", folder+"/SKILL.md", "pack/flat.md"), fmt.Sprintf("---\n%sname: %s\ndescription: %s\n%s\n---\n%s\n",
-				pick("", "colour: red\n"), pick(filepath.Base(folder), "a", "b"), pick("Sorts mail. Use when asked.", "Draws maps. Use when asked."),
-				pick("", "handoff: a", "handoff: b", "tools: [search]"), pick("Text.", "[notes](notes.md)"))
+				pick("", "colour: red\n"), pick(filepath.Base(folder), "a", "b"), pick("Sorts mail. Use when asked.", "Draws maps. Use when asked.", `Use for "plan a trip".`, `Books hotels, or to "plan a trip".`),
+				pick("", "handoff: a", "handoff: b", "tools: [search]"), pick("Text.", "[notes](notes.md)", "[next door](../a/notes.md)"))
 			switch random.IntN(8) {
 			case 0:
 				path, text = "skillbench.yaml", "skills: [pack, true]\nextensions: {skillbench: "+pick("{tools: [search]}", "{tools: [fetch]}",
 					"{tools: {search: {}}}", "{tools: {search: {command: date}}}", "{lint: {rules: {link-dead: error, name-folder: off}}}", "{}")+"}\n"
 			case 1, 2:
-				path, text = pick(folder, "pack")+"/notes.md", "Notes."
+				path, text = pick(folder, "pack")+"/notes.md", pick("Notes.", "[more](references/more.md)", "```\nopen")
+			case 3:
+				path, text = folder+"/references/more.md", pick("More.", "a\u200bb", "See `references/gone.md`.")
 			}
 			testkit.Write(t, dir, map[string]string{path: text})
 			if path != "skillbench.yaml" && random.IntN(4) == 0 {
@@ -54,7 +56,8 @@ func TestLiveEqualsAFreshCheck(t *testing.T) {
 			}
 		}
 	}
-	for _, rule := range []string{"description-similar", "link-dead", "link-target", "handoff-cycle", "masked", "resource-orphan", "run-refused"} {
+	for _, rule := range []string{"description-similar", "link-dead", "link-target", "handoff-cycle", "masked", "resource-orphan", "run-refused",
+		"phrase-shared", "fence-open", "hidden-character", "path-missing", "link-outside"} {
 		if !seen[rule] {
 			t.Errorf("no step led to %s", rule)
 		}

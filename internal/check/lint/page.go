@@ -6,6 +6,7 @@ import (
 
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 )
 
@@ -98,7 +99,7 @@ func (p *page) inBody(offset int, text string) model.Range {
 
 // checkPages reads each text of the skill once, and gives it to the pageChecks.
 func checkPages(s *subject) {
-	resources, err := s.Resources()
+	resources, err := query.Files(s.Skill)
 	if err != nil {
 		s.report(s.atLine(1).Finding(rule.FileUnreadable, err.Error()), "")
 	}

@@ -9,11 +9,9 @@ import (
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 )
-
-// conventional are the folders in which skills usually keep their files.
-var conventional = []string{"references", "reference", "scripts", "assets", "resources", "templates"}
 
 // checkPaths looks at the paths that a page names outside of links.
 func checkPaths(s *subject, p *page) {
@@ -32,13 +30,12 @@ func checkPaths(s *subject, p *page) {
 		if !isPlain || written[0] == '.' || seen[written] || s.owns(written) {
 			continue
 		}
-		folder, _, _ := strings.Cut(written, "/")
 		switch _, after := lineAround(p.body, m); {
 		case strings.HasPrefix(after, "]("), strings.HasPrefix(after, "`]("):
 			continue // it is the text of a link, whose target counts
 		case s.isWrittenFromTop(p, m, written):
 			fromTop = append(fromTop, m)
-		case slices.Contains(conventional, folder) && missing < mostPerRule:
+		case query.InUsualFolder(written) && missing < mostPerRule:
 			if !s.reportIfMissing(p, m, written) {
 				continue
 			}

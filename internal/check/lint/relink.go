@@ -7,6 +7,7 @@ import (
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -52,7 +53,7 @@ func subjectToRelink(skill *model.Skill) *subject {
 	if err != nil || !skill.Writable() || skill.Dialect == model.IR {
 		return nil
 	}
-	resources, _ := skill.Resources() // without them no link has a match
+	resources, _ := query.Files(skill) // without them no link has a match
 	return &subject{Skill: skill, page: mainPage(skill, contents), contents: contents, files: ownedFiles{all: resources}}
 }
 

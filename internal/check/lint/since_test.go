@@ -86,7 +86,7 @@ var edits = map[string]edit{
 	"one file takes the place of another": {
 		write:  map[string]string{"elsewhere/linked/references/key.md": "AKIA" + "Q3EGRZ7XW2LM5TJB"},
 		remove: "elsewhere/linked/references/more.md",
-		want:   []string{"skills/linked/references/key.md secret"},
+		want:   []string{"skills/linked/SKILL.md path-missing", "skills/linked/references/key.md secret"},
 	},
 	"the manifest raises a rule": {
 		write: map[string]string{"skillbench.yaml": "extensions:\n  skillbench:\n    project: [skills]\n    lint: {rules: {link-dead: error}}\n"},

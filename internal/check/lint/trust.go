@@ -79,11 +79,17 @@ func isPrintableASCII(eight string) bool {
 	return (word|(word-' '*ones)|(word+ones))&(0x80*ones) == 0
 }
 
+// webLitter removes the zero-width spaces that websites put around links and footnotes, and that copies keep.
+var webLitter = strings.NewReplacer("\u200b[", "[", ")\u200b", ")", "[\u200b]", "[]", "\u200b\u200b.", ".")
+
 // isHarmless reports whether the invisible characters of a line are likely meant, or cannot hide anything.
 func (p *page) isHarmless(line string) bool {
 	const emojiSelector = "\ufe0f" // it stays behind when its emoji is deleted
 	without := strings.ReplaceAll(line, emojiSelector, "")
 	if nextHidden(without, 0) < 0 && !strings.Contains(line, emojiSelector+emojiSelector) {
+		return true
+	}
+	if !p.isMain() && nextHidden(webLitter.Replace(line), 0) < 0 {
 		return true
 	}
 	isProgramOrData := !p.isMarkdown && path.Ext(p.relative) != ".txt"
