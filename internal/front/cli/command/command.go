@@ -10,6 +10,7 @@ import (
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -115,8 +116,9 @@ func (c *Call) SetPlace(place paths.Place) {
 }
 
 // ReportLayerErrors tells of a missing pack and the like, which may change any answer.
+// The faults of plugins' manifests change none, so they are left to plugins, list and lint.
 func (c *Call) ReportLayerErrors(s *layers.Snapshot) {
-	c.Err.Findings(s.LayerDiagnostics(), model.Error)
+	c.Err.Findings(lint.Unread(s), model.Error)
 }
 
 // JSONFlag adds --json, which Print obeys.

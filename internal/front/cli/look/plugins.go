@@ -2,14 +2,17 @@ package look
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 func pluginsCommand(c *command.Call) *cobra.Command {
@@ -23,6 +26,7 @@ func pluginsCommand(c *command.Call) *cobra.Command {
 	}
 	c.JSONFlag(cmd)
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
+		c.Err.Findings(slices.DeleteFunc(s.LayerDiagnostics(), isAboutNoPlugin), model.Error)
 		command.Print(c, app.Plugins(s), printPlugins)
 		return nil
 	})
@@ -47,4 +51,8 @@ func printPlugins(c *command.Call, report app.PluginsReport) {
 	if len(table) == 0 {
 		c.Err.Aside("There is no plugin manifest here, and no plugin is installed.")
 	}
+}
+
+func isAboutNoPlugin(d model.Diagnostic) bool {
+	return !rule.PluginManifest.Is(d.Rule) && !rule.PluginPath.Is(d.Rule)
 }
