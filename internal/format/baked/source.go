@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/plugin"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -28,6 +29,8 @@ type Source struct {
 	// Skill is loaded, so that its text stays the one that was hashed.
 	Skill *model.Skill
 	Files []File
+	// PluginFiles are those that the skill reaches through PluginRoot. Their paths start there.
+	PluginFiles []File
 	// Licenses lie above the skill's folder. Their paths are bare names.
 	Licenses []File
 	// LeftOut names each file of the skill that is not among Files, and says why.
@@ -84,11 +87,18 @@ func read(s *layers.Snapshot, skill *model.Skill) (Source, error) {
 		source.Licenses = licensesAbove(s, skill)
 	}
 	contents, _ := loaded.Contents() // A loaded skill has them.
+	texts := []string{contents.Body}
+	for _, f := range source.Files {
+		if IsMarkdown(f.Path) {
+			texts = append(texts, string(f.Data))
+		}
+	}
+	source.PluginFiles = pluginFiles(s, skill, texts)
 	source.Fingerprint = Fingerprint{
 		Name:     skill.FullName(),
 		Domain:   skill.SIP.Domain,
 		Text:     Hash([]byte(contents.Text)),
-		Files:    hashOfAll(source.Files),
+		Files:    hashOfAll(slices.Concat(source.Files, source.PluginFiles)),
 		Licenses: hashOfAll(source.Licenses),
 	}
 	return source, nil
@@ -120,9 +130,7 @@ func (s *Source) take(resource model.Resource) {
 
 // declaresSkills is true of a plugin's manifest, and of a file in a project's folder of slash commands.
 func declaresSkills(file string) bool {
-	folder := path.Base(path.Dir(file))
-	isManifest := strings.HasPrefix(folder, ".") && strings.HasSuffix(folder, "-plugin")
-	return isManifest || strings.Contains("/"+file, "/.claude/commands/")
+	return plugin.IsManifestPath(file) || strings.Contains("/"+file, "/.claude/commands/")
 }
 
 // holdsCredentials goes by the name, but not for a page, a program or a sample that only speaks of credentials.

@@ -49,6 +49,9 @@ type part struct {
 // at returns the path in the baked skill of one of the source's files.
 func (p *part) at(file string) string { return path.Join("sources", p.label, file) }
 
+// inPlugin returns the path in the baked skill of a file of the source's plugin.
+func (p *part) inPlugin(file string) string { return path.Join("plugin-files", p.label, file) }
+
 // oven holds a bake while it is made.
 type oven struct {
 	Recipe

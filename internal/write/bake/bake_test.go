@@ -63,6 +63,7 @@ func collection() map[string]string {
 		"skills/a/inner/SKILL.md":             testkit.Skill("inner", "Inner."),
 		"skills/b/SKILL.md":                   testkit.Skill("b", "Greet {{who}}.", "inputs: [{name: who, required: true}]"),
 		"skills/b/refs/x.md":                  "Of b.\n",
+		"skills/b/.plugin/plugin.json":        `{"name":"kit"}`,
 		"skills/b/LICENSE.txt":                "Its own terms.\n",
 		"skills/b/.claude-plugin/plugin.json": `{"name":"kit"}`,
 	}
@@ -144,6 +145,35 @@ func TestNamesakesOfTwoPluginsStayApart(t *testing.T) {
 		contains(t, skill.text("sources/"+plugin+"-review/instructions.md"), "Review as "+plugin)
 		contains(t, skill.text("licenses/"+plugin+"-review/LICENSE"), "Terms of "+plugin)
 	}
+}
+
+func TestThePluginFilesThatASourceNamesGoAlong(t *testing.T) {
+	const body = "Run ${CLAUDE_PLUGIN_ROOT}/bin/go.sh. Read ${CLAUDE_PLUGIN_ROOT}/../outside.txt " +
+		"and ${CLAUDE_PLUGIN_ROOT}/skills/b/SKILL.md"
+	dir := testkit.Dir(t, map[string]string{
+		".git/HEAD":                      "",
+		"outside.txt":                    "Not the plugin's.",
+		"kit/.claude-plugin/plugin.json": `{"name":"kit"}`,
+		"kit/bin/go.sh":                  ". lib.sh",
+		"kit/bin/lib.sh":                 "true",
+		"kit/bin/key.pem":                "Private.",
+		"kit/other/unused.sh":            "false",
+		"kit/skills/a/SKILL.md":          testkit.Skill("a", body),
+		"kit/skills/b/SKILL.md":          testkit.Skill("b", "B."),
+	})
+	testkit.Must(t, os.Symlink("../../outside.txt", filepath.Join(dir, "kit/bin/link")))
+	skill := bakeIn(t, dir, "/a")
+	var copied []string
+	for _, f := range skill.Files {
+		if file, isCopy := strings.CutPrefix(f.Path, "plugin-files/"); isCopy {
+			copied = append(copied, file)
+		}
+	}
+	if !reflect.DeepEqual(copied, []string{"a/bin/go.sh", "a/bin/lib.sh"}) {
+		t.Errorf("it copied %v", copied)
+	}
+	contains(t, skill.text("sources/a/instructions.md"), "`../../plugin-files/a`")
+	contains(t, strings.Join(skill.Limits, "\n"), "not copied: ${CLAUDE_PLUGIN_ROOT}/../outside.txt and")
 }
 
 func TestALicenceThatLinksElsewhereIsNotRead(t *testing.T) {

@@ -96,8 +96,8 @@ func (l *linker) mendPath(written, file string) string {
 }
 
 func (l *linker) staysBehind(written string) bool {
-	if strings.HasPrefix(written, "${CLAUDE_PLUGIN_ROOT}/") {
-		return true
+	if file, inPlugin := strings.CutPrefix(written, baked.PluginRoot+"/"); inPlugin {
+		return !holds(l.part.PluginFiles, path.Clean(file))
 	}
 	isFile := path.Ext(written) != "" && !strings.HasSuffix(written, "/") && !strings.HasPrefix(written, "/")
 	return isFile && l.part.placeOf(path.Clean(written)) == "" && l.part.Skill.Beside(written)
@@ -140,11 +140,15 @@ func (p *part) placeOf(file string) string {
 	if file == p.Skill.FileName() {
 		return p.at(p.textFile)
 	}
-	isThere := func(f baked.File) bool { return f.Path == file || strings.HasPrefix(f.Path, file+"/") }
-	if file == "." || slices.ContainsFunc(p.Files, isThere) {
+	if file == "." || holds(p.Files, file) {
 		return p.at(file)
 	}
 	return ""
+}
+
+// holds reports whether a path is that of one of the files, or of a folder above one.
+func holds(files []baked.File, place string) bool {
+	return slices.ContainsFunc(files, func(f baked.File) bool { return strings.HasPrefix(f.Path+"/", place+"/") })
 }
 
 // hasFile reports whether a path of the baked skill is a source's file, and no folder.

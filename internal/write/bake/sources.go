@@ -33,6 +33,10 @@ func (o *oven) addSource(p *part) {
 		f.Path = p.at(f.Path)
 		o.files = append(o.files, f)
 	}
+	for _, f := range p.PluginFiles {
+		f.Path = p.inPlugin(f.Path)
+		o.files = append(o.files, f)
+	}
 	o.noteLinks(p, links)
 }
 
@@ -57,6 +61,10 @@ func preface(p *part, body string) string {
 	if variables := distinct(folderVariable().FindAllString(body, -1)); variables != nil {
 		lines = append(lines, "Write the absolute path of the folder that holds this file in place of `"+
 			strings.Join(variables, "` and `")+"`. Nothing sets it for you.")
+	}
+	if len(p.PluginFiles) > 0 {
+		lines = append(lines, "Write the absolute path of `"+relative(p.at(""), p.inPlugin(""))+"`, "+
+			"seen from this file's folder, in place of `"+baked.PluginRoot+"`. Nothing sets it for you.")
 	}
 	lines = append(lines, argumentLines(p, body)...)
 	if inlineCommand().MatchString(body) {
