@@ -35,11 +35,16 @@ type Model struct {
 
 // NewModel answers with each of script in turn, and then with the last again.
 func NewModel(t testing.TB, script ...Said) *Model {
+	return NewModelThat(t, func(number int, _ string) Said { return script[min(number, len(script)-1)] })
+}
+
+// NewModelThat answers each request by its number, from 0, and its body. Answer is called for one at a time.
+func NewModelThat(t testing.TB, answer func(number int, body string) Said) *Model {
 	m := &Model{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		m.mutex.Lock()
-		said := script[min(len(m.bodies), len(script)-1)]
+		said := answer(len(m.bodies), string(body))
 		m.bodies = append(m.bodies, string(body))
 		m.mutex.Unlock()
 		if said.Status != 0 {

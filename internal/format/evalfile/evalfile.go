@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"skillbench/internal/base/rule"
@@ -49,6 +50,9 @@ type Eval struct {
 	Inputs []Input `json:"-"`
 	// Fault says why the case cannot be run, or is "".
 	Fault string `json:"-"`
+
+	// faults are all the findings that keep the case from running.
+	faults []model.Diagnostic
 }
 
 // Input is a file that comes with a prompt. Name is its path as the case writes it.
@@ -174,6 +178,9 @@ func (s Suite) pathFor(usualName string, fits func(name string) bool) string {
 	}
 	return filepath.Join(s.dir, Folder, usualName)
 }
+
+// IsStoppedBy reports whether one of a suite's Faults is a reason why this case cannot be run.
+func (e Eval) IsStoppedBy(fault model.Diagnostic) bool { return slices.Contains(e.faults, fault) }
 
 // Criteria returns what an output is graded on: the assertions, or without any the expected output.
 func (e Eval) Criteria() []Assertion {

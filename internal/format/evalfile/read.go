@@ -223,7 +223,6 @@ func (r *reader) readEval(item *hujson.Value, position int) {
 // refuse reports a fault that keeps a case from running. The case stays listed.
 func (r *reader) refuse(e *Eval, of rule.Constant, at *hujson.Value, cause error) {
 	r.report(of, at, cause.Error())
-	if e.Fault == "" {
-		e.Fault = cause.Error()
-	}
+	e.faults = append(e.faults, r.suite.Faults[len(r.suite.Faults)-1])
+	e.Fault = strings.TrimPrefix(e.Fault+"; "+cause.Error(), "; ")
 }
