@@ -2,6 +2,7 @@ package app
 
 import (
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/revision"
@@ -29,7 +30,8 @@ type ChangesReport struct {
 	DescriptionTokenDelta int    `json:"description_token_delta"`
 	Tokenizer             string `json:"tokenizer"`
 	// Grants are the new hooks, servers and permissions of plugins and settings. A skill has its own.
-	Grants []string `json:"grants"`
+	Grants  []string         `json:"grants"`
+	Budgets []changes.Budget `json:"budgets"`
 	// Diagnostics are the findings that are new, in any file.
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 	// Notes are about the comparison itself.
@@ -40,7 +42,7 @@ type ChangesReport struct {
 
 // Changes compares the skills of a snapshot with those of a revision.
 func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) {
-	_, err := request.Agent.Profiles()
+	profiles, err := request.Agent.Profiles()
 	if err != nil {
 		return ChangesReport{}, err
 	}
@@ -64,6 +66,14 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 		report.TokenDelta += skill.TokenDelta
 		report.DescriptionTokenDelta += skill.DescriptionTokenDelta
 	}
+	if len(set.Revision.Changes) == 0 {
+		return report, nil
+	}
+	report.Budgets, err = set.Budgets(report.Skills, request.Agent.Env, profiles, request.Agent.Plugins...)
+	if err != nil {
+		return ChangesReport{}, RequestError{Cause: err}
+	}
+	report.noteBudgets(s)
 	return report, nil
 }
 
@@ -86,6 +96,26 @@ func divergence(opened *revision.Revision) []string {
 	}
 	return []string{opened.Name + " has commits that this branch lacks, and their work looks taken back here; " +
 		`write "` + opened.Name + `..." to compare with the merge base`}
+}
+
+// noteBudgets tells each skill whose description a catalog now cuts, and lists it if it was not listed.
+func (r *ChangesReport) noteBudgets(s *layers.Snapshot) {
+	listed := map[string]int{}
+	for i, skill := range r.Skills {
+		listed[skill.Name] = i
+	}
+	for _, budget := range r.Budgets {
+		for _, name := range budget.PushedOut {
+			if _, isListed := listed[name]; !isListed {
+				listed[name] = len(r.Skills)
+				path := s.Entry(name).Skill.Path
+				r.Skills = append(r.Skills, changes.Skill{Name: name, Change: changes.Changed, Path: path, Indirect: true})
+			}
+			skill := &r.Skills[listed[name]]
+			skill.Notes = append(skill.Notes, "its description is pushed out of the budget of "+budget.AgentName)
+		}
+	}
+	slices.SortStableFunc(r.Skills, func(a, b changes.Skill) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // SkillChangeReport is what has happened to one skill since a revision.

@@ -66,7 +66,11 @@ func (r ChangesReport) Markdown(withDiffs bool) string {
 		}
 	}
 	out.list("New permissions, scripts and hooks", grants)
-	var findings []string
+	var budgets, findings []string
+	for _, budget := range r.Budgets {
+		budgets = append(budgets, budget.String())
+	}
+	out.list("Budgets", budgets)
 	for _, d := range AtLeast(model.Warning, r.Diagnostics) {
 		d.Path = filepath.ToSlash(r.Place.Short(d.Path))
 		findings = append(findings, d.String())

@@ -2,14 +2,13 @@
 package claude
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/format/plugin"
 	"skillbench/preview"
 )
@@ -110,13 +109,9 @@ func (l *loader) addCommands(scope survey.Scope, root string) {
 	}
 	origin := survey.Origin{Scope: scope, Kind: survey.Command}
 	var found []*survey.Copy
-	_ = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.HasSuffix(path, ".md") {
-			file := filepath.Join(root, path)
-			found = append(found, survey.NewCopy(origin, root, file, paths.Real(file)))
-		}
-		return nil
-	})
+	for _, file := range markdownFiles(l.view.Env.Files, root) {
+		found = append(found, survey.NewCopy(origin, root, file, l.view.Env.Files.Real(file)))
+	}
 	for _, c := range l.view.Read(found) {
 		relative, _ := paths.Within(root, c.Path)
 		c.Name = strings.ReplaceAll(filepath.ToSlash(strings.TrimSuffix(relative, ".md")), "/", ":")
@@ -173,4 +168,18 @@ func (l *loader) dropTakenAliases() {
 		}
 		taken[c.Alias] = true
 	}
+}
+
+// markdownFiles returns the Markdown files at and below a folder. It follows no link to a folder below it.
+func markdownFiles(files tree.Tree, dir string) []string {
+	var found []string
+	entries, _ := files.ReadDir(dir) // A folder that cannot be read has no commands.
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); entry.IsDir() {
+			found = append(found, markdownFiles(files, path)...)
+		} else if strings.HasSuffix(path, ".md") {
+			found = append(found, path)
+		}
+	}
+	return found
 }

@@ -76,7 +76,7 @@ func load(v *survey.View) {
 	reach := survey.Reach{Depth: 6, RootFile: true, Nested: true, Dependencies: true}
 	var copies []*survey.Copy
 	search := func(scope survey.Scope, dir, below string) {
-		copies = append(copies, v.Search(scope, paths.Real(filepath.Join(dir, below)), reach)...)
+		copies = append(copies, v.Search(scope, v.Env.Files.Real(filepath.Join(dir, below)), reach)...)
 	}
 	for _, dir := range project {
 		search(survey.Project, dir, ".codex/skills")
@@ -93,7 +93,7 @@ func load(v *survey.View) {
 		search(survey.Project, dir, ".agents/skills")
 	}
 	copies = v.Distinct(copies)
-	assignPlugins(copies)
+	assignPlugins(v, copies)
 	copies = dropDisabled(v, copies, s)
 	noteNamesakes(copies)
 	buildCatalog(v, copies, s)
@@ -127,12 +127,12 @@ func builtins(system string) []*survey.Copy {
 }
 
 // assignPlugins gives each copy to the nearest plugin above it.
-func assignPlugins(copies []*survey.Copy) {
+func assignPlugins(v *survey.View, copies []*survey.Copy) {
 	plugins := map[string]*survey.Plugin{}
 	for _, c := range copies {
 		for _, dir := range paths.Ancestors(filepath.Dir(c.Location())) {
 			if _, seen := plugins[dir]; !seen {
-				plugins[dir] = survey.ReadPlugin(dir)
+				plugins[dir] = survey.ReadPlugin(v.Env.Files, dir)
 			}
 			if plugins[dir] != nil && !c.IsBuiltin() {
 				plugins[dir].Adopt(c)

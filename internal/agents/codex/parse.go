@@ -2,13 +2,11 @@ package codex
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/frontmatter"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/model"
 )
@@ -59,7 +57,7 @@ func parse(c *survey.Copy, text string) {
 // readPolicy reads the file beside a skill that can keep the skill from the model.
 func readPolicy(c *survey.Copy) {
 	const file = "agents/openai.yaml"
-	data, _ := textfile.Read(filepath.Join(filepath.Dir(c.Path), file))
+	data, _ := c.ReadBeside(file)
 	fields, _ := frontmatter.ParseYAML(string(data), 1)
 	if allowed, given := fields.Get("policy", "allow_implicit_invocation").Bool(); given && !allowed {
 		c.MakeManual(0, file)

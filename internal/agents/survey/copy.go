@@ -3,9 +3,10 @@ package survey
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
-	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -108,6 +109,7 @@ type Copy struct {
 	namesakes  []*Copy
 	rivalCount int
 	maskedBy   *Copy
+	files      tree.Tree
 }
 
 // NewCopy returns the copy of a file that has been found, and not yet read.
@@ -136,11 +138,16 @@ func (c *Copy) Location() string { return cmp.Or(c.InstalledAt, c.Path) }
 func (c *Copy) Declares(name string) bool { return c.Fields.Get("name").String() == name }
 
 // read returns what the agent reads for the copy.
-func (c *Copy) read() ([]byte, error) {
+func (c *Copy) read(files tree.Tree) ([]byte, error) {
 	if c.Inline != "" {
 		return []byte(c.Inline), nil
 	}
-	return textfile.Read(c.Path)
+	return files.Read(c.Path)
+}
+
+// ReadBeside returns a file in the folder of the copy's own, from where that was read.
+func (c *Copy) ReadBeside(relative string) ([]byte, error) {
+	return c.files.Read(filepath.Join(filepath.Dir(c.Path), relative))
 }
 
 // Folder returns the name that the file's place gives to the skill.

@@ -11,10 +11,10 @@ import (
 var ignoreFileNames = []string{".gitignore", ".ignore", ".fdignore"}
 
 // withIgnoreFiles returns the rules that are in force in a folder, after its own ignore files.
-func withIgnoreFiles(rules *gitignore.Rules, dir string, entries []textfile.Entry) *gitignore.Rules {
+func (w *walker) withIgnoreFiles(rules *gitignore.Rules, dir string, entries []textfile.Entry) *gitignore.Rules {
 	for _, name := range ignoreFileNames {
 		if slices.ContainsFunc(entries, func(entry textfile.Entry) bool { return entry.Name == name }) {
-			data, _ := textfile.Read(filepath.Join(dir, name)) // A file that cannot be read ignores nothing.
+			data, _ := w.files.Read(filepath.Join(dir, name)) // A file that cannot be read ignores nothing.
 			rules = rules.With(filepath.ToSlash(dir), textfile.ToLF(string(data)))
 		}
 	}

@@ -21,6 +21,7 @@ func (p *Profile) Inspect(env Env, path string, data []byte) *Copy {
 func (v *View) inspect(c *Copy, data []byte) {
 	text := string(data)
 	meant := model.ParseHeader(model.Source{Path: c.Path}, data)
+	c.files = v.Env.Files
 	c.Size = len(data)
 	c.Domain = meant.SIP.Domain
 	v.Profile.Steps.Parse(c, text)

@@ -28,6 +28,8 @@ type Installation struct {
 	known []*plugin.Plugin
 	// unusable are the folders of Claude Code's marketplaces whose faults leave them without any plugin.
 	unusable []string
+	// files is what the snapshots were read from.
+	files tree.Tree
 }
 
 type installable struct{ path, real string }
@@ -37,6 +39,7 @@ func NewInstallation(only []string, snapshots ...*layers.Snapshot) (*Installatio
 	in := &Installation{Only: only}
 	var local []*plugin.Plugin
 	for _, s := range snapshots {
+		in.files = filesOf(s)
 		in.take(s)
 		in.known = append(in.known, s.Plugins()...)
 		in.unusable = append(in.unusable, unusableMarketplaces(s)...)
@@ -79,9 +82,13 @@ func isCalled(p *plugin.Plugin, name string) bool {
 }
 
 // take adds the skills and commands of a snapshot.
+func filesOf(s *layers.Snapshot) tree.Tree {
+	return tree.Tree{Dir: s.Options().Revision.Dir, Files: s.Options().Revision.Files}
+}
+
 func (in *Installation) take(s *layers.Snapshot) {
 	for _, skill := range publishable(s) {
-		file := installable{path: skill.Path, real: paths.Real(skill.Path)}
+		file := installable{path: skill.Path, real: in.files.Real(skill.Path)}
 		if skill.Dialect == model.Command {
 			in.commands = append(in.commands, file)
 		} else {
@@ -134,7 +141,7 @@ func appendLocalPlugins(local []*plugin.Plugin, s *layers.Snapshot, skills []ins
 		if !inRepository || liesInAny(roots, top) {
 			continue
 		}
-		for _, p := range plugin.Find(tree.Tree{}, top, dirs[1:]).Plugins {
+		for _, p := range plugin.Find(filesOf(s), top, dirs[1:]).Plugins {
 			if slices.ContainsFunc(p.Skills, func(item plugin.Item) bool { return isOurs[item.Real] }) {
 				add(p)
 			}

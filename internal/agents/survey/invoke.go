@@ -69,7 +69,7 @@ func (i Invocation) Longest() (text string) {
 
 // Invoke returns what the agent sends when a loaded copy is called by a name that Find accepts.
 func (v *View) Invoke(c *Copy, name string, call Call) (Invocation, error) {
-	data, err := c.read()
+	data, err := c.read(v.Env.Files)
 	if err != nil {
 		return Invocation{}, err
 	}

@@ -22,7 +22,7 @@ func (in *Installation) sortOut(plugins []*plugin.Plugin) (shipped, loose []inst
 			isShipped[item.Real] = true
 		}
 		for _, dir := range append([]string{p.Dir}, p.Outside...) {
-			owners[paths.Real(dir)] = p
+			owners[in.files.Real(dir)] = p
 		}
 	}
 	leftOut = map[string]string{}
@@ -43,7 +43,7 @@ func (in *Installation) reasonToLeaveOut(skill installable, owners map[string]*p
 	if len(in.Only) > 0 {
 		return "it is not shipped by " + words.Or(in.Only)
 	}
-	dirs, _ := paths.UpToGitRoot(paths.Real(filepath.Dir(skill.path)))
+	dirs, _ := paths.UpToGitRoot(in.files.Real(filepath.Dir(skill.path)))
 	for _, dir := range dirs {
 		if p := owners[dir]; p != nil {
 			return "it lies in the plugin " + p.Name + ", whose manifest does not ship it"
@@ -55,7 +55,7 @@ func (in *Installation) reasonToLeaveOut(skill installable, owners map[string]*p
 	// PLUGIN/skills/NAME inside a marketplace is a plugin's skill, even if no entry leads to that plugin.
 	const levelOfPlugin = 2
 	if len(dirs) > levelOfPlugin && filepath.Base(dirs[1]) == "skills" {
-		isMarketplace := func(dir string) bool { return paths.Exists(filepath.Join(dir, claudeMarketplace)) }
+		isMarketplace := func(dir string) bool { return in.files.Exists(filepath.Join(dir, claudeMarketplace)) }
 		if slices.ContainsFunc(dirs[levelOfPlugin+1:], isMarketplace) {
 			return "no entry of the marketplace leads to " + filepath.Base(dirs[levelOfPlugin]) + ", where it lies"
 		}

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 
-	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
 )
 
 // PluginManifestDir is the folder, within a plugin, that holds its manifest.
@@ -16,9 +16,9 @@ type Plugin struct {
 }
 
 // ReadPlugin returns the plugin in a folder, or nil if no manifest there gives a name.
-func ReadPlugin(dir string) *Plugin {
+func ReadPlugin(files tree.Tree, dir string) *Plugin {
 	var manifest struct{ Name string }
-	data, _ := textfile.Read(filepath.Join(dir, PluginManifestDir, "plugin.json"))
+	data, _ := files.Read(filepath.Join(dir, PluginManifestDir, "plugin.json"))
 	_ = json.Unmarshal(data, &manifest) // A missing or invalid manifest leaves the name empty.
 	if manifest.Name == "" {
 		return nil

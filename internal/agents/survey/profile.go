@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/plugin"
 )
@@ -95,6 +96,8 @@ type Env struct {
 	Options []string
 	// Installation, if set, is shown as if it were installed.
 	Installation *Installation
+	// Files is where skills and settings are read. It is the disk, unless a git revision is looked at.
+	Files tree.Tree
 }
 
 // Check refuses an option that none of the profiles has, or a value that the option cannot take.

@@ -14,6 +14,7 @@ import (
 	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/base/work"
 	"skillbench/model"
 )
@@ -54,8 +55,8 @@ func (v *View) Search(scope Scope, root string, reach Reach) []*Copy {
 	if !v.AddRoot(root) {
 		return nil
 	}
-	w := walker{reach: reach, scope: scope, root: root}
-	w.walk(folder{path: root, realPath: paths.Real(root)})
+	w := walker{files: v.Env.Files, reach: reach, scope: scope, root: root}
+	w.walk(folder{path: root, realPath: w.files.Real(root)})
 	return v.Read(w.found)
 }
 
@@ -63,7 +64,7 @@ func (v *View) Search(scope Scope, root string, reach Reach) []*Copy {
 func (v *View) Read(found []*Copy) []*Copy {
 	work.Each(len(found), func(_ *struct{}, i int) {
 		c := found[i]
-		data, err := c.read()
+		data, err := c.read(v.Env.Files)
 		switch {
 		case err != nil:
 			c.Name = c.Folder()
@@ -79,6 +80,7 @@ func (v *View) Read(found []*Copy) []*Copy {
 }
 
 type walker struct {
+	files tree.Tree
 	reach Reach
 	scope Scope
 	root  string
@@ -107,12 +109,12 @@ func (w *walker) walk(dir folder) {
 	}
 	w.above = append(w.above, dir.realPath)
 	defer func() { w.above = w.above[:len(w.above)-1] }()
-	entries, _ := w.disk.List(dir.path) // A folder that cannot be read has no skills for the agent either.
+	entries, _ := w.files.List(&w.disk, dir.realPath) // A folder that cannot be read has no skills for the agent either.
 	if w.reach.Order != nil {
 		slices.SortStableFunc(entries, func(a, b textfile.Entry) int { return w.reach.Order(a.Name, b.Name) })
 	}
 	if w.reach.IgnoreFiles {
-		dir.ignores = withIgnoreFiles(dir.ignores, dir.path, entries)
+		dir.ignores = w.withIgnoreFiles(dir.ignores, dir.path, entries)
 	}
 	rest := dir
 	for _, entry := range entries {
@@ -137,10 +139,10 @@ func (w *walker) visit(dir folder, entry textfile.Entry) {
 		depth:    dir.depth + 1,
 		ignores:  dir.ignores,
 	}
-	if entry.Type == fs.ModeSymlink && paths.IsDir(below.path) {
-		below.realPath = paths.Real(below.path)
+	if entry.Type == fs.ModeSymlink && w.files.IsDir(below.path) {
+		below.realPath = w.files.Real(below.path)
 	} else if !entry.Type.IsDir() {
-		if dir.depth == 0 && !isSkillFile(entry) && holdsSkill(below.path) {
+		if dir.depth == 0 && !isSkillFile(entry) && w.holdsSkill(below.path) {
 			w.addFile(dir, entry)
 		}
 		return
@@ -157,11 +159,11 @@ func (w *walker) visit(dir folder, entry textfile.Entry) {
 
 func isSkillFile(entry textfile.Entry) bool { return strings.EqualFold(entry.Name, SkillFile) }
 
-func holdsSkill(path string) bool {
+func (w *walker) holdsSkill(path string) bool {
 	if model.DialectOf(filepath.Base(path)) == "" {
 		return false
 	}
-	data, _ := textfile.Read(path)
+	data, _ := w.files.Read(path)
 	return model.ParseHeader(model.Source{Path: path}, data).IsSkill()
 }
 
@@ -183,7 +185,7 @@ func (w *walker) addFile(dir folder, entry textfile.Entry) *Copy {
 	path := filepath.Join(dir.path, entry.Name)
 	c := NewCopy(Origin{Scope: w.scope}, w.root, path, filepath.Join(dir.realPath, entry.Name))
 	if entry.Type == fs.ModeSymlink {
-		c.Real = paths.Real(path)
+		c.Real = w.files.Real(path)
 	}
 	if reason := w.reasonToDrop(dir, entry); reason != "" {
 		c.Drop(0, reason)

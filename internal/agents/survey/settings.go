@@ -15,7 +15,7 @@ import (
 func ReadSettings[T any](v *View, into *T, decode func([]byte, *T) error, files ...string) {
 	v.SettingsFiles = append(v.SettingsFiles, files...)
 	for _, file := range files {
-		data, err := textfile.ReadLimit(file, 16*textfile.MaxSize)
+		data, err := v.Env.Files.ReadLimit(file, 16*textfile.MaxSize)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

@@ -10,7 +10,6 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/plugin"
 	"skillbench/layers"
 	"skillbench/model"
@@ -43,7 +42,7 @@ func Take(env Env, ours []*model.Skill, of ...*Profile) *Survey {
 	group.Wait()
 	for _, skill := range ours {
 		if !skill.IsProtocol() { // A protocol is no skill for an agent.
-			s.addRow(skill.Name, skill.Path, paths.Real(skill.Path)).fullName = skill.FullName()
+			s.addRow(skill.Name, skill.Path, env.Files.Real(skill.Path)).fullName = skill.FullName()
 		}
 	}
 	for i, v := range s.Views {
@@ -78,7 +77,7 @@ func (s *Survey) addRow(name, path, realPath string) *Row {
 func (s *Survey) RowOf(path string) (Row, bool) {
 	i, found := s.index[path]
 	if !found {
-		i, found = s.index[paths.Real(path)]
+		i, found = s.index[s.Env.Files.Real(path)]
 	}
 	if !found {
 		return Row{}, false
@@ -233,7 +232,7 @@ func (p *Profile) Findings(c *Copy, path string) []model.Diagnostic {
 }
 
 func (p *Profile) inspectInPlace(env Env, skill *model.Skill) *Copy {
-	data, err := textfile.Read(skill.Path)
+	data, err := env.Files.Read(skill.Path)
 	c := &Copy{}
 	switch {
 	case err != nil: // Other rules report a file that cannot be read.

@@ -12,7 +12,6 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/revision"
 	"skillbench/internal/base/textfile"
-	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -125,13 +124,4 @@ func (c *Skill) noteFiles() {
 			c.note("%s %s", action.verb, someOf(names, "other file"))
 		}
 	}
-}
-
-// someOf lists the first few names, and counts the rest with a noun.
-func someOf(names []string, noun string) string {
-	const mostNamed = 4
-	if len(names) > mostNamed+1 {
-		names = append(slices.Clone(names[:mostNamed]), words.Count(len(names)-mostNamed, noun))
-	}
-	return words.And(names)
 }

@@ -70,11 +70,14 @@ func (style changesStyle) print(c *command.Call, report app.ChangesReport) {
 		c.Out.Line()
 		command.PrintChange(c.Out, skill)
 	}
-	if len(report.Grants) > 0 {
+	if len(report.Grants)+len(report.Budgets) > 0 {
 		c.Out.Line()
 	}
 	for _, grant := range report.Grants {
 		c.Out.Line(console.Warn("! " + grant))
+	}
+	for _, budget := range report.Budgets {
+		c.Out.Line(console.Plain(budget.String()))
 	}
 	if found := app.AtLeast(model.Warning, report.Diagnostics); len(found) > 0 {
 		c.Out.Line()
