@@ -18,6 +18,8 @@ type SessionOptions struct {
 	Poll time.Duration
 	// Settle holds back the snapshots that catch an editor in mid-save, which a server must not serve.
 	Settle bool
+	// FollowCommits also brings an update when git commits, or turns to another branch.
+	FollowCommits bool
 	// Logger, if set, is told of each masking once.
 	Logger *slog.Logger
 	// Getenv and AgentOptions decide what the agents see. Only a session that asks about agents needs them.

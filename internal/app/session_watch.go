@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"skillbench/internal/base/revision"
 	"skillbench/layers"
 )
 
@@ -32,6 +33,11 @@ func (s *Session) watch(ctx context.Context, updates chan<- Update) {
 	agentFolders := make(chan struct{})
 	go s.watchAgents(ctx, agentFolders)
 
+	var commits <-chan struct{}
+	if s.options.FollowCommits {
+		commits = revision.Watch(ctx, checkoutOf(from))
+	}
+
 	var update Update
 	for {
 		select {
@@ -40,6 +46,8 @@ func (s *Session) watch(ctx context.Context, updates chan<- Update) {
 				return
 			}
 			update = s.adopt(news)
+		case <-commits:
+			update = Update{Snapshot: s.Saved(), Polling: update.Polling}
 		case <-agentFolders:
 			update = s.forgetSurvey(update.Polling)
 		}

@@ -216,3 +216,15 @@ func TestNothingThatTheCheckoutConfiguresIsRun(t *testing.T) {
 		t.Error("git status ran nothing either, so this test proves nothing")
 	}
 }
+
+func TestACommitIsSignalled(t *testing.T) {
+	dir := testkit.Repository(t, before)
+	moved := revision.Watch(t.Context(), dir)
+	testkit.Commit(t, dir)
+	testkit.Eventually(t, func() string {
+		if len(moved) == 0 {
+			return "no signal came"
+		}
+		return ""
+	})
+}

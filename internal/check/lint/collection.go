@@ -97,7 +97,10 @@ func (c *collection) entries() []*checked {
 }
 
 // conclude runs the checks of the collection, and returns every finding ordered, identified and graded.
-func (c *collection) conclude() []model.Diagnostic {
+func (c *collection) conclude() []model.Diagnostic { return sayOnce(c.everyFinding()) }
+
+// everyFinding is conclude, with a hint that many skills earn still at each of its places.
+func (c *collection) everyFinding() []model.Diagnostic {
 	var found []finding
 	var snapshots []*layers.Snapshot
 	for _, p := range c.parts {
@@ -113,7 +116,7 @@ func (c *collection) conclude() []model.Diagnostic {
 	if len(snapshots) > 1 {
 		found = withoutRepeats(found) // the snapshots may overlap
 	}
-	return sayOnce(c.manifest.Grade(identify(found, projectOf(snapshots...))))
+	return c.manifest.Grade(identify(found, projectOf(snapshots...)))
 }
 
 func withoutRepeats(found []finding) []finding {

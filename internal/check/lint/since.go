@@ -18,17 +18,23 @@ import (
 // It reads only the skills that the change can affect. An edit or an addition within a skill affects that skill, and
 // whatever the checks of the collection make of its header. Any other change may affect every skill.
 func Since(manifest *layers.Manifest, sets ...*changes.Set) []model.Diagnostic {
-	now := &collection{manifest: manifest}
 	changed := sets[0].Revision.Paths()
+	now := &collection{manifest: manifest}
+	var touched []*model.Skill
+	isNarrow := true
 	for _, set := range sets {
 		untouched := set.Untouched(changed)
+		touched = slices.Concat(touched, winnersBesides(untouched, set.Then), winnersBesides(untouched, set.Now))
 		if !staysWithinSkills(set, untouched) {
-			untouched = nil
+			untouched, isNarrow = nil, false
 		}
 		now.parts = append(now.parts, partOf(set.Now, untouched, nil, manifest))
 	}
-	now.twins = twinsAmong(now.entries())
-	found := now.conclude()
+	pairsMatter := !isNarrow || mayBePaired(touched, now.entries())
+	if pairsMatter {
+		now.twins = twinsAmong(now.entries())
+	}
+	found := now.everyFinding()
 	if len(found) == 0 {
 		return nil
 	}
@@ -39,17 +45,48 @@ func Since(manifest *layers.Manifest, sets ...*changes.Set) []model.Diagnostic {
 	}
 	then := &collection{manifest: manifest}
 	for i, set := range sets {
-		toolsThen := manifest
+		// A skill's tools are judged by the manifest of its own time.
+		formerManifest := manifest
 		if set.Now.Manifest() != nil {
-			toolsThen = set.Then.Manifest()
+			formerManifest = set.Then.Manifest()
 		}
-		then.parts = append(then.parts, partOf(set.Then, set.Untouched(changed), now.parts[i].entries, toolsThen))
+		then.parts = append(then.parts, partOf(set.Then, set.Untouched(changed), now.parts[i].entries, formerManifest))
 	}
-	then.twins = now.twins
-	if !slices.EqualFunc(then.entries(), now.entries(), (*checked).describedAs) {
+	if pairsMatter {
 		then.twins = twinsAmong(then.entries())
 	}
-	return NewAmong(found, then.conclude(), sets...)
+	return sayOnce(NewAmong(found, then.everyFinding(), sets...))
+}
+
+// winnersBesides returns the winning skills of a snapshot whose paths are not among the given ones.
+func winnersBesides(paths map[string]*model.Skill, s *layers.Snapshot) []*model.Skill {
+	var skills []*model.Skill
+	for _, entry := range s.Entries() {
+		if paths[entry.Skill.Path] == nil {
+			skills = append(skills, entry.Skill)
+		}
+	}
+	return skills
+}
+
+// mayBePaired reports whether the description of one of the skills may be a twin of another entry's.
+// If none is, the twins are the same at both times, and the search for them can be spared.
+func mayBePaired(skills []*model.Skill, entries []*checked) bool {
+	const mostComparedSingly = 16
+	if len(skills) > mostComparedSingly {
+		return true
+	}
+	return slices.ContainsFunc(skills, func(skill *model.Skill) bool {
+		own := sketchOf(skill)
+		if own == nil {
+			return false
+		}
+		isClaimed := func(phrase string) bool { return slices.Contains(own.phrases, phrase) }
+		return slices.ContainsFunc(entries, func(other *checked) bool {
+			return other.sketch != nil && other.entry.Skill.Path != skill.Path &&
+				(own.resembles(other.sketch) || slices.ContainsFunc(other.sketch.phrases, isClaimed))
+		})
+	})
 }
 
 // partOf inspects each entry of a snapshot that has a copy which is not spared, and outlines the others.
@@ -92,12 +129,14 @@ func staysWithinSkills(set *changes.Set, untouched map[string]*model.Skill) bool
 		}
 	}
 	isSkillFolder := func(dir string) bool { return skillFolders[dir] }
+	// Where only a part of the repository is linted, an edit elsewhere may take a name away.
+	hasUnreadNeighbours := set.Now.Options().Path != ""
 	manifest := ""
 	if set.Now.Manifest() != nil {
 		manifest = paths.Real(set.Now.Manifest().Path)
 	}
 	return !slices.ContainsFunc(set.Revision.Changes, func(change revision.Change) bool {
-		if change.Kind == revision.Added {
+		if change.Kind == revision.Added || change.Kind == revision.Edited && hasUnreadNeighbours {
 			return !slices.ContainsFunc(paths.Ancestors(filepath.Dir(change.Path)), isSkillFolder)
 		}
 		return change.Kind != revision.Edited || change.Path == manifest

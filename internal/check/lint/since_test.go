@@ -34,9 +34,9 @@ var oldRepository = map[string]string{
 	"skills/Old_Style/references/guide.md": "A long guide to it all, with [a dead link](nowhere.md).\n",
 	"skills/caller/SKILL.md":               testkit.Skill("caller", "Use the `write-plan` skill, and [read](../../README.md)."),
 	"skills/planning/SKILL.md":             describedAs("write-plan", `Use when the user says "make a plan".`, "Plan."),
-	"skills/figures/SKILL.md":              describedAs("figures", twinText, "Gather."),
+	"skills/figures/SKILL.md":              describedAs("figures", twinText, "Gather, as `references/notes.md` says."),
 	"skills/figures/references/notes.md":   "See [the helper](../../helper/references/help.md).\n",
-	"skills/helper/SKILL.md":               testkit.Skill("helper", "Read references/help.md."),
+	"skills/helper/SKILL.md":               testkit.Skill("helper", "Read `references/help.md`."),
 	"skills/helper/references/help.md":     "Help.\n",
 	"skills/flat.md":                       testkit.Skill("flat", "See [the page](page.txt)."),
 	"skills/page.txt":                      "A page.\n",
@@ -88,6 +88,18 @@ var edits = map[string]edit{
 		remove: "elsewhere/linked/references/more.md",
 		want:   []string{"skills/linked/SKILL.md path-missing", "skills/linked/references/key.md secret"},
 	},
+	"a description claims the phrase of an untouched one": {
+		write: map[string]string{"skills/helper/SKILL.md": describedAs("helper", `Helps when asked to "make a plan".`, "Read `references/help.md`.")},
+		want:  []string{"skills/planning/SKILL.md phrase-shared"},
+	},
+	"a link dies in a reference": {
+		write: map[string]string{"skills/helper/references/help.md": "[More](gone.md)\n"},
+		want:  []string{"skills/helper/references/help.md link-dead"},
+	},
+	"a file goes that another skill's reference links to": {
+		remove: "skills/helper/references",
+		want:   []string{"skills/figures/references/notes.md link-dead", "skills/helper/SKILL.md path-missing"},
+	},
 	"the manifest raises a rule": {
 		write: map[string]string{"skillbench.yaml": "extensions:\n  skillbench:\n    project: [skills]\n    lint: {rules: {link-dead: error}}\n"},
 	},
@@ -125,7 +137,9 @@ func since(t *testing.T, dir string) []model.Diagnostic {
 		t.Errorf("the derived revision has the findings\n%v\nand a whole load\n%v", derived, known)
 	}
 	got, want := lint.Since(now.Manifest(), set), lint.NewAmong(lint.Check(now.Manifest(), now), known, set)
-	if !slices.Equal(got, want) {
+	// Check names only the first skill that has an unknown key, so it cannot tell where such a key is new.
+	isAboutKey := func(d model.Diagnostic) bool { return d.Rule == "unknown-key" }
+	if !slices.Equal(slices.DeleteFunc(slices.Clone(got), isAboutKey), slices.DeleteFunc(want, isAboutKey)) {
 		t.Errorf("Since gave\n%v\nand the plain way\n%v", got, want)
 	}
 	return got
@@ -164,15 +178,31 @@ func TestSinceAgreesWithThePlainWayOnMixedChanges(t *testing.T) {
 	}
 }
 
-func TestOfFindingsThatAreAlikeTheAddedOneIsNew(t *testing.T) {
-	const old, added = "Old\u200bline.\n", "New\u200bline.\n"
-	dir := testkit.Repository(t, map[string]string{"skills/a/SKILL.md": testkit.Skill("a", old)})
-	testkit.Write(t, dir, map[string]string{"skills/a/SKILL.md": testkit.Skill("a", added+old)})
+func TestAnOldKeyIsNotNewWhenItsFirstSkillGoes(t *testing.T) {
+	dir := testkit.Repository(t, map[string]string{
+		"skills/a/SKILL.md": testkit.Skill("a", "One.", "colour: red"),
+		"skills/b/SKILL.md": testkit.Skill("b", "Two.", "colour: red"),
+	})
+	edit{remove: "skills/a"}.apply(t, dir)
+	if got := sinceHead(t, dir); len(got) > 0 {
+		t.Errorf("the new findings are %v", got)
+	}
+}
+
+func sinceHead(t *testing.T, dir string) []model.Diagnostic {
+	t.Helper()
 	now, err := layers.Load(layers.Options{Dir: dir, Home: filepath.Join(dir, "home")})
 	testkit.Must(t, err)
 	opened, err := revision.Open(dir, "HEAD")
 	testkit.Must(t, err)
-	if got := lint.Since(nil, changes.Since(opened, now)); len(got) != 1 || got[0].Line != 6 {
+	return lint.Since(nil, changes.Since(opened, now))
+}
+
+func TestOfFindingsThatAreAlikeTheAddedOneIsNew(t *testing.T) {
+	const old, added = "Old\u200bline.\n", "New\u200bline.\n"
+	dir := testkit.Repository(t, map[string]string{"skills/a/SKILL.md": testkit.Skill("a", old)})
+	testkit.Write(t, dir, map[string]string{"skills/a/SKILL.md": testkit.Skill("a", added+old)})
+	if got := sinceHead(t, dir); len(got) != 1 || got[0].Line != 6 {
 		t.Errorf("the new findings are %v, want the one on line 6", got)
 	}
 }
