@@ -2,6 +2,8 @@ package revision
 
 import (
 	"bytes"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,8 +17,9 @@ const (
 // readBlobs fills in the size of each file that the revision has, and the contents of the small ones.
 func (r *repository) readBlobs(differing map[string]*formerFile) error {
 	var stored, small []*formerFile
-	for _, file := range differing {
+	for name, file := range differing {
 		if file.kind != Added {
+			file.name = name
 			stored = append(stored, file)
 		}
 	}
@@ -28,10 +31,12 @@ func (r *repository) readBlobs(differing map[string]*formerFile) error {
 	for _, file := range stored {
 		var size string
 		size, sizes, _ = strings.Cut(sizes, "\n")
-		if file.size, err = strconv.ParseInt(size, 10, 64); err != nil {
+		file.size, err = strconv.ParseInt(size, 10, 64)
+		isMissing := err != nil
+		if isMissing && file.mayShapeSkills() {
 			return errPartial
 		}
-		if file.size <= largestReadAhead && total <= mostReadAhead {
+		if !isMissing && file.size <= largestReadAhead && total <= mostReadAhead {
 			small, total = append(small, file), total+file.size
 		}
 	}
@@ -45,6 +50,12 @@ func (r *repository) readBlobs(differing map[string]*formerFile) error {
 		file.size = int64(len(file.data))
 	}
 	return err
+}
+
+// mayShapeSkills is false for a file such as an image, which a clone may lack for its size. Reading that one fails.
+func (f *formerFile) mayShapeSkills() bool {
+	extension := strings.ToLower(path.Ext(f.name))
+	return f.mode == modeLink || slices.Contains([]string{".md", ".json", ".yaml", ".yml", ".gitignore"}, extension)
 }
 
 func (r *repository) catFiles(option string, files []*formerFile) (string, error) {

@@ -22,6 +22,7 @@ import (
 // formerFile is a file that differs from the one on disk, as the revision has it.
 type formerFile struct {
 	version
+	name string
 	kind Kind
 	// wantsCRLF is set if git wrote the file on disk with CRLF, as it would have written this version.
 	wantsCRLF bool

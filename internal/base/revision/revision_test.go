@@ -182,6 +182,18 @@ func TestEachFailureNamesItsRemedy(t *testing.T) {
 	}
 }
 
+func TestALostImageDoesNotMatter(t *testing.T) {
+	dir := testkit.Repository(t, map[string]string{"film.gif": "frames", "page.md": "one\n"})
+	hash := testkit.Git(t, dir, "rev-parse", "HEAD:film.gif")
+	testkit.Must(t, os.Remove(filepath.Join(dir, ".git", "objects", hash[:2], hash[2:])))
+	testkit.Write(t, dir, map[string]string{"film.gif": "other frames", "page.md": "two\n"})
+	files := open(t, dir, "HEAD").Files
+	page, _ := fs.ReadFile(files, "page.md")
+	if _, err := fs.ReadFile(files, "film.gif"); err == nil || string(page) != "one\n" {
+		t.Errorf("the page is %q, and the image gave %v", page, err)
+	}
+}
+
 func TestNothingThatTheCheckoutConfiguresIsRun(t *testing.T) {
 	origin, dir, outside := testkit.Repository(t, before), testkit.Dir(t, nil), testkit.Dir(t, nil)
 	testkit.Git(t, origin, "config", "uploadpack.allowFilter", "true")

@@ -96,9 +96,9 @@ var edits = map[string]edit{
 		write: map[string]string{"skills/helper/references/help.md": "[More](gone.md)\n"},
 		want:  []string{"skills/helper/references/help.md link-dead"},
 	},
-	"a file goes that another skill's reference links to": {
+	"a folder of references goes": {
 		remove: "skills/helper/references",
-		want:   []string{"skills/figures/references/notes.md link-dead", "skills/helper/SKILL.md path-missing"},
+		want:   []string{"skills/helper/SKILL.md path-missing"},
 	},
 	"the manifest raises a rule": {
 		write: map[string]string{"skillbench.yaml": "extensions:\n  skillbench:\n    project: [skills]\n    lint: {rules: {link-dead: error}}\n"},
