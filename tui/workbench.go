@@ -102,12 +102,13 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 
 	options.Layers.Progress = m.progress.report
 	m.session = app.NewSession(app.SessionOptions{
-		Layers:       options.Layers,
-		Poll:         options.Poll,
-		Logger:       options.Logger,
-		Getenv:       system.getenv,
-		AgentOptions: options.AgentOptions,
-		Plugins:      options.Plugins,
+		Layers:        options.Layers,
+		Poll:          options.Poll,
+		FollowCommits: true,
+		Logger:        options.Logger,
+		Getenv:        system.getenv,
+		AgentOptions:  options.AgentOptions,
+		Plugins:       options.Plugins,
 	})
 	draftDir, _ := paths.StateDir(system.getenv, "drafts") // The editor says so if there is no such folder.
 	m.drafts = drafts.Store(draftDir)

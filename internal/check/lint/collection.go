@@ -62,6 +62,7 @@ func checkMissing(known []*checked, snapshot *layers.Snapshot, manifest *layers.
 
 func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
 	c := outline(entry)
+	c.addSketch()
 	for _, each := range entry.Copies() {
 		if isUsers(each) {
 			learnt := inspect(each.Skill, manifest)
@@ -76,11 +77,19 @@ func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
 // outline returns what an entry's header tells, and reads no file.
 func outline(entry *layers.Entry) *checked {
 	c := &checked{entry: entry}
-	if isUsers(entry.Copy) && entry.Skill.Dialect != model.Command {
-		c.sketch = sketchOf(entry.Skill)
-		c.linked = len(entry.Skill.Handoffs()) > 0 || len(entry.Skill.Consults()) > 0
-	}
+	c.linked = c.isUsersSkill() && (len(entry.Skill.Handoffs()) > 0 || len(entry.Skill.Consults()) > 0)
 	return c
+}
+
+// addSketch readies the entry for a comparison of descriptions.
+func (c *checked) addSketch() {
+	if c.sketch == nil && c.isUsersSkill() {
+		c.sketch = sketchOf(c.entry.Skill)
+	}
+}
+
+func (c *checked) isUsersSkill() bool {
+	return isUsers(c.entry.Copy) && c.entry.Skill.Dialect != model.Command
 }
 
 // isUsers is false for a bundled copy and for one of an installed plugin, whose faults the user cannot mend.

@@ -32,7 +32,7 @@ func Since(manifest *layers.Manifest, sets ...*changes.Set) []model.Diagnostic {
 	}
 	pairsMatter := !isNarrow || mayBePaired(touched, now.entries())
 	if pairsMatter {
-		now.twins = twinsAmong(now.entries())
+		now.twins = findTwins(now.entries())
 	}
 	found := now.everyFinding()
 	if len(found) == 0 {
@@ -53,7 +53,7 @@ func Since(manifest *layers.Manifest, sets ...*changes.Set) []model.Diagnostic {
 		then.parts = append(then.parts, partOf(set.Then, set.Untouched(changed), now.parts[i].entries, formerManifest))
 	}
 	if pairsMatter {
-		then.twins = twinsAmong(then.entries())
+		then.twins = findTwins(then.entries())
 	}
 	return sayOnce(NewAmong(found, then.everyFinding(), sets...))
 }
@@ -67,26 +67,6 @@ func winnersBesides(paths map[string]*model.Skill, s *layers.Snapshot) []*model.
 		}
 	}
 	return skills
-}
-
-// mayBePaired reports whether the description of one of the skills may be a twin of another entry's.
-// If none is, the twins are the same at both times, and the search for them can be spared.
-func mayBePaired(skills []*model.Skill, entries []*checked) bool {
-	const mostComparedSingly = 16
-	if len(skills) > mostComparedSingly {
-		return true
-	}
-	return slices.ContainsFunc(skills, func(skill *model.Skill) bool {
-		own := sketchOf(skill)
-		if own == nil {
-			return false
-		}
-		isClaimed := func(phrase string) bool { return slices.Contains(own.phrases, phrase) }
-		return slices.ContainsFunc(entries, func(other *checked) bool {
-			return other.sketch != nil && other.entry.Skill.Path != skill.Path &&
-				(own.resembles(other.sketch) || slices.ContainsFunc(other.sketch.phrases, isClaimed))
-		})
-	})
 }
 
 // partOf inspects each entry of a snapshot that has a copy which is not spared, and outlines the others.

@@ -41,6 +41,8 @@ type list struct {
 	// states says, by path, how each skill fares in the chosen agent.
 	states    map[string]agents.State
 	surveying pane.Job
+
+	history *history
 }
 
 func (l *list) current() spot { return l.outline.at(l.rows.Cursor) }

@@ -33,6 +33,7 @@ var pages = []pageKind{
 	{name: "Rendered", build: request.renderedPage},
 	{name: "Layers", build: request.layersPage, opener: action.ShowLayers},
 	{name: "Refs", build: request.refsPage, opener: action.ShowRefs, slow: true},
+	{name: changesTitle, build: request.changesPage},
 	{name: "Details", build: request.detailsPage},
 }
 
@@ -49,6 +50,7 @@ type request struct {
 	markdown *content.Renderer
 	agents   pane.Agents
 	inputs   map[string]string
+	history  *history
 }
 
 // page is what the viewer shows. The copy key takes the text in exact, which the field what names.

@@ -44,7 +44,8 @@ type Tab struct {
 	viewer  viewer
 	manager manage.Manager
 	// marked are names, in the order of marking.
-	marked []string
+	marked    []string
+	comparing pane.Job
 }
 
 // New returns the tab.
@@ -67,8 +68,9 @@ func (t *Tab) Select(name string) {
 	}
 }
 
-// Linted tells the tab that the host has new Tallies.
+// Linted tells the tab that the host has new Tallies, as it has after every change to the files.
 func (t *Tab) Linted() {
+	t.followHistory()
 	if t.list.catalog != nil {
 		t.list.rearrange()
 	}

@@ -33,6 +33,8 @@ type viewer struct {
 	// selectSkill moves the list's cursor to a name.
 	selectSkill func(name string)
 
+	history *history
+
 	selection
 	// turned is the number of the open page in the table of pages.
 	turned int
@@ -69,6 +71,7 @@ func (v *viewer) show(selected selection) {
 		markdown: &v.markdown,
 		inputs:   v.host.Inputs(),
 		agents:   v.host.Agents(),
+		history:  v.history,
 	}
 	if r.kind.slow && entry != nil && r.subject() != v.shown {
 		v.page = page{}

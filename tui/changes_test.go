@@ -1,0 +1,35 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"skillbench/internal/dev/testkit"
+)
+
+func TestChangedSkillsAreMarkedAndShowTheirDiff(t *testing.T) {
+	dir := testkit.Repository(t, map[string]string{
+		"skills/alpha/SKILL.md": testkit.Skill("alpha", "Be brief."),
+		"skills/beta/SKILL.md":  testkit.Skill("beta", "Stay."),
+		"skills/gone/SKILL.md":  testkit.Skill("gone", "Go."),
+	})
+	testkit.Must(t, os.RemoveAll(filepath.Join(dir, "skills", "gone")))
+	d := startIn(t, dir, 80, 24).hides("alpha M").press("w ]")
+	d.shows("Unchanged since the merge base with main", "removed gone")
+
+	d.write(map[string]string{
+		"skills/alpha/SKILL.md": testkit.Skill("alpha", "Be long.", "allowed-tools: Bash"),
+		"skills/new/SKILL.md":   testkit.Skill("new", "Begin."),
+	})
+	d.shows("alpha M", "new A", "! new tool permission: Bash", "-Be brief.", "+Be long.").hides("beta M")
+	d.write(map[string]string{"skills/beta/notes.md": "A note.\n"}).shows("beta M")
+
+	testkit.Commit(t, dir)
+	d.write(nil).hides("alpha M").shows("Unchanged since")
+}
+
+func TestTheChangesPageSaysWhyThereIsNoRevision(t *testing.T) {
+	start(t, map[string]string{"skills/alpha/SKILL.md": testkit.Skill("alpha", "Be brief.")}).
+		press("w ]").shows("repository")
+}

@@ -1,0 +1,141 @@
+package skills
+
+import (
+	"context"
+	"slices"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/diff"
+	"skillbench/internal/check/changes"
+	"skillbench/layers"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// history is what has happened to the skills since the branch left the main one. It never changes once it is made.
+type history struct {
+	// since names the revision. Without one, failure says why.
+	since   string
+	failure error
+	skills  []changes.Skill
+	// places leads from a skill's name to its place in skills.
+	places map[string]int
+	grants []string
+}
+
+// readHistory falls back on the last commit where there is no main branch to compare with.
+func readHistory(snapshot *layers.Snapshot) *history {
+	set, err := app.Since(snapshot, "")
+	if err != nil {
+		set, err = app.Since(snapshot, "HEAD")
+	}
+	if err != nil {
+		return &history{failure: err}
+	}
+	h := &history{
+		since:  set.Revision.String(),
+		skills: app.ChangedSkills(set),
+		places: map[string]int{},
+		grants: set.Grants(),
+	}
+	for i, skill := range h.skills {
+		h.places[skill.Name] = i
+	}
+	return h
+}
+
+// followHistory compares the files with the revision again, in a job.
+func (t *Tab) followHistory() {
+	snapshot := t.host.Snapshot()
+	pane.Latest(t.host, &t.comparing, func() *history { return readHistory(snapshot) }, func(h *history) {
+		t.list.history, t.viewer.history = h, h
+		if pages[t.viewer.turned].name == changesTitle {
+			t.show()
+		}
+	})
+}
+
+// of returns what has happened to a skill. A history that is not read yet, and so is nil, knows of nothing.
+func (h *history) of(entry *layers.Entry) (skill changes.Skill, hasChanged bool) {
+	if h == nil {
+		return skill, false
+	}
+	if at, found := h.places[entry.Skill.Name]; found {
+		return h.skills[at], true
+	}
+	return skill, false
+}
+
+var changeSigns = map[changes.Kind]sign{
+	changes.Added:   {role: themes.Good, symbol: "A", meaning: "added"},
+	changes.Removed: {role: themes.Bad, symbol: "D", meaning: "removed"},
+	changes.Renamed: {role: themes.Accent, symbol: "R", meaning: "renamed"},
+	changes.Changed: {role: themes.Accent, symbol: "M", meaning: "changed"},
+}
+
+func (l *list) change(entry *layers.Entry) (sign, bool) {
+	skill, hasChanged := l.history.of(entry)
+	return changeSigns[skill.Change], hasChanged
+}
+
+const changesTitle = "Changes"
+
+func (r request) changesPage(context.Context) (page, error) {
+	switch {
+	case r.history == nil:
+		return page{rows: content.Lines(themes.Muted, "Loading…")}, nil
+	case r.history.failure != nil:
+		return page{rows: content.Lines(themes.Muted, r.history.failure.Error())}, nil
+	}
+	skill, hasChanged := r.history.of(r.entry)
+	if !hasChanged {
+		verdict := content.Say(draw.Muted("Unchanged since " + r.history.since + "."))
+		return page{rows: append([]widget.Row{verdict}, r.otherChanges()...)}, nil
+	}
+	skill.CountTokens()
+	rows := []widget.Row{content.Say(
+		changeSigns[skill.Change].fact(),
+		draw.Text(", "+app.Signed(skill.TokenDelta)+" tokens"),
+		draw.Muted(" since "+r.history.since),
+	)}
+	for _, note := range skill.Notes {
+		rows = append(rows, noteRow(note, slices.Contains(skill.Grants, note)))
+	}
+	unified := skill.WholeDiff()
+	if unified != "" {
+		rows = append(append(rows, widget.Row{}), content.Diff(diff.Split(unified))...)
+	}
+	return page{rows: append(rows, r.otherChanges()...)}, nil
+}
+
+func noteRow(note string, isGrant bool) widget.Row {
+	if isGrant {
+		return content.Labelled(draw.In(themes.Warn, "!"), 2, draw.In(themes.Warn, note))
+	}
+	return content.Labelled(draw.Muted("·"), 2, draw.Text(note))
+}
+
+// otherChanges lists the rest of the change, since a removed skill or a plugin's hook has no row of its own.
+func (r request) otherChanges() []widget.Row {
+	var rows []widget.Row
+	for _, skill := range r.history.skills {
+		if skill.Name == r.entry.Skill.Name {
+			continue
+		}
+		row := content.Labelled(changeSigns[skill.Change].fact(), 8, draw.Text(skill.Name))
+		if entry := r.snapshot.Entry(skill.Name); entry != nil {
+			row = linkToSkill(row, entry.Skill)
+		}
+		rows = append(rows, row)
+	}
+	for _, grant := range r.history.grants {
+		rows = append(rows, noteRow(grant, true))
+	}
+	if rows == nil {
+		return nil
+	}
+	return append([]widget.Row{{}, content.Heading(draw.Title("Other changes"))}, rows...)
+}
