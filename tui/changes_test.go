@@ -15,8 +15,8 @@ func TestChangedSkillsAreMarkedAndShowTheirDiff(t *testing.T) {
 		"skills/gone/SKILL.md":  testkit.Skill("gone", "Go."),
 	})
 	testkit.Must(t, os.RemoveAll(filepath.Join(dir, "skills", "gone")))
-	d := startIn(t, dir, 80, 24).hides("alpha M").press("w ]")
-	d.shows("Unchanged since the merge base with main", "removed gone")
+	d := startIn(t, dir, 80, 24).hides("alpha M").press("w ] ]")
+	d.shows("Unchanged since the merge base", "removed gone")
 
 	d.write(map[string]string{
 		"skills/alpha/SKILL.md": testkit.Skill("alpha", "Be long.", "allowed-tools: Bash"),
@@ -29,7 +29,7 @@ func TestChangedSkillsAreMarkedAndShowTheirDiff(t *testing.T) {
 	d.write(nil).hides("alpha M").shows("Unchanged since")
 }
 
-func TestTheChangesPageSaysWhyThereIsNoRevision(t *testing.T) {
+func TestTheDiffPageSaysWhyThereIsNoRevision(t *testing.T) {
 	start(t, map[string]string{"skills/alpha/SKILL.md": testkit.Skill("alpha", "Be brief.")}).
-		press("w ]").shows("repository")
+		press("w ] ]").shows("repository")
 }

@@ -81,7 +81,7 @@ func (l *list) change(entry *layers.Entry) (sign, bool) {
 	return changeSigns[skill.Change], hasChanged
 }
 
-const changesTitle = "Changes"
+const changesTitle = "Diff"
 
 func (r request) changesPage(context.Context) (page, error) {
 	switch {
