@@ -41,8 +41,6 @@ func (r LintRequest) checkFilter() error {
 		return BadRequest("--update-baseline needs --baseline FILE, the file to write")
 	case r.UpdateBaseline && (r.Since != "" || r.Diff):
 		return BadRequest("--update-baseline writes every finding, so it goes with neither --since nor --diff")
-	case r.Since != "" && r.Agent.ID != "":
-		return BadRequest("--since does not go with --agent")
 	case isNarrowed && (r.Fix || r.Diff):
 		return BadRequest("--fix and --diff repair all that they can, whatever --since and --rule say; " +
 			"name the skills to repair instead")
@@ -75,6 +73,7 @@ func (r *LintReport) checkSince(scope lintScope, request LintRequest) ([]model.D
 	if err != nil {
 		return nil, err
 	}
+	request.Agent.Env.Files = opened.View()
 	// It fails only for a plugin that did not exist yet, of which every finding is new.
 	known, _ := new(LintReport).findAll(past, request)
 	return lint.NewAmong(found, known, sets...), nil
