@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -35,4 +37,24 @@ func TestACalledSkillIsOffered(t *testing.T) {
 func TestASentenceWithoutAMatchOffersTheClosestSkills(t *testing.T) {
 	d := start(t, undeclared).press("2").typed("my imports are a mess").shows("Closest skills", "/tidy-up").hides("/blogger")
 	d.press("alt+o enter").shows("› /tidy-up", "Input", "my imports are a mess")
+}
+
+func TestTheSkillsTabMarksFiltersAndAcceptsGuesses(t *testing.T) {
+	d := start(t, undeclared).resize(120, 30).shows("~testing", "~density")
+	d.press("/").typed("~den").press("enter").hides("red-green").press("A").shows("Accept 1 guessed domain?").press("y")
+	d.shows("terse now declares density").press("esc alt+A").shows("~testing  red-green").press("y").hides("~testing")
+}
+
+func TestTheMatrixOfManySkillsIsByDomain(t *testing.T) {
+	files := maps.Clone(undeclared)
+	for i := range 200 {
+		name := fmt.Sprint("tool-", i)
+		files["skills/"+name+"/SKILL.md"] = skill(name, "Text.")
+	}
+	d := start(t, files).press("5").shows("Issues", "211 skills, layered, by domain").press("tab j")
+	d.shows("density + density → 2 decided, 1").golden("matrix-domains-80x24")
+	d.resize(160, 45).press("enter").shows("density with density", "caveman density + compress density → decided")
+	d.press("l").shows("caveman density + terse ~density → contested, by a guess", "from “Terse”")
+	d.press("esc").shows("by domain").press("/").typed("red-g").press("enter l").shows("red-green ~testing + blogger voice")
+	d.press("enter").shows("› /red-green + /blogger")
 }

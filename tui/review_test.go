@@ -39,3 +39,13 @@ func TestAHandoffIsDrawnAndTaken(t *testing.T) {
 	d.shows("a ⇢ painter (craft) when a screen is at fault", "a mentions compress", "“caveman sets the length").hides("[Skill: painter]")
 	d.press("enter H").shows("tool result, if handed off · painter", "[Skill: painter]").press("H").hides("[Skill: painter]")
 }
+
+func TestAnIssueIsRefusedOrRemoved(t *testing.T) {
+	d := example(t, 120, 36).press("5 a y").typed("cavemen").press("enter").typed("Too short").press("ctrl+s")
+	d.shows("did you mean caveman?").press("shift+tab backspace backspace").typed("an").press("ctrl+s").shows("issue 3 was added")
+	d.press("a").typed("caveman").press("enter").typed("too short.").press("ctrl+s").shows("issue 3 says this already")
+	d.press("esc d").press("d enter").shows("3 of 3").press("d").shows("Remove issue 3?").press("y").shows("issue 3 was removed")
+	if text := testkit.Read(t, d.dir, "skillbench.skills/PROTOCOL.md"); strings.Contains(text, "Too short") {
+		t.Fatal("the issue is still in the file")
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/work"
 	"skillbench/internal/format/guess"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
@@ -43,6 +44,14 @@ func GuessesOf(skills ...*model.Skill) []Guess {
 		}
 	}
 	return guesses
+}
+
+// GuessedDomains returns the guessed domain of each entry of a snapshot, or "" for one without a guess.
+func GuessedDomains(s *layers.Snapshot) []model.Domain {
+	entries := s.Entries()
+	domains := make([]model.Domain, len(entries))
+	work.Each(len(entries), func(_ *struct{}, i int) { domains[i] = GuessOf(entries[i].Skill).Domain })
+	return domains
 }
 
 // Marked returns the domain with the mark of a guess, or "" if there is no guess.

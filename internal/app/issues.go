@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"skillbench/internal/format/protocol"
 	"skillbench/layers"
@@ -35,11 +36,38 @@ func Issues(s *layers.Snapshot, request IssuesRequest) (IssuesReport, error) {
 
 // AddIssue writes a new issue into the protocol, and returns it with its ID.
 func AddIssue(s *layers.Snapshot, issue protocol.Issue) (protocol.Issue, error) {
+	if err := CheckIssue(s, issuesOf(s), protocol.Issue{}, issue); err != nil {
+		return protocol.Issue{}, err
+	}
 	return rewriteIssues(s, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Add(data, issue) })
 }
 
 // ChangeIssue writes a change to the issue with an ID, and returns the issue as it now is.
 func ChangeIssue(s *layers.Snapshot, id int, change func(*protocol.Issue)) (protocol.Issue, error) {
+	was, err := issueWithID(s, id)
+	if err != nil {
+		return protocol.Issue{}, err
+	}
+	now := was
+	change(&now)
+	if err := CheckIssue(s, issuesOf(s), was, now); err != nil {
+		return protocol.Issue{}, err
+	}
+	return rewriteIssues(s, func(data []byte) ([]byte, protocol.Issue, error) {
+		return protocol.Change(data, was, now)
+	})
+}
+
+// RemoveIssue takes the issue with an ID out of the protocol, and returns it. Later issues move up by one.
+func RemoveIssue(s *layers.Snapshot, id int) (protocol.Issue, error) {
+	was, err := issueWithID(s, id)
+	if err != nil {
+		return protocol.Issue{}, err
+	}
+	return rewriteIssues(s, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Remove(data, was) })
+}
+
+func issueWithID(s *layers.Snapshot, id int) (protocol.Issue, error) {
 	all, err := Issues(s, IssuesRequest{})
 	if err != nil {
 		return protocol.Issue{}, err
@@ -47,12 +75,7 @@ func ChangeIssue(s *layers.Snapshot, id int, change func(*protocol.Issue)) (prot
 	if id < 1 || id > len(all.Issues) {
 		return protocol.Issue{}, fmt.Errorf("there is no issue %d; the protocol has %d", id, len(all.Issues))
 	}
-	was := all.Issues[id-1]
-	now := was
-	change(&now)
-	return rewriteIssues(s, func(data []byte) ([]byte, protocol.Issue, error) {
-		return protocol.Change(data, was, now)
-	})
+	return all.Issues[id-1], nil
 }
 
 func rewriteIssues(s *layers.Snapshot, edit func([]byte) ([]byte, protocol.Issue, error)) (protocol.Issue, error) {
@@ -63,22 +86,53 @@ func rewriteIssues(s *layers.Snapshot, edit func([]byte) ([]byte, protocol.Issue
 	return protocol.Rewrite(s.Protocol().Path, edit)
 }
 
-// SlipsIn tells of each skill that an issue names and that looks like a slip for one that is here.
-func SlipsIn(s *layers.Snapshot, issue protocol.Issue) []string {
-	var slips []string
-	for _, name := range issue.Skills() {
-		_, _, err := s.Find(name)
-		if miss, ok := errors.AsType[*model.NameError](err); ok && !miss.Ambiguous && len(miss.Candidates) > 0 {
-			slips = append(slips, miss.Error())
+// CheckIssue refuses an issue that repeats one of all, or that newly names a skill which is not here.
+// Was is the issue before an edit, and empty for a new one. It reads no file.
+func CheckIssue(s *layers.Snapshot, all []protocol.Issue, was, now protocol.Issue) error {
+	if now.Skill == was.Skill && now.Issue == was.Issue {
+		return nil
+	}
+	names := now.Skills()
+	if s.Entry(now.Skill) != nil {
+		names = []string{now.Skill} // The name has a comma or the like in it.
+	}
+	for _, name := range names {
+		if err := checkIssuesSkill(s, name); err != nil && !was.Concerns(name) {
+			return err
 		}
 	}
-	return slips
+	return protocol.CheckNew(all, now)
+}
+
+// checkIssuesSkill takes only the name by which a plan and a skill's details will find the issue.
+func checkIssuesSkill(s *layers.Snapshot, name string) error {
+	if slices.Contains([]string{"", "(all)", "all", model.ProtocolName}, strings.ToLower(name)) {
+		return nil
+	}
+	skill, _, err := s.Find(name)
+	if unknown, ok := errors.AsType[*model.NameError](err); ok && len(unknown.Candidates) == 0 {
+		return fmt.Errorf("%w, and (all) stands for every skill", err)
+	}
+	if err == nil && !strings.EqualFold(name, skill.Name) && !strings.EqualFold(name, skill.FullName()) {
+		return &model.NameError{Name: name, Candidates: []string{skill.Name}}
+	}
+	return err
+}
+
+func issuesOf(s *layers.Snapshot) []protocol.Issue {
+	all, _ := Issues(s, IssuesRequest{}) // Loading reports a protocol that cannot be read.
+	return all.Issues
 }
 
 // openIssues returns the issues of the named skills that are not fixed.
 func openIssues(s *layers.Snapshot, names ...string) []protocol.Issue {
-	all, _ := Issues(s, IssuesRequest{}) // Loading reports a protocol that cannot be read.
-	return slices.DeleteFunc(all.Issues, func(issue protocol.Issue) bool {
+	names = slices.Clone(names)
+	for _, name := range names {
+		if entry := s.Entry(name); entry != nil {
+			names = append(names, entry.Skill.FullName())
+		}
+	}
+	return slices.DeleteFunc(issuesOf(s), func(issue protocol.Issue) bool {
 		return issue.Status == protocol.Fixed || !slices.ContainsFunc(names, issue.Concerns)
 	})
 }

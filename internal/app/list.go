@@ -30,6 +30,9 @@ type Summary struct {
 	Kind        Kind         `json:"kind"`
 	Description string       `json:"description"`
 	Domain      model.Domain `json:"domain"`
+	// GuessedDomain is set only if Domain is not. GuessedFrom are the words that led to it.
+	GuessedDomain model.Domain `json:"guessed_domain"`
+	GuessedFrom   []string     `json:"guessed_from"`
 	Copy
 	Dialect model.Dialect `json:"dialect,omitempty"`
 	Broken  bool          `json:"broken"`
@@ -85,6 +88,8 @@ func summarize(entry *layers.Entry) Summary {
 		Tokens:      tokens.Estimate(skill.Size),
 		Places:      entry.Places,
 	}
+	guessed := GuessOf(skill)
+	summary.GuessedDomain, summary.GuessedFrom = guessed.Domain, guessed.Words
 	for _, loser := range entry.Masked {
 		summary.Masked = append(summary.Masked, Masked{
 			Copy:     copyOf(loser),

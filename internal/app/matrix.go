@@ -20,7 +20,11 @@ type MatrixReport struct {
 	Grouped bool            `json:"grouped"`
 	Pairs   []Pairing       `json:"pairs"`
 	Domains []DomainPairing `json:"domains"`
-	Skills  []*model.Skill  `json:"-"`
+	// GuessedDomains is Domains as it would be if the Guesses were accepted.
+	GuessedDomains []DomainPairing `json:"guessed_domains"`
+	Guesses        []Guess         `json:"guesses"`
+	Groups         []DomainGroup   `json:"groups"`
+	Skills         []MatrixSkill   `json:"-"`
 }
 
 // Matrix judges the pairs of a snapshot's skills. It groups them by domain on request, or if they are many.
@@ -30,10 +34,19 @@ func Matrix(s *layers.Snapshot, byDomain bool) MatrixReport {
 		Count:   len(skills),
 		Grouped: byDomain || len(skills) > largestGrid,
 		Domains: domainPairings(skills),
-		Skills:  skills,
+		Skills:  matrixSkills(skills),
 	}
+	assumed := make([]*model.Skill, len(skills))
+	for i, skill := range report.Skills {
+		assumed[i] = skill.assumed
+		if skill.Guess.Domain != "" {
+			report.Guesses = append(report.Guesses, skill.Guess)
+		}
+	}
+	report.GuessedDomains = domainPairings(assumed)
+	report.Groups = domainGroups(report.Skills)
 	if !report.Grouped {
-		report.Pairs = pairings(skills)
+		report.Pairs = pairings(report.Skills)
 	}
 	return report
 }
@@ -54,13 +67,19 @@ type Pairing struct {
 	A       string      `json:"a"`
 	B       string      `json:"b"`
 	Verdict sip.Verdict `json:"verdict"`
+	// GuessedVerdict is set if guesses settle what the declarations leave unchecked.
+	GuessedVerdict sip.Verdict `json:"guessed_verdict,omitempty"`
 }
 
-func pairings(skills []*model.Skill) []Pairing {
+func pairings(skills []MatrixSkill) []Pairing {
 	var pairs []Pairing
 	for i, a := range skills {
 		for _, b := range skills[i+1:] {
-			pairs = append(pairs, Pairing{A: a.Name, B: b.Name, Verdict: sip.Pair(a, b)})
+			pair := Pairing{A: a.Name, B: b.Name, Verdict: sip.Pair(a.Skill, b.Skill)}
+			if judgement := a.With(b); judgement.Guessed {
+				pair.GuessedVerdict = judgement.Verdict
+			}
+			pairs = append(pairs, pair)
 		}
 	}
 	return pairs

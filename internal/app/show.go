@@ -89,6 +89,9 @@ func (d Details) Facts(now time.Time) []Fact {
 	switch {
 	case d.SIP.FromManifest:
 		add("domain", string(d.Domain)+" (declared in the manifest)")
+	case d.GuessedDomain != "":
+		g := Guess{Domain: d.GuessedDomain, Words: d.GuessedFrom}
+		add("domain", fmt.Sprintf("none declared; %s is guessed from %s", g.Domain, g.Evidence()))
 	case d.Domain == "":
 		add("domain", "none declared, so its conflicts cannot be checked")
 	default:

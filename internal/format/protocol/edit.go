@@ -90,21 +90,28 @@ func Change(data []byte, was, now Issue) ([]byte, Issue, error) {
 	text, _ := textfile.Decode(data)
 	_, tables := scan(text)
 	s, _ := findSection(tables)
-	issues := s.issues()
-	same := func(i Issue) bool {
-		return i.Skill == was.Skill && i.Issue == was.Issue && i.Fix == was.Fix && i.Spelling == was.Spelling
-	}
-	n := was.ID - 1
-	if n < 0 || n >= len(issues) || !same(issues[n]) {
-		n = slices.IndexFunc(issues, same)
-		if n < 0 {
-			return nil, now, fmt.Errorf("issue %d %w; look at it again", was.ID, textfile.ErrChanged)
-		}
+	found, err := findAgain(s.issues(), was)
+	if err != nil {
+		return nil, now, err
 	}
 	if _, known := statusOf(was.Spelling); !known && now.Spelling == "" {
 		was.Status = "" // This writes "open" over a word that only counted as open.
 	}
-	return s.write(textfile.Open(data), issues[n].Line-1, was, now, text)
+	return s.write(textfile.Open(data), found.Line-1, was, now, text)
+}
+
+// findAgain returns the issue that still says what an earlier reading of it said.
+func findAgain(issues []Issue, was Issue) (Issue, error) {
+	same := func(i Issue) bool {
+		return i.Skill == was.Skill && i.Issue == was.Issue && i.Fix == was.Fix && i.Spelling == was.Spelling
+	}
+	if n := was.ID - 1; n >= 0 && n < len(issues) && same(issues[n]) {
+		return issues[n], nil
+	}
+	if n := slices.IndexFunc(issues, same); n >= 0 {
+		return issues[n], nil
+	}
+	return Issue{}, fmt.Errorf("issue %d %w; look at it again", was.ID, textfile.ErrChanged)
 }
 
 func (s section) write(file textfile.Document, at int, was, now Issue, text string) ([]byte, Issue, error) {
@@ -191,7 +198,7 @@ func (s section) setCell(row string, column int, text string) string {
 	return row[:c.start] + fresh + row[c.end:]
 }
 
-// Rewrite applies Add or Change to the file at path, as it is once other writers are done with it.
+// Rewrite applies Add, Change or Remove to the file at path, as it is once other writers are done with it.
 func Rewrite(path string, edit func(data []byte) ([]byte, Issue, error)) (Issue, error) {
 	var issue Issue
 	err := textfile.Update(path, func(before []byte) (after []byte, err error) {

@@ -103,6 +103,8 @@ var (
 	FilterStatus = add(InProtocol, "Show only one status", "filter", "f")
 	FilterSkill  = add(InProtocol, "Show only one skill's issues", "skill", "/")
 	GoToSkill    = add(InProtocol, "Go to the issue's skill", "its skill", "enter")
+	OpenDomains  = add(InProtocol, "In the matrix: open the skills of the two domains", "open", "enter")
+	FilterRows   = add(InProtocol, "In the matrix: show only the rows with this in their name", "skill", "/")
 	ComposePair  = add(InProtocol, "Open the pair in Compose", "compose", "enter")
 
 	CancelRun     = add(InRun, "Cancel the run", "cancel", "esc")

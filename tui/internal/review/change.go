@@ -3,6 +3,7 @@ package review
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"skillbench/internal/app"
@@ -42,14 +43,26 @@ func (v *issues) form(title string, issue protocol.Issue, then func(protocol.Iss
 		{Label: "Issue", Value: flat(issue.Issue), Help: issueHelp, Check: checkIssueText},
 		{Label: "Fix", Value: flat(issue.Fix), Help: "What should change, if you know."},
 	}, func(values []string) error {
-		for i, cell := range []*string{&issue.Skill, &issue.Issue, &issue.Fix} {
+		now := issue
+		for i, cell := range []*string{&now.Skill, &now.Issue, &now.Fix} {
 			if values[i] != flat(*cell) {
 				*cell = strings.ReplaceAll(values[i], lineBreak, "\n")
 			}
 		}
-		then(issue)
+		if err := app.CheckIssue(v.host.Snapshot(), v.all, v.saved(issue.ID), now); err != nil {
+			return err
+		}
+		then(now)
 		return nil
 	})
+}
+
+// saved returns the issue with an ID as the file has it. A draft has no ID, and gets an empty issue.
+func (v *issues) saved(id int) protocol.Issue {
+	if id < 1 || id > len(v.all) {
+		return protocol.Issue{}
+	}
+	return v.all[id-1]
 }
 
 // ask writes what the user makes of a draft. If that fails, the form comes back with the text.
@@ -61,6 +74,7 @@ func (v *issues) ask(path, title, news string, draft protocol.Issue, revise revi
 
 func (v *issues) add(skill, text, fix string) {
 	draft := protocol.Issue{Skill: skill, Issue: text, Fix: fix, Status: protocol.Open}
+	v.load() // Another tab may report an issue before this one has been seen, and a duplicate must be known.
 	v.onDisk(func(path string) { v.ask(path, "New issue", "was added", draft, protocol.Add) })
 }
 
@@ -74,6 +88,14 @@ func (v *issues) change(was, now protocol.Issue) {
 		news += "; " + protocol.Reminder
 	}
 	v.onDisk(func(path string) { v.write(path, news, now, replacing(was), func() {}) })
+}
+
+func (v *issues) askRemove(issue protocol.Issue) {
+	remove := func(path string) { v.write(path, "was removed", issue, protocol.Remove, func() {}) }
+	widget.OpenDialog(v.host, fmt.Sprintf("Remove issue %d?", issue.ID),
+		slices.Concat(cell("skill", issue.Skill), cell("issue", issue.Issue)),
+		widget.Choice{Key: "n", Label: "Keep it"},
+		widget.Choice{Key: "y", Label: "Remove it", Run: func() { v.onDisk(remove) }})
 }
 
 // onDisk calls then with the protocol's file, after offering a project copy of a bundled one.
@@ -104,9 +126,7 @@ func (v *issues) write(path, news string, issue protocol.Issue, revise revision,
 				v.host.Fail(r.err)
 				return
 			}
-			said := []string{fmt.Sprintf("issue %d %s", r.issue.ID, news)}
-			said = append(said, app.SlipsIn(v.host.Snapshot(), r.issue)...)
-			v.host.Say(strings.Join(said, "; "))
+			v.host.Say(fmt.Sprintf("issue %d %s", r.issue.ID, news))
 		})
 	})
 }

@@ -44,6 +44,10 @@ func (v *issues) areas() (list, detail draw.Rect) {
 func (v *issues) Sync(room draw.Size) {
 	v.room = room
 	v.narrow()
+	v.load()
+}
+
+func (v *issues) load() {
 	skill := v.host.Snapshot().Protocol()
 	pane.Latest(v.host, &v.job, func() []protocol.Issue {
 		contents, _ := skill.Contents() // The Text view says why the protocol cannot be read.
@@ -116,6 +120,8 @@ func (v *issues) Handler(a *action.Action) pane.Handler {
 		return pane.Do(func() { v.add(v.skill.Value(), "", "") })
 	case action.EditIssue:
 		return pane.Unless(!ok, none, func() { v.edit(issue) })
+	case action.RemoveIssue:
+		return pane.Unless(!ok, none, func() { v.askRemove(issue) })
 	case action.NextStatus, action.PrevStatus:
 		statuses := protocol.Statuses()
 		next := slices.Index(statuses, issue.Status) + pane.Step(a == action.NextStatus)
@@ -162,21 +168,30 @@ func (v *issues) Mouse(m pane.Mouse) {
 	}
 }
 
-func (v *issues) View() pane.Frame {
+func (v *issues) View() pane.Frame { return v.draw(true) }
+
+func (v *issues) draw(focused bool) pane.Frame {
 	list, detail := v.areas()
 	rows := v.list.View(list.Inner().W, func(i, _ int) draw.Line {
 		issue := v.shown[i]
+		const narrow = 48
+		skill := draw.Line{draw.Text(issue.Skill)}.Fit(13)
+		if list.W < narrow {
+			skill = draw.Line{draw.Text(issue.Skill + ":")}
+		}
 		return slices.Concat(
 			draw.Line{draw.Muted(fmt.Sprintf("%2d ", issue.ID)), draw.Label(issue.Status)}.Fit(12),
-			draw.Line{draw.Text(issue.Skill)}.Fit(13),
+			skill,
 			draw.Line{draw.Text(" " + strings.ReplaceAll(issue.Issue, "\n", " "))},
 		)
 	})
 	if len(v.shown) == 0 {
 		key := draw.Title(action.AddIssue.Key(false))
-		rows = draw.Block{{draw.Muted("No issues here. Press "), key, draw.Muted(" to add one.")}}
+		rows = draw.Line{draw.Muted("No issues here. Press "), key, draw.Muted(" to add one.")}.Wrap(list.Inner().W, 0)
 	}
-	box := draw.Titled("Issues", true)
+	box := draw.Titled("Issues", focused)
+	isFixed := func(issue protocol.Issue) bool { return issue.Status == protocol.Fixed }
+	box.Corner = draw.Line{draw.Muted(fmt.Sprint(len(slices.DeleteFunc(slices.Clone(v.all), isFixed)), " to fix"))}
 	box.Count = widget.Position(v.list.Cursor, len(v.shown))
 	if v.status != "" {
 		box.Corner = draw.Line{draw.Muted("only "), draw.Label(v.status)}

@@ -15,12 +15,11 @@ import (
 
 // Host is what the Protocol tab needs of the root model.
 type Host interface {
-	pane.Host
+	manage.GuessHost
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
 	Compose(text string)
 	Reveal(name string)
-	Reload(then func())
 }
 
 // Tab is the Protocol tab. Each of its views is a pane, below a row of their names.
@@ -35,11 +34,12 @@ type Tab struct {
 // New returns the tab.
 func New(host Host, manager manage.Manager) *Tab {
 	list := &issues{host: host, manager: manager, skill: widget.Input{Placeholder: "a skill's name"}}
+	pairs := &matrix{host: host, column: 1, filter: widget.Input{Placeholder: "a skill's name"}}
 	return &Tab{
 		host:   host,
 		issues: list,
 		names:  widget.Tabs{Names: []string{"Section 10", "Text", "Matrix"}},
-		views:  []pane.Pane{list, &text{host: host}, &matrix{host: host, column: 1}},
+		views:  []pane.Pane{&overview{issues: list, matrix: pairs}, &text{host: host}, pairs},
 	}
 }
 

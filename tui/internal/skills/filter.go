@@ -9,6 +9,7 @@ import (
 
 	"github.com/sahilm/fuzzy"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/work"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -188,6 +189,9 @@ func hasLabel(entry *layers.Entry, word string) (isLabel, has bool) {
 		return true, isCommand(entry.Skill)
 	case manualLabel:
 		return true, isManual(entry.Skill)
+	}
+	if strings.HasPrefix(word, app.GuessMark) {
+		return true, strings.HasPrefix(app.GuessOf(entry.Skill).Marked(), word)
 	}
 	return false, false
 }

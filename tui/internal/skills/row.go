@@ -9,6 +9,7 @@ import (
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
+	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"
 )
@@ -109,8 +110,9 @@ func (l *list) label(skill *model.Skill) draw.Line {
 		return draw.Line{draw.Space(1), draw.Label(state)}
 	case isManual(skill):
 		return draw.Line{draw.In(themes.Orange, " "+manualLabel)}
-	case skill.SIP.Domain != "":
-		return draw.Line{draw.Space(1), draw.Label(skill.SIP.Domain)}.Clip(9)
+	}
+	if domain := content.Domain(skill); domain != (draw.Span{}) {
+		return draw.Line{draw.Space(1), domain}
 	}
 	return nil
 }

@@ -19,13 +19,14 @@ func issuesCommand(c *command.Call) *cobra.Command {
 	var request app.IssuesRequest
 	cmd := &cobra.Command{
 		Use:     "issues [PATH]",
-		Short:   "List, add and change the protocol's Section 10 issues",
+		Short:   "List, add, change and remove the protocol's Section 10 issues",
 		Example: "  skillbench issues --status open --skill postmortem",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 || paths.Exists(args[0]) {
 				return c.TakesAndPath()(cmd, args)
 			}
-			const refusal = "issues has no command %q; alone it lists them, and its commands are add, edit and set"
+			const refusal = "issues has no command %q; alone it lists them, " +
+				"and its commands are add, edit, set and remove"
 			return fmt.Errorf(refusal, args[0])
 		},
 	}
@@ -33,7 +34,7 @@ func issuesCommand(c *command.Call) *cobra.Command {
 	cmd.Flags().StringVar(&request.Status, "status", "", "only issues with this `STATUS`: open, proposed or fixed")
 	cmd.Flags().StringVar(&request.Skill, "skill", "", "only issues of the skill `NAME`")
 	command.CompleteFlag(cmd, "status", "open", "proposed", "fixed")
-	cmd.AddCommand(addIssueCommand(c), setIssueCommand(c), editIssueCommand(c))
+	cmd.AddCommand(addIssueCommand(c), setIssueCommand(c), editIssueCommand(c), removeIssueCommand(c))
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
 		report, err := app.Issues(s, request)
 		if err != nil {
@@ -73,7 +74,6 @@ func writesIssue(c *command.Call, cmd *cobra.Command, write issueWrite) *cobra.C
 		if err != nil {
 			return err
 		}
-		c.Err.Warnings(app.SlipsIn(s, issue)...)
 		if issue.Status == protocol.Fixed {
 			c.Err.Line(console.Warn("Reminder: " + protocol.Reminder + "."))
 		}
@@ -153,10 +153,44 @@ func editIssueCommand(c *command.Call) *cobra.Command {
 	})
 }
 
+func removeIssueCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "remove ID [PATH]",
+		Aliases: []string{"rm", "delete"},
+		Short:   "Remove an issue, and print what it said",
+		Example: "  skillbench issues remove 2",
+		Args:    c.TakesAndPath("the ID of an issue"),
+	}
+	c.JSONFlag(cmd)
+	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, args []string) error {
+		id, err := issueID(args[0])
+		if err != nil {
+			return err
+		}
+		issue, err := app.RemoveIssue(s, id)
+		if err != nil {
+			return err
+		}
+		command.Print(c, issue, printIssue)
+		c.Out.Flush()
+		c.Err.Aside(fmt.Sprintf("Issue %d was removed. Any later issue moves up by one.", id))
+		return nil
+	})
+	return cmd
+}
+
 func changeIssue(s *layers.Snapshot, number string, change func(*protocol.Issue)) (protocol.Issue, error) {
-	id, err := strconv.Atoi(number)
+	id, err := issueID(number)
 	if err != nil {
-		return protocol.Issue{}, app.BadRequest("%q is not an issue's number", number)
+		return protocol.Issue{}, err
 	}
 	return app.ChangeIssue(s, id, change)
+}
+
+func issueID(number string) (int, error) {
+	id, err := strconv.Atoi(number)
+	if err != nil {
+		return 0, app.BadRequest("%q is not an issue's number", number)
+	}
+	return id, nil
 }

@@ -20,13 +20,23 @@ func matrixCommand(c *command.Call) *cobra.Command {
 		Use:   "matrix [PATH]",
 		Short: "Show how every pair of skills fares when layered",
 		Long: "Show how every pair of skills fares when layered: " +
-			"clean, decided, contested, cannot layer or undeclared. Past 32 skills, pairs are counted by domain.",
-		Example: "  skillbench matrix",
+			"clean, decided, contested, cannot layer or undeclared. Past 32 skills, pairs are counted by domain. " +
+			"A domain or a sign after ~ rests on a guess.",
+		Example: "  skillbench matrix\n  skillbench matrix --skill brainstorming",
 		Args:    c.TakesAndPath(),
 	}
 	c.JSONFlag(cmd)
 	byDomain := cmd.Flags().Bool("by-domain", false, "count the pairs by domain, however few there are")
+	skill := cmd.Flags().String("skill", "", "judge the skill `NAME` against every other")
+	cmd.MarkFlagsMutuallyExclusive("by-domain", "skill")
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
+		if *skill != "" {
+			report, err := app.Partners(s, *skill)
+			if err == nil {
+				command.Print(c, report, printPartners)
+			}
+			return err
+		}
 		if report := app.Matrix(s, *byDomain); report.Grouped {
 			command.Print(c, report, printByDomain)
 		} else {
@@ -42,12 +52,12 @@ func printGrid(c *command.Call, report app.MatrixReport) {
 	table := console.Table{{blank, blank}}
 	for i, skill := range report.Skills {
 		table[0] = append(table[0], console.Muted(fmt.Sprint(i+1)))
-		row := []console.Span{console.Plain(fmt.Sprintf("%2d %s", i+1, skill.Name)), console.Label(skill.SIP.Domain)}
+		row := []console.Span{console.Plain(fmt.Sprintf("%2d %s", i+1, skill.Name)), domainOf(skill)}
 		for _, other := range report.Skills {
-			if other == skill {
+			if other.Name == skill.Name {
 				row = append(row, blank)
 			} else {
-				row = append(row, signOf(sip.Pair(skill, other)))
+				row = append(row, signOf(skill.With(other)))
 			}
 		}
 		table.Add(row...)
@@ -55,27 +65,77 @@ func printGrid(c *command.Call, report app.MatrixReport) {
 	c.Out.Table(table)
 	var legend []console.Span
 	for _, verdict := range sip.Verdicts() {
-		legend = append(legend, signOf(verdict), console.Muted(" "+verdict.String()+"  "))
+		legend = append(legend, signOf(app.Judgement{Verdict: verdict}), console.Muted(" "+verdict.String()+"  "))
 	}
 	c.Out.Line()
-	c.Out.Line(legend...)
+	c.Out.Line(append(legend, console.Plain(app.GuessMark), console.Muted(" guessed"))...)
+	printGuesses(c.Out, report.Guesses...)
 }
 
-func signOf(verdict sip.Verdict) console.Span {
-	return console.In(themes.RoleOf(verdict), app.VerdictSign(verdict))
+func domainOf(skill app.MatrixSkill) console.Span {
+	return console.In(themes.RoleOf(skill.Domain()), skill.Label())
+}
+
+func signOf(j app.Judgement) console.Span { return console.In(themes.RoleOf(j.Verdict), j.Sign()) }
+
+func printGuesses(out *console.Printer, guesses ...app.Guess) {
+	var table console.Table
+	for _, g := range guesses {
+		domain := console.In(themes.RoleOf(g.Domain), g.Marked())
+		table.Add(console.Plain(g.Skill), domain, console.Muted("guessed from "+g.Evidence()))
+	}
+	if len(table) > 0 {
+		out.Line()
+	}
+	out.Table(table)
 }
 
 func printByDomain(c *command.Call, report app.MatrixReport) {
 	c.Out.Aside("The pairs of " + words.Count(report.Count, "skill") + ", by domain:")
+	c.Out.Table(pairingTable(report.Domains))
+	if len(report.Guesses) == 0 {
+		return
+	}
+	c.Out.Line()
+	c.Out.Aside("If the guesses for " + words.Count(len(report.Guesses), "skill") + " were accepted:")
+	c.Out.Table(pairingTable(report.GuessedDomains))
+	var groups console.Table
+	for _, group := range report.Groups {
+		groups.Add(console.Label(group.Domain), console.Muted(group.Summary()))
+	}
+	c.Out.Line()
+	c.Out.Table(groups)
+	c.Out.Line()
+	c.Out.Aside("--skill NAME shows one skill's pairs, and domain --guess --dry-run the words behind each guess.")
+}
+
+func pairingTable(pairings []app.DomainPairing) console.Table {
 	var table console.Table
-	for _, pairing := range report.Domains {
-		var counts []string
-		for _, verdict := range sip.Verdicts() {
-			if n := pairing.Verdicts[verdict]; n > 0 {
-				counts = append(counts, words.Number(n)+" "+verdict.String())
+	for _, pairing := range pairings {
+		table.Add(console.Label(pairing.A), console.Label(pairing.B), console.Plain(pairing.Counts()))
+	}
+	return table
+}
+
+// printPartners names the partners under each verdict, and only counts those of which nothing can be said.
+func printPartners(c *command.Call, report app.PartnersReport) {
+	c.Out.Line(console.Accent(report.Skill), console.Muted(", layered with each other skill"))
+	names := map[app.Judgement][]string{}
+	for _, partner := range report.Partners {
+		names[partner.Judgement] = append(names[partner.Judgement], partner.Name)
+	}
+	for _, verdict := range []sip.Verdict{sip.CannotLayer, sip.Contested, sip.Decided, sip.Clean, sip.Undeclared} {
+		for _, j := range []app.Judgement{{Verdict: verdict}, {Verdict: verdict, Guessed: true}} {
+			if len(names[j]) == 0 {
+				continue
+			}
+			c.Out.Line(signOf(j), console.Plain(" "+j.String()+": "+words.Count(len(names[j]), "skill")))
+			if verdict != sip.Undeclared {
+				c.Out.Paragraph(console.Plain("   "), strings.Join(names[j], ", "))
 			}
 		}
-		table.Add(console.Label(pairing.A), console.Label(pairing.B), console.Plain(strings.Join(counts, ", ")))
 	}
-	c.Out.Table(table)
+	if report.Guess.Domain != "" {
+		printGuesses(c.Out, report.Guess)
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/themes"
 )
 
 func listCommand(c *command.Call) *cobra.Command {
@@ -53,6 +54,7 @@ func listCommand(c *command.Call) *cobra.Command {
 // printSkills prints straight from the snapshot, because a report would hold every row of a large collection.
 func printSkills(c *command.Call, s *layers.Snapshot) {
 	const widestName = 48
+	guessed := app.GuessedDomains(s)
 	c.Out.LongTable(func(yield func([]console.Span) bool) {
 		var row []console.Span
 		for _, title := range []string{"NAME", "LAYER", "DOMAIN", "", "DESCRIPTION"} {
@@ -61,10 +63,13 @@ func printSkills(c *command.Call, s *layers.Snapshot) {
 		if c.Out.Terminal && len(s.Entries()) > 0 && !yield(row) {
 			return
 		}
-		for _, entry := range s.Entries() {
+		for i, entry := range s.Entries() {
 			name := console.Plain(entry.Skill.Name)
 			domain := console.Label(entry.Skill.SIP.Domain)
 			domain.Text = cmp.Or(domain.Text, "-")
+			if guessed[i] != "" {
+				domain = console.In(themes.RoleOf(guessed[i]), app.Guess{Domain: guessed[i]}.Marked())
+			}
 			description := console.Muted(console.OneLine(entry.Skill.Description))
 			row = append(row[:0], name, console.Label(entry.Layer), domain, stateOf(entry), description)
 			if !yield(row) {
@@ -73,6 +78,9 @@ func printSkills(c *command.Call, s *layers.Snapshot) {
 		}
 	}, widestName)
 	c.Out.Flush()
+	if c.Out.Terminal && slices.ContainsFunc(guessed, model.Domain.Known) {
+		c.Err.Aside(app.GuessMark + " marks a guess. show NAME gives its words, and domain NAME --guess accepts it.")
+	}
 	c.Err.Findings(s.Diagnostics(), model.Warning)
 	hintIfEmpty(c, s)
 	for _, note := range app.NotRead(s) {
