@@ -13,8 +13,8 @@ import (
 	"skillbench/model"
 )
 
-// Declare gives a skill a domain: in its own file, or in the manifest if
-// inManifest is set, the skill is bundled or an IR, or the manifest declares it already.
+// Declare gives a skill a domain: in its own file, or in the manifest if inManifest is set, the skill is bundled,
+// installed, generated or an IR, or the manifest declares it already. A manifest is created if there is none.
 func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inManifest bool) (Outcome, error) {
 	if err := CheckDomain(domain); err != nil {
 		return Outcome{}, err
@@ -23,10 +23,9 @@ func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inMani
 		return Outcome{}, errors.New("the protocol owns no domain")
 	}
 	path, declare := skill.Path, declareInSkill
-	if inManifest || !skill.Writable() || skill.SIP.FromManifest || skill.Dialect == model.IR {
+	if inManifest || !skill.Writable() || skill.SIP.FromManifest || skill.Dialect == model.IR || isGenerated(skill) {
 		if s.Manifest() == nil {
-			return Outcome{}, fmt.Errorf("there is no manifest in which to declare a domain for %s; "+
-				"write one with init, or override the skill", skill.Name)
+			return declareInNewManifest(s, skill, domain)
 		}
 		path, declare = s.Manifest().Path, declareInManifest
 	}
@@ -40,8 +39,25 @@ func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inMani
 	if err != nil {
 		return Outcome{}, err
 	}
+	return declared(s, skill, domain, path), nil
+}
+
+func declared(s *layers.Snapshot, skill *model.Skill, domain model.Domain, path string) Outcome {
 	message := fmt.Sprintf("%s now declares %s, in %s", skill.Name, domain, query.Place(s).Short(path))
-	return Outcome{Name: skill.Name, Path: path, Message: message}, nil
+	return Outcome{Name: skill.Name, Path: path, Message: message}
+}
+
+func declareInNewManifest(s *layers.Snapshot, skill *model.Skill, domain model.Domain) (Outcome, error) {
+	manifest, err := editManifest(s, []Declaration{{Entry: s.Entry(skill.Name), Domain: domain}})
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := textfile.Create(manifest.path, manifest.after, 0o644); err != nil {
+		return Outcome{}, err
+	}
+	outcome := declared(s, skill, domain, manifest.path)
+	outcome.Notes = notesOnManifest(s, manifest)
+	return outcome, nil
 }
 
 var sipKeys = []string{"composable", "yields_to", "scope", "handoff", "consults"}
