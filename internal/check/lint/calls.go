@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"skillbench/internal/base/rule"
@@ -18,6 +19,15 @@ import (
 type pageCalls struct {
 	path  string
 	calls []calls.Call
+	// relative is as for a page.
+	relative string
+}
+
+// isAside is true for a slash command in a README, where it is often an example,
+// and for one of a single word in a reference, where it is often the route of an API.
+func (p pageCalls) isAside(call calls.Call) bool {
+	isOneWord := !strings.ContainsAny(call.Name, "-:")
+	return call.Form == calls.Slash && p.relative != "" && (isHousekeeping(p.relative) || isOneWord)
 }
 
 func gatherCalls(s *subject, p *page) {
@@ -25,7 +35,7 @@ func gatherCalls(s *subject, p *page) {
 		return
 	}
 	if suspects := calls.Suspects(calls.Find(p.text)); suspects != nil {
-		s.calls = append(s.calls, pageCalls{path: p.path, calls: suspects})
+		s.calls = append(s.calls, pageCalls{path: p.path, calls: suspects, relative: p.relative})
 	}
 }
 
@@ -71,7 +81,11 @@ func (c *callers) resolve(resolver *calls.Resolver, from *model.Skill) {
 	for _, page := range c.pages {
 		for _, reference := range resolver.Resolve(from, page.path, page.calls) {
 			if reference.To == nil && len(c.stale) < mostPerRule {
-				c.stale = append(c.stale, finding{Diagnostic: staleFinding(reference), about: reference.Name})
+				d := staleFinding(reference)
+				if page.isAside(reference.Call) {
+					d = d.WithSeverity(model.Info)
+				}
+				c.stale = append(c.stale, finding{Diagnostic: d, about: reference.Name})
 			}
 		}
 	}

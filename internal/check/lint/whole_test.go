@@ -39,6 +39,7 @@ func TestTheOtherFilesOfASkill(t *testing.T) {
 		{"references/x.md", "\u200b[a](ok.md)\u200b\n\u200b```sh\n# \ufe0f Title", ""},
 		{"references/x.md", "ghp_" + random, "secret x.md:1"},
 		{"references/x.md", "Example: ghp_" + random, ""},
+		{"references/x.md", "Use `/trigger` for large batches.", ""},
 		{"assets/report.md", "[a](gone.md)", ""},
 		{"scripts/x.py", "\nKEY = 'ghp_" + random + "'", "secret x.py:2"},
 		{"scripts/x.py", "strip('\u200b')", ""},
