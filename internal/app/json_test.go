@@ -17,6 +17,7 @@ import (
 	"skillbench/internal/format/protocol"
 	"skillbench/internal/format/triggers"
 	"skillbench/internal/run/engine"
+	"skillbench/internal/run/evals"
 	"skillbench/internal/write/authoring"
 	"skillbench/model"
 	"skillbench/preview"
@@ -41,6 +42,7 @@ var reports = []report{
 	of[app.DiffReport]("diff"),
 	of[app.SkillChangeReport]("diff --rev"),
 	of[app.GuessAcceptance]("domain --guess"),
+	of[app.EvalReport]("eval"),
 	of[app.ExportReport]("export"),
 	of[authoring.Outcome]("init, new, override, move, domain, delete, restore, rename --undo, ir import"),
 	of[ir.Comparison]("ir diff"),
@@ -76,6 +78,8 @@ var shared = []report{
 	of[app.Masked]("MASKED"),
 	of[changes.Skill]("CHANGE"),
 	of[triggers.Trigger]("TRIGGER"),
+	of[evals.Output]("OUTPUT"),
+	of[evals.Rate]("RATE"),
 }
 
 // nested returns what stands after a key: the shape of a list or object, or "" for any other value.

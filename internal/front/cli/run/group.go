@@ -5,6 +5,7 @@ import "skillbench/internal/front/cli/command"
 
 // Commands are the commands of this group.
 var Commands = []command.Maker{
+	evalCommand,
 	mcpCommand,
 	runCommand,
 	serveCommand,
