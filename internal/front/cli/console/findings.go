@@ -3,6 +3,7 @@ package console
 import (
 	"strings"
 
+	"skillbench/internal/base/words"
 	"skillbench/model"
 	"skillbench/themes"
 )
@@ -22,6 +23,23 @@ func (p *Printer) Findings(found []model.Diagnostic, least model.Severity) {
 			p.Remedy(d)
 		}
 	}
+}
+
+// Briefly prints errors and warnings beside another result. More warnings than a glance takes in are only counted.
+func (p *Printer) Briefly(found []model.Diagnostic) {
+	const mostWarnings = 10
+	warnings := 0
+	for _, d := range found {
+		if d.Severity == model.Warning {
+			warnings++
+		}
+	}
+	if warnings <= mostWarnings {
+		p.Findings(found, model.Warning)
+		return
+	}
+	p.Findings(found, model.Error)
+	p.Aside("There are " + words.Count(warnings, "warning") + " about these skills; skillbench lint shows them.")
 }
 
 // Headline prints a finding's place, severity, message and rule.

@@ -81,7 +81,7 @@ func printSkills(c *command.Call, s *layers.Snapshot) {
 	if c.Out.Terminal && slices.ContainsFunc(guessed, model.Domain.Known) {
 		c.Err.Aside(app.GuessMark + " marks a guess. show NAME gives its words, and domain NAME --guess accepts it.")
 	}
-	c.Err.Findings(s.Diagnostics(), model.Warning)
+	c.Err.Briefly(s.Diagnostics())
 	hintIfEmpty(c, s)
 	for _, note := range app.NotRead(s) {
 		c.Err.Aside(note)
