@@ -11,6 +11,7 @@ import (
 
 	"skillbench/internal/agents/claude"
 	"skillbench/internal/agents/codex"
+	"skillbench/internal/agents/copilot"
 	"skillbench/internal/agents/gemini"
 	"skillbench/internal/agents/opencode"
 	"skillbench/internal/agents/pi"
@@ -26,6 +27,7 @@ var profiles = []*Profile{
 	gemini.Profile,
 	opencode.Profile,
 	pi.Profile,
+	copilot.Profile,
 }
 
 // Profiles returns every profile.

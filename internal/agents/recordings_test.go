@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"skillbench/internal/agents/codex"
+	"skillbench/internal/agents/copilot"
 	"skillbench/internal/agents/gemini"
 	"skillbench/internal/agents/opencode"
 	"skillbench/internal/base/paths"
@@ -133,7 +134,11 @@ func (c comparison) catalog(r recording) {
 	}
 	for _, skill := range c.view.Skills {
 		if entry := skill.Entry.String(); entry != "" {
-			got = append(got, skill.Name+" "+strings.TrimPrefix(skill.Path, c.root+"/")+" "+c.unrooted.Replace(entry))
+			path := strings.TrimPrefix(skill.Path, c.root+"/")
+			if c.view.Profile == copilot.Profile { // Its catalog has no paths.
+				path = ""
+			}
+			got = append(got, skill.Name+" "+path+" "+c.unrooted.Replace(entry))
 		}
 	}
 	if c.view.Profile == gemini.Profile { // its order within a folder varies

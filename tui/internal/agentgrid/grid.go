@@ -54,7 +54,7 @@ const rowsAbove, rowsBelow = 2, 3
 
 // grid stays near the names on a wide screen, so that the eye can follow a row.
 func (t *Tab) grid() draw.Rect {
-	const narrowestCell, widestCell, widestLabel = 10, 18, 56
+	const narrowestCell, widestCell, widestLabel = 9, 18, 56
 	columns := len(agents.Profiles())
 	cell := max(narrowestCell, min((t.room.W-widestLabel)/columns, widestCell))
 	cells := min(cell*columns, t.room.W-16)
@@ -226,6 +226,9 @@ func (t *Tab) row(n, labelWidth, cellWidth int) draw.Line {
 		cell := draw.Label(row.State(i))
 		if row.State(i) == agents.Unread {
 			cell = draw.Muted("·")
+		}
+		if row.State(i) == agents.Ambiguous && cellWidth <= len(agents.Ambiguous) {
+			cell = draw.In(themes.RoleOf(agents.Ambiguous), "ambig.")
 		}
 		if n == t.rows.Cursor && i == t.column {
 			cell = cell.With(draw.Reverse)

@@ -15,8 +15,8 @@ const installedHint = "With --installed, the skills are shown as their users get
 func agentsCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "agents [PATH]",
-		Short: "Show how every skill fares in each of five agents",
-		Long: "Show how every skill fares in each of five agents: " +
+		Short: "Show how every skill fares in each of six agents",
+		Long: "Show how every skill fares in each of six agents: " +
 			"it loads, or is altered, cut, ambiguous, masked, dropped, or lies in a folder that is unread.",
 		Example: "  skillbench agents\n  skillbench agents --installed\n" +
 			"  skillbench agents --agent-option descriptions=on --json",

@@ -1,0 +1,90 @@
+package copilot
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/words"
+	"skillbench/preview"
+)
+
+const usualBudget = 15_000
+
+// buildCatalog lists whole entries until one does not fit. That skill and all later ones are only named.
+func buildCatalog(v *survey.View, copies []*survey.Copy) {
+	v.Keep(copies)
+	offered := slices.DeleteFunc(copies, func(c *survey.Copy) bool { return c.Manual })
+	v.Catalog = survey.Catalog{
+		Budget: budgetOf(v),
+		Unit:   "characters",
+		Demand: func(longest int) int { return demand(offered, longest) },
+	}
+	if len(offered) == 0 {
+		return
+	}
+	text := preview.Text{survey.Framef("<available_skills>\n")}
+	for i, c := range offered {
+		entry := entryOf(c)
+		if v.Catalog.Cost+costOf(entry) > v.Catalog.Budget {
+			text = append(text, onlyNames(offered[i:], v.Catalog.Budget)...)
+			break
+		}
+		c.Entry = entry
+		v.Catalog.Cost += costOf(entry)
+		text = append(text, entry...)
+		text = append(text, survey.Framef("\n"))
+	}
+	v.Catalog.Text = append(text, survey.Framef("</available_skills>"))
+}
+
+func budgetOf(v *survey.View) int {
+	if budget, _ := strconv.Atoi(v.Env.Getenv("SKILL_CHAR_BUDGET")); budget > 0 {
+		return budget
+	}
+	return usualBudget
+}
+
+var escape = survey.XMLEscapes("&apos;")
+
+func entryOf(c *survey.Copy) preview.Text {
+	if c.IsBuiltin() {
+		return c.BuiltinEntry(c.BuiltinSize)
+	}
+	return preview.Text{
+		survey.Framef("<skill>\n  <name>%s</name>\n  <description>", c.Name),
+		c.Described(escape.Replace(c.Description)),
+		survey.Framef("</description>\n  <location>%s</location>\n</skill>", c.Origin.Scope),
+	}
+}
+
+// costOf returns what an entry and its line feed take of the budget.
+func costOf(entry preview.Text) int {
+	cost := len("\n")
+	for _, segment := range entry {
+		cost += cmp.Or(segment.Size, lengthOf(segment.Text))
+	}
+	return cost
+}
+
+func demand(offered []*survey.Copy, longest int) (cost int) {
+	for _, c := range offered {
+		cost += costOf(entryOf(c.Shortened(longest)))
+	}
+	return cost
+}
+
+// onlyNames returns the line that names the skills for which there is no room. The budget does not count it.
+func onlyNames(copies []*survey.Copy, budget int) preview.Text {
+	text := preview.Text{survey.Framef("Additional skills available (invoke by name): ")}
+	for i, c := range copies {
+		if i > 0 {
+			text = append(text, survey.Framef(", "))
+		}
+		c.Entry = preview.Text{survey.Framef("%s", c.Name)}
+		c.Shortenf(0, "lists only its name: the catalog is over its budget of %s characters", words.Number(budget))
+		text = append(text, c.Entry...)
+	}
+	return append(text, survey.Framef("\n"))
+}
