@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"skillbench/internal/base/manifestfile"
 	"skillbench/model"
 )
 
@@ -17,7 +18,7 @@ type grade struct {
 }
 
 func (l *layout) readGrades(lint *model.Value) {
-	l.checkKeys(lint, []string{"rules", "paths"})
+	l.checkKeys(lint, manifestfile.Keys[manifestfile.Lint]())
 	l.readRules("", lint.Get("rules"))
 	if !l.expectMap(lint.Get("paths"), "lint.paths") {
 		return

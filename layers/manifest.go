@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/manifestfile"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
@@ -23,13 +24,6 @@ type Manifest struct {
 	settings *model.Value
 	domains  map[string]model.Declaration
 	grades   []grade
-}
-
-var settingKeys = []string{"project", "search", "domains", "lint", "tools", "ir"}
-
-var irKeys = []string{
-	"version", "functions", "known_archetypes", "function", "owner", "author", "archetypes", "skill_version",
-	"output_contract", "telemetry", "rbac", "lifecycle",
 }
 
 // FindManifest returns the manifest that Load would use, or nil, and reads no skills.
@@ -120,7 +114,7 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 		return
 	}
 	l.manifest.settings = settings
-	l.checkKeys(settings, settingKeys)
+	l.checkKeys(settings, manifestfile.Keys[manifestfile.Settings]())
 	for _, item := range settings.Get("project").List() {
 		dir, ok := l.folderOf(item, "project", place)
 		if !ok {
@@ -137,7 +131,7 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 		l.readDomains(domains)
 	}
 	if ir := settings.Get("ir"); l.expectMap(ir, "ir") {
-		l.checkKeys(ir, irKeys)
+		l.checkKeys(ir, manifestfile.Keys[manifestfile.IR]())
 	}
 	if lint := settings.Get("lint"); l.expectMap(lint, "lint") {
 		l.readGrades(lint)
@@ -148,13 +142,13 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 func (l *layout) readSearch(value *model.Value, place paths.Place) {
 	for _, item := range value.List() {
 		switch strings.ToLower(item.String()) {
-		case "repository":
+		case manifestfile.Repository:
 			l.addProject(place.Dir, place.Dir)
-		case "home":
+		case manifestfile.Home:
 			l.addHome(place.Home, place.Dir)
 		default:
 			message := fmt.Sprintf("%q is not a place to search", item.String())
-			l.complain(model.Error, item.Line, message, "use repository or home")
+			l.complain(model.Error, item.Line, message, "use "+words.Or(manifestfile.SearchPlaces))
 		}
 	}
 }
@@ -191,7 +185,7 @@ func (l *layout) readDomains(domains *model.Value) {
 		declared := model.Declaration{Declared: true, Composable: true, FromManifest: true}
 		value := field.Value
 		if value.IsMap() {
-			l.checkKeys(value, []string{"domain", "scope", "yields_to"})
+			l.checkKeys(value, manifestfile.Keys[manifestfile.Declaration]())
 			declared.Scope = strings.ToLower(value.Get("scope").String())
 			for _, item := range value.Get("yields_to").List() {
 				if domain, ok := known(item, item.Line); ok {

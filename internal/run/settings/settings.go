@@ -18,46 +18,46 @@ import (
 	"skillbench/internal/format/runspec"
 )
 
-// Settings is settings.yaml.
+// Settings is settings.yaml. The tags describe its keys, for the JSON Schema.
 type Settings struct {
 	Path string `json:"-"`
 
-	Runtime   string `json:"runtime"`
-	Model     string `json:"model"`
-	Trust     string `json:"trust"`
-	MaxTokens uint   `json:"max_tokens"`
-	// Context is Ollama's window, in tokens.
-	Context uint `json:"context"`
-	// Webhook gets each entry of the outbox, and Hub each hub query.
-	Webhook string `json:"webhook"`
-	Hub     string `json:"hub"`
-	// Prices are by model, and Keys by the name that skills use.
-	Prices map[string]Price `json:"prices"`
-	Keys   map[string]Key   `json:"keys"`
-	Tokens []Token          `json:"tokens"`
+	Runtime   string `json:"runtime" jsonschema:"The runtime of a skill that names none."`
+	Model     string `json:"model" jsonschema:"The model that runs use."`
+	Trust     string `json:"trust" jsonschema:"The most trust that a skill can get. The flag --trust comes first."`
+	MaxTokens uint   `json:"max_tokens" jsonschema:"The most tokens of a reply."`
+
+	Context uint `json:"context" jsonschema:"Ollama's window in tokens. By default it fits the request."`
+
+	Webhook string `json:"webhook" jsonschema:"The URL that gets each entry of the outbox."`
+	Hub     string `json:"hub" jsonschema:"The URL that gets each hub query of an IR skill."`
+
+	Prices map[string]Price `json:"prices" jsonschema:"US dollars for a million tokens, by model."`
+	Keys   map[string]Key   `json:"keys" jsonschema:"Secrets, by the name that skills use for them."`
+	Tokens []Token          `json:"tokens" jsonschema:"The tokens that serve accepts."`
 }
 
 // Token is one that serve accepts, held in the variable Env. Groups is nil if they are not known.
 type Token struct {
-	Env       string   `json:"env"`
-	Archetype string   `json:"archetype"`
-	Groups    []string `json:"groups"`
+	Env       string   `json:"env" jsonschema:"The environment variable that holds the token."`
+	Archetype string   `json:"archetype" jsonschema:"The role of a caller who bears the token."`
+	Groups    []string `json:"groups" jsonschema:"That caller's groups. Leave it out if they are not known."`
 }
 
 // Price is in US dollars for a million tokens.
 type Price struct {
-	Input  float64 `json:"input"`
-	Output float64 `json:"output"`
-	// CacheRead and CacheWrite are for input that the provider reads from its cache, or writes to it.
-	CacheRead  *float64 `json:"cache_read"`
-	CacheWrite *float64 `json:"cache_write"`
+	Input  float64 `json:"input" jsonschema:"The price of input."`
+	Output float64 `json:"output" jsonschema:"The price of output."`
+
+	CacheRead  *float64 `json:"cache_read" jsonschema:"The price of input that is read from the provider's cache."`
+	CacheWrite *float64 `json:"cache_write" jsonschema:"The price of input that is written to that cache."`
 }
 
 // Key is a secret in the variable Env, which may be sent to Hosts alone: in Header, or else as a bearer token.
 type Key struct {
-	Env    string   `json:"env"`
-	Hosts  []string `json:"hosts"`
-	Header string   `json:"header"`
+	Env    string   `json:"env" jsonschema:"The environment variable that holds the secret."`
+	Hosts  []string `json:"hosts" jsonschema:"The only hosts to which the secret may be sent."`
+	Header string   `json:"header" jsonschema:"The header that carries it. By default it is a bearer token."`
 }
 
 // Load reads the user's settings. It is no error to have none.
