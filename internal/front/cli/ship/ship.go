@@ -8,4 +8,5 @@ var Commands = []command.Maker{
 	bakeCommand,
 	exportCommand,
 	irCommand,
+	schemaCommand,
 }
