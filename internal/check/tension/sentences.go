@@ -1,0 +1,220 @@
+package tension
+
+import (
+	"strings"
+)
+
+// hidden stands for quoted words and code, which give no order.
+const hidden = "§"
+
+// sentence is a stretch of a passage.
+type sentence struct{ start, end int }
+
+func sentences(text string) []sentence {
+	g := grammar()
+	// A full stop within a quotation or code ends no sentence, unless it is the last thing quoted.
+	masked := g.quoted.ReplaceAllStringFunc(text, func(quote string) string {
+		inner := strings.TrimRight(quote, `"”`)
+		if strings.HasSuffix(inner, ".") || strings.HasSuffix(inner, "?") {
+			return strings.Repeat("x", len(quote)-1) + "."
+		}
+		return strings.Repeat("x", len(quote))
+	})
+	masked = g.abbreviation.ReplaceAllStringFunc(masked, func(s string) string { return strings.Repeat("x", len(s)) })
+	var found []sentence
+	start := 0
+	for _, stop := range append(g.fullStop.FindAllStringIndex(masked, -1), []int{len(text), len(text)}) {
+		if end := stop[1]; end > start {
+			found = append(found, sentence{start: start, end: end})
+			start = end
+		}
+	}
+	return found
+}
+
+func lastSentence(text string) string {
+	all := sentences(text)
+	if len(all) == 0 {
+		return ""
+	}
+	return text[all[len(all)-1].start:]
+}
+
+var plainSpelling = strings.NewReplacer(
+	"*", "", "__", "", "’", "'", "—", " - ", "–", "-", " -- ", " - ", "&", "and",
+	"❌", "wrong: ", "✗", "wrong: ", "🚫", "wrong: ",
+)
+
+// plainWords lowers a text, drops its markup, and hides what it quotes. The name of a tool stays, even as code.
+func plainWords(text string) string {
+	g := grammar()
+	text = g.quoted.ReplaceAllStringFunc(strings.ToLower(text), func(quote string) string {
+		if code := strings.Trim(quote, "`"); g.tool.MatchString(code) {
+			return code
+		}
+		if quote[0] == ' ' {
+			return " " + hidden
+		}
+		return hidden
+	})
+	text = g.decoration.ReplaceAllString(plainSpelling.Replace(text), " ")
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// clause is a part of a sentence that may be an order, from its verb on.
+type clause struct {
+	words   string
+	negated bool
+	reach reach
+}
+
+// readSentence returns the clauses of a sentence, and the setting that it leaves for the rest of its passage.
+func readSentence(plain string, within setting) ([]clause, setting) {
+	g := grammar()
+	if within.muted || strings.HasSuffix(plain, "?") {
+		within.muted = true
+		return nil, within
+	}
+	plain = g.harmlessCondition.ReplaceAllString(plain, "")
+	plain = strings.Trim(g.aside.ReplaceAllStringFunc(plain, keepIfConditional), " .!,")
+	var clauses []clause
+	parts := g.clauseBreak.Split(plain, -1)
+	breaks := g.clauseBreak.FindAllString(plain, -1)
+	for i, part := range parts {
+		if g.isConditional(part) {
+			// A condition governs what follows it, and an exception takes back what came before it.
+			within.muted = g.opensWithCondition.MatchString(part)
+			explainsLabel := i == 1 && breaks[0] == ": " && within.muted
+			if explainsLabel || g.exception.MatchString(part) {
+				return nil, within
+			}
+			break
+		}
+		found := clausesOf(part, within)
+		clauses = append(clauses, found...)
+		if i < len(breaks) && !givesOrder(found) {
+			within = within.after(part, breaks[i])
+		}
+		if within.muted {
+			break
+		}
+	}
+	return clauses, within
+}
+
+// after returns the setting of what follows a part of a sentence that gave no order, and the mark that ended it.
+func (s setting) after(part, mark string) setting {
+	c := readClause(part)
+	isCommand := c.negated || grammar().imperative.MatchString(c.words)
+	if isLabel := strings.ContainsAny(mark, ":-"); isLabel {
+		s = s.under(part)
+		s.muted = s.muted || part == hidden
+	}
+	if !isCommand && !isGeneral(part) {
+		s.reach = onePart
+	}
+	return s
+}
+
+func keepIfConditional(aside string) string {
+	if grammar().isConditional(aside) {
+		return " " + strings.Trim(aside, " ()")
+	}
+	return ""
+}
+
+func givesOrder(clauses []clause) bool {
+	for _, c := range clauses {
+		if len(c.orders()) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// clausesOf returns a clause, and one more for each further verb in "do not stage, commit or push".
+func clausesOf(text string, within setting) []clause {
+	g := grammar()
+	first := readClause(text)
+	first.negated = first.negated || within.forbidding
+	first.reach = within.reach
+	if !first.negated && g.choiceOfTools.MatchString(first.words) {
+		return nil
+	}
+	clauses := []clause{first}
+	if !g.imperative.MatchString(first.words) {
+		return clauses
+	}
+	lastOr := strings.LastIndex(first.words, " or ")
+	for _, joint := range g.joint.FindAllStringIndex(first.words, maxJoints) {
+		next := readClause(first.words[joint[1]:])
+		next.reach = within.reach
+		sharesNegation := first.negated && joint[0] <= lastOr
+		switch {
+		case sharesNegation:
+			next.negated = true
+		case joint[0] <= lastOr && !next.negated, within.forbidding:
+			continue // One of several choices is no order.
+		}
+		clauses = append(clauses, next)
+		if sharesNegation && strings.HasPrefix(first.words, "use ") {
+			clauses = append(clauses, clause{words: "use " + next.words, negated: true, reach: within.reach})
+		}
+	}
+	return clauses
+}
+
+// maxJoints bounds the work on a sentence that is one long list.
+const maxJoints = 8
+
+// readClause takes "you must always" and "do not" off the front of a clause, so that its verb comes first.
+func readClause(text string) clause {
+	g := grammar()
+	text = strings.TrimSpace(text)
+	text = text[len(g.preamble.FindString(text)):]
+	if negation := g.negation.FindString(text); negation != "" {
+		return clause{words: text[len(negation):], negated: true}
+	}
+	if refusal := g.refusal.FindString(text); refusal != "" {
+		rest := text[len(refusal):]
+		verb, object, _ := strings.Cut(rest, " ")
+		if plainVerb, isVerb := verbOfGerund[verb]; isVerb {
+			return clause{words: strings.TrimSpace(plainVerb + " " + object), negated: true}
+		}
+		return clause{words: "use " + rest, negated: true}
+	}
+	verb, object, hasNo := strings.Cut(text, " no ")
+	if hasNo && !strings.Contains(verb, " ") && !strings.HasPrefix(object, "more than") {
+		return clause{words: verb + " " + object, negated: true}
+	}
+	return clause{words: text}
+}
+
+var verbOfGerund = map[string]string{
+	"asking": "ask", "pausing": "pause", "stopping": "stop", "waiting": "wait", "interrupting": "interrupt",
+	"editing": "edit", "modifying": "modify", "changing": "change", "touching": "touch", "making": "make",
+	"committing": "commit", "creating": "create", "writing": "write", "adding": "add", "using": "use",
+	"including": "include", "being": "be", "giving": "give", "leaving": "leave", "running": "run",
+}
+
+// orders returns the stances that a clause takes, without their place.
+func (c clause) orders() []Order {
+	var orders []Order
+	for _, p := range phrases() {
+		if p.needs < c.reach || c.negated && p.negation == meaningless || !c.negated && p.negation == required {
+			continue
+		}
+		match := p.pattern.FindStringSubmatch(c.words)
+		if match == nil || grammar().narrowing.MatchString(match[p.pattern.SubexpIndex("rest")]) {
+			continue
+		}
+		things := p.things
+		if choice := p.pattern.SubexpIndex("choice"); choice >= 0 {
+			things = []string{match[choice]}
+		}
+		for _, thing := range things {
+			orders = append(orders, Order{Topic: p.topic, Stance: Stance{Thing: thing, Wanted: p.against == c.negated}})
+		}
+	}
+	return orders
+}
