@@ -30,6 +30,8 @@ type phrase struct {
 	negation negation
 	// needs is the narrowest reach in which the phrase still speaks for the whole skill.
 	needs reach
+	// insisted phrases are so short that they count only after "always" or "must".
+	insisted bool
 	pattern *regexp.Regexp
 }
 
@@ -47,6 +49,8 @@ func (p phrase) onlyPlain() phrase { p.negation = meaningless; return p }
 func (p phrase) onlyNegated() phrase { p.negation = required; return p }
 func (p phrase) bare() phrase { p.needs = unclear; return p }
 func (p phrase) vague() phrase { p.needs = wholeSkill; return p }
+
+func (p phrase) insistent() phrase { p.insisted = true; return p }
 
 // about starts a phrase that says in its own words what it covers, so that it counts under any title.
 func about(topic Topic, things ...string) phrase {
@@ -105,7 +109,7 @@ func askingPhrases() []phrase {
 			"ask ["+user+"] one question {at a time, per turn, per message}", "ask ["+user+"] for clarification ["+beforeWork+"]",
 			"{ask, interview} "+user+" [what .*] "+beforeWork, "{start, begin} by asking ["+user+"] "+kinds+" questions",
 			"clarify [the] {requirements, request, scope} with "+user+" ["+beforeWork+"]"),
-		questions.onlyPlain().vague().as("ask ["+user+"]$"),
+		questions.onlyPlain().bare().insistent().as("ask ["+user+"]$"),
 		both.onlyNegated().as(
 			ask+" ["+user+"] for {clarification, input} or "+approval,
 			ask+" ["+user+"] "+kinds+" questions?", ask+" "+user+" {anything, for anything, for input}",
@@ -207,7 +211,7 @@ func lengthPhrases() []phrase {
 			"be {thorough, exhaustive} {and verbose, in "+anyOrEvery+" {explanations?, answers?, responses?, feedback}}",
 			"go into [great, full] {detail, depth}"),
 		brevity.opposite().onlyNegated().as("use "+long+" "+replies),
-		brevity.opposite().onlyNegated().bare().as("{write, use, answer in, exceed} [more than] {"+fewLines+", "+fewWords+"}"),
+		brevity.opposite().onlyNegated().bare().as("{write more than, answer in more than, exceed} {"+fewLines+", "+fewWords+"}"),
 	}
 }
 
@@ -230,7 +234,7 @@ func stylePhrases() []phrase {
 			"document {every, each, all} {functions?, methods?} with "+comments,
 			"comment {every, each, all, your, the} {code, functions?, lines?, blocks?, methods?} [thoroughly, generously, heavily]"),
 		remarks.bare().as("{add, write, include, use} [any] {inline, code, explanatory} comments"),
-		remarks.onlyPlain().vague().as("{add, write} comments"),
+		remarks.onlyPlain().bare().insistent().as("{add, write} comments"),
 		remarks.onlyNegated().bare().as("{add, write, use} [any] comments"),
 		remarks.onlyPlain().as("{add, write, include} " + comments + " {explaining, to explain, that explain} {what, the code, each, every, complex}.*"),
 		remarks.opposite().onlyPlain().as("{remove, strip, delete} all [code] comments [from the code]"),

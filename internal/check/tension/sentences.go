@@ -65,6 +65,7 @@ func plainWords(text string) string {
 type clause struct {
 	words   string
 	negated bool
+	insists bool
 	reach reach
 }
 
@@ -171,7 +172,8 @@ const maxJoints = 8
 func readClause(text string) clause {
 	g := grammar()
 	text = strings.TrimSpace(text)
-	text = text[len(g.preamble.FindString(text)):]
+	preamble := g.preamble.FindString(text)
+	text = text[len(preamble):]
 	if negation := g.negation.FindString(text); negation != "" {
 		return clause{words: text[len(negation):], negated: true}
 	}
@@ -187,7 +189,7 @@ func readClause(text string) clause {
 	if hasNo && !strings.Contains(verb, " ") && !strings.HasPrefix(object, "more than") {
 		return clause{words: verb + " " + object, negated: true}
 	}
-	return clause{words: text}
+	return clause{words: text, insists: g.emphasis.MatchString(preamble)}
 }
 
 var verbOfGerund = map[string]string{
@@ -197,11 +199,22 @@ var verbOfGerund = map[string]string{
 	"including": "include", "being": "be", "giving": "give", "leaving": "leave", "running": "run",
 }
 
+// suits reports whether a clause is of the kind in which a phrase is an order.
+func (p phrase) suits(c clause) bool {
+	if p.needs < c.reach || p.insisted && !c.insists {
+		return false
+	}
+	if c.negated {
+		return p.negation != meaningless
+	}
+	return p.negation != required
+}
+
 // orders returns the stances that a clause takes, without their place.
 func (c clause) orders() []Order {
 	var orders []Order
 	for _, p := range phrases() {
-		if p.needs < c.reach || c.negated && p.negation == meaningless || !c.negated && p.negation == required {
+		if !p.suits(c) {
 			continue
 		}
 		match := p.pattern.FindStringSubmatch(c.words)
