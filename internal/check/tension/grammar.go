@@ -19,8 +19,8 @@ type patterns struct {
 	// The titles that change what stands below them.
 	notOrders, branch, partTitle, occasionsTitle, forbiddingTitle *regexp.Regexp
 	// The parts of a sentence.
-	abbreviation, fullStop, aside, clauseBreak, joint       *regexp.Regexp
-	preamble, negation, refusal, imperative, emphasis       *regexp.Regexp
+	abbreviation, fullStop, aside, clauseBreak, joint                                     *regexp.Regexp
+	preamble, negation, refusal, imperative, emphasis                                     *regexp.Regexp
 	condition, opensWithCondition, harmlessCondition, exception, narrowing, choiceOfTools *regexp.Regexp
 }
 
@@ -47,8 +47,8 @@ var grammar = sync.OnceValue(func() *patterns {
 			"bad, wrong, incorrect, poor, weak, failures?, gotchas?, traps?, symptoms?, troubleshooting",
 			"examples?, samples?, e\\.g, templates?, prompts?, says?, said, (?:may|might) (?:write|type|ask), quotes?, triggers?, phrases?",
 			"options?, choices?, alternatives?, either, one of, instead of, exceptions?, tempting, temptations?",
-			"tell, instruct, sub-?agents?, out of scope, not for") + `\b|^(?:not|before|after|user|good)$`),
-		branch: re(`\b(?:modes?|variants?|scenarios?|cases?|fallback|headless|non-interactive|optional)\b|^for\b`),
+			"tell, instruct, sub-?agents?, out of scope, not for") + `\b|^(?:not|before|after|user|good|may|can)$`),
+		branch:         re(`\b(?:modes?|variants?|scenarios?|cases?|fallback|headless|non-interactive|optional)\b|^for\b`),
 		occasionsTitle: re(`^when to (?:use|activate|apply)(?: this| it| this skill)?$|^use cases$`),
 		partTitle: re(`\b(?:step|phase|stage|pass|round) \d|\b` + anyOf(
 			"commit message, title, subject, headline, heading, description, summary, summaries, name, label, caption",
@@ -75,7 +75,7 @@ var grammar = sync.OnceValue(func() *patterns {
 			"ask, stop, pause, wait, guess, assume, decide, work, proceed, continue, present, get, read, run, test",
 			"edit, modify, change, fix, apply, make, create, delete, write, add, use, stage, commit, push, merge",
 			"be, stay, keep, give, explain, answer, reply, respond, report, review, find, implement, save, verify") + `\b`),
-		emphasis: re(`\b(?:always|never|must|every|any|all)\b`),
+		emphasis: re(`\b(?:always|never|must|each|every|any|all)\b`),
 		condition: re(`\b` + anyOf(
 			"if, when, whenever, unless, until, except, otherwise, while, during, where, in case, in \\S+ mode",
 			"only (?:for|on|after), ^only in, as needed, depending") + `\b`),
@@ -86,9 +86,9 @@ var grammar = sync.OnceValue(func() *patterns {
 			"(?:when|once) (?:you are |you're )?(?:done|finished), when you finish",
 			"when (?:you )?(?:writ(?:e|ing) code|respond(?:ing)?|reply(?:ing)?|answer(?:ing)?)\\b,?")),
 		opensWithCondition: re(`^(?:if|when|whenever|unless|otherwise|while|during|in|for|only)\b`),
-		exception: re(`^(?:unless|except|only)\b`),
-		choiceOfTools: re(packageManager + `,? or `),
-		narrowing: re(`\b(?:outside|inside|within|under|other than|that|which|about|for|from|without)\b|` + hidden),
+		exception:          re(`^(?:unless|except|only)\b`),
+		choiceOfTools:      re(packageManager + `,? or `),
+		narrowing:          re(`\b(?:outside|inside|within|under|other than|that|which|about|for|from|without)\b|` + hidden),
 	}
 })
 

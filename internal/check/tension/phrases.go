@@ -32,7 +32,7 @@ type phrase struct {
 	needs reach
 	// insisted phrases are so short that they count only after "always" or "must".
 	insisted bool
-	pattern *regexp.Regexp
+	pattern  *regexp.Regexp
 }
 
 // as returns the phrase with its wordings. A wording is a regular expression with a shorthand: "{a, b}" is one of
@@ -44,11 +44,11 @@ func (p phrase) as(wordings ...string) phrase {
 	return p
 }
 
-func (p phrase) opposite() phrase { p.against = true; return p }
-func (p phrase) onlyPlain() phrase { p.negation = meaningless; return p }
+func (p phrase) opposite() phrase    { p.against = true; return p }
+func (p phrase) onlyPlain() phrase   { p.negation = meaningless; return p }
 func (p phrase) onlyNegated() phrase { p.negation = required; return p }
-func (p phrase) bare() phrase { p.needs = unclear; return p }
-func (p phrase) vague() phrase { p.needs = wholeSkill; return p }
+func (p phrase) bare() phrase        { p.needs = unclear; return p }
+func (p phrase) vague() phrase       { p.needs = wholeSkill; return p }
 
 func (p phrase) insistent() phrase { p.insisted = true; return p }
 
@@ -105,17 +105,17 @@ func askingPhrases() []phrase {
 	const ask = "{ask, stop to ask, stop and ask, pause to ask}"
 	return []phrase{
 		questions.onlyPlain().as(
-			"ask ["+user+"] "+kinds+" questions? [one at a time] ["+beforeWork+", up front, upfront]",
+			"ask ["+user+"] "+kinds+" {questions, a [clarifying] question} [one at a time] ["+beforeWork+", up front, upfront]",
 			"ask ["+user+"] one question {at a time, per turn, per message}", "ask ["+user+"] for clarification ["+beforeWork+"]",
 			"{ask, interview} "+user+" [what .*] "+beforeWork, "{start, begin} by asking ["+user+"] "+kinds+" questions",
 			"clarify [the] {requirements, request, scope} with "+user+" ["+beforeWork+"]"),
-		questions.onlyPlain().bare().insistent().as("ask ["+user+"]$"),
+		questions.onlyPlain().bare().insistent().as("ask [" + user + "]$"),
 		both.onlyNegated().as(
 			ask+" ["+user+"] for {clarification, input} or "+approval,
 			ask+" ["+user+"] "+kinds+" questions?", ask+" "+user+" {anything, for anything, for input}",
 			"interrupt "+user+" [with questions]", "{stop, pause, wait} for [user] {input, questions}"),
 		both.onlyNegated().bare().as(ask+" ["+user+", anything]", "prompt "+user),
-		both.onlyNegated().as("{stop, pause} to check in [with "+user+"] ["+eachStep+"]"),
+		both.onlyNegated().as("{stop, pause} to check in [with " + user + "] [" + eachStep + "]"),
 		questions.onlyNegated().as(ask+" ["+user+"] for clarification", "use [clarifying, follow-up] questions"),
 		waiting.as(
 			"{ask for, ask "+user+" for, wait for, get, obtain, seek, request, pause for, stop for} "+approval+
@@ -131,11 +131,11 @@ func askingPhrases() []phrase {
 			"{work, proceed, act, operate, run, decide} [fully, completely] {autonomously, unattended} [without .*]",
 			"{work, decide, decide everything, make all decisions, make every decision} {alone, on your own, yourself, by yourself, for yourself}"),
 		both.opposite().onlyPlain().bare().as(
-			"{work, proceed, continue, decide, act, go on, carry on, go ahead} [autonomously, alone] without "+
-				"{asking, stopping to ask, checking in} ["+user+"] [any] [questions, for input, for clarification]"),
+			"{work, proceed, continue, decide, act, go on, carry on, go ahead} [autonomously, alone] without " +
+				"{asking, stopping to ask, checking in} [" + user + "] [any] [questions, for input, for clarification]"),
 		waiting.opposite().onlyPlain().bare().as(
-			"{work, proceed, continue, act, go on} without [asking for, waiting for] "+approval),
-		waiting.onlyNegated().as("{proceed, continue, act} without "+approval).opposite(),
+			"{work, proceed, continue, act, go on} without [asking for, waiting for] " + approval),
+		waiting.onlyNegated().as("{proceed, continue, act} without " + approval).opposite(),
 	}
 }
 
@@ -144,7 +144,7 @@ func workPhrases() []phrase {
 	commits := about(Committing, "commits")
 	const faults = "{issues?, problems?, bugs?, findings?, errors?, typos?}"
 	const work = "{your work, your changes, the changes?, all changes, the work, the result, the fix, everything, anything, " +
-		"any changes, changes, each \\w+, every \\w+}"
+		"any changes, changes, {each, every} {change, step, task, fix, edit}}"
 	const often = "{often, frequently, early, regularly, immediately, to git, to the current branch, " +
 		"after {each, every} \\w+ [\\w+], with a [clear, descriptive, conventional] [commit] message}"
 	const pushing = "{,? [or, and] {push, stage, merge, tag, amend, {create, open} [a] {prs?, pull requests?}}}*"
@@ -162,7 +162,7 @@ func workPhrases() []phrase {
 			"{are, stay, remain, work, operate} [a] [strictly] read-only [reviewer, auditor, agent, assistant]",
 			"this skill {never, does not} {modifies, modify, edits?, changes?} [any, the] "+files,
 			"treat [the, all, every] "+files+" as read-only"),
-		edits.opposite().onlyPlain().bare().as("{read-only, strictly read-only}"),
+		edits.opposite().onlyPlain().vague().as("[strictly] read-only [by default]$"),
 		edits.onlyPlain().as(
 			"{edit, modify, change, update, rewrite} "+anyOrEvery+" [affected, relevant] "+files+" {directly, in place, in-place, yourself, as needed, to fix .*}",
 			"{apply, make, implement} "+anyOrEvery+" [necessary, needed, minimal] {fix, fixes, edits?, changes?} "+
@@ -176,8 +176,8 @@ func workPhrases() []phrase {
 			"{commit, git commit}"+pushing+" "+work+" ["+often+"]", "commit "+often,
 			"{make, create} [a, any, one, small, atomic, frequent] [git] commits? ["+often+", per \\w+]"),
 		commits.bare().as("run git commit ["+often+"]", "use [git] commits"),
-		commits.onlyPlain().vague().as("commit$"),
-		commits.opposite().onlyPlain().as("leave "+anyOrEvery+" {changes, work, everything} uncommitted"),
+		commits.onlyPlain().bare().insistent().as("commit$"),
+		commits.opposite().onlyPlain().as("leave " + anyOrEvery + " {changes, work, everything} uncommitted"),
 		commits.onlyNegated().bare().as("{make, create} [a, any] [git] commits?", "commit"+pushing+" [yourself, automatically]$",
 			"commit"+pushing+" {anything, your work, [any, the, your] changes, code}", "commit"+pushing+",\\s{leave, let, the user}.*"),
 	}
@@ -191,12 +191,12 @@ func lengthPhrases() []phrase {
 	return []phrase{
 		brevity.as(
 			"keep "+anyOrEvery+" "+replies+" {"+short+", as "+short+" as possible, [to] "+limit+"}",
-			"{respond, reply, answer, speak} {tersely, briefly, concisely, succinctly, terse, {in, with} "+limit+"} [like .*]",
 			"{"+replies+", {all, your, every} "+replies+"} {must, should} be {"+short+", "+limit+"}",
 			"limit "+anyOrEvery+" "+replies+" to "+limit, "{give, write} [a] "+short+" "+replies,
 			"{use, answer in, reply in, respond in, say it in, write} {as few words as .*, the fewest .*words.*}").onlyPlain(),
 		brevity.onlyPlain().bare().as(
-			"{be, stay} {"+short+", as "+short+" as possible}", "write {tersely, briefly, concisely}"),
+			"{be, stay} {"+short+", as "+short+" as possible}", 
+			replyVerb+" {tersely, briefly, concisely, succinctly, terse, {in, with} "+limit+"} [like .*]"),
 		brevity.onlyPlain().vague().as("keep {it, everything, things} {"+short+", as "+short+" as possible, [to] "+limit+"}",
 			"{drop, cut} [all] {filler, articles, greetings} [words]"),
 		brevity.opposite().as(
@@ -210,8 +210,8 @@ func lengthPhrases() []phrase {
 		brevity.opposite().onlyPlain().bare().as("be [thorough and, exhaustive and] [very, extremely] {detailed, expansive}",
 			"be {thorough, exhaustive} {and verbose, in "+anyOrEvery+" {explanations?, answers?, responses?, feedback}}",
 			"go into [great, full] {detail, depth}"),
-		brevity.opposite().onlyNegated().as("use "+long+" "+replies),
-		brevity.opposite().onlyNegated().bare().as("{write more than, answer in more than, exceed} {"+fewLines+", "+fewWords+"}"),
+		brevity.opposite().onlyNegated().as("use " + long + " " + replies),
+		brevity.opposite().onlyNegated().bare().as("{write more than, answer in more than, exceed} {" + fewLines + ", " + fewWords + "}"),
 	}
 }
 
@@ -222,9 +222,9 @@ func stylePhrases() []phrase {
 	const shape = "{format, present, write, give, structure, put} " + anyOrEvery + " {" + replies + ", everything, findings, results} {as, in}"
 	return []phrase{
 		lists.as(shape+" "+bullets, "{respond, reply, answer} [only] {in, with, as, using} "+bullets),
-		lists.bare().as("{use, prefer, write, write in} [only] "+bullets),
+		lists.bare().as("{use, prefer, write, write in} [only] " + bullets),
 		lists.opposite().as(shape+" "+paragraphs, "{respond, reply, answer} [only] {in, with} "+paragraphs),
-		lists.opposite().bare().as("{use, prefer, write, write in} [only] "+paragraphs),
+		lists.opposite().bare().as("{use, prefer, write, write in} [only] " + paragraphs),
 		pictures.bare().as("{use, add, include, put, insert} " + emoji),
 		pictures.onlyPlain().as(
 			"{use, add, include, sprinkle} "+emoji+" {liberally, freely, generously, often, everywhere, throughout.*, "+

@@ -66,7 +66,7 @@ type clause struct {
 	words   string
 	negated bool
 	insists bool
-	reach reach
+	reach   reach
 }
 
 // readSentence returns the clauses of a sentence, and the setting that it leaves for the rest of its passage.
@@ -85,11 +85,15 @@ func readSentence(plain string, within setting) ([]clause, setting) {
 		if g.isConditional(part) {
 			// A condition governs what follows it, and an exception takes back what came before it.
 			within.muted = g.opensWithCondition.MatchString(part)
+			within.reach = onePart // Even a condition in mid-sentence may still hold for a later bare order.
 			explainsLabel := i == 1 && breaks[0] == ": " && within.muted
 			if explainsLabel || g.exception.MatchString(part) {
 				return nil, within
 			}
 			break
+		}
+		if introducesQuotation := i < len(breaks) && strings.HasPrefix(parts[i+1], hidden); introducesQuotation {
+			break // In `always ask: "why?"`, the order is only about the quotation.
 		}
 		found := clausesOf(part, within)
 		clauses = append(clauses, found...)
@@ -103,15 +107,19 @@ func readSentence(plain string, within setting) ([]clause, setting) {
 	return clauses, within
 }
 
+// longestLabel is the most words that a label has. A longer statement before a colon goes on to describe something.
+const longestLabel = 5
+
 // after returns the setting of what follows a part of a sentence that gave no order, and the mark that ended it.
 func (s setting) after(part, mark string) setting {
 	c := readClause(part)
 	isCommand := c.negated || grammar().imperative.MatchString(c.words)
 	if isLabel := strings.ContainsAny(mark, ":-"); isLabel {
 		s = s.under(part)
-		s.muted = s.muted || part == hidden
+		introducesList := mark == ": " && !isCommand && len(strings.Fields(part)) > longestLabel
+		s.muted = s.muted || part == hidden || introducesList
 	}
-	if !isCommand && !isGeneral(part) {
+	if !isCommand && !isGeneral(part) || grammar().partTitle.MatchString(part) {
 		s.reach = onePart
 	}
 	return s
@@ -148,6 +156,9 @@ func clausesOf(text string, within setting) []clause {
 	}
 	lastOr := strings.LastIndex(first.words, " or ")
 	for _, joint := range g.joint.FindAllStringIndex(first.words, maxJoints) {
+		if strings.HasPrefix(first.words, "use ") && strings.Contains(first.words[:joint[0]], " to ") {
+			break // In "use a tool to apply and commit", the verbs are the tool's.
+		}
 		next := readClause(first.words[joint[1]:])
 		next.reach = within.reach
 		sharesNegation := first.negated && joint[0] <= lastOr
@@ -158,7 +169,8 @@ func clausesOf(text string, within setting) []clause {
 			continue // One of several choices is no order.
 		}
 		clauses = append(clauses, next)
-		if sharesNegation && strings.HasPrefix(first.words, "use ") {
+		isObject := strings.HasPrefix(first.words, "use ") && !strings.Contains(first.words[:joint[0]], " in ")
+		if sharesNegation && isObject {
 			clauses = append(clauses, clause{words: "use " + next.words, negated: true, reach: within.reach})
 		}
 	}
