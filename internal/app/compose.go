@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"skillbench/internal/check/rank"
+	"skillbench/internal/check/tension"
 	"skillbench/internal/format/calls"
 	"skillbench/internal/format/query"
 	"skillbench/internal/format/runspec"
@@ -55,12 +56,14 @@ type Composer struct {
 	reader   *sip.Reader
 	ranker   *rank.Index
 	calls    callIndex
+	orders   map[*model.Skill][]tension.Order
 }
 
 // follow drops the indexes of an earlier snapshot. The caller holds the mutex.
 func (c *Composer) follow(s *layers.Snapshot) {
 	if c.snapshot != s {
 		c.snapshot, c.reader, c.ranker = s, nil, nil
+		c.orders = map[*model.Skill][]tension.Order{}
 		c.calls = callIndex{resolver: calls.NewResolver(s), uses: map[*model.Skill][]calls.Reference{}}
 	}
 }
@@ -99,7 +102,9 @@ func (c *Composer) Compose(s *layers.Snapshot, text string, options preview.Opti
 	if err != nil {
 		return nil, err
 	}
-	return &Composition{Plan: plan, Requests: requests, Notes: notesOn(s, plan, c.references(s, plan))}, nil
+	notes := notesOn(s, plan, c.references(s, plan))
+	notes.Tensions = c.tensions(s, plan)
+	return &Composition{Plan: plan, Requests: requests, Notes: notes}, nil
 }
 
 // Failure returns an error of Compose as a finding.

@@ -7,9 +7,11 @@ import (
 
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
+	"skillbench/internal/check/tension"
 	"skillbench/internal/format/calls"
 	"skillbench/internal/format/protocol"
 	"skillbench/internal/format/runspec"
+	"skillbench/internal/run/judge"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
@@ -29,6 +31,9 @@ type Notes struct {
 	// Neither is in the text that is sent.
 	Guesses          []Guess        `json:"guesses"`
 	GuessedDecisions []sip.Decision `json:"guessed_decisions"`
+	// Tensions are advice, and are not sent either. Judge is nil unless a model has been asked for more of them.
+	Tensions []tension.Tension `json:"tensions"`
+	Judge    *judge.Verdict    `json:"judge"`
 }
 
 // LinkNote is a handoff or consultation, with the text that it admits.

@@ -209,7 +209,9 @@ func (o *outline) close() {
 	}
 	switch {
 	case o.isItem:
-		o.items = append(o.items, frame{depth: o.indent, setting: p.under(lastSentence(p.text))})
+		below := p.under(lastSentence(p.text))
+		below.muted = below.muted || grammar().opensWithCondition.MatchString(plainWords(p.text))
+		o.items = append(o.items, frame{depth: o.indent, setting: below})
 	case len(o.items) > 0:
 	case grammar().leadIn.MatchString(p.text):
 		o.leadIn = lastSentence(p.text)

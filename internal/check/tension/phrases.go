@@ -112,11 +112,12 @@ func askingPhrases() []phrase {
 		questions.onlyPlain().bare().insistent().as("ask [" + user + "]$"),
 		both.onlyNegated().as(
 			ask+" ["+user+"] for {clarification, input} or "+approval,
-			ask+" ["+user+"] "+kinds+" questions?", ask+" "+user+" {anything, for anything, for input}",
+			ask+" ["+user+"] [any, a] questions?", ask+" "+user+" {anything, for anything, for input}",
 			"interrupt "+user+" [with questions]", "{stop, pause, wait} for [user] {input, questions}"),
 		both.onlyNegated().bare().as(ask+" ["+user+", anything]", "prompt "+user),
 		both.onlyNegated().as("{stop, pause} to check in [with " + user + "] [" + eachStep + "]"),
-		questions.onlyNegated().as(ask+" ["+user+"] for clarification", "use [clarifying, follow-up] questions"),
+		questions.onlyNegated().as(ask+" ["+user+"] "+kinds+" questions?",
+			ask+" ["+user+"] for clarification", "use [clarifying, follow-up] questions"),
 		waiting.as(
 			"{ask for, ask "+user+" for, wait for, get, obtain, seek, request, pause for, stop for} "+approval+
 				" [from "+user+"] {"+beforeWork+", "+eachStep+"}",

@@ -84,7 +84,8 @@ func readSentence(plain string, within setting) ([]clause, setting) {
 	for i, part := range parts {
 		if g.isConditional(part) {
 			// A condition governs what follows it, and an exception takes back what came before it.
-			within.muted = g.opensWithCondition.MatchString(part)
+			opensList := i < len(breaks) && breaks[i] == ": "
+			within.muted = opensList || g.opensWithCondition.MatchString(part)
 			within.reach = onePart // Even a condition in mid-sentence may still hold for a later bare order.
 			explainsLabel := i == 1 && breaks[0] == ": " && within.muted
 			if explainsLabel || g.exception.MatchString(part) {

@@ -74,6 +74,8 @@ var (
 	Settle         = add(InCompose, "Settle a contested domain; again for the next rival", "settle", "s", "alt+s")
 	Adopt          = add(InCompose, "Adopt the expression that the sentence means", "adopt", "a", "alt+a")
 	TakeOffer      = add(InCompose, "Choose among the skills that the plan offers", "offers", "o", "alt+o")
+	Compare        = add(InCompose, "Compare the two lines of a tension, and go to either", "tension", "c", "alt+c")
+	Judge          = add(InCompose, "Ask a model for more tensions, after showing the cost", "", "J", "alt+j")
 	TakeHandoff    = add(InCompose, "Take the next handoff in the dry run", "hand off", "H")
 	EditExpression = add(InCompose, "Edit the composition", "type", "i", "/")
 	NextStage      = add(InCompose, "Next stage", "stage", "]")
@@ -112,7 +114,7 @@ var (
 	DryRun        = add(InRun, "Show every request, command and action, and perform none", "dry run", "d")
 	ChooseRuntime = add(InRun, "Choose the runtime and the model", "runtime", "m")
 
-	ReportIssue = add(Reading, "Turn this contest or finding into a Section 10 issue", "report", "R")
+	ReportIssue = add(Reading, "Turn this contest, tension or finding into a Section 10 issue", "report", "R")
 	AcceptGuess = add(Reading, "Accept the guessed domain, after a preview", "accept guess", "A", "alt+g")
 	NextView    = add(Reading, "Next view", "view", "]", "v")
 	PrevView    = add(Reading, "Previous view", "", "[")

@@ -51,6 +51,7 @@ type Tab struct {
 	field             field
 	completion        completion
 	settling          settling
+	judging           judging
 	noProtocol        bool
 	// handoff names the skill to which the dry run hands off, if any.
 	handoff  string
@@ -135,6 +136,7 @@ type planRequest struct {
 	text     string
 	options  preview.Options
 	stage    int
+	getenv   func(string) string
 	// fallback is drawn if the text cannot be planned.
 	fallback *app.Composition
 }
@@ -154,6 +156,8 @@ func (p planRequest) answer(ctx context.Context) (r result) {
 	r.composition, r.err = p.composer.Compose(p.snapshot, p.text, p.options)
 	if r.err != nil {
 		r.composition = p.fallback
+	} else {
+		r.composition.Recall(r.composition.Plan, p.getenv)
 	}
 	if r.composition != nil && ctx.Err() == nil {
 		r.stage = min(p.stage, len(r.composition.Requests)-1)
@@ -173,6 +177,7 @@ func (t *Tab) refresh() {
 		text:     t.expression.Value(),
 		options:  t.options(),
 		stage:    t.stage,
+		getenv:   t.host.Getenv,
 		fallback: t.good,
 	}
 	subject := fmt.Sprint(request.stage, " ", request.text)

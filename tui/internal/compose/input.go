@@ -23,6 +23,12 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	if a == action.TakeOffer {
 		return t.offerHandler()
 	}
+	if a == action.Compare {
+		return t.compareHandler()
+	}
+	if a == action.Judge {
+		return t.judgeHandler()
+	}
 	if a == action.Adopt {
 		return pane.When(t.good != nil && t.failure == nil && t.good.Plan.IsSentence(), t.adopt)
 	}
@@ -50,7 +56,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.TakeHandoff:
 		return pane.When(len(t.handoffs()) > 0, t.takeNextHandoff)
 	case action.ReportIssue:
-		return pane.When(!none && len(t.good.Plan.Contested()) > 0, t.reportContest)
+		return t.reportHandler()
 	case action.NextBlock:
 		return pane.When(!none, func() { t.text.ShowTag(t.text.Top().Tag + 1) })
 	case action.PrevBlock:
@@ -144,7 +150,11 @@ func (t *Tab) Mouse(m pane.Mouse) {
 		if stage, ok := t.stageTabs().Clicked(m, a.text); ok && t.good != nil {
 			t.showStage(stage)
 		}
+		link, onTension := t.plan.ClickedLink(m, a.plan.Inner())
 		t.focusOn(noField)
+		if onTension && link.Tag < len(t.tensions()) {
+			t.compare(t.tensions(), link.Tag)
+		}
 	case a.plan.Contains(m.Point):
 		t.plan.Scroll(m.Scroll())
 	default:

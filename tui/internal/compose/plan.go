@@ -29,9 +29,11 @@ func (t *Tab) planRows(width int) []widget.Row {
 		t.linkRows(),
 		t.contestRows(),
 		findingRows(plan),
+		t.tensionRows(width),
 		decisionRows(declaredDecisions(plan), width, app.StageTitle, draw.Label),
 		t.guessRows(width),
 		t.offerRows(),
+		t.noTensionRows(),
 		notes(t.good.Notes),
 		resolutions(plan),
 	)

@@ -10,9 +10,11 @@ import (
 
 // Dialog shows a text, and may offer choices below it.
 type Dialog struct {
-	host    pane.Host
-	title   string
-	rows    []Row
+	host  pane.Host
+	title string
+	rows  []Row
+	// layOut, if set, makes the rows anew for each width.
+	layOut  func(width int) []Row
 	choices []Choice
 	pager   Pager
 	size    draw.Size
@@ -35,14 +37,24 @@ func OpenDialog(host pane.Host, title string, rows []Row, choices ...Choice) *Di
 	return d
 }
 
+// OpenFittedDialog is OpenDialog for rows that depend on the width, such as columns.
+func OpenFittedDialog(host pane.Host, title string, layOut func(width int) []Row, choices ...Choice) {
+	host.Open(&Dialog{host: host, title: title, layOut: layOut, choices: choices})
+}
+
 // Sync implements pane.Pane.
 func (d *Dialog) Sync(room draw.Size) {
+	widest := min(room.W-2, 100)
+	if d.layOut != nil {
+		d.rows = d.layOut(max(1, widest-4))
+		d.pager.Set(d.rows)
+	}
 	width := 56
 	height := 2 + d.choiceRows()
 	for _, row := range d.rows[:min(len(d.rows), 200)] {
 		width = max(width, row.Gutter.Width()+row.Line.Width()+4)
 	}
-	width = min(width, room.W-2, 100)
+	width = min(width, widest)
 	for _, row := range d.rows[:min(len(d.rows), room.H)] {
 		height += len(row.Line.Wrap(width-4-row.Gutter.Width(), row.Hang))
 	}

@@ -14,6 +14,7 @@ import (
 type composeFlags struct {
 	options      preview.Options
 	text, strict bool
+	judge        judgeFlags
 }
 
 func composeCommand(c *command.Call) *cobra.Command {
@@ -21,12 +22,17 @@ func composeCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compose EXPR|SENTENCE [PATH]",
 		Short: "Dry-run a composition: its decisions and each stage's exact text",
-		Long: `Dry-run a composition: its decisions and each stage's exact text. No model is called.
+		Long: `Dry-run a composition: its decisions, its tensions and each stage's exact text.
+No model is called, unless you pass --judge.
 
   /a | /b   a pipeline: b works on a's output (also -> and →)
   /a + /b   layers: both shape one output
   /a?       a only advises
   /a!       a wins its domain
+
+A tension is a pair of lines in which two skills give opposite orders. It is advice, and never changes the exit code.
+--judge sends the skills' files to the model in your settings, to find the tensions that words miss. Its answer is
+kept and shown from then on, and is marked stale once a skill changes.
 
 Put the expression in single quotes, or the shell takes the | for its own.
 Text that does not start with a slash is read as a sentence.
@@ -34,6 +40,7 @@ A last argument is a PATH if the expression calls a skill that lies there; --in 
 		Example: `  skillbench compose '/blog technical | /caveman lite'
   skillbench compose '/postmortem + /caveman' --input @notes.md --text
   skillbench compose '/blog + /painter?' --strict --json
+  skillbench compose '/postmortem + /caveman' --judge
   skillbench compose 'Write a postmortem, then compress it'`,
 		Args:              command.TakesExpression,
 		ValidArgsFunction: c.CompleteExpression,
@@ -45,9 +52,13 @@ A last argument is a PATH if the expression calls a skill that lies there; --in 
 	cmd.Flags().BoolVar(&flags.options.NoProtocol, "no-protocol", false, "leave the protocol out of the system blocks")
 	cmd.Flags().StringArrayVar(&flags.options.Handoffs, "handoff", nil,
 		"take the declared handoff to the skill `NAME` (repeatable)")
+	flags.judge.addTo(cmd)
 	c.JSONFlag(cmd)
 	c.WatchFlag(cmd)
 	cmd.RunE = c.Start(func(args []string) (err error) {
+		if err := flags.judge.check(c); err != nil {
+			return err
+		}
 		flags.options.Input, err = command.ReadInput(flags.options.Input)
 		if err != nil {
 			return err
@@ -68,6 +79,7 @@ func compose(c *command.Call, s *layers.Snapshot, text string, flags composeFlag
 		}
 		return err
 	}
+	judgeFailure := addJudgement(c, &report, flags.judge) // The plan is worth printing even if the model fails.
 	if c.JSON {
 		console.JSON(c.Out, report)
 	} else {
@@ -75,8 +87,8 @@ func compose(c *command.Call, s *layers.Snapshot, text string, flags composeFlag
 		c.Out.Flush()
 		c.Err.Findings(report.Diagnostics, model.Info)
 	}
-	if flags.strict {
+	if flags.strict && judgeFailure == nil {
 		return report.Unsettled()
 	}
-	return nil
+	return judgeFailure
 }

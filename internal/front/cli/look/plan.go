@@ -39,6 +39,7 @@ func printPlan(out *console.Printer, report app.ComposeReport, withText bool) {
 		out.Table(decisions)
 	}
 	printGuesses(out, report)
+	printTensions(out, report)
 	out.Line()
 	for _, d := range report.Plan.Contested() {
 		const advice = "To settle %s in stage %d, mark the winner with !, as in %s"

@@ -1,10 +1,8 @@
 package write
 
 import (
-	"bufio"
 	"errors"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/term"
@@ -45,17 +43,8 @@ func confirm(p *console.Printer, deletion authoring.Deletion) error {
 	if !term.IsTerminal(os.Stdin.Fd()) {
 		return app.BadRequest("there is no terminal to ask on; pass --yes to delete them")
 	}
-	if !agrees(p, "Delete them?") {
+	if !p.Agrees("Delete them?") {
 		return errors.New("nothing was deleted")
 	}
 	return nil
-}
-
-// agrees asks a question on the terminal.
-func agrees(p *console.Printer, question string) bool {
-	p.Raw(question + " [y/N] ")
-	p.Flush()
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer counts as a no.
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes"
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
@@ -85,8 +84,8 @@ func acceptGuesses(c *command.Call, s *layers.Snapshot, name string, flags domai
 		printAcceptance(c.Out, acceptance)
 	}
 	if !flags.dryRun && len(acceptance.Guesses) > 0 {
-		mustAsk := name == "" && !flags.yes && !c.JSON && c.Out.Terminal && term.IsTerminal(os.Stdin.Fd())
-		if mustAsk && !agrees(c.Err, "Write "+words.Count(len(acceptance.Files()), "file")+"?") {
+		mustAsk := name == "" && !flags.yes && !c.JSON && c.Out.CanAsk()
+		if mustAsk && !c.Err.Agrees("Write "+words.Count(len(acceptance.Files()), "file")+"?") {
 			return errors.New("nothing was written")
 		}
 		if err := acceptance.Apply(os.Getenv); err != nil {

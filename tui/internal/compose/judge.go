@@ -1,0 +1,92 @@
+package compose
+
+import (
+	"context"
+
+	"skillbench/internal/app"
+	"skillbench/internal/run/ask"
+	"skillbench/internal/run/judge"
+	"skillbench/themes"
+	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// judging is a request to a model that is under way. The zero value is none.
+type judging struct {
+	model  string
+	cancel context.CancelFunc
+}
+
+func (j judging) isRunning() bool { return j.cancel != nil }
+
+// verdictRows says how far the model has come, or what it has found.
+func (t *Tab) verdictRows() []widget.Row {
+	key := draw.Title(action.Judge.Key(t.Typing()))
+	switch verdict := t.good.Judge; {
+	case t.judging.isRunning():
+		return []widget.Row{content.Say(draw.Text("Asking "+t.judging.model+"… "), key, draw.Muted(" cancels."))}
+	case verdict == nil:
+		return nil
+	case verdict.Stale:
+		return []widget.Row{content.Say(draw.In(themes.Warn, verdict.String()+" "), key, draw.Muted(" asks again."))}
+	default:
+		return []widget.Row{content.Say(draw.Muted(verdict.String()))}
+	}
+}
+
+func (t *Tab) judgeHandler() pane.Handler {
+	if t.judging.isRunning() {
+		return pane.Do(t.judging.cancel)
+	}
+	return pane.When(t.good != nil && t.failure == nil && app.HasRivals(t.good.Plan), t.offerJudging)
+}
+
+// offerJudging shows what a request would cost, and sends it only if the user agrees.
+func (t *Tab) offerJudging() {
+	plan, getenv := t.good.Plan, t.host.Getenv
+	prepare := func() (*app.Judging, error) { return app.PrepareJudging(plan, ask.Choice{}, getenv) }
+	pane.Try(t.host, prepare, func(request *app.Judging) {
+		if request.Kept != nil {
+			t.host.Say(request.Kept.String())
+			return
+		}
+		rows := []widget.Row{
+			content.Say(draw.Text("The model gets the file of each skill, and looks for tensions that words miss.")),
+			{},
+			content.Say(draw.Text(request.Estimate.String())),
+		}
+		widget.OpenDialog(t.host, "Ask a model", rows,
+			widget.Choice{Key: "n", Label: "Send nothing"},
+			widget.Choice{Key: "y", Label: "Send the skills", Run: func() { t.sendToJudge(request) }})
+	})
+}
+
+func (t *Tab) sendToJudge(request *app.Judging) {
+	type result struct {
+		verdict *judge.Verdict
+		err     error
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	t.judging = judging{model: request.Estimate.Model, cancel: cancel}
+	t.layout()
+	send := func() (r result) {
+		r.verdict, r.err = request.Ask(ctx)
+		return r
+	}
+	pane.Go(t.host, send, func(r result) {
+		switch {
+		case r.err == nil:
+			t.host.Say(r.verdict.String())
+		case ctx.Err() != nil:
+			t.host.Say("the request was cancelled")
+		default:
+			t.host.Fail(r.err)
+		}
+		cancel()
+		t.judging = judging{}
+		t.refresh() // The plan reads the answer from where it was kept.
+	})
+}

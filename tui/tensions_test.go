@@ -1,0 +1,60 @@
+package tui
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"skillbench/internal/dev/testkit"
+)
+
+func rivals(t *testing.T) *driver {
+	return start(t, map[string]string{
+		".git/HEAD":             "ref: refs/heads/main\n",
+		"skills/asker/SKILL.md": testkit.Skill("asker", "Always ask clarifying questions.\nBe terse.\nIndent with tabs."),
+		"skills/loner/SKILL.md": testkit.Skill("loner", "Indent with spaces.\nNever ask the user questions.\nBe verbose."),
+	}).press("2").typed("/asker + /loner").press("enter")
+}
+
+func TestTensionsAreComparedAndJumpedTo(t *testing.T) {
+	d := rivals(t)
+	d.golden("tensions-80x24")
+	d.press("c").golden("tension-80x24")
+	d.press("n").shows("Tension 2 of 2", "“Be terse.”", "“Be verbose.”")
+	d.press("n 2").typed("X").shows("XNever ask the user questions.")
+
+	d = rivals(t).resize(160, 45)
+	d.golden("tensions-160x45")
+	d.click("short against long").shows("Tension 2 of 2")
+}
+
+func TestATensionBecomesAnIssue(t *testing.T) {
+	d := rivals(t).write(map[string]string{"skills/sip/SKILL.md": testkit.Skill("sip", "# Protocol", "domain: protocol")})
+	d.press("c R").shows("New issue").press("ctrl+s")
+	written := testkit.Read(t, d.dir, "skills/sip/SKILL.md")
+	for _, want := range []string{"asker, loner", "Always ask clarifying questions.", "Never ask the user questions."} {
+		if !strings.Contains(written, want) {
+			t.Errorf("the protocol lacks %q:\n%s", want, written)
+		}
+	}
+}
+
+func TestAModelJudgesOnlyAfterTheCostIsAccepted(t *testing.T) {
+	server := testkit.NewModel(t, testkit.Said{Text: `{"tensions": [{"topic": "indentation", "lines": [
+		{"skill": "asker", "text": "Indent with tabs."}, {"skill": "loner", "text": "Indent with spaces."}]}]}`})
+	d := rivals(t).resize(160, 45)
+	d.press("J").shows("no runtime is set up")
+	maps.Copy(d.env, testkit.Env(server.URL))
+	d.write(map[string]string{"home/.config/skillbench/settings.yaml": "runtime: ollama\nmodel: tiny\n"})
+	d.press("J").shows("One request to tiny").press("enter")
+	if len(server.Bodies()) > 0 {
+		t.Fatal("the skills were sent without a yes")
+	}
+	d.press("J y").shows("indentation · stage 1 · by model").hides("stale")
+	d.press("J").shows("nothing was sent")
+	d.write(map[string]string{"skills/asker/SKILL.md": testkit.Skill("asker", "Indent with tabs.")})
+	d.shows("by model · stale")
+	if sent := len(server.Bodies()); sent != 1 {
+		t.Errorf("%d requests were sent", sent)
+	}
+}
