@@ -76,6 +76,7 @@ var (
 	TakeOffer      = add(InCompose, "Choose among the skills that the plan offers", "offers", "o", "alt+o")
 	Compare        = add(InCompose, "Compare the two lines of a tension, and go to either", "tension", "c", "alt+c")
 	Judge          = add(InCompose, "Ask a model for more tensions, after showing the cost", "", "J", "alt+j")
+	Bake           = add(InCompose, "Bake the composition into one skill for a real agent", "bake", "B")
 	TakeHandoff    = add(InCompose, "Take the next handoff in the dry run", "hand off", "H")
 	EditExpression = add(InCompose, "Edit the composition", "type", "i", "/")
 	NextStage      = add(InCompose, "Next stage", "stage", "]")

@@ -51,6 +51,11 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return pane.When(!none && len(t.good.Requests) > 1, turn)
 	case action.Export:
 		return pane.Unless(none, noPlan, func() { manage.ExportComposition(t.host, t.good.Plan) })
+	case action.Bake:
+		if none || t.failure != nil {
+			return pane.Handler{Blocked: noPlan}
+		}
+		return manage.BakeHandler(t.host, t.good.Plan)
 	case action.SetInputs:
 		return pane.When(!none && len(t.inputs()) > 0, func() { manage.AskInputs(t.host, t.inputs()) })
 	case action.TakeHandoff:

@@ -1,0 +1,97 @@
+package manage
+
+import (
+	"path/filepath"
+	"strings"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
+	"skillbench/sip"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// BakeHandler handles the key that bakes a plan.
+func BakeHandler(host ExportHost, plan *sip.Plan) pane.Handler {
+	const contested = "a domain is contested; settle it before you bake"
+	return pane.Unless(len(plan.Contested()) > 0, contested, func() { askBake(host, plan) })
+}
+
+func askBake(host ExportHost, plan *sip.Plan) {
+	checkName := func(name string) error { return authoring.Template{Name: name}.Valid() }
+	widget.OpenForm(host, "Bake into one skill", []widget.Field{
+		{Label: "Name", Help: "Lower-case words joined by hyphens. A baked skill's name renews it.", Check: checkName},
+		{Label: "Description", Help: "What it does and when to use it. Left empty, the sources give it."},
+		{Label: "Folder", Help: "Left empty, it is the project's. Claude Code reads .claude/skills."},
+	}, func(values []string) error {
+		if err := (authoring.Template{Name: values[0], Description: values[1]}).Valid(); err != nil {
+			return err
+		}
+		previewBake(host, app.BakeRequest{
+			Subject:     plan.Expression.String(),
+			Name:        values[0],
+			Description: values[1],
+			Out:         strings.TrimSpace(values[2]),
+			Getenv:      host.Getenv,
+		})
+		return nil
+	})
+}
+
+// previewBake shows what would be written. Over edits that were made by hand, enter does not write.
+func previewBake(host ExportHost, request app.BakeRequest) {
+	s := host.Snapshot()
+	trial := request
+	trial.DryRun, trial.Force = true, true
+	pane.Try(host, func() (app.BakeReport, error) { return app.Bake(s, trial) }, func(report app.BakeReport) {
+		write := widget.Choice{Key: "w", Label: "Write it", Run: func() { writeBake(host, request) }}
+		leave := widget.Choice{Key: "n", Label: "Leave it"}
+		choices := []widget.Choice{write, leave}
+		for _, file := range report.Files {
+			request.Force = request.Force || file.Edited
+		}
+		if request.Force {
+			write.Key, write.Label = "o", "Overwrite my edits"
+			choices = []widget.Choice{leave, write}
+		}
+		widget.OpenDialog(host, "Bake "+report.Name, bakeRows(report), choices...)
+	})
+}
+
+func bakeRows(report app.BakeReport) []widget.Row {
+	rows := content.Lines(themes.Good, report.Message)
+	add := func(label draw.Span, texts []string) {
+		for _, text := range texts {
+			rows = append(rows, content.Labelled(label, len("changed "), draw.Text(text)))
+		}
+	}
+	add(draw.Muted("changed"), report.Changes)
+	add(draw.In(themes.Warn, "note"), report.Notes)
+	add(draw.In(themes.Warn, "limit"), report.Limits)
+	rows = append(rows, content.Heading(draw.Title(filepath.Base(report.Path))))
+	rows = append(rows, content.File("", report.Text)...)
+	rows = append(rows, content.Heading(draw.Title(words.Count(len(report.Files), "file"))))
+	for _, file := range report.Files {
+		rows = append(rows, content.Labelled(draw.Muted(string(file.Change)), len("unchanged "), draw.Text(file.Path)))
+	}
+	return rows
+}
+
+// writeBake ends in a dialog, since the status line has no room for the agents that read the folder.
+func writeBake(host ExportHost, request app.BakeRequest) {
+	s := host.Snapshot()
+	write := func() (app.BakeReport, error) { return app.Bake(s, request) }
+	pane.Try(host, write, func(report app.BakeReport) {
+		host.Say(report.Status + " " + query.Place(s).Short(report.Path))
+		rows := content.Lines(themes.Good, report.Message)
+		for _, note := range report.Notes {
+			rows = append(rows, content.Labelled(draw.Muted("note"), len("note "), draw.Text(note)))
+		}
+		widget.OpenDialog(host, "Baked "+report.Name, rows, widget.Choice{Key: "c", Label: "Close"})
+	})
+}
