@@ -51,6 +51,7 @@ var (
 	SendPiped    = add(InSkills, "Compose the marked skills as a pipeline", "", "|")
 	ShowLayers   = add(InSkills, "Show which layer won, with a diff of the copies", "why", "w")
 	ShowRefs     = add(InSkills, "Show which skills it calls, and which call it", "", "C")
+	ShowCost     = add(InSkills, "Show what the skill and the collection cost in tokens", "", "$")
 	SearchFiles  = add(InSkills, "Search the text of every skill", "", "ctrl+f")
 	SwitchSearch = add(InSkills, "In the filter: switch between names and the whole text", "text or names", "ctrl+f")
 	Group        = add(InSkills, "Group by plugin or folder, or stop grouping", "", "b")

@@ -27,7 +27,11 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 		}
 		return row
 	}
-	rows := []widget.Row{copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy)}
+	var rows []widget.Row
+	for _, line := range r.agents.Survey().Disagreements(r.entry.Skill) {
+		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, line)))
+	}
+	rows = append(rows, copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy))
 	rows = append(rows, r.otherPlaces(r.entry.Copy)...)
 	var diffs []widget.Row
 	for _, loser := range r.entry.Masked {
@@ -46,9 +50,6 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 	namesakes := r.namesakes()
 	if len(r.entry.Masked)+len(r.entry.Places)+len(namesakes) == 0 {
 		rows = append(rows, content.Labelled(draw.Space(1), 9, draw.Muted("no other copy has this name")))
-	}
-	for _, line := range r.agents.Survey().Disagreements(r.entry.Skill) {
-		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, line)))
 	}
 	return r.pageOf(r.entry.Skill, slices.Concat(rows, namesakes, diffs)), nil
 }

@@ -34,6 +34,7 @@ var pages = []pageKind{
 	{name: "Layers", build: request.layersPage, opener: action.ShowLayers},
 	{name: "Refs", build: request.refsPage, opener: action.ShowRefs, slow: true},
 	{name: changesTitle, build: request.changesPage},
+	{name: "Cost", build: request.costPage, opener: action.ShowCost, slow: true},
 	{name: "Details", build: request.detailsPage},
 }
 
@@ -48,6 +49,7 @@ type request struct {
 	theme    themes.Theme
 	width    int
 	markdown *content.Renderer
+	costs    *costMemo
 	agents   pane.Agents
 	inputs   map[string]string
 	history  *history

@@ -30,6 +30,7 @@ type viewer struct {
 	area     draw.Rect
 	pager    widget.Pager
 	markdown content.Renderer
+	costs    costMemo
 	// selectSkill moves the list's cursor to a name.
 	selectSkill func(name string)
 
@@ -69,6 +70,7 @@ func (v *viewer) show(selected selection) {
 		theme:    v.host.Theme(),
 		width:    v.area.Inner().W,
 		markdown: &v.markdown,
+		costs:    &v.costs,
 		inputs:   v.host.Inputs(),
 		agents:   v.host.Agents(),
 		history:  v.history,
@@ -192,7 +194,7 @@ func (v *viewer) chooseResource() {
 }
 
 func (v *viewer) tabs() widget.Tabs {
-	tabs := widget.Tabs{Current: v.turned}
+	tabs := widget.Tabs{Current: v.turned, Beside: draw.Width(v.page.label) + len("  ")}
 	for _, kind := range pages {
 		tabs.Names = append(tabs.Names, kind.name)
 	}

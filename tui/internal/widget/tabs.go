@@ -11,6 +11,8 @@ import (
 type Tabs struct {
 	Names   []string
 	Current int
+	// Beside is the width of a label that shares the row. The tabs give up their gaps to make room for it.
+	Beside int
 }
 
 // View draws as many names as fit around the current one.
@@ -37,7 +39,7 @@ func (t Tabs) Clicked(m pane.Mouse, area draw.Rect) (int, bool) {
 func (t Tabs) layout(width int) (line draw.Line, owners []int) {
 	// The brackets of the current name take the place of its gaps, if there is room for gaps.
 	gap, afterCurrent := " ", ""
-	if draw.Width(strings.Join(t.Names, "  "))+2 > width {
+	if draw.Width(strings.Join(t.Names, "  "))+2+t.Beside > width {
 		gap, afterCurrent = "", " "
 	}
 	for first := 0; ; first++ {

@@ -1,0 +1,99 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/cost"
+	"skillbench/layers"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
+)
+
+// costMemo keeps the cost of the whole collection, so that moving to another skill reads no file.
+type costMemo struct {
+	mu       sync.Mutex
+	snapshot *layers.Snapshot
+	report   app.CostReport
+}
+
+func (m *costMemo) of(s *layers.Snapshot) app.CostReport {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.snapshot != s {
+		m.snapshot = s
+		m.report, _ = app.Cost(s, app.ByUse) // Only an unknown order fails.
+	}
+	return m.report
+}
+
+const mostCostRows = 8
+
+// costPage says what the skill costs, and then how the whole collection stands.
+func (r request) costPage(context.Context) (page, error) {
+	all := r.costs.of(r.snapshot)
+	own := all.Of(r.entry.Skill)
+	rows := tokenRows(own.Total)
+	rows = append(rows, widget.Row{}, content.Say(draw.Text(own.RepeatedInWords())))
+	for _, passage := range own.Repeated[:min(len(own.Repeated), mostCostRows)] {
+		shared := draw.Text(fmt.Sprintf("in %d skills  ", len(passage.Skills)))
+		row := figureRow(passage.Tokens, shared, draw.Muted(passage.Opening()))
+		rows = append(rows, linkToLine(row, pane.Place(passage.PlaceIn(r.entry.Skill.Path))))
+	}
+
+	rows = append(rows, widget.Row{}, content.Heading(draw.Title("All "+words.Count(len(all.Skills), "skill"))))
+	rows = append(rows, tokenRows(all.Total)...)
+	rows = append(rows, widget.Row{}, content.Say(draw.Text(all.RepeatedInWords())))
+	rows = append(rows, widget.Row{}, content.Heading(draw.Title("Dearest to use")))
+	for _, dear := range all.Skills[:min(len(all.Skills), mostCostRows)] {
+		row := figureRow(dear.Catalog+dear.Body, draw.Text(dear.Name))
+		rows = append(rows, linkToSkill(row, r.snapshot.Entry(dear.Name).Skill))
+	}
+	rows = append(rows, r.budgetRows()...)
+	rows = append(rows, widget.Row{}, content.Say(draw.Muted(all.Estimate)))
+	return page{rows: rows, label: "estimated tokens"}, nil
+}
+
+func tokenRows(t cost.Tokens) []widget.Row {
+	return []widget.Row{
+		figureRow(t.Catalog, draw.Text("always"), draw.Muted(", for the name and description")),
+		figureRow(t.Body, draw.Text("when invoked"), draw.Muted(", for the body")),
+		figureRow(t.Resources, draw.Text("on demand"), draw.Muted(", for the other text files")),
+	}
+}
+
+func figureRow(tokens int, text ...draw.Span) widget.Row {
+	const width = len("9,999,999")
+	return content.Labelled(draw.Title(fmt.Sprintf("%*s", width, words.Number(tokens))), width+2, text...)
+}
+
+// budgetRows speak of the agents that have a budget. Skills that no agent reads where they lie count as installed.
+func (r request) budgetRows() []widget.Row {
+	survey, title := r.agents.Survey(), "Catalog budgets"
+	if r.agents.AsIfInstalled || survey.ReadsNothingOf(r.agents.Saved) {
+		if installed, err := r.agents.Installed(); err == nil {
+			survey, title = installed, "Catalog budgets, as if installed"
+		}
+	}
+	rows := []widget.Row{{}, content.Heading(draw.Title(title))}
+	for _, view := range survey.Views {
+		if view.Catalog.Budget == 0 {
+			continue
+		}
+		budget, role := app.Budget(view), themes.Text
+		if budget.Over > 0 {
+			role = themes.Warn
+		}
+		for _, sentence := range budget.Summary {
+			rows = append(rows, content.Say(draw.In(role, sentence)))
+			role = themes.Muted
+		}
+	}
+	return rows
+}
