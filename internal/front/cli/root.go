@@ -14,6 +14,7 @@ import (
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/themes"
 	"skillbench/tui"
@@ -78,7 +79,8 @@ func flagsForEveryCommand(c *command.Call, root *cobra.Command) {
 func takesPath(root *cobra.Command, args []string) error {
 	if len(args) > 0 && !paths.Exists(args[0]) {
 		hint := ""
-		if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		suggested := root.SuggestionsFor(args[0])
+		if near := append(words.Near(args[0], suggested), suggested...); len(near) > 0 {
 			hint = "; did you mean " + near[0] + "?"
 		}
 		return fmt.Errorf("%q is neither a command nor a path that exists%s", args[0], hint)
