@@ -17,7 +17,9 @@ type View struct {
 	Roots, SettingsFiles []string
 	// Skills are the copies that the agent loads, in the order of its catalog. Files are all that it came across.
 	Skills, Files []*Copy
-	Catalog       Catalog
+	// Builtins are the agent's own skills that no other replaces.
+	Builtins []*Copy
+	Catalog  Catalog
 	// Warnings are about the agent's settings.
 	Warnings []string
 	// Assumed says how the installation was put in place, such as "2 plugins installed". It is empty without one.
@@ -46,9 +48,10 @@ func (v *View) Find(name string) *Copy {
 	return nil
 }
 
-// Keep makes the copies, less the agent's built-in ones, the view's skills.
+// Keep divides the copies that the agent loads into the view's skills and its built-in ones.
 func (v *View) Keep(copies []*Copy) {
 	v.Skills = slices.DeleteFunc(slices.Clone(copies), (*Copy).IsBuiltin)
+	v.Builtins = slices.DeleteFunc(slices.Clone(copies), func(c *Copy) bool { return !c.IsBuiltin() })
 }
 
 // Forget removes the files below a folder from those that the agent came across.
