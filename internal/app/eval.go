@@ -105,8 +105,6 @@ func (r EvalRequest) check() error {
 		return BadRequest("the kinds of case are %s and %s, not %q", OnlyTriggers, OnlyOutputs, r.Only)
 	case r.Runs > evals.MostRuns:
 		return BadRequest("a case can be run at most %d times", evals.MostRuns)
-	case r.Against != "" && r.Agent.ID != "":
-		return BadRequest("an agent's catalog cannot be read at a git revision")
 	case r.Saved != nil && r.Agent.ID != "":
 		return BadRequest("an agent reads only saved files; save the skill, and compare it with a git revision")
 	}
@@ -224,6 +222,7 @@ func (e *EvalRun) addEarlierVersions(order *evals.Order, now *layers.Snapshot, r
 			return err
 		}
 		then, e.against = set.Then, set.Revision.Commit.String()
+		agent.Env.Files = set.Revision.View()
 		for _, pair := range set.Pairs() {
 			if pair.Now != nil && pair.Then != nil {
 				formerNames[pair.Now.Skill.Name] = pair.Then.Skill.Name

@@ -217,8 +217,7 @@ func TestEvalComparesTwoVersions(t *testing.T) {
 
 	r.request.Agent = app.AgentRequest{ID: "claude-code", Installed: true}
 	r.request.Agent.Env.Dir, r.request.Agent.Env.Home, r.request.Agent.Env.Getenv = r.dir, r.env["HOME"], r.getenv
-	r.request.Against = ""
-	r.run()
+	expect(r.run(), better)
 	if last := r.server.Bodies()[len(r.server.Bodies())-1]; !strings.Contains(last, "- blog: Writes blog posts.") {
 		t.Errorf("the agent's catalog is not in %s", last)
 	}

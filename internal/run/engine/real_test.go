@@ -3,14 +3,12 @@ package engine_test
 import (
 	"encoding/json"
 	"maps"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"skillbench/internal/dev/testkit"
@@ -31,30 +29,14 @@ func (r *rig) must(env []string, argv ...string) {
 }
 
 // realOllama serves a tiny model under the names tiny and first, and returns a rig that leads to it, and its URL.
-// The model's words are random and never end, so it proves the protocols alone.
 func realOllama(t *testing.T) (*rig, string) {
-	ollama, python, r := testkit.Program(t, "ollama"), testkit.Program(t, "python3"), newRig(t)
-	r.must(nil, python, testkit.Fixture(t, "bin/tiny-gguf"), "tiny.gguf")
-	r.file("Modelfile", "FROM ./tiny.gguf\nTEMPLATE \"\"\"{{ range .Messages }}{{ .Content }}\n{{ end }}\"\"\"\nPARAMETER num_predict 8\n")
-	// This renderer keeps only the first system message.
-	r.file("Firstfile", "FROM ./tiny.gguf\nRENDERER qwen3-coder\n")
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	testkit.Must(t, err)
-	testkit.Must(t, free.Close())
-	env := []string{"HOME=" + t.TempDir(), "OLLAMA_NO_CLOUD=1", "OLLAMA_HOST=" + free.Addr().String()}
-	server := r.command(env, ollama, "serve")
-	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) } // so that it ends its runner
-	testkit.Must(t, server.Start())
-	t.Cleanup(func() { _ = server.Wait() })
-	testkit.Eventually(t, func() string {
-		if out, err := r.command(env, ollama, "create", "tiny", "-f", "Modelfile").CombinedOutput(); err != nil {
-			return string(out)
-		}
-		return ""
+	address := testkit.Ollama(t, map[string]string{
+		"tiny":  "TEMPLATE \"\"\"{{ range .Messages }}{{ .Content }}\n{{ end }}\"\"\"\nPARAMETER num_predict 8\n",
+		"first": "RENDERER qwen3-coder\n", // This renderer keeps only the first system message.
 	})
-	maps.Copy(r.env, testkit.Env("http://"+free.Addr().String()))
-	r.must(env, ollama, "create", "first", "-f", "Firstfile")
-	return r, "http://" + free.Addr().String()
+	r := newRig(t)
+	maps.Copy(r.env, testkit.Env(address))
+	return r, address
 }
 
 // Ollama is asked for the prompt that it makes of each request, since the tiny model's window is too small for it.

@@ -60,12 +60,7 @@ func (o *evalOptions) printResults(c *command.Call, report app.EvalReport) {
 		c.Out.Line(console.Accent(skill.Name))
 		o.printSkill(c.Out, skill, report.Method)
 	}
-	if len(report.Steals) > 0 {
-		c.Out.Line()
-	}
-	for _, steal := range report.Steals {
-		c.Out.Line(console.Warn(steal.String()))
-	}
+	printSteals(c.Out, report.Steals)
 	c.Out.Line()
 	cost := ""
 	if report.Calls+report.Kept > 0 {
@@ -75,6 +70,19 @@ func (o *evalOptions) printResults(c *command.Call, report app.EvalReport) {
 	c.Out.Line(console.Plain(report.Summary.String()+"."), console.Muted(cost))
 	c.Out.Flush()
 	o.printNotes(c, report)
+}
+
+func printSteals(out *console.Printer, steals []evals.Steal) {
+	const mostListed = 10
+	if len(steals) > 0 {
+		out.Line()
+	}
+	for _, steal := range steals[:min(len(steals), mostListed)] {
+		out.Line(console.Warn(steal.String()))
+	}
+	if len(steals) > mostListed {
+		out.Aside(fmt.Sprintf("and %s more such pairs, which --json lists", words.Number(len(steals)-mostListed)))
+	}
 }
 
 func (o *evalOptions) printNotes(c *command.Call, report app.EvalReport) {
