@@ -109,7 +109,8 @@ func (r *ChangesReport) noteBudgets(s *layers.Snapshot) {
 			if _, isListed := listed[name]; !isListed {
 				listed[name] = len(r.Skills)
 				path := s.Entry(name).Skill.Path
-				r.Skills = append(r.Skills, changes.Skill{Name: name, Change: changes.Changed, Path: path, Indirect: true})
+				affected := changes.Skill{Name: name, Change: changes.Changed, Path: path, Indirect: true}
+				r.Skills = append(r.Skills, affected)
 			}
 			skill := &r.Skills[listed[name]]
 			skill.Notes = append(skill.Notes, "its description is pushed out of the budget of "+budget.AgentName)

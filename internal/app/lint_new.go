@@ -100,7 +100,7 @@ func (r *LintReport) filter(scope lintScope, request LintRequest) error {
 	unchecked := slices.DeleteFunc(slices.Clone(gone), func(d model.Diagnostic) bool { return !wasNotChecked(d) })
 	mended := len(gone) - len(unchecked)
 	if request.UpdateBaseline {
-		updated := lint.Baseline(slices.Concat(r.Diagnostics, unchecked))
+		updated := slices.Concat(r.Diagnostics, unchecked)
 		write := changeset.Set{Title: "the update of " + path}
 		write.Write(path, updated.Format(filepath.Dir(path)), 0o644)
 		if err := write.Apply(request.Getenv); err != nil {

@@ -32,7 +32,7 @@ func Watch(ctx context.Context, dir string) <-chan struct{} {
 			select {
 			case <-ctx.Done():
 				return
-			case <-watcher.Errors: // Events were lost, which may have been about HEAD.
+			case <-watcher.Errors: //nolint:errcheck // Whatever the cause, an event about HEAD may be lost.
 			case event := <-watcher.Events:
 				// Git holds this lock while it moves HEAD or the current branch, and lets go of it last.
 				if filepath.Base(event.Name) != "HEAD.lock" || !event.Has(fsnotify.Remove|fsnotify.Rename) {

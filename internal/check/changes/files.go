@@ -49,7 +49,8 @@ func (s *Set) compareFiles(then, now *model.Skill) []File {
 			continue
 		}
 		file.Diff = diff.Unified(name+" at "+s.Revision.Hash[:7], name+" now", from, to)
-		file.IsScript = hasScriptExtension(name) || strings.HasPrefix(to, "#!") || after.isProgram() && path.Ext(name) == ""
+		isBareProgram := after.isProgram() && path.Ext(name) == ""
+		file.IsScript = hasScriptExtension(name) || strings.HasPrefix(to, "#!") || isBareProgram
 		files = append(files, file)
 	}
 	return files

@@ -26,8 +26,8 @@ func changesCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "changes [REV] [PATH]",
 		Short: "Say what a branch does to what the model gets",
-		Long: "Compare the skills on disk with those at the git revision REV, by default the merge base with the main " +
-			`branch. "BRANCH..." is the merge base with another branch. It exits 0 whatever has changed.`,
+		Long: "Compare the skills on disk with those at the git revision REV, by default the merge base with the " +
+			`main branch. "BRANCH..." is the merge base with another branch. It exits 0 whatever has changed.`,
 		Example: `  skillbench changes
   skillbench changes v1.2 --no-diff
   skillbench changes origin/develop... --format markdown`,

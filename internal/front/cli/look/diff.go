@@ -17,7 +17,8 @@ func diffCommand(c *command.Call) *cobra.Command {
 		ValidArgsFunction: c.CompleteName,
 	}
 	c.JSONFlag(cmd)
-	revision := cmd.Flags().String("rev", "", "compare the exact text and the files with those at the git revision `REV`")
+	revision := cmd.Flags().String("rev", "",
+		"compare the exact text and the files with those at the git revision `REV`")
 	withMasked := c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
 		report, err := app.Diff(s, entry)
 		if err == nil {
