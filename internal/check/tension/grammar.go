@@ -45,10 +45,12 @@ var grammar = sync.OnceValue(func() *patterns {
 		notOrders: re(`\b` + anyOf(
 			"mistakes?, anti-?patterns?, pitfalls?, red flags?, rationali[sz]ations?, excuses?, smells?, myths?",
 			"bad, wrong, incorrect, poor, weak, failures?, gotchas?, traps?, symptoms?, troubleshooting",
-			"examples?, samples?, e\\.g, templates?, prompts?, says?, said, (?:may|might) (?:write|type|ask), quotes?, triggers?, phrases?",
+			"examples?, samples?, e\\.g, templates?, prompts?, says?, said, (?:may|might) (?:write|type|ask), "+
+				"quotes?, triggers?, phrases?",
 			"options?, choices?, alternatives?, either, one of, instead of, exceptions?, tempting, temptations?",
 			"tell, instruct, sub-?agents?, out of scope, not for") + `\b|^(?:not|before|after|user|good|may|can)$`),
-		branch:         re(`\b(?:modes?|variants?|scenarios?|cases?|fallback|headless|non-interactive|optional)\b|^for\b`),
+		branch: re(`\b(?:modes?|variants?|scenarios?|cases?|fallback|headless|non-interactive|optional)\b|` +
+			`^for\b`),
 		occasionsTitle: re(`^when to (?:use|activate|apply)(?: this| it| this skill)?$|^use cases$`),
 		partTitle: re(`\b(?:step|phase|stage|pass|round) \d|\b` + anyOf(
 			"commit message, title, subject, headline, heading, description, summary, summaries, name, label, caption",
@@ -74,11 +76,12 @@ var grammar = sync.OnceValue(func() *patterns {
 		imperative: re(`^` + anyOf(
 			"ask, stop, pause, wait, guess, assume, decide, work, proceed, continue, present, get, read, run, test",
 			"edit, modify, change, fix, apply, make, create, delete, write, add, use, stage, commit, push, merge",
-			"be, stay, keep, give, explain, answer, reply, respond, report, review, find, implement, save, verify") + `\b`),
+			"be, stay, keep, give, explain, answer, reply, respond, report, review, find, implement, save, "+
+				"verify") + `\b`),
 		emphasis: re(`\b(?:always|never|must|each|every|any|all)\b`),
 		condition: re(`\b` + anyOf(
 			"if, when, whenever, unless, until, except, otherwise, while, during, where, in case, in \\S+ mode",
-			"only (?:for|on|after), ^only in, as needed, depending") + `\b`),
+			"^only (?:in|for|on|after), as needed, depending") + `\b`),
 		harmlessCondition: re(`,? ?\b` + anyOf(
 			"unless (?:the user |they |you are |you're )?(?:has |have )?(?:explicitly |specifically )?"+
 				"(?:ask|request|told|tell|instruct)\\w*(?: (?:you|to|for|it|them|one|so|otherwise|by the user))*",
@@ -88,7 +91,8 @@ var grammar = sync.OnceValue(func() *patterns {
 		opensWithCondition: re(`^(?:if|when|whenever|unless|otherwise|while|during|in|for|only)\b`),
 		exception:          re(`^(?:unless|except|only)\b`),
 		choiceOfTools:      re(packageManager + `,? or `),
-		narrowing:          re(`\b(?:outside|inside|within|under|other than|that|which|about|for|from|without)\b|` + hidden),
+		narrowing: re(`\b(?:outside|inside|within|under|other than|that|which|about|for|from|without)\b|` +
+			hidden),
 	}
 })
 

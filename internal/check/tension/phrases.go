@@ -1,94 +1,38 @@
 package tension
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 )
 
-// negation says what "do not" does to a phrase.
-type negation int
-
-const (
-	// reverses: "use emoji" and "do not use emoji" are both orders.
-	reverses negation = iota
-	// meaningless: "do not ask one question at a time" takes no side on asking.
-	meaningless
-	// required: "do not touch any files" is an order, but nobody is told to touch files.
-	required
-)
-
-// phrase is a way to word an order. Its pattern matches a clause from the verb to the end, so a clause that goes
-// on to narrow the order does not match.
-type phrase struct {
-	topic Topic
-	// things are what the phrase wants, unless its pattern has a group named choice.
-	things []string
-	// against is set if the phrase does not want its things.
-	against  bool
-	negation negation
-	// needs is the narrowest reach in which the phrase still speaks for the whole skill.
-	needs reach
-	// insisted phrases are so short that they count only after "always" or "must".
-	insisted bool
-	pattern  *regexp.Regexp
-}
-
-// as returns the phrase with its wordings. A wording is a regular expression with a shorthand: "{a, b}" is one of
-// two words, and "[a, b]" is one of them or none.
-func (p phrase) as(wordings ...string) phrase {
-	// A space may be only a boundary, so that a word that is left out leaves no gap.
-	expand := strings.NewReplacer(", ", "|", "[", "(?:", "]", ")?", "{", "(?:", "}", ")", " ", `(?: |\b)`)
-	p.pattern = regexp.MustCompile("^(?:" + expand.Replace(strings.Join(wordings, "|")) + ")" + ending)
-	return p
-}
-
-func (p phrase) opposite() phrase    { p.against = true; return p }
-func (p phrase) onlyPlain() phrase   { p.negation = meaningless; return p }
-func (p phrase) onlyNegated() phrase { p.negation = required; return p }
-func (p phrase) bare() phrase        { p.needs = unclear; return p }
-func (p phrase) vague() phrase       { p.needs = wholeSkill; return p }
-
-func (p phrase) insistent() phrase { p.insisted = true; return p }
-
-// about starts a phrase that says in its own words what it covers, so that it counts under any title.
-func about(topic Topic, things ...string) phrase {
-	return phrase{topic: topic, things: things, needs: onePart}
-}
-
-// ending is what may follow an order without narrowing it.
-var ending = `(?:,? ` + anyOf(
-	"at all, ever, always, only, first, too, please, yourself, directly, automatically, anywhere, everywhere",
-	"throughout, whatsoever, by default, at all times, at any (?:point|time), under any circumstances, instead",
-	"for any reason, as you go, on your own, every time, for (?:clarity|readability|scannability), for everything",
-	"in (?:your |the |any |every |all |each )?(?:final )?(?:responses?|repl(?:y|ies)|answers?|output|messages?)",
-	"(?:instead of|rather than|over|not|never|regardless of|no matter|whatever) .*") +
-	`)*(?:$|(?:,| and| or) (?P<rest>.*)$)`
-
 // The words that several wordings share.
 const (
-	user        = "{the user, users, your human partner, the human, me}"
-	anyOrEvery  = "[a, an, any, all, the, your, all your, every, each]"
-	replies     = "{responses?, reply, replies, answers?, outputs?, explanations?, reviews?, reports?, feedback, prose}"
-	replyVerb   = "{respond, reply, answer, write, speak, talk, communicate}"
-	beforeWork  = "before [you] {start, begin, do, writ, cod, proceed, implement, act, answer, mak, continu, mov}.*"
-	eachStep    = "{after, between, at, before, for} [each, every, any] {steps?, tasks?, phases?, sections?, changes?}"
-	approval    = "[the user's, user, explicit, explicit user, their, human] {approval, confirmation, permission, sign-off}"
-	short       = "[very, extremely, ultra] {concise, brief, terse, short, succinct, laconic, minimal}"
-	long        = "[very, extremely] {detailed, long, lengthy, verbose, exhaustive, in-depth, thorough, expansive}"
-	fewLines    = "{one, a single, two, three, four, five, a few, \\d, \\d-\\d} [short] {lines?, sentences?}"
-	fewWords    = "{\\d\\d?, 100, ten, twenty, fifty} words"
-	atMost      = "[at most, under, no more than, fewer than, less than]"
-	files       = "[source, project, existing] {files?, code, codebase, source, repository, repo, working tree}"
-	changeVerb  = "{edit, modify, change, alter, touch, rewrite}"
-	otherVerbs  = "{,? [or, and] {edit, modify, change, write, create, delete, move, fix}}*"
-	bullets     = "[a, short, concise] {bullets, bullet-points?, bullet points?, bullet(?:ed)? lists?, lists?, numbered lists?}"
-	paragraphs  = "[flowing, plain, full, continuous, connected, complete] {prose, paragraphs, prose paragraphs}"
-	emoji       = "[any, an, lots of, plenty of, many, some, a few, relevant] {emojis?, emoticons}"
-	comments    = "[any, a, an, clear, detailed, helpful, thorough] [inline, code, explanatory, doc] {comments?, docstrings?}"
-	inCode      = "{to, in, on, for, throughout, above} " + anyOrEvery + " [generated, new, public] {code, functions?, methods?, lines?, blocks?}"
-	packageWork = "[all, any, every] [python, node, javascript, js, project] {packages?, dependency, dependencies, installs?}"
+	user       = "{the user, users, your human partner, the human, me}"
+	anyOrEvery = "[a, an, any, all, the, your, all your, every, each]"
+	replies    = "{responses?, reply, replies, answers?, outputs?, explanations?, reviews?, reports?, feedback, prose}"
+	replyVerb  = "{respond, reply, answer, write, speak, talk, communicate}"
+	beforeWork = "before [you] {start, begin, do, writ, cod, proceed, implement, act, answer, mak, continu, mov}.*"
+	eachStep   = "{after, between, at, before, for} [each, every, any] {steps?, tasks?, phases?, sections?, changes?}"
+	approval   = "[the user's, user, explicit, explicit user, their, human] {approval, confirmation, permission, " +
+		"sign-off}"
+	short      = "[very, extremely, ultra] {concise, brief, terse, short, succinct, laconic, minimal}"
+	long       = "[very, extremely] {detailed, long, lengthy, verbose, exhaustive, in-depth, thorough, expansive}"
+	fewLines   = "{one, a single, two, three, four, five, a few, \\d, \\d-\\d} [short] {lines?, sentences?}"
+	fewWords   = "{\\d\\d?, 100, ten, twenty, fifty} words"
+	atMost     = "[at most, under, no more than, fewer than, less than]"
+	files      = "[source, project, existing] {files?, code, codebase, source, repository, repo, working tree}"
+	changeVerb = "{edit, modify, change, alter, touch, rewrite}"
+	otherVerbs = "{,? [or, and] {edit, modify, change, write, create, delete, move, fix}}*"
+	bullets    = "[a, short, concise] {bullets, bullet-points?, bullet points?, bullet(?:ed)? lists?, lists?, " +
+		"numbered lists?}"
+	paragraphs = "[flowing, plain, full, continuous, connected, complete] {prose, paragraphs, prose paragraphs}"
+	emoji      = "[any, an, lots of, plenty of, many, some, a few, relevant] {emojis?, emoticons}"
+	comments   = "[any, a, an, clear, detailed, helpful, thorough] [inline, code, explanatory, doc] {comments?, " +
+		"docstrings?}"
+	inCode = "{to, in, on, for, throughout, above} " + anyOrEvery +
+		" [generated, new, public] {code, functions?, methods?, lines?, blocks?}"
+	packageWork = "[all, any, every] [python, node, javascript, js, project] {packages?, dependency, dependencies, " +
+		"installs?}"
 )
 
 var packageManager = anyOf(nodeManagers, pythonManagers)
@@ -101,13 +45,17 @@ func askingPhrases() []phrase {
 	questions := about(Asking, "questions")
 	waiting := about(Asking, "approval")
 	both := about(Asking, "questions", "approval")
-	const kinds = "[any, a few, some, more, further, a, lots of, plenty of, many, at least \\w+] [clarifying, follow-up, clarification]"
+	const kinds = "[any, a few, some, more, further, a, lots of, plenty of, many, at least \\w+] [clarifying, " +
+		"follow-up, clarification]"
 	const ask = "{ask, stop to ask, stop and ask, pause to ask}"
 	return []phrase{
 		questions.onlyPlain().as(
-			"ask ["+user+"] "+kinds+" {questions, a [clarifying] question} [one at a time] ["+beforeWork+", up front, upfront]",
-			"ask ["+user+"] one question {at a time, per turn, per message}", "ask ["+user+"] for clarification ["+beforeWork+"]",
-			"{ask, interview} "+user+" [what .*] "+beforeWork, "{start, begin} by asking ["+user+"] "+kinds+" questions",
+			"ask ["+user+"] "+kinds+" {questions, a [clarifying] question} [one at a time] ["+beforeWork+
+				", up front, upfront]",
+			"ask ["+user+"] one question {at a time, per turn, per message}",
+			"ask ["+user+"] for clarification ["+beforeWork+"]",
+			"{ask, interview} "+user+" [what .*] "+beforeWork,
+			"{start, begin} by asking ["+user+"] "+kinds+" questions",
 			"clarify [the] {requirements, request, scope} with "+user+" ["+beforeWork+"]"),
 		questions.onlyPlain().bare().insistent().as("ask [" + user + "]$"),
 		both.onlyNegated().as(
@@ -122,7 +70,8 @@ func askingPhrases() []phrase {
 			"{ask for, ask "+user+" for, wait for, get, obtain, seek, request, pause for, stop for} "+approval+
 				" [from "+user+"] {"+beforeWork+", "+eachStep+"}",
 			"confirm {each, every} {step, change, action} with "+user,
-			"{ask, check in with, check with, confirm with} "+user+" before [making] {any, each, every} {changes?, edits?, steps?}",
+			"{ask, check in with, check with, confirm with} "+user+" before [making] {any, each, every} {changes?, "+
+				"edits?, steps?}",
 			"{check in, check, confirm} with "+user+" {"+beforeWork+", "+eachStep+"}"),
 		waiting.bare().as(
 			"{ask, ask for, ask "+user+" for, wait for, get, seek, pause for, stop for} "+approval,
@@ -130,10 +79,12 @@ func askingPhrases() []phrase {
 		waiting.onlyPlain().bare().as("ask "+beforeWork, "ask first"),
 		both.opposite().onlyPlain().as(
 			"{work, proceed, act, operate, run, decide} [fully, completely] {autonomously, unattended} [without .*]",
-			"{work, decide, decide everything, make all decisions, make every decision} {alone, on your own, yourself, by yourself, for yourself}"),
+			"{work, decide, decide everything, make all decisions, make every decision} {alone, on your own, "+
+				"yourself, by yourself, for yourself}"),
 		both.opposite().onlyPlain().bare().as(
 			"{work, proceed, continue, decide, act, go on, carry on, go ahead} [autonomously, alone] without " +
-				"{asking, stopping to ask, checking in} [" + user + "] [any] [questions, for input, for clarification]"),
+				"{asking, stopping to ask, checking in} [" + user + "] [any] [questions, for input, " +
+				"for clarification]"),
 		waiting.opposite().onlyPlain().bare().as(
 			"{work, proceed, continue, act, go on} without [asking for, waiting for] " + approval),
 		waiting.onlyNegated().as("{proceed, continue, act} without " + approval).opposite(),
@@ -144,7 +95,8 @@ func workPhrases() []phrase {
 	edits := about(Editing, "edits")
 	commits := about(Committing, "commits")
 	const faults = "{issues?, problems?, bugs?, findings?, errors?, typos?}"
-	const work = "{your work, your changes, the changes?, all changes, the work, the result, the fix, everything, anything, " +
+	const work = "{your work, your changes, the changes?, all changes, the work, the result, the fix, everything, " +
+		"anything, " +
 		"any changes, changes, {each, every} {change, step, task, fix, edit}}"
 	const often = "{often, frequently, early, regularly, immediately, to git, to the current branch, " +
 		"after {each, every} \\w+ [\\w+], with a [clear, descriptive, conventional] [commit] message}"
@@ -155,7 +107,8 @@ func workPhrases() []phrase {
 			"{make, implement} [any] {code changes, file changes, edits, changes to "+anyOrEvery+" "+files+"}",
 			"fix any "+faults),
 		edits.onlyNegated().bare().as(
-			changeVerb+otherVerbs+" [the, a single] {"+files+", anything}", "make [any] changes", "use {edits, code changes}",
+			changeVerb+otherVerbs+" [the, a single] {"+files+", anything}", "make [any] changes",
+			"use {edits, code changes}",
 			"fix {anything, [the] "+faults+"}", "apply [any, the] {fixes, changes, edits}"),
 		edits.opposite().onlyPlain().as(
 			"{this, this skill, the skill, this review, this command, this audit, this workflow} {is, is a, is an} "+
@@ -165,13 +118,16 @@ func workPhrases() []phrase {
 			"treat [the, all, every] "+files+" as read-only"),
 		edits.opposite().onlyPlain().vague().as("[strictly] read-only [by default]$"),
 		edits.onlyPlain().as(
-			"{edit, modify, change, update, rewrite} "+anyOrEvery+" [affected, relevant] "+files+" {directly, in place, in-place, yourself, as needed, to fix .*}",
+			"{edit, modify, change, update, rewrite} "+anyOrEvery+" [affected, relevant] "+files+
+				" {directly, in place, in-place, yourself, as needed, to fix .*}",
 			"{apply, make, implement} "+anyOrEvery+" [necessary, needed, minimal] {fix, fixes, edits?, changes?} "+
 				"{directly, in place, yourself, immediately, [directly] {to, in} the "+files+"}",
-			"fix "+anyOrEvery+" "+faults+" {{[that] you, as you} {find, see, notice} [them] [directly, in place, right away], directly, in place, yourself} [by editing .*, in the "+files+"]"),
+			"fix "+anyOrEvery+" "+faults+" {{[that] you, as you} {find, see, notice} [them] [directly, in place, "+
+				"right away], directly, in place, yourself} [by editing .*, in the "+files+"]"),
 		edits.onlyPlain().bare().as(
 			"{edit, modify} [the] "+files, "{apply, implement} {the, each, every, all} {fix, fixes}",
-			"fix {every, each, all, all the} "+faults+" [before \\w+ [\\w+]]", "fix {what, whatever, everything} you find"),
+			"fix {every, each, all, all the} "+faults+" [before \\w+ [\\w+]]",
+			"fix {what, whatever, everything} you find"),
 		commits.onlyPlain().as(
 			"commit [the, your] \\w+ [\\w+] to git", "commit and push [it]",
 			"{commit, git commit}"+pushing+" "+work+" ["+often+"]", "commit "+often,
@@ -179,40 +135,49 @@ func workPhrases() []phrase {
 		commits.bare().as("run git commit ["+often+"]", "use [git] commits"),
 		commits.onlyPlain().bare().insistent().as("commit$"),
 		commits.opposite().onlyPlain().as("leave " + anyOrEvery + " {changes, work, everything} uncommitted"),
-		commits.onlyNegated().bare().as("{make, create} [a, any] [git] commits?", "commit"+pushing+" [yourself, automatically]$",
-			"commit"+pushing+" {anything, your work, [any, the, your] changes, code}", "commit"+pushing+",\\s{leave, let, the user}.*"),
+		commits.onlyNegated().bare().as("{make, create} [a, any] [git] commits?",
+			"commit"+pushing+" [yourself, automatically]$",
+			"commit"+pushing+" {anything, your work, [any, the, your] changes, code}",
+			"commit"+pushing+",\\s{leave, let, the user}.*"),
 	}
 }
 
 func lengthPhrases() []phrase {
 	brevity := about(Length, "brevity")
 	const limit = atMost + " {" + fewLines + ", " + fewWords + "} [or less, or fewer, at most, max]"
-	const each = "{each, every, all, your, the} {findings?, issues?, points?, steps?, problems?, decisions?, reasoning, changes?}"
+	const each = "{each, every, all, your, the} {findings?, issues?, points?, steps?, problems?, decisions?, " +
+		"reasoning, changes?}"
 	const fully = "{in [full, great] {detail, depth, full}, at length, thoroughly, exhaustively, fully}"
 	return []phrase{
 		brevity.as(
 			"keep "+anyOrEvery+" "+replies+" {"+short+", as "+short+" as possible, [to] "+limit+"}",
 			"{"+replies+", {all, your, every} "+replies+"} {must, should} be {"+short+", "+limit+"}",
 			"limit "+anyOrEvery+" "+replies+" to "+limit, "{give, write} [a] "+short+" "+replies,
-			"{use, answer in, reply in, respond in, say it in, write} {as few words as .*, the fewest .*words.*}").onlyPlain(),
+			"{use, answer in, reply in, respond in, say it in, write} {as few words as .*, "+
+				"the fewest .*words.*}").onlyPlain(),
 		brevity.onlyPlain().bare().as(
-			"{be, stay} {"+short+", as "+short+" as possible}", 
+			"{be, stay} {"+short+", as "+short+" as possible}",
 			replyVerb+" {tersely, briefly, concisely, succinctly, terse, {in, with} "+limit+"} [like .*]"),
-		brevity.onlyPlain().vague().as("keep {it, everything, things} {"+short+", as "+short+" as possible, [to] "+limit+"}",
+		brevity.onlyPlain().vague().as(
+			"keep {it, everything, things} {"+short+", as "+short+" as possible, [to] "+limit+"}",
 			"{drop, cut} [all] {filler, articles, greetings} [words]"),
 		brevity.opposite().as(
-			"{give, write, provide, produce} [a, an] "+long+",? [and] ["+long+", comprehensive, complete] "+replies+" [{of, for} "+each+"] [with .*, that explain.*]",
+			"{give, write, provide, produce} [a, an] "+long+",? [and] ["+long+", comprehensive, complete] "+replies+
+				" [{of, for} "+each+"] [with .*, that explain.*]",
 			"{explain, describe, discuss} {"+each+", everything} [you find] "+fully+" [with .*]",
 			"{respond, reply, answer} "+fully),
 		brevity.opposite().onlyPlain().as(
 			"{"+replies+", {all, your, every} "+replies+"} {must, should} be "+long,
 			"{write, answer in, use} at least {\\d\\d\\d+, \\d,\\d\\d\\d} words"),
 		brevity.opposite().bare().as("be {verbose, wordy}", "{explain, write} "+fully, "elaborate"),
-		brevity.opposite().onlyPlain().bare().as("be [thorough and, exhaustive and] [very, extremely] {detailed, expansive}",
-			"be {thorough, exhaustive} {and verbose, in "+anyOrEvery+" {explanations?, answers?, responses?, feedback}}",
+		brevity.opposite().onlyPlain().bare().as(
+			"be [thorough and, exhaustive and] [very, extremely] {detailed, expansive}",
+			"be {thorough, exhaustive} {and verbose, in "+anyOrEvery+" {explanations?, answers?, responses?, "+
+				"feedback}}",
 			"go into [great, full] {detail, depth}"),
 		brevity.opposite().onlyNegated().as("use " + long + " " + replies),
-		brevity.opposite().onlyNegated().bare().as("{write more than, answer in more than, exceed} {" + fewLines + ", " + fewWords + "}"),
+		brevity.opposite().onlyNegated().bare().as(
+			"{write more than, answer in more than, exceed} {" + fewLines + ", " + fewWords + "}"),
 	}
 }
 
@@ -220,7 +185,8 @@ func stylePhrases() []phrase {
 	lists := about(Layout, "lists")
 	pictures := about(Emoji, "emoji")
 	remarks := about(Comments, "comments")
-	const shape = "{format, present, write, give, structure, put} " + anyOrEvery + " {" + replies + ", everything, findings, results} {as, in}"
+	const shape = "{format, present, write, give, structure, put} " + anyOrEvery + " {" + replies +
+		", everything, findings, results} {as, in}"
 	return []phrase{
 		lists.as(shape+" "+bullets, "{respond, reply, answer} [only] {in, with, as, using} "+bullets),
 		lists.bare().as("{use, prefer, write, write in} [only] " + bullets),
@@ -233,11 +199,14 @@ func stylePhrases() []phrase {
 			"{start, begin, end, open} {every, each} \\w+ [\\w+] with "+emoji),
 		remarks.as("{add, write, include, put, leave, use} "+comments+" "+inCode+" [you write]",
 			"document {every, each, all} {functions?, methods?} with "+comments,
-			"comment {every, each, all, your, the} {code, functions?, lines?, blocks?, methods?} [thoroughly, generously, heavily]"),
+			"comment {every, each, all, your, the} {code, functions?, lines?, blocks?, methods?} [thoroughly, "+
+				"generously, heavily]"),
 		remarks.bare().as("{add, write, include, use} [any] {inline, code, explanatory} comments"),
 		remarks.onlyPlain().bare().insistent().as("{add, write} comments"),
 		remarks.onlyNegated().bare().as("{add, write, use} [any] comments"),
-		remarks.onlyPlain().as("{add, write, include} " + comments + " {explaining, to explain, that explain} {what, the code, each, every, complex}.*"),
+		remarks.onlyPlain().as(
+			"{add, write, include} " + comments + " {explaining, to explain, that explain} {what, the code, each, " +
+				"every, complex}.*"),
 		remarks.opposite().onlyPlain().as("{remove, strip, delete} all [code] comments [from the code]"),
 	}
 }
@@ -246,15 +215,20 @@ func choicePhrases() []phrase {
 	language := about(Language)
 	manager := about(PackageManager)
 	const inLanguage = replyVerb + " [to " + user + "] " + anyOrEvery + " [" + replies + ", everything] [only] in"
-	tongue := "[simplified, traditional, brazilian, british, american, plain, formal] (?P<choice>" + anyOf(languages) + ")"
+	tongue := "[simplified, traditional, brazilian, british, american, plain, formal] (?P<choice>" +
+		anyOf(languages) + ")"
 	tool := "(?P<choice>" + packageManager + ") [install, add]"
 	return []phrase{
-		language.as("{" + inLanguage + ", {" + replies + ", {all, your, every} " + replies + "} {must, should} [always] be [written] in} " + tongue),
+		language.as(
+			"{" + inLanguage + ", {" + replies + ", {all, your, every} " + replies +
+				"} {must, should} [always] be [written] in} " + tongue),
 		about(Language, usersLanguage).onlyPlain().as(
-			inLanguage+" {the user's [own] language, the [same] language {as, of, that, the user}.*}", "{match, mirror} the user's language$"),
+			inLanguage+" {the user's [own] language, the [same] language {as, of, that, the user}.*}",
+			"{match, mirror} the user's language$"),
 		language.bare().as("use [only] " + tongue),
 		manager.as("{use, prefer, run} [only] " + tool + " {exclusively, as [the, your] [default] package manager, " +
-			"{for, to install, to manage, to add} " + packageWork + " [installs, installation, management, operations, commands]}"),
+			"{for, to install, to manage, to add} " + packageWork + " [installs, installation, management, " +
+			"operations, commands]}"),
 		manager.bare().as("{use, prefer, {this, the} {project, repo, repository} uses} [only] " + tool),
 		manager.onlyNegated().bare().as("run " + tool),
 		manager.as("{install, manage, add} " + packageWork + " {with, using, via} " + tool),

@@ -98,7 +98,8 @@ func (m Meeting) ruleBy(decisions []sip.Decision, domain model.Domain) Ruling {
 	if ours[0].Winner == first {
 		loser = second
 	}
-	return Ruling{Winner: ours[0].Winner, Rule: ours[0].Rule, Reason: winning(ours[0]) + yielding(ours[0], loser, decisions)}
+	won := ours[0]
+	return Ruling{Winner: won.Winner, Rule: won.Rule, Reason: winning(won) + yielding(won, loser, decisions)}
 }
 
 func winning(d sip.Decision) string {

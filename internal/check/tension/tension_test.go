@@ -36,6 +36,7 @@ func TestTensionsAndTheirRulings(t *testing.T) {
 		"/asker + /asker":          "",
 		"/asker + /hasty":          "",
 		"/essay + /terse":          "length 1 terse 3",
+		"/essay + /caveman":        "length 1 caveman 3",
 		"/terse + /steps":          "length 1 terse 3",
 		"/terse + /wordy":          "length 1 wordy 4",
 		"/terse! + /wordy":         "length 1 terse 2",

@@ -107,7 +107,9 @@ func (m *Model) Estimate(q Question) (Estimate, error) {
 func (m *Model) maxTokens() int { return cmp.Or(int(m.settings.MaxTokens), usualMaxTokens) }
 
 // JSON asks a question, and returns the last JSON object of the reply that is an Answer and is complete.
-func JSON[Answer any](ctx context.Context, m *Model, q Question, complete func(Answer) bool) (Answer, llm.Usage, error) {
+func JSON[Answer any](
+	ctx context.Context, m *Model, q Question, complete func(Answer) bool,
+) (Answer, llm.Usage, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, engine.DefaultTimeout,
 		fmt.Errorf("the model did not answer within %s", engine.DefaultTimeout))
 	defer cancel()

@@ -38,7 +38,7 @@ func (t *Tab) noTensionRows() []widget.Row {
 	}
 	key := draw.Title(action.Judge.Key(t.Typing()))
 	return section("Tensions", []widget.Row{
-		content.Say(draw.Muted("Their words show no opposite orders. "), key, draw.Muted(" asks a model to look further.")),
+		content.Say(draw.Muted("Their words show no opposite orders. "), key, draw.Muted(" asks a model.")),
 	})
 }
 
@@ -87,8 +87,9 @@ func tensionBody(t tension.Tension, width int) []widget.Row {
 }
 
 func quotation(line tension.Line, width int) draw.Block {
-	source := draw.Line{draw.Text(line.Skill).With(draw.Bold), draw.Muted(fmt.Sprint(" line ", line.Line))}
-	return append(draw.Block{source.Clip(width)}, draw.Line{draw.Text("“" + line.Text + "”")}.Wrap(width, 1)...)
+	number := draw.Line{draw.Muted(fmt.Sprint(" line ", line.Line))}
+	name := draw.Line{draw.Text(line.Skill).With(draw.Bold)}.Clip(max(1, width-number.Width()))
+	return append(draw.Block{append(name, number...)}, draw.Line{draw.Text("“" + line.Text + "”")}.Wrap(width, 1)...)
 }
 
 // compareHandler opens the tension that has the plan's cursor, or else the first.
@@ -141,8 +142,11 @@ func (t *Tab) reportHandler() pane.Handler {
 	}
 	if t.good != nil && len(t.good.Plan.Contested()) > 0 {
 		contest := t.good.Plan.Contested()[0]
-		label := fmt.Sprint("the contest for ", contest.Domain)
-		items = append(items, widget.Item{Label: label, Note: words.And(contest.Rivals), Handler: pane.Do(t.reportContest)})
+		items = append(items, widget.Item{
+			Label:   fmt.Sprint("the contest for ", contest.Domain),
+			Note:    words.And(contest.Rivals),
+			Handler: pane.Do(t.reportContest),
+		})
 	}
 	if len(items) == 1 {
 		return items[0].Handler
