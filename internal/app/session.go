@@ -7,6 +7,7 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/internal/check/lint"
+	"skillbench/internal/check/unsaved"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -43,6 +44,7 @@ type Session struct {
 	overlaid  *layers.Snapshot               // nil until it is asked for
 	survey    func() *agents.Survey          // nil until it is asked for
 	installed func() (*agents.Survey, error) // nil until it is asked for
+	index     func() *unsaved.Index
 	unlinted  changedPaths
 	maskings  *MaskingLog
 	watcher   *layers.Watcher
@@ -144,6 +146,9 @@ func (s *Session) adoptLocked(news layers.Update) Update {
 	update.Idle = news.Polling != "" && len(news.Changed) == 0 && len(update.Changes) == 0
 	if !update.Idle {
 		s.unlinted.add(news.Changed)
+	}
+	if s.saved != news.Snapshot {
+		s.index = sync.OnceValue(func() *unsaved.Index { return unsaved.NewIndex(news.Snapshot) })
 	}
 	s.saved = news.Snapshot
 	s.overlaid = nil

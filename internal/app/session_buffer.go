@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
-	"skillbench/internal/check/lint"
+	"skillbench/internal/check/unsaved"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -27,6 +28,8 @@ type BufferReport struct {
 	// Body is a skill's body, or the whole text of any other file.
 	Body     string
 	Findings []model.Diagnostic
+	// Repaired is the buffer with its fixes, if it has any.
+	Repaired []byte
 
 	// Skill and the fields below it are set only for a skill's own file.
 	Skill *model.Skill
@@ -34,8 +37,6 @@ type BufferReport struct {
 	BodyLine int
 	// Snapshot holds Skill, and the other unsaved buffers.
 	Snapshot *layers.Snapshot
-	// Repaired is the buffer with its fixes, if it has any.
-	Repaired []byte
 	// MaskedBy is the layer of the copy that wins instead, if one does.
 	MaskedBy layers.Layer
 	// Invocation is what the agent would send for the skill, and Refusal why it would send nothing.
@@ -99,38 +100,40 @@ func overlay(snapshot *layers.Snapshot, buffers map[string]*model.Skill) *layers
 	return snapshot
 }
 
+// Index returns what a check of unsaved texts needs to know of the saved files. It is shared until a skill changes.
+func (s *Session) Index() *unsaved.Index {
+	s.mu.Lock()
+	index := s.index
+	s.mu.Unlock()
+	return index()
+}
+
 // CheckBuffer lints a buffer, and adds the findings of an agent if one is given.
 // It reads the files that the buffer refers to, and leaves the session as it is.
 func (s *Session) CheckBuffer(buffer Buffer, agent *agents.Profile) BufferReport {
-	if buffer.Source != nil {
-		return s.checkSkill(model.Parse(*buffer.Source, buffer.Data), agent)
-	}
+	view := s.Index().With(map[string][]byte{paths.Real(buffer.Path): buffer.Data})
 	var report BufferReport
-	report.Body, _ = textfile.Decode(buffer.Data)
-	if buffer.IsManifest {
-		report.Findings = layers.CheckManifest(buffer.Path, buffer.Data, s.Saved().Options().Home)
+	var file unsaved.File
+	if buffer.Source != nil {
+		file = unsaved.File{Kind: unsaved.SkillFile, Path: buffer.Path, Skill: model.Parse(*buffer.Source, buffer.Data)}
+		report = s.previewSkill(file.Skill, agent)
 	} else {
-		// A plugin's manifest is judged together with the files around it, so its findings are those of the last save.
-		isElsewhere := func(d model.Diagnostic) bool { return d.Path != buffer.Path }
-		report.Findings = slices.DeleteFunc(s.Saved().LayerDiagnostics(), isElsewhere)
+		file = view.File(buffer.Path)
+		report.Body, _ = textfile.Decode(buffer.Data)
+	}
+	report.Findings = append(view.Findings(file), report.Findings...)
+	model.SortDiagnostics(report.Findings)
+	if repair, ok := view.Repair(file); ok && !bytes.Equal(repair.After, repair.Before) {
+		report.Repaired = repair.After
 	}
 	return report
 }
 
-func (s *Session) checkSkill(skill *model.Skill, agent *agents.Profile) BufferReport {
+// previewSkill reports what a skill would be among the others, with only the agent's findings.
+func (s *Session) previewSkill(skill *model.Skill, agent *agents.Profile) BufferReport {
 	contents, _ := skill.Contents() // The skill was parsed from memory, so nothing is read.
 	snapshot := s.snapshotWith(skill)
-	manifest := snapshot.Manifest()
-	report := BufferReport{
-		Body:     contents.Body,
-		Findings: lint.Skill(skill, manifest),
-		Skill:    skill,
-		BodyLine: contents.BodyLine,
-		Snapshot: snapshot,
-	}
-	if repair, ok := lint.Fix(skill, manifest); ok && !bytes.Equal(repair.After, repair.Before) {
-		report.Repaired = repair.After
-	}
+	report := BufferReport{Body: contents.Body, Skill: skill, BodyLine: contents.BodyLine, Snapshot: snapshot}
 	// The file is looked for, and not its name, which other plugins may share without masking it.
 	if entry, _, found := query.CopyAt(snapshot, skill.Path); found && entry.Skill.Path != skill.Path {
 		report.MaskedBy = entry.Layer
@@ -139,8 +142,7 @@ func (s *Session) checkSkill(skill *model.Skill, agent *agents.Profile) BufferRe
 		var seen *agents.Copy
 		env := s.agentEnv(snapshot)
 		seen, report.Invocation, report.Refusal = agent.Try(env, skill.Path, contents.Data, agents.Call{})
-		report.Findings = append(report.Findings, agent.Findings(seen, skill.Path)...)
-		model.SortDiagnostics(report.Findings)
+		report.Findings = agent.Findings(seen, skill.Path)
 	}
 	return report
 }

@@ -201,7 +201,7 @@ func (s *Survey) Portability(skills []*model.Skill) []model.Diagnostic {
 		for i, c := range row.Cells {
 			profile := s.Views[i].Profile
 			if c == nil {
-				c = profile.inspectInPlace(s.Env, skill)
+				c = profile.InspectSkill(s.Env, skill)
 			}
 			found = append(found, profile.Findings(c, skill.Path)...)
 		}
@@ -231,7 +231,8 @@ func (p *Profile) Findings(c *Copy, path string) []model.Diagnostic {
 	return found
 }
 
-func (p *Profile) inspectInPlace(env Env, skill *model.Skill) *Copy {
+// InspectSkill reads one of our skills as the agent would if it lay in one of its folders.
+func (p *Profile) InspectSkill(env Env, skill *model.Skill) *Copy {
 	data, err := env.Files.Read(skill.Path)
 	c := &Copy{}
 	switch {

@@ -32,6 +32,7 @@ type Reference struct {
 type Resolver struct {
 	snapshot *layers.Snapshot
 	names    func() *nameIndex
+	unsaved  []unsavedSkill
 }
 
 // NewResolver is cheap: what the resolver needs to know of all skills is gathered at its first use.
@@ -53,7 +54,7 @@ func (r *Resolver) Knowing(name string, skill *model.Skill) *Resolver {
 // Lookup returns the skill that a name means in the files of another, or nil. Of the skills that share a name,
 // it is the one of the caller's own plugin, else the plain one, else the one that lies nearest.
 func (r *Resolver) Lookup(from *model.Skill, name string) *model.Skill {
-	candidates := r.names().called[name]
+	candidates := r.called(name)
 	if len(candidates) == 0 {
 		return nil
 	}
@@ -116,7 +117,7 @@ func (r *Resolver) target(from *model.Skill, path string, call Call) *model.Skil
 func (r *Resolver) linked(from *model.Skill, path string, call Call) *model.Skill {
 	relative := filepath.FromSlash(call.Target)
 	target := filepath.Join(filepath.Dir(path), relative)
-	for _, skill := range r.names().called[call.Name] {
+	for _, skill := range r.called(call.Name) {
 		_, inside := paths.Within(filepath.Dir(skill.Path), target)
 		startsHigher := strings.HasSuffix(skill.Path, string(filepath.Separator)+relative)
 		if skill.Folder() == call.Name && (inside || startsHigher) && skill.Path != from.Path {

@@ -3,11 +3,13 @@ package rename
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"skillbench/internal/base/generated"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/internal/format/calls"
@@ -38,6 +40,11 @@ func (p *planner) planContents() error {
 	if err := p.planLinks(p.reach.links); err != nil {
 		return err
 	}
+	for _, path := range slices.Sorted(maps.Keys(p.request.Unsaved)) {
+		if _, inside := paths.Within(p.top, path); inside && !paths.Exists(path) {
+			p.reach.add(path, 0)
+		}
+	}
 	outcomes := make([]outcome, len(p.reach.files))
 	work.Each(len(outcomes), func(disk *textfile.Scanner, i int) { outcomes[i] = p.planFile(disk, p.reach.files[i]) })
 	for _, o := range outcomes {
@@ -67,6 +74,9 @@ func (p *planner) distanceOf(line Line) int {
 
 func (p *planner) planFile(disk *textfile.Scanner, path string) outcome {
 	data, _, err := disk.Read(path)
+	if unsaved, isOpen := p.request.Unsaved[path]; isOpen {
+		data, err = unsaved, nil
+	}
 	if err != nil && p.ownFiles[path] {
 		return outcome{err: fmt.Errorf("cannot read %s: %w", p.short(path), textfile.Cause(err))}
 	}

@@ -24,6 +24,8 @@ type Request struct {
 	New string
 	// Mentions also changes the name where it stands bare in prose, which may mean something else.
 	Mentions bool
+	// Unsaved holds the texts that an editor has in place of files, by real path. Only that editor can apply the plan.
+	Unsaved map[string][]byte
 }
 
 // Plan is all that a rename changes. Its paths are real, and as they are before any move.

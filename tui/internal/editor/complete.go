@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/check/lint"
+	"skillbench/internal/app/complete"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/buffer"
 	"skillbench/tui/internal/draw"
@@ -26,52 +26,23 @@ func (e *Editor) suggest(asked bool) {
 	if !e.area.stateAt(at.Line).InYAML() || strings.Trim(line[at.Offset:], " ]") != "" {
 		return
 	}
-	before := line[:at.Offset]
-	typed := before[strings.LastIndexAny(before, " [,")+1:]
-	var words []string
-	if key, _, isValue := strings.Cut(before, ": "); isValue {
-		words = lint.ValuesFor(strings.TrimSpace(key))
-		trimmed := strings.TrimSpace(before)
-		valueIsDue := strings.ContainsAny(trimmed[len(trimmed)-1:], ":[,")
-		if typed == "" && !asked && !valueIsDue {
-			return
-		}
-	} else if strings.HasPrefix(strings.TrimSpace(before), "-") {
-		words = lint.ValuesFor(e.keyAbove(at.Line))
-	} else if (typed != "" || asked) && (typed == before || e.file.IsManifest) {
-		words = e.keys()
+	above := make([]string, at.Line)
+	for i := range above {
+		above[i] = e.buffer.Line(i)
 	}
-	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.HasPrefix(word, typed) })
-	if !slices.Contains(words, typed) {
-		e.completion = completion{words: words, typed: typed}
+	cursor := complete.CursorAt(above, line[:at.Offset])
+	var words []string
+	switch {
+	case cursor.Typed == "" && !asked && !cursor.IsDue:
+	case e.file.IsManifest:
+		words = cursor.InManifest()
+	case e.file.Source != nil:
+		words = cursor.InFrontmatter(e.preview.Skill)
+	}
+	if !slices.Contains(words, cursor.Typed) {
+		e.completion = completion{words: words, typed: cursor.Typed}
 		e.completion.list.Resize(len(words), 7)
 	}
-}
-
-func (e *Editor) keyAbove(line int) string {
-	for ; line >= 0; line-- {
-		if key, ok := strings.CutSuffix(strings.TrimSpace(e.buffer.Line(line)), ":"); ok {
-			return key
-		}
-	}
-	return ""
-}
-
-// keys returns the known keys that the file does not have yet.
-func (e *Editor) keys() []string {
-	known := lint.KnownKeys()
-	if e.file.IsManifest {
-		known = []string{"skills", "extensions", "skillbench", "project", "domains", "lint", "rules", "paths", "tools"}
-	} else if e.file.Source == nil {
-		return nil
-	}
-	var keys []string
-	for _, key := range known {
-		if e.preview.Skill == nil || e.preview.Skill.Fields.Field(key) == nil {
-			keys = append(keys, key+": ")
-		}
-	}
-	return keys
 }
 
 func (e *Editor) completionHandler(a *action.Action) pane.Handler {

@@ -6,6 +6,7 @@ import "skillbench/internal/front/cli/command"
 // Commands are the commands of this group.
 var Commands = []command.Maker{
 	evalCommand,
+	lspCommand,
 	mcpCommand,
 	runCommand,
 	serveCommand,

@@ -1,0 +1,198 @@
+package lsp
+
+import (
+	"fmt"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"skillbench/internal/app/assist"
+	"skillbench/internal/format/ir"
+	"skillbench/model"
+)
+
+// document is a file that a request is about.
+type document struct {
+	*assist.Document
+	lines text
+}
+
+// documentAt returns nil for a file that belongs to no skill. One that the editor has not opened is read from disk.
+func (s *server) documentAt(uri string) (*document, error) {
+	if uri == "" {
+		return nil, errNoDocument
+	}
+	path := pathOf(uri)
+	if path == "" {
+		return nil, nil
+	}
+	doc, err := s.editor.Document(path)
+	if doc == nil {
+		return nil, err
+	}
+	if file := s.open[path]; file != nil {
+		s.last = file
+	}
+	return &document{Document: doc, lines: s.textAt(path)}, nil
+}
+
+// positionParams are those of each request about a position. The last two belong to references and to rename.
+type positionParams struct {
+	TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
+	Position     *protocol.Position              `json:"position"`
+	Context      protocol.ReferenceContext       `json:"context"`
+	NewName      string                          `json:"newName"`
+}
+
+// cursor is a position in a document.
+type cursor struct {
+	*document
+	at     assist.Position
+	params positionParams
+}
+
+// cursorAt returns nil in a file that belongs to no skill.
+func (s *server) cursorAt(params positionParams) (*cursor, error) {
+	if params.Position == nil {
+		return nil, badParams("they need a position")
+	}
+	doc, err := s.documentAt(params.TextDocument.URI)
+	if doc == nil {
+		return nil, err
+	}
+	return &cursor{document: doc, at: doc.lines.ourPosition(*params.Position), params: params}, nil
+}
+
+// atPosition makes a handler that answers null in a file that belongs to no skill.
+func atPosition[Result any](handle func(*server, *cursor) (Result, error)) handler {
+	return request(func(s *server, params positionParams) (nothing Result, err error) {
+		c, err := s.cursorAt(params)
+		if c == nil {
+			return nothing, err
+		}
+		return handle(s, c)
+	})
+}
+
+func markdown(value string) protocol.MarkupContent {
+	return protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: value}
+}
+
+func (s *server) hover(c *cursor) (*protocol.Hover, error) {
+	explanation, place := c.Hover(c.at)
+	if explanation == "" {
+		return nil, nil
+	}
+	return &protocol.Hover{Contents: markdown(explanation), Range: new(c.lines.rangeOf(place))}, nil
+}
+
+var itemKinds = map[assist.OfferKind]protocol.CompletionItemKind{
+	assist.KeyOffer:   protocol.CompletionItemKindProperty,
+	assist.ValueOffer: protocol.CompletionItemKindEnumMember,
+	assist.SkillOffer: protocol.CompletionItemKindModule,
+	assist.FileOffer:  protocol.CompletionItemKindFile,
+}
+
+func (s *server) completion(c *cursor) (*protocol.CompletionList, error) {
+	completion := c.Complete(c.at)
+	// The offers are only those that fit what is typed, so the editor has to ask again after each key.
+	list := &protocol.CompletionList{IsIncomplete: true, Items: []protocol.CompletionItem{}}
+	for i, offer := range completion.Offers {
+		item := protocol.CompletionItem{
+			Label:    strings.TrimSuffix(offer.Text, ": "),
+			Kind:     new(itemKinds[offer.Kind]),
+			SortText: new(fmt.Sprintf("%05d", i)),
+			TextEdit: protocol.TextEdit{Range: c.lines.rangeOf(completion.Typed), NewText: offer.Text},
+		}
+		if offer.Detail != "" {
+			item.Detail = &offer.Detail
+		}
+		if offer.Explanation != "" {
+			item.Documentation = markdown(offer.Explanation)
+		}
+		list.Items = append(list.Items, item)
+	}
+	return list, nil
+}
+
+func (s *server) definition(c *cursor) ([]protocol.Location, error) {
+	place, bundledText, found := c.Definition(c.at)
+	if !found {
+		return nil, nil
+	}
+	if bundledText != "" {
+		var err error
+		if place.Path, err = s.scratch.write(fileNameFor(place.Path, ".md"), bundledText); err != nil {
+			return nil, err
+		}
+	}
+	return s.locations(place), nil
+}
+
+func (s *server) references(c *cursor) ([]protocol.Location, error) {
+	return s.locations(c.References(s.ctx, c.at, c.params.Context.IncludeDeclaration)...), nil
+}
+
+// showTextCommand takes the URI of one of a skill's files, and optionally the id of an agent.
+const showTextCommand = "skillbench.showText"
+
+func (s *server) codeLenses(params protocol.CodeLensParams) ([]protocol.CodeLens, error) {
+	doc, err := s.documentAt(params.TextDocument.URI)
+	if doc == nil {
+		return nil, err
+	}
+	summary := doc.Summary()
+	if summary == "" {
+		return nil, nil
+	}
+	command := protocol.Command{Title: summary, Command: showTextCommand, Arguments: []any{params.TextDocument.URI}}
+	return []protocol.CodeLens{{Command: &command}}, nil
+}
+
+type commandParams struct {
+	Command   string   `json:"command"`
+	Arguments []string `json:"arguments"`
+}
+
+// executeCommand returns the exact text, and also has the editor show it.
+func (s *server) executeCommand(params commandParams) (string, error) {
+	if params.Command != showTextCommand {
+		return "", badParams(fmt.Sprintf("there is no command %q; use %s", params.Command, showTextCommand))
+	}
+	arguments := append(params.Arguments, "", "")
+	uri, agentID := arguments[0], arguments[1]
+	if uri == "" && s.last != nil { // An editor's menu of commands gives no arguments.
+		uri = s.last.uri
+	}
+	doc, err := s.documentAt(uri)
+	if err != nil {
+		return "", err
+	}
+	if doc == nil {
+		return "", fmt.Errorf("%s belongs to no skill", uri)
+	}
+	exact, err := doc.ExactText(agentID)
+	if err != nil {
+		return "", err
+	}
+	return exact, s.show(fileNameFor(doc.Skill.Name, ".exact.txt"), exact)
+}
+
+func (s *server) show(name, content string) error {
+	if !s.client.Window.ShowDocument.Support {
+		message := protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: content}
+		s.notify(protocol.ServerWindowShowMessage, message)
+		return nil
+	}
+	path, err := s.scratch.write(name, content)
+	if err == nil {
+		s.ask(protocol.ServerWindowShowDocument, protocol.ShowDocumentParams{URI: fileURI(path), TakeFocus: new(true)})
+	}
+	return err
+}
+
+// fileNameFor makes a name that any disk takes, whatever a skill calls itself.
+func fileNameFor(name, ending string) string {
+	kebab := ir.Kebab(name)
+	return kebab[:min(len(kebab), model.MaxNameLength)] + ending
+}
