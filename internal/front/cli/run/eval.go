@@ -4,14 +4,18 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/run/evals"
 	"skillbench/internal/run/llm"
+	"skillbench/layers"
+	"skillbench/model"
 )
 
 var evalFormats = []string{"text", "json", "junit", "markdown"}
@@ -53,12 +57,28 @@ case is not paid for twice. It exits 1 if a case fails or errs.`,
 		}
 		c.JSON = c.JSON || options.format == "json"
 		options.request.Names = args
-		if len(args) > 0 && c.TakesNameOrPath(cmd, args[len(args)-1:]) == nil && c.Name(args[len(args)-1:]) == "" {
-			options.request.Names = args[:len(args)-1]
+		if last := len(args) - 1; last >= 0 && meansPath(c, args[last]) {
+			options.request.Names, c.Layers.Path = args[:last], args[last]
 		}
 		return options.evaluate(c)
 	})
 	return cmd
+}
+
+// meansPath reports whether an argument is a file or folder that exists, and is not the whole name of a skill too.
+func meansPath(c *command.Call, word string) bool {
+	if !paths.Exists(word) {
+		return false
+	}
+	if word == "." || word == ".." || strings.ContainsAny(word, `/\`) {
+		return true
+	}
+	s, err := layers.Load(c.Layers)
+	if err != nil {
+		return true
+	}
+	_, by, err := s.Find(word)
+	return err != nil || by == model.ByPrefix
 }
 
 func (o *evalOptions) addCaseFlags(cmd *cobra.Command) {
