@@ -154,7 +154,7 @@ func printOutputs(out *console.Printer, title string, outputs []evals.Output) {
 	for i, output := range outputs {
 		out.Line()
 		out.Line(console.Accent(fmt.Sprintf("  %s, run %d", title, i+1)))
-		out.Paragraph(console.Muted("  │ "), output.Text+output.Error)
+		out.Each(console.Muted("  │ "), strings.Split(output.Text+output.Error, "\n")...)
 		for _, grade := range output.Grades {
 			out.Line(statusMark(grade.Status), console.Plain(console.OneLine(grade.String())))
 		}
