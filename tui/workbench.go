@@ -62,6 +62,7 @@ type workbench struct {
 	problems *problems.Tab
 	review   *review.Tab
 	runs     *runs.Tab
+	grid     *agentgrid.Tab
 	manager  manage.Manager
 	// editor, if one is open, takes the place of the tab editorTab.
 	editor    *editor.Editor
@@ -117,7 +118,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 	// Only a tab that the root or another tab calls needs a field.
 	m.skills = addTab(m, "Skills", action.GoSkills, skills.New(m, m.manager))
 	m.compose = addTab(m, "Compose", action.GoCompose, compose.New(m))
-	addTab(m, "Agents", action.GoAgents, agentgrid.New(m))
+	m.grid = addTab(m, "Agents", action.GoAgents, agentgrid.New(m))
 	m.problems = addTab(m, "Problems", action.GoProblems, problems.New(m))
 	m.review = addTab(m, "Protocol", action.GoProtocol, review.New(m, m.manager))
 	m.runs = addTab(m, "Run", action.GoRun, runs.New(m, system.getenv, m.compose.Order))

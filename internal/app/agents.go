@@ -40,7 +40,7 @@ func (r AgentRequest) On(snapshots ...*layers.Snapshot) (AgentRequest, error) {
 }
 
 // projectMarks are the names that make a folder one in which an agent would be started.
-var projectMarks = []string{".git", ".agents", ".claude", ".codex", ".gemini", ".opencode", ".pi"}
+var projectMarks = []string{".git", ".agents", ".claude", ".codex", ".gemini", ".github/skills", ".opencode", ".pi"}
 
 // AgentStart returns the folder in which the agents are started to look at a path where it lies. That is the nearest
 // folder at or above it that is the user's current one or looks like a project, and else the path's own folder.
@@ -136,6 +136,8 @@ func seenBy(view *agents.View) SeenBy {
 // ProfilesReport lists the agents.
 type ProfilesReport struct {
 	Profiles []*agents.Profile `json:"profiles"`
+	// Verified has the last check of each agent that has had one, by the agent's ID.
+	Verified map[string]Verified `json:"verified"`
 }
 
 // GridReport says how every skill fares in each agent.

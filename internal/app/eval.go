@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/format/evalfile"
 	"skillbench/internal/format/query"
 	"skillbench/internal/run/evals"
+	"skillbench/internal/run/live"
 	"skillbench/internal/run/settings"
 	"skillbench/layers"
 	"skillbench/model"
@@ -35,8 +36,8 @@ type EvalRequest struct {
 	JudgeRuntime, JudgeModel string
 	// WordMatch asks no model, whatever the settings name.
 	WordMatch bool
-	// Answerer, if set, answers the trigger cases in the model's place, as a real agent does.
-	Answerer evals.Answerer
+	// Drive, if set, is the ID of an installed agent that answers the trigger cases, with Model's name and timeout.
+	Drive string
 	// Agent, if it has an ID, has that agent's catalog offered. Its Env must be placed, and On is called here.
 	Agent AgentRequest
 
@@ -57,6 +58,8 @@ type EvalReport struct {
 	Agent   string `json:"agent"`
 	Against string `json:"against"`
 	DryRun  bool   `json:"dry_run"`
+	// Warnings name the installed copies that could take a trigger in a driven agent.
+	Warnings []string `json:"warnings"`
 }
 
 // EvalRun is a prepared request. Any goroutine may use it.
@@ -65,6 +68,9 @@ type EvalRun struct {
 	models         []*evals.Model
 	agent, against string
 	notes          []string
+	// driven is the agent that answers the trigger cases, or nil. CopyWarnings are about its installed skills.
+	driven       *live.Program
+	copyWarnings []string
 }
 
 // PrepareEval reads the eval files and the results that are kept. It calls nobody, so the Report of what it returns
@@ -73,9 +79,12 @@ func PrepareEval(s *layers.Snapshot, request EvalRequest, getenv Getenv) (*EvalR
 	if err := request.check(); err != nil {
 		return nil, err
 	}
+	request, err := request.forDrive()
+	if err != nil {
+		return nil, err
+	}
 	e := &EvalRun{agent: request.Agent.ID}
 	order := evals.Order{
-		Answerer: request.Answerer,
 		Runs:     request.Runs,
 		Jobs:     request.Jobs,
 		MaxCalls: request.MaxCalls,
@@ -85,11 +94,15 @@ func PrepareEval(s *layers.Snapshot, request EvalRequest, getenv Getenv) (*EvalR
 	if err := e.chooseModels(&order, request, getenv); err != nil {
 		return nil, err
 	}
-	var err error
 	if order.Subjects, err = e.subjects(s, request); err != nil {
 		return nil, err
 	}
-	if order.Catalog, err = e.catalogOf(s, request.Agent); err != nil {
+	if request.Drive != "" {
+		err = e.useDriver(&order, s, request, getenv)
+	} else {
+		order.Catalog, err = e.catalogOf(s, request.Agent)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := e.addEarlierVersions(&order, s, request); err != nil {
@@ -126,8 +139,6 @@ func (e *EvalRun) chooseModels(order *evals.Order, request EvalRequest, getenv G
 	}
 	if order.Model != nil {
 		e.models = []*evals.Model{order.Model, order.Judge}
-	}
-	if order.Answerer == nil && order.Model != nil {
 		order.Answerer = order.Model
 	}
 	return nil
@@ -243,6 +254,10 @@ func (e *EvalRun) addEarlierVersions(order *evals.Order, now *layers.Snapshot, r
 			subject.Notes = append(subject.Notes, "it is new since "+e.against+", so there is nothing to compare")
 		}
 	}
+	if request.Drive != "" {
+		order.Before = driveCatalog(then, order.Subjects)
+		return nil
+	}
 	order.Before, err = new(EvalRun).catalogOf(then, agent) // The notes on an earlier catalog would only repeat.
 	return err
 }
@@ -271,5 +286,5 @@ func (e *EvalRun) reportOf(report evals.Report) EvalReport {
 	if report.Method == evals.WordMatch {
 		report.Notes = append(report.Notes, "No model was called. "+WordMatchNotice)
 	}
-	return EvalReport{Report: report, Agent: e.agent, Against: e.against}
+	return EvalReport{Report: report, Agent: e.agent, Against: e.against, Warnings: e.copyWarnings}
 }

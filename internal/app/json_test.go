@@ -33,6 +33,7 @@ func of[T any](name string) report { return report{name: name, shape: reflect.Ty
 var reports = []report{
 	of[app.GridReport]("agents"),
 	of[app.ProfilesReport]("agents --profiles"),
+	of[app.VerifyReport]("agents --verify"),
 	of[app.BakeReport]("bake"),
 	of[app.CatalogReport]("catalog"),
 	of[app.ChangesReport]("changes"),

@@ -92,6 +92,7 @@ var (
 	ByModel       = add(InAgents, "Switch between typed by the user and loaded by the model", "by model", "m")
 	AsIfInstalled = add(InAgents, "Switch between the skills in place and as if installed", "installed/in place", "i")
 	ShowCatalog   = add(InAgents, "Show the agent's catalog", "catalog", "c")
+	VerifyAgent   = add(InAgents, "Compare the catalog with that of the installed agent", "verify", "v")
 
 	GoToProblem = add(InProblems, "Edit at the finding", "go to line", "enter")
 	Fix         = add(InProblems, "Preview and apply the file's fix", "fix", "f")

@@ -11,13 +11,23 @@ import (
 
 // detail explains one cell, with the exact text for arguments that the user types.
 type detail struct {
-	host                           Host
-	open, catalog, typing, byModel bool
-	args                           widget.Input
-	pager                          widget.Pager
-	job                            pane.Job
-	page                           page
+	host                  Host
+	open, typing, byModel bool
+	subject               subject
+	args                  widget.Input
+	pager                 widget.Pager
+	job                   pane.Job
+	page                  page
 }
+
+// subject is what the page is about. Only that of a cell has a field for arguments.
+type subject int
+
+const (
+	cellPage subject = iota
+	catalogPage
+	verificationPage
+)
 
 type page struct {
 	title, exact string
@@ -25,7 +35,7 @@ type page struct {
 }
 
 func (d *detail) textArea(room draw.Size) draw.Rect {
-	if d.catalog {
+	if d.subject != cellPage {
 		return draw.Rect{W: room.W, H: room.H}
 	}
 	return draw.Rect{W: room.W, H: room.H - 3}
@@ -33,14 +43,18 @@ func (d *detail) textArea(room draw.Size) draw.Rect {
 
 func (d *detail) resize(room draw.Size) { d.pager.Resize(d.textArea(room).Inner().Size()) }
 
-func (d *detail) show(survey *agents.Survey, row agents.Row, column int) {
+func (d *detail) show(survey *agents.Survey, row agents.Row, column int, verified page) {
 	call := agents.Call{Args: d.args.Value(), ByModel: d.byModel}
-	catalog := d.catalog
+	about := d.subject
 	pane.Latest(d.host, &d.job, func() page {
-		if view := survey.Views[column]; catalog {
+		switch view := survey.Views[column]; about {
+		case catalogPage:
 			return page{title: "catalog", exact: view.Catalog.Text.String(), rows: catalogRows(view)}
+		case verificationPage:
+			return verified
+		default:
+			return explain(survey, row, column, call)
 		}
-		return explain(survey, row, column, call)
 	}, func(p page) {
 		d.page = p
 		d.pager.Set(p.rows)
@@ -87,9 +101,9 @@ func (d *detail) handler(a *action.Action, changed func()) pane.Handler {
 	case action.Cancel:
 		return pane.Do(func() { d.open = false })
 	case action.TypeArguments:
-		return pane.When(!d.catalog, func() { d.typing = true })
+		return pane.When(d.subject == cellPage, func() { d.typing = true })
 	case action.ByModel:
-		return pane.When(!d.catalog, func() {
+		return pane.When(d.subject == cellPage, func() {
 			d.byModel = !d.byModel
 			changed()
 		})
@@ -109,7 +123,7 @@ func (d *detail) view(room draw.Size, column int) pane.Frame {
 		Focused: !d.typing,
 	}
 	frame := d.pager.View(box, area)
-	if d.catalog {
+	if d.subject != cellPage {
 		return frame
 	}
 	field, cursor := d.args.View(room.W - 4)

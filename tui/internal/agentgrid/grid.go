@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/app"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -40,13 +41,18 @@ type Tab struct {
 	rows      widget.List
 	column    int
 	// detail takes the place of the grid while it is open.
-	detail detail
+	detail   detail
+	verifier verifier
 }
 
 // New returns the tab.
 func New(host Host) *Tab {
 	args := widget.Input{Placeholder: "what follows the skill's name"}
-	return &Tab{host: host, detail: detail{host: host, args: args}}
+	return &Tab{
+		host:     host,
+		detail:   detail{host: host, args: args},
+		verifier: verifier{results: map[string]app.Verification{}},
+	}
 }
 
 // The grid has the agents' names and budgets above it, and the selected cell's reason below.
@@ -72,7 +78,11 @@ func (t *Tab) Sync(room draw.Size) {
 	}
 	side, wanted := t.host.Agents(), t.wanted
 	t.startedIn = side.Env.Dir
-	pane.Latest(t.host, &t.job, func() outcome { return look(side, wanted) }, func(found outcome) {
+	pane.Latest(t.host, &t.job, func() outcome {
+		found := look(side, wanted)
+		found.verified = app.LastVerified(side.Env.Getenv)
+		return found
+	}, func(found outcome) {
 		survey := found.survey
 		at := t.rows.Cursor
 		if was, ok := t.selected(); ok {
@@ -82,6 +92,7 @@ func (t *Tab) Sync(room draw.Size) {
 		}
 		t.survey = survey
 		t.notice = found.notice
+		t.verifier.last = found.verified
 		t.rows.Resize(len(survey.Rows), t.grid().H)
 		t.rows.Follow(at, len(survey.Rows))
 		t.explain()
@@ -96,11 +107,18 @@ func (t *Tab) selected() (agents.Row, bool) {
 }
 
 func (t *Tab) explain() {
-	if row, ok := t.selected(); t.detail.open && (ok || t.detail.catalog) {
-		t.detail.show(t.survey, row, t.column)
+	if row, ok := t.selected(); t.detail.open && (ok || t.detail.subject != cellPage) {
+		t.detail.show(t.survey, row, t.column, t.verifier.page(t.survey.Views[t.column].Profile))
 	} else {
 		t.detail.open = false
 	}
+}
+
+func (t *Tab) open(about subject) {
+	t.detail.open, t.detail.subject = true, about
+	t.detail.pager.Set(nil)
+	t.detail.resize(t.room)
+	t.explain()
 }
 
 func (t *Tab) moveTo(column int) {
@@ -116,23 +134,27 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		}
 	}
 	row, ok := t.selected()
-	const none = "no skill is selected"
+	const none, unread = "no skill is selected", "the agents' folders are still being read"
 	switch a {
 	case action.Left:
 		return pane.Do(func() { t.moveTo(t.column - 1) })
 	case action.Right:
 		return pane.Do(func() { t.moveTo(t.column + 1) })
-	case action.Explain, action.ShowCatalog:
+	case action.Explain:
 		if !t.detail.open {
-			return pane.Unless(t.survey == nil || !ok && a == action.Explain, none, func() {
-				t.detail.open, t.detail.catalog = true, a == action.ShowCatalog
-				t.detail.pager.Set(nil)
-				t.detail.resize(t.room)
-				t.explain()
-			})
+			return pane.Unless(!ok, none, func() { t.open(cellPage) })
 		}
+	case action.ShowCatalog:
+		if !t.detail.open {
+			return pane.Unless(t.survey == nil, unread, func() { t.open(catalogPage) })
+		}
+	case action.VerifyAgent:
+		if agent := t.verifier.running; agent != nil {
+			return pane.Handler{Blocked: agent.Name + " is still being verified"}
+		}
+		return pane.Unless(t.survey == nil, unread, t.verify)
 	case action.AsIfInstalled:
-		return pane.Unless(t.survey == nil, "the agents' folders are still being read", t.switchPlacement)
+		return pane.Unless(t.survey == nil, unread, t.switchPlacement)
 	case action.Edit:
 		return pane.Unless(!ok, none, func() { t.host.Edit(pane.Place{Path: row.Path, Line: 1}) })
 	}
@@ -194,7 +216,7 @@ func (t *Tab) View() pane.Frame {
 		box.Corner = draw.Line{draw.Muted("· is not installed")}
 	}
 	box.Count = widget.Position(t.rows.Cursor, len(t.survey.Rows))
-	box.Foot = draw.Line{draw.Muted(agent.Name + " " + agent.Version)}
+	box.Foot = t.verifier.foot(agent)
 	divider := draw.Block{draw.Rule(nil, inner.W)}
 	block := slices.Concat(t.banner(), t.header(labelWidth, width), rows.Fit(inner), divider, reason.Wrap(inner.W, 0))
 	return pane.Frame{Block: box.Around(block, t.room)}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/app"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -23,6 +24,8 @@ const (
 type outcome struct {
 	survey *agents.Survey
 	notice string
+	// verified has the last check of each agent against its real program.
+	verified map[string]app.Verified
 }
 
 // look takes the survey for a placement. It reads the disk.

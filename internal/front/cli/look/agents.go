@@ -1,12 +1,16 @@
 package look
 
 import (
+	"errors"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/agents"
 	"skillbench/internal/app"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
+	"skillbench/internal/run/live"
 	"skillbench/layers"
 )
 
@@ -14,25 +18,44 @@ const installedHint = "With --installed, the skills are shown as their users get
 
 func agentsCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "agents [PATH]",
+		Use:   "agents [--verify [AGENT]] [PATH]",
 		Short: "Show how every skill fares in each of six agents",
 		Long: "Show how every skill fares in each of six agents: " +
-			"it loads, or is altered, cut, ambiguous, masked, dropped, or lies in a folder that is unread.",
+			"it loads, or is altered, cut, ambiguous, masked, dropped, or lies in a folder that is unread. " +
+			"With --verify, the installed agents are started on a copy of their skills, against a recorder on " +
+			"this machine, and their catalogs are compared with skillbench's. It exits 1 if one differs or fails.",
 		Example: "  skillbench agents\n  skillbench agents --installed\n" +
-			"  skillbench agents --agent-option descriptions=on --json",
-		Args: c.TakesAndPath(),
+			"  skillbench agents --agent-option descriptions=on --json\n  skillbench agents --verify codex",
 	}
 	c.JSONFlag(cmd)
 	c.AgentOptionFlag(cmd)
 	profiles := cmd.Flags().Bool("profiles", false,
 		"list the agents, the versions that were measured, and their options")
+	verifies := cmd.Flags().Bool("verify", false, "compare with the real catalog of each installed agent, or of AGENT")
+	timeout := cmd.Flags().Duration("timeout", live.DefaultTimeout, "with --verify, how long an agent may take")
+	cmd.MarkFlagsMutuallyExclusive("verify", "profiles")
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case *timeout <= 0:
+			return errors.New("--timeout takes a time above zero, such as 30s")
+		case *verifies:
+			return takesAgentAndPath(c, cmd, args)
+		case cmd.Flags().Changed("timeout"):
+			return errors.New("--timeout needs --verify")
+		}
+		return c.TakesAndPath()(cmd, args)
+	}
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
 		if *profiles {
-			command.Print(c, app.ProfilesReport{Profiles: agents.Profiles()}, printProfiles)
+			report := app.ProfilesReport{Profiles: agents.Profiles(), Verified: app.LastVerified(os.Getenv)}
+			command.Print(c, report, printProfiles)
 			return nil
 		}
 		if err := c.PlaceAgent(); err != nil {
 			return err
+		}
+		if *verifies {
+			return verify(c, s, *timeout)
 		}
 		report, err := app.Agents(s, c.Agent)
 		if err != nil {
@@ -69,7 +92,11 @@ func printGrid(c *command.Call, report app.GridReport) {
 
 func printProfiles(c *command.Call, report app.ProfilesReport) {
 	for _, profile := range report.Profiles {
-		c.Out.Line(console.Accent(profile.ID), console.Plain(": "+profile.Name+", measured on "+profile.Version))
+		about := ": " + profile.Name + ", measured on " + profile.Version
+		if last, isKnown := report.Verified[profile.ID]; isKnown {
+			about += "; " + app.VerifiedInWords(last)
+		}
+		c.Out.Line(console.Accent(profile.ID), console.Plain(about))
 		var table console.Table
 		for _, option := range profile.Options {
 			table.Add(console.Plain("  "+option.Key+"="+option.Default), console.Plain(option.Help))

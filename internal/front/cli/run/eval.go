@@ -12,7 +12,9 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
 	"skillbench/internal/run/evals"
+	"skillbench/internal/run/live"
 	"skillbench/internal/run/llm"
 	"skillbench/layers"
 	"skillbench/model"
@@ -51,6 +53,7 @@ case is not paid for twice. It exits 1 if a case fails or errs.`,
 	options.addModelFlags(cmd)
 	options.addFormatFlags(c, cmd)
 	c.AgentFlags(cmd)
+	options.addDriveFlag(cmd)
 	cmd.RunE = c.Start(func(args []string) error {
 		if err := options.check(cmd); err != nil {
 			return err
@@ -103,12 +106,23 @@ func (o *evalOptions) addModelFlags(cmd *cobra.Command) {
 	flags.StringVar(&request.JudgeModel, "judge", "", "grade the outputs with another `MODEL`")
 	flags.StringVar(&request.JudgeRuntime, "judge-runtime", "", "run the judge on another runtime `NAME`")
 	flags.IntVar(&request.Model.MaxTokens, "max-tokens", 0, "cap each reply at `N` tokens")
-	flags.DurationVar(&request.Model.Timeout, "timeout", 0, "give each call this `TIME` (default 10m)")
+	flags.DurationVar(&request.Model.Timeout, "timeout", 0, "give each call this `TIME` (default 10m, or 2m with --drive)")
 	flags.BoolVar(&request.WordMatch, "word-match", false, "use the word match alone, even if your settings name a model")
 	cmd.MarkFlagsMutuallyExclusive("word-match", "runtime")
 	cmd.MarkFlagsMutuallyExclusive("word-match", "model")
 	command.CompleteFlag(cmd, "runtime", llm.Names()...)
 	command.CompleteFlag(cmd, "judge-runtime", llm.Names()...)
+}
+
+func (o *evalOptions) addDriveFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.request.Drive, "drive", "",
+		"run the trigger cases in your installed `AGENT`, on your account: "+words.Or(live.Drivable()))
+	for _, other := range []string{
+		"agent", "agent-option", "installed", "plugin", "runtime", "judge", "judge-runtime", "max-tokens", "word-match",
+	} {
+		cmd.MarkFlagsMutuallyExclusive("drive", other)
+	}
+	command.CompleteFlag(cmd, "drive", live.Drivable()...)
 }
 
 func (o *evalOptions) addFormatFlags(c *command.Call, cmd *cobra.Command) {
@@ -138,6 +152,8 @@ func (o *evalOptions) check(cmd *cobra.Command) error {
 		return app.BadRequest("--format takes %s, not %q", words.Or(evalFormats), o.format)
 	case o.request.Model.MaxTokens < 0 || o.request.Model.Timeout < 0:
 		return app.BadRequest("--max-tokens and --timeout cannot be below zero")
+	case o.request.Drive == "" && cmd.Flags().Changed("drive"):
+		return app.BadRequest("--drive needs an agent: %s", words.Or(live.Drivable()))
 	case o.request.Against == "" && cmd.Flags().Changed("against"):
 		return app.BadRequest("--against needs a git revision, such as HEAD or main")
 	}
@@ -161,6 +177,11 @@ func (o *evalOptions) evaluate(c *command.Call) error {
 	if err != nil {
 		return err
 	}
+	if notice := prepared.DriveNotice(); notice != "" && !o.dryRun {
+		c.Err.Paragraph(console.Plain(""), notice)
+	}
+	c.Err.Warnings(prepared.Warnings()...)
+	c.Err.Flush()
 	if o.dryRun {
 		report := prepared.Report()
 		report.DryRun = true

@@ -1,0 +1,69 @@
+package look
+
+import (
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/layers"
+	"skillbench/themes"
+)
+
+// takesAgentAndPath accepts an optional agent and an optional path. A first word that is no file is taken for an agent.
+func takesAgentAndPath(c *command.Call, cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && (slices.Contains(agents.IDs(), args[0]) || !paths.Exists(args[0])) {
+		c.Agent.ID, args = args[0], args[1:]
+	}
+	return c.TakesAndPath()(cmd, args)
+}
+
+func verify(c *command.Call, s *layers.Snapshot, timeout time.Duration) error {
+	if _, err := c.Agent.Profiles(); err != nil {
+		return err
+	}
+	ctx, stop := command.UntilSignal()
+	defer stop()
+	if c.Err.Terminal {
+		c.Err.Aside("Starting what is installed against a recorder on this machine. No model is called.")
+		c.Err.Flush()
+	}
+	report, err := app.Verify(ctx, s, c.Agent, timeout)
+	if err != nil {
+		return err
+	}
+	command.Print(c, report, printVerifications)
+	return command.FailIf(report.Failed())
+}
+
+var roleOfOutcome = map[app.VerifyOutcome]themes.Role{
+	app.VerifyMatches: themes.Good,
+	app.VerifyDiffers: themes.Bad,
+	app.VerifyFailed:  themes.Bad,
+	app.VerifyMissing: themes.Muted,
+}
+
+func printVerifications(c *command.Call, report app.VerifyReport) {
+	const indent = "         "
+	for _, v := range report.Agents {
+		label := string(v.Outcome) + indent[len(v.Outcome):]
+		c.Out.Paragraph(console.In(roleOfOutcome[v.Outcome], label), v.Summary)
+		if v.Assumed != "" && v.Outcome != app.VerifyMissing {
+			c.Out.Paragraph(console.Plain(indent), app.SeenBy{Assumed: v.Assumed}.Assumption())
+		}
+		for _, note := range v.Notes {
+			c.Out.Paragraph(console.Plain(indent), note)
+		}
+	}
+	for _, v := range report.Agents {
+		if v.Diff != "" {
+			c.Out.Line()
+			c.Out.Diff(v.Diff)
+		}
+	}
+}

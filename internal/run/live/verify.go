@@ -1,0 +1,179 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/base/diff"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+)
+
+// Comparison is a real agent's catalog against the one that its profile gives for the same files.
+type Comparison struct {
+	// Version is that of the program which was started.
+	Version string `json:"agent_version"`
+	// Entries counts those of the real catalog, and Builtins how many of them are the agent's own skills.
+	Entries  int `json:"entries"`
+	Builtins int `json:"builtins"`
+	// Diff leads from our catalog to the real one, and is "" if they match. If only the order differs, there are no
+	// Differences.
+	Differences []Difference `json:"differences"`
+	Diff        string       `json:"diff"`
+	// Notes say what the comparison does not cover.
+	Notes []string `json:"notes"`
+}
+
+// Verify copies the skills of a view into a temporary home folder and project, and starts the agent there against a
+// recorder. The agent gets none of the user's variables, settings or keys.
+func (p *Program) Verify(ctx context.Context, view *agents.View, timeout time.Duration) (Comparison, error) {
+	if err := ctx.Err(); err != nil {
+		return Comparison{}, err
+	}
+	folder, err := newScratch()
+	if err != nil {
+		return Comparison{}, err
+	}
+	defer folder.remove()
+	untilRecorded, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	recorder, err := startRecorder(func() { stop(errEnough) })
+	if err != nil {
+		return Comparison{}, err
+	}
+	defer recorder.close()
+
+	files := &mirror{scratch: folder, visited: map[string]bool{}}
+	files.copyView(view, p.launcher)
+	begin, env, notes := p.prepareRecording(files, view.Env, recorder.url)
+	if files.err != nil {
+		return Comparison{}, fmt.Errorf("the skills cannot be copied: %w", files.err)
+	}
+	begin.timeout = timeout
+	copied := p.Profile.Load(env) // The agent adds files of its own once it runs.
+	if note := noteOnSettings(view, copied); note != "" {
+		notes = append(notes, note)
+	}
+	result := Comparison{Notes: notes}
+	if result.Version, err = p.version(ctx, begin); err != nil {
+		return result, err
+	}
+	err = p.run(untilRecorded, begin)
+	request := recorder.request.Load()
+	if request == nil {
+		return result, cmp.Or(err, fmt.Errorf("%s ended and had sent no request to the recorder", p.Profile.Name))
+	}
+	p.compare(&result, copied, *request, files)
+	return result, nil
+}
+
+// prepareRecording writes the agent's settings. It returns how to start the agent, and the same for its profile.
+func (p *Program) prepareRecording(files *mirror, user agents.Env, url string) (start, agents.Env, []string) {
+	r := p.launcher.recording
+	place := paths.Place{Dir: files.follow(user.Dir), Home: files.follow(user.Home)}
+	temporary := files.makeDir(files.path("tmp"))
+	variables := append(filled(r.variables, "{url}", url),
+		"HOME="+place.Home, "USERPROFILE="+place.Home, "TMPDIR="+temporary, "TEMP="+temporary, "LANG=C.UTF-8",
+		"HTTP_PROXY="+url, "HTTPS_PROXY="+url, "NO_PROXY=127.0.0.1",
+	)
+	home := filepath.Join(user.Home, r.home)
+	if moved := user.Getenv(r.homeVariable); moved != "" {
+		home = user.Abs(moved)
+		variables = append(variables, r.homeVariable+"="+files.makeDir(files.follow(home)))
+	}
+	for name, text := range r.config {
+		files.write(files.follow(filepath.Join(home, name)), []byte(strings.ReplaceAll(text, "{url}", url)))
+	}
+	pluginArgs, options := files.loadPlugins(p.launcher.pluginFlag)
+	args := slices.Concat(r.args, pluginArgs)
+	var notes []string
+	for _, option := range user.Options {
+		key, value, _ := strings.Cut(option, "=")
+		if given := slices.Concat(r.options[key], r.options[option]); given != nil {
+			args = append(args, filled(given, "{value}", value)...)
+			options = append(options, option)
+		} else if slices.ContainsFunc(p.Profile.Options, func(o agents.Option) bool { return o.Key == key }) {
+			notes = append(notes, "The option "+option+" was left out on both sides.")
+		}
+	}
+	env := agents.Env{Place: place, Getenv: lookUpIn(variables), Options: options}
+	return start{dir: place.Dir, args: args, variables: variables}, env, notes
+}
+
+// lookUpIn returns a Getenv for a list of NAME=VALUE, in which the last of a name counts.
+func lookUpIn(variables []string) func(string) string {
+	return func(name string) string {
+		for _, variable := range slices.Backward(variables) {
+			if value, found := strings.CutPrefix(variable, name+"="); found {
+				return value
+			}
+		}
+		return ""
+	}
+}
+
+// noteOnSettings returns "" unless the user's settings, which are not copied, change which skills there are.
+func noteOnSettings(view, copied *agents.View) string {
+	names := func(v *agents.View) []string {
+		var names []string
+		for _, c := range v.Skills {
+			names = append(names, c.Name)
+		}
+		slices.Sort(names)
+		return names
+	}
+	if slices.Equal(names(view), names(copied)) && view.Catalog.Budget == copied.Catalog.Budget {
+		return ""
+	}
+	const format = "Your settings and variables are not copied, so both sides had the usual budget and %s. " +
+		"With your settings the agent has %s."
+	return fmt.Sprintf(format, words.Count(len(copied.Skills), "skill"), words.Count(len(view.Skills), "skill"))
+}
+
+var versionNumber = work.LazyRegexp(`\d+\.\d+\.\d+(?:-[\w.]*\w)?`)
+
+func (p *Program) version(ctx context.Context, s start) (version string, err error) {
+	s.args = []string{"--version"}
+	s.onLine = func(line []byte) bool {
+		version = string(versionNumber().Find(line))
+		return version != ""
+	}
+	if err = p.run(ctx, s); err == nil && version == "" {
+		err = fmt.Errorf("%s --version prints no version, so that program may not be %s", p.Path, p.Profile.Name)
+	}
+	return version, err
+}
+
+func (p *Program) compare(result *Comparison, copied *agents.View, request []byte, files *mirror) {
+	r := p.launcher.recording
+	ours, real := r.comparable(copied, r.layout.entriesIn(request))
+	// A bug report should name neither the temporary folder nor the user.
+	places := []string{copied.Env.Dir, ".", copied.Env.Home, "~"}
+	if len(copied.Env.Home) > len(copied.Env.Dir) {
+		places = []string{copied.Env.Home, "~", copied.Env.Dir, "."}
+	}
+	shorten := strings.NewReplacer(append(places, files.at(""), "")...)
+	for _, entries := range [][]entry{ours, real} {
+		for i := range entries {
+			entries[i].text = shorten.Replace(entries[i].text)
+		}
+	}
+	result.Entries = len(real)
+	for _, c := range copied.Builtins {
+		if slices.ContainsFunc(real, func(e entry) bool { return e.name == c.Name }) {
+			result.Builtins++
+		}
+	}
+	result.Differences = differences(ours, real)
+	from := fmt.Sprintf("skillbench's profile of %s %s", p.Profile.Name, p.Profile.Version)
+	to := fmt.Sprintf("%s %s on %s/%s", p.Profile.Name, result.Version, runtime.GOOS, runtime.GOARCH)
+	result.Diff = diff.Unified(from, to, joined(ours), joined(real))
+}
