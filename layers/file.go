@@ -64,7 +64,7 @@ func (s *scanner) load(disk *textfile.Scanner, at spot, source model.Source, reg
 
 // sourceAt says where the skill at a spot comes from.
 func (s *scanner) sourceAt(at spot) model.Source {
-	source := model.Source{Kind: model.FromDisk, Path: at.path, AtRoot: at.depth == 1}
+	source := model.Source{Kind: model.FromDisk, Path: at.path, Real: at.real, AtRoot: at.depth == 1}
 	if name, replaced := s.view.Name(at.real); replaced {
 		source.Kind, source.File = model.FromRevision, name
 	}

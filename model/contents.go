@@ -2,13 +2,15 @@ package model
 
 import (
 	"fmt"
+	"hash/maphash"
 
+	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/textfile"
 )
 
 // Contents is the text of a skill's file.
 type Contents struct {
-	// Data is the file, byte for byte.
+	// Data is the file, byte for byte. It must not be changed.
 	Data []byte
 	// Text is the whole file in UTF-8 with LF line ends.
 	Text string
@@ -16,6 +18,14 @@ type Contents struct {
 	// trailing white space. It starts on line BodyLine.
 	Body     string
 	BodyLine int
+}
+
+// textPlace is a byte of a text, and the line that it is on.
+type textPlace struct{ offset, line int32 }
+
+func (p textPlace) bodyIn(text string) Contents {
+	body, blankLines := frontmatter.TrimBody(text[p.offset:])
+	return Contents{Body: body, BodyLine: int(p.line) + blankLines}
 }
 
 // Load returns the skill with its text in memory, so that header and body are
@@ -28,6 +38,9 @@ func (s *Skill) Load() (*Skill, error) {
 	data, err := s.read()
 	if err != nil {
 		return s, fmt.Errorf("cannot read %s: %w", s.Path, textfile.Cause(err))
+	}
+	if s.afterHeader.line > 0 && len(data) == s.Size && maphash.Bytes(fingerprintSeed, data) == s.fingerprint {
+		return s.withUnchanged(data), nil
 	}
 	loaded := Parse(s.Source, data)
 	if loaded.SameText(s) {
@@ -42,8 +55,22 @@ func (s *Skill) Load() (*Skill, error) {
 	return loaded, nil
 }
 
+// withUnchanged returns the skill loaded with the bytes that its header was read from, and parses nothing again.
+func (s *Skill) withUnchanged(data []byte) *Skill {
+	text, _ := decodeInPlace(data)
+	contents := s.afterHeader.bodyIn(text)
+	contents.Data, contents.Text = data, text
+	loaded := *s
+	loaded.content = &contents
+	return &loaded
+}
+
 func (s Source) read() ([]byte, error) {
 	view, file := s.files()
+	if s.Real == file {
+		data, _, err := view.Scan(new(textfile.Scanner), file)
+		return data, err
+	}
 	return view.Read(file)
 }
 

@@ -26,10 +26,7 @@ type folder struct {
 
 func (s *Skill) folder() folder {
 	view, file := s.files()
-	real, err := view.Resolve(file)
-	if err != nil {
-		real = file
-	}
+	real := s.realFile()
 	f := folder{view: view, real: filepath.Dir(real), known: filepath.Dir(file), own: filepath.Base(real)}
 	if f.known != f.real && view.Real(f.known) != f.real {
 		f.known = f.real // the file itself is the link, so the resources do not lie beside it

@@ -144,3 +144,21 @@ func FuzzHeaderEqualsFullParse(f *testing.F) {
 		}
 	})
 }
+
+func TestLoadingAnUnchangedFileGivesWhatParsingDoes(t *testing.T) {
+	for _, text := range []string{
+		testkit.Skill("demo", "\n\n  One.\nTwo.  \n"),
+		"\ufeff---\r\nname: demo\r\ndescription: Use when: asked\r\n---\r\n\r\nCaf\xe9.\r\n",
+		"No frontmatter.\n",
+		"",
+	} {
+		path := filepath.Join(testkit.Dir(t, map[string]string{"demo/SKILL.md": text}), "demo", "SKILL.md")
+		source := model.Source{Path: path, Real: path}
+		got, err := model.ParseHeader(source, []byte(text)).Contents()
+		testkit.Must(t, err)
+		want, _ := model.Parse(source, []byte(text)).Contents()
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%q loads as %+v, want %+v", text, got, want)
+		}
+	}
+}

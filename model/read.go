@@ -26,13 +26,18 @@ func Parse(source Source, data []byte) *Skill {
 // ParseHeader is like Parse, but keeps nothing of data. The text is read again
 // from source when it is asked for.
 func ParseHeader(source Source, data []byte) *Skill {
-	// This cast saves a copy of every body in a scan. It is safe because parse keeps no part of its text.
-	text, format := unsafe.String(unsafe.SliceData(data), len(data)), textfile.Format{Encoding: textfile.UTF8}
-	if !textfile.IsPlain(data) {
-		text, format = textfile.Decode(data)
-	}
+	// A scan reuses data for the next file. That is safe because parse keeps no part of its text.
+	text, format := decodeInPlace(data)
 	skill, _ := parse(source, data, text, format)
 	return skill
+}
+
+// decodeInPlace is textfile.Decode, but its text may share memory with data, which then must not change.
+func decodeInPlace(data []byte) (string, textfile.Format) {
+	if textfile.IsPlain(data) {
+		return unsafe.String(unsafe.SliceData(data), len(data)), textfile.Format{Encoding: textfile.UTF8}
+	}
+	return textfile.Decode(data)
 }
 
 // Unreadable stands in for a file that could not be read, so that it stays listed.
@@ -105,8 +110,8 @@ func (s *Skill) readMarkdown(text string) Contents {
 			"and miss it on a case-sensitive disk"
 		s.report(s.atLine(1).Finding(rule.FileName, fmt.Sprintf(message, name)).WithRemedy("rename it to SKILL.md"))
 	}
-	body, blankLines := frontmatter.TrimBody(text[doc.BodyOffset:])
-	return Contents{Body: body, BodyLine: doc.BodyLine + blankLines}
+	s.afterHeader = textPlace{offset: int32(doc.BodyOffset), line: int32(doc.BodyLine)}
+	return s.afterHeader.bodyIn(text)
 }
 
 func (s *Skill) checkEncoding(format textfile.Format, data []byte) {

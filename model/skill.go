@@ -50,6 +50,8 @@ type Skill struct {
 	fingerprint uint64
 	content     *Contents
 	unreadable  error
+	// afterHeader is where the text after the frontmatter starts. It is zero for a dialect that is not read so.
+	afterHeader textPlace
 	// qualified is set if Name starts with the plugin's name.
 	qualified bool
 }

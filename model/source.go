@@ -27,6 +27,8 @@ const (
 type Source struct {
 	// Path is absolute, or "bundled:NAME" for a file of the program.
 	Path string
+	// Real, if set, is Path with its links followed, as it was when the file was found. It spares following them again.
+	Real string
 	// FS holds the file, under the name File, if it is not on disk.
 	FS   fs.FS
 	File string
@@ -64,8 +66,21 @@ func (s Source) files() (view tree.Tree, file string) {
 // For a skill that is reached through a link, both of its folders count.
 func (s Source) Beside(relative string) bool {
 	view, file := s.files()
-	return view.Exists(filepath.Join(filepath.Dir(view.Real(file)), relative)) ||
-		view.Exists(filepath.Join(filepath.Dir(file), relative))
+	real := s.realFile()
+	return view.Exists(filepath.Join(filepath.Dir(real), relative)) ||
+		real != file && view.Exists(filepath.Join(filepath.Dir(file), relative))
+}
+
+// realFile follows the links in the file's path. A file that is gone keeps its path.
+func (s Source) realFile() string {
+	view, file := s.files()
+	if s.Real != "" && !s.Bundled() {
+		return s.Real
+	}
+	if real, err := view.Resolve(file); err == nil {
+		return real
+	}
+	return file
 }
 
 func (s Source) location() string {
