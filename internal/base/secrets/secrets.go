@@ -48,9 +48,54 @@ var standIn = work.LazyRegexp(`(?i)example|your|placeholder|redacted|xxxx|^[a-z-
 
 // Each calls visit with the place of each thing in text that looks like a real credential.
 func Each(text string, visit func(start, end int, what string)) {
+	var runs []run
+	for start, end := nextRun(text, 0); start < end; start, end = nextRun(text, end) {
+		runs = append(runs, run{start: start, end: end})
+	}
 	for _, secret := range kinds {
-		for from, seen := 0, 0; seen < mostOfAKind; {
-			i := strings.Index(text[from:], secret.prefix)
+		places := runs
+		if secret.prefix == privateKeyPrefix && strings.Contains(text, "KEY-----") {
+			places = []run{{end: len(text)}} // its first line is made of short words
+		}
+		secret.each(text, places, visit)
+	}
+}
+
+// run is a stretch of the characters that keys are made of.
+type run struct{ start, end int }
+
+// shortestKey is the length of the shortest kind of credential, with its prefix.
+const shortestKey = 20
+
+var inKey = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '-'
+	}
+	return table
+}()
+
+// nextRun returns the first run from an offset on that is long enough for a key, or an empty one.
+// It looks at each place from the far end, so that a space lets it skip most bytes.
+func nextRun(text string, from int) (start, end int) {
+	for end = from + shortestKey; end <= len(text); end = start + shortestKey {
+		for start = end; start > end-shortestKey && inKey[text[start-1]]; {
+			start--
+		}
+		if start == end-shortestKey {
+			for end < len(text) && inKey[text[end]] {
+				end++
+			}
+			return start, end
+		}
+	}
+	return 0, 0
+}
+
+func (secret kind) each(text string, places []run, visit func(start, end int, what string)) {
+	seen := 0
+	for _, place := range places {
+		for from := place.start; seen < mostOfAKind; {
+			i := strings.Index(text[from:place.end], secret.prefix)
 			if i < 0 {
 				break
 			}

@@ -11,7 +11,7 @@ import (
 // File returns the findings in one of a skill's files: its own, or a resource. They include stale calls and links to
 // other skills, and none of the work grows with the collection. The skill may read its files from an editor.
 func File(path string, skill *model.Skill, s *layers.Snapshot, resolver *calls.Resolver) []model.Diagnostic {
-	learnt := inspect(skill, s.Manifest())
+	learnt := inspect(skill, s.Manifest(), new(sightings))
 	made := callers{pages: slices.DeleteFunc(learnt.calls, func(p pageCalls) bool { return p.path != path })}
 	made.resolve(resolver, skill)
 

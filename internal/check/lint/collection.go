@@ -53,19 +53,19 @@ func checkMissing(known []*checked, snapshot *layers.Snapshot, manifest *layers.
 			missing = append(missing, i)
 		}
 	}
-	work.Each(len(missing), func(_ *struct{}, n int) {
+	work.Each(len(missing), func(seen *sightings, n int) {
 		i := missing[n]
-		known[i] = checkEntry(snapshot.Entries()[i], manifest)
+		known[i] = checkEntry(snapshot.Entries()[i], manifest, seen)
 	})
 	return missing
 }
 
-func checkEntry(entry *layers.Entry, manifest *layers.Manifest) *checked {
+func checkEntry(entry *layers.Entry, manifest *layers.Manifest, seen *sightings) *checked {
 	c := outline(entry)
 	c.addSketch()
 	for _, each := range entry.Copies() {
 		if isUsers(each) {
-			learnt := inspect(each.Skill, manifest)
+			learnt := inspect(each.Skill, manifest, seen)
 			c.found = append(c.found, learnt.found...)
 			c.calls.pages = append(c.calls.pages, learnt.calls...)
 			c.asked = append(c.asked, learnt.asked...)

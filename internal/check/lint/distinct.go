@@ -12,7 +12,7 @@ import (
 
 func (c *checked) looksLike(other *checked) bool {
 	a, b := c.entry.Skill, other.entry.Skill
-	return !namesOwnSubject(a, other) && c.sketch.resembles(other.sketch) && !namesOwnSubject(b, c) && mayCompete(a, b)
+	return c.sketch.resembles(other.sketch) && !namesOwnSubject(a, other) && !namesOwnSubject(b, c) && mayCompete(a, b)
 }
 
 // namesOwnSubject reports whether a description has a word that the other lacks, and that says what the skill is

@@ -11,17 +11,25 @@ import (
 
 // Lines reads the lines that findings point at. It keeps the last file, as findings come in order of path.
 type Lines struct {
-	path     string
+	scanner textfile.Scanner
+	path    string
+	// lines are the file's lines so far, and rest is the text after them.
 	lines    []string
+	rest     string
 	redacted map[int]string
 }
 
 // At returns the line of a finding with its credentials hidden, or "" if it has none.
 func (l *Lines) At(d model.Diagnostic) string {
 	if d.Line > 0 && d.Path != l.path {
-		data, _ := textfile.Read(d.Path) // a file that cannot be read has no line to show
-		text, _ := textfile.Decode(data)
-		*l = Lines{path: d.Path, lines: strings.Split(text, "\n"), redacted: map[int]string{}}
+		data, _, _ := l.scanner.Read(d.Path) // a file that cannot be read has no line to show
+		l.rest, _ = textfile.Decode(data)
+		l.path, l.lines, l.redacted = d.Path, l.lines[:0], map[int]string{}
+	}
+	for len(l.lines) < d.Line && l.rest != "" {
+		var line string
+		line, l.rest, _ = strings.Cut(l.rest, "\n")
+		l.lines = append(l.lines, line)
 	}
 	if d.Line < 1 || d.Line > len(l.lines) {
 		return ""

@@ -37,7 +37,7 @@ func CheckOnly(
 // are graded and ordered with the rest. None has a fingerprint, as that depends on the project.
 func Skill(skill *model.Skill, manifest *layers.Manifest, ofAgents ...model.Diagnostic) []model.Diagnostic {
 	var found []model.Diagnostic
-	for _, f := range inspect(skill, manifest).found {
+	for _, f := range inspect(skill, manifest, new(sightings)).found {
 		if f.Path == skill.Path {
 			found = append(found, f.Diagnostic)
 		}

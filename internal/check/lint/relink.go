@@ -54,7 +54,13 @@ func subjectToRelink(skill *model.Skill) *subject {
 		return nil
 	}
 	resources, _ := query.Files(skill) // without them no link has a match
-	return &subject{Skill: skill, page: mainPage(skill, contents), contents: contents, files: ownedFiles{all: resources}}
+	return &subject{
+		Skill:    skill,
+		page:     mainPage(skill, contents),
+		contents: contents,
+		files:    ownedFiles{all: resources},
+		around:   surroundings{seen: new(sightings)},
+	}
 }
 
 // relink is the change to one link: the path as it is written at a byte of the page's text, and the one to write.

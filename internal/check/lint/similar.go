@@ -63,9 +63,12 @@ func sketchOf(skill *model.Skill) *sketch {
 func separatesWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }
 
 func (s *sketch) resembles(other *sketch) bool {
-	shared := 0
+	shared, rest := 0, other.words
 	for _, word := range s.words {
-		if _, found := slices.BinarySearch(other.words, word); found {
+		for len(rest) > 0 && rest[0] < word {
+			rest = rest[1:]
+		}
+		if len(rest) > 0 && rest[0] == word {
 			shared++
 		}
 	}
@@ -93,6 +96,7 @@ func twinsAmong(entries []*checked) []twin {
 func lookalikesAmong(entries []*checked) []twin {
 	var pairs []twin
 	paired := make([]bool, len(entries))
+	compared := map[[2]int]bool{} // similar descriptions meet in many bands
 	// A key holds a band's hash in its upper half and an entry's place in its lower half, which sorts fast.
 	keys := make([]uint64, 0, len(entries))
 	for band := bands; band >= 0; band-- {
@@ -110,7 +114,9 @@ func lookalikesAmong(entries []*checked) []twin {
 					break
 				}
 				earlier := int(uint32(other))
-				if entries[later].looksLike(entries[earlier]) {
+				isNew := !compared[[2]int{earlier, later}]
+				compared[[2]int{earlier, later}] = true
+				if isNew && entries[later].looksLike(entries[earlier]) {
 					pairs = append(pairs, twin{earlier: earlier, later: later})
 					paired[later] = true
 				}

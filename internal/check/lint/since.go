@@ -84,7 +84,7 @@ func partOf(
 		entry := s.Entries()[i]
 		switch other := byPath[entry.Skill.Path]; {
 		case isTouched(entry.Copy) || slices.ContainsFunc(entry.Masked, isTouched):
-			entries[i] = checkEntry(entry, manifest)
+			entries[i] = checkEntry(entry, manifest, new(sightings))
 		case other != nil && other.entry.Skill.Name == entry.Skill.Name:
 			entries[i] = &checked{entry: entry, linked: other.linked, sketch: other.sketch}
 		default:

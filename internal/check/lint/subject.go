@@ -70,7 +70,7 @@ type inspection struct {
 	asked []string
 }
 
-func inspect(skill *model.Skill, manifest *layers.Manifest) inspection {
+func inspect(skill *model.Skill, manifest *layers.Manifest, seen *sightings) inspection {
 	loaded, err := skill.Load()
 	if err != nil && skill.Invalid() {
 		return inspection{found: knownByMessage(skill.Facts())}
@@ -80,6 +80,7 @@ func inspect(skill *model.Skill, manifest *layers.Manifest) inspection {
 	}
 	contents, _ := loaded.Contents() // a loaded skill has them
 	s := &subject{Skill: loaded, page: mainPage(loaded, contents), contents: contents, manifest: manifest}
+	s.around.seen = seen
 	s.reportFacts()
 	checks := skillChecks
 	if skill.Dialect == model.Command {

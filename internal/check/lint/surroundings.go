@@ -18,16 +18,49 @@ type surroundings struct {
 	above []string
 	// asked holds the absolute paths that were looked at, so that Live knows which changes matter to the skill.
 	asked []string
+	seen  *sightings
+}
+
+// sightings holds what the skills of one check would each ask the disk again. It is for one goroutine.
+type sightings struct {
+	// upward holds what paths.UpToGitRoot says of the folder that holds the last skill's folder.
+	upward       []string
+	inRepository bool
+	// exists is for the first name of a path, which is most often missing.
+	exists map[string]bool
+}
+
+func (seen *sightings) upToGitRoot(dir string) (dirs []string, inRepository bool) {
+	parent := filepath.Dir(dir)
+	if parent == dir || paths.Exists(filepath.Join(dir, ".git")) {
+		return paths.UpToGitRoot(dir)
+	}
+	if len(seen.upward) == 0 || seen.upward[0] != parent {
+		seen.upward, seen.inRepository = paths.UpToGitRoot(parent)
+	}
+	return append([]string{dir}, seen.upward...), seen.inRepository
+}
+
+func (seen *sightings) has(view tree.Tree, path string) bool {
+	exists, isKnown := seen.exists[path]
+	if !isKnown {
+		if seen.exists == nil {
+			seen.exists = map[string]bool{}
+		}
+		exists = view.Exists(path)
+		seen.exists[path] = exists
+	}
+	return exists
 }
 
 // foldersAbove returns the skill's real folder and those above it. The last is the top of its project.
 func (s *subject) foldersAbove() []string {
 	if s.around.above == nil && !s.Bundled() {
-		dirs, inRepository := paths.UpToGitRoot(s.Dir())
+		dirs, inRepository := s.around.seen.upToGitRoot(s.Dir())
 		if !inRepository {
 			dirs = upToHolderOfSkills(dirs)
 		}
-		s.around = surroundings{view: tree.Tree{Dir: s.Replaces, Files: s.FS}, above: dirs}
+		s.around.view, s.around.above = tree.Tree{Dir: s.Replaces, Files: s.FS}, dirs
 	}
 	return s.around.above
 }
@@ -44,6 +77,10 @@ func upToHolderOfSkills(dirs []string) []string {
 func (s *subject) existsIn(dir, relative string) bool {
 	file := filepath.Join(dir, filepath.FromSlash(relative))
 	s.around.asked = append(s.around.asked, file)
+	first, _, isDeeper := strings.Cut(path.Clean(relative), "/")
+	if isDeeper && s.around.view.IsDisk() && !s.around.seen.has(s.around.view, filepath.Join(dir, first)) {
+		return false
+	}
 	return s.around.view.Exists(file)
 }
 
