@@ -10,7 +10,6 @@ import (
 	"skillbench/internal/format/query"
 	"skillbench/internal/run/evals"
 	"skillbench/internal/run/live"
-	"skillbench/internal/run/settings"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -126,14 +125,11 @@ func (r EvalRequest) check() error {
 
 func (e *EvalRun) chooseModels(order *evals.Order, request EvalRequest, getenv Getenv) error {
 	if !request.WordMatch {
-		usual, err := settings.Load(getenv)
-		if err != nil {
+		var err error
+		if order.Model, err = evals.Choose(request.Model, getenv); err != nil {
 			return err
 		}
-		if order.Model, err = evals.Choose(request.Model, usual, getenv); err != nil {
-			return err
-		}
-		if order.Judge, err = chooseJudge(order.Model, request, usual, getenv); err != nil {
+		if order.Judge, err = chooseJudge(order.Model, request, getenv); err != nil {
 			return err
 		}
 	}
@@ -144,7 +140,7 @@ func (e *EvalRun) chooseModels(order *evals.Order, request EvalRequest, getenv G
 	return nil
 }
 
-func chooseJudge(writer *evals.Model, r EvalRequest, usual settings.Settings, getenv Getenv) (*evals.Model, error) {
+func chooseJudge(writer *evals.Model, r EvalRequest, getenv Getenv) (*evals.Model, error) {
 	switch {
 	case r.JudgeRuntime == "" && r.JudgeModel == "":
 		return writer, nil
@@ -155,7 +151,7 @@ func chooseJudge(writer *evals.Model, r EvalRequest, usual settings.Settings, ge
 	}
 	choice := writer.Choice()
 	choice.Runtime, choice.Model = cmp.Or(r.JudgeRuntime, choice.Runtime), r.JudgeModel
-	return evals.Choose(choice, usual, getenv)
+	return evals.Choose(choice, getenv)
 }
 
 func (e *EvalRun) subjects(s *layers.Snapshot, request EvalRequest) ([]evals.Subject, error) {

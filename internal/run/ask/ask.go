@@ -1,4 +1,4 @@
-// Package ask puts one question to the user's own model, and reads JSON back. The model gets no tools.
+// Package ask puts one question to the user's own model, and reads JSON back. Such a question has no tools.
 package ask
 
 import (
@@ -114,22 +114,40 @@ func JSON[Answer any](
 		fmt.Errorf("the model did not answer within %s", engine.DefaultTimeout))
 	defer cancel()
 	conversation := llm.Conversation{
-		Model:     m.Model,
 		Request:   preview.Request{System: generated(q.Instructions), User: generated(q.Data)},
 		MaxTokens: m.maxTokens(),
-		Context:   int(m.settings.Context),
 	}
-	ignore := func(string) {}
-	reply, err := m.client.Chat(ctx, conversation, llm.Listener{Sent: ignore, Text: ignore, Retry: ignore})
-	answer, found := lastObject(m.withoutKeys(reply.Text), complete)
-	if err = cmp.Or(err, reply.Unfinished()); err != nil {
-		return answer, reply.Usage, errors.New(m.withoutKeys(err.Error()))
+	reply, err := m.Chat(ctx, conversation)
+	answer, found := lastObject(reply.Text, complete)
+	if err != nil {
+		return answer, reply.Usage, err
 	}
 	if !found {
 		const cause = "the model %s did not answer with the JSON that was asked for; ask again, or try another model"
 		return answer, reply.Usage, fmt.Errorf(cause, m.Model)
 	}
 	return answer, reply.Usage, nil
+}
+
+// URL returns where requests go.
+func (m *Model) URL() string { return m.client.URL() }
+
+// Ready says what is missing before a request can succeed.
+func (m *Model) Ready() error { return m.client.Ready() }
+
+// Chat gets one reply to a conversation, whose model and window it fills in. A reply that is cut off or refused comes
+// with an error. Neither the reply's text nor the error holds one of the user's keys.
+func (m *Model) Chat(ctx context.Context, conversation llm.Conversation) (llm.Reply, error) {
+	conversation.Model = m.Model
+	conversation.Context = int(m.settings.Context)
+	conversation.MaxTokens = cmp.Or(conversation.MaxTokens, int(m.settings.MaxTokens))
+	ignore := func(string) {}
+	reply, err := m.client.Chat(ctx, conversation, llm.Listener{Sent: ignore, Text: ignore, Retry: ignore})
+	reply.Text = m.withoutKeys(reply.Text)
+	if err = cmp.Or(err, reply.Unfinished()); err != nil && m.withoutKeys(err.Error()) != err.Error() {
+		err = errors.New(m.withoutKeys(err.Error()))
+	}
+	return reply, err
 }
 
 func generated(text string) []preview.Part {

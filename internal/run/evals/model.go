@@ -6,14 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
-	"skillbench/internal/base/words"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/engine"
 	"skillbench/internal/run/llm"
-	"skillbench/internal/run/settings"
 	"skillbench/preview"
 )
 
@@ -28,36 +25,24 @@ type Choice struct {
 
 // Model is one model of one provider.
 type Model struct {
-	choice  Choice
-	client  *llm.Client
-	context int
-	getenv  func(string) string
+	choice Choice
+	asked  *ask.Model
 }
 
 // Choose returns the model that a choice and the settings name, or nil if they name none. It calls nobody.
-func Choose(choice Choice, usual settings.Settings, getenv func(string) string) (*Model, error) {
-	isNamed := choice.Runtime != "" || choice.Model != ""
-	choice.Runtime = cmp.Or(choice.Runtime, usual.Runtime)
-	if usual.Runtime == choice.Runtime || usual.Runtime == "" {
-		choice.Model = cmp.Or(choice.Model, usual.Model)
-	}
-	choice.MaxTokens = cmp.Or(choice.MaxTokens, int(usual.MaxTokens))
-	choice.Timeout = cmp.Or(choice.Timeout, engine.DefaultTimeout)
-	switch {
-	case !isNamed && (choice.Runtime == "" || choice.Model == ""):
+func Choose(choice Choice, getenv func(string) string) (*Model, error) {
+	named := ask.Choice{Runtime: choice.Runtime, Model: choice.Model}
+	asked, err := ask.Choose(named, getenv)
+	_, lacksModel := errors.AsType[engine.NoModelError](err)
+	if named == (ask.Choice{}) && (lacksModel || errors.Is(err, engine.NoRuntimeError{})) {
 		return nil, nil //nolint:nilnil // To have no model is a choice, and no fault.
-	case choice.Runtime == "":
-		return nil, choice.worded(engine.NoRuntimeError{})
-	case !slices.Contains(llm.Names(), choice.Runtime):
-		return nil, fmt.Errorf("the runtime %q is not that of a model; choose %s", choice.Runtime, words.Or(llm.Names()))
-	case choice.Model == "":
-		return nil, choice.worded(engine.NoModelError{Runtime: choice.Runtime, SettingsPath: usual.Path})
 	}
-	client, err := llm.New(choice.Runtime, getenv)
 	if err != nil {
-		return nil, err
+		return nil, choice.worded(err)
 	}
-	return &Model{choice: choice, client: client, context: int(usual.Context), getenv: getenv}, nil
+	choice.Runtime, choice.Model = asked.Runtime, asked.Model
+	choice.Timeout = cmp.Or(choice.Timeout, engine.DefaultTimeout)
+	return &Model{choice: choice, asked: asked}, nil
 }
 
 func (c Choice) worded(err error) error {
@@ -69,17 +54,17 @@ func (c Choice) worded(err error) error {
 	return err
 }
 
-// Choice returns the choice with all that the settings added.
+// Choice returns the choice with the runtime and the model that the settings gave it.
 func (m *Model) Choice() Choice { return m.choice }
 
 // Name returns the runtime and the model.
 func (m *Model) Name() string { return m.choice.Runtime + " " + m.choice.Model }
 
 // Ready says what is missing before a call can succeed.
-func (m *Model) Ready() error { return m.client.Ready() }
+func (m *Model) Ready() error { return m.asked.Ready() }
 
 // Identity is all about the model that decides a reply. The cap on tokens is no part, as a cut reply is never kept.
-func (m *Model) Identity() string { return keyOf(m.choice.Runtime, m.choice.Model, m.client.URL()) }
+func (m *Model) Identity() string { return keyOf(m.choice.Runtime, m.choice.Model, m.asked.URL()) }
 
 // dialogue is a conversation with a model, and what it has cost so far.
 type dialogue struct {
@@ -90,12 +75,7 @@ type dialogue struct {
 }
 
 func (m *Model) open(request preview.Request, spend func() error) *dialogue {
-	conversation := llm.Conversation{
-		Model:     m.choice.Model,
-		Request:   request,
-		MaxTokens: m.choice.MaxTokens,
-		Context:   m.context,
-	}
+	conversation := llm.Conversation{Request: request, MaxTokens: m.choice.MaxTokens}
 	return &dialogue{model: m, spend: spend, Conversation: conversation}
 }
 
@@ -107,25 +87,9 @@ func (d *dialogue) next(ctx context.Context) (llm.Reply, error) {
 	choice := d.model.choice
 	ctx, cancel := context.WithTimeoutCause(ctx, choice.Timeout, engine.TimeoutError{After: choice.Timeout})
 	defer cancel()
-	ignore := func(string) {}
-	reply, err := d.model.client.Chat(ctx, d.Conversation, llm.Listener{Sent: ignore, Text: ignore, Retry: ignore})
+	reply, err := d.model.asked.Chat(ctx, d.Conversation)
 	d.usage = d.usage.Plus(reply.Usage)
-	reply.Text = d.model.withoutKeys(reply.Text)
-	if err = choice.worded(cmp.Or(err, reply.Unfinished())); err != nil {
-		return reply, errors.New(d.model.withoutKeys(err.Error()))
-	}
-	return reply, nil
-}
-
-// withoutKeys hides the user's keys, which a provider may repeat when it refuses one.
-func (m *Model) withoutKeys(text string) string {
-	const shortestKey = 8
-	for _, variable := range llm.KeyVariables() {
-		if key := strings.TrimSpace(m.getenv(variable)); len(key) >= shortestKey {
-			text = strings.ReplaceAll(text, key, "$"+variable)
-		}
-	}
-	return text
+	return reply, choice.worded(err)
 }
 
 // answer adds a reply to the conversation, with what each of its calls returns.
