@@ -10,8 +10,10 @@ import (
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/base/words"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/dev/treegen"
+	"skillbench/model"
 )
 
 // BenchmarkCollection takes turns between 10 skills and 10,000, and reports the ratio of their costs:
@@ -21,8 +23,9 @@ func BenchmarkCollection(b *testing.B) {
 	for i, count := range []int{10, 10000} {
 		dirs[i] = testkit.Dir(b, map[string]string{
 			// Both show the same skills first, so that only the size of the collection differs.
-			"skills/0a/SKILL.md": skill("0a", treegen.Files(1)["SKILL.md"], "colour: red"),
-			"skills/0b/SKILL.md": skill("0b", treegen.Files(2)["SKILL.md"], "colour: red"),
+			"skills/0a/SKILL.md":                 skill("0a", treegen.Files(1)["SKILL.md"], "colour: red"),
+			"skills/0b/SKILL.md":                 skill("0b", treegen.Files(2)["SKILL.md"], "colour: red"),
+			"skills/0b/evals/trigger_evals.json": testRequests(),
 		})
 		testkit.Must(b, treegen.Write(dirs[i]+"/skills", count))
 	}
@@ -63,6 +66,16 @@ func BenchmarkCollection(b *testing.B) {
 	})
 }
 
+// testRequests returns 20 trigger cases in the words of the generated skills, so that each has many rivals.
+func testRequests() string {
+	var cases []string
+	for i := range 20 {
+		description := model.Parse(model.Source{Path: "SKILL.md"}, []byte(treegen.Files(i)["SKILL.md"])).Description
+		cases = append(cases, fmt.Sprintf(`{"query": %q, "should_trigger": true}`, words.Shorten(description, 120)))
+	}
+	return "[" + strings.Join(cases, ",\n") + "]"
+}
+
 var keystrokes = []struct {
 	name, setup string
 	keys        [2]string
@@ -74,6 +87,8 @@ var keystrokes = []struct {
 	{"fold", "", [2]string{"h", "l"}},
 	{"sort", "", [2]string{"s", "s"}},
 	{"editor", "e down down down down down down down", [2]string{"x", "backspace"}},
+	{"editor-description", "j e down down end space b u d g e", [2]string{"t", "backspace"}},
+	{"evals", "7 j tab", [2]string{"j", "k"}},
 	{"run", "2 / b l o g | / c a v e alt+6 d", [2]string{"j", "k"}},
 	{"sentence", "2 b l o g space i", [2]string{"t", "backspace"}},
 	{"agents", "3", [2]string{"j", "k"}},

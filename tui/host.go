@@ -38,6 +38,9 @@ func (m *workbench) Close(dialog pane.Pane) {
 
 // The methods below implement the hosts that the panes declare for themselves.
 
+// IsOpen reports whether a dialog has not been closed.
+func (m *workbench) IsOpen(dialog pane.Pane) bool { return slices.Contains(m.dialogs, dialog) }
+
 func (m *workbench) Session() *app.Session { return m.session }
 
 // Getenv reads the environment. A job may call it.

@@ -49,6 +49,7 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer m.runs.Stop()
+	defer m.evals.Stop()
 	defer m.grid.Stop()
 	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(120)}
 	if os.Getenv("NO_COLOR") != "" { // Bubble Tea only honours values that read as true

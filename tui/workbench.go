@@ -17,6 +17,7 @@ import (
 	"skillbench/tui/internal/compose"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/editor"
+	"skillbench/tui/internal/evaltab"
 	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/problems"
@@ -63,6 +64,7 @@ type workbench struct {
 	review   *review.Tab
 	runs     *runs.Tab
 	grid     *agentgrid.Tab
+	evals    *evaltab.Tab
 	manager  manage.Manager
 	// editor, if one is open, takes the place of the tab editorTab.
 	editor    *editor.Editor
@@ -122,6 +124,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 	m.problems = addTab(m, "Problems", action.GoProblems, problems.New(m))
 	m.review = addTab(m, "Protocol", action.GoProtocol, review.New(m, m.manager))
 	m.runs = addTab(m, "Run", action.GoRun, runs.New(m, system.getenv, m.compose.Order))
+	m.evals = addTab(m, "Evals", action.GoEvals, evaltab.New(m))
 	return m, nil
 }
 

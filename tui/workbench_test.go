@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"image/color"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -171,13 +172,19 @@ func TestRandomKeysClicksAndSizes(t *testing.T) {
 		keys = append(keys, a.Keys...)
 	}
 	keys = append(keys, strings.Fields("backspace delete b c l o g 界 é / / space enter enter esc esc")...)
-	for seed := range uint64(6) {
+	for seed := range uint64(8) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		d := example(t, 80, 24).write(map[string]string{
 			"skillbench.skills/宽/SKILL.md":   skill("宽宽宽宽宽宽宽宽宽宽宽宽", "⚠️ 👩‍💻 "+strings.Repeat("文字", 80)),
 			"skillbench.skills/bad/SKILL.md": "---\nname: [\n",
 		})
 		d.m.painter.Clusters = true
+		// Random keys can start a run, which must find a model on loopback. The last seeds start among its results.
+		maps.Copy(d.env, testkit.Env(testkit.NewModel(t, testkit.Said{Text: "宽宽 words"}).URL))
+		if seed >= 6 {
+			d.onModel(scripted)
+			d.press("R y tab G")
+		}
 		for step := range 700 {
 			mouse := tea.Mouse{X: random.IntN(d.m.size.W), Y: random.IntN(d.m.size.H), Button: tea.MouseLeft}
 			switch n := random.IntN(40); {

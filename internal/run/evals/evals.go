@@ -155,7 +155,9 @@ func (r *Run) Execute(ctx context.Context, progress func(Progress)) Report {
 		r.stopped = errors.New("the run was interrupted")
 		r.mutex.Unlock()
 	}
-	return r.Report()
+	report := r.Report()
+	r.keepLast(report)
+	return report
 }
 
 func (r *Run) perform(ctx context.Context, t *task, tell func()) {

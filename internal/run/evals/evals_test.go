@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"skillbench/internal/dev/testkit"
+	"skillbench/internal/format/evalfile"
 	"skillbench/internal/run/llm"
 )
 
@@ -19,6 +20,15 @@ func TestTheFirstFormatIsReadAndWritten(t *testing.T) {
 		},
 		"bb": {Output: &Written{Text: "## Fixed", Read: []string{"references/style.md"}}, Usage: llm.Usage{In: 420, Out: 80}},
 		"cc": {Verdict: &Verdict{Passed: true, Evidence: "It has the heading Fixed."}, Usage: llm.Usage{In: 150, Out: 20}},
+		"dd": {Tally: &Tally{Runs: 3, Triggered: 1, Status: Failed, TakenBy: []Taker{{Name: "blog", Runs: 2}}}},
+		"ee": {Outputs: &Outputs{Status: Passed, Without: []Output{}, With: []Output{{
+			Written: Written{Text: "Fixed", Read: []string{}},
+			Grades: []Grade{{
+				Assertion: evalfile.Assertion{Text: "Names the fix", Kind: evalfile.Judged},
+				Verdict:   Verdict{Passed: true, Evidence: "It does."},
+				Status:    Passed,
+			}},
+		}}}},
 	} {
 		want.Version, want.Key = 1, key
 		if got, isKept := literal.Get(key); !isKept || !reflect.DeepEqual(got, want) {

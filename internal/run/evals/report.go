@@ -72,6 +72,8 @@ type TriggerResult struct {
 	evalfile.Trigger
 	Tally
 	Before *Tally `json:"before,omitempty"`
+	// Stale is the last result from before a change. Only ReportWithStale sets it.
+	Stale *Tally `json:"stale,omitempty"`
 }
 
 // Tally is the runs of a trigger case with one version. It passes if the skill was loaded in at least half of the
@@ -113,6 +115,8 @@ type EvalResult struct {
 	With    []Output `json:"with_skill"`
 	Without []Output `json:"without_skill"`
 	Before  []Output `json:"before"`
+	// Stale is as for a trigger case.
+	Stale *Outputs `json:"stale,omitempty"`
 }
 
 // Output is one run of a prompt, with a grade for each criterion. A run that was not made has no Output.

@@ -18,6 +18,7 @@ import (
 const formatVersion = 1
 
 // Record is the result of one step, as it is kept. It has one of Answer, Output and Verdict.
+// The last result of a whole case is kept likewise, as a Tally or as Outputs.
 type Record struct {
 	Version int    `json:"version"`
 	Key     string `json:"key"`
@@ -25,6 +26,8 @@ type Record struct {
 	Answer  *Answer  `json:"answer,omitempty"`
 	Output  *Written `json:"output,omitempty"`
 	Verdict *Verdict `json:"verdict,omitempty"`
+	Tally   *Tally   `json:"tally,omitempty"`
+	Outputs *Outputs `json:"outputs,omitempty"`
 
 	Usage llm.Usage `json:"usage"`
 }

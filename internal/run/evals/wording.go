@@ -51,6 +51,9 @@ func (t TriggerResult) Expectation() string {
 // Outcome says what happened in the runs that a method answered, and with the earlier version if that differs.
 func (t TriggerResult) Outcome(method string) string {
 	text := t.Tally.outcome(method)
+	if t.Stale != nil {
+		text += "; stale: " + t.Stale.outcome(method)
+	}
 	if t.Before != nil && t.Before.outcome(method) != text {
 		text += "; before: " + t.Before.outcome(method)
 	}
@@ -100,6 +103,9 @@ func (e EvalResult) Outcome() string {
 	case Ungraded:
 		return "has no assertions"
 	case NotRun:
+		if e.Stale != nil {
+			return string(NotRun) + "; stale: " + e.AsItWas().Outcome()
+		}
 		return string(NotRun)
 	}
 	text := "assertions: " + scoreOf(e.With) + " with the skill, " + scoreOf(e.Without) + " without"

@@ -10,6 +10,7 @@ const (
 	InProblems Scope = "Problems"
 	InProtocol Scope = "Protocol"
 	InRun      Scope = "Run"
+	InEvals    Scope = "Evals"
 	Reading    Scope = "Reading"
 	Moving     Scope = "Moving"
 	Everywhere Scope = "Everywhere"
@@ -38,8 +39,8 @@ var (
 	CopySelection = add(InEditor, "Copy the selection", "copy", "ctrl+c")
 	Cut           = add(InEditor, "Cut the selection", "", "ctrl+x")
 	Paste         = add(InEditor, "Paste what was copied here", "", "ctrl+v")
-	PreviewUp     = add(InEditor, "Scroll the preview up", "", "alt+up")
-	PreviewDown   = add(InEditor, "Scroll the preview down", "", "alt+down")
+	PreviewUp     = add(InEditor, "Scroll the preview, or the test requests, up", "", "alt+up")
+	PreviewDown   = add(InEditor, "Scroll the preview, or the test requests, down", "", "alt+down")
 	ZoomEditor    = add(InEditor, "Hide or show the preview", "", "alt+z")
 
 	Filter       = add(InSkills, "Filter the list", "filter", "/")
@@ -117,6 +118,21 @@ var (
 	DryRun        = add(InRun, "Show every request, command and action, and perform none", "dry run", "d")
 	ChooseRuntime = add(InRun, "Choose the runtime and the model", "runtime", "m")
 
+	SaveRequest  = add(InEvals, "Save the tried request as a case", "save as a case", "enter", "ctrl+s")
+	LeaveRequest = add(InEvals, "Leave the request, and go back to the cases", "cases", "esc", "tab")
+	CancelEvals  = add(InEvals, "Cancel the run on the model", "cancel", "esc")
+	TryRequest   = add(InEvals, "Try a request in the word match", "try", "/", "i")
+	RunEvals     = add(InEvals, "Run the cases on a model, after a count of calls and tokens", "run", "R", "!")
+	ReadCase     = add(InEvals, "Read the case, with its outputs side by side", "read", "enter", "l", "right")
+	NextOutputs  = add(InEvals, "In a case: show the next two outputs", "next outputs", "]")
+	AddCase      = add(InEvals, "Add a case", "add", "a", "n")
+	EditCase     = add(InEvals, "Edit the case", "edit", "e")
+	RemoveCase   = add(InEvals, "Remove the case", "remove", "d")
+	CompareWith  = add(InEvals, "Compare with a git revision: before and after", "before", "b")
+	ChooseModel  = add(InEvals, "Choose the model, the judge and the number of runs", "model", "m")
+	OpenEvalFile = add(InEvals, "Open the eval file at the case", "", "o")
+	FindSkill    = add(InEvals, "Go to a skill by name", "", "f")
+
 	ReportIssue = add(Reading, "Turn this contest, tension or finding into a Section 10 issue", "report", "R")
 	AcceptGuess = add(Reading, "Accept the guessed domain, after a preview", "accept guess", "A", "alt+g")
 	NextView    = add(Reading, "Next view", "view", "]", "v")
@@ -150,7 +166,8 @@ var (
 	GoProblems = add(Everywhere, "Go to Problems", "", "4", "alt+4")
 	GoProtocol = add(Everywhere, "Go to Protocol", "", "5", "alt+5")
 	GoRun      = add(Everywhere, "Go to Run", "", "6", "alt+6")
-	NextAgent  = add(Everywhere, "See Skills and the editor's preview as the next agent does", "", "V", "f4")
+	GoEvals    = add(Everywhere, "Go to Evals", "", "7", "alt+7")
+	NextAgent  = add(Everywhere, "See Skills, Evals and the editor's preview as the next agent does", "", "V", "f4")
 	Manifest   = add(Everywhere, "Edit the manifest, or write one (init)", "", "I")
 	Folders    = add(Everywhere, "Show the folders that are read", "", "F")
 	Reload     = add(Everywhere, "Look at every file again", "", "r")

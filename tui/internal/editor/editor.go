@@ -49,6 +49,7 @@ type Editor struct {
 
 	disk       disk
 	preview    livePreview
+	requests   testRequests
 	completion completion
 	find       widget.Input
 	finding    bool
@@ -101,10 +102,11 @@ func (e *Editor) Sync(room draw.Size) {
 	e.layout()
 	e.checkDisk()
 	e.refresh()
+	e.prepareRequests()
 }
 
 func (e *Editor) areas() (text, preview draw.Rect) {
-	return e.split.Layout(draw.Rect{W: e.room.W, H: max(0, e.room.H-e.findingRows()-1)}, e.room.W*55/100)
+	return e.split.Layout(draw.Rect{W: e.room.W, H: e.requestsArea().Y}, e.room.W*55/100)
 }
 
 // findingRows is the room for a finding, above the line of counts. A narrow screen needs two rows to reach the remedy.
@@ -128,7 +130,7 @@ func (e *Editor) layout() {
 func (e *Editor) act(do func()) {
 	version := e.buffer.Version()
 	do()
-	e.area.reveal()
+	e.layout() // The test requests come and go with the cursor.
 	e.completion = completion{}
 	if e.buffer.Version() != version {
 		e.area.goal = -1
@@ -178,7 +180,9 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 		return pane.When(!e.file.IsManifest, e.nextPreview)
 	case action.PreviewUp, action.PreviewDown:
 		return pane.Do(func() {
-			e.preview.pager.Scroll(pane.Step(a == action.PreviewDown) * e.area.size.H / 2)
+			if step := pane.Step(a == action.PreviewDown); !e.scrollRequests(step) {
+				e.preview.pager.Scroll(step * e.area.size.H / 2)
+			}
 		})
 	case action.ZoomEditor:
 		return e.split.Handler(action.Zoom, e.layout)
@@ -282,6 +286,8 @@ func (e *Editor) Mouse(m pane.Mouse) {
 		e.act(func() { e.buffer.Move(to, m.Gesture == pane.Drag) })
 	case m.Gesture == pane.Release:
 		e.selecting = false
+	case e.requestsArea().Contains(m.Point):
+		e.scrollRequests(m.Scroll())
 	case preview.Contains(m.Point):
 		e.preview.pager.Scroll(m.Scroll())
 	default:

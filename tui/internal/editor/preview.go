@@ -99,6 +99,7 @@ func (e *Editor) refresh() {
 		p.outcome = o
 		p.pager.Set(o.rows)
 		e.followCursor()
+		e.tryRequests()
 		pane.Latest(e.host, &p.counting, func() int { return tokens.Count(o.Body) }, func(n int) { p.tokens = n })
 	})
 }

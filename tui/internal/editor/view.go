@@ -19,13 +19,18 @@ func (e *Editor) View() pane.Frame {
 	text, preview := e.areas()
 	left := e.textView(text)
 	block := draw.Beside(left.Block, e.previewView(preview))
+	block = append(block, e.requests.view(e.requestsArea())...)
 
 	finding := draw.Block{e.findingLine()}
 	if e.findingRows() > 1 {
 		finding = e.findingLine().Wrap(e.room.W, 3)
 	}
 	block = append(block, finding.Fit(draw.Size{W: e.room.W, H: e.findingRows()})...)
-	block = append(block, e.preview.counts().Fit(e.room.W))
+	counts, score := e.preview.counts(), e.requests.score()
+	if counts.Width()+score.Width() < e.room.W {
+		counts = draw.Spread(counts, score, e.room.W)
+	}
+	block = append(block, counts.Fit(e.room.W))
 	if len(e.completion.words) > 0 && left.Cursor != nil {
 		block = e.withCompletion(block, *left.Cursor)
 	}

@@ -183,7 +183,7 @@ func (o *evalOptions) evaluate(c *command.Call) error {
 	c.Err.Warnings(prepared.Warnings()...)
 	c.Err.Flush()
 	if o.dryRun {
-		report := prepared.Report()
+		report := prepared.Stored()
 		report.DryRun = true
 		command.Print(c, report, o.print)
 		return nil
