@@ -89,6 +89,36 @@ func TestCopilotsFurtherSources(t *testing.T) {
 	}
 }
 
+func TestCopilotSortsNeighbouringFoldersTogether(t *testing.T) {
+	view := copilotView(t, map[string]string{
+		"home/project/.github/skills/z/SKILL.md": described("z", "d"),
+		"home/project/.claude/skills/y/SKILL.md": described("y", "d"),
+		"home/.copilot/skills/x/SKILL.md":        described("x", "d"),
+		"home/.agents/skills/w/SKILL.md":         described("w", "d"),
+	}, nil)
+	got := ""
+	for _, c := range view.Skills {
+		got += c.Name
+	}
+	if got != "yzxw" {
+		t.Errorf("the order is %s", got)
+	}
+}
+
+func TestCopilotsLineOfNamesHasALimit(t *testing.T) {
+	for length, want := range map[int]string{26: "tttt... and 2 more\n", 27: "xxxx... and 3 more\n"} {
+		files := map[string]string{copilotSkill: described(strings.Repeat("t", length), "d")}
+		for i := range 154 { // With these names the line has 4,972 characters.
+			name := "s" + strconv.Itoa(100+i) + strings.Repeat("x", 26)
+			files["home/project/.github/skills/"+name+"/SKILL.md"] = described(name, "d")
+		}
+		got := copilotView(t, files, map[string]string{"SKILL_CHAR_BUDGET": "10"}).Catalog.Text.String()
+		if !strings.HasSuffix(got, want+"</available_skills>") {
+			t.Errorf("the catalog ends with %q, and not %q", got[len(got)-60:], want)
+		}
+	}
+}
+
 func TestCopilotReplacesArgumentsOnlyWhenTyped(t *testing.T) {
 	for _, c := range []struct {
 		body, want string

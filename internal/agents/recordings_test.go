@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -50,6 +51,16 @@ var notModelled = map[string]string{
 	"gemini-cli/e-roots-untrusted":   "a run that exits before any request",
 }
 
+// shortDir is nearly as short as the folder of the recordings was, since long paths take of Codex's budget.
+func shortDir(t *testing.T) string {
+	dir, err := os.MkdirTemp("/tmp", "r")
+	if err != nil {
+		return testkit.Dir(t, nil)
+	}
+	t.Cleanup(func() { testkit.Must(t, os.RemoveAll(dir)) })
+	return paths.Real(dir)
+}
+
 func (r recording) stage(t *testing.T) (root string, env Env) {
 	files := map[string]string{"outer/repo/.git/HEAD": ""}
 	if r.Scenario != "" {
@@ -66,7 +77,8 @@ func (r recording) stage(t *testing.T) (root string, env Env) {
 		}
 	}
 	maps.Copy(files, r.Files)
-	root = testkit.Dir(t, files)
+	root = shortDir(t)
+	testkit.Write(t, root, files)
 	rooted := strings.NewReplacer("<ROOT>", root).Replace
 	env = Env{
 		Place:   paths.Place{Dir: filepath.Join(root, r.Cwd), Home: root + "/home"},

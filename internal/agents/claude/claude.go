@@ -112,12 +112,14 @@ func (l *loader) addCommands(scope survey.Scope, root string) {
 	for _, file := range markdownFiles(l.view.Env.Files, root) {
 		found = append(found, survey.NewCopy(origin, root, file, l.view.Env.Files.Real(file)))
 	}
-	for _, c := range l.view.Read(found) {
+	commands := l.view.Read(found)
+	for _, c := range commands {
 		relative, _ := paths.Within(root, c.Path)
 		c.Name = strings.ReplaceAll(filepath.ToSlash(strings.TrimSuffix(relative, ".md")), "/", ":")
 		c.Alias = ""
-		l.copies = append(l.copies, c)
 	}
+	slices.SortStableFunc(commands, func(a, b *survey.Copy) int { return l.reach.Order(a.Name, b.Name) })
+	l.copies = append(l.copies, commands...)
 }
 
 // settleNames keeps the first copy of each name. A plugin's command that the model is not offered still answers to

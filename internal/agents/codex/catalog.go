@@ -53,12 +53,15 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 		survey.Framef("\n### Skill roots\n"),
 	}
 	var roots []string
+	lead := len(text)
 	for _, c := range copies {
 		if !c.Manual && !slices.Contains(roots, c.Root) {
 			text = append(text, survey.Framef("- `r%d` = `%s`\n", len(roots), c.Root))
 			roots = append(roots, c.Root)
 		}
 	}
+	rootsCost := costOfRoots(text[lead:])
+	v.Catalog.Cost = rootsCost
 	slices.SortStableFunc(copies, catalogOrder)
 	v.Keep(copies)
 	offered := slices.DeleteFunc(copies, func(c *survey.Copy) bool { return c.Manual })
@@ -67,7 +70,8 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 		configured = "off"
 	}
 	described := v.OptionOr("descriptions", configured) == "on"
-	v.Catalog.Demand = func(longest int) (cost int) {
+	v.Catalog.Demand = func(longest int) int {
+		cost := rootsCost
 		for _, c := range offered {
 			cost += lineOf(c.Shortened(longest), roots, described).wholeCost()
 		}
@@ -87,6 +91,12 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 		text = append(text, survey.Framef("### How to use skills\n"), survey.Prose(2510), survey.Framef("\n"))
 	}
 	v.Catalog.Text = append(text, survey.Framef("</skills_instructions>"))
+}
+
+// costOfRoots returns the tokens that the table of roots takes of the budget. A table of short paths is free.
+func costOfRoots(table preview.Text) int {
+	const freeBytes = 142
+	return max(0, survey.SizeOf(table)-freeBytes+3) / 4
 }
 
 // fitNames returns a line for each copy whose name and location fit the budget.

@@ -75,16 +75,30 @@ func demand(offered []*survey.Copy, longest int) (cost int) {
 	return cost
 }
 
-// onlyNames returns the line that names the skills for which there is no room. The budget does not count it.
+// onlyNames returns the line that names the skills for which there is no room. The budget does not count the line,
+// which has a limit of its own.
 func onlyNames(copies []*survey.Copy, budget int) preview.Text {
-	text := preview.Text{survey.Framef("Additional skills available (invoke by name): ")}
-	for i, c := range copies {
-		if i > 0 {
-			text = append(text, survey.Framef(", "))
+	const (
+		opening     = "Additional skills available (invoke by name): "
+		longestLine = 5000
+		cause       = ": the catalog is over its budget of %s characters"
+	)
+	text := preview.Text{survey.Framef(opening)}
+	length, unnamed := len(opening), 0
+	separator := ""
+	for _, c := range copies {
+		if length += len(separator + c.Name); length > longestLine {
+			c.Shortenf(0, "does not even list its name"+cause, words.Number(budget))
+			unnamed++
+			continue
 		}
 		c.Entry = preview.Text{survey.Framef("%s", c.Name)}
-		c.Shortenf(0, "lists only its name: the catalog is over its budget of %s characters", words.Number(budget))
-		text = append(text, c.Entry...)
+		c.Shortenf(0, "lists only its name"+cause, words.Number(budget))
+		text = append(text, survey.Framef("%s%s", separator, c.Name))
+		separator = ", "
+	}
+	if unnamed > 0 {
+		text = append(text, survey.Framef("... and %d more", unnamed))
 	}
 	return append(text, survey.Framef("\n"))
 }

@@ -2,7 +2,6 @@
 package copilot
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,11 +42,8 @@ func load(v *survey.View) {
 	s := readSettings(v, home)
 	reach := survey.Reach{Depth: paths.MaxDepth, RootFile: true, Dependencies: true, FileLinks: true}
 	var copies []*survey.Copy
-	add := func(found []*survey.Copy) { copies = append(copies, sortedByName(found)...) }
-	for _, dir := range slices.Concat(projectFolders(v, ".github"), projectFolders(v, ".agents")) {
-		add(v.Search(survey.Project, filepath.Join(dir, "skills"), reach))
-	}
-	for _, dir := range claudeFolders(v) {
+	add := func(found []*survey.Copy) { copies = append(copies, sortedByPath(found)...) }
+	for _, dir := range slices.Concat(projectFolders(v, ".github"), projectFolders(v, ".agents"), claudeFolders(v)) {
 		add(v.Search(survey.Project, filepath.Join(dir, "skills"), reach))
 	}
 	add(v.SearchHome(user, filepath.Join(home, "skills"), reach))
@@ -70,6 +66,7 @@ func load(v *survey.View) {
 			c.Drop(0, "the setting disabledSkills names it")
 		}
 	}
+	sortEachSource(v, copies)
 	buildCatalog(v, slices.DeleteFunc(copies, (*survey.Copy).IsDropped))
 }
 
@@ -103,11 +100,40 @@ func claudeFolders(v *survey.View) []string {
 	return slices.DeleteFunc(projectFolders(v, ".claude"), func(dir string) bool { return dir == own })
 }
 
-func sortedByName(copies []*survey.Copy) []*survey.Copy {
-	slices.SortFunc(copies, func(a, b *survey.Copy) int {
-		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Location(), b.Location()))
-	})
+func sortedByPath(copies []*survey.Copy) []*survey.Copy {
+	slices.SortFunc(copies, func(a, b *survey.Copy) int { return strings.Compare(a.Location(), b.Location()) })
 	return copies
+}
+
+// source is what Copilot CLI groups skills by.
+type source struct {
+	origin survey.Origin
+	// isInherited is set for the folders of the start's parents, and userRoot tells the user's two folders apart.
+	isInherited bool
+	userRoot    string
+}
+
+func sourceOf(v *survey.View, c *survey.Copy) source {
+	s := source{origin: c.Origin}
+	switch c.Origin.Scope {
+	case survey.Project:
+		s.isInherited = filepath.Dir(filepath.Dir(c.Root)) != v.Env.Dir
+	case user:
+		s.userRoot = c.Root
+	}
+	return s
+}
+
+// sortEachSource puts each run of copies that have one source in the order of their names.
+func sortEachSource(v *survey.View, copies []*survey.Copy) {
+	for len(copies) > 0 {
+		first, end := sourceOf(v, copies[0]), 1
+		for end < len(copies) && sourceOf(v, copies[end]) == first {
+			end++
+		}
+		slices.SortFunc(copies[:end], func(a, b *survey.Copy) int { return strings.Compare(a.Name, b.Name) })
+		copies = copies[end:]
+	}
 }
 
 // readCommands returns Claude Code's command files, of which Copilot CLI takes those that lie directly in the folder.

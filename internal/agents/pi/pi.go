@@ -19,8 +19,16 @@ var Profile = &survey.Profile{
 	ID:      "pi",
 	Name:    "pi",
 	Version: "1.10.0",
-	Options: []survey.Option{{Key: "skill-dir", Help: "a folder given with --skill (repeatable)"}},
-	Steps:   survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Options: []survey.Option{
+		{Key: "skill-dir", Help: "a folder given with --skill (repeatable)"},
+		{
+			Key:     "trusted",
+			Default: "yes",
+			Help:    "whether the folder is trusted; if not, the project's skills are skipped",
+			Values:  []string{"yes", "no"},
+		},
+	},
+	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
 }
 
 func load(v *survey.View) {
@@ -38,11 +46,13 @@ func load(v *survey.View) {
 			search(scope, paths.Place{Dir: dir, Home: v.Env.Home}.Abs(path), own)
 		}
 	}
-	searchConfigured(survey.Project, filepath.Join(v.Env.Dir, ".pi"))
-	search(survey.Project, filepath.Join(v.Env.Dir, ".pi/skills"), own)
-	for _, dir := range v.Upward() {
-		if dir != v.Env.Home {
-			search(survey.Project, filepath.Join(dir, ".agents/skills"), shared)
+	if v.Option("trusted") == "yes" {
+		searchConfigured(survey.Project, filepath.Join(v.Env.Dir, ".pi"))
+		search(survey.Project, filepath.Join(v.Env.Dir, ".pi/skills"), own)
+		for _, dir := range v.Upward() {
+			if dir != v.Env.Home {
+				search(survey.Project, filepath.Join(dir, ".agents/skills"), shared)
+			}
 		}
 	}
 	home := v.Home("PI_CODING_AGENT_DIR", ".pi/agent")

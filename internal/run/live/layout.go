@@ -29,7 +29,7 @@ var (
 	copilotLayout = layout{
 		listing: xmlListing,
 		entry:   xmlLayout.entry,
-		names:   work.LazyRegexp(`(?m)^Additional skills available[^:]*: (.*)\n\z`),
+		names:   work.LazyRegexp(`(?m)^Additional skills available[^:]*: (.*?)(?:\.\.\. and \d+ more)?\n\z`),
 	}
 	// Only one of Claude Code's own skills can have an entry of several lines.
 	claudeLayout = layout{

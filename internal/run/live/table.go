@@ -154,7 +154,7 @@ var launchers = map[string]launcher{
 			variables:    []string{"PI_OFFLINE=1", "PI_TELEMETRY=0"},
 			homeVariable: "PI_CODING_AGENT_DIR",
 			home:         ".pi/agent",
-			config:       map[string]string{"models.json": piModels},
+			config:       map[string]string{"models.json": piModels, "settings.json": `{"defaultProjectTrust": "always"}`},
 			layout:       xmlLayout,
 		},
 	},
