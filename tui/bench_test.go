@@ -32,6 +32,9 @@ func BenchmarkCollection(b *testing.B) {
 	compare := func(name, setup string, begin func(d *driver, round int) tea.Cmd) {
 		b.Run(name, func(b *testing.B) {
 			drivers := [2]*driver{startIn(b, dirs[0], 120, 24).press(setup), startIn(b, dirs[1], 120, 24).press(setup)}
+			if strings.HasSuffix(name, "-ranked") {
+				drivers[1].shows("Word match")
+			}
 			var first, settled [2]time.Duration
 			for round := 0; b.Loop(); round++ {
 				for i, d := range drivers {
@@ -87,7 +90,8 @@ var keystrokes = []struct {
 	{"fold", "", [2]string{"h", "l"}},
 	{"sort", "", [2]string{"s", "s"}},
 	{"editor", "e down down down down down down down", [2]string{"x", "backspace"}},
-	{"editor-description", "j e down down end space b u d g e", [2]string{"t", "backspace"}},
+	{"description-ranked", "j e down down end space b u d g e", [2]string{"t", "backspace"}},
+	{"request-ranked", "7 / b u d g e", [2]string{"t", "backspace"}},
 	{"evals", "7 j tab", [2]string{"j", "k"}},
 	{"run", "2 / b l o g | / c a v e alt+6 d", [2]string{"j", "k"}},
 	{"sentence", "2 b l o g space i", [2]string{"t", "backspace"}},

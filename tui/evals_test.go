@@ -81,7 +81,8 @@ func TestEvalsShowsTheWordMatchAtOnce(t *testing.T) {
 	d.write(map[string]string{notesFile: described("notes", "Writes release notes, or drafts a changelog post.")})
 	d.shows("No skill takes a test request of notes")
 	d.press("[").write(map[string]string{triggersFile: "[\n{\"query\": \"x\"\n"}).shows("! trigger_evals.json:", "Sum up this")
-	d.press("g").shows("broken eval file", "line ").press("enter").shows("7 Evals✎", `{"query"`)
+	d.write(map[string]string{triggersFile: "[]"}).write(map[string]string{triggersFile: "["}).shows("! trigger_evals.json:")
+	d.press("g").shows("broken eval file", "line ").press("enter").shows("7 Evals✎", "1 [")
 	start(t, map[string]string{file: skill("a", "")}).press("7").golden("evals-empty-80x24")
 }
 

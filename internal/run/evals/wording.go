@@ -50,7 +50,7 @@ func (t TriggerResult) Expectation() string {
 
 // Outcome says what happened in the runs that a method answered, and with the earlier version if that differs.
 func (t TriggerResult) Outcome(method string) string {
-	text := t.Tally.outcome(method)
+	text := t.outcome(method)
 	if t.Stale != nil {
 		text += "; stale: " + t.Stale.outcome(method)
 	}

@@ -119,12 +119,12 @@ func (t *Tab) adopt(next loaded) {
 	} else if skill != nil {
 		position = t.positionOf(skill.Path)
 	}
-	t.skills.Follow(position, len(t.groups))
+	t.skills.Cursor = position
 	cases := t.group().cases
 	isWanted := func(c app.BoardCase) bool { return wanted != nil && keyOf(c) == *wanted }
 	isInPlace := t.cases.Cursor < len(cases) && isWanted(cases[t.cases.Cursor])
 	if at := slices.IndexFunc(cases, isWanted); at >= 0 && !isInPlace {
-		t.cases.Follow(at, len(cases))
+		t.cases.Cursor = at
 	}
 	t.wanted = nil
 	t.show()
