@@ -101,6 +101,11 @@ func NewInstallation(only []string, snapshots ...*layers.Snapshot) (*Installatio
 	return survey.NewInstallation(only, snapshots...)
 }
 
+// TakeVerdicts is TakeSurvey in less memory, for a caller that needs no catalog.
+func TakeVerdicts(env Env, ours []*model.Skill, of ...*Profile) *Survey {
+	return survey.TakeVerdicts(env, ours, of...)
+}
+
 // ReferenceCatalog lists skills in the format of the Agent Skills reference library.
 func ReferenceCatalog(skills []*model.Skill) Catalog { return survey.ReferenceCatalog(skills) }
 

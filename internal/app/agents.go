@@ -166,7 +166,7 @@ func Agents(s *layers.Snapshot, request AgentRequest) (GridReport, error) {
 	if request, err = request.On(s); err != nil {
 		return GridReport{}, err
 	}
-	survey := agents.TakeSurvey(request.Env, query.Skills(s), profiles...)
+	survey := agents.TakeVerdicts(request.Env, query.Skills(s), profiles...)
 	report := GridReport{
 		Assumptions: Assumptions(survey.Views...),
 		Warnings:    AgentWarnings(survey.Views...),

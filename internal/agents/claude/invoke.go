@@ -70,7 +70,7 @@ const (
 )
 
 var (
-	placeholder = work.LazyRegexp(commandPattern + "|" + variablePattern + "|" + argumentPattern)
+	placeholders = survey.NewPlaceholders(commandPattern + "|" + variablePattern + "|" + argumentPattern)
 	// A number is left alone in a price, and in a one-line awk program.
 	restOfPrice = work.LazyRegexp(`^(?:\.\d|,\d{3})`)
 	awkProgram  = work.LazyRegexp(`\bg?awk(?: +-\S+)* +'\{[^'\n]*\}'`)
@@ -87,11 +87,8 @@ type substitution struct {
 
 func (s *substitution) apply(source preview.Segment) preview.Text {
 	text := source.Text
-	var programs [][]int
-	if strings.Contains(text, "awk ") {
-		programs = awkProgram().FindAllStringIndex(text, -1)
-	}
-	return survey.Substitute(source, placeholder(), func(match string, start int) (preview.Segment, bool) {
+	programs := awkProgramsIn(text)
+	return survey.Substitute(source, placeholders, func(match string, start int) (preview.Segment, bool) {
 		switch {
 		case match[0] == '`', match[0] == '!':
 			glued := match[0] == '!' && start > 0 && !strings.ContainsAny(text[start-1:start], " \t\r\n")
@@ -110,6 +107,23 @@ func (s *substitution) apply(source preview.Segment) preview.Text {
 		s.took = s.took || found
 		return survey.Typed(slashes + value), found
 	})
+}
+
+// awkProgramsIn tries the slow pattern only on the lines that name awk.
+func awkProgramsIn(text string) (programs [][]int) {
+	if !strings.Contains(text, "awk ") {
+		return nil
+	}
+	offset := 0
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, "awk ") {
+			for _, at := range awkProgram().FindAllStringIndex(line, -1) {
+				programs = append(programs, []int{offset + at[0], offset + at[1]})
+			}
+		}
+		offset += len(line)
+	}
+	return programs
 }
 
 // argument looks up what follows a dollar sign. Numbers count from 0, and a spared number is not replaced.

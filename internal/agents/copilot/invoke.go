@@ -68,13 +68,13 @@ func bodyOf(c *survey.Copy, text string) preview.Segment {
 	return body
 }
 
-var placeholder = work.LazyRegexp(`\\?\$(?:ARGUMENTS(?:\[\d+\]|\b)|\d+)`)
+var placeholders = survey.NewPlaceholders(`\\?\$(?:ARGUMENTS(?:\[\d+\]|\b)|\d+)`)
 
 // withArguments replaces every $N, counting from 0. A number that has no argument gives nothing.
 func withArguments(body preview.Segment, call survey.Call) preview.Text {
 	words := call.Words()
 	tookArguments := false
-	text := survey.Substitute(body, placeholder(), func(match string, _ int) (preview.Segment, bool) {
+	text := survey.Substitute(body, placeholders, func(match string, _ int) (preview.Segment, bool) {
 		if literal, isEscaped := strings.CutPrefix(match, `\`); isEscaped {
 			return survey.Framef("%s", literal), true
 		}

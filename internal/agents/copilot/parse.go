@@ -56,7 +56,13 @@ func readFrontmatter(c *survey.Copy, text string) {
 		return
 	}
 	// The closing fence takes the last line feed, so a block scalar before it ends without one.
-	fields, err := survey.StrictYAML(strings.TrimSuffix(yaml, "\n"))
+	trimmed := strings.TrimSuffix(yaml, "\n")
+	lastLine := trimmed[strings.LastIndexByte(trimmed, '\n')+1:]
+	mayEndInBlock := (lastLine == "" || lastLine[0] == ' ') && strings.ContainsAny(yaml, "|>")
+	if mayEndInBlock { // Other YAML keeps its line feed, which the quick parser needs.
+		yaml = trimmed
+	}
+	fields, err := survey.StrictYAML(yaml)
 	if err != nil {
 		c.Refuse(text, err)
 		return

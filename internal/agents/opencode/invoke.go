@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"skillbench/internal/agents/survey"
-	"skillbench/internal/base/work"
 	"skillbench/preview"
 )
 
@@ -35,20 +34,21 @@ func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 	return invocation.WithNote("the order of the files, and which ten are listed, varies"), nil
 }
 
-var placeholder = work.LazyRegexp("\\$\\d+|\\$ARGUMENTS|!`[^`]+`")
+var placeholders = survey.NewPlaceholders("\\$\\d+|\\$ARGUMENTS|!`[^`]+`")
 
 // asCommand replaces every $N, counting from 1. The highest number takes all arguments that are left.
 func asCommand(body, base preview.Segment, call survey.Call) preview.Text {
 	highest := -1
 	takesArguments := false
-	for _, match := range placeholder().FindAllString(body.Text, -1) {
+	for _, at := range placeholders.In(body.Text) {
+		match := body.Text[at[0]:at[1]]
 		if n, err := strconv.Atoi(match[1:]); err == nil {
 			highest = max(highest, n)
 		}
 		takesArguments = takesArguments || strings.Contains(match, "$")
 	}
 	words := call.Words()
-	text := survey.Substitute(body, placeholder(), func(match string, _ int) (preview.Segment, bool) {
+	text := survey.Substitute(body, placeholders, func(match string, _ int) (preview.Segment, bool) {
 		n, _ := strconv.Atoi(match[1:])
 		switch {
 		case match[0] == '!':

@@ -108,8 +108,10 @@ type Copy struct {
 	// namesakes are all copies of this name, this one among them.
 	namesakes  []*Copy
 	rivalCount int
-	maskedBy   *Copy
-	files      tree.Tree
+	// isRegular is set if a listing showed a regular file at Real.
+	isRegular bool
+	maskedBy  *Copy
+	files     tree.Tree
 }
 
 // NewCopy returns the copy of a file that has been found, and not yet read.

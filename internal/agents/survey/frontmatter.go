@@ -14,12 +14,29 @@ import (
 
 // FindFrontmatter finds frontmatter by a pattern whose first group is the YAML, and notes where the body starts.
 func (c *Copy) FindFrontmatter(text string, pattern *regexp.Regexp) (yaml string, found bool) {
-	at := pattern.FindStringSubmatchIndex(text[:min(len(text), frontmatter.MaxSize)])
+	at := matchFences(text[:min(len(text), frontmatter.MaxSize)], pattern)
 	if at == nil {
 		return "", false
 	}
 	c.BodyOffset = at[1]
 	return strings.Clone(strings.ReplaceAll(text[at[2]:at[3]], "\r\n", "\n")), true
+}
+
+// matchFences matches a pattern of fences. In the usual file it shows the pattern only the text around the two fences,
+// since stepping through all that lies between them is slow.
+func matchFences(text string, pattern *regexp.Regexp) []int {
+	const opening, lead, tail = len("---\nx"), len("x\r\n"), 16
+	if len(text) > opening && strings.HasPrefix(text, "---\n") && text[opening-1] >= 'a' && text[opening-1] <= 'z' {
+		closing := opening + strings.Index(text[opening:], "---")
+		skipped := closing - lead - opening
+		if skipped > 0 && text[closing-1] == '\n' && closing+tail <= len(text) {
+			probe := text[:opening] + text[closing-lead:closing+tail]
+			if at := pattern.FindStringSubmatchIndex(probe); at != nil && at[1] < len(probe) {
+				return []int{at[0], at[1] + skipped, at[2], at[3] + skipped}
+			}
+		}
+	}
+	return pattern.FindStringSubmatchIndex(text)
 }
 
 // RequireFrontmatter is FindFrontmatter for an agent that drops a file without frontmatter.

@@ -20,7 +20,7 @@ func (p *Profile) Inspect(env Env, path string, data []byte) *Copy {
 // inspect parses a file, and notes where the agent departs from what the author meant.
 func (v *View) inspect(c *Copy, data []byte) {
 	text := string(data)
-	meant := model.ParseHeader(model.Source{Path: c.Path}, data)
+	meant := v.shared.meant(c.Path, data)
 	c.files = v.Env.Files
 	c.Size = len(data)
 	c.Domain = meant.SIP.Domain
@@ -28,12 +28,15 @@ func (v *View) inspect(c *Copy, data []byte) {
 	// What is kept must not hold on to the whole file.
 	c.Name = strings.Clone(c.Name)
 	c.Description = strings.Clone(c.Description)
+	c.shareWith(meant)
 	if c.IsDropped() {
-		c.Name = meant.Name
+		c.Name = meant.OwnName()
 		return
 	}
-	if read := OneLine(c.Description); read != OneLine(meant.Description) && read != "" {
-		c.Notef(Altered, lineOf(meant.Fields, "description"), "reads the description as %q", excerpt(read))
+	if c.Description != meant.Description {
+		if read := OneLine(c.Description); read != OneLine(meant.Description) && read != "" {
+			c.Notef(Altered, lineOf(meant.Fields, "description"), "reads the description as %q", excerpt(read))
+		}
 	}
 	if wanted, _ := meant.Fields.Get(ManualKey).Bool(); wanted && !c.Manual {
 		verb := "ignores"

@@ -38,20 +38,23 @@ type Steps struct {
 }
 
 // Load looks at the disk as the agent would.
-func (p *Profile) Load(env Env) *View {
-	v := &View{Profile: p, Env: env}
+func (p *Profile) Load(env Env) *View { return p.load(env, nil) }
+
+func (p *Profile) load(env Env, withOthers *shared) *View {
+	v := &View{Profile: p, Env: env, shared: withOthers}
 	if env.Installation != nil {
-		v.readInPlace = p.readInPlace(env)
+		v.readInPlace = p.readInPlace(env, withOthers)
 	}
 	p.Steps.Load(v)
+	v.shared = nil
 	return v
 }
 
 // readInPlace returns the real paths of the files that the agent comes across with nothing more installed.
-func (p *Profile) readInPlace(env Env) map[string]bool {
+func (p *Profile) readInPlace(env Env, withOthers *shared) map[string]bool {
 	env.Installation = nil
 	read := map[string]bool{}
-	for _, c := range p.Load(env).Files {
+	for _, c := range p.load(env, withOthers).Files {
 		read[c.Real] = true
 	}
 	return read

@@ -55,16 +55,16 @@ func (v *View) Search(scope Scope, root string, reach Reach) []*Copy {
 	if !v.AddRoot(root) {
 		return nil
 	}
-	w := walker{files: v.Env.Files, reach: reach, scope: scope, root: root}
+	w := walker{shared: v.shared, files: v.Env.Files, reach: reach, scope: scope, root: root}
 	w.walk(folder{path: root, realPath: w.files.Real(root)})
 	return v.Read(w.found)
 }
 
 // Read parses the copies, adds them to the view's files, and returns those that are not dropped.
 func (v *View) Read(found []*Copy) []*Copy {
-	work.Each(len(found), func(_ *struct{}, i int) {
+	work.Each(len(found), func(disk *textfile.Scanner, i int) {
 		c := found[i]
-		data, err := c.read(v.Env.Files)
+		data, err := c.scan(v.Env.Files, disk)
 		switch {
 		case err != nil:
 			c.Name = c.Folder()
@@ -79,13 +79,23 @@ func (v *View) Read(found []*Copy) []*Copy {
 	return slices.DeleteFunc(slices.Clone(found), (*Copy).IsDropped)
 }
 
+// scan is read, through a buffer that the next call reuses.
+func (c *Copy) scan(files tree.Tree, disk *textfile.Scanner) ([]byte, error) {
+	if !c.isRegular {
+		return c.read(files)
+	}
+	data, _, err := files.Scan(disk, c.Real)
+	return data, err
+}
+
 type walker struct {
-	files tree.Tree
-	reach Reach
-	scope Scope
-	root  string
-	disk  textfile.Scanner
-	found []*Copy
+	shared *shared
+	files  tree.Tree
+	reach  Reach
+	scope  Scope
+	root   string
+	disk   textfile.Scanner
+	found  []*Copy
 	// above holds the real paths of the folders that lead here, to end a loop of links.
 	above   []string
 	visited int
@@ -109,7 +119,10 @@ func (w *walker) walk(dir folder) {
 	}
 	w.above = append(w.above, dir.realPath)
 	defer func() { w.above = w.above[:len(w.above)-1] }()
-	entries, _ := w.files.List(&w.disk, dir.realPath) // A folder that cannot be read has no skills for the agent either.
+	entries := w.shared.listing(dir.realPath, func() []textfile.Entry {
+		entries, _ := w.files.List(&w.disk, dir.realPath) // A folder that cannot be read has no skills for the agent.
+		return entries
+	})
 	if w.reach.Order != nil {
 		slices.SortStableFunc(entries, func(a, b textfile.Entry) int { return w.reach.Order(a.Name, b.Name) })
 	}
@@ -184,6 +197,7 @@ func (w *walker) reasonToPassOver(dir folder) string {
 func (w *walker) addFile(dir folder, entry textfile.Entry) *Copy {
 	path := filepath.Join(dir.path, entry.Name)
 	c := NewCopy(Origin{Scope: w.scope}, w.root, path, filepath.Join(dir.realPath, entry.Name))
+	c.isRegular = entry.Type.IsRegular()
 	if entry.Type == fs.ModeSymlink {
 		c.Real = w.files.Real(path)
 	}

@@ -22,6 +22,8 @@ type Survey struct {
 	Rows  []Row
 	// index gives the row of each path, shown or real.
 	index map[string]int
+	// unread says for each view why a file in another folder is not read.
+	unread []string
 }
 
 // Row is one real file. Cells has a copy for each view, or nil where the agent does not read the file.
@@ -34,18 +36,43 @@ type Row struct {
 
 // Take loads the agents' views, and adds those of our skills that no agent comes across.
 func Take(env Env, ours []*model.Skill, of ...*Profile) *Survey {
-	s := &Survey{Env: env, Views: make([]*View, len(of)), index: map[string]int{}}
+	views, withOthers := make([]*View, len(of)), newShared(ours)
 	var group sync.WaitGroup
 	for i, p := range of {
-		group.Go(func() { s.Views[i] = p.Load(env) })
+		group.Go(func() { views[i] = p.load(env, withOthers) })
 	}
 	group.Wait()
+	return tabulate(env, ours, views)
+}
+
+// TakeVerdicts is Take for a caller that needs only the verdicts. It loads one view after another and keeps no
+// catalog and no frontmatter, which are most of the memory in a large collection.
+func TakeVerdicts(env Env, ours []*model.Skill, of ...*Profile) *Survey {
+	views, withOthers := make([]*View, len(of)), newShared(ours)
+	for i, p := range of {
+		views[i] = p.load(env, withOthers)
+		views[i].Catalog = Catalog{}
+		for _, c := range views[i].Files {
+			c.Fields, c.Entry, c.Description = nil, nil, ""
+		}
+	}
+	return tabulate(env, ours, views)
+}
+
+func tabulate(env Env, ours []*model.Skill, views []*View) *Survey {
+	s := &Survey{Env: env, Views: views, index: map[string]int{}}
 	for _, skill := range ours {
 		if !skill.IsProtocol() { // A protocol is no skill for an agent.
-			s.addRow(skill.Name, skill.Path, env.Files.Real(skill.Path)).fullName = skill.FullName()
+			realPath := skill.Real
+			if realPath == "" {
+				realPath = env.Files.Real(skill.Path)
+			}
+			s.addRow(skill.Name, skill.Path, realPath).fullName = skill.FullName()
 		}
 	}
 	for i, v := range s.Views {
+		const unread = "%s does not read this folder from here; it reads %s"
+		s.unread = append(s.unread, fmt.Sprintf(unread, v.Profile.Name, strings.Join(v.nearRoots(), ", ")))
 		for _, c := range v.Files {
 			row := s.addRow(c.Name, c.Path, c.Real)
 			// Of several paths to one file, the one that loads counts.
@@ -117,9 +144,7 @@ func (s *Survey) Verdict(r Row, i int) Verdict {
 		return Verdict{Path: r.Path, State: Unread, Reasons: []string{agent + " does not get it, as " + reason}}
 	}
 	if c == nil {
-		roots := strings.Join(s.Views[i].nearRoots(), ", ")
-		reason := fmt.Sprintf("%s does not read this folder from here; it reads %s", agent, roots)
-		return Verdict{Path: r.Path, State: Unread, Reasons: []string{reason}}
+		return Verdict{Path: r.Path, State: Unread, Reasons: []string{s.unread[i]}}
 	}
 	verdict := Verdict{Path: c.Path, State: c.State()}
 	if verdict.State != Masked && verdict.State != Dropped && verdict.State != Ambiguous {

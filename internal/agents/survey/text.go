@@ -3,7 +3,6 @@ package survey
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -70,8 +69,8 @@ func (c *Copy) Described(text string) preview.Segment {
 // Replacer returns the segment for a match that starts at an offset, or false to leave the match as it is.
 type Replacer func(match string, start int) (preview.Segment, bool)
 
-// Substitute replaces the matches of a pattern.
-func Substitute(source preview.Segment, pattern *regexp.Regexp, replace Replacer) preview.Text {
+// Substitute replaces the placeholders of a text.
+func Substitute(source preview.Segment, placeholders Placeholders, replace Replacer) preview.Text {
 	var out preview.Text
 	done := 0
 	line := source.Line
@@ -86,7 +85,7 @@ func Substitute(source preview.Segment, pattern *regexp.Regexp, replace Replacer
 		kept.Text = take(end)
 		out = append(out, kept)
 	}
-	for _, at := range pattern.FindAllStringIndex(source.Text, -1) {
+	for _, at := range placeholders.In(source.Text) {
 		with, replaced := replace(source.Text[at[0]:at[1]], at[0])
 		if replaced {
 			keep(at[0])

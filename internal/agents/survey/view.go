@@ -22,6 +22,8 @@ type View struct {
 	Catalog  Catalog
 	// Warnings are about the agent's settings.
 	Warnings []string
+	// shared is set only while a survey loads the view.
+	shared *shared
 	// Assumed says how the installation was put in place, such as "2 plugins installed". It is empty without one.
 	Assumed string
 

@@ -3,6 +3,7 @@ package look
 import (
 	"errors"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -57,6 +58,8 @@ func agentsCommand(c *command.Call) *cobra.Command {
 		if *verifies {
 			return verify(c, s, *timeout)
 		}
+		// Each agent reads every file again, and by default the heap would double before that is collected.
+		debug.SetGCPercent(50)
 		report, err := app.Agents(s, c.Agent)
 		if err != nil {
 			return err
@@ -79,15 +82,22 @@ func printGrid(c *command.Call, report app.GridReport) {
 	for _, id := range ids {
 		header = append(header, console.Muted(id))
 	}
-	table := console.Table{append(header, console.Muted("FILE"))}
-	for _, skill := range report.Skills {
-		row := []console.Span{console.Plain(skill.Name)}
-		for _, id := range ids {
-			row = append(row, console.Label(skill.Agents[id].State))
+	const widestName = 120
+	c.Out.LongTable(func(yield func([]console.Span) bool) {
+		if !yield(append(header, console.Muted("FILE"))) {
+			return
 		}
-		table.Add(append(row, c.Out.Path(skill.Path))...)
-	}
-	c.Out.Table(table)
+		var row []console.Span
+		for _, skill := range report.Skills {
+			row = append(row[:0], console.Plain(skill.Name))
+			for _, id := range ids {
+				row = append(row, console.Label(skill.Agents[id].State))
+			}
+			if !yield(append(row, c.Out.Path(skill.Path))) {
+				return
+			}
+		}
+	}, widestName)
 }
 
 func printProfiles(c *command.Call, report app.ProfilesReport) {
