@@ -66,19 +66,19 @@ func builtinEntry(view *agents.View, c *agents.Copy, text string) entry {
 	return entry{name: c.Name, text: text}
 }
 
-// withoutRace returns the profile's entry for that of any copy which the profile says can win.
+// withoutRace returns the profile's entry in place of that of another copy, or another path to it, which can win too.
 func (r recording) withoutRace(view *agents.View, e entry) entry {
 	if !r.races {
 		return e
 	}
-	if c := view.Find(e.name); c != nil && c.State() == agents.Ambiguous {
-		for rival := range c.Rivals() {
-			if strings.Contains(e.text, "<location>"+rival.Location()+"</location>") {
-				return entry{name: e.name, text: c.Entry.String()}
-			}
-		}
+	isRacer := func(c *agents.Copy) bool {
+		return c.Name == e.name && !c.IsDropped() && strings.Contains(e.text, "<location>"+c.Location()+"</location>")
 	}
-	return e
+	at, likeliest := slices.IndexFunc(view.Files, isRacer), view.Find(e.name)
+	if at < 0 || likeliest == nil || view.Files[at] == likeliest {
+		return e
+	}
+	return entry{name: e.name, text: likeliest.Entry.String()}
 }
 
 // differences pairs entries by name, in the order in which the names first come.
