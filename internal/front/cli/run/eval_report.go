@@ -64,8 +64,11 @@ func (o *evalOptions) printResults(c *command.Call, report app.EvalReport) {
 	c.Out.Line()
 	cost := ""
 	if report.Calls+report.Kept > 0 {
-		cost = fmt.Sprintf(" %s, %s tokens in and %s out; %s kept from earlier runs.", words.Count(report.Calls, "call"),
-			words.Number(report.Usage.In), words.Number(report.Usage.Out), words.Count(report.Kept, "result"))
+		spent := words.Count(report.Calls, "call")
+		if o.request.Drive == "" { // A driven agent is stopped before it tells its tokens.
+			spent += fmt.Sprintf(", %s tokens in and %s out", words.Number(report.Usage.In), words.Number(report.Usage.Out))
+		}
+		cost = " " + spent + "; " + words.Count(report.Kept, "result") + " kept from earlier runs."
 	}
 	c.Out.Line(console.Plain(report.Summary.String()+"."), console.Muted(cost))
 	c.Out.Flush()
