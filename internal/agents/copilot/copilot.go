@@ -82,7 +82,7 @@ func readSettings(v *survey.View, home string) settings {
 	return s
 }
 
-// projectFolders returns the folder of a name in the start and in each parent, as far as the git root or the home folder.
+// projectFolders returns the folder of a name in the start and in each parent, up to the git root or the home folder.
 func projectFolders(v *survey.View, name string) []string {
 	var folders []string
 	for _, dir := range v.Upward() {

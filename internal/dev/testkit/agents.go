@@ -31,6 +31,7 @@ func FakeClaude(t testing.TB, commands, entries string) string {
 	t.Helper()
 	return FakeProgram(t, "claude", `if [ "$1" = --version ]; then echo "9.9.9 (Claude Code)"; exit; fi
 `+commands+`
-exec `+Program(t, "curl")+` --silent "$ANTHROPIC_BASE_URL" --data '{"tools": [{}], "system": "Skill tool:\n\n`+entries+`"}'
+exec `+Program(t, "curl")+` --silent "$ANTHROPIC_BASE_URL" \
+	--data '{"tools": [{}], "system": "Skill tool:\n\n`+entries+`"}'
 `)
 }

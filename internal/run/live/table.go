@@ -185,7 +185,12 @@ check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 features = { plugins = false, apps = false }
-model_providers.recorder = { name = "recorder", base_url = "{url}/v1", env_key = "RECORDER_KEY", wire_api = "responses" }
+
+[model_providers.recorder]
+name = "recorder"
+base_url = "{url}/v1"
+env_key = "RECORDER_KEY"
+wire_api = "responses"
 `
 
 const geminiSettings = `{
