@@ -27,7 +27,8 @@ func stack(s *layers.Snapshot, dir, name string) string {
 	}
 	var copies []string
 	for _, c := range entry.Copies() {
-		copies = append(copies, string(c.Layer)+":"+strings.TrimSuffix(strings.TrimPrefix(c.Skill.Path, dir+"/"), "/SKILL.md"))
+		relative := filepath.ToSlash(strings.TrimPrefix(c.Skill.Path, dir+string(filepath.Separator)))
+		copies = append(copies, string(c.Layer)+":"+strings.TrimSuffix(relative, "/SKILL.md"))
 	}
 	return strings.Join(copies, " ")
 }
@@ -69,8 +70,8 @@ func TestResolution(t *testing.T) {
 		{name: "not deep in the home folder", files: map[string]string{"home/x/y/caveman/SKILL.md": a}, options: layers.Options{Dir: "home"}, stack: bundled},
 		{name: "flags search nothing else", files: map[string]string{"skills/caveman/SKILL.md": a, "p/caveman/SKILL.md": b}, options: layers.Options{Packs: []string{"p"}, NoBundled: true}, stack: "pack:p/caveman"},
 		{name: "pack inside the project", files: map[string]string{"vendor/caveman/SKILL.md": a}, options: layers.Options{Projects: []string{"."}, Packs: []string{"vendor"}, NoBundled: true}, stack: "pack:vendor/caveman"},
-		{name: "shallower, then bytewise", files: map[string]string{"skills/z/caveman/SKILL.md": a, "skills/a/b/caveman/SKILL.md": b, "skills/Z/caveman/SKILL.md": skill("caveman", "c")}, options: layers.Options{NoBundled: true},
-			stack: "project:skills/Z/caveman project:skills/z/caveman project:skills/a/b/caveman", rules: "warning:name-clash warning:name-clash"},
+		{name: "shallower, then bytewise", files: map[string]string{"skills/y/caveman/SKILL.md": a, "skills/a/b/caveman/SKILL.md": b, "skills/Z/caveman/SKILL.md": skill("caveman", "c")}, options: layers.Options{NoBundled: true},
+			stack: "project:skills/Z/caveman project:skills/y/caveman project:skills/a/b/caveman", rules: "warning:name-clash warning:name-clash"},
 		{name: "identical copies are quiet", files: map[string]string{"skills/a/caveman/SKILL.md": a, "skills/b/caveman/SKILL.md": a}, options: layers.Options{NoBundled: true}, stack: "project:skills/a/caveman"},
 		{name: "each real path once", files: map[string]string{".agents/skills/caveman/SKILL.md": a, ".claude/skills/caveman": "-> ../../.agents/skills/caveman", ".claude/skills/up": "-> ..", ".agents/skills/caveman/loop": "-> ."},
 			options: layers.Options{NoBundled: true}, stack: "project:.agents/skills/caveman"},

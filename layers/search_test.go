@@ -240,6 +240,9 @@ func TestAFolderInsideAPluginKeepsThePrefix(t *testing.T) {
 }
 
 func TestASearchOutsideARepositoryGivesUp(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this test makes 5,100 folders")
+	}
 	tree := files{"0/0/deep/a/SKILL.md": skill("a", "")}
 	for i := range 5100 {
 		tree[fmt.Sprintf("%d/%d/f", i/100, i%100)] = ""

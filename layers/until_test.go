@@ -38,7 +38,7 @@ func tangle(t *testing.T, random *rand.Rand) string {
 
 func TestUntilFindsTheSameWinnerAsAWholeLoad(t *testing.T) {
 	stoppedEarly := 0
-	for seed := range uint64(400) {
+	for seed := uint64(0); seed < 400; seed += uint64(testkit.Stride()) {
 		dir := tangle(t, rand.New(rand.NewPCG(seed, 0)))
 		options := layers.Options{Dir: dir, Projects: []string{"one"}, Packs: []string{"two"}, NoBundled: true, Archetype: []string{"", "role"}[seed%2]}
 		if seed%3 == 0 {
@@ -65,7 +65,7 @@ func TestUntilFindsTheSameWinnerAsAWholeLoad(t *testing.T) {
 			}
 		}
 	}
-	if stoppedEarly < 100 {
+	if stoppedEarly < 100/testkit.Stride() {
 		t.Errorf("only %d loads stopped early", stoppedEarly)
 	}
 }

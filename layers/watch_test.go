@@ -108,6 +108,10 @@ func TestWatchFollowsEveryKindOfChange(t *testing.T) {
 			{"a change to it", "moved was added to pack", []func(){write("w/skillbench.yaml", "skills: [true, .claude/skills]\n")}},
 			{"a deletion", "moved was removed", []func(){remove(skills + "moved")}},
 		} {
+			concernsLink := strings.HasPrefix(step.news, "linked ") || strings.HasPrefix(step.news, "file ")
+			if concernsLink && !testkit.HasLinks() {
+				continue
+			}
 			for _, do := range step.do {
 				do()
 			}

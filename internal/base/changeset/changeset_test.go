@@ -24,7 +24,7 @@ func newScene(t *testing.T) scene {
 		testkit.Must(t, os.MkdirAll(filepath.Dir(s.at(path)), 0o755))
 		testkit.Must(t, os.WriteFile(s.at(path), []byte(path), 0o644))
 	}
-	testkit.Must(t, os.Symlink("SKILL.md", s.at("a/skill/link")))
+	testkit.Write(t, s.dir, testkit.OptionalLinks(map[string]string{"a/skill/link": "-> SKILL.md"}))
 	return s
 }
 
@@ -41,19 +41,21 @@ func (s scene) everyStep() *Set {
 	set.Write(s.at("b/kept.md"), []byte("written"), 0o644)
 	set.Copy(s.at("a/note.md"), s.at("b/note.md"))
 	set.Remove(s.at("a/note.md"))
-	set.Link(s.at("a/note.md"), "../b/note.md")
+	if testkit.HasLinks() {
+		set.Link(s.at("a/note.md"), "../b/note.md")
+	}
 	set.CreateFolder(s.at("a/made"), []File{{Path: "x/y.md", Data: []byte("y"), Mode: 0o644}})
 	set.Remove(s.at("a/old/deep/gone.md"))
 	set.Prune(s.at("a/old/deep"), s.at("a"))
 	return set
 }
 
-var afterEveryStep = map[string]string{
+var afterEveryStep = testkit.OptionalLinks(map[string]string{
 	"a": "/", "a/note.md": "-> ../b/note.md", "a/made": "/", "a/made/x": "/", "a/made/x/y.md": "y",
 	"b": "/", "b/kept.md": "written", "b/note.md": "a/note.md", "b/pack": "/", "b/pack/skill": "/",
 	"b/pack/skill/SKILL.md": "edited", "b/pack/skill/new.md": "new", "b/pack/skill/link": "-> SKILL.md",
 	"b/pack/skill/.git": "/", "b/pack/skill/.git/HEAD": "a/skill/.git/HEAD",
-}
+})
 
 func (s scene) contents(t *testing.T) map[string]string {
 	found := map[string]string{}
@@ -63,7 +65,7 @@ func (s scene) contents(t *testing.T) map[string]string {
 		}
 		name := filepath.ToSlash(path[len(s.dir)+1:])
 		if target, err := os.Readlink(path); err == nil {
-			found[name] = "-> " + target
+			found[name] = "-> " + filepath.ToSlash(target)
 		} else if entry.IsDir() {
 			found[name] = "/"
 		} else {
@@ -126,7 +128,7 @@ func TestAnOperationStoppedAtAnyPointIsWholeOrUndone(t *testing.T) {
 				refuseRenames(t, refuses)
 				s := newScene(t)
 				before := s.contents(t)
-				for n, stopped := 0, true; stopped; n++ {
+				for n, stopped := 0, true; stopped; n += testkit.Stride() {
 					var err error
 					stopped = stopAt(n, kill, func() { err = s.everyStep().Apply(s.getenv) })
 					if err != nil && !maps.Equal(s.contents(t), before) {
@@ -164,7 +166,7 @@ func TestARecoveryKilledAtAnyPointGoesOn(t *testing.T) {
 	refuseRenames(t, refusals["two disks"])
 	s := newScene(t)
 	before := s.contents(t)
-	for n, stopped := 0, true; stopped; n++ {
+	for n, stopped := 0, true; stopped; n += testkit.Stride() {
 		killBeforeCommit(s)
 		stopped = stopAt(n, true, func() { Recover(s.getenv) })
 		Recover(s.getenv)
@@ -196,12 +198,16 @@ func TestRecoveryKeepsEditsMadeAfterTheKill(t *testing.T) {
 
 func TestRefusedStepsChangeNothing(t *testing.T) {
 	s := newScene(t)
-	testkit.Must(t, os.Symlink(s.at("a/skill"), s.at("b/alias")))
+	inside := "a/skill/pack/skill"
+	if testkit.HasLinks() {
+		testkit.Symlink(t, s.at("a/skill"), s.at("b/alias"))
+		inside = "b/alias/pack/skill"
+	}
 	before := s.contents(t)
 	for want, add := range map[string]func(*Set){
 		"exists already":            func(set *Set) { set.Move(s.at("a/note.md"), s.at("b/kept.md")) },
 		"never overwritten":         func(set *Set) { set.Create(s.at("b/kept.md"), nil, 0o644) },
-		"lies inside it":            func(set *Set) { set.Move(s.at("a/skill"), s.at("b/alias/pack/skill")) },
+		"lies inside it":            func(set *Set) { set.Move(s.at("a/skill"), s.at(inside)) },
 		"is not a folder":           func(set *Set) { set.Write(s.at("b/kept.md/x"), nil, 0o644) },
 		textfile.ErrChanged.Error(): func(set *Set) { set.Replace(s.at("b/kept.md"), []byte("other"), nil) },
 	} {

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"skillbench/internal/dev/testkit"
+
 	"pgregory.net/rapid"
 )
 
@@ -87,6 +89,9 @@ func must(t *testing.T, err error) {
 
 func TestWriteKeepsModeAndLinks(t *testing.T) {
 	for name, link := range map[string]func(string, string) error{"symbolic": os.Symlink, "hard": os.Link} {
+		if name == "symbolic" && !testkit.HasLinks() {
+			continue
+		}
 		dir := t.TempDir()
 		file, alias := filepath.Join(dir, "file"), filepath.Join(dir, "alias")
 		must(t, os.WriteFile(file, []byte("old"), 0o700))
@@ -95,7 +100,8 @@ func TestWriteKeepsModeAndLinks(t *testing.T) {
 		data, _ := os.ReadFile(file)
 		info, _ := os.Stat(file)
 		entries, _ := os.ReadDir(dir)
-		if string(data) != "new" || info.Mode().Perm() != 0o700 || len(entries) != 2 {
+		keepsMode := info.Mode().Perm() == 0o700 || !testkit.HasModes
+		if string(data) != "new" || !keepsMode || len(entries) != 2 {
 			t.Errorf("%s link: text %q, mode %v, %d entries", name, data, info.Mode(), len(entries))
 		}
 	}
@@ -139,7 +145,7 @@ func TestScannerEqualsPackageOS(t *testing.T) {
 func TestListSortsAndFollowsNoLink(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.Mkdir(filepath.Join(dir, "sub"), 0o755))
-	must(t, os.Symlink("sub", filepath.Join(dir, "link")))
+	testkit.Symlink(t, "sub", filepath.Join(dir, "link"))
 	must(t, os.WriteFile(filepath.Join(dir, "Z"), nil, 0o644))
 	got, err := new(Scanner).List(dir)
 	want := []Entry{{Name: "Z"}, {Name: "link", Type: os.ModeSymlink}, {Name: "sub", Type: os.ModeDir}}

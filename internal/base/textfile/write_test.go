@@ -16,6 +16,9 @@ import (
 func TestWritersThroughAnyNameKeepEachOthersEdits(t *testing.T) {
 	for name, link := range map[string]func(from, to string) error{"symbolic": os.Symlink, "hard": os.Link} {
 		t.Run(name, func(t *testing.T) {
+			if name == "symbolic" {
+				testkit.NeedLinks(t)
+			}
 			names := []string{filepath.Join(t.TempDir(), "a.md"), filepath.Join(t.TempDir(), "b.md")}
 			testkit.Must(t, os.WriteFile(names[0], nil, 0o644))
 			testkit.Must(t, link(names[0], names[1]))

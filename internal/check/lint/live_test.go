@@ -17,10 +17,13 @@ import (
 
 func TestLiveEqualsAFreshCheck(t *testing.T) {
 	seen := map[string]bool{}
-	for seed := range uint64(12) {
+	for seed := uint64(0); seed < 12; seed += uint64(testkit.Stride()) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-		dir := testkit.Dir(t, map[string]string{"skillbench.yaml": "skills: [pack, true]\n", "pack/linked": "-> ../elsewhere", "elsewhere/f": "", "skillbench.skills/f": ""})
+		dir := testkit.Dir(t, testkit.OptionalLinks(map[string]string{
+			"skillbench.yaml": "skills: [pack, true]\n", "pack/linked": "-> ../elsewhere",
+			"elsewhere/f": "", "skillbench.skills/f": "",
+		}))
 		options := layers.Options{Dir: dir, Home: dir}
 		snapshot, err := layers.Load(options)
 		testkit.Must(t, err)
@@ -58,7 +61,7 @@ func TestLiveEqualsAFreshCheck(t *testing.T) {
 	}
 	for _, rule := range []string{"description-similar", "link-dead", "link-target", "handoff-cycle", "masked", "resource-orphan", "run-refused",
 		"phrase-shared", "fence-open", "hidden-character", "path-missing", "link-outside"} {
-		if !seen[rule] {
+		if !seen[rule] && !testing.Short() {
 			t.Errorf("no step led to %s", rule)
 		}
 	}

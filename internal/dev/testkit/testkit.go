@@ -31,14 +31,14 @@ func Dir(t testing.TB, files map[string]string) string {
 	return dir
 }
 
-// Write makes files below dir. A text "-> TARGET" makes a symbolic link.
+// Write makes files below dir. A text "-> TARGET" makes a symbolic link; see Symlink.
 func Write(t testing.TB, dir string, files map[string]string) {
 	t.Helper()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
 		Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
-			Must(t, os.Symlink(target, path))
+			Symlink(t, target, path)
 		} else {
 			Must(t, os.WriteFile(path, []byte(text), 0o644))
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,7 +84,12 @@ func TestFilesStayInTheSkillsFolder(t *testing.T) {
 	} {
 		text := `[{"prompt": "p", "assertions": ["x"], "files": ["` + written + `"]}]`
 		skill := skillWith(t, map[string]string{"evals/evals.json": text, "evals/files/a.csv": "1", "../secret": "2"})
-		testkit.Must(t, os.Symlink("../secret", filepath.Join(skill.Dir(), "link")))
+		if written == "link" {
+			if !testkit.HasLinks() {
+				continue
+			}
+			testkit.Symlink(t, "../secret", filepath.Join(skill.Dir(), "link"))
+		}
 		c := Read(skill).Evals[0]
 		if c.Fault != "" && (len(c.Inputs) > 0 || !strings.Contains(c.Fault, want)) ||
 			c.Fault == "" && (len(c.Inputs) != 1 || c.Inputs[0].Name != want) {

@@ -22,7 +22,7 @@ type project struct {
 }
 
 func newProject(t *testing.T) project {
-	return project{t: t, home: t.TempDir(), dir: testkit.Dir(t, map[string]string{
+	return project{t: t, home: t.TempDir(), dir: testkit.Dir(t, testkit.OptionalLinks(map[string]string{
 		"skillbench.yaml":                 "skills:\n  - ./pack\n",
 		"pack/shared/SKILL.md":            testkit.Skill("shared", ""),
 		"pack/shared/ref/a.md":            "a",
@@ -33,7 +33,7 @@ func newProject(t *testing.T) project {
 		"skillbench.skills/own/out":       "-> ../../skillbench.yaml",
 		"skillbench.skills/flat.md":       testkit.Skill("flat", "[c](notes/c.txt)"),
 		"skillbench.skills/notes/c.txt":   "c",
-	})}
+	}))}
 }
 
 func (p project) getenv(name string) string { return map[string]string{"HOME": p.home}[name] }
@@ -134,7 +134,7 @@ func TestAKilledOperationLeavesNoHalfAndAllowsItsRetry(t *testing.T) {
 			if maps.Equal(before, after) {
 				t.Fatal("the operation changes nothing")
 			}
-			for n, killed := 0, true; killed; n++ {
+			for n, killed := 0, true; killed; n += testkit.Stride() {
 				p := start()
 				killed = killAt(n, func() { must(c.do(p)) })
 				changeset.Recover(p.getenv)

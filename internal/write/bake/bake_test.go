@@ -77,7 +77,9 @@ func TestSourcesKeepTheirFilesLinksAndLicences(t *testing.T) {
 	for _, f := range skill.Files {
 		paths = append(paths, fmt.Sprint(modeOf(f), " ", f.Path))
 	}
-	testkit.Golden(t, "files", strings.Join(paths, "\n")+"\n\n"+strings.Join(skill.Limits, "\n")+"\n")
+	if testkit.HasModes { // The golden file lists run.sh as executable.
+		testkit.Golden(t, "files", strings.Join(paths, "\n")+"\n\n"+strings.Join(skill.Limits, "\n")+"\n")
+	}
 	contains(t, skill.text("sources/a/instructions-2.md"),
 		"[own](refs/x.md#top) [peer](../b/instructions.md) [peer's](../b/refs/x.md)",
 		"[dead] (not included: refs/no.md) [out] (not included: ../../LICENSE)",
@@ -161,7 +163,7 @@ func TestThePluginFilesThatASourceNamesGoAlong(t *testing.T) {
 		"kit/skills/a/SKILL.md":          testkit.Skill("a", body),
 		"kit/skills/b/SKILL.md":          testkit.Skill("b", "B."),
 	})
-	testkit.Must(t, os.Symlink("../../outside.txt", filepath.Join(dir, "kit/bin/link")))
+	testkit.Write(t, dir, testkit.OptionalLinks(map[string]string{"kit/bin/link": "-> ../../outside.txt"}))
 	skill := bakeIn(t, dir, "/a")
 	var copied []string
 	for _, f := range skill.Files {
@@ -179,7 +181,7 @@ func TestThePluginFilesThatASourceNamesGoAlong(t *testing.T) {
 func TestALicenceThatLinksElsewhereIsNotRead(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{".git/HEAD": "", "skills/a/SKILL.md": testkit.Skill("a", "A.")})
 	elsewhere := testkit.Dir(t, map[string]string{"LICENSE": "Private."})
-	testkit.Must(t, os.Symlink(filepath.Join(elsewhere, "LICENSE"), filepath.Join(dir, "LICENSE")))
+	testkit.Symlink(t, filepath.Join(elsewhere, "LICENSE"), filepath.Join(dir, "LICENSE"))
 	contains(t, bakeIn(t, dir, "/a").text("LICENSES.md"), "No licence was found.")
 }
 
