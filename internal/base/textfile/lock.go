@@ -87,7 +87,7 @@ func LockFile(path string) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !hasHardLinks(info) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !hasHardLinks(path, info) {
 		return unlockFolder, nil
 	}
 	lock, err := acquire(path)

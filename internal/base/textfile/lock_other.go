@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,5 +21,6 @@ func lockOf(path string) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	return flock.New(filepath.Join(dir, Hash([]byte(strings.ToLower(path))))), nil
+	key := cmp.Or(hardLinkID(path), strings.ToLower(path))
+	return flock.New(filepath.Join(dir, Hash([]byte(key)))), nil
 }

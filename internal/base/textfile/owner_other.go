@@ -4,6 +4,6 @@ package textfile
 
 import "io/fs"
 
-func hasHardLinks(fs.FileInfo) bool { return false }
+func hasHardLinks(path string, _ fs.FileInfo) bool { return hardLinkID(path) != "" }
 
 func keepOwner(string, fs.FileInfo) {}

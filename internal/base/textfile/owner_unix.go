@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-func hasHardLinks(info fs.FileInfo) bool {
+func hasHardLinks(_ string, info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && stat.Nlink > 1
 }

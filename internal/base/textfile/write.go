@@ -103,7 +103,7 @@ func write(path string, data []byte, mode fs.FileMode) error {
 	if err := stage(staged, data, mode); err != nil {
 		return err
 	}
-	if old != nil && hasHardLinks(old) {
+	if old != nil && hasHardLinks(path, old) {
 		return writeInPlace(path, staged, data)
 	}
 	if old != nil {
