@@ -52,7 +52,8 @@ func (s Source) Bundled() bool { return s.Kind == FromProgram || s.Kind == "" &&
 func (s Source) Writable() bool { return s.Kind == FromDisk || s.Kind == "" && s.FS == nil }
 
 // embeddedDir is where the files of a program seem to lie, so that they are read like any folder.
-var embeddedDir, _ = filepath.Abs("/bundled:") // it fails only on a system with no current drive
+// It must not end in a colon, after which filepath.Join on Windows puts no separator.
+var embeddedDir, _ = filepath.Abs("/:bundled") // it fails only on a system with no current drive
 
 // files returns the view in which the skill's file lies, and the file's path there.
 func (s Source) files() (view tree.Tree, file string) {
