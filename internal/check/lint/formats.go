@@ -138,12 +138,13 @@ func (r *repository) locate(place model.Range) sarifLocation {
 		region.EndLine = region.StartLine
 		region.EndColumn = max(region.StartColumn, utf8.RuneCountInString(line)) + 1
 	}
-	uri := url.URL{Path: r.file(place.Path)}
-	if filepath.IsAbs(uri.Path) {
-		uri.Scheme = "file"
+	file := r.file(place.Path)
+	uri := (&url.URL{Path: file}).String()
+	if filepath.IsAbs(file) {
+		uri = paths.FileURI(file)
 	}
 	var location sarifLocation
-	location.Physical.Artifact.URI = uri.String()
+	location.Physical.Artifact.URI = uri
 	location.Physical.Region = region
 	return location
 }

@@ -118,7 +118,7 @@ func (c contents) path(m manifest, key string, written *model.Value) (named list
 	text := written.String()
 	named = listedPath{path: filepath.Join(c.plugin.Dir, text), written: written, manifest: m.path}
 	_, inside := paths.Within(c.plugin.Dir, named.path)
-	if !inside || filepath.IsAbs(text) || !c.inBounds(named.path) {
+	if !inside || paths.IsRooted(text) || !c.inBounds(named.path) {
 		c.plugin.Outside = append(c.plugin.Outside, named.path)
 		c.refuse(named, key, "leads out of the plugin", "move the files into the plugin's folder")
 		return listedPath{}, false

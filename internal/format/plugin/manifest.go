@@ -185,7 +185,7 @@ func (r *reader) findSource(host Host, dir, pluginRoot, source string, listed en
 	r.set.Files = append(r.set.Files, folder)
 	_, inside := paths.Within(dir, folder)
 	switch {
-	case !inside || filepath.IsAbs(source) || !r.inBounds(folder):
+	case !inside || paths.IsRooted(source) || !r.inBounds(folder):
 		message := fmt.Sprintf("the source %q leads out of the marketplace, so the plugin does not install", source)
 		r.report(rule.PluginPath, listed.path, line, message, "move the plugin into the marketplace's folder")
 		return "", false

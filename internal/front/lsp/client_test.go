@@ -14,6 +14,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
 )
@@ -83,11 +84,11 @@ func start(t testing.TB, files map[string]string) *client {
 	dir := testkit.Dir(t, files)
 	testkit.Write(t, dir, map[string]string{".git/HEAD": ""})
 	c := connect(t, dir)
-	c.call("initialize", object{"rootUri": fileURI(dir), "capabilities": movesFiles}, nil)
+	c.call("initialize", object{"rootUri": paths.FileURI(dir), "capabilities": movesFiles}, nil)
 	return c
 }
 
-func (c *client) uri(path string) string { return fileURI(filepath.Join(c.dir, path)) }
+func (c *client) uri(path string) string { return paths.FileURI(filepath.Join(c.dir, path)) }
 
 func (c *client) write(raw string) {
 	_, err := io.WriteString(c.toward, raw)

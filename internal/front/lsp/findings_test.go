@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/dev/treegen"
 )
@@ -142,8 +143,8 @@ func TestRoots(t *testing.T) {
 	}
 	dir := filepath.Join(testkit.Dir(t, files), "link é")
 	for name, params := range map[string]object{
-		"rootUri":          {"rootUri": strings.Replace(fileURI(dir), "link", "%6cink", 1)},
-		"workspaceFolders": {"workspaceFolders": []object{{"uri": fileURI(t.TempDir())}, {"uri": fileURI(dir)}}},
+		"rootUri":          {"rootUri": strings.Replace(paths.FileURI(dir), "link", "%6cink", 1)},
+		"workspaceFolders": {"workspaceFolders": []object{{"uri": paths.FileURI(t.TempDir())}, {"uri": paths.FileURI(dir)}}},
 		"neither":          {"rootUri": nil},
 	} {
 		t.Run(name, func(t *testing.T) {

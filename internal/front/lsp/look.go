@@ -7,6 +7,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"skillbench/internal/app/assist"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/format/ir"
 	"skillbench/model"
 )
@@ -186,7 +187,7 @@ func (s *server) show(name, content string) error {
 	}
 	path, err := s.scratch.write(name, content)
 	if err == nil {
-		s.ask(protocol.ServerWindowShowDocument, protocol.ShowDocumentParams{URI: fileURI(path), TakeFocus: new(true)})
+		s.ask(protocol.ServerWindowShowDocument, protocol.ShowDocumentParams{URI: paths.FileURI(path), TakeFocus: new(true)})
 	}
 	return err
 }

@@ -29,10 +29,6 @@ func pathOf(uri string) string {
 	return filepath.Clean(path)
 }
 
-func fileURI(path string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
-}
-
 // openAt returns the editor's file that a path leads to, through whichever links, or nil.
 func (s *server) openAt(path string) *openFile {
 	real := paths.Real(path)
@@ -55,10 +51,10 @@ func (s *server) uriOf(path string) string {
 func (s *server) uriInFolder(path string) string {
 	for _, f := range s.folders {
 		if relative, inside := paths.Within(f.real, path); inside {
-			return fileURI(filepath.Join(f.path, relative))
+			return paths.FileURI(filepath.Join(f.path, relative))
 		}
 	}
-	return fileURI(path)
+	return paths.FileURI(path)
 }
 
 // textAt returns a file as the editor holds it, or would if it opened it.
