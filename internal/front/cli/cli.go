@@ -10,23 +10,29 @@ import (
 
 	"skillbench/internal/front/cli/check"
 	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/compose"
 	"skillbench/internal/front/cli/console"
 	"skillbench/internal/front/cli/look"
 	"skillbench/internal/front/cli/run"
 	"skillbench/internal/front/cli/ship"
+	"skillbench/internal/front/cli/trial"
+	"skillbench/internal/front/cli/wins"
 	"skillbench/internal/front/cli/write"
 )
 
-// groups are the sections of the help.
+// groups are the sections of the help, one for each job of docs/guide.md.
 var groups = []struct {
 	title    string
 	commands []command.Maker
 }{
-	{title: "Look:", commands: look.Commands},
-	{title: "Check:", commands: check.Commands},
+	{title: "See what you have:", commands: look.Commands},
+	{title: "Find which copy wins:", commands: wins.Commands},
 	{title: "Write:", commands: write.Commands},
-	{title: "Run:", commands: run.Commands},
-	{title: "Ship:", commands: ship.Commands},
+	{title: "Compose:", commands: compose.Commands},
+	{title: "Test:", commands: trial.Commands},
+	{title: "Review a change, and set up CI:", commands: check.Commands},
+	{title: "Run and serve:", commands: run.Commands},
+	{title: "Export:", commands: ship.Commands},
 }
 
 // Main runs the program and returns its exit code.

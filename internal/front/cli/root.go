@@ -24,15 +24,16 @@ func rootCommand(c *command.Call) *cobra.Command {
 	var screen tui.Options
 	root := &cobra.Command{
 		Use:   "skillbench [PATH]",
-		Short: "A workbench for agent skills: layers, compositions and the exact text",
-		Long: `skillbench shows which copy of a skill wins, what a composition of skills decides,
-and the exact text that the model gets.
+		Short: "A workbench for people who write agent skills",
+		Long: `skillbench finds every agent skill in a repository. It shows what each one costs and calls,
+which copy wins, what real agents load, and the exact text that the model gets.
 
-With no command it opens the workbench. PATH is a manifest, a folder or one skill.`,
-		Example: `  skillbench                              open the skills of this project
-  skillbench ~/my-skills                  open a folder
-  skillbench why caveman                  see which layer won
-  skillbench compose '/blog | /caveman'   dry-run a pipeline`,
+With no command it opens the workbench. PATH is a repository, a folder, a manifest or one skill.`,
+		Example: `  skillbench                              open the skills of this repository
+  skillbench lint                         find faults in them
+  skillbench why caveman                  see which copy of a skill wins
+  skillbench rank 'fix my flaky test'     see which skills share words with a request
+  skillbench compose '/blog | /caveman'   see what two skills decide together`,
 		Version:                    c.Version,
 		SilenceErrors:              true,
 		SilenceUsage:               true,

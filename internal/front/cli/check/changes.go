@@ -25,7 +25,7 @@ func changesCommand(c *command.Call) *cobra.Command {
 	var style changesStyle
 	cmd := &cobra.Command{
 		Use:   "changes [REV] [PATH]",
-		Short: "Say what a branch does to what the model gets",
+		Short: "Say how a branch changes the skills and the text that the model gets",
 		Long: "Compare the skills on disk with those at the git revision REV, by default the merge base with the " +
 			`main branch. "BRANCH..." is the merge base with another branch. It exits 0 whatever has changed.`,
 		Example: `  skillbench changes

@@ -1,4 +1,4 @@
-// Package check holds the commands that find faults in skills and in what they produce.
+// Package check holds the commands that review a change and find faults.
 package check
 
 import "skillbench/internal/front/cli/command"
@@ -6,9 +6,5 @@ import "skillbench/internal/front/cli/command"
 // Commands are the commands of this group.
 var Commands = []command.Maker{
 	changesCommand,
-	issuesCommand,
 	lintCommand,
-	matrixCommand,
-	rankCommand,
-	structureCommand,
 }

@@ -27,7 +27,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 	var style lintStyle
 	cmd := &cobra.Command{
 		Use:   "lint [PATH|NAME...]",
-		Short: "Check skills, and repair what has one right answer",
+		Short: "Check skills for faults, and repair those that have one right answer",
 		Long: "Check the skills at each PATH or of each NAME, or else those of the project and its packs. " +
 			"It exits 1 on errors.",
 		Example: `  skillbench lint

@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
+	"skillbench/internal/front/cli/console"
 )
 
 // AgentFlags adds --agent, which takes an agent's ID or one of the further values, and the flags that go with it.
@@ -105,5 +106,15 @@ func (c *Call) InstalledAgent() (app.AgentRequest, error) {
 func (c *Call) Asides(remarks []string) {
 	for _, remark := range remarks {
 		c.Err.Aside(remark)
+	}
+}
+
+// PrintVerdicts says how each file fares in an agent, and why.
+func PrintVerdicts(p *console.Printer, verdicts []agents.Verdict) {
+	for _, verdict := range verdicts {
+		p.Line(console.Label(verdict.State), console.Plain(" "), p.Path(verdict.Path))
+		for _, reason := range verdict.Reasons {
+			p.Aside("  " + reason)
+		}
 	}
 }

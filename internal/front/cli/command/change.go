@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/front/cli/console"
 	"skillbench/internal/write/authoring"
@@ -43,4 +44,20 @@ func printOutcome(c *Call, outcome authoring.Outcome) {
 	for _, note := range outcome.Notes {
 		c.Out.Aside(note)
 	}
+}
+
+// SkillChange changes the skill that a command's first argument names.
+type SkillChange func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error)
+
+// WritesSkill is Writes for a command whose first argument names a skill.
+func (c *Call) WritesSkill(cmd *cobra.Command, change SkillChange) *cobra.Command {
+	cmd.ValidArgsFunction = c.CompleteName
+	return c.Writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
+		match, err := app.FindToChange(s, args[0], cmd.Name())
+		if err != nil {
+			return authoring.Outcome{}, err
+		}
+		c.Err.Aside(match.Note())
+		return change(s, match.Entry, args)
+	})
 }

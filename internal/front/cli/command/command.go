@@ -134,3 +134,8 @@ func Print[Report any](c *Call, report Report, forPeople func(*Call, Report)) {
 		forPeople(c, report)
 	}
 }
+
+// AlwaysJSONFlag accepts --json from a script that passes it to every command.
+func AlwaysJSONFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("json", false, "it is JSON with or without this")
+}

@@ -20,7 +20,7 @@ const installedHint = "With --installed, the skills are shown as their users get
 func agentsCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "agents [--verify [AGENT]] [PATH]",
-		Short: "Show how every skill fares in each of six agents",
+		Short: "Show whether each of six real agents loads, cuts or drops each skill",
 		Long: "Show how every skill fares in each of six agents: " +
 			"it loads, or is altered, cut, ambiguous, masked, dropped, or lies in a folder that is unread. " +
 			"With --verify, the installed agents are started on a copy of their skills, against a recorder on " +

@@ -20,7 +20,7 @@ import (
 func listCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list [PATH]",
-		Short: "List the skills that win, with their layers",
+		Short: "List every skill and slash command, and where each comes from",
 		Long: "List the skills that win, with their layers. " +
 			"Broken skills are listed too, and their faults go to standard error.",
 		Example: "  skillbench list\n  skillbench list --project skills --pack ~/team-skills --json\n" +

@@ -7,13 +7,10 @@ import "skillbench/internal/front/cli/command"
 var Commands = []command.Maker{
 	agentsCommand,
 	catalogCommand,
-	composeCommand,
 	costCommand,
-	diffCommand,
 	listCommand,
 	pluginsCommand,
 	refsCommand,
 	renderCommand,
 	showCommand,
-	whyCommand,
 }

@@ -98,7 +98,7 @@ func renderForAgent(c *command.Call, name string, call agents.Call) error {
 		report, err := app.RenderForAgent(view, name, call)
 		if _, notLoaded := errors.AsType[app.NotLoadedError](err); notLoaded {
 			why, _ := app.WhyForAgent(s, name, c.Agent) // If there is no such file, the first error says enough.
-			printVerdicts(c.Err, why.Copies)
+			command.PrintVerdicts(c.Err, why.Copies)
 		}
 		if err == nil {
 			command.Print(c, report, printInvocation)

@@ -15,7 +15,7 @@ import (
 
 // orderFlags adds the flags that say how skills are run.
 func orderFlags(cmd *cobra.Command, order *engine.Order) {
-	order.Wording = wordWithFlags
+	order.Wording = command.WordWithFlags
 	flags := cmd.Flags()
 	flags.StringVar(&order.Runtime, "runtime", "", "run on the runtime `NAME`: "+words.Or(engine.Runtimes()))
 	flags.StringVar(&order.Model, "model", "", "use the `MODEL`")

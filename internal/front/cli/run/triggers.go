@@ -17,7 +17,7 @@ func triggersCommand(c *command.Call) *cobra.Command {
 	var question triggers.Question
 	cmd := &cobra.Command{
 		Use:   "triggers [NAME] [PATH]",
-		Short: "List what starts each skill, or say which skills something would start",
+		Short: "List the events that start each skill, or say which skills an event would start",
 		Example: `  skillbench triggers
   skillbench triggers --event coc.step.assign --data '{"kind":"review"}'
   skillbench triggers --time 2027-01-04T09:00`,

@@ -28,11 +28,6 @@ func irCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-// alwaysJSONFlag accepts --json from a script that passes it to every command.
-func alwaysJSONFlag(cmd *cobra.Command) {
-	cmd.Flags().Bool("json", false, "it is JSON with or without this")
-}
-
 func irSchemaCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "schema",
@@ -40,7 +35,7 @@ func irSchemaCommand(c *command.Call) *cobra.Command {
 		Example: "  skillbench ir schema",
 		Args:    command.Takes(),
 	}
-	alwaysJSONFlag(cmd)
+	command.AlwaysJSONFlag(cmd)
 	cmd.RunE = c.Start(func([]string) error {
 		c.Out.Exact(ir.Schema)
 		return nil
@@ -56,7 +51,7 @@ func irBuildCommand(c *command.Call) *cobra.Command {
 		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
-	alwaysJSONFlag(cmd)
+	command.AlwaysJSONFlag(cmd)
 	cmd.RunE = c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
 		document, notes, err := ir.Build(entry.Skill, s.Manifest())
 		if err != nil {

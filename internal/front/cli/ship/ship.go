@@ -5,8 +5,6 @@ import "skillbench/internal/front/cli/command"
 
 // Commands are the commands of this group.
 var Commands = []command.Maker{
-	bakeCommand,
 	exportCommand,
 	irCommand,
-	schemaCommand,
 }

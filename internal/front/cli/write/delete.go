@@ -18,12 +18,12 @@ import (
 func deleteCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "delete NAME [PATH]",
-		Short:   "Delete the winner, after asking; restore undoes it",
+		Short:   "Delete the copy of a skill that wins, after asking; restore brings it back",
 		Example: "  skillbench delete caveman",
 		Args:    c.TakesAndPath(command.SkillName),
 	}
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
-	return writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
+	return c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
 		request := app.DeleteRequest{Entry: entry, Now: time.Now, Getenv: os.Getenv}
 		if !*yes {
 			request.Confirm = func(deletion authoring.Deletion) error { return confirm(c.Err, deletion) }

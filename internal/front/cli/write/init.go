@@ -11,7 +11,7 @@ import (
 func initCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "init [PATH]",
-		Short:   "Write a manifest that names the folders in use",
+		Short:   "Write skillbench.yaml, which names the folders that skills are read from",
 		Example: "  skillbench init\n  skillbench init --project skills --pack ../team-skills",
 		Args:    c.TakesAndPath(),
 	}

@@ -14,7 +14,7 @@ import (
 func restoreCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "restore [NAME] [PATH]",
-		Short:   "Undo the last deletion, or the last of a name",
+		Short:   "Bring back the skill that was deleted last, or a deleted skill by its name",
 		Example: "  skillbench restore",
 		Args:    c.TakesNameOrPath,
 	}

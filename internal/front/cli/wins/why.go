@@ -1,11 +1,10 @@
-package look
+package wins
 
 import (
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/agents"
 	"skillbench/internal/app"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
@@ -101,16 +100,7 @@ func whyForAgent(c *command.Call, s *layers.Snapshot, name string) error {
 	report, err := app.WhyForAgent(s, name, c.Agent)
 	if err == nil {
 		c.Err.Aside(report.Assumption())
-		command.Print(c, report, func(c *command.Call, r app.AgentWhyReport) { printVerdicts(c.Out, r.Copies) })
+		command.Print(c, report, func(c *command.Call, r app.AgentWhyReport) { command.PrintVerdicts(c.Out, r.Copies) })
 	}
 	return err
-}
-
-func printVerdicts(p *console.Printer, verdicts []agents.Verdict) {
-	for _, verdict := range verdicts {
-		p.Line(console.Label(verdict.State), console.Plain(" "), p.Path(verdict.Path))
-		for _, reason := range verdict.Reasons {
-			p.Aside("  " + reason)
-		}
-	}
 }

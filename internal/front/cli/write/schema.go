@@ -1,4 +1,4 @@
-package ship
+package write
 
 import (
 	"maps"
@@ -24,7 +24,7 @@ Save it and point your editor at the file, which then completes and checks the k
 		Args:      command.Takes("manifest or settings"),
 		ValidArgs: names,
 	}
-	alwaysJSONFlag(cmd)
+	command.AlwaysJSONFlag(cmd)
 	cmd.RunE = c.Start(func(args []string) error {
 		schema, exists := schemas.ByName[args[0]]
 		if !exists {

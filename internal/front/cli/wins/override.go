@@ -1,4 +1,4 @@
-package write
+package wins
 
 import (
 	"os"
@@ -13,11 +13,11 @@ import (
 func overrideCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "override NAME [PATH]",
-		Short:   "Copy the winner, with its resources, into the project",
+		Short:   "Copy a skill from a pack or a plugin into the project, where the copy wins",
 		Example: "  skillbench override caveman",
 		Args:    c.TakesAndPath(command.SkillName),
 	}
-	return writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
+	return c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
 		return authoring.Override(s, entry.Skill, os.Getenv)
 	})
 }

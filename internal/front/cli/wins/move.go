@@ -1,4 +1,4 @@
-package write
+package wins
 
 import (
 	"os"
@@ -14,13 +14,13 @@ import (
 func moveCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "move NAME [PATH] --to PACK",
-		Short:   "Move the winner into a pack, to share it",
+		Short:   "Move a skill into a pack, which is a folder that several projects share",
 		Example: "  skillbench move release-notes --to ~/.agents/skills",
 		Args:    c.TakesAndPath(command.SkillName),
 	}
 	to := cmd.Flags().String("to", "", "the `PACK`, by path or last name; or project")
 	cobra.CheckErr(cmd.MarkFlagRequired("to"))
-	return writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
+	return c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
 		return app.Move(s, entry, *to, os.Getenv)
 	})
 }

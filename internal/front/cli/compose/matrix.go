@@ -1,4 +1,4 @@
-package check
+package compose
 
 import (
 	"fmt"
@@ -18,7 +18,7 @@ import (
 func matrixCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "matrix [PATH]",
-		Short: "Show how every pair of skills fares when layered",
+		Short: "Show which pairs of skills conflict when they are used together",
 		Long: "Show how every pair of skills fares when layered: " +
 			"clean, decided, contested, cannot layer or undeclared. Past 32 skills, pairs are counted by domain. " +
 			"A domain or a sign after ~ rests on a guess.",
@@ -69,7 +69,7 @@ func printGrid(c *command.Call, report app.MatrixReport) {
 	}
 	c.Out.Line()
 	c.Out.Line(append(legend, console.Plain(app.GuessMark), console.Muted(" guessed"))...)
-	printGuesses(c.Out, report.Guesses...)
+	printMatrixGuesses(c.Out, report.Guesses...)
 }
 
 func domainOf(skill app.MatrixSkill) console.Span {
@@ -78,7 +78,7 @@ func domainOf(skill app.MatrixSkill) console.Span {
 
 func signOf(j app.Judgement) console.Span { return console.In(themes.RoleOf(j.Verdict), j.Sign()) }
 
-func printGuesses(out *console.Printer, guesses ...app.Guess) {
+func printMatrixGuesses(out *console.Printer, guesses ...app.Guess) {
 	var table console.Table
 	for _, g := range guesses {
 		domain := console.In(themes.RoleOf(g.Domain), g.Marked())
@@ -136,6 +136,6 @@ func printPartners(c *command.Call, report app.PartnersReport) {
 		}
 	}
 	if report.Guess.Domain != "" {
-		printGuesses(c.Out, report.Guess)
+		printMatrixGuesses(c.Out, report.Guess)
 	}
 }

@@ -1,4 +1,4 @@
-package run
+package command
 
 import (
 	"fmt"
@@ -7,8 +7,8 @@ import (
 	"skillbench/internal/run/llm"
 )
 
-// wordWithFlags is the engine.Order.Wording of the commands. It names the flag that lifts an error.
-func wordWithFlags(err error) string {
+// WordWithFlags is the engine.Order.Wording of the commands. It names the flag that lifts an error.
+func WordWithFlags(err error) string {
 	switch e := err.(type) { //nolint:errorlint // The engine passes the error unwrapped.
 	case *engine.TrustError:
 		if e.DryRun {

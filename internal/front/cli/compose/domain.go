@@ -1,4 +1,4 @@
-package write
+package compose
 
 import (
 	"errors"
@@ -35,7 +35,7 @@ func domainCommand(c *command.Call) *cobra.Command {
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "with --guess: show the change, and write nothing")
 	cmd.Flags().BoolVar(&flags.yes, "yes", false, "with --guess: do not ask")
 	cmd.Args = func(cmd *cobra.Command, args []string) error { return flags.checkArguments(c, cmd, args) }
-	writesSkill(c, cmd, func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error) {
+	c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error) {
 		return app.DeclareDomain(s, entry, model.Domain(args[1]), flags.inManifest)
 	})
 	declare := cmd.RunE

@@ -1,4 +1,4 @@
-package check
+package trial
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ import (
 func structureCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check BEFORE AFTER",
-		Short: "Tell whether a stage kept the structure that it was given",
+		Short: "Tell whether a stage's output kept the tables, code and headings of its input",
 		Long: `Tell whether a stage kept the structure that it was given: headings, tables and their shape,
 code blocks and frontmatter. It names what was lost and exits 1. One of the files may be - for standard input.`,
 		Example: "  skillbench check report.md report-short.md",

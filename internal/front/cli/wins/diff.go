@@ -1,4 +1,4 @@
-package look
+package wins
 
 import (
 	"github.com/spf13/cobra"

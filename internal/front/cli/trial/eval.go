@@ -1,4 +1,4 @@
-package run
+package trial
 
 import (
 	"fmt"
@@ -100,7 +100,7 @@ func (o *evalOptions) addCaseFlags(cmd *cobra.Command) {
 
 func (o *evalOptions) addModelFlags(cmd *cobra.Command) {
 	flags, request := cmd.Flags(), &o.request
-	request.Model.Wording = wordWithFlags
+	request.Model.Wording = command.WordWithFlags
 	flags.StringVar(&request.Model.Runtime, "runtime", "", "run on the runtime `NAME`: "+words.Or(llm.Names()))
 	flags.StringVar(&request.Model.Model, "model", "", "use the `MODEL`")
 	flags.StringVar(&request.JudgeModel, "judge", "", "grade the outputs with another `MODEL`")

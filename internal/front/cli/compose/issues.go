@@ -1,4 +1,4 @@
-package check
+package compose
 
 import (
 	"errors"
@@ -19,7 +19,7 @@ func issuesCommand(c *command.Call) *cobra.Command {
 	var request app.IssuesRequest
 	cmd := &cobra.Command{
 		Use:     "issues [PATH]",
-		Short:   "List, add, change and remove the protocol's Section 10 issues",
+		Short:   "List and edit the known gaps in the protocol, which it keeps in its Section 10",
 		Example: "  skillbench issues --status open --skill postmortem",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 || paths.Exists(args[0]) {
