@@ -37,10 +37,10 @@ func (m *workbench) nextAgent() {
 	next := slices.Index(cycle, m.agent) + 1
 	m.agent = cycle[next%len(cycle)]
 	if m.agent == nil {
-		m.Say("skillbench's own view")
+		m.Say("showing skills as skillbench itself sends them")
 	} else {
-		const forms = "System is typed by the user, and Body loaded by the model"
-		m.Say("as " + m.agent.Name + " " + m.agent.Version + " sees it; " + forms)
+		const forms = "the System page is for a skill that the user types, and Body for one that the model loads"
+		m.Say("showing skills as " + m.agent.Name + " " + m.agent.Version + " sends them; " + forms)
 	}
 	m.sync()
 }

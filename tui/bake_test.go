@@ -34,6 +34,6 @@ func TestBakePreviewsWritesAndGuardsEdits(t *testing.T) {
 
 func TestBakeWaitsForAContestToBeSettled(t *testing.T) {
 	d := start(t, map[string]string{file: skill("a", "Be short.", "domain: density")})
-	d.press("2").typed("/a + /caveman").press("enter B").shows("settle it before you bake")
+	d.press("2").typed("/a + /caveman").press("enter B").shows("press s to choose which wins")
 	d.press("s B").shows("Bake into one skill")
 }

@@ -83,8 +83,9 @@ func (m *workbench) statusLine() draw.Line {
 	lines := m.status.Wrap(m.size.W-1, 0)
 	line := append(draw.Line{draw.Space(1)}, lines[len(lines)-1]...)
 	if m.status == nil && m.folderErrors > 0 {
+		const format = "✗ %s; press %s to read more"
 		count := words.Count(m.folderErrors, "loading problem")
-		line = append(line, draw.In(themes.Bad, fmt.Sprintf("✗ %s (%s)", count, action.Folders.Key(false))))
+		line = append(line, draw.In(themes.Bad, fmt.Sprintf(format, count, action.Folders.Key(false))))
 	}
 	if line.Width() == 1 {
 		return append(line, m.folders(m.size.W-1)...).Fit(m.size.W)
@@ -93,37 +94,4 @@ func (m *workbench) statusLine() draw.Line {
 		return draw.Spread(line, append(m.folders(room), draw.Space(1)), m.size.W)
 	}
 	return line.Fit(m.size.W)
-}
-
-// footer shows the keys of the focused pane, and always keeps room for the help key.
-func (m *workbench) footer() draw.Line {
-	typing := m.focused().Typing()
-	var hints []draw.Line
-	var last draw.Line
-	taken := map[string]bool{}
-	for _, a := range action.All() {
-		handler := m.handler(a)
-		if !handler.Applies() {
-			continue
-		}
-		key := a.Key(typing)
-		if a.Hint != "" && key != "" && !taken[key] && handler.Run != nil {
-			hint := draw.Line{draw.Space(1), draw.In(themes.Accent, key), draw.Muted(" " + a.Hint + " ")}
-			if a == action.Help || a == action.Palette && (typing || m.size.W >= 100) {
-				last = append(last, hint...)
-			} else if a != action.Palette {
-				hints = append(hints, hint)
-			}
-		}
-		for _, k := range a.Keys {
-			taken[k] = true
-		}
-	}
-	var line draw.Line
-	for _, hint := range hints {
-		if line.Width()+hint.Width()+last.Width() <= m.size.W {
-			line = append(line, hint...)
-		}
-	}
-	return draw.Spread(line, last, m.size.W)
 }

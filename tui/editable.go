@@ -95,7 +95,7 @@ func (m *workbench) offerTemplate(at pane.Place, file app.Generated, then func(p
 	rows = append(rows, content.Lines(themes.Muted, file.Notice+"\n")...)
 	rows = append(rows, content.Lines(themes.Text, "An edit here is lost when the file is generated again.")...)
 	anyway := widget.Choice{Key: "a", Label: "Edit the generated file anyway", Run: func() { then(at) }}
-	leave := widget.Choice{Key: "n", Label: "Leave it"}
+	leave := widget.Choice{Key: "n", Label: "Cancel"}
 	choices := []widget.Choice{leave, anyway}
 	if file.Template != "" {
 		editTemplate := func() { then(pane.Place{Path: file.Template, Line: file.TemplateLine}) }

@@ -125,10 +125,10 @@ func (m *workbench) offerDrafts() {
 func (m *workbench) offerDraft(draft drafts.Draft, data []byte) {
 	restore := func() { m.edit(pane.Place{Path: draft.Path}, &draft) }
 	rows := editor.DescribeDraft(draft, query.Place(m.saved).Short(draft.Path), data)
-	widget.OpenDialog(m, "A draft was left", rows,
-		widget.Choice{Key: "r", Label: "Restore it in the editor", Run: restore},
-		widget.Choice{Key: "l", Label: "Later; it is kept"},
-		widget.Choice{Key: "d", Label: "Discard it", Run: func() {
-			pane.Try(m, func() (string, error) { return "the draft is discarded", draft.Drop() }, m.Say)
+	widget.OpenDialog(m, "Unsaved edits were found", rows,
+		widget.Choice{Key: "r", Label: "Restore them in the editor", Run: restore},
+		widget.Choice{Key: "l", Label: "Keep them, and decide later"},
+		widget.Choice{Key: "d", Label: "Discard them", Run: func() {
+			pane.Try(m, func() (string, error) { return "discarded the unsaved edits", draft.Drop() }, m.Say)
 		}})
 }

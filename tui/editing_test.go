@@ -83,7 +83,7 @@ func TestAFailedSaveKeepsTheBuffer(t *testing.T) {
 
 func TestADraftIsOfferedAtTheNextStart(t *testing.T) {
 	d := editing(t, skill("a", "")).press("ctrl+end").typed("never saved")
-	startIn(t, d.dir, 120, 30).shows("A draft was left", "+never saved").press("l e").shows("A draft was left").press("l esc")
+	startIn(t, d.dir, 120, 30).shows("Unsaved edits were found", "+never saved").press("l e").shows("Unsaved edits were found").press("l esc")
 	startIn(t, d.dir, 120, 30).press("r").shows("never saved", "unsaved").press("esc d")
 	startIn(t, d.dir, 120, 30).hides("draft").holds(file, skill("a", ""))
 }
@@ -96,11 +96,11 @@ func TestBundledAndMaskedCopies(t *testing.T) {
 func TestResourcesAndTheManifestOpen(t *testing.T) {
 	d := start(t, map[string]string{file: skill("a", ""), "skills/a/n.md": "note"}).resize(120, 30)
 	d.press("o enter e").typed("my ").press("ctrl+s esc").holds("skills/a/n.md", "my note")
-	d.press("I y").shows("The manifest is sound").press("ctrl+end").typed("skills: [").shows("not valid YAML")
+	d.press("I y").shows("The manifest has no problems").press("ctrl+end").typed("skills: [").shows("not valid YAML")
 }
 
 func TestNewMoveDeleteAndDeclare(t *testing.T) {
-	d := example(t, 120, 30).press("n").typed("Bad Name").press("ctrl+s").shows("cannot be a name")
+	d := example(t, 120, 30).press("n").typed("bad/name").press("ctrl+s").shows("cannot be a name")
 	d.press("ctrl+u").typed("notes").press("enter enter right enter enter").shows("domain: voice", "placeholder").press("esc").shows("› notes")
 	d.press("D").typed("process").press("enter").shows("notes now declares process")
 	d.press("m enter").shows("moved notes to team-pack/notes/SKILL.md")
@@ -110,7 +110,7 @@ func TestNewMoveDeleteAndDeclare(t *testing.T) {
 
 func TestProblemsJumpAndFix(t *testing.T) {
 	d := start(t, map[string]string{file: "---\nname: a\ndescription: Use when: asked\n---\n\n[x](gone.md)\n"}).resize(120, 30).press("4").shows("Problems·2")
-	d.press("j f").shows("needs an edit").press("enter").shows("6:1 ").press("esc k f").shows(`+description: "Use when: asked"`).press("y").shows("Problems·1")
+	d.press("j f").shows("has no automatic fix").press("enter").shows("6:1 ").press("esc k f").shows(`+description: "Use when: asked"`).press("y").shows("Problems·1")
 	d.write(map[string]string{"skills/a/gone.md": ""}).shows("No errors and no warnings").press("i").shows("very short")
 	if text := testkit.Read(t, d.dir, file); !strings.Contains(text, `"Use when: asked"`) {
 		t.Errorf("the file holds %q", text)

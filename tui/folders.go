@@ -19,7 +19,8 @@ import (
 // folders says what is read and what is set aside, with shorter and shorter paths until they fit.
 func (m *workbench) folders(width int) draw.Line {
 	var aside draw.Line
-	if count := len(m.snapshot.SetAside()); count > 0 {
+	const roomForBoth = 48
+	if count := len(m.snapshot.SetAside()); count > 0 && width >= roomForBoth {
 		aside = draw.Line{draw.In(themes.Border, " · "), draw.Muted(words.Count(count, "fixture") + " set aside")}
 	}
 	room := width - aside.Width()
@@ -83,19 +84,26 @@ var rootNotes = map[layers.RootKind]string{
 
 func (m *workbench) openFolders() {
 	short := query.Place(m.snapshot).Short
-	rows := []widget.Row{content.Say(draw.Muted("The first copy of a name wins, from the top down.")), {}}
+	const order = "skillbench reads these folders. If two have a skill of the same name, the one listed first wins."
+	rows := []widget.Row{content.Say(draw.Muted(order)), {}}
 	for _, root := range m.snapshot.Roots() {
-		row := content.Labelled(draw.Label(root.Layer), 10, draw.Text(root.Path), draw.Muted(rootNotes[root.Kind]))
+		path := short(root.Path)
+		if root.Layer == layers.Bundled {
+			path = "the skills that come with the program"
+		} else if path == "." {
+			path = "the current folder"
+		}
+		row := content.Labelled(draw.Label(root.Layer), 10, draw.Text(path), draw.Muted(rootNotes[root.Kind]))
 		if root.Missing {
-			row.Line = draw.Line{draw.Muted(root.Path + " (not there; watched for)")}
+			row.Line = draw.Line{draw.Muted(path + " (does not exist yet)")}
 		}
 		rows = append(rows, row)
 	}
 	if manifest := m.snapshot.Manifest(); manifest != nil {
-		rows = append(rows, content.Labelled(draw.Muted("manifest"), 10, draw.Text(manifest.Path)))
+		rows = append(rows, content.Labelled(draw.Muted("manifest"), 10, draw.Text(short(manifest.Path))))
 	}
 	if m.live.polling != "" {
-		rows = append(rows, widget.Row{}, content.Say(draw.In(themes.Warn, "The files are polled: "+m.live.polling)))
+		rows = append(rows, widget.Row{}, content.Say(draw.In(themes.Warn, pollingNotice(m.live.polling))))
 	}
 	for _, d := range m.snapshot.LayerDiagnostics() {
 		rows = append(rows, content.Heading(draw.Muted(short(d.Path))))

@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
@@ -23,9 +24,17 @@ func (m *workbench) Theme() themes.Theme { return m.theme }
 
 func (m *workbench) Start(cmd tea.Cmd) { m.commands = append(m.commands, cmd) }
 
-func (m *workbench) Say(text string) { m.status = draw.Line{draw.In(themes.Good, text)} }
+func (m *workbench) Say(text string) { m.setStatus(themes.Good, text) }
 
-func (m *workbench) Fail(err error) { m.status = draw.Line{draw.In(themes.Bad, "✗ "+err.Error())} }
+func (m *workbench) Fail(err error) { m.setStatus(themes.Bad, "✗ "+err.Error()) }
+
+// setStatus writes the paths in a message as the rest of the screen writes them.
+func (m *workbench) setStatus(role themes.Role, message string) {
+	if m.snapshot != nil {
+		message = query.Place(m.snapshot).ShortIn(message)
+	}
+	m.status = draw.Line{draw.In(role, message)}
+}
 
 func (m *workbench) Open(dialog pane.Pane) {
 	m.dialogs = append(m.dialogs, dialog)

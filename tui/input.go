@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -38,7 +39,18 @@ func (m *workbench) press(msg tea.KeyPressMsg) {
 	}
 	if focused.Typing() {
 		focused.Type(msg)
+	} else {
+		m.sayUnused(key)
 	}
+}
+
+// sayUnused tells the user that a key did nothing, and how to go on.
+func (m *workbench) sayUnused(key string) {
+	advice := action.Help.Key(false) + " to see the keys that work"
+	if len(m.dialogs) > 0 {
+		advice = action.Cancel.Key(false) + " to close this dialog"
+	}
+	m.setStatus(themes.Warn, "the key "+key+" does nothing here; press "+advice)
 }
 
 // holdKeys makes keys wait until release is called, so that a quick typist's
@@ -88,7 +100,7 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 		return pane.Do(m.openFolders)
 	case action.Reload:
 		return pane.Do(func() {
-			m.Say("looked at every file again")
+			m.Say("read every file again")
 			m.Reload(func() {})
 		})
 	case action.NextAgent:
@@ -99,15 +111,15 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 		return pane.Do(func() {
 			m.themeChosen = true
 			m.setTheme(m.theme.Next())
-			m.Say("theme: " + m.theme.Name)
+			m.Say("the theme is now " + m.theme.Name)
 		})
 	case action.Mouse:
 		return pane.Do(func() {
 			m.options.NoMouse = !m.options.NoMouse
 			if m.options.NoMouse {
-				m.Say("the terminal has the mouse")
+				m.Say("the mouse is off in skillbench, so your terminal can select text")
 			} else {
-				m.Say("the workbench has the mouse")
+				m.Say("the mouse works in skillbench again")
 			}
 		})
 	case action.Suspend:

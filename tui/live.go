@@ -74,7 +74,7 @@ func (m *workbench) awaitUpdate(updates <-chan app.Update) {
 			return // The watch has ended.
 		}
 		if update.Polling != m.live.polling {
-			m.Say("polling the files: " + update.Polling)
+			m.Say(pollingNotice(update.Polling))
 		}
 		m.live = liveness{following: true, polling: update.Polling}
 		m.adopt(update)
@@ -137,4 +137,8 @@ func (m *workbench) announce(changes []layers.Change) {
 	if len(texts) > 0 {
 		m.Say(strings.Join(texts, "; "))
 	}
+}
+
+func pollingNotice(cause string) string {
+	return "skillbench looks for changed files at intervals (polling): " + cause
 }

@@ -20,7 +20,7 @@ func (m *workbench) openActions(title string, all bool) {
 		case item.Applies() && (all || a.Scope != action.Moving && a != action.Palette):
 			here = append(here, item)
 		case all:
-			item.Blocked = "This does not apply here."
+			item.Blocked = "This key works on another tab, or with something else selected."
 			elsewhere = append(elsewhere, item)
 		}
 	}

@@ -14,7 +14,5 @@ func TestANarrowWindowShowsWhatWasAskedFor(t *testing.T) {
 
 func TestTheCostLegendCutsNoNumber(t *testing.T) {
 	d := example(t, 80, 24).press("2").typed("/postmortem + /plain-english + /compress")
-	if legend := strings.Split(d.screen(), "\n")[20]; strings.Contains(legend[strings.Index(legend, "││"):], "…") || !strings.Contains(legend, "sip ") {
-		t.Errorf("the legend is %q", legend)
-	}
+	d.shows(" sip 886", " compress 201")
 }

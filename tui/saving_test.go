@@ -11,10 +11,10 @@ func TestTypingIntoAWindows1252File(t *testing.T) {
 	d := editing(t, skill("a", "caf\xe9")).press("ctrl+end").typed("é€").press("ctrl+s")
 	saved := skill("a", "caf\xe9") + "\xe9\x80"
 	d.holds(file, saved)
-	d.typed("→").press("ctrl+s").shows("does not fit").press("k").shows("é€→", "unsaved").holds(file, saved)
+	d.typed("→").press("ctrl+s").shows("lacks a character").press("k").shows("é€→", "unsaved").holds(file, saved)
 
 	// The draft keeps the character, and restoring it does not convert the file unasked.
-	next := startIn(t, d.dir, 120, 30).press("r ctrl+end").shows("é€→").press("ctrl+s").shows("does not fit").holds(file, saved)
+	next := startIn(t, d.dir, 120, 30).press("r ctrl+end").shows("é€→").press("ctrl+s").shows("lacks a character").holds(file, saved)
 	next.press("u").holds(file, skill("a", "café")+"é€→").hides("unsaved")
 	next.typed("é").press("ctrl+s").holds(file, skill("a", "café")+"é€→é")
 }

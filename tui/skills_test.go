@@ -106,7 +106,7 @@ func TestKeysDoNotWaitForASearchOfTheText(t *testing.T) {
 }
 
 func TestLinksOfAPage(t *testing.T) {
-	d := openRepository(t, marketplace(), nil).press("w").shows("Namesakes", "→ ops:review")
+	d := openRepository(t, marketplace(), nil).press("w").shows("Other skills with this name", "→ ops:review")
 	d.press("tab").shows("› ops:review").press("enter").shows("› kit:review", "╭ ops:review")
 	d.click("kit:review").shows("╭ kit:review")
 	d.press("h k tab j j").shows("› ship").press("k k enter").shows(`{"name": "kit"}`, "ctrl+s save")

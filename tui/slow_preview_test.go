@@ -14,7 +14,7 @@ func TestASlowPreviewDoesNotHoldTheSelection(t *testing.T) {
 	_, slow := d.m.Update(keyOf("j"))
 	d.press("j").shows("THIRD-BODY")
 	d.drain(slow)
-	d.shows("THIRD-BODY").press("k").shows("Shown as plain text, since this part is nested too deeply", ">>> deep")
+	d.shows("THIRD-BODY").press("k").shows("Shown as plain text, since this part is nested too", ">>> deep")
 }
 
 func TestASlowPreviewDoesNotHoldTheEditor(t *testing.T) {

@@ -22,7 +22,7 @@ func TestWhatVersion1StoredStillOpens(t *testing.T) {
 		state + "trash/20260101T000000/files/0":     skill("gone", "Back again."),
 		state + "outbox/outbox.jsonl":               `{"version":1,"time":"2026-01-01T00:00:00Z","run":"r","skill":"a","type":"notify","target":"ops","text":"kept"}` + "\n",
 	})
-	d := startIn(t, dir, 100, 30).shows("A draft was left").press("r").shows("Drafted.").press("esc d")
+	d := startIn(t, dir, 100, 30).shows("Unsaved edits were found").press("r").shows("Drafted.").press("esc d")
 	d.press("u").shows("restored skills/gone/SKILL.md", "Back again.")
 	d.press("6 [").shows("notify to ops: kept")
 }

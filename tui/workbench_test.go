@@ -116,7 +116,7 @@ func TestMouse(t *testing.T) {
 	d.click("2 Compose").shows("Composition").click("1 Skills").click("project skillbench").shows("Folders").click("skillbench").hides("Folders")
 	d.send(tea.MouseWheelMsg{X: 5, Y: 5, Button: tea.MouseWheelDown})
 	d.shows("› sip")
-	d.send(tea.MouseClickMsg{X: 43, Y: 9, Button: tea.MouseLeft})
+	d.send(tea.MouseClickMsg{X: 60, Y: 9, Button: tea.MouseLeft})
 	d.send(tea.MouseMotionMsg{X: 70, Y: 9, Button: tea.MouseLeft})
 	if top := []rune(strings.Split(d.screen(), "\n")[1]); top[70] != '╭' && top[70] != '┏' {
 		t.Errorf("the divider did not move:\n%s", d.screen())
@@ -130,7 +130,7 @@ func TestThemes(t *testing.T) {
 	if d.m.theme.Name != "light" || d.m.View().Content == dark || d.m.View().BackgroundColor != nil {
 		t.Errorf("a white terminal got %s", d.m.theme.Name)
 	}
-	d.press("T").shows("theme: ember").press("ctrl+p").typed("next theme").press("enter").shows("theme: paper")
+	d.press("T").shows("the theme is now ember").press("ctrl+p").typed("next theme").press("enter").shows("the theme is now paper")
 }
 
 var colourCode = regexp.MustCompile(`\x1b\[[0-9;:]*m`)

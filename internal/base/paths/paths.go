@@ -95,3 +95,21 @@ func IsDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
+
+// ShortIn is Short for the paths inside a message, such as an error of the operating system.
+func (p Place) ShortIn(message string) string {
+	const separator = string(filepath.Separator)
+	var pairs []string
+	if p.Dir != "" {
+		pairs = []string{" " + p.Dir + ":", " the current folder:"}
+	}
+	for _, folder := range []struct{ long, short string }{{long: p.Dir}, {long: p.Home, short: "~" + separator}} {
+		if filepath.Dir(folder.long) == folder.long || folder.long == "" {
+			continue
+		}
+		for _, before := range []string{" ", `"`, "("} {
+			pairs = append(pairs, before+folder.long+separator, before+folder.short)
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(" " + message)[1:]
+}

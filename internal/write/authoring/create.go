@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"skillbench/internal/agents"
 	"skillbench/internal/base/changeset"
@@ -21,6 +24,18 @@ import (
 type Template struct {
 	Name, Description string
 	Domain            model.Domain
+}
+
+// NameFrom makes a skill's name from a title, such as release-notes from "Release Notes". Text that looks like a
+// path, or has no letter or digit, is left for Valid to refuse.
+func NameFrom(title string) string {
+	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) || unicode.IsSymbol(r) }
+	bare := strings.NewReplacer("'", "", "’", "").Replace(norm.NFC.String(strings.ToLower(title)))
+	parts := strings.FieldsFunc(bare, isGap)
+	if len(parts) == 0 || strings.ContainsAny(title, `/\`) {
+		return title
+	}
+	return strings.Join(parts, "-")
 }
 
 // Check says why the skill cannot be made in a folder, if it cannot.
@@ -87,19 +102,12 @@ func New(s *layers.Snapshot, t Template, root layers.Root, getenv func(string) s
 
 // overlooked says which agents will not come across a file.
 func overlooked(s *layers.Snapshot, path string, getenv func(string) string) []string {
-	survey := agents.TakeSurvey(agents.Env{Place: query.Place(s), Getenv: getenv}, nil, agents.Profiles()...)
-	row, found := survey.RowOf(path)
-	if !found {
+	reception := receptionIn(agents.Env{Place: query.Place(s), Getenv: getenv}, path)
+	switch {
+	case reception.ReadBy == nil:
 		return []string{"no agent reads that folder, except through export or mcp"}
-	}
-	var names []string
-	for i, view := range survey.Views {
-		if row.State(i) == agents.Unread {
-			names = append(names, view.Profile.Name)
-		}
-	}
-	if names == nil {
+	case reception.NotReadBy == nil:
 		return nil
 	}
-	return []string{"that folder is not read by " + words.Or(names)}
+	return []string{"that folder is not read by " + words.Or(reception.NotReadBy)}
 }

@@ -1,7 +1,11 @@
 package authoring
 
 import (
+	"path/filepath"
+
 	"skillbench/internal/agents"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 )
@@ -16,11 +20,23 @@ type Reception struct {
 
 // ReceptionOf looks at a skill's file that has just been written. Getenv tells where agents look.
 func ReceptionOf(s *layers.Snapshot, name, path string, getenv func(string) string) Reception {
-	var reception Reception
+	reception := receptionIn(agents.Env{Place: query.Place(s), Getenv: getenv}, path)
 	if query.Holds(s, path) {
 		reception.Notes = standing(s, name, path)
 	}
-	survey := agents.TakeSurvey(agents.Env{Place: query.Place(s), Getenv: getenv}, nil, agents.Profiles()...)
+	return reception
+}
+
+// ExpectedReception says which agents would come across a new skill in a folder. It writes nothing.
+func ExpectedReception(env agents.Env, folder string) Reception {
+	trial := Template{Name: "a-skill-that-is-not-written-yet"}
+	path := filepath.Join(paths.Real(folder), trial.Name, "SKILL.md")
+	env.Files = tree.WithTexts(path, map[string][]byte{path: []byte(trial.text())})
+	return receptionIn(env, path)
+}
+
+func receptionIn(env agents.Env, path string) (reception Reception) {
+	survey := agents.TakeSurvey(env, nil, agents.Profiles()...)
 	row, found := survey.RowOf(path)
 	for i, view := range survey.Views {
 		if found && row.State(i) != agents.Unread {

@@ -98,7 +98,7 @@ func (d *detail) handler(a *action.Action, changed func()) pane.Handler {
 		return handler
 	}
 	switch a {
-	case action.Cancel:
+	case action.Close:
 		return pane.Do(func() { d.open = false })
 	case action.TypeArguments:
 		return pane.When(d.subject == cellPage, func() { d.typing = true })

@@ -203,7 +203,7 @@ func (t *Tab) View() pane.Frame {
 	labelWidth := grid.X - 4
 	inner := draw.Size{W: t.room.W - 4, H: grid.H}
 	rows := t.rows.View(inner.W, func(n, _ int) draw.Line { return t.row(n, labelWidth, width) })
-	reason := draw.Line{draw.Muted("No skill lies in your layers or in any agent's folders.")}
+	reason := draw.Line{draw.Muted("Neither skillbench nor any agent finds a skill here.")}
 	if row, ok := t.selected(); ok {
 		reasons := strings.Join(t.survey.Verdict(row, t.column).Reasons, ". ") + "."
 		// There is room for two lines, so paths lose the folder that the user is in.
@@ -211,9 +211,9 @@ func (t *Tab) View() pane.Frame {
 		reason = draw.Line{draw.Text(strings.ReplaceAll(reasons, here, " "))}
 	}
 	agent := t.survey.Views[t.column].Profile
-	box.Corner = draw.Line{draw.Muted("· is a folder that it does not read")}
+	box.Corner = draw.Line{draw.Muted("· means not read by the agent")}
 	if t.isInstalled() {
-		box.Corner = draw.Line{draw.Muted("· is not installed")}
+		box.Corner = draw.Line{draw.Muted("· means not installed")}
 	}
 	box.Count = widget.Position(t.rows.Cursor, len(t.survey.Rows))
 	box.Foot = t.verifier.foot(agent)
@@ -295,7 +295,7 @@ func budget(catalog agents.Catalog, width int) draw.Line {
 
 // catalogRows shows an agent's catalog under its cost.
 func catalogRows(view *agents.View) []widget.Row {
-	rows := []widget.Row{content.Say(draw.Muted("It costs "), draw.Text(view.Catalog.String()))}
+	rows := []widget.Row{content.Say(draw.Muted("The catalog costs "), draw.Text(view.Catalog.String()))}
 	for _, warning := range view.Warnings {
 		rows = append(rows, content.Say(draw.In(themes.Warn, warning)))
 	}

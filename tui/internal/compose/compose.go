@@ -283,9 +283,9 @@ func (t *Tab) takeNextHandoff() {
 	t.handoff = ""
 	if next < len(links) {
 		t.handoff, t.stage = links[next].Skill, links[next].Stage-1
-		t.host.Say("handed off: " + links[next].String())
+		t.host.Say("the plan now assumes this handoff: " + links[next].String())
 	} else {
-		t.host.Say("no handoff is taken")
+		t.host.Say("the plan now assumes that no skill hands off")
 	}
 	t.refresh()
 }

@@ -42,7 +42,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return handler
 	}
 	none := t.good == nil
-	const noPlan = "there is no plan yet"
+	const noPlan = "there is no plan yet; type a composition first"
 	switch a {
 	case action.TryInput:
 		return pane.Do(func() { t.focusOn(inputField) })
@@ -70,9 +70,9 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return pane.Do(func() {
 			t.noProtocol = !t.noProtocol
 			if t.noProtocol {
-				t.host.Say("the protocol is left out")
+				t.host.Say("the protocol is left out of the text for the model")
 			} else {
-				t.host.Say("the protocol is sent")
+				t.host.Say("the protocol is part of the text for the model")
 			}
 			t.refresh()
 		})

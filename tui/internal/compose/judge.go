@@ -54,7 +54,7 @@ func (t *Tab) offerJudging() {
 			return
 		}
 		rows := []widget.Row{
-			content.Say(draw.Text("The model gets the file of each skill, and looks for tensions that words miss.")),
+			content.Say(draw.Text("The model reads the file of each skill, and looks for instructions that conflict.")),
 			{},
 			content.Say(draw.Text(request.Estimate.String())),
 		}

@@ -111,7 +111,7 @@ func (t *Tab) compare(all []tension.Tension, index int) {
 	}
 	choices = append(choices, widget.Choice{
 		Key:   action.ReportIssue.Key(false),
-		Label: "Turn it into a Section 10 issue",
+		Label: "Record it as an issue in the protocol's Section 10",
 		Run:   func() { t.reportTension(shown) },
 	})
 	if len(all) > 1 {

@@ -17,8 +17,13 @@ import (
 
 type areas struct{ expression, plan, text, input draw.Rect }
 
-// barRows is the room under the text for the cost bar and its legend.
-const barRows = 2
+// legendRows is the room under the cost bar for its legend. In a narrow pane, a long name takes a whole row.
+func legendRows(text draw.Rect) int {
+	if text.W < 60 && text.H >= 14 {
+		return 3
+	}
+	return 2
+}
 
 func (t *Tab) areas() areas {
 	a := areas{expression: draw.Rect{W: t.room.W, H: 4}}
@@ -36,7 +41,7 @@ func (t *Tab) layout() {
 	t.plan.Resize(a.plan.Inner().Size())
 	t.plan.Set(t.planRows(a.plan.Inner().W))
 	text := a.text.Inner()
-	t.text.Resize(draw.Size{W: text.W, H: max(0, text.H-barRows)})
+	t.text.Resize(draw.Size{W: text.W, H: max(0, text.H-1-legendRows(text))})
 }
 
 func (t *Tab) stageTabs() widget.Tabs {
@@ -85,8 +90,7 @@ func (t *Tab) textView(area draw.Rect) pane.Frame {
 		return t.text.View(box, area)
 	}
 	box.Foot = draw.Line{draw.Muted(content.Cost(t.tokens, area.W-10))}
-	bar, legend := content.CostBar(t.blocks, area.Inner().W)
-	return t.text.View(box, area, bar, legend)
+	return t.text.View(box, area, content.CostBar(t.blocks, area.Inner().W, legendRows(area.Inner()))...)
 }
 
 func (t *Tab) expressionView(area draw.Rect) (draw.Block, draw.Point) {

@@ -80,6 +80,7 @@ func (b *rowBuilder) end() {
 		b.sign = fmt.Sprint(b.row.From.Line)
 	}
 	b.row.Gutter = draw.Line{draw.In(themes.Border, fmt.Sprintf("%*s ", b.digits, b.sign))}
+	b.row.Hang = draw.Indent(b.row.Line.String())
 	b.rows = append(b.rows, b.row)
 	b.row, b.sign = widget.Row{}, ""
 }

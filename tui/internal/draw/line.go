@@ -207,41 +207,6 @@ func Spread(left, right Line, width int) Line {
 	return append(left.Fit(width-right.Width()), right...)
 }
 
-// Wrap breaks the line after spaces, or in a long path after slashes, and keeps every character. Rows after the
-// first are indented by hang.
-func (l Line) Wrap(width, hang int) []Line {
-	width = max(width, 2)
-	if hang > width/2 {
-		hang = 0
-	}
-	var rows []Line
-	for {
-		offset, _ := l.offsetAt(width)
-		row, rest := l.cut(offset)
-		if len(rest) == 0 {
-			return append(rows, row)
-		}
-		space := strings.LastIndexByte(row.String(), ' ')
-		if space <= offset/3 {
-			space = strings.LastIndexByte(row.String(), '/')
-		}
-		if space >= hang && space > offset/3 && rest[0].text[0] != ' ' {
-			row, rest = l.cut(space + 1)
-		} else if offset <= hang && len(rows) > 0 || offset == 0 { // One character is wider than the row.
-			cluster, _ := Cluster(rest[0].text)
-			row, rest = l.cut(offset + len(cluster))
-		} else if rest[0].text[0] == ' ' {
-			row, rest = l.cut(offset + 1)
-			row, _ = row.cut(offset) // The break itself shows this space.
-		}
-		rows = append(rows, row)
-		if len(rest) == 0 {
-			return rows
-		}
-		l = append(Line{Space(hang)}, rest...)
-	}
-}
-
 // Marked returns a line of a file with its marks set off, so that they cannot
 // be taken for text. Tabs and spaces at the end are shown too.
 func Marked(role themes.Role, text string, endsLine bool) Line {

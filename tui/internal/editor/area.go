@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -44,29 +45,49 @@ func glyph(line string, i int) (shown string, size int, isMark bool) {
 
 func (a *area) gutter() int { return len(fmt.Sprint(max(100, a.buffer.Len()))) + 2 }
 
-// starts returns the offset at which each row of a line starts.
+// width is the room for a line's text.
+func (a *area) width() int { return max(4, a.size.W-a.gutter()) }
+
+// indent returns the columns by which a wrapped row is set in, so that it stands below the text of its line.
+func (a *area) indent(at rowPos) int {
+	if indent := draw.Indent(a.buffer.Line(at.line)); at.row > 0 && indent < a.width()/2 {
+		return indent
+	}
+	return 0
+}
+
+// starts returns the offset at which each row of a line starts. Only a space may take a row's last column,
+// which leaves the cursor a cell after the last word.
 func (a *area) starts(number int) []int {
+	// A gap is a place at which a row may end, with the columns that the row has used up to there.
+	type gap struct{ offset, used int }
 	line := a.buffer.Line(number)
-	width := max(4, a.size.W-a.gutter())
+	width, lead, hang := a.width(), draw.Indent(line), a.indent(rowPos{line: number, row: 1})
 	starts := []int{0}
-	used, afterSpace, usedAtSpace := 0, 0, 0
+	used := 0
+	var afterSpace, afterJoint gap
 	for i := 0; i < len(line); {
 		shown, size, _ := glyph(line, i)
 		w := draw.Width(shown)
-		if used+w > width && used > 0 {
-			if afterSpace <= starts[len(starts)-1] {
-				afterSpace, usedAtSpace = i, used
-			}
-			starts = append(starts, afterSpace)
-			used -= usedAtSpace
+		room := width - 1
+		if shown == " " {
+			room = width
+		}
+		for used+w > room && i > starts[len(starts)-1] {
+			end := cmp.Or(afterSpace, afterJoint, gap{offset: i, used: used})
+			starts = append(starts, end.offset)
+			used += hang - end.used
+			afterSpace, afterJoint = gap{}, gap{}
 		}
 		i += size
 		used += w
-		if shown == " " {
-			afterSpace, usedAtSpace = i, used
+		if i > lead && shown == " " {
+			afterSpace = gap{offset: i, used: used}
+		} else if i > lead && strings.Contains(draw.Joints, shown) {
+			afterJoint = gap{offset: i, used: used}
 		}
 	}
-	if used >= width { // The cursor needs a cell after the last character.
+	if used >= width {
 		starts = append(starts, len(line))
 	}
 	return starts
@@ -80,6 +101,7 @@ func (a *area) locate(p buffer.Pos) (at rowPos, column int) {
 	for at.row+1 < len(starts) && starts[at.row+1] <= p.Offset {
 		at.row++
 	}
+	column = a.indent(at)
 	for i := starts[at.row]; i < p.Offset; {
 		shown, size, _ := glyph(line, i)
 		i += size
@@ -93,6 +115,7 @@ func (a *area) posAt(at rowPos, column int) buffer.Pos {
 	line := a.buffer.Line(at.line)
 	starts := a.starts(at.line)
 	i := starts[at.row]
+	column -= a.indent(at)
 	for i < len(line) {
 		shown, size, _ := glyph(line, i)
 		column -= draw.Width(shown)
@@ -162,7 +185,7 @@ func (a *area) view(signs map[int]model.Severity) (block draw.Block, cursor *dra
 			if at == (rowPos{line: number, row: row}) {
 				cursor = &draw.Point{X: gutter + column, Y: len(block)}
 			}
-			lead := draw.Line{draw.Space(gutter)}
+			lead := draw.Line{draw.Space(gutter + a.indent(rowPos{line: number, row: row}))}
 			if row == 0 {
 				lead = draw.Line{draw.Space(1), draw.In(themes.Border, fmt.Sprintf("%*d ", gutter-2, number+1))}
 				if number == at.line {

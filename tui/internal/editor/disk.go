@@ -138,7 +138,7 @@ func (e *Editor) save(then func()) {
 // offerConversion asks what to do about a character that the file's encoding cannot hold.
 func (e *Editor) offerConversion(problem error, converted []byte, then func()) {
 	rows := content.Lines(themes.Text, e.short()+" is not saved: "+problem.Error()+".")
-	widget.OpenDialog(e.host, "A character does not fit", rows,
+	widget.OpenDialog(e.host, "The file's encoding lacks a character", rows,
 		widget.Choice{Key: "k", Label: "Keep editing"},
 		widget.Choice{Key: "u", Label: "Convert the whole file to UTF-8, and save", Run: func() {
 			e.act(func() {

@@ -109,14 +109,6 @@ func (e *Editor) areas() (text, preview draw.Rect) {
 	return e.split.Layout(draw.Rect{W: e.room.W, H: e.requestsArea().Y}, e.room.W*55/100)
 }
 
-// findingRows is the room for a finding, above the line of counts. A narrow screen needs two rows to reach the remedy.
-func (e *Editor) findingRows() int {
-	if e.room.W < 120 && e.room.H >= 16 {
-		return 2
-	}
-	return 1
-}
-
 func (e *Editor) layout() {
 	text, preview := e.areas()
 	if text.W > 0 {

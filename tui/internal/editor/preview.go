@@ -42,6 +42,8 @@ type livePreview struct {
 	tokens   int
 	job      pane.Job
 	counting pane.Job
+	// longestFinding decides how many rows the findings get. It is nil if there are none.
+	longestFinding *model.Diagnostic
 }
 
 // outcome is what a job makes of the buffer.
@@ -97,6 +99,11 @@ func (e *Editor) refresh() {
 	subject := fmt.Sprint(e.file.Path, p.mode)
 	pane.LatestOn(e.host, &p.job, subject, request.answer, func(o outcome) {
 		p.outcome = o
+		rows := e.findingRows()
+		p.longestFinding = longestOf(o.Findings)
+		if e.findingRows() != rows {
+			e.layout()
+		}
 		p.pager.Set(o.rows)
 		e.followCursor()
 		e.tryRequests()
@@ -121,7 +128,7 @@ func (r previewRequest) answer(ctx context.Context) outcome {
 func (r previewRequest) fileRows(ctx context.Context, report app.BufferReport) []widget.Row {
 	switch {
 	case r.file.IsManifest && len(report.Findings) == 0:
-		return content.Lines(themes.Good, "The manifest is sound. It takes effect when it is saved.")
+		return content.Lines(themes.Good, "The manifest has no problems. It takes effect when it is saved.")
 	case r.file.IsManifest:
 		return content.Findings(report.Findings)
 	case r.mode == renderedMode:

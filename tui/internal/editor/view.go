@@ -1,14 +1,12 @@
 package editor
 
 import (
-	"cmp"
 	"fmt"
 	"unicode/utf8"
 
 	"skillbench/internal/base/textfile"
 	"skillbench/model"
 	"skillbench/themes"
-	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -21,11 +19,7 @@ func (e *Editor) View() pane.Frame {
 	block := draw.Beside(left.Block, e.previewView(preview))
 	block = append(block, e.requests.view(e.requestsArea())...)
 
-	finding := draw.Block{e.findingLine()}
-	if e.findingRows() > 1 {
-		finding = e.findingLine().Wrap(e.room.W, 3)
-	}
-	block = append(block, finding.Fit(draw.Size{W: e.room.W, H: e.findingRows()})...)
+	block = append(block, e.findingView().Fit(draw.Size{W: e.room.W, H: e.findingRows()})...)
 	counts, score := e.preview.counts(), e.requests.score()
 	if counts.Width()+score.Width() < e.room.W {
 		counts = draw.Spread(counts, score, e.room.W)
@@ -72,7 +66,7 @@ func (e *Editor) previewView(area draw.Rect) draw.Block {
 	modes := widget.Tabs{Names: e.modes(), Current: int(e.preview.mode)}
 	box := draw.Box{Title: modes.View(area.W - 4)}
 	if e.preview.mode == renderedMode {
-		box.Foot = draw.Line{draw.Muted("not what is sent")}
+		box.Foot = draw.Line{draw.Muted("a model gets the raw text")}
 	}
 	return e.preview.pager.View(box, area).Block
 }
@@ -104,38 +98,4 @@ func (e *Editor) position() draw.Line {
 	at := e.buffer.Cursor()
 	column := utf8.RuneCountInString(e.buffer.Line(at.Line)[:at.Offset])
 	return draw.Line{draw.Muted(fmt.Sprintf("%d:%d", at.Line+1, column+1))}
-}
-
-// findingFor returns the gravest finding on a line, else the gravest of all, else nil.
-func (e *Editor) findingFor(line int) *model.Diagnostic {
-	var onLine, anywhere *model.Diagnostic
-	for i := range e.preview.Findings {
-		d := &e.preview.Findings[i]
-		if anywhere == nil || d.Severity.Outranks(anywhere.Severity) {
-			anywhere = d
-		}
-		if d.Line == line && (onLine == nil || d.Severity.Outranks(onLine.Severity)) {
-			onLine = d
-		}
-	}
-	return cmp.Or(onLine, anywhere)
-}
-
-// findingLine shows the finding at the cursor, else that the file is masked, else the gravest finding.
-func (e *Editor) findingLine() draw.Line {
-	here := e.buffer.Cursor().Line + 1
-	shown := e.findingFor(here)
-	switch {
-	case e.preview.MaskedBy != "" && !e.disk.gone && (shown == nil || shown.Line != here):
-		text := fmt.Sprintf(" This copy does not win: the %s copy masks it.", e.preview.MaskedBy)
-		return draw.Line{draw.Space(1), content.Sign(model.Warning), draw.In(themes.Warn, text)}
-	case shown == nil:
-		return draw.Line{draw.In(themes.Good, " ✓"), draw.Muted(" no findings")}
-	}
-	return draw.Line{
-		draw.Space(1),
-		content.Sign(shown.Severity),
-		draw.In(themes.RoleOf(shown.Severity), fmt.Sprintf(" %d: %s", shown.Line, shown.Message)),
-		draw.Muted("; " + shown.Remedy),
-	}
 }

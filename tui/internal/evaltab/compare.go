@@ -18,7 +18,7 @@ import (
 
 func (t *Tab) chooseRevision() {
 	field := widget.Field{
-		Label: "git revision",
+		Label: "Git revision",
 		Value: cmp.Or(t.options.Against, "HEAD"),
 		Help: "Today's cases also run on the skills of this revision, such as HEAD, main or a tag. " +
 			"If it is empty, an unsaved edit is compared with the saved file.",

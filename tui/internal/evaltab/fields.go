@@ -30,7 +30,7 @@ func requestField(label, text string) widget.Field {
 	field := widget.Field{Label: label, Value: toField(text), Help: "What a user would write. ↵ is a line break."}
 	field.Check = func(value string) error {
 		if strings.TrimSpace(fromField(value, text)) == "" {
-			return errors.New("a case needs a " + label)
+			return errors.New("a case needs a " + strings.ToLower(label))
 		}
 		return nil
 	}
@@ -78,7 +78,7 @@ func assertionOf(value string, was evalfile.Assertion) evalfile.Assertion {
 
 func assertionField(number int, was evalfile.Assertion) widget.Field {
 	return widget.Field{
-		Label: fmt.Sprint("assertion ", number),
+		Label: fmt.Sprint("Assertion ", number),
 		Value: toField(assertionText(was)),
 		Help: "A sentence for the judge, or a plain check that starts with contains:, not_contains:, regex:, " +
 			"not_regex: or json_schema:. An empty one is left out.",

@@ -73,8 +73,8 @@ func (t *Tab) triggerForm(skillName string, was *evalfile.Trigger, start evalfil
 		skillName: skillName,
 		isNew:     was == nil,
 		fields: []widget.Field{
-			requestField("request", start.Query),
-			{Label: "it", Value: expectation, Options: []widget.Option{
+			requestField("Request", start.Query),
+			{Label: "It", Value: expectation, Options: []widget.Option{
 				{Value: shouldTrigger, Help: "The request is meant for this skill. Space changes that."},
 				{Value: shouldNotTrigger, Help: "The request is a near miss, which is not meant for this skill."},
 			}},
@@ -93,10 +93,10 @@ func (t *Tab) outputForm(skillName string, was *evalfile.Eval) {
 	}
 	files := strings.Join(start.Files, ", ")
 	fields := []widget.Field{
-		requestField("prompt", start.Prompt),
-		{Label: "expected", Value: toField(start.ExpectedOutput), Help: "What a good output is. Without any " +
+		requestField("Prompt", start.Prompt),
+		{Label: "Expected", Value: toField(start.ExpectedOutput), Help: "What a good output is. Without any " +
 			"assertion, the judge grades by this."},
-		{Label: "files", Value: files, Help: "Paths in the skill's folder that the model can read, with commas between."},
+		{Label: "Files", Value: files, Help: "Paths in the skill's folder that the model can read, with commas between."},
 	}
 	fixed := len(fields)
 	const spareAssertions = 3
@@ -126,7 +126,7 @@ func (t *Tab) openForm(form caseForm) {
 	title, fields := "Edit a case of "+form.skillName, slices.Clone(form.fields)
 	if form.isNew {
 		title = "New case"
-		fields = append(fields, widget.Field{Label: "skill", Value: form.skillName, Help: "The skill that gets the case."})
+		fields = append(fields, widget.Field{Label: "Skill", Value: form.skillName, Help: "The skill that gets the case."})
 	}
 	widget.OpenForm(t.host, title, fields, func(values []string) error {
 		if form.isNew {

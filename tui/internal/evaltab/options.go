@@ -25,11 +25,11 @@ func (t *Tab) chooseModel() {
 	runs := fmt.Sprintf("How often each case is run. If empty, %d times for a trigger and %d for an output.",
 		evals.DefaultTriggerRuns, evals.DefaultOutputRuns)
 	fields := []widget.Field{
-		{Label: "runtime", Value: t.options.Model.Runtime, Options: runtimes, Help: "Space chooses another."},
-		{Label: "model", Value: t.options.Model.Model, Help: "If empty, the one in your settings."},
-		{Label: "judge", Value: t.options.JudgeModel, Help: "The model that grades outputs. If empty, the same one."},
-		numberField("runs", t.options.Runs, evals.MostRuns, runs),
-		numberField("most calls", t.options.MaxCalls, 1_000_000,
+		{Label: "Runtime", Value: t.options.Model.Runtime, Options: runtimes, Help: "Space chooses another."},
+		{Label: "Model", Value: t.options.Model.Model, Help: "If empty, the one in your settings."},
+		{Label: "Judge", Value: t.options.JudgeModel, Help: "The model that grades outputs. If empty, the same one."},
+		numberField("Runs", t.options.Runs, evals.MostRuns, runs),
+		numberField("Most calls", t.options.MaxCalls, 1_000_000,
 			fmt.Sprintf("A run stops there, and the next goes on. If empty, %d.", evals.DefaultMaxCalls)),
 	}
 	widget.OpenForm(t.host, "Model", fields, func(values []string) error {

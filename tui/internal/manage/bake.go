@@ -18,16 +18,16 @@ import (
 
 // BakeHandler handles the key that bakes a plan.
 func BakeHandler(host ExportHost, plan *sip.Plan) pane.Handler {
-	const contested = "a domain is contested; settle it before you bake"
+	const contested = "two skills claim the same domain; press s to choose which wins, and then bake"
 	return pane.Unless(len(plan.Contested()) > 0, contested, func() { askBake(host, plan) })
 }
 
 func askBake(host ExportHost, plan *sip.Plan) {
 	checkName := func(name string) error { return authoring.Template{Name: name}.Valid() }
 	widget.OpenForm(host, "Bake into one skill", []widget.Field{
-		{Label: "Name", Help: "Lower-case words joined by hyphens. A baked skill's name renews it.", Check: checkName},
-		{Label: "Description", Help: "What it does and when to use it. Left empty, the sources give it."},
-		{Label: "Folder", Help: "Left empty, it is the project's. Claude Code reads .claude/skills."},
+		{Label: "Name", Help: "Use lower-case words and hyphens. To bake a skill again, give its name.", Check: checkName},
+		{Label: "Description", Help: "Say what the skill does, or leave this empty to describe it from its sources."},
+		{Label: "Folder", Help: "Leave this empty for the project's skill folder. Claude Code reads .claude/skills."},
 	}, func(values []string) error {
 		if err := (authoring.Template{Name: values[0], Description: values[1]}).Valid(); err != nil {
 			return err
@@ -50,7 +50,7 @@ func previewBake(host ExportHost, request app.BakeRequest) {
 	trial.DryRun, trial.Force = true, true
 	pane.Try(host, func() (app.BakeReport, error) { return app.Bake(s, trial) }, func(report app.BakeReport) {
 		write := widget.Choice{Key: "w", Label: "Write it", Run: func() { writeBake(host, request) }}
-		leave := widget.Choice{Key: "n", Label: "Leave it"}
+		leave := widget.Choice{Key: "n", Label: "Cancel"}
 		choices := []widget.Choice{write, leave}
 		for _, file := range report.Files {
 			request.Force = request.Force || file.Edited

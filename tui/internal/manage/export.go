@@ -37,8 +37,8 @@ func ExportSkill(host ExportHost, skill *model.Skill) {
 func ExportComposition(host ExportHost, plan *sip.Plan) {
 	s := host.Snapshot()
 	widget.OpenForm(host, "Export as one skill", []widget.Field{
-		{Label: "Name", Help: "Lower-case words joined by hyphens."},
-		{Label: "Description", Help: "What it does and when to use it. It may stay empty."},
+		{Label: "Name", Help: "Use lower-case words joined by hyphens, such as release-notes."},
+		{Label: "Description", Help: "Say what the skill does and when to use it, or leave this empty."},
 	}, func(values []string) error {
 		name, description := values[0], values[1]
 		if name != ir.Kebab(name) {
@@ -82,7 +82,7 @@ func exportRows(result export.Result) []widget.Row {
 		rows = append(rows, content.Labelled(draw.In(themes.Warn, "loses"), 6, draw.Text(lost)))
 	}
 	if len(rows) == 0 {
-		rows = content.Lines(themes.Good, "The target loses nothing.")
+		rows = content.Lines(themes.Good, "This format keeps everything in the skill.")
 	}
 	return append(rows, fileRows("", result.Files)...)
 }
@@ -103,13 +103,17 @@ func fileRows(archive string, files []export.File) (rows []widget.Row) {
 func (p pendingExport) offer(host ExportHost) {
 	widget.OpenDialog(host, p.name+" for "+p.target, p.rows,
 		widget.Choice{Key: "w", Label: "Write these files…", Run: func() { p.askFolder(host) }},
-		widget.Choice{Key: "n", Label: "Leave it"})
+		widget.Choice{Key: "n", Label: "Cancel"})
 }
 
 func (p pendingExport) askFolder(host ExportHost) {
 	place := query.Place(host.Snapshot())
 	widget.OpenForm(host, "Write the export", []widget.Field{
-		{Label: "Folder", Value: filepath.Join("dist", p.name+"-"+p.target), Help: "No file that differs is replaced."},
+		{
+			Label: "Folder",
+			Value: filepath.Join("dist", p.name+"-"+p.target),
+			Help:  "The export never overwrites a file that has other contents.",
+		},
 	}, func(values []string) error {
 		folder := values[0]
 		pane.Try(host, func() (string, error) {

@@ -38,7 +38,7 @@ func AcceptGuesses(host GuessHost, guesses ...app.Guess) {
 		title := "Accept " + words.Count(len(acceptance.Guesses), "guessed domain") + "?"
 		widget.OpenDialog(host, title, acceptanceRows(acceptance),
 			widget.Choice{Key: "y", Label: write, Run: func() { accept(host, acceptance) }},
-			widget.Choice{Key: "n", Label: "Leave it"})
+			widget.Choice{Key: "n", Label: "Cancel"})
 	})
 }
 

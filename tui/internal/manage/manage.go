@@ -23,6 +23,9 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// NoSelection is the reason why an action on a skill is disabled while the cursor is on none.
+const NoSelection = "no skill is selected; move the cursor to the row of a skill first"
+
 // Host is what a Manager needs of the root model.
 type Host interface {
 	GuessHost
@@ -53,7 +56,7 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 		return pane.Do(func() { m.run(restore, nil) })
 	case action.Override, action.Move, action.Delete, action.Declare:
 		if entry == nil {
-			return pane.Handler{Blocked: "no skill is selected"}
+			return pane.Handler{Blocked: NoSelection}
 		}
 	default:
 		return pane.Handler{}
@@ -65,13 +68,13 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	switch a {
 	case action.Override:
 		override := func() { m.Override(entry.Skill, nil) }
-		return pane.Unless(entry.Layer == layers.Project, "the project's copy wins already", override)
+		return pane.Unless(entry.Layer == layers.Project, "this skill is in the project already", override)
 	case action.Move:
 		return pane.Unless(bundled, "a bundled skill cannot be moved; override it first", func() { m.askMove(entry) })
 	case action.Delete:
 		return pane.Unless(bundled, "a bundled skill cannot be deleted", func() { m.askDelete(entry) })
 	}
-	return pane.Unless(entry.Skill.IsProtocol(), "the protocol owns no domain", func() { m.askDomain(entry) })
+	return pane.Unless(entry.Skill.IsProtocol(), "the protocol cannot have a domain", func() { m.askDomain(entry) })
 }
 
 // run does an operation, reports it, and calls then, if it is set, once the screen shows its result.
@@ -131,7 +134,7 @@ func (m Manager) OfferOverride(skill *model.Skill, then func(authoring.Outcome))
 	}
 	widget.OpenDialog(m.Host, title, content.Lines(themes.Text, text),
 		widget.Choice{Key: "y", Label: label, Run: func() { m.Override(skill, then) }},
-		widget.Choice{Key: "n", Label: "Leave it"})
+		widget.Choice{Key: "n", Label: "Cancel"})
 }
 
 // OpenManifest edits the manifest, and offers to write one if there is none.
@@ -141,11 +144,12 @@ func (m Manager) OpenManifest() {
 		m.Host.Edit(pane.Place{Path: manifest.Path, Line: 1})
 		return
 	}
-	const offer = "A manifest names the layers. A new one would name the folders in use, so the same skills win."
+	const offer = "A manifest lists the folders that skillbench reads, in the order in which their skills win. " +
+		"The new manifest would list the folders that are read now, so no skill would change."
 	write := func() (authoring.Outcome, error) { return authoring.Init(s) }
 	widget.OpenDialog(m.Host, "There is no manifest", content.Lines(themes.Text, offer),
 		widget.Choice{Key: "y", Label: "Write " + layers.ManifestName, Run: func() { m.run(write, m.edit) }},
-		widget.Choice{Key: "n", Label: "Leave it"})
+		widget.Choice{Key: "n", Label: "Cancel"})
 }
 
 func (m Manager) askMove(entry *layers.Entry) {
@@ -163,7 +167,7 @@ func (m Manager) askMove(entry *layers.Entry) {
 		})
 	}
 	if len(items) == 0 {
-		m.Host.Fail(errors.New("there is no pack to move it to; add one under skills: in the manifest"))
+		m.Host.Fail(errors.New("there is no other folder to move the skill to; add one under skills: in the manifest"))
 		return
 	}
 	widget.OpenMenu(m.Host, "Move "+entry.Skill.Name+" to", items)
@@ -199,7 +203,7 @@ func (m Manager) askDelete(entry *layers.Entry) {
 	plan := func() (authoring.Deletion, error) { return app.PlanDeletion(s, entry) }
 	pane.Try(m.Host, plan, func(d authoring.Deletion) {
 		undo := action.Restore.Key(false)
-		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". "+undo+" undoes it.\n")
+		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". Press "+undo+" later to restore them.\n")
 		for _, line := range d.Dangling {
 			rows = append(rows, content.Say(draw.In(themes.Warn, line)))
 		}

@@ -2,12 +2,17 @@ package manage
 
 import (
 	"errors"
-	"strings"
+	"path/filepath"
 
+	"skillbench/internal/agents"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
@@ -28,8 +33,8 @@ const noDomain, everyone = "none", "everyone who uses one program"
 func domainOptions() []widget.Option {
 	options := []widget.Option{{
 		Value: noDomain,
-		Help: "← → chooses. Without a domain the skill still composes, " +
-			"but its conflicts with others cannot be checked.",
+		Help: "Press ← or → to choose what the skill decides when it is combined with others. " +
+			"Without a domain, its conflicts with them cannot be checked.",
 	}}
 	for _, domain := range model.Domains() {
 		help := "The skill decides " + domainHelp[domain] + "."
@@ -47,27 +52,33 @@ func homeOptions(s *layers.Snapshot) (options []widget.Option, roots map[string]
 	}
 	short := query.Place(s).Short
 	if root, err := authoring.ProjectFolder(s); err == nil {
-		add(root, "only this project", "Project layer: "+short(root.Path)+". It beats every other copy, "+
-			"and is a good place to start; you can move it later. ← → chooses.")
+		const help = "Press ← or → to choose another folder. A skill of the project wins over every other copy, " +
+			"and you can move it later."
+		add(root, "only this project", help)
+		for _, other := range authoring.Folders(s, layers.Project) {
+			if other.Path != root.Path {
+				add(other, "only this project, in "+short(other.Path), help)
+			}
+		}
 	}
 	for _, root := range authoring.Folders(s, layers.Pack) {
 		add(root, "projects that use "+short(root.Path),
-			"A pack, for a skill that several projects share. Each can still override it.")
+			"This folder is a pack, which several projects share. Each project can still override the skill.")
 	}
-	add(layers.Root{}, everyone, "Such a skill is bundled: that program's author embeds it, "+
-		"through layers.Options.Bundled. Start it in the project.")
+	add(layers.Root{}, everyone, "Such a skill is bundled: the program's author builds it into the program. "+
+		"Start the skill in this project.")
 	return options, roots
 }
 
 func (m Manager) askNew() {
 	s := m.Host.Snapshot()
 	homes, roots := homeOptions(s)
-	checkName := func(name string) error { return authoring.Template{Name: strings.TrimSpace(name)}.Valid() }
-	widget.OpenForm(m.Host, "New skill", []widget.Field{
-		{Label: "Name", Help: "Lower-case words joined by hyphens, such as release-notes.", Check: checkName},
+	checkName := func(name string) error { return authoring.Template{Name: authoring.NameFrom(name)}.Valid() }
+	form := widget.OpenForm(m.Host, "New skill", []widget.Field{
+		{Label: "Name", Help: "Type a name or a title. “Release Notes” becomes release-notes.", Check: checkName},
 		{
 			Label: "Description",
-			Help:  "What it does and when to use it. This is all that a model sees before it chooses.",
+			Help:  "Say what the skill does and when to use it. A model sees only this when it chooses a skill.",
 		},
 		{Label: "Domain", Options: domainOptions()},
 		{Label: "Shared by", Options: homes},
@@ -77,10 +88,9 @@ func (m Manager) askNew() {
 		domain := values[2]
 		home := values[3]
 		if home == everyone {
-			return errors.New("only a program's author can bundle a skill, through layers.Options.Bundled; " +
-				"start it in the project")
+			return errors.New("only a program's author can bundle a skill; choose a folder of this project")
 		}
-		template := authoring.Template{Name: strings.TrimSpace(name), Description: description}
+		template := authoring.Template{Name: authoring.NameFrom(name), Description: description}
 		if domain != noDomain {
 			template.Domain = model.Domain(domain)
 		}
@@ -93,4 +103,48 @@ func (m Manager) askNew() {
 		})
 		return nil
 	})
+	forecast := &forecast{host: m.Host, place: query.Place(s), readers: map[string]authoring.Reception{}}
+	forecast.lookAt(homes, roots, m.Getenv)
+	form.Outcome = func(values []string) []draw.Line { return forecast.lines(values[0], roots[values[3]].Path) }
+}
+
+// forecast tells where a new skill would be written, and which agents would read it there.
+type forecast struct {
+	host  pane.Host
+	place paths.Place
+	// readers has an entry for each folder that has been looked at.
+	readers map[string]authoring.Reception
+}
+
+func (f *forecast) lookAt(homes []widget.Option, roots map[string]layers.Root, getenv func(string) string) {
+	env := agents.Env{Place: f.place, Getenv: getenv}
+	for _, home := range homes {
+		if folder := roots[home.Value].Path; folder != "" {
+			look := func() authoring.Reception { return authoring.ExpectedReception(env, folder) }
+			pane.Go(f.host, look, func(reception authoring.Reception) { f.readers[folder] = reception })
+		}
+	}
+}
+
+func (f *forecast) lines(title, folder string) []draw.Line {
+	if folder == "" {
+		return []draw.Line{{draw.Muted("This form cannot write a bundled skill.")}}
+	}
+	name := authoring.NameFrom(title)
+	if (authoring.Template{Name: name}).Valid() != nil {
+		name = "NAME"
+	}
+	file := draw.Line{draw.Muted("This writes "), draw.Text(f.place.Short(filepath.Join(folder, name, "SKILL.md")))}
+	reception, isKnown := f.readers[folder]
+	switch {
+	case !isKnown:
+		return []draw.Line{file, {draw.Muted("Finding out which agents read that folder…")}}
+	case reception.ReadBy == nil:
+		return []draw.Line{file, {draw.In(themes.Warn, "No agent reads that folder until the skill is installed.")}}
+	}
+	lines := []draw.Line{file, {draw.In(themes.Good, words.And(reception.ReadBy)+" will read it.")}}
+	if reception.NotReadBy != nil {
+		lines = append(lines, draw.Line{draw.In(themes.Warn, words.And(reception.NotReadBy)+" will not read it.")})
+	}
+	return lines
 }

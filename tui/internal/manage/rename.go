@@ -42,7 +42,7 @@ func (m Renamer) RenameHandler(a *action.Action, entry *layers.Entry) pane.Handl
 	case a != action.Rename:
 		return pane.Handler{}
 	case entry == nil:
-		return pane.Handler{Blocked: "no skill is selected"}
+		return pane.Handler{Blocked: NoSelection}
 	}
 	const reason = "only a skill of your own can be renamed; override it first"
 	return pane.Unless(!entry.Skill.Writable(), reason, func() { m.askName(entry) })
@@ -53,12 +53,12 @@ func (m Renamer) askName(entry *layers.Entry) {
 	widget.OpenForm(m.Host, "Rename "+entry.Skill.Name, []widget.Field{{
 		Label: "New name",
 		Value: entry.Skill.OwnName(),
-		Help:  "Its folder and the calls to it follow. You see the diff first.",
+		Help:  "The skill's folder and every call to the skill are renamed too. You see a diff before any change.",
 		Check: func(name string) error { return authoring.Template{Name: strings.TrimSpace(name)}.Valid() },
 	}}, func(values []string) error {
 		request := rename.Request{Entry: entry, New: strings.TrimSpace(values[0])}
 		plan := func() (app.RenameReport, error) { return app.PlanRename(s, request) }
-		pane.Try(m.Host, plan, func(report app.RenameReport) { m.offerRename(report, "Leave it") })
+		pane.Try(m.Host, plan, func(report app.RenameReport) { m.offerRename(report, "Cancel") })
 		return nil
 	})
 }
@@ -101,7 +101,7 @@ func (m Renamer) offerRename(report app.RenameReport, refusal string) {
 		widget.Choice{Key: "n", Label: refusal})
 }
 
-func undoHint() string { return action.UndoRename.Key(false) + " in the list of skills undoes it" }
+func undoHint() string { return action.UndoRename.Key(false) + " on the Skills tab undoes the rename" }
 
 func (m Renamer) applyRename(report app.RenameReport, open pane.Place) {
 	m.run(func() (authoring.Outcome, error) {

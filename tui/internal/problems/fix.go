@@ -5,34 +5,71 @@ import (
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
+	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
 	"skillbench/tui/internal/content"
+	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
 
-// offerFix previews the repair of one file, or of all.
+// offer is a set of repairs, with the rows that show them.
+type offer struct {
+	repairs []app.Fix
+	// lasting are the repairs of files that no program generates.
+	lasting         []app.Fix
+	warnings, diffs []widget.Row
+}
+
+// planOffer plans the repair of the file at path, or of every file if path is empty.
+func planOffer(s *layers.Snapshot, path string) offer {
+	skills := query.Skills(s)
+	if path != "" {
+		skills = query.OwnersIn(s).Of(path)
+	}
+	isLeft := func(fix app.Fix) bool { return !fix.Changes || path != "" && fix.Path != path }
+	o := offer{repairs: slices.DeleteFunc(app.PlanFixes(skills, s.Manifest()), isLeft)}
+	short := query.Place(s).Short
+	for _, repair := range o.repairs {
+		o.diffs = append(o.diffs, content.Diff(diff.Split(repair.Diff(short)))...)
+		file, isGenerated := app.GeneratedAt(repair.Path, 1)
+		if !isGenerated {
+			o.lasting = append(o.lasting, repair)
+			continue
+		}
+		warning := short(repair.Path) + " is generated, so the fix is lost when it is generated again."
+		if file.Template != "" {
+			warning += " Make the change in " + short(file.Template) + "."
+		}
+		o.warnings = append(o.warnings, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, warning)))
+	}
+	return o
+}
+
+// offerFix previews the repair of one file, or of all. Enter never changes a generated file.
 func (t *Tab) offerFix(path string) {
 	s := t.host.Snapshot()
-	pane.Go(t.host, func() []app.Fix {
-		skills := query.Skills(s)
-		if path != "" {
-			skills = query.OwnersIn(s).Of(path)
-		}
-		isLeft := func(fix app.Fix) bool { return !fix.Changes || path != "" && fix.Path != path }
-		return slices.DeleteFunc(app.PlanFixes(skills, s.Manifest()), isLeft)
-	}, func(repairs []app.Fix) {
-		if len(repairs) == 0 {
-			t.host.Say("nothing here can be fixed without a choice of yours")
+	pane.Go(t.host, func() offer { return planOffer(s, path) }, func(o offer) {
+		if len(o.repairs) == 0 {
+			t.host.Say("no fix can be made automatically; press enter to edit the file at the finding")
 			return
 		}
-		var rows []widget.Row
-		for _, repair := range repairs {
-			rows = append(rows, content.Diff(diff.Split(repair.Diff(query.Place(s).Short)))...)
+		all := widget.Choice{Key: "y", Label: "Apply the changes", Run: func() { t.apply(o.repairs) }}
+		cancel := widget.Choice{Key: "n", Label: "Cancel"}
+		choices := []widget.Choice{all, cancel}
+		if len(o.warnings) > 0 {
+			all.Key, all.Label = "a", "Apply the changes to generated files too"
+			choices = []widget.Choice{cancel, all}
 		}
-		widget.OpenDialog(t.host, "Fix", rows,
-			widget.Choice{Key: "y", Label: "Apply", Run: func() { t.apply(repairs) }},
-			widget.Choice{Key: "n", Label: "Leave it"})
+		if len(o.warnings) > 0 && len(o.lasting) > 0 {
+			lasting := widget.Choice{Key: "y", Label: "Skip the generated files", Run: func() { t.apply(o.lasting) }}
+			choices = []widget.Choice{lasting, all, cancel}
+		}
+		title := "Fix " + words.Count(len(o.repairs), "file")
+		widget.OpenDialog(t.host, title, slices.Concat(o.warnings, o.diffs), choices...)
 	})
 }
 
@@ -41,7 +78,7 @@ func (t *Tab) apply(repairs []app.Fix) {
 		return app.ApplyFixes(repairs, t.host.Getenv)
 	}, func(err error) {
 		t.host.Reload(func() {
-			t.host.Say("fixed")
+			t.host.Say("fixed " + words.Count(len(repairs), "file"))
 			if err != nil {
 				t.host.Fail(err)
 			}

@@ -80,6 +80,8 @@ type findings struct {
 	all    []model.Diagnostic
 	byPath map[string]lint.Tally
 	tally  lint.Tally
+	// fixable is set if any finding has an automatic fix.
+	fixable bool
 	// skillFiles leads from each resource with findings to its skill's own file.
 	skillFiles map[string]string
 }
@@ -89,6 +91,7 @@ func (f findings) skillFileOf(path string) string { return cmp.Or(f.skillFiles[p
 func rank(found []model.Diagnostic, skillFiles map[string]string) findings {
 	f := findings{all: make([]model.Diagnostic, 0, len(found)), tally: lint.Count(found), skillFiles: skillFiles}
 	f.byPath = make(map[string]lint.Tally, f.tally.Errors+f.tally.Warnings)
+	f.fixable = slices.ContainsFunc(found, lint.CanFix)
 	for _, severity := range []model.Severity{model.Error, model.Warning, model.Info} {
 		for _, d := range found {
 			if d.Severity != severity {
@@ -189,7 +192,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.EditOutside:
 		return pane.Unless(!ok, none, func() { t.host.EditOutside(at) })
 	case action.Fix:
-		const needsEdit = "this has no one right answer, so it needs an edit"
+		if !ok {
+			return pane.Handler{Blocked: none}
+		}
+		const needsEdit = "this finding has no automatic fix; press enter to edit the file at its line"
 		return pane.Unless(!lint.CanFix(d), needsEdit, func() { t.offerFix(d.Path) })
 	case action.ReportIssue:
 		return pane.Unless(!ok, none, func() {
@@ -203,9 +209,9 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		link := authoring.LinkAt{Path: d.Path, Line: d.Line, Column: d.Column}
 		return pane.When(ok && namesMissingFile(d), func() { t.host.CreateLinked(link) })
 	case action.FixAll:
-		return pane.Do(func() { t.offerFix("") })
+		return pane.Unless(!t.fixable, "no finding has an automatic fix", func() { t.offerFix("") })
 	case action.ShowHints:
-		return pane.Do(func() {
+		return pane.Unless(len(t.all) == t.Count() && !t.hints, "there are no hints to show", func() {
 			t.hints = !t.hints
 			t.narrow()
 		})

@@ -21,7 +21,7 @@ const issueHelp = "The gap or contradiction in the protocol. A model reads it to
 
 func checkIssueText(text string) error {
 	if strings.TrimSpace(text) == "" {
-		return errors.New("an issue needs a text")
+		return errors.New("describe the issue before you save it")
 	}
 	return nil
 }

@@ -140,7 +140,7 @@ func (v *issues) Handler(a *action.Action) pane.Handler {
 		isAbsent := func(name string) bool { return v.host.Snapshot().Entry(name) == nil }
 		names := slices.DeleteFunc(issue.Skills(), isAbsent)
 		reveal := func() { v.host.Reveal(names[0]) }
-		return pane.Unless(len(names) == 0, "this issue names no skill that is here", reveal)
+		return pane.Unless(len(names) == 0, "this issue names no skill of this collection", reveal)
 	case action.PageUp, action.PageDown:
 		return v.detail.Handler(a)
 	}

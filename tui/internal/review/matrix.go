@@ -169,7 +169,7 @@ func (v *matrix) Handler(a *action.Action) pane.Handler {
 		if v.showsDomains() {
 			return pane.Handler{}
 		}
-		return pane.Unless(!ok || first.Name == second.Name, "this is no pair", func() {
+		return pane.Unless(!ok || first.Name == second.Name, "this cell is not a pair of two different skills", func() {
 			v.host.Compose(sip.Expression{{{Name: first.Name}, {Name: second.Name}}}.String())
 		})
 	case action.FilterRows:

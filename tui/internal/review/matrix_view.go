@@ -242,14 +242,5 @@ func (v *matrix) legend() draw.Block {
 		entries = append(entries, draw.Line{sign, draw.Muted(" " + verdict.String())})
 	}
 	entries = append(entries, draw.Line{draw.Text(app.GuessMark), draw.Muted(" guessed")})
-	legend := draw.Block{entries[0]}
-	for _, entry := range entries[1:] {
-		last := &legend[len(legend)-1]
-		if last.Width()+2+entry.Width() > v.room.W-4 {
-			legend = append(legend, entry)
-		} else {
-			*last = slices.Concat(*last, draw.Line{draw.Space(2)}, entry)
-		}
-	}
-	return legend
+	return draw.Flow(entries, v.room.W-4)
 }

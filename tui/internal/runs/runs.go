@@ -222,12 +222,12 @@ func (t *Tab) finish(n news, order engine.Order) {
 	for _, need := range refusal.Needs {
 		rows = append(rows, content.Say(draw.In(themes.Warn, need.String())))
 	}
-	note := "Your trust is " + refusal.Ceiling.String() + ". A dry run shows each request and command."
+	note := "Your trust level is " + refusal.Ceiling.String() + ". A dry run shows each request and command."
 	rows = append(rows, widget.Row{}, content.Say(draw.Muted(note)))
 	order.Consent = refusal.Needs
 	widget.OpenDialog(t.host, "Allow this run?", rows,
-		widget.Choice{Key: "n", Label: "no"},
-		widget.Choice{Key: "y", Label: "allow it once", Run: func() { t.start(order) }})
+		widget.Choice{Key: "n", Label: "Do not run it"},
+		widget.Choice{Key: "y", Label: "Allow it once", Run: func() { t.start(order) }})
 }
 
 // Handler implements pane.Pane.
@@ -247,7 +247,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		order := t.order()
 		order.DryRun = a == action.DryRun
 		if t.cancel != nil {
-			return pane.Handler{Blocked: "a run is under way"}
+			return pane.Handler{Blocked: "a run is under way; press esc to cancel it"}
 		}
 		isEmpty := strings.Trim(order.Text, " /") == ""
 		return pane.Unless(isEmpty, "type a composition in the Compose tab first", func() { t.start(order) })
@@ -269,14 +269,14 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 }
 
 func (t *Tab) chooseRuntime() {
-	const ifEmpty = "If empty, the skill's own is used, or else the one in your settings."
+	const ifEmpty = "Leave this empty to use what the skill names, or else your settings."
 	widget.OpenForm(t.host, "Runtime", []widget.Field{
-		{Label: "runtime", Value: t.runtime, Help: "ollama, claude or openai. " + ifEmpty},
-		{Label: "model", Value: t.model, Help: ifEmpty},
+		{Label: "Runtime", Value: t.runtime, Help: "Type ollama, claude or openai. " + ifEmpty},
+		{Label: "Model", Value: t.model, Help: ifEmpty},
 	}, func(values []string) error {
 		runtime := strings.TrimSpace(values[0])
 		if runtime != "" && !slices.Contains(engine.Runtimes(), runtime) {
-			return errors.New("the runtime is one of " + strings.Join(engine.Runtimes(), ", "))
+			return errors.New("the runtime must be one of " + strings.Join(engine.Runtimes(), ", "))
 		}
 		t.runtime = runtime
 		t.model = strings.TrimSpace(values[1])

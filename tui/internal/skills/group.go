@@ -64,7 +64,7 @@ func (g group) kind() string {
 	case g.folder != "":
 		return string(g.layer) + " folder"
 	}
-	return "built in"
+	return "bundled"
 }
 
 // item is an entry, with what the list would otherwise work out again for every key.

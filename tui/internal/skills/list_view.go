@@ -99,7 +99,7 @@ func (l *list) position() draw.Line {
 	case here.section == nil:
 		return nil
 	case here.isHeading():
-		return draw.Line{draw.Muted(fmt.Sprintf("%d in all", l.outline.count))}
+		return draw.Line{draw.Muted(fmt.Sprintf("%d listed", l.outline.count))}
 	}
 	return widget.Position(l.outline.entriesBefore(l.rows.Cursor), l.outline.count)
 }
@@ -116,7 +116,7 @@ func (l *list) advice() []draw.Line {
 	}
 	return []draw.Line{
 		{draw.Muted("Nothing matches.")},
-		{draw.Title(action.SearchFiles.Key(true)), draw.Muted(" searches the text.")},
+		{draw.Title(action.SearchFiles.Key(true)), draw.Muted(" searches the text of the skills.")},
 	}
 }
 

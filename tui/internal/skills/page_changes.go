@@ -7,6 +7,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/check/changes"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
@@ -88,7 +89,8 @@ func (r request) changesPage(context.Context) (page, error) {
 	case r.history == nil:
 		return page{rows: content.Lines(themes.Muted, "Loading…")}, nil
 	case r.history.failure != nil:
-		return page{rows: content.Lines(themes.Muted, r.history.failure.Error())}, nil
+		reason := query.Place(r.snapshot).ShortIn(r.history.failure.Error())
+		return page{rows: content.Lines(themes.Muted, reason)}, nil
 	}
 	skill, hasChanged := r.history.of(r.entry)
 	if !hasChanged {

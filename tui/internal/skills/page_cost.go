@@ -50,7 +50,7 @@ func (r request) costPage(context.Context) (page, error) {
 	rows = append(rows, widget.Row{}, content.Heading(draw.Title("All "+words.Count(len(all.Skills), "skill"))))
 	rows = append(rows, tokenRows(all.Total)...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Text(all.RepeatedInWords())))
-	rows = append(rows, widget.Row{}, content.Heading(draw.Title("Dearest to use")))
+	rows = append(rows, widget.Row{}, content.Heading(draw.Title("Most expensive to invoke")))
 	for _, dear := range all.Skills[:min(len(all.Skills), mostCostRows)] {
 		row := figureRow(dear.Catalog+dear.Body, draw.Text(dear.Name))
 		rows = append(rows, linkToSkill(row, r.snapshot.Entry(dear.Name).Skill))

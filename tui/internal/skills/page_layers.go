@@ -82,16 +82,16 @@ func (r request) namesakes() []widget.Row {
 		if other.Skill.Path == r.entry.Skill.Path {
 			continue
 		}
-		likeness := "  another text"
+		likeness := "  has a different text"
 		if other.Skill.SameText(r.entry.Skill) {
-			likeness = "  the same text"
+			likeness = "  has the same text"
 		}
 		rows = append(rows, linkToSkill(content.Say(draw.Text(other.Skill.FullName()), draw.Muted(likeness)), other.Skill))
 	}
 	if rows == nil {
 		return nil
 	}
-	return append([]widget.Row{{}, content.Heading(draw.Title("Namesakes"), draw.Muted(", usable beside it"))}, rows...)
+	return append([]widget.Row{{}, content.Heading(draw.Title("Other skills with this name"))}, rows...)
 }
 
 // compare says how the winner differs from a copy that it masks: in a few words, and line by line.
@@ -101,7 +101,8 @@ func (r request) compare(loser layers.Copy) (summary draw.Line, rows []widget.Ro
 	case err != nil:
 		return nil, content.Failure(err)
 	case unified == "":
-		return draw.Line{draw.Muted("; the same")}, content.Lines(themes.Muted, "The text and resources are the same.")
+		rows = content.Lines(themes.Muted, "The text and resources are the same.")
+		return draw.Line{draw.Muted("; the copies are the same")}, rows
 	}
 	lines := diff.Split(unified)
 	count := map[diff.Kind]int{}

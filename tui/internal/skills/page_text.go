@@ -29,7 +29,7 @@ func (r request) exactPage(form preview.Form) (page, error) {
 		return r.agentPage(skill, agents.Call{ByModel: form == preview.BodyForm}), nil
 	}
 	text, _ := preview.Skill(skill, form, r.inputs) // The preview fails only if Load did.
-	p := page{rows: content.Exact(text), label: "skillbench's own form", exact: text.String(), what: formOf(skill, form)}
+	p := page{rows: content.Exact(text), label: "as skillbench sends it", exact: text.String(), what: formOf(skill, form)}
 	return r.belowFindings(p, skill), err
 }
 
@@ -38,7 +38,7 @@ func (r request) renderedPage(ctx context.Context) (page, error) {
 	contents, _ := skill.Contents() // It fails only if Load did.
 	start := pane.Place{Path: skill.Path, Line: contents.BodyLine}
 	rows := slices.Concat(
-		content.Section(draw.Muted("rendered; not what is sent"), content.Lines(themes.Muted, skill.Description)),
+		content.Section(draw.Muted("for reading; a model gets the raw text"), content.Lines(themes.Muted, skill.Description)),
 		[]widget.Row{{}},
 		r.markdown.Render(ctx, contents.Body, start, r.theme, r.width),
 	)

@@ -33,7 +33,7 @@ var pages = []pageKind{
 	{name: "Rendered", build: request.renderedPage},
 	{name: "Layers", build: request.layersPage, opener: action.ShowLayers},
 	{name: "Refs", build: request.refsPage, opener: action.ShowRefs, slow: true},
-	{name: changesTitle, build: request.changesPage},
+	{name: changesTitle, build: request.changesPage, opener: action.ShowChanges},
 	{name: "Cost", build: request.costPage, opener: action.ShowCost, slow: true},
 	{name: "Details", build: request.detailsPage},
 }

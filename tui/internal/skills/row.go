@@ -17,7 +17,7 @@ import (
 const (
 	costWidth = 6
 	// wideRow is the least width at which a row has room for a description.
-	wideRow = 56
+	wideRow = 54
 )
 
 // heading draws the row of a group, with the number of its entries and their cost.

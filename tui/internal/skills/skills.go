@@ -80,9 +80,12 @@ func (t *Tab) Linted() {
 func (t *Tab) Place() pane.Place { return t.viewer.place() }
 
 func (t *Tab) areas() (left, right draw.Rect) {
-	// Once the text has its 80 columns, the list grows to half of the window, and shows descriptions.
-	const narrowest, textWidth = 37, 84
-	width := max(narrowest, t.room.W*36/100, min(t.room.W-textWidth, t.room.W/2))
+	// In a wide window the list takes half, which gives its rows room for descriptions.
+	const narrowest, wideWindow = 37, 120
+	width := max(narrowest, t.room.W*40/100)
+	if t.room.W >= wideWindow {
+		width = t.room.W / 2
+	}
 	return t.split.Layout(draw.Rect{W: t.room.W, H: t.room.H}, width)
 }
 
@@ -203,7 +206,7 @@ func (t *Tab) forInvocable(entry *layers.Entry, run func()) pane.Handler {
 	return pane.Unless(entry.Skill.IsProtocol(), reason, run)
 }
 
-const noSelection = "no skill is selected"
+const noSelection = manage.NoSelection
 
 func (t *Tab) mark(name string) {
 	if i := slices.Index(t.marked, name); i >= 0 {

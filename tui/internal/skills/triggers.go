@@ -11,12 +11,12 @@ import (
 
 // tryTriggers asks for something that might happen, and shows which skills it would fire.
 func (t *Tab) tryTriggers() {
-	widget.OpenForm(t.host, "What would this fire?", []widget.Field{
-		{Label: "event", Help: "its name"},
-		{Label: "data", Help: "the event's, as JSON"},
-		{Label: "message"},
-		{Label: "path", Help: "of a changed file, from the workspace"},
-		{Label: "time", Help: "such as 2027-01-04T09:00"},
+	widget.OpenForm(t.host, "Which skills would this trigger?", []widget.Field{
+		{Label: "Event", Help: "Type the name of an event. Fill in only the fields that you want to try."},
+		{Label: "Data", Help: "Type the data that comes with the event, as JSON."},
+		{Label: "Message", Help: "Type a message that a user might send."},
+		{Label: "Path", Help: "Type the path of a changed file, relative to the workspace."},
+		{Label: "Time", Help: "Type a date and a time, such as 2027-01-04T09:00."},
 	}, func(v []string) error {
 		question := triggers.Question{Event: v[0], Data: v[1], Message: v[2], Path: v[3], Time: v[4]}
 		verdicts, err := question.Ask(app.Triggers(t.host.Snapshot()))

@@ -166,7 +166,7 @@ func (v *viewer) chooseResource() {
 	skill, masked := v.entry.Skill, v.entry.Masked
 	pane.Try(v.host, skill.Resources, func(resources []model.Resource) {
 		if len(resources)+len(masked) == 0 {
-			v.host.Say(skill.Name + " has no resources")
+			v.host.Say(skill.Name + " has no other files and masks no copy")
 			return
 		}
 		items := make([]widget.Item, len(resources))

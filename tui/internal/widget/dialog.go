@@ -1,8 +1,11 @@
 package widget
 
 import (
+	"errors"
+
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/base/words"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -82,7 +85,7 @@ func (d *Dialog) Handler(a *action.Action) pane.Handler {
 	switch {
 	case a == action.Accept:
 		return pane.Do(func() { d.take(d.chosen) })
-	case a == action.Cancel:
+	case a == action.Cancel, a == action.Close && count == 0:
 		return pane.Do(func() { d.host.Close(d) })
 	case count > 0 && (a == action.Down || a == action.NextPane):
 		return pane.Do(func() { d.chosen = (d.chosen + 1) % count })
@@ -108,7 +111,13 @@ func (d *Dialog) Type(msg tea.Msg) {
 	if d.Interrupted != nil {
 		d.host.Close(d)
 		d.Interrupted(msg)
+		return
 	}
+	keys := make([]string, len(d.choices))
+	for i, choice := range d.choices {
+		keys[i] = choice.Key
+	}
+	d.host.Fail(errors.New("that key is not one of the choices; press " + words.Or(keys)))
 }
 
 // Mouse implements pane.Pane.

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"errors"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -37,6 +38,8 @@ type Form struct {
 	submit func(values []string) error
 	// Changed, if set, is told the values after each edit.
 	Changed func(values []string)
+	// Outcome, if set, says below the help what submitting the values would do.
+	Outcome func(values []string) []draw.Line
 }
 
 const formHelpRows = 3
@@ -145,16 +148,19 @@ func (field *Field) option() int {
 	return slices.IndexFunc(field.Options, func(o Option) bool { return o.Value == field.Value })
 }
 
-// choose goes to the option that a key leads to.
-func (field *Field) choose(key string) {
+// choose goes to the option that a key leads to, and reports whether the key leads to any.
+func (field *Field) choose(key string) bool {
 	at := max(0, field.option())
 	switch key {
 	case "left":
 		at--
 	case "right", "space":
 		at++
+	default:
+		return false
 	}
 	field.Value = field.Options[Round(at, len(field.Options))].Value
+	return true
 }
 
 // Type implements pane.Pane.
@@ -166,8 +172,8 @@ func (f *Form) Type(msg tea.Msg) {
 			return
 		}
 		field.Value = input.Value()
-	} else if key, ok := msg.(tea.KeyPressMsg); ok {
-		field.choose(key.String())
+	} else if key, ok := msg.(tea.KeyPressMsg); ok && !field.choose(key.String()) {
+		f.host.Fail(errors.New("this field takes no text; press left or right to choose a value"))
 	}
 	f.err = nil
 	if f.Changed != nil {
@@ -218,7 +224,17 @@ func (f *Form) View() pane.Frame {
 		whole = whole[:min(len(whole), f.spare)]
 	}
 	divider := draw.Block{draw.Rule(nil, area.W)}
-	block := slices.Concat(rows.Fit(area.Size()), divider, whole, draw.Line{help}.Wrap(area.W, 0))
-	frame.Block = draw.Titled(f.title, true).Around(block, draw.Size{W: f.size.W, H: f.size.H + len(whole)})
+	// The form grows, so that no help and no error loses its end.
+	below := draw.Block(draw.Line{help}.Wrap(area.W, 0))
+	below = below.Fit(draw.Size{W: area.W, H: max(len(below), formHelpRows-1)})
+	if f.Outcome != nil {
+		below = append(below, divider...)
+		for _, line := range f.Outcome(f.values()) {
+			below = append(below, line.Wrap(area.W, 0)...)
+		}
+	}
+	block := slices.Concat(rows.Fit(area.Size()), divider, whole, below)
+	height := min(len(block)+2, f.size.H+f.spare)
+	frame.Block = draw.Titled(f.title, true).Around(block, draw.Size{W: f.size.W, H: height})
 	return frame
 }

@@ -90,7 +90,7 @@ func (m *Menu) Sync(room draw.Size) {
 func (m *Menu) Handler(a *action.Action) pane.Handler {
 	switch a {
 	case action.Accept:
-		return pane.Unless(len(m.matches) == 0, "nothing matches", m.choose)
+		return pane.Unless(len(m.matches) == 0, "no entry matches what you typed", m.choose)
 	case action.Cancel:
 		return pane.Do(func() { m.host.Close(m) })
 	}
@@ -151,6 +151,9 @@ func (m *Menu) View() pane.Frame {
 	if m.detailRows > 0 && len(m.matches) > 0 {
 		item := m.items[m.matches[m.list.Cursor].Index]
 		detail := draw.Line{draw.Muted(item.Detail), draw.In(themes.Warn, item.Blocked)}
+		if isClipped := groupWidth+draw.Width(item.Label+item.Note)+5 > area.W; isClipped {
+			detail = append(draw.Line{draw.Muted(item.Label + ". ")}, detail...)
+		}
 		block = slices.Concat(block, draw.Block{divider}, detail.Wrap(area.W, 0))
 	}
 	box := draw.Titled(m.title, true)

@@ -36,30 +36,56 @@ func (t Tabs) Clicked(m pane.Mouse, area draw.Rect) (int, bool) {
 	return tab, ok && m.Gesture == pane.Click && m.Y == area.Y
 }
 
+// layout shows only whole names. An arrow at either end stands for those that have no room, and leads to the next.
 func (t Tabs) layout(width int) (line draw.Line, owners []int) {
+	if len(t.Names) == 0 {
+		return nil, nil
+	}
+	fits := func(first, last int) bool {
+		line, _ := t.between(first, last, width)
+		return draw.Width(strings.TrimRight(line.String(), " ")) <= width
+	}
+	first, last := 0, len(t.Names)-1
+	for !fits(first, last) && first < last {
+		// The name after the current one is the last to go, as it tells where the next key leads.
+		if last > t.Current+1 || first == t.Current {
+			last--
+		} else {
+			first++
+		}
+	}
+	line, owners = t.between(first, last, width)
+	if fits(first, last) {
+		return line.Slice(0, min(width, line.Width())), owners
+	}
+	return line.Clip(width), owners
+}
+
+// between draws the names from first to last, and says which tab each column belongs to.
+func (t Tabs) between(first, last, width int) (line draw.Line, owners []int) {
 	// The brackets of the current name take the place of its gaps, if there is room for gaps.
 	gap, afterCurrent := " ", ""
 	if draw.Width(strings.Join(t.Names, "  "))+2+t.Beside > width {
 		gap, afterCurrent = "", " "
 	}
-	for first := 0; ; first++ {
-		line, owners = nil, nil
-		end := 0
-		for i := first; i < len(t.Names); i++ {
-			span := draw.Muted(gap + t.Names[i] + " ")
-			if i == t.Current {
-				span = draw.Title("[" + t.Names[i] + "]" + afterCurrent)
-			}
-			line = append(line, span)
-			for len(owners) < line.Width() {
-				owners = append(owners, i)
-			}
-			if i == t.Current {
-				end = len(owners)
-			}
-		}
-		if end < width || first >= t.Current {
-			return line.Clip(width), owners
+	add := func(tab int, span draw.Span) {
+		line = append(line, span)
+		for len(owners) < line.Width() {
+			owners = append(owners, tab)
 		}
 	}
+	if first > 0 {
+		add(first-1, draw.Muted("‹ "))
+	}
+	for i := first; i <= last; i++ {
+		if i == t.Current {
+			add(i, draw.Title("["+t.Names[i]+"]"+afterCurrent))
+		} else {
+			add(i, draw.Muted(gap+t.Names[i]+" "))
+		}
+	}
+	if last < len(t.Names)-1 {
+		add(last+1, draw.Muted("›"))
+	}
+	return line, owners
 }

@@ -18,6 +18,7 @@ func newCommand(c *command.Call) *cobra.Command {
 		Use:   "new NAME [PATH]",
 		Short: "Write a new skill from a template",
 		Long: "Write a new skill from a template, into the first project folder that exists. " +
+			"A title such as \"Release Notes\" becomes the name release-notes. " +
 			"Use --to for a skill that several projects share.",
 		Example: "  skillbench new release-notes --domain process",
 		Args:    c.TakesAndPath("a NAME such as release-notes"),
@@ -29,7 +30,8 @@ func newCommand(c *command.Call) *cobra.Command {
 	to := flags.String("to", string(layers.Project), "the `PACK` to write it to, by path or last name")
 	command.CompleteFlag(cmd, "domain", domains...)
 	return c.Writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
-		template := authoring.Template{Name: args[0], Description: *description, Domain: model.Domain(*domain)}
+		name := authoring.NameFrom(args[0])
+		template := authoring.Template{Name: name, Description: *description, Domain: model.Domain(*domain)}
 		return app.NewSkill(s, template, *to, os.Getenv)
 	})
 }
