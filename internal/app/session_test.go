@@ -65,6 +65,26 @@ func TestAnUnsavedBufferLiesOverTheFilesUntilItIsDropped(t *testing.T) {
 	expect("without the buffer", session.Snapshot(), "Saved.")
 }
 
+func TestEachKindOfBufferIsCheckedBeforeItIsSaved(t *testing.T) {
+	session, dir := notesSession(t)
+	for path, typed := range map[string]struct {
+		text string
+		rule rule.ID
+	}{
+		notesFile:                    {testkit.Skill("notes", "Use the `plan-week` skill."), rule.CallMissing},
+		"notes/references/style.md":  {"See [more](references/gone.md).", rule.LinkDead},
+		"notes/evals/evals.json":     {"{", rule.EvalFile},
+		".claude-plugin/plugin.json": {`{"name": "kit", "skills": "./gone"}`, rule.PluginPath},
+	} {
+		buffer, _ := session.Open(filepath.Join(dir, path)) // Only the skill's own file exists yet.
+		buffer.Data = []byte(typed.text)
+		found := session.CheckBuffer(buffer, nil).Findings
+		if !slices.ContainsFunc(found, func(d model.Diagnostic) bool { return typed.rule.Is(d.Rule) }) {
+			t.Errorf("%s has the findings %v, want %s", path, found, typed.rule)
+		}
+	}
+}
+
 func TestLintCatchesUpWithEveryReloadSinceItsLastCall(t *testing.T) {
 	session, dir := notesSession(t)
 	if lacksFrontmatter(session.Lint()) {

@@ -26,20 +26,20 @@ type Editor struct {
 	texts map[string][]byte
 	// workspaces are loaded when a file first needs them, and are kept by the folder from which they search.
 	workspaces map[string]*workspace
-	follow     func(*workspace)
-	changed    chan struct{}
+	// lifetime ends the watches of the workspaces.
+	lifetime context.Context
+	changed  chan struct{}
 }
 
 // NewEditor returns an editor with nothing open. It follows the disk until ctx ends.
 func NewEditor(ctx context.Context, options app.SessionOptions) *Editor {
-	e := &Editor{
+	return &Editor{
+		lifetime:   ctx,
 		options:    options,
 		texts:      map[string][]byte{},
 		workspaces: map[string]*workspace{},
 		changed:    make(chan struct{}, 1),
 	}
-	e.follow = func(w *workspace) { go w.follow(ctx, e.changed) }
-	return e
 }
 
 // Changed signals that files have changed on disk, so that the findings of any open file may have too.
@@ -143,12 +143,11 @@ func (e *Editor) workspaceIn(dir string) (*workspace, error) {
 	}
 	options := e.options
 	options.Layers.Dir = dir
-	w, err := openWorkspace(options)
+	w, err := openWorkspace(e.lifetime, options, e.changed)
 	if err != nil {
 		return nil, err
 	}
 	e.workspaces[dir] = w
-	e.follow(w)
 	return w, nil
 }
 

@@ -47,12 +47,18 @@ func stateOf(index *unsaved.Index) *savedState {
 	return state
 }
 
-func openWorkspace(options app.SessionOptions) (*workspace, error) {
+// openWorkspace loads a collection, and signals each change on disk until ctx ends.
+func openWorkspace(ctx context.Context, options app.SessionOptions, changed chan<- struct{}) (*workspace, error) {
 	session := app.NewSession(options)
 	if _, err := session.Load(); err != nil {
 		return nil, err
 	}
-	return &workspace{session: session, saved: stateOf(session.Index())}, nil
+	// The watch's first look brings another snapshot, so the state is made only once that is there.
+	updates := session.Watch(ctx)
+	<-updates
+	w := &workspace{session: session, saved: stateOf(session.Index())}
+	go w.follow(updates, changed)
+	return w, nil
 }
 
 func (w *workspace) state() *savedState {
@@ -75,9 +81,8 @@ func (w *workspace) catchUp() {
 	}
 }
 
-// follow signals each change on disk, until ctx ends.
-func (w *workspace) follow(ctx context.Context, changed chan<- struct{}) {
-	for update := range w.session.Watch(ctx) {
+func (w *workspace) follow(updates <-chan app.Update, changed chan<- struct{}) {
+	for update := range updates {
 		if update.Idle {
 			continue
 		}

@@ -6,14 +6,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing/fstest"
 )
 
 // WithTexts returns the disk with texts in place of files, by real path. Neither those files nor their folders need
-// to exist. Near is any path on the drive that is meant.
+// to exist. Near is any path on the drive that is meant. The tree is for one moment: it may miss later changes.
 func WithTexts(near string, texts map[string][]byte) Tree {
 	top := filepath.VolumeName(near) + string(filepath.Separator)
-	files := overlay{disk: os.DirFS(top), memory: fstest.MapFS{}}
+	files := overlay{disk: os.DirFS(top), memory: fstest.MapFS{}, described: new(sync.Map)}
 	for path, data := range texts {
 		if name, onDrive := strings.CutPrefix(path, top); onDrive {
 			files.memory[filepath.ToSlash(name)] = &fstest.MapFile{Data: data, Mode: 0o644}
@@ -26,6 +27,8 @@ func WithTexts(near string, texts map[string][]byte) Tree {
 type overlay struct {
 	disk   fs.FS
 	memory fstest.MapFS
+	// described remembers what Lstat has found, since a Tree asks for each folder of each path that it resolves.
+	described *sync.Map
 }
 
 // either asks memory for its own files, and for those of its folders that the disk does not have.
@@ -44,7 +47,16 @@ func either[T any](o overlay, name string, ask func(fs.FS, string) (T, error)) (
 
 func (o overlay) Open(name string) (fs.File, error) { return either(o, name, fs.FS.Open) }
 
-func (o overlay) Lstat(name string) (fs.FileInfo, error) { return either(o, name, fs.Lstat) }
+func (o overlay) Lstat(name string) (fs.FileInfo, error) {
+	if info, isKnown := o.described.Load(name); isKnown {
+		return info.(fs.FileInfo), nil
+	}
+	info, err := either(o, name, fs.Lstat)
+	if err == nil {
+		o.described.Store(name, info)
+	}
+	return info, err
+}
 
 func (o overlay) ReadLink(name string) (string, error) { return fs.ReadLink(o.disk, name) }
 

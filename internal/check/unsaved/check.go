@@ -2,9 +2,11 @@ package unsaved
 
 import (
 	"bytes"
+	"io/fs"
 	"slices"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/plugin"
 	"skillbench/layers"
@@ -47,9 +49,16 @@ func (v *View) pluginFindings(path string) []model.Diagnostic {
 		dirs = dirs[:max(top, 0)+1]
 	}
 	slices.Reverse(dirs)
-	found := plugin.Find(v.Files, dirs[0], dirs).Problems
+	files := tree.Tree{Dir: v.Files.Dir, Files: unlisted{ReadLinkFS: v.Files.Files.(fs.ReadLinkFS)}}
+	found := plugin.Find(files, dirs[0], dirs).Problems
 	return v.Snapshot.Manifest().Grade(slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Path != path }))
 }
+
+// unlisted shows each folder as empty. A manifest's faults lie in what it names, so they can be found without a look
+// at each of the plugin's skills.
+type unlisted struct{ fs.ReadLinkFS }
+
+func (unlisted) ReadDir(string) ([]fs.DirEntry, error) { return nil, nil }
 
 // Maskings returns the findings about the other copies of a skill's name. Its work grows with the collection.
 func (v *View) Maskings(skill *model.Skill) []model.Diagnostic {

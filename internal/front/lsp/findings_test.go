@@ -162,7 +162,7 @@ func TestRoots(t *testing.T) {
 	}
 }
 
-// BenchmarkChange reports the median time from a change to its findings with 10,000 skills, as a ratio to that with 10.
+// BenchmarkChange reports the median time from a change to its findings at 10,000 skills, as a ratio to that at 10.
 func BenchmarkChange(b *testing.B) {
 	var clients []*client
 	for _, count := range []int{10, 10_000} {
@@ -172,18 +172,26 @@ func BenchmarkChange(b *testing.B) {
 		c.settle()
 		clients = append(clients, c)
 	}
-	for _, kind := range []struct{ name, old, format string }{
-		{name: "body", old: "first.", format: "first. Use the `take-nots` skill %d times."},
-		{name: "name", old: "name: report", format: "name: report-%d"},
-		{name: "call", old: "first.", format: "first. Use the `take-nots%d` skill."},
+	saved := collection()[report]
+	for _, kind := range []struct{ name, path, format string }{
+		{name: "body", path: report, format: saved + "Do it %d times."},
+		{name: "name", path: report, format: strings.Replace(saved, "name: report", "name: report-%d", 1)},
+		{name: "stale call", path: report, format: saved + "Use the `" + treegen.Name(3) + "x%d` skill."},
+		{name: "reference", path: style, format: "Run /take-notes %d times."},
+		{name: "manifest", path: "skillbench.yaml", format: "skills: true # %d"},
+		{name: "plugin", path: ".claude-plugin/plugin.json", format: `{"name": "kit-%d"}`},
 	} {
 		b.Run(kind.name, func(b *testing.B) {
+			for _, c := range clients {
+				c.open(kind.path, "")
+				defer c.notify("textDocument/didClose", c.about(kind.path))
+			}
 			var times [2][]time.Duration
 			for round := 0; b.Loop(); round++ {
-				text := strings.Replace(collection()[report], kind.old, fmt.Sprintf(kind.format, round), 1)
+				text := fmt.Sprintf(kind.format, round)
 				for i, c := range clients {
 					began := time.Now()
-					c.change(report, object{"text": text})
+					c.change(kind.path, object{"text": text})
 					c.settle()
 					times[i] = append(times[i], time.Since(began))
 				}
