@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -16,8 +17,8 @@ type nameIndex struct {
 	called map[string][]*model.Skill
 	// plugins holds the folders of the plugins of each name.
 	plugins map[string][]string
-	// byWord leads from a word to the skills whose names have it. Bundled skills are left out.
-	byWord map[string][]*model.Skill
+	// byWord leads from a word to the names that have it. Bundled skills' names are left out.
+	byWord map[string][]*ownName
 	// described holds the slash commands that descriptions speak of.
 	described func() map[string]*model.Skill
 	// likeliest remembers the searches for a name that was meant.
@@ -28,7 +29,7 @@ func indexNames(snapshots []*layers.Snapshot) *nameIndex {
 	x := &nameIndex{
 		called:    make(map[string][]*model.Skill, len(snapshots[0].Entries())),
 		plugins:   map[string][]string{},
-		byWord:    map[string][]*model.Skill{},
+		byWord:    map[string][]*ownName{},
 		described: sync.OnceValue(func() map[string]*model.Skill { return describedCommands(snapshots) }),
 	}
 	for _, s := range snapshots {
@@ -52,9 +53,10 @@ func (x *nameIndex) addAll(s *layers.Snapshot) {
 		for _, name := range append(skill.Aliases(), skill.OwnName()) {
 			x.add(name, skill)
 		}
-		for _, word := range wordsOf(skill.OwnName()) {
+		own := ownNameOf(skill.OwnName())
+		for _, word := range own.words {
 			if !skill.Bundled() {
-				x.byWord[word] = append(x.byWord[word], skill)
+				x.byWord[word] = append(x.byWord[word], own)
 			}
 		}
 		if skill.Plugin != "" {
@@ -98,6 +100,37 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_: ", r) })
 }
 
+// ownName is a name, prepared for many comparisons. An editor asks for them at each key of a call that is being typed.
+type ownName struct {
+	text  string
+	words []string
+	// letters has a bit for each character of the name. Several characters share a bit.
+	letters uint64
+}
+
+func ownNameOf(text string) *ownName {
+	name := &ownName{text: text, words: wordsOf(text)}
+	for _, letter := range strings.ToLower(text) {
+		name.letters |= 1 << (letter % 64)
+	}
+	return name
+}
+
+// slipsFor returns the names that may be mistyped as this one, nearest first.
+func (n *ownName) slipsFor(names []*ownName) []string {
+	const mostSlips = 2
+	var candidates []string
+	for _, other := range names {
+		// A slip adds at most one letter, and takes away at most one.
+		added, lost := bits.OnesCount64(n.letters&^other.letters), bits.OnesCount64(other.letters&^n.letters)
+		if added <= mostSlips && lost <= mostSlips {
+			candidates = append(candidates, other.text)
+		}
+	}
+	slices.Sort(candidates)
+	return words.Near(n.text, slices.Compact(candidates))
+}
+
 // guess is a name that may have been meant.
 type guess struct {
 	name string
@@ -116,26 +149,26 @@ func (x *nameIndex) meant(unknown string) guess {
 }
 
 func (x *nameIndex) search(unknown string) guess {
-	own, names := wordsOf(unknown), x.sharingAWord(unknown)
+	own, names := ownNameOf(unknown), x.sharingAWord(unknown)
 	const roomForTwoSlips = 13
-	slips := words.Near(unknown, names)
+	slips := own.slipsFor(names)
 	if len(slips) > 0 && (len(unknown) >= roomForTwoSlips || words.WithinOneSlip(unknown, slips[0])) {
 		return guess{name: slips[0], isClose: true}
 	}
 	var best guess
-	bestScore := 0.0
+	bestScore, firstWithScore := 0.0, ""
 	for _, name := range names {
-		other, shared := wordsOf(name), 0
-		for _, word := range own {
+		other, shared := name.words, 0
+		for _, word := range own.words {
 			if slices.ContainsFunc(other, func(o string) bool { return sameStem(o, word) }) {
 				shared++
 			}
 		}
-		score := 2 * float64(shared) / float64(len(own)+len(other))
-		if score == bestScore {
+		score := 2 * float64(shared) / float64(len(own.words)+len(other))
+		if score == bestScore && name.text != firstWithScore {
 			best = guess{}
 		} else if score > bestScore {
-			best, bestScore = guess{name: name, isClose: shared >= 2}, score
+			best, bestScore, firstWithScore = guess{name: name.text, isClose: shared >= 2}, score, name.text
 		}
 	}
 	const leastScore = 0.6
@@ -146,24 +179,20 @@ func (x *nameIndex) search(unknown string) guess {
 }
 
 // sharingAWord returns the names worth comparing with an unknown one: in a small collection all of them.
-func (x *nameIndex) sharingAWord(unknown string) []string {
+// A name may come several times.
+func (x *nameIndex) sharingAWord(unknown string) []*ownName {
 	const mostCompared = 400
-	var names []string
-	add := func(skills []*model.Skill) {
-		for _, skill := range skills[:min(len(skills), mostCompared)] {
-			names = append(names, skill.OwnName())
-		}
-	}
+	var names []*ownName
+	add := func(sharing []*ownName) { names = append(names, sharing[:min(len(sharing), mostCompared)]...) }
 	if len(x.byWord) <= mostCompared {
-		for _, skills := range x.byWord {
-			add(skills)
+		for _, sharing := range x.byWord {
+			add(sharing)
 		}
 	}
 	for _, word := range wordsOf(unknown) {
 		add(x.byWord[word])
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // sameStem takes "review" and "reviewer" for one word.
