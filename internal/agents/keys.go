@@ -82,10 +82,13 @@ var factsOfAgent = map[string]keyFacts{
 		otherKeys:                  notRead,
 	},
 	"copilot-cli": {
-		"name": measured("names the skill by it, with a hyphen for each space"),
+		"name": measured("names the skill by it, with a hyphen for each space, or by its folder without one"),
 		"description": measured("lists it escaped for XML, and drops the skill over 1,024 characters; " +
-			"without one it takes the body's first paragraph"),
-		"disable-model-invocation": measured("keeps the skill from the model"),
+			"without one it takes the body's first lines"),
+		"disable-model-invocation": measured("keeps the skill from the model; drops it unless this is true or false"),
+		"user-invocable":           measured("with `false`, refuses the typed command; it must be true or false"),
+		"argument-hint":            measured("drops the skill unless this is text, so `[a]` needs quotes"),
+		"allowed-tools":            measured("drops the skill unless this is text or a list of texts"),
 	},
 }
 
