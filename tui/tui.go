@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"skillbench/internal/app"
+	"skillbench/internal/run/live"
 	"skillbench/layers"
 )
 
@@ -37,7 +38,7 @@ type Options struct {
 
 // Run shows the workbench on the terminal until the user quits.
 func Run(ctx context.Context, options Options) error {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := live.UntilHangup(ctx)
 	defer cancel()
 	m, err := newWorkbench(options, system{
 		getenv: os.Getenv,

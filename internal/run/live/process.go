@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"skillbench/internal/base/words"
@@ -17,6 +19,15 @@ import (
 
 // DefaultTimeout is how long one start of an agent may take.
 const DefaultTimeout = 2 * time.Minute
+
+// UntilHangup returns a context that also ends when the terminal is closed, unless the program runs under nohup.
+// An agent has no terminal, so it would outlive a program that the hangup ends at once.
+func UntilHangup(ctx context.Context) (context.Context, context.CancelFunc) {
+	if signal.Ignored(syscall.SIGHUP) {
+		return context.WithCancel(ctx)
+	}
+	return signal.NotifyContext(ctx, syscall.SIGHUP)
+}
 
 // start is one start of an agent.
 type start struct {

@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
+	"skillbench/internal/run/live"
 	"skillbench/layers"
 	"skillbench/themes"
 )
@@ -29,6 +30,8 @@ func verify(c *command.Call, s *layers.Snapshot, timeout time.Duration) error {
 	}
 	ctx, stop := command.UntilSignal()
 	defer stop()
+	ctx, release := live.UntilHangup(ctx)
+	defer release()
 	if c.Err.Terminal {
 		c.Err.Aside("Starting what is installed against a recorder on this machine. No model is called.")
 		c.Err.Flush()

@@ -190,6 +190,8 @@ func (o *evalOptions) evaluate(c *command.Call) error {
 	}
 	ctx, stop := command.UntilSignal()
 	defer stop()
+	ctx, release := live.UntilHangup(ctx)
+	defer release()
 	bar := progressBar{printer: c.Err}
 	bar.show(prepared.Progress())
 	report, err := prepared.Execute(ctx, bar.show)
