@@ -4,7 +4,7 @@
 // peers that are installed, on generated collections, and prints the ratios.
 // It then runs the screen's benchmarks.
 //
-//	go run ./internal/dev/bench [-sizes 10,1000,10000] [-runs 9] [-screen=false]
+//	go run ./internal/dev/bench [-sizes 10,1000,10000] [-runs 9] [-screen=false] [-real DIR]
 package main
 
 import (
@@ -27,10 +27,18 @@ func main() {
 	sizes := flag.String("sizes", "10,1000,10000", "numbers of skills")
 	runs := flag.Int("runs", 9, "runs of each command; the median counts")
 	screen := flag.Bool("screen", true, "run the screen's benchmarks too")
+	realSkills := flag.String("real", "", "time only 10,000 copies of the real skills below this folder")
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "skillbench-bench")
 	if err == nil {
-		err = bench(dir, strings.Split(*sizes, ","), *runs)
+		err = build(dir)
+		switch {
+		case err != nil:
+		case *realSkills != "":
+			err = benchReal(dir, *realSkills, *runs)
+		default:
+			err = bench(dir, strings.Split(*sizes, ","), *runs)
+		}
 		_ = os.RemoveAll(dir)
 	}
 	if err == nil && *screen {
@@ -43,13 +51,39 @@ func main() {
 	}
 }
 
-func bench(dir string, sizes []string, runs int) error {
-	build := exec.Command("go", "build", "-o", dir,
+func build(dir string) error {
+	cmd := exec.Command("go", "build", "-o", dir,
 		"skillbench/cmd/skillbench", "skillbench/internal/dev/bench/glamouronly")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
+	return nil
+}
+
+// benchReal measures on real text, since the generated trees are plainer than what people write.
+func benchReal(bin, from string, runs int) error {
+	project := filepath.Join(bin, "real")
+	if err := treegen.CopyReal(filepath.Join(project, skills), from, 10_000); err != nil {
+		return err
+	}
+	ours := filepath.Join(bin, "skillbench")
+	commands := []*command{
+		floor(),
+		{name: "all files", args: []string{"sh", "-c", "find " + skills + " -type f -print0 | xargs -0 cat"}},
+		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
+		{name: "lint", args: []string{ours, "lint"}, against: []string{"floor", "all files", "skill-check"}, mayFind: true},
+		{name: "agents", args: []string{ours, "agents"}, against: []string{"list"}},
+		{name: "rank", args: []string{ours, "rank", "review the tests of my pull request"}, against: []string{"list"}},
+	}
+	return measureSeries([]trial{{title: "10,000 real skills", project: project, commands: withPeers(commands)}}, runs)
+}
+
+func floor() *command {
+	return &command{name: "floor", args: []string{"sh", "-c", "find " + skills + " -name SKILL.md -print0 | xargs -0 cat"}}
+}
+
+func bench(dir string, sizes []string, runs int) error {
 	var collections, files []trial
 	for _, size := range sizes {
 		count, err := strconv.Atoi(size)
@@ -129,7 +163,7 @@ func middleName(count int) string {
 func onCollection(bin, name string) []*command {
 	ours := filepath.Join(bin, "skillbench")
 	all := []*command{
-		{name: "floor", args: []string{"sh", "-c", "find " + skills + " -name SKILL.md -print0 | xargs -0 cat"}},
+		floor(),
 		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
 		{name: "list --json", args: []string{ours, "list", "--json"}, against: []string{"floor"}},
 		{name: "lint", args: []string{ours, "lint", "--json"}, against: []string{"floor", "skill-check"}},
@@ -137,13 +171,18 @@ func onCollection(bin, name string) []*command {
 		{name: "render", args: []string{ours, "render", name}, against: []string{"glamour"}},
 		{name: "glamour", args: []string{filepath.Join(bin, "glamouronly")}},
 	}
+	return withPeers(all)
+}
+
+// withPeers adds the other tools that are installed.
+func withPeers(all []*command) []*command {
 	for _, peer := range [][]string{
 		{"gh", "skill", "list", "--dir", skills},
 		{"openskills", "list"},
 		{"skill-check", "check", skills, "--no-security-scan", "--no-installs", "--format", "json"},
 	} {
 		if _, err := exec.LookPath(peer[0]); err == nil {
-			all = append(all, &command{name: peer[0], args: peer, peer: true})
+			all = append(all, &command{name: peer[0], args: peer, peer: true, mayFind: peer[0] == "skill-check"})
 		}
 	}
 	return all

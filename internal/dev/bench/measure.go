@@ -18,6 +18,8 @@ type command struct {
 	args    []string
 	against []string
 	peer    bool
+	// mayFind is set if the exit code 1 only says that there are findings.
+	mayFind bool
 
 	walls []time.Duration
 	peak  int64 // bytes
@@ -51,7 +53,7 @@ func measure(all []*command, project string, runs int) error {
 			}
 			started := time.Now()
 			err := cmd.Run()
-			hasFindings := c.name == "skill-check" && cmd.ProcessState.ExitCode() == 1
+			hasFindings := c.mayFind && cmd.ProcessState.ExitCode() == 1
 			if err != nil && !hasFindings {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
