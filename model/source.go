@@ -28,6 +28,7 @@ type Source struct {
 	// Path is absolute, or "bundled:NAME" for a file of the program.
 	Path string
 	// Real, if set, is Path with its links followed, as it was when the file was found. It spares following them again.
+	// Whoever changes Path must clear it.
 	Real string
 	// FS holds the file, under the name File, if it is not on disk.
 	FS   fs.FS
