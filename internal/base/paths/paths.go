@@ -18,6 +18,9 @@ func (p Place) Abs(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
+	if path != "" && os.IsPathSeparator(path[0]) { // On Windows, such a path starts at the top of the current drive.
+		return filepath.Clean(filepath.VolumeName(p.Dir) + path)
+	}
 	return filepath.Join(p.Dir, path)
 }
 
@@ -40,7 +43,7 @@ func (p Place) Short(path string) string {
 
 // Within returns path relative to dir, if it is dir or lies below it. Both are clean.
 func Within(dir, path string) (string, bool) {
-	rest, ok := strings.CutPrefix(path, dir)
+	rest, ok := cutFolder(path, dir)
 	switch {
 	case !ok || dir == "":
 		return "", false
