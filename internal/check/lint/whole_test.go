@@ -3,6 +3,7 @@ package lint_test
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -190,6 +191,10 @@ func TestADeadLinkIsFixedOnlyWithOneSureMatch(t *testing.T) {
 			"demo/SKILL.md": skill("demo", before), "demo/references/guide.md": "", "demo/my notes.md": "",
 			"demo/go/setup.md": "", "demo/java/setup.md": "", "demo/step1.md": "",
 		})
+		hasWrongCase := strings.Contains(before, "Guide") || strings.Contains(before, "Notes")
+		if _, err := os.Stat(filepath.Join(dir, "DEMO")); err == nil && hasWrongCase {
+			continue // This file system ignores letter case, so the link is not dead here.
+		}
 		s, err := layers.Load(layers.Options{Path: dir, NoBundled: true})
 		testkit.Must(t, err)
 		repair, ok := lint.Fix(s.Entry("demo").Skill, nil)
