@@ -86,6 +86,7 @@ var grammar = sync.OnceValue(func() *patterns {
 			"unless (?:the user |they |you are |you're )?(?:has |have )?(?:explicitly |specifically )?"+
 				"(?:ask|request|told|tell|instruct)\\w*(?: (?:you|to|for|it|them|one|so|otherwise|by the user))*",
 			"even (?:if|when) [^,;:]*, (?:when|where|whenever|wherever) possible",
+			"(?:if|when|whenever) (?:anything|something) is (?:unclear|ambiguous)",
 			"(?:when|once) (?:you are |you're )?(?:done|finished), when you finish",
 			"when (?:you )?(?:writ(?:e|ing) code|respond(?:ing)?|reply(?:ing)?|answer(?:ing)?)\\b,?")),
 		opensWithCondition: re(`^(?:if|when|whenever|unless|otherwise|while|during|in|for|only)\b`),

@@ -15,9 +15,10 @@ const (
 	eachStep   = "{after, between, at, before, for} [each, every, any] {steps?, tasks?, phases?, sections?, changes?}"
 	approval   = "[the user's, user, explicit, explicit user, their, human] {approval, confirmation, permission, " +
 		"sign-off}"
-	short      = "[very, extremely, ultra] {concise, brief, terse, short, succinct, laconic, minimal}"
-	long       = "[very, extremely] {detailed, long, lengthy, verbose, exhaustive, in-depth, thorough, expansive}"
-	fewLines   = "{one, a single, two, three, four, five, a few, \\d, \\d-\\d} [short] {lines?, sentences?}"
+	short    = "[very, extremely, ultra] {concise, brief, terse, short, succinct, laconic, minimal}"
+	long     = "[very, extremely] {detailed, long, lengthy, verbose, exhaustive, in-depth, thorough, expansive}"
+	fewLines = "{one, a single, two, three, four, five, a few, one or two, two or three, \\d, \\d-\\d} " +
+		"[short] {lines?, sentences?}"
 	fewWords   = "{\\d\\d?, 100, ten, twenty, fifty} words"
 	atMost     = "[at most, under, no more than, fewer than, less than]"
 	files      = "[source, project, existing] {files?, code, codebase, source, repository, repo, working tree}"
@@ -71,15 +72,16 @@ func askingPhrases() []phrase {
 				" [from "+user+"] {"+beforeWork+", "+eachStep+"}",
 			"confirm {each, every} {step, change, action} with "+user,
 			"{ask, check in with, check with, confirm with} "+user+" before [making] {any, each, every} {changes?, "+
-				"edits?, steps?}",
+				"edits?, steps?, decisions?, choices?}",
 			"{check in, check, confirm} with "+user+" {"+beforeWork+", "+eachStep+"}"),
 		waiting.bare().as(
 			"{ask, ask for, ask "+user+" for, wait for, get, seek, pause for, stop for} "+approval,
 			"check in with "+user),
 		waiting.onlyPlain().bare().as("ask "+beforeWork, "ask first"),
+		questions.onlyPlain().bare().as("stop and ask [" + user + "]$"),
 		both.opposite().onlyPlain().as(
 			"{work, proceed, act, operate, run, decide} [fully, completely] {autonomously, unattended} [without .*]",
-			"{work, decide, decide everything, make all decisions, make every decision} {alone, on your own, "+
+			"{work, decide, decide everything, make [all] decisions, make every decision} {alone, on your own, "+
 				"yourself, by yourself, for yourself}"),
 		both.opposite().onlyPlain().bare().as(
 			"{work, proceed, continue, decide, act, go on, carry on, go ahead} [autonomously, alone] without " +
@@ -131,7 +133,8 @@ func workPhrases() []phrase {
 		commits.onlyPlain().as(
 			"commit [the, your] \\w+ [\\w+] to git", "commit and push [it]",
 			"{commit, git commit}"+pushing+" "+work+" ["+often+"]", "commit "+often,
-			"{make, create} [a, any, one, small, atomic, frequent] [git] commits? ["+often+", per \\w+]"),
+			"{make, create} [a, any, one, small,?, atomic,?, frequent] [atomic, frequent] [git] commits? "+
+				"["+often+", per \\w+]"),
 		commits.bare().as("run git commit ["+often+"]", "use [git] commits"),
 		commits.onlyPlain().bare().insistent().as("commit$"),
 		commits.opposite().onlyPlain().as("leave " + anyOrEvery + " {changes, work, everything} uncommitted"),
@@ -162,8 +165,8 @@ func lengthPhrases() []phrase {
 			"keep {it, everything, things} {"+short+", as "+short+" as possible, [to] "+limit+"}",
 			"{drop, cut} [all] {filler, articles, greetings} [words]"),
 		brevity.opposite().as(
-			"{give, write, provide, produce} [a, an] "+long+",? [and] ["+long+", comprehensive, complete] "+replies+
-				" [{of, for} "+each+"] [with .*, that explain.*]",
+			"{give, write, provide, produce} [a, an] {"+long+", comprehensive},? [and] "+
+				"["+long+", comprehensive, complete] "+replies+" [{of, for} "+each+"] [with .*, that explain.*]",
 			"{explain, describe, discuss} {"+each+", everything} [you find] "+fully+" [with .*]",
 			"{respond, reply, answer} "+fully),
 		brevity.opposite().onlyPlain().as(

@@ -148,7 +148,8 @@ func clausesOf(text string, within setting) []clause {
 	first := readClause(text)
 	first.negated = first.negated || within.forbidding
 	first.reach = within.reach
-	if !first.negated && g.choiceOfTools.MatchString(first.words) {
+	wanted, _, _ := strings.Cut(first.words, ", not ")
+	if !first.negated && g.choiceOfTools.MatchString(wanted) {
 		return nil
 	}
 	clauses := []clause{first}
