@@ -58,7 +58,7 @@ func describeChange(was, is *Entry) (what string, edited bool) {
 	case !was.Skill.Broken() && is.Skill.Broken():
 		return "is now broken", false
 	case was.Skill.Broken() && !is.Skill.Broken():
-		return "is sound again", false
+		return "is no longer broken", false
 	case differ(was.Copy, is.Copy):
 		return "changed", true
 	case was.Skill.SIP.Domain != is.Skill.SIP.Domain:

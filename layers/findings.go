@@ -37,9 +37,9 @@ func (s *Snapshot) LayerDiagnostics() []model.Diagnostic {
 	if m := s.layout.manifest; m != nil && !s.tree.partial {
 		for _, field := range m.Setting("domains").Pairs() {
 			if !s.hasSkillCalled(field.Key) {
-				message := fmt.Sprintf("a domain is declared for %q, but no skill has that name", field.Key)
+				message := fmt.Sprintf("the manifest declares a domain for %q, but no skill has that name", field.Key)
 				unused := model.KeyRange(m.Path, &field).Finding(rule.Manifest, message).WithSeverity(model.Warning)
-				found = append(found, unused.WithRemedy("correct the name, or remove the line"))
+				found = append(found, unused.WithRemedy("correct the skill's name, or remove this line"))
 			}
 		}
 	}
@@ -80,17 +80,18 @@ func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 		message := fmt.Sprintf(format, name, short(next.Skill.Path), next.Beats(loser))
 		clash := loser.start().Finding(rule.NameClash, message).WithRelated(next.start())
 		if s.serveDifferentAgents(next, loser) {
-			return clash.WithSeverity(model.Info).WithRemedy("nothing, if each copy is written for its own agent")
+			return clash.WithSeverity(model.Info).WithRemedy("no change is needed if each copy is written for " +
+				"its own agent")
 		}
 		if s.isDraft(loser) && !s.isDraft(next) {
-			return clash.WithSeverity(model.Info).WithRemedy("nothing, if this copy is only a draft")
+			return clash.WithSeverity(model.Info).WithRemedy("no change is needed if this copy is only a draft")
 		}
-		return clash.WithRemedy("rename or delete one of the two")
+		return clash.WithRemedy("rename or delete one of the two skills")
 	case winner.Skill.Broken() && !loser.Skill.Broken():
-		const format = "this broken copy of %s still masks the sound %s copy, %s"
+		const format = "this broken copy of %s still masks the working %s copy, %s"
 		message := fmt.Sprintf(format, name, loser.Layer, short(loser.Skill.Path))
 		broken := winner.start().Finding(rule.BrokenMask, message).WithRelated(loser.start())
-		return broken.WithRemedy("mend this copy, or delete it to let the other win")
+		return broken.WithRemedy("correct the errors in this copy, or delete it so that the other copy is used")
 	}
 	const format = "%s masks the %s copy, %s: %s"
 	message := fmt.Sprintf(format, name, loser.Layer, short(loser.Skill.Path), winner.Beats(loser))

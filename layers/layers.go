@@ -209,17 +209,17 @@ func (c Copy) Beats(loser Copy) string {
 	case c.Layer != loser.Layer:
 		return string(c.Layer) + " beats " + string(loser.Layer)
 	case c.rank != loser.rank && c.Layer == Bundled:
-		return "the program's own skills beat skillbench's"
+		return "skills that this program bundles beat those that skillbench bundles"
 	case c.rank != loser.rank && c.Layer == Pack:
-		return "the pack declared first wins"
+		return "the copy in the pack that is searched first wins"
 	case c.rank != loser.rank:
-		return "the project folder named first wins"
+		return "the copy in the project folder that is searched first wins"
 	case isBackup(loser.Skill) && !isBackup(c.Skill):
-		return "a skill beats its own backup"
+		return "a skill beats a backup copy of itself"
 	case c.depth != loser.depth:
-		return "the shallower path wins"
+		return "the copy that lies fewer folders deep wins"
 	}
-	return "the bytewise first path wins"
+	return "the copy whose path sorts first wins"
 }
 
 // Load reads the layers. It fails only if the Path or Manifest that was asked

@@ -27,16 +27,17 @@ func (s *Snapshot) Route(skill *model.Skill) (serves *model.Skill, note string, 
 	if end := life.Since.Add(grace); !life.Since.IsZero() && now.Before(end) {
 		until = ", until it is unpublished on " + end.Format(time.DateOnly)
 	} else if !life.Since.IsZero() {
-		err = fmt.Errorf("%s was deprecated, and is unpublished since %s", skill.Name, end.Format(time.DateOnly))
+		err = fmt.Errorf("%s was deprecated, and has been unpublished since %s", skill.Name, end.Format(time.DateOnly))
 		if successor != nil {
 			err = fmt.Errorf("%w; its successor is %s", err, successor.Name)
 		}
 		return nil, "", err
 	}
 	if successor == nil {
-		return skill, skill.Name + " is deprecated and has no successor here; it still serves" + until, nil
+		return skill, skill.Name + " is deprecated and has no successor here; it can still be used" + until, nil
 	}
-	note = fmt.Sprintf("%s is deprecated, and routes to its successor %s%s", skill.Name, successor.Name, until)
+	note = fmt.Sprintf("%s is deprecated, so its successor %s is used in its place%s",
+		skill.Name, successor.Name, until)
 	return successor, note, nil
 }
 

@@ -134,7 +134,8 @@ func (s *scanner) dangling(l link) {
 	}
 	target, err := s.view.ReadLink(l.real)
 	if err != nil {
-		s.report(unreadable("file", l.path, err).WithRemedy("restore it, or open its folder"))
+		s.report(unreadable("file", l.path, err).WithRemedy("restore the link's target, or open the folder that " +
+			"holds the link"))
 		return
 	}
 	s.tree.targets = append(s.tree.targets, paths.Place{Dir: filepath.Dir(l.real)}.Abs(target))

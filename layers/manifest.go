@@ -59,7 +59,8 @@ func (l *layout) readManifest(path, home string) {
 
 func (l *layout) invalidManifest(line int, cause string) {
 	l.manifest.Invalid = true
-	l.complain(model.Error, line, "the manifest "+cause, "mend it; until then its packs and settings are not used")
+	l.complain(model.Error, line, "the manifest "+cause,
+		"correct the manifest; until then its packs and settings are not used")
 }
 
 func (l *layout) complain(severity model.Severity, line int, message, remedy string) {
@@ -79,8 +80,8 @@ func (l *layout) parseManifest(data []byte, home string) {
 		return
 	}
 	for _, field := range top.Duplicates() {
-		message := fmt.Sprintf("the key %q is given twice; the last is used", field.Key)
-		l.complain(model.Error, field.Line, message, "keep one of the two")
+		message := fmt.Sprintf("the key %q is given twice; the last value is used", field.Key)
+		l.complain(model.Error, field.Line, message, "delete one of the two keys")
 	}
 	for _, field := range top.Pairs() {
 		if top.Field("skills") == nil && len(words.Near(field.Key, []string{"skills"})) > 0 {
@@ -123,7 +124,7 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 		root := l.add(Root{Layer: Project, Path: dir})
 		if root.Missing {
 			message := "the project folder " + item.String() + " does not exist"
-			l.complain(model.Warning, item.Line, message, "create it, or correct the path")
+			l.complain(model.Warning, item.Line, message, "create the folder, or correct its path")
 		}
 	}
 	l.readSearch(settings.Get("search"), place)
@@ -157,7 +158,7 @@ func (l *layout) readSearch(value *model.Value, place paths.Place) {
 func (l *layout) expectMap(value *model.Value, key string) bool {
 	if !value.IsNull() && !value.IsMap() {
 		message := key + " is ignored, since it does not consist of keys"
-		l.complain(model.Error, value.Line, message, "write key: value lines below it, indented")
+		l.complain(model.Error, value.Line, message, "write indented key: value lines below this key")
 	}
 	return value.IsMap()
 }

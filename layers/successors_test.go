@@ -45,7 +45,7 @@ func TestALongChainOfSuccessorsIsFollowedOnce(t *testing.T) {
 func TestARingOfSuccessorsStillServes(t *testing.T) {
 	snapshot := deprecatedSkills(t, 100, func(i int) string { return fmt.Sprint("s", (i+1)%100) })
 	_, note, err := snapshot.Route(snapshot.Entry("s0").Skill)
-	if err != nil || note != "s0 is deprecated and has no successor here; it still serves" {
+	if err != nil || note != "s0 is deprecated and has no successor here; it can still be used" {
 		t.Errorf("got %q, %v", note, err)
 	}
 }

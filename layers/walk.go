@@ -29,7 +29,8 @@ func (s *scanner) claim(queue []*folder, f *folder) []*folder {
 		return queue
 	case f.depth > paths.MaxDepth:
 		const message = "the folder lies deeper than the limit of 32 folders and was not read"
-		s.report(model.Range{Path: f.path}.Finding(rule.Limit, message).WithRemedy("move its skills higher up"))
+		s.report(model.Range{Path: f.path}.Finding(rule.Limit, message).WithRemedy("move the skills in this folder " +
+			"to a folder higher up"))
 		return queue
 	}
 	f.stale = f.stale || s.changed[f.real]
@@ -68,7 +69,8 @@ func (s *scanner) walk(level []*folder, mayStop bool) {
 }
 
 func (s *scanner) reportGivingUp(at spot, listed int) {
-	const format = "this is no git repository, so the search stopped %s down, after %s with few skills"
+	const format = "this folder is not in a git repository, so the search stopped %s down, " +
+		"after it had read %s and found few skills"
 	message := fmt.Sprintf(format, words.Count(at.depth, "level"), words.Count(listed, "folder"))
 	stopped := model.Range{Path: s.roots[at.rank].Path}.Finding(rule.Limit, message).WithSeverity(model.Warning)
 	s.report(stopped.WithRemedy("start in the folder that holds the skills, or name it with --project"))
@@ -81,7 +83,8 @@ func (s *scanner) collect(f *folder) {
 		if s.roots[f.rank].Kind == Searched {
 			severity = model.Info
 		}
-		s.report(unreadable("folder", f.path, f.err).WithSeverity(severity).WithRemedy("check its permissions"))
+		s.report(unreadable("folder", f.path, f.err).WithSeverity(severity).WithRemedy("check the " +
+			"folder's permissions"))
 	}
 	for _, found := range f.files {
 		if f.fixture {

@@ -213,7 +213,7 @@ func (w *Watcher) sync(changed []string) (added []string) {
 			w.watching[dir] = true
 			added = append(added, dir)
 		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && paths.IsDir(dir):
-			w.stopWatching("the system's limit on watches was reached: " + err.Error())
+			w.stopWatching("the system's limit on watched files was reached: " + err.Error())
 			return nil
 		}
 	}

@@ -12,7 +12,7 @@ func reasonToPoll(system string, dirs map[string]bool, countEntries func(dir str
 	switch system {
 	case "windows":
 		// A watch there locks every folder above it, and fsnotify cannot watch a whole tree from its top.
-		return "on Windows, a watch would keep folders from being renamed"
+		return "on Windows, watching folders would keep them from being renamed"
 	case "darwin", "ios", "dragonfly", "freebsd", "netbsd", "openbsd":
 		// kqueue opens each watched folder, and each entry in it.
 		descriptors := 0

@@ -95,7 +95,7 @@ func (s *Skill) readDeclaration() {
 	s.SIP.Composable = true
 	for _, item := range s.Lookup("handoff").List() {
 		if item.IsMap() && item.Get("to").String() == "" {
-			finding := s.atLine(item.Line).Finding(rule.SIPValue, "this handoff has no to:, so it is ignored")
+			finding := s.atLine(item.Line).Finding(rule.SIPValue, "this handoff has no to: key, so it is ignored")
 			s.report(finding.WithRemedy("write - {to: DOMAIN or NAME, when: TEXT}"))
 		}
 	}

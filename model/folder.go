@@ -71,7 +71,7 @@ func (f folder) walk(dir string, depth int, found *[]Resource) error {
 			continue
 		}
 		if len(*found) >= maxResources {
-			return fmt.Errorf("there are more than %s", words.Number(maxResources))
+			return fmt.Errorf("there are more than %s files", words.Number(maxResources))
 		}
 		resource, isDir := f.describe(path.Join(dir, entry.Name()), entry)
 		switch {

@@ -25,7 +25,8 @@ func (s *Skill) readName(doc *frontmatter.Document, readable bool) {
 		s.Name = s.Folder()
 		if readable && !nested {
 			at, hint := s.nearKey("name")
-			const format = "there is no name key%s, so the skill is called %q after its place; some agents drop it"
+			const format = "there is no name key%s, so the skill is called %q after its folder or file; " +
+				"some agents drop a skill without a name"
 			remedy := "add name: " + frontmatter.Quote(s.Name)
 			s.report(at.Finding(rule.NameMissing, fmt.Sprintf(format, hint, s.Name)).WithRemedy(remedy))
 		}
@@ -33,7 +34,8 @@ func (s *Skill) readName(doc *frontmatter.Document, readable bool) {
 	}
 	s.checkName(s.atKey(field))
 	if folder := s.Folder(); s.Name != folder && s.Dialect == AgentSkills && !s.Bundled() {
-		const format = "the name %q does not match its folder %q, and agents disagree on which counts"
+		const format = "the name %q does not match its folder %q, and agents disagree on which of the two " +
+			"to use"
 		finding := s.atKey(field).Finding(rule.NameFolder, fmt.Sprintf(format, s.Name, folder))
 		s.report(finding.WithRemedy("rename the skill or the folder"))
 	}
@@ -80,11 +82,11 @@ func (s *Skill) checkDescription(at Range, hint string) {
 	switch length := utf8.RuneCountInString(s.Description); {
 	case length == 0:
 		message := "there is no description" + hint + ", so no model can tell when to use the skill"
-		const remedy = "add description: with what the skill does and when to use it"
+		const remedy = "add a description: line that says what the skill does and when to use it"
 		s.report(at.Finding(rule.DescriptionMissing, message).WithRemedy(remedy))
 	case length > MaxDescriptionLength:
 		message := "the description is too long: it has " + words.Number(length) + " characters, and the limit is 1,024"
-		const remedy = "shorten it, and move the detail into the body"
+		const remedy = "shorten the description, and move the detail into the body"
 		s.report(at.Finding(rule.DescriptionLength, message).WithRemedy(remedy))
 	}
 }
@@ -129,7 +131,7 @@ func (s *Skill) readText(doc *frontmatter.Document, field *Field) string {
 	case !ok || written == text || written == "":
 		return text
 	case value.Kind > frontmatter.Scalar:
-		warn(Error, fmt.Sprintf("YAML reads the %s as a list or map, not as text, so agents drop it", field.Key))
+		warn(Error, fmt.Sprintf("YAML reads the %s as a list or map, not as text, so agents drop the skill", field.Key))
 	case field.Key != "description":
 		return text
 	case startsWithStrayTag(written, doc.YAML):

@@ -159,7 +159,7 @@ func readBound(value *Value) (*float64, error) {
 
 func (in Input) checkDeclaration() error {
 	if in.Type == EnumInput && len(in.Validation.Enum) == 0 {
-		return errors.New("it is an enum with no values")
+		return errors.New("its type is enum, but it lists no values")
 	}
 	if _, err := regexp.Compile(in.Validation.Pattern); err != nil {
 		return fmt.Errorf("its pattern cannot be used: %w", err)

@@ -37,7 +37,7 @@ func (s *Skill) readIR(text string) Contents {
 		return Contents{BodyLine: 1}
 	case !fields.IsMap():
 		finding := s.atLine(1).Finding(rule.JSONInvalid, "the file is not a JSON object")
-		s.report(finding.WithRemedy("skillbench ir schema shows its shape"))
+		s.report(finding.WithRemedy("run skillbench ir schema to see the form that the file must have"))
 		return Contents{BodyLine: 1}
 	}
 	s.Fields = fields
@@ -69,7 +69,7 @@ func (s *Skill) reportDuplicatesInIR() {
 	for _, field := range duplicates {
 		finding := s.atKey(&field).Finding(rule.JSONInvalid, fmt.Sprintf("the key %q is given twice", field.Key))
 		first := s.atKey(firsts[placeOfKey(&field)])
-		s.report(finding.WithRemedy("keep one of the two").WithRelated(first))
+		s.report(finding.WithRemedy("delete one of the two keys").WithRelated(first))
 	}
 }
 
@@ -79,7 +79,8 @@ func (s *Skill) readIRIdentity() {
 		s.Name = nameInID(id)
 		s.checkName(s.atKey(s.Fields.Field("skill_id")))
 	} else {
-		finding := s.atLine(1).Finding(rule.NameMissing, "there is no skill_id, so the skill is named after its place")
+		finding := s.atLine(1).Finding(rule.NameMissing,
+			"there is no skill_id, so the skill is named after its folder or file")
 		s.report(finding.WithRemedy("add a skill_id such as general." + s.Name))
 	}
 	if version := s.Fields.Get("ir_version"); version != nil && version.String() != IRVersion {

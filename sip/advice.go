@@ -26,7 +26,8 @@ func (p *Plan) advise(catalog Catalog) {
 			}
 			p.checkArguments(m, catalog)
 			if seen[name] {
-				p.warn(m.Call.Span, rule.SkillTwice, name+" is used twice", "remove one, unless a second pass is meant")
+				p.warn(m.Call.Span, rule.SkillTwice, name+" is used twice",
+					"remove one of the two calls, unless you want the skill to make a second pass")
 				continue
 			}
 			seen[name] = true
@@ -35,8 +36,10 @@ func (p *Plan) advise(catalog Catalog) {
 				continue
 			}
 			if earlier, twice := densityIn[m.Skill.SIP.Scope]; twice {
-				const format = "density is applied twice in one scope, by %s and %s, which may lose meaning"
-				p.warn(m.Call.Span, rule.DensityTwice, fmt.Sprintf(format, earlier, name), "keep one of them")
+				const format = "density is applied twice in one scope, by %s and %s; " +
+					"shortening a text twice may lose meaning"
+				p.warn(m.Call.Span, rule.DensityTwice, fmt.Sprintf(format, earlier, name),
+					"keep only one of the two density skills")
 			}
 			densityIn[m.Skill.SIP.Scope] = name
 			p.checkDensityOrder(m, p.Stages[i+1:])
@@ -65,7 +68,8 @@ func (p *Plan) addErrorsOf(skill *model.Skill) {
 func (p *Plan) checkDeclaration(m Member) {
 	p.addErrorsOf(m.Skill)
 	if m.domain() == "" && m.Call.Explicit {
-		message := m.Skill.Name + " declares no domain, so ! wins it nothing and its conflicts cannot be checked"
+		message := m.Skill.Name +
+			" declares no domain, so the ! mark has no effect and the skill's conflicts cannot be checked"
 		p.warn(m.Call.Span, rule.Undeclared, message, howToDeclare(m))
 	}
 }
@@ -83,9 +87,11 @@ func (p *Plan) noteUndeclared() {
 	if len(undeclared) == 0 {
 		return
 	}
-	message := words.And(names(undeclared)) + " declare no domain, so they own nothing"
+	message := words.And(names(undeclared)) +
+		" declare no domain, so skillbench cannot decide conflicts between them and other skills"
 	if len(undeclared) == 1 {
-		message = undeclared[0].Skill.Name + " declares no domain, so it owns nothing"
+		message = undeclared[0].Skill.Name +
+			" declares no domain, so skillbench cannot decide conflicts between it and other skills"
 	}
 	note := rangeIn(p.Text, undeclared[0].Call.Span).Finding(rule.Undeclared, message)
 	p.Diagnostics = append(p.Diagnostics, note.WithSeverity(model.Info).WithRemedy(howToDeclare(undeclared...)))
@@ -93,18 +99,18 @@ func (p *Plan) noteUndeclared() {
 
 func howToDeclare(undeclared ...Member) string {
 	if slices.ContainsFunc(undeclared, func(m Member) bool { return withGuess(m.Skill).SIP.Domain != "" }) {
-		return "accept a guess with: skillbench domain NAME --guess"
+		return "to accept the guessed domain, run: skillbench domain NAME --guess"
 	}
-	return "declare one with: skillbench domain NAME DOMAIN"
+	return "to declare a domain, run: skillbench domain NAME DOMAIN"
 }
 
 func (p *Plan) checkDensityOrder(m Member, later []Stage) {
 	for _, stage := range later {
 		for _, writer := range stage.InRole(Active) {
 			if slices.Contains(rewriting, writer.domain()) {
-				message := fmt.Sprintf("%s sets the density before %s writes the text anew, which undoes it",
+				message := fmt.Sprintf("%s sets the density before %s writes the text anew, so that density is lost",
 					m.Skill.Name, writer.Skill.Name)
-				p.warn(m.Call.Span, rule.DensityFirst, message, "move it to the last stage")
+				p.warn(m.Call.Span, rule.DensityFirst, message, "move the density skill to the last stage")
 				return
 			}
 		}
@@ -126,15 +132,16 @@ func (p *Plan) checkArguments(m Member, catalog Catalog) {
 		}
 		switch {
 		case symbol != "" && next == "":
-			message := fmt.Sprintf("no /name follows %s, so it is an argument of %s", symbol, m.Skill.Name)
-			p.warn(m.Call.Span, rule.ForgottenOperator, message, "name a skill after it, or quote it")
+			message := fmt.Sprintf("no /name follows %s, so it is read as an argument of %s", symbol, m.Skill.Name)
+			p.warn(m.Call.Span, rule.ForgottenOperator, message,
+				"name a skill after the operator, or put the operator in quotes if it is text")
 		case symbol != "" && (isSkill(next) || i == 0 && word == symbol):
 			message := fmt.Sprintf("%q is read as arguments of %s, as it has no slash", symbol+" "+next, m.Skill.Name)
 			p.warn(m.Call.Span, rule.ForgottenSlash, message, fmt.Sprintf("write %s /%s", symbol, next))
 		case strings.HasPrefix(word, "/") && isSkill(word[1:]):
 			message := fmt.Sprintf("%s is read as an argument of %s, as no operator comes before it",
 				word, m.Skill.Name)
-			remedy := fmt.Sprintf("write | %s for a new stage, or + %s to layer it", word, word)
+			remedy := fmt.Sprintf("write | %s for a new stage, or + %s to use both skills in one stage", word, word)
 			p.warn(m.Call.Span, rule.ForgottenOperator, message, remedy)
 		default:
 			continue

@@ -66,7 +66,7 @@ func (c *LinkChecker) Check(skill *model.Skill) []model.Diagnostic {
 		if start.next != start {
 			finding = finding.WithRelated(linkRange(start.next.skill, Handoff))
 		}
-		found = append(found, finding.WithRemedy("remove one of them"))
+		found = append(found, finding.WithRemedy("remove one of these handoffs"))
 	}
 	return found
 }

@@ -111,9 +111,10 @@ func (p *Plan) consult(stage *Stage, by Member, adviser *model.Skill) {
 	switch {
 	case slices.ContainsFunc(stage.Members, func(m Member) bool { return m.Skill.Name == adviser.Name }):
 	case !adviser.SIP.Composable || !by.Skill.SIP.Composable:
-		message := fmt.Sprintf("%s consults %s, but the two cannot be layered, so it is left out",
+		message := fmt.Sprintf("%s consults %s, but the two cannot be layered in one stage, "+
+			"so the consulted skill is left out",
 			by.Skill.Name, adviser.Name)
-		p.warn(by.Call.Span, rule.NotComposable, message, "drop composable: false, or the consults key")
+		p.warn(by.Call.Span, rule.NotComposable, message, "remove composable: false, or remove the consults key")
 	default:
 		stage.Members = append(stage.Members, Member{
 			Call:        Call{Name: adviser.Name, Advisory: true},

@@ -126,12 +126,12 @@ func (p *parser) call() (Call, *Error) {
 		return call, syntaxError(start, p.at, "a skill's name must follow the slash", "")
 	}
 	if strings.HasPrefix(p.text[p.at:], "/") {
-		return call, syntaxError(p.at, p.at+1, "a name cannot hold a slash", "put | or + between two skills")
+		return call, syntaxError(p.at, p.at+1, "a skill's name cannot contain a slash", "put | or + between two skills")
 	}
 	for ; p.at < len(p.text) && (p.text[p.at] == '?' || p.text[p.at] == '!'); p.at++ {
 		if call.Advisory || call.Explicit {
-			const remedy = "write ? to make it advise, or ! to make it win its domain"
-			return call, syntaxError(p.at, p.at+1, "a skill takes one mark", remedy)
+			const remedy = "write ? to make the skill an adviser, or ! to make it win its domain"
+			return call, syntaxError(p.at, p.at+1, "a skill takes only one mark, either ? or !", remedy)
 		}
 		call.Advisory = p.text[p.at] == '?'
 		call.Explicit = p.text[p.at] == '!'
@@ -146,7 +146,7 @@ func (p *parser) missingCall() *Error {
 	if word == "" {
 		return syntaxError(p.at, p.at+1, "this stage has no /name", "name a skill here, or remove the operator")
 	}
-	remedy := fmt.Sprintf("write /%s, or put a | that is text in quotes", word)
+	remedy := fmt.Sprintf("write /%s, or put the | in quotes if it is part of the text", word)
 	return syntaxError(p.at, p.at+len(word), "this stage has no /name", remedy)
 }
 

@@ -142,15 +142,17 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 				Span:    call.Span,
 				Rule:    string(rule.ProtocolInvoked),
 				Message: skill.Name + " is the protocol, which cannot be invoked",
-				Remedy:  "leave it out: it is sent with every composition of several skills",
+				Remedy: "leave the protocol out of the expression; it is sent with every composition of " +
+					"several skills",
 			}
 		}
 		if !skill.SIP.Composable && len(calls) > 1 {
 			return stage, &Error{
-				Span:    call.Span,
-				Rule:    string(rule.NotComposable),
-				Message: skill.Name + " declares composable: false, so it cannot be layered",
-				Remedy:  "give it a stage of its own with |",
+				Span: call.Span,
+				Rule: string(rule.NotComposable),
+				Message: skill.Name +
+					" declares composable: false, so it cannot be layered with other skills in one stage",
+				Remedy: "give the skill a stage of its own by writing | in place of +",
 			}
 		}
 		role := Active
@@ -163,7 +165,7 @@ func (p *Plan) resolve(calls []Call, catalog Catalog) (Stage, *Error) {
 		return stage, &Error{
 			Span:    calls[0].Span,
 			Rule:    string(rule.NoActiveSkill),
-			Message: "a stage needs one active skill, and this one has only advisers",
+			Message: "a stage needs one active skill, and this one has only advisers (skills marked with ?)",
 			Remedy:  fmt.Sprintf("remove the ? from /%s, or add a skill with +", calls[0].Name),
 		}
 	}

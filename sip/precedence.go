@@ -116,7 +116,7 @@ func decide(number int, stage *Stage) ([]Decision, *Error) {
 				Deferred: []string{},
 				Rule:     OwnerRule,
 				Scope:    filesScope,
-				Reason:   "its scope is files, so it applies last, to the finished file",
+				Reason:   "the skill's scope is files, so it applies last, to the finished file",
 			})
 		}
 	}
@@ -147,7 +147,8 @@ func advisers(demoted []string, owners []Member) []Decision {
 	var decisions []Decision
 	for _, name := range demoted {
 		voice := only(owners, func(m Member) bool { return m.domain() == model.Voice })[0]
-		const reason = "the output is prose and %s yields to voice, so it only advises; mark it ! to keep it active"
+		const reason = "the output is prose and %s yields to voice, so that skill only advises; " +
+			"mark it with ! to keep it active"
 		decisions = append(decisions, Decision{
 			Kind:     Advises,
 			Domain:   model.Voice,
@@ -169,12 +170,13 @@ func decideDomain(claimants []Member) ([]Decision, *Error) {
 			Span:       explicit[1].Call.Span,
 			Rule:       string(rule.TwoWinners),
 			Message:    fmt.Sprintf(question, words.And(names(explicit)), explicit[0].domain()),
-			Remedy:     "keep one !",
+			Remedy:     "keep the ! on only one of these skills",
 			Candidates: names(explicit),
 		}
 	}
 	if len(explicit) == 1 {
-		decision := Decision{Winner: explicit[0].Skill.Name, Rule: ExplicitRule, Reason: "you asked for it explicitly"}
+		decision := Decision{Winner: explicit[0].Skill.Name, Rule: ExplicitRule, Reason: "you marked the skill with " +
+			"! to make it win"}
 		return []Decision{decision}, nil
 	}
 	var scopes []string
@@ -190,13 +192,14 @@ func decideDomain(claimants []Member) ([]Decision, *Error) {
 		switch {
 		case len(rivals) > 1:
 			d.Rule, d.Contested, d.Rivals = RecencyRule, true, rivals
-			d.Reason = fmt.Sprintf("%s claim it; the rightmost wins for now", words.And(rivals))
+			d.Reason = fmt.Sprintf("%s claim this domain; the rightmost wins until you mark one with !",
+				words.And(rivals))
 		case len(scopes) == 1:
-			d.Rule, d.Reason = OwnerRule, "no other skill claims it"
+			d.Rule, d.Reason = OwnerRule, "no other skill claims this domain"
 		case scope == "":
-			d.Rule, d.Reason = SpecificityRule, "it owns what lies outside "+words.And(scopes[1:])
+			d.Rule, d.Reason = SpecificityRule, "the skill owns this domain outside "+words.And(scopes[1:])
 		default:
-			d.Rule, d.Reason = SpecificityRule, "its scope is narrower, so it owns "+scope
+			d.Rule, d.Reason = SpecificityRule, "the skill's scope is narrower, so it owns "+scope
 		}
 		decisions = append(decisions, d)
 	}
@@ -210,7 +213,7 @@ func yields(owners []Member) []Decision {
 			if other.domain() == m.domain() || !m.yieldsTo(other.domain()) {
 				continue
 			}
-			reason := fmt.Sprintf("%s yields to %s where the two pull apart", m.Skill.Name, other.domain())
+			reason := fmt.Sprintf("%s yields to %s where their instructions conflict", m.Skill.Name, other.domain())
 			if other.yieldsTo(m.domain()) {
 				reason = fmt.Sprintf("%s and %s yield to each other, so each keeps to its own domain",
 					m.Skill.Name, other.Skill.Name)
@@ -245,11 +248,11 @@ func lastWords(decisions []Decision) []Decision {
 				Deferred: []string{},
 				Rule:     OwnerRule,
 				Scope:    d.Scope,
-				Reason:   fmt.Sprintf("only stage %d claims it", d.Stage),
+				Reason:   fmt.Sprintf("only stage %d claims this domain", d.Stage),
 			}
 			for _, earlier := range owned {
 				if earlier.Stage < d.Stage {
-					last.Rule, last.Reason = RecencyRule, "it was invoked later"
+					last.Rule, last.Reason = RecencyRule, "the skill is in a later stage"
 					if earlier.Winner != d.Winner && !slices.Contains(last.Deferred, earlier.Winner) {
 						last.Deferred = append(last.Deferred, earlier.Winner)
 					}

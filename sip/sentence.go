@@ -84,7 +84,7 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 		return nil, &Error{
 			Rule:    string(rule.Limit),
 			Message: "the sentence is longer than the limit of 16 KiB",
-			Remedy:  "pass the text to work on as the input",
+			Remedy:  "keep the sentence short, and pass the text to work on as the input",
 		}
 	}
 	s := &sentence{text: text, words: wordsOf(text)}
@@ -100,7 +100,7 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 			Span:       Span{Start: 0, End: len(text)},
 			Rule:       string(rule.NoMatch),
 			Message:    "no skill matches this sentence",
-			Remedy:     "name one with a slash",
+			Remedy:     "name a skill with a slash",
 			Candidates: candidates,
 		}
 		if len(mentions) > 0 {
@@ -119,8 +119,8 @@ func (r *Reader) warnOfSlips(p *Plan, s *sentence) {
 	for i, w := range s.words[min(1, len(s.words)):] {
 		gap := Span{Start: s.words[i].End, End: w.Start}
 		if symbol := strings.TrimSpace(s.text[gap.Start:gap.End]); among(symbol, "| + -> →") && len(s.hits[i+1]) > 0 {
-			message := "this is read as a sentence, in which " + symbol + " is no operator"
-			p.warn(gap, rule.ForgottenSlash, message, "start with a slash, as in /a "+symbol+" /b")
+			message := "the text is read as a sentence, in which " + symbol + " is not an operator"
+			p.warn(gap, rule.ForgottenSlash, message, "start the expression with a slash, as in /a "+symbol+" /b")
 		}
 		if w.text == "mode" && len(s.hits[i]) == 0 {
 			_, _, err := r.catalog.Find(s.words[i].text)
@@ -163,7 +163,7 @@ func (r *Reader) mentions(s *sentence) ([]Mention, *Error) {
 				Span:       m.Span,
 				Rule:       string(rule.AmbiguousSkill),
 				Message:    fmt.Sprintf("%q matches %s equally", m.Words, words.And(tied[:min(len(tied), 8)])),
-				Remedy:     "name the one that you mean, as in /" + tied[0],
+				Remedy:     "name the skill that you mean, as in /" + tied[0],
 				Candidates: tied,
 			}
 		}

@@ -162,6 +162,6 @@ func (p *Plan) warnOfEmptyStep(s *sentence, st step) {
 		at := Span{Start: words[0].Start, End: words[len(words)-1].End}
 		typed := strings.TrimSpace(p.Text[at.Start:at.End])
 		message := fmt.Sprintf("no skill matches %q, so it is not a stage of its own", typed)
-		p.warn(at, rule.NoMatch, message, "name a skill for it with a slash, if one should do it")
+		p.warn(at, rule.NoMatch, message, "if a skill should do that part, name the skill with a slash")
 	}
 }

@@ -10,7 +10,7 @@ func TestTheAgentsTabShowsAPublisherAsIfInstalled(t *testing.T) {
 		"kit/skills/review/SKILL.md":      skill("review", "Review it."),
 		"PROTOCOL.md":                     "---\nname: sip\ndescription: The protocol.\ndomain: protocol\n---\nRules.\n",
 	})
-	d.press("3").shows("as if installed", notice, "1 plugin installed", "loads it as kit:review", "1 of 1")
+	d.press("3").shows("as if installed", notice, "1 plugin installed", "loads the skill as kit:review", "1 of 1")
 	d.press("enter").shows("<command-name>/kit:review")
 	d.press("esc l").shows("Codex: 1 skill copied to")
 	d.press("i").shows("started here", "Codex does not read this folder").hides(notice)
@@ -24,5 +24,5 @@ func TestTheAgentsTabStaysInPlaceIfASkillIsRead(t *testing.T) {
 		"skills/away/SKILL.md":         skill("away", "Body."),
 	})
 	d.press("3").shows("started here", "Claude Code does not read this folder")
-	d.press("i").shows("as if installed", "Claude Code loads it as away")
+	d.press("i").shows("as if installed", "Claude Code loads the skill as away")
 }

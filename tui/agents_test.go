@@ -19,7 +19,7 @@ func TestTheAgentsTab(t *testing.T) {
 	d := start(t, agentFiles()).press("3").shows("Claude Code does not read this folder")
 	d.press("l l l l").shows("pi drops this skill: line 3").golden("agents-80x24")
 	d.resize(140, 40).press("j j h h h h enter").shows("Claude Code loads the home copy instead", "Home copy.").hides("Project copy.")
-	d.press("l l l").shows("which is undefined", "It costs ⟦$5→⟧ today").press("a").typed("one two").shows("for ⟦$1→⟧one.")
+	d.press("l l l").shows("which one is undefined", "It costs ⟦$5→⟧ today").press("a").typed("one two").shows("for ⟦$1→⟧one.")
 	d.press("enter m").shows("<skill_content", "It costs $5 today").press("esc c").shows("<available_skills>")
 	d.press("esc").write(map[string]string{".pi/skills/fresh/SKILL.md": skill("fresh", "")})
 	if !regexp.MustCompile(`fresh +\.pi `).MatchString(d.screen()) {

@@ -105,7 +105,7 @@ func TestTheEditorWrapsBelowTheTextOfAListItem(t *testing.T) {
 func TestTheEditorShowsARemedyToItsEnd(t *testing.T) {
 	const broken = "---\nname: a\ndescription: Use when: asked\n---\nText.\n"
 	d := start(t, map[string]string{"skills/a/SKILL.md": broken}).press("e")
-	const remedy = `fix: write it as key: "value", with \" for a quote and \\ for a backslash`
+	const remedy = `fix: put the value in double quotes, as in key: "value"; inside them, write \" for a quote and \\ for a backslash`
 	for _, size := range [][2]int{{60, 16}, {80, 24}, {120, 30}, {160, 45}} {
 		if screen := d.resize(size[0], size[1]).screen(); !strings.Contains(strings.Join(strings.Fields(screen), " "), remedy) {
 			t.Errorf("%q is cut:\n%s", remedy, screen)

@@ -25,7 +25,7 @@ func TestTensionsAreComparedAndJumpedTo(t *testing.T) {
 
 	d = rivals(t).resize(160, 45)
 	d.golden("tensions-160x45")
-	d.click("short against long").shows("Tension 2 of 2")
+	d.click("whether to be short or long").shows("Tension 2 of 2")
 }
 
 func TestATensionBecomesAnIssue(t *testing.T) {

@@ -196,7 +196,7 @@ func TestTheUsersOwnPluginsLoad(t *testing.T) {
 
 func TestBrokenManifestsInstallNothing(t *testing.T) {
 	for file, reason := range map[string]string{
-		"shop/.claude-plugin/marketplace.json": "a marketplace whose manifest has a fault",
+		"shop/.claude-plugin/marketplace.json": "a marketplace whose manifest has an error",
 		"shop/web/.claude-plugin/plugin.json":  "the plugin web does not install",
 	} {
 		files := map[string]string{

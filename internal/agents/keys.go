@@ -8,8 +8,8 @@ type Evidence string
 // The kinds of evidence, strongest first.
 const (
 	Measured   Evidence = "measured"
-	FromSource Evidence = "read in its source, not measured"
-	FromDocs   Evidence = "from its documentation, not measured"
+	FromSource Evidence = "read in the agent's source code, not measured"
+	FromDocs   Evidence = "from the agent's documentation, not measured"
 	Unmeasured Evidence = "not measured"
 )
 
@@ -56,10 +56,11 @@ var factsOfAgent = map[string]keyFacts{
 		"shell":                    fromDocs("picks the shell for the commands in the body"),
 	},
 	"codex": {
-		"name": measured("calls the skill `$name`, or by its folder without one; drops it over 64 characters"),
-		"description": measured("drops a skill without one; by default does not send it, " +
+		"name": measured("calls the skill `$name`, or by its folder if there is no name; " +
+			"drops the skill if the name has over 64 characters"),
+		"description": measured("drops a skill that has no description; by default does not send the description, " +
 			"and otherwise cuts it at 1,024 characters"),
-		"metadata":                 measured("drops the skill if this is no map of keys"),
+		"metadata":                 measured("drops the skill if the value is not a map of keys"),
 		"disable-model-invocation": measured("ignores it; a policy in `agents/openai.yaml` hides a skill instead"),
 		otherKeys:                  fromSource("does not act on it, though the model sees it with the whole file"),
 	},
@@ -78,7 +79,7 @@ var factsOfAgent = map[string]keyFacts{
 	"pi": {
 		"name":                     measured("calls the skill `/skill:name`, or by its folder without one"),
 		"description":              measured("lists it whole, escaped for XML, and drops a skill without one"),
-		"disable-model-invocation": measured("keeps the skill from the model, but only for a bare `true`"),
+		"disable-model-invocation": measured("keeps the skill from the model, but only for `true` without quotes"),
 		otherKeys:                  notRead,
 	},
 	"copilot-cli": {

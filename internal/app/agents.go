@@ -82,7 +82,7 @@ func (r AgentRequest) Profiles() ([]*agents.Profile, error) {
 // View returns what the one agent that was asked for makes of its folders. Call On first, to have skills installed.
 func (r AgentRequest) View() (*agents.View, error) {
 	if r.ID == "" || r.ID == AllAgents {
-		return nil, BadRequest("this command takes one agent: %s", words.Or(agents.IDs()))
+		return nil, BadRequest("this command takes only one agent: %s", words.Or(agents.IDs()))
 	}
 	profiles, err := r.Profiles()
 	if err != nil {

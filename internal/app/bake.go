@@ -77,7 +77,7 @@ type bakeOrder struct {
 // Bake writes or renews a baked skill.
 func Bake(s *layers.Snapshot, request BakeRequest) (BakeReport, error) {
 	if request.To != "" && request.Out != "" {
-		return BakeReport{}, BadRequest("--to and --out both say where to write; keep one")
+		return BakeReport{}, BadRequest("--to and --out both say where to write; give only one of them")
 	}
 	prepare := orderOfComposition
 	if request.Name == "" {
@@ -138,7 +138,8 @@ func orderOfComposition(s *layers.Snapshot, request BakeRequest) (order bakeOrde
 		return order, authoring.Template{Name: order.Name}.Check(s, root)
 	}
 	if order.earlier, err = bake.RecordIn(order.dir); err != nil {
-		const format = "%s exists, and is no baked skill that can be replaced (%w); choose another name, or delete it"
+		const format = "%s exists, and is not a baked skill that can be replaced (%w); choose another name, " +
+			"or delete it"
 		return order, fmt.Errorf(format, query.Place(s).Short(order.dir), err)
 	}
 	if order.earlier.Expression != order.Plan.Expression.String() {
@@ -170,7 +171,7 @@ func orderOfRenewal(s *layers.Snapshot, request BakeRequest) (order bakeOrder, e
 	order.Name = filepath.Base(order.dir)
 	order.earlier, err = bake.RecordIn(order.dir)
 	if errors.Is(err, bake.ErrNotBaked) {
-		const format = "%s is no baked skill, as %w; to bake one, give an expression and --name"
+		const format = "%s is not a baked skill, because %w; to bake a new skill, give an expression and --name"
 		return order, fmt.Errorf(format, query.Place(s).Short(order.dir), err)
 	}
 	if err != nil {
@@ -178,8 +179,8 @@ func orderOfRenewal(s *layers.Snapshot, request BakeRequest) (order bakeOrder, e
 		return order, fmt.Errorf(format, order.Name, err)
 	}
 	if order.Plan, err = order.earlier.Plan(s); err != nil {
-		const format = "%s cannot be renewed, and stays as it is: %w; " +
-			"put that right, or bake another expression with --name %[1]s (it was '%[3]s')"
+		const format = "%s cannot be renewed, and stays as it is: %w; correct that, " +
+			"or bake another expression with --name %[1]s (the expression was '%[3]s')"
 		return order, fmt.Errorf(format, order.Name, err, order.earlier.Expression)
 	}
 	return order, nil
@@ -204,7 +205,8 @@ func folderToRenew(s *layers.Snapshot, request BakeRequest) (string, error) {
 	case sip.IsExpression(request.Subject) && !baked.Is(match.Skill):
 		return "", ErrNeedsName
 	case !match.Skill.Writable() || !match.Skill.OwnsFolder():
-		return "", fmt.Errorf("%s is no baked skill of yours; to bake one, give an expression and --name", name)
+		return "", fmt.Errorf("%s is not one of your baked skills; to bake a new skill, give an expression and --name",
+			name)
 	}
 	return match.Skill.Dir(), nil
 }

@@ -33,9 +33,9 @@ func (c *Composer) withRankedCandidates(err error, sentence string) error {
 		failure.Candidates = append(failure.Candidates, match.Name)
 		calls = append(calls, sip.Call{Name: match.Name}.String())
 	}
-	failure.Remedy = "no description shares a word with it either, so name one with a slash"
+	failure.Remedy = "no description shares a word with the sentence either, so name a skill with a slash"
 	if len(calls) > 0 {
-		failure.Remedy = "name one with a slash, such as " + strings.Join(calls, ", ")
+		failure.Remedy = "name a skill with a slash, such as " + strings.Join(calls, ", ")
 	}
 	return failure
 }

@@ -94,7 +94,8 @@ func divergence(opened *revision.Revision) []string {
 	if !opened.Diverged {
 		return nil
 	}
-	return []string{opened.Name + " has commits that this branch lacks, and their work looks taken back here; " +
+	return []string{opened.Name +
+		" has commits that this branch lacks, so their changes look as if this branch undid them; " +
 		`write "` + opened.Name + `..." to compare with the merge base`}
 }
 
@@ -113,7 +114,8 @@ func (r *ChangesReport) noteBudgets(s *layers.Snapshot) {
 				r.Skills = append(r.Skills, affected)
 			}
 			skill := &r.Skills[listed[name]]
-			skill.Notes = append(skill.Notes, "its description is pushed out of the budget of "+budget.AgentName)
+			skill.Notes = append(skill.Notes,
+				"its description no longer fits in the catalog budget of "+budget.AgentName)
 		}
 	}
 	slices.SortStableFunc(r.Skills, func(a, b changes.Skill) int { return strings.Compare(a.Name, b.Name) })

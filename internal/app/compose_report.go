@@ -108,7 +108,7 @@ func (r ComposeReport) Unsettled() error {
 			d.Domain, words.And(d.Rivals), d.Stage, r.Plan.Settle(d, d.Winner))
 	}
 	if len(AtLeast(model.Error, r.Plan.Diagnostics)) > 0 {
-		return errors.New("a skill of this composition is broken; skillbench lint says how to mend it")
+		return errors.New("a skill of this composition is broken; run skillbench lint to see how to correct it")
 	}
 	return nil
 }

@@ -114,7 +114,7 @@ func PrepareEval(s *layers.Snapshot, request EvalRequest, getenv Getenv) (*EvalR
 func (r EvalRequest) check() error {
 	switch {
 	case r.Only != "" && r.Only != OnlyTriggers && r.Only != OnlyOutputs:
-		return BadRequest("the kinds of case are %s and %s, not %q", OnlyTriggers, OnlyOutputs, r.Only)
+		return BadRequest("the kinds of test case are %s and %s, not %q", OnlyTriggers, OnlyOutputs, r.Only)
 	case r.Runs > evals.MostRuns:
 		return BadRequest("a case can be run at most %d times", evals.MostRuns)
 	case r.Saved != nil && r.Agent.ID != "":
@@ -145,9 +145,9 @@ func chooseJudge(writer *evals.Model, r EvalRequest, getenv Getenv) (*evals.Mode
 	case r.JudgeRuntime == "" && r.JudgeModel == "":
 		return writer, nil
 	case writer == nil:
-		return nil, BadRequest("a judge grades what a model writes, so choose that model too")
+		return nil, BadRequest("a judge grades what another model writes, so also choose the model that writes")
 	case r.JudgeModel == "":
-		return nil, BadRequest("the judge's runtime needs the name of the judge's model")
+		return nil, BadRequest("a runtime was chosen for the judge, so also name the judge's model")
 	}
 	choice := writer.Choice()
 	choice.Runtime, choice.Model = cmp.Or(r.JudgeRuntime, choice.Runtime), r.JudgeModel
@@ -180,7 +180,7 @@ func (e *EvalRun) subjects(s *layers.Snapshot, request EvalRequest) ([]evals.Sub
 			if len(request.Names) == 0 {
 				continue
 			}
-			subject.Notes = []string{"it has no eval file, such as evals/trigger_evals.json or evals/evals.json"}
+			subject.Notes = []string{"the skill has no eval file, such as evals/trigger_evals.json or evals/evals.json"}
 		}
 		subjects = append(subjects, subject)
 	}
@@ -247,7 +247,8 @@ func (e *EvalRun) addEarlierVersions(order *evals.Order, now *layers.Snapshot, r
 		} else if _, c, isThere := query.CopyAt(then, subject.Skill.Path); isThere {
 			subject.Before = c.Skill
 		} else {
-			subject.Notes = append(subject.Notes, "it is new since "+e.against+", so there is nothing to compare")
+			subject.Notes = append(subject.Notes,
+				"the skill is new since "+e.against+", so there is nothing to compare")
 		}
 	}
 	if request.Drive != "" {

@@ -40,7 +40,8 @@ func RemoveCase(skill *model.Skill, place evalfile.Place, getenv Getenv) (string
 
 func editCases(skill *model.Skill, path string, edit func([]byte) ([]byte, error), getenv Getenv) (string, error) {
 	if !skill.Writable() {
-		return "", fmt.Errorf("%s is not yours to change; override it first", skill.Name)
+		return "", fmt.Errorf("%s is not yours to change; first copy it into the project with skillbench override",
+			skill.Name)
 	}
 	if path == "" {
 		return "", fmt.Errorf("%s has no folder of its own for eval files; move it to %[1]s/SKILL.md", skill.OwnName())

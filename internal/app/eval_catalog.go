@@ -48,7 +48,7 @@ func referenceCatalog(s *layers.Snapshot) *evals.Catalog {
 	}
 	return evals.NewCatalog(agents.ReferenceCatalog(listed).Text.String(), offered, func(skill *model.Skill) string {
 		if isManual(skill) {
-			return "the skill has disable-model-invocation, so no model is offered it"
+			return "the skill has disable-model-invocation, so it is never offered to a model"
 		}
 		return "the skill is not among those that a model is offered"
 	})

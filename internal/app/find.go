@@ -38,7 +38,7 @@ func Find(s *layers.Snapshot, name string) (Match, error) {
 // because a slip of the keyboard must not change another skill.
 func FindToChange(s *layers.Snapshot, name, action string) (Match, error) {
 	if skill, by, _ := s.Find(name); by == model.ByPrefix {
-		return Match{}, fmt.Errorf("%s needs a whole name; did you mean %s?", action, skill.Name)
+		return Match{}, fmt.Errorf("%s needs a skill's whole name; did you mean %s?", action, skill.Name)
 	}
 	return Find(s, name)
 }
@@ -48,7 +48,7 @@ func (m Match) Note() string {
 	if m.Entry == nil || m.By == model.ByName || m.Asked == m.Skill.FullName() {
 		return ""
 	}
-	return fmt.Sprintf("%s is %s, found by %s", m.Asked, m.Skill.Name, m.By)
+	return fmt.Sprintf("%s is taken to mean %s, found by %s", m.Asked, m.Skill.Name, m.By)
 }
 
 // CallsSkillsAt reports whether every name in an expression is found at a path, and at least one skill lies there.

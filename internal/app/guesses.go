@@ -114,7 +114,8 @@ func PlanAcceptance(s *layers.Snapshot, request AcceptRequest) (*GuessAcceptance
 		change:  change,
 	}
 	if len(guesses) == 0 {
-		acceptance.Message = "there is no guess to accept: each skill has a domain, or its words suggest none"
+		acceptance.Message = "there is no guess to accept: each skill either has a domain already, " +
+			"or has a name and description that suggest none"
 	}
 	for i, placed := range change.Placed {
 		accepted := AcceptedGuess{Guess: guesses[i], Path: placed.Path, InManifest: placed.WhyManifest}
@@ -134,12 +135,12 @@ func chosenGuesses(s *layers.Snapshot, names []string) ([]Guess, error) {
 		case entry == nil:
 			return nil, fmt.Errorf("there is no skill named %s", name)
 		case entry.Skill.IsProtocol():
-			return nil, errors.New("the protocol owns no domain")
+			return nil, errors.New("the protocol is not an ordinary skill, and cannot have a domain")
 		case entry.Skill.SIP.Domain != "":
 			return nil, fmt.Errorf("%s declares %s already, so there is nothing to guess", name, entry.Skill.SIP.Domain)
 		case GuessOf(entry.Skill).Domain == "":
-			return nil, fmt.Errorf("the name and description of %s suggest no one domain; "+
-				"if it has one, declare it with: skillbench domain %s DOMAIN", name, name)
+			return nil, fmt.Errorf("the name and description of %s do not point to a single domain; "+
+				"if the skill has one, declare it with: skillbench domain %s DOMAIN", name, name)
 		}
 		skills = append(skills, entry.Skill)
 	}

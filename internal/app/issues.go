@@ -111,7 +111,7 @@ func checkIssuesSkill(s *layers.Snapshot, name string) error {
 	}
 	skill, _, err := s.Find(name)
 	if unknown, ok := errors.AsType[*model.NameError](err); ok && len(unknown.Candidates) == 0 {
-		return fmt.Errorf("%w, and (all) stands for every skill", err)
+		return fmt.Errorf("%w; write (all) for an issue that concerns every skill", err)
 	}
 	if err == nil && !strings.EqualFold(name, skill.Name) && !strings.EqualFold(name, skill.FullName()) {
 		return &model.NameError{Name: name, Candidates: []string{skill.Name}}

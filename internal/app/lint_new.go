@@ -40,7 +40,7 @@ func (r LintRequest) checkFilter() error {
 	case r.UpdateBaseline && r.Baseline == "":
 		return BadRequest("--update-baseline needs --baseline FILE, the file to write")
 	case r.UpdateBaseline && (r.Since != "" || r.Diff):
-		return BadRequest("--update-baseline writes every finding, so it goes with neither --since nor --diff")
+		return BadRequest("--update-baseline records every finding, so it cannot be used with --since or --diff")
 	case isNarrowed && (r.Fix || r.Diff):
 		return BadRequest("--fix and --diff repair all that they can, whatever --since and --rule say; " +
 			"name the skills to repair instead")
@@ -110,7 +110,8 @@ func (r *LintReport) filter(scope lintScope, request LintRequest) error {
 			words.Count(len(updated), "finding"), words.Number(len(fresh)), words.Number(mended)))
 		fresh = nil
 	} else if mended > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("%s holds %s that lint no longer makes; --update-baseline tidies it.",
+		r.Notes = append(r.Notes, fmt.Sprintf("%s holds %s that lint no longer reports; "+
+			"run lint with --update-baseline to bring the file up to date.",
 			request.Baseline, words.Count(mended, "finding")))
 	}
 	r.InBaseline, r.Diagnostics = len(r.Diagnostics)-len(fresh), fresh

@@ -164,7 +164,7 @@ func (scope lintScope) notes(checked int) []string {
 		if others := len(scope.ignored) - 1; others > 0 {
 			first += ", and " + words.Count(others, "other file")
 		}
-		notes = append(notes, "Ignored as part of no skill: "+first+".")
+		notes = append(notes, "Ignored because no skill owns the file: "+first+".")
 	}
 	return notes
 }

@@ -93,7 +93,7 @@ func (d Details) Facts(now time.Time) []Fact {
 		g := Guess{Domain: d.GuessedDomain, Words: d.GuessedFrom}
 		add("domain", fmt.Sprintf("none declared; %s is guessed from %s", g.Domain, g.Evidence()))
 	case d.Domain == "":
-		add("domain", "none declared, so its conflicts cannot be checked")
+		add("domain", "none declared, so conflicts with other skills cannot be checked")
 	default:
 		add("domain", string(d.Domain))
 	}

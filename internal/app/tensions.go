@@ -68,7 +68,7 @@ type Judging struct {
 // PrepareJudging finds the model that would judge a plan, and what that would cost. It sends nothing.
 func PrepareJudging(plan *sip.Plan, choice ask.Choice, getenv func(string) string) (*Judging, error) {
 	if !HasRivals(plan) {
-		return nil, errors.New("a tension lies between two skills, and this composition has only one")
+		return nil, errors.New("a tension is a conflict between two skills, and this composition has only one skill")
 	}
 	chosen, err := ask.Choose(choice, getenv)
 	if err != nil {

@@ -109,7 +109,7 @@ func VerifyView(ctx context.Context, s *layers.Snapshot, view *agents.View, time
 		Entries:      v.Entries,
 	}
 	if err := live.Remember(view.Env.Getenv, profile.ID, record); err != nil {
-		v.Notes = append(v.Notes, "The result cannot be remembered: "+err.Error()+".")
+		v.Notes = append(v.Notes, "The result could not be saved: "+err.Error()+".")
 	}
 	return v
 }

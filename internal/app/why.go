@@ -58,7 +58,7 @@ func WhyForAgent(s *layers.Snapshot, name string, request AgentRequest) (AgentWh
 		return AgentWhyReport{}, err
 	}
 	if len(profiles) != 1 {
-		return AgentWhyReport{}, BadRequest("this command takes one agent")
+		return AgentWhyReport{}, BadRequest("this command takes only one agent")
 	}
 	if request, err = request.On(s); err != nil {
 		return AgentWhyReport{}, err

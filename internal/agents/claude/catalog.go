@@ -103,12 +103,12 @@ func (l *loader) buildCatalog() {
 		}
 		switch {
 		case override == "off":
-			c.Drop(0, "the setting skillOverrides switches it off")
+			c.Drop(0, "the setting skillOverrides switches the skill off")
 		case c.Manual:
 		case c.Plugin != nil && !l.isDescribed(c):
 			noteUndescribed(c)
 		case c.Plugin == nil && !c.Fields.Get("paths").IsNull():
-			const onlyLater = "offers it only once the model has read a file that matches its paths"
+			const onlyLater = "offers the skill only after the model has read a file that matches the skill's paths key"
 			c.Notef(survey.Loads, c.LineOf("paths"), onlyLater)
 		default:
 			bare := preview.Text{survey.Framef("- %s", labelOf(c))}
@@ -116,7 +116,7 @@ func (l *loader) buildCatalog() {
 			if override == "name-only" {
 				bare = preview.Text{survey.Framef("- %s", c.Name)}
 				whole = bare
-				c.Notef(survey.Loads, 0, "lists only its name, by the setting skillOverrides")
+				c.Notef(survey.Loads, 0, "lists only the skill's name, because of the setting skillOverrides")
 			}
 			listings = append(listings, listing{skill: c, whole: whole, bare: bare})
 		}
@@ -144,7 +144,7 @@ func budgetOf(v *survey.View, s settings) int {
 		window, perToken = 200_000, 4
 	} else if name != defaultModel && v.Context() == 0 {
 		v.Warn("the model " + name + " was not measured, so the default model's budget is assumed; " +
-			"the option context sets another")
+			"set the agent option context to use another context window")
 	}
 	characters := cmp.Or(v.Context(), window) * perToken
 	return int(float64(characters) * s.Fraction)
@@ -207,7 +207,7 @@ func fit(v *survey.View, listings []listing, s settings) {
 	for _, l := range rest {
 		more := widthOf(l.whole) - widthOf(l.bare)
 		if more != 0 && cost+more > v.Catalog.Budget {
-			const onlyName = "lists only its name: the catalog is over its budget of %s characters"
+			const onlyName = "lists only the skill's name: the catalog is over its budget of %s characters"
 			l.skill.Shortenf(0, onlyName, words.Number(v.Catalog.Budget))
 			continue
 		}

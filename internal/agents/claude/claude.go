@@ -147,11 +147,12 @@ func (l *loader) settleNames(copies []*survey.Copy) []*survey.Copy {
 func reasonToWin(winner *survey.Copy) string {
 	switch {
 	case winner.Plugin == nil:
-		return "managed beats home, home beats project, and a nearer folder one further up"
+		return "managed skills beat those in the home folder, the home folder beats the project, " +
+			"and a nearer project folder beats one further up"
 	case winner.Origin.Kind == survey.Command:
-		return "a plugin's commands come before its skills, and the first of a name counts"
+		return "a plugin's commands are read before its skills, and the first one with a name wins"
 	}
-	return "of a plugin's skills with one name, the first counts"
+	return "when a plugin has several skills with one name, the first one wins"
 }
 
 func (l *loader) isUnlistedCommand(c *survey.Copy) bool {

@@ -36,7 +36,7 @@ func invoke(v *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 		body = append(body, survey.Framef("\n\nARGUMENTS: "), survey.Typed(call.Args))
 	}
 	if c.Fields.Get("context").String() == "fork" {
-		const note = "context: fork sends this to a conversation of its own"
+		const note = "the skill has context: fork, so this text is sent to a separate conversation"
 		return survey.Sends(survey.UserPart(body...)).WithNote(note), nil
 	}
 	return survey.Sends(announcement(c, call), survey.UserPart(body...)), nil

@@ -115,7 +115,8 @@ func (l *loader) follow(set *plugin.Set) []candidate {
 
 func candidateOf(p *plugin.Plugin) candidate {
 	if p.Fails {
-		return candidate{Plugin: p, refusal: "the plugin " + p.Name + " does not install, for a fault in its manifests"}
+		return candidate{Plugin: p, refusal: "the plugin " + p.Name +
+			" does not install, because of an error in its manifests"}
 	}
 	return candidate{Plugin: p}
 }

@@ -185,7 +185,8 @@ func (l *loader) isDescribed(c *survey.Copy) bool {
 
 // noteUndescribed is a fault only for a skill, as many commands are meant to be typed.
 func noteUndescribed(c *survey.Copy) {
-	const text = "does not offer it to the model, as it reads no description in it; a plugin's files need one"
+	const text = "does not offer the skill to the model, because it finds no description in the file; in a plugin, " +
+		"every file needs one"
 	if c.Origin.Kind == survey.Command {
 		c.Notef(survey.Loads, 1, text)
 	} else {

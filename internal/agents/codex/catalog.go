@@ -101,7 +101,7 @@ func costOfRoots(table preview.Text) int {
 
 // fitNames returns a line for each copy whose name and location fit the budget.
 func fitNames(catalog *survey.Catalog, copies []*survey.Copy, roots []string, described bool) []*line {
-	const leftOut = "leaves it out of the catalog, which is over its budget of %s tokens"
+	const leftOut = "leaves the skill out of the catalog, which is over its budget of %s tokens"
 	var lines []*line
 	for _, c := range copies {
 		l := lineOf(c, roots, described)

@@ -150,7 +150,7 @@ func dropDisabled(v *survey.View, copies []*survey.Copy, s settings) []*survey.C
 		disabled := paths.Real(v.Env.Abs(config.Path))
 		for _, c := range copies {
 			if c.Real == disabled {
-				c.Drop(0, "the setting skills.config switches it off")
+				c.Drop(0, "the setting skills.config switches the skill off")
 			}
 		}
 	}
@@ -158,7 +158,7 @@ func dropDisabled(v *survey.View, copies []*survey.Copy, s settings) []*survey.C
 }
 
 func noteNamesakes(copies []*survey.Copy) {
-	const keepsAll = "keeps all %d skills named %s, and $%[2]s then loads none of them"
+	const keepsAll = "finds %d skills named %s and keeps each of them, so typing $%[2]s loads none"
 	for _, group := range survey.ByName(copies) {
 		if len(group) == 1 {
 			continue

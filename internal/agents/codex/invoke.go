@@ -35,10 +35,11 @@ func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 	prompt := survey.UserPart(survey.Typed(strings.TrimSpace(mention + " " + call.Args)))
 	switch {
 	case !byPath && c.State() == survey.Ambiguous:
-		const note = "no skill is sent, as several have this name; give the path of one instead"
+		const note = "no skill is sent, because several skills have this name; give the path of one instead"
 		return survey.Sends(prompt).WithNote(note), nil
 	case !byPath && !canMention(c.Name):
-		return survey.Sends(prompt).WithNote("no skill is sent, as Codex does not take " + mention + " for one"), nil
+		return survey.Sends(prompt).WithNote("no skill is sent, because Codex does not take " +
+			mention + " for the name of a skill"), nil
 	}
 	opening := survey.Framef("<skill>\n<name>%s</name>\n<path>%s</path>\n", c.Name, cmp.Or(c.InstalledAt, c.Real))
 	return survey.Sends(prompt, survey.UserPart(opening, file, survey.Framef("\n</skill>"))), nil

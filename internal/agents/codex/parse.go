@@ -49,7 +49,7 @@ func parse(c *survey.Copy, text string) {
 	case utf8.RuneCountInString(c.Name) > model.MaxNameLength:
 		c.Drop(c.LineOf("name"), "the name has more than 64 characters")
 	case !canMention(c.Name):
-		c.Notef(survey.Altered, c.LineOf("name"), "cannot be told to load it with $%s", c.Name)
+		c.Notef(survey.Altered, c.LineOf("name"), "does not load the skill when the user types $%s", c.Name)
 	}
 	readPolicy(c)
 }

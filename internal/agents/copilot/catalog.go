@@ -88,12 +88,12 @@ func onlyNames(copies []*survey.Copy, budget int) preview.Text {
 	separator := ""
 	for _, c := range copies {
 		if length += len(separator + c.Name); length > longestLine {
-			c.Shortenf(0, "does not even list its name"+cause, words.Number(budget))
+			c.Shortenf(0, "does not even list the skill's name"+cause, words.Number(budget))
 			unnamed++
 			continue
 		}
 		c.Entry = preview.Text{survey.Framef("%s", c.Name)}
-		c.Shortenf(0, "lists only its name"+cause, words.Number(budget))
+		c.Shortenf(0, "lists only the skill's name"+cause, words.Number(budget))
 		text = append(text, survey.Framef("%s%s", separator, c.Name))
 		separator = ", "
 	}

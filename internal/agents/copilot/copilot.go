@@ -18,7 +18,7 @@ var Profile = &survey.Profile{
 	Options: []survey.Option{{
 		Key:     "mode",
 		Default: "interactive",
-		Help:    "with -p it is headless, and a typed /name is plain text",
+		Help:    "how the agent is started; with -p it is headless, and a typed /name is plain text",
 		Values:  []string{"interactive", "headless"},
 	}},
 	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
@@ -59,11 +59,12 @@ func load(v *survey.View) {
 	for _, dir := range claudeFolders(v) {
 		add(readCommands(v, filepath.Join(dir, "commands")))
 	}
-	const order = ".github beats .agents, .agents beats .claude, project beats home, and a skill beats a command"
+	const order = ".github beats .agents, .agents beats .claude, the project beats the home folder, " +
+		"and a skill beats a command"
 	copies = survey.FirstWins(v.Distinct(copies), order)
 	for _, c := range copies {
 		if slices.Contains(s.Disabled, c.Name) {
-			c.Drop(0, "the setting disabledSkills names it")
+			c.Drop(0, "the setting disabledSkills names the skill")
 		}
 	}
 	sortEachSource(v, copies)
@@ -75,7 +76,7 @@ func readSettings(v *survey.View, home string) settings {
 	survey.ReadSettings(v, &s, survey.FromJSON, filepath.Join(home, "settings.json"))
 	for _, isOn := range s.Plugins {
 		if isOn {
-			v.Warn("the skills of its installed plugins are not shown")
+			v.Warn("the skills of the agent's installed plugins are not shown")
 			break
 		}
 	}

@@ -49,7 +49,7 @@ func invoke(v *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 		invocation = survey.Sends(survey.UserPart(slices.Concat(now, request, context)...))
 	}
 	if !isWhole {
-		return invocation.WithNote("which 100 of the files are listed varies"), nil
+		return invocation.WithNote("the agent lists only 100 of the skill's files, and which ones it lists varies"), nil
 	}
 	return invocation, nil
 }

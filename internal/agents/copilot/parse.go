@@ -118,11 +118,12 @@ func setName(c *survey.Copy, name string) {
 	c.Name = strings.Join(strings.Fields(name), "-")
 	switch {
 	case !validName().MatchString(name):
-		c.Drop(line, "its name must start with an ASCII letter or digit, and have only those, spaces and . _ : -")
+		c.Drop(line, "the skill's name must start with an ASCII letter or digit, and contain only letters, digits, "+
+			"spaces and . _ : -")
 	case len(name) > longestName:
 		c.Drop(line, "its name has more than 64 characters")
 	case c.Name != name:
-		c.Notef(survey.Altered, line, "renames it to %s", c.Name)
+		c.Notef(survey.Altered, line, "renames the skill to %s", c.Name)
 	}
 }
 

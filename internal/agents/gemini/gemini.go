@@ -27,7 +27,7 @@ var Profile = &survey.Profile{
 		{
 			Key:     "mode",
 			Default: "interactive",
-			Help:    "with -p it is headless, and a typed /name is plain text",
+			Help:    "how the agent is started; with -p it is headless, and a typed /name is plain text",
 			Values:  []string{"interactive", "headless"},
 		},
 	},
@@ -61,10 +61,10 @@ func load(v *survey.View) {
 	if v.Option("trusted") == "yes" {
 		search(survey.Project, v.Env.Dir)
 	}
-	copies = survey.LastWins(copies, "project beats home, and .agents beats .gemini")
+	copies = survey.LastWins(copies, "the project beats the home folder, and .agents beats .gemini")
 	for _, c := range copies {
 		if slices.Contains(disabled, c.Name) {
-			c.Drop(0, "the setting skills.disabled names it")
+			c.Drop(0, "the setting skills.disabled names the skill")
 		}
 	}
 	copies = slices.DeleteFunc(copies, (*survey.Copy).IsDropped)
@@ -109,7 +109,7 @@ func parse(c *survey.Copy, text string) {
 	c.Name = unsafeInName().ReplaceAllString(values["name"], "-")
 	c.Description = values["description"]
 	if c.Name != values["name"] {
-		c.Notef(survey.Altered, c.LineOf("name"), "renames it to %s", c.Name)
+		c.Notef(survey.Altered, c.LineOf("name"), "renames the skill to %s", c.Name)
 	}
 }
 

@@ -31,7 +31,7 @@ func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 		result = append(survey.Truncate(result, kept), notice, survey.Prose(315))
 	}
 	invocation := survey.Sends(survey.ToolPart(result...))
-	return invocation.WithNote("the order of the files, and which ten are listed, varies"), nil
+	return invocation.WithNote("the agent lists only ten of the skill's files, and their choice and order vary"), nil
 }
 
 var placeholders = survey.NewPlaceholders("\\$\\d+|\\$ARGUMENTS|!`[^`]+`")

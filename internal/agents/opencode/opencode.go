@@ -119,14 +119,15 @@ func (s settings) denies(name string) bool {
 
 // likeliestWinners keeps the last copy of each name. The copies race, and the last in scan order mostly wins.
 func likeliestWinners(copies []*survey.Copy, s settings) []*survey.Copy {
-	const race = "loads one of %d copies, and which is undefined: a race, which the %s copy is likeliest to win"
+	const race = "loads one of %d copies, and which one is undefined: they load at the same time, " +
+		"and the %s copy is likeliest to win"
 	var winners []*survey.Copy
 	for _, group := range survey.ByName(copies) {
 		last := group[len(group)-1]
 		denied := s.denies(last.Name)
 		for _, c := range group {
 			if denied {
-				c.Drop(0, "the skill permission denies it")
+				c.Drop(0, "the permission setting for skills denies this skill")
 			} else if c.RivalCount() > 0 {
 				c.Notef(survey.Ambiguous, 0, race, c.RivalCount()+1, last.Origin)
 			}
@@ -166,7 +167,7 @@ func parse(c *survey.Copy, text string) {
 	case description == nil:
 		c.Name = name.Text
 		c.Manual = true
-		c.Notef(survey.Altered, 1, "does not list it, as it has no description")
+		c.Notef(survey.Altered, 1, "does not list the skill, because it has no description")
 	case !description.IsString():
 		c.DropForKey("description")
 	default:

@@ -62,7 +62,7 @@ func load(v *survey.View) {
 	for _, dir := range v.Options("skill-dir") {
 		search(survey.Added, v.Env.Abs(dir), own)
 	}
-	copies = survey.FirstWins(v.Distinct(copies), "project beats home, and .pi beats .agents")
+	copies = survey.FirstWins(v.Distinct(copies), "the project beats the home folder, and .pi beats .agents")
 	lead := preview.Text{survey.Framef("\n\n"), survey.Prose(326), survey.Framef("\n\n")}
 	escape := survey.XMLEscapes("&apos;")
 	v.ListAsXML(lead, copies, escape, escape)

@@ -184,7 +184,7 @@ const ManualKey = "disable-model-invocation"
 // MakeManual records that a key or a file keeps the skill from the model.
 func (c *Copy) MakeManual(line int, cause string) {
 	c.Manual = true
-	c.Notef(Loads, line, "does not offer it to the model, as it is manual only (%s)", cause)
+	c.Notef(Loads, line, "does not offer the skill to the model, because it is manual only (%s)", cause)
 }
 
 // State returns the gravest state among the notes.

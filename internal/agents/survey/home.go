@@ -62,7 +62,7 @@ func (v *View) skillsForHome(root string) []installable {
 	}
 	shipped, loose, leftOut := in.sortOut(plugins)
 	for _, command := range in.commands {
-		leftOut[command.real] = "it is a slash command that none of its plugins ships"
+		leftOut[command.real] = "it is a slash command that no plugin in the repository ships"
 		if v.Profile.PluginHost == "" {
 			leftOut[command.real] = "it is a slash command in Claude Code's form"
 		}

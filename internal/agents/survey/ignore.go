@@ -24,7 +24,7 @@ func (w *walker) withIgnoreFiles(rules *gitignore.Rules, dir string, entries []t
 // reasonToIgnore returns "" if the rules do not leave a path out.
 func (w *walker) reasonToIgnore(rules *gitignore.Rules, path string, isDir bool) string {
 	if rules.Ignores(filepath.ToSlash(path), isDir) {
-		return "an ignore file in or below " + w.root + " leaves it out"
+		return "an ignore file in or below " + w.root + " leaves the skill out"
 	}
 	return ""
 }

@@ -50,7 +50,7 @@ func (in *Installation) reasonToLeaveOut(skill installable, owners map[string]*p
 		}
 	}
 	if liesInAny(in.unusable, skill.path) {
-		return "it lies in a marketplace whose manifest has a fault"
+		return "it lies in a marketplace whose manifest has an error"
 	}
 	// PLUGIN/skills/NAME inside a marketplace is a plugin's skill, even if no entry leads to that plugin.
 	const levelOfPlugin = 2

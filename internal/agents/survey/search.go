@@ -184,7 +184,7 @@ func (w *walker) reasonToPassOver(dir folder) string {
 	name := filepath.Base(dir.path)
 	switch {
 	case dir.depth > w.reach.Depth:
-		return fmt.Sprintf("it lies too deep: the agent looks only %d down from %s", w.reach.Depth, w.root)
+		return fmt.Sprintf("it lies too deep: the agent looks only to a depth of %d below %s", w.reach.Depth, w.root)
 	case name[0] == '.' && !w.reach.Hidden:
 		return "it lies in the hidden folder " + name
 	case name == "node_modules" && !w.reach.Dependencies:

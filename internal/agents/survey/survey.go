@@ -141,14 +141,15 @@ func (s *Survey) Verdict(r Row, i int) Verdict {
 	agent := s.Views[i].Profile.Name
 	c := r.Cells[i]
 	if reason := s.Views[i].leftOut[r.Real]; c == nil && reason != "" {
-		return Verdict{Path: r.Path, State: Unread, Reasons: []string{agent + " does not get it, as " + reason}}
+		return Verdict{Path: r.Path, State: Unread, Reasons: []string{agent +
+			" does not get the skill, because " + reason}}
 	}
 	if c == nil {
 		return Verdict{Path: r.Path, State: Unread, Reasons: []string{s.unread[i]}}
 	}
 	verdict := Verdict{Path: c.Path, State: c.State()}
 	if verdict.State != Masked && verdict.State != Dropped && verdict.State != Ambiguous {
-		verdict.Reasons = []string{agent + " loads it as " + c.Name}
+		verdict.Reasons = []string{agent + " loads the skill as " + c.Name}
 	}
 	for _, n := range c.Notes {
 		if verdict.State != Dropped || n.State == Dropped {

@@ -79,7 +79,8 @@ func (d *Document) Rename(at Position, name string) (Change, error) {
 	case !isSaved:
 		return Change{}, fmt.Errorf("%s is not among the saved skills of this project; save it first", skill.Name)
 	case entry.Skill.Path != skill.Path:
-		const format = "this copy of %s is masked by %s, to which the calls lead; edit its name instead"
+		const format = "this copy of %s is masked by %s, so calls of the name reach that other copy; " +
+			"edit the name key of this copy instead"
 		return Change{}, fmt.Errorf(format, skill.Name, d.short(entry.Skill.Path))
 	}
 	plan, err := app.PlanRename(snapshot, rename.Request{Entry: entry, New: name, Unsaved: d.editor.texts})

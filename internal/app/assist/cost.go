@@ -47,7 +47,8 @@ func (d *Document) Summary() string {
 // the message in which that agent sends it.
 func (d *Document) ExactText(agentID string) (string, error) {
 	if d.Skill == nil {
-		return "", fmt.Errorf("%s is a manifest, which no model gets; open a skill", d.short(d.Path))
+		return "", fmt.Errorf("%s is a manifest, which is never sent to a model; open a skill's file instead",
+			d.short(d.Path))
 	}
 	if agentID == "" {
 		report, err := app.RenderSkill(d.Skill, app.RenderRequest{Form: preview.SystemForm})

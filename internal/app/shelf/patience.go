@@ -29,7 +29,7 @@ func (p Patience) Load(skill *model.Skill) (*model.Skill, error) {
 	for {
 		loaded, err := skill.Load()
 		if err == nil && loaded.Invalid() {
-			err = fmt.Errorf("%s is invalid, so it is not served; skillbench lint says why", skill.Name)
+			err = fmt.Errorf("%s is invalid, so it is not served; run skillbench lint to see why", skill.Name)
 		}
 		if err == nil || !p.pause() {
 			return loaded, err

@@ -180,7 +180,7 @@ func recoverAll(dir string) (notes []string) {
 		notes = append(notes, told...)
 		if err != nil {
 			notes = append(notes,
-				fmt.Sprintf("an interrupted change cannot be recovered: %v; mend that, or delete %s", err, path))
+				fmt.Sprintf("an interrupted change cannot be recovered: %v; correct that, or delete %s", err, path))
 		}
 	}
 	return notes
@@ -227,7 +227,8 @@ func load(path string) (*journal, error) {
 		j.size += int64(len(line))
 	}
 	if len(j.entries) > 0 && j.entries[0].Version != journalVersion {
-		return nil, fmt.Errorf("its journal has version %d, which needs another release", j.entries[0].Version)
+		return nil, fmt.Errorf("its journal has version %d, which this release of skillbench cannot read",
+			j.entries[0].Version)
 	}
 	j.file, err = os.OpenFile(path, os.O_WRONLY, 0)
 	return j, err

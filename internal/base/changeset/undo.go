@@ -101,7 +101,7 @@ func (e entry) renameBack() (note string, err error) {
 		if e.Action == placed {
 			return "", nil // The new file never left its temporary name.
 		}
-		return fmt.Sprintf("%s stays, as %s is taken", path, from), nil
+		return fmt.Sprintf("%s stays where it is, because %s is taken", path, from), nil
 	}
 	if e.Action == placed {
 		if hash, err := fingerprint(path); err != nil || hash != e.Hash {

@@ -55,7 +55,7 @@ func (d *Document) QuoteAs(file *textfile.Document, text string, object Objectio
 	e := d.editorOf(file)
 	field := e.before.fields.Field(path...)
 	if field == nil {
-		return fmt.Errorf("the key %s cannot be found; mend the lines around it first", strings.Join(path, "."))
+		return fmt.Errorf("the key %s cannot be found; correct the lines around it first", strings.Join(path, "."))
 	}
 	change, err := e.quoted(field, text, object)
 	if err != nil {

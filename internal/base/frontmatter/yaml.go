@@ -78,7 +78,7 @@ func unseenCause(text string) (int, string) {
 		}
 		key, _, _ := strings.Cut(line, ": ")
 		if strings.HasPrefix(strings.TrimLeft(line, " -"), "\u00a0") || strings.Contains(key, ":\u00a0") {
-			return i, "a non-breaking space stands where a plain one must"
+			return i, "this line has a non-breaking space where YAML needs a plain space"
 		}
 		if strings.Contains(line[:indentOf(line)], "\t") && !isFiller(line) && line[0] == '\t' {
 			return i, tabCause

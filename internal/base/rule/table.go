@@ -9,35 +9,36 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: FrontmatterUnclosed, Severity: Error,
-		Reason: "Without a closing fence no reader can tell where the body starts.",
+		Reason: "Without a closing --- line, an agent cannot tell where the frontmatter ends and the body starts.",
 		Remedy: "add a --- line after the last key",
 	},
 	{
 		ID: FrontmatterMisplaced, Severity: Warning, Fixable: true,
-		Reason: "Agents look for --- at the very start of the file.",
+		Reason: "Agents look for the --- that opens the frontmatter at the very start of the file.",
 		Remedy: "make --- the first line, with nothing before it",
 	},
 	{
 		ID: YAMLQuoting, Severity: Error, Fixable: true,
-		Reason: "A colon and a space, a stray quote or a leading [ makes an unquoted value invalid YAML. Strict " +
-			"agents drop the skill without a word.",
-		Remedy: `write it as key: "value", with \" for a quote and \\ for a backslash`,
+		Reason: "A colon followed by a space, a stray quote or a leading [ makes an unquoted value invalid YAML. " +
+			"Strict agents then drop the skill and show no error.",
+		Remedy: "put the value in double quotes, as in key: \"value\"; inside them, " +
+			"write \\\" for a quote and \\\\ for a backslash",
 	},
 	{
 		ID: YAMLMisread, Severity: Warning, Fixable: true,
-		Reason: "Valid YAML can differ from what was meant: #word starts a comment, and !word is a tag. It is an " +
-			"error if the text turns into a list or map.",
+		Reason: "Valid YAML can mean something other than what was intended: #word starts a comment, " +
+			"and !word is a tag. The finding is an error if YAML reads the text as a list or a map.",
 		Remedy: "put the value in double quotes",
 	},
 	{
 		ID: YAMLTabs, Severity: Error, Fixable: true,
 		Reason: "YAML cannot be indented with tabs.",
-		Remedy: "indent with spaces",
+		Remedy: "replace the tabs at the start of the line with spaces",
 	},
 	{
 		ID: YAMLDuplicateKey, Severity: Error,
-		Reason: "Of a key given twice, some agents take the last value and others drop the skill.",
-		Remedy: "keep one of the two; skillbench uses the last",
+		Reason: "When a key is given twice, some agents take the last value and others drop the skill.",
+		Remedy: "delete one of the two keys; skillbench uses the last one",
 	},
 	{
 		ID: YAMLInvalid, Severity: Error,
@@ -46,196 +47,204 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: JSONInvalid, Severity: Error,
-		Reason: "An IR file is not valid JSON.",
-		Remedy: "mend the file",
+		Reason: "An IR file (a skill written as skill.json) is not valid JSON.",
+		Remedy: "correct the JSON at this line; look for a missing comma, quote or bracket",
 	},
 	{
 		ID: IR, Severity: Error,
-		Reason: "An IR file fails a check of ir validate. One that still lets it load is a warning.",
-		Remedy: "see skillbench ir validate FILE",
+		Reason: "An IR file (a skill written as skill.json) fails a check of skillbench ir validate. " +
+			"The finding is a warning if the skill still loads.",
+		Remedy: "run skillbench ir validate FILE to see every check that fails",
 	},
 	{
 		ID: Input, Severity: Warning,
-		Reason: "An input's type, limits or default cannot be used.",
-		Remedy: "correct its declaration",
+		Reason: "The type, limits or default that a skill declares for one of its inputs cannot be used.",
+		Remedy: "correct the input's type, limits or default in the frontmatter",
 	},
 	{
 		ID: Trigger, Severity: Warning,
-		Reason: "A trigger that cannot be read, or cannot give a required input, never starts a run.",
-		Remedy: "correct it; skillbench triggers NAME shows how it is read",
+		Reason: "A trigger never starts a run if it cannot be read, or if it cannot supply an input that the " +
+			"skill requires.",
+		Remedy: "correct the trigger; skillbench triggers NAME shows how each trigger is read",
 	},
 	{
 		ID: RunRefused, Severity: Warning,
-		Reason: "The skill declares actions, a runtime or limits that skillbench run cannot carry out, so it " +
-			"refuses the skill.",
-		Remedy: "correct the declaration; see the manual on running",
+		Reason: "The skill declares actions, a runtime or limits that skillbench run cannot carry out, " +
+			"so that command refuses to run the skill.",
+		Remedy: "correct this part of the frontmatter; docs/running.md lists the actions, runtimes and limits",
 	},
 	{
 		ID: Encoding, Severity: Warning,
-		Reason: "Agents read UTF-8, and refuse or garble anything else.",
+		Reason: "Agents read files as UTF-8, and refuse or garble any other encoding.",
 		Remedy: "save the file as UTF-8",
 	},
 	{
 		ID: ByteOrderMark, Severity: Info, Fixable: true,
-		Reason: "A byte order mark hides the opening --- from some agents.",
-		Remedy: "save the file without one",
+		Reason: "A byte order mark is an invisible character that some editors put at the start of a file. " +
+			"It hides the opening --- from some agents.",
+		Remedy: "save the file as UTF-8 without a byte order mark",
 	},
 	{
 		ID: FileName, Severity: Warning, Fixable: true,
-		Reason: "Agents look for SKILL.md in capitals.",
-		Remedy: "rename the file",
+		Reason: "Agents look for a file named SKILL.md, in capital letters.",
+		Remedy: "rename the file to SKILL.md",
 	},
 	{
 		ID: FileUnreadable, Severity: Error,
-		Reason: "A skill's file cannot be read. For a folder this is a warning.",
-		Remedy: "check the permissions",
+		Reason: "A skill's file cannot be read. The finding is a warning if it is a folder that cannot be read.",
+		Remedy: "check the permissions of the file or folder",
 	},
 	{
 		ID: Limit, Severity: Error,
-		Reason: "The file is too large, too deep or not a regular file, so it was refused.",
-		Remedy: "see the limits in the manual",
+		Reason: "The file is too large, lies too deep or is not a regular file, so skillbench does not read it.",
+		Remedy: "bring the file within the limits that docs/skills.md lists",
 	},
 	{
 		ID: NameMissing, Severity: Warning, Fixable: true,
-		Reason: "The specification requires a name, and some agents drop a skill without one.",
-		Remedy: "add name:",
+		Reason: "The Agent Skills specification requires a name, and some agents drop a skill that has none.",
+		Remedy: "add a name: line to the frontmatter, with the name of the skill's folder",
 	},
 	{
 		ID: NameLength, Severity: Error,
-		Reason: "A name has at most 64 characters.",
-		Remedy: "shorten the name",
+		Reason: "The Agent Skills specification allows at most 64 characters in a name.",
+		Remedy: "shorten the name to at most 64 characters",
 	},
 	{
 		ID: NameStyle, Severity: Warning,
-		Reason: "The specification allows lower-case letters, digits and single inner hyphens.",
-		Remedy: "rename the skill",
+		Reason: "The Agent Skills specification allows only lower-case letters, " +
+			"digits and single hyphens between them in a name.",
+		Remedy: "rename the skill to lower-case words joined by hyphens, such as release-notes",
 	},
 	{
 		ID: NameFolder, Severity: Warning,
-		Reason: "Some agents know a skill by its name and others by its folder.",
-		Remedy: "make the two the same",
+		Reason: "Some agents call a skill by its name key, and others by the name of its folder.",
+		Remedy: "give the skill and its folder the same name",
 	},
 	{
 		ID: DescriptionMissing, Severity: Error,
 		Reason: "The description is all that a model sees before it chooses a skill.",
-		Remedy: "say what the skill does and when to use it",
+		Remedy: "add a description: line that says what the skill does and when to use it",
 	},
 	{
 		ID: DescriptionLength, Severity: Error,
-		Reason: "A description has at most 1,024 characters.",
-		Remedy: "shorten it",
+		Reason: "The Agent Skills specification allows at most 1,024 characters in a description.",
+		Remedy: "shorten the description to at most 1,024 characters",
 	},
 	{
 		ID: DescriptionShort, Severity: Info,
-		Reason: "Under 30 characters seldom say both what a skill does and when to use it.",
-		Remedy: "say when to use the skill",
+		Reason: "A description of under 30 characters seldom says both what a skill does and when to use it.",
+		Remedy: "add a sentence to the description that says when to use the skill",
 	},
 	{
 		ID: DescriptionSimilar, Severity: Warning,
-		Reason: "A model chooses at random between skills that are described alike. Two that name different " +
-			"subjects, or that refer work to each other, are left alone.",
-		Remedy: "say what sets each apart",
+		Reason: "A model chooses at random between skills that are described alike. " +
+			"Two skills are not reported if their descriptions name different subjects, or refer work to each other.",
+		Remedy: "say in each description what sets that skill apart from the other",
 	},
 	{
 		ID: PhraseShared, Severity: Warning,
-		Reason: "When two descriptions quote the same phrase, a user who says it may get either skill. Between " +
-			"two plugins this is a hint.",
-		Remedy: "leave the phrase to one of them, or say in one when to use the other",
+		Reason: "When two descriptions quote the same phrase, a user who says it may get either skill. " +
+			"The finding is only info if the skills are in different plugins.",
+		Remedy: "keep the phrase in only one description, or say in one of them when to use the other skill",
 	},
 	{
 		ID: Placeholder, Severity: Warning,
-		Reason: "The words that a new skill starts with tell a model nothing.",
-		Remedy: "replace them with your own",
+		Reason: "The placeholder text that a new skill starts with tells a model nothing.",
+		Remedy: "replace the placeholder text with your own words",
 	},
 	{
 		ID: UnknownKey, Severity: Info,
-		Reason: "No reader that skillbench knows uses this key. It is kept, and reported once for all skills.",
-		Remedy: "correct the spelling, or move it under metadata",
+		Reason: "No agent or format that skillbench knows uses this frontmatter key. The key is kept, " +
+			"and is reported only once for all skills.",
+		Remedy: "correct the key's spelling, or move the key under metadata:",
 	},
 	{
 		ID: FieldType, Severity: Warning,
-		Reason: "A known key has a value that agents ignore or refuse.",
-		Remedy: "give it a value of the right kind",
+		Reason: "A known frontmatter key has a value that agents ignore or refuse.",
+		Remedy: "change the key's value to the kind or length that the message names",
 	},
 	{
 		ID: Unreachable, Severity: Warning,
-		Reason: "Neither the user nor the model may invoke the skill.",
-		Remedy: "drop user-invocable: false or disable-model-invocation: true",
+		Reason: "The frontmatter forbids both the user and the model to invoke the skill, so it is never used.",
+		Remedy: "remove either user-invocable: false or disable-model-invocation: true",
 	},
 	{
 		ID: ToolUnknown, Severity: Warning,
-		Reason: "A suggested tool that does not exist is ignored without a word. A name that resembles no " +
-			"known tool gets one hint for all skills.",
-		Remedy: "correct its name, or list it under extensions.skillbench.tools in the manifest",
+		Reason: "Agents silently ignore a suggested tool that does not exist. " +
+			"A name that resembles no known tool is reported as info, and only once for all skills.",
+		Remedy: "correct the tool's name, or list the tool under extensions.skillbench.tools in the manifest",
 	},
 	{
 		ID: BodySize, Severity: Warning,
-		Reason: "The whole body is loaded at each use. The specification advises under 500 lines and 5,000 " +
-			"tokens.",
-		Remedy: "move detail into resource files, and link to them",
+		Reason: "The whole body is loaded each time that the skill is used. " +
+			"The Agent Skills specification advises under 500 lines and 5,000 tokens.",
+		Remedy: "move detail into other files in the skill's folder, and link to them from the body",
 	},
 	{
 		ID: FenceOpen, Severity: Warning,
-		Reason: "Everything after a code fence that never closes reads as code.",
-		Remedy: "close the fence; use a longer one around inner fences",
+		Reason: "When a code block has no closing fence, everything after it reads as code.",
+		Remedy: "close the fence; if the block contains other fences, use a longer fence around it",
 	},
 	{
 		ID: DollarDigit, Severity: Warning,
-		Reason: "Some agents replace $0, $1 and so on with the user's arguments, also inside code. Prices, and " +
-			"skills that declare arguments, are left alone.",
-		Remedy: "write ${1} in a shell or $(1) in awk, move the code into a script, or declare argument-hint",
+		Reason: "Some agents replace $0, $1 and so on with the user's arguments, even inside code. " +
+			"Prices are not reported, and neither are skills that declare arguments.",
+		Remedy: "write ${1} in a shell or $(1) in awk, or move the code into a script; if you mean an argument, " +
+			"add argument-hint: to the frontmatter",
 	},
 	{
 		ID: HiddenCharacter, Severity: Warning,
-		Reason: "A model reads characters that a reviewer cannot see.",
+		Reason: "A model reads invisible characters, but a person who reviews the skill cannot see them.",
 		Remedy: "delete the character",
 	},
 	{
 		ID: HiddenComment, Severity: Warning,
-		Reason: "A comment is hidden when Markdown is rendered, but a model obeys it.",
-		Remedy: "delete the comment, or say it openly",
+		Reason: "An HTML comment is hidden when Markdown is rendered, but a model still reads and obeys it.",
+		Remedy: "delete the comment, or move its text out of the comment",
 	},
 	{
 		ID: Secret, Severity: Warning,
-		Reason: "A skill is shared, and sent to a model's provider.",
-		Remedy: "revoke the key, and read it from the environment instead",
+		Reason: "A key or password in a skill reaches everyone who gets the skill, and the model's provider too.",
+		Remedy: "revoke the secret, and have the skill read the new one from an environment variable",
 	},
 	{
 		ID: PipeToShell, Severity: Info,
-		Reason: "A download that is piped to a shell runs unseen.",
-		Remedy: "install from a package, or ship the script",
+		Reason: "A script that is downloaded and piped to a shell runs before anyone can read it.",
+		Remedy: "install the program from a package, or put the script in the skill's folder",
 	},
 	{
 		ID: LinkDead, Severity: Warning, Fixable: true,
 		Reason: "An agent cannot follow a link to a file that is not there.",
-		Remedy: "correct the path, or add the file",
+		Remedy: "correct the link's path, or add the missing file",
 	},
 	{
 		ID: LinkOutside, Severity: Info,
-		Reason: "A file outside the skill's folder does not travel with it.",
-		Remedy: "move the file into the skill",
+		Reason: "A file outside the skill's folder is left behind when the skill is copied or installed.",
+		Remedy: "move the file into the skill's folder, and update the link",
 	},
 	{
 		ID: PathMissing, Severity: Warning,
-		Reason: "The text names a file under references/ or assets/ that the skill lacks. A path in another " +
-			"folder, or one that may be an example, gets a hint.",
-		Remedy: "correct the path, or add the file",
+		Reason: "The text names a file under references/ or assets/ that the skill does not have. " +
+			"The finding is only info if the path is in another folder, or may be an example.",
+		Remedy: "correct the path, or add the missing file",
 	},
 	{
 		ID: InstallPath, Severity: Warning,
-		Reason: "A skill may be installed in a project, a home folder or a plugin, so a path to one of them fails " +
-			"in the others.",
-		Remedy: "start from the skill's own folder; a script can find that from its own path",
+		Reason: "A skill may be installed in a project, a home folder or a plugin, " +
+			"so a path that assumes one of those places fails in the others.",
+		Remedy: "write the path from the skill's own folder; a script can find that folder from its own path",
 	},
 	{
 		ID: RepositoryPath, Severity: Warning,
-		Reason: "An installed skill runs in the user's project, where the files of its own repository are not.",
-		Remedy: "move the file into the skill, and write its path from the skill's folder",
+		Reason: "An installed skill runs in the user's project, which does not have the files of the skill's " +
+			"own repository.",
+		Remedy: "move the file into the skill's folder, and write its path from that folder",
 	},
 	{
 		ID: CallMissing, Severity: Warning,
-		Reason: "A model that is told to use a skill that does not exist guesses, or skips the step.",
-		Remedy: "correct the name; if the skill comes from elsewhere, add \"if it is installed\" to the sentence",
+		Reason: "When a model is told to use a skill that does not exist, it guesses or skips the step.",
+		Remedy: "correct the skill's name; if the skill comes from elsewhere, " +
+			"add \"if it is installed\" to the sentence",
 	},
 	{
 		ID: CallPrefix, Severity: Warning,
@@ -244,184 +253,202 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: BakeStale, Severity: Warning,
-		Reason: "A baked skill holds copies of its sources, so an agent follows the old text until it is renewed.",
-		Remedy: "renew it with skillbench bake NAME",
+		Reason: "A baked skill holds copies of the skills that it was made from, " +
+			"so an agent follows their old text until it is baked again.",
+		Remedy: "bake the skill again with skillbench bake NAME",
 	},
 	{
 		ID: ResourceRefused, Severity: Warning,
-		Reason: "A resource that links out of the skill, or is no regular file, is never read, exported or " +
-			"served.",
-		Remedy: "replace the link with the file",
+		Reason: "skillbench never reads, exports or serves a file that links out of the skill's folder, " +
+			"or that is not a regular file.",
+		Remedy: "replace the link with a copy of the file",
 	},
 	{
 		ID: ResourceSize, Severity: Info,
-		Reason: "A linked page of over 10,000 tokens crowds the context.",
-		Remedy: "split it",
+		Reason: "A linked page of over 10,000 tokens takes up much of the model's context.",
+		Remedy: "split the page into smaller pages, so that a model can read only the one that it needs",
 	},
 	{
 		ID: ResourceOrphan, Severity: Info,
-		Reason: "A model does not find a page that nothing mentions.",
-		Remedy: "link to it, or delete it",
+		Reason: "A model does not find a page in the skill's folder unless some text of the skill mentions it.",
+		Remedy: "link to the page from the skill's text, or delete the page",
 	},
 	{
 		ID: EvalFile, Severity: Warning,
-		Reason: "An eval file cannot be read, so none of its cases runs.",
-		Remedy: "correct the file; the manual on evals shows its shapes",
+		Reason: "An eval file (a skill's test cases) cannot be read, so none of its cases runs.",
+		Remedy: "correct the eval file; docs/evals.md shows the forms that it can have",
 	},
 	{
 		ID: EvalCase, Severity: Warning,
-		Reason: "A case of an eval file lacks a key, or has a check that cannot be used, so it does not run.",
-		Remedy: "correct the case; the manual on evals shows its keys",
+		Reason: "A test case in an eval file lacks a key, or has a check that cannot be used, " +
+			"so the case does not run.",
+		Remedy: "correct the test case; docs/evals.md lists the keys that a case needs",
 	},
 	{
 		ID: EvalInput, Severity: Warning,
-		Reason: "A case names a file that is missing or outside the skill's folder, so it does not run.",
+		Reason: "A test case names a file that is missing or outside the skill's folder, so the case does not run.",
 		Remedy: "keep the file under evals/, and write its path from the skill's folder",
 	},
 	{
 		ID: EvalDoubt, Severity: Info,
-		Reason: "An eval file runs, but has a query or an id twice, a case that grades nothing, or another skill's name.",
-		Remedy: "correct it, if it is not meant",
+		Reason: "An eval file runs, but may hold a mistake: a query or an id that is used twice, " +
+			"a case that checks nothing, or another skill's name.",
+		Remedy: "correct the eval file, unless you meant it this way",
 	},
 	{
 		ID: SIPDomain, Severity: Warning,
-		Reason: "Only the protocol's domains take part in precedence.",
+		Reason: "A domain says what a skill decides when it is composed with others. " +
+			"The Skills Interoperability Protocol (SIP) has seven domains, and any other is ignored.",
 		Remedy: "use voice, density, craft, process, content, analysis or testing",
 	},
 	{
 		ID: SIPValue, Severity: Warning,
-		Reason: "A key of the protocol has a value that cannot be read.",
-		Remedy: "see the manual on composition",
+		Reason: "A key that says how the skill composes with others, such as composable or handoff, " +
+			"has a value that cannot be read.",
+		Remedy: "correct the value; docs/composition.md shows what each of these keys takes",
 	},
 	{
 		ID: SIPDescription, Severity: Warning,
-		Reason: "The protocol wants a description of under 1,000 characters.",
-		Remedy: "shorten it",
+		Reason: "The Skills Interoperability Protocol (SIP) asks for a description of under 1,000 characters.",
+		Remedy: "shorten the description to under 1,000 characters",
 	},
 	{
 		ID: SIPIncomplete, Severity: Info,
-		Reason: "A skill that uses the protocol should declare domain, composable and yields_to.",
-		Remedy: "add the keys",
+		Reason: "A skill that uses the Skills Interoperability Protocol (SIP) should declare three keys: " +
+			"domain (what it decides), composable (whether it can share a stage) and yields_to (the domains that it " +
+			"gives way to).",
+		Remedy: "add the missing keys to the frontmatter, as in domain: voice, composable: " +
+			"true and yields_to: [process]",
 	},
 	{
 		ID: SIPNamesSkill, Severity: Warning,
-		Reason: "A skill that asks whether another is active by name breaks when that one is renamed or replaced.",
-		Remedy: "speak of the domain instead, as in: if a density skill is active",
+		Reason: "A skill that asks by name whether another skill is active breaks when that skill is renamed " +
+			"or replaced.",
+		Remedy: "name the other skill's domain instead, as in: if a density skill is active",
 	},
 	{
 		ID: SIPOverride, Severity: Warning,
-		Reason: "No skill outranks the others, and none outranks safety.",
-		Remedy: "drop the claim; precedence is the protocol's to decide",
+		Reason: "A skill cannot declare that it outranks other skills, and no skill outranks safety.",
+		Remedy: "delete the claim; the protocol decides which skill wins when skills are composed",
 	},
 	{
 		ID: LinkTarget, Severity: Warning,
-		Reason: "A handoff or consults key names a skill or domain that no layer has.",
-		Remedy: "correct the name, or add such a skill",
+		Reason: "A handoff or consults key names a skill or a domain, and no such skill was found.",
+		Remedy: "correct the name in the key, or add a skill with that name or domain",
 	},
 	{
 		ID: HandoffCycle, Severity: Warning,
-		Reason: "Skills that hand off in a circle may never finish.",
+		Reason: "Skills that hand work to each other in a circle may never finish.",
 		Remedy: "remove one of the handoffs",
 	},
 	{
 		ID: Masked, Severity: Info,
-		Reason: "A copy in a stronger layer wins, so edits to the other have no effect.",
-		Remedy: "nothing, if the override is meant",
+		Reason: "Two layers (project, pack or bundled) have a skill of the same name. " +
+			"Only the copy in the stronger layer is used, so edits to the other copy have no effect.",
+		Remedy: "if you did not mean to override the other copy, rename or delete this one",
 	},
 	{
 		ID: NameClash, Severity: Warning,
-		Reason: "Two different skills in one layer claim one name.",
-		Remedy: "rename or delete one",
+		Reason: "Two different skills in one layer have the same name, so only one of them is used.",
+		Remedy: "rename or delete one of the two skills",
 	},
 	{
 		ID: BrokenMask, Severity: Warning,
-		Reason: "A broken copy still masks a sound one.",
-		Remedy: "mend or delete the broken copy",
+		Reason: "A copy of a skill that has errors is still used in place of a working copy with the same name.",
+		Remedy: "correct the errors in the broken copy, or delete it",
 	},
 	{
 		ID: DanglingLink, Severity: Warning,
 		Reason: "A symbolic link leads to nothing, so a skill may be missing.",
-		Remedy: "point it at the new place, or delete it",
+		Remedy: "point the link at the skill's new place, or delete the link",
 	},
 	{
 		ID: TextLink, Severity: Warning,
-		Reason: "Where links are turned off, as on Windows, Git writes a link as a text file, which no agent follows.",
+		Reason: "Where symbolic links are turned off, as on Windows, Git writes each link as a text file, " +
+			"which no agent follows.",
 		Remedy: "run git config core.symlinks true, delete the file and check it out again; Windows needs Developer Mode",
 	},
 	{
 		ID: PluginManifest, Severity: Error,
 		Reason: "The manifest of a plugin or a marketplace cannot be used, so nobody can install the plugin.",
-		Remedy: "do as the message says",
+		Remedy: "correct the part of the manifest that the message names",
 	},
 	{
 		ID: PluginPath, Severity: Error,
 		Reason: "A path in the manifest of a plugin or a marketplace fails validation, or makes the install fail.",
-		Remedy: "name a folder inside the plugin, starting with ./",
+		Remedy: "name a folder inside the plugin, with a path that starts with ./",
 	},
 	{
 		ID: NotShipped, Severity: Warning,
-		Reason: "A skill lies in a plugin or a marketplace, but no manifest leads to it, so nobody who installs gets it.",
-		Remedy: "add its folder to the plugin's skills, or move it directly into the plugin's skills folder",
+		Reason: "A skill lies in a plugin or a marketplace, but no manifest includes it, " +
+			"so people who install the plugin do not get the skill.",
+		Remedy: "add the skill's folder to the skills list in the plugin's manifest, " +
+			"or move it directly into the plugin's skills folder",
 	},
 	{
 		ID: CommandHides, Severity: Warning,
 		Reason: "In a plugin, a slash command beats a skill of the same name, so the model never gets the skill.",
-		Remedy: "rename or delete the command; a skill is a slash command too",
+		Remedy: "rename or delete the command; users can type a skill's name as a slash command too",
 	},
 	{
 		ID: FolderMissing, Severity: Error,
-		Reason: "A folder that was named as a layer does not exist.",
-		Remedy: "create it, or correct the path",
+		Reason: "A project or pack folder that the manifest or a flag names does not exist.",
+		Remedy: "create the folder, or correct its path",
 	},
 	{
 		ID: Manifest, Severity: Error,
-		Reason: "Part of the manifest cannot be used. A setting that is merely unknown is a warning.",
-		Remedy: "see the manual on layers",
+		Reason: "Part of skillbench's manifest (usually skillbench.yaml) cannot be used. " +
+			"The finding is a warning if a setting is merely unknown.",
+		Remedy: "correct the manifest; docs/layers.md shows the keys that it can have",
 	},
 	{
 		ID: AgentDrops, Severity: Error,
-		Reason: "Under --agent: that agent does not load the skill, and most say nothing.",
-		Remedy: "see skillbench why NAME --agent AGENT",
+		Reason: "The agent that lint --agent names does not load the skill. " +
+			"Most agents show no error when they drop one.",
+		Remedy: "run skillbench why NAME --agent AGENT to see why the agent does not load the skill",
 	},
 	{
 		ID: AgentAlters, Severity: Warning,
-		Reason: "Under --agent: that agent loses a key, or changes the name, description or text.",
-		Remedy: "see skillbench render NAME --agent AGENT",
+		Reason: "The agent that lint --agent names ignores a key of the skill, or changes its name, " +
+			"description or text.",
+		Remedy: "run skillbench render NAME --agent AGENT to see the text that the model gets",
 	},
 	{
 		ID: AgentCuts, Severity: Warning,
-		Reason: "Under --agent: that agent cuts the description or the text short.",
-		Remedy: "see skillbench catalog --agent AGENT",
+		Reason: "The agent that lint --agent names cuts the skill's description or text short.",
+		Remedy: "run skillbench catalog --agent AGENT to see how much of each description the model gets",
 	},
 	{
 		ID: AgentCollision, Severity: Warning,
-		Reason: "Under --agent: that agent loads another copy, or cannot choose one.",
-		Remedy: "keep one copy in the folders that it reads",
+		Reason: "The agent that lint --agent names loads another copy of the skill, " +
+			"or cannot choose between the copies.",
+		Remedy: "keep only one copy of the skill in the folders that the agent reads",
 	},
 	{
 		ID: Spec, Severity: Error,
-		Reason: "Under --spec: the reference validator of the Agent Skills specification refuses the skill.",
-		Remedy: "do as the message says",
+		Reason: "The reference validator of the Agent Skills specification would refuse the skill. " +
+			"Only lint --spec reports this.",
+		Remedy: "change the part of the skill that the message names",
 	},
 }
 
 // ofCommands are the rules about what a user types. Their remedies depend on the case, so none is given here.
 var ofCommands = []Definition{
 	{ID: Syntax, Severity: Error, Reason: "The expression cannot be parsed."},
-	{ID: UnknownSkill, Severity: Error, Reason: "No skill has the name."},
-	{ID: AmbiguousSkill, Severity: Error, Reason: "Several skills fit equally well."},
+	{ID: UnknownSkill, Severity: Error, Reason: "No skill has the name that was given."},
+	{ID: AmbiguousSkill, Severity: Error, Reason: "Several skills fit the name equally well."},
 	{ID: NoMatch, Severity: Error, Reason: "No skill matches the sentence."},
 	{ID: Unpublished, Severity: Error, Reason: "The skill is not published."},
-	{ID: ProtocolInvoked, Severity: Error, Reason: "The protocol cannot be invoked."},
-	{ID: NotComposable, Severity: Error, Reason: "The skill cannot be layered."},
-	{ID: NoActiveSkill, Severity: Error, Reason: "A stage has only advisers."},
-	{ID: TwoWinners, Severity: Error, Reason: "Two skills are to win one domain."},
+	{ID: ProtocolInvoked, Severity: Error, Reason: "The protocol cannot be invoked like a skill."},
+	{ID: NotComposable, Severity: Error, Reason: "The skill cannot share a stage with other skills."},
+	{ID: NoActiveSkill, Severity: Error, Reason: "Every skill in a stage is marked as an adviser."},
+	{ID: TwoWinners, Severity: Error, Reason: "Two skills of one domain are both marked to win it."},
 	{ID: Deprecated, Severity: Warning, Reason: "The skill is deprecated."},
 	{ID: SkillTwice, Severity: Warning, Reason: "A skill is used twice."},
 	{ID: DensityTwice, Severity: Warning, Reason: "Density is applied twice in one scope."},
-	{ID: DensityFirst, Severity: Warning, Reason: "A later stage undoes the density."},
+	{ID: DensityFirst, Severity: Warning, Reason: "A later stage rewrites what a density skill shortened."},
 	{ID: Undeclared, Severity: Warning, Reason: "The skill declares no domain."},
-	{ID: ForgottenOperator, Severity: Warning, Reason: "An operator is missing or has no skill."},
-	{ID: ForgottenSlash, Severity: Warning, Reason: "A name lacks its slash."},
+	{ID: ForgottenOperator, Severity: Warning, Reason: "An operator is missing, or no skill follows it."},
+	{ID: ForgottenSlash, Severity: Warning, Reason: "A skill's name is written without its slash."},
 	{ID: InputMissing, Severity: Warning, Reason: "A required input has no value."},
 }

@@ -29,7 +29,7 @@ func (b Budget) String() string {
 	text := fmt.Sprintf("With these skills installed, the catalog of %s goes from %s to %s %s, of a budget of %s.",
 		b.AgentName, words.Number(b.CostBefore), words.Number(b.Cost), b.Unit, words.Number(b.Budget))
 	if len(b.PushedOut) > 0 {
-		text += " Descriptions pushed out: " + someOf(b.PushedOut, "other") + "."
+		text += " Descriptions that no longer fit: " + someOf(b.PushedOut, "other") + "."
 	}
 	if len(b.Restored) > 0 {
 		text += " Descriptions that fit again: " + someOf(b.Restored, "other") + "."

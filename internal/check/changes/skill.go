@@ -136,7 +136,7 @@ func (c *Skill) noteStanding(pair Pair, place paths.Place) {
 	switch {
 	case was.Path == is.Path:
 	case hasCopyAt(pair.Now, was.Path):
-		c.note("has a new winner: %s now masks %s, as %s", to, from, pair.Now.Beats(pair.Then.Copy))
+		c.note("has a new winner: %s now masks %s, because %s", to, from, pair.Now.Beats(pair.Then.Copy))
 	case hasCopyAt(pair.Then, is.Path):
 		c.note("has a new winner: %s, which %s had masked", to, from)
 	case c.Change != Renamed:
@@ -163,7 +163,7 @@ func (c *Skill) noteMaskings(pair Pair, place paths.Place) {
 	}
 	for _, masked := range pair.Now.Masked {
 		if !hasCopyAt(pair.Then, masked.Skill.Path) {
-			c.note("masks a new copy, %s, which no model gets", place.Short(masked.Skill.Path))
+			c.note("masks a new copy, %s, so no model gets that copy", place.Short(masked.Skill.Path))
 		}
 	}
 }

@@ -52,7 +52,7 @@ func staleness(skill *model.Skill, s *layers.Snapshot) (message, remedy string) 
 	switch {
 	case err != nil:
 		return "this baked skill is stale, and cannot be renewed: " + err.Error(),
-			"put that right, or bake another expression with --name " + skill.Folder()
+			"correct that, or bake another expression with --name " + skill.Folder()
 	case changes != nil:
 		return "this baked skill is stale: " + strings.Join(changes, "; "), "run skillbench bake " + skill.Name
 	}

@@ -39,7 +39,8 @@ func ParseBaseline(data []byte, dir string) (Baseline, error) {
 	file, fault := frontmatter.ParseJSON(text)
 	switch version := file.Get("version").String(); {
 	case strings.Contains(text, "\n<<<<<<< "):
-		return nil, errors.New("it holds the marks of a merge conflict; delete it and write it again")
+		return nil, errors.New("the file holds the marks of a merge conflict; delete it and write it again with " +
+			"--update-baseline")
 	case fault != nil:
 		return nil, fmt.Errorf("line %d is not valid JSON: %s", fault.Line, fault.Message)
 	case version == "" || !file.Get("findings").IsList():

@@ -25,9 +25,9 @@ func checkSize(s *subject) {
 	var message string
 	switch {
 	case lines > AdvisedLines:
-		message = "the body has " + words.Number(lines) + " lines; under 500 are advised"
+		message = "the body has " + words.Number(lines) + " lines; the specification advises under 500"
 	case estimate > AdvisedTokens+margin:
-		message = "the body has " + aboutTokens(estimate) + "; under 5,000 are advised"
+		message = "the body has " + aboutTokens(estimate) + "; the specification advises under 5,000"
 	default:
 		return
 	}
@@ -72,7 +72,7 @@ func checkDollars(s *subject) {
 	}
 	if count > 0 {
 		placeholder := body[first : first+2]
-		message := placeholder + " is replaced by an argument in some agents, though the skill declares none"
+		message := placeholder + " is replaced by an argument in some agents, although the skill declares no arguments"
 		s.report(s.inBody(first, placeholder).Finding(rule.DollarDigit, message+andMore(count-1)), "")
 	}
 }

@@ -98,7 +98,7 @@ func staleFinding(r calls.Reference) model.Diagnostic {
 		message := fmt.Sprintf("the call to %s has an old or wrong prefix; did you mean %s?", r.Name, r.Spelling())
 		return at.Finding(rule.CallPrefix, message)
 	}
-	message := "this calls " + r.Name + ", and there is no such skill"
+	message := "this line calls " + r.Name + ", and there is no such skill"
 	if r.Meant != nil {
 		message += "; did you mean " + r.Spelling() + "?"
 	}

@@ -195,7 +195,7 @@ func checkRuleNames(c *collection) []model.Diagnostic {
 		}
 		message := fmt.Sprintf("there is no rule %q%s", field.Key, words.Hint(field.Key, RuleIDs()))
 		d := model.KeyRange(c.manifest.Path, &field).Finding(rule.Manifest, message)
-		found = append(found, d.WithSeverity(model.Warning).WithRemedy("skillbench lint --rules lists them"))
+		found = append(found, d.WithSeverity(model.Warning).WithRemedy("run skillbench lint --rules to list the rules"))
 	}
 	return found
 }

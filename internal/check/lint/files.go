@@ -118,7 +118,7 @@ func checkResources(s *subject) {
 		}
 	}
 	if orphans := s.files.orphans; len(orphans) > 0 {
-		message := "nothing mentions " + orphans[0] + andMore(len(orphans)-1)
+		message := "no text of the skill mentions " + orphans[0] + andMore(len(orphans)-1)
 		s.report(s.atLine(1).Finding(rule.ResourceOrphan, message), orphans[0])
 	}
 }

@@ -121,7 +121,7 @@ func (r *Repair) step(skill *model.Skill, manifest *layers.Manifest) bool {
 			continue
 		}
 		if !keepsTheMeaning(skill, model.Parse(skill.Source, data), f.rule) {
-			const format = "a repair of %s would change the name, description or body; make it by hand"
+			const format = "a repair of %s would change the name, description or body; make the repair by hand"
 			r.Left = append(r.Left, fmt.Errorf(format, f.rule))
 			continue
 		}

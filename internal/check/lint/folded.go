@@ -22,8 +22,9 @@ func (e *foldError) Error() string {
 }
 
 const (
-	ownLineRemedy = "write it as key: value in line with its neighbours, or quote the value by hand if it is text"
-	dataRemedy    = "put a space after each colon, and each inner key on an indented line"
+	ownLineRemedy = "write it as key: value, indented like the keys around it; if it is text, " +
+		"put the whole value in quotes by hand"
+	dataRemedy = "put a space after each colon, and each inner key on an indented line"
 )
 
 var (

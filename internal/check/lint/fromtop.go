@@ -67,7 +67,7 @@ func (s *subject) insideFromTop(written string) string {
 func (s *subject) reportFromTop(p *page, first mention, others int) {
 	written, _ := plainPath(first.text)
 	message := written + andMore(others)
-	message += " is found only from the top of this repository, not once the skill is installed"
+	message += " is found only from the top of this repository, so it will not be found once the skill is installed"
 	d := p.inBody(first.offset, first.text).Finding(rule.RepositoryPath, message)
 	switch inside := s.insideFromTop(written); {
 	case inside != "":

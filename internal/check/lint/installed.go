@@ -42,7 +42,7 @@ func checkInstallPaths(s *subject, p *page) {
 	if s.Plugin != "" {
 		message += ", but a plugin's skills are not installed there"
 	} else {
-		message += ", which is wrong wherever else the skill is installed"
+		message += ", which is wrong if the skill is installed anywhere else"
 	}
 	d := p.inBody(first.offset, first.text).Finding(rule.InstallPath, message)
 	if p.isMarkdown {

@@ -100,7 +100,7 @@ func checkTypes(s *subject) {
 	for _, key := range switches {
 		value := s.Fields.Get(key)
 		if value != nil && (value.IsString() || !slices.Contains(ValuesFor(key), strings.ToLower(value.Text))) {
-			s.reportKey(rule.FieldType, key, key+" is not a bare true or false, so some agents ignore it")
+			s.reportKey(rule.FieldType, key, key+" is not true or false without quotes, so some agents ignore it")
 		}
 	}
 	noModel, _ := s.Fields.Get("disable-model-invocation").Bool()

@@ -22,7 +22,7 @@ func checkDeclaration(s *subject) {
 		return
 	}
 	if n := utf8.RuneCountInString(s.Description); n >= limit && n <= model.MaxDescriptionLength {
-		message := "the description has " + words.Number(n) + " characters; SIP wants under 1,000"
+		message := "the description has " + words.Number(n) + " characters; the protocol (SIP) asks for under 1,000"
 		s.reportKey(rule.SIPDescription, "description", message)
 	}
 	var missing []string
@@ -32,7 +32,8 @@ func checkDeclaration(s *subject) {
 		}
 	}
 	if len(missing) > 0 {
-		s.reportKey(rule.SIPIncomplete, "domain", "the skill uses SIP but does not declare "+words.And(missing))
+		s.reportKey(rule.SIPIncomplete, "domain",
+			"the skill uses the composition protocol (SIP) but does not declare "+words.And(missing))
 	}
 }
 
@@ -99,7 +100,7 @@ func checkNamedSkill(s *subject, line markdown.Line, lower string) {
 	isExample := containsAny(lower, "e.g. "+name, "such as "+name)
 	if meansSkill && namesAnother && !isExample && !isQuotedOrDenied(line.Text[:start]) {
 		at := s.between(line.Offset+start, line.Offset+start+len(condition))
-		s.report(at.Finding(rule.SIPNamesSkill, "this depends on another skill by its name, "+written), name)
+		s.report(at.Finding(rule.SIPNamesSkill, "this line depends on another skill by its name, "+written), name)
 	}
 }
 

@@ -62,7 +62,8 @@ func (v *validator) refuse(line int, message, remedy string) {
 // wherever they stand, then the strict subset of YAML that StrictYAML allows.
 func (v *validator) parse() *model.Value {
 	if name := v.skill.FileName(); name != "SKILL.md" && name != "skill.md" {
-		v.refuse(1, "the specification wants a folder with a file named SKILL.md", "move the file there")
+		v.refuse(1, "the specification wants a folder with a file named SKILL.md",
+			"move the file into a folder of its own, and name it SKILL.md")
 		return nil
 	}
 	contents, err := v.skill.Contents()
@@ -73,9 +74,9 @@ func (v *validator) parse() *model.Value {
 	parts := strings.SplitN(textfile.ToLF(string(contents.Data)), "---", 3)
 	switch {
 	case !utf8.Valid(contents.Data):
-		v.refuse(1, "the file is not UTF-8", "save it as UTF-8")
+		v.refuse(1, "the file is not UTF-8", "save the file as UTF-8")
 	case parts[0] != "" || len(parts) == 1:
-		const remedy = "remove what stands before it, also a byte order mark"
+		const remedy = "remove everything before the opening ---, including any byte order mark"
 		v.refuse(1, "the file does not start with the --- of its frontmatter", remedy)
 	case len(parts) == 2:
 		v.refuse(1, "the frontmatter is not closed", "add a --- line after the last key")
@@ -89,12 +90,13 @@ func (v *validator) parseYAML(yaml string) *model.Value {
 	fields, invalid := frontmatter.ParseYAML(yaml, 1)
 	switch tabLine := lineOfLooseTab(yaml); {
 	case invalid != nil:
-		v.refuse(invalid.Line, "invalid YAML: "+invalid.Message, "skillbench lint, without --spec, explains it")
+		v.refuse(invalid.Line, "invalid YAML: "+invalid.Message, "run skillbench lint without --spec to see the cause")
 	case !fields.IsMap():
-		v.refuse(1, "the frontmatter does not consist of keys", "write name: and description:")
+		v.refuse(1, "the frontmatter does not consist of keys",
+			"write a name: line and a description: line between the --- lines")
 	case tabLine > 0:
 		const message = "the validator refuses a tab outside quotes, block text and comments"
-		v.refuse(tabLine, message, "use a space, or delete it")
+		v.refuse(tabLine, message, "replace the tab with a space, or delete it")
 	default:
 		v.checkStrictYAML(fields)
 	}
@@ -140,7 +142,7 @@ func (v *validator) checkStrictYAML(value *model.Value) {
 	switch {
 	case value.Style == frontmatter.Flow:
 		const message = "the validator refuses YAML in [brackets] or {braces}"
-		v.refuse(value.Line, message, "write one item a line, or put the value in quotes")
+		v.refuse(value.Line, message, "write each item on its own line, or put the value in quotes")
 		return
 	case value.Decorated:
 		const message = "the validator refuses YAML tags, anchors and aliases"
@@ -150,13 +152,13 @@ func (v *validator) checkStrictYAML(value *model.Value) {
 	column, seen := 0, map[string]bool{}
 	for _, field := range value.Fields {
 		if seen[field.Key] {
-			v.refuse(field.Line, fmt.Sprintf("the key %q is given twice", field.Key), "keep one of the two")
+			v.refuse(field.Line, fmt.Sprintf("the key %q is given twice", field.Key), "delete one of the two keys")
 		}
 		seen[field.Key] = true
 		if inner := field.Value.Fields; len(inner) > 0 {
 			if column != 0 && inner[0].Column != column {
 				const message = "the validator refuses maps that are indented unlike their neighbours"
-				v.refuse(inner[0].Line, message, "indent them alike")
+				v.refuse(inner[0].Line, message, "indent neighbouring maps by the same number of spaces")
 			}
 			column = inner[0].Column
 		}
@@ -171,7 +173,8 @@ func (v *validator) checkFields(fields *model.Value) {
 	for _, field := range fields.Fields {
 		if !slices.Contains(specKeys, field.Key) {
 			message := fmt.Sprintf("the key %q is not in the specification", field.Key)
-			v.refuse(field.Line, message, "move it under metadata; the specification has "+words.And(specKeys))
+			v.refuse(field.Line, message,
+				"move the key under metadata; the specification allows only "+words.And(specKeys))
 		}
 	}
 	if name := v.text(fields, "name", true); name != nil {
@@ -197,7 +200,7 @@ func (v *validator) checkFields(fields *model.Value) {
 func (v *validator) text(fields *model.Value, key string, required bool) *model.Value {
 	switch value := fields.Get(key); {
 	case value.IsList() || value.IsMap():
-		v.refuse(value.Line, "the "+key+" is not text", "put it in double quotes")
+		v.refuse(value.Line, "the "+key+" is not text", "put the value in double quotes")
 	case required && value.String() == "":
 		v.refuse(1, "the "+key+" is missing or empty", "add "+key+":")
 	default:

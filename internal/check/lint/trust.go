@@ -123,7 +123,7 @@ func checkComments(_ *subject, p *page) {
 		comment, _, closed := strings.Cut(comment[start:], "-->")
 		open = !closed
 		if covertOrder().MatchString(comment) {
-			const message = "a comment, which rendering hides, gives the model orders"
+			const message = "this comment gives the model orders, but is hidden when the Markdown is rendered"
 			p.report(p.inBody(line.Offset+start, comment).Finding(rule.HiddenComment, message), comment)
 			return
 		}

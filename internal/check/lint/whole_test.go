@@ -172,7 +172,7 @@ func TestThePartsOfAPluginAreNoOrphans(t *testing.T) {
 		"kit/SKILL.md":       skill("kit", "Pick one of `styles/<name>.md`, and read FORMS.md."),
 		"kit/agents/help.md": "", "kit/commands/go.md": "", "kit/styles/bold.md": "", "kit/forms.md": "", "kit/lost.md": "",
 	}))
-	if len(found) != 1 || found[0].Message != "nothing mentions lost.md" {
+	if len(found) != 1 || found[0].Message != "no text of the skill mentions lost.md" {
 		t.Errorf("got %v", found)
 	}
 }

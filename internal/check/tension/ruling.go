@@ -25,11 +25,11 @@ type Ruling struct {
 func (r Ruling) String() string {
 	switch {
 	case r.Rule == 0:
-		return "SIP's rules do not decide: " + r.Reason + "."
+		return "The protocol's rules do not decide which order wins: " + r.Reason + "."
 	case r.Guessed:
-		return fmt.Sprintf("On a guessed domain, SIP's rule %d would decide: %s.", r.Rule, r.Reason)
+		return fmt.Sprintf("If the guessed domain is right, the protocol's rule %d would decide: %s.", r.Rule, r.Reason)
 	}
-	return fmt.Sprintf("SIP's rule %d decides: %s.", r.Rule, r.Reason)
+	return fmt.Sprintf("The protocol's rule %d decides: %s.", r.Rule, r.Reason)
 }
 
 // Referee applies a plan's decisions to tensions.
@@ -71,7 +71,7 @@ func (m Meeting) ruleBy(decisions []sip.Decision, domain model.Domain) Ruling {
 		return Ruling{Winner: active.Skill.Name, Rule: rule, Reason: reason}
 	}
 	if domain == "" {
-		return Ruling{Reason: "the matter falls in none of its domains"}
+		return Ruling{Reason: "the topic belongs to none of the domains"}
 	}
 	decisions = slices.DeleteFunc(slices.Clone(decisions), func(d sip.Decision) bool { return d.Stage != m.Stage })
 	var owners []sip.Decision

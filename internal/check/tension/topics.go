@@ -37,11 +37,11 @@ type Subject struct {
 // Subjects returns the topics that words can find, in the order in which tensions are listed.
 func Subjects() []Subject {
 	return []Subject{
-		{Topic: Asking, Title: "asking against deciding alone", Domain: model.Process},
-		{Topic: Editing, Title: "editing against read-only", Domain: model.Process},
+		{Topic: Asking, Title: "whether to ask or decide alone", Domain: model.Process},
+		{Topic: Editing, Title: "whether to edit files", Domain: model.Process},
 		{Topic: Committing, Title: "whether to commit", Domain: model.Process},
-		{Topic: Length, Title: "short against long", Domain: model.Density, InOutput: true},
-		{Topic: Layout, Title: "lists against prose", Domain: model.Process, InOutput: true},
+		{Topic: Length, Title: "whether to be short or long", Domain: model.Density, InOutput: true},
+		{Topic: Layout, Title: "whether to write lists or prose", Domain: model.Process, InOutput: true},
 		{Topic: Emoji, Title: "whether to use emoji", Domain: model.Voice, InOutput: true},
 		{Topic: Comments, Title: "whether to comment code", Domain: model.Craft, InOutput: true},
 		{Topic: Language, Title: "which language to write in", Domain: model.Voice, InOutput: true},

@@ -65,7 +65,7 @@ func Parse(data []byte) (Record, error) {
 	}
 	for file := range record.Files {
 		if !IsPortable(file) {
-			return Record{}, fmt.Errorf("%s is damaged: %q is no path inside the skill's folder", RecordFile, file)
+			return Record{}, fmt.Errorf("%s is damaged: %q is not a path inside the skill's folder", RecordFile, file)
 		}
 	}
 	return record, nil

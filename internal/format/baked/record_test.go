@@ -24,7 +24,7 @@ func TestABadRecordIsRefused(t *testing.T) {
 		``:                             "damaged",
 		`{}`:                           "lacks its version",
 		`{"version":2,"sources":"ab"}`: "newer skillbench",
-		`{"version":1,"expression":"/a","sources":[{}],"files":{"../b":""}}`: "no path inside",
+		`{"version":1,"expression":"/a","sources":[{}],"files":{"../b":""}}`: "not a path inside",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Parse(%s) gives %v, want %q", text, err, want)

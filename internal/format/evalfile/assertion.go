@@ -35,7 +35,8 @@ func readAssertion(value *hujson.Value) (Assertion, error) {
 				a.Value = compact(wanted)
 			}
 			if _, isList := listOf(wanted); isList {
-				return a, fmt.Errorf("a check of the type %s takes one value; write a check for each", kind)
+				return a, fmt.Errorf("a check of the type %s takes one value; write a separate check for each value",
+					kind)
 			}
 			a.Text = cmp.Or(a.Text, a.Value)
 		} else {

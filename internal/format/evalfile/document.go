@@ -51,7 +51,8 @@ func parse(data []byte) (*document, *SyntaxError) {
 		return d, nil
 	}
 	if strings.Count(d.text, "[")+strings.Count(d.text, "{") > mostBrackets {
-		return nil, &SyntaxError{Line: 1, Column: 1, Cause: "it has too many lists and objects to be an eval file"}
+		return nil, &SyntaxError{Line: 1, Column: 1, Cause: "the file has too many lists and objects to be " +
+			"an eval file"}
 	}
 	root, err := hujson.Parse([]byte(d.text + "\n")) // a comment must end with a line end
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrCaseGone refuses to edit a case that the file no longer holds as it was read.
-var ErrCaseGone = errors.New("the case has changed on disk since it was read; look at it again")
+var ErrCaseGone = errors.New("the case has changed on disk since it was read; open it again and repeat the edit")
 
 // AddTrigger returns a file with one more trigger case. Without data it makes a new file.
 func AddTrigger(data []byte, t Trigger) ([]byte, error) {

@@ -66,7 +66,7 @@ func TestShapesAndFaults(t *testing.T) {
 		{"evals/evals.json", " ", "1:1 eval-file: the eval file is empty"},
 		{"evals/trigger-eval.json", "[{\"query\": \"a\", \"should_triger\": true},\n" +
 			`{"query": "b", "should_trigger": true}]`,
-			"2: b true\n" + `1:2 eval-case: the case lacks "should_trigger": true or false; is "should_triger" a slip for it?`},
+			"2: b true\n" + `1:2 eval-case: the case lacks "should_trigger": true or false; is "should_triger" a misspelling of it?`},
 		{"evals/trigger-eval.json", `[{"query": "a", "should_trigger": "maybe"}]`,
 			`1:35 eval-case: should_trigger must be true or false, not "maybe"`},
 	} {

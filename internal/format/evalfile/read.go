@@ -145,7 +145,7 @@ func (r *reader) isMeantAsTrigger(item *hujson.Value) bool {
 func misspelt(object *hujson.Value, missing string) string {
 	for _, member := range membersOf(object) {
 		if key, _ := textOf(&member.Name); key != missing && words.WithinOneSlip(key, missing) {
-			return fmt.Sprintf("; is %q a slip for it?", key)
+			return fmt.Sprintf("; is %q a misspelling of it?", key)
 		}
 	}
 	return ""

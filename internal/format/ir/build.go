@@ -73,13 +73,12 @@ type builder struct {
 func (b *builder) set(key string, own, fallback *model.Value) {
 	value := cmp.Or(b.declared.Get(key), own)
 	if value == nil {
-		source := "the manifest"
+		source := "the manifest's value"
 		value = b.manifest.Setting("ir", key)
 		if value == nil {
 			value, source = fallback, "the default"
 		}
-		shown, _ := value.MarshalJSON()
-		b.notes = append(b.notes, fmt.Sprintf("%s is %s, from %s", key, shown, source))
+		b.notes = append(b.notes, noteOnFilling(key, source, value))
 	}
 	b.doc = b.doc.With(value, key)
 }
@@ -206,7 +205,7 @@ func (b *builder) knowledge() {
 			source := literal(`{"type":"static_file"}`).With(text(r.Path), "path").With(text("context_aware"), "scope")
 			sources.Items = append(sources.Items, source.With(text(string(data)), "content"))
 		} else {
-			b.notes = append(b.notes, r.Path+" is not text to draw on, so the IR does not hold it")
+			b.notes = append(b.notes, r.Path+" is not text that a model can read, so the IR leaves it out")
 		}
 	}
 	b.doc = b.doc.With(sources, "knowledge_sources")
@@ -261,7 +260,8 @@ func (b *builder) provenance() *model.Value {
 	add("source_commit", commit)
 	add("validated_against_fixtures", "")
 	if commit == "" {
-		b.notes = append(b.notes, "provenance has no commit, as the skill is in no git repository that has one")
+		b.notes = append(b.notes, "provenance (the record of where the IR came from) names no commit, "+
+			"because the skill is not in a git repository with commits")
 	}
 	return provenance
 }

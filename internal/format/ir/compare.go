@@ -253,7 +253,7 @@ func (c *Comparison) parameters(old, fresh []model.Input) {
 		case narrows(was.Validation, is.Validation):
 			c.add(Major, "the parameter %s takes fewer values", is.Name)
 		case narrows(is.Validation, was.Validation), needed(was) && !needed(is), is.DefaultText() != was.DefaultText():
-			c.add(Minor, "the parameter %s takes more, or has another default", is.Name)
+			c.add(Minor, "the parameter %s takes more values, or has another default", is.Name)
 		}
 	}
 }

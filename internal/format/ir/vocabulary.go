@@ -60,7 +60,7 @@ func (c *Check) restrict(doc Document, byDefault string, allowed []string, setti
 	finding := Failure{Pointer: "/" + c.Name, Line: value.Line}
 	remedy := words.Or(allowed) + ", or be named under extensions.skillbench.ir." + setting + " in the manifest"
 	if value.String() == byDefault {
-		finding.Message = "is " + byDefault + ", which stands for none; to be published, it must be " + remedy
+		finding.Message = "is " + byDefault + ", which is only a placeholder; to be published, it must be " + remedy
 		c.Warnings = append(c.Warnings, finding)
 		return
 	}

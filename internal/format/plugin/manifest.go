@@ -132,7 +132,7 @@ func (r *reader) readMarketplace(l layout, dir string) {
 		name := fields.Get("name").String()
 		local, remote := sourceOf(fields.Get("source"))
 		if name == "" || local == "" && remote == "" {
-			const message = "this entry of plugins lacks its name or its source"
+			const message = "this entry in the plugins list lacks its name or its source"
 			r.report(rule.PluginManifest, market.path, fields.Line, message, `give it "name" and "source"`)
 			continue
 		}

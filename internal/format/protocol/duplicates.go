@@ -14,8 +14,8 @@ func CheckNew(issues []Issue, issue Issue) error {
 			continue
 		}
 		if other.Status == Fixed {
-			return fmt.Errorf("issue %d says this already, and is marked fixed; if it is back, "+
-				"reopen it with: skillbench issues set %d open", other.ID, other.ID)
+			return fmt.Errorf("issue %d says this already, and is marked fixed; if the problem is back, "+
+				"reopen the issue with: skillbench issues set %d open", other.ID, other.ID)
 		}
 		return fmt.Errorf("issue %d says this already; add to it with: skillbench issues edit %d", other.ID, other.ID)
 	}

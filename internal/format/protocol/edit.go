@@ -149,7 +149,8 @@ func (s section) write(file textfile.Document, at int, was, now Issue, text stri
 			return data, issue, nil
 		}
 	}
-	return nil, now, fmt.Errorf("the row on line %d would not read back; mend its pipes by hand", at+1)
+	return nil, now, fmt.Errorf("the row on line %d could not be read again after this edit; "+
+		"correct its | separators by hand", at+1)
 }
 
 // withoutEmoji leaves the word of a status, for a file whose encoding has no emoji.

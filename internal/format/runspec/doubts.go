@@ -39,7 +39,7 @@ func Doubts(skill *model.Skill, equipped bool) []Doubt {
 		case slices.Contains(rulesOfLostKeys, id):
 			doubts = append(doubts, Doubt{Line: fact.Line, Cause: fact.Message, Remedy: fact.Remedy})
 		case acts && slices.Contains(rulesOfRecovery, id):
-			cause := fact.Message + ", and a skill that can act runs only if its whole frontmatter is valid"
+			cause := fact.Message + ", and a skill that can take actions runs only if its whole frontmatter is valid"
 			doubts = append(doubts, Doubt{Line: fact.Line, Cause: cause, Remedy: fact.Remedy})
 		}
 	}

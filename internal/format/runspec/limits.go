@@ -93,7 +93,7 @@ func unclearLimits(skill *model.Skill) []Doubt {
 	if security != nil && !security.IsMap() {
 		doubts = append(doubts, Doubt{
 			Line:   security.Line,
-			Cause:  "the key security does not hold keys of its own",
+			Cause:  "the key security must have keys below it, and has none",
 			Remedy: "write it as security: {sandbox: LEVEL}",
 		})
 	}
@@ -126,7 +126,7 @@ func emptyLimit(field model.Field) Doubt {
 	return Doubt{
 		Line:   field.Line,
 		Cause:  fmt.Sprintf("the key %q has no plain value, so it would limit nothing", field.Key),
-		Remedy: "give it one, in quotes if it starts with !, # or {, or delete the key",
+		Remedy: "give the key a value, in quotes if the value starts with !, # or {, or delete the key",
 	}
 }
 
@@ -140,7 +140,7 @@ func unreadActions(skill *model.Skill) []Doubt {
 		if !item.IsMap() {
 			doubts = append(doubts, Doubt{
 				Line:   item.Line,
-				Cause:  "this item of actions does not hold keys",
+				Cause:  "this item in the actions list has no keys",
 				Remedy: "write it as - type: TYPE, with its other keys below",
 			})
 		}

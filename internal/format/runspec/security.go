@@ -62,7 +62,7 @@ func (s *Spec) readSecurity(declared *model.Value) Security {
 		var known bool
 		access, known = parseFileAccess(files.String())
 		if !known {
-			s.Problems.cite(files, "security.filesystem is none, readonly or readwrite")
+			s.Problems.cite(files, "security.filesystem must be none, readonly or readwrite")
 			return security
 		}
 	}

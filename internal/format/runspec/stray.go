@@ -170,11 +170,12 @@ func (s *straySearch) checkSplit(fields []model.Field, known []string) {
 func (s *straySearch) report(field model.Field, meant string) {
 	doubt := Doubt{
 		Line:   field.Line,
-		Cause:  fmt.Sprintf("the key %q is not known, so what it says would be lost", field.Key),
+		Cause:  fmt.Sprintf("the key %q is not known, so its setting would be ignored", field.Key),
 		Remedy: "did you mean " + meant + "?",
 	}
 	if field.Key == meant {
-		doubt.Cause = fmt.Sprintf("the key %s stands where it is not read, so what it says would be lost", meant)
+		doubt.Cause = fmt.Sprintf("the key %s stands in a place where it is not read, so its setting would be ignored",
+			meant)
 		doubt.Remedy = "indent it so that it is " + placeOfKey(meant)
 	}
 	s.doubts = append(s.doubts, doubt)
@@ -187,5 +188,5 @@ func placeOfKey(key string) string {
 	case slices.Contains(securityKeys, key):
 		return "a key of security"
 	}
-	return "at the left edge, once"
+	return "a top-level key, given only once"
 }

@@ -125,7 +125,8 @@ func (w *walk) part(name string, above []string) Part {
 		for _, member := range stage.InRole(sip.Active) {
 			if i := slices.Index(above, member.Skill.Name); i >= 0 {
 				way := strings.Join(above[i:], " → ") + " → " + member.Skill.Name
-				return Part{Name: name, Err: fmt.Errorf("a cycle: %s; take one of them out", way)}
+				return Part{Name: name, Err: fmt.Errorf("these skills call each other in a cycle: %s; "+
+					"remove one of the calls", way)}
 			}
 		}
 	}

@@ -63,7 +63,7 @@ func Of(skill *model.Skill) (all []Trigger) {
 			t.Problem = fmt.Sprintf("line %d: %v", item.Line, err)
 		} else if t.Kind == Cron {
 			if _, missing := model.Bind(skill.Inputs(), nil); len(missing) > 0 {
-				const warning = "a schedule gives no inputs, so its runs are refused until %s has a default"
+				const warning = "a schedule supplies no inputs, so scheduled runs are refused until %s has a default"
 				t.Warning = fmt.Sprintf(warning, missing[0].Name)
 			}
 		}

@@ -59,7 +59,7 @@ func TestHover(t *testing.T) {
 	for _, agent := range agents.Profiles() {
 		wantIn(t, c.hover(report, 2, 3), agent.Name, "measured on "+agent.Version)
 	}
-	wantIn(t, c.hover(report, 3, 0), "from its documentation, not measured", "does not read it")
+	wantIn(t, c.hover(report, 3, 0), "from the agent's documentation, not measured", "does not read it")
 	wantIn(t, c.hover(report, 6, 6), "**project** layer", "skills/caveman/SKILL.md", "masks the bundled", "2 tokens")
 	if got := c.hover(report, 7, 1) + c.hover(report, 99, 99); got != "" {
 		t.Errorf("prose is explained as %q", got)

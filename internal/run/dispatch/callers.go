@@ -54,7 +54,7 @@ func (d *Dispatcher) readTokens() error {
 		if secret := strings.TrimSpace(d.options.Getenv(token.Env)); secret != "" {
 			d.callers = append(d.callers, Caller{token: token, secret: secret})
 		} else if token.Env != TokenVariable {
-			return fmt.Errorf("%s names a token in %q, which is empty; set it", d.settings.Path, token.Env)
+			return fmt.Errorf("%s names a token in %q, which is empty; set that variable", d.settings.Path, token.Env)
 		}
 	}
 	if len(d.callers) > 0 {
@@ -86,19 +86,20 @@ func (c Caller) admit(skill *model.Skill) error {
 	for _, key := range []string{"require_mfa_in_session", "require_decision_capture"} {
 		required, isBool := rbac.Get(key).Bool()
 		if required || !isBool && !rbac.Get(key).IsNull() {
-			return fmt.Errorf("%w: it has %s, which cannot be met here", ErrForbidden, key)
+			return fmt.Errorf("%w: the skill has %s, which this server cannot enforce", ErrForbidden, key)
 		}
 	}
 	blocked := rbac.Get("blocklist_groups").Strings()
 	switch {
 	case !skill.VisibleTo(c.token.Archetype):
-		return fmt.Errorf("%w: it is not for the role %q; use a token that has one of its roles",
+		return fmt.Errorf("%w: the skill is not for the role %q; use a token that has one of the skill's roles",
 			ErrForbidden, c.token.Archetype)
 	case len(blocked) > 0 && c.token.Groups == nil:
-		return fmt.Errorf("%w: it blocks some groups, and the caller's are not known; give the token its groups",
+		return fmt.Errorf("%w: the skill blocks some groups, and the caller's groups are not known; "+
+			"list the token's groups in the settings",
 			ErrForbidden)
 	case slices.ContainsFunc(c.token.Groups, func(group string) bool { return slices.Contains(blocked, group) }):
-		return fmt.Errorf("%w: it blocks one of the caller's groups", ErrForbidden)
+		return fmt.Errorf("%w: the skill blocks one of the caller's groups", ErrForbidden)
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func (d *Dispatcher) Update(snapshot *layers.Snapshot) {
 	old := cmp.Or(d.catalog.Load(), &catalog{})
 	next := &catalog{snapshot: snapshot, skills: map[string]*model.Skill{}, problems: map[string]string{}}
 	if manifest := snapshot.Manifest(); manifest != nil && manifest.Invalid && old.snapshot != nil {
-		d.options.Logger.Warn("the manifest is broken, so the last good skills still serve", "path", manifest.Path)
+		d.options.Logger.Warn("the manifest is broken, so the last good skills are still served", "path", manifest.Path)
 		return
 	}
 	for _, entry := range snapshot.Entries() {
@@ -65,7 +65,7 @@ func (d *Dispatcher) choose(next, old *catalog, found *model.Skill) {
 	note := "a skill is broken"
 	if problem != "" && before != nil && problemOf(before) == "" {
 		skill = before
-		note = "a save is broken, so the last good version still serves"
+		note = "a saved skill is broken, so its last good version is still served"
 		next.snapshot = next.snapshot.With(before)
 	}
 	next.skills[skill.Path] = skill

@@ -49,7 +49,8 @@ func (p *preparation) chat(st *stage, name, modelName string) runtime {
 		p.lacks(lead.skill, NoModelError{Runtime: name, SettingsPath: p.run.settings.Path})
 	}
 	if own.NamesEndpoint {
-		const cause = "its runtime's endpoint and key are ignored, since only your own variables choose them"
+		const cause = "the endpoint and key in the skill's runtime are ignored, " +
+			"since only your own environment variables may choose them"
 		p.warn(lead.skill, errors.New(cause))
 	}
 	declaredCap := own.MaxTokens

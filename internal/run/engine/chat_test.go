@@ -160,7 +160,7 @@ func TestAnIRSkill(t *testing.T) {
 	r.listen = func(e engine.Event) { streamed += e.Text }
 	m := r.model(script...)
 	r.settings("{runtime: ollama, model: m, keys: {shop: {env: SHOP, header: X-Key, hosts: [elsewhere.example]}}}")
-	r.has(events(r.gives(order, "## 1. Status\n[redacted]")), "may not go to", "hub query is unavailable")
+	r.has(events(r.gives(order, "## 1. Status\n[redacted]")), "may not be sent to", "hub query is unavailable")
 	r.has(asked()+streamed, "!GET /o", "!1234")
 	r.has(m.Bodies()[0], `[Knowledge: k.md]\nKnown.`, `"num_predict":77`)
 	r.ends(engine.Failed, order, "lacks sections")

@@ -25,7 +25,7 @@ func (e *TrustError) Error() string {
 	if e.DryRun {
 		verdict = "a real run would be refused"
 	}
-	return fmt.Sprintf("%s: %s; it needs the trust %s", verdict, e.Cause(), e.Level())
+	return fmt.Sprintf("%s: %s; it needs the trust level %s", verdict, e.Cause(), e.Level())
 }
 
 // Cause says what the skills ask for, and what the user allows.
@@ -34,7 +34,7 @@ func (e *TrustError) Cause() string {
 	for _, need := range e.Needs {
 		asked = append(asked, need.String())
 	}
-	return fmt.Sprintf("%s, and your trust is %s", strings.Join(asked, "; "), e.Ceiling)
+	return fmt.Sprintf("%s, and your trust level is %s", strings.Join(asked, "; "), e.Ceiling)
 }
 
 // Level returns the least trust that would do.

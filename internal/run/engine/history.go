@@ -90,8 +90,8 @@ func (r *Record) Result() Result {
 		})
 	}
 	if r.ended == nil {
-		result.Error = "the record has no end: the server that took the run was killed, " +
-			"or is another that still runs it"
+		result.Error = "the record of this run is unfinished: its server was killed, " +
+			"or another server is still running it"
 	} else {
 		result.Outcome = r.ended.outcome()
 	}

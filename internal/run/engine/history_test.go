@@ -67,7 +67,7 @@ func TestRecordsThatAreCutOffNewerOrAbsent(t *testing.T) {
 	}
 	kept, err := read(whole[:len(whole)-20], storedRun)
 	testkit.Must(t, err)
-	if result := kept.Result(); result.Status != Failed || !strings.Contains(result.Error, "no end") {
+	if result := kept.Result(); result.Status != Failed || !strings.Contains(result.Error, "unfinished") {
 		t.Errorf("a record that was cut off gave %+v", result)
 	}
 	_, err = read(strings.ReplaceAll(whole, `"version":1`, `"version":2`), storedRun)

@@ -68,7 +68,7 @@ func (t *turn) post(ctx context.Context, m *member, a runspec.Action) (string, e
 	t.emit(Event{Kind: Posted, Text: entry.String(), Entry: &entry})
 	if r.settings.Webhook != "" {
 		if _, err := r.postOwn(ctx, r.settings.Webhook, encode.JSON(entry)); err != nil {
-			t.tell(Warned, "it is in the outbox, but your webhook did not take it: "+err.Error())
+			t.tell(Warned, "the message is in the outbox, but your webhook did not accept it: "+err.Error())
 		}
 	}
 	if t.output != "" {

@@ -68,7 +68,7 @@ func declaredIn(reply string, outputs []model.Output) (template.Scope, error) {
 		}
 	}
 	if faults != nil {
-		return nil, errors.New("the reply breaks its declared outputs: " + strings.Join(faults, "; "))
+		return nil, errors.New("the reply does not fit the skill's declared outputs: " + strings.Join(faults, "; "))
 	}
 	return found, nil
 }

@@ -54,12 +54,14 @@ func (p *preparation) chooseRuntime(st *stage) runtime {
 		p.refuse(lead.skill, fmt.Errorf(cause, name))
 	case runspec.IsCode(name):
 		if name == "docker" && len(lead.box.Hosts) > 0 {
-			p.warn(lead.skill, errors.New("a container reaches no host, unless it is privileged and lists none"))
+			p.warn(lead.skill, errors.New("a container has no network access, unless the skill is privileged and "+
+				"lists no hosts"))
 		}
 		return code{name: name, call: p.call(lead, lead.spec.Code(name))}
 	case !slices.ContainsFunc(st.members, (*member).needsModel):
 	case name == "" && len(lead.actions) > 0 && len(lead.spec.Outputs) == 0 && len(st.members) == 1:
-		p.warn(lead.skill, errors.New("no runtime is set up, so only its actions run, and no model reads its text"))
+		p.warn(lead.skill, errors.New("no runtime is set up, so only the skill's actions run, "+
+			"and no model reads the skill's text"))
 	case name == "":
 		p.lacks(nil, NoRuntimeError{})
 		if p.run.order.DryRun {

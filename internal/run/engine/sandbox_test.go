@@ -52,7 +52,7 @@ func TestADryRunTellsWhatWouldStopOrCutARealOne(t *testing.T) {
 	r := isolated(t).skill("a", "", "security: {sandbox: standard}", "actions: [{type: execute, command: [sleep, '0'], timeout: 1h}]")
 	result := r.ends(engine.Succeeded, engine.Order{Text: "/a", DryRun: true})
 	r.has(events(result), "1h0m0s is cut to the limit of 10m0s")
-	r.has(strings.Join(result.Obstacles, "\n"), "the trust standard", "!is cut")
+	r.has(strings.Join(result.Obstacles, "\n"), "the trust level standard", "!is cut")
 	if result := r.ends(engine.Succeeded, engine.Order{Text: "/a", DryRun: true, Trust: "standard"}); len(result.Obstacles) > 0 {
 		t.Errorf("obstacles: %q", result.Obstacles)
 	}
@@ -78,7 +78,7 @@ func TestTrustIsACeiling(t *testing.T) {
 	site, asked := r.site()
 	r.skill("call", "", "actions: [{type: http, url: '"+site+"/{{input}}', body: '{\"v\": \"{{input}}\"}'}]").skill("outer", "", "actions: [{type: message, template: hi}, {type: compose, skills: [call]}]")
 	r.file("skillbench.yaml", "extensions: {skillbench: {trust: privileged}}")
-	r.ends(refused, engine.Order{Text: "/outer"}, "call asks for standard", strings.TrimPrefix(site, "http://"), "the trust standard")
+	r.ends(refused, engine.Order{Text: "/outer"}, "call asks for standard", strings.TrimPrefix(site, "http://"), "the trust level standard")
 	r.has(events(r.ends(engine.Succeeded, engine.Order{Text: "/outer", DryRun: true})), "would be refused", "message: hi", "POST "+site)
 	if done := asked() + r.state("*/*"); done != "" {
 		t.Errorf("a refusal or a dry run did this: %s", done)

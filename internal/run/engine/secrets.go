@@ -16,10 +16,11 @@ func (r *Run) key(name string, to *url.URL) (header, value string, err error) {
 	key, known := r.settings.Keys[name]
 	switch value = strings.TrimSpace(r.getenv(key.Env)); {
 	case !known:
-		const cause = "it needs the key %q; bind that to a variable and its hosts under keys in %s"
+		const cause = "it needs the key %q; name the key's environment variable and its allowed hosts under keys in %s"
 		err = fmt.Errorf(cause, name, r.settings.Path)
 	case to != nil && !sandbox.Matches(key.Hosts, to):
-		err = fmt.Errorf("the key %q may not go to %s; its hosts are set in %s", name, to.Host, r.settings.Path)
+		err = fmt.Errorf("the key %q may not be sent to %s; the hosts that may get it are set in %s",
+			name, to.Host, r.settings.Path)
 	case value == "":
 		err = fmt.Errorf("the key %q is empty; set %s", name, key.Env)
 	case key.Header == "":

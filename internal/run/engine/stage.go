@@ -225,7 +225,7 @@ func (t *turn) doAll(ctx context.Context, tasks []task, hasOutput bool) error {
 			return err
 		}
 		if !holds {
-			t.tell(Acted, "skipped, since this does not hold: "+task.condition)
+			t.tell(Acted, "skipped, because this condition is false: "+task.condition)
 			continue
 		}
 		result, err := task.do(ctx, t)

@@ -41,10 +41,10 @@ func (p *preparation) modelTools(st *stage) (tools map[string]tool, renamings []
 	offered, unbound := p.catalog.Offer(skills, reserved...)
 	for i, mention := range unbound {
 		if i == mostToolNotes {
-			p.warn(mention.Skill, fmt.Errorf("%d more are not offered, for the same reason", len(unbound)-i))
+			p.warn(mention.Skill, fmt.Errorf("%d more tools are not offered, for the same reason", len(unbound)-i))
 			break
 		}
-		const cause = "the tool %s is not offered, since nothing is bound to that name"
+		const cause = "the tool %s is not offered, since it is neither built in nor bound in the manifest"
 		p.warn(mention.Skill, fmt.Errorf(cause, mention.Name))
 	}
 	tools = map[string]tool{}

@@ -26,7 +26,7 @@ func (r *Run) Report() Report {
 		_, report.IsAtLimit = errors.AsType[LimitError](r.stopped)
 	}
 	if r.unkept != nil {
-		report.Notes = append(report.Notes, "the results could not be kept: "+r.unkept.Error())
+		report.Notes = append(report.Notes, "the results could not be saved: "+r.unkept.Error())
 	}
 	for _, t := range r.tasks {
 		for _, step := range t.withNext() {

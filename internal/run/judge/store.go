@@ -40,7 +40,8 @@ func fileOf(choice ask.Choice) string { return textfile.Hash(encode.JSON(choice)
 func (s store) keep(r record, pathsHash string) error {
 	for _, name := range []string{filepath.Join(r.Texts, fileOf(r.Choice)), filepath.Join("last", pathsHash+".json")} {
 		if err := s.write(name, encode.JSON(r)); err != nil {
-			return fmt.Errorf("the model's answer could not be kept, so it would be asked again: %w", err)
+			return fmt.Errorf("the model's answer could not be saved, so the model will be asked again next time: %w",
+				err)
 		}
 	}
 	return nil

@@ -39,7 +39,7 @@ func (v *Verdict) String() string {
 		text += fmt.Sprintf(", for %s in and %s out.", words.Count(v.In, "token"), words.Number(v.Out))
 	}
 	if v.Dropped > 0 {
-		text += fmt.Sprintf(" Dropped %d more, for a quotation that is not in its file.", v.Dropped)
+		text += fmt.Sprintf(" Dropped %d more, because the quoted lines are not in the skills' files.", v.Dropped)
 	}
 	return text
 }

@@ -88,8 +88,8 @@ func (d *Driver) Warnings(skill *model.Skill) []string {
 		}
 		isNamesake := name == skill.OwnName() || name == skill.Folder() || c.Declares(skill.OwnName())
 		if (isNamesake || c.Description == skill.Description) && !c.Manual && c.Real != paths.Real(skill.Path) {
-			const format = "%s also has an installed copy of %s, %s, which could take the trigger; " +
-				"move it away to test only this one"
+			const format = "%s also has an installed copy of %s, %s, which could be triggered instead; " +
+				"move the installed copy away to test only this one"
 			warnings = append(warnings,
 				fmt.Sprintf(format, d.program.Profile.Name, skill.Name, d.installed.Env.Short(c.Path)))
 		}
@@ -124,7 +124,7 @@ func (d *Driver) Answer(ctx context.Context, q evals.Question) (evals.Answer, er
 	case w.failure != "":
 		return w.answer, fmt.Errorf("%s failed: %s", agent, w.failure)
 	case err == nil && !w.isAnswered:
-		return w.answer, fmt.Errorf("%s ended without an answer that its events show", agent)
+		return w.answer, fmt.Errorf("%s ended, and its output shows no answer", agent)
 	}
 	return w.answer, err
 }

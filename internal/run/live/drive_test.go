@@ -122,7 +122,7 @@ func TestRealAgentsAreDrivenWithoutPermissions(t *testing.T) {
 func TestWhatIsNoAnswerIsAnError(t *testing.T) {
 	sound := testkit.Skill("notes", "")
 	for _, c := range []struct{ script, query, skill, want string }{
-		{script: "echo not json", query: "a", skill: sound, want: "without an answer"},
+		{script: "echo not json", query: "a", skill: sound, want: "shows no answer"},
 		{script: "echo log in first >&2; exit 1", query: "a", skill: sound, want: "log in first"},
 		{query: "/logout", skill: sound, want: "for a command"},
 		{query: "a", skill: "---\nname: notes\ndescription: a: b\n---\n", want: "Copilot CLI drops this skill: line 3"},

@@ -15,7 +15,7 @@ type event struct {
 	failure    string
 }
 
-const unexplained = "it reports a failure, and no cause"
+const unexplained = "the agent reports a failure, but gives no cause"
 
 // decode fills in what fits. The fields of other kinds of line may have other types.
 func decode[T any](line []byte, into *T) { _ = json.Unmarshal(line, into) }

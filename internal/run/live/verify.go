@@ -69,7 +69,8 @@ func (p *Program) Verify(ctx context.Context, view *agents.View, timeout time.Du
 	err = p.run(untilRecorded, begin)
 	request := recorder.request.Load()
 	if request == nil {
-		return result, cmp.Or(err, fmt.Errorf("%s ended and had sent no request to the recorder", p.Profile.Name))
+		return result, cmp.Or(err, fmt.Errorf("%s ended without sending a request to skillbench's recorder",
+			p.Profile.Name))
 	}
 	p.compare(&result, copied, *request, files)
 	return result, nil

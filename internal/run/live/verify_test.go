@@ -94,7 +94,7 @@ func TestTheAgentGetsSkillsAndNothingElse(t *testing.T) {
 func TestAFailureNamesItsCause(t *testing.T) {
 	for script, want := range map[string]string{
 		`echo 1.0.0; [ "$1" = --version ] || { echo "no such flag" >&2; exit 3; }`: "exit status 3: no such flag",
-		"echo 1.0.0": "had sent no request",
+		"echo 1.0.0": "without sending a request",
 		"echo hello": "prints no version",
 	} {
 		_, err := verifyClaude(t.Context(), t, t.TempDir(), testkit.FakeProgram(t, "claude", script), time.Minute)

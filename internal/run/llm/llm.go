@@ -105,8 +105,8 @@ func (e CutOffError) Error() string { return e.Advising("max_tokens in your sett
 // Advising returns the error's text, with a front's name for the user's own cap.
 func (e CutOffError) Advising(userCap string) string {
 	if e.MayBeWindow {
-		return "the reply was cut off at the token limit, or at the end of the window; " +
-			"raise " + userCap + " or the skill's max_tokens, and context if your settings have it"
+		return "the reply was cut off at the token limit, or at the end of the context window; raise " +
+			userCap + " or the skill's max_tokens, and also raise context if your settings have that key"
 	}
 	const text = "the reply was cut off at the token limit (%s); raise %s, or the skill's max_tokens"
 	return fmt.Sprintf(text, e.Stop, userCap)

@@ -82,7 +82,7 @@ func (r *refusal) advice() string {
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
 		return "; check the key in " + providers[r.provider].keyVariable
 	case r.provider == "ollama" && r.status == http.StatusNotFound:
-		return "; fetch it with ollama pull"
+		return "; download the model with ollama pull"
 	case r.provider == "ollama" && strings.Contains(r.message, "context"):
 		return "; raise context in your settings, or shorten the input"
 	}

@@ -28,7 +28,7 @@ func events[T any](stream io.Reader, handle func(event T) (last bool)) error {
 		if err := json.Unmarshal(data, &failure); failure.Error != "" {
 			return failure.Error
 		} else if err = cmp.Or(err, json.Unmarshal(data, &event)); err != nil {
-			return fmt.Errorf("the stream holds something that is not of this protocol: %w", err)
+			return fmt.Errorf("the reply's stream holds data that does not fit the provider's protocol: %w", err)
 		}
 		if handle(event) {
 			return nil

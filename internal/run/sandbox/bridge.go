@@ -21,7 +21,7 @@ const (
 // canBridge is set once this program has called Bridge.
 var canBridge atomic.Bool
 
-var errNoBridge = errors.New("this program embeds skillbench, and cannot hold a command to a list of hosts; " +
+var errNoBridge = errors.New("this program embeds skillbench, and cannot limit a command to a list of hosts; " +
 	"run the skill with the skillbench command")
 
 // Bridge must be the first call of main, and of TestMain, in a program whose commands may reach listed hosts.

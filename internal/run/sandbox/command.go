@@ -17,7 +17,7 @@ import (
 // maxOutput is how many bytes a command or an HTTP reply may give.
 const maxOutput = 1 << 20
 
-var errTooMuch = errors.New("it gave more than the limit of 1 MiB")
+var errTooMuch = errors.New("the output is larger than the limit of 1 MiB")
 
 // Box is a policy, with the places that it is about.
 type Box struct {

@@ -84,7 +84,7 @@ func (s *Settings) read(data []byte) error {
 		return fmt.Errorf("line %d: %s", syntax.Line, syntax.Message)
 	}
 	if twice := value.Duplicates(); len(twice) > 0 {
-		return fmt.Errorf("line %d: %s is given twice; keep one", twice[0].Line, twice[0].Key)
+		return fmt.Errorf("line %d: %s is given twice; keep one of the two", twice[0].Line, twice[0].Key)
 	}
 	data, _ = value.MarshalJSON() // every value has a JSON form
 	decoder := json.NewDecoder(bytes.NewReader(data))

@@ -82,8 +82,8 @@ func findAmong(s *layers.Snapshot, roots []layers.Root, name string) (layers.Roo
 	case len(fitting) == 1:
 		return found, nil
 	case len(packs) == 0:
-		return found, fmt.Errorf("%q is not a pack, and there is none; "+
-			"add it under skills: in the manifest, or pass --pack DIR", name)
+		return found, fmt.Errorf("%q is not a pack, and no packs are in use; add the folder under skills: "+
+			"in the manifest, or pass --pack DIR", name)
 	}
 	return found, fmt.Errorf("%q does not name one pack; use %s", name, words.Or(packs))
 }
@@ -116,10 +116,10 @@ func leftBehind(s *layers.Snapshot, skill *model.Skill) []string {
 		}
 	}
 	if links != nil {
-		notes = append(notes, "these links to it then lead to nothing: "+strings.Join(links, ", "))
+		notes = append(notes, "these links to the skill then lead to nothing: "+strings.Join(links, ", "))
 	}
 	if copies != nil {
-		notes = append(notes, "these copies of it stay: "+strings.Join(copies, ", "))
+		notes = append(notes, "these copies of the skill stay where they are: "+strings.Join(copies, ", "))
 	}
 	return notes
 }
@@ -132,10 +132,11 @@ func standing(s *layers.Snapshot, name, path string) []string {
 	case entry == nil:
 		return nil
 	case entry.Skill.Path != path:
-		return []string{fmt.Sprintf("it does not win: the %s copy, %s, masks it", entry.Layer, short(entry.Skill.Path))}
+		return []string{fmt.Sprintf("this copy does not win: the %s copy, %s, masks it",
+			entry.Layer, short(entry.Skill.Path))}
 	case len(entry.Masked) > 0:
 		masked := entry.Masked[0]
-		return []string{fmt.Sprintf("it masks the %s copy, %s", masked.Layer, short(masked.Skill.Path))}
+		return []string{fmt.Sprintf("this copy masks the %s copy, %s", masked.Layer, short(masked.Skill.Path))}
 	}
 	return nil
 }

@@ -53,7 +53,8 @@ func (t Template) Valid() error {
 		return fmt.Errorf("%q cannot be a name; "+
 			"use up to 64 lower-case letters, digits and single hyphens, as in release-notes", t.Name)
 	case t.Name == model.ProtocolName:
-		return fmt.Errorf("%s is the protocol; override it to have a copy of your own", t.Name)
+		return fmt.Errorf("%s is the name of the protocol; to get your own copy of the protocol, "+
+			"use skillbench override", t.Name)
 	case utf8.RuneCountInString(t.Description) >= 1000:
 		return fmt.Errorf("the description is too long; keep it under 1,000 characters")
 	case t.Domain != "":

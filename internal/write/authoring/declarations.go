@@ -53,7 +53,7 @@ func PlanDeclarations(s *layers.Snapshot, wanted []Declaration, inManifest bool)
 	change := Declarations{place: query.Place(s)}
 	var forManifest []Declaration
 	for _, declaration := range wanted {
-		edit, why := fileEdit{}, "you asked for that"
+		edit, why := fileEdit{}, "you asked for the manifest"
 		if !inManifest {
 			edit, why = editOwnFile(s, declaration)
 		}

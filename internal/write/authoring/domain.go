@@ -20,7 +20,7 @@ func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inMani
 		return Outcome{}, err
 	}
 	if skill.IsProtocol() {
-		return Outcome{}, errors.New("the protocol owns no domain")
+		return Outcome{}, errors.New("the protocol is not an ordinary skill, and cannot have a domain")
 	}
 	path, declare := skill.Path, declareInSkill
 	if inManifest || !skill.Writable() || skill.SIP.FromManifest || skill.Dialect == model.IR || isGenerated(skill) {
@@ -77,8 +77,8 @@ func declareInSkill(data []byte, listed *model.Skill, domain model.Domain) ([]by
 		return setInFrontmatter(data, string(domain), "domain")
 	}
 	if !skill.SIP.Declared && !under.IsNull() && !model.Domain(strings.ToLower(under.String())).Known() {
-		return nil, fmt.Errorf("line %d already has a domain of another meaning; "+
-			"rename that key, or declare it in the manifest", under.Line)
+		return nil, fmt.Errorf("line %d already has a domain key with another meaning; rename that key, "+
+			"or declare the domain in the manifest", under.Line)
 	}
 	data, err := setInFrontmatter(data, string(domain), "metadata", "domain")
 	if err != nil || skill.SIP.Declared {
@@ -94,7 +94,8 @@ func setInFrontmatter(data []byte, value string, path ...string) ([]byte, error)
 	if slices.ContainsFunc(doc.Problems, func(p frontmatter.Problem) bool {
 		return p.Fault != frontmatter.Misplaced && p.Fault != frontmatter.Unquoted
 	}) {
-		return nil, errors.New("the frontmatter is broken; mend it first")
+		return nil, errors.New("the frontmatter is broken; correct the errors that skillbench lint reports, " +
+			"and try again")
 	}
 	return set(doc, data, value, path)
 }

@@ -16,7 +16,7 @@ import (
 func Init(s *layers.Snapshot) (Outcome, error) {
 	place := query.Place(s)
 	if m := s.Manifest(); m != nil {
-		return Outcome{}, fmt.Errorf("the manifest %s is in use already; edit that", place.Short(m.Path))
+		return Outcome{}, fmt.Errorf("the manifest %s is in use already; edit that file instead", place.Short(m.Path))
 	}
 	path, text := newManifest(s)
 	if err := CheckFree(path); err != nil {

@@ -17,10 +17,12 @@ import (
 func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string) string) (Outcome, error) {
 	skill := c.Skill
 	if c.Layer == layers.Bundled {
-		return Outcome{}, fmt.Errorf("%s is bundled and cannot be moved; override it first", skill.Name)
+		return Outcome{}, fmt.Errorf("%s is bundled and cannot be moved; first copy it into the project with "+
+			"skillbench override", skill.Name)
 	}
 	if skill.Kind == model.FromPlugin {
-		return Outcome{}, fmt.Errorf("%s belongs to an installed plugin and cannot be moved; override it first",
+		return Outcome{}, fmt.Errorf("%s belongs to an installed plugin and cannot be moved; "+
+			"first copy it into the project with skillbench override",
 			skill.FullName())
 	}
 	if skill.Dialect == model.Command {
@@ -77,9 +79,9 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 func (b belongings) planMove(set *changeset.Set, dir, root string) (notes []string) {
 	for _, entry := range b.shared {
 		from, to := filepath.Join(b.dir, entry), filepath.Join(dir, entry)
-		notes = append(notes, entry+" also stays, as another skill may need it")
+		notes = append(notes, entry+" also stays in the old folder, because another skill may need it")
 		if paths.Exists(to) {
-			notes = append(notes, entry+" needs a look: the new folder has a file of that name already")
+			notes = append(notes, entry+" needs checking: the new folder has a file of that name already")
 		} else if paths.Exists(from) {
 			set.Copy(from, to)
 		}

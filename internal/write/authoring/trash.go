@@ -54,7 +54,8 @@ func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 	}
 	isDeleted := func(other layers.Copy) bool { return other.Skill.Path == c.Skill.Path }
 	if left := slices.DeleteFunc(s.Entry(name).Copies(), isDeleted); len(left) > 0 {
-		d.Next = fmt.Sprintf("the %s copy, %s, wins next", left[0].Layer, query.Place(s).Short(left[0].Skill.Path))
+		d.Next = fmt.Sprintf("the %s copy, %s, is used in its place",
+			left[0].Layer, query.Place(s).Short(left[0].Skill.Path))
 	}
 	if stays := leftBehind(s, c.Skill); stays != nil {
 		if len(s.Entry(name).Masked) == 0 {

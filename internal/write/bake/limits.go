@@ -28,8 +28,8 @@ func someOf(things []string) string {
 
 func (o *oven) notePlanLimits() {
 	if len(o.Plan.Stages) > 1 {
-		o.limit("an agent has no separate context for each stage: one model plays them all in one conversation, " +
-			"where it still sees the earlier ones, and nothing enforces their order")
+		o.limit("an agent has no separate context for each stage: one model carries out every stage in one " +
+			"conversation, where it still sees the earlier stages, and nothing enforces their order")
 	}
 	var undeclared []string
 	for _, stage := range o.Plan.Stages {
@@ -40,8 +40,9 @@ func (o *oven) notePlanLimits() {
 		}
 	}
 	if undeclared != nil {
-		o.limit("no domain is declared for %s, and a guess decides nothing; to have decisions baked in, "+
-			"declare one with skillbench domain, and renew the bake", someOf(undeclared))
+		o.limit("no domain is declared for %s, and guessed domains are not used in a baked skill; "+
+			"to have the baked skill say who decides what, declare a domain with skillbench domain, "+
+			"and bake again", someOf(undeclared))
 	}
 }
 
@@ -53,7 +54,7 @@ var behaviourKeys = strings.Fields("allowed-tools disallowed-tools disable-model
 func (o *oven) noteSourceLimits(p *part) {
 	name := p.Skill.Name
 	for _, file := range p.LeftOut {
-		o.limit("of %s, left out: %s", name, file)
+		o.limit("a file of %s was left out: %s", name, file)
 	}
 	isAbsent := func(key string) bool { return p.Skill.Field(key) == nil }
 	if keys := slices.DeleteFunc(slices.Clone(behaviourKeys), isAbsent); len(keys) > 0 {
@@ -61,10 +62,11 @@ func (o *oven) noteSourceLimits(p *part) {
 	}
 	contents, _ := p.Skill.Contents() // A source is loaded.
 	if inlineCommand().MatchString(contents.Body) {
-		o.limit("the commands that %s marks with ! do not run on loading; the agent is told to run them", name)
+		o.limit("the commands that %s marks with ! do not run when the skill is loaded; the agent is told to run them",
+			name)
 	}
 	if len(p.Skill.Inputs()) > 0 {
-		o.limit("the inputs of %s are described to the agent, and not checked", name)
+		o.limit("the inputs of %s are described to the agent, but their values are not checked", name)
 	}
 	var called []string
 	for _, use := range calls.NewResolver(o.snapshot).Uses(p.Skill) {
@@ -73,7 +75,7 @@ func (o *oven) noteSourceLimits(p *part) {
 		}
 	}
 	if called != nil {
-		o.limit("%s calls %s, which the agent finds only if installed as well", name, someOf(called))
+		o.limit("%s calls %s, which the agent finds only if that is installed as well", name, someOf(called))
 	}
 	if !p.isLicensed() {
 		o.limit("no licence was found for %s; make sure that you may copy it before you share the result", name)

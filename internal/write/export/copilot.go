@@ -21,7 +21,7 @@ func asYAML(path, template string, values ...any) File {
 // refuse names the first line that has a piece of the target's own syntax, for which no escape is known.
 func (e *exporter) refuse(what, text, piece, why string) {
 	if before, _, found := strings.Cut(text, piece); found {
-		e.fail("%s: line %d has %q, which %s; no escape for it is known, so reword it",
+		e.fail("%s: line %d has %q, which %s; there is no known way to escape it, so reword the line",
 			what, 1+strings.Count(before, "\n"), piece, why)
 	}
 }

@@ -113,7 +113,7 @@ func (t Target) Export(source Source, options Options) (Result, error) {
 		return Result{}, fmt.Errorf("%s is a draft; publish it, or pass --allow-draft", e.name)
 	}
 	if e.IR.Text("description") == "" {
-		return Result{}, fmt.Errorf("%s has no description, which every target needs", e.name)
+		return Result{}, fmt.Errorf("%s has no description, which every export target needs", e.name)
 	}
 	install := t.build(e)
 	for _, lost := range governanceOf(e.IR) {

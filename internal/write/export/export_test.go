@@ -112,7 +112,7 @@ func TestOutputsPassTheOfficialSchemas(t *testing.T) {
 		for _, entry := range s.Entries() {
 			for _, target := range export.IDs() {
 				result, err := exported(s, entry.Skill.Name, target)
-				if err != nil && (dir == "../../../examples" || target == "agent-skill" || !strings.Contains(err.Error(), "the limit is") && !strings.Contains(err.Error(), "no escape") && !strings.Contains(err.Error(), "--name")) {
+				if err != nil && (dir == "../../../examples" || target == "agent-skill" || !strings.Contains(err.Error(), "the limit is") && !strings.Contains(err.Error(), "no known way to escape") && !strings.Contains(err.Error(), "--name")) {
 					t.Errorf("%v", err)
 				}
 				for _, f := range flat(result.Files) {

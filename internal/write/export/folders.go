@@ -34,7 +34,7 @@ func (e *exporter) skillFolder(dir, description string) []File {
 		}
 	}
 	for _, tool := range e.IR.Get("tools").List() {
-		e.lose("the HTTP tool %s: offer it through an MCP server", tool.Get("name").String())
+		e.lose("the HTTP tool %s: to keep the tool, offer it through an MCP server", tool.Get("name").String())
 	}
 	for _, r := range e.Resources {
 		e.exportedAs[r.Path] = r.Path

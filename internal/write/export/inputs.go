@@ -40,7 +40,7 @@ func (e *exporter) placeInputs(body string) string {
 			standIn = "<" + name + ">"
 		}
 		standIn = e.asText(standIn, "the input "+name)
-		e.lose("the filling in of {{%s}}: no variable of the target holds this input, so the model reads %s",
+		e.lose("the filling in of {{%s}}: the target has no variable for this input, so the model reads %s",
 			name, standIn)
 		return standIn
 	})
@@ -62,7 +62,7 @@ func (e *exporter) inputsSection() string {
 	if len(inputs) == 0 {
 		return ""
 	}
-	e.lose("the checking of inputs, which are only described in the instructions")
+	e.lose("the checking of input values; the inputs are only described in the instructions")
 	marks := "double braces"
 	if e.syntax.angled {
 		marks = "angle brackets"

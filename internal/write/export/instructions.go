@@ -23,7 +23,8 @@ func (e *exporter) instructions(most int) string {
 	fitting := func(what, section string) string {
 		size := utf8.RuneCountInString(section)
 		if most > 0 && size > 0 && length+size > most {
-			e.lose("%s, for which the %s characters of the instructions have no room", what, words.Number(most))
+			e.lose("%s, which does not fit in the %s characters that the target allows for instructions",
+				what, words.Number(most))
 			return ""
 		}
 		length += size
@@ -66,7 +67,7 @@ func (e *exporter) asText(text, what string) string {
 	}
 	safe := e.syntax.defuse(text)
 	if safe != text {
-		e.lose("the exact spelling of %s, as the target would evaluate its brackets", what)
+		e.lose("the exact spelling of %s, because the target would evaluate its brackets", what)
 	}
 	return safe
 }

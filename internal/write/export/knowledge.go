@@ -33,7 +33,7 @@ func (e *exporter) knowledge(dir, suffix string, most, largest int) []File {
 	for _, resource := range e.Resources {
 		switch scope, isKnowledge := scopes[resource.Path]; {
 		case !isKnowledge:
-			e.lose("%s, as the target takes only knowledge files", resource.Path)
+			e.lose("%s, because the target takes only knowledge files", resource.Path)
 		case scope == alwaysRead:
 			always = append(always, resource)
 		default:
@@ -45,7 +45,7 @@ func (e *exporter) knowledge(dir, suffix string, most, largest int) []File {
 	for _, resource := range slices.Concat(always, onDemand) {
 		name := dir + strings.TrimSuffix(strings.ReplaceAll(resource.Path, "/", "-"), suffix) + suffix
 		if len(files) == most || len(resource.Data) > largest || taken[name] {
-			e.lose("%s, as the target takes %d knowledge files of distinct names and up to %s each",
+			e.lose("%s, because the target takes only %d knowledge files, with distinct names and of up to %s each",
 				resource.Path, most, words.Count(largest, "byte"))
 			continue
 		}

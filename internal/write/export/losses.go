@@ -46,17 +46,18 @@ func governanceOf(doc ir.Document) (lost []string) {
 		doc.Get("rbac", "default_archetypes").Strings(),
 		doc.Get("rbac", "blocklist_groups").Strings())
 	if len(restricted) > 0 || doc.Text("rbac", "require_mfa_in_session") == "true" {
-		lost = append(lost, "archetypes and rbac: set who may use it on the platform")
+		lost = append(lost,
+			"the limits on who may use the skill (the keys archetypes and rbac); set them again on the platform")
 	}
 	if doc.Text("lifecycle", "state") == "deprecated" {
-		lost = append(lost, "the deprecation, and the routing to a successor")
+		lost = append(lost, "the skill's deprecation, and the use of its successor in its place")
 	}
 	if doc.Get("output_contract", "emit_hub_record").IsMap() || len(doc.Get("telemetry", "extra").Strings()) > 0 {
-		lost = append(lost, "telemetry and hub records")
+		lost = append(lost, "the reporting of runs (telemetry and hub records)")
 	}
 	isHubQuery := func(source *model.Value) bool { return source.Get("type").String() == "hub_query" }
 	if slices.ContainsFunc(doc.Get("knowledge_sources").List(), isHubQuery) {
-		lost = append(lost, "knowledge from hub queries")
+		lost = append(lost, "the knowledge that the skill fetches from a hub when it runs (hub queries)")
 	}
 	return lost
 }

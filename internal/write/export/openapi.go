@@ -45,7 +45,7 @@ func (e *exporter) tools() []tool {
 		m := toolURL.FindStringSubmatch(implementation.Get("url").String())
 		switch {
 		case implementation.Get("type").String() != "http_endpoint":
-			e.lose("the tool %s, which is no HTTP endpoint", name)
+			e.lose("the tool %s, which is not an HTTP endpoint", name)
 			continue
 		case m == nil || credential.MatchString(m[3]):
 			e.fail("the URL of the tool %s is not plain, or holds a credential; "+
@@ -107,14 +107,15 @@ func (e *exporter) placeArguments(t *tool, schema *model.Value) {
 		}
 		placed[a.name] = inPath[a.name] || queryKeys[a.name] != ""
 		writer := schemaWriter{root: schema, as30: e.target == "m365", lose: func(what string) {
-			e.lose("%s in the argument %s of the tool %s, which the target's schemas cannot say", what, a.name, t.name)
+			e.lose("%s in the argument %s of the tool %s, which the target's schemas cannot express",
+				what, a.name, t.name)
 		}}
 		a.schema = writer.write(property.Value)
 		t.arguments = append(t.arguments, a)
 	}
 	for _, place := range inURL {
 		if !placed[place[1]] || strings.Contains(t.query, place[0]) {
-			e.fail("the URL of the tool %s has %s, which is no argument of its own", t.name, place[0])
+			e.fail("the URL of the tool %s has %s, which is not one of the tool's arguments", t.name, place[0])
 		}
 	}
 }
@@ -124,7 +125,7 @@ func (e *exporter) openAPI(tools []tool) File {
 	paths := map[string]object{}
 	for _, t := range tools {
 		if t.server != tools[0].server {
-			e.fail("the tools use both %s and %s, and one OpenAPI description has one server",
+			e.fail("the tools use both %s and %s, but an OpenAPI description can name only one server",
 				tools[0].server, t.server)
 		}
 		operation := e.operation(t)

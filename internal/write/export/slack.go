@@ -84,7 +84,7 @@ func (e *exporter) functionInputs(inputs []model.Input) []model.Input {
 	optional := slices.DeleteFunc(slices.Clone(inputs), func(in model.Input) bool { return in.Required })
 	inputs = slices.Concat(required, optional)
 	for _, in := range inputs[most:] {
-		e.lose("the input %s, as a function takes %d parameters", in.Name, most)
+		e.lose("the input %s, because a Slack function takes at most %d parameters", in.Name, most)
 	}
 	return inputs[:most]
 }

@@ -73,7 +73,8 @@ func (s *Source) take(f File) {
 	isSafe := fs.ValidPath(f.Path) && !strings.Contains(f.Path, `\`)
 	switch {
 	case !isSafe, paths.IsPrivate(f.Path), strings.EqualFold(filepath.Base(f.Path), "SKILL.md"):
-		s.Lost = append(s.Lost, f.Path+", whose name says that it holds credentials or is not safe in a package")
+		s.Lost = append(s.Lost, f.Path+
+			", whose name suggests that it holds credentials, or is not safe to use in a package")
 	case !taken:
 		s.positions[f.Path] = len(s.Resources)
 		s.Resources = append(s.Resources, f)
@@ -126,7 +127,7 @@ func (emptyFS) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
 func (s *Source) merge(part Source, skill *model.Skill) {
 	lost := slices.Concat(part.Lost, governanceOf(part.IR))
 	if len(part.IR.Get("output_contract", "required_sections").Strings()) > 0 {
-		lost = append(lost, "the output contract")
+		lost = append(lost, "the required format and sections of the output (the output contract)")
 	}
 	for _, what := range lost {
 		s.Lost = append(s.Lost, "of "+skill.Name+", "+what)

@@ -142,7 +142,7 @@ func (w Written) Notes(dir string, dryRun bool) []string {
 	}
 	for _, file := range w.Kept {
 		path := filepath.Join(dir, file)
-		notes = append(notes, "kept "+path+", which is no part of this export; remove it if it is stale")
+		notes = append(notes, "kept "+path+", which is not part of this export; remove the file if it is out of date")
 	}
 	return notes
 }

@@ -135,9 +135,11 @@ func (p *planner) checkRequest() error {
 	skill := p.skill
 	switch {
 	case skill.Bundled():
-		return fmt.Errorf("%s is bundled and cannot be renamed; override it first", skill.Name)
+		return fmt.Errorf("%s is bundled and cannot be renamed; first copy it into the project with "+
+			"skillbench override", skill.Name)
 	case !skill.Writable():
-		return fmt.Errorf("%s belongs to an installed plugin and cannot be renamed; override it first",
+		return fmt.Errorf("%s belongs to an installed plugin and cannot be renamed; "+
+			"first copy it into the project with skillbench override",
 			skill.FullName())
 	case skill.IsProtocol():
 		return fmt.Errorf("%s is the protocol, which is found only by that name", skill.Name)
@@ -190,6 +192,7 @@ func (p *planner) addNotes() {
 		p.Notes = append(p.Notes, "the plugin keeps the name "+p.Old+", by which its users have installed it")
 	}
 	if p.folderName() == "" {
-		p.Notes = append(p.Notes, "its folder keeps its name, as it is the root of a repository or a layer")
+		p.Notes = append(p.Notes,
+			"the skill's folder keeps its name, because it is the top folder of a repository or a layer")
 	}
 }
