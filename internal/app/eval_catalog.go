@@ -30,15 +30,10 @@ func (e *EvalRun) catalogOf(s *layers.Snapshot, agent AgentRequest) (*evals.Cata
 	return agentCatalog(s, view), nil
 }
 
-func isManual(skill *model.Skill) bool {
-	manual, _ := skill.Lookup("disable-model-invocation").Bool()
-	return manual
-}
-
 func referenceCatalog(s *layers.Snapshot) *evals.Catalog {
 	var offered []evals.Offered
 	var listed []*model.Skill
-	for _, skill := range slices.DeleteFunc(OwnSkills(s), isManual) {
+	for _, skill := range slices.DeleteFunc(OwnSkills(s), query.IsManual) {
 		entry := RankEntry(skill)
 		offered = append(offered, evals.Offered{Entry: entry, Skill: skill})
 		// The listing names no path of this machine: a provider has no use for it, and results outlast a moved checkout.
@@ -47,7 +42,7 @@ func referenceCatalog(s *layers.Snapshot) *evals.Catalog {
 		listed = append(listed, &shown)
 	}
 	return evals.NewCatalog(agents.ReferenceCatalog(listed).Text.String(), offered, func(skill *model.Skill) string {
-		if isManual(skill) {
+		if query.IsManual(skill) {
 			return "the skill has disable-model-invocation, so it is never offered to a model"
 		}
 		return "the skill is not among those that a model is offered"

@@ -5,6 +5,8 @@ package cost
 import (
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/work"
+	"skillbench/internal/format/evalfile"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 )
 
@@ -14,7 +16,7 @@ type Tokens struct {
 	Catalog int `json:"catalog_tokens"`
 	// Body is paid when the skill is invoked.
 	Body int `json:"body_tokens"`
-	// Resources is paid if the model reads every text file that the skill owns.
+	// Resources is paid if the model reads every text file that the skill owns, apart from its evals.
 	Resources int `json:"resource_tokens"`
 	// Repeated is the part of Body that lies in passages which many skills repeat.
 	Repeated int `json:"repeated_tokens"`
@@ -79,6 +81,9 @@ func measure(skill *model.Skill) (Skill, outline) {
 		measured.Error = err.Error()
 	}
 	for _, resource := range resources {
+		if evalfile.IsForTesting(resource.Path) {
+			continue
+		}
 		if text, isText := resource.Text(); isText {
 			file := File{Path: resource.Path, Tokens: tokens.Estimate(len(text))}
 			measured.Files = append(measured.Files, file)
@@ -90,7 +95,7 @@ func measure(skill *model.Skill) (Skill, outline) {
 
 // catalogTokens counts a plain line of a catalog. Agents frame that line in ways of their own.
 func catalogTokens(skill *model.Skill) int {
-	if isManual, _ := skill.Lookup("disable-model-invocation").Bool(); isManual {
+	if query.IsManual(skill) {
 		return 0
 	}
 	const frame = len("- : \n")

@@ -32,10 +32,12 @@ func skillsWith(bodies ...string) []*model.Skill {
 
 func TestEachKindOfCost(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{
-		"aa/SKILL.md":        "---\nname: aa\ndescription: " + strings.Repeat("d", 33) + "\n---\n\n" + strings.Repeat("b", 400),
-		"aa/references/x.md": strings.Repeat("abc\r\n", 20),
-		"aa/assets/logo.png": "\x89PNG\x00\x00\x00" + strings.Repeat("x", 4000),
-		"manual/SKILL.md":    testkit.Skill("manual", "Deploy.", "disable-model-invocation: true"),
+		"aa/SKILL.md":         "---\nname: aa\ndescription: " + strings.Repeat("d", 33) + "\n---\n\n" + strings.Repeat("b", 400),
+		"aa/references/x.md":  strings.Repeat("abc\r\n", 20),
+		"aa/assets/logo.png":  "\x89PNG\x00\x00\x00" + strings.Repeat("x", 4000),
+		"aa/evals/evals.json": strings.Repeat(" ", 400),
+		"nested/SKILL.md":     testkit.Skill("nested", "Deploy.", "metadata: {disable-model-invocation: true}"),
+		"manual/SKILL.md":     testkit.Skill("manual", "Deploy.", "disable-model-invocation: true"),
 	})
 	snapshot, err := layers.Load(layers.Options{Path: dir, NoBundled: true, Home: t.TempDir()})
 	testkit.Must(t, err)
@@ -45,6 +47,9 @@ func TestEachKindOfCost(t *testing.T) {
 	}
 	if got[1].Catalog != 0 {
 		t.Errorf("a skill that only the user invokes costs %d tokens in the catalog", got[1].Catalog)
+	}
+	if got[2].Catalog == 0 {
+		t.Error("a key below metadata, which no agent reads, takes the skill out of the catalog")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/ir"
+	"skillbench/internal/format/query"
 	"skillbench/internal/format/triggers"
 	"skillbench/layers"
 	"skillbench/model"
@@ -103,17 +104,15 @@ func checkTypes(s *subject) {
 			s.reportKey(rule.FieldType, key, key+" is not true or false without quotes, so some agents ignore it")
 		}
 	}
-	noModel, _ := s.Fields.Get("disable-model-invocation").Bool()
-	if user, given := s.Fields.Get("user-invocable").Bool(); noModel && given && !user {
+	if user, given := s.Fields.Get("user-invocable").Bool(); given && !user && query.IsManual(s.Skill) {
 		s.reportKey(rule.Unreachable, "user-invocable", "neither the user nor the model may invoke this skill")
 	}
 }
 
 func checkDescription(s *subject) {
 	const shortest = 30
-	manual, _ := s.Fields.Get("disable-model-invocation").Bool()
 	// The length is in bytes, since a few Chinese characters say much.
-	if !manual && s.Description != "" && len(s.Description) < shortest {
+	if !query.IsManual(s.Skill) && s.Description != "" && len(s.Description) < shortest {
 		s.reportKey(rule.DescriptionShort, "description", "the description is very short")
 	}
 }

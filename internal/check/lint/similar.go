@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"skillbench/internal/base/rule"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 )
 
@@ -29,7 +30,7 @@ type sketch struct {
 }
 
 func sketchOf(skill *model.Skill) *sketch {
-	if isManual, _ := skill.Fields.Get("disable-model-invocation").Bool(); isManual {
+	if query.IsManual(skill) {
 		return nil
 	}
 	s := &sketch{words: make([]uint32, 0, len(skill.Description)/5), phrases: claimedPhrases(skill.Description)}

@@ -62,6 +62,12 @@ func Invocable(s *layers.Snapshot) []*model.Skill {
 	return skills
 }
 
+// IsManual reports whether only the user may invoke a skill. No agent reads this key below "metadata".
+func IsManual(skill *model.Skill) bool {
+	isManual, _ := skill.Fields.Get("disable-model-invocation").Bool()
+	return isManual
+}
+
 // AsExpression turns the exact name of a skill into a call of it, and leaves other text alone.
 func AsExpression(s *layers.Snapshot, text string) string {
 	if s.Entry(text) != nil {
