@@ -228,7 +228,7 @@ func (e *EvalRun) addEarlierVersions(order *evals.Order, now *layers.Snapshot, r
 		if err != nil {
 			return err
 		}
-		then, e.against = set.Then, set.Revision.Commit.String()
+		then, e.against = set.Then, set.Revision.String()
 		agent.Env.Files = set.Revision.View()
 		for _, pair := range set.Pairs() {
 			if pair.Now != nil && pair.Then != nil {

@@ -48,7 +48,7 @@ func NewDescriptionTrial(saved *layers.Snapshot, path string, last *DescriptionT
 		return last
 	}
 	var entries []rank.Entry
-	for _, skill := range slices.DeleteFunc(OwnSkills(saved), isManual) {
+	for _, skill := range slices.DeleteFunc(OwnSkills(saved), query.IsManual) {
 		if skill != entry.Skill { // A masked copy is tried in the place of the winner, and not against it.
 			entries = append(entries, RankEntry(skill))
 		}

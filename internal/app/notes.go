@@ -33,7 +33,7 @@ type Notes struct {
 	GuessedDecisions []sip.Decision `json:"guessed_decisions"`
 	// Tensions are advice, and are not sent either. Judge is nil unless a model has been asked for more of them.
 	Tensions []tension.Tension `json:"tensions"`
-	Judge    *judge.Verdict    `json:"judge"`
+	Judge    *judge.Verdict    `json:"judge,omitempty"`
 }
 
 // LinkNote is a handoff or consultation, with the text that it admits.

@@ -33,8 +33,7 @@ func Compared(s *layers.Snapshot) []model.Diagnostic {
 	entries := make([]*checked, len(s.Entries()))
 	for i, entry := range s.Entries() {
 		entries[i] = outline(entry)
-		entries[i].addSketch()
 	}
-	c := collection{manifest: s.Manifest(), parts: []part{{snapshot: s, entries: entries}}, twins: twinsAmong(entries)}
+	c := collection{manifest: s.Manifest(), parts: []part{{snapshot: s, entries: entries}}, twins: findTwins(entries)}
 	return c.conclude()
 }

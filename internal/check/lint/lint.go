@@ -29,7 +29,7 @@ func CheckOnly(
 		checkMissing(entries, snapshot, manifest)
 		c.parts = append(c.parts, part{snapshot: snapshot, entries: entries})
 	}
-	c.twins = twinsAmong(c.entries())
+	c.twins = findTwins(c.entries())
 	return c.conclude()
 }
 
