@@ -14,7 +14,7 @@ func TestTheAgentsTabShowsAPublisherAsIfInstalled(t *testing.T) {
 	d.press("enter").shows("<command-name>/kit:review")
 	d.press("esc l").shows("Codex: 1 skill copied to")
 	d.press("i").shows("started here", "Codex does not read this folder").hides(notice)
-	d.press("i").shows("as if installed", "Codex loads it").hides(notice)
+	d.press("i").shows("as if installed", "Codex loads the skill").hides(notice)
 }
 
 func TestTheAgentsTabStaysInPlaceIfASkillIsRead(t *testing.T) {

@@ -56,6 +56,7 @@ func TestARunIsFoundAfterARestart(t *testing.T) {
 	r := newRig(t, dispatch.Options{}, skill("a", "triggers: [{type: api}]", says("ran")))
 	clerk := []string{"Authorization", "Bearer clerks-token"}
 	own, clerks := r.want(202, "POST /skills/a/runs", ""), r.want(202, "POST /skills/a/runs", "", clerk...)
+	r.shows("GET /runs/"+own, `"status":"succeeded"`) // Stopping cancels a run that has not ended.
 	r.stop()
 	older := func(id, trigger string) string {
 		return `{"version":1,"type":"accepted","run":"` + id + `","trigger":"` + trigger + `","skills":["a"]}` + "\n"
