@@ -25,7 +25,6 @@ type layout struct {
 	wanted, probed []string
 	// aliases are the other names of roots.
 	aliases []alias
-	disk    textfile.Scanner
 }
 
 // root is a Root, with what the scan must know of it.

@@ -90,7 +90,7 @@ func (z zone) enter(dir, name string, isDir bool) (zone, bool) {
 	if z.spared {
 		return z, false
 	}
-	if z.ignores != nil && z.ignores.Ignores(filepath.ToSlash(join(dir, name)), isDir) {
+	if z.ignores != nil && z.ignores.Ignores(filepath.ToSlash(paths.Child(dir, name)), isDir) {
 		z.spared = true
 		return z, isDir && slices.Contains(agentFolders, name)
 	}
@@ -113,12 +113,12 @@ func (s *scanner) zoneOf(r root) zone {
 	}
 	dir := r.top
 	for name := range strings.SplitSeq(relative, string(filepath.Separator)) {
-		s.tree.targets = append(s.tree.targets, join(dir, ignoreFileName))
-		z = z.withIgnoreFile(dir, s.readIgnoreFile(join(dir, ignoreFileName)))
+		s.tree.targets = append(s.tree.targets, paths.Child(dir, ignoreFileName))
+		z = z.withIgnoreFile(dir, s.readIgnoreFile(paths.Child(dir, ignoreFileName)))
 		if z, inside = z.enter(dir, name, true); !inside {
 			return zone{}
 		}
-		dir = join(dir, name)
+		dir = paths.Child(dir, name)
 	}
 	return z
 }
@@ -144,6 +144,6 @@ func namesFixtures(name, parent string) bool {
 
 // isWorktree reports whether the file .git in a folder makes that folder a second checkout of a repository.
 func (s *scanner) isWorktree(dir string) bool {
-	data, _ := s.view.Read(join(dir, ".git")) // a file that cannot be read says nothing
+	data, _ := s.view.Read(paths.Child(dir, ".git")) // a file that cannot be read says nothing
 	return strings.Contains(string(data), "/worktrees/") && !strings.Contains(string(data), "/modules/")
 }

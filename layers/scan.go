@@ -1,11 +1,11 @@
 package layers
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tree"
@@ -36,20 +36,12 @@ type spot struct {
 }
 
 func (s spot) child(name string) spot {
-	child := spot{path: join(s.path, name), rank: s.rank, depth: s.depth + 1}
+	child := spot{path: paths.Child(s.path, name), rank: s.rank, depth: s.depth + 1}
 	child.real = child.path
 	if s.real != s.path {
-		child.real = join(s.real, name)
+		child.real = paths.Child(s.real, name)
 	}
 	return child
-}
-
-// join spares the cleaning that filepath.Join would do on every entry.
-func join(dir, name string) string {
-	if os.IsPathSeparator(dir[len(dir)-1]) {
-		return dir + name
-	}
-	return dir + string(filepath.Separator) + name
 }
 
 type folder struct {

@@ -150,12 +150,12 @@ func (l *layout) holdsSkills(dir string) bool {
 
 // probe returns the folders in dir, or reports that it holds a skill.
 func (l *layout) probe(dir string, depth int) (folders []string, holdsSkill bool) {
-	entries, _ := l.view.List(&l.disk, dir) // a folder that cannot be listed shows no skill
+	entries, _ := l.view.List(dir) // a folder that cannot be listed shows no skill
 	for _, entry := range entries {
 		if !mattersToScan(entry.Name, entry.Type, depth+1) || paths.IsSkipped(entry.Name) {
 			continue
 		}
-		path := join(dir, entry.Name)
+		path := paths.Child(dir, entry.Name)
 		switch dialect := model.DialectOf(entry.Name); {
 		case entry.Type.IsDir() || entry.Type == os.ModeSymlink && l.view.IsDir(path):
 			if !namesFixtures(entry.Name, filepath.Base(dir)) {

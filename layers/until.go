@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/model"
@@ -77,7 +78,7 @@ func (g *goal) offer(f *file) {
 func (g *goal) beats(f *folder) bool {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	return g.best != nil && g.best.path < join(f.path, "")
+	return g.best != nil && g.best.path < paths.Child(f.path, "")
 }
 
 // listUntilGoal lists a level of real folders, all equally deep, that no link

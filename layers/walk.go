@@ -158,7 +158,7 @@ func (s *scanner) list(disk *textfile.Scanner, f *folder) {
 	if old != nil && old.err == nil && old.spot == f.spot && !mayHaveChanged {
 		f.listing = old.listing
 	} else {
-		f.listing = s.readFolder(disk, f.spot)
+		f.listing = s.readFolder(f.spot)
 	}
 	f.zone = f.withIgnoreFile(f.path, f.ignoreFile)
 	for _, entry := range f.entries {
@@ -180,14 +180,14 @@ func (s *scanner) list(disk *textfile.Scanner, f *folder) {
 	}
 }
 
-func (s *scanner) readFolder(disk *textfile.Scanner, at spot) listing {
+func (s *scanner) readFolder(at spot) listing {
 	r := s.roots[at.rank]
-	all, err := s.view.List(disk, at.real)
+	all, err := s.view.List(at.real)
 	found := listing{size: len(all), err: err}
 	for _, entry := range all {
 		switch {
 		case entry.Name == ignoreFileName && r.top != "":
-			found.ignoreFile = s.readIgnoreFile(join(at.real, entry.Name))
+			found.ignoreFile = s.readIgnoreFile(paths.Child(at.real, entry.Name))
 		case entry.Name == ".git" && r.top != "" && at.depth > 0 && s.isWorktree(at.real):
 			return listing{}
 		case r.looksAt(at, entry.Name, entry.Type):

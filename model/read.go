@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"unicode/utf8"
-	"unsafe"
 
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/rule"
@@ -35,7 +34,7 @@ func ParseHeader(source Source, data []byte) *Skill {
 // decodeInPlace is textfile.Decode, but its text may share memory with data, which then must not change.
 func decodeInPlace(data []byte) (string, textfile.Format) {
 	if textfile.IsPlain(data) {
-		return unsafe.String(unsafe.SliceData(data), len(data)), textfile.Format{Encoding: textfile.UTF8}
+		return textfile.InPlace(data), textfile.Format{Encoding: textfile.UTF8}
 	}
 	return textfile.Decode(data)
 }

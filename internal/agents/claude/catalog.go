@@ -11,6 +11,7 @@ import (
 	"github.com/clipperhouse/displaywidth"
 
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/preview"
@@ -150,10 +151,16 @@ func budgetOf(v *survey.View, s settings) int {
 	return int(float64(characters) * s.Fraction)
 }
 
-var (
-	breaks       = work.LazyRegexp(`[\r\n]+|\t`)
-	escapeAngles = strings.NewReplacer("<", "&lt;", ">", "&gt;")
-)
+var escapeAngles = strings.NewReplacer("<", "&lt;", ">", "&gt;")
+
+// withoutBreaks turns each tab, and each run of line ends, into one space.
+func withoutBreaks(text string) string {
+	text = textfile.ToLF(text)
+	for strings.Contains(text, "\n\n") {
+		text = strings.ReplaceAll(text, "\n\n", "\n")
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\n", " "), "\t", " ")
+}
 
 var listableAlias = work.LazyRegexp(`^[\pL\pN_.:-]+$`)
 
@@ -174,8 +181,11 @@ func entryOf(c *survey.Copy, longest int, suffix preview.Segment) preview.Text {
 	if when := c.Fields.Get("when_to_use").String(); when != "" {
 		text += " - " + when
 	}
-	text = escapeAngles.Replace(breaks().ReplaceAllString(text, " "))
-	units := utf16.Encode([]rune(text))
+	text = escapeAngles.Replace(withoutBreaks(text))
+	var units []uint16
+	if len(text) > longest { // A text never has more UTF-16 units than bytes.
+		units = utf16.Encode([]rune(text))
+	}
 	if len(units) <= longest {
 		return preview.Text{lead, c.Described(text), suffix}
 	}

@@ -19,7 +19,7 @@ var (
 func parse(c *survey.Copy, text string) {
 	c.Name = c.Folder()
 	if yaml, found := c.FindFrontmatter(text, fences()); found {
-		c.Fields = parseLeniently(yaml)
+		c.Fields = parseLeniently(c, yaml)
 	}
 	if name := c.Fields.Get("name"); !name.IsNull() && name.String() != c.Name {
 		c.Alias = name.String()
@@ -36,10 +36,10 @@ func parse(c *survey.Copy, text string) {
 }
 
 // parseLeniently tries invalid YAML again with quotes. If that fails too, the skill has no keys.
-func parseLeniently(yaml string) *model.Value {
-	fields, err := frontmatter.ParseYAML(yaml, 2)
+func parseLeniently(c *survey.Copy, yaml string) *model.Value {
+	fields, err := c.ParseYAML(yaml)
 	if err != nil {
-		fields, _ = frontmatter.ParseYAML(survey.Requote(survey.Untab(yaml), quote), 2)
+		fields, _ = c.ParseYAML(survey.Requote(survey.Untab(yaml), quote))
 	}
 	return fields
 }

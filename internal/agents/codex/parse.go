@@ -22,9 +22,9 @@ func parse(c *survey.Copy, text string) {
 		c.Drop(1, "the file is not UTF-8")
 		return
 	}
-	fields, err := survey.StrictYAML(yaml)
+	fields, err := c.StrictYAML(yaml)
 	if err != nil {
-		fields, err = survey.StrictYAML(survey.Requote(yaml, quote))
+		fields, err = c.StrictYAML(survey.Requote(yaml, quote))
 	}
 	if err != nil {
 		c.Refuse(text, err)

@@ -62,7 +62,7 @@ func readFrontmatter(c *survey.Copy, text string) {
 	if mayEndInBlock { // Other YAML keeps its line feed, which the quick parser needs.
 		yaml = trimmed
 	}
-	fields, err := survey.StrictYAML(yaml)
+	fields, err := c.StrictYAML(yaml)
 	if err != nil {
 		c.Refuse(text, err)
 		return

@@ -87,13 +87,13 @@ func parse(c *survey.Copy, text string) {
 	if !found {
 		return
 	}
-	c.Fields, _ = survey.StrictYAML(yaml)
+	c.Fields, _ = c.StrictYAML(yaml)
 	name := c.Fields.Get("name")
 	description := c.Fields.Get("description")
 	var values map[string]string
 	if name.IsString() && description.IsString() {
 		// The closing fence takes the last line feed, which a block scalar then gets back.
-		if whole, err := survey.StrictYAML(yaml + "\n"); err == nil {
+		if whole, err := c.StrictYAML(yaml + "\n"); err == nil {
 			description = whole.Get("description")
 		}
 		values = map[string]string{"name": name.Text, "description": description.Text}

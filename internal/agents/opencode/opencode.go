@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
+	"skillbench/model"
 	"skillbench/preview"
 )
 
@@ -103,13 +104,9 @@ func readSettings(v *survey.View, config string) settings {
 }
 
 // denies goes by the last pattern that matches. The JSON is read as YAML, which keeps the order of keys.
-func (s settings) denies(name string) bool {
-	value, _ := frontmatter.ParseYAML(strings.ReplaceAll(string(s.Permission), "\t", " "), 1)
-	if value.IsMap() {
-		value = value.Get("skill")
-	}
-	verdict := value.String()
-	for _, field := range value.Pairs() {
+func denies(permission *model.Value, name string) bool {
+	verdict := permission.String()
+	for _, field := range permission.Pairs() {
 		if matches, _ := path.Match(field.Key, name); matches {
 			verdict = field.Value.String()
 		}
@@ -117,14 +114,24 @@ func (s settings) denies(name string) bool {
 	return verdict == "deny"
 }
 
+// skillPermission returns the setting for skills: one verdict, or a verdict for each pattern of names.
+func (s settings) skillPermission() *model.Value {
+	value, _ := frontmatter.ParseYAML(strings.ReplaceAll(string(s.Permission), "\t", " "), 1)
+	if value.IsMap() {
+		return value.Get("skill")
+	}
+	return value
+}
+
 // likeliestWinners keeps the last copy of each name. The copies race, and the last in scan order mostly wins.
 func likeliestWinners(copies []*survey.Copy, s settings) []*survey.Copy {
 	const race = "loads one of %d copies, and which one is undefined: they load at the same time, " +
 		"and the %s copy is likeliest to win"
+	permission := s.skillPermission()
 	var winners []*survey.Copy
 	for _, group := range survey.ByName(copies) {
 		last := group[len(group)-1]
-		denied := s.denies(last.Name)
+		denied := denies(permission, last.Name)
 		for _, c := range group {
 			if denied {
 				c.Drop(0, "the permission setting for skills denies this skill")
@@ -150,9 +157,9 @@ func parse(c *survey.Copy, text string) {
 		return
 	}
 	yaml = survey.Untab(yaml)
-	fields, err := survey.StrictYAML(yaml)
+	fields, err := c.StrictYAML(yaml)
 	if err != nil {
-		fields, err = survey.StrictYAML(survey.Requote(yaml, asBlock))
+		fields, err = c.StrictYAML(survey.Requote(yaml, asBlock))
 	}
 	if err != nil {
 		c.Refuse(text, err)

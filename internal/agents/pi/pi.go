@@ -83,7 +83,7 @@ func parse(c *survey.Copy, text string) {
 	if !found {
 		return
 	}
-	fields, err := survey.StrictYAML(yaml)
+	fields, err := c.StrictYAML(yaml)
 	if err != nil {
 		c.Refuse(text, err)
 		return

@@ -112,6 +112,7 @@ type Copy struct {
 	isRegular bool
 	maskedBy  *Copy
 	files     tree.Tree
+	reading   *reading
 }
 
 // NewCopy returns the copy of a file that has been found, and not yet read.

@@ -54,9 +54,9 @@ func (c *Copy) RequireFrontmatter(text string, pattern *regexp.Regexp) (yaml str
 	return yaml, found
 }
 
-// StrictYAML parses frontmatter that starts on line 2, and refuses a key given twice.
-func StrictYAML(yaml string) (*model.Value, *frontmatter.SyntaxError) {
-	fields, err := frontmatter.ParseYAML(yaml, 2)
+// StrictYAML is ParseYAML, but refuses a key given twice.
+func (c *Copy) StrictYAML(yaml string) (*model.Value, *frontmatter.SyntaxError) {
+	fields, err := c.ParseYAML(yaml)
 	if twice := fields.Duplicates(); len(twice) > 0 {
 		message := "the key " + twice[0].Key + " is given twice"
 		return nil, &frontmatter.SyntaxError{Line: twice[0].Line, Message: message}

@@ -2,8 +2,10 @@ package survey
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/model"
 	"skillbench/preview"
@@ -19,16 +21,16 @@ func (p *Profile) Inspect(env Env, path string, data []byte) *Copy {
 
 // inspect parses a file, and notes where the agent departs from what the author meant.
 func (v *View) inspect(c *Copy, data []byte) {
-	text := string(data)
+	text := textfile.InPlace(data) // The caller may reuse data, so the copy must keep no part of the text.
 	meant := v.shared.meant(c.Path, data)
 	c.files = v.Env.Files
 	c.Size = len(data)
 	c.Domain = meant.SIP.Domain
+	c.reading = &reading{shared: v.shared, meant: meant}
 	v.Profile.Steps.Parse(c, text)
-	// What is kept must not hold on to the whole file.
-	c.Name = strings.Clone(c.Name)
-	c.Description = strings.Clone(c.Description)
-	c.shareWith(meant)
+	c.reading = nil
+	c.Name = detached(c.Name, meant.Name)
+	c.Description = detached(c.Description, meant.Description)
 	if c.IsDropped() {
 		c.Name = meant.OwnName()
 		return
@@ -46,9 +48,15 @@ func (v *View) inspect(c *Copy, data []byte) {
 		line := lineOf(meant.Fields, ManualKey)
 		c.Notef(Altered, line, "%s `%s` here, so the model is offered the skill", verb, ManualKey)
 	}
-	if mayBeReplaced(text) || mayRunCommands(text) || mayBeCut(text) {
-		v.noteInvocation(c, text, meant)
+	v.noteInvocation(c, text, meant)
+}
+
+// detached returns a text that shares no memory with a file. Most equal skillbench's own reading, which serves then.
+func detached(text, ours string) string {
+	if text == ours {
+		return ours
 	}
+	return strings.Clone(text)
 }
 
 func mayBeReplaced(text string) bool {
@@ -72,7 +80,8 @@ func mayBeCut(text string) bool {
 type change int
 
 const (
-	cutsText change = iota
+	keepsText change = iota
+	cutsText
 	runsCommand
 	replacesNumber
 )
@@ -80,39 +89,65 @@ const (
 var numbered = work.LazyRegexp(`^\$\d+$`)
 
 // noteInvocation tries the skill, so that these notes cannot differ from what render shows.
+// It makes only the calls that may change this text.
 func (v *View) noteInvocation(c *Copy, text string, meant *model.Skill) {
-	takesArguments := meant.Fields.Get("argument-hint") != nil ||
-		meant.Fields.Get("arguments") != nil ||
-		strings.Contains(text, "$ARGUMENTS")
-	noted := map[change]bool{}
-	for _, call := range []Call{{}, {Args: "a b c"}, {ByModel: true}} {
+	hasStrayNumber := mayBeReplaced(text) && !takesArguments(meant, text)
+	var calls []Call
+	if hasStrayNumber || mayRunCommands(text) {
+		calls = []Call{{}, {Args: "a b c"}}
+	}
+	_, restrictsUser := c.Fields.Get("user-invocable").Bool()
+	if mayBeCut(text) || calls != nil && restrictsUser {
+		calls = append(calls, Call{ByModel: true})
+	}
+	var noted []change
+	for _, call := range calls {
 		invocation, _ := v.Profile.Steps.Invoke(v, c, text, call) // A refused call sends nothing.
 		for _, part := range invocation.Parts {
 			for _, s := range part.Text {
-				note := Note{State: Altered, Line: s.Line}
-				kind := replacesNumber
-				switch {
-				case s.Origin == preview.Cut:
-					kind = cutsText
-					note.State = Cut
-					note.Text = "cuts the text here when the model loads it, and " + s.Was
-				case s.Origin == preview.Placeholder && strings.Contains(s.Was, "!"):
-					kind = runsCommand
-					note.Text = "runs a command when the skill is invoked: " + excerpt(OneLine(s.Was))
-				case takesArguments || !numbered().MatchString(s.Was):
-					continue
-				case call.Args == "" && s.Text == "":
-					note.Text = fmt.Sprintf("turns `%s` into nothing, or into an argument", s.Was)
-				default:
-					note.Text = fmt.Sprintf("replaces `%s` with an argument", s.Was)
-				}
-				if !noted[kind] {
-					noted[kind] = true
-					c.Notes = append(c.Notes, note)
+				kind := changeIn(s)
+				isWorthNote := kind != keepsText && (kind != replacesNumber || hasStrayNumber)
+				if isWorthNote && !slices.Contains(noted, kind) {
+					noted = append(noted, kind)
+					c.Notes = append(c.Notes, noteOf(kind, s, call))
 				}
 			}
 		}
 	}
+}
+
+func takesArguments(meant *model.Skill, text string) bool {
+	return meant.Fields.Get("argument-hint") != nil ||
+		meant.Fields.Get("arguments") != nil ||
+		strings.Contains(text, "$ARGUMENTS")
+}
+
+func changeIn(s preview.Segment) change {
+	switch {
+	case s.Origin == preview.Cut:
+		return cutsText
+	case s.Origin == preview.Placeholder && strings.Contains(s.Was, "!"):
+		return runsCommand
+	case s.Was != "" && numbered().MatchString(s.Was):
+		return replacesNumber
+	}
+	return keepsText
+}
+
+func noteOf(kind change, s preview.Segment, call Call) Note {
+	note := Note{State: Altered, Line: s.Line}
+	switch {
+	case kind == cutsText:
+		note.State = Cut
+		note.Text = "cuts the text here when the model loads it, and " + s.Was
+	case kind == runsCommand:
+		note.Text = "runs a command when the skill is invoked: " + excerpt(OneLine(s.Was))
+	case call.Args == "" && s.Text == "":
+		note.Text = fmt.Sprintf("turns `%s` into nothing, or into an argument", s.Was)
+	default:
+		note.Text = fmt.Sprintf("replaces `%s` with an argument", s.Was)
+	}
+	return note
 }
 
 // OneLine turns each run of white space into one space.

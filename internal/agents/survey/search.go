@@ -56,7 +56,7 @@ func (v *View) Search(scope Scope, root string, reach Reach) []*Copy {
 		return nil
 	}
 	w := walker{shared: v.shared, files: v.Env.Files, reach: reach, scope: scope, root: root}
-	w.walk(folder{path: root, realPath: w.files.Real(root)})
+	w.walk(folder{path: filepath.Clean(root), realPath: w.files.Real(root)})
 	return v.Read(w.found)
 }
 
@@ -94,7 +94,6 @@ type walker struct {
 	reach  Reach
 	scope  Scope
 	root   string
-	disk   textfile.Scanner
 	found  []*Copy
 	// above holds the real paths of the folders that lead here, to end a loop of links.
 	above   []string
@@ -110,6 +109,15 @@ type folder struct {
 	ignores    *gitignore.Rules
 }
 
+// child returns the two paths of an entry in the folder. They share their memory if they are equal.
+func (f folder) child(name string) (path, realPath string) {
+	path = paths.Child(f.path, name)
+	if f.path == f.realPath {
+		return path, path
+	}
+	return path, paths.Child(f.realPath, name)
+}
+
 func (w *walker) walk(dir folder) {
 	const deepestPassedOver, mostFolders = 10, 200_000
 	w.visited++
@@ -119,10 +127,10 @@ func (w *walker) walk(dir folder) {
 	}
 	w.above = append(w.above, dir.realPath)
 	defer func() { w.above = w.above[:len(w.above)-1] }()
-	entries := w.shared.listing(dir.realPath, func() []textfile.Entry {
-		entries, _ := w.files.List(&w.disk, dir.realPath) // A folder that cannot be read has no skills for the agent.
-		return entries
-	})
+	entries := w.shared.listing(w.files, dir.realPath)
+	if dir.depth == 0 {
+		w.shared.listAhead(w.files, dir.realPath, entries)
+	}
 	if w.reach.Order != nil {
 		slices.SortStableFunc(entries, func(a, b textfile.Entry) int { return w.reach.Order(a.Name, b.Name) })
 	}
@@ -146,12 +154,11 @@ func (w *walker) walk(dir folder) {
 
 // visit enters a subfolder, or adds a loose file.
 func (w *walker) visit(dir folder, entry textfile.Entry) {
-	below := folder{
-		path:     filepath.Join(dir.path, entry.Name),
-		realPath: filepath.Join(dir.realPath, entry.Name),
-		depth:    dir.depth + 1,
-		ignores:  dir.ignores,
+	if entry.Type.IsRegular() && dir.depth > 0 {
+		return
 	}
+	below := folder{depth: dir.depth + 1, ignores: dir.ignores}
+	below.path, below.realPath = dir.child(entry.Name)
 	if entry.Type == fs.ModeSymlink && w.files.IsDir(below.path) {
 		below.realPath = w.files.Real(below.path)
 	} else if !entry.Type.IsDir() {
@@ -195,20 +202,20 @@ func (w *walker) reasonToPassOver(dir folder) string {
 
 // addFile adds a file's copy, which is dropped if the agent does not take the file for a skill.
 func (w *walker) addFile(dir folder, entry textfile.Entry) *Copy {
-	path := filepath.Join(dir.path, entry.Name)
-	c := NewCopy(Origin{Scope: w.scope}, w.root, path, filepath.Join(dir.realPath, entry.Name))
+	path, realPath := dir.child(entry.Name)
+	c := NewCopy(Origin{Scope: w.scope}, w.root, path, realPath)
 	c.isRegular = entry.Type.IsRegular()
 	if entry.Type == fs.ModeSymlink {
 		c.Real = w.files.Real(path)
 	}
-	if reason := w.reasonToDrop(dir, entry); reason != "" {
+	if reason := w.reasonToDrop(dir, entry, path); reason != "" {
 		c.Drop(0, reason)
 	}
 	w.found = append(w.found, c)
 	return c
 }
 
-func (w *walker) reasonToDrop(dir folder, entry textfile.Entry) string {
+func (w *walker) reasonToDrop(dir folder, entry textfile.Entry, path string) string {
 	loose := !isSkillFile(entry)
 	switch {
 	case dir.passedOver != "":
@@ -222,5 +229,5 @@ func (w *walker) reasonToDrop(dir folder, entry textfile.Entry) string {
 	case entry.Type == fs.ModeSymlink && !w.reach.FileLinks:
 		return "SKILL.md is a symbolic link; link its folder instead"
 	}
-	return w.reasonToIgnore(dir.ignores, filepath.Join(dir.path, entry.Name), false)
+	return w.reasonToIgnore(dir.ignores, path, false)
 }

@@ -1,11 +1,16 @@
 package survey
 
 import (
+	"hash/maphash"
 	"reflect"
 	"slices"
 	"sync"
 
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 )
 
@@ -16,10 +21,16 @@ type shared struct {
 	ours     map[string]*model.Skill
 	mu       sync.Mutex
 	listings map[string][]textfile.Entry
+	// parsed holds the value of YAML texts, by their hashes.
+	parsed map[uint64]*model.Value
 }
 
 func newShared(ours []*model.Skill) *shared {
-	s := &shared{ours: make(map[string]*model.Skill, len(ours)), listings: map[string][]textfile.Entry{}}
+	s := &shared{
+		ours:     make(map[string]*model.Skill, len(ours)),
+		listings: map[string][]textfile.Entry{},
+		parsed:   map[uint64]*model.Value{},
+	}
 	for _, skill := range ours {
 		if skill.Dialect == model.AgentSkills && !skill.SIP.FromManifest {
 			s.ours[skill.Path] = skill
@@ -36,16 +47,17 @@ func (s *shared) meant(path string, data []byte) *model.Skill {
 	return model.ParseHeader(model.Source{Path: path}, data)
 }
 
-// listing returns a folder's entries, which the caller may sort.
-func (s *shared) listing(dir string, list func() []textfile.Entry) []textfile.Entry {
+// listing returns a folder's entries, which the caller may sort. A folder that cannot be read has none.
+func (s *shared) listing(files tree.Tree, dir string) []textfile.Entry {
 	if s == nil {
-		return list()
+		entries, _ := files.List(dir)
+		return entries
 	}
 	s.mu.Lock()
 	entries, isKnown := s.listings[dir]
 	s.mu.Unlock()
 	if !isKnown {
-		entries = list()
+		entries, _ = files.List(dir)
 		s.mu.Lock()
 		s.listings[dir] = entries
 		s.mu.Unlock()
@@ -53,12 +65,46 @@ func (s *shared) listing(dir string, list func() []textfile.Entry) []textfile.En
 	return slices.Clone(entries)
 }
 
-// shareWith lets go of what an agent read exactly as skillbench did, so that it is kept once and not for each agent.
-func (c *Copy) shareWith(meant *model.Skill) {
-	if c.Description == meant.Description {
-		c.Description = meant.Description
+// listAhead lists the folders among the entries of dir on all cores, since the walk that needs them uses only one.
+func (s *shared) listAhead(files tree.Tree, dir string, entries []textfile.Entry) {
+	if s == nil {
+		return
 	}
-	if reflect.DeepEqual(c.Fields, meant.Fields) {
-		c.Fields = meant.Fields
+	work.Each(len(entries), func(_ *struct{}, i int) {
+		if entries[i].Type.IsDir() {
+			s.listing(files, paths.Child(dir, entries[i].Name))
+		}
+	})
+}
+
+// reading is what a copy can draw on while its file is parsed.
+type reading struct {
+	shared *shared
+	meant  *model.Skill
+}
+
+var yamlSeed = maphash.MakeSeed()
+
+// ParseYAML parses frontmatter that starts on line 2. YAML that an agent reads exactly as skillbench does
+// is parsed and kept once, and not for each agent.
+func (c *Copy) ParseYAML(yaml string) (*model.Value, *frontmatter.SyntaxError) {
+	if c.reading == nil || c.reading.shared == nil {
+		return frontmatter.ParseYAML(yaml, 2)
 	}
+	s, ours := c.reading.shared, c.reading.meant.Fields
+	hash := maphash.String(yamlSeed, yaml)
+	s.mu.Lock()
+	fields := s.parsed[hash]
+	s.mu.Unlock()
+	if fields != nil {
+		return fields, nil
+	}
+	fields, err := frontmatter.ParseYAML(yaml, 2)
+	if err != nil || !reflect.DeepEqual(fields, ours) {
+		return fields, err
+	}
+	s.mu.Lock()
+	s.parsed[hash] = ours
+	s.mu.Unlock()
+	return ours, nil
 }

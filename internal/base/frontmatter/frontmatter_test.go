@@ -100,7 +100,8 @@ func agreeWithLibrary(text string) (accepted bool, problem string) {
 }
 
 func TestSimpleParserEqualsTheLibrary(t *testing.T) {
-	value := rapid.SampledFrom([]string{"", "", "a", "a b ", "007", "null", "é", "a#b", "a #b", "a: b", "a:b", `"q"`, `"q\n"`, "'s'", "'s''t'",
+	value := rapid.SampledFrom([]string{"", "", "a", "a b ", "007", "null", "é", "a#b", "a #b", "a: b", "a:b", `"q"`, `"q\n"`, `"q\"r"`, `"q\\"`, `"q\"`, `"\\" "`, "'''", "''''",
+		"'s'", "'s''t'",
 		`""`, ">", ">-", "|", "|-", "|+", "[a, b]", "[]", "[a,]", `["a, b"]`, "{a: b}", "- x", "*a", "a, b]", "<<", "="})
 	line := rapid.Custom(func(t *rapid.T) string {
 		indent := rapid.SampledFrom([]string{"", "", "", "  ", "  ", " ", "    "}).Draw(t, "indent")

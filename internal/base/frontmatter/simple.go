@@ -173,10 +173,19 @@ func simpleScalar(text string, line int) (*Value, bool) {
 		return nil, false
 	}
 	inner := text[1 : len(text)-1]
-	if text[0] == '"' && !strings.ContainsAny(inner, `"\`) || text[0] == '\'' && !strings.Contains(inner, "'") {
-		return &Value{Kind: Scalar, Style: Quoted, Line: line, Text: inner}, true
+	var escapedQuote, special string
+	switch text[0] {
+	case '"':
+		escapedQuote, special = `\"`, `"\`
+	case '\'':
+		escapedQuote, special = "''", "'"
+	default:
+		return nil, false
 	}
-	return nil, false
+	if strings.ContainsAny(strings.ReplaceAll(inner, escapedQuote, ""), special) {
+		return nil, false
+	}
+	return &Value{Kind: Scalar, Style: Quoted, Line: line, Text: strings.ReplaceAll(inner, escapedQuote, text[:1])}, true
 }
 
 const indicators = "-?:,[]{}#&*!|>'\"%@`"

@@ -116,3 +116,11 @@ func (p Place) ShortIn(message string) string {
 	}
 	return strings.NewReplacer(pairs...).Replace(" " + message)[1:]
 }
+
+// Child joins a clean path and the name of an entry in it. It spares a walk the cleaning that filepath.Join does.
+func Child(dir, name string) string {
+	if os.IsPathSeparator(dir[len(dir)-1]) {
+		return dir + name
+	}
+	return dir + string(filepath.Separator) + name
+}

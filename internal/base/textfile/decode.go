@@ -43,6 +43,9 @@ var codecs = map[Encoding]encoding.Encoding{
 // Decode returns data as valid UTF-8 with LF line ends and no byte order mark.
 func Decode(data []byte) (string, Format) {
 	format := formatOf(data)
+	if format == (Format{Encoding: UTF8}) {
+		return ToLF(string(data)), format
+	}
 	if format.Encoding == Legacy {
 		// Only the invalid bytes are read as Windows-1252, so that one stray byte does not garble a UTF-8 file.
 		return ToLF(Repair(decode(data, UTF8))), format

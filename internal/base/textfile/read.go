@@ -107,7 +107,7 @@ type Entry struct {
 }
 
 // List returns a folder's entries in bytewise order.
-func (*Scanner) List(dir string) ([]Entry, error) {
+func List(dir string) ([]Entry, error) {
 	found, err := os.ReadDir(dir)
 	entries := make([]Entry, len(found))
 	for i, entry := range found {

@@ -2,7 +2,7 @@
 
 package textfile
 
-// Scanner reads many files and folders.
+// Scanner reads many files.
 type Scanner struct{}
 
 // Read is like the function Read, and also returns the file's stamp.

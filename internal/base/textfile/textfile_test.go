@@ -147,7 +147,7 @@ func TestListSortsAndFollowsNoLink(t *testing.T) {
 	must(t, os.Mkdir(filepath.Join(dir, "sub"), 0o755))
 	testkit.Symlink(t, "sub", filepath.Join(dir, "link"))
 	must(t, os.WriteFile(filepath.Join(dir, "Z"), nil, 0o644))
-	got, err := new(Scanner).List(dir)
+	got, err := List(dir)
 	want := []Entry{{Name: "Z"}, {Name: "link", Type: os.ModeSymlink}, {Name: "sub", Type: os.ModeDir}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("List = %v, %v; want %v", got, err, want)

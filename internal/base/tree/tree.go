@@ -183,11 +183,11 @@ func (t Tree) Scan(scanner *textfile.Scanner, real string) ([]byte, textfile.Sta
 	return data, textfile.Stamp{}, err
 }
 
-// List is ReadDir for a real path. On disk it reuses the scanner's buffer.
-func (t Tree) List(scanner *textfile.Scanner, real string) ([]textfile.Entry, error) {
+// List is ReadDir for a real path.
+func (t Tree) List(real string) ([]textfile.Entry, error) {
 	name, replaced := t.Name(real)
 	if !replaced {
-		return scanner.List(real)
+		return textfile.List(real)
 	}
 	found, err := fs.ReadDir(t.Files, name)
 	entries := make([]textfile.Entry, len(found))

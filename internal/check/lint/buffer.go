@@ -30,10 +30,7 @@ func RuleNames(manifest *layers.Manifest) []model.Diagnostic {
 
 // Compared returns the findings that come from the layers, and from comparing the headers of all skills.
 func Compared(s *layers.Snapshot) []model.Diagnostic {
-	entries := make([]*checked, len(s.Entries()))
-	for i, entry := range s.Entries() {
-		entries[i] = outline(entry)
-	}
+	entries := outlines(s)
 	c := collection{manifest: s.Manifest(), parts: []part{{snapshot: s, entries: entries}}, twins: findTwins(entries)}
 	return c.conclude()
 }

@@ -63,7 +63,13 @@ func checkMissing(known []*checked, snapshot *layers.Snapshot, manifest *layers.
 func checkEntry(entry *layers.Entry, manifest *layers.Manifest, seen *sightings) *checked {
 	c := outline(entry)
 	c.addSketch()
-	for _, each := range entry.Copies() {
+	c.inspectCopies(manifest, seen)
+	return c
+}
+
+// inspectCopies reads the files of each copy that is the user's.
+func (c *checked) inspectCopies(manifest *layers.Manifest, seen *sightings) {
+	for _, each := range c.entry.Copies() {
 		if isUsers(each) {
 			learnt := inspect(each.Skill, manifest, seen)
 			c.found = append(c.found, learnt.found...)
@@ -71,7 +77,14 @@ func checkEntry(entry *layers.Entry, manifest *layers.Manifest, seen *sightings)
 			c.asked = append(c.asked, learnt.asked...)
 		}
 	}
-	return c
+}
+
+func outlines(s *layers.Snapshot) []*checked {
+	entries := make([]*checked, len(s.Entries()))
+	for i, entry := range s.Entries() {
+		entries[i] = outline(entry)
+	}
+	return entries
 }
 
 // outline returns what an entry's header tells, and reads no file.

@@ -2,8 +2,10 @@ package lint
 
 import (
 	"slices"
+	"sync"
 
 	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -20,16 +22,18 @@ func CheckOnly(
 ) []model.Diagnostic {
 	c := &collection{manifest: manifest}
 	for _, snapshot := range snapshots {
-		entries := make([]*checked, len(snapshot.Entries()))
-		for i, entry := range snapshot.Entries() {
-			if !wanted(entry) {
-				entries[i] = outline(entry)
-			}
-		}
-		checkMissing(entries, snapshot, manifest)
-		c.parts = append(c.parts, part{snapshot: snapshot, entries: entries})
+		c.parts = append(c.parts, part{snapshot: snapshot, entries: outlines(snapshot)})
 	}
-	c.twins = findTwins(c.entries())
+	entries := c.entries()
+	// The search for twins needs only the headers and uses one core, so it runs beside the reading of the files.
+	var search sync.WaitGroup
+	search.Go(func() { c.twins = findTwins(entries) })
+	work.Each(len(entries), func(seen *sightings, i int) {
+		if wanted(entries[i].entry) {
+			entries[i].inspectCopies(manifest, seen)
+		}
+	})
+	search.Wait()
 	return c.conclude()
 }
 

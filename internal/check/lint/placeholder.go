@@ -10,8 +10,8 @@ import (
 // checkPlaceholders finds what is left of the text that a new skill starts with.
 func checkPlaceholders(s *subject) {
 	// The name may have changed since, so it is taken from the description.
-	name, _, _ := strings.Cut(strings.TrimPrefix(s.Description, starter.DescriptionStart), ". ")
-	if s.Description == starter.Description(name) {
+	rest, startsAlike := strings.CutPrefix(s.Description, starter.DescriptionStart)
+	if name, _, _ := strings.Cut(rest, ". "); startsAlike && s.Description == starter.Description(name) {
 		s.reportKey(rule.Placeholder, "description", "the description is still the placeholder of a new skill")
 	}
 	for _, prompt := range starter.Prompts {

@@ -3,6 +3,7 @@ package lint
 import (
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"path"
 	"slices"
 	"strings"
@@ -52,31 +53,34 @@ func checkHiddenCharacters(_ *subject, p *page) {
 
 // nextHidden returns the offset of the first invisible character at or after from, or -1.
 func nextHidden(text string, from int) int {
-	for i := from; i < len(text); {
-		if i+8 <= len(text) && isPrintableASCII(text[i:i+8]) {
-			i += 8
+	for i := skipPrintableASCII(text, from); i < len(text); i = skipPrintableASCII(text, i) {
+		if text[i] == '\n' || text[i] == '\t' {
+			i++
 			continue
 		}
-		for end := min(i+8, len(text)); i < end; {
-			if c := text[i]; c >= ' ' && c < 0x7f || c == '\n' || c == '\t' {
-				i++
-				continue
-			}
-			r, size := utf8.DecodeRuneInString(text[i:])
-			if unicode.IsControl(r) || safetext.Hidden(text, i) {
-				return i
-			}
-			i += size
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if unicode.IsControl(r) || safetext.Hidden(text, i) {
+			return i
 		}
+		i += size
 	}
 	return -1
 }
 
-// isPrintableASCII tests eight bytes at once. A byte under a space borrows, and one over a tilde carries.
-func isPrintableASCII(eight string) bool {
+// skipPrintableASCII returns the offset of the first other byte at or after from, or the length of the text.
+// It tests eight bytes at once: a byte under a space borrows, and one over a tilde carries.
+func skipPrintableASCII(text string, from int) int {
 	const ones = 0x0101010101010101
-	word := binary.LittleEndian.Uint64([]byte(eight))
-	return (word|(word-' '*ones)|(word+ones))&(0x80*ones) == 0
+	for ; from+8 <= len(text); from += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[from : from+8]))
+		if others := (word | (word - ' '*ones) | (word + ones)) & (0x80 * ones); others != 0 {
+			return from + bits.TrailingZeros64(others)/8
+		}
+	}
+	for from < len(text) && text[from] >= ' ' && text[from] <= '~' {
+		from++
+	}
+	return from
 }
 
 // webLitter removes the zero-width spaces that websites put around links and footnotes, and that copies keep.
@@ -144,20 +148,35 @@ func checkSecrets(_ *subject, p *page) {
 	})
 }
 
-var pipeToShell = work.LazyRegexp(`^(?:curl|wget) [^|\n]*\|\s*(?:sudo\s+)?(?:ba|z)?sh\b`)
+var pipeToShell = work.LazyRegexp(`(?:curl|wget) [^|\n]*\|\s*(?:sudo\s+)?(?:ba|z)?sh\b`)
 
+// checkDownloads looks around each pipe, since that sign is rarer than any letter of the programs' names.
 func checkDownloads(_ *subject, p *page) {
 	if isHousekeeping(p.relative) || isForTests(p.relative) {
 		return
 	}
-	body := p.body
-	for _, program := range []string{"curl ", "wget "} {
-		for from := 0; strings.Contains(body[from:], program); from++ {
-			from += strings.Index(body[from:], program)
-			if command := pipeToShell().FindString(body[from:min(len(body), from+512)]); command != "" {
-				p.report(p.inBody(from, command).Finding(rule.PipeToShell, "a download is piped to a shell"), command)
+	const longestDownload, longestShell = 500, 32
+	for start := 0; ; {
+		length := strings.IndexByte(p.body[start:], '|')
+		if length < 0 {
+			return
+		}
+		pipe := start + length
+		if mayStartShell(p.body[pipe+1:]) {
+			start = max(start, pipe-longestDownload)
+			near := p.body[start:min(len(p.body), pipe+longestShell)]
+			if at := pipeToShell().FindStringIndex(near); at != nil {
+				command := near[at[0]:at[1]]
+				p.report(p.inBody(start+at[0], command).Finding(rule.PipeToShell, "a download is piped to a shell"), command)
 				return
 			}
 		}
+		start = pipe + 1
 	}
+}
+
+func mayStartShell(text string) bool {
+	text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	return strings.HasPrefix(text, "sh") || strings.HasPrefix(text, "bash") ||
+		strings.HasPrefix(text, "zsh") || strings.HasPrefix(text, "sudo")
 }

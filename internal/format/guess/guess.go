@@ -51,8 +51,9 @@ func Of(skill *model.Skill) Guess {
 
 // From guesses a domain from what a skill says of itself.
 func From(name, description string) Guess {
-	hits := findCues(description, firstWord)
-	for _, named := range findCues(name, inOpening) {
+	const usualHits = 16 // Room for so many stays on the stack.
+	hits := findCues(make([]hit, 0, usualHits), description, firstWord)
+	for _, named := range findCues(make([]hit, 0, usualHits), name, inOpening) {
 		hits = addFromName(hits, named)
 	}
 	scores := scoresOf(hits)
@@ -112,8 +113,8 @@ func wordsFor(t topic, hits []hit) []string {
 	return words
 }
 
-// findCues returns the cues of a text, whose first word counts by place. A cue counts once, where it scores most.
-func findCues(text string, place int) (hits []hit) {
+// findCues fills hits with the cues of a text, whose first word counts by place. A cue counts once, where it scores most.
+func findCues(hits []hit, text string, place int) []hit {
 	isExcluded := false
 	for word := nextWord(text, 0); word.start < len(text); word = nextWord(text, word.end) {
 		if word.startsSentence {

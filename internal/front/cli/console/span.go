@@ -38,7 +38,7 @@ func Label[Name ~string](name Name) Span { return In(themes.RoleOf(name), string
 
 // OneLine joins the lines of a text, for a cell of a table.
 func OneLine(text string) string {
-	if !strings.ContainsAny(text, "\n\t") {
+	if !strings.Contains(text, "\n") && !strings.Contains(text, "\t") {
 		return text
 	}
 	return strings.Join(strings.Fields(text), " ")
