@@ -59,7 +59,7 @@ func (r EvalReport) Markdown() string {
 			for _, detail := range row.Details {
 				happened = append(happened, markdown.Cell(detail))
 			}
-			title := markdown.Cell(Excerpt(row.Title, 120))
+			title := markdown.Cell(words.Excerpt(row.Title, 120))
 			out.add("| %s | %s | %s | %s |\n", row.Status, row.Kind, title, strings.Join(happened, "<br>"))
 		}
 	}
@@ -73,15 +73,6 @@ func (r EvalReport) Markdown() string {
 			words.Count(out.leftOut, "row"))
 	}
 	return out.text.String()
-}
-
-// Excerpt returns a text on one line, cut to so many characters.
-func Excerpt(text string, most int) string {
-	characters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(characters) <= most {
-		return string(characters)
-	}
-	return string(characters[:most-1]) + "…"
 }
 
 type junitCounts struct {
@@ -130,7 +121,7 @@ func (r EvalReport) JUnit(place paths.Place) string {
 		}
 		for _, row := range skill.Rows(r.Method) {
 			c := junitCase{
-				Name:  row.Kind + ": " + Excerpt(row.Title, 200),
+				Name:  row.Kind + ": " + words.Excerpt(row.Title, 200),
 				Class: skill.Name,
 				File:  filepath.ToSlash(place.Short(row.Path)),
 				Line:  row.Line,

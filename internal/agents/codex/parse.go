@@ -7,6 +7,7 @@ import (
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/model"
 )
@@ -34,10 +35,10 @@ func parse(c *survey.Copy, text string) {
 	description := fields.Get("description")
 	metadata := fields.Get("metadata")
 	c.Fields = fields
-	c.Description = survey.OneLine(description.String())
+	c.Description = words.OneLine(description.String())
 	c.Name = c.Folder()
 	if !name.IsNull() && name.String() != "" {
-		c.Name = survey.OneLine(name.String())
+		c.Name = words.OneLine(name.String())
 	}
 	switch {
 	case description.IsNull() || c.Description == "":

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"unique"
 
 	"skillbench/internal/base/tree"
 	"skillbench/model"
@@ -173,7 +174,8 @@ func (c *Copy) Notef(state State, line int, format string, args ...any) {
 
 // Shortenf records that the catalog cuts or loses the description.
 func (c *Copy) Shortenf(line int, format string, args ...any) {
-	c.Notes = append(c.Notes, Note{State: Cut, Line: line, Text: fmt.Sprintf(format, args...), InCatalog: true})
+	text := unique.Make(fmt.Sprintf(format, args...)).Value() // Thousands of skills may get the same note.
+	c.Notes = append(c.Notes, Note{State: Cut, Line: line, Text: text, InCatalog: true})
 }
 
 // Drop records why the agent does not load the file.

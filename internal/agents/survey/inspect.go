@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/model"
 	"skillbench/preview"
@@ -19,10 +20,16 @@ func (p *Profile) Inspect(env Env, path string, data []byte) *Copy {
 	return c
 }
 
+// longestQuote bounds the characters that a note quotes from a file.
+const longestQuote = 61
+
 // inspect parses a file, and notes where the agent departs from what the author meant.
 func (v *View) inspect(c *Copy, data []byte) {
 	text := textfile.InPlace(data) // The caller may reuse data, so the copy must keep no part of the text.
 	meant := v.shared.meant(c.Path, data)
+	if c.Path == meant.Path && c.Real == c.Path {
+		c.Path, c.Real = meant.Path, meant.Path // Each agent would keep the same long text.
+	}
 	c.files = v.Env.Files
 	c.Size = len(data)
 	c.Domain = meant.SIP.Domain
@@ -36,8 +43,8 @@ func (v *View) inspect(c *Copy, data []byte) {
 		return
 	}
 	if c.Description != meant.Description {
-		if read := OneLine(c.Description); read != OneLine(meant.Description) && read != "" {
-			c.Notef(Altered, lineOf(meant.Fields, "description"), "reads the description as %q", excerpt(read))
+		if read := words.OneLine(c.Description); read != words.OneLine(meant.Description) && read != "" {
+			c.Notef(Altered, lineOf(meant.Fields, "description"), "reads the description as %q", words.Excerpt(read, longestQuote))
 		}
 	}
 	if wanted, _ := meant.Fields.Get(ManualKey).Bool(); wanted && !c.Manual {
@@ -141,22 +148,11 @@ func noteOf(kind change, s preview.Segment, call Call) Note {
 		note.State = Cut
 		note.Text = "cuts the text here when the model loads it, and " + s.Was
 	case kind == runsCommand:
-		note.Text = "runs a command when the skill is invoked: " + excerpt(OneLine(s.Was))
+		note.Text = "runs a command when the skill is invoked: " + words.Excerpt(s.Was, longestQuote)
 	case call.Args == "" && s.Text == "":
 		note.Text = fmt.Sprintf("turns `%s` into nothing, or into an argument", s.Was)
 	default:
 		note.Text = fmt.Sprintf("replaces `%s` with an argument", s.Was)
 	}
 	return note
-}
-
-// OneLine turns each run of white space into one space.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func excerpt(text string) string {
-	const most = 60
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
 }

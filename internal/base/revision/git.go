@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 )
 
 // repository is a checkout, of which git can be asked.
@@ -63,7 +64,7 @@ func (r *repository) gitWithInput(input string, args ...string) (string, error) 
 	case bytes.Contains(complaint.Bytes(), []byte("promisor remote")):
 		return "", errPartial
 	}
-	cause := cmp.Or(strings.Join(strings.Fields(complaint.String()), " "), err.Error())
+	cause := cmp.Or(words.OneLine(complaint.String()), err.Error())
 	return "", fmt.Errorf("git cannot read the repository at %s: %s", r.top, strings.TrimPrefix(cause, "fatal: "))
 }
 

@@ -2,9 +2,9 @@ package changes
 
 import (
 	"slices"
-	"strings"
 
 	"skillbench/internal/base/secrets"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -45,11 +45,7 @@ func asJSON(value *model.Value) string {
 // excerpt makes a user's text fit for a note: on one line, not too long, and without credentials.
 func excerpt(text string) string {
 	const longest = 160
-	runes := []rune(strings.Join(strings.Fields(secrets.Redact(text)), " "))
-	if len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return string(runes)
+	return words.Excerpt(secrets.Redact(text), longest)
 }
 
 // missingFrom returns those of the items that known lacks, each once.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/tokens"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -181,7 +182,7 @@ func (s stretch) textIn(body string) string {
 // Opening returns the start of the passage, for a list.
 func (p Passage) Opening() string {
 	const longest = 80
-	return strings.ToValidUTF8(strings.Join(strings.Fields(p.Text[:min(len(p.Text), longest)]), " "), "")
+	return strings.ToValidUTF8(words.OneLine(p.Text[:min(len(p.Text), longest)]), "")
 }
 
 // PlaceIn returns where the passage starts in the file at path, or else in the first skill that has it.

@@ -33,7 +33,7 @@ func claimedPhrases(description string) []string {
 		if end < 0 || opening == '\'' && (unicode.IsLetter(last) || unicode.IsDigit(last)) {
 			continue // an apostrophe
 		}
-		phrase := strings.Join(strings.Fields(strings.ToLower(strings.Trim(rest[:end], " .,;:?!…"))), " ")
+		phrase := words.OneLine(strings.ToLower(strings.Trim(rest[:end], " .,;:?!…")))
 		if strings.HasSuffix(rest[:end], ".") {
 			unquoted += "."
 		}

@@ -2,6 +2,8 @@ package tension
 
 import (
 	"strings"
+
+	"skillbench/internal/base/words"
 )
 
 // hidden stands for quoted words and code, which give no order.
@@ -58,7 +60,7 @@ func plainWords(text string) string {
 		return hidden
 	})
 	text = g.decoration.ReplaceAllString(plainSpelling.Replace(text), " ")
-	return strings.Join(strings.Fields(text), " ")
+	return words.OneLine(text)
 }
 
 // clause is a part of a sentence that may be an order, from its verb on.

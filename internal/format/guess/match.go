@@ -71,11 +71,20 @@ var cuesByKey = sync.OnceValue(func() *[1 << 10][]*cue {
 // longestCue returns the longest cue that starts at a word, and where it ends.
 func longestCue(text string, first word) (found *cue, end int) {
 	for _, c := range cuesByKey()[keyOf(text[first.start:first.end])] {
+		if !c.sharesThirdLetter(text[first.start:first.end]) {
+			continue
+		}
 		if end, matches := c.matchAt(text, first); matches {
 			return c, end
 		}
 	}
 	return nil, 0
+}
+
+// sharesThirdLetter quickly rules out most of the cues that start with the same two letters as a word.
+func (c *cue) sharesThirdLetter(word string) bool {
+	own := c.words[0]
+	return len(own) < 3 || own[2] == '*' || len(word) >= 3 && own[2]|0x20 == word[2]|0x20
 }
 
 func (c *cue) matchAt(text string, w word) (end int, matches bool) {

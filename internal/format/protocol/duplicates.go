@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"skillbench/internal/base/words"
 )
 
 // CheckNew refuses an issue if another one says the same of the same skills. Letter case, spacing, the closing
@@ -26,6 +28,6 @@ func CheckNew(issues []Issue, issue Issue) error {
 func (i Issue) gist() string {
 	skills := Issue{Skill: strings.ToLower(i.Skill)}.Skills()
 	slices.Sort(skills)
-	text := strings.Join(strings.Fields(strings.ToLower(i.Issue)), " ")
+	text := words.OneLine(strings.ToLower(i.Issue))
 	return strings.Join(skills, ",") + "\n" + strings.TrimRight(text, ".!? ")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"skillbench/internal/app/shelf"
+	"skillbench/internal/base/words"
 	"skillbench/internal/format/template"
 )
 
@@ -71,7 +72,7 @@ func addTool[Arguments any](s *Server, name, description string, answer toolHand
 func listSkills(library *shelf.Library, _ struct{}, _ json.RawMessage) (mcp.Content, error) {
 	var lines []string
 	for _, o := range library.For(shelf.Model).Offers() {
-		description := strings.Join(strings.Fields(o.Skill.Description), " ")
+		description := words.OneLine(o.Skill.Description)
 		lines = append(lines, fmt.Sprintf("- %s: %s", o.Skill.Name, description))
 	}
 	return &mcp.TextContent{Text: strings.Join(lines, "\n")}, nil

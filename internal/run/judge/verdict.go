@@ -59,7 +59,7 @@ func (c *Case) verdictOf(r record) *Verdict {
 			By:     tension.ByModel,
 			Lines:  lines,
 			Stage:  meeting.Stage,
-			Why:    shortened(said.Why, longestWhy),
+			Why:    words.Excerpt(said.Why, longestWhy),
 			Stale:  v.Stale,
 			Ruling: referee.Rule(meeting, subject.Domain),
 		}
@@ -77,17 +77,9 @@ const (
 	longestWhy   = 400
 )
 
-func shortened(text string, most int) string {
-	text = strings.Join(strings.Fields(text), " ")
-	if letters := []rune(text); len(letters) > most {
-		return string(letters[:most-1]) + "…"
-	}
-	return text
-}
-
 // subject describes a claim's topic. Only for a topic of the model's own does the model choose the domain.
 func (said claim) subject() tension.Subject {
-	topic := tension.Topic(cmp.Or(shortened(strings.ToLower(said.Topic), longestTopic), "other"))
+	topic := tension.Topic(cmp.Or(words.Excerpt(strings.ToLower(said.Topic), longestTopic), "other"))
 	subject := topic.Subject()
 	if subject.Domain == "" {
 		subject.InOutput = said.InOutput
@@ -149,6 +141,6 @@ func (c *Case) locate(q quotation) (tension.Line, bool) {
 		Skill: f.Name,
 		Path:  f.path,
 		Line:  1 + strings.Count(f.Text[:start], "\n"),
-		Text:  strings.Join(strings.Fields(f.Text[start:end]), " "),
+		Text:  words.OneLine(f.Text[start:end]),
 	}, true
 }

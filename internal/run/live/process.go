@@ -112,7 +112,7 @@ var colourCode = work.LazyRegexp(`\x1b\[[\d;]*m`)
 
 // summary returns the text as the end of a message, or "".
 func (o *opening) summary() string {
-	text := strings.Join(strings.Fields(colourCode().ReplaceAllString(string(o.text), "")), " ")
+	text := words.OneLine(colourCode().ReplaceAllString(string(o.text), ""))
 	if text == "" {
 		return ""
 	}

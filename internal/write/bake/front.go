@@ -129,7 +129,7 @@ func inert(text string) string {
 
 // phrase makes a source's words fit into a sentence of SKILL.md.
 func phrase(text string) string {
-	return inert(strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "](", "] ("))
+	return inert(strings.ReplaceAll(words.OneLine(text), "](", "] ("))
 }
 
 var (
@@ -164,7 +164,7 @@ func (o *oven) describe() string {
 }
 
 func firstSentence(description string) string {
-	text := strings.Join(strings.Fields(description), " ")
+	text := words.OneLine(description)
 	for claim().MatchString(text) {
 		text = claim().ReplaceAllString(text, "$1")
 	}

@@ -164,7 +164,7 @@ func (e *exporter) refuseSecrets(files []File) {
 
 // short fits a display text into a field, at a word, and reports that.
 func (e *exporter) short(field, text string, most int) string {
-	if length := utf8.RuneCountInString(strings.Join(strings.Fields(text), " ")); length > most {
+	if length := utf8.RuneCountInString(words.OneLine(text)); length > most {
 		e.lose("%s was shortened from %s to at most %s characters", field, words.Number(length), words.Number(most))
 	}
 	return words.Shorten(text, most)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/words"
 	"skillbench/internal/format/evalfile"
 	"skillbench/internal/run/evals"
 	"skillbench/model"
@@ -128,7 +129,7 @@ func criteriaRows(c evalfile.Eval) (rows []widget.Row) {
 		rows = append(rows, content.Heading(draw.Title("Assertions")))
 	}
 	for _, assertion := range c.Assertions {
-		rows = append(rows, content.Labelled(draw.Muted("·"), 2, draw.Text(wordmatch.OneLine(assertionText(assertion)))))
+		rows = append(rows, content.Labelled(draw.Muted("·"), 2, draw.Text(words.OneLine(assertionText(assertion)))))
 	}
 	return rows
 }

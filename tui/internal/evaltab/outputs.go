@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/words"
 	"skillbench/internal/run/evals"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"
-	"skillbench/tui/internal/wordmatch"
 )
 
 // pair is two outputs for one prompt, to be shown side by side.
@@ -60,7 +60,7 @@ func (p pair) rows(width int) []widget.Row {
 		rows = content.Section(draw.Title("Assertions, with the evidence"+p.run), titles)
 	}
 	for i, grade := range grades {
-		rows = append(rows, content.Say(draw.Text(wordmatch.OneLine(assertionText(grade.Assertion))).With(draw.Bold)))
+		rows = append(rows, content.Say(draw.Text(words.OneLine(assertionText(grade.Assertion))).With(draw.Bold)))
 		rows = append(rows, beside(width, p.left.verdict(i), p.right.verdict(i))...)
 	}
 	outputs := slices.Concat(titles, beside(width, p.left.text(), p.right.text()))
@@ -81,7 +81,7 @@ func (s side) verdict(i int) draw.Block {
 	}
 	grade := s.Grades[i]
 	evidence := cmp.Or(grade.Error, grade.Evidence, string(grade.Status))
-	return draw.Block{{inStatus(grade.Status, ""), draw.Muted(wordmatch.OneLine(evidence))}}
+	return draw.Block{{inStatus(grade.Status, ""), draw.Muted(words.OneLine(evidence))}}
 }
 
 func (s side) text() (block draw.Block) {

@@ -9,7 +9,6 @@ import (
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"
-	"skillbench/tui/internal/wordmatch"
 )
 
 // stealRows shows who takes the requests of the selected skill, and whose requests it takes.
@@ -42,7 +41,7 @@ func (t *Tab) stealsAmong(steals []evals.Steal, width int) (rows []widget.Row) {
 			draw.Text(steal.From).With(draw.Bold))
 		rows = append(rows, widget.Row{Line: line, Hang: 2})
 		for _, query := range steal.Queries {
-			rows = append(rows, widget.Row{Line: draw.Line{draw.Muted("  " + wordmatch.OneLine(query))}.Clip(width)})
+			rows = append(rows, widget.Row{Line: draw.Line{draw.Muted("  " + words.OneLine(query))}.Clip(width)})
 		}
 	}
 	return rows

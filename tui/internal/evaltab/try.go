@@ -170,7 +170,7 @@ func (t *Tab) matchView(area draw.Rect) draw.Block {
 	if missing := slices.DeleteFunc(slices.Clone(first.Matched), isMatched); len(missing) > 0 {
 		box.Foot = draw.Line{draw.Muted(first.Name + " also has "), draw.In(themes.Warn, strings.Join(missing, ", "))}
 	}
-	description := wordmatch.WithWords(wordmatch.OneLine(t.board.Descriptions[match.Path]), match.Matched)
+	description := wordmatch.WithWords(words.OneLine(t.board.Descriptions[match.Path]), match.Matched)
 	lines := description.Wrap(width, 0)
 	if hidden := len(lines) - area.Inner().H; hidden > 0 {
 		box.Count = draw.Line{draw.Muted(words.Count(hidden, "more line"))}

@@ -10,6 +10,7 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -219,5 +220,5 @@ func firstLineWith(skill *model.Skill, phrase string) *finding {
 	}
 	linesBefore := strings.Count(before, "\n")
 	line := strings.SplitN(contents.Text, "\n", linesBefore+2)[linesBefore]
-	return &finding{line: linesBefore + 1, text: strings.Join(strings.Fields(strings.Clone(line)), " ")}
+	return &finding{line: linesBefore + 1, text: words.OneLine(strings.Clone(line))}
 }

@@ -2,7 +2,6 @@ package skills
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"skillbench/internal/app"
@@ -21,7 +20,7 @@ func (r request) detailsPage(context.Context) (page, error) {
 	path := query.Place(r.snapshot).Short(details.Path)
 	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(path))}
 	for _, fact := range details.Facts(time.Now()) {
-		oneLine := strings.Join(strings.Fields(fact.Text), " ")
+		oneLine := words.OneLine(fact.Text)
 		rows = append(rows, content.Labelled(draw.Muted(fact.Label), labelWidth, draw.Text(oneLine)))
 	}
 	if len(details.Diagnostics) > 0 {

@@ -3,22 +3,19 @@ package wordmatch
 
 import (
 	"strconv"
-	"strings"
 
+	"skillbench/internal/base/words"
 	"skillbench/internal/check/rank"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 )
 
-// OneLine returns a text without its line breaks, for a row of a list.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // Request returns a test request on one line, marked if it should not load the skill.
 func Request(query string, shouldTrigger bool) draw.Line {
 	if shouldTrigger {
-		return draw.Line{draw.Text(OneLine(query))}
+		return draw.Line{draw.Text(words.OneLine(query))}
 	}
-	return draw.Line{draw.In(themes.Violet, "not: "), draw.Text(OneLine(query))}
+	return draw.Line{draw.In(themes.Violet, "not: "), draw.Text(words.OneLine(query))}
 }
 
 // Place shows a skill's place in a word match, after a sign that says whether the case wants it there.

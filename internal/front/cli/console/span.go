@@ -3,6 +3,7 @@ package console
 import (
 	"strings"
 
+	"skillbench/internal/base/words"
 	"skillbench/themes"
 )
 
@@ -41,5 +42,5 @@ func OneLine(text string) string {
 	if !strings.Contains(text, "\n") && !strings.Contains(text, "\t") {
 		return text
 	}
-	return strings.Join(strings.Fields(text), " ")
+	return words.OneLine(text)
 }

@@ -58,8 +58,8 @@ func agentsCommand(c *command.Call) *cobra.Command {
 		if *verifies {
 			return verify(c, s, *timeout)
 		}
-		// Each agent reads every file again, and by default the heap would double before that is collected.
-		debug.SetGCPercent(50)
+		// Each agent builds a whole catalog, and by default the heap would double before that is collected.
+		debug.SetGCPercent(40)
 		report, err := app.Agents(s, c.Agent)
 		if err != nil {
 			return err

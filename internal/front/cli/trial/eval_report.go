@@ -142,7 +142,7 @@ func statusMark(status evals.Status) console.Span {
 
 func printRow(out *console.Printer, row evals.Row) {
 	const indent = "         "
-	out.Line(statusMark(row.Status), console.Muted(row.Kind+": "), console.Plain(app.Excerpt(row.Title, 100)))
+	out.Line(statusMark(row.Status), console.Muted(row.Kind+": "), console.Plain(words.Excerpt(row.Title, 100)))
 	outcome := row.Outcome
 	if row.Status == evals.Failed || row.Status == evals.Erred {
 		outcome += fmt.Sprintf(" (%s:%d)", out.Place.Short(row.Path), row.Line)
