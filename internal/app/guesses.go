@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/work"
+	"skillbench/internal/format/baked"
 	"skillbench/internal/format/guess"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
@@ -126,7 +127,9 @@ func PlanAcceptance(s *layers.Snapshot, request AcceptRequest) (*GuessAcceptance
 
 func chosenGuesses(s *layers.Snapshot, names []string) ([]Guess, error) {
 	if len(names) == 0 {
-		return GuessesOf(slices.DeleteFunc(query.Invocable(s), (*model.Skill).Bundled)...), nil
+		// A baked skill mixes the domains of its sources, so its guess is accepted only by name.
+		isLeftAlone := func(skill *model.Skill) bool { return skill.Bundled() || baked.Is(skill) }
+		return GuessesOf(slices.DeleteFunc(query.Invocable(s), isLeftAlone)...), nil
 	}
 	var skills []*model.Skill
 	for _, name := range names {

@@ -59,6 +59,7 @@ func TestEachFormOfCallIsFound(t *testing.T) {
 		"**REQUIRED:** Use kit:write-notes":                "prefixed kit:write-notes",
 		"the `ship` and **`pricing`** skills":              "worded ship, worded pricing",
 		"Skills: `ship`, `pricing`":                        "worded ship, worded pricing",
+		"**Skills used**: `ship`, `pricing`":               "worded ship, worded pricing",
 		"invoke the write-notes skill":                     "worded write-notes",
 		`Skill(ship), Skill({skill: "kit:pricing"})`:       "tool ship, tool kit:pricing",
 		`Call the Skill tool with "ship"`:                  "worded ship",

@@ -53,3 +53,6 @@ var builtIn = setOf(`about add-dir add-plugin agent agents allow-all approvals a
 // systemFolders lie at the root of a file system.
 var systemFolders = setOf(`app bin boot data dev etc home lib media mnt opt private proc root run sbin src srv sys tmp
 	usr var workspace workspaces users`)
+
+// IsBuiltIn reports whether one of the agents has a command or a skill of its own under a name.
+func IsBuiltIn(name string) bool { return builtIn[name] }

@@ -124,8 +124,17 @@ func separatorAfter(text string) string {
 // bridges may stand between the word "skill" and a name.
 var bridges = []string{"tool with ", "tool to invoke ", "tool to run ", "called ", "named ", "Use ", "use "}
 
-// namesAfter reads "skill `a`", "Skills: `a`, `b`" and `Skill tool with "a"`.
+// labelWords may stand between the word "skills" and the colon of a label.
+var labelWords = setOf("used invoked called")
+
+// namesAfter reads "skill `a`", "Skills: `a`, `b`", "Skills used: `a`" and `Skill tool with "a"`.
 func (f *finder) namesAfter(wordEnd int, isPlural bool) {
+	if participle := wordAfter(f.text, wordEnd); labelWords[participle] && f.text[wordEnd] == ' ' {
+		afterParticiple := wordEnd + len(" "+participle)
+		if strings.HasPrefix(strings.TrimLeft(f.text[afterParticiple:], "*"), ":") {
+			wordEnd = afterParticiple
+		}
+	}
 	at := skip(f.text, wordEnd, "*:\"")
 	if byteAt(f.text, at) != ' ' {
 		return

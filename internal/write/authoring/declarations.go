@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/baked"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -113,6 +114,8 @@ func whyNotOurs(s *layers.Snapshot, entry *layers.Entry) string {
 		return "it is in a pack"
 	case skill.Dialect == model.IR:
 		return "it is in the IR format"
+	case baked.Is(skill):
+		return "it is baked, and the next bake writes its file again"
 	case isGenerated(skill):
 		return "its file is generated"
 	case slices.ContainsFunc(entry.Places, isCopy):

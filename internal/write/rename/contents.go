@@ -59,6 +59,7 @@ func (p *planner) planContents() error {
 		}
 		p.Left = append(p.Left, o.left...)
 	}
+	p.planBakes()
 	p.noteForeignCalls()
 	// What a model reads comes first.
 	slices.SortStableFunc(p.Left, func(a, b Line) int { return p.distanceOf(a) - p.distanceOf(b) })
@@ -73,6 +74,9 @@ func (p *planner) distanceOf(line Line) int {
 }
 
 func (p *planner) planFile(disk *textfile.Scanner, path string) outcome {
+	if isBakeRecord(path) {
+		return outcome{}
+	}
 	data, _, err := disk.Read(path)
 	if unsaved, isOpen := p.request.Unsaved[path]; isOpen {
 		data, err = unsaved, nil

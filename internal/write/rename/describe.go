@@ -29,16 +29,18 @@ func (p *Plan) Diff(short func(string) string) string {
 	return out.String()
 }
 
-// Summary counts what the plan changes, as in "7 names in 3 files, 1 move".
+// Summary counts what the plan changes, as in "the name in 7 places in 3 files, and 1 path".
 func (p *Plan) Summary() string {
 	names := 0
 	for _, edit := range p.Edits {
 		names += edit.Count
 	}
-	summary := words.Count(names, "name") + " in " + words.Count(len(p.Edits), "file") + ", " +
-		words.Count(len(p.Moves), "move")
-	if len(p.Links) > 0 {
-		summary += ", " + words.Count(len(p.Links), "link")
+	parts := []string{"the name in " + words.Count(names, "place") + " in " + words.Count(len(p.Edits), "file")}
+	if len(p.Moves) > 0 {
+		parts = append(parts, words.Count(len(p.Moves), "path"))
 	}
-	return summary
+	if len(p.Links) > 0 {
+		parts = append(parts, "the target of "+words.Count(len(p.Links), "link"))
+	}
+	return strings.Join(parts, ", and ")
 }

@@ -188,6 +188,9 @@ func (p *planner) addNotes() {
 			p.Notes = append(p.Notes, fmt.Sprintf(format, entry.Skill.FullName(), p.short(entry.Skill.Path)))
 		}
 	}
+	if calls.IsBuiltIn(p.New) {
+		p.Notes = append(p.Notes, "some agents have a built-in command /"+p.New+", which may hide the skill")
+	}
 	if p.skill.Plugin == p.Old {
 		p.Notes = append(p.Notes, "the plugin keeps the name "+p.Old+", by which its users have installed it")
 	}
