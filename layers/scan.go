@@ -74,12 +74,12 @@ type scanner struct {
 	// goal is nil if the whole tree must be read.
 	goal *goal
 
-	roots        []root
-	home         string
-	readFixtures bool
-	tree         *scan
-	rootRanks    map[string]int
-	seenFiles    map[string]bool
+	roots          []root
+	home, realHome string
+	readFixtures   bool
+	tree           *scan
+	rootRanks      map[string]int
+	seenFiles      map[string]bool
 	// links and marked wait until the real folders of a layer are read. Marked are those that may be plugins.
 	links     []link
 	marked    []spot
@@ -107,6 +107,9 @@ func newScanner(view tree.Tree, old *scan, changed []string) *scanner {
 
 func (s *scanner) scan(plan *layout) *scan {
 	s.roots, s.home, s.readFixtures = plan.roots, plan.options.Home, plan.options.All
+	if s.home != "" {
+		s.realHome = s.view.Real(s.home)
+	}
 	s.tree = &scan{folders: make(map[string]*folder, len(s.old.folders)), aliases: slices.Clone(plan.aliases)}
 	s.rootRanks, s.seenFiles = map[string]int{}, make(map[string]bool, len(s.old.files))
 	s.shipments, s.pointers = map[string][]shipment{}, map[string]string{}

@@ -61,10 +61,17 @@ func (l *layout) addProject(top, current string) {
 	}
 }
 
-// holdsHome reports whether a folder is the top of the disk, the user's home or above that.
+// holdsHome reports whether a folder is the top of the disk, the user's home or above that. A repository that has the
+// home folder inside it, as some CI jobs arrange, does not count: it is a project, and its search passes over the home.
 func (l *layout) holdsHome(dir string) bool {
-	_, holds := paths.Within(l.view.Real(dir), l.view.Real(l.options.Home))
-	return holds && l.options.Home != "" || filepath.Dir(dir) == dir
+	if filepath.Dir(dir) == dir {
+		return true
+	}
+	home := l.view.Real(l.options.Home)
+	below, holds := paths.Within(l.view.Real(dir), home)
+	_, standsInHome := paths.Within(home, l.view.Real(l.options.Dir))
+	isProject := below != "." && !standsInHome && l.view.Exists(filepath.Join(dir, ".git"))
+	return holds && l.options.Home != "" && !isProject
 }
 
 // reachIn returns how far a search of a folder goes.

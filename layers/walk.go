@@ -27,6 +27,8 @@ func (s *scanner) claim(queue []*folder, f *folder) []*folder {
 	switch {
 	case s.isTaken(f), r.levels > 0 && f.depth > r.levels, r.Kind == Searched && f.depth > paths.MaxDepth:
 		return queue
+	case f.depth > 0 && f.real == s.realHome && r.top != "":
+		return queue // What the user has installed is no part of a project that lies around the home folder.
 	case f.depth > paths.MaxDepth:
 		const message = "the folder lies deeper than the limit of 32 folders and was not read"
 		s.report(model.Range{Path: f.path}.Finding(rule.Limit, message).WithRemedy("move the skills in this folder " +
