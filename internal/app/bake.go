@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/baked"
@@ -49,7 +50,7 @@ type BakeReport struct {
 	// Changes say in what the sources differ from those of the earlier bake.
 	Changes []string `json:"changes"`
 	Limits  []string `json:"limits"`
-	// ReadBy names the agents that read the folder. A dry run of a new skill cannot tell.
+	// ReadBy names the agents that read the folder.
 	ReadBy      []string           `json:"read_by"`
 	Notes       []string           `json:"notes"`
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
@@ -110,6 +111,9 @@ func Bake(s *layers.Snapshot, request BakeRequest) (BakeReport, error) {
 	report := order.report(s, skill, writing, request.DryRun)
 	if paths.Exists(report.Path) {
 		report.addReception(authoring.ReceptionOf(s, order.Name, report.Path, request.Getenv))
+	} else {
+		env := agents.Env{Place: query.Place(s), Getenv: request.Getenv}
+		report.addReception(authoring.ExpectedReception(env, filepath.Dir(order.dir)))
 	}
 	return report, nil
 }
@@ -256,7 +260,7 @@ func (o bakeOrder) report(s *layers.Snapshot, skill bake.Skill, writing *bake.Wr
 
 func (r *BakeReport) addReception(reception authoring.Reception) {
 	r.ReadBy = reception.ReadBy
-	r.Notes = append(r.Notes, reception.Notes...)
+	r.Notes = append(r.Notes, reception.Remarks()...)
 	note := "that folder is read by " + words.And(reception.ReadBy)
 	switch {
 	case reception.ReadBy == nil:

@@ -42,8 +42,16 @@ func ProjectFolder(s *layers.Snapshot) (layers.Root, error) {
 	return roots[max(0, slices.IndexFunc(roots, func(r layers.Root) bool { return !r.Missing }))], nil
 }
 
-// FindFolder resolves "project", or a layer's folder by its path or its last name.
+// FindFolder resolves "project", a layer's folder by its path or its last name, or a plugin of the project by its name.
 func FindFolder(s *layers.Snapshot, name string) (layers.Root, error) {
+	root, err := findLayerFolder(s, name)
+	if folder, isPlugin := PluginFolder(s, name); err != nil && isPlugin {
+		return folder, nil
+	}
+	return root, err
+}
+
+func findLayerFolder(s *layers.Snapshot, name string) (layers.Root, error) {
 	roots := slices.Concat(Folders(s, layers.Pack), Folders(s, layers.Project))
 	if s.Manifest() != nil {
 		// A manifest's search implies folders that need not exist. They must not take a name from one that does.
@@ -82,10 +90,12 @@ func findAmong(s *layers.Snapshot, roots []layers.Root, name string) (layers.Roo
 	case len(fitting) == 1:
 		return found, nil
 	case len(packs) == 0:
-		return found, fmt.Errorf("%q is not a pack, and no packs are in use; add the folder under skills: "+
+		return found, fmt.Errorf("%q is neither a pack nor a plugin of this project, and no packs are in use; "+
+			"add the folder under skills: "+
 			"in the manifest, or pass --pack DIR", name)
 	}
-	return found, fmt.Errorf("%q does not name one pack; use %s", name, words.Or(packs))
+	return found, fmt.Errorf("%q does not name one pack or one plugin of this project; the packs are %s",
+		name, words.And(packs))
 }
 
 // checkRoom refuses a second skill of one name in one folder.

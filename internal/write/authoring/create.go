@@ -2,6 +2,7 @@ package authoring
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
 	"skillbench/internal/format/query"
 	"skillbench/internal/format/starter"
 	"skillbench/layers"
@@ -27,15 +29,25 @@ type Template struct {
 }
 
 // NameFrom makes a skill's name from a title, such as release-notes from "Release Notes". Text that looks like a
-// path, or has no letter or digit, is left for Valid to refuse.
+// path, or has no letter or digit, is left for Valid to refuse. A name stays as it is.
 func NameFrom(title string) string {
+	if model.WellFormedName(title) {
+		return title
+	}
 	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) || unicode.IsSymbol(r) }
-	bare := strings.NewReplacer("'", "", "’", "").Replace(norm.NFC.String(strings.ToLower(title)))
+	bare := strings.NewReplacer("'", "", "’", "").Replace(withoutAccents(strings.ToLower(title)))
 	parts := strings.FieldsFunc(bare, isGap)
 	if len(parts) == 0 || strings.ContainsAny(title, `/\`) {
 		return title
 	}
 	return strings.Join(parts, "-")
+}
+
+var accentedLatin = work.LazyRegexp(`([a-z])\p{Mn}+`)
+
+// withoutAccents takes the marks off Latin letters, since some agents drop a skill whose name is not ASCII.
+func withoutAccents(text string) string {
+	return norm.NFC.String(accentedLatin().ReplaceAllString(norm.NFD.String(text), "$1"))
 }
 
 // Check says why the skill cannot be made in a folder, if it cannot.
@@ -49,9 +61,15 @@ func (t Template) Check(s *layers.Snapshot, root layers.Root) error {
 // Valid says what is wrong with the template itself.
 func (t Template) Valid() error {
 	switch {
+	case t.Name == "":
+		return errors.New("the name is empty; type a name such as release-notes")
 	case !model.WellFormedName(t.Name) || utf8.RuneCountInString(t.Name) > model.MaxNameLength:
-		return fmt.Errorf("%q cannot be a name; "+
-			"use up to 64 lower-case letters, digits and single hyphens, as in release-notes", t.Name)
+		example := NameFrom(t.Name)
+		if !model.WellFormedName(example) || len(example) > model.MaxNameLength {
+			example = "release-notes"
+		}
+		const format = "%q cannot be a name; use up to 64 lower-case letters, digits and single hyphens, as in %s"
+		return fmt.Errorf(format, t.Name, example)
 	case t.Name == model.ProtocolName:
 		return fmt.Errorf("%s is the name of the protocol; to get your own copy of the protocol, "+
 			"use skillbench override", t.Name)
@@ -101,14 +119,17 @@ func New(s *layers.Snapshot, t Template, root layers.Root, getenv func(string) s
 	return Outcome{Name: t.Name, Path: path, Message: message, Notes: notes}, nil
 }
 
-// overlooked says which agents will not come across a file.
+// overlooked says which agents will not load a file, and whether git leaves it out.
 func overlooked(s *layers.Snapshot, path string, getenv func(string) string) []string {
 	reception := receptionIn(agents.Env{Place: query.Place(s), Getenv: getenv}, path)
-	switch {
+	var notes []string
+	switch shipper := PluginOfFolder(s, filepath.Dir(filepath.Dir(path))); {
+	case shipper != "":
+		notes = []string{"agents get the skill once the plugin " + shipper + " is installed"}
 	case reception.ReadBy == nil:
-		return []string{"no agent reads that folder, except through export or mcp"}
-	case reception.NotReadBy == nil:
-		return nil
+		notes = []string{"no agent reads that folder; to give an agent the skill, use skillbench export or skillbench mcp"}
+	case reception.NotReadBy != nil:
+		notes = []string{"that folder is not read by " + words.Or(reception.NotReadBy)}
 	}
-	return []string{"that folder is not read by " + words.Or(reception.NotReadBy)}
+	return append(notes, reception.Remarks()...)
 }

@@ -2,8 +2,10 @@ package authoring
 
 import (
 	"path/filepath"
+	"slices"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
 	"skillbench/internal/format/query"
@@ -14,8 +16,24 @@ import (
 type Reception struct {
 	// ReadBy and NotReadBy name the agents that come across the file from the current folder, and the others.
 	ReadBy, NotReadBy []string
-	// Notes say what the file masks, or is masked by.
+	// IsIgnored is set if git leaves the file out.
+	IsIgnored bool
+	// Drops say which agents come across the file and do not load it, and why.
+	Drops []string
+	// Notes say what the file masks or is masked by, or that skillbench does not look there.
 	Notes []string
+}
+
+// Ignored is the note for a file that git leaves out.
+const Ignored = "git ignores that folder, so the skill will not be committed, and no review of changes shows it"
+
+// Remarks returns the notes, and then whatever else would surprise the file's author.
+func (r Reception) Remarks() []string {
+	remarks := slices.Concat(r.Notes, r.Drops)
+	if r.IsIgnored {
+		remarks = append(remarks, Ignored)
+	}
+	return remarks
 }
 
 // ReceptionOf looks at a skill's file that has just been written. Getenv tells where agents look.
@@ -23,6 +41,9 @@ func ReceptionOf(s *layers.Snapshot, name, path string, getenv func(string) stri
 	reception := receptionIn(agents.Env{Place: query.Place(s), Getenv: getenv}, path)
 	if query.Holds(s, path) {
 		reception.Notes = standing(s, name, path)
+	} else {
+		reception.Notes = []string{"skillbench does not read that folder here, so it neither lists nor lints the skill; " +
+			"to change that, add the folder to the manifest"}
 	}
 	return reception
 }
@@ -39,11 +60,16 @@ func receptionIn(env agents.Env, path string) (reception Reception) {
 	survey := agents.TakeSurvey(env, nil, agents.Profiles()...)
 	row, found := survey.RowOf(path)
 	for i, view := range survey.Views {
-		if found && row.State(i) != agents.Unread {
-			reception.ReadBy = append(reception.ReadBy, view.Profile.Name)
-		} else {
-			reception.NotReadBy = append(reception.NotReadBy, view.Profile.Name)
+		agent := view.Profile.Name
+		if !found || row.State(i) == agents.Unread {
+			reception.NotReadBy = append(reception.NotReadBy, agent)
+			continue
+		}
+		reception.ReadBy = append(reception.ReadBy, agent)
+		if row.State(i) == agents.Dropped {
+			reception.Drops = append(reception.Drops, agent+" "+row.Cells[i].Reason())
 		}
 	}
+	reception.IsIgnored = gitignore.IgnoresFile(path)
 	return reception
 }
