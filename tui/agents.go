@@ -21,7 +21,7 @@ func (m *workbench) Agents() pane.Agents {
 		Saved:         m.session.Saved(),
 	}
 	side.Survey = func() *agents.Survey {
-		if side.AsIfInstalled {
+		if side.AsIfInstalled || side.InPlace().ReadsFewOf(side.Saved) {
 			// If a plugin that was asked for is gone, the Agents tab says so.
 			if survey, err := side.Installed(); err == nil {
 				return survey
@@ -39,8 +39,7 @@ func (m *workbench) nextAgent() {
 	if m.agent == nil {
 		m.Say("showing skills as skillbench itself sends them")
 	} else {
-		const forms = "the System page is for a skill that the user types, and Body for one that the model loads"
-		m.Say("showing skills as " + m.agent.Name + " " + m.agent.Version + " sends them; " + forms)
+		m.Say("showing skills as " + m.agent.Name + " " + m.agent.Version + " sends them")
 	}
 	m.sync()
 }

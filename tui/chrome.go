@@ -88,9 +88,14 @@ func (m *workbench) statusLine() draw.Line {
 		line = append(line, draw.In(themes.Bad, fmt.Sprintf(format, count, action.Folders.Key(false))))
 	}
 	if line.Width() == 1 {
-		return append(line, m.folders(m.size.W-1)...).Fit(m.size.W)
+		const lead = "Skills from: "
+		folders := m.folders(m.size.W - 1)
+		if len(lead)+folders.Width() < m.size.W {
+			line = append(line, draw.Muted(lead))
+		}
+		return append(line, folders...).Fit(m.size.W)
 	}
-	if room := m.size.W - line.Width() - 3; room >= 12 {
+	if room := m.size.W - line.Width() - 3; room >= 28 {
 		return draw.Spread(line, append(m.folders(room), draw.Space(1)), m.size.W)
 	}
 	return line.Fit(m.size.W)

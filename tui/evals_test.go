@@ -194,6 +194,6 @@ func TestTheEditorRanksTestRequestsOnEachKey(t *testing.T) {
 
 func TestEvalsWithTheMouse(t *testing.T) {
 	d := withEvals(t).click("7 Evals").click("Write a blog").shows("notes · should not trigger")
-	d.click("Steals").shows("blog takes 1").click("Cases").click("blog  ").shows("blog has no test cases")
+	d.click("Rivals").shows("blog takes 1").click("Cases").click("blog  ").shows("blog has no test cases")
 	d.click("Press /").typed("blog").shows("› 1  blog")
 }

@@ -52,7 +52,7 @@ func (m *workbench) rootsLine(longest int, abridged bool) draw.Line {
 			plugins := slices.DeleteFunc(slices.Clone(roots), func(r layers.Root) bool { return !isPlugin(r) })
 			line = append(line, draw.In(themes.RoleOf(root.Layer), words.Count(len(plugins), "installed plugin")))
 		default:
-			if !abridged || i == 0 || roots[i-1].Layer != root.Layer {
+			if i == 0 || roots[i-1].Layer != root.Layer {
 				line = append(line, draw.Label(root.Layer), draw.Space(1))
 			}
 			line = append(line, draw.Line{draw.Muted(m.rootName(root, abridged))}.ClipLeft(longest)...)

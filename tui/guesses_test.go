@@ -51,7 +51,7 @@ func TestTheMatrixOfManySkillsIsByDomain(t *testing.T) {
 		name := fmt.Sprint("tool-", i)
 		files["skills/"+name+"/SKILL.md"] = skill(name, "Text.")
 	}
-	d := start(t, files).press("5").shows("Issues", "211 skills, layered, by domain").press("tab j")
+	d := start(t, files).press("5").shows("Issues", "Pairs of 211 skills, by domain").press("tab j")
 	d.shows("density + density → 2 decided, 1").golden("matrix-domains-80x24")
 	d.resize(160, 45).press("enter").shows("density with density", "caveman density + compress density → decided")
 	d.press("l").shows("caveman density + terse ~density → contested, by a guess", "from “Terse”")

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -128,3 +129,33 @@ func TestNoScreenShowsAnAbsolutePath(t *testing.T) {
 }
 
 func TestTheDiffPageHasAKey(t *testing.T) { example(t, 80, 24).press("H").shows("[Diff]") }
+
+func TestTheGaugeShowsWhatTheCatalogNeeds(t *testing.T) {
+	files := map[string]string{".git/HEAD": ""}
+	for i := range 60 {
+		name := fmt.Sprint("skill-", i)
+		files[".claude/skills/"+name+"/SKILL.md"] = "---\nname: " + name + "\ndescription: " + strings.Repeat("d", 900) + "\n---\n"
+	}
+	start(t, files).press("3").shows("204%", "no limit").press("c").shows("over its budget")
+}
+
+func TestAPublisherWithOneSkillOfItsOwnIsShownAsIfInstalled(t *testing.T) {
+	d := openRepository(t, marketplace(), nil).resize(120, 30)
+	d.press("3").shows("as if installed", "most of these skills", "/commit")
+	d.press("1 V").shows("shown as if it were installed").hides("unread")
+}
+
+func TestANewSkillJoinsTheSelectedSkillsPlugin(t *testing.T) {
+	files := marketplace()
+	files[".gitignore"] = ".claude/\n"
+	d := openRepository(t, files, nil).resize(120, 30).press("/").typed("triage").press("enter n").typed("Page")
+	d.shows("users of the plugin ops", "This writes plugins/ops/skills/page/SKILL.md").hides("Git ignores")
+	d.press("shift+tab right").shows("Git ignores that folder")
+	d.press("ctrl+s esc H").shows("Git ignores this file").hides("Unchanged")
+}
+
+func TestTheEditorSaysWhyItCannotFixOrFind(t *testing.T) {
+	d := example(t, 80, 24).press("e")
+	d.press("ctrl+r").shows("no finding that can be fixed")
+	d.press("ctrl+g").shows("there is no search")
+}

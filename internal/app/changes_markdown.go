@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"skillbench/internal/base/markdown"
-	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/changes"
 	"skillbench/model"
@@ -90,7 +89,7 @@ func (r ChangesReport) Markdown(withDiffs bool) string {
 	for _, skill := range skills {
 		if diff := skill.WholeDiff(); withDiffs && diff != "" {
 			out.add("\n%s\n\n<details><summary>Diff</summary>\n\n%s\n\n</details>\n",
-				markdown.Span(skill.Name), markdown.Fenced("diff", secrets.Redact(diff)))
+				markdown.Span(skill.Name), markdown.Fenced("diff", diff))
 		}
 	}
 	if out.leftOut > 0 {

@@ -33,7 +33,7 @@ type BudgetReport struct {
 // Budget says how far an agent's catalog is over its budget, who pays for that, and what would fit.
 func Budget(view *agents.View) *BudgetReport {
 	catalog := view.Catalog
-	report := &BudgetReport{SeenBy: seenBy(view), Needed: catalog.Cost, Budget: catalog.Budget, Unit: catalog.Unit}
+	report := &BudgetReport{SeenBy: seenBy(view), Needed: catalog.Needed(), Budget: catalog.Budget, Unit: catalog.Unit}
 	longest := 0
 	for _, c := range view.Skills {
 		longest = max(longest, utf8.RuneCountInString(c.Description))
@@ -42,7 +42,6 @@ func Budget(view *agents.View) *BudgetReport {
 		}
 	}
 	if catalog.Demand != nil {
-		report.Needed = catalog.Demand(longest)
 		report.Over = max(0, report.Needed-catalog.Budget)
 	}
 	if report.Over > 0 {
@@ -73,6 +72,12 @@ func (r *BudgetReport) inWords(view *agents.View) []string {
 		sentences = append(sentences,
 			fmt.Sprintf("%s, which is %s over its budget of %s.", needs, words.Number(r.Over), words.Number(r.Budget)))
 	}
+	if len(view.Skills) == 0 {
+		sentences = append(sentences, "That is the cost of the agent's built-in skills: it reads none of yours from here.")
+		if view.Env.Installation == nil {
+			sentences = append(sentences, "Add --installed to count your skills as their users get them.")
+		}
+	}
 	isDescribed := func(entry rank.Entry) bool { return entry.Description != "" }
 	entries := RankEntriesOfAgent(view)
 	if len(r.Losers) == 0 && len(entries) > 0 && !slices.ContainsFunc(entries, isDescribed) {
@@ -100,5 +105,6 @@ func someOf(names []string) string {
 	if len(names) <= most {
 		return words.And(names)
 	}
-	return words.And(append(slices.Clone(names[:most]), words.Number(len(names)-most)+" more, which --json lists"))
+	more := words.Number(len(names)-most) + " more, which cost --json lists"
+	return words.And(append(slices.Clone(names[:most]), more))
 }

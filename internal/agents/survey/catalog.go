@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"math"
 	"strings"
 
 	"skillbench/internal/base/words"
@@ -17,6 +18,14 @@ type Catalog struct {
 	// Demand returns what the catalog would cost if it had no budget, and no description of the user's skills had
 	// more than longest characters. It is nil for an agent with no known budget.
 	Demand func(longest int) int
+}
+
+// Needed returns what the catalog would cost with every description. Cost is what is left once it is cut to fit.
+func (c Catalog) Needed() int {
+	if c.Demand == nil {
+		return c.Cost
+	}
+	return c.Demand(math.MaxInt)
 }
 
 // String sets the cost against the budget.

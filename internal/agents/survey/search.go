@@ -184,7 +184,9 @@ func (w *walker) holdsSkill(path string) bool {
 		return false
 	}
 	data, _ := w.files.Read(path)
-	return model.ParseHeader(model.Source{Path: path}, data).IsSkill()
+	header := model.ParseHeader(model.Source{Path: path}, data)
+	// The protocol is not meant for agents, so it is no fault that one passes it over.
+	return header.IsSkill() && (w.reach.Loose || !header.IsProtocol())
 }
 
 func (w *walker) reasonToPassOver(dir folder) string {

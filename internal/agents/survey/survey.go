@@ -30,6 +30,8 @@ type Survey struct {
 type Row struct {
 	Name, Path, Real string
 	Cells            []*Copy
+	// IsCommand is set for one of our slash commands.
+	IsCommand bool
 	// fullName is PLUGIN:NAME for one of our skills that a plugin ships.
 	fullName string
 }
@@ -67,7 +69,9 @@ func tabulate(env Env, ours []*model.Skill, views []*View) *Survey {
 			if realPath == "" {
 				realPath = env.Files.Real(skill.Path)
 			}
-			s.addRow(skill.Name, skill.Path, realPath).fullName = skill.FullName()
+			row := s.addRow(skill.Name, skill.Path, realPath)
+			row.fullName = skill.FullName()
+			row.IsCommand = skill.Dialect == model.Command
 		}
 	}
 	for i, v := range s.Views {
@@ -114,11 +118,26 @@ func (s *Survey) RowOf(path string) (Row, bool) {
 
 // ReadsNothingOf reports whether a snapshot's project layer has skills, and no agent comes across any of them.
 func (s *Survey) ReadsNothingOf(snapshot *layers.Snapshot) bool {
-	skills := publishable(snapshot)
-	return len(skills) > 0 && !slices.ContainsFunc(skills, func(skill *model.Skill) bool {
+	read, all := s.countRead(snapshot)
+	return read == 0 && all > 0
+}
+
+// ReadsFewOf reports whether most skills of a snapshot's project layer lie where no agent comes across them.
+// Such a project publishes its skills, and may keep a few others for its own use.
+func (s *Survey) ReadsFewOf(snapshot *layers.Snapshot) bool {
+	read, all := s.countRead(snapshot)
+	return 2*read < all
+}
+
+func (s *Survey) countRead(snapshot *layers.Snapshot) (read, all int) {
+	for _, skill := range publishable(snapshot) {
 		row, _ := s.RowOf(skill.Path)
-		return slices.ContainsFunc(row.Cells, func(c *Copy) bool { return c != nil })
-	})
+		if slices.ContainsFunc(row.Cells, func(c *Copy) bool { return c != nil }) {
+			read++
+		}
+		all++
+	}
+	return read, all
 }
 
 // State returns how the row's file fares in view i.

@@ -21,10 +21,9 @@ func Near(word string, known []string) []string {
 		}
 		lower := strings.ToLower(candidate)
 		distance := levenshtein.ComputeDistance(word, lower)
-		if distance == 2 && sameLetters(word, lower) {
-			distance = 1 // Two swapped letters are one slip.
-		}
-		if distance <= allowed {
+		if distance == 2 && allowed > 0 && sameLetters(word, lower) {
+			byDistance[1] = slices.Insert(byDistance[1], 0, candidate) // Two swapped letters are the likeliest slip.
+		} else if distance <= allowed {
 			byDistance[distance] = append(byDistance[distance], candidate)
 		}
 	}

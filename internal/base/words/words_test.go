@@ -8,6 +8,7 @@ func TestWording(t *testing.T) {
 		{Hint("descripton", known), "; did you mean description?"},
 		{Hint("nmae", known), "; did you mean name?"},
 		{Hint("tags", known), ""},
+		{Near("lnit", []string{"init", "lint"})[0], "lint"},
 		{OneLine(" a\n\tb  c\n"), "a b c"},
 		{Excerpt("één\ntwee", 6), "één t…"},
 		{Shorten("one, two", 6), "one…"},

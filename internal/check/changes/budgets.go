@@ -26,7 +26,7 @@ type Budget struct {
 }
 
 func (b Budget) String() string {
-	text := fmt.Sprintf("With these skills installed, the catalog of %s goes from %s to %s %s, of a budget of %s.",
+	text := fmt.Sprintf("With these skills installed, what the catalog of %s needs goes from %s to %s %s, of a budget of %s.",
 		b.AgentName, words.Number(b.CostBefore), words.Number(b.Cost), b.Unit, words.Number(b.Budget))
 	if len(b.PushedOut) > 0 {
 		text += " Descriptions that no longer fit: " + someOf(b.PushedOut, "other") + "."
@@ -75,8 +75,8 @@ func (s *Set) Budgets(changed []Skill, env agents.Env, of []*agents.Profile, plu
 		budget := Budget{
 			Agent:      profile.ID,
 			AgentName:  profile.Name,
-			CostBefore: then.Catalog.Cost,
-			Cost:       now.Catalog.Cost,
+			CostBefore: then.Catalog.Needed(),
+			Cost:       now.Catalog.Needed(),
 			Budget:     now.Catalog.Budget,
 			Unit:       now.Catalog.Unit,
 			PushedOut:  missingFrom(before, after),

@@ -7,6 +7,7 @@ import (
 
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
 	"skillbench/layers"
@@ -112,13 +113,13 @@ func (c *Skill) CountTokens() {
 // tokens leaves out the line end that the text has only for the diff.
 func (v version) tokens() int { return tokens.Count(v.text[:max(0, len(v.text)-1)]) }
 
-// WholeDiff returns the diff of the exact text, and then those of the files.
+// WholeDiff returns the diff of the exact text, and then those of the files, with credentials hidden.
 func (c *Skill) WholeDiff() string {
 	whole := c.Diff
 	for _, file := range c.Files {
 		whole += file.Diff
 	}
-	return whole
+	return secrets.Redact(whole)
 }
 
 func (c *Skill) note(format string, args ...any) {

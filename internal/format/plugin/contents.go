@@ -92,7 +92,7 @@ func (c contents) checkAgents(m manifest) {
 	for _, written := range m.fields.Get("agents").List() {
 		if written.IsScalar() && !strings.HasSuffix(written.String(), ".md") {
 			named := listedPath{written: written, manifest: m.path}
-			c.refuse(named, "agents", "does not end in .md", "list each agent's file")
+			c.refuse(named, "agents", "does not end in .md", "give the path of each agent's .md file")
 		} else {
 			c.path(m, "agents", written)
 		}

@@ -127,4 +127,4 @@ func (c Call) object() json.RawMessage {
 }
 
 // JoinNote tells people how a request's system blocks are sent, wherever there are several.
-const JoinNote = "Ollama and OpenAI-compatible servers get one system message: the blocks, joined by a blank line."
+const JoinNote = "For Ollama and OpenAI-compatible servers, a blank line joins the system texts into one system message."

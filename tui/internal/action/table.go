@@ -135,7 +135,7 @@ var (
 	OpenEvalFile = add(InEvals, "Open the eval file at the case", "", "o")
 	FindSkill    = add(InEvals, "Go to a skill by name", "", "f")
 
-	ReportIssue = add(Reading, "Record this as an issue in the protocol's Section 10", "report", "R")
+	ReportIssue = add(Reading, "Record this as an issue in the protocol's Section 10", "add issue", "R")
 	AcceptGuess = add(Reading, "Accept the guessed domain, after a preview", "accept guess", "A", "alt+g")
 	NextView    = add(Reading, "Show the next page", "next page", "]", "v")
 	PrevView    = add(Reading, "Show the previous page", "", "[")

@@ -32,6 +32,8 @@ type Tab struct {
 	host   Host
 	room   draw.Size
 	survey *agents.Survey
+	// needed is what each view's catalog would cost with every description.
+	needed []int
 	// wanted is the view that the user has asked for, and notice says why the one that is shown differs from that.
 	wanted placement
 	notice string
@@ -81,6 +83,9 @@ func (t *Tab) Sync(room draw.Size) {
 	pane.Latest(t.host, &t.job, func() outcome {
 		found := look(side, wanted)
 		found.verified = app.LastVerified(side.Env.Getenv)
+		for _, view := range found.survey.Views {
+			found.needed = append(found.needed, view.Catalog.Needed())
+		}
 		return found
 	}, func(found outcome) {
 		survey := found.survey
@@ -91,6 +96,7 @@ func (t *Tab) Sync(room draw.Size) {
 			}
 		}
 		t.survey = survey
+		t.needed = found.needed
 		t.notice = found.notice
 		t.verifier.last = found.verified
 		t.rows.Resize(len(survey.Rows), t.grid().H)
@@ -218,8 +224,19 @@ func (t *Tab) View() pane.Frame {
 	box.Count = widget.Position(t.rows.Cursor, len(t.survey.Rows))
 	box.Foot = t.verifier.foot(agent)
 	divider := draw.Block{draw.Rule(nil, inner.W)}
-	block := slices.Concat(t.banner(), t.header(labelWidth, width), rows.Fit(inner), divider, reason.Wrap(inner.W, 0))
+	block := slices.Concat(t.banner(), t.header(labelWidth, width), rows.Fit(inner), divider, twoLines(reason, inner.W))
 	return pane.Frame{Block: box.Around(block, t.room)}
+}
+
+// twoLines wraps the reason for a cell, and says so if the room below the grid does not hold all of it.
+func twoLines(reason draw.Line, width int) draw.Block {
+	block := reason.Wrap(width, 0)
+	if len(block) <= 2 {
+		return block
+	}
+	more := draw.Muted(" " + action.Explain.Key(false) + " shows all")
+	cut := append(block[1], draw.Text(" …")).Clip(width - draw.Line{more}.Width())
+	return draw.Block{block[0], append(cut, more)}
 }
 
 // header draws the agents' names above their budgets.
@@ -236,7 +253,7 @@ func (t *Tab) header(labelWidth, cellWidth int) draw.Block {
 			cell = draw.Title(name).With(draw.Underline)
 		}
 		names = append(names, draw.Line{cell}.Fit(cellWidth)...)
-		budgets = append(budgets, budget(view.Catalog, cellWidth-2).Fit(cellWidth)...)
+		budgets = append(budgets, gauge(t.needed[i], view.Catalog.Budget, cellWidth-2).Fit(cellWidth)...)
 	}
 	return draw.Block{names, budgets}
 }
@@ -263,23 +280,34 @@ func (t *Tab) row(n, labelWidth, cellWidth int) draw.Line {
 // label gives a skill's folder too, where there is room.
 func (t *Tab) label(row agents.Row, width int) draw.Line {
 	name := draw.Line{draw.Text(row.Name)}
+	if strings.Contains(row.Name, ":") {
+		name = name.ClipLeft(width - 1) // The part after the plugin's name tells the rows apart.
+	}
+	if row.IsCommand {
+		name = append(draw.Line{draw.In(themes.Violet, "/")}, name...)
+	}
 	dir := filepath.Dir(row.Path)
 	if filepath.Base(row.Path) == "SKILL.md" && dir != t.survey.Env.Dir {
 		dir = filepath.Dir(dir)
 	}
 	folder := t.survey.Env.Short(dir)
-	where := draw.Line{draw.Muted(" " + strings.TrimSuffix(folder, "/skills"))}
-	if room := width - name.Width(); room >= 8 {
+	where := draw.Line{draw.Muted("  " + strings.TrimSuffix(folder, "/skills"))}
+	if room := width - name.Width(); room >= 10 {
 		return draw.Spread(name, where.Clip(room), width)
 	}
 	return name.Fit(width)
 }
 
-func budget(catalog agents.Catalog, width int) draw.Line {
-	if catalog.Budget == 0 {
-		return draw.Line{draw.Muted("none")}
+// gauge shows how much of its budget a catalog would need with every description.
+func gauge(needed, budget, width int) draw.Line {
+	if budget == 0 {
+		return draw.Line{draw.Muted("no limit")}
 	}
-	percent := 100 * catalog.Cost / catalog.Budget
+	percent := 100 * needed / budget
+	figure := fmt.Sprintf("%3d%%", percent)
+	if percent >= 1000 {
+		figure = fmt.Sprintf("%3d×", percent/100)
+	}
 	room := max(0, width-4)
 	role := themes.Good
 	filled := min(room, (percent*room+99)/100)
@@ -289,13 +317,16 @@ func budget(catalog agents.Catalog, width int) draw.Line {
 	return draw.Line{
 		draw.In(role, strings.Repeat("█", filled)),
 		draw.In(themes.Border, strings.Repeat("░", room-filled)),
-		draw.Muted(fmt.Sprintf("%3d%%", percent)),
+		draw.Muted(figure),
 	}
 }
 
 // catalogRows shows an agent's catalog under its cost.
 func catalogRows(view *agents.View) []widget.Row {
 	rows := []widget.Row{content.Say(draw.Muted("The catalog costs "), draw.Text(view.Catalog.String()))}
+	if budget := app.Budget(view); budget.Over > 0 {
+		rows = append(rows, content.Say(draw.In(themes.Warn, strings.Join(budget.Summary, " "))))
+	}
 	for _, warning := range view.Warnings {
 		rows = append(rows, content.Say(draw.In(themes.Warn, warning)))
 	}

@@ -14,7 +14,7 @@ import (
 type placement int
 
 const (
-	// automatic is asIfInstalled if no agent reads any of the skills in place, and else inPlace.
+	// automatic is asIfInstalled if most of the skills lie where no agent reads them, and else inPlace.
 	automatic placement = iota
 	inPlace
 	asIfInstalled
@@ -24,6 +24,8 @@ const (
 type outcome struct {
 	survey *agents.Survey
 	notice string
+	// needed is what each view's catalog would cost with every description.
+	needed []int
 	// verified has the last check of each agent against its real program.
 	verified map[string]app.Verified
 }
@@ -36,10 +38,13 @@ func look(side pane.Agents, wanted placement) outcome {
 	notice := ""
 	if wanted != asIfInstalled {
 		survey := side.InPlace()
-		if wanted == inPlace || !survey.ReadsNothingOf(side.Saved) {
+		if wanted == inPlace || !survey.ReadsFewOf(side.Saved) {
 			return outcome{survey: survey}
 		}
-		notice = "No agent reads these skills in place, so they are shown as if installed."
+		notice = "No agent reads most of these skills in place, so all show as if installed."
+		if survey.ReadsNothingOf(side.Saved) {
+			notice = "No agent reads these skills in place, so they are shown as if installed."
+		}
 	}
 	survey, err := side.Installed()
 	if err != nil {

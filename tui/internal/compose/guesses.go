@@ -18,7 +18,10 @@ func (t *Tab) guessRows(width int) []widget.Row {
 		return nil
 	}
 	key := draw.Title(action.AcceptGuess.Key(t.Typing()))
-	rows := []widget.Row{content.Heading(draw.Title("Guessed"), draw.Muted(" · not sent · "), key, draw.Muted(" accepts"))}
+	rows := []widget.Row{
+		content.Heading(draw.Title("Guessed domains")),
+		content.Say(draw.Muted("The model is told of them only if you accept them with "), key, draw.Muted(".")),
+	}
 	for _, g := range t.good.Guesses {
 		rows = append(rows, content.Guess(g))
 	}

@@ -148,7 +148,7 @@ func notes(n app.Notes) []widget.Row {
 	}
 	return slices.Concat(
 		section("The protocol's §6 says", quotes),
-		section("Section 10", issues),
+		section("Known issues, from Section 10", issues),
 	)
 }
 

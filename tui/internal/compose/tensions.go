@@ -38,7 +38,7 @@ func (t *Tab) noTensionRows() []widget.Row {
 	}
 	key := draw.Title(action.Judge.Key(t.Typing()))
 	return section("Tensions", []widget.Row{
-		content.Say(draw.Muted("Their words show no opposite orders. "), key, draw.Muted(" asks a model.")),
+		content.Say(draw.Muted("No conflicting instructions were found. Press "), key, draw.Muted(" to have a model check.")),
 	})
 }
 

@@ -167,7 +167,11 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 	case action.OpenLink:
 		return pane.Do(e.followLink)
 	case action.FixBuffer:
-		return pane.When(e.preview.Repaired != nil && !e.preview.job.Busy(), func() { e.replace(e.preview.Repaired) })
+		const nothing = "this text has no finding that can be fixed automatically"
+		if e.preview.job.Busy() {
+			return pane.Handler{Blocked: "the text is still being checked; press the key again"}
+		}
+		return pane.Unless(e.preview.Repaired == nil, nothing, func() { e.replace(e.preview.Repaired) })
 	case action.NextPreview:
 		return pane.When(!e.file.IsManifest, e.nextPreview)
 	case action.PreviewUp, action.PreviewDown:
@@ -247,7 +251,8 @@ func (e *Editor) findHandler(a *action.Action) pane.Handler {
 	case action.Accept, action.Cancel:
 		return pane.When(e.finding, func() { e.finding = false })
 	case action.FindNext, action.FindPrevious:
-		return pane.When(e.find.Value() != "", searchFrom(a == action.FindPrevious))
+		noSearch := "there is no search to go on with; press " + action.Find.Key(true) + " to start one"
+		return pane.Unless(e.find.Value() == "", noSearch, searchFrom(a == action.FindPrevious))
 	case action.Down, action.Up:
 		return pane.When(e.finding, searchFrom(a == action.Up))
 	}

@@ -84,8 +84,8 @@ func (t *Tab) compareIntroduction(hasResults bool) []widget.Row {
 		keyRow(action.CompareWith, "Compare with a git revision, on the same cases"),
 		keyRow(action.RunEvals, "Run the output cases with the skill and without it"),
 		{},
-		content.Say(draw.Muted("While a skill has an unsaved edit in another tab, it is compared with its saved file " +
-			"here, unless an agent is chosen.")),
+		content.Say(draw.Muted("This page also compares a skill's unsaved edits with its saved file, " +
+			"but not while an agent's view is shown.")),
 	}
 }
 

@@ -18,7 +18,7 @@ const fromSettings = "from your settings"
 // chooseModel asks how the cases are run.
 func (t *Tab) chooseModel() {
 	runtimes := []widget.Option{{Value: fromSettings, Help: "The runtime and the model of your settings, if they name " +
-		"any. Space chooses another. Nobody is called until you start a run."}}
+		"any. Press space to choose another runtime. No model is called until you start a run."}}
 	for _, name := range llm.Names() {
 		runtimes = append(runtimes, widget.Option{Value: name})
 	}
@@ -29,7 +29,7 @@ func (t *Tab) chooseModel() {
 		{Label: "Model", Value: t.options.Model.Model, Help: "If empty, the one in your settings."},
 		{Label: "Judge", Value: t.options.JudgeModel, Help: "The model that grades outputs. If empty, the same one."},
 		numberField("Runs", t.options.Runs, evals.MostRuns, runs),
-		numberField("Most calls", t.options.MaxCalls, 1_000_000,
+		numberField("Call limit", t.options.MaxCalls, 1_000_000,
 			fmt.Sprintf("A run stops there, and the next goes on. If empty, %d.", evals.DefaultMaxCalls)),
 	}
 	widget.OpenForm(t.host, "Model", fields, func(values []string) error {

@@ -28,7 +28,7 @@ type Host interface {
 // The views of the right pane.
 const (
 	casesView = iota
-	stealsView
+	rivalsView
 	compareView
 )
 
@@ -62,7 +62,7 @@ type Tab struct {
 
 // New returns the tab.
 func New(host Host) *Tab {
-	t := &Tab{host: host, views: widget.Tabs{Names: []string{"Cases", "Steals", "Compare"}}, groups: []group{{}}}
+	t := &Tab{host: host, views: widget.Tabs{Names: []string{"Cases", "Rivals", "Compare"}}, groups: []group{{}}}
 	t.try.input.Placeholder = "Press " + action.TryRequest.Key(false) + " and write what a user would ask."
 	return t
 }

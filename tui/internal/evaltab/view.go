@@ -70,7 +70,7 @@ func (t *Tab) show() {
 		t.pager.Set(content.Failure(t.err))
 	case t.board == nil:
 		t.pager.Set(content.Lines(themes.Muted, "Reading the eval files…"))
-	case t.views.Current == stealsView:
+	case t.views.Current == rivalsView:
 		t.pager.Set(t.stealRows(width))
 	case t.views.Current == compareView:
 		t.pager.Set(t.compareRows(width))

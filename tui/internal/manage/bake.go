@@ -23,18 +23,23 @@ func BakeHandler(host ExportHost, plan *sip.Plan) pane.Handler {
 }
 
 func askBake(host ExportHost, plan *sip.Plan) {
-	checkName := func(name string) error { return authoring.Template{Name: name}.Valid() }
+	checkName := func(name string) error { return authoring.Template{Name: authoring.NameFrom(name)}.Valid() }
+	usual := "the project's skill folder"
+	if root, err := authoring.ProjectFolder(host.Snapshot()); err == nil {
+		usual = query.Place(host.Snapshot()).Short(root.Path)
+	}
 	widget.OpenForm(host, "Bake into one skill", []widget.Field{
-		{Label: "Name", Help: "Use lower-case words and hyphens. To bake a skill again, give its name.", Check: checkName},
+		{Label: "Name", Help: "Type a name or a title. To bake a skill again, give its name.", Check: checkName},
 		{Label: "Description", Help: "Say what the skill does, or leave this empty to describe it from its sources."},
-		{Label: "Folder", Help: "Leave this empty for the project's skill folder. Claude Code reads .claude/skills."},
+		{Label: "Folder", Help: "Leave this empty for " + usual + ". Claude Code reads .claude/skills."},
 	}, func(values []string) error {
-		if err := (authoring.Template{Name: values[0], Description: values[1]}).Valid(); err != nil {
+		name := authoring.NameFrom(values[0])
+		if err := (authoring.Template{Name: name, Description: values[1]}).Valid(); err != nil {
 			return err
 		}
 		previewBake(host, app.BakeRequest{
 			Subject:     plan.Expression.String(),
-			Name:        values[0],
+			Name:        name,
 			Description: values[1],
 			Out:         strings.TrimSpace(values[2]),
 			Getenv:      host.Getenv,

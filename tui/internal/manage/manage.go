@@ -45,7 +45,7 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	s := m.Host.Snapshot()
 	switch a {
 	case action.New:
-		return pane.Do(m.askNew)
+		return pane.Do(func() { m.askNew(entry) })
 	case action.AcceptAll:
 		return pane.Do(func() { AcceptGuesses(m.Host) })
 	case action.AcceptGuess:
@@ -183,6 +183,11 @@ func (m Manager) askDomain(entry *layers.Entry) {
 			Note:    domainHelp[domain],
 			Handler: pane.Do(func() { m.run(declare, nil) }),
 		})
+	}
+	if at := slices.Index(model.Domains(), app.GuessOf(entry.Skill).Domain); at >= 0 {
+		guessed := items[at]
+		guessed.Note += " (guessed)"
+		items = slices.Insert(slices.Delete(items, at, at+1), 0, guessed)
 	}
 	widget.OpenMenu(m.Host, "What does "+entry.Skill.Name+" decide?", items)
 }

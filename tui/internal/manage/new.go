@@ -44,16 +44,19 @@ func domainOptions() []widget.Option {
 }
 
 // homeOptions returns the places for a new skill, and the folder that each option's value stands for.
-func homeOptions(s *layers.Snapshot) (options []widget.Option, roots map[string]layers.Root) {
+// The plugin, which may be "", is that of the selected skill, and comes first.
+func homeOptions(s *layers.Snapshot, plugin string) (options []widget.Option, roots map[string]layers.Root) {
 	roots = map[string]layers.Root{}
 	add := func(root layers.Root, value, help string) {
 		roots[value] = root
 		options = append(options, widget.Option{Value: value, Help: help})
 	}
 	short := query.Place(s).Short
+	const help = "Press ← or → to choose another folder. You can move the skill later."
+	if root, isOwn := authoring.PluginFolder(s, plugin); isOwn {
+		add(root, "users of the plugin "+plugin, help)
+	}
 	if root, err := authoring.ProjectFolder(s); err == nil {
-		const help = "Press ← or → to choose another folder. A skill of the project wins over every other copy, " +
-			"and you can move it later."
 		add(root, "only this project", help)
 		for _, other := range authoring.Folders(s, layers.Project) {
 			if other.Path != root.Path {
@@ -70,9 +73,14 @@ func homeOptions(s *layers.Snapshot) (options []widget.Option, roots map[string]
 	return options, roots
 }
 
-func (m Manager) askNew() {
+// askNew opens the form for a new skill. The selected entry may be nil.
+func (m Manager) askNew(selected *layers.Entry) {
 	s := m.Host.Snapshot()
-	homes, roots := homeOptions(s)
+	plugin := ""
+	if selected != nil {
+		plugin = selected.Skill.Plugin
+	}
+	homes, roots := homeOptions(s, plugin)
 	checkName := func(name string) error { return authoring.Template{Name: authoring.NameFrom(name)}.Valid() }
 	form := widget.OpenForm(m.Host, "New skill", []widget.Field{
 		{Label: "Name", Help: "Type a name or a title. “Release Notes” becomes release-notes.", Check: checkName},
@@ -136,15 +144,21 @@ func (f *forecast) lines(title, folder string) []draw.Line {
 	}
 	file := draw.Line{draw.Muted("This writes "), draw.Text(f.place.Short(filepath.Join(folder, name, "SKILL.md")))}
 	reception, isKnown := f.readers[folder]
+	lines := []draw.Line{file}
+	say := func(role themes.Role, text string) { lines = append(lines, draw.Line{draw.In(role, text)}) }
 	switch {
 	case !isKnown:
-		return []draw.Line{file, {draw.Muted("Finding out which agents read that folder…")}}
+		say(themes.Muted, "Finding out which agents read that folder…")
 	case reception.ReadBy == nil:
-		return []draw.Line{file, {draw.In(themes.Warn, "No agent reads that folder until the skill is installed.")}}
+		say(themes.Warn, "No agent reads that folder until the skill is installed.")
+	default:
+		say(themes.Good, words.And(reception.ReadBy)+" will read it.")
+		if reception.NotReadBy != nil {
+			say(themes.Warn, words.And(reception.NotReadBy)+" will not read it.")
+		}
 	}
-	lines := []draw.Line{file, {draw.In(themes.Good, words.And(reception.ReadBy)+" will read it.")}}
-	if reception.NotReadBy != nil {
-		lines = append(lines, draw.Line{draw.In(themes.Warn, words.And(reception.NotReadBy)+" will not read it.")})
+	if reception.IsIgnored {
+		say(themes.Warn, "Git ignores that folder, so the skill will not be committed.")
 	}
 	return lines
 }

@@ -3,7 +3,6 @@ package manage
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
@@ -54,9 +53,9 @@ func (m Renamer) askName(entry *layers.Entry) {
 		Label: "New name",
 		Value: entry.Skill.OwnName(),
 		Help:  "The skill's folder and every call to the skill are renamed too. You see a diff before any change.",
-		Check: func(name string) error { return authoring.Template{Name: strings.TrimSpace(name)}.Valid() },
+		Check: func(name string) error { return authoring.Template{Name: authoring.NameFrom(name)}.Valid() },
 	}}, func(values []string) error {
-		request := rename.Request{Entry: entry, New: strings.TrimSpace(values[0])}
+		request := rename.Request{Entry: entry, New: authoring.NameFrom(values[0])}
 		plan := func() (app.RenameReport, error) { return app.PlanRename(s, request) }
 		pane.Try(m.Host, plan, func(report app.RenameReport) { m.offerRename(report, "Cancel") })
 		return nil

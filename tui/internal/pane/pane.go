@@ -45,12 +45,13 @@ type Host interface {
 type Agents struct {
 	Env    agents.Env
 	Chosen *agents.Profile
-	// Survey reads the disk at its first call, so only a job may call it.
+	// Survey is as if installed if the user has asked for that, or if most of the skills lie where no agent reads
+	// them. It reads the disk at its first call, so only a job may call it.
 	Survey func() *agents.Survey
 	// InPlace and Installed are the two surveys between which the Agents tab switches. Only a job may call them.
 	InPlace   func() *agents.Survey
 	Installed func() (*agents.Survey, error)
-	// AsIfInstalled is set if the user has asked for the installed view, which Survey then gives.
+	// AsIfInstalled is set if the user has asked for the installed view.
 	AsIfInstalled bool
 	// Saved is the snapshot that the surveys are of.
 	Saved *layers.Snapshot

@@ -18,6 +18,8 @@ const (
 	aboutRows = 6
 	// namedCell fits a domain's name above a sign and a count.
 	namedCell = 11
+	// widestNamedCell fits most names of skills.
+	widestNamedCell = 28
 	// countedCell is the narrowest cell that shows a count.
 	countedCell = 8
 	// wideMatrix is the width from which a row has room for its skill's domain.
@@ -50,7 +52,16 @@ func (v *matrix) cellWidth() int {
 	if v.showsDomains() {
 		return min(namedCell, max(3, (v.room.W-6-v.labelWidth())/columns))
 	}
+	if v.namesColumns() {
+		return min(widestNamedCell, (v.room.W-6-v.labelWidth())/columns)
+	}
 	return max(3, len(fmt.Sprint(columns))+1)
+}
+
+// namesColumns reports whether the columns are so few that each has room for its skill's name.
+func (v *matrix) namesColumns() bool {
+	_, columns := v.size()
+	return columns > 0 && (v.room.W-6-v.labelWidth())/columns >= namedCell
 }
 
 func (v *matrix) columnsInView() int { return max(1, v.grid().W/v.cellWidth()) }
@@ -70,7 +81,7 @@ func (v *matrix) draw(focused bool) pane.Frame {
 		for column := v.left; column < end; column++ {
 			cell := v.cell(row, column).Fit(v.cellWidth())
 			if row == v.rows.Cursor && column == v.column {
-				cell = cell.With(draw.Reverse)
+				cell = draw.Line{draw.Title(cell.String()).With(draw.Reverse)} // One colour makes it one cursor.
 			}
 			line = append(line, cell...)
 		}
@@ -101,19 +112,21 @@ func (v *matrix) draw(focused bool) pane.Frame {
 func (v *matrix) title() string {
 	switch {
 	case v.showsDomains():
-		return words.Count(v.report.Count, "skill") + ", layered, by domain"
+		return "Pairs of " + words.Count(v.report.Count, "skill") + ", by domain"
 	case v.opened != nil:
 		return v.opened.down + " with " + v.opened.across
 	}
-	return "Every pair, layered"
+	return "Every pair, used together"
 }
 
-// head returns a column's number, or as much of its domain as fits.
+// head returns a column's name or number, or as much of its domain as fits.
 func (v *matrix) head(column int) draw.Line {
 	width := v.cellWidth()
 	text := fmt.Sprintf("%2d", column+1)
 	if v.showsDomains() {
 		text = fmt.Sprintf("%.*s", width-1, v.report.Groups[column].Domain)
+	} else if v.namesColumns() {
+		text = words.Excerpt(v.across[column].Name, width-1)
 	}
 	if column == v.column {
 		return draw.Line{draw.Title(text)}.Fit(width)
@@ -130,7 +143,7 @@ func (v *matrix) rowLabel(row int) draw.Line {
 	skill := v.down[row]
 	name := draw.Line{draw.Text(skill.Name)}
 	// A row has a number only if the column of that number is the same skill.
-	if len(v.down) == len(v.across) && v.across[row].Name == skill.Name {
+	if !v.namesColumns() && len(v.down) == len(v.across) && v.across[row].Name == skill.Name {
 		name = append(draw.Line{draw.Muted(fmt.Sprintf("%*d ", v.cellWidth()-1, row+1))}, name...)
 	}
 	if v.room.W < wideMatrix {

@@ -38,7 +38,7 @@ func New(host Host, manager manage.Manager) *Tab {
 	return &Tab{
 		host:   host,
 		issues: list,
-		names:  widget.Tabs{Names: []string{"Section 10", "Text", "Matrix"}},
+		names:  widget.Tabs{Names: []string{"Section 10 issues", "Text", "Matrix"}},
 		views:  []pane.Pane{&overview{issues: list, matrix: pairs}, &text{host: host}, pairs},
 	}
 }

@@ -148,7 +148,7 @@ func (t *Tab) row(i, width int) draw.Line {
 // View implements pane.Pane.
 func (t *Tab) View() pane.Frame {
 	left, right := t.areas()
-	runtime := cmp.Or(strings.TrimSpace(t.runtime+" "+t.model), "the skill's runtime, or yours")
+	runtime := cmp.Or(strings.TrimSpace(t.runtime+" "+t.model), "on the skill's model, or that of your settings")
 	head := draw.Titled("Run", false)
 	head.Corner = draw.Line{draw.Muted(runtime)}
 	if t.result != nil && t.result.DryRun {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
@@ -51,7 +52,7 @@ func standing(skill *model.Skill, layer draw.Span) draw.Line {
 	if isCommand(skill) {
 		facts = withFact(facts, draw.In(themes.Violet, "command"))
 	}
-	if isManual(skill) {
+	if query.IsManual(skill) {
 		facts = withFact(facts, draw.In(themes.Orange, "only you invoke it"))
 	}
 	return facts

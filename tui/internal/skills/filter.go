@@ -189,7 +189,7 @@ func hasLabel(entry *layers.Entry, word string) (isLabel, has bool) {
 	case "command":
 		return true, isCommand(entry.Skill)
 	case manualLabel:
-		return true, isManual(entry.Skill)
+		return true, query.IsManual(entry.Skill)
 	}
 	if strings.HasPrefix(word, app.GuessMark) {
 		return true, strings.HasPrefix(app.GuessOf(entry.Skill).Marked(), word)

@@ -6,6 +6,7 @@ import (
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/check/changes"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -85,14 +86,17 @@ func (l *list) change(entry *layers.Entry) (sign, bool) {
 const changesTitle = "Diff"
 
 func (r request) changesPage(context.Context) (page, error) {
+	skill, hasChanged := r.history.of(r.entry)
 	switch {
 	case r.history == nil:
 		return page{rows: content.Lines(themes.Muted, "Loading…")}, nil
+	case !hasChanged && r.entry.Layer == layers.Project && gitignore.IgnoresFile(r.entry.Skill.Path):
+		ignored := content.Lines(themes.Warn, "Git ignores this file, so it is compared only if it was committed before.")
+		return page{rows: append(ignored, r.otherChanges()...)}, nil
 	case r.history.failure != nil:
 		reason := query.Place(r.snapshot).ShortIn(r.history.failure.Error())
 		return page{rows: content.Lines(themes.Muted, reason)}, nil
 	}
-	skill, hasChanged := r.history.of(r.entry)
 	if !hasChanged {
 		verdict := content.Say(draw.Muted("Unchanged since " + r.history.since + "."))
 		return page{rows: append([]widget.Row{verdict}, r.otherChanges()...)}, nil

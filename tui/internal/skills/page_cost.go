@@ -50,7 +50,7 @@ func (r request) costPage(context.Context) (page, error) {
 	rows = append(rows, widget.Row{}, content.Heading(draw.Title("All "+words.Count(len(all.Skills), "skill"))))
 	rows = append(rows, tokenRows(all.Total)...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Text(all.RepeatedInWords())))
-	rows = append(rows, widget.Row{}, content.Heading(draw.Title("Most expensive to invoke")))
+	rows = append(rows, widget.Row{}, content.Heading(draw.Title("Most expensive: always plus invoked")))
 	for _, dear := range all.Skills[:min(len(all.Skills), mostCostRows)] {
 		row := figureRow(dear.Catalog+dear.Body, draw.Text(dear.Name))
 		rows = append(rows, linkToSkill(row, r.snapshot.Entry(dear.Name).Skill))
@@ -76,10 +76,8 @@ func figureRow(tokens int, text ...draw.Span) widget.Row {
 // budgetRows speak of the agents that have a budget. Skills that no agent reads where they lie count as installed.
 func (r request) budgetRows() []widget.Row {
 	survey, title := r.agents.Survey(), "Catalog budgets"
-	if r.agents.AsIfInstalled || survey.ReadsNothingOf(r.agents.Saved) {
-		if installed, err := r.agents.Installed(); err == nil {
-			survey, title = installed, "Catalog budgets, as if installed"
-		}
+	if survey.Env.Installation != nil {
+		title += ", as if installed"
 	}
 	rows := []widget.Row{{}, content.Heading(draw.Title(title))}
 	for _, view := range survey.Views {

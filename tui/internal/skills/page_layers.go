@@ -28,7 +28,11 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 		return row
 	}
 	var rows []widget.Row
-	for _, line := range r.agents.Survey().Disagreements(r.entry.Skill) {
+	survey := r.agents.InPlace
+	if r.agents.AsIfInstalled {
+		survey = r.agents.Survey
+	}
+	for _, line := range survey().Disagreements(r.entry.Skill) {
 		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, line)))
 	}
 	rows = append(rows, copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy))

@@ -38,7 +38,7 @@ func (r request) renderedPage(ctx context.Context) (page, error) {
 	contents, _ := skill.Contents() // It fails only if Load did.
 	start := pane.Place{Path: skill.Path, Line: contents.BodyLine}
 	rows := slices.Concat(
-		content.Section(draw.Muted("for reading; a model gets the raw text"), content.Lines(themes.Muted, skill.Description)),
+		content.Section(draw.Muted("a model gets the raw text"), content.Lines(themes.Muted, skill.Description)),
 		[]widget.Row{{}},
 		r.markdown.Render(ctx, contents.Body, start, r.theme, r.width),
 	)
@@ -72,6 +72,14 @@ func (r request) agentPage(skill *model.Skill, call agents.Call) page {
 	if row, found := survey.RowOf(skill.Path); found {
 		p.rows = content.Verdict(survey.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
 	}
+	occasion := "This is sent when the user types the skill's name. The Body page has what the model loads."
+	if call.ByModel {
+		occasion = "This is sent when the model loads the skill. The System page has what typing its name sends."
+	}
+	if survey.Env.Installation != nil {
+		occasion = "The skill is shown as if it were installed. " + occasion
+	}
+	p.rows = append(p.rows, content.Say(draw.Muted(occasion)))
 	contents, _ := skill.Contents() // The skill is loaded, so nothing is read.
 	_, invocation, err := r.agents.Chosen.Try(r.agents.Env, skill.Path, contents.Data, call)
 	p.rows = append(p.rows, content.Invocation(invocation, err)...)

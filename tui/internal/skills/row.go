@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
@@ -78,6 +79,10 @@ func (l *list) row(at spot, marked []string, width int) draw.Line {
 		signs = append(signs, draw.Space(1), s.span())
 	}
 	columns := append(l.label(skill), costColumn(themes.Muted, costOf(skill)))
+	const narrowestName = 20
+	if room := width - columns.Width() - signs.Width(); room < min(name.Width(), narrowestName) && l.states == nil {
+		columns = columns[len(columns)-1:] // The name matters more than the label, which the Details page has too.
+	}
 	left := append(name.Clip(width-columns.Width()-signs.Width()), signs...)
 	if width >= wideRow {
 		left = append(left, draw.Space(max(2, min(width*45/100, 38)-left.Width())))
@@ -108,7 +113,7 @@ func (l *list) label(skill *model.Skill) draw.Line {
 	switch {
 	case isSurveyed:
 		return draw.Line{draw.Space(1), draw.Label(state)}
-	case isManual(skill):
+	case query.IsManual(skill):
 		return draw.Line{draw.In(themes.Orange, " "+manualLabel)}
 	}
 	if domain := content.Domain(skill); domain != (draw.Span{}) {
@@ -168,9 +173,3 @@ func shortNumber(n int) string {
 }
 
 const manualLabel = "manual"
-
-// isManual reports whether only the user may invoke the skill.
-func isManual(skill *model.Skill) bool {
-	manual, _ := skill.Lookup("disable-model-invocation").Bool()
-	return manual
-}

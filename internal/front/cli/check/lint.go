@@ -47,7 +47,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 		"neither report nor repair the files of packs, which may not be yours")
 	flags.BoolVar(&request.Fix, "fix", false, "repair what has one right answer, then report the rest")
 	flags.BoolVar(&request.Diff, "diff", false, "print the repairs and write nothing; exit 1 if there are any")
-	flags.BoolVar(&style.summary, "summary", false, "print how often each rule spoke, in place of the findings")
+	flags.BoolVar(&style.summary, "summary", false, "print only the number of findings for each rule")
 	filterFlags(cmd, &request.LintFilter)
 	explained := flags.String("explain", "", "explain the rule with this `ID`")
 	rules := flags.Bool("rules", false, "list the rules")

@@ -35,7 +35,7 @@ func refuseEmpty(cmd *cobra.Command, names ...string) error {
 	return nil
 }
 
-// printByRule prints how often each rule spoke. Without hints, it leaves out the rules that gave only those.
+// printByRule prints the number of findings of each rule. Without hints, it leaves out the rules that gave only those.
 func printByRule(p *console.Printer, counts []lint.RuleCount, withHints bool) {
 	var table console.Table
 	for _, count := range counts {

@@ -31,7 +31,7 @@ func printFixes(p *console.Printer, fixes []app.Fix) {
 
 func printRepairs(c *command.Call, report app.LintReport) {
 	for _, repair := range report.Repairs {
-		c.Out.Diff(repair.Diff)
+		c.Out.Patch(repair.Diff)
 	}
 }
 

@@ -24,9 +24,9 @@ func (c *Call) AgentFlags(cmd *cobra.Command, further ...string) {
 // AgentOptionFlag adds --agent-option, --installed and --plugin.
 func (c *Call) AgentOptionFlag(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&c.Agent.Env.Options, "agent-option", nil,
-		"a `KEY=VALUE` that cannot be seen from disk; agents --profiles lists them (repeatable)")
+		"set an option that no file shows, such as the model, as `KEY=VALUE`; agents --profiles lists them (repeatable)")
 	cmd.Flags().BoolVar(&c.Agent.Installed, "installed", false,
-		"show the agent as if the local plugins were installed, and the loose skills lay in its home folder")
+		"show what the agent loads once a user has installed this project's plugins and skills")
 	cmd.Flags().StringArrayVar(&c.Agent.Plugins, "plugin", nil,
 		"as --installed, but with only the plugin `NAME` installed (repeatable)")
 }

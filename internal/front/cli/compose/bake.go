@@ -32,7 +32,7 @@ func bakeCommand(c *command.Call) *cobra.Command {
 	flags.StringVar(&request.Name, "name", "", "the `NAME` of the baked skill")
 	flags.StringVar(&request.Description, "description", "",
 		"the `TEXT` that says what it does and when to use it, in place of one made from its sources")
-	flags.StringVar(&request.To, "to", "", "the `PACK` to write it to, by path or last name, in place of the project")
+	flags.StringVar(&request.To, "to", "", "the `PACK` or plugin to write it to, by its name or its folder's path")
 	flags.StringVar(&request.Out, "out", "", "the `DIR` of skills to write it to, such as .claude/skills")
 	flags.BoolVar(&request.Force, "force", false, "overwrite edits that were made by hand")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "show the files and SKILL.md, and write nothing")

@@ -36,7 +36,7 @@ kept and shown from then on, and is marked stale once a skill changes.
 
 Put the expression in single quotes, or the shell takes the | for its own.
 Text that does not start with a slash is read as a sentence.
-A last argument is a PATH if the expression calls a skill that lies there; --in PATH is never in doubt.`,
+The last argument is taken for a PATH if that folder holds a skill that the expression names. To be sure, use --in PATH.`,
 		Example: `  skillbench compose '/blog technical | /caveman lite'
   skillbench compose '/postmortem + /caveman' --input @notes.md --text
   skillbench compose '/blog + /painter?' --strict --json

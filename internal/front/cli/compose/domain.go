@@ -33,7 +33,7 @@ func domainCommand(c *command.Call) *cobra.Command {
 		"declare it in the manifest, and leave the skill's file alone")
 	cmd.Flags().BoolVar(&flags.guess, "guess", false, "accept the guessed domain of NAME, or of every skill")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "with --guess: show the change, and write nothing")
-	cmd.Flags().BoolVar(&flags.yes, "yes", false, "with --guess: do not ask")
+	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "with --guess: do not ask")
 	cmd.Args = func(cmd *cobra.Command, args []string) error { return flags.checkArguments(c, cmd, args) }
 	c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error) {
 		return app.DeclareDomain(s, entry, model.Domain(args[1]), flags.inManifest)

@@ -122,12 +122,17 @@ func (p *Printer) Titled(title, text string) {
 	p.Exact(text + "\n")
 }
 
-// Diff prints a unified diff, which a terminal gets in colour.
-func (p *Printer) Diff(unified string) {
-	if !p.Terminal {
+// Patch is Diff, except that a pipe gets the exact bytes, which a program can apply.
+func (p *Printer) Patch(unified string) {
+	if p.Terminal {
+		p.Diff(unified)
+	} else {
 		p.Exact(unified)
-		return
 	}
+}
+
+// Diff prints a unified diff for a reader: in colour on a terminal, and everywhere with marks for control characters.
+func (p *Printer) Diff(unified string) {
 	roles := map[diff.Kind]themes.Role{diff.Removed: themes.Bad, diff.Added: themes.Good, diff.Header: themes.Muted}
 	for _, line := range diff.Split(unified) {
 		p.Line(In(roles[line.Kind], line.Text))

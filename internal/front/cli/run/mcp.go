@@ -23,7 +23,8 @@ func mcpCommand(c *command.Call) *cobra.Command {
 		Short: "Serve the winning skills to any agent over MCP",
 		Long: `Serve the winning skills to any agent over MCP, as prompts, tools and resources. Nothing is run.
 
-Over HTTP, requests must bear the token in SKILLBENCH_TOKEN if that is set. Beyond loopback it must be.`,
+Over HTTP, requests must bear the token in SKILLBENCH_TOKEN if that is set. The token is required
+if the address is not a loopback address.`,
 		Example: "  skillbench mcp\n  skillbench mcp --listen 127.0.0.1:7338",
 		Args:    command.TakesUpTo(1),
 	}

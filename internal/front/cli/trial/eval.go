@@ -103,7 +103,7 @@ func (o *evalOptions) addModelFlags(cmd *cobra.Command) {
 	request.Model.Wording = command.WordWithFlags
 	flags.StringVar(&request.Model.Runtime, "runtime", "", "run on the runtime `NAME`: "+words.Or(llm.Names()))
 	flags.StringVar(&request.Model.Model, "model", "", "use the `MODEL`")
-	flags.StringVar(&request.JudgeModel, "judge", "", "grade the outputs with another `MODEL`")
+	flags.StringVar(&request.JudgeModel, "judge-model", "", "grade the outputs with another `MODEL`")
 	flags.StringVar(&request.JudgeRuntime, "judge-runtime", "", "run the judge on another runtime `NAME`")
 	flags.IntVar(&request.Model.MaxTokens, "max-tokens", 0, "cap each reply at `N` tokens")
 	flags.DurationVar(&request.Model.Timeout, "timeout", 0, "give each call this `TIME` (default 10m, or 2m with --drive)")
@@ -118,7 +118,8 @@ func (o *evalOptions) addDriveFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.request.Drive, "drive", "",
 		"run the trigger cases in your installed `AGENT`, on your account: "+words.Or(live.Drivable()))
 	for _, other := range []string{
-		"agent", "agent-option", "installed", "plugin", "runtime", "judge", "judge-runtime", "max-tokens", "word-match",
+		"agent", "agent-option", "installed", "plugin", "runtime", "judge-model", "judge-runtime",
+		"max-tokens", "word-match",
 	} {
 		cmd.MarkFlagsMutuallyExclusive("drive", other)
 	}

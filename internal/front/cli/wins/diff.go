@@ -58,7 +58,7 @@ func printDiffs(c *command.Call, report app.DiffReport) {
 		c.Err.Aside(report.Name + " has only one copy.")
 	}
 	for _, masked := range report.Masked {
-		c.Out.Diff(masked.Diff)
+		c.Out.Patch(masked.Diff)
 		if masked.Diff == "" {
 			c.Err.Aside(c.Err.Place.Short(masked.Path) + " and its resources are the same as the winner's.")
 		}

@@ -18,7 +18,7 @@ func moveCommand(c *command.Call) *cobra.Command {
 		Example: "  skillbench move release-notes --to ~/.agents/skills",
 		Args:    c.TakesAndPath(command.SkillName),
 	}
-	to := cmd.Flags().String("to", "", "the `PACK`, by path or last name; or project")
+	to := cmd.Flags().String("to", "", "the `PACK` or plugin to move it to, by its name or its folder's path; or project")
 	cobra.CheckErr(cmd.MarkFlagRequired("to"))
 	return c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
 		return app.Move(s, entry, *to, os.Getenv)

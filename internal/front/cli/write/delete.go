@@ -22,7 +22,7 @@ func deleteCommand(c *command.Call) *cobra.Command {
 		Example: "  skillbench delete caveman",
 		Args:    c.TakesAndPath(command.SkillName),
 	}
-	yes := cmd.Flags().Bool("yes", false, "do not ask")
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
 	return c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
 		request := app.DeleteRequest{Entry: entry, Now: time.Now, Getenv: os.Getenv}
 		if !*yes {

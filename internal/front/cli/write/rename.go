@@ -68,7 +68,7 @@ func undoRename(c *command.Call, s *layers.Snapshot) error {
 
 func printRename(c *command.Call, report app.RenameReport) {
 	if report.DryRun {
-		c.Out.Diff(report.Diff)
+		c.Out.Patch(report.Diff)
 		c.Out.Flush()
 		c.Err.Line(console.Plain(fmt.Sprintf("would rename %s to %s: %s", report.Old, report.New, report.Summary())))
 	} else {
