@@ -12,24 +12,15 @@ func (m *workbench) Chosen() *agents.Profile { return m.agent }
 
 // Agents returns how the agents see the files.
 func (m *workbench) Agents() pane.Agents {
-	side := pane.Agents{
+	return pane.Agents{
 		Env:           m.session.AgentEnv(),
 		Chosen:        m.agent,
+		Survey:        m.session.LikeliestSurvey(),
 		InPlace:       m.session.Survey(),
 		Installed:     m.session.InstalledSurvey(),
 		AsIfInstalled: m.options.Installed || len(m.options.Plugins) > 0,
 		Saved:         m.session.Saved(),
 	}
-	side.Survey = func() *agents.Survey {
-		if side.AsIfInstalled || side.InPlace().ReadsFewOf(side.Saved) {
-			// If a plugin that was asked for is gone, the Agents tab says so.
-			if survey, err := side.Installed(); err == nil {
-				return survey
-			}
-		}
-		return side.InPlace()
-	}
-	return side
 }
 
 func (m *workbench) nextAgent() {

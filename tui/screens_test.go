@@ -136,13 +136,15 @@ func TestTheGaugeShowsWhatTheCatalogNeeds(t *testing.T) {
 		name := fmt.Sprint("skill-", i)
 		files[".claude/skills/"+name+"/SKILL.md"] = "---\nname: " + name + "\ndescription: " + strings.Repeat("d", 900) + "\n---\n"
 	}
-	start(t, files).press("3").shows("204%", "no limit").press("c").shows("over its budget")
+	start(t, files).press("3").shows("204%", "no cap").press("c").shows("over its budget")
 }
 
 func TestAPublisherWithOneSkillOfItsOwnIsShownAsIfInstalled(t *testing.T) {
 	d := openRepository(t, marketplace(), nil).resize(120, 30)
 	d.press("3").shows("as if installed", "most of these skills", "/commit")
-	d.press("1 V").shows("shown as if it were installed").hides("unread")
+	d.press("1 V").shows("once it is installed").hides("unread")
+	d.press("/").typed("triage").press("enter").shows("<command-name>/ops:triage")
+	d.press("e").shows("<command-name>/ops:triage")
 }
 
 func TestANewSkillJoinsTheSelectedSkillsPlugin(t *testing.T) {

@@ -112,6 +112,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 		Getenv:        system.getenv,
 		AgentOptions:  options.AgentOptions,
 		Plugins:       options.Plugins,
+		Installed:     options.Installed || len(options.Plugins) > 0,
 	})
 	draftDir, _ := paths.StateDir(system.getenv, "drafts") // The editor says so if there is no such folder.
 	m.drafts = drafts.Store(draftDir)

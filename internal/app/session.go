@@ -28,6 +28,8 @@ type SessionOptions struct {
 	AgentOptions []string
 	// Plugins, if there are any, are the only ones that InstalledSurvey installs.
 	Plugins []string
+	// Installed is set if the user has asked to see the skills as if they were installed.
+	Installed bool
 }
 
 // Session is a collection of skills over time: the saved files, the unsaved buffers, and what is known about both.

@@ -53,6 +53,20 @@ func (s *Session) InstalledSurvey() func() (*agents.Survey, error) {
 	return s.installed
 }
 
+// LikeliestSurvey is InstalledSurvey if the session's options ask for that, or if most of the skills lie where no
+// agent reads them. It is Survey otherwise, and also if a plugin that was asked for is gone.
+func (s *Session) LikeliestSurvey() func() *agents.Survey {
+	inPlace, installed, saved := s.Survey(), s.InstalledSurvey(), s.Saved()
+	return func() *agents.Survey {
+		if s.options.Installed || inPlace().ReadsFewOf(saved) {
+			if survey, err := installed(); err == nil {
+				return survey
+			}
+		}
+		return inPlace()
+	}
+}
+
 func (s *Session) takeSurvey(env agents.Env, saved *layers.Snapshot) *agents.Survey {
 	survey := agents.TakeSurvey(env, query.Skills(saved), agents.Profiles()...)
 	s.mu.Lock()

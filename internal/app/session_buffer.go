@@ -140,8 +140,8 @@ func (s *Session) previewSkill(skill *model.Skill, agent *agents.Profile) Buffer
 	}
 	if agent != nil {
 		var seen *agents.Copy
-		env := s.agentEnv(snapshot)
-		seen, report.Invocation, report.Refusal = agent.Try(env, skill.Path, contents.Data, agents.Call{})
+		survey := s.LikeliestSurvey()()
+		seen, report.Invocation, report.Refusal = survey.Try(agent, skill.Path, contents.Data, agents.Call{})
 		report.Findings = agent.Findings(seen, skill.Path)
 	}
 	return report

@@ -42,7 +42,8 @@ func (v *View) inspect(c *Copy, data []byte) {
 		c.Name = meant.OwnName()
 		return
 	}
-	if c.Description != meant.Description {
+	isDescribedByItsBody := c.Origin.Kind == Command && meant.Description == "" // That is usual for a command.
+	if c.Description != meant.Description && !isDescribedByItsBody {
 		if read := words.OneLine(c.Description); read != words.OneLine(meant.Description) && read != "" {
 			c.Notef(Altered, lineOf(meant.Fields, "description"), "reads the description as %q", words.Excerpt(read, longestQuote))
 		}

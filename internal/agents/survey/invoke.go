@@ -2,6 +2,7 @@ package survey
 
 import (
 	"fmt"
+	"slices"
 
 	"skillbench/internal/base/work"
 	"skillbench/preview"
@@ -75,22 +76,34 @@ func (v *View) Invoke(c *Copy, name string, call Call) (Invocation, error) {
 	}
 	// The file may have changed since the view was loaded.
 	fresh := v.Profile.Inspect(v.Env, c.Path, data)
+	call.Name = name
+	return v.invokeWith(c, fresh, data, call)
+}
+
+// invokeWith invokes a copy with other text. Fresh is what the agent reads in that text.
+func (v *View) invokeWith(c, fresh *Copy, data []byte, call Call) (Invocation, error) {
 	if fresh.IsDropped() {
 		return Invocation{}, fmt.Errorf("%s %s", v.Profile.Name, fresh.Reason())
 	}
 	current := *c
 	current.Fields = fresh.Fields
 	current.BodyOffset = fresh.BodyOffset
-	call.Name = name
 	return v.Profile.Steps.Invoke(v, &current, string(data), call)
 }
 
-// Try is View.Invoke for a file that holds data, wherever the file lies.
-func (p *Profile) Try(env Env, path string, data []byte, call Call) (*Copy, Invocation, error) {
-	c := p.Inspect(env, path, data)
-	if c.IsDropped() {
-		return c, Invocation{}, fmt.Errorf("%s %s", p.Name, c.Reason())
+// Try is View.Invoke for a file that holds data, such as an unsaved buffer. It also returns what the agent reads in
+// that data. A file that the agent does not load is tried as if it lay in one of the agent's folders.
+func (s *Survey) Try(p *Profile, path string, data []byte, call Call) (*Copy, Invocation, error) {
+	column := slices.IndexFunc(s.Views, func(v *View) bool { return v.Profile == p })
+	fresh := p.Inspect(s.Env, path, data)
+	placed := *fresh
+	if row, found := s.RowOf(path); found && row.Cells[column] != nil && !row.Cells[column].IsDropped() {
+		placed = *row.Cells[column]
+		placed.Manual, placed.Description = fresh.Manual, fresh.Description
+		if placed.Plugin == nil && placed.Origin.Kind == Skill {
+			placed.Name = fresh.Name // The name of any other copy comes from its place.
+		}
 	}
-	invocation, err := p.Steps.Invoke(&View{Profile: p, Env: env}, c, string(data), call)
-	return c, invocation, err
+	invocation, err := s.Views[column].invokeWith(&placed, fresh, data, call)
+	return fresh, invocation, err
 }

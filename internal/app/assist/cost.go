@@ -59,6 +59,7 @@ func (d *Document) ExactText(agentID string) (string, error) {
 		return "", err
 	}
 	contents, _ := d.Skill.Contents() // A skill that cannot be read is one that the agent drops.
-	_, invocation, err := agent.Try(d.session.AgentEnv(), d.Skill.Path, contents.Data, agents.Call{})
+	survey := d.session.LikeliestSurvey()()
+	_, invocation, err := survey.Try(agent, d.Skill.Path, contents.Data, agents.Call{})
 	return invocation.Longest(), err
 }

@@ -95,7 +95,9 @@ func measure(skill *model.Skill) (Skill, outline) {
 
 // catalogTokens counts a plain line of a catalog. Agents frame that line in ways of their own.
 func catalogTokens(skill *model.Skill) int {
-	if query.IsManual(skill) {
+	// Claude Code does not list a plugin's command that has no description key.
+	isUnlisted := skill.Dialect == model.Command && skill.Plugin != "" && skill.Field("description") == nil
+	if query.IsManual(skill) || isUnlisted {
 		return 0
 	}
 	const frame = len("- : \n")

@@ -8,6 +8,7 @@ var skillChecks = []func(*subject){
 	checkKeys,
 	checkTypes,
 	checkDescription,
+	checkEscapedCharacters,
 	checkTools,
 	checkTriggers,
 	checkRun,

@@ -236,3 +236,12 @@ func TestTheRuleReferenceIsCurrent(t *testing.T) {
 	}
 	testkit.Current(t, "../../../docs/rules.md", out.String())
 }
+
+func TestAnEscapeForAnInvisibleCharacterIsFound(t *testing.T) {
+	for escape, want := range map[string]string{`\e`: "hidden-character:3:1", `\u200b`: "hidden-character:3:1", `\n`: ""} {
+		text := "---\nname: aa\ndescription: \"Sorts the" + escape + " mail. Use when asked to tidy.\"\n---\nBody.\n"
+		if got := summary(check(t, testkit.Dir(t, map[string]string{"aa/SKILL.md": text}))); got != want {
+			t.Errorf("%s: got %q, want %q", escape, got, want)
+		}
+	}
+}

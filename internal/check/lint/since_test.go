@@ -62,7 +62,7 @@ var edits = map[string]edit{
 	},
 	"a reference gets a key": {
 		write: map[string]string{"elsewhere/linked/references/more.md": "AKIA" + "Q3EGRZ7XW2LM5TJB"},
-		want:  []string{"skills/linked/references/more.md secret"},
+		want:  []string{"elsewhere/linked/references/more.md secret"},
 	},
 	"an untracked file holds a key": {
 		write: map[string]string{"skills/helper/scripts/run.sh": "KEY=AKIA" + "Q3EGRZ7XW2LM5TJB\n"},
@@ -86,7 +86,7 @@ var edits = map[string]edit{
 	"one file takes the place of another": {
 		write:  map[string]string{"elsewhere/linked/references/key.md": "AKIA" + "Q3EGRZ7XW2LM5TJB"},
 		remove: "elsewhere/linked/references/more.md",
-		want:   []string{"skills/linked/SKILL.md path-missing", "skills/linked/references/key.md secret"},
+		want:   []string{"elsewhere/linked/SKILL.md path-missing", "elsewhere/linked/references/key.md secret"},
 	},
 	"a description claims the phrase of an untouched one": {
 		write: map[string]string{"skills/helper/SKILL.md": describedAs("helper", `Helps when asked to "make a plan".`, "Read `references/help.md`.")},

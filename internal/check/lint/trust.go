@@ -51,6 +51,20 @@ func checkHiddenCharacters(_ *subject, p *page) {
 	}
 }
 
+// checkEscapedCharacters finds an invisible character that YAML makes from an escape, and that the file does not hold.
+func checkEscapedCharacters(s *subject) {
+	description := strings.ReplaceAll(s.Description, "\r", "")
+	at := nextHidden(description, 0)
+	if at < 0 {
+		return
+	}
+	r, _ := utf8.DecodeRuneInString(description[at:])
+	if !strings.ContainsRune(s.text[:s.bodyOffset], r) && !s.isHarmless(description) {
+		message := fmt.Sprintf("an escape in the description stands for the invisible character %U", r)
+		s.reportKey(rule.HiddenCharacter, "description", message)
+	}
+}
+
 // nextHidden returns the offset of the first invisible character at or after from, or -1.
 func nextHidden(text string, from int) int {
 	for i := skipPrintableASCII(text, from); i < len(text); i = skipPrintableASCII(text, i) {

@@ -301,7 +301,7 @@ func (t *Tab) label(row agents.Row, width int) draw.Line {
 // gauge shows how much of its budget a catalog would need with every description.
 func gauge(needed, budget, width int) draw.Line {
 	if budget == 0 {
-		return draw.Line{draw.Muted("no limit")}
+		return draw.Line{draw.Muted("no cap")}
 	}
 	percent := 100 * needed / budget
 	figure := fmt.Sprintf("%3d%%", percent)

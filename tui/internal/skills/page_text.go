@@ -72,16 +72,16 @@ func (r request) agentPage(skill *model.Skill, call agents.Call) page {
 	if row, found := survey.RowOf(skill.Path); found {
 		p.rows = content.Verdict(survey.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
 	}
-	occasion := "This is sent when the user types the skill's name. The Body page has what the model loads."
+	occasion := "Sent when the user types its name"
 	if call.ByModel {
-		occasion = "This is sent when the model loads the skill. The System page has what typing its name sends."
+		occasion = "Sent when the model loads it"
 	}
 	if survey.Env.Installation != nil {
-		occasion = "The skill is shown as if it were installed. " + occasion
+		occasion += ", once it is installed"
 	}
-	p.rows = append(p.rows, content.Say(draw.Muted(occasion)))
+	p.rows = append(p.rows, content.Say(draw.Muted(occasion+":")))
 	contents, _ := skill.Contents() // The skill is loaded, so nothing is read.
-	_, invocation, err := r.agents.Chosen.Try(r.agents.Env, skill.Path, contents.Data, call)
+	_, invocation, err := survey.Try(r.agents.Chosen, skill.Path, contents.Data, call)
 	p.rows = append(p.rows, content.Invocation(invocation, err)...)
 	if err == nil {
 		p.exact = invocation.Longest()

@@ -148,10 +148,15 @@ func printNotes(out *console.Printer, notes app.Notes) {
 	for _, issue := range notes.Issues {
 		add(fmt.Sprint("issue ", issue.ID), "%s: %s (%s)", issue.Skill, console.OneLine(issue.Issue), issue.Status)
 	}
-	for _, s := range notes.Suggestions {
+	const mostOffered = 5
+	offered := notes.Suggestions[:min(len(notes.Suggestions), mostOffered)]
+	for _, s := range offered {
 		adviser := sip.Call{Name: s.Skill, Advisory: true}
 		const offer = "%s %s %s (%s:%d), which + %s would add as an adviser"
 		add("suggestion", offer, s.From, s.Verb(), s.Skill, filepath.Base(s.Path), s.Line, adviser)
+	}
+	if others := len(notes.Suggestions) - len(offered); others > 0 {
+		add("suggestion", "these skills also name %s, which --json lists", words.Count(others, "other skill"))
 	}
 	out.Table(table)
 	if len(table) > 0 {
