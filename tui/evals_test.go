@@ -138,7 +138,7 @@ func TestEvalsRunsOnlyOnAKeyAndMarksStaleResults(t *testing.T) {
 	d.press("tab G enter").golden("evals-outputs-80x24")
 	d.press("G").shows("[2J changed", "Fixed the login").press("esc").resize(160, 45).golden("evals-160x45")
 	d.resize(80, 24).press("]").shows("On ", "blog takes 1 from notes").press("]").shows("outputs · too few runs to tell")
-	d.press("R").hides("All that is missing").shows("Everything afresh").press("esc")
+	d.press("R").hides("Everything that has no result yet").shows("Everything afresh").press("esc")
 
 	later := startWithHome(t, d.dir, d.env["HOME"], 80, 24)
 	maps.Copy(later.env, d.env)

@@ -100,7 +100,7 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 		return pane.Do(m.openFolders)
 	case action.Reload:
 		return pane.Do(func() {
-			m.Say("read every file again")
+			m.Say("every file was read again")
 			m.Reload(func() {})
 		})
 	case action.NextAgent:

@@ -141,7 +141,7 @@ func TestTheGaugeShowsWhatTheCatalogNeeds(t *testing.T) {
 
 func TestAPublisherWithOneSkillOfItsOwnIsShownAsIfInstalled(t *testing.T) {
 	d := openRepository(t, marketplace(), nil).resize(120, 30)
-	d.press("3").shows("as if installed", "most of these skills", "/commit")
+	d.press("3").shows("as if installed", "Most skills lie", "/commit")
 	d.press("1 V").shows("once it is installed").hides("unread")
 	d.press("/").typed("triage").press("enter").shows("<command-name>/ops:triage")
 	d.press("e").shows("<command-name>/ops:triage")

@@ -104,7 +104,7 @@ func stageReport(s *layers.Snapshot, stage sip.Stage, request preview.Request) S
 func (r ComposeReport) Unsettled() error {
 	if contested := r.Plan.Contested(); len(contested) > 0 {
 		d := contested[0]
-		return fmt.Errorf("%s is contested by %s in stage %d; mark the winner with !, as in %s",
+		return fmt.Errorf("the domain %s is contested by %s in stage %d; mark the winner with !, as in %s",
 			d.Domain, words.And(d.Rivals), d.Stage, r.Plan.Settle(d, d.Winner))
 	}
 	if len(AtLeast(model.Error, r.Plan.Diagnostics)) > 0 {

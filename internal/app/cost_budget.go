@@ -84,8 +84,9 @@ func (r *BudgetReport) inWords(view *agents.View) []string {
 		sentences = append(sentences, "With its present settings, "+agent+" lists the skills without their descriptions.")
 	}
 	if len(r.Losers) > 0 {
+		const mostNamed = 12
 		sentences = append(sentences, fmt.Sprintf("%s cuts or leaves out the description of %s: %s.",
-			agent, words.Count(len(r.Losers), "skill"), someOf(r.Losers)))
+			agent, words.Count(len(r.Losers), "skill"), words.Some(r.Losers, mostNamed, "other")))
 	}
 	switch {
 	case r.FittingLength > 0:
@@ -97,14 +98,4 @@ func (r *BudgetReport) inWords(view *agents.View) []string {
 			"Install fewer skills, or give some of them disable-model-invocation: true.")
 	}
 	return sentences
-}
-
-// someOf names the first few of a list, and counts the rest.
-func someOf(names []string) string {
-	const most = 12
-	if len(names) <= most {
-		return words.And(names)
-	}
-	more := words.Number(len(names)-most) + " more, which cost --json lists"
-	return words.And(append(slices.Clone(names[:most]), more))
 }

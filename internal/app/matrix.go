@@ -14,7 +14,7 @@ import (
 // largestGrid is the most skills whose pairs are listed one by one.
 const largestGrid = 32
 
-// MatrixReport says how every pair of skills fares when layered. Pairs is empty if they are Grouped.
+// MatrixReport says how every pair of skills fares when both shape one output. Pairs is empty if they are Grouped.
 type MatrixReport struct {
 	Count   int             `json:"skill_count"`
 	Grouped bool            `json:"grouped"`

@@ -28,7 +28,7 @@ func (v *View) SearchHome(scope Scope, root string, reach Reach) []*Copy {
 		case filepath.Base(skill.path) != SkillFile:
 			c.Drop(0, "its file is not named SKILL.md")
 		case holder != nil:
-			const format = "only one folder of its name fits into %s, and %s comes first"
+			const format = "%s can hold only one folder of its name, and %s comes first"
 			c.Drop(0, fmt.Sprintf(format, v.Env.Short(root), v.Env.Short(holder.Path)))
 		default:
 			holders[c.InstalledAt] = c

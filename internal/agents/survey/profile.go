@@ -72,7 +72,7 @@ type Option struct {
 
 // These options are shared by several agents.
 var (
-	EtcOption     = Option{Key: "etc", Default: "/etc", Help: "the folder that stands for /etc"}
+	EtcOption     = Option{Key: "etc", Default: "/etc", Help: "the folder to read in place of /etc"}
 	ContextOption = Option{
 		Key:     "context",
 		Help:    "the context window in tokens, if it is not the model's own",

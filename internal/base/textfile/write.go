@@ -180,3 +180,11 @@ func stage(path string, data []byte, mode fs.FileMode) error {
 	}
 	return err
 }
+
+// WritePrivate is Write for a file that only the user may read, and makes the folders that lead to it.
+func WritePrivate(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return Write(path, data, 0o600)
+}

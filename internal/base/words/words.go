@@ -84,3 +84,11 @@ func Count(n int, noun string) string {
 	}
 	return Number(n) + " " + noun
 }
+
+// Some is And for the first few of a list, and counts the rest with a noun, as in "a, b and 3 others".
+func Some(items []string, most int, noun string) string {
+	if len(items) > most+1 {
+		items = append(slices.Clone(items[:most]), Count(len(items)-most, noun))
+	}
+	return And(items)
+}

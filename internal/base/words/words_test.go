@@ -8,6 +8,8 @@ func TestWording(t *testing.T) {
 		{Hint("descripton", known), "; did you mean description?"},
 		{Hint("nmae", known), "; did you mean name?"},
 		{Hint("tags", known), ""},
+		{Some(known, 1, "other"), "description and 2 others"},
+		{Some(known, 2, "other"), And(known)},
 		{Near("lnit", []string{"init", "lint"})[0], "lint"},
 		{OneLine(" a\n\tb  c\n"), "a b c"},
 		{Excerpt("één\ntwee", 6), "één t…"},

@@ -25,25 +25,19 @@ type Budget struct {
 	Restored  []string `json:"restored"`
 }
 
+// mostNamed bounds the names that one sentence lists.
+const mostNamed = 4
+
 func (b Budget) String() string {
-	text := fmt.Sprintf("With these skills installed, what the catalog of %s needs goes from %s to %s %s, of a budget of %s.",
+	text := fmt.Sprintf("With these skills installed, the uncut catalog of %s goes from %s to %s %s, of a budget of %s.",
 		b.AgentName, words.Number(b.CostBefore), words.Number(b.Cost), b.Unit, words.Number(b.Budget))
 	if len(b.PushedOut) > 0 {
-		text += " Descriptions that no longer fit: " + someOf(b.PushedOut, "other") + "."
+		text += " Descriptions that no longer fit: " + words.Some(b.PushedOut, mostNamed, "other") + "."
 	}
 	if len(b.Restored) > 0 {
-		text += " Descriptions that fit again: " + someOf(b.Restored, "other") + "."
+		text += " Descriptions that fit again: " + words.Some(b.Restored, mostNamed, "other") + "."
 	}
 	return text
-}
-
-// someOf lists the first few names, and counts the rest with a noun.
-func someOf(names []string, noun string) string {
-	const mostNamed = 4
-	if len(names) > mostNamed+1 {
-		names = append(slices.Clone(names[:mostNamed]), words.Count(len(names)-mostNamed, noun))
-	}
-	return words.And(names)
 }
 
 // Budgets compares each agent's catalog as if the skills were installed, or only the given plugins.

@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/revision"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -122,7 +123,7 @@ func (c *Skill) noteFiles() {
 			}
 		}
 		if len(names) > 0 {
-			c.note("%s %s", action.verb, someOf(names, "other file"))
+			c.note("%s %s", action.verb, words.Some(names, mostNamed, "other file"))
 		}
 	}
 }

@@ -45,7 +45,7 @@ func ParseBaseline(data []byte, dir string) (Baseline, error) {
 		return nil, fmt.Errorf("line %d is not valid JSON: %s", fault.Line, fault.Message)
 	case version == "" || !file.Get("findings").IsList():
 		return nil, errors.New(`it lacks the keys "version" and "findings", so it is some other file`)
-	case version != fmt.Sprint(baselineVersion):
+	case strings.TrimSuffix(version, ".0") != fmt.Sprint(baselineVersion):
 		return nil, fmt.Errorf("its format has version %s, and this skillbench reads version %d; update skillbench",
 			version, baselineVersion)
 	}

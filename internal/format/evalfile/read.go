@@ -172,7 +172,7 @@ func (r *reader) addTrigger(item *hujson.Value, query string, shouldTrigger bool
 		earlier := r.suite.Triggers[at]
 		message := fmt.Sprintf("the same query is on line %d of %s", earlier.Line, filepath.Base(earlier.Path))
 		if earlier.ShouldTrigger != shouldTrigger {
-			message += " with the opposite should_trigger, so one of the two must fail"
+			message += " with the opposite should_trigger, so one of the two cases must fail"
 		}
 		r.report(rule.EvalDoubt, item, message)
 	}

@@ -105,14 +105,19 @@ func (r *reader) parse(path string) manifest {
 	if target, isPointer := r.view.Pointer(path, data); isPointer {
 		return r.read(target)
 	}
-	text, _ := textfile.Decode(data)
+	text, format := textfile.Decode(data)
+	if format.Encoding == textfile.UTF16LE || format.Encoding == textfile.UTF16BE {
+		message := "the manifest is saved as " + string(format.Encoding) + ", which is not valid JSON to an agent"
+		r.report(rule.PluginManifest, path, 1, message, "save the file as UTF-8"+meanwhile)
+	}
 	fields, invalid := frontmatter.ParseJSON(text)
 	switch {
 	case invalid != nil:
 		message := "the manifest is not valid JSON: " + invalid.Message
-		r.report(rule.PluginManifest, path, invalid.Line, message, "mend it"+meanwhile)
+		r.report(rule.PluginManifest, path, invalid.Line, message, "correct the JSON"+meanwhile)
 	case !fields.IsMap():
-		r.report(rule.PluginManifest, path, 1, "the manifest is not a JSON object", "mend it"+meanwhile)
+		r.report(rule.PluginManifest, path, 1, "the manifest is not a JSON object",
+			`start it as {"name": "NAME"}`+meanwhile)
 	default:
 		return manifest{path: path, fields: fields}
 	}

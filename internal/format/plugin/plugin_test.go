@@ -182,3 +182,13 @@ func FuzzFind(f *testing.F) {
 		}
 	})
 }
+
+// PowerShell writes UTF-16, which claude plugin validate refuses.
+func TestAManifestInUTF16IsReadAndReported(t *testing.T) {
+	wide := "\xff\xfe" + strings.Join(strings.Split(`{"name": "kit"}`, ""), "\x00") + "\x00"
+	view, root := inMemory(t.TempDir(), map[string]string{marketFile: listsKit, ownFile: wide})
+	set := Find(view, root, []string{root})
+	if len(set.Plugins) != 1 || len(set.Problems) != 1 || !strings.Contains(set.Problems[0].Message, "UTF-16") {
+		t.Errorf("got %s, with %v", describe(set), set.Problems)
+	}
+}

@@ -46,7 +46,7 @@ With no command it opens the workbench. PATH is a repository, a folder, a manife
 	flags.Bool("version", false, "print the version") // Cobra's own flag would take -v, which reads as --verbose.
 	flags.StringVar(&screen.Theme, "theme", "",
 		"use the theme `NAME`: "+strings.Join(themes.Names(), ", ")+" (default: dark or light, as the terminal is)")
-	flags.BoolVar(&screen.NoMouse, "no-mouse", false, "leave the mouse to the terminal")
+	flags.BoolVar(&screen.NoMouse, "no-mouse", false, "do not use the mouse, so that the terminal can select text")
 	command.CompleteFlag(root, "theme", themes.Names()...)
 	c.AgentFlags(root)
 	flagsForEveryCommand(c, root)
@@ -64,7 +64,7 @@ With no command it opens the workbench. PATH is a repository, a folder, a manife
 func flagsForEveryCommand(c *command.Call, root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.Layers.Manifest, "manifest", "", "read the layers from this manifest `FILE`")
-	flags.StringVar(&c.Layers.Path, "in", "", "read the manifest, folder or skill at `PATH`, as a last argument does")
+	flags.StringVar(&c.Layers.Path, "in", "", "read the manifest, folder or skill at `PATH`; the same as giving PATH last")
 	flags.BoolVar(&c.Layers.All, "all", false, "read the skills among test fixtures too")
 	flags.StringArrayVar(&c.Layers.Projects, "project", nil,
 		"use `DIR` as the project layer, and search for no folders (repeatable)")
@@ -72,7 +72,7 @@ func flagsForEveryCommand(c *command.Call, root *cobra.Command) {
 		"use `DIR` as a pack, and search for no folders; the first wins (repeatable)")
 	flags.BoolVar(&c.Layers.NoBundled, "no-bundled", false, "leave out the bundled skills")
 	flags.StringVar(&c.Layers.Archetype, "archetype", "", "show only the skills that the role with this `ID` may see")
-	flags.BoolVar(&c.Verbose, "verbose", false, "log each masking to standard error")
+	flags.BoolVar(&c.Verbose, "verbose", false, "report on standard error each copy of a skill that another copy masks")
 	flags.DurationVar(&c.Poll, "poll", 0, "poll the files at this `INTERVAL`, such as 2s, instead of watching them")
 }
 

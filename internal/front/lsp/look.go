@@ -55,7 +55,7 @@ type cursor struct {
 // cursorAt returns nil in a file that belongs to no skill.
 func (s *server) cursorAt(params positionParams) (*cursor, error) {
 	if params.Position == nil {
-		return nil, badParams("they need a position")
+		return nil, badParams("the request needs a position")
 	}
 	doc, err := s.documentAt(params.TextDocument.URI)
 	if doc == nil {

@@ -38,7 +38,7 @@ func (s *server) didOpen(params protocol.DidOpenTextDocumentParams) error {
 	return nil
 }
 
-var errNoDocument = badParams("they need a textDocument with a uri")
+var errNoDocument = badParams("the request needs a textDocument with a uri")
 
 type didChangeParams struct {
 	TextDocument   protocol.VersionedTextDocumentIdentifier  `json:"textDocument"`
@@ -187,7 +187,7 @@ func (s *server) diagnostics(lines text, found []model.Diagnostic) []protocol.Di
 		}
 		hasNoFile := func(r model.Range) bool { return !filepath.IsAbs(r.Path) }
 		for _, location := range s.locations(slices.DeleteFunc(d.Related.All(), hasNoFile)...) {
-			related := protocol.DiagnosticRelatedInformation{Location: location, Message: "this place takes part"}
+			related := protocol.DiagnosticRelatedInformation{Location: location, Message: "this place is part of the same problem"}
 			diagnostic.RelatedInformation = append(diagnostic.RelatedInformation, related)
 		}
 		diagnostics = append(diagnostics, diagnostic)

@@ -83,7 +83,7 @@ func decode(body []byte) received {
 	if err == nil && (!isResponse || envelope.Result != nil || envelope.Error != nil) {
 		return received{message: message}
 	}
-	const cause = `the message is no request: it must be an object with "jsonrpc": "2.0" and a "method"`
+	const cause = `the message is not a request: it must be an object with "jsonrpc": "2.0" and a "method"`
 	return received{fault: jsonrpc2.NewError(jsonrpc2.InvalidRequest, cause), id: idOf(envelope.ID)}
 }
 

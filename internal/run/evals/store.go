@@ -3,7 +3,6 @@ package evals
 import (
 	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -61,11 +60,8 @@ func (s Store) Put(key string, record Record) error {
 	if s.Dir == "" {
 		return errors.New("there is no home folder; set HOME or XDG_STATE_HOME")
 	}
-	if err := os.MkdirAll(filepath.Dir(s.path(key)), 0o700); err != nil {
-		return err
-	}
 	record.Version, record.Key = formatVersion, key
-	return textfile.Write(s.path(key), append(encode.JSON(record), '\n'), 0o600)
+	return textfile.WritePrivate(s.path(key), append(encode.JSON(record), '\n'))
 }
 
 // keyOf hashes all that decides a result. Each part has its length before it, so no two lists give one text.

@@ -52,10 +52,7 @@ func (s store) write(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return textfile.Write(path, data, 0o600)
+	return textfile.WritePrivate(path, data)
 }
 
 // read takes a file that is missing, damaged or of another version for no answer, as the model can be asked again.

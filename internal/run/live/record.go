@@ -2,7 +2,6 @@ package live
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -52,8 +51,5 @@ func Remember(getenv func(string) string, agent string, record Record) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return textfile.Write(path, append(encode.JSON(recordFile{Version: recordVersion, Record: record}), '\n'), 0o600)
+	return textfile.WritePrivate(path, append(encode.JSON(recordFile{Version: recordVersion, Record: record}), '\n'))
 }

@@ -21,7 +21,7 @@ func (p Policy) Do(request *http.Request) (string, error) {
 	}
 	client := http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if len(via) >= 10 {
-			return errors.New("there were 10 redirects")
+			return errors.New("the request was stopped after 10 redirects")
 		}
 		if first := via[0].URL; next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
 			next.Header = http.Header{"Content-Type": next.Header["Content-Type"]}

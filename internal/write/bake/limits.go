@@ -19,11 +19,7 @@ func (o *oven) limit(format string, args ...any) {
 // someOf lists the first few of several things, each once.
 func someOf(things []string) string {
 	const most = 4
-	things = distinct(things)
-	if len(things) > most+1 {
-		things = append(things[:most], fmt.Sprint(len(things)-most, " more"))
-	}
-	return words.And(things)
+	return words.Some(distinct(things), most, "other")
 }
 
 func (o *oven) notePlanLimits() {

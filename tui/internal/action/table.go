@@ -19,7 +19,7 @@ const (
 // The actions, in the order that the footer shows them.
 var (
 	Complete = add(Fields, "Complete the word", "complete", "tab")
-	Close    = add(Fields, "Close a dialog that asks nothing", "close", "esc")
+	Close    = add(Fields, "Close a dialog that only shows information", "close", "esc")
 	Accept   = add(Fields, "Accept the choice or the field", "accept", "enter")
 	Submit   = add(Fields, "Submit the form", "submit", "ctrl+s")
 	Cancel   = add(Fields, "Cancel", "cancel", "esc")

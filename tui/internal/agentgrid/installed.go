@@ -41,7 +41,7 @@ func look(side pane.Agents, wanted placement) outcome {
 		if wanted == inPlace || !survey.ReadsFewOf(side.Saved) {
 			return outcome{survey: survey}
 		}
-		notice = "No agent reads most of these skills in place, so all show as if installed."
+		notice = "Most skills lie where no agent looks, so all are shown as if installed."
 		if survey.ReadsNothingOf(side.Saved) {
 			notice = "No agent reads these skills in place, so they are shown as if installed."
 		}

@@ -61,7 +61,7 @@ func (t *Tab) compareRows(width int) []widget.Row {
 		}
 	}
 	if t.board.Report.Against != "" && len(rows) == 0 {
-		rows = content.Lines(themes.Text, "No case has another result now.")
+		rows = content.Lines(themes.Text, "No case has a different result now.")
 	}
 	if score := t.scoreOf(t.group()); len(rows) > 0 && score.notRun+score.stale > 0 {
 		rows = append(rows, widget.Row{}, keyRow(action.RunEvals, "Run the cases that have no result on the model yet"))

@@ -94,8 +94,8 @@ func (t *Tab) outputForm(skillName string, was *evalfile.Eval) {
 	files := strings.Join(start.Files, ", ")
 	fields := []widget.Field{
 		requestField("Prompt", start.Prompt),
-		{Label: "Expected", Value: toField(start.ExpectedOutput), Help: "What a good output is. Without any " +
-			"assertion, the judge grades by this."},
+		{Label: "Expected", Value: toField(start.ExpectedOutput), Help: "Describe a good output. " +
+			"The judge grades by this if the case has no assertion."},
 		{Label: "Files", Value: files, Help: "Paths in the skill's folder that the model can read, with commas between."},
 	}
 	fixed := len(fields)

@@ -45,7 +45,7 @@ func (t *Tab) offersNow() []offer {
 	triggers, outputs, fresh := whole, whole, whole
 	triggers.Only, outputs.Only, fresh.Fresh = app.OnlyTriggers, app.OnlyOutputs, true
 	offers := []offer{
-		{key: "y", label: "All that is missing", request: whole},
+		{key: "y", label: "Everything that has no result yet", request: whole},
 		{key: "t", label: "Only the triggers", request: triggers},
 		{key: "o", label: "Only the outputs", request: outputs},
 	}

@@ -22,15 +22,15 @@ func (t *Tab) chooseModel() {
 	for _, name := range llm.Names() {
 		runtimes = append(runtimes, widget.Option{Value: name})
 	}
-	runs := fmt.Sprintf("How often each case is run. If empty, %d times for a trigger and %d for an output.",
+	runs := fmt.Sprintf("How often each case is run. The default is %d times for a trigger, and %d for an output.",
 		evals.DefaultTriggerRuns, evals.DefaultOutputRuns)
 	fields := []widget.Field{
 		{Label: "Runtime", Value: t.options.Model.Runtime, Options: runtimes, Help: "Space chooses another."},
-		{Label: "Model", Value: t.options.Model.Model, Help: "If empty, the one in your settings."},
-		{Label: "Judge", Value: t.options.JudgeModel, Help: "The model that grades outputs. If empty, the same one."},
+		{Label: "Model", Value: t.options.Model.Model, Help: "Leave this empty to use the model in your settings."},
+		{Label: "Judge", Value: t.options.JudgeModel, Help: "The model that grades outputs. By default it is the model that writes them."},
 		numberField("Runs", t.options.Runs, evals.MostRuns, runs),
 		numberField("Call limit", t.options.MaxCalls, 1_000_000,
-			fmt.Sprintf("A run stops there, and the next goes on. If empty, %d.", evals.DefaultMaxCalls)),
+			fmt.Sprintf("A run stops after so many calls, and the next one resumes. The default is %d.", evals.DefaultMaxCalls)),
 	}
 	widget.OpenForm(t.host, "Model", fields, func(values []string) error {
 		options := &t.options

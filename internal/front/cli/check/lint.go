@@ -45,7 +45,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 	flags.BoolVar(&request.Spec, "spec", false, "check exactly what the Agent Skills reference validator checks")
 	flags.BoolVar(&request.SkipPacks, "skip-packs", false,
 		"neither report nor repair the files of packs, which may not be yours")
-	flags.BoolVar(&request.Fix, "fix", false, "repair what has one right answer, then report the rest")
+	flags.BoolVar(&request.Fix, "fix", false, "repair the faults that have one right answer, then report the rest")
 	flags.BoolVar(&request.Diff, "diff", false, "print the repairs and write nothing; exit 1 if there are any")
 	flags.BoolVar(&style.summary, "summary", false, "print only the number of findings for each rule")
 	filterFlags(cmd, &request.LintFilter)

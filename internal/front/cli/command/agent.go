@@ -16,7 +16,7 @@ import (
 // AgentFlags adds --agent, which takes an agent's ID or one of the further values, and the flags that go with it.
 func (c *Call) AgentFlags(cmd *cobra.Command, further ...string) {
 	ids := slices.Concat(agents.IDs(), further)
-	cmd.Flags().StringVar(&c.Agent.ID, "agent", "", "see it as this `AGENT` does: "+words.Or(ids))
+	cmd.Flags().StringVar(&c.Agent.ID, "agent", "", "show the skills as this `AGENT` sees them: "+words.Or(ids))
 	CompleteFlag(cmd, "agent", ids...)
 	c.AgentOptionFlag(cmd)
 }

@@ -137,5 +137,5 @@ func Print[Report any](c *Call, report Report, forPeople func(*Call, Report)) {
 
 // AlwaysJSONFlag accepts --json from a script that passes it to every command.
 func AlwaysJSONFlag(cmd *cobra.Command) {
-	cmd.Flags().Bool("json", false, "it is JSON with or without this")
+	cmd.Flags().Bool("json", false, "has no effect, since this command always prints JSON")
 }

@@ -21,7 +21,7 @@ func composeCommand(c *command.Call) *cobra.Command {
 	var flags composeFlags
 	cmd := &cobra.Command{
 		Use:   "compose EXPR|SENTENCE [PATH]",
-		Short: "Dry-run a composition: its decisions and each stage's exact text",
+		Short: "Show how skills would work together, and the text that a model would get",
 		Long: `Dry-run a composition: its decisions, its tensions and each stage's exact text.
 No model is called, unless you pass --judge.
 
@@ -49,9 +49,9 @@ The last argument is taken for a PATH if that folder holds a skill that the expr
 	flags.options.Inputs = command.SetFlag(cmd)
 	cmd.Flags().BoolVar(&flags.text, "text", false, "print each stage's exact text too")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 if a domain is contested or a skill is broken")
-	cmd.Flags().BoolVar(&flags.options.NoProtocol, "no-protocol", false, "leave the protocol out of the system blocks")
+	cmd.Flags().BoolVar(&flags.options.NoProtocol, "no-protocol", false, "leave the protocol's text out of what the model gets")
 	cmd.Flags().StringArrayVar(&flags.options.Handoffs, "handoff", nil,
-		"take the declared handoff to the skill `NAME` (repeatable)")
+		"assume that work is handed off to the skill `NAME` (repeatable)")
 	flags.judge.addTo(cmd)
 	c.JSONFlag(cmd)
 	c.WatchFlag(cmd)

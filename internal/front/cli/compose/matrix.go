@@ -19,15 +19,15 @@ func matrixCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "matrix [PATH]",
 		Short: "Show which pairs of skills conflict when they are used together",
-		Long: "Show how every pair of skills fares when layered: " +
-			"clean, decided, contested, cannot layer or undeclared. Past 32 skills, pairs are counted by domain. " +
-			"A domain or a sign after ~ rests on a guess.",
+		Long: "Show how every pair of skills fares when both shape one output: " +
+			"clean, decided, contested, cannot layer or undeclared. With more than 32 skills, the pairs are counted by domain. " +
+			"A ~ marks a domain or a sign that rests on a guess.",
 		Example: "  skillbench matrix\n  skillbench matrix --skill brainstorming",
 		Args:    c.TakesAndPath(),
 	}
 	c.JSONFlag(cmd)
 	byDomain := cmd.Flags().Bool("by-domain", false, "count the pairs by domain, however few there are")
-	skill := cmd.Flags().String("skill", "", "judge the skill `NAME` against every other")
+	skill := cmd.Flags().String("skill", "", "pair the skill `NAME` with every other skill")
 	cmd.MarkFlagsMutuallyExclusive("by-domain", "skill")
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
 		if *skill != "" {
@@ -106,7 +106,7 @@ func printByDomain(c *command.Call, report app.MatrixReport) {
 	c.Out.Line()
 	c.Out.Table(groups)
 	c.Out.Line()
-	c.Out.Aside("--skill NAME shows one skill's pairs, and domain --guess --dry-run the words behind each guess.")
+	c.Out.Aside("Add --skill NAME for one skill's pairs. domain --guess --dry-run shows the words behind each guess.")
 }
 
 func pairingTable(pairings []app.DomainPairing) console.Table {

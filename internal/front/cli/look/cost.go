@@ -27,7 +27,7 @@ func costCommand(c *command.Call) *cobra.Command {
 		ValidArgsFunction: c.CompleteName,
 	}
 	order := cmd.Flags().String("by", string(app.ByUse),
-		"rank by this `COST`: "+words.Or(app.CostOrders())+"; use is the catalog and the body together")
+		"rank by this `COST`: "+words.Or(app.CostOrders())+"; the cost called use is the catalog plus the body")
 	command.CompleteFlag(cmd, "by", app.CostOrders()...)
 	top := cmd.Flags().Uint("top", 20, "print the first `N` rows of each table, or all for 0; JSON always has all")
 	c.JSONFlag(cmd)

@@ -79,7 +79,7 @@ func printSkills(c *command.Call, s *layers.Snapshot) {
 	}, widestName)
 	c.Out.Flush()
 	if c.Out.Terminal && slices.ContainsFunc(guessed, model.Domain.Known) {
-		c.Err.Aside(app.GuessMark + " marks a guess. show NAME gives its words, and domain NAME --guess accepts it.")
+		c.Err.Aside(app.GuessMark + " marks a guess. skillbench show NAME explains it, and domain NAME --guess accepts it.")
 	}
 	c.Err.Briefly(s.Diagnostics())
 	hintIfEmpty(c, s)

@@ -33,7 +33,7 @@ func verify(c *command.Call, s *layers.Snapshot, timeout time.Duration) error {
 	ctx, release := live.UntilHangup(ctx)
 	defer release()
 	if c.Err.Terminal {
-		c.Err.Aside("Starting what is installed against a recorder on this machine. No model is called.")
+		c.Err.Aside("Starting each installed agent against a recorder on this machine. No model is called.")
 		c.Err.Flush()
 	}
 	report, err := app.Verify(ctx, s, c.Agent, timeout)

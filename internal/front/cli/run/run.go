@@ -33,7 +33,7 @@ trust, max_tokens, context, webhook, hub, prices, keys and tokens. A checkout ca
 	order.Inputs = command.SetFlag(cmd)
 	orderFlags(cmd, &order)
 	cmd.Flags().BoolVar(&order.DryRun, "dry-run", false, "show every request, command and action, and perform none")
-	cmd.Flags().BoolVar(&order.NoProtocol, "no-protocol", false, "leave the protocol out of the system blocks")
+	cmd.Flags().BoolVar(&order.NoProtocol, "no-protocol", false, "leave the protocol's text out of what the model gets")
 	c.JSONFlag(cmd)
 	cmd.RunE = c.Start(func(args []string) (err error) {
 		if err := checkOrder(order); err != nil {

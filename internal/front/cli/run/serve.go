@@ -29,9 +29,9 @@ and the log names its file. GET /openapi.json describes the routes.`,
 	}
 	flags := cmd.Flags()
 	address := flags.String("listen", "127.0.0.1:7337", "listen at this `ADDRESS`")
-	flags.IntVar(&options.Queue, "queue", dispatch.DefaultQueue, "let `N` runs wait, and answer 429 to more")
+	flags.IntVar(&options.Queue, "queue", dispatch.DefaultQueue, "let at most `N` runs wait; further requests get the status 429")
 	flags.DurationVar(&options.Grace, "grace", 5*time.Second,
-		"on a signal, give runs this `TIME` before they are cancelled")
+		"when the server is stopped, give runs this `TIME` to end")
 	hostsFlag(cmd, &hosts)
 	orderFlags(cmd, &options.Order)
 	cmd.RunE = asService(c, func(ctx context.Context, s service) error {

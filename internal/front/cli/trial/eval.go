@@ -40,8 +40,8 @@ func evalCommand(c *command.Call) *cobra.Command {
 skill it loads. An output case runs a prompt with and without the skill, and grades each assertion.
 
 The model is chosen as for run. With none named or configured, the trigger cases run on the word match alone, and
-nobody is called. Results are kept in ~/.local/state/skillbench/evals, so an interrupted run resumes and an unchanged
-case is not paid for twice. It exits 1 if a case fails or errs.`,
+no model is called. Results are kept in ~/.local/state/skillbench/evals, so an interrupted run resumes and an unchanged
+case is not paid for twice. It exits 1 if a case fails or has an error.`,
 		Example: `  skillbench eval
   skillbench eval release-notes --runtime ollama --model MODEL --dry-run
   skillbench eval --against main --runs 10 --format markdown`,
@@ -94,7 +94,7 @@ func (o *evalOptions) addCaseFlags(cmd *cobra.Command) {
 	flags.IntVar(&request.Jobs, "jobs", evals.DefaultJobs, "make `N` calls at a time")
 	flags.IntVar(&request.MaxCalls, "max-calls", evals.DefaultMaxCalls, "stop after `N` calls")
 	flags.BoolVar(&request.Fresh, "fresh", false, "ask again, and replace the results that are kept")
-	flags.BoolVar(&o.dryRun, "dry-run", false, "count the calls and the tokens, and call nobody")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "count the calls and the tokens, and call no model")
 	command.CompleteFlag(cmd, "only", app.OnlyTriggers, app.OnlyOutputs)
 }
 

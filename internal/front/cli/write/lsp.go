@@ -20,7 +20,7 @@ It reads the skills of the folder that the editor has open, unless a flag names 
 		Example: "  skillbench lsp\n  skillbench lsp --manifest team.yaml",
 		Args:    command.Takes(),
 	}
-	cmd.Flags().Bool("stdio", false, "change nothing; some editors pass this flag")
+	cmd.Flags().Bool("stdio", false, "has no effect; it is accepted because some editors pass it")
 	cmd.RunE = c.Start(func([]string) error {
 		ctx, stop := command.UntilSignal()
 		defer stop()

@@ -27,7 +27,7 @@ func renameCommand(c *command.Call) *cobra.Command {
 		ValidArgsFunction: c.CompleteName,
 	}
 	dryRun := cmd.Flags().Bool("dry-run", false, "show the diff, and change nothing")
-	mentions := cmd.Flags().Bool("mentions", false, "also change the name where it stands bare in prose")
+	mentions := cmd.Flags().Bool("mentions", false, "also change the name where prose merely mentions it")
 	undo := cmd.Flags().Bool("undo", false, "take back the last rename")
 	cmd.MarkFlagsMutuallyExclusive("undo", "dry-run")
 	c.JSONFlag(cmd)
@@ -100,6 +100,6 @@ func printLeft(p *console.Printer, report app.RenameReport) {
 		p.Aside("  --json lists them all")
 	}
 	if report.DryRun && slices.ContainsFunc(report.Left, func(line rename.Line) bool { return line.IsMention }) {
-		p.Aside("  --mentions also changes those that stand bare in a skill's prose")
+		p.Aside("  --mentions also changes the plain mentions in the skills' prose")
 	}
 }
