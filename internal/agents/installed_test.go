@@ -142,7 +142,7 @@ func TestAgentsWithoutPluginsGetCopies(t *testing.T) {
 		}
 	}
 	s.wantReason(t, codex.Profile, "shop/web/commands/go.md", "it is a slash command")
-	s.wantReason(t, codex.Profile, "shop/web/skills/review/SKILL.md", "only one folder of its name fits")
+	s.wantReason(t, codex.Profile, "shop/web/skills/review/SKILL.md", "can hold only one folder of its name")
 }
 
 func TestOnlyTheNamedPluginIsInstalled(t *testing.T) {
