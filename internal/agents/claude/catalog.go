@@ -96,7 +96,7 @@ type listing struct {
 
 func (l *loader) buildCatalog() {
 	s := l.settings
-	var listings []listing
+	listings := make([]listing, 0, len(l.copies))
 	for _, c := range l.copies {
 		override := s.Overrides[c.Name]
 		if c.Plugin != nil {
@@ -128,6 +128,7 @@ func (l *loader) buildCatalog() {
 	v.Catalog.Demand = func(longest int) int { return l.demand(listings, longest) }
 	fit(v, listings, s)
 	text := preview.Text{survey.Prose(63), survey.Framef("\n")}
+	text = slices.Grow(text, 2*len(listings)) // In a large catalog, most entries are a bare name.
 	for _, listed := range listings {
 		text = append(text, survey.Framef("\n"))
 		text = append(text, listed.skill.Entry...)
@@ -202,7 +203,7 @@ func entryOf(c *survey.Copy, longest int, suffix preview.Segment) preview.Text {
 // fit starts from bare names, and restores each whole entry that fits, the recently used first.
 func fit(v *survey.View, listings []listing, s settings) {
 	cost := frameCost(v, listings, s)
-	var rest []listing
+	rest := make([]listing, 0, len(listings))
 	for _, l := range listings {
 		l.skill.Entry = l.whole
 		if !keepsItsText(l.skill) {
@@ -214,11 +215,12 @@ func fit(v *survey.View, listings []listing, s settings) {
 	slices.SortStableFunc(rest, func(a, b listing) int {
 		return cmp.Compare(s.Usage[b.skill.Name].LastUsedAt, s.Usage[a.skill.Name].LastUsedAt)
 	})
+	budget := words.Number(v.Catalog.Budget)
 	for _, l := range rest {
 		more := widthOf(l.whole) - widthOf(l.bare)
 		if more != 0 && cost+more > v.Catalog.Budget {
 			const onlyName = "lists only the skill's name: the catalog is over its budget of %s characters"
-			l.skill.Shortenf(0, onlyName, words.Number(v.Catalog.Budget))
+			l.skill.Shortenf(0, onlyName, budget)
 			continue
 		}
 		l.skill.Entry = l.whole

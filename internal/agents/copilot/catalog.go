@@ -86,14 +86,15 @@ func onlyNames(copies []*survey.Copy, budget int) preview.Text {
 	text := preview.Text{survey.Framef(opening)}
 	length, unnamed := len(opening), 0
 	separator := ""
+	shownBudget := words.Number(budget)
 	for _, c := range copies {
 		if length += len(separator + c.Name); length > longestLine {
-			c.Shortenf(0, "does not even list the skill's name"+cause, words.Number(budget))
+			c.Shortenf(0, "does not even list the skill's name"+cause, shownBudget)
 			unnamed++
 			continue
 		}
 		c.Entry = preview.Text{survey.Framef("%s", c.Name)}
-		c.Shortenf(0, "lists only the skill's name"+cause, words.Number(budget))
+		c.Shortenf(0, "lists only the skill's name"+cause, shownBudget)
 		text = append(text, survey.Framef("%s%s", separator, c.Name))
 		separator = ", "
 	}

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"skillbench/internal/base/words"
@@ -61,7 +62,9 @@ func (v *View) ListAsXML(lead preview.Text, copies []*Copy, escapeText, escapePa
 			}
 		}
 		if text == nil {
-			text = append(lead, Framef("<available_skills>\n"))
+			const segmentsPerSkill = 4
+			text = slices.Grow(lead, segmentsPerSkill*len(copies)+2)
+			text = append(text, Framef("<available_skills>\n"))
 		}
 		text = append(text, c.Entry...)
 		text = append(text, Framef("\n"))

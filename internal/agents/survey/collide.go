@@ -7,10 +7,12 @@ import (
 
 // Distinct keeps the first of several paths to one real file.
 func (v *View) Distinct(copies []*Copy) []*Copy {
-	seen := map[string]bool{}
+	seen := make(map[string]bool, len(copies))
 	repeated := map[*Copy]bool{}
 	for _, c := range copies {
-		repeated[c] = !c.IsBuiltin() && seen[c.Real]
+		if !c.IsBuiltin() && seen[c.Real] {
+			repeated[c] = true
+		}
 		seen[c.Real] = true
 	}
 	isRepeated := func(c *Copy) bool { return repeated[c] }
@@ -20,8 +22,8 @@ func (v *View) Distinct(copies []*Copy) []*Copy {
 
 // ByName groups copies in the order that each name first comes, and makes the copies of a group rivals.
 func ByName(copies []*Copy) [][]*Copy {
-	var groups [][]*Copy
-	index := map[string]int{}
+	groups := make([][]*Copy, 0, len(copies))
+	index := make(map[string]int, len(copies))
 	for _, c := range copies {
 		i, seen := index[c.Name]
 		if !seen {

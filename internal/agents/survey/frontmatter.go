@@ -119,5 +119,8 @@ func ParsesAlone(value string) bool {
 
 // Untab replaces the tabs that indent YAML.
 func Untab(yaml string) string {
+	if !strings.Contains(yaml, "\t") {
+		return yaml
+	}
 	return strings.Join(frontmatter.Untab(strings.Split(yaml, "\n")), "\n")
 }

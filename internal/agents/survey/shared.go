@@ -28,8 +28,8 @@ type shared struct {
 func newShared(ours []*model.Skill) *shared {
 	s := &shared{
 		ours:     make(map[string]*model.Skill, len(ours)),
-		listings: map[string][]textfile.Entry{},
-		parsed:   map[uint64]*model.Value{},
+		listings: make(map[string][]textfile.Entry, len(ours)),
+		parsed:   make(map[uint64]*model.Value, len(ours)),
 	}
 	for _, skill := range ours {
 		if skill.Dialect == model.AgentSkills && !skill.SIP.FromManifest {

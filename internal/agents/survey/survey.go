@@ -59,7 +59,7 @@ func TakeVerdicts(env Env, ours []*model.Skill, of ...*Profile) *Survey {
 }
 
 func tabulate(env Env, ours []*model.Skill, views []*View) *Survey {
-	s := &Survey{Env: env, Views: views, index: map[string]int{}}
+	s := &Survey{Env: env, Views: views, Rows: make([]Row, 0, len(ours)), index: make(map[string]int, len(ours))}
 	for _, skill := range ours {
 		if !skill.IsProtocol() { // A protocol is no skill for an agent.
 			realPath := skill.Real
