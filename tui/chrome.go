@@ -83,9 +83,11 @@ func (m *workbench) statusLine() draw.Line {
 	lines := m.status.Wrap(m.size.W-1, 0)
 	line := append(draw.Line{draw.Space(1)}, lines[len(lines)-1]...)
 	if m.status == nil && m.folderErrors > 0 {
-		const format = "✗ %s; press %s to read more"
-		count := words.Count(m.folderErrors, "loading problem")
-		line = append(line, draw.In(themes.Bad, fmt.Sprintf(format, count, action.Folders.Key(false))))
+		notice := "✗ " + words.Count(m.folderErrors, "loading problem")
+		if key := action.Folders.Key(m.focused().Typing()); key != "" {
+			notice += "; press " + key + " to read more"
+		}
+		line = append(line, draw.In(themes.Bad, notice))
 	}
 	if line.Width() == 1 {
 		const lead = "Skills from: "

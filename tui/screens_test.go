@@ -128,6 +128,13 @@ func TestNoScreenShowsAnAbsolutePath(t *testing.T) {
 	d.shows("open gone.md")
 }
 
+func TestALoadingProblemOffersNoKeyThatWouldTypeALetter(t *testing.T) {
+	files := marketplace()
+	files["plugins/broken/.claude-plugin/plugin.json"] = `{"name": `
+	d := openRepository(t, files, nil).shows("1 loading problem; press F")
+	d.press("2").shows("1 loading problem").hides("press F")
+}
+
 func TestTheDiffPageHasAKey(t *testing.T) { example(t, 80, 24).press("H").shows("[Diff]") }
 
 func TestTheGaugeShowsWhatTheCatalogNeeds(t *testing.T) {
