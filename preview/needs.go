@@ -28,6 +28,10 @@ func Knowledge(skill *model.Skill) (texts []Text, err error) {
 			continue
 		}
 		content.Text = strings.TrimRight(textfile.ToLF(textfile.Repair(content.Text)), "\n")
+		if withheld := GuardResource(skill, path, []byte(content.Text)); withheld != nil {
+			err = withheld
+			continue
+		}
 		texts = append(texts, Text{generated("[Knowledge: " + path + "]\n"), content})
 	}
 	return texts, err

@@ -1,6 +1,8 @@
 package preview
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -127,7 +129,10 @@ func StageRequest(plan *sip.Plan, number int, options Options) (Request, error) 
 	}
 	var fetched []Part
 	for _, skill := range active {
-		texts, _ := Knowledge(skill) // ir validate and a run report a missing file
+		texts, err := Knowledge(skill)
+		if _, isWithheld := errors.AsType[*GuardError](err); isWithheld { // ir validate and a run report a missing file
+			failure = cmp.Or(failure, err)
+		}
 		for _, text := range texts {
 			r.System = append(r.System, Part{Kind: KnowledgePart, Skill: skill.Name, Text: text})
 		}
@@ -156,7 +161,32 @@ func StageRequest(plan *sip.Plan, number int, options Options) (Request, error) 
 		Part{Kind: OutputPart, Text: Text{generated(outputInstructions(active))}},
 		Part{Kind: InputPart, Text: Text{input(number-1, options)}})
 	r.User = slices.DeleteFunc(r.User, func(p Part) bool { return p.Text.String() == "" })
-	return r, failure
+	given := input(number-1, options)
+	if given.Origin == Placeholder {
+		return r, cmp.Or(failure, guardArguments(stage))
+	}
+	return r, cmp.Or(failure, guardStage(stage, given.Text, options.Inputs))
+}
+
+// guardStage checks what each skill of a stage is given.
+func guardStage(stage sip.Stage, input string, values map[string]string) error {
+	for _, m := range stage.Members {
+		if err := GuardInput(m.Skill, values, m.Call.Args, input); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// guardArguments is guardStage for a stage whose input is not known yet.
+func guardArguments(stage sip.Stage) error {
+	for _, m := range stage.Members {
+		known := Text{{Text: m.Call.Args, Origin: FromUser}, {Origin: Placeholder}}
+		if err := guard(m.Skill, InputPrompt, "the input", known); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func invocations(stage sip.Stage) Text {

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"fmt"
 
 	"skillbench/model"
@@ -20,6 +21,7 @@ const (
 func header(skill *model.Skill) Segment { return generated("[Skill: " + skill.Name + "]\n") }
 
 // Skill returns a skill's text in the given form. Inputs, which may be nil, has values for its declared inputs.
+// If a guardrail withholds the text, it comes with a *GuardError: it may then be shown, but not sent.
 func Skill(skill *model.Skill, form Form, inputs map[string]string) (Text, error) {
 	if form != SystemForm && form != BodyForm {
 		return nil, fmt.Errorf("%q is not a form; use system or body", form)
@@ -41,5 +43,8 @@ func Skill(skill *model.Skill, form Form, inputs map[string]string) (Text, error
 		text = append(text, description, generated("\n\n"))
 	}
 	body := Segment{Text: contents.Body, Origin: FromFile, Path: skill.Path, Line: contents.BodyLine}
-	return append(text, fill(body, skill.Inputs(), inputs)...), nil
+	filled := fill(body, skill.Inputs(), inputs)
+	return append(text, filled...), cmp.Or(
+		guard(skill, DescriptionPrompt, "the description", Text{{Text: skill.Description, Origin: FromFile}}),
+		guard(skill, BodyPrompt, "the body", filled))
 }

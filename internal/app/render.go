@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -67,6 +68,9 @@ func Render(s *layers.Snapshot, request RenderRequest) (RenderReport, error) {
 func RenderSkill(skill *model.Skill, request RenderRequest) (RenderReport, error) {
 	if request.Resource != "" {
 		data, err := skill.ReadResource(request.Resource)
+		if withheld := preview.GuardResource(skill, request.Resource, data); err == nil && withheld != nil {
+			return RenderReport{}, withheld
+		}
 		return RenderReport{Name: skill.Name, Resource: request.Resource, Text: string(data)}, err
 	}
 	missing, err := checkInputs(skill.Inputs(), request.Inputs, request.NeedsInputs)
@@ -74,6 +78,9 @@ func RenderSkill(skill *model.Skill, request RenderRequest) (RenderReport, error
 		return RenderReport{}, err
 	}
 	text, err := preview.Skill(skill, request.Form, request.Inputs)
+	if err = cmp.Or(err, preview.GuardInput(skill, request.Inputs)); err != nil {
+		return RenderReport{}, err
+	}
 	report := RenderReport{
 		Name:        skill.Name,
 		Form:        request.Form,
@@ -81,7 +88,7 @@ func RenderSkill(skill *model.Skill, request RenderRequest) (RenderReport, error
 		Segments:    text,
 		Diagnostics: missing,
 	}
-	return report, err
+	return report, nil
 }
 
 // Measured returns the report with its hash and tokens, which are slow to count. Bytes that are no text move to Base64.
