@@ -8,7 +8,6 @@ import (
 
 	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/textfile"
 	"skillbench/model"
 )
 
@@ -28,8 +27,6 @@ const (
 	barrenFolders   = 5000
 	foldersPerSkill = 20
 )
-
-const ignoreFileName = ".gitignore"
 
 // looksAt reports whether an entry of a folder below the root may be a skill, or lead to one.
 func (r root) looksAt(parent spot, name string, kind fs.FileMode) bool {
@@ -59,9 +56,7 @@ func (r root) admits(skill *model.Skill) bool {
 
 // zone is what the folders above a place say of it.
 type zone struct {
-	// heedsIgnores is set where ignore files count, and ignores holds their patterns.
-	heedsIgnores bool
-	ignores      *gitignore.Rules
+	ignores gitignore.Zone
 	// spared is set in an agent's folder that git ignores, of which only the skills are read.
 	spared bool
 	// fixture is set below a folder of test data.
@@ -74,59 +69,51 @@ var agentFolders = []string{
 	".factory", ".kiro", ".windsurf",
 }
 
-// withIgnoreFile returns the zone inside a folder whose ignore file has this text.
-func (z zone) withIgnoreFile(dir, text string) zone {
-	if z.heedsIgnores && text != "" {
-		z.ignores = z.ignores.With(filepath.ToSlash(dir), text)
-	}
-	return z
-}
-
 // enter returns the zone of an entry in the folder dir, or false if the entry is not read.
-func (z zone) enter(dir, name string, isDir bool) (zone, bool) {
+func (s *scanner) enter(z zone, dir, name string, isDir bool) (zone, bool) {
 	if (name == "skills" || name == "skill") && slices.Contains(agentFolders, filepath.Base(dir)) {
 		return zone{fixture: z.fixture}, true
 	}
 	if z.spared {
 		return z, false
 	}
-	if z.ignores != nil && z.ignores.Ignores(filepath.ToSlash(paths.Child(dir, name)), isDir) {
-		z.spared = true
-		return z, isDir && slices.Contains(agentFolders, name)
+	if !z.ignores.Heeded() {
+		return z, true
 	}
-	return z, true
+	path := paths.Child(dir, name)
+	var isIgnored bool
+	z.ignores, isIgnored = z.ignores.Enter(path, isDir)
+	// What a revision has and the disk lacks was tracked at that time.
+	if !isIgnored || !s.view.IsDisk() && !paths.Exists(path) {
+		return z, true
+	}
+	z.spared = true
+	return z, isDir && slices.Contains(agentFolders, name)
 }
 
 // zoneOf returns the zone of a root, from the ignore files above it. A root that git ignores is read whole.
 func (s *scanner) zoneOf(r root) zone {
 	relative, inside := paths.Within(r.top, r.Path)
-	if !inside {
+	if !inside || s.readAll {
 		return zone{}
 	}
-	z := zone{heedsIgnores: true}
-	if s.home != "" {
-		z = z.withIgnoreFile(r.top, s.readIgnoreFile(filepath.Join(s.home, ".config", "git", "ignore")))
-	}
-	z = z.withIgnoreFile(r.top, s.readIgnoreFile(filepath.Join(r.top, ".git", "info", "exclude")))
+	z := zone{ignores: gitignore.Top(r.top, s.home)}
+	s.tree.ignoreSources = z.ignores.Sources()
 	if relative == "." {
 		return z
 	}
 	dir := r.top
 	for name := range strings.SplitSeq(relative, string(filepath.Separator)) {
-		s.tree.targets = append(s.tree.targets, paths.Child(dir, ignoreFileName))
-		z = z.withIgnoreFile(dir, s.readIgnoreFile(paths.Child(dir, ignoreFileName)))
-		if z, inside = z.enter(dir, name, true); !inside {
+		ignoreFile := paths.Child(dir, gitignore.FileName)
+		s.tree.targets = append(s.tree.targets, ignoreFile)
+		data, _ := s.view.Read(ignoreFile) // A file that cannot be read ignores nothing.
+		z.ignores = z.ignores.With(dir, data)
+		if z, inside = s.enter(z, dir, name, true); !inside {
 			return zone{}
 		}
 		dir = paths.Child(dir, name)
 	}
 	return z
-}
-
-func (s *scanner) readIgnoreFile(path string) string {
-	data, _ := s.view.Read(path) // a file that cannot be read ignores nothing
-	text, _ := textfile.Decode(data)
-	return text
 }
 
 // namesFixtures reports whether a folder of this name holds test data. Directly among skills or plugins,

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/plugin"
@@ -133,7 +134,7 @@ func (s *Snapshot) reshapes(path string) bool {
 	if index.pivots[path] || index.dirs[path] || !index.dirs[parent] {
 		return true
 	}
-	if plugin.IsManifestName(name) || name == ignoreFileName {
+	if plugin.IsManifestName(name) || name == gitignore.FileName {
 		return true
 	}
 	f := s.tree.folders[parent]

@@ -22,7 +22,10 @@ type scan struct {
 	ownManifests bool
 	// setAside are the paths of the skills among test fixtures.
 	setAside []string
-	problems []model.Diagnostic
+	// ignored are the folders and files that were not read because git ignores them, and ignoreSources are the files
+	// outside the tree that decided so.
+	ignored, ignoreSources []string
+	problems               []model.Diagnostic
 	// targets are further paths on which the scan depends, and probed are the folders of commands.
 	targets, probed []string
 	// partial is set if the scan had a goal, and so left files out.
@@ -49,14 +52,18 @@ type folder struct {
 	zone
 	listing
 	files []*file
-	stale bool // replaced as a whole, so nothing below it can be reused
+	// ignored are the possible skill files in the folder that git ignores.
+	ignored []string
+	stale   bool // replaced as a whole, so nothing below it can be reused
 }
 
 // listing is what a folder holds.
 type listing struct {
-	entries     []textfile.Entry // only folders, links and possible skills
-	size        int              // of all entries
-	ignoreFile  string
+	entries    []textfile.Entry // only folders, links and possible skills
+	size       int              // of all entries
+	ignoreFile []byte
+	// isCheckout is set for a repository inside the project, which has ignore rules and an index of its own.
+	isCheckout  bool
 	mayBePlugin bool
 	err         error
 }
@@ -76,7 +83,7 @@ type scanner struct {
 
 	roots          []root
 	home, realHome string
-	readFixtures   bool
+	readAll        bool
 	tree           *scan
 	rootRanks      map[string]int
 	seenFiles      map[string]bool
@@ -106,7 +113,7 @@ func newScanner(view tree.Tree, old *scan, changed []string) *scanner {
 }
 
 func (s *scanner) scan(plan *layout) *scan {
-	s.roots, s.home, s.readFixtures = plan.roots, plan.options.Home, plan.options.All
+	s.roots, s.home, s.readAll = plan.roots, plan.options.Home, plan.options.All
 	if s.home != "" {
 		s.realHome = s.view.Real(s.home)
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
@@ -96,6 +97,9 @@ func (s *scanner) collect(f *folder) {
 		}
 	}
 	f.files = nil
+	if !f.spared && !f.fixture {
+		s.tree.ignored = append(s.tree.ignored, f.ignored...)
+	}
 	if f.mayBePlugin && !f.fixture {
 		s.marked = append(s.marked, f.spot)
 	}
@@ -103,7 +107,7 @@ func (s *scanner) collect(f *folder) {
 
 // descend queues the folders in f, and puts its links aside.
 func (s *scanner) descend(queue []*folder, f *folder) []*folder {
-	setsAside := !s.readFixtures && s.roots[f.rank].top != "" && f.depth > 0
+	setsAside := !s.readAll && s.roots[f.rank].top != "" && f.depth > 0
 	name, parent := filepath.Base(f.path), filepath.Dir(f.path)
 	// Further down, backups may be the subject of a group of skills.
 	holdsBackups := parent == s.roots[f.rank].top && (name == "backup" || name == "backups")
@@ -112,13 +116,15 @@ func (s *scanner) descend(queue []*folder, f *folder) []*folder {
 		if entry.Type != fs.ModeDir && entry.Type != fs.ModeSymlink {
 			continue
 		}
-		inner, isRead := f.enter(f.path, entry.Name, entry.Type.IsDir())
+		inner, isRead := s.enter(f.zone, f.path, entry.Name, entry.Type.IsDir())
 		inner.fixture = f.fixture || holdsFixtures
 		switch {
 		case isRead && entry.Type.IsDir():
 			queue = s.claim(queue, &folder{spot: f.child(entry.Name), zone: inner, stale: f.stale})
 		case isRead && !inner.fixture:
 			s.links = append(s.links, link{spot: f.child(entry.Name), zone: inner})
+		case !isRead && !f.spared && !inner.fixture:
+			s.tree.ignored = append(s.tree.ignored, f.child(entry.Name).path)
 		}
 	}
 	return queue
@@ -162,14 +168,18 @@ func (s *scanner) list(disk *textfile.Scanner, f *folder) {
 	} else {
 		f.listing = s.readFolder(f.spot)
 	}
-	f.zone = f.withIgnoreFile(f.path, f.ignoreFile)
+	if f.isCheckout && f.ignores.Heeded() {
+		f.ignores = gitignore.Top(f.path, s.home)
+	}
+	f.ignores = f.ignores.With(f.path, f.ignoreFile)
 	for _, entry := range f.entries {
 		if entry.Type&(fs.ModeDir|fs.ModeSymlink) != 0 {
 			continue
 		}
 		at := f.child(entry.Name)
-		switch _, isRead := f.enter(f.path, entry.Name, false); {
+		switch _, isRead := s.enter(f.zone, f.path, entry.Name, false); {
 		case !isRead:
+			f.ignored = append(f.ignored, at.path)
 		case !mayBeSkill(entry.Name, at.depth):
 			if pointer := s.readFolderPointer(at); pointer != nil && !f.fixture {
 				f.files = append(f.files, pointer)
@@ -188,10 +198,13 @@ func (s *scanner) readFolder(at spot) listing {
 	found := listing{size: len(all), err: err}
 	for _, entry := range all {
 		switch {
-		case entry.Name == ignoreFileName && r.top != "":
-			found.ignoreFile = s.readIgnoreFile(paths.Child(at.real, entry.Name))
-		case entry.Name == ".git" && r.top != "" && at.depth > 0 && s.isWorktree(at.real):
-			return listing{}
+		case entry.Name == gitignore.FileName && r.top != "":
+			found.ignoreFile, _ = s.view.Read(paths.Child(at.real, entry.Name)) // An unreadable one ignores nothing.
+		case entry.Name == ".git" && r.top != "" && at.depth > 0:
+			if s.isWorktree(at.real) {
+				return listing{}
+			}
+			found.isCheckout = true
 		case r.looksAt(at, entry.Name, entry.Type):
 			found.entries = append(found.entries, entry)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
@@ -90,6 +91,29 @@ func (s *Skill) Resources() ([]Resource, error) {
 	}
 	slices.SortFunc(found, func(a, b Resource) int { return strings.Compare(a.Path, b.Path) })
 	return slices.CompactFunc(found, func(a, b Resource) bool { return a.Path == b.Path }), nil
+}
+
+// Shareable divides the Resources into those that may leave the machine or be copied elsewhere, and the private ones,
+// which git ignores. If git ignores the skill itself, only the ignore files inside its folder count.
+func (s *Skill) Shareable() (kept, private []Resource, err error) {
+	resources, err := s.Resources()
+	if err != nil || !s.Writable() {
+		return resources, nil, err
+	}
+	f := s.folder()
+	var matcher gitignore.Matcher
+	if matcher.Ignores(f.at(f.own)) {
+		matcher.Restart(f.real)
+	}
+	for _, resource := range resources {
+		// A tracked link must not carry an ignored file out.
+		if file := f.at(resource.Path); matcher.Ignores(file) || matcher.Ignores(f.view.Real(file)) {
+			private = append(private, resource)
+		} else {
+			kept = append(kept, resource)
+		}
+	}
+	return kept, private, nil
 }
 
 // ReadResource returns the bytes of one of the skill's Resources.

@@ -1,80 +1,111 @@
-// Package gitignore says what git ignores. It is made for a walk from the top, which never enters an ignored folder:
-// most patterns are then compared with one name, where general matchers try every folder of the path again.
+// Package gitignore says what git ignores: what a pattern covers, unless git tracks it. It is made for a walk from the
+// top, since most patterns are then compared with one name, where general matchers try every folder of the path again.
 package gitignore
 
 import (
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
 )
 
-// Rules are the patterns in force in one folder. Nil ignores nothing.
-type Rules struct {
-	above *Rules
-	// dir is the folder of the patterns' file, with forward slashes and one at its end.
-	dir      string
-	patterns []pattern
+// FileName is the name of the file that holds a folder's patterns.
+const FileName = ".gitignore"
+
+// Zone is what decides, in one folder, which of its entries git ignores. The zero value ignores nothing.
+type Zone struct {
+	checkout *checkout
+	rules    *Rules
+	// covered is set below a folder that a pattern covers, where git ignores all that it does not track.
+	covered bool
 }
 
-type pattern struct {
-	glob string
-	// prefix and suffix are the glob's plain start and end, which rule most names out at once.
-	prefix, suffix                 string
-	negated, anchored, foldersOnly bool
+// Top returns the zone at the top of a checkout, before its own ignore file. The folder need not be a repository.
+// Home is the user's home folder, or "" for that of the process.
+func Top(dir, home string) Zone {
+	c := openCheckout(dir, home)
+	return Zone{checkout: c, rules: c.excludes}
 }
 
-// With returns the rules after the ignore file of a folder, which has LF line ends.
-func (r *Rules) With(dir, text string) *Rules {
-	added := &Rules{above: r, dir: strings.TrimSuffix(dir, "/") + "/"}
-	for line := range strings.SplitSeq(text, "\n") {
-		if !strings.HasSuffix(line, `\ `) {
-			line = strings.TrimRight(line, " ")
-		}
-		if line != "" && line[0] != '#' {
-			added.patterns = append(added.patterns, parse(line))
-		}
+// Heeded reports whether ignore files count in the zone.
+func (z Zone) Heeded() bool { return z.checkout != nil }
+
+// Sources returns the files, other than the folders' ignore files, whose change can alter what is ignored.
+func (z Zone) Sources() []string { return z.checkout.sources }
+
+// With returns the zone after the ignore file of the folder dir, which has these bytes.
+func (z Zone) With(dir string, data []byte) Zone {
+	if z.Heeded() && len(data) > 0 {
+		text, _ := textfile.Decode(data)
+		z.rules = z.rules.With(filepath.ToSlash(dir), text)
 	}
-	return added
+	return z
 }
 
-// plainBraces keeps the glob library from reading {a,b} as a choice, which git does not.
-var plainBraces = strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
-
-func parse(line string) pattern {
-	var p pattern
-	line, p.negated = strings.CutPrefix(line, "!")
-	line, p.foldersOnly = strings.CutSuffix(line, "/")
-	p.anchored = strings.Contains(line, "/")
-	p.glob = plainBraces.Replace(strings.TrimPrefix(line, "/"))
-	if strings.HasSuffix(p.glob, "/**") {
-		p.glob += "/*" // git means what is inside the folder, and not the folder itself
-	}
-	const special = `*?[]\`
-	p.prefix, p.suffix = p.glob, ""
-	if first := strings.IndexAny(p.glob, special); first >= 0 {
-		p.prefix = p.glob[:first]
-		p.suffix = strings.TrimPrefix(p.glob[strings.LastIndexAny(p.glob, special)+1:], "/")
-	}
-	return p
+// Enter reports whether git ignores an entry of the zone's folder, and returns the zone inside that entry.
+// A folder that holds a tracked file is not ignored.
+func (z Zone) Enter(path string, isDir bool) (inner Zone, isIgnored bool) {
+	z.covered = z.covered || z.rules != nil && z.rules.Ignores(filepath.ToSlash(path), isDir)
+	return z, z.covered && !z.checkout.tracks(path)
 }
 
-// Ignores reports whether git ignores a path with forward slashes, given that it ignores no folder above it.
-func (r *Rules) Ignores(file string, isDir bool) bool {
-	name := path.Base(file)
-	for ; r != nil; r = r.above {
-		relative := strings.TrimPrefix(file, r.dir)
-		for _, p := range slices.Backward(r.patterns) {
-			subject := name
-			if p.anchored {
-				subject = relative
-			}
-			mayMatch := strings.HasPrefix(subject, p.prefix) && strings.HasSuffix(subject, p.suffix)
-			if mayMatch && (isDir || !p.foldersOnly) && doublestar.MatchUnvalidated(p.glob, subject) {
-				return !p.negated
-			}
-		}
+// IgnoresFile reports whether git ignores a file, which need not exist yet.
+func IgnoresFile(file string) bool {
+	return new(Matcher).Ignores(file)
+}
+
+// Matcher answers for many files on disk, and reads the ignore file of each folder once. The zero value is ready.
+type Matcher struct{ zones map[string]Zone }
+
+// Ignores reports whether git ignores a file. Outside a repository, it ignores none.
+func (m *Matcher) Ignores(file string) bool {
+	dir := paths.Real(filepath.Dir(file))
+	_, isIgnored := m.zoneIn(dir).Enter(filepath.Join(dir, filepath.Base(file)), false)
+	return isIgnored
+}
+
+// Restart makes the matcher heed no pattern from above a real folder in a repository.
+func (m *Matcher) Restart(dir string) {
+	above := m.zoneIn(dir)
+	m.zones = map[string]Zone{dir: Zone{checkout: above.checkout}.withFileOf(dir)}
+}
+
+func (m *Matcher) zoneIn(dir string) Zone {
+	if zone, isKnown := m.zones[dir]; isKnown {
+		return zone
 	}
-	return false
+	var zone Zone
+	switch parent := filepath.Dir(dir); {
+	case paths.Exists(filepath.Join(dir, ".git")):
+		zone = Top(dir, "")
+	case parent != dir:
+		zone, _ = m.zoneIn(parent).Enter(dir, true)
+	}
+	if m.zones == nil {
+		m.zones = map[string]Zone{}
+	}
+	m.zones[dir] = zone.withFileOf(dir)
+	return m.zones[dir]
+}
+
+func (z Zone) withFileOf(dir string) Zone {
+	if !z.Heeded() {
+		return z
+	}
+	data, _ := textfile.Read(filepath.Join(dir, FileName)) // Most folders have none.
+	return z.With(dir, data)
+}
+
+// tracks reports whether git tracks a file, or any file below a folder.
+func (c *checkout) tracks(path string) bool {
+	relative, _ := paths.Within(c.top, path)
+	name := filepath.ToSlash(relative)
+	tracked := c.tracked()
+	if _, isFile := slices.BinarySearch(tracked, name); isFile {
+		return true
+	}
+	next, _ := slices.BinarySearch(tracked, name+"/")
+	return next < len(tracked) && strings.HasPrefix(tracked[next], name+"/")
 }
