@@ -1,17 +1,15 @@
-// Package secrets recognises credentials in text.
+// Package secrets recognises credentials in text, and hides them.
 package secrets
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"skillbench/internal/base/work"
 )
-
-// mostOfAKind bounds the work on a text that is full of keys.
-const mostOfAKind = 20
 
 // kind is a kind of credential. It is looked for by its prefix, which is far quicker than one pattern for all.
 type kind struct {
@@ -20,11 +18,8 @@ type kind struct {
 	rest func() *regexp.Regexp
 }
 
-const (
-	// stripePrefix lacks its first letter, which is s or r.
-	stripePrefix     = "k_live_"
-	privateKeyPrefix = "-----BEGIN "
-)
+// stripePrefix lacks its first letter, which is s or r.
+const stripePrefix = "k_live_"
 
 var kinds = []kind{
 	{prefix: "sk-", what: "an API key", rest: work.LazyRegexp(`^(?:[a-z]+-(?:api\d+-)?)?[A-Za-z0-9_-]{20,}`)},
@@ -34,31 +29,57 @@ var kinds = []kind{
 	{prefix: "ghp_", what: "a GitHub token", rest: work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
 	{prefix: "gho_", what: "a GitHub token", rest: work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
 	{prefix: "ghs_", what: "a GitHub token", rest: work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
+	{prefix: "ghu_", what: "a GitHub token", rest: work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
+	{prefix: "ghr_", what: "a GitHub token", rest: work.LazyRegexp(`^[A-Za-z0-9]{30,}`)},
 	{prefix: "github_pat_", what: "a GitHub token", rest: work.LazyRegexp(`^\w{40,}`)},
 	{prefix: "glpat-", what: "a GitLab token", rest: work.LazyRegexp(`^[\w-]{20,}`)},
 	{prefix: "xox", what: "a Slack token", rest: work.LazyRegexp(`^[abprs]-[A-Za-z0-9-]{20,}`)},
-	{
-		prefix: privateKeyPrefix,
-		what:   "a private key",
-		rest:   work.LazyRegexp(`^[A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/]{20,}`),
-	},
 }
 
 var standIn = work.LazyRegexp(`(?i)example|your|placeholder|redacted|xxxx|^[a-z-]+(-\d+)?$`)
 
-// Each calls visit with the place of each thing in text that looks like a real credential.
+// Each calls visit with the place of each thing in text that looks like a real credential, up to twenty of a kind.
+// The place of a private key is its heading and its first line.
 func Each(text string, visit func(start, end int, what string)) {
-	var runs []run
-	for start, end := nextRun(text, 0); start < end; start, end = nextRun(text, end) {
-		runs = append(runs, run{start: start, end: end})
-	}
+	const mostOfAKind = 20
+	runs := runsIn(text)
 	for _, secret := range kinds {
-		places := runs
-		if secret.prefix == privateKeyPrefix && strings.Contains(text, "KEY-----") {
-			places = []run{{end: len(text)}} // its first line is made of short words
+		found := secret.find(text, runs)
+		for _, place := range found[:min(len(found), mostOfAKind)] {
+			visit(place.start, place.end, secret.what)
 		}
-		secret.each(text, places, visit)
 	}
+	blocks := slices.DeleteFunc(keyBlocksIn(text), func(block keyBlock) bool { return block.opener.kind != heading })
+	for _, block := range blocks[:min(len(blocks), mostOfAKind)] {
+		start := block.opener.start
+		visit(start, start+len(strings.TrimRight(text[start:block.firstLineEnd], "=")), "a private key")
+	}
+}
+
+// Redact hides every credential in a text, so that a report does not spread it. Asterisks take the place of all but
+// the first characters of a token, and of all of a private key, so lines and columns stay where they were.
+// Give it a whole text or a whole diff, since one line from the middle of a key cannot be recognised.
+func Redact(text string) string {
+	const shown = 6
+	var places []run
+	if runs := runsIn(text); len(runs) > 0 {
+		for _, secret := range kinds {
+			for _, place := range secret.find(text, runs) {
+				places = append(places, run{start: place.start + shown, end: place.end})
+			}
+		}
+	}
+	for _, block := range keyBlocksIn(text) {
+		places = append(places, block.lines...)
+	}
+	if len(places) == 0 {
+		return text
+	}
+	hidden := []byte(text)
+	for _, place := range places {
+		copy(hidden[place.start:], strings.Repeat("*", place.end-place.start))
+	}
+	return string(hidden)
 }
 
 // run is a stretch of the characters that keys are made of.
@@ -73,6 +94,14 @@ var inKey = func() (table [256]bool) {
 	}
 	return table
 }()
+
+func runsIn(text string) []run {
+	var runs []run
+	for start, end := nextRun(text, 0); start < end; start, end = nextRun(text, end) {
+		runs = append(runs, run{start: start, end: end})
+	}
+	return runs
+}
 
 // nextRun returns the first run from an offset on that is long enough for a key, or an empty one.
 // It looks at each place from the far end, so that a space lets it skip most bytes.
@@ -91,10 +120,12 @@ func nextRun(text string, from int) (start, end int) {
 	return 0, 0
 }
 
-func (secret kind) each(text string, places []run, visit func(start, end int, what string)) {
-	seen := 0
-	for _, place := range places {
-		for from := place.start; seen < mostOfAKind; {
+func (secret kind) find(text string, runs []run) []run {
+	// judged bounds the work on a run in which the prefix comes again and again.
+	const judged = 512
+	var found []run
+	for _, place := range runs {
+		for from := place.start; ; {
 			i := strings.Index(text[from:place.end], secret.prefix)
 			if i < 0 {
 				break
@@ -104,18 +135,35 @@ func (secret kind) each(text string, places []run, visit func(start, end int, wh
 			if secret.prefix == stripePrefix && start > 0 {
 				start--
 			}
-			// A word such as "task-" merely ends like a key.
-			before, _ := utf8.DecodeLastRuneInString(text[:start])
-			if unicode.IsLetter(before) || unicode.IsDigit(before) || before == '-' {
+			if endsInWord(text[:start]) {
 				continue
 			}
-			rest := secret.rest().FindString(text[from:min(len(text), from+512)])
-			if rest != "" && (secret.prefix == privateKeyPrefix || looksRandom(rest)) {
-				seen++
-				visit(start, from+len(rest), secret.what)
+			rest := secret.rest().FindString(text[from:min(len(text), from+judged)])
+			if rest == "" || !looksRandom(rest) {
+				continue
 			}
+			from += len(rest)
+			if len(rest) == judged {
+				from = place.end
+			}
+			found = append(found, run{start: start, end: from})
 		}
 	}
+	return found
+}
+
+var endingEscape = work.LazyRegexp(`(?:\\[nrtbf]|\\u[[:xdigit:]]{4}|%[[:xdigit:]]{2})$`)
+
+// endsInWord reports whether what follows a text would go on with its last word, as "sk-" does in "task-".
+// Neither an escape such as \n nor the minus of a diff is a word.
+func endsInWord(text string) bool {
+	text = strings.TrimSuffix(text, "-")
+	last, _ := utf8.DecodeLastRuneInString(text)
+	if !unicode.IsLetter(last) && !unicode.IsDigit(last) {
+		return false
+	}
+	const longestEscape = 6
+	return !endingEscape().MatchString(text[max(0, len(text)-longestEscape):])
 }
 
 func looksRandom(text string) bool {
@@ -125,14 +173,4 @@ func looksRandom(text string) bool {
 	}
 	isWords := standIn().MatchString(text) && strings.Contains(text, "-") || standIn().MatchString("-"+text+"_")
 	return len(distinct) >= 10 && !isWords
-}
-
-// Redact hides the credentials in a line, so that a report does not spread them.
-func Redact(line string) string {
-	const shown = 6
-	hidden := []byte(line)
-	Each(line, func(start, end int, _ string) {
-		copy(hidden[start+shown:], strings.Repeat("*", end-start-shown))
-	})
-	return string(hidden)
 }

@@ -14,17 +14,16 @@ type Lines struct {
 	scanner textfile.Scanner
 	path    string
 	// lines are the file's lines so far, and rest is the text after them.
-	lines    []string
-	rest     string
-	redacted map[int]string
+	lines []string
+	rest  string
 }
 
 // At returns the line of a finding with its credentials hidden, or "" if it has none.
 func (l *Lines) At(d model.Diagnostic) string {
 	if d.Line > 0 && d.Path != l.path {
 		data, _, _ := l.scanner.Read(d.Path) // a file that cannot be read has no line to show
-		l.rest, _ = textfile.Decode(data)
-		l.path, l.lines, l.redacted = d.Path, l.lines[:0], map[int]string{}
+		text, _ := textfile.Decode(data)
+		l.path, l.lines, l.rest = d.Path, l.lines[:0], secrets.Redact(text)
 	}
 	for len(l.lines) < d.Line && l.rest != "" {
 		var line string
@@ -34,10 +33,7 @@ func (l *Lines) At(d model.Diagnostic) string {
 	if d.Line < 1 || d.Line > len(l.lines) {
 		return ""
 	}
-	if _, done := l.redacted[d.Line]; !done {
-		l.redacted[d.Line] = secrets.Redact(l.lines[d.Line-1])
-	}
-	return l.redacted[d.Line]
+	return l.lines[d.Line-1]
 }
 
 // Near is At, less what lies far to the right of the finding's column, as one line may be a whole file.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/term"
@@ -41,6 +42,9 @@ With no command it opens the workbench. PATH is a repository, a folder, a manife
 		Args:                       takesPath,
 		RunE:                       c.Start(func(args []string) error { return openWorkbench(c, args, screen) }),
 	}
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		c.Out.Verbatim = slices.Contains(verbatimCommands, strings.TrimPrefix(cmd.CommandPath(), root.Name()+" "))
+	}
 	root.SetVersionTemplate("skillbench {{.Version}}\n")
 	flags := root.Flags()
 	flags.Bool("version", false, "print the version") // Cobra's own flag would take -v, which reads as --verbose.
@@ -60,6 +64,10 @@ With no command it opens the workbench. PATH is a repository, a folder, a manife
 	}
 	return root
 }
+
+// verbatimCommands print what a model gets or answers, or a document that stands for a skill.
+// Every other command prints a report, in which credentials are hidden.
+var verbatimCommands = []string{"render", "catalog", "compose", "bake", "run", "ir build"}
 
 func flagsForEveryCommand(c *command.Call, root *cobra.Command) {
 	flags := root.PersistentFlags()

@@ -14,15 +14,19 @@ import (
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/safetext"
+	"skillbench/internal/base/secrets"
 	"skillbench/themes"
 )
 
 // Printer writes to standard output or error. All text passes through safetext, unless it is asked for exactly and
-// goes to no terminal. A Printer keeps its first failure for Failure, so that its callers need not check each write.
+// goes to no terminal. It is the one place where credentials are hidden from reports, whatever their format.
+// A Printer keeps its first failure for Failure, so that its callers need not check each write.
 type Printer struct {
 	// Place decides how paths are shortened.
 	Place    paths.Place
 	Terminal bool
+	// Verbatim is set for a result that is no report, such as the text that a model gets. Nothing in it is hidden.
+	Verbatim bool
 
 	w       *bufio.Writer
 	width   int // The width is 0 unless there is a terminal.
@@ -72,8 +76,15 @@ func (p *Printer) Raw(text string) {
 
 var ansiTheme, _ = themes.Named("terminal")
 
+func (p *Printer) redact(text string) string {
+	if p.Verbatim {
+		return text
+	}
+	return secrets.Redact(text)
+}
+
 func (p *Printer) paint(s Span) string {
-	text := safetext.Line(s.Text)
+	text := safetext.Line(p.redact(s.Text))
 	if p.color && s.Role != themes.Text && text != "" {
 		return ansiTheme.Style(s.Role).Render(text)
 	}
@@ -105,11 +116,13 @@ func (p *Printer) Each(lead Span, texts ...string) {
 
 // Paragraph prints text of several lines after a lead.
 func (p *Printer) Paragraph(lead Span, text string) {
-	p.Raw(p.paint(lead) + safetext.Block(strings.TrimRight(text, "\n")) + "\n")
+	p.Raw(p.paint(lead) + safetext.Block(strings.TrimRight(p.redact(text), "\n")) + "\n")
 }
 
-// Exact prints text byte for byte, except that a terminal gets marks for control characters, and a line end.
+// Exact prints text byte for byte, except that a report has its credentials hidden, and that a terminal gets marks
+// for control characters, and a line end.
 func (p *Printer) Exact(text string) {
+	text = p.redact(text)
 	if p.Terminal && text != "" {
 		text = strings.TrimSuffix(safetext.Block(text), "\n") + "\n"
 	}
@@ -124,6 +137,9 @@ func (p *Printer) Titled(title, text string) {
 
 // Patch is Diff, except that a pipe gets the exact bytes, which a program can apply.
 func (p *Printer) Patch(unified string) {
+	if p.redact(unified) != unified {
+		p.Aside("# Credentials are hidden in the next diff, so do not apply it as a patch.")
+	}
 	if p.Terminal {
 		p.Diff(unified)
 	} else {
@@ -134,7 +150,7 @@ func (p *Printer) Patch(unified string) {
 // Diff prints a unified diff for a reader: in colour on a terminal, and everywhere with marks for control characters.
 func (p *Printer) Diff(unified string) {
 	roles := map[diff.Kind]themes.Role{diff.Removed: themes.Bad, diff.Added: themes.Good, diff.Header: themes.Muted}
-	for _, line := range diff.Split(unified) {
+	for _, line := range diff.Split(p.redact(unified)) {
 		p.Line(In(roles[line.Kind], line.Text))
 	}
 }

@@ -46,7 +46,7 @@ func (p *Printer) row(cells []Span, widths []int) {
 	for i, cell := range cells {
 		isLast := i == len(cells)-1
 		if room := p.width - used - padding; isLast && room > narrowestCut && cell.Role == themes.Muted {
-			cell.Text = ansi.Truncate(safetext.Line(cell.Text), room, "…")
+			cell.Text = ansi.Truncate(safetext.Line(p.redact(cell.Text)), room, "…")
 		}
 		if cell.Text != "" {
 			p.Raw(strings.Repeat(" ", padding))
