@@ -1,18 +1,18 @@
-// Package ask puts one question to the user's own model, and reads JSON back. Such a question has no tools.
+// Package ask decides which model is asked and which of the user's keys are hidden, for runs, evals and the judge.
+// It also puts one question without tools to that model, and reads JSON back.
 package ask
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
-	"skillbench/internal/run/engine"
 	"skillbench/internal/run/llm"
 	"skillbench/internal/run/settings"
 	"skillbench/preview"
@@ -21,18 +21,15 @@ import (
 // usualMaxTokens caps an answer unless the settings do. It leaves room for a model that reasons first.
 const usualMaxTokens = 8000
 
-// Choice names a runtime and a model.
-type Choice struct {
-	Runtime string `json:"runtime"`
-	Model   string `json:"model"`
-}
-
 // Model is a model that can be asked.
 type Model struct {
 	Choice
+	// Timeout is for each reply.
+	Timeout time.Duration
+	Keys    Keys
+
 	client   *llm.Client
 	settings settings.Settings
-	getenv   func(string) string
 }
 
 // Choose returns the model of the user's settings, or the one that a choice names instead. It sends nothing.
@@ -41,23 +38,20 @@ func Choose(choice Choice, getenv func(string) string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	choice.Runtime = cmp.Or(choice.Runtime, usual.Runtime)
-	if usual.Runtime == "" || usual.Runtime == choice.Runtime { // Only its own provider knows a model's name.
-		choice.Model = cmp.Or(choice.Model, usual.Model)
-	}
+	choice = choice.Or(Usual(usual))
 	switch {
 	case choice.Runtime == "":
-		return nil, engine.NoRuntimeError{}
+		return nil, NoRuntimeError{}
 	case !slices.Contains(llm.Names(), choice.Runtime):
 		return nil, fmt.Errorf("the runtime %q is not a model; choose %s", choice.Runtime, words.Or(llm.Names()))
 	case choice.Model == "":
-		return nil, engine.NoModelError{Runtime: choice.Runtime, SettingsPath: usual.Path}
+		return nil, NoModelError{Runtime: choice.Runtime, SettingsPath: usual.Path}
 	}
 	client, err := llm.New(choice.Runtime, getenv)
 	if err != nil {
 		return nil, err
 	}
-	return &Model{Choice: choice, client: client, settings: usual, getenv: getenv}, nil
+	return &Model{Choice: choice, Timeout: DefaultTimeout, Keys: KeysOf(usual, getenv), client: client, settings: usual}, nil
 }
 
 // Question is what a model is asked.
@@ -94,7 +88,7 @@ func (m *Model) Estimate(q Question) (Estimate, error) {
 		Choice:    m.Choice,
 		URL:       m.client.URL(),
 		TokensIn:  tokens.Count(q.Instructions) + tokens.Count(q.Data),
-		MaxTokens: m.maxTokens(),
+		MaxTokens: cmp.Or(int(m.settings.MaxTokens), usualMaxTokens),
 	}
 	if price, known := m.settings.Prices[m.Model]; known {
 		const priceUnit = 1e6
@@ -104,18 +98,13 @@ func (m *Model) Estimate(q Question) (Estimate, error) {
 	return estimate, m.client.Ready()
 }
 
-func (m *Model) maxTokens() int { return cmp.Or(int(m.settings.MaxTokens), usualMaxTokens) }
-
 // JSON asks a question, and returns the last JSON object of the reply that is an Answer and is complete.
 func JSON[Answer any](
 	ctx context.Context, m *Model, q Question, complete func(Answer) bool,
 ) (Answer, llm.Usage, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, engine.DefaultTimeout,
-		fmt.Errorf("the model did not answer within %s", engine.DefaultTimeout))
-	defer cancel()
 	conversation := llm.Conversation{
-		Request:   preview.Request{System: generated(q.Instructions), User: generated(q.Data)},
-		MaxTokens: m.maxTokens(),
+		Request:        preview.Request{System: generated(q.Instructions), User: generated(q.Data)},
+		UsualMaxTokens: usualMaxTokens,
 	}
 	reply, err := m.Chat(ctx, conversation)
 	answer, found := lastObject(reply.Text, complete)
@@ -135,34 +124,25 @@ func (m *Model) URL() string { return m.client.URL() }
 // Ready says what is missing before a request can succeed.
 func (m *Model) Ready() error { return m.client.Ready() }
 
+// Changes describes what had to be changed in the requests, because the model refused them.
+func (m *Model) Changes() []string { return m.client.Changes() }
+
 // Chat gets one reply to a conversation, whose model and window it fills in. A reply that is cut off or refused comes
 // with an error. Neither the reply's text nor the error holds one of the user's keys.
 func (m *Model) Chat(ctx context.Context, conversation llm.Conversation) (llm.Reply, error) {
 	conversation.Model = m.Model
 	conversation.Context = int(m.settings.Context)
 	conversation.MaxTokens = cmp.Or(conversation.MaxTokens, int(m.settings.MaxTokens))
+	ctx, cancel := context.WithTimeoutCause(ctx, m.Timeout, TimeoutError{After: m.Timeout})
+	defer cancel()
 	ignore := func(string) {}
-	reply, err := m.client.Chat(ctx, conversation, llm.Listener{Sent: ignore, Text: ignore, Retry: ignore})
-	reply.Text = m.withoutKeys(reply.Text)
-	if err = cmp.Or(err, reply.Unfinished()); err != nil && m.withoutKeys(err.Error()) != err.Error() {
-		err = errors.New(m.withoutKeys(err.Error()))
-	}
-	return reply, err
+	reply, err := m.client.Chat(ctx, conversation, llm.Listener{Sent: ignore, Text: ignore, Warn: ignore})
+	reply.Text = m.Keys.Hide(reply.Text)
+	return reply, m.Keys.HideIn(cmp.Or(err, reply.Unfinished()))
 }
 
 func generated(text string) []preview.Part {
 	return []preview.Part{{Text: preview.Text{{Text: text, Origin: preview.Generated}}}}
-}
-
-// withoutKeys hides the user's keys, which a provider may repeat when it refuses one.
-func (m *Model) withoutKeys(text string) string {
-	const shortestKey = 8 // A shorter value is a stand-in for a local server, and may be an ordinary word.
-	for _, variable := range llm.KeyVariables() {
-		if key := strings.TrimSpace(m.getenv(variable)); len(key) >= shortestKey {
-			text = strings.ReplaceAll(text, key, "$"+variable)
-		}
-	}
-	return text
 }
 
 // lastObject passes over the prose, the fences and the drafts that models put around their answer.

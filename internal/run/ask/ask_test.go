@@ -15,7 +15,7 @@ func isGraded(g grade) bool { return g.Score > 0 }
 
 var question = ask.Question{Instructions: "Grade it.", Data: "An essay."}
 
-const dummyKey = "dummy-key-for-tests"
+const dummyKey = "dummy7"
 
 func choose(t *testing.T, url, settings string, choice ask.Choice) (*ask.Model, error) {
 	env := testkit.Env(url)
@@ -40,7 +40,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 	for want, said := range map[string]testkit.Said{
 		"did not answer with the JSON": {Text: "Seven."},
 		"cut off":                      {Text: `{"score": 7}`, CutOff: true},
-		"bad key $OPENAI_API_KEY":      {Text: "bad key " + dummyKey, Status: 401},
+		"bad key [redacted]":           {Text: "bad key " + dummyKey, Status: 401},
 	} {
 		m, err := choose(t, testkit.NewModel(t, said).URL, "runtime: openai\nmodel: m\n", ask.Choice{})
 		testkit.Must(t, err)

@@ -50,7 +50,7 @@ func (t *turn) export(m *member, declared *runspec.Export) error {
 	if err != nil {
 		return err
 	}
-	data := []byte(t.run.secrets.hide(content))
+	data := []byte(t.run.keys.Hide(content))
 	about := encode.JSON(capsule{
 		Version: formatVersion,
 		Run:     t.run.ID,

@@ -10,6 +10,7 @@ import (
 
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/llm"
 	"skillbench/preview"
 	"skillbench/sip"
@@ -46,7 +47,7 @@ func (p *preparation) chat(st *stage, name, modelName string) runtime {
 	c := &chat{name: name, model: cmp.Or(modelName, standInModel), server: p.models[name], timeout: own.Timeout}
 	p.lacks(lead.skill, c.server.Ready())
 	if modelName == "" {
-		p.lacks(lead.skill, NoModelError{Runtime: name, SettingsPath: p.run.settings.Path})
+		p.lacks(lead.skill, ask.NoModelError{Runtime: name, SettingsPath: p.run.settings.Path})
 	}
 	if own.NamesEndpoint {
 		const cause = "the endpoint and key in the skill's runtime are ignored, " +
@@ -97,7 +98,7 @@ func (c *chat) run(ctx context.Context, t *turn, options preview.Options) (strin
 				text = "Error: " + err.Error()
 				t.tell(Warned, fmt.Sprintf("the tool %s failed: %v", call.Name, err))
 			}
-			answer := llm.Answer{Call: call, Text: t.run.secrets.hide(text), Failed: err != nil}
+			answer := llm.Answer{Call: call, Text: t.run.keys.Hide(text), Failed: err != nil}
 			exchange.Answers = append(exchange.Answers, answer)
 		}
 		conversation.Turns = append(conversation.Turns, exchange)
@@ -114,9 +115,9 @@ func (c *chat) ask(ctx context.Context, t *turn, conversation llm.Conversation) 
 	ctx, cancel := t.run.limit(ctx, c.timeout, DefaultTimeout)
 	defer cancel()
 	reply, err := c.server.Chat(ctx, conversation, llm.Listener{
-		Sent:  func(body string) { t.emit(Event{Kind: Sent, Text: "POST " + c.server.URL(), Body: body, Note: note}) },
-		Text:  t.stream,
-		Retry: func(why string) { t.tell(Warned, why) },
+		Sent: func(body string) { t.emit(Event{Kind: Sent, Text: "POST " + c.server.URL(), Body: body, Note: note}) },
+		Text: t.stream,
+		Warn: func(why string) { t.tell(Warned, why) },
 	})
 	t.summary.Usage = t.summary.Plus(reply.Usage)
 	t.cached = t.cached.Plus(reply.Cached)

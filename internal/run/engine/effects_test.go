@@ -9,6 +9,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/engine"
 	"skillbench/internal/run/llm"
 )
@@ -50,7 +51,7 @@ func TestAWordedErrorKeepsItsType(t *testing.T) {
 	r := newRig(t).skill("a", "Body")
 	order := engine.Order{Text: "/a | /a", Runtime: "ollama", Wording: func(error) string { return "pick one" }}
 	_, err := engine.Prepare(r.snapshot(), order, func(name string) string { return r.env[name] })
-	if lack, _ := errors.AsType[engine.NoModelError](err); lack.Runtime != "ollama" || err.Error() != "a: pick one" {
+	if lack, _ := errors.AsType[ask.NoModelError](err); lack.Runtime != "ollama" || err.Error() != "a: pick one" {
 		t.Errorf("the refusal is %#v", err)
 	}
 }

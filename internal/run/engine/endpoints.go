@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"skillbench/internal/format/runspec"
@@ -52,4 +53,22 @@ func (r *Run) postOwn(ctx context.Context, address string, body []byte) (string,
 		return "", errors.New(strings.Replace(err.Error(), host+request.URL.EscapedPath(), host, 1))
 	}
 	return reply, nil
+}
+
+// key returns the user's key of that name, if the settings bind it to the URL's host.
+func (r *Run) key(name string, to *url.URL) (header, value string, err error) {
+	key, known := r.settings.Keys[name]
+	switch value = strings.TrimSpace(r.getenv(key.Env)); {
+	case !known:
+		const cause = "it needs the key %q; name the key's environment variable and its allowed hosts under keys in %s"
+		err = fmt.Errorf(cause, name, r.settings.Path)
+	case to != nil && !sandbox.Matches(key.Hosts, to):
+		err = fmt.Errorf("the key %q may not be sent to %s; the hosts that may get it are set in %s",
+			name, to.Host, r.settings.Path)
+	case value == "":
+		err = fmt.Errorf("the key %q is empty; set %s", name, key.Env)
+	case key.Header == "":
+		return "Authorization", "Bearer " + value, nil
+	}
+	return key.Header, value, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/llm"
 	"skillbench/internal/run/settings"
 	"skillbench/model"
@@ -20,7 +21,7 @@ import (
 // Limits of a run.
 const (
 	DefaultMaxTokens = llm.DefaultMaxTokens
-	DefaultTimeout   = 10 * time.Minute
+	DefaultTimeout   = ask.DefaultTimeout
 	commandTimeout   = time.Minute
 	maxToolRounds    = 16
 	maxParallel      = 4
@@ -63,7 +64,7 @@ type Run struct {
 	effects  Effects
 	getenv   func(string) string
 	settings settings.Settings
-	secrets  secrets
+	keys     ask.Keys
 	top      *flow
 	needs    []Need
 	warnings []string
@@ -101,11 +102,11 @@ func (r *Run) Execute(ctx context.Context, listen func(Event)) Result {
 }
 
 func (r *Run) outcome(ctx context.Context, began time.Time, output string, err error) Outcome {
-	o := Outcome{Status: Succeeded, Output: r.secrets.hide(output), Milliseconds: time.Since(began).Milliseconds()}
+	o := Outcome{Status: Succeeded, Output: r.keys.Hide(output), Milliseconds: time.Since(began).Milliseconds()}
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		o.Status = Cancelled
 	} else if err != nil {
-		o.Status, o.Error = Failed, r.secrets.hide(err.Error())
+		o.Status, o.Error = Failed, r.keys.Hide(err.Error())
 	}
 	return o
 }
@@ -117,7 +118,7 @@ func (r *Run) emit(e Event) {
 }
 
 func (r *Run) emitLocked(e Event) {
-	e.Text, e.Body = r.secrets.hide(e.Text), r.secrets.hide(e.Body)
+	e.Text, e.Body = r.keys.Hide(e.Text), r.keys.Hide(e.Body)
 	if e.Kind != Streamed && e.Result == nil && (e.Kind != Sent || r.order.DryRun) {
 		r.result.Events = append(r.result.Events, e)
 	}
@@ -129,7 +130,7 @@ func (r *Run) emitLocked(e Event) {
 // limit returns a context that ends after the order's time-out, else the skill's, else the usual one.
 func (r *Run) limit(ctx context.Context, declared runspec.Timeout, usual time.Duration) (context.Context, func()) {
 	limit := cmp.Or(r.order.Timeout, min(declared.Duration, DefaultTimeout), usual)
-	return context.WithTimeoutCause(ctx, limit, r.worded(TimeoutError{After: limit}))
+	return context.WithTimeoutCause(ctx, limit, r.worded(ask.TimeoutError{After: limit}))
 }
 
 // Writes reports whether any of the run's skills may change the workspace.

@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"skillbench/internal/format/runspec"
 )
 
-// The errors of this file, llm.CutOffError and llm.CapError are those that Order.Wording may word.
+// The errors of this file and of package ask, llm.CutOffError and llm.CapError are those that Order.Wording may word.
 // Their own texts name no flag and no key of any front.
 
 // TrustError refuses skills that ask for more than the ceiling.
@@ -45,29 +44,11 @@ func (e *TrustError) Level() (level runspec.Level) {
 	return level
 }
 
-// NoRuntimeError refuses a stage that needs a model, when nobody has chosen a runtime.
-type NoRuntimeError struct{}
-
-// KeepRuntime is the last sentence of the advice for a NoRuntimeError.
-const KeepRuntime = "To keep the choice, put runtime: and model: in ~/.config/skillbench/settings.yaml"
-
-func (NoRuntimeError) Error() string {
-	return "no runtime is set up. Choose ollama, claude (with ANTHROPIC_API_KEY set) " +
-		"or openai (with OPENAI_API_KEY set), and a model. " + KeepRuntime
-}
-
 // UnknownRuntimeError refuses a runtime that is none of Runtimes.
 type UnknownRuntimeError struct{ Name string }
 
 func (e UnknownRuntimeError) Error() string {
 	return fmt.Sprintf("the runtime %q cannot be run here; choose one of %s", e.Name, strings.Join(Runtimes(), ", "))
-}
-
-// NoModelError refuses a runtime for which nobody has chosen a model.
-type NoModelError struct{ Runtime, SettingsPath string }
-
-func (e NoModelError) Error() string {
-	return fmt.Sprintf("the runtime %s needs a model; choose one, or put model: in %s", e.Runtime, e.SettingsPath)
 }
 
 // UnboundToolError refuses a step that names neither a tool nor a skill. ManifestPath is "" if none was read.
@@ -80,11 +61,6 @@ func (e UnboundToolError) Error() string {
 	}
 	return fmt.Sprintf(text, e.Step, e.Tool, e.ManifestPath)
 }
-
-// TimeoutError ends a request or a command that took too long.
-type TimeoutError struct{ After time.Duration }
-
-func (e TimeoutError) Error() string { return fmt.Sprintf("it timed out after %v", e.After) }
 
 // LongTimeoutError warns of a declared time-out above DefaultTimeout, which only Order.Timeout can lift.
 type LongTimeoutError struct{ Declared runspec.Timeout }

@@ -47,12 +47,12 @@ func (t *turn) post(ctx context.Context, m *member, a runspec.Action) (string, e
 		Run:     r.ID,
 		Skill:   m.skill.Name,
 		Type:    a.Type,
-		Target:  r.secrets.hide(target),
-		Text:    r.secrets.hide(text),
+		Target:  r.keys.Hide(target),
+		Text:    r.keys.Hide(text),
 	}
 	for _, step := range a.Post.Steps {
 		filled, stepErr := step.Fill(t.scope)
-		entry.Steps = append(entry.Steps, json.RawMessage(r.secrets.hide(string(filled))))
+		entry.Steps = append(entry.Steps, json.RawMessage(r.keys.Hide(string(filled))))
 		err = cmp.Or(err, stepErr)
 	}
 	if t.isDry {

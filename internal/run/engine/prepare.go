@@ -10,6 +10,7 @@ import (
 
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/toolset"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/settings"
 	"skillbench/layers"
 	"skillbench/model"
@@ -52,7 +53,7 @@ func Prepare(s *layers.Snapshot, order Order, getenv func(string) string) (*Run,
 		effects:  effectsOf(order, getenv),
 		getenv:   getenv,
 		settings: own,
-		secrets:  secretsOf(own, getenv),
+		keys:     ask.KeysOf(own, getenv),
 	}
 	p := &preparation{
 		run:      run,

@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/template"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/llm"
 )
 
@@ -115,7 +116,7 @@ func (t *turn) recordSkill(m *member) error {
 	extra := template.Scope{}
 	for _, name := range m.spec.Telemetry.Emitted {
 		if value := known[name]; value != nil && slices.Contains(m.spec.Telemetry.Redacted, name) {
-			extra[name] = encode.JSON(hiddenMark)
+			extra[name] = encode.JSON(ask.HiddenMark)
 		} else if value != nil {
 			extra[name] = value
 		}
@@ -147,7 +148,7 @@ func (r *Run) appendLine(kind, name string, line []byte) error {
 	if err != nil && !r.order.DryRun { // A dry run needs no HOME.
 		return err
 	}
-	if err := r.effects.Append(filepath.Join(dir, name), r.secrets.hide(string(line))); err != nil {
+	if err := r.effects.Append(filepath.Join(dir, name), r.keys.Hide(string(line))); err != nil {
 		return fmt.Errorf("cannot keep the %s (%w); free some space, or set XDG_STATE_HOME", kind, err)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 
 	"skillbench/internal/base/encode"
 	"skillbench/internal/format/runspec"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/llm"
 	"skillbench/preview"
 )
@@ -42,7 +42,9 @@ func (p *preparation) chooseRuntime(st *stage) runtime {
 	}
 	lead := st.lead()
 	own := lead.spec.Runtime
-	name := cmp.Or(p.run.order.Runtime, own.Name, p.run.settings.Runtime)
+	choice := ask.Choice{Runtime: p.run.order.Runtime, Model: p.run.order.Model}
+	choice = choice.Or(ask.Choice{Runtime: own.Name, Model: own.Model}, ask.Usual(p.run.settings))
+	name := choice.Runtime
 	if alone := st.flow.depth == 0 && len(st.flow.plan.Stages) == 1; runspec.IsCode(own.Name) && !alone {
 		name = own.Name
 	}
@@ -63,28 +65,16 @@ func (p *preparation) chooseRuntime(st *stage) runtime {
 		p.warn(lead.skill, errors.New("no runtime is set up, so only the skill's actions run, "+
 			"and no model reads the skill's text"))
 	case name == "":
-		p.lacks(nil, NoRuntimeError{})
+		p.lacks(nil, ask.NoRuntimeError{})
 		if p.run.order.DryRun {
 			return p.chat(st, "ollama", standInModel)
 		}
 	case !slices.Contains(llm.Names(), name):
 		p.refuse(lead.skill, UnknownRuntimeError{Name: name})
 	default:
-		return p.chat(st, name, p.chooseModel(name, own))
+		return p.chat(st, name, choice.Model)
 	}
 	return nil
-}
-
-// chooseModel passes over a model that was named for another runtime, since only its own provider knows the name.
-func (p *preparation) chooseModel(runtime string, own runspec.Runtime) string {
-	namedFor := func(itsRuntime, model string) string {
-		if itsRuntime == runtime || itsRuntime == "" {
-			return model
-		}
-		return ""
-	}
-	usual := p.run.settings
-	return cmp.Or(p.run.order.Model, namedFor(own.Name, own.Model), namedFor(usual.Runtime, usual.Model))
 }
 
 // code is a runtime that takes the inputs as JSON, and no model-facing text.

@@ -87,8 +87,8 @@ func (t *turn) tell(kind EventKind, text string) { t.emit(Event{Kind: kind, Text
 
 // stream passes output on as it comes, holding back what might be the start of a key.
 func (t *turn) stream(text string) {
-	text = t.run.secrets.hide(t.held + text)
-	cut := t.run.secrets.pending(text)
+	text = t.run.keys.Hide(t.held + text)
+	cut := t.run.keys.Pending(text)
 	t.held = text[cut:]
 	if cut > 0 {
 		t.tell(Streamed, text[:cut])

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"skillbench/internal/run/ask"
-	"skillbench/internal/run/engine"
 	"skillbench/internal/run/llm"
 	"skillbench/preview"
 )
@@ -33,15 +32,15 @@ type Model struct {
 func Choose(choice Choice, getenv func(string) string) (*Model, error) {
 	named := ask.Choice{Runtime: choice.Runtime, Model: choice.Model}
 	asked, err := ask.Choose(named, getenv)
-	_, lacksModel := errors.AsType[engine.NoModelError](err)
-	if named == (ask.Choice{}) && (lacksModel || errors.Is(err, engine.NoRuntimeError{})) {
+	_, lacksModel := errors.AsType[ask.NoModelError](err)
+	if named == (ask.Choice{}) && (lacksModel || errors.Is(err, ask.NoRuntimeError{})) {
 		return nil, nil //nolint:nilnil // To have no model is a choice, and no fault.
 	}
 	if err != nil {
 		return nil, choice.worded(err)
 	}
 	choice.Runtime, choice.Model = asked.Runtime, asked.Model
-	choice.Timeout = cmp.Or(choice.Timeout, engine.DefaultTimeout)
+	asked.Timeout = cmp.Or(choice.Timeout, asked.Timeout)
 	return &Model{choice: choice, asked: asked}, nil
 }
 
@@ -84,12 +83,9 @@ func (d *dialogue) next(ctx context.Context) (llm.Reply, error) {
 	if err := d.spend(); err != nil {
 		return llm.Reply{}, err
 	}
-	choice := d.model.choice
-	ctx, cancel := context.WithTimeoutCause(ctx, choice.Timeout, engine.TimeoutError{After: choice.Timeout})
-	defer cancel()
 	reply, err := d.model.asked.Chat(ctx, d.Conversation)
 	d.usage = d.usage.Plus(reply.Usage)
-	return reply, choice.worded(err)
+	return reply, d.model.choice.worded(err)
 }
 
 // answer adds a reply to the conversation, with what each of its calls returns.
@@ -100,6 +96,7 @@ func (d *dialogue) answer(reply llm.Reply, tool func(llm.Call) (string, error)) 
 		if err != nil {
 			text = "Error: " + err.Error()
 		}
+		text = d.model.asked.Keys.Hide(text)
 		turn.Answers = append(turn.Answers, llm.Answer{Call: call, Text: text, Failed: err != nil})
 	}
 	d.Turns = append(d.Turns, turn)

@@ -16,6 +16,10 @@ type provider struct {
 	protocol protocol
 	// hostVariable says where requests go, and keyVariable holds the key that goes with them.
 	hostVariable, keyVariable string
+	// tokenVariable, if set, holds a bearer token that may stand in for the key.
+	tokenVariable string
+	// headerVariables names, by header, the variables that say whose account pays.
+	headerVariables map[string]string
 	// vendor is the one host that is known to need a key.
 	vendor string
 	path   string
@@ -31,10 +35,15 @@ var providers = map[string]provider{
 	"claude": {
 		protocol: anthropic{}, hostVariable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY",
 		vendor: "api.anthropic.com", path: "/v1/messages", unreachable: "check ANTHROPIC_BASE_URL",
+		tokenVariable: "ANTHROPIC_AUTH_TOKEN",
 	},
 	"openai": {
 		protocol: openAI{}, hostVariable: "OPENAI_BASE_URL", keyVariable: "OPENAI_API_KEY",
 		vendor: "api.openai.com", path: "/chat/completions", unreachable: "check OPENAI_BASE_URL",
+		headerVariables: map[string]string{
+			"OpenAI-Organization": "OPENAI_ORG_ID",
+			"OpenAI-Project":      "OPENAI_PROJECT_ID",
+		},
 	},
 }
 
@@ -44,11 +53,16 @@ type Client struct {
 	name   string
 	url    *url.URL
 	header http.Header
-	hasKey bool
+	// keySources are the variables whose keys are sent.
+	keySources []string
 
 	mutex sync.Mutex
 	// learnt holds, by model, what its refusals have taught this client.
 	learnt map[string]concessions
+	// changes describes all that was learnt, in order.
+	changes []string
+	// fits holds, by model, the most tokens that its server was seen to read whole.
+	fits map[string]int
 }
 
 // Names returns the runtimes that New knows.
@@ -59,6 +73,9 @@ func KeyVariables() []string {
 	var variables []string
 	for _, name := range Names() {
 		variables = append(variables, providers[name].keyVariable)
+		if token := providers[name].tokenVariable; token != "" {
+			variables = append(variables, token)
+		}
 	}
 	return variables
 }
@@ -70,8 +87,9 @@ func New(name string, getenv func(string) string) (*Client, error) {
 		name:     name,
 		header:   http.Header{"Content-Type": {"application/json"}},
 		learnt:   map[string]concessions{},
+		fits:     map[string]int{},
 	}
-	base, key := getenv(c.hostVariable), strings.TrimSpace(getenv(c.keyVariable))
+	base := getenv(c.hostVariable)
 	keyHeader, keyPrefix := "Authorization", "Bearer "
 	switch name {
 	case "ollama":
@@ -83,8 +101,18 @@ func New(name string, getenv func(string) string) (*Client, error) {
 	default:
 		base = cmp.Or(base, "https://"+c.vendor+"/v1")
 	}
-	if c.hasKey = key != ""; c.hasKey {
+	if key := strings.TrimSpace(getenv(c.keyVariable)); key != "" {
 		c.header.Set(keyHeader, keyPrefix+key)
+		c.keySources = append(c.keySources, c.keyVariable)
+	}
+	if token := strings.TrimSpace(getenv(c.tokenVariable)); c.tokenVariable != "" && token != "" {
+		c.header.Set("Authorization", "Bearer "+token)
+		c.keySources = append(c.keySources, c.tokenVariable)
+	}
+	for header, variable := range c.headerVariables {
+		if value := strings.TrimSpace(getenv(variable)); value != "" {
+			c.header.Set(header, value)
+		}
 	}
 	parsed, err := url.Parse(base)
 	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
@@ -128,11 +156,14 @@ func ollamaBase(value string) string {
 
 // Ready says what is missing before a request can succeed.
 func (c *Client) Ready() error {
-	if !c.hasKey && strings.EqualFold(c.url.Hostname(), c.vendor) {
+	if len(c.keySources) == 0 && c.isVendor() {
 		return fmt.Errorf("the runtime %s needs a key; set %s", c.name, c.keyVariable)
 	}
 	return nil
 }
+
+// isVendor reports whether requests go to the protocol's maker, and not to a server that is only compatible.
+func (c *Client) isVendor() bool { return strings.EqualFold(c.url.Hostname(), c.vendor) }
 
 // URL returns where requests go, without any password.
 func (c *Client) URL() string { return c.url.Redacted() }

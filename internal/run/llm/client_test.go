@@ -37,7 +37,7 @@ var (
 	ends = map[string]string{"ollama": `{"done":true}`, "openai": "[DONE]", "claude": `{"type":"message_stop"}`}
 	// withTool is a conversation in which the model may call a tool.
 	withTool = llm.Conversation{Model: "m", Request: preview.Request{Tools: []preview.Tool{{Name: "t", InputSchema: []byte("{}")}}}}
-	deaf     = llm.Listener{Sent: func(string) {}, Text: func(string) {}, Retry: func(string) {}}
+	deaf     = llm.Listener{Sent: func(string) {}, Text: func(string) {}, Warn: func(string) {}}
 )
 
 type server struct {

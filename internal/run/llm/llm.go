@@ -1,5 +1,5 @@
 // Package llm speaks the chat protocols of Ollama, Anthropic and OpenAI. It
-// wraps text that package preview made, and adds none of its own.
+// wraps text that package preview made, and adds none of its own to a request whose reply is used.
 package llm
 
 import (
@@ -16,8 +16,10 @@ type Conversation struct {
 	Model string
 	preview.Request
 	Turns []Turn
-	// MaxTokens caps each reply. If zero, the cap is DefaultMaxTokens, or as much of it as the model takes.
+	// MaxTokens caps each reply. If zero, the cap is UsualMaxTokens, or as much of it as the model takes.
 	MaxTokens int
+	// UsualMaxTokens is a cap that the user has not asked for. If zero, it is DefaultMaxTokens.
+	UsualMaxTokens int
 	// Context is Ollama's window in tokens. If zero, it is sized to the text.
 	Context int
 }
@@ -61,6 +63,7 @@ func (c Cached) Plus(other Cached) Cached {
 
 // Reply is what a model said, as far as it arrived.
 type Reply struct {
+	// Text is the answer, without the thoughts that some models put before it.
 	Text   string
 	Calls  []Call
 	Usage  Usage
@@ -68,6 +71,7 @@ type Reply struct {
 	// Stop is the provider's word for why the reply ended.
 	Stop string
 
+	content   string            // all of the text, which the model gets back with its thoughts
 	hasWindow bool              // Ollama has one word for reaching the cap and for filling the window
 	refusal   string            // the words in which an OpenAI model declined
 	reasoning reasoning         // OpenAI-compatible servers and Ollama want it back
@@ -78,19 +82,24 @@ type Reply struct {
 func (r Reply) Paused() bool { return r.Stop == "pause_turn" }
 
 // Unfinished says why a reply that arrived whole is still not all of an answer, or returns nil.
+// Only a reason for stopping that is known to be good counts as a success.
 func (r Reply) Unfinished() error {
 	if r.refusal != "" {
 		return fmt.Errorf("the model refused (%.300q); change the input, or the model", r.refusal)
 	}
-	switch kind, _, _ := strings.Cut(r.Stop, ":"); kind { // a cause may follow the kind
+	switch kind, _, _ := strings.Cut(strings.ToLower(r.Stop), ":"); kind { // a cause may follow the kind
+	case "", "stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed",
+		"tool_calls", "tool_call", "tool_use", "function_call", "pause_turn":
+		return nil
 	case "length", "max_tokens":
 		return CutOffError{Stop: r.Stop, MayBeWindow: r.hasWindow}
-	case "model_context_window_exceeded":
+	case "model_context_window_exceeded", "model_length":
 		return fmt.Errorf("the reply was cut off because the model's context is full (%s); shorten the input", r.Stop)
 	case "refusal", "content_filter":
 		return fmt.Errorf("the provider refused to give the reply (%s); change the input, or the model", r.Stop)
 	}
-	return nil
+	return fmt.Errorf("the reply ended for the reason %.100q, so it may not be whole; run it again, "+
+		"or try another model", r.Stop)
 }
 
 // CutOffError is that of a reply which reached its cap.

@@ -20,7 +20,7 @@ func (ollama) body(c Conversation, made concessions) []byte {
 		Predict int `json:"num_predict"`
 	}
 	body := chatOf(c, Call.object, func(a Answer) message {
-		return message{Role: "tool", Content: a.Text, ToolName: a.Call.Name}
+		return message{Role: "tool", Content: content(a.Text), ToolName: a.Call.Name}
 	})
 	// Two bytes a token is generous. Few sizes are used, because each new one reloads the model.
 	needed := max(4096, len(encode.JSON(body))/2+cmp.Or(c.MaxTokens, roomForReply))
@@ -47,7 +47,7 @@ func (ollama) read(stream io.Reader, reply *Reply, text func(string)) error {
 	var thought growingReasoning
 	err := events(stream, func(line ollamaLine) bool {
 		thought.add(line.Message.reasoning)
-		text(line.Message.Content)
+		text(string(line.Message.Content))
 		for _, call := range line.Message.Calls {
 			arguments := string(call.Function.Arguments)
 			reply.Calls = append(reply.Calls, Call{ID: call.ID, Name: call.Function.Name, Arguments: arguments})

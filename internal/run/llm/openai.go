@@ -15,11 +15,33 @@ type openAI struct{}
 // message, toolCall and function are OpenAI's shapes, which Ollama's follow closely.
 type message struct {
 	Role     string     `json:"role"`
-	Content  string     `json:"content"`
+	Content  content    `json:"content"`
 	Calls    []toolCall `json:"tool_calls,omitempty"`
 	CallID   string     `json:"tool_call_id,omitempty"`
 	ToolName string     `json:"tool_name,omitempty"`
 	reasoning
+}
+
+// content is a message's text. A server may send it as a list of parts, of which only the texts count.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(c)) == nil {
+		return nil
+	}
+	var parts []struct {
+		Type string
+		Text looseString
+	}
+	if json.Unmarshal(data, &parts) != nil {
+		return errors.New("a message's content is neither a text nor a list of parts")
+	}
+	for _, part := range parts {
+		if part.Type == "text" || part.Type == "output_text" || part.Type == "" {
+			*c += content(part.Text)
+		}
+	}
+	return nil
 }
 
 // reasoning is what a model thought before it called a tool. Each server gets it back under the key that it used.
@@ -66,11 +88,12 @@ func chatOf(c Conversation, arguments func(Call) json.RawMessage, answer func(An
 	body := chat{Model: c.Model, Stream: true}
 	// Several models keep only the first system message, and others refuse a second.
 	if system := c.SystemMessage(); system != "" {
-		body.Messages = append(body.Messages, message{Role: "system", Content: system})
+		body.Messages = append(body.Messages, message{Role: "system", Content: content(system)})
 	}
-	body.Messages = append(body.Messages, message{Role: "user", Content: c.UserMessage()})
+	body.Messages = append(body.Messages, message{Role: "user", Content: content(c.UserMessage())})
 	for _, turn := range c.Turns {
-		said := message{Role: "assistant", Content: turn.Reply.Text, reasoning: turn.Reply.reasoning}
+		text := cmp.Or(turn.Reply.content, turn.Reply.Text)
+		said := message{Role: "assistant", Content: content(text), reasoning: turn.Reply.reasoning}
 		for _, call := range turn.Reply.Calls {
 			called := function{Name: call.Name, Arguments: arguments(call)}
 			made := toolCall{ID: call.ID, Type: "function", Function: called, Extra: call.extra}
@@ -90,13 +113,20 @@ func chatOf(c Conversation, arguments func(Call) json.RawMessage, answer func(An
 
 func (openAI) body(c Conversation, made concessions) []byte {
 	arguments := func(call Call) json.RawMessage { return encode.JSON(call.Arguments) }
-	answer := func(a Answer) message { return message{Role: "tool", Content: a.Text, CallID: a.Call.ID} }
+	answer := func(a Answer) message { return message{Role: "tool", Content: content(a.Text), CallID: a.Call.ID} }
 	body := struct {
 		chat
-		MaxTokens int             `json:"max_completion_tokens,omitempty"`
-		Options   json.RawMessage `json:"stream_options"`
-		Effort    string          `json:"reasoning_effort,omitempty"`
-	}{chat: chatOf(c, arguments, answer), MaxTokens: made.limit(c), Options: json.RawMessage(`{"include_usage":true}`)}
+		NewCap  int             `json:"max_completion_tokens,omitempty"`
+		OldCap  int             `json:"max_tokens,omitempty"`
+		Options json.RawMessage `json:"stream_options"`
+		Effort  string          `json:"reasoning_effort,omitempty"`
+	}{chat: chatOf(c, arguments, answer), Options: json.RawMessage(`{"include_usage":true}`)}
+	if made.omittedCapKey != newCapKey {
+		body.NewCap = made.limit(c)
+	}
+	if made.omittedCapKey != oldCapKey {
+		body.OldCap = made.limit(c)
+	}
 	if made.noReasoning && len(c.Tools) > 0 {
 		body.Effort = "none"
 	}
@@ -129,7 +159,7 @@ func (openAI) read(stream io.Reader, reply *Reply, text func(string)) error {
 		reply.Usage = cmp.Or(Usage{In: chunk.Usage.In, Out: chunk.Usage.Out}, reply.Usage)
 		reply.Cached = cmp.Or(Cached(chunk.Usage.Details), reply.Cached)
 		for _, choice := range chunk.Choices {
-			text(choice.Delta.Content)
+			text(string(choice.Delta.Content))
 			thought.add(choice.Delta.reasoning)
 			refusal.WriteString(string(choice.Delta.Refusal))
 			reply.Stop = cmp.Or(choice.Stop, reply.Stop)

@@ -16,8 +16,10 @@ import (
 // refusal is an answer other than 200.
 type refusal struct {
 	provider string
-	status   int
-	message  string
+	// keySource names the variables that hold the key.
+	keySource string
+	status    int
+	message   string
 	// passing is set if the same request may succeed later.
 	passing bool
 	// wait is how long the server asks to be left alone, if it says.
@@ -29,10 +31,11 @@ func (c *Client) readRefusal(response *http.Response) *refusal {
 	var body struct{ Error fault }
 	_ = json.Unmarshal(data, &body) // a proxy may answer in HTML
 	r := &refusal{
-		provider: c.name,
-		status:   response.StatusCode,
-		message:  cmp.Or(string(body.Error), strings.TrimSpace(string(data))),
-		wait:     askedWait(response.Header),
+		provider:  c.name,
+		keySource: cmp.Or(strings.Join(c.keySources, " and "), c.keyVariable),
+		status:    response.StatusCode,
+		message:   cmp.Or(string(body.Error), strings.TrimSpace(string(data))),
+		wait:      askedWait(response.Header),
 	}
 	switch r.status {
 	case http.StatusRequestTimeout, http.StatusConflict:
@@ -73,6 +76,19 @@ func (r *refusal) isAboutTheCap() bool {
 	return r.status < http.StatusInternalServerError && aboutTheCap.MatchString(r.message)
 }
 
+// refusedCapKey returns the key for the cap that the server does not take with any value, or "".
+func (r *refusal) refusedCapKey() string {
+	switch {
+	case r.status != http.StatusBadRequest && r.status != http.StatusUnprocessableEntity:
+		return ""
+	case aboutTwoKeys.MatchString(r.message) && strings.Contains(r.message, newCapKey):
+		return oldCapKey
+	case aboutAKey.MatchString(r.message) && capNamedIn(r.message) == 0:
+		return capKeyInText.FindString(r.message) // A second key in the message is the one to use instead.
+	}
+	return ""
+}
+
 func (r *refusal) Error() string {
 	return fmt.Sprintf("%s answered %d: %s%s", r.provider, r.status, r.message, r.advice())
 }
@@ -80,7 +96,7 @@ func (r *refusal) Error() string {
 func (r *refusal) advice() string {
 	switch {
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
-		return "; check the key in " + providers[r.provider].keyVariable
+		return "; check the key in " + r.keySource
 	case r.provider == "ollama" && r.status == http.StatusNotFound:
 		return "; download the model with ollama pull"
 	case r.provider == "ollama" && strings.Contains(r.message, "context"):

@@ -8,13 +8,12 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
-	"strings"
 	"time"
 )
 
 const (
 	retries         = 2
-	mostConcessions = 4
+	mostConcessions = 5
 	longestWait     = time.Minute
 	maxStream       = 64 << 20
 )
@@ -23,10 +22,30 @@ const (
 var web = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // Listener is told what happens during a chat.
-type Listener struct{ Sent, Text, Retry func(text string) }
+type Listener struct{ Sent, Text, Warn func(text string) }
 
 // Chat sends a conversation and streams the reply. With an error, the reply holds what had arrived.
 func (c *Client) Chat(ctx context.Context, conversation Conversation, listener Listener) (Reply, error) {
+	reply, err := c.negotiate(ctx, conversation, listener)
+	if err != nil {
+		return reply, err
+	}
+	if limit := conversation.MaxTokens; limit > 0 && reply.Usage.Out > limit && reply.Unfinished() == nil {
+		listener.Warn(fmt.Sprintf("the server did not keep to the cap of %d tokens, and wrote %d", limit, reply.Usage.Out))
+	}
+	read := reply.Usage.In
+	isCut, spent := c.isPromptCut(ctx, conversation, read, listener)
+	reply.Usage = reply.Usage.Plus(spent)
+	if isCut {
+		reply.Calls = nil // They answer another prompt than the one that was sent.
+		return reply, fmt.Errorf("the server cut the prompt, and its model read only %d tokens of it; "+
+			"shorten the input, or give the model a larger context window (on Ollama, the runtime ollama does so)", read)
+	}
+	return reply, nil
+}
+
+// negotiate sends a conversation again for as long as a concession may lift its refusal.
+func (c *Client) negotiate(ctx context.Context, conversation Conversation, listener Listener) (Reply, error) {
 	for conceded := 0; ; conceded++ {
 		made := c.concessionsTo(conversation.Model)
 		body := c.protocol.body(conversation, made)
@@ -41,12 +60,12 @@ func (c *Client) Chat(ctx context.Context, conversation Conversation, listener L
 			change = c.concede(conversation, made, refused)
 		}
 		if change == "" {
-			if refused.isAboutTheCap() && refused.advice() == "" {
+			if refused.isAboutTheCap() && refused.advice() == "" && refused.refusedCapKey() == "" {
 				err = CapError{Refusal: err}
 			}
 			return reply, err
 		}
-		listener.Retry(change)
+		listener.Warn(change)
 	}
 }
 
@@ -71,7 +90,7 @@ func (c *Client) send(ctx context.Context, body []byte, listener Listener) (Repl
 		if attempt == retries {
 			return reply, err
 		}
-		listener.Retry(fmt.Sprintf("%v; trying again in %v", err, wait.Round(time.Millisecond)))
+		listener.Warn(fmt.Sprintf("%v; trying again in %v", err, wait.Round(time.Millisecond)))
 		select {
 		case <-ctx.Done():
 			return reply, context.Cause(ctx)
@@ -97,14 +116,9 @@ func (c *Client) post(ctx context.Context, body []byte, hear func(string)) (repl
 		refused := c.readRefusal(response)
 		return reply, refused.passing && !refused.isAboutTheCap(), refused
 	}
-	var text strings.Builder
-	err = c.protocol.read(io.LimitReader(response.Body, maxStream), &reply, func(more string) {
-		if more != "" {
-			text.WriteString(more)
-			hear(more)
-		}
-	})
-	reply.Text = text.String()
+	text := growingText{hear: hear}
+	err = c.protocol.read(io.LimitReader(response.Body, maxStream), &reply, text.add)
+	reply.content, reply.Text = text.finish()
 	if err == nil {
 		return reply, false, nil
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"skillbench/internal/app"
-	"skillbench/internal/run/engine"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/evals"
 	"skillbench/layers"
 	"skillbench/model"
@@ -89,9 +89,9 @@ func (t *Tab) load() {
 // wordForScreen leaves the flags of the command line out of an error.
 func wordForScreen(err error) string {
 	switch err.(type) { //nolint:errorlint // The runner passes these errors as they are.
-	case engine.NoRuntimeError:
+	case ask.NoRuntimeError:
 		return "the model needs a runtime"
-	case engine.NoModelError:
+	case ask.NoModelError:
 		return "the runtime needs the name of a model"
 	}
 	return ""

@@ -3,6 +3,7 @@ package command
 import (
 	"fmt"
 
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/engine"
 	"skillbench/internal/run/llm"
 )
@@ -15,19 +16,19 @@ func WordWithFlags(err error) string {
 			return fmt.Sprintf("a real run would be refused: %s; allow it with --trust %s", e.Cause(), e.Level())
 		}
 		return fmt.Sprintf("refused: %s; read it with --dry-run, then allow it with --trust %s", e.Cause(), e.Level())
-	case engine.NoRuntimeError:
+	case ask.NoRuntimeError:
 		return `no runtime is set up. For a model on this machine, install Ollama, run "ollama pull MODEL", ` +
 			"and add --runtime ollama --model MODEL. Or set ANTHROPIC_API_KEY and use --runtime claude, " +
-			"or OPENAI_API_KEY and --runtime openai. " + engine.KeepRuntime
+			"or OPENAI_API_KEY and --runtime openai. " + ask.KeepRuntime
 	case engine.UnknownRuntimeError:
 		return e.Error() + " with --runtime"
-	case engine.NoModelError:
+	case ask.NoModelError:
 		return fmt.Sprintf("the runtime %s needs a model; add --model, or put model: in %s", e.Runtime, e.SettingsPath)
 	case engine.UnboundToolError:
 		if e.ManifestPath == "" {
 			return e.Error() + " (none was read; see init and --manifest)"
 		}
-	case engine.TimeoutError:
+	case ask.TimeoutError:
 		return e.Error() + "; raise --timeout"
 	case engine.LongTimeoutError:
 		return e.Error() + "; --timeout allows more"
