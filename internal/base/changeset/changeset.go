@@ -1,9 +1,10 @@
 // Package changeset changes several files as one operation. The operation is done whole or, if a step fails, undone.
-// Each step is noted in a journal before it is taken, so the next operation can undo one whose process was killed.
+// Each step is noted in a journal before it is taken, so Recover can undo an operation whose process was killed.
 // The journal is among the user's state, so a checkout cannot supply one.
 package changeset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -96,17 +97,24 @@ func (s *Set) add(verb, path string, step func(j *journal, path string) error) {
 // Apply takes all of the steps or none. Getenv tells where the user's state is. If there is no such folder, or it
 // cannot be written, a failed step is still undone, but a killed process is not.
 //
-// Apply first recovers what was killed earlier. A caller that looks at files to plan its steps calls Recover before.
+// A signal that would end the process undoes the steps instead, and Apply fails with ErrInterrupted.
 func (s *Set) Apply(getenv func(string) string) error {
 	j := begin(getenv, s.Title)
 	defer j.close()
+	isInterrupted, release := holdInterrupts()
+	defer release()
 	var err error
 	for _, step := range s.steps {
+		if isInterrupted() {
+			err = fmt.Errorf("%s %w, and was taken back", cmp.Or(s.Title, "the change"), ErrInterrupted)
+			break
+		}
 		if err = step(j); err != nil {
 			break
 		}
 	}
 	if err == nil {
+		syncFolders(j.entries...)
 		err = j.note(entry{Action: committed})
 	}
 	if err == nil {

@@ -1,15 +1,19 @@
 package changeset
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/dev/testkit"
@@ -185,7 +189,7 @@ func TestRecoveryKeepsEditsMadeAfterTheKill(t *testing.T) {
 		testkit.Must(t, os.WriteFile(s.at(path), []byte("later"), 0o644))
 	}
 	notes := Recover(s.getenv)
-	if len(notes) != 1+len(edited) || notes[0] != "the test was interrupted, and is now undone" {
+	if len(notes) != 1+len(edited) || !strings.HasPrefix(notes[0], "the test was interrupted, and is now undone in "+s.at("a/made")) {
 		t.Errorf("the user is told %q", notes)
 	}
 	now := s.contents(t)
@@ -221,5 +225,83 @@ func TestRefusedStepsChangeNothing(t *testing.T) {
 		if now := s.contents(t); !maps.Equal(now, before) {
 			t.Errorf("%s left %v", want, now)
 		}
+	}
+}
+
+func TestRecoveryKeepsToItsProjectAndPendingChangesNothing(t *testing.T) {
+	s := newScene(t)
+	before := s.contents(t)
+	t.Chdir(s.dir)
+	killBeforeCommit(s)
+	killed := s.contents(t)
+	if notes := Pending(s.getenv); len(notes) != 1 || !strings.Contains(notes[0], s.at("b/kept.md")) {
+		t.Errorf("the user is told %q", notes)
+	}
+	t.Chdir(t.TempDir())
+	var other Set
+	other.Write("other.md", nil, 0o644)
+	testkit.Must(t, other.Apply(s.getenv))
+	if notes := append(Pending(s.getenv), Recover(s.getenv)...); notes != nil || !maps.Equal(s.contents(t), killed) {
+		t.Fatalf("another project is told %q, and leaves %v", notes, s.contents(t))
+	}
+	if Recover(s.getenv, s.dir); !maps.Equal(s.contents(t), before) {
+		t.Errorf("naming the project leaves %v", s.contents(t))
+	}
+}
+
+func TestRecoveryKeepsWhatWasCommittedSince(t *testing.T) {
+	s := newScene(t)
+	testkit.Write(t, s.dir, map[string]string{".git/logs/HEAD": ""})
+	killBeforeCommit(s)
+	later := time.Now().Add(time.Minute)
+	testkit.Must(t, os.Chtimes(s.at(".git/logs/HEAD"), later, later))
+	committed := s.contents(t)
+	notes := Recover(s.getenv, s.dir)
+	if !maps.Equal(s.contents(t), committed) || len(notes) == 0 || !strings.Contains(notes[0], "is not undone") {
+		t.Errorf("the user is told %q, and has %v", notes, s.contents(t))
+	}
+	if notes := Pending(s.getenv, s.dir); notes != nil {
+		t.Errorf("the journal is left: %q", notes)
+	}
+}
+
+func TestAJournalWithoutItsFolderIsFoundByItsFiles(t *testing.T) {
+	s := newScene(t)
+	path := base64.StdEncoding.EncodeToString([]byte(s.at("b/kept.md")))
+	text := strings.Replace(testkit.Read(t, "testdata/journal-v1.jsonl"), "PATH", path, 1)
+	testkit.Write(t, s.home, map[string]string{".local/state/skillbench/journal/1.jsonl": text})
+	if notes := Recover(s.getenv, s.dir); testkit.Read(t, s.at("b/kept.md")) != "old" {
+		t.Errorf("the file is not restored: %q", notes)
+	}
+}
+
+func TestASignalUndoesTheOperation(t *testing.T) {
+	s := newScene(t)
+	before, set := s.contents(t), s.everyStep()
+	isSeen, release := holdInterrupts()
+	defer release()
+	set.steps = slices.Insert(set.steps, 3, func(*journal) error {
+		self, _ := os.FindProcess(os.Getpid())
+		if self.Signal(syscall.SIGTERM) != nil {
+			t.Skip("this system has no signals")
+		}
+		for !isSeen() {
+			runtime.Gosched()
+		}
+		release() // It returns once the signal has reached every channel.
+		return nil
+	})
+	if err := set.Apply(s.getenv); !errors.Is(err, ErrInterrupted) || !maps.Equal(s.contents(t), before) {
+		t.Errorf("%v left %v", err, s.contents(t))
+	}
+}
+
+func TestAFailedWriteNamesItsFileOnce(t *testing.T) {
+	s := newScene(t)
+	testkit.Must(t, os.Chmod(s.at("b/kept.md"), 0o444))
+	var set Set
+	set.Write(s.at("b/kept.md"), nil, 0o644)
+	if err := set.Apply(s.getenv); err == nil || strings.Count(err.Error(), "kept.md") != 1 {
+		t.Errorf("got %v", err)
 	}
 }

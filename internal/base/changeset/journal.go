@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 
 	"skillbench/internal/base/paths"
@@ -21,7 +21,7 @@ const journalVersion = 1
 type action string
 
 const (
-	begun         action = "begun"          // the first entry, with Version and Title
+	begun         action = "begun"          // the first entry, with Version, Title, and the current folder as Path
 	madeFolder    action = "made-folder"    // Path is a new, empty folder
 	removedFolder action = "removed-folder" // Path was an empty folder of Mode
 	staged        action = "staged"         // Path is a temporary name for something new
@@ -67,9 +67,12 @@ type journal struct {
 	file    *os.File
 	size    int64
 	unlock  func()
+	// stateDir and written are set by load: the folder of the user's state, and when the journal last changed.
+	stateDir string
+	written  time.Time
 }
 
-// begin waits for the user's other operations, so every journal that it then finds is that of a dead process.
+// begin waits for the user's other operations, so a journal whose folder is not locked is that of a dead process.
 func begin(getenv func(string) string, title string) *journal {
 	j := &journal{unlock: func() {}}
 	dir, err := paths.StateDir(getenv, "journal")
@@ -81,11 +84,14 @@ func begin(getenv func(string) string, title string) *journal {
 		return j
 	}
 	j.unlock = unlock
-	recoverAll(dir)
 	name := time.Now().UTC().Format("20060102T150405.000000000") + ".jsonl"
 	j.file, err = os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil && j.record(entry{Action: begun, Version: journalVersion, Title: title}) != nil {
+	first := entry{Action: begun, Version: journalVersion, Title: title, Path: rawPath(absolute("."))}
+	if err == nil && j.record(first) != nil {
 		_ = j.discard() // The disk that holds the state is full.
+	}
+	for _, above := range paths.Ancestors(dir) { // Any of these folders may be new.
+		textfile.SyncFolder(above)
 	}
 	return j
 }
@@ -121,6 +127,9 @@ func (j *journal) record(e entry) error {
 		if _, err := j.file.WriteAt(append(line, '\n'), j.size); err != nil {
 			return err
 		}
+		if err := j.file.Sync(); err != nil {
+			return err
+		}
 		j.size += int64(len(line)) + 1
 	}
 	j.entries = append(j.entries, e)
@@ -134,7 +143,20 @@ func (j *journal) forgetLast() error {
 	if j.file == nil {
 		return nil
 	}
-	return j.file.Truncate(j.size)
+	return cmp.Or(j.file.Truncate(j.size), j.file.Sync())
+}
+
+// syncFolders puts on disk what the entries' actions have changed in their folders. A replacement does so itself.
+func syncFolders(entries ...entry) {
+	synced := map[string]bool{}
+	for _, e := range entries {
+		for _, path := range []rawPath{e.From, e.Path} {
+			if dir := filepath.Dir(string(path)); path != "" && e.Action != begun && e.Action != replaced && !synced[dir] {
+				synced[dir] = true
+				textfile.SyncFolder(dir)
+			}
+		}
+	}
 }
 
 // discard deletes the journal's file.
@@ -144,6 +166,7 @@ func (j *journal) discard() error {
 		return nil
 	}
 	j.file = nil
+	defer textfile.SyncFolder(filepath.Dir(file.Name()))
 	return cmp.Or(file.Close(), os.Remove(file.Name()))
 }
 
@@ -152,69 +175,21 @@ func temporaryBeside(path string) string {
 	return filepath.Join(filepath.Dir(path), ".skillbench-"+rand.Text()[:12]+".part")
 }
 
-// Recover finishes or undoes the operations of killed processes, and returns sentences that tell the user so.
-func Recover(getenv func(string) string) []string {
-	dir, err := paths.StateDir(getenv, "journal")
-	if err != nil {
-		return nil
-	}
-	if entries, _ := os.ReadDir(dir); len(entries) == 0 {
-		return nil
-	}
-	unlock, err := textfile.LockFolders(dir)
-	if err != nil {
-		return []string{"cannot look for interrupted changes: " + err.Error()}
-	}
-	defer unlock()
-	return recoverAll(dir)
+func isTemporary(path string) bool {
+	return strings.Contains(path, string(filepath.Separator)+".skillbench-")
 }
 
-func recoverAll(dir string) (notes []string) {
-	files, _ := os.ReadDir(dir) // A folder that cannot be listed has no journal that could be read.
-	for _, file := range slices.Backward(files) {
-		if filepath.Ext(file.Name()) != ".jsonl" {
-			continue
-		}
-		path := filepath.Join(dir, file.Name())
-		told, err := recoverOne(path)
-		notes = append(notes, told...)
-		if err != nil {
-			notes = append(notes,
-				fmt.Sprintf("an interrupted change cannot be recovered: %v; correct that, or delete %s", err, path))
-		}
-	}
-	return notes
-}
-
-func recoverOne(path string) ([]string, error) {
-	j, err := load(path)
-	if err != nil {
-		return nil, err
-	}
-	defer j.close()
-	if len(j.entries) < 2 {
-		return nil, j.discard()
-	}
-	title := cmp.Or(j.entries[0].Title, "a change")
-	if j.entries[len(j.entries)-1].Action == committed {
-		if err := j.finish(); err != nil {
-			return nil, err
-		}
-		return []string{title + " was interrupted, and is now finished"}, nil
-	}
-	kept, err := j.undo()
-	if err != nil {
-		return kept, err
-	}
-	return append([]string{title + " was interrupted, and is now undone"}, kept...), nil
-}
-
+// load reads a journal, and leaves its file closed.
 func load(path string) (*journal, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	j := &journal{unlock: func() {}}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	j := &journal{unlock: func() {}, stateDir: filepath.Dir(filepath.Dir(path)), written: info.ModTime()}
 	for line := range bytes.Lines(data) {
 		if !bytes.HasSuffix(line, []byte("\n")) {
 			break // The kill cut this entry short, so its action was never taken.
@@ -230,6 +205,5 @@ func load(path string) (*journal, error) {
 		return nil, fmt.Errorf("its journal has version %d, which this release of skillbench cannot read",
 			j.entries[0].Version)
 	}
-	j.file, err = os.OpenFile(path, os.O_WRONLY, 0)
-	return j, err
+	return j, nil
 }

@@ -63,6 +63,7 @@ func (j *journal) createLocked(path string, fill func(staged string) error) (str
 	if err := fill(temporary); err != nil {
 		return "", withoutPath(err, temporary)
 	}
+	syncTree(temporary)
 	hash, err := fingerprint(temporary)
 	if err != nil {
 		return "", err
@@ -118,7 +119,7 @@ func (j *journal) overwrite(path string, data []byte, expected func(old []byte) 
 	if err := j.note(entry{Action: replaced, Path: rawPath(path), Old: old, Hash: textfile.Hash(data)}); err != nil {
 		return err
 	}
-	return textfile.WriteLocked(path, data, 0o644)
+	return textfile.Cause(textfile.WriteLocked(path, data, 0o644))
 }
 
 func (j *journal) move(from, to string) error {

@@ -145,3 +145,13 @@ func removeAll(root string) error {
 	})
 	return os.RemoveAll(root)
 }
+
+// syncTree puts the listings of a folder, and of those below it, on disk.
+func syncTree(root string) {
+	_ = filepath.WalkDir(root, func(path string, found fs.DirEntry, err error) error {
+		if err == nil && found.IsDir() {
+			textfile.SyncFolder(path)
+		}
+		return nil
+	})
+}

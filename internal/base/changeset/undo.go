@@ -60,6 +60,7 @@ func (j *journal) undo() (kept []string, err error) {
 		if err := Checkpoint(); err != nil {
 			return kept, err
 		}
+		syncFolders(j.entries[len(j.entries)-1])
 		if err := j.forgetLast(); err != nil {
 			return kept, err
 		}
@@ -136,7 +137,10 @@ func (e entry) writeBack() (note string, err error) {
 	case textfile.Hash(now) != e.Hash:
 		return changedSince(path), nil
 	}
-	return "", textfile.WriteLocked(path, e.Old, 0o644)
+	if err := textfile.WriteLocked(path, e.Old, 0o644); err != nil {
+		return "", fmt.Errorf("cannot write %s: %w", path, textfile.Cause(err))
+	}
+	return "", nil
 }
 
 func changedSince(path string) string { return path + " was changed since, and stays as it is" }

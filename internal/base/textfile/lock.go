@@ -50,6 +50,17 @@ func LockFolders(dirs ...string) (unlock func(), err error) {
 	return unlock, nil
 }
 
+// IsLocked reports whether a writer is at work in a folder.
+func IsLocked(dir string) bool {
+	lock, err := lockOf(resolve(dir))
+	if err != nil {
+		return false
+	}
+	defer func() { _ = lock.Unlock() }()
+	isFree, err := lock.TryLock()
+	return err == nil && !isFree
+}
+
 // acquire waits for the lock of a folder or file.
 func acquire(path string) (*flock.Flock, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)

@@ -62,9 +62,9 @@ func Create(path string, data []byte, mode fs.FileMode) error {
 	})
 }
 
-// WriteLocked is Write for a caller that holds the lock of LockFile.
+// WriteLocked is Write for a caller that holds the lock of LockFile, and that names the file in its own error.
 func WriteLocked(path string, data []byte, mode fs.FileMode) error {
-	return cannotWrite(path, write(resolve(path), data, mode))
+	return write(resolve(path), data, mode)
 }
 
 // withLock calls do with the file that path leads to, while that file is locked.
@@ -113,7 +113,16 @@ func write(path string, data []byte, mode fs.FileMode) error {
 		_ = os.Remove(staged)
 		return err
 	}
+	SyncFolder(filepath.Dir(path))
 	return nil
+}
+
+// SyncFolder puts a folder's listing on disk, so that a rename in it survives a power cut.
+func SyncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync() // Windows and some network file systems cannot do this.
+		_ = folder.Close()
+	}
 }
 
 // writeInPlace is for a file with several names, which a rename would part. The file is never emptied first, and

@@ -4,11 +4,13 @@ package command
 import (
 	"log/slog"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
@@ -49,8 +51,14 @@ func (c *Call) Start(body func(args []string) error) Body {
 		if c.Poll < 0 {
 			return app.BadRequest("--poll takes a time above zero, such as 2s")
 		}
+		defer func() { c.Err.Warnings(changeset.Pending(os.Getenv, c.namedPlaces()...)...) }()
 		return body(args)
 	}
+}
+
+// namedPlaces returns the files and folders that the user has named as the project.
+func (c *Call) namedPlaces() []string {
+	return append([]string{c.Layers.Path, filepath.Dir(c.Layers.Manifest)}, c.Layers.Projects...)
 }
 
 // WithSnapshot is Start for a command that needs the layers, whose faults it reports.
