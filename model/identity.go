@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -46,11 +47,23 @@ func (s *Skill) checkName(at Range) {
 		message := fmt.Sprintf("the name has %d characters; the limit is %d", length, MaxNameLength)
 		s.report(at.Finding(rule.NameLength, message))
 	}
-	if !WellFormedName(s.Name) {
+	if !WellFormedName(s.Name) && (s.isForAgents() || !WellFormedName(otherJoins.Replace(s.Name))) {
 		const format = "the name %q is not lower-case words joined by single hyphens, which some agents require"
 		finding := at.Finding(rule.NameStyle, fmt.Sprintf(format, s.Name))
 		s.report(finding.WithRemedy("use only lower-case letters, digits and hyphens"))
 	}
+}
+
+// otherJoins turns my_skill and domain.skill-name, which the other dialects allow, into names with hyphens.
+var otherJoins = strings.NewReplacer("_", "-", ".", "-")
+
+// inAgentFolder matches a path in a folder of skills that an agent reads, such as .agents/skills or .pi/agent/skills.
+var inAgentFolder = work.LazyRegexp(
+	`/(\.(agents|claude|codex|copilot|cursor|gemini|github|opencode|pi|pi/agent)|\.config/opencode)/skills?/`)
+
+// isForAgents reports whether a skill lies where agents that go by the Agent Skills specification load it.
+func (s *Skill) isForAgents() bool {
+	return s.dialect() == AgentSkills && (s.Plugin != "" || inAgentFolder().MatchString(filepath.ToSlash(s.Path)))
 }
 
 // WellFormedName reports whether name is lower-case words joined by single hyphens.

@@ -68,8 +68,8 @@ func (p *Plan) addErrorsOf(skill *model.Skill) {
 func (p *Plan) checkDeclaration(m Member) {
 	p.addErrorsOf(m.Skill)
 	if m.domain() == "" && m.Call.Explicit {
-		message := m.Skill.Name +
-			" declares no domain, so the ! mark has no effect and the skill's conflicts cannot be checked"
+		message := m.Skill.Name + " declares no domain, so the ! mark has no effect: " +
+			"it makes a skill win its domain, against the others that declare the same one"
 		p.warn(m.Call.Span, rule.Undeclared, message, howToDeclare(m))
 	}
 }

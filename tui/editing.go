@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
 	"skillbench/internal/write/drafts"
 	"skillbench/tui/internal/editor"
 	"skillbench/tui/internal/pane"
@@ -27,6 +29,42 @@ func (m *workbench) CloseEditor() {
 	m.sync()
 }
 
+// Clipboard implements editor.Host.
+func (m *workbench) Clipboard() *editor.Clipboard { return &m.clipboard }
+
+// FollowLink takes the editor to the file that a link leads to, and remembers the way back.
+func (m *workbench) FollowLink(link authoring.LinkAt) {
+	m.manager.CreateLinked(link, func(at pane.Place) { m.editable(at, m.stepTo) })
+}
+
+func (m *workbench) stepTo(at pane.Place) {
+	if m.editor == nil || m.editor.Path() == at.Path {
+		m.edit(at, nil)
+		return
+	}
+	trail := append(slices.Clone(m.editor.Trail), m.editor.Spot())
+	m.show(m.tabs[m.editorTab].pane)
+	m.editor.Leave(func() {
+		m.CloseEditor()
+		m.openEditor(at, nil, func() { m.editor.Trail = trail })
+	})
+}
+
+// StepBack implements editor.Host.
+func (m *workbench) StepBack() {
+	if m.editor == nil {
+		return
+	}
+	trail := m.editor.Trail
+	m.CloseEditor()
+	if last := len(trail) - 1; last >= 0 {
+		m.openEditor(trail[last].Place, nil, func() {
+			m.editor.Trail = trail[:last]
+			m.editor.Return(trail[last])
+		})
+	}
+}
+
 // Edit opens a place in the editor.
 func (m *workbench) Edit(at pane.Place) {
 	m.editable(at, func(at pane.Place) { m.edit(at, nil) })
@@ -38,6 +76,11 @@ func (m *workbench) edit(at pane.Place, restore *drafts.Draft) {
 		m.moveEditor(at, restore)
 		return
 	}
+	m.openEditor(at, restore, func() {})
+}
+
+// openEditor is edit while no editor is open. It calls opened once there is one.
+func (m *workbench) openEditor(at pane.Place, restore *drafts.Draft, opened func()) {
 	releaseKeys := m.holdKeys()
 	pane.Go(m, func() openedFile { return openFile(m.session, m.drafts, at.Path) }, func(file openedFile) {
 		defer releaseKeys()
@@ -52,6 +95,7 @@ func (m *workbench) edit(at pane.Place, restore *drafts.Draft) {
 		}
 		m.editor = editor.New(m, m.drafts, file.buffer, at.Line)
 		m.editorTab = m.current
+		opened()
 		m.sync()
 		if restore != nil {
 			m.editor.Restore(*restore)

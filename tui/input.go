@@ -10,6 +10,7 @@ import (
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
 )
 
 // press gives a key to a text field, else to the focused pane, else to the root.
@@ -26,7 +27,8 @@ func (m *workbench) press(msg tea.KeyPressMsg) {
 	}
 	m.status = nil
 	focused := m.focused()
-	if !focused.Typing() || !action.IsText(key) {
+	isForField := action.IsText(key) || key == widget.ClearKey
+	if !focused.Typing() || !isForField {
 		for _, a := range action.All() {
 			if !slices.Contains(a.Keys, key) {
 				continue
@@ -131,8 +133,12 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 }
 
 func (m *workbench) open(t tab) {
-	if t.pane == m.compose {
+	switch {
+	case t.pane != m.compose:
+	case m.base() == m.compose:
 		m.compose.Focus()
+	default:
+		m.compose.Resume()
 	}
 	m.show(t.pane)
 }

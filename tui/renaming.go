@@ -21,7 +21,7 @@ func (m *workbench) WithoutEditor(then func(open pane.Place)) {
 }
 
 // CreateLinked opens the file that a link leads to, and creates it if it is missing.
-func (m *workbench) CreateLinked(at authoring.LinkAt) { m.manager.CreateLinked(at) }
+func (m *workbench) CreateLinked(at authoring.LinkAt) { m.manager.CreateLinked(at, m.Edit) }
 
 // NameSaved offers to rename the rest of a skill whose file was saved with another name.
 func (m *workbench) NameSaved(path, oldName string) {

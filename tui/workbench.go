@@ -69,6 +69,8 @@ type workbench struct {
 	// editor, if one is open, takes the place of the tab editorTab.
 	editor    *editor.Editor
 	editorTab int
+	// clipboard outlives each editor, so that text can be moved from one file to another.
+	clipboard editor.Clipboard
 	drafts    drafts.Store
 	dialogs   []pane.Pane
 	status    draw.Line
@@ -120,7 +122,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 
 	// Only a tab that the root or another tab calls needs a field.
 	m.skills = addTab(m, "Skills", action.GoSkills, skills.New(m, m.manager))
-	m.compose = addTab(m, "Compose", action.GoCompose, compose.New(m))
+	m.compose = addTab(m, "Compose", action.GoCompose, compose.New(m, m.manager))
 	m.grid = addTab(m, "Agents", action.GoAgents, agentgrid.New(m))
 	m.problems = addTab(m, "Problems", action.GoProblems, problems.New(m))
 	m.review = addTab(m, "Protocol", action.GoProtocol, review.New(m, m.manager))

@@ -45,6 +45,8 @@ func Compose(s *layers.Snapshot, text string, options preview.Options) (ComposeR
 type Composition struct {
 	Plan     *sip.Plan
 	Requests []preview.Request
+	// OrdersRead counts, by skill, the orders among which tensions were looked for.
+	OrdersRead OrdersRead
 	Notes
 }
 
@@ -103,8 +105,9 @@ func (c *Composer) Compose(s *layers.Snapshot, text string, options preview.Opti
 		return nil, err
 	}
 	notes := notesOn(s, plan, c.references(s, plan))
-	notes.Tensions = c.tensions(s, plan)
-	return &Composition{Plan: plan, Requests: requests, Notes: notes}, nil
+	var read OrdersRead
+	notes.Tensions, read = c.tensions(s, plan)
+	return &Composition{Plan: plan, Requests: requests, OrdersRead: read, Notes: notes}, nil
 }
 
 // Failure returns an error of Compose as a finding.

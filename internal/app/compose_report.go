@@ -25,6 +25,10 @@ type ComposeReport struct {
 	Mentions []sip.Mention `json:"mentions"`
 	// Candidates are skills that may have been meant, after a failure.
 	Candidates []string `json:"candidates"`
+	// PipelineOffers are the pipelines that the protocol prescribes in place of a layered stage.
+	PipelineOffers []sip.PipelineOffer `json:"pipeline_offers"`
+	// OrdersRead counts, by skill, the orders among which tensions were looked for.
+	OrdersRead OrdersRead `json:"orders_read"`
 	Notes
 	Plan *sip.Plan `json:"-"`
 }
@@ -65,6 +69,9 @@ func (c *Composition) Report(s *layers.Snapshot) ComposeReport {
 		Mentions:    c.Plan.Mentions,
 		Notes:       c.Notes,
 		Plan:        c.Plan,
+
+		PipelineOffers: c.Plan.PipelineOffers(),
+		OrdersRead:     c.OrdersRead,
 	}
 	if c.Plan.IsSentence() {
 		report.Sentence = c.Plan.Text

@@ -39,6 +39,8 @@ type ExportReport struct {
 	DryRun bool           `json:"dry_run"`
 	Files  []ExportedFile `json:"files"`
 	Lost   []Loss         `json:"lost"`
+	// Filled says what the target needs and the skill does not give, so that the export has a placeholder for it.
+	Filled []string `json:"filled"`
 	// Removed and Kept are the files in the export's folders that it does not make.
 	Removed []string `json:"removed"`
 	Kept    []string `json:"kept"`
@@ -89,6 +91,7 @@ func Export(s *layers.Snapshot, request ExportRequest) (ExportReport, error) {
 			return report, err
 		}
 	}
+	report.Filled = result.Filled
 	report.Name = ir.Kebab(source.IR.Name())
 	report.Notes = written.Notes(request.Destination.Dir, destination.DryRun)
 	report.addFiles(destination.Dir, request.Destination.Dir, result, written)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/format/ir"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
@@ -66,6 +67,9 @@ func ValidateIR(s *layers.Snapshot, name string, data []byte) (ValidationReport,
 		return ValidationReport{}, err
 	}
 	checks := ir.Checklist(file.Document, file.Slips, s.Manifest(), func(path string) bool {
+		if place := query.Place(s); path == file.Document.Text("provenance", "validated_against_fixtures") {
+			return paths.Exists(filepath.Join(filepath.Dir(place.Abs(name)), path)) || paths.Exists(place.Abs(path))
+		}
 		_, err := file.readKnowledge(s, path)
 		return err == nil
 	})

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/format/protocol"
 	"skillbench/internal/run/ask"
@@ -18,16 +20,35 @@ import (
 )
 
 // tensions finds the opposite orders in a plan, and reads each skill of a snapshot only once.
-func (c *Composer) tensions(s *layers.Snapshot, plan *sip.Plan) []tension.Tension {
+func (c *Composer) tensions(s *layers.Snapshot, plan *sip.Plan) ([]tension.Tension, OrdersRead) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.follow(s)
-	return tension.Find(plan, func(skill *model.Skill) []tension.Order {
+	ordersOf := func(skill *model.Skill) []tension.Order {
 		if _, isRead := c.orders[skill]; !isRead {
 			c.orders[skill] = tension.OrdersOf(skill)
 		}
 		return c.orders[skill]
-	})
+	}
+	read := OrdersRead{}
+	for _, skill := range MembersOf(plan) {
+		read[skill.Name] = len(ordersOf(skill))
+	}
+	return tension.Find(plan, ordersOf), read
+}
+
+// OrdersRead counts the orders that were read in each skill, by the skill's name.
+type OrdersRead map[string]int
+
+// String says how little was compared, so that nobody takes the absence of tensions for agreement.
+func (o OrdersRead) String() string {
+	var counts []string
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		counts = append(counts, words.Count(o[name], "order")+" in "+name)
+	}
+	const format = "Only %d topics were compared, such as length and whether to ask, so these skills may still conflict. " +
+		"On those topics, skillbench read %s."
+	return fmt.Sprintf(format, len(tension.Subjects()), words.And(counts))
 }
 
 // HasRivals reports whether a plan has two skills, between which there could be a tension.

@@ -1,6 +1,7 @@
 package shelf
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"os"
@@ -10,10 +11,13 @@ import (
 	"time"
 
 	"skillbench/internal/app"
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/parcel"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/preview"
 )
 
 // SkillFile is what other agents call a skill's own file, whatever its name on disk.
@@ -27,11 +31,11 @@ type File struct {
 
 // Files returns the files of a loaded skill that are served, its own file first.
 func (l *Library) Files(skill *model.Skill) ([]File, error) {
-	contents, err := skill.Contents()
+	data, err := ownFile(skill)
 	if err != nil {
 		return nil, err
 	}
-	files := []File{{Path: SkillFile, Data: contents.Data}}
+	files := []File{{Path: SkillFile, Data: data}}
 	readers, err := l.supportingFiles(skill)
 	for _, file := range slices.Sorted(maps.Keys(readers)) {
 		if data, err := readers[file](); err == nil { // A file that is refused is not served.
@@ -39,6 +43,27 @@ func (l *Library) Files(skill *model.Skill) ([]File, error) {
 		}
 	}
 	return files, err
+}
+
+// ownFile returns the bytes of a skill's own file, unless a guardrail withholds its text.
+// A byte order mark is dropped, as hosts demand that the file begins with its frontmatter.
+func ownFile(skill *model.Skill) ([]byte, error) {
+	if _, err := preview.Skill(skill, preview.SystemForm, nil); err != nil {
+		return nil, err
+	}
+	contents, err := skill.Contents()
+	return bytes.TrimPrefix(contents.Data, []byte("\ufeff")), err
+}
+
+// LeftOut names, for each skill of a snapshot, the files that are not served with it.
+func LeftOut(snapshot *layers.Snapshot) (notes []string) {
+	for _, o := range newShelf(snapshot, Anyone).Offers() {
+		files, _ := parcel.Of(o.Skill) // A client that asks for the files is told why they cannot be listed.
+		for _, leftOut := range files.LeftOut() {
+			notes = append(notes, o.Skill.Name+" is served without "+leftOut)
+		}
+	}
+	return notes
 }
 
 // nestedSkill is a skill below another's folder. Its prefix is the way there, with forward slashes.
@@ -75,9 +100,11 @@ func (l *Library) supportingFiles(skill *model.Skill) (fileReaders, error) {
 	}
 	if skill.OwnsFolder() {
 		for _, nested := range l.nested()[skill.Dir()] {
+			if gitignore.IgnoresFile(nested.skill.Path) && !gitignore.IgnoresFile(skill.Path) {
+				continue
+			}
 			files[path.Join(nested.prefix, nested.skill.FileName())] = func() ([]byte, error) {
-				contents, err := nested.skill.Contents()
-				return contents.Data, err
+				return ownFile(nested.skill)
 			}
 			if err := files.addResources(nested.skill, nested.prefix); err != nil {
 				return nil, err
@@ -89,9 +116,18 @@ func (l *Library) supportingFiles(skill *model.Skill) (fileReaders, error) {
 }
 
 func (f fileReaders) addResources(skill *model.Skill, prefix string) error {
-	resources, err := skill.Resources()
-	for _, resource := range resources {
-		f[path.Join(prefix, resource.Path)] = resource.Read
+	files, err := parcel.Of(skill)
+	for _, resource := range files.Files {
+		f[path.Join(prefix, resource.Path)] = func() ([]byte, error) {
+			data, err := resource.Read()
+			if err != nil {
+				return nil, err
+			}
+			if err := preview.GuardResource(skill, resource.Path, data); err != nil {
+				return nil, err
+			}
+			return data, nil
+		}
 	}
 	return err
 }
@@ -116,8 +152,7 @@ func (l *Library) File(who Audience, name, file string) ([]byte, error) {
 		return nil, err
 	}
 	if file == SkillFile {
-		contents, err := skill.Contents()
-		return contents.Data, err
+		return ownFile(skill)
 	}
 	for {
 		data, err := l.supportingFile(skill, file)
@@ -134,6 +169,9 @@ func (l *Library) supportingFile(skill *model.Skill, file string) ([]byte, error
 	}
 	if read := files[file]; read != nil {
 		return read()
+	}
+	if divided, _ := parcel.Of(skill); divided.Reason(file) != "" { // supportingFiles has reported any error.
+		return nil, fmt.Errorf("%s is served without %s, which %s", skill.Name, file, divided.Reason(file))
 	}
 	names := slices.Sorted(maps.Keys(files))
 	hint := words.Hint(file, names)

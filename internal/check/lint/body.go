@@ -50,7 +50,7 @@ func checkDollars(s *subject) {
 	if takesArguments || !hasDollarDigit(body) || strings.Contains(body, "$ARGUMENTS") {
 		return
 	}
-	first, count := 0, 0
+	first, count, isProse := 0, 0, false
 	spans := s.refs.Spans
 	for line := range markdown.Lines(body) {
 		if !hasDollarDigit(line.Text) || speaksOfMoney(line.Text) {
@@ -65,7 +65,7 @@ func checkDollars(s *subject) {
 			if isPlaceholder(line.Text, at[0], at[1], inCode) {
 				count++
 				if count == 1 {
-					first = offset
+					first, isProse = offset, !inCode
 				}
 			}
 		}
@@ -73,7 +73,13 @@ func checkDollars(s *subject) {
 	if count > 0 {
 		placeholder := body[first : first+2]
 		message := placeholder + " is replaced by an argument in some agents, although the skill declares no arguments"
-		s.report(s.inBody(first, placeholder).Finding(rule.DollarDigit, message+andMore(count-1)), "")
+		finding := s.inBody(first, placeholder).Finding(rule.DollarDigit, message+andMore(count-1))
+		if isProse {
+			const remedy = "write an amount without the sign, as in %c USD; if you mean an argument, " +
+				"add argument-hint: to the frontmatter"
+			finding = finding.WithRemedy(fmt.Sprintf(remedy, placeholder[1]))
+		}
+		s.report(finding, "")
 	}
 }
 

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"skillbench/internal/format/triggers"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/preview"
 )
 
 var (
@@ -24,7 +26,7 @@ var (
 	}
 	ownKeys = []string{
 		"version", "author", "licence", "origin", "source", "homepage", "aliases", "command", "triggers", "trigger",
-		"tools", "suggested-tools", "suggested_tools",
+		"tools", "suggested-tools", "suggested_tools", preview.GuardKey,
 	}
 	engineKeys = []string{
 		"skill", "capabilities", "inputs", "outputs", "actions", "security", "runtime", "parameters", "ir",
@@ -90,7 +92,35 @@ func checkIR(s *subject) {
 
 const maxCompatibility = 500
 
+// checkGuardrails reports the guardrails that cannot be read, and the skill's own texts that they withhold.
+func checkGuardrails(s *subject) {
+	rails, err := preview.Guardrails(s.Skill)
+	if len(rails) == 0 && err == nil {
+		if s.Lookup(preview.GuardKey) != nil {
+			message := "guardrails holds no deny, require, max_chars or no_secrets, so it checks nothing"
+			note := s.atKey(preview.GuardKey).Finding(rule.FieldType, message)
+			s.report(note.WithSeverity(model.Info), preview.GuardKey)
+		}
+		return
+	}
+	_, err = preview.Skill(s.Skill, preview.SystemForm, nil)
+	failures := []error{err}
+	resources, _ := s.Resources() // Another check reports a folder that cannot be listed.
+	for _, resource := range resources {
+		if text, isText := resource.Text(); isText && rails != nil {
+			failures = append(failures, preview.GuardResource(s.Skill, resource.Path, []byte(text)))
+		}
+	}
+	for _, failure := range failures {
+		if withheld, ok := errors.AsType[*preview.GuardError](failure); ok {
+			finding := s.atLine(withheld.Line).Finding(rule.RunRefused, "this guardrail "+withheld.Cause)
+			s.report(finding.WithRemedy("correct the guardrail or the text; until then no model gets it"), gist(withheld.Cause))
+		}
+	}
+}
+
 func checkTypes(s *subject) {
+	checkGuardrails(s)
 	if length := utf8.RuneCountInString(s.Fields.Get("compatibility").String()); length > maxCompatibility {
 		message := fmt.Sprintf("compatibility has %d characters; the limit is %d", length, maxCompatibility)
 		s.reportKey(rule.FieldType, "compatibility", message)
@@ -156,7 +186,8 @@ func checkTools(s *subject) {
 		message := fmt.Sprintf("the tool %q is neither well known nor declared in the manifest", name)
 		hint := words.Hint(name, known)
 		d := s.atKey(key).Finding(rule.ToolUnknown, message+hint)
-		if hint == "" {
+		isSuggested := strings.HasPrefix(key, "suggested") // Such a list asks that each name is resolved.
+		if hint == "" && !isSuggested {
 			d = d.WithSeverity(model.Info) // most such tools are those of another agent or of a server
 		}
 		s.report(d, name)

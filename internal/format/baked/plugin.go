@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
@@ -19,12 +20,11 @@ const PluginRoot = "${CLAUDE_PLUGIN_ROOT}"
 
 var inPlugin = work.LazyRegexp(`\$\{CLAUDE_PLUGIN_ROOT\}"?/([\pL\pN_./-]+)`)
 
-// pluginFiles returns the files of a skill's plugin that its texts name, by their paths from the plugin's folder.
+// takePluginFiles adds the files of a skill's plugin that its texts name, by their paths from the plugin's folder.
 // Their neighbours come too, since a script loads others, and a text may name a file by a pattern.
-func pluginFiles(s *layers.Snapshot, skill *model.Skill, texts []string) []File {
-	root := pluginFolder(s, skill)
+func (s *Source) takePluginFiles(root string, texts []string) {
 	if root == "" {
-		return nil
+		return
 	}
 	var wanted []string
 	for _, match := range inPlugin().FindAllStringSubmatch(strings.Join(texts, "\n"), -1) {
@@ -45,17 +45,21 @@ func pluginFiles(s *layers.Snapshot, skill *model.Skill, texts []string) []File 
 		}
 	}
 	slices.Sort(wanted)
-	var files []File
+	skill := s.Skill
 	for _, file := range slices.Compact(wanted) {
 		_, isOwn := paths.Within(skill.Dir(), filepath.Join(root, file))
 		if isOwn && skill.OwnsFolder() {
 			continue
 		}
-		if f, isTaken := pluginFile(root, file); isTaken {
-			files = append(files, f)
+		f, isTaken := pluginFile(root, file)
+		switch {
+		case !isTaken:
+		case gitignore.IgnoresFile(filepath.Join(root, file)) && !gitignore.IgnoresFile(skill.Path):
+			s.LeftOut = append(s.LeftOut, PluginRoot+"/"+file+", which git ignores")
+		default:
+			s.PluginFiles = append(s.PluginFiles, f)
 		}
 	}
-	return files
 }
 
 // pluginFolder returns the real folder of the plugin that ships a skill, or "".

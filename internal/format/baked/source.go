@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/parcel"
 	"skillbench/internal/format/plugin"
 	"skillbench/layers"
 	"skillbench/model"
@@ -34,7 +35,9 @@ type Source struct {
 	// Licenses lie above the skill's folder. Their paths are bare names.
 	Licenses []File
 	// LeftOut names each file of the skill that is not among Files, and says why.
-	LeftOut     []string
+	LeftOut []string
+	// Ignored holds the paths of the skill's files that git ignores.
+	Ignored     []string
 	Fingerprint Fingerprint
 }
 
@@ -75,12 +78,12 @@ func read(s *layers.Snapshot, skill *model.Skill) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	resources, err := loaded.Resources()
+	files, err := parcel.Of(loaded)
 	if err != nil {
 		return Source{}, err
 	}
-	source := Source{Skill: loaded}
-	for _, resource := range resources {
+	source := Source{Skill: loaded, LeftOut: files.LeftOut(), Ignored: files.Ignored}
+	for _, resource := range files.Files {
 		source.take(resource)
 	}
 	if !slices.ContainsFunc(source.Files, func(f File) bool { return isLicense(f.Path) }) {
@@ -93,7 +96,7 @@ func read(s *layers.Snapshot, skill *model.Skill) (Source, error) {
 			texts = append(texts, string(f.Data))
 		}
 	}
-	source.PluginFiles = pluginFiles(s, skill, texts)
+	source.takePluginFiles(pluginFolder(s, skill), texts)
 	source.Fingerprint = Fingerprint{
 		Name:     skill.FullName(),
 		Domain:   skill.SIP.Domain,

@@ -17,6 +17,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
+	"skillbench/internal/format/parcel"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -53,6 +54,14 @@ func Build(skill *model.Skill, manifest *layers.Manifest) (Document, []string, e
 	b.permissions()
 	doc, err := Document{Value: b.doc}.Sealed()
 	return doc, b.notes, err
+}
+
+// StatedVersion returns the version that a skill or the manifest gives, as it is written, or "".
+func StatedVersion(skill *model.Skill, manifest *layers.Manifest) string {
+	return cmp.Or(
+		skill.IR().Get("skill_version").String(),
+		skill.Metadata.Version,
+		manifest.Setting("ir", "skill_version").String())
 }
 
 // Sealed returns the document with its hash.
@@ -177,7 +186,11 @@ var knowledgeTypes = []string{".md", ".txt", ".rst", ".csv", ".json", ".yaml", "
 // knowledge puts each file's text under content, so that the IR is whole without its folder.
 func (b *builder) knowledge() {
 	sources := &model.Value{Kind: frontmatter.List}
-	resources, _ := b.skill.Resources() // Lint reports a folder that cannot be listed.
+	files, _ := parcel.Of(b.skill) // Lint reports a folder that cannot be listed.
+	resources := files.Files
+	for _, leftOut := range files.LeftOut() {
+		b.notes = append(b.notes, "the IR leaves out "+leftOut)
+	}
 	if declared := b.declared.Get("knowledge_sources"); declared != nil {
 		byPath := map[string]model.Resource{}
 		for _, r := range resources {

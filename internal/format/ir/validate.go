@@ -60,7 +60,7 @@ type validator struct {
 	checks   []Check
 }
 
-// Validate goes through the checklist. Exists says whether a knowledge file is there.
+// Validate goes through the checklist. Exists says whether a file that the IR names is there.
 func Validate(doc Document, manifest *layers.Manifest, exists func(path string) bool) []Check {
 	v := &validator{doc: doc, manifest: manifest, exists: exists}
 	for _, check := range []struct {
@@ -136,6 +136,15 @@ func (v *validator) fail(pointer, format string, args ...any) {
 	check.Failures = append(check.Failures, Failure{Pointer: pointer, Line: line, Message: message})
 }
 
+// advise records a warning unless ok is true. It is for what the IR's reference does not demand.
+func (v *validator) advise(ok bool, pointer, message string) {
+	if !ok {
+		_, line := v.at(pointer)
+		check := &v.checks[len(v.checks)-1]
+		check.Warnings = append(check.Warnings, Failure{Pointer: pointer, Line: line, Message: message})
+	}
+}
+
 // each checks that there is a list, and visits the pointer of each item.
 func (v *validator) each(pointer string, required bool, visit func(item string)) {
 	list := v.get(pointer)
@@ -176,12 +185,11 @@ func (v *validator) semver() {
 }
 
 func (v *validator) texts() {
-	length := func(pointer string, most int) {
-		n := utf8.RuneCountInString(v.string(pointer))
-		v.expect(n > 0 && n <= most, pointer, "must have 1 to %d characters, not %d", most, n)
-	}
-	length("/title", longestTitle)
-	length("/description", model.MaxDescriptionLength)
+	length := utf8.RuneCountInString(v.string("/title"))
+	v.expect(length > 0 && length <= longestTitle, "/title", "must have 1 to %d characters, not %d", longestTitle, length)
+	length = utf8.RuneCountInString(v.string("/description"))
+	v.expect(length > 0, "/description", "must say what the skill does")
+	v.advise(length <= model.MaxDescriptionLength, "/description", "has over 1,024 characters, which agents refuse")
 	if long, _ := v.doc.Extension("long_description").Bool(); !long {
 		n := sentences(v.string("/description"))
 		v.expect(n <= mostSentences, "/description", "must have 1 to 3 sentences, not %d", n)
@@ -204,6 +212,9 @@ func (v *validator) owner() {
 }
 
 func (v *validator) archetypes() {
+	isChecked := len(v.get("/archetypes").List()) == 0 || v.manifest.Setting("ir", "known_archetypes") != nil
+	v.advise(isChecked, "/archetypes", "was not checked against the roles that exist; "+
+		"list them under extensions.skillbench.ir.known_archetypes in the manifest")
 	v.each("/archetypes", true, func(item string) { v.listed(item, "known_archetypes") })
 	v.each("/rbac/default_archetypes", false, func(item string) { v.listed(item, "known_archetypes") })
 }
@@ -231,12 +242,16 @@ func (v *validator) tools() {
 	seen := map[string]bool{}
 	v.each("/tools", false, func(tool string) {
 		name := tool + "/name"
-		v.expect(toolName().MatchString(v.string(name)), name, "must be 1 to 64 letters, digits, _ or -")
+		v.expect(v.string(name) != "", name, "must be a word")
+		v.advise(v.string(name) == "" || toolName().MatchString(v.string(name)), name,
+			"is not 1 to 64 letters, digits, _ or -, so a model is offered the tool under another name")
 		v.unique(name, seen)
-		v.expect(v.string(tool+"/description") != "", tool+"/description", "must say what the tool does")
+		v.advise(v.string(tool+"/description") != "", tool+"/description", "should tell the model what the tool does")
 		v.oneOf(tool+"/input_schema/type", "object")
-		v.oneOf(tool+"/implementation/type", "http_endpoint")
-		if v.string(tool+"/implementation/type") != "http_endpoint" {
+		kind := tool + "/implementation/type"
+		v.expect(v.string(kind) != "", kind, "must name a kind of implementation, such as http_endpoint")
+		if v.string(kind) != "http_endpoint" {
+			v.advise(v.string(kind) == "", kind, "is not http_endpoint, the only kind that is checked, run and exported")
 			return
 		}
 		v.oneOf(tool+"/implementation/method", "GET", "POST", "PUT", "PATCH", "DELETE")
@@ -309,8 +324,16 @@ func (v *validator) moment(pointer string, required bool) {
 	v.expect(notTime == nil || notDate == nil || leftOut, pointer, "must be a time such as 2026-04-12T00:00:00Z")
 }
 
+// hash checks the provenance, which an IR need not have.
 func (v *validator) hash() {
+	const pointer, fixtures = "/provenance/ir_hash", "/provenance/validated_against_fixtures"
+	provenance := v.get("/provenance")
+	v.expect(provenance.IsNull() || provenance.IsMap(), "/provenance", "must be an object")
+	v.advise(v.string(fixtures) == "" || v.exists(v.string(fixtures)), fixtures, "names a file that was not found")
+	if v.get(pointer).IsNull() {
+		v.advise(false, pointer, "is not given, so no hash was checked; ir build adds one")
+		return
+	}
 	hash, err := v.doc.Hash()
-	const pointer = "/provenance/ir_hash"
 	v.expect(err == nil && v.string(pointer) == hash, pointer, "must be the computed hash, %s", hash)
 }

@@ -50,7 +50,7 @@ func describe(library *shelf.Library, skill *model.Skill, wait shelf.Patience) (
 		const refusal = "%s does not follow the Agent Skills format; see skillbench lint --spec"
 		return listedSkill{}, fmt.Errorf(refusal, skill.Name)
 	}
-	listed := listedSkill{URI: uriOf(skill.Name, shelf.SkillFile), Frontmatter: skill.Fields}
+	listed := listedSkill{URI: uriOf(skill.Name, shelf.SkillFile), Frontmatter: asHostsRead(skill.Fields)}
 	files, err := library.Files(skill)
 	for _, file := range files {
 		listed.Resources = append(listed.Resources, listedFile{

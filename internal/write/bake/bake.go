@@ -59,6 +59,8 @@ type oven struct {
 	parts    []*part
 	files    []baked.File
 	limits   []string
+	// restrictions are the keys of the frontmatter that the baked skill takes over from its sources.
+	restrictions *model.Value
 }
 
 // Make bakes a plan, or says what stands in the way.
@@ -78,6 +80,9 @@ func Make(s *layers.Snapshot, recipe Recipe) (Skill, error) {
 		o.parts = append(o.parts, &part{Source: source, label: o.labelFor(source, sources), textFile: textFileOf(source)})
 	}
 	o.notePlanLimits()
+	if err := o.restrict(); err != nil {
+		return Skill{}, err
+	}
 	for _, p := range o.parts {
 		o.addSource(p)
 		o.noteSourceLimits(p)

@@ -25,6 +25,7 @@ func (o *oven) frontPage() (string, error) {
 		frontmatter.PortableLine("name", o.Name) +
 		frontmatter.PortableLine("description", cmp.Or(o.Description, o.describe())) +
 		frontmatter.PortableLine("license", o.licenseKey()) +
+		o.restrictionLines() +
 		"metadata:\n" +
 		frontmatter.PortableLine("  "+baked.MarkKey, o.Plan.Expression.String()) +
 		"---"

@@ -42,17 +42,16 @@ func (o *oven) notePlanLimits() {
 	}
 }
 
-// behaviourKeys are those that an agent or a run obeys in a skill's frontmatter. The specification forbids most of
-// them, and allowed-tools would grant to every stage what one source asked for.
-var behaviourKeys = strings.Fields("allowed-tools disallowed-tools disable-model-invocation user-invocable model " +
-	"effort context agent hooks paths shell actions tools runtime security output_contract")
+// behaviourKeys are those that an agent or a run obeys in a skill's frontmatter, and that a bake may not keep.
+var behaviourKeys = strings.Fields("allowed-tools model effort context agent hooks shell actions tools runtime " +
+	"output_contract")
 
 func (o *oven) noteSourceLimits(p *part) {
 	name := p.Skill.Name
 	for _, file := range p.LeftOut {
 		o.limit("a file of %s was left out: %s", name, file)
 	}
-	isAbsent := func(key string) bool { return p.Skill.Field(key) == nil }
+	isAbsent := func(key string) bool { return p.Skill.Field(key) == nil || o.restrictions.Get(key) != nil }
 	if keys := slices.DeleteFunc(slices.Clone(behaviourKeys), isAbsent); len(keys) > 0 {
 		o.limit("what %s sets under %s has no effect in the baked skill", name, words.And(keys))
 	}

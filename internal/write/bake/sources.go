@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/internal/format/baked"
 	"skillbench/internal/write/export"
+	"skillbench/model"
 	"skillbench/preview"
 )
 
@@ -16,7 +18,7 @@ import (
 func (o *oven) addSource(p *part) {
 	contents, _ := p.Skill.Contents() // A source is loaded.
 	body := contents.Body
-	knowledge, err := preview.Knowledge(p.Skill)
+	knowledge, err := preview.Knowledge(p.withoutIgnoredKnowledge())
 	if err != nil {
 		o.limit("%s", err)
 	}
@@ -38,6 +40,25 @@ func (o *oven) addSource(p *part) {
 		o.files = append(o.files, f)
 	}
 	o.noteLinks(p, links)
+}
+
+// withoutIgnoredKnowledge returns the source's skill, less the knowledge sources whose files git ignores.
+func (p *part) withoutIgnoredKnowledge() *model.Skill {
+	declared := p.Skill.IR().Get("knowledge_sources")
+	if declared == nil {
+		return p.Skill
+	}
+	isIgnored := func(source *model.Value) bool {
+		return !source.Get("content").IsString() && slices.Contains(p.Ignored, path.Clean(source.Get("path").String()))
+	}
+	kept := &model.Value{Kind: frontmatter.List, Items: slices.DeleteFunc(slices.Clone(declared.List()), isIgnored)}
+	skill := *p.Skill
+	if skill.Dialect == model.IR {
+		skill.Fields = skill.Fields.With(kept, "knowledge_sources")
+	} else {
+		skill.Fields = skill.Fields.With(kept, "ir", "knowledge_sources")
+	}
+	return &skill
 }
 
 // isTemplate is true of a file that is copied into the user's work, where its links have a meaning of their own.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -33,6 +34,12 @@ type Source struct {
 	// Pipeline is set for a composition of several stages.
 	Pipeline bool
 
+	// version is as the user wrote it, or "". Like the owner, the IR has a placeholder for it if it is not stated.
+	version  string
+	hasOwner bool
+	// filled says what was made up before a target was chosen.
+	filled []string
+
 	origins []origin
 	// positions gives the index in Resources of each path.
 	positions map[string]int
@@ -50,6 +57,8 @@ type Result struct {
 	Files []File
 	// Lost says what the target has no place for, and what was shortened.
 	Lost []string
+	// Filled says what the target needs and the user did not give, so that the export has a placeholder for it.
+	Filled []string
 
 	origins []origin
 	// folders are those that hold only files of this export, unless someone has added others.
@@ -100,7 +109,7 @@ func (t Target) Export(source Source, options Options) (Result, error) {
 	e := &exporter{
 		Source:     source,
 		Options:    options,
-		Result:     Result{origins: source.origins},
+		Result:     Result{origins: source.origins, Filled: slices.Clone(source.filled)},
 		target:     t.ID,
 		name:       ir.Kebab(source.IR.Name()),
 		exportedAs: map[string]string{},
@@ -126,6 +135,9 @@ func (t Target) Export(source Source, options Options) (Result, error) {
 	if len(e.Result.Lost) > 0 {
 		note += "\n## Not carried over\n\n- " + strings.Join(e.Result.Lost, "\n- ") + "\n"
 	}
+	if len(e.Filled) > 0 {
+		note += "\n## Filled in by skillbench\n\n- " + strings.Join(e.Filled, "\n- ") + "\n"
+	}
 	e.add(File{Path: installNote, Data: []byte(note + inventory(e.Files))})
 	e.refuseSecrets(e.Files)
 	if len(e.failures) > 0 {
@@ -141,6 +153,20 @@ func (e *exporter) lose(format string, args ...any) {
 		e.reported[text] = true
 		e.Result.Lost = append(e.Result.Lost, text)
 	}
+}
+
+func (e *exporter) fillIn(text string) {
+	if !slices.Contains(e.Filled, text) {
+		e.Filled = append(e.Filled, text)
+	}
+}
+
+// neededVersion returns the version for a file that must have one.
+func (e *exporter) neededVersion() string {
+	if e.version == "" {
+		e.fillIn("the version, a placeholder, because the target needs one; give your own under metadata.version")
+	}
+	return cmp.Or(e.version, e.IR.Text("skill_version"))
 }
 
 func (e *exporter) fail(format string, args ...any) {

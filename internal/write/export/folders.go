@@ -24,14 +24,15 @@ func (e *exporter) skillFolder(dir, description string) []File {
 		line("description", description) +
 		line("license", extension("license", "")) +
 		line("compatibility", e.short("compatibility", extension("compatibility", ""), 500)) +
-		line("allowed-tools", extension("suggested_tools", " ")) +
-		"metadata:\n" +
-		line("  version", e.IR.Text("skill_version")) +
-		line("  author", e.IR.Text("provenance", "author"))
+		line("allowed-tools", extension("suggested_tools", " "))
+	metadata := line("  version", e.version) + line("  author", e.IR.Text("provenance", "author"))
 	for _, key := range []string{"domain", "scope", "composable", "yields_to", "consults"} {
 		if e.IR.Extension(key) != nil {
-			text += cmp.Or(line("  "+key, extension(key, ", ")), "  "+key+": \"\"\n")
+			metadata += cmp.Or(line("  "+key, extension(key, ", ")), "  "+key+": \"\"\n")
 		}
+	}
+	if metadata != "" {
+		text += "metadata:\n" + metadata
 	}
 	for _, tool := range e.IR.Get("tools").List() {
 		e.lose("the HTTP tool %s: to keep the tool, offer it through an MCP server", tool.Get("name").String())
@@ -98,10 +99,12 @@ func chatGPTPlugin(e *exporter) string {
 	}
 	e.limit("the skill", len(files), 500, "files")
 	e.add(files...)
-	e.add(asJSON("plugin.json", `{
-		"$schema":"https://agent-plugins.org/schemas/1.0.0/plugin.schema.json",
-		"name":%s,"version":%s,"description":%s}`,
-		e.name, e.IR.Text("skill_version"), e.IR.Text("description")))
+	const manifest = `{"$schema":"https://agent-plugins.org/schemas/1.0.0/plugin.schema.json","name":%s,`
+	if description := e.IR.Text("description"); e.version == "" {
+		e.add(asJSON("plugin.json", manifest+`"description":%s}`, e.name, description))
+	} else {
+		e.add(asJSON("plugin.json", manifest+`"version":%s,"description":%s}`, e.name, e.version, description))
+	}
 	return "This folder is the plugin. Add it to a plugin marketplace of ChatGPT or Codex, " +
 		"and install it from there. Tools need an MCP server of your own, named in an `mcp.json`."
 }

@@ -71,6 +71,10 @@ func (e *exporter) m365Manifest() File {
 	version := e.appVersion()
 	title := e.IR.Text("title")
 	developer := e.short("the developer's name", cmp.Or(e.IR.Text("provenance", "author"), e.IR.Text("owner")), 32)
+	if e.IR.Text("provenance", "author") == "" && !e.hasOwner {
+		e.fillIn("the developer's name, a placeholder; give your own under metadata.author")
+	}
+	e.fillIn("the developer's three addresses at example.com, the icons and the accent colour; replace them")
 	shortName := e.short("the short name", title, 30)
 	shortDescription := e.display("the short description", 80)
 	description := e.short("the full description", e.IR.Text("description"), 4000)
@@ -91,12 +95,12 @@ func spaceBrackets(text string) string {
 
 // appVersion returns a version that the app catalogue takes: three numbers, of which the first is not 0.
 func (e *exporter) appVersion() string {
-	written := e.IR.Text("skill_version")
+	written := e.neededVersion()
 	version := "1.0.0"
 	if parsed, err := semver.NewVersion(written); err == nil {
 		version = fmt.Sprintf("%d.%d.%d", max(1, parsed.Major()), parsed.Minor(), parsed.Patch())
 	}
-	if version != written {
+	if version != written && e.version != "" {
 		e.lose("the version %s: Microsoft 365 takes three numbers that do not start with 0, "+
 			"so the app has %s, and an update needs a higher one", written, version)
 	}

@@ -141,7 +141,7 @@ func (e *exporter) openAPI(tools []tool) File {
 		version = "3.0.3"
 	}
 	return asJSON("openapi.json", `{"openapi":%s,"info":{"title":%s,"version":%s},"servers":[{"url":%s}],"paths":%s}`,
-		version, e.IR.Text("title"), e.IR.Text("skill_version"), tools[0].server, paths)
+		version, e.IR.Text("title"), e.neededVersion(), tools[0].server, paths)
 }
 
 func (e *exporter) operation(t tool) object {

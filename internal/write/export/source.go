@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,6 +12,7 @@ import (
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/format/ir"
+	"skillbench/internal/format/parcel"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
@@ -26,7 +28,11 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (
 	if _, _, err := s.Route(skill); err != nil {
 		return Source{}, err
 	}
-	source := Source{IR: doc}
+	if _, err := preview.Skill(skill, preview.SystemForm, nil); err != nil {
+		return Source{}, err
+	}
+	source := Source{IR: doc, version: ir.StatedVersion(skill, s.Manifest())}
+	source.hasOwner = cmp.Or(skill.IR().Get("owner"), s.Manifest().Setting("ir", "owner")) != nil
 	if name != "" {
 		source.IR = renamed(doc, name)
 	}
@@ -38,9 +44,13 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (
 			source.take(File{Path: knowledgePath(knowledge), Data: []byte(content.Text)})
 		}
 	}
-	resources, err := skill.Resources()
-	source.origins = originsOf(skill, resources)
-	for _, r := range resources {
+	files, err := parcel.Of(skill)
+	if err != nil {
+		return Source{}, err
+	}
+	source.origins = originsOf(skill, files.Files)
+	source.Lost = append(source.Lost, files.LeftOut()...)
+	for _, r := range files.Files {
 		if data, err := r.Read(); err != nil {
 			source.Lost = append(source.Lost, err.Error())
 		} else {
@@ -49,12 +59,17 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (
 	}
 	for _, knowledge := range doc.Get("knowledge_sources").List() {
 		file := knowledgePath(knowledge)
-		if _, found := source.positions[file]; file != "" && !found {
+		if _, found := source.positions[file]; file != "" && !found && files.Reason(file) == "" {
 			source.Lost = append(source.Lost, "the knowledge file "+file+", which is not among the skill's files")
 		}
 	}
+	for _, f := range source.Resources {
+		if err := preview.GuardResource(skill, f.Path, f.Data); err != nil {
+			return Source{}, err
+		}
+	}
 	source.Lost = append(source.Lost, keysLeftOut(skill)...)
-	return source, err
+	return source, nil
 }
 
 // knowledgePath returns the path of a knowledge source in the form that resources have, or "".
@@ -97,8 +112,10 @@ func OfComposition(s *layers.Snapshot, plan *sip.Plan, name, description string)
 	if err != nil {
 		return Source{}, err
 	}
+	var filled []string
 	if description == "" {
 		description = fmt.Sprintf("Combines skills as %s. Use when asked for %s.", plan.Expression, name)
+		filled = append(filled, "the description, which is made from the expression, because none was given")
 	}
 	head := "---\nname: " + frontmatter.Quote(name) + "\ndescription: " + frontmatter.Quote(description) + "\n---\n"
 	source := model.Source{Path: name, FS: emptyFS{}, File: name + "/SKILL.md"}
@@ -106,7 +123,13 @@ func OfComposition(s *layers.Snapshot, plan *sip.Plan, name, description string)
 	if err != nil {
 		return Source{}, err
 	}
-	whole := Source{IR: doc, Pipeline: len(plan.Stages) > 1}
+	whole := Source{
+		IR:       doc,
+		Pipeline: len(plan.Stages) > 1,
+		version:  s.Manifest().Setting("ir", "skill_version").String(),
+		hasOwner: s.Manifest().Setting("ir", "owner") != nil,
+		filled:   filled,
+	}
 	for _, stage := range plan.Stages {
 		for _, m := range stage.Members {
 			part, err := OfSkill(s, m.Skill, "", "")

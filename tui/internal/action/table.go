@@ -25,7 +25,7 @@ var (
 	Cancel   = add(Fields, "Cancel", "cancel", "esc")
 
 	Save          = add(InEditor, "Save", "save", "ctrl+s")
-	LeaveEditor   = add(InEditor, "Leave the editor", "leave", "esc")
+	LeaveEditor   = add(InEditor, "Leave the editor, or go back to the link that was followed", "leave", "esc")
 	FixBuffer     = add(InEditor, "Apply the fixes to the text", "fix", "ctrl+r")
 	NextPreview   = add(InEditor, "Next preview: exact, rendered, composition", "preview", "ctrl+t", "f2")
 	Undo          = add(InEditor, "Undo", "undo", "ctrl+z")
@@ -65,7 +65,6 @@ var (
 	New          = add(InSkills, "Write a new skill", "new", "n")
 	Override     = add(InSkills, "Override: copy the skill into the project", "", "O")
 	Move         = add(InSkills, "Move the skill to another folder, such as a pack", "", "m")
-	Declare      = add(InSkills, "Declare the skill's domain: the thing that it decides", "", "D")
 	AcceptAll    = add(InSkills, "Accept every guessed domain, after a preview", "", "alt+A")
 	TryTriggers  = add(InSkills, "See which skills an event, message or time triggers", "", "t")
 	RunSkill     = add(InSkills, "Open the skill on the Run tab", "", "!")
@@ -78,6 +77,7 @@ var (
 	Settle         = add(InCompose, "Choose the next skill to win a contested domain", "settle", "s", "alt+s")
 	Adopt          = add(InCompose, "Replace the sentence with the expression it means", "adopt", "a", "alt+a")
 	TakeOffer      = add(InCompose, "Choose among the skills that the plan offers", "offers", "o", "alt+o")
+	TakePipeline   = add(InCompose, "Take the pipeline that the protocol prescribes", "pipeline", "P", "alt+p")
 	Compare        = add(InCompose, "Compare two conflicting instructions (a tension)", "tension", "c", "alt+c")
 	Judge          = add(InCompose, "Ask a model for more tensions, after showing the cost", "", "J", "alt+j")
 	Bake           = add(InCompose, "Bake the composition into one skill for a real agent", "bake", "B")
@@ -137,6 +137,7 @@ var (
 
 	ReportIssue = add(Reading, "Record this as an issue in the protocol's Section 10", "add issue", "R")
 	AcceptGuess = add(Reading, "Accept the guessed domain, after a preview", "accept guess", "A", "alt+g")
+	Declare     = add(Reading, "Declare the skill's domain: the thing that it decides", "", "D", "alt+D")
 	NextView    = add(Reading, "Show the next page", "next page", "]", "v")
 	PrevView    = add(Reading, "Show the previous page", "", "[")
 	Edit        = add(Reading, "Edit the file in the built-in editor", "edit", "e")

@@ -44,8 +44,9 @@ type Host interface {
 
 // Tab is the Compose tab.
 type Tab struct {
-	host Host
-	room draw.Size
+	host    Host
+	manager manage.Manager
+	room    draw.Size
 
 	expression, input widget.Input
 	field             field
@@ -77,18 +78,26 @@ type Tab struct {
 }
 
 // New returns the tab.
-func New(host Host) *Tab {
+func New(host Host, manager manage.Manager) *Tab {
 	return &Tab{
 		host:       host,
+		manager:    manager,
 		field:      expressionField,
 		tokens:     -1,
-		expression: widget.Input{Placeholder: "/blog | /caveman"},
+		expression: widget.Input{Placeholder: "type a composition, such as /a | /b, or a sentence"},
 		input:      widget.Input{Placeholder: "text for the first stage to work on"},
 	}
 }
 
 // Focus puts the cursor in the expression.
 func (t *Tab) Focus() { t.field = expressionField }
+
+// Resume leaves the focus where it was when the user left the tab, unless there is nothing to read yet.
+func (t *Tab) Resume() {
+	if isBlank(t.Text()) {
+		t.Focus()
+	}
+}
 
 // Text returns what is typed.
 func (t *Tab) Text() string { return t.expression.Value() }
@@ -243,6 +252,15 @@ func (t *Tab) focusOn(f field) {
 }
 
 func (t *Tab) adopt() { t.replaceSentence(t.good.Plan.Text, t.good.Plan.Expression.String()) }
+
+// rewrite puts another expression in the place of what was typed, which may be a sentence.
+func (t *Tab) rewrite(plan *sip.Plan, expression string) {
+	if plan.IsSentence() {
+		t.replaceSentence(plan.Text, expression)
+	} else {
+		t.Set(expression)
+	}
+}
 
 // replaceSentence keeps the sentence as the input, so that the text which is sent stays the same.
 func (t *Tab) replaceSentence(sentence, expression string) {

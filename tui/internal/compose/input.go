@@ -12,6 +12,8 @@ import (
 	"skillbench/tui/internal/pane"
 )
 
+const noPlan = "there is no plan yet; type a composition first"
+
 // Handler implements pane.Pane.
 func (t *Tab) Handler(a *action.Action) pane.Handler {
 	if a == action.Settle {
@@ -22,6 +24,12 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	}
 	if a == action.TakeOffer {
 		return t.offerHandler()
+	}
+	if a == action.TakePipeline {
+		return t.pipelineHandler()
+	}
+	if a == action.Declare {
+		return t.declareHandler()
 	}
 	if a == action.Compare {
 		return t.compareHandler()
@@ -42,7 +50,6 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return handler
 	}
 	none := t.good == nil
-	const noPlan = "there is no plan yet; type a composition first"
 	switch a {
 	case action.TryInput:
 		return pane.Do(func() { t.focusOn(inputField) })

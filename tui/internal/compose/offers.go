@@ -42,6 +42,25 @@ func (t *Tab) offerRows() []widget.Row {
 	return rows
 }
 
+// pipelineRows offers the first pipeline that the protocol prescribes. Taking it brings up the next.
+func (t *Tab) pipelineRows() []widget.Row {
+	offers := t.good.Plan.PipelineOffers()
+	if len(offers) == 0 {
+		return nil
+	}
+	key := draw.Title(action.TakePipeline.Key(t.Typing()))
+	return []widget.Row{content.Labelled(draw.In(themes.Warn, "?"), 2,
+		draw.In(themes.Warn, offers[0].Reason()+" "), key, draw.Muted(" makes it "+offers[0].Expression))}
+}
+
+func (t *Tab) pipelineHandler() pane.Handler {
+	if t.good == nil || t.failure != nil || t.good.Plan.Text != t.Text() {
+		return pane.Handler{}
+	}
+	offers := t.good.Plan.PipelineOffers()
+	return pane.When(len(offers) > 0, func() { t.rewrite(t.good.Plan, offers[0].Expression) })
+}
+
 // candidates returns the skills that come closest to a sentence that matches none, the most relevant first.
 func (t *Tab) candidates() []string {
 	if failure, ok := errors.AsType[*sip.Error](t.failure); ok && rule.NoMatch.Is(failure.Rule) {
@@ -108,10 +127,7 @@ func (t *Tab) offerSuggestions() {
 func (t *Tab) offerExtensions(composition *app.Composition, s app.Suggestion) {
 	var items []widget.Item
 	for _, extension := range composition.Extensions(s) {
-		extend := func() { t.Set(extension.Expression) }
-		if composition.Plan.IsSentence() {
-			extend = func() { t.replaceSentence(composition.Plan.Text, extension.Expression) }
-		}
+		extend := func() { t.rewrite(composition.Plan, extension.Expression) }
 		items = append(items, widget.Item{Label: extension.Role, Detail: extension.Expression, Handler: pane.Do(extend)})
 	}
 	widget.OpenMenu(t.host, "Add "+s.Skill, items)

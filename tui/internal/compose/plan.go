@@ -28,7 +28,8 @@ func (t *Tab) planRows(width int) []widget.Row {
 		flow(plan, t.stage, width),
 		t.linkRows(),
 		t.contestRows(),
-		findingRows(plan),
+		t.pipelineRows(),
+		t.findingRows(plan),
 		t.tensionRows(width),
 		decisionRows(declaredDecisions(plan), width, app.StageTitle, draw.Label),
 		t.guessRows(width),
@@ -80,11 +81,19 @@ func (t *Tab) contestRows() []widget.Row {
 }
 
 // findingRows shows the plan's findings. The note about skills without a domain is one line, as the boxes name them.
-func findingRows(plan *sip.Plan) []widget.Row {
+func (t *Tab) findingRows(plan *sip.Plan) []widget.Row {
 	isNote := func(d model.Diagnostic) bool { return rule.Undeclared.Is(d.Rule) && d.Severity == model.Info }
-	rows := content.Findings(slices.DeleteFunc(slices.Clone(plan.Diagnostics), isNote))
+	key := action.Declare.Key(t.Typing())
+	findings := slices.DeleteFunc(slices.Clone(plan.Diagnostics), isNote)
+	for i, d := range findings {
+		if rule.Undeclared.Is(d.Rule) {
+			findings[i].Remedy = "press " + key + " to give it and its rival the same domain"
+		}
+	}
+	rows := content.Findings(findings)
 	if slices.ContainsFunc(plan.Diagnostics, isNote) {
-		rows = append(rows, content.Labelled(content.Sign(model.Info), 2, draw.Muted(undeclaredNote(plan))))
+		rows = append(rows, content.Labelled(content.Sign(model.Info), 2,
+			draw.Muted(undeclaredNote(plan)+"; "), draw.Title(key), draw.Muted(" declares one")))
 	}
 	return rows
 }

@@ -31,14 +31,14 @@ func (t *Tab) hasTensionNews() bool {
 	return len(t.good.Tensions) > 0 || t.good.Judge != nil || t.judging.isRunning()
 }
 
-// noTensionRows says that there are no tensions. It stands below the decisions, which then matter more.
+// noTensionRows says how little was compared. It stands below the decisions, which then matter more.
 func (t *Tab) noTensionRows() []widget.Row {
 	if t.hasTensionNews() || !app.HasRivals(t.good.Plan) {
 		return nil
 	}
 	key := draw.Title(action.Judge.Key(t.Typing()))
 	return section("Tensions", []widget.Row{
-		content.Say(draw.Muted("No conflicting instructions were found. Press "), key, draw.Muted(" to have a model check.")),
+		content.Say(draw.Muted(t.good.OrdersRead.String()+" Press "), key, draw.Muted(" to have a model check.")),
 	})
 }
 

@@ -31,14 +31,23 @@ type Host interface {
 	Refresh(path, news string)
 	// Expression is what the Compose tab holds.
 	Expression() string
+	// StepBack closes the editor, and returns to the last link of its Trail if it has one.
+	StepBack()
 	CloseEditor()
+	Clipboard() *Clipboard
 	// NameSaved is told that a skill's file was saved with another name than it had.
 	NameSaved(path, oldName string)
-	CreateLinked(at authoring.LinkAt)
+	FollowLink(at authoring.LinkAt)
 }
+
+// Clipboard holds the text that was last cut or copied in any file.
+type Clipboard struct{ text string }
 
 // Editor is a pane with one open file.
 type Editor struct {
+	// Trail holds the links that were followed to reach this file, the latest last.
+	Trail []Spot
+
 	host Host
 	// file is the file as it was opened.
 	file   app.Buffer
@@ -55,7 +64,6 @@ type Editor struct {
 	finding    bool
 	// selecting is set while the mouse drags a selection.
 	selecting bool
-	clipboard string
 }
 
 // New opens a file with the cursor on a line, counted from 1.
@@ -148,7 +156,7 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 	case action.Save:
 		return pane.Do(func() { e.save(func() {}) })
 	case action.LeaveEditor:
-		return pane.Do(func() { e.Leave(e.host.CloseEditor) })
+		return pane.Do(func() { e.Leave(e.host.StepBack) })
 	case action.Undo:
 		return edit(func() { e.sayUnless(e.buffer.Undo(), "there is nothing to undo") })
 	case action.Redo:
@@ -161,7 +169,8 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 		return pane.Unless(from == to, "nothing is selected", e.cut)
 	case action.Paste:
 		const empty = "nothing was copied here; paste other text with the terminal's own key"
-		return pane.Unless(e.clipboard == "", empty, func() { e.insert(e.clipboard) })
+		copied := e.host.Clipboard().text
+		return pane.Unless(copied == "", empty, func() { e.insert(copied) })
 	case action.NextProblem:
 		return pane.Unless(len(e.preview.Findings) == 0, "there are no findings", func() { e.act(e.nextFinding) })
 	case action.OpenLink:
@@ -212,8 +221,9 @@ func (e *Editor) cut() {
 }
 
 func (e *Editor) copy() {
-	e.clipboard = e.buffer.Selected()
-	e.host.Copy("the selection", textfile.Repair(e.clipboard))
+	selected := e.buffer.Selected()
+	e.host.Clipboard().text = selected
+	e.host.Copy("the selection", textfile.Repair(selected))
 }
 
 func (e *Editor) nextFinding() {

@@ -84,6 +84,9 @@ func exportRows(result export.Result) []widget.Row {
 	if len(rows) == 0 {
 		rows = content.Lines(themes.Good, "This format keeps everything in the skill.")
 	}
+	for _, filled := range result.Filled {
+		rows = append(rows, content.Labelled(draw.In(themes.Warn, "adds"), 6, draw.Text(filled)))
+	}
 	return append(rows, fileRows("", result.Files)...)
 }
 

@@ -6,9 +6,9 @@ import (
 	"skillbench/tui/internal/pane"
 )
 
-// CreateLinked opens the file that a link leads to, and creates it if it is missing.
+// CreateLinked calls open with the file that a link leads to, and creates that file if it is missing.
 // If the place has no text, its file is read.
-func (m Manager) CreateLinked(at authoring.LinkAt) {
+func (m Manager) CreateLinked(at authoring.LinkAt, open func(pane.Place)) {
 	s := m.Host.Snapshot()
 	pane.Try(m.Host, func() (authoring.Outcome, error) {
 		if at.Text == "" {
@@ -23,7 +23,7 @@ func (m Manager) CreateLinked(at authoring.LinkAt) {
 		m.Host.Reload(func() {
 			const belowTitle = 3
 			m.Host.Say(outcome.Message)
-			m.Host.Edit(pane.Place{Path: outcome.Path, Line: belowTitle})
+			open(pane.Place{Path: outcome.Path, Line: belowTitle})
 		})
 	})
 }

@@ -66,20 +66,29 @@ func (v *issues) saved(id int) protocol.Issue {
 }
 
 // ask writes what the user makes of a draft. If that fails, the form comes back with the text.
-func (v *issues) ask(path, title, news string, draft protocol.Issue, revise revision) {
+func (v *issues) ask(title, news string, draft protocol.Issue, revise revision) {
 	v.form(title, draft, func(issue protocol.Issue) {
-		v.write(path, news, issue, revise, func() { v.ask(path, title, news, issue, revise) })
+		if issue.ID == 0 {
+			v.unwritten = issue
+		}
+		v.onDisk(func(path string) {
+			v.unwritten = protocol.Issue{}
+			v.write(path, news, issue, revise, func() { v.ask(title, news, issue, revise) })
+		})
 	})
 }
 
 func (v *issues) add(skill, text, fix string) {
 	draft := protocol.Issue{Skill: skill, Issue: text, Fix: fix, Status: protocol.Open}
 	v.load() // Another tab may report an issue before this one has been seen, and a duplicate must be known.
-	v.onDisk(func(path string) { v.ask(path, "New issue", "was added", draft, protocol.Add) })
+	if text == "" && v.unwritten.Issue != "" {
+		draft = v.unwritten
+	}
+	v.ask("New issue", "was added", draft, protocol.Add)
 }
 
 func (v *issues) edit(was protocol.Issue) {
-	v.onDisk(func(path string) { v.ask(path, fmt.Sprint("Issue ", was.ID), "was edited", was, replacing(was)) })
+	v.onDisk(func(string) { v.ask(fmt.Sprint("Issue ", was.ID), "was edited", was, replacing(was)) })
 }
 
 func (v *issues) change(was, now protocol.Issue) {

@@ -21,8 +21,10 @@ import (
 type issues struct {
 	host    Host
 	manager manage.Manager
-	room    draw.Size
-	job     pane.Job
+	// unwritten is a new issue that waits for a protocol that can be written. The next form starts with it.
+	unwritten protocol.Issue
+	room      draw.Size
+	job       pane.Job
 
 	all, shown []protocol.Issue
 	// status and skill filter the list, if they are set.

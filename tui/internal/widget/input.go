@@ -8,6 +8,9 @@ import (
 	"skillbench/tui/internal/draw"
 )
 
+// ClearKey empties a text field. Outside of one, it turns the page.
+const ClearKey = "ctrl+u"
+
 // Input is a one-line text field. The zero value is empty and ready.
 type Input struct {
 	Placeholder string
@@ -42,7 +45,11 @@ func (in *Input) SetAround(before, after string) {
 // Type takes a key or a paste, and reports whether the text changed.
 func (in *Input) Type(msg tea.Msg) bool {
 	before := in.Value()
-	*in.model, _ = in.model.Update(msg)
+	if key, isKey := msg.(tea.KeyPressMsg); isKey && key.String() == ClearKey {
+		in.Set("")
+	} else {
+		*in.model, _ = in.model.Update(msg)
+	}
 	return in.Value() != before
 }
 

@@ -42,8 +42,13 @@ func printPlan(out *console.Printer, report app.ComposeReport, withText bool) {
 	printTensions(out, report)
 	out.Line()
 	for _, d := range report.Plan.Contested() {
+		out.Line(console.Warn(fmt.Sprintf("Who should have %s: %s?", d.Domain, words.Or(d.Rivals))))
 		const advice = "To settle %s in stage %d, mark the winner with !, as in %s"
 		out.Line(console.Warn(fmt.Sprintf(advice, d.Domain, d.Stage, report.Plan.Settle(d, d.Winner))))
+	}
+	for _, offer := range report.PipelineOffers {
+		out.Line(console.Warn(offer.Reason()))
+		out.Line(console.Warn("To follow it, write " + offer.Expression))
 	}
 	printNotes(out, report.Notes)
 	if slices.ContainsFunc(report.Stages, func(stage app.StageReport) bool { return len(stage.System) > 1 }) {

@@ -77,7 +77,7 @@ func printTensions(out *console.Printer, report app.ComposeReport) {
 	}
 	switch {
 	case report.Judge == nil && len(report.Tensions) == 0:
-		out.Aside("  No conflicting instructions were found. Add --judge to have your model check.")
+		out.Aside("  " + report.OrdersRead.String() + " Add --judge to have your model check.")
 	case report.Judge != nil && report.Judge.Stale:
 		out.Line(console.Warn("  " + report.Judge.String() + " --judge asks again."))
 	case report.Judge != nil:

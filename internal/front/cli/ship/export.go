@@ -69,4 +69,5 @@ func printExport(c *command.Call, report app.ExportReport) {
 	for _, loss := range report.Lost {
 		c.Err.Line(console.Warn("not carried over: "), console.Plain(loss.Message))
 	}
+	c.Err.Each(console.Warn("filled in: "), report.Filled...)
 }
