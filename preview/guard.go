@@ -209,6 +209,11 @@ func guard(skill *model.Skill, prompt Prompt, what string, text Text) error {
 	return nil
 }
 
+// GuardDescription returns a *GuardError if a skill's guardrails withhold its description, or cannot be read.
+func GuardDescription(skill *model.Skill) error {
+	return guard(skill, DescriptionPrompt, "the description", Text{{Text: skill.Description, Origin: FromFile}})
+}
+
 // GuardResource returns a *GuardError if a skill's guardrails withhold one of its files.
 func GuardResource(skill *model.Skill, path string, data []byte) error {
 	if skill.Lookup(GuardKey) == nil {

@@ -44,7 +44,5 @@ func Skill(skill *model.Skill, form Form, inputs map[string]string) (Text, error
 	}
 	body := Segment{Text: contents.Body, Origin: FromFile, Path: skill.Path, Line: contents.BodyLine}
 	filled := fill(body, skill.Inputs(), inputs)
-	return append(text, filled...), cmp.Or(
-		guard(skill, DescriptionPrompt, "the description", Text{{Text: skill.Description, Origin: FromFile}}),
-		guard(skill, BodyPrompt, "the body", filled))
+	return append(text, filled...), cmp.Or(GuardDescription(skill), guard(skill, BodyPrompt, "the body", filled))
 }

@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/preview"
 	"skillbench/sip"
 )
 
@@ -98,6 +99,10 @@ func (s *Shelf) refusal(skill *model.Skill) error {
 		if fact.Severity == model.Error {
 			return fmt.Errorf("%s is invalid, so it is not served: line %d: %s", skill.Name, fact.Line, fact.Message)
 		}
+	}
+	// A listing holds the description, so its guardrails must be met before the skill is offered.
+	if err := preview.GuardDescription(skill); err != nil {
+		return err
 	}
 	// A user's skill may name the client's tools. A bundled one names those that only skillbench run has.
 	if entry := s.Entry(skill.Name); entry != nil && entry.Layer == layers.Bundled && len(skill.Tools) > 0 {

@@ -32,6 +32,9 @@ type entry struct {
 		URI    string `json:"uri"`
 		Digest string `json:"digest"`
 	} `json:"resources"`
+	Frontmatter struct {
+		Metadata json.RawMessage `json:"metadata"`
+	} `json:"frontmatter"`
 }
 
 type listing struct {
