@@ -30,7 +30,7 @@ func TestReviewingIssues(t *testing.T) {
 }
 
 func TestAContestOrAFindingBecomesAnIssue(t *testing.T) {
-	d := example(t, 120, 36).press("2").typed("/blog + /plain-english").press("enter R y").shows("blogger, plain-english").press("ctrl+s").shows("issue 3 was added")
+	d := example(t, 120, 36).press("2").typed("/blog + /plain-english").press("enter R").shows("blogger, plain-english").press("ctrl+s y").shows("issue 3 was added")
 	d.write(map[string]string{"team-pack/x/SKILL.md": skill("x", "[a](gone.md)")}).press("4 R").shows("the link to gone.md is dead")
 }
 
@@ -41,8 +41,8 @@ func TestAHandoffIsDrawnAndTaken(t *testing.T) {
 }
 
 func TestAnIssueIsRefusedOrRemoved(t *testing.T) {
-	d := example(t, 120, 36).press("5 a y").typed("cavemen").press("enter").typed("Too short").press("ctrl+s")
-	d.shows("did you mean caveman?").press("shift+tab backspace backspace").typed("an").press("ctrl+s").shows("issue 3 was added")
+	d := example(t, 120, 36).press("5 a").typed("cavemen").press("enter").typed("Too short").press("ctrl+s")
+	d.shows("did you mean caveman?").press("shift+tab backspace backspace").typed("an").press("ctrl+s y").shows("issue 3 was added")
 	d.press("a").typed("caveman").press("enter").typed("too short.").press("ctrl+s").shows("issue 3 says this already")
 	d.press("esc d").press("d enter").shows("3 of 3").press("d").shows("Remove issue 3?").press("y").shows("issue 3 was removed")
 	if text := testkit.Read(t, d.dir, "skillbench.skills/PROTOCOL.md"); strings.Contains(text, "Too short") {

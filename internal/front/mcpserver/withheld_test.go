@@ -19,7 +19,7 @@ func TestIgnoredAndGuardedTextsAreNotServed(t *testing.T) {
 		"a/local.json": "{}",
 		"a/pay.md":     "The payroll.",
 		"a/open.md":    "Open to all.",
-		"b/SKILL.md":   testkit.Skill("b", "About the payroll.", "guardrails: [{deny: payroll}]"),
+		"b/SKILL.md":   "---\nname: b\ndescription: About the payroll.\nguardrails: [{deny: payroll}]\n---\nB.\n",
 	})
 	c.want(false, "Open to all.", "load_skill", `{"name":"a","path":"open.md"}`)
 	c.want(true, "local.json, which git ignores", "load_skill", `{"name":"a","path":"local.json"}`)

@@ -37,6 +37,8 @@ type Source struct {
 	// version is as the user wrote it, or "". Like the owner, the IR has a placeholder for it if it is not stated.
 	version  string
 	hasOwner bool
+	// isManual is set if only the user may start the skill, and keepsManual once a target has said so too.
+	isManual, keepsManual bool
 	// filled says what was made up before a target was chosen.
 	filled []string
 
@@ -125,6 +127,9 @@ func (t Target) Export(source Source, options Options) (Result, error) {
 		return Result{}, fmt.Errorf("%s has no description, which every export target needs", e.name)
 	}
 	install := t.build(e)
+	if e.isManual && !e.keepsManual {
+		e.lose("the key %s, so a model may start the exported skill; forbid that again on the platform", manualKey)
+	}
 	for _, lost := range governanceOf(e.IR) {
 		e.lose("%s", lost)
 	}

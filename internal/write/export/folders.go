@@ -95,6 +95,10 @@ func chatGPTPlugin(e *exporter) string {
 			text += "  short_description: " + frontmatter.DoubleQuote(short) + "\n"
 		}
 		text += "  default_prompt: " + frontmatter.DoubleQuote("Use $"+e.name+".") + "\n"
+		if e.isManual {
+			text += "policy:\n  allow_implicit_invocation: false\n"
+			e.keepsManual = true
+		}
 		files = append(files, File{Path: sidecar, Data: []byte(text)})
 	}
 	e.limit("the skill", len(files), 500, "files")

@@ -8,11 +8,14 @@ import (
 	"skillbench/model"
 )
 
+const manualKey = "disable-model-invocation"
+
 // The keys that reach the IR: at the top of the frontmatter, and under metadata.
 var (
 	carriedMetadata = strings.Fields("license version author domain scope composable yields_to consults")
 	carried         = append(strings.Fields(
-		"name description compatibility allowed-tools skill inputs parameters capabilities ir metadata",
+		"name description compatibility allowed-tools skill inputs parameters capabilities ir metadata "+
+			manualKey,
 	), carriedMetadata...)
 )
 

@@ -32,6 +32,7 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (
 		return Source{}, err
 	}
 	source := Source{IR: doc, version: ir.StatedVersion(skill, s.Manifest())}
+	source.isManual, _ = skill.Lookup(manualKey).Bool()
 	source.hasOwner = cmp.Or(skill.IR().Get("owner"), s.Manifest().Setting("ir", "owner")) != nil
 	if name != "" {
 		source.IR = renamed(doc, name)
@@ -155,6 +156,7 @@ func (s *Source) merge(part Source, skill *model.Skill) {
 	for _, what := range lost {
 		s.Lost = append(s.Lost, "of "+skill.Name+", "+what)
 	}
+	s.isManual = s.isManual || part.isManual
 	s.origins = append(s.origins, part.origins...)
 	for _, f := range part.Resources {
 		s.take(f)
