@@ -105,6 +105,7 @@ func (l *layout) open(path string) (manifest string) {
 	case file != "":
 		l.add(Root{Layer: Project, Path: path, File: file})
 	case l.isTopOfProject(path):
+		l.adoptManifest(path)
 		l.addProject(path, path)
 	default:
 		l.addWithin(Root{Layer: Project, Path: path}, l.reachIn(path))

@@ -2,8 +2,12 @@ package layers
 
 import (
 	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/model"
 )
@@ -90,4 +94,33 @@ func (s *scanner) readFile(disk *textfile.Scanner, at spot, source model.Source)
 		return &file{spot: at, ruledOut: true}
 	}
 	return newFile(at, stamp, model.ParseHeader(source, data))
+}
+
+// mayOwnRoot reports whether the file is a SKILL.md that lies directly in its root.
+func (f *file) mayOwnRoot() bool {
+	return f.depth == 1 && f.skill.Command == "" && strings.EqualFold(f.skill.FileName(), "SKILL.md")
+}
+
+// labelSoleSkills gives its folder to the SKILL.md at the top of a repository that is one skill, and to one at the top
+// of a root that bears its name. A folder such as Downloads, where a SKILL.md merely landed, is neither.
+func (s *scanner) labelSoleSkills() {
+	for i, f := range s.tree.files {
+		if !f.mayOwnRoot() {
+			continue
+		}
+		r := s.roots[f.rank]
+		isItsFolder := s.view.Exists(filepath.Join(r.Path, ".git")) || f.skill.Folder() == f.skill.OwnName()
+		isOther := func(other *file) bool {
+			relative, inside := paths.Within(r.Path, other.path)
+			isForUsers := inside && !hasHiddenFolder(relative) && other.skill.Dialect != model.Command
+			return other != f && isForUsers && s.roots[other.rank].admits(other.skill) &&
+				other.skill.OwnName() != f.skill.OwnName()
+		}
+		ownsRoot := isItsFolder && r.levels == 0 && !slices.ContainsFunc(s.tree.files, isOther)
+		if f.skill.AtRoot == ownsRoot {
+			source := f.skill.Source
+			source.AtRoot = !ownsRoot
+			s.tree.files[i] = f.readFrom(source)
+		}
+	}
 }

@@ -2,11 +2,13 @@ package layers
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -75,14 +77,19 @@ func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 		const format = "the slash command %s has the same name, %s, so the model never gets this skill"
 		message := fmt.Sprintf(format, short(next.Skill.Path), loser.Skill.FullName())
 		return loser.start().Finding(rule.CommandHides, message).WithRelated(next.start())
+	case oneLayer && s.Drifted(next, loser):
+		const format = "this copy of %s differs from %s, so agents get different instructions under one name"
+		drift := loser.start().Finding(rule.NameClash, fmt.Sprintf(format, name, short(next.Skill.Path)))
+		remedy := SyncRemedy(name)
+		if s.serveDifferentAgents(next, loser) {
+			drift = drift.WithSeverity(model.Info)
+			remedy += "; no change is needed if each is written for its own agent"
+		}
+		return drift.WithRelated(next.start()).WithRemedy(remedy)
 	case oneLayer && !next.Skill.SameText(loser.Skill):
 		const format = "the duplicate name %q is also used by %s in the same layer, which masks this copy: %s"
 		message := fmt.Sprintf(format, name, short(next.Skill.Path), next.Beats(loser))
 		clash := loser.start().Finding(rule.NameClash, message).WithRelated(next.start())
-		if s.serveDifferentAgents(next, loser) {
-			return clash.WithSeverity(model.Info).WithRemedy("no change is needed if each copy is written for " +
-				"its own agent")
-		}
 		if s.isDraft(loser) && !s.isDraft(next) {
 			return clash.WithSeverity(model.Info).WithRemedy("no change is needed if this copy is only a draft")
 		}
@@ -98,20 +105,38 @@ func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 	return winner.start().Finding(rule.Masked, message).WithRelated(loser.start()).WithRemedy("")
 }
 
-// serveDifferentAgents reports whether one of two copies lies in one agent's own folder, such as .cursor, and the other
-// does not. Most agents read .agents and .claude, so those are nobody's own.
-func (s *Snapshot) serveDifferentAgents(a, b Copy) bool {
-	agentOf := func(c Copy) string {
-		if c.file == nil {
-			return ""
-		}
-		top, _, _ := strings.Cut(s.layout.inProject(c), "/")
-		if !strings.HasPrefix(top, ".") || top == ".agents" || top == ".claude" {
-			return ""
-		}
+// SyncRemedy is the remedy for the copies of a skill that have drifted apart.
+func SyncRemedy(name string) string {
+	return "run skillbench sync " + words.ShellWord(name) + " to see the difference and to bring the copies together"
+}
+
+// Drifted reports whether two copies that differ are one skill of the project, kept in the folders of different agents.
+// To delete either would take the skill from an agent.
+func (s *Snapshot) Drifted(a, b Copy) bool {
+	areAlike := a.Layer == Project && b.Layer == Project && a.Skill.Dialect == b.Skill.Dialect
+	if !areAlike || a.Skill.SameText(b.Skill) || s.isDraft(a) || s.isDraft(b) {
+		return false
+	}
+	return s.agentFolderOf(a) != s.agentFolderOf(b)
+}
+
+// agentFolderOf returns the hidden folder in which a copy of the project lies, such as .claude, or "".
+func (s *Snapshot) agentFolderOf(c Copy) string {
+	if top := filepath.Base(filepath.Dir(c.Root)); slices.Contains(agentFolders, top) {
 		return top
 	}
-	return agentOf(a) != agentOf(b)
+	top, _, _ := strings.Cut(s.layout.inProject(c), "/")
+	if !strings.HasPrefix(top, ".") {
+		return ""
+	}
+	return top
+}
+
+// serveDifferentAgents reports whether one of two copies lies in one agent's own folder, such as .cursor.
+// Most agents read .agents and .claude, so those are nobody's own.
+func (s *Snapshot) serveDifferentAgents(a, b Copy) bool {
+	isOwn := func(folder string) bool { return folder != "" && folder != ".agents" && folder != ".claude" }
+	return isOwn(s.agentFolderOf(a)) || isOwn(s.agentFolderOf(b))
 }
 
 // isDraft reports whether a copy lies below a folder at the top of the project, such as drafts or archive.

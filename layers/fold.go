@@ -54,14 +54,14 @@ func (l *layout) foldLinks(c Copy, aliases map[string][]alias, places placesByPa
 	return c
 }
 
-// foldCopies returns those of the project's copies of one name that repeat no other.
+// foldCopies returns those of the project's copies of one name that repeat no other, and then the rest.
 // Each takes the standing of the strongest copy that was folded into it.
-func (l *layout) foldCopies(copies []Copy, places placesByPath) []Copy {
+func (l *layout) foldCopies(copies []Copy, places placesByPath) (originals []Copy, repeats []Repeat) {
 	slices.SortStableFunc(copies, func(a, b Copy) int { return l.derivedness(a) - l.derivedness(b) })
 	// Real collections have a few originals of a name. Thousands must not be compared pair by pair.
 	const mostCompared = 32
-	var originals []Copy
 	for _, c := range copies {
+		c.builtness = l.builtness(c)
 		var kind PlaceKind
 		at := slices.IndexFunc(originals[:min(len(originals), mostCompared)], func(original Copy) bool {
 			kind = l.repeats(c, original)
@@ -74,6 +74,7 @@ func (l *layout) foldCopies(copies []Copy, places placesByPath) []Copy {
 		original := &originals[at]
 		own := original.Skill.Path
 		places[own] = append(places[own], Place{Path: c.Skill.Path, Kind: kind, Of: own})
+		repeats = append(repeats, Repeat{Copy: c, Kind: kind, Of: own})
 		for _, place := range places[c.Skill.Path] {
 			place.Of = own
 			places[own] = append(places[own], place)
@@ -82,7 +83,7 @@ func (l *layout) foldCopies(copies []Copy, places placesByPath) []Copy {
 			original.rank, original.depth = c.rank, c.depth
 		}
 	}
-	return originals
+	return originals, repeats
 }
 
 // derivedness is the higher, the likelier a copy was made from another.
@@ -123,6 +124,31 @@ func (l *layout) repeats(c, original Copy) PlaceKind {
 		return Mirror
 	}
 	return ""
+}
+
+// Source returns the copy that an author edits: among a copy and those that are identical to it, the one from which
+// a build most likely made the others.
+func (e *Entry) Source(of Copy) Copy {
+	source := of
+	for _, repeat := range e.Repeats {
+		isIdentical := repeat.Kind == IdenticalCopy && repeat.Of == of.Skill.Path
+		if isIdentical && repeat.builtness < source.builtness {
+			source = repeat.Copy
+		}
+	}
+	return source
+}
+
+// builtness is the higher, the likelier a build wrote a copy. A build copies skills into a hidden folder, into a folder
+// for its output, or deeper down into a plugin.
+func (l *layout) builtness(c Copy) int {
+	folders := strings.Split(l.inProject(c), "/")
+	isForOutput := func(name string) bool { return name == "dist" || name == "build" || name == "out" }
+	isAside := l.isHidden(c) || l.isTranslated(c) || isBackup(c.Skill) || paths.NamesDrafts(folders[0])
+	if isAside || slices.ContainsFunc(folders[:max(0, len(folders)-2)], isForOutput) {
+		return paths.MaxDepth + 2
+	}
+	return len(folders)
 }
 
 // inProject returns the path of a copy from the top of its repository, or else from its root.

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,7 +42,7 @@ type Options struct {
 	OptionalPacks []string
 	// NoBundled drops the bundled layer.
 	NoBundled bool
-	// All also reads the skills among test fixtures, which a search otherwise sets aside.
+	// All also reads the test fixtures, the skeletons and the skills that git ignores, which a search leaves out.
 	All bool
 	// Bundled adds a program's own skills to the bundled layer, before skillbench's.
 	Bundled []fs.FS
@@ -135,8 +136,20 @@ type Copy struct {
 
 	// rank is the place of the copy's root among all roots, and depth that of the file below its root.
 	rank, depth int
+	// builtness is set if the project has several copies of the name.
+	builtness int
 	// file is nil for a bundled copy.
 	file *file
+}
+
+// Repeat is a file that was folded into a copy because it repeats that copy. Folding is only for display: an agent may
+// load the repeat, so whatever examines skills examines their repeats too.
+type Repeat struct {
+	Copy
+	// Kind is IdenticalCopy, Mirror or Translation.
+	Kind PlaceKind
+	// Of is the path of the copy that the file repeats.
+	Of string
 }
 
 // Entry is a name, with the copy that won it and those that it masks, strongest first.
@@ -145,10 +158,31 @@ type Entry struct {
 	Masked []Copy
 	// Places are the links, mirrors and identical copies that were folded into these copies.
 	Places []Place
+	// Repeats are those of the Places that are files of their own.
+	Repeats []Repeat
 }
 
 // Copies returns the winner and then every masked copy.
 func (e *Entry) Copies() []Copy { return append([]Copy{e.Copy}, e.Masked...) }
+
+// EveryCopy returns the Copies, and then the copy of each of the Repeats.
+func (e *Entry) EveryCopy() []Copy {
+	copies := e.Copies()
+	for _, repeat := range e.Repeats {
+		copies = append(copies, repeat.Copy)
+	}
+	return copies
+}
+
+// Shown returns the copy into which another was folded, or that copy itself.
+func (e *Entry) Shown(c Copy) Copy {
+	at := slices.IndexFunc(e.Repeats, func(repeat Repeat) bool { return repeat.Skill.Path == c.Skill.Path })
+	if at < 0 {
+		return c
+	}
+	copies := e.Copies()
+	return copies[slices.IndexFunc(copies, func(shown Copy) bool { return shown.Skill.Path == e.Repeats[at].Of })]
+}
 
 // compare orders two copies of one name, the stronger first.
 func (c Copy) compare(other Copy) int {

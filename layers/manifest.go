@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/base/words"
 	"skillbench/model"
 )
@@ -24,6 +25,15 @@ type Manifest struct {
 	settings *model.Value
 	domains  map[string]model.Declaration
 	grades   []grade
+}
+
+// projectFolderEnding makes the name of a manifest's own project folder: X.skills lies beside X.yaml.
+const projectFolderEnding = ".skills"
+
+// manifestsBeside returns the manifest whose own project folder is dir, or none.
+func manifestsBeside(view tree.Tree, dir string) []string {
+	stem := strings.TrimSuffix(dir, projectFolderEnding)
+	return slices.DeleteFunc([]string{stem + ".yaml", stem + ".yml"}, func(file string) bool { return !view.Exists(file) })
 }
 
 // FindManifest returns the manifest that Load would use, or nil, and reads no skills.
@@ -48,7 +58,7 @@ func CheckManifest(path string, data []byte, home string) []model.Diagnostic {
 func (l *layout) readManifest(path, home string) {
 	l.manifest = &Manifest{Path: path}
 	l.wanted = append(l.wanted, path, l.view.Real(path))
-	l.add(Root{Layer: Project, Path: strings.TrimSuffix(path, filepath.Ext(path)) + ".skills"})
+	l.add(Root{Layer: Project, Path: strings.TrimSuffix(path, filepath.Ext(path)) + projectFolderEnding})
 	data, err := l.view.Read(path)
 	if err != nil {
 		l.invalidManifest(0, "cannot be read: "+textfile.Cause(err).Error())

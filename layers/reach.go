@@ -98,7 +98,7 @@ func (s *scanner) zoneOf(r root) zone {
 		return zone{}
 	}
 	z := zone{ignores: gitignore.Top(r.top, s.home)}
-	s.tree.ignoreSources = z.ignores.Sources()
+	s.ignoreSources = z.ignores.Sources()
 	if relative == "." {
 		return z
 	}

@@ -88,10 +88,12 @@ func (s *Snapshot) addName(copies []Copy, places placesByPath) {
 	}
 	name := copies[0].Skill.Name
 	inProject := slices.DeleteFunc(slices.Clone(copies), func(c Copy) bool { return c.Layer != Project })
+	var repeats []Repeat
 	if len(inProject) > 1 {
 		s.entangled[name] = true
 		weaker := slices.DeleteFunc(slices.Clone(copies), func(c Copy) bool { return c.Layer == Project })
-		copies = append(s.layout.foldCopies(inProject, places), weaker...)
+		copies, repeats = s.layout.foldCopies(inProject, places)
+		copies = append(copies, weaker...)
 		slices.SortStableFunc(copies, Copy.compare)
 	}
 	var entries []*Entry
@@ -106,6 +108,11 @@ func (s *Snapshot) addName(copies []Copy, places placesByPath) {
 	}
 	if len(entries) > 1 {
 		entries = s.shareName(name, entries, byPlugin[""])
+	}
+	for _, repeat := range repeats {
+		isRepeated := func(c Copy) bool { return c.Skill.Path == repeat.Of }
+		at := slices.IndexFunc(entries, func(e *Entry) bool { return slices.ContainsFunc(e.Copies(), isRepeated) })
+		entries[at].Repeats = append(entries[at].Repeats, repeat)
 	}
 	s.entries = append(s.entries, entries...)
 }
@@ -148,6 +155,7 @@ func (s *Snapshot) sortEntries() {
 	for _, entry := range s.entries[1:] {
 		if last := distinct[len(distinct)-1]; last.Skill.Name == entry.Skill.Name {
 			last.Masked = append(last.Masked, entry.Copies()...)
+			last.Repeats = append(last.Repeats, entry.Repeats...)
 		} else {
 			distinct = append(distinct, entry)
 		}

@@ -22,10 +22,11 @@ type scan struct {
 	ownManifests bool
 	// setAside are the paths of the skills among test fixtures.
 	setAside []string
-	// ignored are the folders and files that were not read because git ignores them, and ignoreSources are the files
-	// outside the tree that decided so.
-	ignored, ignoreSources []string
-	problems               []model.Diagnostic
+	// ignored are the folders and files that were not read because git ignores them.
+	ignored []string
+	// manifests are the files X.yaml that were seen beside a folder X.skills.
+	manifests []string
+	problems  []model.Diagnostic
 	// targets are further paths on which the scan depends, and probed are the folders of commands.
 	targets, probed []string
 	// partial is set if the scan had a goal, and so left files out.
@@ -92,6 +93,8 @@ type scanner struct {
 	marked    []spot
 	textLinks []string
 	fixtures  []spot
+	// ignoreSources are the files outside the tree that decide what git ignores.
+	ignoreSources []string
 	// shipments holds the plugins that ship each real path, and pointers the target of each link in text.
 	shipments map[string][]shipment
 	pointers  map[string]string
@@ -131,6 +134,10 @@ func (s *scanner) scan(plan *layout) *scan {
 		}
 	}
 	s.labelShipped()
+	s.labelSoleSkills()
+	if len(s.tree.ignored) > 0 {
+		s.tree.targets = append(s.tree.targets, s.ignoreSources...) // "git add --force" brings a skill in
+	}
 	s.reportTextLinks()
 	for _, fixture := range s.fixtures {
 		if !s.seenFiles[fixture.real] {

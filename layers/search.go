@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/format/plugin"
@@ -28,9 +29,41 @@ func (l *layout) search(place paths.Place) (manifest string) {
 	if inRepository {
 		top = dirs[len(dirs)-1]
 	}
+	l.adoptManifest(top, place.Dir)
 	l.addProject(top, place.Dir)
 	l.addHome(place.Home, top)
 	return ""
+}
+
+// adoptManifest reads a manifest of another name, such as servers/legal.yaml, if its own project folder lies beside it
+// and it is the only one in, or one folder below, the given folders. The search then adds to its layers.
+func (l *layout) adoptManifest(dirs ...string) {
+	const mostListed = 64
+	var found []string
+	list := func(dir string) (folders []string) {
+		entries, _ := l.view.List(dir) // A folder that cannot be listed shows no manifest.
+		for _, entry := range entries {
+			path := paths.Child(dir, entry.Name)
+			if strings.HasSuffix(entry.Name, projectFolderEnding) {
+				found = append(found, manifestsBeside(l.view, path)...)
+			} else if entry.Type.IsDir() && !paths.IsSkipped(entry.Name) && !namesFixtures(entry.Name, "") {
+				folders = append(folders, path)
+			}
+		}
+		return folders
+	}
+	for _, dir := range slices.DeleteFunc(slices.Compact(dirs), l.holdsHome) {
+		folders := list(dir)
+		for _, folder := range folders[:min(len(folders), mostListed)] {
+			if filepath.Base(folder) != "skills" {
+				list(folder)
+			}
+		}
+	}
+	slices.Sort(found)
+	if found = slices.Compact(found); len(found) == 1 {
+		l.readManifest(found[0], l.options.Home)
+	}
 }
 
 // isTopOfProject reports whether a folder is a repository, or holds the usual folders as a repository does.

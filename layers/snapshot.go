@@ -77,7 +77,7 @@ func (s *Snapshot) Protocol() *model.Skill {
 // A folder with manifests for several agents gives one for each.
 func (s *Snapshot) Plugins() []*Plugin { return s.tree.plugins }
 
-// SetAside returns the paths of the skills among test fixtures, which Options.All brings in.
+// SetAside returns the paths of the skeletons and of the skills among test fixtures, which Options.All brings in.
 func (s *Snapshot) SetAside() []string { return s.tree.setAside }
 
 // Namesakes returns the entries whose skills have this name of their own. There are several if plugins share it.
@@ -144,7 +144,9 @@ func (s *Snapshot) replace(skill *model.Skill) *Snapshot {
 	}
 	copies[at].Skill = s.layout.manifest.apply(skill)
 	next.entries = slices.Clone(s.entries)
-	next.entries[i] = &Entry{Copy: copies[0], Masked: append([]Copy(nil), copies[1:]...), Places: s.entries[i].Places}
+	changed := *s.entries[i]
+	changed.Copy, changed.Masked = copies[0], append([]Copy(nil), copies[1:]...)
+	next.entries[i] = &changed
 	next.successors = indexSuccessors(next.entries)
 	if !slices.Equal(keysOf(old), keysOf(copies[at])) {
 		next.names = indexNames(next.entries)

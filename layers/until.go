@@ -29,6 +29,10 @@ func loadUntil(name string, options Options, plan *layout, progress func(int)) *
 	if entry == nil || entry.Skill.Lifecycle().Deprecated {
 		return nil
 	}
+	// Whether a SKILL.md at the top of a root owns that folder depends on the other skills.
+	if entry.file != nil && entry.file.mayOwnRoot() {
+		return nil
+	}
 	// A file that was left out may be a plain skill, which beats a plugin's, or the original of this one.
 	if scanner.goal.reached && (entry.Skill.Plugin != "" || !plan.isOriginal(entry.Copy)) {
 		return nil

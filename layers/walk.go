@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
@@ -90,7 +91,7 @@ func (s *scanner) collect(f *folder) {
 			"folder's permissions"))
 	}
 	for _, found := range f.files {
-		if f.fixture {
+		if f.fixture || s.isSkeleton(found) {
 			s.fixtures = append(s.fixtures, found.spot)
 		} else {
 			s.keep(found)
@@ -118,6 +119,9 @@ func (s *scanner) descend(queue []*folder, f *folder) []*folder {
 		}
 		inner, isRead := s.enter(f.zone, f.path, entry.Name, entry.Type.IsDir())
 		inner.fixture = f.fixture || holdsFixtures
+		if isRead && !inner.fixture && strings.HasSuffix(entry.Name, projectFolderEnding) {
+			s.tree.manifests = append(s.tree.manifests, manifestsBeside(s.view, f.child(entry.Name).path)...)
+		}
 		switch {
 		case isRead && entry.Type.IsDir():
 			queue = s.claim(queue, &folder{spot: f.child(entry.Name), zone: inner, stale: f.stale})

@@ -140,6 +140,20 @@ func (f folder) inspect(relative string) (resource Resource, isDir bool) {
 	return resource, false
 }
 
+// inUsualFolders returns the files in references/, scripts/ and the like, less those of other skills.
+func (f folder) inUsualFolders() []Resource {
+	var found []Resource
+	for _, name := range append(slices.Clip(paths.ResourceFolders), "evals") {
+		if f.view.IsDir(f.at(name)) && f.isPlain(name) {
+			_ = f.walk(name, 1, &found) // In a repository too large to list, the files found so far must do.
+		}
+	}
+	for i := range found {
+		found[i].Shared = true
+	}
+	return found
+}
+
 // linked returns those of the paths that exist in the folder and belong to no other skill.
 func (f folder) linked(paths []string) []Resource {
 	var found []Resource

@@ -28,6 +28,9 @@ type Resource struct {
 	Mode fs.FileMode `json:"-"`
 	// Refused says why the file is never read, such as a link out of the folder.
 	Refused string `json:"refused,omitempty"`
+	// Shared is set for a file that a skill has only because it lies in a usual folder, such as scripts, at the top of a
+	// collection. The other skills may need it too.
+	Shared bool `json:"-"`
 
 	folder folder
 }
@@ -73,6 +76,10 @@ func (s *Skill) Dir() string {
 // owns only those that it links to.
 func (s *Skill) OwnsFolder() bool { return s.folder().ownedBy(s) }
 
+// SharesFolders reports whether the skill is a SKILL.md at the top of a collection, which has the files in the
+// usual folders beside it.
+func (s *Skill) SharesFolders() bool { return s.AtRoot && strings.EqualFold(s.FileName(), "SKILL.md") }
+
 // Resources lists the skill's files in order of path: those in its real folder,
 // less other skills' folders.
 func (s *Skill) Resources() ([]Resource, error) {
@@ -88,8 +95,11 @@ func (s *Skill) Resources() ([]Resource, error) {
 			return nil, err
 		}
 		found = f.linked(s.references(contents.Body))
+		if s.SharesFolders() {
+			found = append(found, f.inUsualFolders()...)
+		}
 	}
-	slices.SortFunc(found, func(a, b Resource) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(found, func(a, b Resource) int { return strings.Compare(a.Path, b.Path) })
 	return slices.CompactFunc(found, func(a, b Resource) bool { return a.Path == b.Path }), nil
 }
 

@@ -33,8 +33,8 @@ type Source struct {
 	// FS holds the file, under the name File, if it is not on disk.
 	FS   fs.FS
 	File string
-	// AtRoot is set for a file directly in a layer's folder. Such a skill owns
-	// only the files that it links to.
+	// AtRoot is set for a file directly in a layer's folder, unless that folder is one skill. Such a skill has only the
+	// files that it links to and, if it is a SKILL.md, those in the usual folders beside it.
 	AtRoot bool
 	// Kind may be left empty: it then is FromProgram with an FS, and FromDisk without one.
 	Kind SourceKind

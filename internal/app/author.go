@@ -32,12 +32,16 @@ func Move(s *layers.Snapshot, entry *layers.Entry, to string, getenv Getenv) (au
 	return authoring.Move(s, entry.Copy, root, getenv)
 }
 
-// DeclareDomain writes a skill's domain into its file, or into the manifest.
-func DeclareDomain(s *layers.Snapshot, e *layers.Entry, d model.Domain, inManifest bool) (authoring.Outcome, error) {
+// PlanDomain works out how to write a skill's domain into its file, or into the manifest. It writes nothing.
+func PlanDomain(s *layers.Snapshot, e *layers.Entry, d model.Domain, inManifest bool) (authoring.Declarations, error) {
 	if err := authoring.CheckDomain(d); err != nil {
-		return authoring.Outcome{}, RequestError{Cause: err}
+		return authoring.Declarations{}, RequestError{Cause: err}
 	}
-	return authoring.Declare(s, e.Skill, d, inManifest)
+	change, err := authoring.PlanDeclarations(s, []authoring.Declaration{{Entry: e, Domain: d}}, inManifest)
+	if err != nil {
+		return change, err
+	}
+	return change, change.Placed[0].Refusal
 }
 
 // DeleteRequest asks to move an entry's winner to the trash.

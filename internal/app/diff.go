@@ -17,6 +17,8 @@ import (
 // DiffReport compares each masked copy of a skill with the winner.
 type DiffReport struct {
 	Masked []Comparison `json:"masked"`
+	// Folded compares each identical copy and mirror with the copy that it repeats.
+	Folded []Comparison `json:"folded"`
 	Name   string       `json:"-"`
 }
 
@@ -35,6 +37,16 @@ func Diff(s *layers.Snapshot, entry *layers.Entry) (DiffReport, error) {
 			return DiffReport{}, err
 		}
 		report.Masked = append(report.Masked, Comparison{Masked: masked, Diff: unified})
+	}
+	for _, repeat := range entry.Repeats {
+		if repeat.Kind == layers.Translation {
+			continue
+		}
+		unified, err := Compare(s, repeat.Copy, entry.Shown(repeat.Copy))
+		if err != nil {
+			return DiffReport{}, err
+		}
+		report.Folded = append(report.Folded, Comparison{Masked: Masked{Copy: copyOf(repeat.Copy)}, Diff: unified})
 	}
 	return report, nil
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"skillbench/internal/base/generated"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/model"
 )
 
 // Generated describes a file that says that a program wrote it.
@@ -43,6 +45,26 @@ func GeneratedAt(path string, line int) (Generated, bool) {
 		result.TemplateLine = max(1, sameLine+1)
 	}
 	return result, true
+}
+
+// pointAtTemplates says in each finding of a generated file where the change belongs.
+func pointAtTemplates(found []model.Diagnostic, place paths.Place) {
+	hasNoTemplate := ""
+	for i, d := range found {
+		if d.Line == 0 || d.Path == hasNoTemplate {
+			continue
+		}
+		file, _ := GeneratedAt(d.Path, d.Line)
+		if file.Template == "" {
+			hasNoTemplate = d.Path
+			continue
+		}
+		source := model.Range{Path: file.Template, Line: file.TemplateLine, Column: 1}
+		where := fmt.Sprintf("make the change at %s:%d, from which this file is generated",
+			place.Short(source.Path), source.Line)
+		d.Remedy = strings.TrimPrefix(d.Remedy+"; "+where, "; ")
+		found[i] = d.WithRelated(append(d.Related.All(), source)...)
+	}
 }
 
 // textOrNothing returns a file's text. Whoever opens the file next reports why it cannot be read.

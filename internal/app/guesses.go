@@ -155,11 +155,11 @@ func (a *GuessAcceptance) Apply(getenv Getenv) error {
 	if len(a.Guesses) == 0 {
 		return nil
 	}
-	message, err := a.change.Apply(getenv)
+	outcome, err := a.change.Apply(getenv)
 	if err != nil {
 		return err
 	}
-	a.Applied, a.Message = true, message
+	a.Applied, a.Message = true, outcome.Message
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"skillbench/internal/agents"
@@ -99,8 +101,15 @@ func Lint(request LintRequest) (LintReport, error) {
 	return report, err
 }
 
+var errOutsideProject = errors.New("the file lies outside the project; to repair it, give lint its path or its skill's name")
+
 func (r *LintReport) repair(scope lintScope, request LintRequest) {
-	r.Fixes = PlanFixes(scope.skills(), scope.manifest)
+	r.Fixes = PlanFixes(scope.project(request.Layers), scope.files(), scope.manifest)
+	for i, fix := range r.Fixes {
+		if fix.Changes && !scope.mayChange(cmp.Or(fix.Follows, fix.Path)) {
+			r.Fixes[i].Changes, r.Fixes[i].Left = false, []error{errOutsideProject}
+		}
+	}
 	if !request.Diff {
 		r.FixFailure = ApplyFixes(r.Fixes, request.Getenv)
 	}
@@ -144,6 +153,7 @@ func (r *LintReport) check(scope lintScope, request LintRequest) error {
 	if err := r.filter(scope, request); err != nil {
 		return err
 	}
+	pointAtTemplates(r.Diagnostics, r.Place)
 	r.ByRule = lint.ByRule(r.Diagnostics)
 	tally := lint.Count(r.Diagnostics)
 	r.Failed = tally.Errors > 0 || request.Strict && (tally.Warnings > 0 || r.Checked == 0 && scope.focus == nil)
@@ -153,7 +163,7 @@ func (r *LintReport) check(scope lintScope, request LintRequest) error {
 // findAll returns every finding in a scope, old or new.
 func (r *LintReport) findAll(scope lintScope, request LintRequest) ([]model.Diagnostic, error) {
 	// The specification, and the agents' rules for skills, say nothing of slash commands.
-	skills := slices.DeleteFunc(scope.skills(), func(skill *model.Skill) bool { return skill.Dialect == model.Command })
+	skills := slices.DeleteFunc(scope.files(), func(skill *model.Skill) bool { return skill.Dialect == model.Command })
 	if request.Spec {
 		return slices.DeleteFunc(lint.Spec(skills, scope.snapshots...), scope.isOutOfFocus), nil
 	}

@@ -83,7 +83,7 @@ func nearestSkillFile(file string) string {
 	}
 	dirs, inRepository := paths.UpToGitRoot(filepath.Dir(file))
 	if inRepository {
-		dirs = dirs[:len(dirs)-1] // a skill at the top owns only what it links to
+		dirs = dirs[:len(dirs)-1] // only the project knows whether a skill at the top owns the folder
 	}
 	for _, dir := range dirs {
 		if candidate := filepath.Join(dir, "SKILL.md"); paths.Exists(candidate) {

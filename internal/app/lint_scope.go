@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,6 +23,8 @@ type lintScope struct {
 	snapshots []*layers.Snapshot
 	manifest  *layers.Manifest
 	skipPacks bool
+	// targets are the paths that the user named.
+	targets []string
 	// focus is set if files were named. Its project is then the last of the snapshots, and is linted only in part.
 	focus *lintFocus
 	// ignored are the files that were named and that belong to no skill.
@@ -30,7 +33,7 @@ type lintScope struct {
 
 // loadLintScope loads each folder on its own, and the project around the files. With no path, it loads the layers.
 func loadLintScope(targets []string, request LintRequest) (lintScope, error) {
-	scope := lintScope{skipPacks: request.SkipPacks}
+	scope := lintScope{skipPacks: request.SkipPacks, targets: targets}
 	if len(targets) == 0 {
 		s, err := layers.Load(request.Layers)
 		if err != nil {
@@ -107,6 +110,39 @@ func (scope lintScope) skills() []*model.Skill {
 	return slices.DeleteFunc(query.Skills(scope.snapshots...), isUnwanted)
 }
 
+// files is skills, with the copies that are folded for display.
+func (scope lintScope) files() []*model.Skill {
+	isUnwanted := func(skill *model.Skill) bool { return !scope.wants(skill) }
+	return slices.DeleteFunc(query.EverySkill(scope.snapshots...), isUnwanted)
+}
+
+// project returns the snapshot in which the other copies of the skills are looked for.
+func (scope lintScope) project(options layers.Options) *layers.Snapshot {
+	last := scope.snapshots[len(scope.snapshots)-1]
+	if scope.focus != nil || len(scope.targets) == 0 {
+		return last
+	}
+	place := query.Place(last)
+	if around, _ := focusAround(filepath.Join(place.Abs(scope.targets[0]), "SKILL.md"), place, options); around != nil {
+		return around.project
+	}
+	return last // If the project around a folder cannot be loaded, only the folder is repaired.
+}
+
+// mayChange reports whether a file lies in the project, or the user named it, its folder or its skill.
+func (scope lintScope) mayChange(file string) bool {
+	isNamed := func(target string) bool {
+		named := query.Place(scope.snapshots[0]).Abs(target)
+		if !paths.IsDir(named) {
+			named = filepath.Dir(cmp.Or(nearestSkillFile(named), named))
+		}
+		_, inside := paths.Within(paths.Real(named), paths.Real(file))
+		return inside
+	}
+	holds := func(s *layers.Snapshot) bool { return query.InProject(s, file) }
+	return slices.ContainsFunc(scope.snapshots, holds) || slices.ContainsFunc(scope.targets, isNamed)
+}
+
 func (scope lintScope) wants(skill *model.Skill) bool {
 	isChosen := scope.focus == nil || scope.focus.chosen[skill.Path] || scope.isLoadedAlone(skill.Path)
 	return isChosen && skill.Kind != model.FromPlugin && !scope.skips(skill.Path)
@@ -114,7 +150,7 @@ func (scope lintScope) wants(skill *model.Skill) bool {
 
 // wantsEntry reports whether any copy of an entry is to be read.
 func (scope lintScope) wantsEntry(entry *layers.Entry) bool {
-	return slices.ContainsFunc(entry.Copies(), func(c layers.Copy) bool { return scope.wants(c.Skill) })
+	return slices.ContainsFunc(entry.EveryCopy(), func(c layers.Copy) bool { return scope.wants(c.Skill) })
 }
 
 // whole returns the snapshots that are linted in full.

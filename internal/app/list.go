@@ -65,8 +65,10 @@ type Listing struct {
 	Roots       []layers.Root      `json:"roots"`
 	Manifest    string             `json:"manifest,omitempty"`
 	PluginsReport
-	// SetAside are the paths of the skills among test fixtures.
+	// SetAside are the paths of the skeletons and of the skills among test fixtures.
 	SetAside []string `json:"set_aside"`
+	// Ignored are the folders that hold skills, and that were not read because git ignores them.
+	Ignored []string `json:"ignored"`
 }
 
 func copyOf(c layers.Copy) Copy {
@@ -108,6 +110,7 @@ func List(s *layers.Snapshot) Listing {
 		Roots:         s.Roots(),
 		PluginsReport: Plugins(s),
 		SetAside:      s.SetAside(),
+		Ignored:       s.Ignored(),
 	}
 	for i, entry := range s.Entries() {
 		listing.Skills[i] = summarize(entry)

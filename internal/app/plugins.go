@@ -37,15 +37,29 @@ func Plugins(s *layers.Snapshot) PluginsReport {
 func NotRead(s *layers.Snapshot) []string {
 	var notes, remote []string
 	if count := len(s.SetAside()); count > 0 {
-		const format = "Left out as test fixtures or backups: %s. Pass --all to read them too."
+		const format = "Left out as test fixtures, skeletons or backups: %s. Pass --all to read them too."
 		notes = append(notes, fmt.Sprintf(format, words.Count(count, "skill")))
+	}
+	short := func(files []string) (names []string) {
+		for _, file := range files {
+			names = append(names, query.Place(s).Short(file))
+		}
+		return names
+	}
+	const mostNamed = 3
+	if ignored := short(s.Ignored()); ignored != nil {
+		const format = "Left out because git ignores them: the skills in %s. Pass --all to read them too."
+		notes = append(notes, fmt.Sprintf(format, words.Some(ignored, mostNamed, "other folder")))
+	}
+	if unused := short(s.UnusedManifests()); unused != nil {
+		const format = "Manifests that are not in use, and so neither are their layers: %s. Pass --manifest to choose one."
+		notes = append(notes, fmt.Sprintf(format, words.Some(unused, mostNamed, "other")))
 	}
 	for _, p := range s.Plugins() {
 		if p.Remote != "" && !slices.Contains(remote, p.Name) {
 			remote = append(remote, p.Name)
 		}
 	}
-	const mostNamed = 3
 	if len(remote) > mostNamed {
 		remote = append(remote[:mostNamed], "and "+words.Number(len(remote)-mostNamed)+" more")
 	}

@@ -23,6 +23,15 @@ func IsSkipped(name string) bool {
 	return slices.Contains(skippedFolders, name) || isLeftover(name) || isHiddenBackup
 }
 
+// ResourceFolders are those in which skills usually keep their files.
+var ResourceFolders = []string{"references", "reference", "scripts", "assets", "resources", "templates"}
+
+// InResourceFolder reports whether a path from a skill's folder starts with references/, scripts/ or the like.
+func InResourceFolder(relative string) bool {
+	folder, _, isNested := strings.Cut(relative, "/")
+	return isNested && slices.Contains(ResourceFolders, folder)
+}
+
 var backupWords = []string{"backup", "backups", "bak", "bkp", "old", "orig", "copy"}
 
 // NamesBackup reports whether one of the words in a name, such as "triage_backup2", says that it is a backup.

@@ -76,6 +76,12 @@ func UpToGitRoot(dir string) (dirs []string, inRepository bool) {
 	return dirs, false
 }
 
+// GitRoot returns the top of the repository that holds dir.
+func GitRoot(dir string) (top string, inRepository bool) {
+	dirs, inRepository := UpToGitRoot(dir)
+	return dirs[len(dirs)-1], inRepository
+}
+
 // Real follows every link in path, as far as it exists.
 func Real(path string) string {
 	if real, err := filepath.EvalSymlinks(path); err == nil {

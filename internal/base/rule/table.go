@@ -69,8 +69,8 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: RunRefused, Severity: Warning,
-		Reason: "The skill declares actions, a runtime or limits that skillbench run cannot carry out, " +
-			"so that command refuses to run the skill.",
+		Reason: "The skill declares actions, a runtime, limits or guardrails that skillbench run cannot carry " +
+			"out, so that command refuses to run the skill.",
 		Remedy: "correct this part of the frontmatter; docs/running.md lists the actions, runtimes and limits",
 	},
 	{
@@ -112,7 +112,8 @@ var ofSkills = []Definition{
 	{
 		ID: NameStyle, Severity: Warning,
 		Reason: "The Agent Skills specification allows only lower-case letters, " +
-			"digits and single hyphens between them in a name.",
+			"digits and single hyphens between them in a name. " +
+			"A name joined by _ or . is reported only in an agent's own folder of skills, or in a plugin.",
 		Remedy: "rename the skill to lower-case words joined by hyphens, such as release-notes",
 	},
 	{
@@ -171,7 +172,8 @@ var ofSkills = []Definition{
 	{
 		ID: ToolUnknown, Severity: Warning,
 		Reason: "Agents silently ignore a suggested tool that does not exist. " +
-			"A name that resembles no known tool is reported as info, and only once for all skills.",
+			"Unless it stands under suggested-tools, a name that resembles no known tool is reported as info, " +
+			"and only once for all skills.",
 		Remedy: "correct the tool's name, or list the tool under extensions.skillbench.tools in the manifest",
 	},
 	{
@@ -187,9 +189,10 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: DollarDigit, Severity: Warning,
-		Reason: "Some agents replace $0, $1 and so on with the user's arguments, even inside code. " +
-			"Prices are not reported, and neither are skills that declare arguments.",
-		Remedy: "write ${1} in a shell or $(1) in awk, or move the code into a script; if you mean an argument, " +
+		Reason: "Some agents replace $0, $1 and so on with the user's arguments, in code and in prices alike. " +
+			"An amount is reported only if it could be an argument, as $0 to $3 can on a line that does not " +
+			"speak of costs. Skills that declare arguments are not reported.",
+		Remedy: "write ${1} in a shell, $(1) in awk and 1 USD in prose; if you mean an argument, " +
 			"add argument-hint: to the frontmatter",
 	},
 	{
@@ -344,13 +347,15 @@ var ofSkills = []Definition{
 	{
 		ID: Masked, Severity: Info,
 		Reason: "Two layers (project, pack or bundled) have a skill of the same name. " +
-			"Only the copy in the stronger layer is used, so edits to the other copy have no effect.",
+			"skillbench uses only the copy in the stronger layer. An agent has its own order and may load the other " +
+			"copy, which skillbench why shows.",
 		Remedy: "if you did not mean to override the other copy, rename or delete this one",
 	},
 	{
 		ID: NameClash, Severity: Warning,
-		Reason: "Two different skills in one layer have the same name, so only one of them is used.",
-		Remedy: "rename or delete one of the two skills",
+		Reason: "Two different skills in one layer have the same name, so an agent uses only one of them. " +
+			"If they lie in the folders of different agents, they are one skill whose copies have drifted apart.",
+		Remedy: "bring copies for different agents together with skillbench sync; otherwise rename one of the skills",
 	},
 	{
 		ID: BrokenMask, Severity: Warning,

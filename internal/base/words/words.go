@@ -4,6 +4,7 @@ package words
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/language"
@@ -91,4 +92,15 @@ func Some(items []string, most int, noun string) string {
 		items = append(slices.Clone(items[:most]), Count(len(items)-most, noun))
 	}
 	return And(items)
+}
+
+// ShellWord writes a text as one word of a command that the user may paste into a shell.
+func ShellWord(text string) string {
+	isSpecial := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:@", r)
+	}
+	if text != "" && !strings.ContainsFunc(text, isSpecial) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -21,13 +21,21 @@ type pageCalls struct {
 	calls []calls.Call
 	// relative is as for a page.
 	relative string
+	// source is the same page in the copy from which this one was built, if there is one.
+	source       string
+	isTranslated bool
+}
+
+func (p pageCalls) makesSameCalls(other pageCalls) bool {
+	isSame := func(a, b calls.Call) bool { return a.Name == b.Name && a.Form == b.Form }
+	return p.relative == other.relative && slices.EqualFunc(p.calls, other.calls, isSame)
 }
 
 // isAside is true for a slash command in a README, where it is often an example,
 // and for one of a single word in a reference, where it is often the route of an API.
 func (p pageCalls) isAside(call calls.Call) bool {
 	isOneWord := !strings.ContainsAny(call.Name, "-:")
-	return call.Form == calls.Slash && p.relative != "" && (isHousekeeping(p.relative) || isOneWord)
+	return p.isTranslated || call.Form == calls.Slash && p.relative != "" && (isHousekeeping(p.relative) || isOneWord)
 }
 
 func gatherCalls(s *subject, p *page) {
@@ -44,6 +52,7 @@ type callers struct {
 	pages []pageCalls
 	// stale holds the findings that resolver gave. They stand for as long as that resolver does.
 	stale    []finding
+	shown    []showing
 	resolver *calls.Resolver
 }
 
@@ -77,7 +86,7 @@ func (c *callers) resolve(resolver *calls.Resolver, from *model.Skill) {
 	if c.resolver == resolver {
 		return
 	}
-	c.resolver, c.stale = resolver, nil
+	c.resolver, c.stale, c.shown = resolver, nil, nil
 	for _, page := range c.pages {
 		for _, reference := range resolver.Resolve(from, page.path, page.calls) {
 			if reference.To == nil && len(c.stale) < mostPerRule {
@@ -86,6 +95,11 @@ func (c *callers) resolve(resolver *calls.Resolver, from *model.Skill) {
 					d = d.WithSeverity(model.Info)
 				}
 				c.stale = append(c.stale, finding{Diagnostic: d, about: reference.Name})
+				if page.source != "" {
+					atSource := d.WithRelated(startOf(d))
+					atSource.Path = page.source
+					c.shown = append(c.shown, showing{found: d, as: atSource})
+				}
 			}
 		}
 	}

@@ -34,6 +34,8 @@ type checked struct {
 	entry *layers.Entry
 	// found holds the findings in all of the entry's copies.
 	found []finding
+	// shown says how the findings that several copies share are reported.
+	shown []showing
 	// linked is set if the skill hands off to others or consults them.
 	linked bool
 	calls  callers
@@ -65,18 +67,6 @@ func checkEntry(entry *layers.Entry, manifest *layers.Manifest, seen *sightings)
 	c.addSketch()
 	c.inspectCopies(manifest, seen)
 	return c
-}
-
-// inspectCopies reads the files of each copy that is the user's.
-func (c *checked) inspectCopies(manifest *layers.Manifest, seen *sightings) {
-	for _, each := range c.entry.Copies() {
-		if isUsers(each) {
-			learnt := inspect(each.Skill, manifest, seen)
-			c.found = append(c.found, learnt.found...)
-			c.calls.pages = append(c.calls.pages, learnt.calls...)
-			c.asked = append(c.asked, learnt.asked...)
-		}
-	}
 }
 
 func outlines(s *layers.Snapshot) []*checked {
@@ -125,6 +115,7 @@ func (c *collection) conclude() []model.Diagnostic { return sayOnce(c.everyFindi
 func (c *collection) everyFinding() []model.Diagnostic {
 	var found []finding
 	var snapshots []*layers.Snapshot
+	var showings []showing
 	for _, p := range c.parts {
 		snapshots = append(snapshots, p.snapshot)
 		for _, entry := range p.entries {
@@ -132,13 +123,16 @@ func (c *collection) everyFinding() []model.Diagnostic {
 		}
 	}
 	found = append(found, c.staleCalls(snapshots)...)
+	for _, entry := range c.entries() {
+		showings = append(append(showings, entry.shown...), entry.calls.shown...)
+	}
 	for _, check := range collectionChecks {
 		found = append(found, knownByMessage(check(c))...)
 	}
 	if len(snapshots) > 1 {
 		found = withoutRepeats(found) // the snapshots may overlap
 	}
-	return c.manifest.Grade(identify(found, projectOf(snapshots...)))
+	return c.manifest.Grade(showAll(identify(found, projectOf(snapshots...)), showings))
 }
 
 func withoutRepeats(found []finding) []finding {

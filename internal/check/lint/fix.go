@@ -269,16 +269,22 @@ func (r Repair) Diff(short func(string) string) string {
 	return fmt.Sprintf("--- %s\n+++ %s\n", short(r.Path), short(r.NewPath))
 }
 
-// Apply writes the repair, unless the file has changed since it was planned.
-func (r Repair) Apply(getenv func(string) string) error {
-	if r.NewPath == r.Path {
-		return textfile.Replace(r.Path, r.Before, r.After)
-	}
-	// The step through another name also serves a disk on which the two names are one file.
-	between := r.Path + ".renamed"
-	set := changeset.Set{Title: "the repair of " + r.Path}
+// AddTo adds the steps of the repair to a set, which fails if the file has changed since the repair was planned.
+func (r Repair) AddTo(set *changeset.Set) {
 	set.Replace(r.Path, r.Before, r.After)
-	set.Move(r.Path, between)
-	set.Move(between, r.NewPath)
-	return set.Apply(getenv)
+	if r.NewPath != r.Path {
+		// The step through another name also serves a disk on which the two names are one file.
+		between := r.Path + ".renamed"
+		set.Move(r.Path, between)
+		set.Move(between, r.NewPath)
+	}
+}
+
+// For returns the same repair for a file that holds the same bytes.
+func (r Repair) For(twin string) Repair {
+	newPath := twin
+	if r.NewPath != r.Path {
+		newPath = filepath.Join(filepath.Dir(twin), filepath.Base(r.NewPath))
+	}
+	return Repair{Path: twin, NewPath: newPath, Before: r.Before, After: r.After, Rules: r.Rules}
 }

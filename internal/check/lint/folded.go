@@ -39,8 +39,6 @@ var (
 
 	// firstWord splits a line into its first word, a colon or what was typed for one, and the rest.
 	firstWord = work.LazyRegexp(`^(?:- +)?["']?([\pL_$][\pL\pN_.$-]*)["']?\s*([:：=;]?)\s*(.*)$`)
-	// dataValue is a value that prose does not have after a colon.
-	dataValue = work.LazyRegexp(`^(?:[{\[].*|[|>][+-]?|true|false|[\d.]+|)$`)
 	// joinedKey is a key whose line was joined to the one above.
 	joinedKey = work.LazyRegexp(`\b(security|actions|condition):\s*(?:[{\["']|$)`)
 )
@@ -100,7 +98,7 @@ func keyOn(line, previous string, indent int) (key string, ok bool) {
 	// Prose starts a new sentence with a capital.
 	breaksProse := strings.HasSuffix(strings.TrimSpace(previous), ".") && key == strings.ToLower(key)
 	if separator == ":" || separator == "：" {
-		return key, isKnown || isCompound || breaksProse || depth <= 1 || dataValue().MatchString(rest)
+		return key, true // Wrapped prose may start so too, but a repair does not guess.
 	}
 	isShort := !strings.Contains(rest, " ") && !strings.HasSuffix(text, ".")
 	switch {

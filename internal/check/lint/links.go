@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/query"
 	"skillbench/model"
 )
 
@@ -75,7 +75,7 @@ func (s *subject) deadLink(p *page, target string, at model.Range) model.Diagnos
 func (s *subject) promises(p *page, target string) bool {
 	relative := path.Join(path.Dir(p.relative), target)
 	switch {
-	case path.Base(target) == "SKILL.md", query.InUsualFolder(strings.TrimLeft(target, "./")) && path.Ext(target) != "":
+	case path.Base(target) == "SKILL.md", paths.InResourceFolder(strings.TrimLeft(target, "./")) && path.Ext(target) != "":
 		return true
 	case !filepath.IsLocal(relative) || path.Ext(target) != ".md" || isHousekeeping(target):
 		return false

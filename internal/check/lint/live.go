@@ -53,18 +53,23 @@ func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 	return found
 }
 
-// SkillFiles leads from each resource that had findings at the last check to its skill's own file.
+// SkillFiles leads from each resource and folded copy that had findings at the last check to the own file of the
+// skill that is shown for it.
 func (l *Live) SkillFiles() map[string]string {
 	files := map[string]string{}
 	for _, c := range l.known {
-		for _, f := range slices.Concat(c.found, c.calls.stale) {
+		found := slices.Concat(c.found, c.calls.stale)
+		for _, shown := range slices.Concat(c.shown, c.calls.shown) {
+			found = append(found, finding{Diagnostic: shown.as})
+		}
+		for _, f := range found {
 			if f.Path == c.entry.Skill.Path {
 				continue
 			}
 			// Of several copies, the one whose folder holds the file is its owner.
-			for _, each := range c.entry.Copies() {
+			for _, each := range c.entry.EveryCopy() {
 				if _, holds := paths.Within(filepath.Dir(each.Skill.Path), f.Path); holds {
-					files[f.Path] = each.Skill.Path
+					files[f.Path] = c.entry.Shown(each).Skill.Path
 				}
 			}
 		}
@@ -82,7 +87,7 @@ type reach struct {
 
 func reachOf(entry *layers.Entry) reach {
 	r := reach{folder: folderHash(filepath.Dir(entry.Skill.Path))}
-	for _, each := range entry.Copies() {
+	for _, each := range entry.EveryCopy() {
 		if !isUsers(each) {
 			continue
 		}
@@ -155,7 +160,7 @@ func forgetAskers(known []*checked, changed []string) {
 
 func sameCopies(a, b *layers.Entry) bool {
 	sameSkill := func(a, b layers.Copy) bool { return a.Skill == b.Skill && a.Layer == b.Layer }
-	return a == b || sameSkill(a.Copy, b.Copy) && slices.EqualFunc(a.Masked, b.Masked, sameSkill)
+	return a == b || slices.EqualFunc(a.EveryCopy(), b.EveryCopy(), sameSkill)
 }
 
 func (c *checked) describedAs(other *checked) bool {

@@ -6,7 +6,6 @@ import (
 
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
-	"skillbench/internal/format/query"
 	"skillbench/model"
 )
 
@@ -99,7 +98,7 @@ func (p *page) inBody(offset int, text string) model.Range {
 
 // checkPages reads each text of the skill once, and gives it to the pageChecks.
 func checkPages(s *subject) {
-	resources, err := query.Files(s.Skill)
+	resources, err := s.Resources()
 	if err != nil {
 		s.report(s.atLine(1).Finding(rule.FileUnreadable, err.Error()), "")
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/query"
 	"skillbench/model"
 )
 
@@ -35,7 +35,7 @@ func checkPaths(s *subject, p *page) {
 			continue // it is the text of a link, whose target counts
 		case s.isWrittenFromTop(p, m, written):
 			fromTop = append(fromTop, m)
-		case query.InUsualFolder(written) && missing < mostPerRule:
+		case paths.InResourceFolder(written) && missing < mostPerRule:
 			if !s.reportIfMissing(p, m, written) {
 				continue
 			}

@@ -7,7 +7,6 @@ import (
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
-	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -53,7 +52,7 @@ func subjectToRelink(skill *model.Skill) *subject {
 	if err != nil || !skill.Writable() || skill.Dialect == model.IR {
 		return nil
 	}
-	resources, _ := query.Files(skill) // without them no link has a match
+	resources, _ := skill.Resources() // without them no link has a match
 	return &subject{
 		Skill:    skill,
 		page:     mainPage(skill, contents),

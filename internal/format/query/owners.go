@@ -21,14 +21,14 @@ type resident struct {
 	path  string
 }
 
-// OwnersIn indexes the skills of a snapshot, masked ones too. It reads no file.
+// OwnersIn indexes the skills of a snapshot, masked and folded ones too. It reads no file.
 func OwnersIn(s *layers.Snapshot) Owners {
 	o := Owners{byFolder: make(map[string][]resident, len(s.Entries()))}
 	add := func(skill *model.Skill, path string) {
 		o.byFolder[filepath.Dir(path)] = append(o.byFolder[filepath.Dir(path)], resident{skill: skill, path: path})
 	}
 	for _, entry := range s.Entries() {
-		for _, c := range entry.Copies() {
+		for _, c := range entry.EveryCopy() {
 			if c.Layer == layers.Bundled {
 				continue
 			}
@@ -66,37 +66,10 @@ func (o Owners) Of(file string) []*model.Skill {
 	return nil
 }
 
-// usualFolders are those in which skills usually keep their files.
-var usualFolders = []string{"references", "reference", "scripts", "assets", "resources", "templates"}
-
-// InUsualFolder reports whether a path from a skill's folder starts with references/, scripts/ or the like.
-func InUsualFolder(relative string) bool {
-	folder, _, isNested := strings.Cut(relative, "/")
-	return isNested && slices.Contains(usualFolders, folder)
-}
-
-// Files returns the resources of a skill. A SKILL.md at the top of a repository owns only what it links
-// to, so the files in its usual folders are added: they are not moved with it, but the model does read them.
-func Files(skill *model.Skill) ([]model.Resource, error) {
-	owned, err := skill.Resources()
-	if err != nil || !isAtTop(skill) {
-		return owned, err
-	}
-	inFolder := *skill
-	inFolder.AtRoot = false
-	beside, _ := inFolder.Resources() // in a repository too large to list, the linked files must do
-	files := slices.Concat(owned, slices.DeleteFunc(beside, func(r model.Resource) bool { return !InUsualFolder(r.Path) }))
-	slices.SortFunc(files, func(a, b model.Resource) int { return strings.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(files, func(a, b model.Resource) bool { return a.Path == b.Path }), nil
-}
-
-func isAtTop(skill *model.Skill) bool {
-	return skill.AtRoot && strings.EqualFold(skill.FileName(), "SKILL.md")
-}
-
-// claims reports whether a path from a skill's folder is among its Files, or would be if the file existed.
+// claims reports whether a path from a skill's folder is among its resources, or would be if the file existed.
 func claims(skill *model.Skill, relative string) bool {
-	return skill.OwnsFolder() || isAtTop(skill) && InUsualFolder(relative) || linksTo(skill, relative)
+	isShared := skill.SharesFolders() && (paths.InResourceFolder(relative) || strings.HasPrefix(relative, "evals/"))
+	return skill.OwnsFolder() || isShared || linksTo(skill, relative)
 }
 
 func linksTo(skill *model.Skill, relative string) bool {

@@ -76,13 +76,22 @@ func AsExpression(s *layers.Snapshot, text string) string {
 	return text
 }
 
-// Skills returns every copy in the snapshots, less the bundled ones, each file once.
+// Skills returns every winning and masked copy in the snapshots, less the bundled ones, each file once.
 func Skills(snapshots ...*layers.Snapshot) []*model.Skill {
+	return skillsOf(snapshots, (*layers.Entry).Copies)
+}
+
+// EverySkill is Skills, with the copies that are folded for display. Whatever examines files asks this.
+func EverySkill(snapshots ...*layers.Snapshot) []*model.Skill {
+	return skillsOf(snapshots, (*layers.Entry).EveryCopy)
+}
+
+func skillsOf(snapshots []*layers.Snapshot, copiesOf func(*layers.Entry) []layers.Copy) []*model.Skill {
 	var skills []*model.Skill
 	seen := map[string]bool{}
 	for _, s := range snapshots {
 		for _, entry := range s.Entries() {
-			for _, c := range entry.Copies() {
+			for _, c := range copiesOf(entry) {
 				if c.Layer != layers.Bundled && !seen[c.Skill.Path] {
 					seen[c.Skill.Path], skills = true, append(skills, c.Skill)
 				}

@@ -1,7 +1,10 @@
 package authoring
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -29,6 +32,8 @@ type PlacedDeclaration struct {
 	Path string
 	// WhyManifest says why that file is the manifest, if it is.
 	WhyManifest string
+	// Refusal is set if the skill's own file was to hold the domain, and cannot.
+	Refusal error
 }
 
 // Declarations is a change that declares several domains at once.
@@ -41,11 +46,23 @@ type Declarations struct {
 	place paths.Place
 }
 
+const askedForManifest = "you asked for the manifest"
+
 // fileEdit is a file before and after a change.
 type fileEdit struct {
 	path          string
 	before, after []byte
 	isNew         bool
+	// mode is that of a new file, if it is not the usual one.
+	mode fs.FileMode
+}
+
+func (e fileEdit) addTo(set *changeset.Set) {
+	if e.isNew {
+		set.Create(e.path, e.after, cmp.Or(e.mode, 0o644))
+	} else {
+		set.Replace(e.path, e.before, e.after)
+	}
 }
 
 // PlanDeclarations puts each domain into its skill's file if that is the user's to edit, and otherwise into the
@@ -54,13 +71,27 @@ func PlanDeclarations(s *layers.Snapshot, wanted []Declaration, inManifest bool)
 	change := Declarations{place: query.Place(s)}
 	var forManifest []Declaration
 	for _, declaration := range wanted {
-		edit, why := fileEdit{}, "you asked for the manifest"
-		if !inManifest {
-			edit, why = editOwnFile(s, declaration)
+		if declaration.Entry.Skill.IsProtocol() {
+			return Declarations{}, errors.New("the protocol is not an ordinary skill, and cannot have a domain")
 		}
-		change.Placed = append(change.Placed, PlacedDeclaration{Declaration: declaration, Path: edit.path, WhyManifest: why})
-		if why == "" {
+		placed := PlacedDeclaration{Declaration: declaration, WhyManifest: askedForManifest}
+		var edit fileEdit
+		if !inManifest {
+			placed.WhyManifest = whyNotOurs(s, declaration.Entry)
+		}
+		if placed.WhyManifest == "" {
+			edit, placed.Refusal = editOwnFile(declaration)
+		}
+		if placed.Refusal != nil {
+			placed.WhyManifest = "its frontmatter cannot take a domain"
+		}
+		placed.Path = edit.path
+		change.Placed = append(change.Placed, placed)
+		if placed.WhyManifest == "" {
 			change.edits = append(change.edits, edit)
+			for _, twin := range query.Twins(s, edit.path, edit.before) {
+				change.edits = append(change.edits, fileEdit{path: twin, before: edit.before, after: edit.after})
+			}
 		} else {
 			forManifest = append(forManifest, declaration)
 		}
@@ -82,29 +113,25 @@ func PlanDeclarations(s *layers.Snapshot, wanted []Declaration, inManifest bool)
 	return change, nil
 }
 
-// editOwnFile returns the edit of the skill's file, or else the reason to leave that file alone.
-func editOwnFile(s *layers.Snapshot, d Declaration) (edit fileEdit, whyNot string) {
+func editOwnFile(d Declaration) (fileEdit, error) {
 	skill := d.Entry.Skill
-	if why := whyNotOurs(s, d.Entry); why != "" {
-		return fileEdit{}, why
-	}
 	before, err := textfile.Read(skill.Path)
 	if err != nil {
-		return fileEdit{}, "its file cannot be read"
+		return fileEdit{}, err
 	}
 	after, err := declareInSkill(before, skill, d.Domain)
-	if err != nil || model.Parse(skill.Source, after).SIP.Domain != d.Domain {
-		return fileEdit{}, "its frontmatter cannot take a domain"
+	if err == nil && model.Parse(skill.Source, after).SIP.Domain != d.Domain {
+		err = errors.New("the frontmatter would not be read as declaring the domain; declare it in the manifest")
 	}
-	return fileEdit{path: skill.Path, before: before, after: after}, ""
+	if err != nil {
+		return fileEdit{}, fmt.Errorf("%s: %w", skill.Path, err)
+	}
+	return fileEdit{path: skill.Path, before: before, after: after}, nil
 }
 
 // whyNotOurs says why an edit of a skill's file would be lost, or would reach beyond the project.
 func whyNotOurs(s *layers.Snapshot, entry *layers.Entry) string {
 	skill := entry.Skill
-	isCopy := func(place layers.Place) bool {
-		return place.Of == skill.Path && place.Kind != layers.Link && place.Kind != layers.TextLink
-	}
 	switch {
 	case skill.Bundled():
 		return "it is bundled"
@@ -118,9 +145,9 @@ func whyNotOurs(s *layers.Snapshot, entry *layers.Entry) string {
 		return "it is baked, and the next bake writes its file again"
 	case isGenerated(skill):
 		return "its file is generated"
-	case slices.ContainsFunc(entry.Places, isCopy):
-		return "its file has copies, which must stay the same"
-	case !liesInProject(s, skill.Path):
+	case skill.SIP.FromManifest:
+		return "the manifest declares its domain already"
+	case !query.InProject(s, skill.Path):
 		return "it is a link to a file outside the project"
 	}
 	return ""
@@ -130,14 +157,6 @@ func isGenerated(skill *model.Skill) bool {
 	contents, _ := skill.Contents() // A file that cannot be read has no notice.
 	_, found := generated.Notice(contents.Text, contents.BodyLine)
 	return found
-}
-
-func liesInProject(s *layers.Snapshot, path string) bool {
-	file := paths.Real(path)
-	return slices.ContainsFunc(s.Roots(), func(root layers.Root) bool {
-		_, inside := paths.Within(paths.Real(root.Path), file)
-		return root.Layer == layers.Project && inside
-	})
 }
 
 // Paths returns the files that the change writes.
@@ -150,39 +169,50 @@ func (d Declarations) Paths() []string {
 }
 
 // Diff shows the change as a unified diff, in which short names the files.
-func (d Declarations) Diff(short func(path string) string) string {
+func (d Declarations) Diff(short func(path string) string) string { return diffOf(d.edits, short) }
+
+func diffOf(edits []fileEdit, short func(path string) string) string {
 	var text strings.Builder
-	for _, edit := range d.edits {
+	for _, edit := range edits {
 		from := short(edit.path)
 		if edit.isNew {
 			from = "/dev/null"
 		}
-		before, _ := textfile.Decode(edit.before)
-		after, _ := textfile.Decode(edit.after)
+		before, wasText := textfile.AsText(edit.before)
+		after, isText := textfile.AsText(edit.after)
+		if !wasText || !isText {
+			before, after = fmt.Sprintf("(%d bytes)\n", len(edit.before)), fmt.Sprintf("(%d other bytes)\n", len(edit.after))
+		}
 		text.WriteString(diff.Unified(from, short(edit.path), before, after))
 	}
 	return text.String()
 }
 
 // Apply writes every file or none, and says what it did. It fails if a file has changed since it was planned.
-func (d Declarations) Apply(getenv func(string) string) (message string, err error) {
+func (d Declarations) Apply(getenv func(string) string) (Outcome, error) {
 	set := changeset.Set{Title: "the declaration of " + words.Count(len(d.Placed), "domain")}
 	for _, edit := range d.edits {
-		if edit.isNew {
-			set.Create(edit.path, edit.after, 0o644)
-		} else {
-			set.Replace(edit.path, edit.before, edit.after)
-		}
+		edit.addTo(&set)
 	}
 	if err := set.Apply(getenv); err != nil {
-		return "", err
+		return Outcome{}, err
 	}
-	where := words.Count(len(d.edits), "file")
-	if len(d.edits) == 1 {
-		where = d.place.Short(d.edits[0].path)
+	first := d.Placed[0]
+	outcome := Outcome{Name: first.Entry.Skill.Name, Path: first.Path, Notes: d.Notes}
+	var files []string
+	for _, edit := range d.edits {
+		files = append(files, d.place.Short(edit.path))
 	}
-	if first := d.Placed[0]; len(d.Placed) == 1 {
-		return fmt.Sprintf("%s now declares %s, in %s", first.Entry.Skill.Name, first.Domain, where), nil
+	if len(d.Placed) > 1 {
+		if len(files) > 1 {
+			files = []string{words.Count(len(files), "file")}
+		}
+		outcome.Message = fmt.Sprintf("%s now declare a domain, in %s", words.Count(len(d.Placed), "skill"), files[0])
+		return outcome, nil
 	}
-	return fmt.Sprintf("%s now declare a domain, in %s", words.Count(len(d.Placed), "skill"), where), nil
+	outcome.Message = fmt.Sprintf("%s now declares %s, in %s", outcome.Name, first.Domain, words.And(files))
+	if first.WhyManifest != "" && first.WhyManifest != askedForManifest {
+		outcome.Notes = append([]string{"the skill's own file is left alone, as " + first.WhyManifest}, d.Notes...)
+	}
+	return outcome, nil
 }

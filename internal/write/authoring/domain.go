@@ -8,57 +8,8 @@ import (
 
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/textfile"
-	"skillbench/internal/format/query"
-	"skillbench/layers"
 	"skillbench/model"
 )
-
-// Declare gives a skill a domain: in its own file, or in the manifest if inManifest is set, the skill is bundled,
-// installed, generated or an IR, or the manifest declares it already. A manifest is created if there is none.
-func Declare(s *layers.Snapshot, skill *model.Skill, domain model.Domain, inManifest bool) (Outcome, error) {
-	if err := CheckDomain(domain); err != nil {
-		return Outcome{}, err
-	}
-	if skill.IsProtocol() {
-		return Outcome{}, errors.New("the protocol is not an ordinary skill, and cannot have a domain")
-	}
-	path, declare := skill.Path, declareInSkill
-	if inManifest || !skill.Writable() || skill.SIP.FromManifest || skill.Dialect == model.IR || isGenerated(skill) {
-		if s.Manifest() == nil {
-			return declareInNewManifest(s, skill, domain)
-		}
-		path, declare = s.Manifest().Path, declareInManifest
-	}
-	err := textfile.Update(path, func(data []byte) ([]byte, error) {
-		changed, err := declare(data, skill, domain)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		return changed, nil
-	})
-	if err != nil {
-		return Outcome{}, err
-	}
-	return declared(s, skill, domain, path), nil
-}
-
-func declared(s *layers.Snapshot, skill *model.Skill, domain model.Domain, path string) Outcome {
-	message := fmt.Sprintf("%s now declares %s, in %s", skill.Name, domain, query.Place(s).Short(path))
-	return Outcome{Name: skill.Name, Path: path, Message: message}
-}
-
-func declareInNewManifest(s *layers.Snapshot, skill *model.Skill, domain model.Domain) (Outcome, error) {
-	manifest, err := editManifest(s, []Declaration{{Entry: s.Entry(skill.Name), Domain: domain}})
-	if err != nil {
-		return Outcome{}, err
-	}
-	if err := textfile.Create(manifest.path, manifest.after, 0o644); err != nil {
-		return Outcome{}, err
-	}
-	outcome := declared(s, skill, domain, manifest.path)
-	outcome.Notes = notesOnManifest(s, manifest)
-	return outcome, nil
-}
 
 var sipKeys = []string{"composable", "yields_to", "scope", "handoff", "consults"}
 

@@ -10,6 +10,7 @@ import (
 
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/drafts"
 	"skillbench/themes"
@@ -157,7 +158,15 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 	path := e.file.Path
 	base := e.disk.base
 	version := e.buffer.Version()
-	pane.Go(e.host, func() reading { return write(path, base, data) }, func(r reading) {
+	session := e.host.Session()
+	save := func() (r saving) {
+		before := session.Saved()
+		if r.reading = write(path, base, data); r.err == nil {
+			r.twins, r.twinsErr = session.SaveTwins(before, path, base, data)
+		}
+		return r
+	}
+	pane.Go(e.host, save, func(r saving) {
 		next := e.disk.next
 		e.disk.next = nil
 		e.disk.saving = false
@@ -172,7 +181,7 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 			e.disk.version = version
 			e.disk.gone = false
 			e.disk.askedAbout = nil
-			e.host.Refresh(path, "saved "+e.short())
+			e.reportSaving(r)
 			e.keepDraft()
 			e.noticeNewName(base, r.data)
 			then()
@@ -181,6 +190,28 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 			}
 		}
 	})
+}
+
+// saving is the result of a save, with the identical copies that were changed as well.
+type saving struct {
+	reading
+	twins    []string
+	twinsErr error
+}
+
+func (e *Editor) reportSaving(r saving) {
+	files := []string{e.short()}
+	for _, twin := range r.twins {
+		files = append(files, query.Place(e.host.Snapshot()).Short(twin))
+	}
+	news := "saved " + words.And(files)
+	if r.twinsErr != nil {
+		news = r.twinsErr.Error()
+	}
+	e.host.Refresh(e.file.Path, news)
+	for _, twin := range r.twins {
+		e.host.Refresh(twin, news)
+	}
 }
 
 // write returns what the file holds afterwards: data, or another's text with ErrChanged.

@@ -6,6 +6,10 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
+	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
@@ -62,5 +66,23 @@ func accept(host GuessHost, acceptance *app.GuessAcceptance) {
 	apply := func() (*app.GuessAcceptance, error) { return acceptance, acceptance.Apply(host.Getenv) }
 	pane.Try(host, apply, func(done *app.GuessAcceptance) {
 		host.Reload(func() { host.Say(strings.Join(append([]string{done.Message}, done.Notes...), "; ")) })
+	})
+}
+
+// declare writes a domain into the user's own file at once. Any other change is shown first.
+func (m Manager) declare(s *layers.Snapshot, entry *layers.Entry, domain model.Domain) {
+	plan := func() (authoring.Declarations, error) { return app.PlanDomain(s, entry, domain, false) }
+	pane.Try(m.Host, plan, func(change authoring.Declarations) {
+		write := func() { m.run(func() (authoring.Outcome, error) { return change.Apply(m.Getenv) }, nil) }
+		why := change.Placed[0].WhyManifest
+		if why == "" {
+			write()
+			return
+		}
+		rows := content.Lines(themes.Text, "The domain goes into the manifest, as "+why+".\n")
+		rows = append(rows, content.Diff(diff.Split(change.Diff(query.Place(s).Short)))...)
+		widget.OpenDialog(m.Host, "Declare "+entry.Skill.Name+" as "+string(domain)+"?", rows,
+			widget.Choice{Key: "y", Label: "Write the manifest", Run: write},
+			widget.Choice{Key: "n", Label: "Cancel"})
 	})
 }

@@ -177,11 +177,10 @@ func (m Manager) askDomain(entry *layers.Entry) {
 	s := m.Host.Snapshot()
 	var items []widget.Item
 	for _, domain := range model.Domains() {
-		declare := func() (authoring.Outcome, error) { return app.DeclareDomain(s, entry, domain, false) }
 		items = append(items, widget.Item{
 			Label:   string(domain),
 			Note:    domainHelp[domain],
-			Handler: pane.Do(func() { m.run(declare, nil) }),
+			Handler: pane.Do(func() { m.declare(s, entry, domain) }),
 		})
 	}
 	if at := slices.Index(model.Domains(), app.GuessOf(entry.Skill).Domain); at >= 0 {

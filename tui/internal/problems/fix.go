@@ -1,12 +1,18 @@
 package problems
 
 import (
+	"cmp"
+	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
@@ -19,22 +25,26 @@ import (
 // offer is a set of repairs, with the rows that show them.
 type offer struct {
 	repairs []app.Fix
-	// lasting are the repairs of files that no program generates.
+	// lasting are the repairs of the project's own files that no program generates.
 	lasting         []app.Fix
 	warnings, diffs []widget.Row
 }
 
 // planOffer plans the repair of the file at path, or of every file if path is empty.
 func planOffer(s *layers.Snapshot, path string) offer {
-	skills := query.Skills(s)
+	skills := query.EverySkill(s)
 	if path != "" {
 		skills = query.OwnersIn(s).Of(path)
 	}
-	isLeft := func(fix app.Fix) bool { return !fix.Changes || path != "" && fix.Path != path }
-	o := offer{repairs: slices.DeleteFunc(app.PlanFixes(skills, s.Manifest()), isLeft)}
+	isLeft := func(fix app.Fix) bool { return !fix.Changes || path != "" && fix.Path != path && fix.Follows != path }
+	o := offer{repairs: slices.DeleteFunc(app.PlanFixes(s, skills, s.Manifest()), isLeft)}
 	short := query.Place(s).Short
 	for _, repair := range o.repairs {
 		o.diffs = append(o.diffs, content.Diff(diff.Split(repair.Diff(short)))...)
+		if !query.InProject(s, cmp.Or(repair.Follows, repair.Path)) && path == "" {
+			o.warn(short(repair.Path) + " lies outside the project.")
+			continue
+		}
 		file, isGenerated := app.GeneratedAt(repair.Path, 1)
 		if !isGenerated {
 			o.lasting = append(o.lasting, repair)
@@ -44,12 +54,16 @@ func planOffer(s *layers.Snapshot, path string) offer {
 		if file.Template != "" {
 			warning += " Make the change in " + short(file.Template) + "."
 		}
-		o.warnings = append(o.warnings, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, warning)))
+		o.warn(warning)
 	}
 	return o
 }
 
-// offerFix previews the repair of one file, or of all. Enter never changes a generated file.
+func (o *offer) warn(warning string) {
+	o.warnings = append(o.warnings, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, warning)))
+}
+
+// offerFix previews the repair of one file, or of all. Enter never changes a file that has a warning.
 func (t *Tab) offerFix(path string) {
 	s := t.host.Snapshot()
 	pane.Go(t.host, func() offer { return planOffer(s, path) }, func(o offer) {
@@ -61,11 +75,11 @@ func (t *Tab) offerFix(path string) {
 		cancel := widget.Choice{Key: "n", Label: "Cancel"}
 		choices := []widget.Choice{all, cancel}
 		if len(o.warnings) > 0 {
-			all.Key, all.Label = "a", "Apply the changes to generated files too"
+			all.Key, all.Label = "a", "Apply the changes to the files with a warning too"
 			choices = []widget.Choice{cancel, all}
 		}
 		if len(o.warnings) > 0 && len(o.lasting) > 0 {
-			lasting := widget.Choice{Key: "y", Label: "Skip the generated files", Run: func() { t.apply(o.lasting) }}
+			lasting := widget.Choice{Key: "y", Label: "Skip the files with a warning", Run: func() { t.apply(o.lasting) }}
 			choices = []widget.Choice{lasting, all, cancel}
 		}
 		title := "Fix " + words.Count(len(o.repairs), "file")
@@ -84,4 +98,42 @@ func (t *Tab) apply(repairs []app.Fix) {
 			}
 		})
 	})
+}
+
+// offerSync shows how the copies of the skill that owns a file differ, and asks which to keep.
+func (t *Tab) offerSync(path string) {
+	s := t.host.Snapshot()
+	plan := func() (app.SyncReport, error) {
+		entry, _, found := query.CopyAt(s, path)
+		if !found {
+			return app.SyncReport{}, errors.New("that copy is gone")
+		}
+		return app.PlanSync(s, entry, "")
+	}
+	pane.Try(t.host, plan, func(report app.SyncReport) {
+		if len(report.Choices) == 0 {
+			t.host.Say(report.Message)
+			return
+		}
+		var items []widget.Item
+		for _, choice := range report.Choices {
+			items = append(items, widget.Item{
+				Label:   query.Place(s).Short(filepath.Dir(choice.From)),
+				Note:    "changes " + words.Count(choice.Change.Files(), "file") + ", after a preview",
+				Handler: pane.Do(func() { t.previewSync(choice) }),
+			})
+		}
+		widget.OpenMenu(t.host, "Which copy of "+report.Name+" is right?", items)
+	})
+}
+
+func (t *Tab) previewSync(choice app.SyncChoice) {
+	write := func() (authoring.Outcome, error) { return choice.Change.Apply(time.Now(), t.host.Getenv) }
+	say := func(done authoring.Outcome) {
+		t.host.Reload(func() { t.host.Say(strings.Join(append([]string{done.Message}, done.Notes...), "; ")) })
+	}
+	rows := append(content.Diff(diff.Split(choice.Diff)), content.Lines(themes.Warn, strings.Join(choice.Notes, "\n"))...)
+	widget.OpenDialog(t.host, "Bring the copies together", rows,
+		widget.Choice{Key: "y", Label: "Apply the changes", Run: func() { pane.Try(t.host, write, say) }},
+		widget.Choice{Key: "n", Label: "Cancel"})
 }

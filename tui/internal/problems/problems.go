@@ -195,6 +195,9 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		if !ok {
 			return pane.Handler{Blocked: none}
 		}
+		if rule.NameClash.Is(d.Rule) {
+			return pane.Do(func() { t.offerSync(t.skillFileOf(d.Path)) })
+		}
 		const needsEdit = "this finding has no automatic fix; press enter to edit the file at its line"
 		return pane.Unless(!lint.CanFix(d), needsEdit, func() { t.offerFix(d.Path) })
 	case action.ReportIssue:

@@ -80,7 +80,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 }
 
 func runLint(c *command.Call, request app.LintRequest, style lintStyle) error {
-	if request.Fix {
+	if request.Fix && !request.Diff {
 		c.RecoverWrites()
 	}
 	if c.Agent.ID != "" {

@@ -13,12 +13,15 @@ import (
 )
 
 // RecoverWrites takes back what a killed command left half done, so that the next snapshot shows whole skills.
-func (c *Call) RecoverWrites() { c.Err.Warnings(changeset.Recover(os.Getenv)...) }
+func (c *Call) RecoverWrites() { c.Err.Warnings(changeset.Recover(os.Getenv, c.namedPlaces()...)...) }
 
 // WithRecovery is WithSnapshot for a command that changes files.
 func (c *Call) WithRecovery(body func(s *layers.Snapshot, args []string) error) Body {
 	return func(cmd *cobra.Command, args []string) error {
-		c.RecoverWrites()
+		// A command without the flag makes no dry run.
+		if isDryRun, _ := cmd.Flags().GetBool("dry-run"); !isDryRun {
+			c.RecoverWrites()
+		}
 		return c.WithSnapshot(body)(cmd, args)
 	}
 }

@@ -22,8 +22,8 @@ func domainCommand(c *command.Call) *cobra.Command {
 		Short: "Declare which aspect of the output a skill decides, such as voice",
 		Long: "Declare which aspect of the output a skill decides, such as voice.\n\n" +
 			"With --guess and no DOMAIN, accept the domain that skillbench guesses from the skill's name and " +
-			"description; with no NAME either, accept every guess. The change is shown first, and a terminal asks " +
-			"before it accepts them all. The guess for a skill that is not yours to edit goes into the manifest, " +
+			"description; with no NAME either, accept every guess. The change is shown first, and accepting them " +
+			"all needs your answer or --yes. The domain of a skill that is not yours to edit goes into the manifest, " +
 			"which is created if there is none.",
 		Example: "  skillbench domain release-notes process\n  skillbench domain brand-guidelines craft --in-manifest\n" +
 			"  skillbench domain brainstorming --guess\n  skillbench domain --guess --dry-run",
@@ -36,7 +36,11 @@ func domainCommand(c *command.Call) *cobra.Command {
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "with --guess: do not ask")
 	cmd.Args = func(cmd *cobra.Command, args []string) error { return flags.checkArguments(c, cmd, args) }
 	c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, args []string) (authoring.Outcome, error) {
-		return app.DeclareDomain(s, entry, model.Domain(args[1]), flags.inManifest)
+		change, err := app.PlanDomain(s, entry, model.Domain(args[1]), flags.inManifest)
+		if err != nil {
+			return authoring.Outcome{}, err
+		}
+		return change.Apply(os.Getenv)
 	})
 	declare := cmd.RunE
 	accept := c.WithRecovery(func(s *layers.Snapshot, args []string) error {
@@ -84,9 +88,10 @@ func acceptGuesses(c *command.Call, s *layers.Snapshot, name string, flags domai
 		printAcceptance(c.Out, acceptance)
 	}
 	if !flags.dryRun && len(acceptance.Guesses) > 0 {
-		mustAsk := name == "" && !flags.yes && !c.JSON && c.Out.CanAsk()
-		if mustAsk && !c.Err.Agrees("Write "+words.Count(len(acceptance.Files()), "file")+"?") {
-			return errors.New("nothing was written")
+		if name == "" && !flags.yes {
+			if err := c.Err.Confirm("Write " + words.Count(len(acceptance.Files()), "file") + "?"); err != nil {
+				return err
+			}
 		}
 		if err := acceptance.Apply(os.Getenv); err != nil {
 			return err

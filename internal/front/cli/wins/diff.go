@@ -1,6 +1,8 @@
 package wins
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
@@ -11,7 +13,7 @@ import (
 func diffCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "diff NAME [PATH]",
-		Short:             "Compare a skill with its masked copies, or with a git revision",
+		Short:             "Compare a skill with its other copies, or with a git revision",
 		Example:           "  skillbench diff caveman\n  skillbench diff caveman --rev main",
 		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
@@ -54,10 +56,11 @@ func printSkillChange(c *command.Call, report app.SkillChangeReport) {
 }
 
 func printDiffs(c *command.Call, report app.DiffReport) {
-	if len(report.Masked) == 0 {
+	others := slices.Concat(report.Masked, report.Folded)
+	if len(others) == 0 {
 		c.Err.Aside(report.Name + " has only one copy.")
 	}
-	for _, masked := range report.Masked {
+	for _, masked := range others {
 		c.Out.Patch(masked.Diff)
 		if masked.Diff == "" {
 			c.Err.Aside(c.Err.Place.Short(masked.Path) + " and its resources are the same as the winner's.")

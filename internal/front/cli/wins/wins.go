@@ -8,5 +8,6 @@ var Commands = []command.Maker{
 	diffCommand,
 	moveCommand,
 	overrideCommand,
+	syncCommand,
 	whyCommand,
 }

@@ -1,0 +1,140 @@
+package authoring
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Sync is a change that makes the project's other copies of a skill the same as one of them.
+type Sync struct {
+	From *model.Skill
+	// Notes name what the change leaves as it is.
+	Notes []string
+
+	edits []fileEdit
+	place paths.Place
+}
+
+// SyncedCopies returns the copies of an entry that a project keeps for its agents, the winner first.
+// A draft, a backup, a translation and another skill that merely has the same name are not among them.
+func SyncedCopies(s *layers.Snapshot, entry *layers.Entry) []layers.Copy {
+	isApart := func(c layers.Copy) bool {
+		return c.Layer != layers.Project || c.Skill != entry.Skill && !s.Drifted(entry.Copy, c)
+	}
+	copies := slices.DeleteFunc(entry.Copies(), isApart)
+	for _, repeat := range entry.Repeats {
+		isRepeated := func(c layers.Copy) bool { return c.Skill.Path == repeat.Of }
+		if repeat.Kind != layers.Translation && slices.ContainsFunc(copies, isRepeated) {
+			copies = append(copies, repeat.Copy)
+		}
+	}
+	return copies
+}
+
+// PlanSync plans to write the files of one of the SyncedCopies over those of the others. It deletes no file.
+func PlanSync(s *layers.Snapshot, entry *layers.Entry, from *model.Skill) (Sync, error) {
+	change := Sync{From: from, place: query.Place(s)}
+	contents, err := from.Contents()
+	if err != nil {
+		return Sync{}, err
+	}
+	resources, private, err := from.Shareable()
+	if err != nil {
+		return Sync{}, err
+	}
+	for _, resource := range private {
+		change.Notes = append(change.Notes, resource.Path+" is not copied, as git ignores it")
+	}
+	for _, c := range SyncedCopies(s, entry) {
+		switch short := change.place.Short(c.Skill.Path); {
+		case c.Skill.Path == from.Path:
+		case isGenerated(c.Skill) && !c.Skill.SameText(from):
+			change.Notes = append(change.Notes, short+" is generated, and stays as it is")
+		default:
+			change.write(s, c.Skill.Path, contents.Data, 0o644)
+			if err := change.copyResources(s, resources, c.Skill); err != nil {
+				return Sync{}, err
+			}
+		}
+	}
+	return change, nil
+}
+
+func (y *Sync) copyResources(s *layers.Snapshot, resources []model.Resource, to *model.Skill) error {
+	own, err := to.Resources()
+	if err != nil {
+		return err
+	}
+	for _, resource := range resources {
+		own = slices.DeleteFunc(own, func(other model.Resource) bool { return other.Path == resource.Path })
+		if resource.Refused != "" || resource.Shared {
+			continue
+		}
+		data, err := resource.Read()
+		if err != nil {
+			return err
+		}
+		y.write(s, filepath.Join(filepath.Dir(to.Path), filepath.FromSlash(resource.Path)), data, resource.Mode)
+	}
+	var kept []string
+	for _, resource := range own {
+		kept = append(kept, resource.Path)
+	}
+	if kept != nil {
+		folder := y.place.Short(filepath.Dir(to.Path))
+		y.Notes = append(y.Notes, folder+" keeps the files that only it has: "+words.Some(kept, 3, "other"))
+	}
+	return nil
+}
+
+func (y *Sync) write(s *layers.Snapshot, path string, data []byte, mode fs.FileMode) {
+	before, _ := os.ReadFile(path) // The change fails if a file that exists cannot be read.
+	switch exists := paths.Exists(path); {
+	case exists && bytes.Equal(before, data):
+	case !query.InProject(s, path):
+		y.Notes = append(y.Notes, y.place.Short(path)+" leads out of the project, and stays as it is")
+	case !slices.ContainsFunc(y.edits, func(edit fileEdit) bool { return paths.Real(edit.path) == paths.Real(path) }):
+		y.edits = append(y.edits, fileEdit{path: path, before: before, after: data, isNew: !exists, mode: mode})
+	}
+}
+
+// Files returns how many files the change writes.
+func (y Sync) Files() int { return len(y.edits) }
+
+// Diff shows the change as a unified diff.
+func (y Sync) Diff() string { return diffOf(y.edits, y.place.Short) }
+
+// Apply writes every file or none. It first keeps what it overwrites among the user's state.
+func (y Sync) Apply(now time.Time, getenv func(string) string) (Outcome, error) {
+	kept, err := paths.StateDir(getenv, "overwritten")
+	if err != nil {
+		return Outcome{}, err
+	}
+	kept = filepath.Join(kept, now.UTC().Format("20060102T150405.000000000"))
+	const format = "made the copies of %s the same as %s, in %s"
+	outcome := Outcome{Name: y.From.Name, Path: y.From.Path, Notes: y.Notes}
+	outcome.Message = fmt.Sprintf(format, y.From.Name, y.place.Short(y.From.Path), words.Count(len(y.edits), "file"))
+	set := changeset.Set{Title: "the syncing of " + y.From.Name}
+	for _, edit := range y.edits {
+		if !edit.isNew {
+			set.Create(filepath.Join(kept, edit.path[len(filepath.VolumeName(edit.path)):]), edit.before, 0o600)
+		}
+		edit.addTo(&set)
+	}
+	if slices.ContainsFunc(y.edits, func(edit fileEdit) bool { return !edit.isNew }) {
+		outcome.Notes = append(slices.Clip(y.Notes), "what was overwritten is kept in "+y.place.Short(kept))
+	}
+	return outcome, set.Apply(getenv)
+}
