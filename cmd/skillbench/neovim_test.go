@@ -41,8 +41,11 @@ func TestNeovim(t *testing.T) {
 	if got := testkit.Read(t, cmd.Dir, "skills/report/SKILL.md"); got != want {
 		t.Errorf("the caller is\n%q, want\n%q", got, want)
 	}
-	renamed := regexp.MustCompile("(?m)^name: jot-down$")
+	renamed := regexp.MustCompile("(?ms)^name: jot-down$.*^Unsaved words")
 	if got := testkit.Read(t, cmd.Dir, "skills/jot-down/SKILL.md"); !renamed.MatchString(got) {
 		t.Errorf("the renamed skill is\n%s", got)
+	}
+	if left, _ := os.ReadDir(cmd.Dir + "/skills"); len(left) != 2 {
+		t.Errorf("the folder of skills holds %v", left)
 	}
 }

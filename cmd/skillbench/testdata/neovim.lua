@@ -71,6 +71,7 @@ await('the definition', in_file('take-notes/SKILL.md'))
 await('the client', function() return #vim.lsp.get_clients({ bufnr = 0 }) == 1 end)
 assert(#ask('textDocument/references') == 1)
 
+vim.api.nvim_buf_set_lines(0, -1, -1, true, { 'Unsaved words.' })
 vim.lsp.buf.rename('jot-down')
 await('the rename', function() return vim.uv.fs_stat('skills/jot-down') end)
 vim.cmd('silent wall')

@@ -91,6 +91,11 @@ func (d *Document) Rename(at Position, name string) (Change, error) {
 		const format = "the link %s would have to change, which an editor cannot do; run: skillbench rename %s %s"
 		return Change{}, fmt.Errorf(format, d.short(plan.Links[0].Path), entry.Skill.Name, name)
 	}
+	if len(plan.Outside) > 0 {
+		const format = "%s would have to change, which lies outside the project or in a submodule; " +
+			"run: skillbench rename %s %s"
+		return Change{}, fmt.Errorf(format, d.short(plan.Outside[0]), entry.Skill.Name, name)
+	}
 	change := Change{Edits: plan.Edits, Moves: plan.Moves, Notes: plan.Notes}
 	if len(plan.Left) > 0 {
 		const format = "the old name stays on %s, where it may mean something else; the first is %s:%d"

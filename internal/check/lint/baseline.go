@@ -28,6 +28,8 @@ type baselineEntry struct {
 	Severity    model.Severity `json:"severity"`
 	About       string         `json:"about"`
 	Fingerprint string         `json:"fingerprint"`
+	// Renamed has the names of the skills whose rename may have changed the fingerprint since.
+	Renamed []string `json:"renamed,omitempty"`
 }
 
 // ParseBaseline reads the bytes of a baseline that lies in the folder dir.
@@ -56,13 +58,17 @@ func ParseBaseline(data []byte, dir string) (Baseline, error) {
 				return nil, fmt.Errorf("the finding on line %d lacks the key %q", entry.Line, key)
 			}
 		}
-		baseline = append(baseline, model.Diagnostic{
+		var names []string
+		for _, name := range entry.Get("renamed").List() {
+			names = append(names, name.String())
+		}
+		baseline = append(baseline, withNames(model.Diagnostic{
 			Path:        filepath.Join(dir, filepath.FromSlash(entry.Get("path").String())),
 			Rule:        entry.Get("rule").String(),
 			Severity:    model.Severity(entry.Get("severity").String()),
 			Message:     entry.Get("about").String(),
 			Fingerprint: entry.Get("fingerprint").String(),
-		})
+		}, slices.DeleteFunc(names, func(name string) bool { return name == "" })))
 	}
 	return baseline, nil
 }
@@ -81,6 +87,7 @@ func (b Baseline) Format(dir string) []byte {
 			Severity:    d.Severity,
 			About:       strings.TrimSpace(gist(d.Message)),
 			Fingerprint: identity(d),
+			Renamed:     namesOf(d),
 		}
 	}
 	slices.SortFunc(entries, func(a, b baselineEntry) int {
@@ -101,10 +108,7 @@ func (b Baseline) Format(dir string) []byte {
 // Subtract returns the findings that the baseline does not hold, and those of its own that were not found.
 func (b Baseline) Subtract(found []model.Diagnostic) (fresh []model.Diagnostic, gone Baseline) {
 	fresh, gone = subtract(found, b, sign{known: identity, found: identity})
-	if len(gone) < len(b) {
-		return fresh, gone
-	}
 	// A fingerprint names its file from the top of the repository, so none fits in a copy that lacks the .git folder.
-	byWords := func(d model.Diagnostic) string { return d.Rule + "\x00" + d.Path + "\x00" + gist(d.Message) }
-	return subtract(found, b, sign{known: byWords, found: byWords})
+	fitsNone := len(gone) == len(b)
+	return subtractAlike(fresh, gone, func(entry model.Diagnostic) bool { return fitsNone || len(namesOf(entry)) > 0 })
 }

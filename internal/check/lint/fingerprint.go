@@ -56,19 +56,23 @@ func identify(found []finding, in project) []model.Diagnostic {
 	})
 	found = slices.Compact(found)
 	identified := slices.Grow([]model.Diagnostic(nil), len(found))
-	seen := make(map[[8]byte]int, len(found))
+	seen := make(map[string]int, len(found))
 	for _, f := range found {
 		identity := f.Rule + "\x00" + in.nameOf(f.Path) + "\x00" + f.about
 		for _, place := range f.Related.All() {
 			identity += "\x00" + in.nameOf(place.Path)
 		}
-		sum := sha256.Sum256([]byte(identity))
-		hash := [8]byte(sum[:])
+		hash := hashOf(identity)
 		seen[hash]++
-		f.Fingerprint = hex.EncodeToString(hash[:]) + ":" + strconv.Itoa(seen[hash])
+		f.Fingerprint = hash + ":" + strconv.Itoa(seen[hash])
 		identified = append(identified, f.Diagnostic)
 	}
 	return identified
+}
+
+func hashOf(identity string) string {
+	sum := sha256.Sum256([]byte(identity))
+	return hex.EncodeToString(sum[:8])
 }
 
 // project holds the top folders of what is linted, each with a separator at its end.

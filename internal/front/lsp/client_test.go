@@ -77,7 +77,9 @@ func connect(t testing.TB, dir string) *client {
 	return c
 }
 
-var movesFiles = object{"workspace": object{"workspaceEdit": object{"resourceOperations": []string{"rename"}}}}
+var movesFiles = object{
+	"textDocument": object{"codeLens": object{}, "hover": object{"contentFormat": []string{"markdown"}}},
+	"workspace":    object{"workspaceEdit": object{"resourceOperations": []string{"rename"}}}}
 
 // start makes a repository with the files, and initializes a server on it.
 func start(t testing.TB, files map[string]string) *client {

@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"crypto/rand"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"skillbench/internal/app/assist"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/write/rename"
 )
@@ -17,6 +20,8 @@ import (
 const (
 	quickFix = protocol.CodeActionKindQuickFix
 	fixAll   = "source.fixAll"
+	// showText stands in for the code lens in an editor that has none.
+	showText = "source.showText"
 )
 
 type codeActionParams struct {
@@ -31,7 +36,9 @@ func (s *server) codeActions(params codeActionParams) ([]protocol.CodeAction, er
 		return nil, err
 	}
 	only := params.Context.Only
-	wantsFixAll := slices.ContainsFunc(only, func(kind string) bool { return strings.HasPrefix(fixAll+".", kind+".") })
+	isWanted := func(ours string) bool {
+		return slices.ContainsFunc(only, func(kind string) bool { return strings.HasPrefix(ours+".", kind+".") })
+	}
 	wantsQuickFix := len(only) == 0 || slices.Contains(only, quickFix)
 	isAsked := func(d protocol.Diagnostic) bool {
 		return d.Range.Start.Line <= params.Range.End.Line && d.Range.End.Line >= params.Range.Start.Line
@@ -49,12 +56,17 @@ func (s *server) codeActions(params codeActionParams) ([]protocol.CodeAction, er
 			continue // It is only a move, which this editor cannot make.
 		case wantsQuickFix && slices.ContainsFunc(action.Diagnostics, isAsked):
 			action.Kind = new(quickFix)
-		case wantsFixAll && fix.IsSure:
+		case isWanted(fixAll) && fix.IsSure:
 			action.Kind = new(fixAll)
 		default:
 			continue
 		}
 		actions = append(actions, action)
+	}
+	if s.client.TextDocument.CodeLens == nil && doc.Summary() != "" && (len(only) == 0 || isWanted(showText)) {
+		title := "Show the exact text of " + doc.Skill.Name
+		command := protocol.Command{Title: title, Command: showTextCommand, Arguments: []any{params.TextDocument.URI}}
+		actions = append(actions, protocol.CodeAction{Title: title, Kind: new(showText), Command: &command})
 	}
 	return actions, nil
 }
@@ -103,12 +115,50 @@ func (s *server) workspaceEdit(change assist.Change) *protocol.WorkspaceEdit {
 		}
 	}
 	if hasMoves {
-		for _, move := range change.Moves {
-			renamed := protocol.RenameFile{Kind: "rename", OldURI: s.uriInFolder(move.From), NewURI: s.uriInFolder(move.To)}
-			result.DocumentChanges = append(result.DocumentChanges, renamed)
+		for _, move := range s.fileMoves(change) {
+			result.DocumentChanges = append(result.DocumentChanges, move)
 		}
 	}
 	return result
+}
+
+// fileMoves returns a change's moves in such a way that the editor's buffers follow them. Some editors, such as Helix,
+// move a buffer only with its own file. So each file that is open or edited steps out of a folder before that moves,
+// and then into the new one.
+func (s *server) fileMoves(change assist.Change) []protocol.RenameFile {
+	// buffers leads from the present path of each such file to its URI.
+	buffers := map[string]string{}
+	for _, edit := range change.Edits {
+		buffers[edit.Path] = s.uriOf(edit.Path)
+	}
+	for _, file := range s.open {
+		buffers[file.real] = file.uri
+	}
+	maps.DeleteFunc(buffers, func(path, _ string) bool { return !paths.Exists(path) })
+	var steps []protocol.RenameFile
+	step := func(from, to string) protocol.RenameFile {
+		return protocol.RenameFile{Kind: "rename", OldURI: from, NewURI: to}
+	}
+	for _, move := range change.Moves {
+		var returns []protocol.RenameFile
+		for _, path := range slices.Sorted(maps.Keys(buffers)) {
+			relative, inside := paths.Within(move.From, path)
+			if !inside {
+				continue
+			}
+			was, now := buffers[path], filepath.Join(move.To, relative)
+			delete(buffers, path)
+			buffers[now] = s.uriInFolder(now)
+			if path != move.From {
+				name := ".skillbench-" + rand.Text()[:8] + "-" + filepath.Base(path)
+				aside := s.uriInFolder(filepath.Join(filepath.Dir(move.From), name))
+				steps, returns = append(steps, step(was, aside)), append(returns, step(aside, buffers[now]))
+			}
+		}
+		steps = append(steps, step(s.uriInFolder(move.From), s.uriInFolder(move.To)))
+		steps = append(steps, returns...)
+	}
+	return steps
 }
 
 func (s *server) textEdits(edit rename.Edit) []protocol.TextEdit {

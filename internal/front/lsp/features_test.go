@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -117,8 +119,11 @@ func TestRenameEditsWhatTheEditorHolds(t *testing.T) {
 	var edit workspaceEdit
 	c.call("textDocument/rename", renameParams(c, "jot-down"), &edit)
 
-	last := len(edit.DocumentChanges) - 1
-	if move := edit.DocumentChanges[last]; last != 4 || move.NewURI != c.uri("skills/jot-down") {
+	// The skill's own file steps out of the folder, the folder moves, and the file steps back in.
+	const last = 4
+	moves := edit.DocumentChanges[last:]
+	if len(moves) != 3 || moves[1].NewURI != c.uri("skills/jot-down") ||
+		moves[2].NewURI != c.uri("skills/jot-down/SKILL.md") {
 		t.Fatalf("got %+v", edit)
 	}
 	for _, change := range edit.DocumentChanges[:last] {
@@ -189,4 +194,46 @@ func TestLensAndExactText(t *testing.T) {
 	}
 	c.call("workspace/executeCommand", object{"command": command.Command, "arguments": []string{"", "codex"}}, &exact)
 	wantIn(t, exact, "<skill>\n<name>take-notes</name>", "Unsaved words.")
+}
+
+func TestAMinimalEditorGetsOnlyWhatItDeclares(t *testing.T) {
+	c := connect(t, testkit.Dir(t, collection()))
+	var started struct {
+		Capabilities struct {
+			RenameProvider     bool
+			CompletionProvider struct{ TriggerCharacters []string }
+		}
+	}
+	c.call("initialize", object{"rootUri": c.uri(".")}, &started)
+	if got := started.Capabilities; !got.RenameProvider || !slices.Contains(got.CompletionProvider.TriggerCharacters, "$") {
+		t.Errorf("got %+v", got)
+	}
+	c.open(notes, collection()[notes])
+	c.open(report, collection()[report])
+	params := c.about(notes)
+	params["position"] = protocol.Position{Line: 2, Character: 2}
+	var hover struct{ Contents protocol.MarkupContent }
+	if c.call("textDocument/hover", params, &hover); hover.Contents.Kind != protocol.MarkupKindPlainText {
+		t.Errorf("got %+v", hover)
+	}
+
+	wantIn(t, c.try("workspace/executeCommand", object{"command": showTextCommand}).Error.Message, "several skills")
+	var actions []struct{ Command protocol.Command }
+	c.call("textDocument/codeAction", c.about(notes), &actions)
+	var exact string
+	command := actions[len(actions)-1].Command
+	c.call("workspace/executeCommand", object{"command": command.Command, "arguments": command.Arguments}, &exact)
+	wantIn(t, exact, "[Skill: take-notes]")
+	wantIn(t, string(c.heard[len(c.heard)-1].Params), "take-notes.exact.txt")
+}
+
+func TestAShareIsNamedByItsHost(t *testing.T) {
+	const uri = "file://server/share/my%20skills/SKILL.md"
+	if got := uriFor(filepath.FromSlash("//server/share/my skills/SKILL.md")); got != uri {
+		t.Errorf("got %s", got)
+	}
+	want := map[string]string{"windows": `\\server\share\my skills\SKILL.md`}[runtime.GOOS]
+	if got := pathOf(uri); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

@@ -16,12 +16,21 @@ type initializeParams struct {
 	RootPath         string                     `json:"rootPath"`
 	WorkspaceFolders []protocol.WorkspaceFolder `json:"workspaceFolders"`
 	Capabilities     abilities                  `json:"capabilities"`
+	ClientInfo       struct{ Name string }      `json:"clientInfo"`
 }
 
 type abilities struct {
 	Workspace struct {
 		WorkspaceEdit struct{ ResourceOperations []string }
 		CodeLens      struct{ RefreshSupport bool }
+	}
+	TextDocument struct {
+		Rename     struct{ PrepareSupport bool }
+		Hover      struct{ ContentFormat []protocol.MarkupKind }
+		Completion struct {
+			CompletionItem struct{ DocumentationFormat []protocol.MarkupKind }
+		}
+		CodeLens *struct{}
 	}
 	Window struct{ ShowDocument struct{ Support bool } }
 }
@@ -35,6 +44,9 @@ type folder struct{ path, real string }
 
 func (s *server) initialize(params initializeParams) (protocol.InitializeResult, error) {
 	s.phase, s.client = running, params.Capabilities
+	if params.ClientInfo.Name == "helix" { // It opens a document when asked, and does not declare so.
+		s.client.Window.ShowDocument.Support = true
+	}
 	dirs := pathsOfFolders(params.WorkspaceFolders)
 	if root := pathOf(params.RootURI); dirs == nil && root != "" {
 		dirs = []string{root}
@@ -47,7 +59,7 @@ func (s *server) initialize(params initializeParams) (protocol.InitializeResult,
 	}
 	s.setFolders(dirs)
 	return protocol.InitializeResult{
-		Capabilities: capabilities(),
+		Capabilities: capabilities(s.client),
 		ServerInfo:   &protocol.InitializeResultServerInfo{Name: "skillbench", Version: &s.options.Version},
 	}, nil
 }
@@ -61,19 +73,19 @@ func (s *server) workingFolder() []string {
 	return []string{dir}
 }
 
-func capabilities() protocol.ServerCapabilities {
-	return protocol.ServerCapabilities{
+func capabilities(client abilities) protocol.ServerCapabilities {
+	offered := protocol.ServerCapabilities{
 		TextDocumentSync: protocol.TextDocumentSyncOptions{
 			OpenClose: new(true),
 			Change:    new(protocol.TextDocumentSyncKindIncremental),
 			Save:      true,
 		},
-		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{"/", "(", "`"}},
+		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{"/", "(", "`", "$"}},
 		HoverProvider:          true,
 		DefinitionProvider:     true,
 		ReferencesProvider:     true,
-		RenameProvider:         protocol.RenameOptions{PrepareProvider: new(true)},
-		CodeActionProvider:     protocol.CodeActionOptions{CodeActionKinds: []string{quickFix, fixAll}},
+		RenameProvider:         true,
+		CodeActionProvider:     protocol.CodeActionOptions{CodeActionKinds: []string{quickFix, fixAll, showText}},
 		CodeLensProvider:       &protocol.CodeLensOptions{},
 		ExecuteCommandProvider: &protocol.ExecuteCommandOptions{Commands: []string{showTextCommand}},
 		Workspace: &protocol.ServerCapabilitiesWorkspace{
@@ -83,6 +95,10 @@ func capabilities() protocol.ServerCapabilities {
 			},
 		},
 	}
+	if client.TextDocument.Rename.PrepareSupport {
+		offered.RenameProvider = protocol.RenameOptions{PrepareProvider: new(true)}
+	}
+	return offered
 }
 
 func (s *server) shutdown([]byte) (any, error) {

@@ -1,13 +1,14 @@
 package lsp
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"skillbench/internal/app/assist"
-	"skillbench/internal/base/paths"
 	"skillbench/internal/format/ir"
 	"skillbench/model"
 )
@@ -30,9 +31,6 @@ func (s *server) documentAt(uri string) (*document, error) {
 	doc, err := s.editor.Document(path)
 	if doc == nil {
 		return nil, err
-	}
-	if file := s.open[path]; file != nil {
-		s.last = file
 	}
 	return &document{Document: doc, lines: s.textAt(path)}, nil
 }
@@ -75,7 +73,12 @@ func atPosition[Result any](handle func(*server, *cursor) (Result, error)) handl
 	})
 }
 
-func markdown(value string) protocol.MarkupContent {
+// markup turns Markdown into plain text for an editor that does not list it among its formats.
+func markup(value string, formats []protocol.MarkupKind) protocol.MarkupContent {
+	if !slices.Contains(formats, protocol.MarkupKindMarkdown) {
+		plain := strings.NewReplacer("**", "", "`", "").Replace(value)
+		return protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: plain}
+	}
 	return protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: value}
 }
 
@@ -84,7 +87,8 @@ func (s *server) hover(c *cursor) (*protocol.Hover, error) {
 	if explanation == "" {
 		return nil, nil
 	}
-	return &protocol.Hover{Contents: markdown(explanation), Range: new(c.lines.rangeOf(place))}, nil
+	contents := markup(explanation, s.client.TextDocument.Hover.ContentFormat)
+	return &protocol.Hover{Contents: contents, Range: new(c.lines.rangeOf(place))}, nil
 }
 
 var itemKinds = map[assist.OfferKind]protocol.CompletionItemKind{
@@ -109,7 +113,7 @@ func (s *server) completion(c *cursor) (*protocol.CompletionList, error) {
 			item.Detail = &offer.Detail
 		}
 		if offer.Explanation != "" {
-			item.Documentation = markdown(offer.Explanation)
+			item.Documentation = markup(offer.Explanation, s.client.TextDocument.Completion.CompletionItem.DocumentationFormat)
 		}
 		list.Items = append(list.Items, item)
 	}
@@ -162,8 +166,11 @@ func (s *server) executeCommand(params commandParams) (string, error) {
 	}
 	arguments := append(params.Arguments, "", "")
 	uri, agentID := arguments[0], arguments[1]
-	if uri == "" && s.last != nil { // An editor's menu of commands gives no arguments.
-		uri = s.last.uri
+	if uri == "" { // An editor's menu of commands gives no arguments.
+		var err error
+		if uri, err = s.onlyOpenSkill(); err != nil {
+			return "", err
+		}
 	}
 	doc, err := s.documentAt(uri)
 	if err != nil {
@@ -179,15 +186,31 @@ func (s *server) executeCommand(params commandParams) (string, error) {
 	return exact, s.show(fileNameFor(doc.Skill.Name, ".exact.txt"), exact)
 }
 
-func (s *server) show(name, content string) error {
-	if !s.client.Window.ShowDocument.Support {
-		message := protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: content}
-		s.notify(protocol.ServerWindowShowMessage, message)
-		return nil
+// onlyOpenSkill returns a file of the one skill that is open. An editor does not say which of several is on screen.
+func (s *server) onlyOpenSkill() (uri string, err error) {
+	skill := ""
+	for _, file := range s.open {
+		doc, _ := s.editor.Document(file.path) // A failure was told when the file was opened.
+		if doc == nil || doc.Skill == nil {
+			continue
+		}
+		if skill != "" && skill != doc.Skill.Path {
+			return "", errors.New("several skills are open; use the code action or the lens in the one that you mean")
+		}
+		uri, skill = file.uri, doc.Skill.Path
 	}
+	return uri, nil
+}
+
+// show opens a text in the editor, or says where it lies. A message cannot hold it, as it may be shown on one line.
+func (s *server) show(name, content string) error {
 	path, err := s.scratch.write(name, content)
-	if err == nil {
-		s.ask(protocol.ServerWindowShowDocument, protocol.ShowDocumentParams{URI: paths.FileURI(path), TakeFocus: new(true)})
+	switch {
+	case err != nil:
+	case s.client.Window.ShowDocument.Support:
+		s.ask(protocol.ServerWindowShowDocument, protocol.ShowDocumentParams{URI: uriFor(path), TakeFocus: new(true)})
+	default:
+		s.tell(protocol.MessageTypeInfo, "the exact text is in "+path)
 	}
 	return err
 }

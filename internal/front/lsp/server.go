@@ -40,9 +40,8 @@ type server struct {
 
 	editor  *assist.Editor
 	folders []folder
-	// open holds the editor's files by path, and last is the one that it last spoke of.
+	// open holds the editor's files by path.
 	open    map[string]*openFile
-	last    *openFile
 	scratch scratch
 }
 

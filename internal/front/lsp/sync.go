@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -34,6 +35,8 @@ func (s *server) didOpen(params protocol.DidOpenTextDocumentParams) error {
 	if path := pathOf(item.URI); path != "" {
 		s.open[path] = &openFile{uri: item.URI, path: path, real: paths.Real(path)}
 		s.setText(s.open[path], item.Version, item.Text)
+	} else if strings.HasPrefix(item.URI, "file:") {
+		return errors.New(item.URI + " is not checked, because it names no file that this machine can read")
 	}
 	return nil
 }
@@ -66,7 +69,6 @@ func (s *server) didChange(params didChangeParams) error {
 
 func (s *server) setText(file *openFile, version protocol.Integer, whole string) {
 	file.version, file.text, file.isEdited = version, whole, true
-	s.last = file
 	s.editor.SetText(file.path, whole)
 }
 

@@ -16,7 +16,14 @@ import (
 // pathOf returns the absolute path that a URI names, or "" if it names no file on this machine.
 func pathOf(uri string) string {
 	parsed, err := url.Parse(uri)
-	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" {
+	if err != nil || parsed.Scheme != "file" {
+		return ""
+	}
+	if parsed.Host != "" && parsed.Host != "localhost" {
+		// Only on Windows does a path name a share, which is then its volume.
+		if share := filepath.FromSlash("//" + parsed.Host + parsed.Path); filepath.VolumeName(share) != "" {
+			return filepath.Clean(share)
+		}
 		return ""
 	}
 	path := filepath.FromSlash(parsed.Path)
@@ -27,6 +34,15 @@ func pathOf(uri string) string {
 		return ""
 	}
 	return filepath.Clean(path)
+}
+
+// uriFor is the inverse of pathOf.
+func uriFor(path string) string {
+	if onShare, isShared := strings.CutPrefix(filepath.ToSlash(path), "//"); isShared {
+		host, rest, _ := strings.Cut(onShare, "/")
+		return (&url.URL{Scheme: "file", Host: host, Path: "/" + rest}).String()
+	}
+	return paths.FileURI(path)
 }
 
 // openAt returns the editor's file that a path leads to, through whichever links, or nil.
@@ -51,10 +67,10 @@ func (s *server) uriOf(path string) string {
 func (s *server) uriInFolder(path string) string {
 	for _, f := range s.folders {
 		if relative, inside := paths.Within(f.real, path); inside {
-			return paths.FileURI(filepath.Join(f.path, relative))
+			return uriFor(filepath.Join(f.path, relative))
 		}
 	}
-	return paths.FileURI(path)
+	return uriFor(path)
 }
 
 // textAt returns a file as the editor holds it, or would if it opened it.

@@ -114,11 +114,12 @@ func checkRoom(s *layers.Snapshot, name string, root layers.Root) error {
 }
 
 // leftBehind says what becomes of a skill's other places when the skill leaves its own.
-func leftBehind(s *layers.Snapshot, skill *model.Skill) []string {
+// Gone has the places that leave with it.
+func leftBehind(s *layers.Snapshot, skill *model.Skill, gone map[string]string) []string {
 	var links, copies, notes []string
 	for _, place := range s.Entry(skill.Name).Places {
 		switch short := query.Place(s).Short(place.Path); {
-		case place.Of != skill.Path:
+		case place.Of != skill.Path || gone[place.Path] != "":
 		case place.Kind == layers.Link || place.Kind == layers.TextLink:
 			links = append(links, short)
 		default:

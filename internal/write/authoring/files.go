@@ -37,6 +37,14 @@ type belongings struct {
 	extras []string
 }
 
+// entry returns the folder that goes as one, or else the skill's own file or link.
+func (b belongings) entry() string {
+	if b.whole {
+		return b.dir
+	}
+	return filepath.Join(b.dir, b.own[len(b.own)-1])
+}
+
 // belongingsOf stops at links: what a linked skill leads to is not the layer's to move.
 func belongingsOf(s *layers.Snapshot, c layers.Copy) (belongings, error) {
 	skill, dir := c.Skill, filepath.Dir(c.Skill.Path)

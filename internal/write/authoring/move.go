@@ -44,6 +44,9 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 	if err != nil {
 		return Outcome{}, err
 	}
+	if hidden := hiddenPlace(s, c, b.entry()); hidden != "" {
+		return Outcome{}, fmt.Errorf("%s; to move it out of there, name that folder as the PATH", hidden)
+	}
 	home := homeIn(to.Path, skill)
 	if err := CheckFree(home); err != nil && home != to.Path {
 		return Outcome{}, err
@@ -70,7 +73,7 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 			outcome.Notes = append(outcome.Notes, "its link to "+link+" now leads to nothing")
 		}
 	}
-	outcome.Notes = append(outcome.Notes, leftBehind(s, skill)...)
+	outcome.Notes = append(outcome.Notes, leftBehind(s, skill, nil)...)
 	outcome.Notes = append(outcome.Notes, standing(s.Reload(skill.Path), skill.OwnName(), path)...)
 	return outcome, nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,9 @@ type Deletion struct {
 	Dangling []string
 	// folder is set if the files go as one folder. Shared is set, as the user reads it, if their folder stays.
 	folder, shared string
+	// links are those of the Files that lead to the skill from elsewhere in the project, whose folder is project.
+	links   []string
+	project string
 }
 
 // PlanDeletion says what deleting a copy would do.
@@ -43,7 +47,10 @@ func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 			"turn the plugin off, or uninstall it in its agent", c.Skill.FullName())
 	}
 	b, err := belongingsOf(s, c)
-	d := Deletion{Copy: c, Next: "no copy of " + name + " is left"}
+	if err != nil {
+		return Deletion{}, err
+	}
+	d := Deletion{Copy: c, Next: "no copy of " + name + " is left", project: query.Root(s)}
 	for _, entry := range slices.Concat(b.extras, b.own) {
 		d.Files = append(d.Files, filepath.Join(b.dir, entry))
 	}
@@ -57,13 +64,19 @@ func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 		d.Next = fmt.Sprintf("the %s copy, %s, is used in its place",
 			left[0].Layer, query.Place(s).Short(left[0].Skill.Path))
 	}
-	if stays := leftBehind(s, c.Skill); stays != nil {
+	links := linksTo(s, c)
+	d.links = slices.Compact(slices.Sorted(maps.Values(links)))
+	d.Files = append(d.Files, d.links...)
+	if stays := leftBehind(s, c.Skill, links); stays != nil {
 		if len(s.Entry(name).Masked) == 0 {
 			d.Next = ""
 		}
 		d.Next = strings.TrimPrefix(d.Next+"; "+strings.Join(stays, "; "), "; ")
 	}
-	return d, err
+	if hidden := hiddenPlace(s, c, b.entry()); hidden != "" {
+		d.Next += "; " + hidden
+	}
+	return d, nil
 }
 
 // Trash is the folder that holds deleted skills until the user empties it.
@@ -84,6 +97,8 @@ type record struct {
 	Path    string `json:"path"`
 	// Files are the original paths, of files or folders. The nth is kept as files/n.
 	Files []string `json:"files"`
+	// Project is the folder from which the skill was deleted, which may lie in a pack that other projects share.
+	Project string `json:"project,omitempty"`
 }
 
 // readRecord returns the record of the deletion in dir, unless it is unreadable or of another version.
@@ -101,9 +116,9 @@ func keptAt(dir string, n int) string { return filepath.Join(dir, "files", strco
 // Delete moves a copy's files into the trash.
 func (t Trash) Delete(d Deletion, now time.Time) (Outcome, error) {
 	skill := d.Copy.Skill
-	r := record{Version: trashVersion, Name: skill.Name, Path: skill.Path, Files: d.Files}
+	r := record{Version: trashVersion, Name: skill.Name, Path: skill.Path, Files: d.Files, Project: d.project}
 	if d.folder != "" {
-		r.Files = []string{d.folder}
+		r.Files = append([]string{d.folder}, d.links...)
 	}
 	data, err := json.Marshal(r)
 	if err != nil {
@@ -150,6 +165,9 @@ func (t Trash) Restore(s *layers.Snapshot, name string) (Outcome, error) {
 		r, ok := readRecord(dir)
 		if !ok || name != "" && r.Name != name || !belongsTo(s, r.Path) {
 			continue
+		}
+		if bounds := BoundsOf(s); name == "" && r.Project != "" && !bounds.Holds(r.Project) && !bounds.Holds(r.Path) {
+			continue // Another project deleted it from a shared pack, so it comes back only by its name.
 		}
 		set := changeset.Set{Title: "the restoring of " + r.Name}
 		for n, file := range r.Files {

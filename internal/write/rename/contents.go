@@ -1,12 +1,17 @@
 package rename
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"skillbench/internal/base/generated"
 	"skillbench/internal/base/paths"
@@ -17,7 +22,11 @@ import (
 )
 
 // span is the range of an old name in a text.
-type span struct{ start, end int }
+type span struct {
+	start, end int
+	// text, if it is set, takes the place of the range instead of the new name.
+	text string
+}
 
 // file is a text under inspection. Its lines are joined by line feeds, whatever they end with on disk.
 type file struct {
@@ -26,14 +35,19 @@ type file struct {
 	owner *model.Skill
 	// changed are the names to replace, and mentions those that only Request.Mentions would.
 	changed, mentions []span
+	// verdicts are set for an agent's settings.
+	verdicts []verdict
 }
 
 // outcome is what planning found in one file.
 type outcome struct {
-	edit Edit
-	left []Line
-	note string
-	err  error
+	edit     Edit
+	left     []Line
+	note     string
+	err      error
+	verdicts []verdict
+	// baseline holds the file's bytes if it is a baseline of lint.
+	baseline []byte
 }
 
 func (p *planner) planContents() error {
@@ -45,8 +59,14 @@ func (p *planner) planContents() error {
 			p.reach.add(path, 0)
 		}
 	}
-	outcomes := make([]outcome, len(p.reach.files))
-	work.Each(len(outcomes), func(disk *textfile.Scanner, i int) { outcomes[i] = p.planFile(disk, p.reach.files[i]) })
+	p.findSettingsFiles()
+	p.spellings, p.isServed = spellingsOf(p.oldNames), p.servesRoute()
+	files := slices.Concat(p.reach.files, slices.Collect(maps.Keys(p.settings)))
+	slices.Sort(files)
+	files = slices.Compact(files)
+	outcomes := make([]outcome, len(files))
+	work.Each(len(outcomes), func(disk *textfile.Scanner, i int) { outcomes[i] = p.planFile(disk, files[i]) })
+	var verdicts []verdict
 	for _, o := range outcomes {
 		if o.err != nil {
 			return o.err
@@ -58,6 +78,21 @@ func (p *planner) planContents() error {
 			p.Notes = append(p.Notes, o.note)
 		}
 		p.Left = append(p.Left, o.left...)
+		verdicts = append(verdicts, o.verdicts...)
+	}
+	if err := p.checkVerdicts(verdicts); err != nil {
+		return err
+	}
+	for i, o := range outcomes {
+		if o.baseline == nil {
+			continue
+		}
+		if err := p.planBaseline(files[i], o.baseline); err != nil {
+			return fmt.Errorf("cannot change %s: %w", p.short(files[i]), err)
+		}
+	}
+	for _, dir := range p.reach.unlisted {
+		p.Notes = append(p.Notes, p.short(dir)+" cannot be listed, so the old name may stay in its files")
 	}
 	p.planBakes()
 	p.noteForeignCalls()
@@ -66,8 +101,25 @@ func (p *planner) planContents() error {
 	return nil
 }
 
+// servesRoute reports whether any file has an old name as an HTTP route, which puts each slash word in doubt.
+func (p *planner) servesRoute() bool {
+	var isServed atomic.Bool
+	work.Each(len(p.reach.files), func(disk *textfile.Scanner, i int) {
+		data, _, _ := disk.Read(p.reach.files[i]) // planFile names a file that cannot be read.
+		for _, old := range p.oldNames {
+			if bytes.Contains(data, []byte("/"+old)) && calls.ServesRoute(string(data), old) {
+				isServed.Store(true)
+			}
+		}
+	})
+	return isServed.Load()
+}
+
 func (p *planner) distanceOf(line Line) int {
-	if p.reach.ownerOf(line.Path) == nil {
+	switch {
+	case !calls.HoldsCalls(filepath.ToSlash(line.Path)):
+		return 2
+	case p.reach.ownerOf(line.Path) == nil:
 		return 1
 	}
 	return 0
@@ -81,29 +133,49 @@ func (p *planner) planFile(disk *textfile.Scanner, path string) outcome {
 	if unsaved, isOpen := p.request.Unsaved[path]; isOpen {
 		data, err = unsaved, nil
 	}
-	if err != nil && p.ownFiles[path] {
-		return outcome{err: fmt.Errorf("cannot read %s: %w", p.short(path), textfile.Cause(err))}
+	if err != nil {
+		return p.unread(path, err)
 	}
 	text, isText := textfile.AsText(data)
-	if !isText || !slices.ContainsFunc(p.oldNames, func(old string) bool { return strings.Contains(text, old) }) {
+	settings, isSettings := p.settings[path]
+	switch {
+	case !isText:
+		return outcome{}
+	case baselineIn(path, text) != nil:
+		return outcome{baseline: slices.Clone(data)}
+	case !isSettings && !p.mayHoldName(text):
 		return outcome{}
 	}
 	was := slices.Clone(data)
 	doc := textfile.Open(was)
 	f := &file{path: path, text: joined(doc), owner: p.reach.ownerOf(path)}
-	p.findName(f)
-	p.findCalls(f)
-	p.findPaths(f)
-	p.findSettings(f)
+	var o outcome
+	if isSettings {
+		switch err := settings.agent.find(p, f); {
+		case errors.Is(err, errUnreadable) && p.mayHoldName(text):
+			o.note = p.short(path) + " is not valid, so its settings keep the old name; correct them by hand"
+		case err != nil && !errors.Is(err, errUnreadable):
+			return outcome{err: err}
+		}
+	}
+	isInReach := p.reach.seen[path] || isSettings && !settings.isUsers
+	if isInReach {
+		p.findName(f)
+		p.findCalls(f)
+		p.findToolCalls(f)
+		p.findPaths(f)
+		p.findSettings(f)
+	}
 	slices.SortFunc(f.changed, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	f.changed = slices.CompactFunc(f.changed, func(a, b span) bool { return a.start < b.end && b.start < a.end })
-	o := outcome{left: p.leftIn(f)}
+	f.changed = slices.CompactFunc(f.changed, span.overlaps)
+	o.verdicts = f.verdicts
+	if isInReach {
+		o.left = p.leftIn(f)
+	}
 	if len(f.changed) == 0 {
 		return o
 	}
-	for i, line := range strings.Split(replaced(f.text, f.changed, p.New), "\n") {
-		doc.Lines[i].Text = line
-	}
+	setText(&doc, replaced(f.text, f.changed, p.New))
 	now, err := doc.Encode()
 	if err != nil {
 		return outcome{err: fmt.Errorf("cannot change %s: %w", p.short(path), err)}
@@ -113,6 +185,33 @@ func (p *planner) planFile(disk *textfile.Scanner, path string) outcome {
 		o.note = p.generatedNote(path, now)
 	}
 	return o
+}
+
+// unread stops the rename at the skill's own file, and names any other file in which a call or a switch may stay.
+func (p *planner) unread(path string, err error) outcome {
+	_, isSettings := p.settings[path]
+	_, isLarge := errors.AsType[*textfile.TooLargeError](err)
+	switch {
+	case p.ownFiles[path]:
+		return outcome{err: fmt.Errorf("cannot read %s: %w", p.short(path), textfile.Cause(err))}
+	case errors.Is(err, fs.ErrNotExist) || isLarge && !isSettings && !calls.HoldsCalls(filepath.ToSlash(path)):
+		return outcome{}
+	}
+	const format = "%s cannot be read (%v), so the old name may stay in it"
+	return outcome{note: fmt.Sprintf(format, p.short(path), textfile.Cause(err))}
+}
+
+func (s span) overlaps(other span) bool { return s.start < other.end && other.start < s.end }
+
+// setText gives a document new lines. Each keeps its line end, and further lines take that of the first.
+func setText(doc *textfile.Document, text string) {
+	lines := strings.Split(text, "\n")
+	for len(doc.Lines) < len(lines) {
+		doc.Lines = slices.Insert(doc.Lines, len(doc.Lines)-1, textfile.Line{End: cmp.Or(doc.Lines[0].End, "\n")})
+	}
+	for i, line := range lines {
+		doc.Lines[i].Text = line
+	}
 }
 
 func (p *planner) generatedNote(path string, data []byte) string {
@@ -136,7 +235,7 @@ func replaced(text string, spans []span, name string) string {
 	done := 0
 	for _, s := range spans {
 		out.WriteString(text[done:s.start])
-		out.WriteString(name)
+		out.WriteString(cmp.Or(s.text, name))
 		done = s.end
 	}
 	return out.String() + text[done:]
@@ -162,18 +261,59 @@ func (p *planner) occurrences(text string) []span {
 	return found
 }
 
-// leftIn lists the lines that keep an old name. A name of one word counts only where it is set off.
+const betweenWords = "-_ "
+
+func wordsIn(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(betweenWords, r) })
+}
+
+func spellingsOf(names []string) *regexp.Regexp {
+	var patterns []string
+	for _, name := range names {
+		pattern := strings.Join(wordsIn(regexp.QuoteMeta(strings.ToValidUTF8(name, ""))), "["+betweenWords+"]+")
+		patterns = append(patterns, cmp.Or(pattern, "["+betweenWords+"]+"))
+	}
+	return regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
+}
+
+// mayHoldName spares most files the slow search for every spelling.
+func (p *planner) mayHoldName(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(p.oldNames, func(old string) bool {
+		isMissing := func(word string) bool { return !strings.Contains(text, word) }
+		return !slices.ContainsFunc(wordsIn(strings.ToLower(old)), isMissing)
+	})
+}
+
+// spelled returns the places at which an old name stands as a whole word, in any spelling but another skill's.
+func (p *planner) spelled(text string) []span {
+	var found []span
+	for _, at := range p.spellings.FindAllStringIndex(text, -1) {
+		name := text[at[0]:at[1]]
+		isOurs := slices.Contains(p.oldNames, name) || name != p.New && p.snapshot.Entry(name) == nil
+		if isOurs && calls.IsWholeName(text, at[0], at[1]) {
+			found = append(found, span{start: at[0], end: at[1]})
+		}
+	}
+	return found
+}
+
+// callLead is what stands before the name in a call of any form.
+var callLead = work.LazyRegexp(`(?:(?:^|[^\w/.<~}-])/|Skill\(["']?)$`)
+
+// leftIn lists the lines that keep an old name. A name of one word counts only where it is set off, and another
+// spelling only where it has the form of a call.
 func (p *planner) leftIn(f *file) []Line {
 	if calls.IsHistory(filepath.ToSlash(f.path)) {
 		return nil
 	}
 	var left []Line
 	line, counted := 1, 0
-	for _, s := range p.occurrences(f.text) {
-		_, isChanged := slices.BinarySearchFunc(f.changed, s, func(a, b span) int { return a.start - b.start })
-		leads := func(lead string) bool { return strings.HasSuffix(f.text[:s.start], lead) }
-		isSetOff := slices.ContainsFunc([]string{"`", "`/", " /", "skills/"}, leads)
-		if isChanged || !isSetOff && !calls.IsCompound(f.text[s.start:s.end]) {
+	for _, s := range p.spelled(f.text) {
+		name, lead := f.text[s.start:s.end], f.text[max(0, s.start-longestCallLead):s.start]
+		isSetOff := strings.HasSuffix(lead, "`") || strings.HasSuffix(lead, "skills/")
+		isPlain := slices.Contains(p.oldNames, name) && (isSetOff || calls.IsCompound(name) || strings.Contains(name, " "))
+		if slices.ContainsFunc(f.changed, s.overlaps) || !isPlain && !callLead().MatchString(lead) {
 			continue
 		}
 		line, counted = line+strings.Count(f.text[counted:s.start], "\n"), s.start

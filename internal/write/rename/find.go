@@ -77,10 +77,14 @@ func (p *planner) findCalls(f *file) {
 		return
 	}
 	isAboutSkills := f.owner != nil || speaksOfSkills(f.path) || holdsPrompts(f.path)
-	for _, reference := range p.resolver.In(p.speaker(f), calls.File{Path: f.path, Text: text}) {
+	references := p.resolver.In(p.speaker(f), calls.File{Path: f.path, Text: text})
+	for _, reference := range references {
 		isPlain := reference.Certainty == calls.Sure ||
 			reference.Form != calls.Mention && calls.IsCompound(reference.Name)
 		if !p.isCalled(reference) || reference.Form == calls.Link || !isAboutSkills && !isPlain {
+			continue
+		}
+		if calls.MayBeRoute(text, reference, references, p.isServed) {
 			continue
 		}
 		for _, old := range p.oldNames {
@@ -94,6 +98,23 @@ func (p *planner) findCalls(f *file) {
 				f.changed = append(f.changed, s)
 			}
 			break
+		}
+	}
+}
+
+const longestCallLead = 32
+
+var toolLead = work.LazyRegexp(`\bSkill\(\{? ?(?:["']?(?:skill|name)["']? ?[:=] ?)?["']$`)
+
+// findToolCalls finds Skill("Old Name"), which is a call in whatever way the name is spelled.
+func (p *planner) findToolCalls(f *file) {
+	if !calls.HoldsCalls(filepath.ToSlash(f.path)) || !p.isCalled(p.referenceTo(f, p.Old)) {
+		return
+	}
+	for _, s := range p.spelled(f.text) {
+		lead := f.text[max(0, s.start-longestCallLead):s.start]
+		if toolLead().MatchString(lead) && strings.HasPrefix(f.text[s.end:], lead[len(lead)-1:]) {
+			f.changed = append(f.changed, s)
 		}
 	}
 }
@@ -164,6 +185,10 @@ func (p *planner) findDomain(f *file, field *model.Field) {
 
 // means reports whether an old name in a file is that of the skill, and not of a namesake.
 func (p *planner) means(f *file, s span) bool {
-	from, name := p.speaker(f), f.text[s.start:s.end]
-	return p.isCalled(calls.Reference{Call: calls.Call{Name: name}, From: from, To: p.resolver.Lookup(from, name)})
+	return p.isCalled(p.referenceTo(f, f.text[s.start:s.end]))
+}
+
+func (p *planner) referenceTo(f *file, name string) calls.Reference {
+	from := p.speaker(f)
+	return calls.Reference{Call: calls.Call{Name: name}, From: from, To: p.resolver.Lookup(from, name)}
 }

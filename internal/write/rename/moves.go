@@ -13,17 +13,22 @@ import (
 
 // planMoves renames the skill's folder or file, and those of its links and copies.
 func (p *planner) planMoves() error {
+	for _, place := range p.places() {
+		p.ownFiles[paths.Real(place)] = true
+		p.moveNamesake(place)
+	}
+	return p.listMoves()
+}
+
+// places returns the skill's file, and each other path at which it appears.
+func (p *planner) places() []string {
 	places := []string{p.skill.Path, paths.Real(p.skill.Path)}
 	for _, place := range p.request.Entry.Places {
 		if place.Of == p.skill.Path {
 			places = append(places, place.Path)
 		}
 	}
-	for _, place := range places {
-		p.ownFiles[paths.Real(place)] = true
-		p.moveNamesake(place)
-	}
-	return p.listMoves()
+	return places
 }
 
 // moveNamesake moves a skill's file if that has an old name, and else the folder that holds it if that has one.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,9 @@ type Plan struct {
 	// Left are the lines that keep the old name, as they may mean something else or lie out of reach.
 	Left  []Line   `json:"left"`
 	Notes []string `json:"notes"`
+	// Outside are the paths that change although they lie outside the project or in a submodule. The user has to
+	// agree to that.
+	Outside []string `json:"outside"`
 	// oldPath is the skill's file until now, and top is the folder by which the rename is found again.
 	oldPath, top string
 }
@@ -89,6 +93,12 @@ type planner struct {
 	// moved leads from each path that moves to its new last name.
 	moved map[string]string
 	reach reach
+	// settings are the agents' settings, by their real paths.
+	settings map[string]settingsFile
+	// isServed is set if the project has an HTTP route of an old name.
+	isServed bool
+	// spellings matches the old names in any letter case, and with any sign between their words.
+	spellings *regexp.Regexp
 }
 
 // Make plans a rename.
@@ -127,6 +137,7 @@ func Make(s *layers.Snapshot, request Request) (*Plan, error) {
 	if err := p.planContents(); err != nil {
 		return nil, err
 	}
+	p.findOutside()
 	p.addNotes()
 	return &p.Plan, nil
 }
@@ -155,7 +166,37 @@ func (p *planner) checkRequest() error {
 	return nil
 }
 
-func (p *planner) short(path string) string { return query.Place(p.snapshot).Short(path) }
+func (p *planner) place() paths.Place { return query.Place(p.snapshot) }
+
+func (p *planner) short(path string) string { return p.place().Short(path) }
+
+// findOutside lists what changes out of bounds. The skill of a pack is left out, since the user has named it,
+// unless it is only a link there.
+func (p *planner) findOutside() {
+	named := ""
+	if p.request.Entry.Layer != layers.Project {
+		named = located(p.skill.Path)
+		if p.skill.OwnsFolder() {
+			named = located(filepath.Dir(p.skill.Path))
+		}
+	}
+	var changed []string
+	for _, move := range p.Moves {
+		changed = append(changed, move.From)
+	}
+	for _, link := range p.Links {
+		changed = append(changed, link.Path)
+	}
+	for _, edit := range p.Edits {
+		changed = append(changed, edit.Path)
+	}
+	slices.Sort(changed)
+	for _, path := range slices.Compact(changed) {
+		if _, isNamed := paths.Within(named, path); !isNamed && !p.reach.bounds.Holds(path) {
+			p.Outside = append(p.Outside, path)
+		}
+	}
+}
 
 // folderName returns the name that the skill's place gives it, or "" if that place is not the skill's to rename.
 func (p *planner) folderName() string {
@@ -176,6 +217,9 @@ func isNamedByFolder(path, name string) bool {
 }
 
 func (p *planner) addNotes() {
+	for _, path := range p.Outside {
+		p.Notes = append(p.Notes, p.short(path)+" changes too, and lies outside the project or in a submodule")
+	}
 	for _, masked := range p.request.Entry.Masked {
 		if masked.Skill.OwnName() != p.New {
 			const format = "the %s copy, %s, keeps the name %s and is no longer masked"

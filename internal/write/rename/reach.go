@@ -10,12 +10,13 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
 )
 
 // reach is what a rename may change: the repository of the skill, the project, and the pack that holds the skill.
-// Other packs and installed plugins serve other projects too, so they stay as they are.
+// Other packs, installed plugins, submodules and linked folders serve other projects too, so they stay as they are.
 type reach struct {
 	top string
 	// files and links are real paths, in order.
@@ -25,14 +26,26 @@ type reach struct {
 	// foreign are the skills whose files are out of reach.
 	foreign []*model.Skill
 	seen    map[string]bool
+	// unlisted are the folders that could not be read.
+	unlisted []string
+	bounds   authoring.Bounds
+	home     string
 }
 
 func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 	r := reach{top: query.Root(s), owners: map[string]*model.Skill{}, seen: map[string]bool{}}
-	dirs, inRepository := paths.UpToGitRoot(filepath.Dir(subject.Skill.Path))
-	if inRepository && subject.Layer == layers.Project {
-		r.top = paths.Real(dirs[len(dirs)-1])
-		r.walk(r.top, nil)
+	r.bounds, r.home = authoring.BoundsOf(s), s.Options().Home
+	// The repositories are those around the skill, of which the first may be a submodule.
+	for _, dir := range paths.Ancestors(filepath.Dir(subject.Skill.Path)) {
+		if subject.Layer != layers.Project || !paths.Exists(filepath.Join(dir, ".git")) {
+			continue
+		}
+		dir = paths.Real(dir)
+		r.walk(dir, gitignore.Top(dir, r.home))
+		if r.bounds.Holds(dir) {
+			r.top = dir
+			break
+		}
 	}
 	if manifest := s.Manifest(); manifest != nil {
 		r.add(paths.Real(manifest.Path), 0)
@@ -42,10 +55,13 @@ func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 			r.add(paths.Real(p.Manifest), 0)
 		}
 	}
+	isSubjectOutside := !r.bounds.Holds(paths.Real(subject.Skill.Path))
 	for _, entry := range s.Entries() {
 		for _, c := range entry.Copies() {
-			if c.Skill.Writable() && (c.Layer == layers.Project || c.Root == subject.Root) {
-				r.addSkill(c.Skill, entry.Places)
+			isNeighbour := c.Root == subject.Root && (isSubjectOutside || subject.Layer != layers.Project)
+			isOwn := c.Layer == layers.Project && r.bounds.Holds(paths.Real(c.Skill.Path))
+			if c.Skill.Writable() && (isOwn || isNeighbour) {
+				r.addSkill(c.Skill, entry.Places, entry == subject)
 			} else if !c.Skill.Bundled() {
 				r.foreign = append(r.foreign, c.Skill)
 			}
@@ -57,10 +73,10 @@ func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 }
 
 // addSkill also reaches a skill that git ignores, as it often does those in an agent's folder.
-func (r *reach) addSkill(skill *model.Skill, places []layers.Place) {
+func (r *reach) addSkill(skill *model.Skill, places []layers.Place, isSubject bool) {
 	files := []string{skill.Path}
 	for _, place := range places {
-		if place.Of == skill.Path {
+		if place.Of == skill.Path && (isSubject || r.bounds.Holds(place.Path)) {
 			files = append(files, place.Path)
 		}
 	}
@@ -74,7 +90,9 @@ func (r *reach) addSkill(skill *model.Skill, places []layers.Place) {
 		r.owners[real] = skill
 		if skill.OwnsFolder() && filepath.Base(real) == skill.FileName() {
 			r.owners[filepath.Dir(real)] = skill
-			r.walk(filepath.Dir(real), nil)
+			if !r.seen[filepath.Dir(real)] {
+				r.walk(filepath.Dir(real), gitignore.Top(filepath.Dir(real), r.home))
+			}
 		} else {
 			r.add(real, 0)
 		}
@@ -100,25 +118,25 @@ func (r *reach) add(path string, kind fs.FileMode) {
 	}
 }
 
-func (r *reach) walk(dir string, ignored *gitignore.Rules) {
+func (r *reach) walk(dir string, zone gitignore.Zone) {
 	if r.seen[dir] {
 		return
 	}
 	r.seen[dir] = true
-	entries, _ := os.ReadDir(dir) // Nothing can be changed in a folder that cannot be listed.
-	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".gitignore" }) {
-		data, _ := textfile.Read(filepath.Join(dir, ".gitignore")) // A file that cannot be read ignores nothing.
-		text, _ := textfile.Decode(data)
-		ignored = ignored.With(filepath.ToSlash(dir), text)
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		r.unlisted = append(r.unlisted, dir)
 	}
+	patterns, _ := textfile.Read(filepath.Join(dir, gitignore.FileName)) // Most folders have none.
+	zone = zone.With(dir, patterns)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		switch {
-		case paths.IsSkipped(entry.Name()) || ignored.Ignores(filepath.ToSlash(path), entry.IsDir()):
+		switch inner, isIgnored := zone.Enter(path, entry.IsDir()); {
+		case paths.IsSkipped(entry.Name()) || isIgnored:
 		case !entry.IsDir():
 			r.add(path, entry.Type())
 		case !paths.Exists(filepath.Join(path, ".git")): // That is another repository.
-			r.walk(path, ignored)
+			r.walk(path, inner)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package write
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -22,13 +23,15 @@ func renameCommand(c *command.Call) *cobra.Command {
 		Use:   "rename OLD NEW [PATH]",
 		Short: "Rename a skill, with its folder and every call to it",
 		Long: "Rename a skill in one step: its folder, its name, the calls and paths that lead to it, " +
-			"plugin manifests, eval files, and its links and mirrors. rename --undo takes the step back.",
+			"plugin manifests, eval files, agents' settings, baselines, and its links and mirrors. " +
+			"It asks before it changes anything outside the project. rename --undo takes the step back.",
 		Example:           "  skillbench rename fix-ci fix-failing-checks --dry-run\n  skillbench rename --undo",
 		ValidArgsFunction: c.CompleteName,
 	}
 	dryRun := cmd.Flags().Bool("dry-run", false, "show the diff, and change nothing")
 	mentions := cmd.Flags().Bool("mentions", false, "also change the name where prose merely mentions it")
 	undo := cmd.Flags().Bool("undo", false, "take back the last rename")
+	yes := cmd.Flags().BoolP("yes", "y", false, "agree to changes outside the project, such as in your agents' settings")
 	cmd.MarkFlagsMutuallyExclusive("undo", "dry-run")
 	c.JSONFlag(cmd)
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
@@ -47,6 +50,9 @@ func renameCommand(c *command.Call) *cobra.Command {
 		}
 		c.Err.Aside(match.Note())
 		report, err := app.PlanRename(s, rename.Request{Entry: match.Entry, New: args[1], Mentions: *mentions})
+		if err == nil && !*dryRun && !*yes {
+			err = confirmOutside(c.Err, report.Outside)
+		}
 		if err == nil && !*dryRun {
 			report, err = app.ApplyRename(report, time.Now(), os.Getenv)
 		}
@@ -56,6 +62,24 @@ func renameCommand(c *command.Call) *cobra.Command {
 		return err
 	})
 	return cmd
+}
+
+func confirmOutside(p *console.Printer, outside []string) error {
+	if len(outside) == 0 {
+		return nil
+	}
+	p.Line(console.Plain("This rename also changes what lies outside the project or in a submodule:"))
+	for _, path := range outside {
+		p.Aside("  " + p.Place.Short(path))
+	}
+	if !p.CanAsk() {
+		return app.BadRequest("nothing was changed, since there is no terminal to ask on; " +
+			"--dry-run shows the changes, and --yes agrees to them")
+	}
+	if !p.Agrees("Change them too?") {
+		return errors.New("nothing was changed")
+	}
+	return nil
 }
 
 func undoRename(c *command.Call, s *layers.Snapshot) error {
@@ -92,7 +116,7 @@ func printLeft(p *console.Printer, report app.RenameReport) {
 		return
 	}
 	p.Line(console.Warn("note: "), console.Plain("the old name stays on "+words.Count(len(report.Left), "line")+
-		", where it may mean something else or lies in another pack:"))
+		", where it may mean something else or lies out of reach:"))
 	for _, line := range report.Left[:min(len(report.Left), mostListed)] {
 		p.Aside(fmt.Sprintf("  %s:%d: %s", p.Place.Short(line.Path), line.Line, line.Text))
 	}

@@ -1,0 +1,160 @@
+package rename
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+)
+
+// agentSettings says where an agent keeps the switches that name a skill.
+type agentSettings struct {
+	// variable may name a folder in place of home, which is below the user's home folder. The own files lie there.
+	variable, home string
+	own            []string
+	// inProject are the files below any folder of a project.
+	inProject []string
+	find      func(p *planner, f *file) error
+}
+
+var agentsSettings = []agentSettings{
+	{
+		variable: "CLAUDE_CONFIG_DIR", home: ".claude", own: []string{"settings.json", "settings.local.json"},
+		inProject: []string{".claude/settings.json", ".claude/settings.local.json"},
+		find: inJSON(
+			switches{at: "skillOverrides"},
+			switches{at: "permissions/deny", spelling: asRule},
+			switches{at: "permissions/ask", spelling: asRule},
+			switches{at: "permissions/allow", spelling: asRule},
+		),
+	},
+	{
+		variable: "CODEX_HOME", home: ".codex", own: []string{"config.toml"},
+		inProject: []string{".codex/config.toml"},
+		find:      (*planner).findInCodexConfig,
+	},
+	{
+		variable: "GEMINI_CLI_HOME", own: []string{".gemini/settings.json"},
+		inProject: []string{".gemini/settings.json"},
+		find:      inJSON(switches{at: "skills/disabled", foldsCase: true}),
+	},
+	{
+		variable: "XDG_CONFIG_HOME", home: ".config", own: []string{"opencode/opencode.json", "opencode/opencode.jsonc"},
+		inProject: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
+		find:      inJSON(switches{at: "permission/skill"}, switches{at: "agent/*/permission/skill"}),
+	},
+	{
+		variable: "PI_CODING_AGENT_DIR", home: ".pi/agent", own: []string{"settings.json"},
+		inProject: []string{".pi/settings.json"},
+		find:      inJSON(switches{at: "skills", spelling: asPath}),
+	},
+	{
+		variable: "COPILOT_HOME", home: ".copilot", own: []string{"settings.json", "config.json"},
+		inProject: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
+		find:      inJSON(switches{at: "disabledSkills"}),
+	},
+}
+
+// settingsFile is a file of an agent's settings.
+type settingsFile struct {
+	agent *agentSettings
+	// isUsers is set for the user's own file, which serves all projects.
+	isUsers bool
+}
+
+// findSettingsFiles looks for the agents' settings by their real paths. Git often ignores them, so no walk finds all.
+func (p *planner) findSettingsFiles() {
+	options := p.snapshot.Options()
+	dirs := slices.Concat(paths.Ancestors(paths.Real(options.Dir)), paths.Ancestors(query.Root(p.snapshot)))
+	for _, place := range p.places() {
+		dirs = append(dirs, paths.Ancestors(filepath.Dir(place))...)
+	}
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !p.reach.bounds.Holds(dir) })
+	p.settings = map[string]settingsFile{}
+	add := func(path string, found settingsFile) {
+		if path = paths.Real(path); paths.Exists(path) {
+			p.settings[path] = found
+		}
+	}
+	for i := range agentsSettings {
+		agent := &agentsSettings[i]
+		for _, name := range agent.inProject {
+			for _, dir := range dirs {
+				add(filepath.Join(dir, name), settingsFile{agent: agent})
+			}
+			for _, path := range p.reach.files {
+				if strings.HasSuffix(filepath.ToSlash(path), "/"+name) {
+					add(path, settingsFile{agent: agent})
+				}
+			}
+		}
+		home := filepath.Join(options.Home, agent.home)
+		if options.Getenv != nil {
+			home = cmp.Or(options.Getenv(agent.variable), home)
+		}
+		for _, name := range agent.own {
+			add(filepath.Join(query.Place(p.snapshot).Abs(home), name), settingsFile{agent: agent, isUsers: true})
+		}
+	}
+}
+
+// keepsOldSwitch reports whether a switch for the old name may still serve another skill, so that it has to stay.
+func (p *planner) keepsOldSwitch(f *file) bool {
+	if p.settings[f.path].isUsers && p.request.Entry.Layer == layers.Project {
+		return true // Another project may have a skill of that name.
+	}
+	return slices.ContainsFunc(p.snapshot.Namesakes(p.Old), func(entry *layers.Entry) bool {
+		return slices.ContainsFunc(entry.Copies(), func(c layers.Copy) bool {
+			return !c.Skill.Bundled() && !p.ownFiles[paths.Real(c.Skill.Path)]
+		})
+	})
+}
+
+// namePair is a name by which settings know the skill, before and after.
+type namePair struct{ old, new string }
+
+// namePairs has the names with a command's group, and with and without a plugin's prefix.
+func (p *planner) namePairs() []namePair {
+	own := p.skill.OwnName()
+	prefixes := []string{own[:strings.LastIndexByte(own, ':')+1]}
+	if p.skill.Plugin != "" {
+		prefixes = append(prefixes, p.skill.Plugin+":"+prefixes[0])
+	}
+	var pairs []namePair
+	for _, prefix := range prefixes {
+		for _, old := range p.oldNames {
+			pairs = append(pairs, namePair{old: prefix + old, new: prefix + p.New})
+		}
+	}
+	return pairs
+}
+
+// verdict is what a key of an agent's settings says of the old name, or of the new name alone.
+type verdict struct {
+	agent      *agentSettings
+	path, key  string
+	value      string
+	isOfOldOne bool
+}
+
+// checkVerdicts refuses a rename after which another setting would overrule the skill's restriction.
+func (p *planner) checkVerdicts(verdicts []verdict) error {
+	for _, old := range verdicts {
+		if !old.isOfOldOne || old.value == "on" || old.value == "allow" {
+			continue
+		}
+		for _, other := range verdicts {
+			if other.agent == old.agent && !other.isOfOldOne && other.value != old.value {
+				const format = "%s sets %s to %q, but %s sets %s to %q, which would then apply to this skill; " +
+					"remove one of the two settings; nothing was changed"
+				return fmt.Errorf(format, p.short(old.path), old.key, old.value, p.short(other.path), other.key, other.value)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,248 @@
+package rename
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
+
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/work"
+	"skillbench/layers"
+)
+
+// switches is a list or an object in an agent's JSON settings, whose items or keys name skills, or are patterns.
+type switches struct {
+	// at is the way there, with a slash between the keys, and * for any key.
+	at        string
+	spelling  spelling
+	foldsCase bool
+}
+
+// spelling is the way in which a switch writes a skill.
+type spelling int
+
+const (
+	asName spelling = iota
+	asRule          // Skill(name), as in Claude Code's permissions
+	asPath          // a path or a name after +, - or !, as in pi
+)
+
+var (
+	skillRule = work.LazyRegexp(`^(Skill\(\s*/?)(.+?)((?::\*| .*)?\s*\))$`)
+	piEntry   = work.LazyRegexp(`^([-+!]?(?:.*/)??)([^/]+?)(\.md|/SKILL\.md|/\*\*?|/)?$`)
+)
+
+// split takes the text of a switch apart. The name is empty if the switch is about something else.
+func (s spelling) split(text string) (before, name, after string) {
+	var parts []string
+	switch s {
+	case asName:
+		return "", text, ""
+	case asRule:
+		parts = skillRule().FindStringSubmatch(text)
+	case asPath:
+		parts = piEntry().FindStringSubmatch(text)
+	}
+	if parts == nil {
+		return "", "", ""
+	}
+	return parts[1], parts[2], parts[3]
+}
+
+func (s switches) matches(pattern, name string) bool {
+	if s.foldsCase {
+		pattern, name = strings.ToLower(pattern), strings.ToLower(name)
+	}
+	matches, _ := path.Match(pattern, name) // A malformed pattern matches nothing but itself.
+	return matches || pattern == name
+}
+
+// errUnreadable marks settings that their agent cannot read either.
+var errUnreadable = errors.New("is not valid")
+
+// inJSON returns the finder for a file of JSON, which may have comments.
+func inJSON(all ...switches) func(p *planner, f *file) error {
+	return func(p *planner, f *file) error {
+		root, err := hujson.Parse([]byte(f.text))
+		if err != nil {
+			return errUnreadable
+		}
+		for _, s := range all {
+			for _, holder := range valuesAt(root, strings.Split(s.at, "/")) {
+				p.followSwitches(f, s, entriesOf(holder))
+			}
+		}
+		return nil
+	}
+}
+
+func valuesAt(value hujson.Value, keys []string) (found []hujson.Value) {
+	if len(keys) == 0 {
+		return []hujson.Value{value}
+	}
+	if object, isObject := value.Value.(*hujson.Object); isObject {
+		for _, member := range object.Members {
+			if keys[0] == "*" || textOf(member.Name) == keys[0] {
+				found = append(found, valuesAt(member.Value, keys[1:])...)
+			}
+		}
+	}
+	return found
+}
+
+// textOf returns "" for a value that is no string.
+func textOf(value hujson.Value) string {
+	if literal, isLiteral := value.Value.(hujson.Literal); isLiteral && literal.Kind() == '"' {
+		return literal.String()
+	}
+	return ""
+}
+
+// switchEntry is an item of a list, or a key of an object with its value.
+type switchEntry struct {
+	text, value string
+	// The text's quotes go from start to end, and the whole entry goes on to last.
+	start, end, last int
+}
+
+func entriesOf(holder hujson.Value) (entries []switchEntry) {
+	add := func(name, last hujson.Value, value string) {
+		entry := switchEntry{text: textOf(name), value: value}
+		entry.start, entry.end, entry.last = name.StartOffset, name.EndOffset, last.EndOffset
+		entries = append(entries, entry)
+	}
+	switch holder := holder.Value.(type) {
+	case *hujson.Array:
+		for _, item := range holder.Elements {
+			add(item, item, "")
+		}
+	case *hujson.Object:
+		for _, member := range holder.Members {
+			add(member.Name, member.Value, textOf(member.Value))
+		}
+	}
+	return entries
+}
+
+// followSwitches gives each entry that names the skill its new name. A pattern that would no longer match, and an
+// entry that another skill may need, stay as they are, and an entry for the new name is put behind them.
+func (p *planner) followSwitches(f *file, s switches, entries []switchEntry) {
+	pairs := p.namePairs()
+	for _, entry := range entries {
+		before, name, after := s.spelling.split(entry.text)
+		if s.spelling == asPath && !p.isInScope(f, before) {
+			continue
+		}
+		at := slices.IndexFunc(pairs, func(pair namePair) bool { return s.matches(name, pair.old) })
+		fitsNew := slices.ContainsFunc(pairs, func(pair namePair) bool { return s.matches(name, pair.new) })
+		if entry.value != "" && (at >= 0) != fitsNew {
+			said := verdict{agent: p.settings[f.path].agent, path: f.path, key: name, value: entry.value}
+			said.isOfOldOne = at >= 0
+			f.verdicts = append(f.verdicts, said)
+		}
+		if at < 0 || fitsNew {
+			continue
+		}
+		renamed := before + pairs[at].new + after
+		if slices.ContainsFunc(entries, func(other switchEntry) bool { return other.text == renamed }) {
+			continue
+		}
+		quoted, _ := json.Marshal(renamed) // A string always has a JSON form.
+		isPattern, isPath := !strings.EqualFold(name, pairs[at].old), strings.Contains(before, "/") && s.spelling == asPath
+		if isPattern || p.keepsOldSwitch(f) && !isPath {
+			added := ", " + string(quoted) + f.text[entry.end:entry.last]
+			f.changed = append(f.changed, span{start: entry.last, end: entry.last, text: added})
+		} else {
+			f.changed = append(f.changed, span{start: entry.start, end: entry.end, text: string(quoted)})
+		}
+	}
+}
+
+// isInScope reports whether one of pi's entries can reach the skill, given what precedes the name. An entry of the
+// user's reaches a project's skill only by a whole path.
+func (p *planner) isInScope(f *file, before string) bool {
+	dir := strings.TrimLeft(before, "+-!")
+	if filepath.IsAbs(dir) || strings.HasPrefix(dir, "~") {
+		dir = paths.Real(p.place().Abs(dir))
+		return slices.ContainsFunc(p.Moves, func(move Move) bool { return filepath.Dir(move.From) == dir })
+	}
+	return p.settings[f.path].isUsers == (p.request.Entry.Layer != layers.Project)
+}
+
+// codexSwitch is an entry of skills.config in Codex's settings.
+type codexSwitch struct {
+	Name, Path string
+	Enabled    *bool
+}
+
+func codexSwitches(text string) ([]codexSwitch, error) {
+	var config struct {
+		Skills struct{ Config []codexSwitch }
+	}
+	err := toml.Unmarshal([]byte(text), &config)
+	return config.Skills.Config, err
+}
+
+func (p *planner) findInCodexConfig(f *file) error {
+	entries, err := codexSwitches(f.text)
+	if err != nil {
+		return errUnreadable
+	}
+	pairs := p.namePairs()
+	for i, entry := range entries {
+		was, now := entry.Path, entry.Path
+		if full := p.place().Abs(was); was != "" && p.afterMoves(full) != full {
+			now = p.afterMoves(full)
+			if strings.HasPrefix(was, "~") {
+				now = paths.Place{Home: p.place().Home, Dir: string(filepath.Separator)}.Short(now)
+			}
+		}
+		if at := slices.IndexFunc(pairs, func(pair namePair) bool { return pair.old == entry.Name }); at >= 0 {
+			was, now = entry.Name, pairs[at].new
+		}
+		if was == now {
+			continue
+		}
+		change, isFound := codexValue(f.text, i, was, now)
+		if was == entry.Name && p.keepsOldSwitch(f) {
+			change, isFound = codexAddition(f.text, entry, now)
+		}
+		if !isFound {
+			return fmt.Errorf("the entry for %s under skills.config in %s cannot be changed as it is written; "+
+				"make it a [[skills.config]] table, and try again", was, p.short(f.path))
+		}
+		f.changed = append(f.changed, change)
+	}
+	return nil
+}
+
+// codexValue finds a value of the nth entry. The same words may stand elsewhere, so each place is tried and read back.
+func codexValue(text string, n int, was, now string) (span, bool) {
+	written := regexp.MustCompile(regexp.QuoteMeta(strconv.Quote(was)) + "|" + regexp.QuoteMeta("'"+was+"'"))
+	for _, at := range written.FindAllStringIndex(text, -1) {
+		change := span{start: at[0], end: at[1], text: strconv.Quote(now)}
+		entries, _ := codexSwitches(replaced(text, []span{change}, "")) // A place that breaks the file gives none.
+		if n < len(entries) && (entries[n].Name == now || entries[n].Path == now) {
+			return change, true
+		}
+	}
+	return span{}, false
+}
+
+// codexAddition repeats an entry for another name at the end of the file.
+func codexAddition(text string, entry codexSwitch, name string) (span, bool) {
+	end := len(strings.TrimRight(text, "\n"))
+	table := fmt.Sprintf("\n\n[[skills.config]]\nname = %q\nenabled = %t", name, entry.Enabled == nil || *entry.Enabled)
+	change := span{start: end, end: end, text: table}
+	_, err := codexSwitches(replaced(text, []span{change}, ""))
+	return change, err == nil
+}
