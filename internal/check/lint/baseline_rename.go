@@ -67,7 +67,11 @@ func subtractAlike(found []model.Diagnostic, entries Baseline, mayDiffer func(mo
 	}
 	isMatched := make([]bool, len(entries))
 	for _, d := range found {
+		// A finding about two skills is given to one of them by their order, which a rename may turn round.
 		candidates := waiting[d.Rule+d.Path]
+		for _, place := range d.Related.All() {
+			candidates = slices.Concat(candidates, waiting[d.Rule+place.Path])
+		}
 		at := slices.IndexFunc(candidates, func(i int) bool { return !isMatched[i] && describes(entries[i], d) })
 		if at < 0 {
 			fresh = append(fresh, d)
@@ -83,12 +87,15 @@ func subtractAlike(found []model.Diagnostic, entries Baseline, mayDiffer func(mo
 	return fresh, gone
 }
 
-// describes compares an entry with a finding of the same rule and file. Where the message does not tell one dangerous
+// describes compares an entry with a finding of the same rule. Where the message does not tell one dangerous
 // text from another, that very text must yield the entry's fingerprint, under a name that the file may have had.
 func describes(entry, d model.Diagnostic) bool {
 	names := namesOf(entry)
 	if d.Severity.Outranks(entry.Severity) {
 		return false
+	}
+	if entry.Path != d.Path {
+		names = append(names, (&model.Source{Path: entry.Path}).Folder(), (&model.Source{Path: d.Path}).Folder())
 	}
 	text, isKnownByText := dangerousText(d)
 	if !isKnownByText {

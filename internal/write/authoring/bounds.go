@@ -49,6 +49,9 @@ func (b Bounds) Holds(path string) bool {
 // Entry is the file, folder or link that would leave its place.
 func hiddenPlace(s *layers.Snapshot, c layers.Copy, entry string) string {
 	holder := paths.Real(filepath.Dir(entry))
+	if holder == paths.Real(filepath.Dir(c.Skill.Path)) && paths.IsDir(filepath.Join(holder, ".git")) {
+		holder = filepath.Dir(holder) // The skill is a clone of its own, which is no submodule.
+	}
 	if c.Layer != layers.Project || BoundsOf(s).Holds(holder) {
 		return ""
 	}

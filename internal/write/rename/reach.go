@@ -35,6 +35,7 @@ type reach struct {
 func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 	r := reach{top: query.Root(s), owners: map[string]*model.Skill{}, seen: map[string]bool{}}
 	r.bounds, r.home = authoring.BoundsOf(s), s.Options().Home
+	r.seen[stateFolder(s.Options())] = true // The home folder may be a repository, and the records must stay as they are.
 	// The repositories are those around the skill, of which the first may be a submodule.
 	for _, dir := range paths.Ancestors(filepath.Dir(subject.Skill.Path)) {
 		if subject.Layer != layers.Project || !paths.Exists(filepath.Join(dir, ".git")) {
@@ -70,6 +71,20 @@ func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 	slices.Sort(r.files)
 	slices.Sort(r.links)
 	return r
+}
+
+// stateFolder returns the real path of the folder that holds the history of renames and the trash.
+func stateFolder(options layers.Options) string {
+	dir, _ := paths.StateDir(func(name string) string { // Without a home folder, there is no state to spare.
+		if name == "HOME" {
+			return options.Home
+		}
+		if options.Getenv == nil {
+			return ""
+		}
+		return options.Getenv(name)
+	}, "")
+	return paths.Real(dir)
 }
 
 // addSkill also reaches a skill that git ignores, as it often does those in an agent's folder.
