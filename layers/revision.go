@@ -32,7 +32,6 @@ func (s *Snapshot) At(revision Revision, differing ...string) *Snapshot {
 }
 
 // FolderSize returns how many names a real folder held when it was last listed, or 0 if it was not.
-// It spares a program that looks for new files a second listing.
 func (s *Snapshot) FolderSize(real string) int {
 	if f := s.tree.folders[real]; f != nil {
 		return f.size

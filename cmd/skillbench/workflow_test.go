@@ -48,3 +48,28 @@ func TestTheWorkflowFailsOnlyForWhatIsNew(t *testing.T) {
 		t.Errorf("the summary is\n%s", got)
 	}
 }
+
+func TestThePlainHookChecksWhatIsStaged(t *testing.T) {
+	const file, broken = "skills/a/SKILL.md", "---\nname: a\ndescription: [\n---\nBody.\n"
+	sound := testkit.Skill("a", "Sound.")
+	for _, test := range []struct {
+		staged, onDisk string
+		passes         bool
+	}{{staged: broken, onDisk: sound}, {staged: sound, onDisk: broken, passes: true}} {
+		dir := testkit.Repository(t, map[string]string{file: testkit.Skill("a", "Old.")})
+		hooks := testkit.Dir(t, nil)
+		hook := testkit.Read(t, "../../examples/ci/pre-commit")
+		testkit.Must(t, os.WriteFile(filepath.Join(hooks, "pre-commit"), []byte(hook), 0o755))
+		testkit.Write(t, dir, map[string]string{file: test.staged})
+		testkit.Git(t, dir, "add", "--all")
+		testkit.Write(t, dir, map[string]string{file: test.onDisk})
+		commit := exec.Command("git", "-c", "core.hooksPath="+hooks, "-c", "user.name=Test",
+			"-c", "user.email=test@example.com", "commit", "--message", "Change")
+		commit.Dir = dir
+		commit.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + testkit.Dir(t, nil)}
+		out, err := commit.CombinedOutput()
+		if (err == nil) != test.passes || strings.Contains(string(out), file) == test.passes {
+			t.Errorf("with %q staged, the commit gave %v and\n%s", test.staged, err, out)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/revision"
 	"skillbench/internal/base/tokens"
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/internal/check/changes"
 	"skillbench/internal/check/lint"
@@ -34,6 +35,8 @@ type ChangesReport struct {
 	Budgets []changes.Budget `json:"budgets"`
 	// Diagnostics are the findings that are new, in any file.
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	// NotExamined names what may have changed unseen, and says why.
+	NotExamined []string `json:"not_examined"`
 	// Notes are about the comparison itself.
 	Notes []string `json:"notes"`
 	// Place is the top of the repository.
@@ -56,13 +59,18 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 		Tokenizer:   tokens.Tokenizer,
 		Grants:      set.Grants(),
 		Diagnostics: lint.Since(s.Manifest(), set),
-		Notes:       divergence(set.Revision),
+		Notes:       comparisonNotes(set.Revision),
+		NotExamined: set.NotExamined(),
 		Place:       set.Place,
 	}
 	work.Each(len(report.Skills), func(_ *struct{}, i int) { report.Skills[i].CountTokens() })
+	byPath := map[string][]model.Diagnostic{}
+	for _, d := range AtLeast(model.Warning, report.Diagnostics) {
+		byPath[d.Path] = append(byPath[d.Path], d)
+	}
 	for i := range report.Skills {
 		skill := &report.Skills[i]
-		skill.NoteFindings(report.Diagnostics)
+		skill.NoteFindings(byPath)
 		report.TokenDelta += skill.TokenDelta
 		report.DescriptionTokenDelta += skill.DescriptionTokenDelta
 	}
@@ -89,14 +97,24 @@ func ChangedSkills(set *changes.Set) []changes.Skill {
 	return slices.DeleteFunc(skills, func(skill changes.Skill) bool { return skill.Change == "" })
 }
 
-// divergence warns of a revision that HEAD does not descend from.
-func divergence(opened *revision.Revision) []string {
-	if !opened.Diverged {
-		return nil
+// comparisonNotes warns of what makes a comparison show more changes than the branch has made.
+func comparisonNotes(opened *revision.Revision) []string {
+	var notes, filtered []string
+	if opened.Diverged {
+		notes = append(notes, opened.Name+
+			" has commits that this branch lacks, so their changes look as if this branch undid them; "+
+			`write "`+opened.Name+`..." to compare with the merge base`)
 	}
-	return []string{opened.Name +
-		" has commits that this branch lacks, so their changes look as if this branch undid them; " +
-		`write "` + opened.Name + `..." to compare with the merge base`}
+	for _, change := range opened.Changes {
+		if change.IsFiltered {
+			filtered = append(filtered, paths.Place{Dir: opened.Dir}.Short(change.Path))
+		}
+	}
+	if len(filtered) > 0 {
+		notes = append(notes, "git stores "+words.Some(filtered, 3, "other file")+" through a filter, which "+
+			"skillbench does not run, so the disk is compared with the stored form and may only seem to differ")
+	}
+	return notes
 }
 
 // noteBudgets tells each skill whose description a catalog now cuts, and lists it if it was not listed.
@@ -145,7 +163,14 @@ func SkillChange(s *layers.Snapshot, name, revisionName string) (SkillChangeRepo
 	if err != nil {
 		return SkillChangeReport{}, err
 	}
-	report := SkillChangeReport{Revision: set.Revision.Commit, Notes: divergence(set.Revision), Name: match.Skill.Name}
+	report := SkillChangeReport{
+		Revision: set.Revision.Commit,
+		Notes:    comparisonNotes(set.Revision),
+		Name:     match.Skill.Name,
+	}
+	for _, unseen := range set.NotExaminedOf(match.Entry) {
+		report.Notes = append(report.Notes, "Not examined: "+unseen+".")
+	}
 	if note := match.Note(); note != "" {
 		report.Notes = append(report.Notes, note)
 	}

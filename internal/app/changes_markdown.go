@@ -33,6 +33,9 @@ func (r ChangesReport) Summary() string {
 			parts = append(parts, words.Number(counts[kind])+" "+string(kind))
 		}
 	}
+	if parts == nil && len(r.NotExamined) > 0 {
+		return "No change was found in the skills that were examined."
+	}
 	if parts == nil {
 		return "No skill has changed."
 	}
@@ -57,6 +60,7 @@ func (r ChangesReport) Markdown(withDiffs bool) string {
 	var out comment
 	out.add("## Skill changes\n\nCompared with %s. %s\n", markdown.Span(r.Revision.String()), r.Summary())
 	out.list("", r.Notes)
+	out.list("Not examined", r.NotExamined)
 	skills := r.Direct()
 	grants := slices.Clone(r.Grants)
 	for _, skill := range skills {

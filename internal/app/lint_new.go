@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/revision"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/changes"
@@ -50,12 +51,11 @@ func (r LintRequest) checkFilter() error {
 
 // checkSince returns the findings that are new since the request's revision.
 func (r *LintReport) checkSince(scope lintScope, request LintRequest) ([]model.Diagnostic, error) {
-	first := scope.snapshots[0]
-	opened, err := revision.OpenListed(checkoutOf(first), request.Since, first.FolderSize)
+	opened, err := revision.Open(checkoutOf(scope.snapshots[0]), request.Since)
 	if err != nil {
 		return nil, err
 	}
-	r.Since, r.Notes = &opened.Commit, append(r.Notes, divergence(opened)...)
+	r.Since, r.Notes = &opened.Commit, append(r.Notes, comparisonNotes(opened)...)
 	past := scope
 	past.snapshots = nil
 	var sets []*changes.Set
@@ -67,7 +67,8 @@ func (r *LintReport) checkSince(scope lintScope, request LintRequest) ([]model.D
 		sets, past.snapshots = append(sets, set), append(past.snapshots, set.Then)
 	}
 	if !request.Spec && request.Agent.ID == "" {
-		return slices.DeleteFunc(lint.Since(scope.manifest, sets...), scope.hides), nil
+		found := slices.DeleteFunc(lint.Since(scope.manifest, sets...), scope.hides)
+		return append(found, lint.Unexamined(opened)...), nil
 	}
 	found, err := r.findAll(scope, request)
 	if err != nil {
@@ -76,7 +77,7 @@ func (r *LintReport) checkSince(scope lintScope, request LintRequest) ([]model.D
 	request.Agent.Env.Files = opened.View()
 	// It fails only for a plugin that did not exist yet, of which every finding is new.
 	known, _ := new(LintReport).findAll(past, request)
-	return lint.NewAmong(found, known, sets...), nil
+	return append(lint.NewAmong(found, known, sets...), lint.Unexamined(opened)...), nil
 }
 
 // filter applies the rules and the baseline of a request to the findings.
@@ -93,9 +94,13 @@ func (r *LintReport) filter(scope lintScope, request LintRequest) error {
 	if err != nil {
 		return err
 	}
+	if err := r.checkWhole(scope, request, baseline); err != nil {
+		return err
+	}
 	fresh, gone := baseline.Subtract(r.Diagnostics)
 	wasNotChecked := func(d model.Diagnostic) bool {
-		return isOfOtherRule(d) || request.Since != "" || len(request.Targets) > 0 && !scope.covers(d.Path)
+		isOutside := scope.skips(d.Path) || len(request.Targets) > 0 && !scope.covers(d.Path)
+		return isOfOtherRule(d) || request.Since != "" || isOutside
 	}
 	unchecked := slices.DeleteFunc(slices.Clone(gone), func(d model.Diagnostic) bool { return !wasNotChecked(d) })
 	mended := len(gone) - len(unchecked)
@@ -116,6 +121,25 @@ func (r *LintReport) filter(scope lintScope, request LintRequest) error {
 	}
 	r.InBaseline, r.Diagnostics = len(r.Diagnostics)-len(fresh), fresh
 	return nil
+}
+
+// checkWhole keeps a baseline from standing for a lint that could not read the skills.
+func (r *LintReport) checkWhole(scope lintScope, request LintRequest, baseline lint.Baseline) error {
+	unread := slices.IndexFunc(r.Diagnostics, func(d model.Diagnostic) bool { return rule.FileUnreadable.Is(d.Rule) })
+	var cause string
+	switch {
+	case scope.manifest != nil && scope.manifest.Invalid:
+		cause = r.Place.Short(scope.manifest.Path) + " is not valid; run lint without the baseline to see why"
+	case !request.UpdateBaseline:
+		return nil
+	case unread >= 0:
+		cause = r.Place.Short(r.Diagnostics[unread].Path) + " cannot be read; correct that first"
+	case r.Checked == 0 && len(baseline) > 0 && scope.focus == nil:
+		cause = "no skill was found; to accept nothing, delete the file"
+	default:
+		return nil
+	}
+	return fmt.Errorf("the baseline %s is neither used nor changed, because %s", request.Baseline, cause)
 }
 
 // readBaseline never takes a file of another kind for an empty baseline, so that an update cannot overwrite it.

@@ -54,13 +54,14 @@ func (g Git) RunWithInput(input string, args ...string) (string, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("reading a revision needs the program git, which is not on the PATH; install it")
 	case bytes.Contains(complaint.Bytes(), []byte("promisor remote")):
-		return "", errPartial
+		return "", ErrPartial
 	}
 	cause := cmp.Or(words.OneLine(complaint.String()), err.Error())
 	return "", fmt.Errorf("git cannot read the repository at %s: %s", g.Top, strings.TrimPrefix(cause, "fatal: "))
 }
 
-var errPartial = errors.New("this clone lacks files of that revision, as a partial clone does, and skillbench " +
+// ErrPartial says that git would have to fetch an object.
+var ErrPartial = errors.New("this clone lacks files of that revision, as a partial clone does, and skillbench " +
 	`fetches nothing; run "git diff REVISION" once, which fetches them, or clone without --filter`)
 
 // redirectsGit recognises a variable such as GIT_DIR, which git sets for its hooks. The user's own settings stay.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"skillbench/internal/base/plumbing"
 )
 
 // Starting git for each file would be slow, so small files are read at once, as far as memory allows.
@@ -14,12 +16,13 @@ const (
 	mostReadAhead    = 64 << 20
 )
 
-// readBlobs fills in the size of each file that the revision has, and the contents of the small ones.
+// readBlobs fills in the size of each of the revision's files that this repository stores, and the contents of the
+// small ones.
 func (r *repository) readBlobs(differing map[string]*formerFile) error {
 	var stored, small []*formerFile
 	for name, file := range differing {
 		if file.kind != Added {
-			file.name = name
+			file.name, file.store = name, r
 			stored = append(stored, file)
 		}
 	}
@@ -34,7 +37,7 @@ func (r *repository) readBlobs(differing map[string]*formerFile) error {
 		file.size, err = strconv.ParseInt(size, 10, 64)
 		isMissing := err != nil
 		if isMissing && file.mayShapeSkills() {
-			return errPartial
+			return plumbing.ErrPartial
 		}
 		if !isMissing && file.size <= largestReadAhead && total <= mostReadAhead {
 			small, total = append(small, file), total+file.size
@@ -69,18 +72,11 @@ func (r *repository) catFiles(option string, files []*formerFile) (string, error
 	return r.gitWithInput(hashes.String(), "cat-file", "--buffer", option)
 }
 
-// read returns the contents of a file, which the caller may change.
-func (r *repository) read(file *formerFile) ([]byte, error) {
-	if file.data != nil {
-		return bytes.Clone(file.data), nil
+// read returns the contents of the file, which the caller may change.
+func (f *formerFile) read() ([]byte, error) {
+	if f.data != nil {
+		return bytes.Clone(f.data), nil
 	}
-	stored, err := r.git("cat-file", "blob", file.hash)
-	return file.asOnDisk(stored), err
-}
-
-func (f *formerFile) asOnDisk(stored string) []byte {
-	if f.wantsCRLF && !strings.ContainsAny(stored, "\r\x00") {
-		stored = strings.ReplaceAll(stored, "\n", "\r\n")
-	}
-	return append([]byte{}, stored...)
+	stored, err := f.store.git("cat-file", "blob", f.hash)
+	return f.asOnDisk(stored), err
 }

@@ -66,7 +66,11 @@ func (r *repository) hashOf(name string) string {
 	if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "^") {
 		return ""
 	}
-	out, _ := r.git("rev-parse", "--verify", "--quiet", name+"^{commit}") // It fails for a name that it does not know.
+	// All that follows ":/" is a pattern for a commit's message.
+	if !strings.HasPrefix(name, ":/") {
+		name += "^{commit}"
+	}
+	out, _ := r.git("rev-parse", "--verify", "--quiet", name) // It fails for a name that it does not know.
 	return strings.TrimSpace(out)
 }
 

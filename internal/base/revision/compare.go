@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 )
@@ -22,22 +24,37 @@ import (
 // formerFile is a file that differs from the one on disk, as the revision has it.
 type formerFile struct {
 	version
-	name string
-	kind Kind
-	// wantsCRLF is set if git wrote the file on disk with CRLF, as it would have written this version.
-	wantsCRLF bool
-	size      int64
+	conversion
+	name  string
+	kind  Kind
+	store *repository
+	size  int64
 	// data is nil until it is read.
 	data []byte
 }
 
-// compare finds the files that differ between a commit and the disk, by git's names for them. Git compares the
-// commit with its index, and the index is compared with the disk here, where no filter can run.
-func (r *repository) compare(commit string, folderSize func(string) int) (map[string]*formerFile, error) {
+// comparison is how a checkout differs from a commit. It has git's names for the files.
+type comparison struct {
+	differing map[string]*formerFile
+	// same are those files of a removed submodule which the repository around it now holds unchanged.
+	same map[string]bool
+	// present are the files that git tracks or would track, and leftOut the changed ones that are kept off the disk.
+	present, leftOut []string
+	unexamined       []Submodule
+}
+
+// compare finds the files that differ between a commit and the disk. Git compares the commit with its index, and the
+// index is compared with the disk here, where no filter can run.
+func (r *repository) compare(commit string) (*comparison, error) {
 	var group errgroup.Group
 	var staged map[string]version
+	var untracked string
 	group.Go(func() (err error) {
 		staged, err = r.readStaged(commit)
+		return err
+	})
+	group.Go(func() (err error) {
+		untracked, err = r.git("ls-files", "-z", "--others", "--exclude-standard")
 		return err
 	})
 	index, err := r.readIndex()
@@ -45,40 +62,54 @@ func (r *repository) compare(commit string, folderSize func(string) int) (map[st
 	if err := cmp.Or(group.Wait(), err); err != nil {
 		return nil, err
 	}
-	untracked, err := r.findUntracked(index, touched, folderSize)
-	if err != nil {
-		return nil, err
-	}
+	c := &comparison{}
 	suspects := map[string]suspect{}
-	for _, name := range untracked {
-		suspects[name] = suspect{}
+	for _, name := range records(untracked) {
+		name, isRepository := strings.CutSuffix(name, "/")
+		// A clone inside the checkout is as good as a new submodule. A linked work tree has a file in place of .git.
+		suspects[name] = suspect{isClone: isRepository && paths.IsDir(r.path(name+"/.git"))}
+		c.present = append(c.present, name)
 	}
 	for _, file := range touched {
 		suspects[file.name] = suspect{former: file.version, indexed: file.version}
 	}
 	for name, former := range staged {
-		suspects[name] = suspect{former: former}
+		suspects[name] = suspect{former: former, isClone: suspects[name].isClone}
 	}
 	for _, file := range index {
+		c.present = append(c.present, file.name)
 		if former, isStaged := staged[file.name]; isStaged {
 			suspects[file.name] = suspect{former: former, indexed: file.version, leftOut: file.leftOut}
+		} else if file.mode == modeSubmodule {
+			suspects[file.name] = suspect{former: file.version, indexed: file.version}
 		}
 	}
-	return r.confirm(suspects), nil
+	maps.DeleteFunc(suspects, func(name string, _ suspect) bool { return !fs.ValidPath(name) })
+	c.differing = r.confirm(suspects)
+	if err := r.readBlobs(c.differing); err != nil {
+		return nil, err
+	}
+	for name, s := range suspects {
+		if s.isRepository() {
+			r.compareSubmodule(c, name, suspects)
+		} else if s.leftOut {
+			c.leftOut = append(c.leftOut, name)
+		}
+	}
+	return c, nil
 }
 
 // readStaged returns the commit's version of each file that the index has otherwise.
 func (r *repository) readStaged(commit string) (map[string]version, error) {
 	out, err := r.git("diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", commit, "--")
 	staged := map[string]version{}
-	records := strings.Split(out, "\x00")
-	for ; len(records) >= 2; records = records[2:] {
+	for rest := records(out); len(rest) >= 2; rest = rest[2:] {
 		// The fields are the old mode, the new mode, the old hash, the new hash and a letter.
-		fields := strings.Fields(strings.TrimPrefix(records[0], ":"))
+		fields := strings.Fields(strings.TrimPrefix(rest[0], ":"))
 		if len(fields) < 3 || fields[0] == modeAbsent {
-			staged[records[1]] = version{}
+			staged[rest[1]] = version{}
 		} else {
-			staged[records[1]] = version{mode: fields[0], hash: fields[2]}
+			staged[rest[1]] = version{mode: fields[0], hash: fields[2]}
 		}
 	}
 	return staged, err
@@ -108,18 +139,27 @@ func (r *repository) touchedAmong(index []tracked) []tracked {
 type suspect struct {
 	former, indexed version
 	leftOut         bool
+	// isClone is set for a repository that git does not track.
+	isClone bool
+}
+
+func (s suspect) isRepository() bool {
+	return s.former.mode == modeSubmodule || s.indexed.mode == modeSubmodule || s.isClone
 }
 
 // confirm returns those of the suspects that really differ on disk.
 func (r *repository) confirm(suspects map[string]suspect) map[string]*formerFile {
 	var names []string
 	for name, s := range suspects {
-		if !s.leftOut && s.former.mode != modeSubmodule && s.indexed.mode != modeSubmodule && fs.ValidPath(name) {
+		if !s.leftOut {
 			names = append(names, name)
 		}
 	}
+	conversions := r.conversionsOf(names)
 	files := make([]*formerFile, len(names))
-	work.Each(len(names), func(_ *struct{}, i int) { files[i] = suspects[names[i]].against(r.path(names[i])) })
+	work.Each(len(names), func(_ *struct{}, i int) {
+		files[i] = suspects[names[i]].against(r.path(names[i]), conversions[names[i]])
+	})
 	differing := map[string]*formerFile{}
 	for i, file := range files {
 		if file != nil {
@@ -130,9 +170,10 @@ func (r *repository) confirm(suspects map[string]suspect) map[string]*formerFile
 }
 
 // against compares the commit's version with what is at a path, and returns nil if they are the same.
-func (s suspect) against(path string) *formerFile {
+func (s suspect) against(path string, converted conversion) *formerFile {
 	info, err := os.Lstat(path)
-	existed, exists := s.former != version{}, err == nil && !info.IsDir()
+	existed := s.former != version{} && s.former.mode != modeSubmodule
+	exists := err == nil && !info.IsDir()
 	switch {
 	case !existed && !exists:
 		return nil
@@ -141,7 +182,7 @@ func (s suspect) against(path string) *formerFile {
 	case !exists:
 		return &formerFile{version: s.former, kind: Removed}
 	}
-	file := &formerFile{version: s.former, kind: Edited}
+	file := &formerFile{version: s.former, conversion: converted, kind: Edited}
 	isLink := info.Mode()&fs.ModeSymlink != 0
 	if isLink || s.former.mode == modeLink {
 		file.kind = Relinked
@@ -150,9 +191,9 @@ func (s suspect) against(path string) *formerFile {
 	if err != nil {
 		return file
 	}
-	if bytes.Contains(data, crlf) && !s.former.holds(data) && !s.indexed.holds(data) {
-		file.wantsCRLF = true
-		data = bytes.ReplaceAll(data, crlf, lf)
+	if !s.former.holds(data) && !s.indexed.holds(data) {
+		file.wantsCRLF = bytes.Contains(data, crlf) && !s.former.holds(converted.asStored(data))
+		data = file.asStored(data)
 	}
 	hasSameMode := s.indexed == version{} || s.indexed.mode == s.former.mode
 	if s.former.holds(data) && hasSameMode {
@@ -160,8 +201,6 @@ func (s suspect) against(path string) *formerFile {
 	}
 	return file
 }
-
-var crlf, lf = []byte("\r\n"), []byte("\n")
 
 // largestFile bounds what is read of one file. A larger one that was touched counts as changed.
 const largestFile = 64 << 20

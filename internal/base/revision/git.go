@@ -1,24 +1,18 @@
 package revision
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/words"
+	"skillbench/internal/base/plumbing"
 )
 
 // repository is a checkout, of which git can be asked.
 type repository struct {
 	top, indexFile string
 	isShallow      bool
+	// gitDir is set for a submodule that has no checkout, and of which only the stored objects can be read.
+	gitDir string
 }
 
 func openRepository(top string) (*repository, error) {
@@ -33,45 +27,19 @@ func openRepository(top string) (*repository, error) {
 	return r, nil
 }
 
-// git runs a command of git's plumbing. None may be added that compares or converts a file of the checkout, as
-// status, diff and diff-files do, since those run the filters that the checkout configures.
 func (r *repository) git(args ...string) (string, error) { return r.gitWithInput("", args...) }
 
 func (r *repository) gitWithInput(input string, args ...string) (string, error) {
-	harmless := []string{
-		"--no-pager", "--literal-pathspecs", "--work-tree=" + r.top,
-		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
+	if r.gitDir != "" {
+		args = append([]string{"--git-dir=" + r.gitDir}, args...)
 	}
-	cmd := exec.Command("git", append(harmless, args...)...)
-	cmd.Dir = r.top
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit),
-		"LC_ALL=C",
-		"GIT_OPTIONAL_LOCKS=0",
-		"GIT_NO_LAZY_FETCH=1",
-		// A git that is too old to know the variable above finds no protocol to fetch with.
-		"GIT_ALLOW_PROTOCOL=none",
-		"GIT_CEILING_DIRECTORIES="+filepath.Dir(r.top),
-	)
-	var out strings.Builder
-	var complaint bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
-	err := cmd.Run()
-	switch {
-	case err == nil:
-		return out.String(), nil
-	case errors.Is(err, exec.ErrNotFound):
-		return "", errors.New("reading a revision needs the program git, which is not on the PATH; install it")
-	case bytes.Contains(complaint.Bytes(), []byte("promisor remote")):
-		return "", errPartial
-	}
-	cause := cmp.Or(words.OneLine(complaint.String()), err.Error())
-	return "", fmt.Errorf("git cannot read the repository at %s: %s", r.top, strings.TrimPrefix(cause, "fatal: "))
+	return plumbing.Git{Top: r.top}.RunWithInput(input, args...)
 }
 
-var errPartial = errors.New("this clone lacks files of that revision, as a partial clone does, and skillbench " +
-	`fetches nothing; run "git diff REVISION" once, which fetches them, or clone without --filter`)
-
-// redirectsGit recognises a variable such as GIT_DIR, which git sets for its hooks. The user's own settings stay.
-func redirectsGit(variable string) bool {
-	return strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "GIT_CONFIG_")
+// records splits what git prints with -z.
+func records(out string) []string {
+	if out == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
 }

@@ -23,6 +23,9 @@ type overlay struct {
 	formerFolders map[string]bool
 	// plainFolders remembers the other folders, since each is looked at again for every path through it.
 	plainFolders sync.Map
+	// listings remembers the entries of each folder with a change. Only its listing tells whether a folder is new,
+	// and making that looks at every folder below.
+	listings sync.Map
 }
 
 func newOverlay(repo *repository, files map[string]*formerFile) *overlay {
@@ -93,7 +96,7 @@ func (o *overlay) ReadLink(name string) (string, error) {
 	case o.former(name) == nil:
 		return os.Readlink(o.repo.path(name))
 	}
-	target, err := o.repo.read(o.former(name))
+	target, err := o.former(name).read()
 	return string(target), err
 }
 
@@ -108,11 +111,14 @@ func (o *overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	case o.folders[name] == nil:
 		return os.ReadDir(o.repo.path(name))
 	}
-	return o.entries(name), nil
+	return slices.Clone(o.entries(name)), nil
 }
 
 // entries lists a folder in or below which something has changed.
 func (o *overlay) entries(dir string) []fs.DirEntry {
+	if known, found := o.listings.Load(dir); found {
+		return known.([]fs.DirEntry)
+	}
 	var entries []fs.DirEntry
 	if o.showsDisk(dir) {
 		entries, _ = os.ReadDir(o.repo.path(dir)) // The folder may be gone.
@@ -127,6 +133,7 @@ func (o *overlay) entries(dir string) []fs.DirEntry {
 		}
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	o.listings.Store(dir, entries)
 	return entries
 }
 
@@ -141,7 +148,7 @@ func (o *overlay) Open(name string) (fs.File, error) {
 	case o.former(name) == nil:
 		return os.Open(o.repo.path(name))
 	}
-	data, err := o.repo.read(o.former(name))
+	data, err := o.former(name).read()
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package revision
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -18,10 +19,16 @@ type Revision struct {
 	// Dir is the real path of the checkout's top folder.
 	Dir string
 	// Files stands for Dir. It reads from the disk whatever had not changed when the revision was opened, and that
-	// includes what git ignores and the contents of submodules. Open the revision again after a file has changed.
+	// includes what git ignores. Open the revision again after a file has changed.
 	Files fs.FS
-	// Changes are the files that differ now, in order of path.
+	// Changes are the files that differ now, in order of path. Those in submodules are among them.
 	Changes []Change
+	// Present names the files on disk that git tracks, or would track, from Dir and with forward slashes.
+	Present []string
+	// Unexamined are the changed submodules whose files are not among the Changes.
+	Unexamined []Submodule
+	// LeftOut holds the paths of the changed files that a sparse checkout keeps off the disk.
+	LeftOut []string
 }
 
 // Change is a file or a link that differs between the revision and the disk.
@@ -29,6 +36,8 @@ type Change struct {
 	// Path is absolute, and lies in the revision's Dir.
 	Path string
 	Kind Kind
+	// IsFiltered is set if git stores the file through a filter, so that the revision has it only in the stored form.
+	IsFiltered bool
 }
 
 // Kind says what has happened to a file since the revision.
@@ -46,12 +55,6 @@ const (
 // Open reads a revision of the checkout that holds the folder dir. The name is one that git knows, such as "HEAD~2".
 // "BRANCH..." is the commit at which HEAD left that branch, and "" is the one at which it left the main branch.
 func Open(dir, name string) (*Revision, error) {
-	return OpenListed(dir, name, func(string) int { return 0 })
-}
-
-// OpenListed is Open for a caller that has just listed some folders, which then need not be listed again.
-// FolderSize returns how many names a real folder holds, or 0 if that is not known.
-func OpenListed(dir, name string, folderSize func(real string) int) (*Revision, error) {
 	dirs, inRepository := paths.UpToGitRoot(paths.Real(dir))
 	if !inRepository {
 		return nil, fmt.Errorf("%s is not in a git repository, so there is no revision to compare with; "+
@@ -65,17 +68,27 @@ func OpenListed(dir, name string, folderSize func(real string) int) (*Revision, 
 	if err != nil {
 		return nil, err
 	}
-	differing, err := repo.compare(commit.Hash, folderSize)
+	found, err := repo.compare(commit.Hash)
 	if err != nil {
 		return nil, err
 	}
-	if err := repo.readBlobs(differing); err != nil {
-		return nil, err
+	isGone := func(name string) bool { return found.differing[name] != nil && found.differing[name].kind == Removed }
+	opened := &Revision{
+		Commit:     commit,
+		Dir:        repo.top,
+		Files:      newOverlay(repo, found.differing),
+		Present:    slices.DeleteFunc(found.present, isGone),
+		Unexamined: found.unexamined,
 	}
-	opened := &Revision{Commit: commit, Dir: repo.top, Files: newOverlay(repo, differing)}
-	for _, name := range slices.Sorted(maps.Keys(differing)) {
-		opened.Changes = append(opened.Changes, Change{Path: repo.path(name), Kind: differing[name].kind})
+	for _, name := range slices.Sorted(maps.Keys(found.differing)) {
+		file := found.differing[name]
+		change := Change{Path: repo.path(name), Kind: file.kind, IsFiltered: file.filter != ""}
+		opened.Changes = append(opened.Changes, change)
 	}
+	for _, name := range slices.Sorted(slices.Values(found.leftOut)) {
+		opened.LeftOut = append(opened.LeftOut, repo.path(name))
+	}
+	slices.SortFunc(opened.Unexamined, func(a, b Submodule) int { return cmp.Compare(a.Path, b.Path) })
 	return opened, nil
 }
 

@@ -1,10 +1,13 @@
 package revision_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -239,4 +242,61 @@ func TestACommitIsSignalled(t *testing.T) {
 		}
 		return ""
 	})
+}
+
+func TestARevisionMayBeNamedByItsMessage(t *testing.T) {
+	dir := testkit.Repository(t, before)
+	testkit.Git(t, dir, "commit", "--allow-empty", "-m", "The first draft")
+	want := testkit.Git(t, dir, "rev-parse", "HEAD")
+	testkit.Git(t, dir, "commit", "--allow-empty", "-m", "Another")
+	if got := open(t, dir, ":/first").Hash; got != want {
+		t.Errorf("the revision is %s, want %s", got, want)
+	}
+}
+
+func TestWhatGitConvertsIsNoChange(t *testing.T) {
+	const film = "frames"
+	hash := sha256.Sum256([]byte(film))
+	pointer := fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize 6\n", hash)
+	dir := testkit.Repository(t, map[string]string{
+		".gitattributes": "*.md ident\n*.gif filter=lfs\n*.txt filter=crypt\n",
+		"same.md":        "$Id$\n", "edited.md": "$Id$\none\n", "plain": "$Id$\n",
+		"film.gif": pointer, "locked.txt": "xyz",
+	})
+	id := func(name string) string { return "$Id: " + testkit.Git(t, dir, "rev-parse", "HEAD:"+name) + " $\n" }
+	testkit.Write(t, dir, map[string]string{
+		"same.md": id("same.md"), "edited.md": id("edited.md") + "two\n", "plain": id("plain"),
+		"film.gif": film, "locked.txt": "open",
+	})
+	opened := open(t, dir, "HEAD")
+	want := []revision.Change{
+		{Path: filepath.Join(dir, "edited.md")},
+		{Path: filepath.Join(dir, "locked.txt"), IsFiltered: true},
+		{Path: filepath.Join(dir, "plain")},
+	}
+	former := filesOf(t, opened.Files, ".")["edited.md"]
+	if !slices.Equal(opened.Changes, want) || former != id("edited.md")+"one\n" {
+		t.Errorf("the changes are %v, and the edited file was %q", opened.Changes, former)
+	}
+}
+
+// BenchmarkMovedFolder looks up every file of a folder that the revision lacks. The time for a file must not grow.
+func BenchmarkMovedFolder(b *testing.B) {
+	for _, count := range []int{100, 1000} {
+		dir := testkit.Repository(b, map[string]string{"README.md": "A repository."})
+		files := map[string]string{}
+		for i := range count {
+			files[fmt.Sprintf("library/s%d/SKILL.md", i)] = "A skill."
+		}
+		testkit.Write(b, dir, files)
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				opened, err := revision.Open(dir, "HEAD")
+				testkit.Must(b, err)
+				for name := range files {
+					opened.View().Exists(filepath.Join(dir, name))
+				}
+			}
+		})
+	}
 }

@@ -2,6 +2,7 @@
 package changes
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type Set struct {
 	Renames func() map[string]string
 	// Place shortens paths from the top of the repository, so that a report reads the same wherever it was made.
 	Place paths.Place
+	// touched holds the real path of each changed file, and of each folder above one.
+	touched map[string]bool
 }
 
 // Since reads the layers of a snapshot at a revision. Layers outside of the repository are the same at both times.
@@ -31,7 +34,20 @@ func Since(opened *revision.Revision, now *layers.Snapshot) *Set {
 	if dirs, _ := paths.UpToGitRoot(now.Options().Dir); paths.Real(dirs[len(dirs)-1]) == opened.Dir {
 		place.Dir = dirs[len(dirs)-1]
 	}
-	return &Set{Then: then, Now: now, Revision: opened, Renames: sync.OnceValue(opened.Renames), Place: place}
+	touched := map[string]bool{}
+	for _, change := range opened.Changes {
+		for path := change.Path; !touched[path]; path = filepath.Dir(path) {
+			touched[path] = true
+		}
+	}
+	return &Set{
+		Then:     then,
+		Now:      now,
+		Revision: opened,
+		Renames:  sync.OnceValue(opened.Renames),
+		Place:    place,
+		touched:  touched,
+	}
 }
 
 // AsKnown returns a real path in the repository as the user knows it.
@@ -40,49 +56,11 @@ func (s *Set) AsKnown(real string) string {
 	return filepath.Join(s.Place.Dir, relative)
 }
 
-// Untouched returns the skills of the revision, by path, that cannot own any of the files. It reads nothing.
-func (s *Set) Untouched(files []string) map[string]*model.Skill {
-	isNamed := make(map[string]bool, len(files))
-	for _, file := range files {
-		isNamed[file] = true
-	}
-	untouched := make(map[string]*model.Skill, len(s.Then.Entries()))
-	for _, entry := range s.Then.Entries() {
-		for _, c := range entry.Copies() {
-			if real := realPath(c.Skill); isNamed[real] || isNamed[c.Skill.Path] {
-				// A skill's file is no resource of the skills around it.
-				isNamed[real], isNamed[c.Skill.Path] = false, false
-			} else {
-				untouched[c.Skill.Path] = c.Skill
-			}
-		}
-	}
-	holdsResource := map[string]bool{}
-	for file, isResource := range isNamed {
-		if isResource {
-			for _, dir := range paths.Ancestors(file) {
-				holdsResource[dir] = true
-			}
-		}
-	}
-	if len(holdsResource) == 0 {
-		return untouched
-	}
-	for path, skill := range untouched {
-		if holdsResource[filepath.Dir(path)] || holdsResource[filepath.Dir(realPath(skill))] {
-			delete(untouched, path)
-		}
-	}
-	return untouched
-}
+// short returns a real path as a report names it.
+func (s *Set) short(real string) string { return filepath.ToSlash(s.Place.Short(s.AsKnown(real))) }
 
-// realPath returns where the file of a revision's skill lies, without following links again.
-func realPath(skill *model.Skill) string {
-	if skill.Kind != model.FromRevision {
-		return skill.Path
-	}
-	return skill.Replaces + string(filepath.Separator) + filepath.FromSlash(skill.File)
-}
+// realPath returns where a skill's file lies.
+func realPath(skill *model.Skill) string { return cmp.Or(skill.Real, skill.Path) }
 
 // Pair is one skill at the revision and now. Then is nil for an added skill, and Now for a removed one.
 type Pair struct{ Then, Now *layers.Entry }
@@ -97,12 +75,11 @@ func (p Pair) Name() string {
 
 // Pairs returns the skills that may have changed, in order of name.
 func (s *Set) Pairs() []Pair {
-	untouched := s.Untouched(s.Revision.Paths())
 	isSettled := map[string]bool{}
 	var added, removed []*layers.Entry
 	for _, is := range s.Now.Entries() {
 		was := s.Then.Entry(is.Skill.Name)
-		if was != nil && untouched[is.Skill.Path] == was.Skill && standsAsBefore(was, is) {
+		if was != nil && s.standsAsBefore(was, is) {
 			isSettled[is.Skill.Name] = true
 		} else {
 			added = append(added, is)
@@ -151,9 +128,15 @@ func (s *Set) Pairs() []Pair {
 	return pairs
 }
 
-// standsAsBefore compares the texts too, since an unsaved buffer changes no file.
-func standsAsBefore(was, is *layers.Entry) bool {
-	isSameText := was.Skill.SameText(is.Skill) || was.Skill.Size == 0 && is.Skill.Size == 0
-	return isSameText && was.Skill.Plugin == is.Skill.Plugin && was.Skill.SIP.Domain == is.Skill.SIP.Domain &&
-		len(was.Masked) == len(is.Masked)
+// standsAsBefore reports, without reading a file, that nothing can have happened to any copy of a skill.
+func (s *Set) standsAsBefore(was, is *layers.Entry) bool {
+	isSame := func(then, now layers.Copy) bool {
+		a, b := then.Skill, now.Skill
+		// The texts are compared too, since an unsaved buffer changes no file.
+		isSameText := a.SameText(b) || a.Size == 0 && b.Size == 0
+		isInPlace := a.Path == b.Path && realPath(a) == realPath(b)
+		return isSameText && isInPlace && a.Plugin == b.Plugin && a.SIP.Domain == b.SIP.Domain &&
+			!s.touched[filepath.Dir(realPath(b))]
+	}
+	return slices.Equal(was.Places, is.Places) && slices.EqualFunc(was.EveryCopy(), is.EveryCopy(), isSame)
 }

@@ -10,7 +10,6 @@ import (
 
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/revision"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/model"
@@ -73,10 +72,7 @@ func (s *Set) resourcesOf(skill *model.Skill) map[string]resource {
 	dir := skill.Dir()
 	for _, r := range resources {
 		real := filepath.Join(dir, filepath.FromSlash(r.Path))
-		_, isChanged := slices.BinarySearchFunc(s.Revision.Changes, real, func(c revision.Change, path string) int {
-			return strings.Compare(filepath.ToSlash(c.Path), filepath.ToSlash(path))
-		})
-		found[r.Path] = resource{Resource: r, real: real, isChanged: isChanged}
+		found[r.Path] = resource{Resource: r, real: real, isChanged: s.touched[real]}
 	}
 	return found
 }
@@ -111,7 +107,7 @@ func hasScriptExtension(name string) bool {
 }
 
 // noteFiles names the resources that have changed, apart from the scripts that noteGrants has named.
-func (c *Skill) noteFiles() {
+func (c *CopyChange) noteFiles() {
 	for _, action := range []struct {
 		kind Kind
 		verb string

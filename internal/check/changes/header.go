@@ -5,6 +5,7 @@ import (
 
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 )
 
@@ -12,9 +13,13 @@ import (
 var keysToldElsewhere = []string{"name", "description", "allowed-tools", "suggested-tools", "suggested_tools"}
 
 // noteHeader tells of the frontmatter, which steers an agent and yet is no part of the exact text.
-func (c *Skill) noteHeader() {
+func (c *CopyChange) noteHeader() {
 	was, is := c.then.skill, c.now.skill
-	if was.Description != is.Description {
+	switch {
+	case was.Description == is.Description:
+	case query.IsManual(is):
+		c.note("has another description")
+	default:
 		c.note("has another description, so it may be chosen for other requests")
 	}
 	for _, tool := range missingFrom(is.Tools, was.Tools) {

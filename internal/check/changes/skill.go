@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/tokens"
@@ -43,6 +42,9 @@ type Skill struct {
 	// Diff is that of the exact text, in system form.
 	Diff  string `json:"diff"`
 	Files []File `json:"files"`
+	// Copies are the changes to the skill's other copies that differ from the change above.
+	// Notes and Grants tell of those too.
+	Copies []CopyChange `json:"copies"`
 	// Indirect is set if the skill is listed only for what the change to other skills does to it.
 	Indirect bool `json:"indirect"`
 
@@ -55,11 +57,11 @@ type version struct {
 	text, description string
 }
 
-func versionOf(entry *layers.Entry) version {
-	if entry == nil {
+func versionOf(skill *model.Skill) version {
+	if skill == nil {
 		return version{}
 	}
-	loaded, _ := entry.Skill.Load() // A skill that cannot be read has no text, and lint says why.
+	loaded, _ := skill.Load() // A skill that cannot be read has no text, and lint says why.
 	v := version{skill: loaded, description: loaded.Description}
 	if text, err := preview.Skill(loaded, preview.SystemForm, nil); err == nil {
 		v.text = text.String() + "\n"
@@ -69,15 +71,7 @@ func versionOf(entry *layers.Entry) version {
 
 // Describe compares the two versions of a skill, all but their tokens. It returns false if nothing has changed.
 func (s *Set) Describe(pair Pair) (Skill, bool) {
-	entry := cmp.Or(pair.Now, pair.Then)
-	c := Skill{
-		Name:   pair.Name(),
-		Change: Changed,
-		Path:   entry.Skill.Path,
-		then:   versionOf(pair.Then),
-		now:    versionOf(pair.Now),
-	}
-	from, to := c.Name+" at "+s.Revision.Hash[:7], c.Name+" now"
+	c := Skill{Name: pair.Name(), Change: Changed, Path: cmp.Or(pair.Now, pair.Then).Skill.Path}
 	switch {
 	case pair.Then == nil:
 		c.Change = Added
@@ -85,21 +79,26 @@ func (s *Set) Describe(pair Pair) (Skill, bool) {
 		c.Change = Removed
 	case pair.Then.Skill.OwnName() != pair.Now.Skill.OwnName():
 		c.Change, c.OldName = Renamed, pair.Then.Skill.Name
-		from = c.OldName + " at " + s.Revision.Hash[:7]
 		c.note("was called %s", c.OldName)
 	}
-	c.Diff = diff.Unified(from, to, c.then.text, c.now.text)
-	c.Files = s.compareFiles(c.then.skill, c.now.skill)
-	if pair.Now != nil {
-		c.noteGrants()
-		c.noteMaskings(pair, s.Place)
-	}
+	own := s.compare(cmp.Or(c.OldName, c.Name), c.Name, winnerOf(pair.Then), winnerOf(pair.Now))
+	c.Diff, c.Files, c.then, c.now = own.Diff, own.Files, own.then, own.now
+	c.Notes, c.Grants = append(c.Notes, own.Notes...), own.Grants
 	if pair.Now != nil && pair.Then != nil {
 		c.noteStanding(pair, s.Place)
-		c.noteHeader()
-		c.noteFiles()
+	}
+	if pair.Now != nil {
+		c.noteMaskings(pair, s.Place)
+		s.describeCopies(&c, pair, own)
 	}
 	return c, c.Change != Changed || c.Diff != "" || len(c.Notes) > 0
+}
+
+func winnerOf(entry *layers.Entry) *model.Skill {
+	if entry == nil {
+		return nil
+	}
+	return entry.Skill
 }
 
 // CountTokens fills in the deltas, which is the slow part of a description.
@@ -113,11 +112,12 @@ func (c *Skill) CountTokens() {
 // tokens leaves out the line end that the text has only for the diff.
 func (v version) tokens() int { return tokens.Count(v.text[:max(0, len(v.text)-1)]) }
 
-// WholeDiff returns the diff of the exact text, and then those of the files, with credentials hidden.
+// WholeDiff returns the diff of the exact text, and then those of the files and of the other copies.
+// Credentials are hidden in it, for the screen's sake.
 func (c *Skill) WholeDiff() string {
-	whole := c.Diff
-	for _, file := range c.Files {
-		whole += file.Diff
+	whole := joinDiffs(c.Diff, c.Files)
+	for _, other := range c.Copies {
+		whole += joinDiffs(other.Diff, other.Files)
 	}
 	return secrets.Redact(whole)
 }
@@ -127,7 +127,8 @@ func (c *Skill) note(format string, args ...any) {
 }
 
 func hasCopyAt(entry *layers.Entry, path string) bool {
-	return entry != nil && slices.ContainsFunc(entry.Copies(), func(c layers.Copy) bool { return c.Skill.Path == path })
+	isThere := func(c layers.Copy) bool { return c.Skill.Path == path }
+	return entry != nil && slices.ContainsFunc(entry.EveryCopy(), isThere)
 }
 
 // noteStanding tells of a changed winner, a move and another plugin.
@@ -136,6 +137,8 @@ func (c *Skill) noteStanding(pair Pair, place paths.Place) {
 	from, to := place.Short(was.Path), place.Short(is.Path)
 	switch {
 	case was.Path == is.Path:
+	case slices.ContainsFunc(pair.Now.Repeats, func(r layers.Repeat) bool { return r.Skill.Path == was.Path }):
+		c.note("is now listed at %s, which %s repeats", to, from)
 	case hasCopyAt(pair.Now, was.Path):
 		c.note("has a new winner: %s now masks %s, because %s", to, from, pair.Now.Beats(pair.Then.Copy))
 	case hasCopyAt(pair.Then, is.Path):
@@ -164,25 +167,23 @@ func (c *Skill) noteMaskings(pair Pair, place paths.Place) {
 	}
 	for _, masked := range pair.Now.Masked {
 		if !hasCopyAt(pair.Then, masked.Skill.Path) {
-			c.note("masks a new copy, %s, so no model gets that copy", place.Short(masked.Skill.Path))
+			c.note("masks a new copy, %s, which only an agent that reads its folder gets", place.Short(masked.Skill.Path))
 		}
 	}
 }
 
 // NoteFindings tells of those errors and warnings, among the new ones, that lie in the skill's files.
-func (c *Skill) NoteFindings(found []model.Diagnostic) {
+// The findings are given by their paths.
+func (c *Skill) NoteFindings(found map[string][]model.Diagnostic) {
 	const mostNoted = 5
 	if c.now.skill == nil || len(found) == 0 {
 		return
 	}
-	isOwn := map[string]bool{c.Path: true}
+	own := slices.Clone(found[c.Path])
 	resources, _ := c.now.skill.Resources() // A folder that cannot be listed has no findings in it.
 	for _, resource := range resources {
-		isOwn[resource.File()] = true
+		own = append(own, found[resource.File()]...)
 	}
-	own := slices.DeleteFunc(slices.Clone(found), func(d model.Diagnostic) bool {
-		return !isOwn[d.Path] || d.Severity == model.Info
-	})
 	for _, d := range own[:min(len(own), mostNoted)] {
 		c.note("new %s: %s [%s]", d.Severity, d.Message, d.Rule)
 	}

@@ -51,8 +51,8 @@ type sarifResult struct {
 }
 
 type sarifFingerprints struct {
-	// LineHash is the only key that GitHub reads.
-	LineHash string `json:"primaryLocationLineHash"`
+	// The key primaryLocationLineHash is left to GitHub's upload, which computes it and warns of any other value.
+	Own string `json:"skillbench/v1"`
 }
 
 type sarifLocation struct {
@@ -93,7 +93,7 @@ func AsSARIF(found []model.Diagnostic, root string) SARIF {
 			Level:        levelOf(d.Severity, "note"),
 			Message:      sarifText{Text: withRemedy(d)},
 			Locations:    []sarifLocation{repo.locate(own)},
-			Fingerprints: sarifFingerprints{LineHash: d.Fingerprint},
+			Fingerprints: sarifFingerprints{Own: d.Fingerprint},
 		}
 		for i, place := range d.Related.All() {
 			location := repo.locate(place)
@@ -169,14 +169,17 @@ var (
 	escapeProperty = strings.NewReplacer(":", "%3A", ",", "%2C")
 )
 
-// AsAnnotations writes each finding as a workflow command of GitHub Actions.
+// AsAnnotations writes each finding as a workflow command of GitHub Actions. The message repeats the place,
+// since GitHub keeps ten annotations of a level, and logs only the messages of the rest.
 func AsAnnotations(found []model.Diagnostic, root string) []string {
 	var commands []string
 	repo := repositoryAt(root)
 	for _, d := range found {
 		file := escapeProperty.Replace(escapeData.Replace(repo.file(d.Path)))
 		properties := fmt.Sprintf("file=%s,line=%d,col=%d,title=%s", file, max(1, d.Line), max(1, d.Column), d.Rule)
-		command := "::" + levelOf(d.Severity, "notice") + " " + properties + "::" + escapeData.Replace(withRemedy(d))
+		d.Path = repo.file(d.Path)
+		message := escapeData.Replace(d.Place() + ": " + withRemedy(d))
+		command := "::" + levelOf(d.Severity, "notice") + " " + properties + "::" + message
 		commands = append(commands, safetext.Line(command))
 	}
 	return commands

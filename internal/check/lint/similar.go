@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"skillbench/internal/base/rule"
+	"skillbench/internal/base/work"
 	"skillbench/internal/format/query"
 	"skillbench/model"
 )
@@ -149,4 +150,10 @@ func checkSimilarity(c *collection) []model.Diagnostic {
 
 func atDescription(skill *model.Skill) model.Range {
 	return model.KeyRange(skill.Path, skill.Field("description"))
+}
+
+// findTwins is twinsAmong for entries of which some are only outlined.
+func findTwins(entries []*checked) []twin {
+	work.Each(len(entries), func(_ *struct{}, i int) { entries[i].addSketch() })
+	return twinsAmong(entries)
 }

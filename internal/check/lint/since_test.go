@@ -92,6 +92,7 @@ var edits = map[string]edit{
 		write: map[string]string{"skills/helper/SKILL.md": describedAs("helper", `Helps when asked to "make a plan".`, "Read `references/help.md`.")},
 		want:  []string{"skills/planning/SKILL.md phrase-shared"},
 	},
+	"a dead link comes to life": {write: map[string]string{"skills/Old_Style/lost.md": "Found.\n"}},
 	"a link dies in a reference": {
 		write: map[string]string{"skills/helper/references/help.md": "[More](gone.md)\n"},
 		want:  []string{"skills/helper/references/help.md link-dead"},
@@ -122,11 +123,8 @@ func since(t *testing.T, dir string) []model.Diagnostic {
 	options := layers.Options{Dir: dir, Home: filepath.Join(dir, "home")}
 	now, err := layers.Load(options)
 	testkit.Must(t, err)
-	opened, err := revision.OpenListed(dir, "HEAD", now.FolderSize)
+	opened, err := revision.Open(dir, "HEAD")
 	testkit.Must(t, err)
-	if plain, err := revision.Open(dir, "HEAD"); err != nil || !slices.Equal(opened.Changes, plain.Changes) {
-		t.Fatalf("the scan's listings led to the changes %v, and new ones to others (%v)", opened.Changes, err)
-	}
 	set := changes.Since(opened, now)
 	options.Revision = layers.Revision{Dir: dir, Files: os.DirFS(testkit.Dir(t, oldRepository))}
 	then, err := layers.Load(options)

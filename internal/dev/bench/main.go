@@ -94,7 +94,7 @@ func bench(dir string, sizes []string, runs int) error {
 		if err := treegen.Write(filepath.Join(project, skills), count); err != nil {
 			return err
 		}
-		if err := commitAndEdit(project, middleName(count)); err != nil {
+		if err := commit(project); err != nil {
 			return err
 		}
 		collections = append(collections, trial{
@@ -123,18 +123,16 @@ func bench(dir string, sizes []string, runs int) error {
 	return measureDiscovery(dir, runs)
 }
 
-// commitAndEdit makes a project a repository. It then gives one skill another description and a dead link,
-// so that lint --since has to compare the descriptions again and to look at the revision.
-func commitAndEdit(project, name string) error {
-	const commit = "git init --quiet && git add --all && " +
+// commit makes a project a repository, as most collections are.
+func commit(project string) error {
+	const script = "git init --quiet && git add --all && " +
 		"git -c user.name=bench -c user.email=bench@example.com -c gc.auto=0 commit --quiet --message Start"
-	cmd := exec.Command("sh", "-c", commit)
+	cmd := exec.Command("sh", "-c", script)
 	cmd.Dir, cmd.Env = project, []string{"PATH=" + os.Getenv("PATH")}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
-	text := "---\nname: " + name + "\ndescription: Use when timing.\n---\n\nSee [the notes](gone.md).\n"
-	return os.WriteFile(filepath.Join(project, skills, name, "SKILL.md"), []byte(text), 0o644)
+	return nil
 }
 
 // measureDiscovery times the search of a large repository against find over what git does not ignore.
@@ -167,7 +165,6 @@ func onCollection(bin, name string) []*command {
 		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
 		{name: "list --json", args: []string{ours, "list", "--json"}, against: []string{"floor"}},
 		{name: "lint", args: []string{ours, "lint", "--json"}, against: []string{"floor", "skill-check"}},
-		{name: "lint --since", args: []string{ours, "lint", "--since", "HEAD"}, against: []string{"list"}},
 		{name: "render", args: []string{ours, "render", name}, against: []string{"glamour"}},
 		{name: "glamour", args: []string{filepath.Join(bin, "glamouronly")}},
 	}

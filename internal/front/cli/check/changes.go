@@ -66,6 +66,7 @@ func (style changesStyle) print(c *command.Call, report app.ChangesReport) {
 	c.Err.Warnings(report.Notes...)
 	skills := report.Direct()
 	c.Out.Line(console.Muted("Compared with "+report.Revision.String()+". "), console.Plain(report.Summary()))
+	c.Out.Each(console.Warn("Not examined: "), report.NotExamined...)
 	for _, skill := range skills {
 		c.Out.Line()
 		command.PrintChange(c.Out, skill)
