@@ -2,7 +2,7 @@
 // an agent sees of them. It works offline. The result is a word match, and never a prediction of what a model does.
 package rank
 
-import "slices"
+import "sync"
 
 // Entry is a skill as a catalog has it.
 type Entry struct {
@@ -17,6 +17,10 @@ type Index struct {
 	// postings says, for each stem, how the skills have it.
 	postings    map[string]*postings
 	totalLength int
+	// byPath has the position of each skill.
+	byPath map[string]int
+	// firsts remembers the answers of First for which every skill had to be scored.
+	firsts sync.Map
 }
 
 type skill struct {
@@ -29,6 +33,9 @@ type postings struct {
 	uses []use
 	// holders counts the skills for which the stem speaks.
 	holders int
+	// mostWorth is the most that the stem gives any skill, for a term of the weight 1.
+	mostWorth float64
+	isInName  bool
 }
 
 // use is how one skill has one stem.
@@ -45,12 +52,14 @@ const nameWeight = 3
 // NewIndex reads a catalog.
 func NewIndex(entries []Entry) *Index {
 	b := builder{
-		index:  &Index{skills: make([]skill, len(entries)), postings: map[string]*postings{}},
+		index:  &Index{skills: make([]skill, len(entries)), postings: map[string]*postings{}, byPath: map[string]int{}},
 		byWord: map[string][]*postings{},
 	}
 	for i, entry := range entries {
 		b.add(int32(i), entry)
+		b.index.byPath[entry.Path] = i
 	}
+	b.index.measure()
 	return b.index
 }
 
@@ -59,7 +68,10 @@ func (x *Index) Len() int { return len(x.skills) }
 
 // find returns the position of the skill with a path, or -1.
 func (x *Index) find(path string) int {
-	return slices.IndexFunc(x.skills, func(s skill) bool { return s.Path == path })
+	if at, isFound := x.byPath[path]; isFound {
+		return at
+	}
+	return -1
 }
 
 type builder struct {

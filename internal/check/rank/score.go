@@ -127,7 +127,12 @@ func (s scale) score(c candidate) float64 {
 			namedWords++
 		}
 	}
-	named := namedWords / float64(max(1, c.skill.nameLength))
+	return c.skill.scoreOf(sum, namedWords)
+}
+
+// scoreOf takes the sum of what the terms are worth to the skill, and the number of them that its name has.
+func (s *skill) scoreOf(sum, namedWords float64) float64 {
+	named := namedWords / float64(max(1, s.nameLength))
 	const precision = 1000
 	return math.Round(precision*sum*(1+wholeNameBonus*named*named)) / precision
 }
@@ -138,13 +143,16 @@ func (s scale) order(candidates []candidate) []candidate {
 		candidates[i].score = s.score(c)
 	}
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.score <= 0 })
-	slices.SortFunc(candidates, func(a, b candidate) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return cmp.Or(cmp.Compare(a.skill.Name, b.skill.Name), cmp.Compare(a.skill.Path, b.skill.Path))
-	})
+	slices.SortFunc(candidates, compareCandidates)
 	return candidates
+}
+
+// compareCandidates puts the better one first.
+func compareCandidates(a, b candidate) int {
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return cmp.Or(cmp.Compare(a.skill.Name, b.skill.Name), cmp.Compare(a.skill.Path, b.skill.Path))
 }
 
 func (s scale) explain(c candidate) Match {
@@ -171,9 +179,12 @@ type Ranking struct {
 
 // Rank matches a request against every skill.
 func (x *Index) Rank(request string) Ranking {
-	terms := termsOf(request)
-	s := newScale(terms, len(x.skills), x.totalLength, func(stem string) int { return x.usesOf(stem).holders })
-	return Ranking{scale: s, ordered: s.order(x.candidates(terms))}
+	s := x.scaleOf(termsOf(request))
+	return Ranking{scale: s, ordered: s.order(x.candidates(s.terms))}
+}
+
+func (x *Index) scaleOf(terms []term) scale {
+	return newScale(terms, len(x.skills), x.totalLength, func(stem string) int { return x.usesOf(stem).holders })
 }
 
 // Len returns how many skills match.
@@ -208,6 +219,10 @@ func (r Ranking) StandingOf(path string) Standing {
 	if at := slices.IndexFunc(r.ordered, func(c candidate) bool { return c.skill.Path != path }); at >= 0 {
 		standing.Rival = r.scale.explain(r.ordered[at])
 	}
+	return standing.withMissing()
+}
+
+func (standing Standing) withMissing() Standing {
 	for _, word := range standing.Rival.Matched {
 		if !slices.Contains(standing.Own.Matched, word) {
 			standing.Missing = append(standing.Missing, word)
