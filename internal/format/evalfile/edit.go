@@ -219,7 +219,14 @@ func (e *editor) changeEval(start int, was, now Eval) {
 	}
 	setText([]string{"name", "eval_name"}, was.Name, now.Name)
 	setText(promptKeys, was.Prompt, now.Prompt)
-	setText(expectedKeys, was.ExpectedOutput, now.ExpectedOutput)
+	holdsList := func(key string) bool {
+		_, isList := listOf(field(e.valueAt(start), key))
+		return isList
+	}
+	if keys := assertionKeysOf(e.valueAt(start)); len(keys) > 0 {
+		e.assertionKeys = keys
+	}
+	setText(slices.DeleteFunc(slices.Clone(expectedKeys), holdsList), was.ExpectedOutput, now.ExpectedOutput)
 	if !slices.Equal(was.Files, now.Files) {
 		paths := make([]string, len(now.Files))
 		for i, path := range now.Files {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
@@ -130,12 +131,16 @@ func ReadAmong(skill *model.Skill, resources []model.Resource) Suite {
 	if skill.Writable() {
 		suite.dir = filepath.Dir(skill.Path)
 	}
+	private := sync.OnceValue(func() []model.Resource {
+		_, ignored, _ := skill.Shareable() // The caller could list the resources.
+		return ignored
+	})
 	for _, resource := range resources {
 		if !IsEvalFile(resource.Path) {
 			continue
 		}
 		suite.Paths = append(suite.Paths, resource.File())
-		r := reader{suite: &suite, skill: skill, resources: resources, file: resource}
+		r := reader{suite: &suite, skill: skill, resources: resources, private: private, file: resource}
 		data, err := resource.Read()
 		if err == nil && len(data) > textfile.MaxSize {
 			err = &textfile.TooLargeError{Limit: textfile.MaxSize}

@@ -223,3 +223,52 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestACheckIsGradedAsWrittenOrRefused(t *testing.T) {
+	for check, want := range map[string]string{
+		`{"name": "polite", "type": "not_contains", "values": ["sorry"]}`:  "{polite not_contains sorry}",
+		`{"type": "contains", "text": "Fixed", "id": 1, "negate": false}`:  "{Fixed contains Fixed}",
+		`{"type": "llm-rubric", "name": "polite", "value": "Is polite"}`:   "{Is polite judge }",
+		`{"type": "behavior", "text": "Is polite"}`:                        "{Is polite judge }",
+		`{"name": "polite", "check": "Is polite"}`:                         "{Is polite judge }",
+		`{"type": "not_contains", "values": ["a", "b"]}`:                   "takes one value",
+		`{"name": "polite", "type": "not_contains"}`:                       `has no "value"`,
+		`{"text": "Is polite", "type": "not_contains", "needle": "sorry"}`: `does not know the key "needle"`,
+		`{"type": "contains", "value": "a", "negate": true}`:               `does not know the key "negate"`,
+		`{"type": "not_contains", "value": "a", "case_sensitive": false}`:  "does not know the key",
+		`{"contains": "a", "not_contains": "b"}`:                           "does not know the key",
+		`{"type": "not_contains_any", "value": "sorry"}`:                   "cannot be graded",
+		`{"type": "starts_with", "text": "Dear reader"}`:                   "cannot be graded",
+		`{"type": "max_length", "text": "Is short", "value": 9}`:           "cannot be graded",
+		`{"text": "Names a tool", "contains_any": ["a"]}`:                  "would not get",
+		`{"name": "polite"}`: "only the name",
+	} {
+		text := `[{"prompt": "p", "assertions": [` + check + `]}]`
+		suite := Read(skillWith(t, map[string]string{"evals/evals.json": text}))
+		isRefused := suite.Evals[0].Fault != "" && len(suite.Faults) == 1
+		if got := summary(suite); !strings.Contains(got, want) || isRefused == strings.HasPrefix(want, "{") {
+			t.Errorf("%s\ngot  %s\nwant %s", check, got, want)
+		}
+	}
+}
+
+func TestAListOfWhatIsExpectedHoldsTheAssertions(t *testing.T) {
+	const one = `{"query": "p", "expected_behavior": ["Sums it", "Says so"]}`
+	read := func(text string) Suite { return Read(skillWith(t, map[string]string{"evals/evals.json": text})) }
+	for _, text := range []string{one, "[" + one + "]"} {
+		suite := read(text)
+		if got := summary(suite); got != "1: #1 p [{Sums it judge } {Says so judge }]" {
+			t.Fatalf("%s gives %s", text, got)
+		}
+		was, now := suite.Evals[0], suite.Evals[0]
+		now.Assertions, now.ExpectedOutput = now.Assertions[1:], "A sum"
+		edited, err := SetEval([]byte(text), was, now)
+		if want := `[{"query": "p", "expected_behavior": [ "Says so"], "expected_output": "A sum"}]`; err != nil ||
+			strings.ReplaceAll(string(edited), " ", "") != strings.ReplaceAll(want, " ", "") {
+			t.Errorf("the edit gives %s and %v", edited, err)
+		}
+		if left, err := Remove([]byte(text), was.Place); err != nil || string(left) != "[]" {
+			t.Errorf("the removal leaves %s and %v", left, err)
+		}
+	}
+}

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
+	"skillbench/model"
 )
 
 var absolutePath = work.LazyRegexp(`^([/~]|[A-Za-z]:)`)
@@ -48,6 +50,7 @@ func (r *reader) addInput(e *Eval, value *hujson.Value) error {
 
 // addInputsAt adds the resource at a path, or those below it, under the name that the case uses for the path.
 func (r *reader) addInputsAt(e *Eval, relative, name string) (isFound bool, err error) {
+	earlier, isAnyPrivate := len(e.Inputs), false
 	for _, resource := range r.resources {
 		isExact := resource.Path == relative
 		isBelow := strings.HasPrefix(resource.Path, relative+"/")
@@ -57,6 +60,11 @@ func (r *reader) addInputsAt(e *Eval, relative, name string) (isFound bool, err 
 			continue
 		case resource.Refused != "":
 			return true, fmt.Errorf("the file %q %s, so it is never read", resource.Path, resource.Refused)
+		case r.isPrivate(resource) && isExact:
+			return true, fmt.Errorf("git ignores the file %q, so no model gets it; add it to git, or take it out of "+
+				"the case", resource.Path)
+		case r.isPrivate(resource):
+			isAnyPrivate = true
 		case IsEvalFile(resource.Path) && isExact:
 			return true, fmt.Errorf("the file %q holds the assertions, so the model may not read it", resource.Path)
 		case !IsEvalFile(resource.Path):
@@ -64,5 +72,12 @@ func (r *reader) addInputsAt(e *Eval, relative, name string) (isFound bool, err 
 		}
 		isFound = true
 	}
+	if isFound && len(e.Inputs) == earlier && isAnyPrivate {
+		return true, fmt.Errorf("git ignores every file in %q, so no model gets them; add them to git", relative)
+	}
 	return isFound, nil
+}
+
+func (r *reader) isPrivate(resource model.Resource) bool {
+	return slices.ContainsFunc(r.private(), func(private model.Resource) bool { return private.Path == resource.Path })
 }

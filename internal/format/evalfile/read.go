@@ -1,6 +1,7 @@
 package evalfile
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -17,10 +18,12 @@ import (
 
 // The keys that authors use for one thing. The first is the usual one.
 var (
-	queryKeys     = []string{"query", "prompt", "task", "input", "text"}
-	promptKeys    = []string{"prompt", "task", "query", "input"}
-	triggerKeys   = []string{"should_trigger", "should_activate", "expect_trigger"}
-	expectedKeys  = []string{"expected_output", "expected_behavior", "expected"}
+	queryKeys    = []string{"query", "prompt", "task", "input", "text"}
+	promptKeys   = []string{"prompt", "task", "query", "input"}
+	triggerKeys  = []string{"should_trigger", "should_activate", "expect_trigger"}
+	expectedKeys = []string{
+		"expected_output", "expected_behavior", "expected_behaviour", "expected_behaviors", "expected",
+	}
 	assertionKeys = []string{"assertions", "expectations"}
 	caseListKeys  = []string{
 		"evals", "triggers", "trigger_evals", "trigger_cases", "queries", "eval_queries", "cases", "tests", "test_cases",
@@ -38,10 +41,15 @@ type caseList struct {
 }
 
 func (d *document) caseLists() []caseList {
-	if _, isList := listOf(d.root); isList {
+	if _, isList := listOf(d.root); isList || d.isOneCase() {
 		return []caseList{{value: d.root}}
 	}
 	return caseListsIn(d.root)
+}
+
+// isOneCase reports whether the file is a single case, with no list around it.
+func (d *document) isOneCase() bool {
+	return d.root != nil && len(caseListsIn(d.root)) == 0 && textField(d.root, promptKeys...) != ""
 }
 
 func caseListsIn(object *hujson.Value) []caseList {
@@ -64,7 +72,9 @@ type reader struct {
 	suite     *Suite
 	skill     *model.Skill
 	resources []model.Resource
-	file      model.Resource
+	// private returns the resources that git ignores.
+	private func() []model.Resource
+	file    model.Resource
 	// ids holds the line of each id so far.
 	ids map[string]int
 }
@@ -137,8 +147,22 @@ func (r *reader) readCase(list caseList, item *hujson.Value, position int) {
 
 func (r *reader) isMeantAsTrigger(item *hujson.Value) bool {
 	isInTriggerFile := !strings.EqualFold(path.Base(r.file.Path), "evals.json")
-	isGraded := field(item, slices.Concat(assertionKeys, expectedKeys[:1])...) != nil
+	isGraded := field(item, slices.Concat(assertionKeysOf(item), expectedKeys[:1])...) != nil ||
+		!isInTriggerFile && field(item, expectedKeys[1]) != nil
 	return !isGraded && (isInTriggerFile || field(item, "query") != nil)
+}
+
+// assertionKeysOf returns the keys under which a case has its assertions. A list of what is expected is one of them.
+func assertionKeysOf(item *hujson.Value) []string {
+	keys := slices.DeleteFunc(slices.Concat(assertionKeys, expectedKeys), func(key string) bool {
+		_, isList := listOf(field(item, key))
+		return isAbsent(field(item, key)) || !isList && !slices.Contains(assertionKeys, key)
+	})
+	// An empty list does not hide a full one.
+	if at := slices.IndexFunc(keys, func(key string) bool { return len(itemsOf(field(item, key))) > 0 }); at >= 0 {
+		return keys[at : at+1]
+	}
+	return keys
 }
 
 // misspelt points to a key of an object that may be a slip for the one that is missing.
@@ -206,14 +230,16 @@ func (r *reader) readEval(item *hujson.Value, position int) {
 			r.refuse(&e, rule.EvalInput, value, err)
 		}
 	}
-	for _, value := range itemsOf(field(item, assertionKeys...)) {
+	for _, value := range itemsOf(field(item, assertionKeysOf(item)...)) {
 		assertion, err := readAssertion(value)
 		if err != nil {
 			r.refuse(&e, rule.EvalCase, value, err)
 		}
 		e.Assertions = append(e.Assertions, assertion)
 	}
-	if len(e.Criteria()) == 0 {
+	if expected := field(item, expectedKeys...); len(e.Criteria()) == 0 && expected != nil && isObject(expected) {
+		r.refuse(&e, rule.EvalCase, expected, errors.New("what is expected must be a text, or a list of assertions"))
+	} else if len(e.Criteria()) == 0 {
 		r.report(rule.EvalDoubt, item,
 			"the case has no assertions and no expected_output, so nothing is graded"+misspelt(item, assertionKeys[0]))
 	}

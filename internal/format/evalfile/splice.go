@@ -25,6 +25,9 @@ func edit(data []byte, blank string, change func(*editor) error) ([]byte, error)
 		return nil, syntax
 	}
 	e := &editor{document: d, assertionKeys: assertionKeys}
+	if e.isOneCase() { // Only a list can gain or lose a case.
+		e.replace(e.root, "["+e.source(e.root)+"]")
+	}
 	if err := change(e); err != nil {
 		return nil, err
 	}
