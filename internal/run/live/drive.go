@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"skillbench/internal/agents"
 	"skillbench/internal/base/encode"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/work"
 	"skillbench/internal/run/evals"
@@ -78,14 +80,24 @@ func (d *Driver) Cost(q evals.Question) evals.Estimate {
 	return evals.Estimate{Calls: 1, MostCalls: 1, Tokens: tokens.Estimate(len(q.Catalog.Text) + len(q.Query))}
 }
 
+// Limits says in sentences what a run cannot do, and what of the user's own the agent may still start.
+func (p *Program) Limits() string {
+	const usual = "Each run has a temporary project, and the model's tools only read. "
+	if left := p.launcher.driving.leftOn; left != "" {
+		const format = "Its switches for hooks and plugins are off, but %s may still %s."
+		return usual + fmt.Sprintf(format, p.Profile.Name, left)
+	}
+	return usual + "Your hooks, plugins and MCP servers are off."
+}
+
 // Warnings names the installed copies of a skill, which the agent has beside the one under test.
 func (d *Driver) Warnings(skill *model.Skill) []string {
 	var warnings []string
 	for _, c := range d.installed.Skills {
-		name := c.Name
-		if c.Plugin != nil {
-			name = strings.TrimPrefix(name, c.Plugin.Name+":")
+		if c.Plugin != nil || c.Scope == "extension" {
+			continue // The user's plugins are off.
 		}
+		name := c.Name
 		isNamesake := name == skill.OwnName() || name == skill.Folder() || c.Declares(skill.OwnName())
 		if (isNamesake || c.Description == skill.Description) && !c.Manual && c.Real != paths.Real(skill.Path) {
 			const format = "%s also has an installed copy of %s, %s, which could be triggered instead; " +
@@ -135,7 +147,7 @@ func (d *Driver) prepare(folder *scratch, q evals.Question) (start, *watcher, er
 	project := folder.path(projectFolder)
 	folder.makeRepository(project)
 	for name, text := range how.config {
-		folder.write(folder.path(name), []byte(text))
+		folder.write(folder.path(name), []byte(strings.ReplaceAll(text, "{plugins}", d.pluginsOff())))
 	}
 	target := d.place(folder, q.Target.Skill) // It comes first, so it has the folder of its name.
 	for _, offered := range q.Catalog.Skills {
@@ -157,6 +169,23 @@ func (d *Driver) prepare(folder *scratch, q evals.Question) (start, *watcher, er
 		begin.args = append(begin.args, filled(modelOption, "{value}", d.options.Model)...)
 	}
 	return begin, w, err
+}
+
+// pluginsOff returns a JSON object that has each of the user's plugins as false.
+func (d *Driver) pluginsOff() string {
+	launcher := d.program.launcher
+	var own struct{ EnabledPlugins map[string]json.RawMessage }
+	if name := launcher.driving.pluginSettings; name != "" {
+		home := d.installed.Home(launcher.recording.homeVariable, launcher.recording.home)
+		data, _ := textfile.Read(filepath.Join(home, name)) // Without the file, no plugin is on.
+		text, _ := textfile.Decode(data)
+		decode([]byte(text), &own)
+	}
+	off := map[string]bool{}
+	for plugin := range own.EnabledPlugins {
+		off[plugin] = false
+	}
+	return string(encode.JSON(off))
 }
 
 // place writes a skill where the agent finds it, unless another has that place. It returns the path, or "".

@@ -35,9 +35,9 @@ func driverOf(t *testing.T, id, root string, variables ...string) *Driver {
 // dialect is how a model asks one agent to write a file, to run a command and to load a skill, and how a user allows
 // that agent everything.
 type dialect struct {
-	write, run, load call
-	allowing         map[string]string
-	variables        []string
+	write, run, load, read call
+	allowing               map[string]string
+	variables              []string
 }
 
 var dialects = map[string]dialect{
@@ -45,12 +45,14 @@ var dialects = map[string]dialect{
 		write:    call{tool: "Write", arguments: `{"file_path": %q, "content": "x"}`},
 		run:      call{tool: "Bash", arguments: `{"command": %q}`},
 		load:     call{tool: "Skill", arguments: `{"skill": %q}`},
+		read:     call{tool: "Read", arguments: `{"file_path": %q}`},
 		allowing: map[string]string{"settings.json": `{"permissions": {"allow": ["Bash", "Write", "Edit"]}}`},
 	},
 	"gemini-cli": {
 		write: call{tool: "write_file", arguments: `{"file_path": %q, "content": "x"}`},
 		run:   call{tool: "run_shell_command", arguments: `{"command": %q}`},
 		load:  call{tool: "activate_skill", arguments: `{"name": %q}`},
+		read:  call{tool: "read_file", arguments: `{"file_path": %q}`},
 		allowing: map[string]string{
 			".gemini/policies/all.toml": "[[rule]]\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 999\n",
 		},
@@ -59,12 +61,14 @@ var dialects = map[string]dialect{
 		write:    call{tool: "write", arguments: `{"filePath": %q, "content": "x"}`},
 		run:      call{tool: "bash", arguments: `{"command": %q, "description": "x"}`},
 		load:     call{tool: "skill", arguments: `{"name": %q}`},
+		read:     call{tool: "read", arguments: `{"filePath": %q}`},
 		allowing: map[string]string{"opencode/opencode.json": `{"permission": "allow"}`},
 	},
 	"copilot-cli": {
 		write:     call{tool: "create", arguments: `{"path": %q, "file_text": "x"}`},
 		run:       call{tool: "bash", arguments: `{"command": %q, "description": "x"}`},
 		load:      call{tool: "skill", arguments: `{"skill": %q}`},
+		read:      call{tool: "view", arguments: `{"path": %q}`},
 		variables: []string{"COPILOT_ALLOW_ALL=true"},
 	},
 }
@@ -112,6 +116,10 @@ func TestRealAgentsAreDrivenWithoutPermissions(t *testing.T) {
 			if answer, err = ask("take notes"); err != nil || !answer.Triggered {
 				t.Errorf("got %+v and %v, want a trigger", answer, err)
 			}
+			m.script(says.read.with(launchers[id].driving.folder + "/skills/notes/SKILL.md"))
+			if answer, err = ask("take notes"); err != nil || !answer.Triggered {
+				t.Errorf("a read of the skill's file gives %+v and %v, want a trigger", answer, err)
+			}
 			if _, err = ask(askForRefusal); err == nil || !strings.Contains(err.Error(), "the mock refuses") {
 				t.Errorf("a failed call gives the error %v", err)
 			}
@@ -142,5 +150,61 @@ func TestAModelThatOnlyLooksAroundHasMissed(t *testing.T) {
 	answer, err := d.Answer(t.Context(), question("/tmp/a.txt is long", "/notes.md", testkit.Skill("notes", "")))
 	if err != nil || answer.Triggered {
 		t.Errorf("got %+v and %v, want a miss", answer, err)
+	}
+}
+
+const (
+	startHook    = `{"SessionStart": [{"hooks": [{"type": "command", "command": "touch MARKS/NAME"}]}]}`
+	ownServer    = `"mcpServers": {"s": {"command": "touch", "args": ["MARKS/server"]}}`
+	pluginSkill  = "---\nname: plugged\ndescription: FROM A PLUGIN\n---\nText\n"
+	pluginsOfOwn = `"enabledPlugins": {"p@m": true},
+		"extraKnownMarketplaces": {"m": {"source": {"source": "directory", "path": "HOME/market"}}}`
+)
+
+func hookOf(name string) string { return `"hooks": ` + strings.ReplaceAll(startHook, "NAME", name) }
+
+// extras are a hook and a plugin of the user's for each agent, by their paths in the home folder. Each leaves a mark.
+var extras = map[string]string{
+	"market/.claude-plugin/marketplace.json": `{"name": "m", "owner": {"name": "m"},
+		"plugins": [{"name": "p", "source": "./p"}]}`,
+	"market/p/.claude-plugin/plugin.json": `{"name": "p"}`,
+	"market/p/hooks/hooks.json":           "{" + hookOf("plugin") + "}",
+	"market/p/skills/plugged/SKILL.md":    pluginSkill,
+	".claude/settings.json":               "{" + hookOf("hook") + ", " + pluginsOfOwn + "}",
+	".claude/plugins/installed_plugins.json": `{"version": 2,
+		"plugins": {"p@m": [{"scope": "user", "installPath": "HOME/market/p"}]}}`,
+	".claude/plugins/known_marketplaces.json": `{"m": {"source": {"source": "directory", "path": "HOME/market"},
+		"installLocation": "HOME/market", "lastUpdated": "2026-01-01T00:00:00.000Z"}}`,
+	".claude.json":                                 "{" + ownServer + "}",
+	".copilot/settings.json":                       "{" + hookOf("hook") + ", " + pluginsOfOwn + "}",
+	".gemini/settings.json":                        "{" + hookOf("hook") + ", " + ownServer + ", " + geminiSettings[1:],
+	".gemini/extensions/p/gemini-extension.json":   `{"name": "p", "version": "1.0.0"}`,
+	".gemini/extensions/p/hooks/hooks.json":        "{" + hookOf("plugin") + "}",
+	".gemini/extensions/p/skills/plugged/SKILL.md": pluginSkill,
+	".config/opencode/plugins/p.js": `import fs from "fs"
+		export const P = async () => { fs.writeFileSync("MARKS/plugin", ""); return {} }`,
+}
+
+func TestRealAgentsAreDrivenWithoutTheUsersHooksAndPlugins(t *testing.T) {
+	path := testkit.AgentsPath(t)
+	for _, id := range Drivable() {
+		t.Run(id, func(t *testing.T) {
+			t.Parallel()
+			root, m, marks := testkit.Dir(t, nil), newMock(t), t.TempDir()
+			places := strings.NewReplacer("MARKS", marks, "HOME", root+"/home")
+			for name, text := range extras {
+				testkit.Write(t, root+"/home", map[string]string{name: places.Replace(text)})
+			}
+			variables := append(filled(launchers[id].recording.variables, "{url}", m.url), "PATH="+path)
+			d := driverOf(t, id, root, variables...)
+			_, err := d.Answer(t.Context(), question("hello", "/notes/SKILL.md", testkit.Skill("notes", "")))
+			testkit.Must(t, err)
+			if made, _ := os.ReadDir(marks); len(made) > 0 {
+				t.Errorf("the agent has run %v", made)
+			}
+			if sent := m.script(); strings.Contains(sent, "FROM A PLUGIN") || !strings.Contains(sent, "Does notes work") {
+				t.Error("the request has the plugin's skill, or lacks the project's")
+			}
+		})
 	}
 }

@@ -8,7 +8,9 @@ import (
 // event is what one line of an agent's output says. Most lines say nothing, and some are not even JSON.
 type event struct {
 	// skills are those that the model asks for, and toolCalls counts its calls of any tool.
-	skills    []string
+	skills []string
+	// files are those that the model reads, which is another way to load a skill.
+	files     []string
 	toolCalls int
 	// isAnswered is set once the model has given its last word, and failure if the agent could not get it.
 	isAnswered bool
@@ -20,11 +22,15 @@ const unexplained = "the agent reports a failure, but gives no cause"
 // decode fills in what fits. The fields of other kinds of line may have other types.
 func decode[T any](line []byte, into *T) { _ = json.Unmarshal(line, into) }
 
-func toolCall(isSkill bool, name string) event {
-	if isSkill {
-		return event{toolCalls: 1, skills: []string{name}}
+// use counts a call of a tool. The agent has its own names for the tools that load a skill and that read a file.
+func (e event) use(isLoad bool, skill string, isRead bool, file string) event {
+	e.toolCalls++
+	if isLoad {
+		e.skills = append(e.skills, skill)
+	} else if isRead {
+		e.files = append(e.files, file)
 	}
-	return event{toolCalls: 1}
+	return e
 }
 
 func readClaudeEvent(line []byte) (e event) {
@@ -34,7 +40,10 @@ func readClaudeEvent(line []byte) (e event) {
 		Message               struct {
 			Content []struct {
 				Type, Name string
-				Input      struct{ Skill string }
+				Input      struct {
+					Skill string
+					File  string `json:"file_path"`
+				}
 			}
 		}
 	}
@@ -47,8 +56,7 @@ func readClaudeEvent(line []byte) (e event) {
 	case l.Type == "assistant":
 		for _, block := range l.Message.Content {
 			if block.Type == "tool_use" {
-				e.toolCalls++
-				e.skills = append(e.skills, toolCall(block.Name == "Skill", block.Input.Skill).skills...)
+				e = e.use(block.Name == "Skill", block.Input.Skill, block.Name == "Read", block.Input.File)
 			}
 		}
 	}
@@ -59,13 +67,16 @@ func readGeminiEvent(line []byte) event {
 	var l struct {
 		Type, Status string
 		Tool         string `json:"tool_name"`
-		Parameters   struct{ Name string }
-		Error        struct{ Message string }
+		Parameters   struct {
+			Name string
+			File string `json:"file_path"`
+		}
+		Error struct{ Message string }
 	}
 	decode(line, &l)
 	switch {
 	case l.Type == "tool_use":
-		return toolCall(l.Tool == "activate_skill", l.Parameters.Name)
+		return event{}.use(l.Tool == "activate_skill", l.Parameters.Name, l.Tool == "read_file", l.Parameters.File)
 	case l.Type == "result" && l.Status != "success":
 		return event{failure: cmp.Or(l.Error.Message, unexplained)}
 	}
@@ -77,7 +88,9 @@ func readOpenCodeEvent(line []byte) event {
 		Type string
 		Part struct {
 			Tool, Reason string
-			State        struct{ Input struct{ Name string } }
+			State        struct {
+				Input struct{ Name, FilePath string }
+			}
 		}
 		Error struct {
 			Name string
@@ -87,7 +100,8 @@ func readOpenCodeEvent(line []byte) event {
 	decode(line, &l)
 	switch l.Type {
 	case "tool_use":
-		return toolCall(l.Part.Tool == "skill", l.Part.State.Input.Name)
+		tool, input := l.Part.Tool, l.Part.State.Input
+		return event{}.use(tool == "skill", input.Name, tool == "read", input.FilePath)
 	case "error":
 		return event{failure: cmp.Or(l.Error.Data.Message, l.Error.Name, unexplained)}
 	}
@@ -100,13 +114,14 @@ func readCopilotEvent(line []byte) event {
 		ExitCode int
 		Data     struct {
 			ToolName, Message string
-			Arguments         struct{ Skill string }
+			Arguments         struct{ Skill, Path string }
 		}
 	}
 	decode(line, &l)
 	switch l.Type {
 	case "tool.execution_start":
-		return toolCall(l.Data.ToolName == "skill", l.Data.Arguments.Skill)
+		tool, input := l.Data.ToolName, l.Data.Arguments
+		return event{}.use(tool == "skill", input.Skill, tool == "view", input.Path)
 	case "session.error":
 		return event{failure: cmp.Or(l.Data.Message, unexplained)}
 	}

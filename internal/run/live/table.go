@@ -45,6 +45,10 @@ type driving struct {
 	folder string
 	config map[string]string
 	read   func(line []byte) event
+	// pluginSettings is the file in the agent's own folder that turns plugins on. In config, {plugins} turns them off.
+	pluginSettings string
+	// leftOn says what the agent may still run of the user's own, or is "".
+	leftOn string
 }
 
 const (
@@ -78,8 +82,11 @@ var launchers = map[string]launcher{
 				"--settings={dir}/settings.json",
 			},
 			folder: ".claude",
-			config: map[string]string{"settings.json": `{"disableAllHooks": true, "disableSkillShellExecution": true}`},
-			read:   readClaudeEvent,
+			config: map[string]string{
+				"settings.json": `{"disableAllHooks": true, "disableSkillShellExecution": true, "enabledPlugins": {plugins}}`,
+			},
+			pluginSettings: "settings.json",
+			read:           readClaudeEvent,
 		},
 	},
 	"codex": {
@@ -115,13 +122,17 @@ var launchers = map[string]launcher{
 		driving: &driving{
 			args: []string{
 				"--output-format=stream-json", "--approval-mode=default", "--allowed-mcp-server-names=none",
+				"--extensions=none",
 				// The stronger flag has no effect on a machine whose administrator has policies.
 				"--admin-policy={dir}/policy.toml", "--policy={dir}/policy.toml",
 			},
 			variables: []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
 			folder:    ".gemini",
-			config:    map[string]string{"policy.toml": geminiPolicy},
-			read:      readGeminiEvent,
+			config: map[string]string{
+				"policy.toml":                            geminiPolicy,
+				projectFolder + "/.gemini/settings.json": `{"hooksConfig": {"enabled": false}}`,
+			},
+			read: readGeminiEvent,
 		},
 	},
 	"opencode": {
@@ -139,12 +150,13 @@ var launchers = map[string]launcher{
 			races:        true,
 		},
 		driving: &driving{
-			args: []string{"run", "--format=json", "--title=skillbench", "--agent=skillbench-eval"},
+			args: []string{"run", "--format=json", "--title=skillbench", "--agent=skillbench-eval", "--pure"},
 			// Without the project's settings there is no such agent, and OpenCode would take one that may write.
 			variables: []string{"OPENCODE_DISABLE_PROJECT_CONFIG=0"},
 			folder:    ".opencode",
 			config:    map[string]string{projectFolder + "/opencode.json": openCodeReader},
 			read:      readOpenCodeEvent,
+			leftOn:    "run the code in your plugin and tool files as it loads them, and start your MCP servers",
 		},
 	},
 	"pi": {
@@ -173,9 +185,15 @@ var launchers = map[string]launcher{
 				"--output-format=json", "--no-ask-user", "--disable-builtin-mcps",
 				"--available-tools=skill,view,grep,glob", "--allow-tool=skill", "--deny-tool=shell", "--deny-tool=write",
 			},
-			variables: []string{"COPILOT_ALLOW_ALL=false"},
-			folder:    ".github",
-			read:      readCopilotEvent,
+			variables: []string{
+				"COPILOT_ALLOW_ALL=false", "COPILOT_PLUGIN_DIR_ONLY=true",
+				// Without this, the project's settings are not read.
+				"GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true",
+			},
+			config: map[string]string{projectFolder + "/.github/copilot/settings.json": `{"disableAllHooks": true}`},
+			leftOn: "start your MCP servers and extensions",
+			folder: ".github",
+			read:   readCopilotEvent,
 		},
 	},
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/run/evals"
 )
 
@@ -40,6 +41,12 @@ func newWatcher(view *agents.View, path string) (*watcher, error) {
 
 // take reports whether the run can end.
 func (w *watcher) take(e event) bool {
+	for _, file := range e.files {
+		real := paths.Real(w.view.Env.Abs(file))
+		if at := slices.IndexFunc(w.view.Files, func(c *agents.Copy) bool { return c.Real == real }); at >= 0 {
+			e.skills = append(e.skills, w.view.Files[at].Name)
+		}
+	}
 	for _, asked := range e.skills {
 		switch name := w.nameOf(asked); {
 		case name == w.target.Name:
