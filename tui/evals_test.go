@@ -95,6 +95,13 @@ func TestEvalsRanksARequestOnEachKeyAndSavesIt(t *testing.T) {
 	d.press("/ ctrl+u").typed("zzz").shows("No skill's name or description has a word")
 }
 
+func TestATriedRequestBelongsToTheSelectedSkill(t *testing.T) {
+	d := withEvals(t).press("7 j /").typed("drafting").shows("1  blog", "› -  notes", "does not match this request")
+	d.typed(" blog release").shows("› 2  notes").press("up enter").shows("New case").press("ctrl+s")
+	const added = "false},\n  {\"query\": \"drafting blog release\", \"should_trigger\": true}\n]"
+	d.wrote(triggersFile, strings.Replace(notesCases, "false}\n]", added, 1))
+}
+
 func TestEvalsFollowsTheChosenAgentsCatalog(t *testing.T) {
 	d := withEvals(t).write(map[string]string{
 		"skills/hand/SKILL.md": skill("hand", "", "disable-model-invocation: true"),

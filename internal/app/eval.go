@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/internal/format/evalfile"
 	"skillbench/internal/format/query"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/evals"
 	"skillbench/internal/run/live"
+	"skillbench/internal/run/settings"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -90,6 +94,8 @@ func PrepareEval(s *layers.Snapshot, request EvalRequest, getenv Getenv) (*EvalR
 		Fresh:    request.Fresh,
 		Store:    evals.UserStore(getenv),
 	}
+	own, _ := settings.Load(getenv) // A fault in them is reported where a model is chosen.
+	order.Keys = ask.KeysOf(own, getenv)
 	if err := e.chooseModels(&order, request, getenv); err != nil {
 		return nil, err
 	}
@@ -103,6 +109,11 @@ func PrepareEval(s *layers.Snapshot, request EvalRequest, getenv Getenv) (*EvalR
 	}
 	if err != nil {
 		return nil, err
+	}
+	for i, subject := range order.Subjects {
+		if request.Drive != "" || order.Model != nil && len(subject.Suite.Evals) > 0 {
+			order.Subjects[i].Notes = append(subject.Notes, privateNotes(subject.Skill)...)
+		}
 	}
 	if err := e.addEarlierVersions(&order, s, request); err != nil {
 		return nil, err
@@ -172,7 +183,7 @@ func (e *EvalRun) subjects(s *layers.Snapshot, request EvalRequest) ([]evals.Sub
 		skills = SkillsToEvaluate(s)
 	}
 	suites := make([]evalfile.Suite, len(skills))
-	work.Each(len(skills), func(_ *struct{}, i int) { suites[i] = evalfile.Read(skills[i]) })
+	work.Each(len(skills), func(_ *struct{}, i int) { suites[i], _ = casesOf(s, skills[i]) })
 	var subjects []evals.Subject
 	for i, suite := range suites {
 		subject := evals.Subject{Skill: skills[i], Suite: request.narrow(suite)}
@@ -185,6 +196,22 @@ func (e *EvalRun) subjects(s *layers.Snapshot, request EvalRequest) ([]evals.Sub
 		subjects = append(subjects, subject)
 	}
 	return subjects, nil
+}
+
+// privateNotes names the files of a skill that no model gets, because git ignores them.
+func privateNotes(skill *model.Skill) []string {
+	const mostNamed = 10
+	_, private, _ := skill.Shareable() // A folder that cannot be listed is a fault of the suite.
+	var names []string
+	for _, resource := range private[:min(len(private), mostNamed)] {
+		names = append(names, resource.Path)
+	}
+	if len(private) == 0 {
+		return nil
+	} else if len(private) > mostNamed {
+		names = append(names, words.Count(len(private)-mostNamed, "more file"))
+	}
+	return []string{"no model gets what git ignores: " + strings.Join(names, ", ")}
 }
 
 // SkillsToEvaluate returns the skills whose cases run when none is named. Those of packs and installed plugins are

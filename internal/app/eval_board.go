@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 
 	"skillbench/internal/agents"
@@ -20,6 +21,13 @@ type EvalBoard struct {
 	// Index is what rank compares a request with. Descriptions has the text of each of its skills, by path.
 	Index        *rank.Index
 	Descriptions map[string]string
+
+	catalog *evals.Catalog
+}
+
+// PathOf returns the path under which the Index has a skill, if it has it. An agent may load another copy.
+func (b *EvalBoard) PathOf(skill *model.Skill) string {
+	return cmp.Or(b.catalog.PathOf(skill), skill.Path)
 }
 
 // BoardSkill is a skill with the faults of its eval files, and then its cases.
@@ -58,8 +66,9 @@ func NewEvalBoard(s *layers.Snapshot, request EvalRequest, getenv Getenv) (*Eval
 	if err != nil {
 		return nil, err
 	}
-	board := &EvalBoard{Report: prepared.Report()}
+	board := &EvalBoard{Report: prepared.reportOf(prepared.run.AsWritten())}
 	catalog := prepared.run.Catalog()
+	board.catalog = catalog
 	board.addIndex(s, catalog, request.Agent.ID != "")
 	results := map[string]evals.SkillResult{}
 	for _, result := range board.Report.Skills {
@@ -106,7 +115,7 @@ func boardCases(skill *model.Skill, result evals.SkillResult, catalog *evals.Cat
 	add := func(match evals.TriggerResult, eval *evalfile.Eval) {
 		c := BoardCase{Skill: skill, Eval: eval, Match: match}
 		if path != "" {
-			c.Standing = catalog.Index().Rank(match.Query).StandingOf(path)
+			c.Standing = catalog.Index().StandingOf(match.Query, path)
 		}
 		cases = append(cases, c)
 	}

@@ -9,8 +9,36 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/evalfile"
+	"skillbench/layers"
 	"skillbench/model"
 )
+
+// casesOf reads a skill's eval files. If it has none, it reads those of the first identical copy that has any.
+// Holder is the skill or the copy beside which they lie.
+func casesOf(s *layers.Snapshot, skill *model.Skill) (suite evalfile.Suite, holder *model.Skill) {
+	suite = evalfile.Read(skill)
+	entry := s.Entry(skill.Name)
+	if entry == nil || len(suite.Paths)+len(suite.Faults) > 0 {
+		return suite, skill
+	}
+	for _, place := range entry.Places {
+		if place.Kind != layers.IdenticalCopy || place.Of != skill.Path {
+			continue
+		}
+		contents, _ := skill.Contents() // The copy was found to have this text.
+		twin := model.Parse(model.Source{Path: place.Path, Command: skill.Command}, contents.Data)
+		if theirs := evalfile.Read(twin); len(theirs.Paths) > 0 {
+			return theirs, twin
+		}
+	}
+	return suite, skill
+}
+
+// CaseHolder returns the skill, or the identical copy of it that has its eval files. Its cases are edited there.
+func CaseHolder(s *layers.Snapshot, skill *model.Skill) *model.Skill {
+	_, holder := casesOf(s, skill)
+	return holder
+}
 
 // SaveTrigger adds a trigger case to a skill's eval files, or changes the case was. It returns the file's path.
 func SaveTrigger(skill *model.Skill, was *evalfile.Trigger, now evalfile.Trigger, getenv Getenv) (string, error) {

@@ -40,7 +40,8 @@ func NewDescriptionTrial(saved *layers.Snapshot, path string, last *DescriptionT
 	if !isSkill {
 		return nil
 	}
-	cases := EvalRequest{Prompts: true}.narrow(evalfile.Read(c.Skill)).Triggers
+	suite, _ := casesOf(saved, c.Skill)
+	cases := EvalRequest{Prompts: true}.narrow(suite).Triggers
 	if len(cases) == 0 {
 		return nil
 	}

@@ -69,3 +69,18 @@ func TestChoosingAModel(t *testing.T) {
 		t.Errorf("got %q and %v after %d requests", estimate, err, len(server.Bodies()))
 	}
 }
+
+func TestOnlyTheUsersOwnCapIsKeptWhenItIsRefused(t *testing.T) {
+	for settings, yields := range map[string]bool{"": true, "max_tokens: 8000\n": false} {
+		for _, runtime := range llm.Names() {
+			refusal := testkit.Said{Status: 400, Text: "max_tokens is too large"}
+			server := testkit.NewModel(t, refusal, testkit.Said{Text: `{"score": 7}`})
+			m, err := choose(t, server.URL, settings, ask.Choice{Runtime: runtime, Model: "m"})
+			testkit.Must(t, err)
+			_, _, err = ask.JSON(t.Context(), m, question, isGraded)
+			if sent := server.Bodies(); (err == nil) != yields || yields && !strings.Contains(sent[1], ":4096") {
+				t.Errorf("%s with %q: got %v after sending %q", runtime, settings, err, sent)
+			}
+		}
+	}
+}

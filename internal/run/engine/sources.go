@@ -30,6 +30,8 @@ type sources struct {
 	skill   *model.Skill
 	root    string
 	private []string
+	// ignored, if set, also leaves out what git ignores inside a skill.
+	ignored *ignoredFiles
 }
 
 func sourcesOf(m *member) sources {
@@ -64,14 +66,21 @@ func isHidden(place string) bool {
 }
 
 func (s sources) read(name string) ([]byte, error) {
+	const ignored = "%s is refused: git ignores it, so no model gets it"
 	if s.skill != nil && !paths.IsPrivate(name) {
 		if data, err := s.skill.ReadResource(name); err == nil {
+			if s.ignored.has(s.skill, filepath.Join(s.skill.Dir(), name), name) {
+				return nil, fmt.Errorf(ignored, name)
+			}
 			return data, nil
 		}
 	}
 	place, ok := s.visible(name)
 	if !ok || !filepath.IsLocal(name) {
 		return nil, fmt.Errorf("%s is refused: it is hidden, or outside the skill and the workspace", name)
+	}
+	if s.ignored.hasInWorkspace(filepath.Join(s.root, place), name) {
+		return nil, fmt.Errorf(ignored, name)
 	}
 	data, err := readWithin(s.root, place)
 	if err != nil {
@@ -105,7 +114,8 @@ func (s sources) each(ctx context.Context, below string, visit func(name string)
 	resources, _ := s.skill.Resources() // The workspace is still worth a look.
 	for _, r := range resources {
 		_, isBelow := paths.Within(below, r.Path)
-		if (isBelow || below == ".") && r.Refused == "" && !paths.IsPrivate(r.Path) && !visit(r.Path) {
+		isShown := (isBelow || below == ".") && r.Refused == "" && !paths.IsPrivate(r.Path)
+		if isShown && !s.ignored.has(s.skill, r.File(), r.Path) && !visit(r.Path) {
 			return nil
 		}
 	}
@@ -127,7 +137,8 @@ func (s sources) each(ctx context.Context, below string, visit func(name string)
 		case err != nil:
 		case entry.IsDir() && (!ok || paths.IsSkipped(path.Base(name))):
 			return fs.SkipDir
-		case ok && !entry.IsDir() && !visit(name):
+		case !ok || entry.IsDir() || s.ignored.hasInWorkspace(filepath.Join(s.root, place), name):
+		case !visit(name):
 			return fs.SkipAll
 		}
 		return context.Cause(ctx)

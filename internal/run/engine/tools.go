@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"sync"
 
 	"skillbench/internal/base/encode"
+	"skillbench/internal/format/query"
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
 	"skillbench/internal/format/toolset"
@@ -72,11 +75,19 @@ func (p *preparation) tool(m *member, declared *runspec.Tool) tool {
 		prepared.do = p.call(m, declared.Call)
 		return prepared
 	}
+	owners := sync.OnceValue(func() query.Owners { return query.OwnersIn(p.snapshot) })
 	prepared.do = func(ctx context.Context, t *turn, arguments template.Scope, _ json.RawMessage) (string, error) {
 		if t.isDry {
 			return "", nil
 		}
-		return sourcesOf(m).call(ctx, declared.Name, arguments)
+		files := sourcesOf(m)
+		files.ignored = &ignoredFiles{owners: owners, bySkill: map[string]map[string]bool{}}
+		reply, err := files.call(ctx, declared.Name, arguments)
+		if met := files.ignored.met; err == nil && len(met) > 0 {
+			const warning = "the tool %s has left out what git ignores: %.300s"
+			t.tell(Warned, fmt.Sprintf(warning, declared.Name, strings.Join(met, ", ")))
+		}
+		return reply, err
 	}
 	return prepared
 }

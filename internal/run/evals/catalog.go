@@ -21,6 +21,8 @@ type Catalog struct {
 
 	hash  func() string
 	index func() *rank.Index
+	// byPath has the position of each of Skills.
+	byPath map[string]int
 }
 
 // Offered is one skill of a catalog. Its Entry has the name and as much of the description as the listing has.
@@ -32,7 +34,12 @@ type Offered struct {
 
 // NewCatalog returns the catalog with a listing.
 func NewCatalog(text string, skills []Offered, absence func(*model.Skill) string) *Catalog {
+	byPath := make(map[string]int, len(skills))
+	for i, offered := range slices.Backward(skills) {
+		byPath[offered.Path] = i
+	}
 	return &Catalog{
+		byPath:  byPath,
 		Text:    text,
 		Skills:  skills,
 		Absence: absence,
@@ -49,9 +56,12 @@ func NewCatalog(text string, skills []Offered, absence func(*model.Skill) string
 
 // offerOf finds a skill by its file, or else a copy of it that a model could not tell from it.
 func (c *Catalog) offerOf(skill *model.Skill) *Offered {
+	if at, isOffered := c.byPath[skill.Path]; isOffered {
+		return &c.Skills[at]
+	}
 	real := paths.Real(skill.Path)
 	return c.first(
-		func(o Offered) bool { return o.Path == skill.Path || o.Path == real },
+		func(o Offered) bool { return o.Path == real },
 		func(o Offered) bool {
 			return o.Skill != nil && o.Skill.OwnName() == skill.OwnName() && o.Skill.Description == skill.Description
 		},

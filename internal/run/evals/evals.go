@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"skillbench/internal/format/evalfile"
+	"skillbench/internal/run/ask"
 	"skillbench/internal/run/llm"
 	"skillbench/model"
 )
@@ -45,6 +46,8 @@ type Order struct {
 	Store                Store
 	// Fresh asks everything again, and replaces what is kept.
 	Fresh bool
+	// Keys are hidden in every report and kept result, as is whatever looks like a credential.
+	Keys ask.Keys
 }
 
 // Subject is a skill with the cases to run.
@@ -87,6 +90,8 @@ type task struct {
 	next []*task
 	// resolve sets the key of a step in next, from the result that it needs.
 	resolve func(needed Record)
+	// criteria are what the step's output is graded on.
+	criteria []evalfile.Assertion
 
 	result *Record
 	err    error
@@ -180,7 +185,7 @@ func (r *Run) perform(ctx context.Context, t *task, tell func()) {
 func (r *Run) finish(t *task, record Record, err error) {
 	var unkept error
 	if err == nil {
-		unkept = r.order.Store.Put(t.key, record)
+		unkept = r.order.Store.Put(t.key, r.toKeep(t, record))
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

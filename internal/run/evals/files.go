@@ -21,9 +21,10 @@ const longestFile = 200_000
 // the model's reaches nothing else, and an edit during the run changes no result.
 type files map[string]string
 
-// resourcesOf leaves out the skill's evals, which would give the answers away, and files that hold credentials.
+// resourcesOf leaves out the skill's evals, which would give the answers away, files that hold credentials, and those
+// that git ignores.
 func resourcesOf(skill *model.Skill) (files, error) {
-	resources, err := skill.Resources()
+	resources, _, err := skill.Shareable()
 	if err != nil {
 		return nil, err
 	}

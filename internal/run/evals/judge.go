@@ -25,7 +25,8 @@ func (r *Run) planVerdict(output *task, prompt, assertion string) *task {
 	}
 	t := &task{}
 	t.resolve = func(written Record) {
-		t.key = keyOf(asked, written.Output.Text)
+		t.key = keyOf(asked, r.hide(written.Output.Text))
+		t.result, t.isKept = nil, false
 		r.lookUp(t, func(kept Record) bool { return kept.Verdict != nil })
 	}
 	t.cost = func() Estimate {
@@ -41,7 +42,7 @@ func (r *Run) planVerdict(output *task, prompt, assertion string) *task {
 		if err != nil {
 			return Record{Usage: d.usage}, fmt.Errorf("the judge gave no verdict: %w", err)
 		}
-		verdict, err := readVerdict(reply.Text)
+		verdict, err := readVerdict(r.hide(reply.Text))
 		return Record{Verdict: &verdict, Usage: d.usage}, err
 	}
 	if output.result != nil {

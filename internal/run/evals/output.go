@@ -65,10 +65,11 @@ func (r *Run) planOutputs(skill *plannedSkill) {
 			if err = cmp.Or(err, now.err, before.err); err != nil {
 				planned.Fault = err.Error()
 			} else {
-				planned.with = r.planAttempts(c, inputs, now)
-				planned.without = r.planAttempts(c, inputs, equipment{})
+				hasTool := len(inputs)+len(now.resources)+len(before.resources) > 0
+				planned.with = r.planAttempts(c, inputs, now, hasTool)
+				planned.without = r.planAttempts(c, inputs, equipment{}, hasTool)
 				if skill.Before != nil {
-					planned.before = r.planAttempts(c, inputs, before)
+					planned.before = r.planAttempts(c, inputs, before, hasTool)
 				}
 			}
 		}
@@ -76,9 +77,9 @@ func (r *Run) planOutputs(skill *plannedSkill) {
 	}
 }
 
-func (r *Run) planAttempts(c evalfile.Eval, inputs files, skill equipment) []attempt {
+func (r *Run) planAttempts(c evalfile.Eval, inputs files, skill equipment, hasTool bool) []attempt {
 	writer := r.order.Model
-	request := outputRequest(c, skill.text, len(skill.resources) > 0)
+	request := outputRequest(c, skill, hasTool)
 	readable := files{}
 	maps.Copy(readable, skill.resources)
 	maps.Copy(readable, inputs)
@@ -98,6 +99,7 @@ func (r *Run) planAttempts(c evalfile.Eval, inputs files, skill equipment) []att
 				return Record{Output: &written, Usage: d.usage}, err
 			},
 		}, func(kept Record) bool { return kept.Output != nil })
+		output.gradeBy(c.Criteria())
 		attempts[i].output = output
 		for _, criterion := range c.Criteria() {
 			var verdict *task

@@ -56,13 +56,14 @@ func triggerRequest(catalog, query string) preview.Request {
 	}
 }
 
-// outputRequest is the same with and without a skill, but for the skill's text and its files.
-func outputRequest(c evalfile.Eval, skill preview.Text, hasResources bool) preview.Request {
+// outputRequest is the same with and without a skill, but for the skill's text and its files. All sides of a comparison
+// have the tool or none has, since a tool changes how a model answers, and may turn its reasoning off.
+func outputRequest(c evalfile.Eval, skill equipment, hasTool bool) preview.Request {
 	request := preview.Request{System: []preview.Part{directive(outputRole)}, User: []preview.Part{input(c.Prompt)}}
-	if skill != nil {
-		request.System = append(request.System, preview.Part{Kind: preview.SkillPart, Text: skill})
+	if skill.text != nil {
+		request.System = append(request.System, preview.Part{Kind: preview.SkillPart, Text: skill.text})
 	}
-	if hasResources {
+	if len(skill.resources) > 0 {
 		request.System = append(request.System, directive("Read the skill's own files with read_file, by their paths."))
 	}
 	if len(c.Inputs) > 0 {
@@ -72,7 +73,7 @@ func outputRequest(c evalfile.Eval, skill preview.Text, hasResources bool) previ
 		}
 		request.User = append(request.User, directive(strings.Join(lines, "\n")))
 	}
-	if hasResources || len(c.Inputs) > 0 {
+	if hasTool {
 		request.Tools = []preview.Tool{readTool}
 	}
 	return request

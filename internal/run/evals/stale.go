@@ -59,7 +59,7 @@ func (r *Run) ReportWithStale() Report {
 			}
 		}
 	}
-	return report
+	return r.redacted(report)
 }
 
 // AsItWas returns the case with its stale result in place of the present one.

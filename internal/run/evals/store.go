@@ -28,6 +28,9 @@ type Record struct {
 	Tally   *Tally   `json:"tally,omitempty"`
 	Outputs *Outputs `json:"outputs,omitempty"`
 
+	// Checks is set if a credential in the Output has been hidden. It has each criterion's result on the whole text.
+	Checks map[string]Verdict `json:"checks,omitempty"`
+
 	Usage llm.Usage `json:"usage"`
 }
 

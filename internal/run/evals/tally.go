@@ -11,7 +11,11 @@ import (
 )
 
 // Report returns what is known now. Before Execute, that is the kept results and those of the word match.
-func (r *Run) Report() Report {
+// It holds no credential.
+func (r *Run) Report() Report { return r.redacted(r.AsWritten()) }
+
+// AsWritten is Report with the cases as their files have them, for an editor of those files. It is not to be printed.
+func (r *Run) AsWritten() Report {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	report := Report{Method: WordMatch, Calls: r.calls, Usage: r.usage, Estimate: r.estimate()}
@@ -20,6 +24,10 @@ func (r *Run) Report() Report {
 	}
 	if r.order.Model != nil {
 		report.Model, report.Judge = r.order.Model.Name(), r.order.Judge.Name()
+		report.Notes = r.order.Model.asked.Changes()
+		if r.order.Judge != r.order.Model {
+			report.Notes = append(report.Notes, r.order.Judge.asked.Changes()...)
+		}
 	}
 	if r.stopped != nil {
 		report.Stopped = r.stopped.Error()
@@ -241,7 +249,7 @@ func outputsOf(attempts []attempt, criteria []evalfile.Assertion) (outputs []Out
 		} else if a.output.result != nil {
 			output := Output{Written: *a.output.result.Output}
 			for i, criterion := range criteria {
-				output.Grades = append(output.Grades, gradeOf(criterion, output.Text, a.verdicts[i]))
+				output.Grades = append(output.Grades, gradeOf(criterion, *a.output.result, a.verdicts[i]))
 			}
 			outputs = append(outputs, output)
 		}
@@ -249,12 +257,14 @@ func outputsOf(attempts []attempt, criteria []evalfile.Assertion) (outputs []Out
 	return outputs
 }
 
-func gradeOf(criterion evalfile.Assertion, output string, verdict *task) Grade {
+func gradeOf(criterion evalfile.Assertion, written Record, verdict *task) Grade {
 	grade := Grade{Assertion: criterion, Status: Failed}
 	var err error
 	switch {
+	case verdict == nil && written.Checks != nil:
+		grade.Verdict = written.Checks[keyOfCriterion(criterion)]
 	case verdict == nil:
-		grade.Passed, grade.Evidence, err = criterion.Check(output)
+		grade.Passed, grade.Evidence, err = criterion.Check(written.Output.Text)
 	case verdict.result != nil:
 		grade.Verdict = *verdict.result.Verdict
 	case verdict.err != nil:

@@ -125,10 +125,10 @@ func (a Answer) isCurrent(catalog *Catalog) bool {
 
 // matchWords takes the skill that the word match puts first for the one that is loaded.
 func matchWords(q Question) *task {
-	standing := q.Catalog.index().Rank(q.Query).StandingOf(q.Target.Path)
-	answer := Answer{Triggered: standing.Place == 1}
-	if !answer.Triggered && standing.Rival.Name != "" {
-		answer.Others = []string{standing.Rival.Name}
+	first, isFound := q.Catalog.index().First(q.Query)
+	answer := Answer{Triggered: isFound && first.Path == q.Target.Path}
+	if isFound && !answer.Triggered {
+		answer.Others = []string{first.Name}
 	}
 	return &task{key: keyOf(q.Catalog.hash(), q.Query), result: &Record{Answer: &answer}}
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -254,6 +255,126 @@ func TestMemoryGrowsInStepWithAStream(t *testing.T) {
 		}
 		if few, many := allocated(250), allocated(2000); many > 16*few {
 			t.Errorf("%s: 8 times the pieces took %d times the memory", name, many/few)
+		}
+	}
+}
+
+func stopsFor(reason string) string { return `{"choices":[{"finish_reason":"` + reason + `"}]}` }
+
+func TestOnlyAKnownReasonForStoppingIsASuccess(t *testing.T) {
+	for reason, isWhole := range map[string]bool{
+		"stop": true, "STOP": true, "eos": true, "tool_calls": true,
+		"error": false, "insufficient_system_resource": false, "model_length": false, "abort": false,
+	} {
+		reply := serve(t, "openai", stream(delta(`"content":"Half a"`), stopsFor(reason))).chat(t, withTool)
+		if err := reply.Unfinished(); (err == nil) != isWhole || err != nil && !strings.Contains(err.Error(), reason) {
+			t.Errorf("%s gives %v", reason, err)
+		}
+	}
+}
+
+func TestThoughtsAreNoPartOfTheAnswer(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n<think>a\nb</think>\n\nYes": "Yes",
+		"<think>never ends":            "",
+		"<think>a</think>":             "",
+		"<thin":                        "<thin",
+		" Use <think>a\n</think> tags": " Use <think>a\n</think> tags",
+	} {
+		for _, size := range []int{1, 3, len(text)} {
+			var events []string
+			for piece := range slices.Chunk([]byte(text), size) {
+				events = append(events, delta(fmt.Sprintf(`"content":%q`, piece)))
+			}
+			listener, heard := deaf, ""
+			listener.Text = func(more string) { heard += more }
+			reply, err := serve(t, "openai", stream(append(events, "[DONE]")...)).client.Chat(t.Context(), withTool, listener)
+			if err != nil || reply.Text != want || heard != want {
+				t.Errorf("%q in pieces of %d gives %q, streamed as %q, and %v", text, size, reply.Text, heard, err)
+			}
+		}
+	}
+	for content, want := range map[string]string{
+		`"hm\n</think>\nYes"`: "Yes",
+		`[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":"Yes"}]`: "Yes",
+	} {
+		if got := serve(t, "openai", stream(delta(`"content":`+content), "[DONE]")).chat(t, withTool).Text; got != want {
+			t.Errorf("%s gives %q", content, got)
+		}
+	}
+}
+
+func TestACompatibleServerGetsTheCapUnderAKeyThatItTakes(t *testing.T) {
+	const newKey, oldKey = `"max_completion_tokens":8`, `"max_tokens":8`
+	for refusal, want := range map[string]string{
+		"Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead.": newKey,
+		"max_completion_tokens and max_tokens cannot both be set":                                    newKey,
+		"body.max_completion_tokens: Extra inputs are not permitted":                                 oldKey,
+	} {
+		s := serve(t, "openai", refuse(400, refusal), stream("[DONE]"))
+		s.chat(t, llm.Conversation{Model: "m", MaxTokens: 8})
+		first, second := s.bodies[0], s.bodies[1]
+		if !strings.Contains(first, newKey+","+oldKey) || !strings.Contains(second, want) || strings.Count(second, "max_") != 1 {
+			t.Errorf("%s: sent %q", refusal, s.bodies)
+		}
+	}
+	vendor, err := llm.New("openai", func(string) string { return "" })
+	testkit.Must(t, err)
+	if body := string(vendor.Body(llm.Conversation{MaxTokens: 8})); strings.Contains(body, oldKey) {
+		t.Errorf("OpenAI itself would get %s", body)
+	}
+}
+
+func TestAPromptThatTheServerCutFails(t *testing.T) {
+	counting := map[string]string{
+		"openai": `{"usage":{"prompt_tokens":%d}}`,
+		"claude": `{"usage":{"input_tokens":%d}}`,
+		"ollama": `{"done":true,"prompt_eval_count":%d}`,
+	}
+	for _, c := range []struct {
+		words int
+		// counts are the tokens that the server reads of each request.
+		counts []int
+		isCut  bool
+	}{
+		{words: 20000, counts: []int{4096}, isCut: true},
+		{words: 4200, counts: []int{4096, 4096}, isCut: true},
+		{words: 1500, counts: []int{4096, 4096}, isCut: true},
+		{words: 7000, counts: []int{5000, 5000}, isCut: true},
+		{words: 4000, counts: []int{4096, 4111}},
+		{words: 7000, counts: []int{5000, 5015}},
+		{words: 4000, counts: []int{4010}},
+		{words: 4000, counts: []int{0}},
+	} {
+		for runtime, format := range counting {
+			var answers []answer
+			for _, count := range c.counts {
+				answers = append(answers, stream(fmt.Sprintf(format, count), ends[runtime]))
+			}
+			s := serve(t, runtime, answers...)
+			user := []preview.Part{{Text: preview.Text{{Text: strings.Repeat(" word", c.words)}}}}
+			_, err := s.client.Chat(t.Context(), llm.Conversation{Request: preview.Request{User: user}}, deaf)
+			if isCut := err != nil && strings.Contains(err.Error(), "cut the prompt"); isCut != c.isCut || len(s.bodies) != len(c.counts) {
+				t.Errorf("%s, %+v: got %v after %d requests", runtime, c, err, len(s.bodies))
+			}
+		}
+	}
+}
+
+func TestTokensAndAccountsAreSent(t *testing.T) {
+	for _, c := range []struct{ runtime, variable, header, want string }{
+		{runtime: "claude", variable: "ANTHROPIC_AUTH_TOKEN", header: "Authorization", want: "Bearer dummy"},
+		{runtime: "openai", variable: "OPENAI_ORG_ID", header: "OpenAI-Organization", want: "dummy"},
+		{runtime: "openai", variable: "OPENAI_PROJECT_ID", header: "OpenAI-Project", want: "dummy"},
+	} {
+		s := serve(t, c.runtime, stream(ends[c.runtime]))
+		env := testkit.Env(strings.Split(s.client.URL(), "/v1")[0])
+		env[c.variable] = "dummy"
+		var err error
+		s.client, err = llm.New(c.runtime, func(name string) string { return env[name] })
+		testkit.Must(t, err)
+		if s.chat(t, withTool); s.header.Get(c.header) != c.want {
+			t.Errorf("with %s, the headers are %v", c.variable, s.header)
 		}
 	}
 }

@@ -149,8 +149,9 @@ func (t *Tab) save(form caseForm, skill *model.Skill, values []string) {
 		path string
 		err  error
 	}
+	snapshot := t.host.Snapshot()
 	pane.Go(t.host, func() (w written) {
-		w.path, w.err = form.write(skill, values)
+		w.path, w.err = form.write(app.CaseHolder(snapshot, skill), values)
 		return w
 	}, func(w written) {
 		if w.err != nil {
@@ -171,9 +172,10 @@ func (t *Tab) save(form caseForm, skill *model.Skill, values []string) {
 func (t *Tab) short(path string) string { return query.Place(t.host.Snapshot()).Short(path) }
 
 func (t *Tab) removeCase(c app.BoardCase) {
-	place, getenv := c.Place(), t.host.Getenv
+	place, getenv, snapshot := c.Place(), t.host.Getenv, t.host.Snapshot()
+	write := func() (string, error) { return app.RemoveCase(app.CaseHolder(snapshot, c.Skill), place, getenv) }
 	remove := func() {
-		pane.Try(t.host, func() (string, error) { return app.RemoveCase(c.Skill, place, getenv) }, func(path string) {
+		pane.Try(t.host, write, func(path string) {
 			t.isReading = false
 			t.host.Refresh(path, "removed the case from "+t.short(path))
 		})

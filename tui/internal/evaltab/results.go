@@ -20,8 +20,9 @@ type results struct {
 }
 
 type triggerKey struct {
-	skillPath, query string
-	shouldTrigger    bool
+	skillPath     string
+	place         evalfile.Place
+	shouldTrigger bool
 }
 
 func resultsOf(report app.EvalReport) results {
@@ -32,7 +33,7 @@ func resultsOf(report app.EvalReport) results {
 	}
 	for _, skill := range report.Skills {
 		for _, c := range skill.Triggers {
-			r.triggers[triggerKey{skillPath: skill.Path, query: c.Query, shouldTrigger: c.ShouldTrigger}] = c
+			r.triggers[triggerKey{skillPath: skill.Path, place: c.Place, shouldTrigger: c.ShouldTrigger}] = c
 		}
 		for _, c := range skill.Evals {
 			r.outputs[c.Place] = c
@@ -54,7 +55,7 @@ func (r results) of(c app.BoardCase) (result caseResult) {
 	if c.Skill == nil || c.Fault != nil {
 		return result
 	}
-	key := triggerKey{skillPath: c.Skill.Path, query: c.Match.Query, shouldTrigger: c.Match.ShouldTrigger}
+	key := triggerKey{skillPath: c.Skill.Path, place: c.Match.Place, shouldTrigger: c.Match.ShouldTrigger}
 	result.trigger = r.triggers[key]
 	if c.Eval != nil {
 		result.outputs = r.outputs[c.Eval.Place]

@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/check/rank"
 	"skillbench/internal/format/evalfile"
 	"skillbench/internal/format/query"
+	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -25,9 +26,41 @@ const mostMatches = 50
 type tryBox struct {
 	input     widget.Input
 	isFocused bool
-	report    app.RankReport
-	list      widget.List
-	ranking   pane.Job
+	triedRequest
+	list    widget.List
+	ranking pane.Job
+}
+
+// triedRequest is the best matches of a request. The selected skill is always among them, at the end if need be.
+type triedRequest struct {
+	report app.RankReport
+	// ownRow is the selected skill's row, or -1. OwnPlace is its place, which is 0 if it does not match.
+	ownRow, ownPlace int
+}
+
+// try ranks a request. If the selected skill is not within the rows that are visible, it takes the last of them.
+func try(board *app.EvalBoard, request string, own *model.Skill, visible int) triedRequest {
+	report, err := app.Rank(board.Index, request, mostMatches)
+	if err != nil || own == nil { // An empty request has an empty report.
+		return triedRequest{report: report, ownRow: -1}
+	}
+	path := board.PathOf(own)
+	row := slices.IndexFunc(report.Skills, func(match rank.Match) bool { return match.Path == path })
+	if row >= 0 && row < visible {
+		return triedRequest{report: report, ownRow: row, ownPlace: row + 1}
+	}
+	standing := board.Index.StandingOf(request, path)
+	standing.Own.Name, standing.Own.Path = own.Name, path
+	report.Skills = append(report.Skills[:min(len(report.Skills), max(0, visible-1))], standing.Own)
+	return triedRequest{report: report, ownRow: len(report.Skills) - 1, ownPlace: standing.Place}
+}
+
+// placeOf returns the place of the skill in a row, which is 0 if it does not match.
+func (r triedRequest) placeOf(row int) int {
+	if row == r.ownRow {
+		return r.ownPlace
+	}
+	return row + 1
 }
 
 func (b *tryBox) selected() (rank.Match, bool) {
@@ -37,20 +70,25 @@ func (b *tryBox) selected() (rank.Match, bool) {
 	return rank.Match{}, false
 }
 
-func (t *Tab) focusTry() { t.try.isFocused = true }
+func (t *Tab) focusTry() {
+	t.try.isFocused = true
+	t.rankRequest() // Another skill may have been selected meanwhile.
+}
 
 func (t *Tab) rankRequest() {
 	if t.board == nil {
 		t.try.report = app.RankReport{}
 		return
 	}
-	index, request := t.board.Index, t.try.input.Value()
-	pane.Latest(t.host, &t.try.ranking, func() app.RankReport {
-		report, _ := app.Rank(index, request, mostMatches) // An empty request has an empty report.
-		return report
-	}, func(report app.RankReport) {
-		t.try.report = report
-		t.try.list.Resize(len(report.Skills), belowHeading(t.areas().matches).H)
+	board, request, own := t.board, t.try.input.Value(), t.group().skill
+	visible := belowHeading(t.areas().matches).H
+	work := func() triedRequest { return try(board, request, own, visible) }
+	pane.Latest(t.host, &t.try.ranking, work, func(now triedRequest) {
+		if now.ownRow >= 0 {
+			t.try.list.Cursor = now.ownRow
+		}
+		t.try.triedRequest = now
+		t.try.list.Resize(len(now.report.Skills), belowHeading(t.areas().matches).H)
 	})
 }
 
@@ -64,10 +102,10 @@ func (t *Tab) tryHandler(a *action.Action) pane.Handler {
 	return t.try.list.Handler(a, true, func() {})
 }
 
-// saveRequest offers the request as a case of the skill under the cursor.
+// saveRequest offers the request as a case of the selected skill. If all are selected, it is the one under the cursor.
 func (t *Tab) saveRequest() {
 	name := t.skillName()
-	if match, isSelected := t.try.selected(); isSelected {
+	if match, isSelected := t.try.selected(); isSelected && t.group().skill == nil {
 		name = match.Name
 		// An agent may know the skill by another name.
 		if entry, _, isOurs := query.CopyAt(t.host.Snapshot(), match.Path); isOurs {
@@ -126,22 +164,30 @@ func (t *Tab) matchesView(area draw.Rect) draw.Block {
 		}
 		return box.Around(draw.Line{draw.Muted(text)}.Wrap(width, 0), area.Size())
 	}
-	box.Count = widget.Position(t.try.list.Cursor, report.Matching)
+	if place := t.try.placeOf(t.try.list.Cursor); place > 0 {
+		box.Count = widget.Position(place-1, report.Matching)
+	}
 	nameWidth, barWidth := len("skill"), min(24, width/8)
 	for _, match := range report.Skills {
 		nameWidth = max(nameWidth, min(width/3, draw.Width(match.Name)))
 	}
-	const placeWidth, scoreWidth = 3, 8
+	const scoreWidth = 8
+	placeWidth := max(3, len(fmt.Sprint(t.try.ownPlace))+1)
 	rows := heading(slices.Concat(
 		column(draw.Space(0), placeWidth), column(draw.Muted("skill"), nameWidth+2),
 		column(draw.Muted("score"), barWidth+scoreWidth), draw.Line{draw.Muted("matched words")}))
 	rows = append(rows, t.try.list.View(width, func(i, width int) draw.Line {
 		match, role := report.Skills[i], themes.Blue
-		if i == 0 {
+		place := t.try.placeOf(i)
+		if place == 1 {
 			role = themes.Good
+		} else if place == 0 {
+			return slices.Concat(
+				column(draw.Muted("-"), placeWidth), column(draw.Text(match.Name), nameWidth),
+				draw.Line{draw.Space(2), draw.In(themes.Warn, "does not match this request")}).Clip(width)
 		}
 		line := slices.Concat(
-			column(draw.Muted(fmt.Sprint(i+1)), placeWidth), column(draw.Text(match.Name), nameWidth),
+			column(draw.Muted(fmt.Sprint(place)), placeWidth), column(draw.Text(match.Name), nameWidth),
 			draw.Line{draw.Space(2)}, bar(role, match.Score/report.Skills[0].Score, barWidth),
 			column(draw.Muted(fmt.Sprintf(" %5.1f", match.Score)), scoreWidth),
 			draw.Line{draw.In(themes.Accent, strings.Join(match.Matched, ", "))})
