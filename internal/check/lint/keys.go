@@ -186,8 +186,9 @@ func checkTools(s *subject) {
 		message := fmt.Sprintf("the tool %q is neither well known nor declared in the manifest", name)
 		hint := words.Hint(name, known)
 		d := s.atKey(key).Finding(rule.ToolUnknown, message+hint)
-		isSuggested := strings.HasPrefix(key, "suggested") // Such a list asks that each name is resolved.
-		if hint == "" && !isSuggested {
+		// These lists are written for a run, which warns of each tool that it cannot offer.
+		isForRun := strings.HasPrefix(key, "suggested") || key == "tools" && s.Dialect == model.Engine
+		if hint == "" && !isForRun {
 			d = d.WithSeverity(model.Info) // most such tools are those of another agent or of a server
 		}
 		s.report(d, name)
