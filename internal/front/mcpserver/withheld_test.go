@@ -25,8 +25,11 @@ func TestIgnoredAndGuardedTextsAreNotServed(t *testing.T) {
 	c.want(true, "local.json, which git ignores", "load_skill", `{"name":"a","path":"local.json"}`)
 	c.want(true, "withholds the file pay.md", "load_skill", `{"name":"a","path":"pay.md"}`)
 	c.want(true, "withholds the description", "load_skill", `{"name":"b"}`)
-	if entries := c.entries(); len(entries) != 1 || len(entries[0].Resources) != 2 {
-		t.Errorf("the extension lists %v", entries)
+	if listed := c.entries()[0]; len(listed.Resources) != 2 {
+		t.Errorf("the extension lists %v", listed)
+	}
+	if places := c.places("b"); places != "" {
+		t.Errorf("the guarded description is among the %s", places)
 	}
 	if _, err := c.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "b"}); err == nil {
 		t.Error("the guarded skill is still a prompt")

@@ -14,7 +14,7 @@ import (
 // declareHandler declares the domain of one of the plan's skills. It asks which, unless only one lacks a domain.
 func (t *Tab) declareHandler() pane.Handler {
 	if t.good == nil || t.failure != nil {
-		return pane.Handler{Blocked: noPlan}
+		return pane.Handler{}
 	}
 	skills := runspec.SkillsOf(t.good.Plan)
 	isDeclared := func(skill *model.Skill) bool { return skill.SIP.Domain != "" }

@@ -12,8 +12,6 @@ import (
 	"skillbench/tui/internal/pane"
 )
 
-const noPlan = "there is no plan yet; type a composition first"
-
 // Handler implements pane.Pane.
 func (t *Tab) Handler(a *action.Action) pane.Handler {
 	if a == action.Settle {
@@ -50,6 +48,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return handler
 	}
 	none := t.good == nil
+	const noPlan = "there is no plan yet; type a composition first"
 	switch a {
 	case action.TryInput:
 		return pane.Do(func() { t.focusOn(inputField) })

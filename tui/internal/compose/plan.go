@@ -93,7 +93,7 @@ func (t *Tab) findingRows(plan *sip.Plan) []widget.Row {
 	rows := content.Findings(findings)
 	if slices.ContainsFunc(plan.Diagnostics, isNote) {
 		rows = append(rows, content.Labelled(content.Sign(model.Info), 2,
-			draw.Muted(undeclaredNote(plan)+"; "), draw.Title(key), draw.Muted(" declares one")))
+			draw.Muted(undeclaredNote(plan)+"; press "), draw.Title(key)))
 	}
 	return rows
 }
