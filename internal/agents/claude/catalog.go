@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,35 +58,6 @@ func keepsItsText(c *survey.Copy) bool {
 	return c.IsBuiltin() && c.Name != "init" && c.Name != "security-review"
 }
 
-type settings struct {
-	Model     string            `json:"model"`
-	Fraction  float64           `json:"skillListingBudgetFraction"`
-	Longest   int               `json:"skillListingMaxDescChars"`
-	Overrides map[string]string `json:"skillOverrides"`
-	Usage     map[string]struct {
-		LastUsedAt float64 `json:"lastUsedAt"`
-	} `json:"skillUsage"`
-}
-
-func (l *loader) readSettings() settings {
-	s := settings{Fraction: 0.01, Longest: entryLimit}
-	own := []string{
-		filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json"),
-		filepath.Join(l.config, "settings.json"),
-	}
-	survey.ReadSettings(l.view, &s, survey.FromJSON, slices.Concat(own, l.settingsAboveUser())...)
-	return s
-}
-
-// settingsAboveUser returns the files whose settings beat the user's own, the weakest first.
-func (l *loader) settingsAboveUser() []string {
-	return []string{
-		filepath.Join(l.view.Env.Dir, ".claude/settings.json"),
-		filepath.Join(l.view.Env.Dir, ".claude/settings.local.json"),
-		filepath.Join(l.managed, "managed-settings.json"),
-	}
-}
-
 // listing is a skill in the catalog, with its whole entry and its bare name.
 type listing struct {
 	skill       *survey.Copy
@@ -102,10 +72,16 @@ func (l *loader) buildCatalog() {
 		if c.Plugin != nil {
 			override = "" // The setting has no effect on plugins.
 		}
+		if s.denies(c) {
+			c.BarredBy = "a rule under permissions.deny"
+			c.Notef(survey.Loads, 0, "refuses the skill to the model, because of %s", c.BarredBy)
+		}
 		switch {
 		case override == "off":
 			c.Drop(0, "the setting skillOverrides switches the skill off")
 		case c.Manual:
+		case override == "user-invocable-only":
+			c.Bar("the setting skillOverrides")
 		case c.Plugin != nil && !l.isDescribed(c):
 			noteUndescribed(c)
 		case c.Plugin == nil && !c.Fields.Get("paths").IsNull():

@@ -47,6 +47,14 @@ func budgetOf(v *survey.View, s settings) int {
 
 func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 	v.Catalog = survey.Catalog{Budget: budgetOf(v, s), Unit: "tokens"}
+	if !s.Skills.Listed {
+		for _, c := range copies {
+			c.MakeManual(0, "the setting skills.include_instructions is false, so there is no catalog")
+		}
+		slices.SortStableFunc(copies, catalogOrder)
+		v.Keep(copies)
+		return
+	}
 	text := preview.Text{
 		survey.Framef("<skills_instructions>\n## Skills\n"),
 		survey.Prose(247),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -16,7 +17,7 @@ import (
 var Profile = &survey.Profile{
 	ID:      "codex",
 	Name:    "Codex",
-	Version: "0.177.3",
+	Version: "0.177.4",
 	Options: []survey.Option{
 		{
 			Key:     "descriptions",
@@ -45,13 +46,17 @@ type settings struct {
 		OmitDescriptions bool `toml:"omit_skill_descriptions"`
 	} `toml:"features"`
 	Skills struct {
+		Listed  bool                   `toml:"include_instructions"`
 		Budget  int                    `toml:"max_context_tokens"`
 		Bundled struct{ Enabled bool } `toml:"bundled"`
-		Config  []struct {
-			Path    string
-			Enabled *bool
-		} `toml:"config"`
+		Config  []skillSwitch          `toml:"config"`
 	} `toml:"skills"`
+}
+
+// skillSwitch turns the skills of a name, or the one whose SKILL.md has a path, on or off.
+type skillSwitch struct {
+	Name, Path string
+	Enabled    *bool
 }
 
 func fromTOML(data []byte, s *settings) error { return toml.Unmarshal(data, s) }
@@ -60,6 +65,7 @@ func readSettings(v *survey.View, home string) settings {
 	s := settings{Markers: []string{".git"}}
 	s.Features.OmitDescriptions = true
 	s.Skills.Bundled.Enabled = true
+	s.Skills.Listed = true
 	survey.ReadSettings(v, &s, fromTOML, filepath.Join(home, "config.toml"))
 	for _, line := range v.Options("config") {
 		if err := fromTOML([]byte(line), &s); err != nil {
@@ -142,16 +148,24 @@ func assignPlugins(v *survey.View, copies []*survey.Copy) {
 	}
 }
 
+// dropDisabled goes by the last switch that fits a skill. One with both a name and a path has no effect.
 func dropDisabled(v *survey.View, copies []*survey.Copy, s settings) []*survey.Copy {
+	isOff := map[*survey.Copy]bool{}
 	for _, config := range s.Skills.Config {
-		if config.Enabled == nil || *config.Enabled {
+		if config.Enabled == nil || (config.Name == "") == (config.Path == "") {
 			continue
 		}
-		disabled := paths.Real(v.Env.Abs(config.Path))
+		name := strings.TrimSpace(config.Name)
+		path := paths.Real(v.Env.Abs(config.Path))
 		for _, c := range copies {
-			if c.Real == disabled {
-				c.Drop(0, "the setting skills.config switches the skill off")
+			if c.Name == name || config.Path != "" && slices.Contains([]string{c.Real, c.Location()}, path) {
+				isOff[c] = !*config.Enabled
 			}
+		}
+	}
+	for _, c := range copies {
+		if isOff[c] {
+			c.Drop(0, "the setting skills.config switches the skill off")
 		}
 	}
 	return slices.DeleteFunc(copies, (*survey.Copy).IsDropped)

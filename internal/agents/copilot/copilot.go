@@ -20,6 +20,11 @@ var Profile = &survey.Profile{
 		Default: "interactive",
 		Help:    "how the agent is started; with -p it is headless, and a typed /name is plain text",
 		Values:  []string{"interactive", "headless"},
+	}, {
+		Key:     survey.TrustedOption.Key,
+		Default: survey.TrustedOption.Default,
+		Help:    "whether the folder is trusted; if not, the project's settings are skipped",
+		Values:  survey.TrustedOption.Values,
 	}},
 	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
 }
@@ -74,6 +79,17 @@ func load(v *survey.View) {
 func readSettings(v *survey.View, home string) settings {
 	var s settings
 	survey.ReadSettings(v, &s, survey.FromJSON, filepath.Join(home, "settings.json"))
+	if v.Option("mode") == "interactive" && v.Option("trusted") == "yes" {
+		top := v.Env.Dir
+		if dirs, inRepository := paths.UpToGitRoot(top); inRepository {
+			top = dirs[len(dirs)-1]
+		}
+		for _, name := range []string{"settings.json", "settings.local.json"} {
+			var project settings
+			survey.ReadSettings(v, &project, survey.FromJSON, filepath.Join(top, ".github/copilot", name))
+			s.Disabled = append(s.Disabled, project.Disabled...)
+		}
+	}
 	for _, isOn := range s.Plugins {
 		if isOn {
 			v.Warn("the skills of the agent's installed plugins are not shown")

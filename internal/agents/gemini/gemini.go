@@ -2,6 +2,7 @@
 package gemini
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,18 +19,14 @@ var Profile = &survey.Profile{
 	Version: "0.72.0",
 	Options: []survey.Option{
 		{Key: "model", Default: "gemini-2.5-pro", Help: "the model, on which the catalog's preamble depends"},
-		{
-			Key:     "trusted",
-			Default: "yes",
-			Help:    "whether the folder is trusted; if not, the project's skills are skipped",
-			Values:  []string{"yes", "no"},
-		},
+		survey.TrustedOption,
 		{
 			Key:     "mode",
 			Default: "interactive",
 			Help:    "how the agent is started; with -p it is headless, and a typed /name is plain text",
 			Values:  []string{"interactive", "headless"},
 		},
+		survey.EtcOption,
 	},
 	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
 }
@@ -45,7 +42,6 @@ func load(v *survey.View) {
 	for _, manifest := range manifests {
 		copies = append(copies, v.Search(extension, filepath.Join(filepath.Dir(manifest), "skills"), reach)...)
 	}
-	var disabled []string
 	search := func(scope survey.Scope, dir string) {
 		searchOwn := v.Search
 		if scope == survey.Home {
@@ -53,17 +49,18 @@ func load(v *survey.View) {
 		}
 		copies = append(copies, searchOwn(scope, filepath.Join(dir, ".gemini/skills"), reach)...)
 		copies = append(copies, v.Search(scope, filepath.Join(dir, ".agents/skills"), reach)...)
-		var settings struct{ Skills struct{ Disabled []string } }
-		survey.ReadSettings(v, &settings, survey.FromJSON, filepath.Join(dir, ".gemini/settings.json"))
-		disabled = append(disabled, settings.Skills.Disabled...)
 	}
 	search(survey.Home, home)
 	if v.Option("trusted") == "yes" {
 		search(survey.Project, v.Env.Dir)
 	}
 	copies = survey.LastWins(copies, "the project beats the home folder, and .agents beats .gemini")
+	s := readSwitches(v, home)
 	for _, c := range copies {
-		if slices.Contains(disabled, c.Name) {
+		switch {
+		case !s.enabled:
+			c.Drop(0, "the setting skills.enabled switches all skills off")
+		case s.disabled[strings.ToLower(c.Name)]:
 			c.Drop(0, "the setting skills.disabled names the skill")
 		}
 	}
@@ -74,6 +71,45 @@ func load(v *survey.View) {
 	}
 	lead := preview.Text{survey.Framef("# Available Agent Skills\n\n"), preamble, survey.Framef("\n\n")}
 	v.ListAsXML(lead, copies, survey.NoEscapes, survey.NoEscapes)
+}
+
+// switches are the settings under skills. The names in disabled are in lower case.
+type switches struct {
+	enabled  bool
+	disabled map[string]bool
+}
+
+// readSwitches reads the settings, the weakest first. The disabled names of all files count.
+func readSwitches(v *survey.View, home string) switches {
+	system := cmp.Or(v.Env.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(v.Etc(), "gemini-cli/settings.json"))
+	defaults := filepath.Join(filepath.Dir(system), "system-defaults.json")
+	files := []string{
+		v.Env.Abs(cmp.Or(v.Env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), defaults)),
+		filepath.Join(home, ".gemini/settings.json"),
+	}
+	if v.Option("trusted") == "yes" {
+		files = append(files, filepath.Join(v.Env.Dir, ".gemini/settings.json"))
+	}
+	s := switches{enabled: true, disabled: map[string]bool{}}
+	survey.ReadSettings(v, &s, mergeSwitches, append(files, v.Env.Abs(system))...)
+	return s
+}
+
+func mergeSwitches(data []byte, s *switches) error {
+	var file struct {
+		Skills struct {
+			Enabled  *bool
+			Disabled []string
+		}
+	}
+	err := survey.FromJSON(data, &file)
+	if file.Skills.Enabled != nil {
+		s.enabled = *file.Skills.Enabled
+	}
+	for _, name := range file.Skills.Disabled {
+		s.disabled[strings.ToLower(name)] = true
+	}
+	return err
 }
 
 var (

@@ -2,17 +2,13 @@
 package opencode
 
 import (
-	"encoding/json"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"skillbench/internal/agents/survey"
-	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
-	"skillbench/model"
 	"skillbench/preview"
 )
 
@@ -23,6 +19,7 @@ var Profile = &survey.Profile{
 	Version: "1.19.5",
 	Options: []survey.Option{
 		{Key: "skill-dir", Help: "a further folder of skills, as in the setting skills.paths (repeatable)"},
+		survey.EtcOption,
 	},
 	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
 }
@@ -55,7 +52,7 @@ func load(v *survey.View) {
 	}
 	searchOwn(survey.Home, filepath.Join(v.Env.Home, ".opencode"))
 	s := readSettings(v, config)
-	for _, dir := range slices.Concat(s.Skills.Paths, v.Options("skill-dir")) {
+	for _, dir := range slices.Concat(s.paths, v.Options("skill-dir")) {
 		copies = append(copies, v.Search(configured, v.Env.Abs(dir), own)...)
 	}
 	copies = likeliestWinners(copies, s)
@@ -76,72 +73,23 @@ func externalFolders(v *survey.View) []string {
 	return []string{".claude", ".agents"}
 }
 
-type settings struct {
-	Skills struct{ Paths, URLs []string }
-	// Permission is a word for all tools, or has under "skill" a word or a map of patterns.
-	Permission json.RawMessage
-}
-
-func readSettings(v *survey.View, config string) settings {
-	dirs := []string{config}
-	for _, dir := range slices.Backward(v.Upward()) {
-		dirs = append(dirs, dir, filepath.Join(dir, ".opencode"))
-	}
-	var s settings
-	for _, dir := range dirs {
-		file := filepath.Join(dir, "opencode")
-		survey.ReadSettings(v, &s, survey.FromJSON, file+".json", file+".jsonc")
-	}
-	if content := v.Env.Getenv("OPENCODE_CONFIG_CONTENT"); content != "" {
-		if err := survey.FromJSON([]byte(content), &s); err != nil {
-			v.Warn("OPENCODE_CONFIG_CONTENT cannot be read, and is not taken into account")
-		}
-	}
-	if len(s.Skills.URLs) > 0 {
-		v.Warn("the skills at skills.urls are not fetched, and so not shown")
-	}
-	return s
-}
-
-// denies goes by the last pattern that matches. The JSON is read as YAML, which keeps the order of keys.
-func denies(permission *model.Value, name string) bool {
-	verdict := permission.String()
-	for _, field := range permission.Pairs() {
-		if matches, _ := path.Match(field.Key, name); matches {
-			verdict = field.Value.String()
-		}
-	}
-	return verdict == "deny"
-}
-
-// skillPermission returns the setting for skills: one verdict, or a verdict for each pattern of names.
-func (s settings) skillPermission() *model.Value {
-	value, _ := frontmatter.ParseYAML(strings.ReplaceAll(string(s.Permission), "\t", " "), 1)
-	if value.IsMap() {
-		return value.Get("skill")
-	}
-	return value
-}
-
 // likeliestWinners keeps the last copy of each name. The copies race, and the last in scan order mostly wins.
 func likeliestWinners(copies []*survey.Copy, s settings) []*survey.Copy {
 	const race = "loads one of %d copies, and which one is undefined: they load at the same time, " +
 		"and the %s copy is likeliest to win"
-	permission := s.skillPermission()
 	var winners []*survey.Copy
 	for _, group := range survey.ByName(copies) {
 		last := group[len(group)-1]
-		denied := denies(permission, last.Name)
+		denied := s.denies(last.Name)
 		for _, c := range group {
 			if denied {
-				c.Drop(0, "the permission setting for skills denies this skill")
-			} else if c.RivalCount() > 0 {
+				c.Bar("the setting permission")
+			}
+			if c.RivalCount() > 0 {
 				c.Notef(survey.Ambiguous, 0, race, c.RivalCount()+1, last.Origin)
 			}
 		}
-		if !denied {
-			winners = append(winners, last)
-		}
+		winners = append(winners, last)
 	}
 	return winners
 }

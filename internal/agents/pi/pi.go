@@ -18,15 +18,10 @@ import (
 var Profile = &survey.Profile{
 	ID:      "pi",
 	Name:    "pi",
-	Version: "1.10.0",
+	Version: "1.11.0",
 	Options: []survey.Option{
 		{Key: "skill-dir", Help: "a folder given with --skill (repeatable)"},
-		{
-			Key:     "trusted",
-			Default: "yes",
-			Help:    "whether the folder is trusted; if not, the project's skills are skipped",
-			Values:  []string{"yes", "no"},
-		},
+		survey.TrustedOption,
 	},
 	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
 }
@@ -36,36 +31,41 @@ func load(v *survey.View) {
 	own := shared
 	own.Loose = true
 	var copies []*survey.Copy
-	search := func(scope survey.Scope, root string, reach survey.Reach) {
-		copies = append(copies, v.Search(scope, root, reach)...)
-	}
-	searchConfigured := func(scope survey.Scope, dir string) {
-		var settings struct{ Skills []string }
-		survey.ReadSettings(v, &settings, survey.FromJSON, filepath.Join(dir, "settings.json"))
-		for _, path := range settings.Skills {
-			search(scope, paths.Place{Dir: dir, Home: v.Env.Home}.Abs(path), own)
+	searchConfigured := func(scope survey.Scope, dir string) setting {
+		s := readSetting(v, dir)
+		for _, path := range s.paths {
+			found := v.Search(scope, paths.Place{Dir: dir, Home: v.Env.Home}.Abs(path), own)
+			copies = append(copies, s.apply(found, dir, s.only)...)
 		}
+		return s
+	}
+	search := func(scope survey.Scope, dir string, reach survey.Reach, s setting) {
+		copies = append(copies, s.apply(v.Search(scope, filepath.Join(dir, "skills"), reach), dir, nil)...)
 	}
 	if v.Option("trusted") == "yes" {
-		searchConfigured(survey.Project, filepath.Join(v.Env.Dir, ".pi"))
-		search(survey.Project, filepath.Join(v.Env.Dir, ".pi/skills"), own)
+		project := searchConfigured(survey.Project, filepath.Join(v.Env.Dir, ".pi"))
+		search(survey.Project, filepath.Join(v.Env.Dir, ".pi"), own, project)
 		for _, dir := range v.Upward() {
 			if dir != v.Env.Home {
-				search(survey.Project, filepath.Join(dir, ".agents/skills"), shared)
+				search(survey.Project, filepath.Join(dir, ".agents"), shared, project)
 			}
 		}
 	}
 	home := v.Home("PI_CODING_AGENT_DIR", ".pi/agent")
-	searchConfigured(survey.Home, home)
-	copies = append(copies, v.SearchHome(survey.Home, filepath.Join(home, "skills"), own)...)
-	search(survey.Home, filepath.Join(v.Env.Home, ".agents/skills"), shared)
+	user := searchConfigured(survey.Home, home)
+	copies = append(copies, user.apply(v.SearchHome(survey.Home, filepath.Join(home, "skills"), own), home, nil)...)
+	search(survey.Home, filepath.Join(v.Env.Home, ".agents"), shared, user)
 	for _, dir := range v.Options("skill-dir") {
-		search(survey.Added, v.Env.Abs(dir), own)
+		copies = append(copies, v.Search(survey.Added, v.Env.Abs(dir), own)...)
 	}
 	copies = survey.FirstWins(v.Distinct(copies), "the project beats the home folder, and .pi beats .agents")
-	lead := preview.Text{survey.Framef("\n\n"), survey.Prose(326), survey.Framef("\n\n")}
+	lead := preview.Text{survey.Framef("<skills>\n"), survey.Prose(262), survey.Framef("\n\n")}
 	escape := survey.XMLEscapes("&apos;")
 	v.ListAsXML(lead, copies, escape, escape)
+	if len(v.Catalog.Text) > 0 {
+		v.Catalog.Text = append(v.Catalog.Text, survey.Framef("\n</skills>"))
+		v.Catalog.Cost = survey.SizeOf(v.Catalog.Text)
+	}
 }
 
 var (

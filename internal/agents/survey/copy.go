@@ -98,6 +98,8 @@ type Copy struct {
 	Size int
 	// Manual is set if only the user can invoke the skill.
 	Manual bool
+	// BarredBy names the setting for which the agent refuses the skill to the model, if there is one.
+	BarredBy string
 	// BuiltinSize is the size of the description of one of the agent's own skills.
 	BuiltinSize int
 	// Domain is read by skillbench, and by no agent.
@@ -188,6 +190,12 @@ const ManualKey = "disable-model-invocation"
 func (c *Copy) MakeManual(line int, cause string) {
 	c.Manual = true
 	c.Notef(Loads, line, "does not offer the skill to the model, because it is manual only (%s)", cause)
+}
+
+// Bar records that a setting keeps the skill out of the catalog, and refuses it to the model. The user can type it.
+func (c *Copy) Bar(setting string) {
+	c.BarredBy = setting
+	c.MakeManual(0, setting)
 }
 
 // State returns the gravest state among the notes.

@@ -85,6 +85,9 @@ func (v *View) invokeWith(c, fresh *Copy, data []byte, call Call) (Invocation, e
 	if fresh.IsDropped() {
 		return Invocation{}, fmt.Errorf("%s %s", v.Profile.Name, fresh.Reason())
 	}
+	if call.ByModel && c.BarredBy != "" {
+		return Invocation{}, fmt.Errorf("%s refuses the skill to the model, because of %s", v.Profile.Name, c.BarredBy)
+	}
 	current := *c
 	current.Fields = fresh.Fields
 	current.BodyOffset = fresh.BodyOffset

@@ -78,6 +78,12 @@ var (
 		Help:    "the context window in tokens, if it is not the model's own",
 		Numeric: true,
 	}
+	TrustedOption = Option{
+		Key:     "trusted",
+		Default: "yes",
+		Help:    "whether the folder is trusted; if not, the project's skills are skipped",
+		Values:  []string{"yes", "no"},
+	}
 )
 
 func (o Option) check(value string) error {

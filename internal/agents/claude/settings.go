@@ -1,0 +1,75 @@
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+)
+
+type settings struct {
+	Model     string            `json:"model"`
+	Fraction  float64           `json:"skillListingBudgetFraction"`
+	Longest   int               `json:"skillListingMaxDescChars"`
+	Overrides map[string]string `json:"skillOverrides"`
+	Usage     map[string]struct {
+		LastUsedAt float64 `json:"lastUsedAt"`
+	} `json:"skillUsage"`
+	Permissions struct {
+		Deny []string `json:"deny"`
+	} `json:"permissions"`
+}
+
+func (l *loader) readSettings() settings {
+	s := settings{Fraction: 0.01, Longest: entryLimit}
+	own := []string{
+		filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json"),
+		filepath.Join(l.config, "settings.json"),
+	}
+	survey.ReadSettings(l.view, &s, mergeSettings, slices.Concat(own, l.settingsAboveUser())...)
+	return s
+}
+
+// mergeSettings decodes a file over the weaker ones. The deny rules of all files count.
+func mergeSettings(data []byte, s *settings) error {
+	earlier := slices.Clone(s.Permissions.Deny)
+	s.Permissions.Deny = nil
+	err := survey.FromJSON(data, s)
+	s.Permissions.Deny = append(earlier, s.Permissions.Deny...)
+	return err
+}
+
+// settingsAboveUser returns the files whose settings beat the user's own, the weakest first.
+func (l *loader) settingsAboveUser() []string {
+	files := []string{
+		filepath.Join(l.view.Env.Dir, ".claude/settings.json"),
+		filepath.Join(l.view.Env.Dir, ".claude/settings.local.json"),
+		filepath.Join(l.managed, "managed-settings.json"),
+	}
+	dropIns := filepath.Join(l.managed, "managed-settings.d")
+	entries, _ := l.view.Env.Files.ReadDir(dropIns) // Few machines have this folder.
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, ".json") && !strings.HasPrefix(name, ".") {
+			files = append(files, filepath.Join(dropIns, name))
+		}
+	}
+	return files
+}
+
+// denies reports whether a rule under permissions.deny names the skill, or the start of its name.
+func (s settings) denies(c *survey.Copy) bool {
+	return slices.ContainsFunc(s.Permissions.Deny, func(rule string) bool {
+		name, isOfSkill := strings.CutPrefix(rule, "Skill(")
+		if !isOfSkill {
+			return rule == "Skill"
+		}
+		name = strings.TrimPrefix(strings.TrimSuffix(name, ")"), "/")
+		for _, wildcard := range []string{":*", " *"} {
+			if start, isPattern := strings.CutSuffix(name, wildcard); isPattern {
+				return strings.HasPrefix(c.Name, start)
+			}
+		}
+		return name == "*" || name == c.Name
+	})
+}
