@@ -26,7 +26,8 @@ type PluginsReport struct {
 func Plugins(s *layers.Snapshot) PluginsReport {
 	var report PluginsReport
 	for _, p := range s.Plugins() {
-		summary := PluginSummary{Plugin: *p, SkillCount: len(p.Skills), CommandCount: len(p.Commands)}
+		commands := len(p.Commands) + len(p.TOMLCommands)
+		summary := PluginSummary{Plugin: *p, SkillCount: len(p.Skills), CommandCount: commands}
 		report.Plugins = append(report.Plugins, summary)
 	}
 	slices.SortStableFunc(report.Plugins, func(a, b PluginSummary) int { return strings.Compare(a.Name, b.Name) })

@@ -2,6 +2,7 @@
 package codex
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -42,6 +43,9 @@ type settings struct {
 	Model    string   `toml:"model"`
 	Window   int      `toml:"model_context_window"`
 	Markers  []string `toml:"project_root_markers"`
+	Projects map[string]struct {
+		Trust string `toml:"trust_level"`
+	} `toml:"projects"`
 	Features struct {
 		OmitDescriptions bool `toml:"omit_skill_descriptions"`
 	} `toml:"features"`
@@ -59,16 +63,49 @@ type skillSwitch struct {
 	Enabled    *bool
 }
 
-func fromTOML(data []byte, s *settings) error { return toml.Unmarshal(data, s) }
+// fromUser decodes the user's file or a flag over the weaker settings. Their switches add up.
+func fromUser(data []byte, s *settings) error {
+	earlier := s.Skills.Config
+	s.Skills.Config = nil
+	err := toml.Unmarshal(data, s)
+	s.Skills.Config = append(earlier, s.Skills.Config...)
+	return err
+}
+
+// fromOthers decodes the administrator's or a project's file, whose switches have no effect.
+func fromOthers(data []byte, s *settings) error {
+	users := s.Skills.Config
+	err := fromUser(data, s)
+	s.Skills.Config = users
+	return err
+}
+
+// trustedFiles returns the project's files of settings that count, the weakest first.
+func (s settings) trustedFiles(start, home string) []string {
+	var files []string
+	dirs := projectFolders(start, s.Markers)
+	top := dirs[len(dirs)-1]
+	for _, dir := range slices.Backward(dirs) {
+		isTrusted := cmp.Or(s.Projects[dir].Trust, s.Projects[top].Trust) == "trusted"
+		if folder := filepath.Join(dir, ".codex"); isTrusted && folder != home {
+			files = append(files, filepath.Join(folder, "config.toml"))
+		}
+	}
+	return files
+}
 
 func readSettings(v *survey.View, home string) settings {
 	s := settings{Markers: []string{".git"}}
 	s.Features.OmitDescriptions = true
 	s.Skills.Bundled.Enabled = true
 	s.Skills.Listed = true
-	survey.ReadSettings(v, &s, fromTOML, filepath.Join(home, "config.toml"))
+	survey.ReadSettings(v, &s, fromOthers, filepath.Join(v.Etc(), "codex/config.toml"))
+	survey.ReadSettings(v, &s, fromUser, filepath.Join(home, "config.toml"))
+	markers := slices.Clone(s.Markers) // A project cannot move its own root.
+	survey.ReadSettings(v, &s, fromOthers, s.trustedFiles(v.Env.Dir, home)...)
+	s.Markers = markers
 	for _, line := range v.Options("config") {
-		if err := fromTOML([]byte(line), &s); err != nil {
+		if err := fromUser([]byte(line), &s); err != nil {
 			v.Warn(fmt.Sprintf("the option config=%s is not taken into account: %v", line, err))
 		}
 	}

@@ -55,6 +55,8 @@ type publishers struct {
 	manifests map[string]string
 	// shelves are the folders that hold the folder of a shipped skill, and shipped are those skills' own folders.
 	shelves, shipped map[string]bool
+	// ofClaude holds the folders of Claude Code's plugins, and the real paths of the skills that they ship.
+	ofClaude map[string]bool
 }
 
 func publishersOf(s *layers.Snapshot) publishers {
@@ -63,6 +65,7 @@ func publishersOf(s *layers.Snapshot) publishers {
 		manifests: map[string]string{},
 		shelves:   map[string]bool{},
 		shipped:   map[string]bool{},
+		ofClaude:  map[string]bool{},
 	}
 	for _, each := range s.Plugins() {
 		if each.Installed || each.Dir == "" {
@@ -73,7 +76,11 @@ func publishersOf(s *layers.Snapshot) publishers {
 			p.shelves[filepath.Dir(filepath.Dir(item.Path))] = true
 		}
 		if each.Host != plugin.Claude {
-			continue // only Claude Code was measured, and other hosts' plugins are often assembled by a build
+			continue // Other hosts' plugins are often assembled by a build.
+		}
+		p.ofClaude[each.Dir] = true
+		for _, item := range each.Skills {
+			p.ofClaude[item.Real] = true
 		}
 		if p.manifests[each.Dir] == "" {
 			p.manifests[each.Dir] = each.Manifest
@@ -88,10 +95,13 @@ func publishersOf(s *layers.Snapshot) publishers {
 // judge warns only where the skill was plainly meant to ship. A folder of its own may hold drafts, so that gets a hint.
 func (p publishers) judge(entry *layers.Entry) (d model.Diagnostic, isUnshipped bool) {
 	skill := entry.Skill
-	if entry.Layer != layers.Project || skill.Plugin != "" || skill.Dialect != model.AgentSkills {
+	if entry.Layer != layers.Project || skill.Dialect != model.AgentSkills {
 		return d, false
 	}
 	above := paths.Ancestors(filepath.Dir(skill.Path))
+	if skill.Plugin != "" {
+		return p.judgeDepth(skill, above)
+	}
 	for _, dir := range above {
 		relative, _ := paths.Within(dir, skill.Path)
 		relative = filepath.ToSlash(relative)
@@ -110,6 +120,29 @@ func (p publishers) judge(entry *layers.Entry) (d model.Diagnostic, isUnshipped 
 			d = d.WithSeverity(model.Info)
 		}
 		return d, true
+	}
+	return d, false
+}
+
+// judgeDepth finds a skill that another host's plugin ships, and that lies too deep for Claude Code's in that folder.
+func (p publishers) judgeDepth(skill *model.Skill, above []string) (d model.Diagnostic, isUnshipped bool) {
+	if p.ofClaude[skill.Real] || p.ofClaude[skill.Path] {
+		return d, false
+	}
+	for i, dir := range above[1:] {
+		top := filepath.Dir(dir)
+		if p.shipped[dir] {
+			break
+		}
+		if i > 0 && filepath.Base(dir) == "skills" && p.ofClaude[top] {
+			message := fmt.Sprintf("the skill %s lies too deep for Claude Code, so nobody who installs from %s gets it",
+				skill.Name, p.short(p.manifests[top]))
+			d = model.Range{Path: skill.Path, Line: 1, Column: 1}.Finding(rule.NotShipped, message)
+			if !p.wasMeantToShip(above, top) {
+				d = d.WithSeverity(model.Info)
+			}
+			return d.WithRelated(model.Range{Path: p.manifests[top]}), true
+		}
 	}
 	return d, false
 }

@@ -43,7 +43,7 @@ func (v *View) manifestFindings(path string) []model.Diagnostic {
 
 // pluginFindings reads the plugin together with the marketplaces above it, whose entries add to its manifest.
 func (v *View) pluginFindings(path string) []model.Diagnostic {
-	dirs, inRepository := paths.UpToGitRoot(pluginFolderOf(path))
+	dirs, inRepository := paths.UpToGitRoot(plugin.FolderOf(path))
 	if !inRepository {
 		top := slices.Index(dirs, paths.Real(v.Snapshot.Options().Dir))
 		dirs = dirs[:max(top, 0)+1]

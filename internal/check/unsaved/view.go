@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"skillbench/internal/base/paths"
@@ -169,20 +168,7 @@ func SkillFileAbove(files tree.Tree, path string) string {
 	return ""
 }
 
-// pluginFolderOf returns the folder of the plugin or marketplace that a manifest describes, or "" if it is none.
-func pluginFolderOf(manifest string) string {
-	const deepest = 3 // as in .github/plugin/plugin.json
-	ancestors := paths.Ancestors(manifest)
-	for _, path := range ancestors[:min(len(ancestors), deepest)] {
-		if name := filepath.Base(path); plugin.IsMarker(name) && (path == manifest || strings.HasPrefix(name, ".")) {
-			return filepath.Dir(path)
-		}
-	}
-	return ""
-}
-
 // IsManifest reports whether a file is skillbench's manifest or a plugin's, by its path alone.
 func IsManifest(path string) bool {
-	name := filepath.Base(path)
-	return name == layers.ManifestName || plugin.IsManifestName(name) && pluginFolderOf(path) != ""
+	return filepath.Base(path) == layers.ManifestName || plugin.FolderOf(path) != ""
 }

@@ -39,6 +39,10 @@ func (c contents) addCommandsIn(dir string) {
 // Commands lists the slash commands at and below a folder, where group/name.md is group:name, and the folders that it
 // read. It follows a link only to a file, and only if allowed says so of the link's path.
 func Commands(view tree.Tree, top string, allowed func(path string) bool) (items []Item, folders []string) {
+	return commandFiles(view, top, ".md", allowed)
+}
+
+func commandFiles(view tree.Tree, top, ending string, allowed func(path string) bool) (items []Item, folders []string) {
 	var walk func(dir, prefix string)
 	walk = func(dir, prefix string) {
 		entries, err := view.ReadDir(dir)
@@ -48,13 +52,13 @@ func Commands(view tree.Tree, top string, allowed func(path string) bool) (items
 		folders = append(folders, view.Real(dir))
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
-			isMarkdown := strings.EqualFold(filepath.Ext(path), ".md")
-			stem := strings.TrimSuffix(entry.Name(), ".md") // Claude Code keeps an ending in capitals.
+			isCommand := strings.EqualFold(filepath.Ext(path), ending)
+			stem := strings.TrimSuffix(entry.Name(), ending) // Claude Code keeps an ending in capitals.
 			switch {
 			case paths.IsSkipped(entry.Name()):
 			case entry.IsDir():
 				walk(path, prefix+entry.Name()+":")
-			case isMarkdown && (entry.Type().IsRegular() || allowed(path)):
+			case isCommand && (entry.Type().IsRegular() || allowed(path)):
 				items = append(items, Item{Path: path, Real: view.Real(path), Name: prefix + stem, From: top})
 			}
 		}

@@ -32,6 +32,28 @@ type listedPath struct {
 }
 
 func (c contents) read(own manifest, listed entry) {
+	switch c.plugin.Host {
+	case Gemini:
+		c.readExtension()
+		return
+	case Codex:
+		c.readCodexSkills(own)
+	case Copilot:
+		c.readCopilotSkills(own, listed)
+	default:
+		c.readSkills(own, listed)
+	}
+	if !own.isPortable() {
+		c.readCommands(own, listed)
+	}
+	if c.plugin.Host == Claude {
+		c.checkComponents(own)
+		c.checkComponents(listed.manifest)
+	}
+}
+
+// readSkills follows Claude Code, for which the listed folders add to the usual one.
+func (c contents) readSkills(own manifest, listed entry) {
 	dir := c.plugin.Dir
 	usual := filepath.Join(dir, "skills")
 	ownSkills, entrySkills := c.skillFolders(own), c.skillFolders(listed.manifest)
@@ -53,7 +75,10 @@ func (c contents) read(own manifest, listed entry) {
 	if isOneSkill {
 		c.addSkill(dir, Item{})
 	}
+}
 
+func (c contents) readCommands(own manifest, listed entry) {
+	dir := c.plugin.Dir
 	if own.fields.Get("commands").IsNull() {
 		c.addCommandsIn(filepath.Join(dir, "commands"))
 	}
@@ -65,10 +90,6 @@ func (c contents) read(own manifest, listed entry) {
 			name := strings.TrimSuffix(filepath.Base(named.path), ".md")
 			c.add(&c.plugin.Commands, Item{Path: named.path, Real: c.view.Real(named.path), Name: name})
 		}
-	}
-	if c.plugin.Host == Claude {
-		c.checkAgents(own)
-		c.checkAgents(listed.manifest)
 	}
 }
 
@@ -88,7 +109,21 @@ func (c contents) skillFolders(m manifest) []string {
 	return folders
 }
 
-func (c contents) checkAgents(m manifest) {
+// checkComponents looks at the paths of what Claude Code loads besides skills and commands.
+func (c contents) checkComponents(m manifest) {
+	for _, key := range []string{"hooks", "mcpServers", "lspServers", "outputStyles"} {
+		for _, written := range m.fields.Get(key).List() {
+			text, named := written.String(), listedPath{written: written, manifest: m.path}
+			isBundleAddress := key == "mcpServers" && strings.Contains(text, "://")
+			switch {
+			case !written.IsString() || isBundleAddress: // The settings may also stand in the manifest itself.
+			case !strings.HasPrefix(text, "./"):
+				c.refuse(named, key, "does not start with ./", fmt.Sprintf("write %q", "./"+text))
+			case key == "hooks" && !strings.HasSuffix(text, ".json"):
+				c.refuse(named, key, "does not end in .json", "give the path of the file of hooks")
+			}
+		}
+	}
 	for _, written := range m.fields.Get("agents").List() {
 		if written.IsScalar() && !strings.HasSuffix(written.String(), ".md") {
 			named := listedPath{written: written, manifest: m.path}
@@ -118,7 +153,13 @@ func (c contents) path(m manifest, key string, written *model.Value) (named list
 	text := written.String()
 	named = listedPath{path: filepath.Join(c.plugin.Dir, text), written: written, manifest: m.path}
 	_, inside := paths.Within(c.plugin.Dir, named.path)
-	if !inside || paths.IsRooted(text) || !c.inBounds(named.path) {
+	leaves := !inside || paths.IsRooted(text) || !c.inBounds(named.path)
+	if c.plugin.Host == Codex && (leaves || !codexFollows(text)) {
+		message := fmt.Sprintf("Codex ignores the %s path %q", key, text)
+		c.report(rule.PluginPath, m.path, written.Line, message, "name a folder inside the plugin, starting with ./")
+		return listedPath{}, false
+	}
+	if leaves {
 		c.plugin.Outside = append(c.plugin.Outside, named.path)
 		c.refuse(named, key, "leads out of the plugin", "move the files into the plugin's folder")
 		return listedPath{}, false
@@ -143,8 +184,8 @@ func (c contents) path(m manifest, key string, written *model.Value) (named list
 // refuse reports a path for which the host refuses the whole plugin.
 func (c contents) refuse(named listedPath, key, cause, remedy string) {
 	c.plugin.Fails = true
-	message := fmt.Sprintf("the %s path %q %s, so the plugin does not install", key, named.written.String(), cause)
-	c.report(rule.PluginPath, named.manifest, named.written.Line, message, remedy)
+	cause = fmt.Sprintf("the %s path %q %s", key, named.written.String(), cause)
+	c.reportRefusal(rule.PluginPath, named.manifest, named.written.Line, cause, remedy)
 }
 
 // addSkillsIn adds the skills that lie directly in a folder.

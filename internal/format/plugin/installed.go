@@ -69,7 +69,7 @@ func (in installs) read() *Set {
 				dir, r = source, newReader(in.view, place)
 			}
 		}
-		p := r.readPlugin(layouts[0], dir, listed)
+		p := r.readPlugin(dir, listed)
 		p.Installed = true
 		in.set.Plugins = append(in.set.Plugins, p)
 		if in.inPlace {
@@ -100,7 +100,7 @@ func sourceIn(view tree.Tree, dir string, shop *model.Value, listed entry) strin
 		return ""
 	}
 	pluginRoot := shop.Get("metadata", "pluginRoot").String()
-	folder, _ := newReader(view, dir).findSource(Claude, dir, pluginRoot, local, listed)
+	folder, _ := newReader(view, dir).findSource(dir, pluginRoot, local, listed)
 	return folder
 }
 

@@ -20,8 +20,8 @@ type reader struct {
 	// bounds is the real folder outside which nothing is read.
 	bounds string
 	set    *Set
-	// host is the agent whose manifests are being read.
-	host Host
+	// layout is that of the host whose manifests are being read.
+	layout layout
 	// manifests are kept by their real paths, as the folders of several hosts are often links to one.
 	manifests map[string]manifest
 	reported  map[model.Diagnostic]bool
@@ -32,7 +32,7 @@ func newReader(view tree.Tree, bounds string) *reader {
 		view:      view,
 		bounds:    view.Real(bounds),
 		set:       &Set{},
-		host:      Claude,
+		layout:    layouts[0],
 		manifests: map[string]manifest{},
 		reported:  map[model.Diagnostic]bool{},
 	}
@@ -56,18 +56,33 @@ type entry struct {
 
 func (r *reader) add(p *Plugin) { r.set.Plugins = append(r.set.Plugins, p) }
 
-func (r *reader) report(id rule.ID, path string, line int, message, remedy string) {
-	at := model.Range{Path: path, Line: line, Column: min(line, 1)}
-	problem := at.Finding(id, message).WithRemedy(remedy)
+func (r *reader) keep(problem model.Diagnostic) {
 	if !r.reported[problem] {
 		r.reported[problem] = true
-		if r.host != Claude && id == rule.PluginPath {
-			// Only Claude Code was measured to refuse such a path.
-			problem.Severity = model.Warning
-			problem.Message = strings.Replace(message, "does not install", "may not install", 1)
-		}
 		r.set.Problems = append(r.set.Problems, problem)
 	}
+}
+
+func finding(id rule.ID, path string, line int, message, remedy string) model.Diagnostic {
+	return model.Range{Path: path, Line: line, Column: min(line, 1)}.Finding(id, message).WithRemedy(remedy)
+}
+
+// report records a fault. Only Claude Code fails a plugin's validation for a path that loads nothing.
+func (r *reader) report(id rule.ID, path string, line int, message, remedy string) {
+	problem := finding(id, path, line, message, remedy)
+	if r.layout.host != Claude && id == rule.PluginPath {
+		problem.Severity = model.Warning
+	}
+	r.keep(problem)
+}
+
+// reportRefusal records a fault for which the host does not install a plugin.
+func (r *reader) reportRefusal(id rule.ID, path string, line int, cause, remedy string) {
+	if r.layout.refusal == "" {
+		r.report(id, path, line, cause+", so the plugin may not install", remedy)
+		return
+	}
+	r.keep(finding(id, path, line, cause+", so "+r.layout.refusal, remedy))
 }
 
 func (r *reader) inBounds(path string) bool {
@@ -124,11 +139,13 @@ func (r *reader) parse(path string) manifest {
 	return manifest{path: path}
 }
 
-func (r *reader) readMarketplace(l layout, dir string) {
+func (r *reader) readMarketplace(dir string) {
+	l := r.layout
 	if l.marketplace == "" {
 		return
 	}
 	market := r.read(filepath.Join(dir, l.marketplace))
+	isUsable := r.checkMarketplace(market)
 	for _, fields := range market.fields.Get("plugins").List() {
 		listed := entry{
 			manifest:    manifest{path: market.path, fields: fields},
@@ -153,10 +170,10 @@ func (r *reader) readMarketplace(l layout, dir string) {
 			continue
 		}
 		pluginRoot := market.fields.Get("metadata", "pluginRoot").String()
-		if folder, works := r.findSource(l.host, dir, pluginRoot, local, listed); folder != "" {
+		if folder, works := r.findSource(dir, pluginRoot, local, listed); folder != "" {
 			listed.atTop = folder == dir
-			p := r.readPlugin(l, folder, listed)
-			p.Fails = p.Fails || !works
+			p := r.readPlugin(folder, listed)
+			p.Fails = p.Fails || !works || !isUsable
 			p.marketDir, p.marketFile = dir, market.path
 			r.add(p)
 		}
@@ -180,7 +197,7 @@ func sourceOf(source *model.Value) (local, remote string) {
 }
 
 // findSource returns the folder of an entry, or "" if it has none that may be read.
-func (r *reader) findSource(host Host, dir, pluginRoot, source string, listed entry) (folder string, works bool) {
+func (r *reader) findSource(dir, pluginRoot, source string, listed entry) (folder string, works bool) {
 	line := listed.fields.Get("source").Line
 	isBare := source != "." && !strings.HasPrefix(source, "./")
 	folder = filepath.Join(dir, source)
@@ -191,16 +208,16 @@ func (r *reader) findSource(host Host, dir, pluginRoot, source string, listed en
 	_, inside := paths.Within(dir, folder)
 	switch {
 	case !inside || paths.IsRooted(source) || !r.inBounds(folder):
-		message := fmt.Sprintf("the source %q leads out of the marketplace, so the plugin does not install", source)
-		r.report(rule.PluginPath, listed.path, line, message, "move the plugin into the marketplace's folder")
+		cause := fmt.Sprintf("the source %q leads out of the marketplace", source)
+		r.reportRefusal(rule.PluginPath, listed.path, line, cause, "move the plugin into the marketplace's folder")
 		return "", false
 	case !r.view.IsDir(folder):
-		message := fmt.Sprintf("the source %q is not a folder, so the plugin does not install", source)
-		r.report(rule.PluginPath, listed.path, line, message, "correct the path, or remove the entry")
+		cause := fmt.Sprintf("the source %q is not a folder", source)
+		r.reportRefusal(rule.PluginPath, listed.path, line, cause, "correct the path, or remove the entry")
 		return "", false
-	case host == Claude && isBare && pluginRoot == "":
-		message := fmt.Sprintf("the source %q does not start with ./, so the plugin does not install", source)
-		r.report(rule.PluginPath, listed.path, line, message, fmt.Sprintf("write %q", "./"+source))
+	case isBare && (r.layout.host == Codex || r.layout.host == Claude && pluginRoot == ""):
+		cause := fmt.Sprintf("the source %q does not start with ./", source)
+		r.reportRefusal(rule.PluginPath, listed.path, line, cause, fmt.Sprintf("write %q", "./"+source))
 		return folder, false
 	}
 	return folder, true
@@ -209,11 +226,9 @@ func (r *reader) findSource(host Host, dir, pluginRoot, source string, listed en
 // componentKeys are the keys that an entry with "strict": false may not set beside a plugin's own manifest.
 var componentKeys = []string{"skills", "commands", "agents", "hooks", "outputStyles"}
 
-func (r *reader) readPlugin(l layout, dir string, listed entry) *Plugin {
-	own := r.read(filepath.Join(dir, l.plugin))
-	if own.path == "" && l.host == Copilot {
-		own = r.read(filepath.Join(dir, "plugin.json"))
-	}
+func (r *reader) readPlugin(dir string, listed entry) *Plugin {
+	l := r.layout
+	own := r.ownManifest(dir)
 	entryName := listed.fields.Get("name").String()
 	p := &Plugin{
 		Name:        cmp.Or(own.fields.Get("name").String(), entryName, filepath.Base(dir)),
@@ -229,13 +244,8 @@ func (r *reader) readPlugin(l layout, dir string, listed entry) *Plugin {
 	if on, said := cmp.Or(listed.fields.Get("defaultEnabled"), own.fields.Get("defaultEnabled")).Bool(); said {
 		p.OffByDefault = !on
 	}
-	if l.host == Claude && !r.checkValues(own) {
+	if !r.checkPlugin(own, listed) {
 		p.Fails = true
-	}
-	if own.fields != nil && own.fields.Get("name").String() == "" {
-		p.Fails = true
-		const message = "the manifest has no name, so the plugin does not install"
-		r.report(rule.PluginManifest, own.path, 1, message, `add "name"`)
 	}
 	strict, said := listed.fields.Get("strict").Bool()
 	isSet := func(key string) bool { return listed.fields.Get(key) != nil }

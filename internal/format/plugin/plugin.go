@@ -1,13 +1,9 @@
 // Package plugin reads the manifests in which skills are published: plugins, and the marketplaces that list them.
-// It follows what Claude Code was measured to do. It fetches nothing, and no manifest can lead it out of its bounds.
+// It follows what Claude Code, Codex and Copilot CLI were measured to do. It fetches nothing, and no manifest can lead
+// it out of its bounds.
 package plugin
 
 import (
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"skillbench/internal/base/tree"
 	"skillbench/model"
 )
@@ -24,43 +20,6 @@ const (
 	Copilot   Host = "copilot-cli"
 	Gemini    Host = "gemini-cli"
 )
-
-// layout says where a host keeps its manifests, from the folder of a plugin or a marketplace.
-type layout struct {
-	host                Host
-	plugin, marketplace string
-}
-
-// layouts are in the order in which their names count, where one folder has manifests for several hosts.
-var layouts = []layout{
-	{host: Claude, plugin: ".claude-plugin/plugin.json", marketplace: ".claude-plugin/marketplace.json"},
-	{host: Codex, plugin: ".codex-plugin/plugin.json", marketplace: ".agents/plugins/marketplace.json"},
-	{host: OpenHands, plugin: ".plugin/plugin.json", marketplace: ".plugin/marketplace.json"},
-	{host: Cursor, plugin: ".cursor-plugin/plugin.json", marketplace: ".cursor-plugin/marketplace.json"},
-	{host: Copilot, plugin: ".github/plugin/plugin.json", marketplace: ".github/plugin/marketplace.json"},
-	{host: Gemini, plugin: "gemini-extension.json"},
-}
-
-var markers = func() (names []string) {
-	for _, l := range layouts {
-		for _, file := range []string{l.plugin, l.marketplace} {
-			if first, _, _ := strings.Cut(file, "/"); first != "" && !slices.Contains(names, first) {
-				names = append(names, first)
-			}
-		}
-	}
-	return names
-}()
-
-// IsMarker reports whether a folder that holds this name may be a plugin or a marketplace.
-func IsMarker(name string) bool { return slices.Contains(markers, name) }
-
-// IsManifestName reports whether a file of this name may be a manifest.
-func IsManifestName(name string) bool {
-	return slices.ContainsFunc(layouts, func(l layout) bool {
-		return name == path.Base(l.plugin) || name == path.Base(l.marketplace)
-	})
-}
 
 // Plugin is a set of skills that is installed as one, as one host reads it.
 type Plugin struct {
@@ -84,6 +43,8 @@ type Plugin struct {
 	Commands []Item `json:"-"`
 	Skills   []Item `json:"-"`
 
+	// TOMLCommands are the commands of a Gemini extension. They are counted, and not read.
+	TOMLCommands []Item `json:"-"`
 	// Inline are the commands that a manifest spells out, and that have no file.
 	Inline []InlineCommand `json:"-"`
 	// Outside are the paths out of its folder that its manifests name, and for which it fails.
@@ -145,17 +106,17 @@ func Find(view tree.Tree, bounds string, dirs []string) *Set {
 	}
 	listed := map[place]bool{}
 	for _, l := range layouts {
-		r.host = l.host
+		r.layout = l
 		first := len(r.set.Plugins)
 		for _, dir := range dirs {
-			r.readMarketplace(l, dir)
+			r.readMarketplace(dir)
 		}
 		for _, p := range r.set.Plugins[first:] {
 			listed[place{host: l.host, dir: p.Dir}] = true
 		}
 		for _, dir := range dirs {
-			if !listed[place{host: l.host, dir: dir}] && view.Exists(filepath.Join(dir, l.plugin)) {
-				r.add(r.readPlugin(l, dir, entry{}))
+			if !listed[place{host: l.host, dir: dir}] && r.isPlugin(dir) {
+				r.add(r.readPlugin(dir, entry{}))
 			}
 		}
 	}
@@ -165,6 +126,6 @@ func Find(view tree.Tree, bounds string, dirs []string) *Set {
 // InFolder reads a folder as the one plugin that Claude Code's --plugin-dir takes it for. It needs no manifest.
 func InFolder(view tree.Tree, dir string) *Set {
 	r := newReader(view, dir)
-	r.add(r.readPlugin(layouts[0], dir, entry{}))
+	r.add(r.readPlugin(dir, entry{}))
 	return r.set
 }
