@@ -6,7 +6,7 @@ func TestTheAgentsTabShowsAPublisherAsIfInstalled(t *testing.T) {
 	const notice = "No agent reads these skills in place"
 	d := start(t, map[string]string{
 		".git/HEAD":                       "",
-		".claude-plugin/marketplace.json": `{"name": "shop", "plugins": [{"name": "kit", "source": "./kit"}]}`,
+		".claude-plugin/marketplace.json": `{"name": "shop", "owner": {"name": "Team"}, "plugins": [{"name": "kit", "source": "./kit"}]}`,
 		"kit/skills/review/SKILL.md":      skill("review", "Review it."),
 		"PROTOCOL.md":                     "---\nname: sip\ndescription: The protocol.\ndomain: protocol\n---\nRules.\n",
 	})

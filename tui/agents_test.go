@@ -32,3 +32,30 @@ func TestOtherTabsSeeAsAnAgentDoes(t *testing.T) {
 	d.press("w").shows("Claude Code loads the home copy").press("[ [ [ V").shows("as Claude Code sends it", "<command-name>/deploy", "masked    28")
 	d.press("e f4 f4 f4 ctrl+end").typed("$7").shows("as OpenCode", "⟦$7→⟧", "OpenCode turns `$5` into nothing")
 }
+
+func TestEditingFromTheCatalogOpensTheSkillOfTheLine(t *testing.T) {
+	files := map[string]string{
+		".git/HEAD":                     "",
+		".claude/skills/alpha/SKILL.md": skill("alpha", "First body."),
+		".claude/skills/omega/SKILL.md": skill("omega", "Last body."),
+		".claude/skills/zulu/SKILL.md":  skill("zulu", "Other body."),
+	}
+	// The line found is a whole entry in Claude Code, and the last of an entry in OpenCode.
+	for keys, line := range map[string]string{"3 c /": "- omega", "3 l l l c /": "omega/SKILL.md"} {
+		d := start(t, files).resize(170, 40).press(keys).typed(line).press("enter e")
+		d.shows("Last body.").hides("First body.").hides("Other body.")
+	}
+}
+
+func TestTheLayersAndCostPagesSayWhoseViewTheyShow(t *testing.T) {
+	d := start(t, agentFiles()).resize(170, 40).press("/").typed("deploy").press("enter")
+	d.press("w").shows("By skillbench's own order of layers")
+	d.press("$").hides("so that copy is counted")
+	d.press("V").shows("estimated tokens in Claude Code", "so that copy is counted", " 3  when invoked")
+}
+
+func TestOverridingAsksIfAnAgentWouldNotLoadTheCopy(t *testing.T) {
+	d := start(t, map[string]string{".git/HEAD": "", "home/.claude/skills/tdd/SKILL.md": skill("tdd", "Test first.")})
+	d.resize(170, 40).press("/").typed("tdd").press("enter O").shows("Claude Code will not load the copy")
+	d.press("n").hides("copied tdd").press("O y").shows("copied tdd")
+}

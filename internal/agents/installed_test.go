@@ -86,7 +86,7 @@ func described(name, description string) string {
 	return "---\nname: " + name + "\ndescription: " + description + "\n---\nBody.\n"
 }
 
-const twoPlugins = `{"name": "shop", "plugins": [{"name": "web", "source": "./web"}, {"name": "api", "source": "./api"},
+const twoPlugins = `{"name": "shop", "owner": {"name": "Team"}, "plugins": [{"name": "web", "source": "./web"}, {"name": "api", "source": "./api"},
 	{"name": "far", "source": {"source": "github", "repo": "team/far"}}]}`
 
 func mixedShop() map[string]string {

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"skillbench/internal/agents"
+	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
 	"skillbench/internal/check/cost"
 	"skillbench/layers"
 	"skillbench/model"
@@ -51,18 +54,65 @@ type CostReport struct {
 	Repeated        []cost.Passage `json:"repeated"`
 	// Estimate says how tokens were counted.
 	Estimate string `json:"estimate"`
+	// Note is set if the agent does not load the one skill that was asked about.
+	Note string `json:"note,omitempty"`
 	// Budget is there if an agent was named.
 	Budget *BudgetReport `json:"budget,omitempty"`
 }
 
 // Cost measures the user's skills, or the bundled ones if the user has none.
 func Cost(s *layers.Snapshot, order CostOrder) (CostReport, error) {
+	return ranked(cost.Measure(OwnSkills(s)), order)
+}
+
+// CostForAgent measures the copies that an agent loads. A skill always costs the entry that the catalog has for it.
+func CostForAgent(view *agents.View, order CostOrder) (CostReport, error) {
+	skills := make([]*model.Skill, len(view.Skills))
+	work.Each(len(skills), func(_ *struct{}, i int) { skills[i] = view.Skills[i].Skill() })
+	measured := cost.Measure(skills)
+	for i, c := range view.Skills {
+		measured.Skills[i].Catalog = tokens.Estimate(len(c.Entry.String()))
+	}
+	report, err := ranked(measured, order)
+	report.Budget = Budget(view)
+	return report, err
+}
+
+func ranked(measured cost.Collection, order CostOrder) (CostReport, error) {
 	if !slices.Contains(CostOrders(), string(order)) {
 		return CostReport{}, BadRequest("skills cannot be ranked by %q; use %s", order, words.Or(CostOrders()))
 	}
-	measured := cost.Measure(OwnSkills(s))
 	slices.SortStableFunc(measured.Skills, func(a, b cost.Skill) int { return cmp.Compare(order.of(b), order.of(a)) })
 	return costReport(measured), nil
+}
+
+// NamedIn narrows an agent's report to what a name means to that agent, or else to us.
+func (r CostReport) NamedIn(view *agents.View, s *layers.Snapshot, name string) (CostReport, error) {
+	if c := view.Find(name); c != nil {
+		return r.ofCopy(c), nil
+	}
+	match, err := Find(s, name)
+	if err != nil {
+		return r, err
+	}
+	return r.OfCopyIn(view, match.Skill), nil
+}
+
+// OfCopyIn narrows an agent's report to the copy that the agent loads for one of our skills. If it loads none, the
+// skill costs nothing.
+func (r CostReport) OfCopyIn(view *agents.View, skill *model.Skill) CostReport {
+	if c := view.CopyFor(skill); c != nil {
+		return r.ofCopy(c)
+	}
+	unloaded := costReport(cost.Collection{Skills: []cost.Skill{{Name: skill.Name, Path: skill.Path}}})
+	unloaded.Budget = r.Budget
+	unloaded.Note = view.Profile.Name + " does not load " + skill.Name + ", so the skill costs nothing there."
+	return unloaded
+}
+
+func (r CostReport) ofCopy(c *agents.Copy) CostReport {
+	isOfCopy := func(row cost.Skill) bool { return row.Path == c.Path && row.Name == c.Name }
+	return r.only(slices.IndexFunc(r.Skills, isOfCopy))
 }
 
 // Of narrows the report to one skill, and the passages that it shares with others.
@@ -71,10 +121,16 @@ func (r CostReport) Of(skill *model.Skill) CostReport {
 	if at < 0 {
 		return costReport(cost.Measure([]*model.Skill{skill}))
 	}
+	return r.only(at)
+}
+
+func (r CostReport) only(at int) CostReport {
 	lacksSkill := func(p cost.Passage) bool { return !slices.Contains(p.Skills, r.Skills[at].Name) }
 	passages := slices.DeleteFunc(slices.Clone(r.Repeated), lacksSkill)
 	slices.SortStableFunc(passages, func(a, b cost.Passage) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	return costReport(cost.Collection{Skills: r.Skills[at : at+1], Passages: passages})
+	narrowed := costReport(cost.Collection{Skills: r.Skills[at : at+1], Passages: passages})
+	narrowed.Budget = r.Budget
+	return narrowed
 }
 
 func costReport(measured cost.Collection) CostReport {

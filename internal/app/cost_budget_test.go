@@ -37,3 +37,29 @@ func TestTheFittingLengthIsTheLongestThatFits(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFewestDescriptionsToShortenAreNamed(t *testing.T) {
+	budgetWith := func(long int) *app.BudgetReport {
+		files := map[string]string{".git/HEAD": ""}
+		for i, length := range []int{300, 300, long, 300, 300} {
+			const format = "---\nname: s%d\ndescription: %s\n---\n"
+			files[fmt.Sprintf(".claude/skills/s%d/SKILL.md", i)] = fmt.Sprintf(format, i, strings.Repeat("x", length))
+		}
+		variables := map[string]string{"SLASH_COMMAND_TOOL_CHAR_BUDGET": "7850"}
+		env := agents.Env{
+			Place:   paths.Place{Dir: testkit.Dir(t, files), Home: t.TempDir()},
+			Getenv:  func(name string) string { return variables[name] },
+			Options: []string{"etc=" + t.TempDir()},
+		}
+		view, err := app.AgentRequest{ID: "claude-code", Env: env}.View()
+		testkit.Must(t, err)
+		return app.Budget(view)
+	}
+	over := budgetWith(700)
+	if fmt.Sprint(over.Shorten) != "[s2]" || len(over.TooLong) != 5 {
+		t.Fatalf("got %+v, want only s2 to be shortened", over)
+	}
+	if budgetWith(over.ShortenTo).Over != 0 || budgetWith(over.ShortenTo+1).Over == 0 {
+		t.Errorf("%d characters are not the most that fit", over.ShortenTo)
+	}
+}

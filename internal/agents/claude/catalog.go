@@ -80,6 +80,8 @@ func (l *loader) buildCatalog() {
 		case override == "off":
 			c.Drop(0, "the setting skillOverrides switches the skill off")
 		case c.Manual:
+		case s.deniesTool():
+			c.Bar("a rule under permissions.deny")
 		case override == "user-invocable-only":
 			c.Bar("the setting skillOverrides")
 		case c.Plugin != nil && !l.isDescribed(c):
@@ -101,7 +103,13 @@ func (l *loader) buildCatalog() {
 	v := l.view
 	v.Keep(slices.DeleteFunc(l.copies, (*survey.Copy).IsDropped))
 	v.Catalog = survey.Catalog{Budget: budgetOf(v, s), Unit: "characters"}
-	v.Catalog.Demand = func(longest int) int { return l.demand(listings, longest) }
+	if s.deniesTool() {
+		return
+	}
+	v.Catalog.Frame, v.Catalog.CostOf = frameCost(v, listings, s), l.costOf
+	for _, listed := range listings {
+		v.Catalog.Offered = append(v.Catalog.Offered, listed.skill)
+	}
 	fit(v, listings, s)
 	text := preview.Text{survey.Prose(63), survey.Framef("\n")}
 	text = slices.Grow(text, 2*len(listings)) // In a large catalog, most entries are a bare name.
@@ -214,16 +222,11 @@ func frameCost(v *survey.View, listings []listing, s settings) int {
 	return cost
 }
 
-func (l *loader) demand(listings []listing, longest int) int {
-	cost := frameCost(l.view, listings, l.settings)
-	for _, listed := range listings {
-		entry, c := listed.whole, listed.skill
-		if isNameOnly := len(entry) == 1; !isNameOnly {
-			entry = entryOf(c.Shortened(longest), max(1, l.settings.Longest), l.suffixes[c])
-		}
-		cost += widthOf(entry)
+func (l *loader) costOf(c *survey.Copy, longest int) int {
+	if c.Plugin == nil && l.settings.Overrides[c.Name] == "name-only" {
+		return displaywidth.String("- " + c.Name)
 	}
-	return cost
+	return widthOf(entryOf(c.Shortened(longest), max(1, l.settings.Longest), l.suffixes[c]))
 }
 
 // widthOf counts as Claude Code does, in the columns of a terminal.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/paths"
 )
 
 type settings struct {
@@ -23,10 +24,10 @@ type settings struct {
 
 func (l *loader) readSettings() settings {
 	s := settings{Fraction: 0.01, Longest: entryLimit}
-	own := []string{
-		filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json"),
-		filepath.Join(l.config, "settings.json"),
-	}
+	// This file has the record of use, and its switches have no effect.
+	survey.ReadSettings(l.view, &s, mergeSettings, filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json"))
+	s.Overrides, s.Permissions.Deny = nil, nil
+	own := []string{filepath.Join(l.config, "settings.json")}
 	survey.ReadSettings(l.view, &s, mergeSettings, slices.Concat(own, l.settingsAboveUser())...)
 	return s
 }
@@ -45,8 +46,11 @@ func (l *loader) settingsAboveUser() []string {
 	files := []string{
 		filepath.Join(l.view.Env.Dir, ".claude/settings.json"),
 		filepath.Join(l.view.Env.Dir, ".claude/settings.local.json"),
-		filepath.Join(l.managed, "managed-settings.json"),
 	}
+	if dirs, inRepository := paths.UpToGitRoot(l.view.Env.Dir); inRepository && len(dirs) > 1 {
+		files = append(files, filepath.Join(dirs[len(dirs)-1], ".claude/settings.local.json"))
+	}
+	files = append(files, filepath.Join(l.managed, "managed-settings.json"))
 	dropIns := filepath.Join(l.managed, "managed-settings.d")
 	entries, _ := l.view.Env.Files.ReadDir(dropIns) // Few machines have this folder.
 	for _, entry := range entries {
@@ -57,12 +61,17 @@ func (l *loader) settingsAboveUser() []string {
 	return files
 }
 
+// deniesTool reports whether a rule takes the whole tool for skills away, and the catalog with it.
+func (s settings) deniesTool() bool {
+	return slices.Contains(s.Permissions.Deny, "Skill") || slices.Contains(s.Permissions.Deny, "Skill(*)")
+}
+
 // denies reports whether a rule under permissions.deny names the skill, or the start of its name.
 func (s settings) denies(c *survey.Copy) bool {
 	return slices.ContainsFunc(s.Permissions.Deny, func(rule string) bool {
 		name, isOfSkill := strings.CutPrefix(rule, "Skill(")
 		if !isOfSkill {
-			return rule == "Skill"
+			return false
 		}
 		name = strings.TrimPrefix(strings.TrimSuffix(name, ")"), "/")
 		for _, wildcard := range []string{":*", " *"} {
@@ -70,6 +79,6 @@ func (s settings) denies(c *survey.Copy) bool {
 				return strings.HasPrefix(c.Name, start)
 			}
 		}
-		return name == "*" || name == c.Name
+		return name == c.Name
 	})
 }

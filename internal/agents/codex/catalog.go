@@ -78,12 +78,9 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 		configured = "off"
 	}
 	described := v.OptionOr("descriptions", configured) == "on"
-	v.Catalog.Demand = func(longest int) int {
-		cost := rootsCost
-		for _, c := range offered {
-			cost += lineOf(c.Shortened(longest), roots, described).wholeCost()
-		}
-		return cost
+	v.Catalog.Frame, v.Catalog.Offered = rootsCost, offered
+	v.Catalog.CostOf = func(c *survey.Copy, longest int) int {
+		return lineOf(c.Shortened(longest), roots, described).wholeCost()
 	}
 	lines := fitNames(&v.Catalog, offered, roots, described)
 	if len(lines) == len(offered) {

@@ -17,9 +17,10 @@ func buildCatalog(v *survey.View, copies []*survey.Copy) {
 	v.Keep(copies)
 	offered := slices.DeleteFunc(copies, func(c *survey.Copy) bool { return c.Manual })
 	v.Catalog = survey.Catalog{
-		Budget: budgetOf(v),
-		Unit:   "characters",
-		Demand: func(longest int) int { return demand(offered, longest) },
+		Budget:  budgetOf(v),
+		Unit:    "characters",
+		Offered: offered,
+		CostOf:  func(c *survey.Copy, longest int) int { return costOf(entryOf(c.Shortened(longest))) },
 	}
 	if len(offered) == 0 {
 		return
@@ -64,13 +65,6 @@ func costOf(entry preview.Text) int {
 	cost := len("\n")
 	for _, segment := range entry {
 		cost += cmp.Or(segment.Size, lengthOf(segment.Text))
-	}
-	return cost
-}
-
-func demand(offered []*survey.Copy, longest int) (cost int) {
-	for _, c := range offered {
-		cost += costOf(entryOf(c.Shortened(longest)))
 	}
 	return cost
 }

@@ -16,17 +16,40 @@ type Catalog struct {
 	// Cost and Budget are in Unit. Budget is 0 if no limit was found.
 	Cost, Budget int
 	Unit         string
-	// Demand returns what the catalog would cost if it had no budget, and no description of the user's skills had
-	// more than longest characters. It is nil for an agent with no known budget.
-	Demand func(longest int) int
+	// Offered are the copies that the catalog would list if it had no budget, and Frame is what it costs besides them.
+	Offered []*Copy
+	Frame   int
+	// CostOf returns what one of those copies costs if its description has at most longest characters.
+	// It is nil for an agent with no known budget.
+	CostOf func(c *Copy, longest int) int
+}
+
+// Demand returns what the catalog would cost if it had no budget, and no description of the user's skills had more
+// than longest characters.
+func (c Catalog) Demand(longest int) int {
+	if c.CostOf == nil {
+		return c.Cost
+	}
+	cost := c.Frame
+	for _, offered := range c.Offered {
+		cost += c.CostOf(offered, longest)
+	}
+	return cost
 }
 
 // Needed returns what the catalog would cost with every description. Cost is what is left once it is cut to fit.
-func (c Catalog) Needed() int {
-	if c.Demand == nil {
-		return c.Cost
+func (c Catalog) Needed() int { return c.Demand(math.MaxInt) }
+
+// BuiltinCost returns how much of what the catalog needs is for the agent's own skills.
+func (v *View) BuiltinCost() (cost int) {
+	for _, c := range v.Builtins {
+		if v.Catalog.CostOf == nil {
+			cost += SizeOf(c.Entry)
+		} else if slices.Contains(v.Catalog.Offered, c) {
+			cost += v.Catalog.CostOf(c, math.MaxInt)
+		}
 	}
-	return c.Demand(math.MaxInt)
+	return cost
 }
 
 // String sets the cost against the budget.

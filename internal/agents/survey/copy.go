@@ -151,6 +151,22 @@ func (c *Copy) read(files tree.Tree) ([]byte, error) {
 	return files.Read(c.Path)
 }
 
+// Skill reads the copy's file as skillbench does, under the name that the agent gives it.
+func (c *Copy) Skill() *model.Skill {
+	source := model.Source{Path: c.Path, AtRoot: filepath.Dir(c.Location()) == c.Root}
+	if c.Origin.Kind == Command {
+		source.Command = c.Name
+	}
+	var skill *model.Skill
+	if data, err := c.read(c.files); err != nil {
+		skill = model.Unreadable(source, err)
+	} else {
+		skill = model.Parse(source, data)
+	}
+	skill.Name = c.Name
+	return skill
+}
+
 // ReadBeside returns a file in the folder of the copy's own, from where that was read.
 func (c *Copy) ReadBeside(relative string) ([]byte, error) {
 	return c.files.Read(filepath.Join(filepath.Dir(c.Path), relative))

@@ -10,17 +10,23 @@ import (
 	"skillbench/model"
 )
 
+// CopyFor returns the copy that the agent loads for one of our skills, which may be another file, or nil.
+func (v *View) CopyFor(ours *model.Skill) *Copy {
+	c := cmp.Or(v.Find(ours.Path), v.Find(ours.FullName()))
+	// Where plugins have their own names, a plain skill is no copy of a plugin's.
+	if c == nil && (ours.Plugin == "" || v.Profile.PluginHost == "") {
+		c = cmp.Or(v.Find(ours.OwnName()), v.Find(ours.Folder()))
+	}
+	return c
+}
+
 // Disagreements says in sentences which agents would load another copy of a skill than ours, or drop ours.
 func (s *Survey) Disagreements(ours *model.Skill) []string {
 	var lines []string
 	realPath := paths.Real(ours.Path)
 	row, hasRow := s.RowOf(ours.Path)
 	for i, v := range s.Views {
-		c := v.Find(ours.FullName())
-		// Where plugins have their own names, a plain skill is no copy of a plugin's.
-		if c == nil && (ours.Plugin == "" || v.Profile.PluginHost == "") {
-			c = cmp.Or(v.Find(ours.OwnName()), v.Find(ours.Folder()))
-		}
+		c := v.CopyFor(ours)
 		switch {
 		case c != nil && c.State() == Ambiguous:
 			lines = append(lines, v.Profile.Name+" "+c.Reason())

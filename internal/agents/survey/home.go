@@ -59,6 +59,8 @@ func (v *View) skillsForHome(root string) []installable {
 	plugins := in.Plugins
 	if v.Profile.PluginHost != "" {
 		plugins = in.ForHost(v.Profile.PluginHost)
+	} else {
+		plugins = preferring(plugin.Host(v.Profile.ID), plugins)
 	}
 	shipped, loose, leftOut := in.sortOut(plugins)
 	for _, command := range in.commands {
@@ -69,7 +71,7 @@ func (v *View) skillsForHome(root string) []installable {
 	}
 	v.leftOut = leftOut
 	if v.Profile.PluginHost == "" {
-		loose = slices.Concat(shipped, loose)
+		loose = slices.Concat(v.withoutRefused(shipped, plugins), loose)
 	} else if len(in.Only) > 0 {
 		// A plugin that was asked for may have manifests only for other agents. Its skills are then copied.
 		foreign := slices.DeleteFunc(slices.Clone(in.Plugins), func(p *plugin.Plugin) bool {
@@ -82,6 +84,30 @@ func (v *View) skillsForHome(root string) []installable {
 	slices.SortStableFunc(loose, func(a, b installable) int { return cmp.Compare(depth(a), depth(b)) })
 	v.Assumed = v.assumption(plugins, len(loose), root)
 	return loose
+}
+
+// preferring leaves out the other hosts' readings of each folder that has a manifest for the given host.
+func preferring(host plugin.Host, plugins []*plugin.Plugin) []*plugin.Plugin {
+	hasOwn := map[string]bool{}
+	for _, p := range plugins {
+		hasOwn[p.Dir] = hasOwn[p.Dir] || p.Host == host
+	}
+	return slices.DeleteFunc(slices.Clone(plugins), func(p *plugin.Plugin) bool { return hasOwn[p.Dir] && p.Host != host })
+}
+
+// withoutRefused leaves out the skills that only come with plugins that are written for the agent, and that it refuses.
+func (v *View) withoutRefused(shipped []installable, plugins []*plugin.Plugin) []installable {
+	arrives := map[string]bool{}
+	for _, p := range plugins {
+		for _, item := range p.Skills {
+			if p.Fails && p.Host == plugin.Host(v.Profile.ID) {
+				v.leftOut[item.Real] = "the plugin " + p.Name + " does not install, because of an error in its manifests"
+			} else {
+				arrives[item.Real] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(shipped, func(skill installable) bool { return !arrives[skill.real] })
 }
 
 func (v *View) assumption(plugins []*plugin.Plugin, copied int, root string) string {

@@ -85,7 +85,11 @@ func IsManifestName(name string) bool {
 }
 
 // IsManifestPath reports whether a path with forward slashes is that of any host's plugin or marketplace manifest.
-func IsManifestPath(file string) bool { return FolderOf("/"+file) != "" }
+// A plugin.json in no host's folder may be another program's, and does not count.
+func IsManifestPath(file string) bool {
+	endsIn := func(tail string) bool { return tail != rootManifest && strings.HasSuffix("/"+file, "/"+tail) }
+	return slices.ContainsFunc(manifestPaths, endsIn)
+}
 
 // FolderOf returns the folder of the plugin or marketplace that a manifest describes, or "" if the path is no manifest's.
 func FolderOf(file string) string {

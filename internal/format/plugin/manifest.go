@@ -215,6 +215,10 @@ func (r *reader) findSource(dir, pluginRoot, source string, listed entry) (folde
 		cause := fmt.Sprintf("the source %q is not a folder", source)
 		r.reportRefusal(rule.PluginPath, listed.path, line, cause, "correct the path, or remove the entry")
 		return "", false
+	case r.layout.host == Codex && slices.Contains(strings.Split(source, "/"), ".."):
+		cause := fmt.Sprintf("the source %q has .. in it", source)
+		r.reportRefusal(rule.PluginPath, listed.path, line, cause, "write the path without ..")
+		return folder, false
 	case isBare && (r.layout.host == Codex || r.layout.host == Claude && pluginRoot == ""):
 		cause := fmt.Sprintf("the source %q does not start with ./", source)
 		r.reportRefusal(rule.PluginPath, listed.path, line, cause, fmt.Sprintf("write %q", "./"+source))

@@ -16,7 +16,7 @@ import (
 const (
 	marketFile = ".claude-plugin/marketplace.json"
 	ownFile    = "kit/.claude-plugin/plugin.json"
-	listsKit   = `{"name": "shop", "plugins": [{"name": "kit", "source": "./kit"}]}`
+	listsKit   = `{"name": "shop", "owner": {"name": "Team"}, "plugins": [{"name": "kit", "source": "./kit"}]}`
 )
 
 // inMemory returns a folder that holds a small plugin and the given files. A skill lies beside it, out of bounds.
@@ -53,7 +53,7 @@ func describe(set *Set) string {
 
 func TestManifests(t *testing.T) {
 	entry := func(keys string) string {
-		return `{"name": "shop", "plugins": [` + "\n" + `{"name": "kit", ` + keys + `}]}`
+		return `{"name": "shop", "owner": {"name": "Team"}, "plugins": [` + "\n" + `{"name": "kit", ` + keys + `}]}`
 	}
 	own := func(keys string) string { return `{"name": "kit",` + "\n" + keys + `}` }
 	for name, test := range map[string]struct{ market, own, want, problem string }{
@@ -69,8 +69,9 @@ func TestManifests(t *testing.T) {
 			want: "kit[go a]",
 		},
 		"a root for plugins": {
-			market: `{"metadata": {"pluginRoot": "./"}, "plugins": [{"name": "kit", "source": "kit"}]}`,
-			want:   "kit[deep:er a]",
+			market: `{"name": "shop", "owner": {"name": "Team"}, ` +
+				`"metadata": {"pluginRoot": "./"}, "plugins": [{"name": "kit", "source": "kit"}]}`,
+			want: "kit[deep:er a]",
 		},
 		"a remote source": {
 			market: entry(`"source": {"source": "github", "repo": "team/kit"}`),

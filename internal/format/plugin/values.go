@@ -82,20 +82,6 @@ func (v *verdict) checkClaudeValues() {
 	if isNoText(get("version")) {
 		v.refuseValue("version", "is not text", "put the version in quotes")
 	}
-	for _, key := range []string{"description", "homepage", "repository", "license"} {
-		if isNoText(get(key)) {
-			v.refuseValue(key, "is not text", "write one text in quotes")
-		}
-	}
-	if homepage := get("homepage"); homepage.IsString() && !strings.Contains(homepage.Text, ":") {
-		v.refuseValue("homepage", "is no address", "start it with https://, or remove the key")
-	}
-	if author := get("author"); !author.IsNull() && !author.IsMap() {
-		v.refuseValue("author", "is not an object", `write {"name": "NAME"}`)
-	}
-	if keywords := get("keywords"); !keywords.IsNull() && !keywords.IsList() {
-		v.refuseValue("keywords", "is not a list", `write ["WORD", "WORD"]`)
-	}
 	if slices.ContainsFunc(get("skills").List(), isNoText) {
 		v.refuseValue("skills", "is neither a path nor a list of paths", `write a path such as "./skills"`)
 	}

@@ -70,7 +70,11 @@ func moving(name string) func(project) (Outcome, error) {
 func overriding(name string) func(project) (Outcome, error) {
 	return func(p project) (Outcome, error) {
 		s := p.load()
-		return Override(s, s.Entry(name).Skill, p.getenv)
+		plan, err := PlanOverride(s, s.Entry(name).Skill, p.getenv)
+		if err != nil {
+			return Outcome{}, err
+		}
+		return plan.Apply(p.getenv)
 	}
 }
 

@@ -6,49 +6,112 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
 
-// Override copies a skill, with its resources, into the project. Getenv tells where the journal is.
-func Override(s *layers.Snapshot, skill *model.Skill, getenv func(string) string) (Outcome, error) {
+// Overriding is a copy of a skill in the project, before it is written.
+type Overriding struct {
+	// Path is the copy's file.
+	Path string
+	// Warnings say which agents will not load the copy, and why.
+	Warnings []string
+	// MissesUsers is set if one of those agents loads the skill today, so that the copy changes nothing there.
+	MissesUsers bool
+
+	snapshot *layers.Snapshot
+	skill    *model.Skill
+	root     string
+	data     []byte
+}
+
+// PlanOverride finds the place for a copy of a skill in the project, and asks the agents about it. It writes nothing.
+func PlanOverride(s *layers.Snapshot, skill *model.Skill, getenv func(string) string) (Overriding, error) {
 	root, err := ProjectFolder(s)
 	if err != nil {
-		return Outcome{}, err
+		return Overriding{}, err
 	}
 	name := skill.OwnName()
 	if err := checkRoom(s, name, root); err != nil {
-		return Outcome{}, err
+		return Overriding{}, err
 	}
 	if _, c, _ := query.CopyAt(s, skill.Path); c.Layer == layers.Project {
-		return Outcome{}, fmt.Errorf("%s is in the project already, at %s; nothing was written",
+		return Overriding{}, fmt.Errorf("%s is in the project already, at %s; nothing was written",
 			skill.Name, query.Place(s).Short(skill.Path))
 	}
 	contents, err := skill.Contents()
 	if err != nil {
-		return Outcome{}, err
-	}
-	resources, err := skill.Resources()
-	if err != nil {
-		return Outcome{}, err
+		return Overriding{}, err
 	}
 	dir, fileName := homeIn(root.Path, skill), skill.FileName()
 	if skill.Dialect == model.Command {
 		// A command in a folder of skills must be a skill, which serves as a slash command too.
 		if !model.WellFormedName(name) {
-			return Outcome{}, fmt.Errorf("the slash command %s has no name that a skill can have; "+
+			return Overriding{}, fmt.Errorf("the slash command %s has no name that a skill can have; "+
 				"copy its file into .claude/commands", skill.Name)
 		}
 		dir, fileName = filepath.Join(root.Path, name), "SKILL.md"
 		if contents.Data, err = asSkill(skill, contents); err != nil {
-			return Outcome{}, err
+			return Overriding{}, err
 		}
 	}
 	if err := CheckFree(dir); err != nil && dir != root.Path {
+		return Overriding{}, err
+	}
+	o := Overriding{Path: filepath.Join(dir, fileName), snapshot: s, skill: skill, root: root.Path, data: contents.Data}
+	if !skill.IsProtocol() { // A protocol is no skill for an agent.
+		o.askAgents(agents.Env{Place: query.Place(s), Getenv: getenv})
+	}
+	return o, nil
+}
+
+func (o *Overriding) askAgents(env agents.Env) {
+	path := paths.Real(o.Path)
+	today := agents.TakeSurvey(env, nil, agents.Profiles()...)
+	env.Files = tree.WithTexts(path, map[string][]byte{path: o.data})
+	after := agents.TakeSurvey(env, nil, agents.Profiles()...)
+	row, isRead := after.RowOf(path)
+	var notReading []string
+	for i, view := range after.Views {
+		state := agents.Unread
+		if isRead {
+			state = row.State(i)
+		}
+		agent, loaded := view.Profile.Name, today.Views[i].CopyFor(o.skill)
+		switch {
+		case state == agents.Unread && loaded == nil:
+			notReading = append(notReading, agent)
+		case state == agents.Unread:
+			const format = "%s will not load the copy: it does not read %s, and goes on loading %s"
+			o.Warnings = append(o.Warnings, fmt.Sprintf(format, agent, env.Short(o.root), env.Short(loaded.Path)))
+		case state == agents.Masked:
+			const format = "%s will not load the copy: it prefers %s"
+			o.Warnings = append(o.Warnings, fmt.Sprintf(format, agent, env.Short(row.Cells[i].MaskedBy().Path)))
+		case state == agents.Dropped, state == agents.Ambiguous:
+			o.Warnings = append(o.Warnings, "with the copy, "+agent+" "+row.Cells[i].Reason())
+		default:
+			continue
+		}
+		o.MissesUsers = o.MissesUsers || loaded != nil
+	}
+	if notReading != nil {
+		o.Warnings = append(o.Warnings, words.And(notReading)+" will not read "+env.Short(o.root))
+	}
+}
+
+// Apply writes the copy, with the skill's resources. Getenv tells where the journal is.
+func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
+	s, skill, name := o.snapshot, o.skill, o.skill.OwnName()
+	path, dir, fileName := o.Path, filepath.Dir(o.Path), filepath.Base(o.Path)
+	resources, err := skill.Resources()
+	if err != nil {
 		return Outcome{}, err
 	}
 	var files []changeset.File
@@ -64,11 +127,10 @@ func Override(s *layers.Snapshot, skill *model.Skill, getenv func(string) string
 		}
 		files = append(files, changeset.File{Path: r.Path, Data: data, Mode: r.Mode | 0o600})
 	}
-	path := filepath.Join(dir, fileName)
 	// The skill's own file comes last, so that a watcher never sees it without its resources.
-	all := append(slices.Clip(files), changeset.File{Path: fileName, Data: contents.Data, Mode: 0o644})
+	all := append(slices.Clip(files), changeset.File{Path: fileName, Data: o.data, Mode: 0o644})
 	set := changeset.Set{Title: "the override of " + skill.Name}
-	if dir != root.Path {
+	if dir != o.root {
 		set.CreateFolder(dir, all)
 	} else {
 		for _, file := range all {
@@ -82,7 +144,9 @@ func Override(s *layers.Snapshot, skill *model.Skill, getenv func(string) string
 	if len(files) > 0 {
 		message += " with " + words.Count(len(files), "resource")
 	}
-	notes = append(notes, standing(s, name, path)...)
+	for _, note := range standing(s, name, path) {
+		notes = append(notes, note+", by skillbench's own order of layers")
+	}
 	if skill.Plugin != "" {
 		const format = "%s now means this copy, and %s still means the plugin's"
 		notes = append(notes, fmt.Sprintf(format, name, skill.FullName()))

@@ -157,6 +157,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	case action.AsIfInstalled:
 		return pane.Unless(t.survey == nil, unread, t.switchPlacement)
 	case action.Edit:
+		if t.detail.open && t.detail.subject == catalogPage {
+			at, inView := t.detail.pager.Place()
+			return pane.Unless(!inView, "no entry of your skills is in view", func() { t.host.Edit(at) })
+		}
 		return pane.Unless(!ok, none, func() { t.host.Edit(pane.Place{Path: row.Path, Line: 1}) })
 	}
 	return t.rows.Handler(a, false, t.explain)

@@ -151,5 +151,28 @@ func catalogRows(view *agents.View) []widget.Row {
 	for _, warning := range view.Warnings {
 		rows = append(rows, content.Say(draw.In(themes.Warn, warning)))
 	}
-	return append(rows, content.Section(draw.Muted("catalog"), content.Exact(view.Catalog.Text))...)
+	return append(rows, content.Section(draw.Muted("catalog"), entryRows(view))...)
+}
+
+// entryRows shows the catalog, in which every row of an entry leads to its skill, and not only that of the description.
+func entryRows(view *agents.View) []widget.Row {
+	rows := content.Exact(view.Catalog.Text)
+	rest := rows
+	for _, c := range view.Skills {
+		if len(c.Entry) == 0 {
+			continue
+		}
+		entry := content.Exact(c.Entry)
+		start := strings.TrimSpace(entry[0].Line.String())
+		at := slices.IndexFunc(rest, func(row widget.Row) bool { return strings.TrimSpace(row.Line.String()) == start })
+		if at < 0 {
+			continue // The skill shares a line with others.
+		}
+		end := min(at+len(entry), len(rest))
+		for i := at; i < end; i++ {
+			rest[i].From = pane.Place{Path: c.Path, Line: max(1, rest[i].From.Line)}
+		}
+		rest = rest[end:]
+	}
+	return rows
 }

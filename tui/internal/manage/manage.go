@@ -103,10 +103,28 @@ func (m Manager) edit(outcome authoring.Outcome) {
 	m.Host.Edit(pane.Place{Path: outcome.Path, Line: 1})
 }
 
-// Override copies a skill into the project.
+// Override copies a skill into the project. It asks first if an agent that loads the skill would not load the copy.
 func (m Manager) Override(skill *model.Skill, then func(authoring.Outcome)) {
 	s := m.Host.Snapshot()
-	m.run(func() (authoring.Outcome, error) { return authoring.Override(s, skill, m.Getenv) }, then)
+	planIt := func() (authoring.Overriding, error) { return authoring.PlanOverride(s, skill, m.Getenv) }
+	pane.Try(m.Host, planIt, func(plan authoring.Overriding) {
+		apply := func() (authoring.Outcome, error) { return plan.Apply(m.Getenv) }
+		if !plan.MissesUsers {
+			m.run(func() (authoring.Outcome, error) {
+				outcome, err := apply()
+				outcome.Notes = append(outcome.Notes, plan.Warnings...)
+				return outcome, err
+			}, then)
+			return
+		}
+		rows := content.Lines(themes.Text, "The copy would be "+query.Place(s).Short(plan.Path)+".")
+		for _, warning := range plan.Warnings {
+			rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, warning)))
+		}
+		widget.OpenDialog(m.Host, "Not every agent will load the copy", rows,
+			widget.Choice{Key: "n", Label: "Cancel"},
+			widget.Choice{Key: "y", Label: "Make the copy all the same", Run: func() { m.run(apply, then) }})
+	})
 }
 
 // OfferOverride asks whether to copy a read-only skill into the project, so that it can be changed.

@@ -1,13 +1,17 @@
 package skills
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/app"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/cost"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
@@ -20,31 +24,58 @@ import (
 type costMemo struct {
 	mu       sync.Mutex
 	snapshot *layers.Snapshot
+	view     *agents.View
 	report   app.CostReport
 }
 
-func (m *costMemo) of(s *layers.Snapshot) app.CostReport {
+// of returns the cost in an agent's view, or in skillbench's own if view is nil.
+func (m *costMemo) of(s *layers.Snapshot, view *agents.View) app.CostReport {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.snapshot != s {
-		m.snapshot = s
-		m.report, _ = app.Cost(s, app.ByUse) // Only an unknown order fails.
+	if m.snapshot == s && m.view == view {
+		return m.report
+	}
+	m.snapshot, m.view = s, view
+	// Only an unknown order fails.
+	if view == nil {
+		m.report, _ = app.Cost(s, app.ByUse)
+	} else {
+		m.report, _ = app.CostForAgent(view, app.ByUse)
 	}
 	return m.report
+}
+
+// costsInView returns the cost of all skills and of the selected one, for the chosen agent if there is one.
+func (r request) costsInView() (all, own app.CostReport) {
+	if r.agents.Chosen == nil {
+		all = r.costs.of(r.snapshot, nil)
+		return all, all.Of(r.entry.Skill)
+	}
+	view := r.agents.Survey().Views[slices.Index(agents.Profiles(), r.agents.Chosen)]
+	all = r.costs.of(r.snapshot, view)
+	return all, all.OfCopyIn(view, r.entry.Skill)
 }
 
 const mostCostRows = 8
 
 // costPage says what the skill costs, and then how the whole collection stands.
 func (r request) costPage(context.Context) (page, error) {
-	all := r.costs.of(r.snapshot)
-	own := all.Of(r.entry.Skill)
-	rows := tokenRows(own.Total)
-	rows = append(rows, widget.Row{}, content.Say(draw.Text(own.RepeatedInWords())))
+	all, own := r.costsInView()
+	counted, label := own.Skills[0].Path, "estimated tokens"
+	var rows []widget.Row
+	if agent := r.agents.Chosen; agent != nil {
+		label += " in " + agent.Name
+		if counted != r.entry.Skill.Path {
+			loads := agent.Name + " loads " + query.Place(r.snapshot).Short(counted) + ", so that copy is counted."
+			rows = append(rows, content.Say(draw.In(themes.Warn, loads)))
+		}
+	}
+	rows = append(rows, tokenRows(own.Total)...)
+	rows = append(rows, widget.Row{}, content.Say(draw.Text(cmp.Or(own.Note, own.RepeatedInWords()))))
 	for _, passage := range own.Repeated[:min(len(own.Repeated), mostCostRows)] {
 		shared := draw.Text(fmt.Sprintf("in %d skills  ", len(passage.Skills)))
 		row := figureRow(passage.Tokens, shared, draw.Muted(passage.Opening()))
-		rows = append(rows, linkToLine(row, pane.Place(passage.PlaceIn(r.entry.Skill.Path))))
+		rows = append(rows, linkToLine(row, pane.Place(passage.PlaceIn(counted))))
 	}
 
 	rows = append(rows, widget.Row{}, content.Heading(draw.Title("All "+words.Count(len(all.Skills), "skill"))))
@@ -53,11 +84,14 @@ func (r request) costPage(context.Context) (page, error) {
 	rows = append(rows, widget.Row{}, content.Heading(draw.Title("Most expensive: always plus invoked")))
 	for _, dear := range all.Skills[:min(len(all.Skills), mostCostRows)] {
 		row := figureRow(dear.Catalog+dear.Body, draw.Text(dear.Name))
-		rows = append(rows, linkToSkill(row, r.snapshot.Entry(dear.Name).Skill))
+		if entry, _, isListed := query.CopyAt(r.snapshot, dear.Path); isListed {
+			row = linkToSkill(row, entry.Skill)
+		}
+		rows = append(rows, row)
 	}
 	rows = append(rows, r.budgetRows()...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Muted(all.Estimate)))
-	return page{rows: rows, label: "estimated tokens"}, nil
+	return page{rows: rows, label: label}, nil
 }
 
 func tokenRows(t cost.Tokens) []widget.Row {
@@ -81,7 +115,7 @@ func (r request) budgetRows() []widget.Row {
 	}
 	rows := []widget.Row{{}, content.Heading(draw.Title(title))}
 	for _, view := range survey.Views {
-		if view.Catalog.Budget == 0 {
+		if view.Catalog.Budget == 0 && view.Profile != r.agents.Chosen {
 			continue
 		}
 		budget, role := app.Budget(view), themes.Text

@@ -35,6 +35,9 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 	for _, line := range survey().Disagreements(r.entry.Skill) {
 		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, line)))
 	}
+	if len(rows)+len(r.entry.Masked) > 0 {
+		rows = append(rows, content.Say(draw.Muted("By skillbench's own order of layers:")))
+	}
 	rows = append(rows, copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy))
 	rows = append(rows, r.otherPlaces(r.entry.Copy)...)
 	var diffs []widget.Row

@@ -21,7 +21,7 @@ func costCommand(c *command.Call) *cobra.Command {
 		Short: "Rank the skills by what they cost in tokens, and find repeated text",
 		Long: "Rank the skills by what they cost: always (their line in the catalog), when invoked (their body),\n" +
 			"and on demand (their other text files). Then list the passages that many skills repeat.\n" +
-			"With --agent, also say how that agent's catalog stands against its budget, and what would fit.",
+			"With --agent, count the copies that this agent loads, and set its catalog against its budget.",
 		Example:           "  skillbench cost --by catalog\n  skillbench cost --agent claude-code --installed",
 		Args:              c.TakesNameOrPath,
 		ValidArgsFunction: c.CompleteName,
@@ -46,25 +46,30 @@ func measureCost(c *command.Call, s *layers.Snapshot, name string, order app.Cos
 	if err := c.CheckAgentOptions(); err != nil {
 		return app.CostReport{}, err
 	}
+	if c.Agent.ID != "" {
+		return measureForAgent(c, s, name, order)
+	}
 	report, err := app.Cost(s, order)
+	if err != nil || name == "" {
+		return report, err
+	}
+	match, err := app.Find(s, name)
 	if err != nil {
 		return report, err
 	}
-	if name != "" {
-		match, err := app.Find(s, name)
-		if err != nil {
-			return report, err
-		}
-		report = report.Of(match.Skill)
-	}
-	if c.Agent.ID == "" {
-		return report, nil
-	}
+	return report.Of(match.Skill), nil
+}
+
+func measureForAgent(c *command.Call, s *layers.Snapshot, name string, order app.CostOrder) (app.CostReport, error) {
 	view, err := c.AgentView()
-	if err == nil {
-		report.Budget = app.Budget(view)
+	if err != nil {
+		return app.CostReport{}, err
 	}
-	return report, err
+	report, err := app.CostForAgent(view, order)
+	if err != nil || name == "" {
+		return report, err
+	}
+	return report.NamedIn(view, s, name)
 }
 
 // costPrinter prints at most top rows of each table, or all for 0.
@@ -78,7 +83,7 @@ func (p costPrinter) print(c *command.Call, report app.CostReport) {
 		p.printFiles(c, report.Skills[0].Files)
 	}
 	c.Out.Line()
-	c.Out.Line(console.Plain(report.RepeatedInWords()))
+	c.Out.Line(console.Plain(cmp.Or(report.Note, report.RepeatedInWords())))
 	p.printPassages(c, report.Repeated)
 	if report.Budget != nil {
 		c.Out.Line()
