@@ -51,7 +51,7 @@ func TestTheLayersAndCostPagesSayWhoseViewTheyShow(t *testing.T) {
 	d := start(t, agentFiles()).resize(170, 40).press("/").typed("deploy").press("enter")
 	d.press("w").shows("By skillbench's own order of layers")
 	d.press("$").hides("so that copy is counted")
-	d.press("V").shows("estimated tokens in Claude Code", "so that copy is counted", " 3  when invoked")
+	d.press("V").shows("so that copy is counted", " 3  when invoked")
 }
 
 func TestOverridingAsksIfAnAgentWouldNotLoadTheCopy(t *testing.T) {

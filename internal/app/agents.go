@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 // AllAgents is the ID that stands for every agent.
@@ -157,6 +158,20 @@ type GridRow struct {
 	Agents map[string]agents.Verdict `json:"agents"`
 }
 
+// surveyed returns the skills that have a row even if no agent comes across them. A mirror differs from its original,
+// and is meant for some agent.
+func surveyed(s *layers.Snapshot) []*model.Skill {
+	skills := query.Skills(s)
+	for _, entry := range s.Entries() {
+		for _, repeat := range entry.Repeats {
+			if repeat.Kind == layers.Mirror {
+				skills = append(skills, repeat.Skill)
+			}
+		}
+	}
+	return skills
+}
+
 // Agents judges the skills of a snapshot, and those in the agents' own folders.
 func Agents(s *layers.Snapshot, request AgentRequest) (GridReport, error) {
 	profiles, err := request.Profiles()
@@ -166,7 +181,7 @@ func Agents(s *layers.Snapshot, request AgentRequest) (GridReport, error) {
 	if request, err = request.On(s); err != nil {
 		return GridReport{}, err
 	}
-	survey := agents.TakeVerdicts(request.Env, query.Skills(s), profiles...)
+	survey := agents.TakeVerdicts(request.Env, surveyed(s), profiles...)
 	report := GridReport{
 		Assumptions: Assumptions(survey.Views...),
 		Warnings:    AgentWarnings(survey.Views...),

@@ -68,7 +68,7 @@ func (s *Session) LikeliestSurvey() func() *agents.Survey {
 }
 
 func (s *Session) takeSurvey(env agents.Env, saved *layers.Snapshot) *agents.Survey {
-	survey := agents.TakeSurvey(env, query.Skills(saved), agents.Profiles()...)
+	survey := agents.TakeSurvey(env, surveyed(saved), agents.Profiles()...)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Each of the two kinds of survey replaces the last of its kind, since they may start in different folders.

@@ -81,7 +81,7 @@ func WhyForAgent(s *layers.Snapshot, name string, request AgentRequest) (AgentWh
 
 // surveyWith looks widely for a skill, which may lie in a folder that only another agent reads, or that none does.
 func surveyWith(name string, s *layers.Snapshot, env agents.Env) *agents.Survey {
-	survey := agents.TakeSurvey(env, query.Skills(s), agents.Profiles()...)
+	survey := agents.TakeSurvey(env, surveyed(s), agents.Profiles()...)
 	if len(survey.Named(name)) > 0 || env.Dir == env.Home {
 		return survey
 	}

@@ -60,9 +60,9 @@ func (v *View) skillsForHome(root string) []installable {
 	if v.Profile.PluginHost != "" {
 		plugins = in.ForHost(v.Profile.PluginHost)
 	} else {
-		plugins = preferring(plugin.Host(v.Profile.ID), plugins)
+		plugins = preferring(v.Profile.host(), plugins)
 	}
-	shipped, loose, leftOut := in.sortOut(plugins)
+	shipped, loose, leftOut := in.sortOut(plugins, v.Profile.host())
 	for _, command := range in.commands {
 		leftOut[command.real] = "it is a slash command that no plugin in the repository ships"
 		if v.Profile.PluginHost == "" {
@@ -77,7 +77,7 @@ func (v *View) skillsForHome(root string) []installable {
 		foreign := slices.DeleteFunc(slices.Clone(in.Plugins), func(p *plugin.Plugin) bool {
 			return slices.ContainsFunc(plugins, func(own *plugin.Plugin) bool { return own.Name == p.Name })
 		})
-		loose, _, _ = in.sortOut(foreign)
+		loose, _, _ = in.sortOut(foreign, v.Profile.host())
 	}
 	loose = slices.DeleteFunc(loose, func(skill installable) bool { return v.readInPlace[skill.real] })
 	depth := func(skill installable) int { return strings.Count(skill.path, string(filepath.Separator)) }
@@ -100,7 +100,7 @@ func (v *View) withoutRefused(shipped []installable, plugins []*plugin.Plugin) [
 	arrives := map[string]bool{}
 	for _, p := range plugins {
 		for _, item := range p.Skills {
-			if p.Fails && p.Host == plugin.Host(v.Profile.ID) {
+			if p.Fails && p.Host == v.Profile.host() {
 				v.leftOut[item.Real] = "the plugin " + p.Name + " does not install, because of an error in its manifests"
 			} else {
 				arrives[item.Real] = true

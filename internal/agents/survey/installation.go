@@ -24,6 +24,8 @@ type Installation struct {
 
 	// skills and commands are those of the project layer.
 	skills, commands []installable
+	// repeats are the copies that the layers fold into one of those skills, by the path of that skill.
+	repeats map[string][]installable
 	// known are all plugins of the snapshot, also the remote ones and those that Only leaves out.
 	known []*plugin.Plugin
 	// unusable are the folders of Claude Code's marketplaces whose faults leave them without any plugin.
@@ -36,7 +38,7 @@ type installable struct{ path, real string }
 
 // NewInstallation takes the project layers of snapshots, or only those of their plugins that have the given names.
 func NewInstallation(only []string, snapshots ...*layers.Snapshot) (*Installation, error) {
-	in := &Installation{Only: only}
+	in := &Installation{Only: only, repeats: map[string][]installable{}}
 	var local []*plugin.Plugin
 	for _, s := range snapshots {
 		in.files = filesOf(s)
@@ -81,12 +83,18 @@ func isCalled(p *plugin.Plugin, name string) bool {
 	return name != "" && (name == p.Name || name == p.Entry || name == p.ID())
 }
 
-// take adds the skills and commands of a snapshot.
 func filesOf(s *layers.Snapshot) tree.Tree {
 	return tree.Tree{Dir: s.Options().Revision.Dir, Files: s.Options().Revision.Files}
 }
 
+// take adds the skills and commands of a snapshot.
 func (in *Installation) take(s *layers.Snapshot) {
+	for _, entry := range s.Entries() {
+		for _, repeat := range entry.Repeats {
+			file := installable{path: repeat.Skill.Path, real: in.files.Real(repeat.Skill.Path)}
+			in.repeats[repeat.Of] = append(in.repeats[repeat.Of], file)
+		}
+	}
 	for _, skill := range publishable(s) {
 		file := installable{path: skill.Path, real: in.files.Real(skill.Path)}
 		if skill.Dialect == model.Command {

@@ -14,12 +14,15 @@ import (
 
 // sortOut divides the skills, as the given plugins see them, into those that one of them ships, those that are loose,
 // and those that no user gets. Of the last it gives the reasons, by their real paths.
-func (in *Installation) sortOut(plugins []*plugin.Plugin) (shipped, loose []installable, leftOut map[string]string) {
-	isShipped := map[string]bool{}
+func (in *Installation) sortOut(
+	plugins []*plugin.Plugin, host plugin.Host,
+) (shipped, loose []installable, leftOut map[string]string) {
+	isShipped, isForHost := map[string]bool{}, map[string]bool{}
 	owners := map[string]*plugin.Plugin{}
 	for _, p := range plugins {
 		for _, item := range slices.Concat(p.Skills, p.Commands) {
 			isShipped[item.Real] = true
+			isForHost[item.Real] = isForHost[item.Real] || p.Host == host
 		}
 		for _, dir := range append([]string{p.Dir}, p.Outside...) {
 			owners[in.files.Real(dir)] = p
@@ -27,7 +30,13 @@ func (in *Installation) sortOut(plugins []*plugin.Plugin) (shipped, loose []inst
 	}
 	leftOut = map[string]string{}
 	for _, skill := range in.skills {
-		if isShipped[skill.real] {
+		// The host's own plugin may ship a copy that the layers fold into the skill.
+		repeats := in.repeats[skill.path]
+		at := slices.IndexFunc(repeats, func(repeat installable) bool { return isForHost[repeat.real] })
+		if at >= 0 && !isForHost[skill.real] {
+			shipped = append(shipped, repeats[at])
+			leftOut[skill.real] = "its plugin ships another copy, " + repeats[at].path
+		} else if isShipped[skill.real] {
 			shipped = append(shipped, skill)
 		} else if reason := in.reasonToLeaveOut(skill, owners); reason != "" {
 			leftOut[skill.real] = reason

@@ -37,6 +37,9 @@ type Steps struct {
 	Invoke func(v *View, c *Copy, text string, call Call) (Invocation, error)
 }
 
+// host returns the name by which a plugin says that it is written for the agent.
+func (p *Profile) host() plugin.Host { return plugin.Host(p.ID) }
+
 // Load looks at the disk as the agent would.
 func (p *Profile) Load(env Env) *View { return p.load(env, nil) }
 

@@ -61,14 +61,11 @@ const mostCostRows = 8
 // costPage says what the skill costs, and then how the whole collection stands.
 func (r request) costPage(context.Context) (page, error) {
 	all, own := r.costsInView()
-	counted, label := own.Skills[0].Path, "estimated tokens"
+	counted := own.Skills[0].Path
 	var rows []widget.Row
-	if agent := r.agents.Chosen; agent != nil {
-		label += " in " + agent.Name
-		if counted != r.entry.Skill.Path {
-			loads := agent.Name + " loads " + query.Place(r.snapshot).Short(counted) + ", so that copy is counted."
-			rows = append(rows, content.Say(draw.In(themes.Warn, loads)))
-		}
+	if agent := r.agents.Chosen; agent != nil && counted != r.entry.Skill.Path {
+		loads := agent.Name + " loads " + query.Place(r.snapshot).Short(counted) + ", so that copy is counted."
+		rows = append(rows, content.Say(draw.In(themes.Warn, loads)))
 	}
 	rows = append(rows, tokenRows(own.Total)...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Text(cmp.Or(own.Note, own.RepeatedInWords()))))
@@ -91,7 +88,7 @@ func (r request) costPage(context.Context) (page, error) {
 	}
 	rows = append(rows, r.budgetRows()...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Muted(all.Estimate)))
-	return page{rows: rows, label: label}, nil
+	return page{rows: rows, label: "estimated tokens"}, nil
 }
 
 func tokenRows(t cost.Tokens) []widget.Row {
