@@ -26,7 +26,9 @@ func (o PipelineOffer) Reason() string {
 // PipelineOffers returns an offer for each stage that should be two.
 func (p *Plan) PipelineOffers() (offers []PipelineOffer) {
 	for _, last := range p.Decisions {
-		ownsProcess := func(d Decision) bool { return d.Stage == last.Stage && d.Kind == Owns && d.Domain == model.Process }
+		ownsProcess := func(d Decision) bool {
+			return d.Stage == last.Stage && d.Kind == Owns && d.Domain == model.Process
+		}
 		process := slices.IndexFunc(p.Decisions, ownsProcess)
 		if last.Kind == AppliesLast && last.Domain == model.Density && process >= 0 {
 			offers = append(offers, PipelineOffer{

@@ -46,8 +46,8 @@ func (o OrdersRead) String() string {
 	for _, name := range slices.Sorted(maps.Keys(o)) {
 		counts = append(counts, words.Count(o[name], "order")+" in "+name)
 	}
-	const format = "Only %d topics were compared, such as length and whether to ask, so these skills may still conflict. " +
-		"On those topics, skillbench read %s."
+	const format = "Only %d topics were compared, such as length and whether to ask, " +
+		"so these skills may still conflict. On those topics, skillbench read %s."
 	return fmt.Sprintf(format, len(tension.Subjects()), words.And(counts))
 }
 

@@ -114,7 +114,8 @@ func checkGuardrails(s *subject) {
 	for _, failure := range failures {
 		if withheld, ok := errors.AsType[*preview.GuardError](failure); ok {
 			finding := s.atLine(withheld.Line).Finding(rule.RunRefused, "this guardrail "+withheld.Cause)
-			s.report(finding.WithRemedy("correct the guardrail or the text; until then no model gets it"), gist(withheld.Cause))
+			const remedy = "correct the guardrail or the text; until then no model gets it"
+			s.report(finding.WithRemedy(remedy), gist(withheld.Cause))
 		}
 	}
 }

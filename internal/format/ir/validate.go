@@ -186,7 +186,8 @@ func (v *validator) semver() {
 
 func (v *validator) texts() {
 	length := utf8.RuneCountInString(v.string("/title"))
-	v.expect(length > 0 && length <= longestTitle, "/title", "must have 1 to %d characters, not %d", longestTitle, length)
+	v.expect(length > 0 && length <= longestTitle, "/title",
+		"must have 1 to %d characters, not %d", longestTitle, length)
 	length = utf8.RuneCountInString(v.string("/description"))
 	v.expect(length > 0, "/description", "must say what the skill does")
 	v.advise(length <= model.MaxDescriptionLength, "/description", "has over 1,024 characters, which agents refuse")
@@ -246,7 +247,8 @@ func (v *validator) tools() {
 		v.advise(v.string(name) == "" || toolName().MatchString(v.string(name)), name,
 			"is not 1 to 64 letters, digits, _ or -, so a model is offered the tool under another name")
 		v.unique(name, seen)
-		v.advise(v.string(tool+"/description") != "", tool+"/description", "should tell the model what the tool does")
+		description := tool + "/description"
+		v.advise(v.string(description) != "", description, "should tell the model what the tool does")
 		v.oneOf(tool+"/input_schema/type", "object")
 		kind := tool + "/implementation/type"
 		v.expect(v.string(kind) != "", kind, "must name a kind of implementation, such as http_endpoint")

@@ -49,7 +49,7 @@ var behaviourKeys = strings.Fields("allowed-tools model effort context agent hoo
 func (o *oven) noteSourceLimits(p *part) {
 	name := p.Skill.Name
 	for _, file := range p.LeftOut {
-		o.limit("of the files of %s, this was left out: %s", name, file)
+		o.limit("left out of %s: %s", name, file)
 	}
 	isAbsent := func(key string) bool { return p.Skill.Field(key) == nil || o.restrictions.Get(key) != nil }
 	if keys := slices.DeleteFunc(slices.Clone(behaviourKeys), isAbsent); len(keys) > 0 {

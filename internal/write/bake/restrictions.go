@@ -21,7 +21,7 @@ const (
 	codexFile = "agents/openai.yaml"
 )
 
-// restrict gives the baked skill the strictest of its sources' restrictions. It fails if no one skill can have them all.
+// restrict gives the baked skill the strictest of its sources' restrictions. It fails if they exclude each other.
 func (o *oven) restrict() error {
 	o.restrictions = &model.Value{Kind: frontmatter.Map}
 	o.keepTools()
@@ -37,7 +37,8 @@ func (o *oven) restrict() error {
 		keys = append(keys, field.Key)
 	}
 	if keys != nil {
-		o.limit("the baked skill keeps its sources' restrictions under %s, and they hold for every stage", words.And(keys))
+		o.limit("the baked skill keeps its sources' restrictions under %s, and they hold for every stage",
+			words.And(keys))
 	}
 	return nil
 }
