@@ -189,7 +189,8 @@ func TestRecoveryKeepsEditsMadeAfterTheKill(t *testing.T) {
 		testkit.Must(t, os.WriteFile(s.at(path), []byte("later"), 0o644))
 	}
 	notes := Recover(s.getenv)
-	if len(notes) != 1+len(edited) || !strings.HasPrefix(notes[0], "the test was interrupted, and is now undone in "+s.at("a/made")) {
+	want := "the test was interrupted, and is now undone in " + s.at("a/made")
+	if len(notes) != 1+len(edited) || !strings.HasPrefix(notes[0], want) {
 		t.Errorf("the user is told %q", notes)
 	}
 	now := s.contents(t)

@@ -151,7 +151,8 @@ func syncFolders(entries ...entry) {
 	synced := map[string]bool{}
 	for _, e := range entries {
 		for _, path := range []rawPath{e.From, e.Path} {
-			if dir := filepath.Dir(string(path)); path != "" && e.Action != begun && e.Action != replaced && !synced[dir] {
+			dir := filepath.Dir(string(path))
+			if path != "" && e.Action != begun && e.Action != replaced && !synced[dir] {
 				synced[dir] = true
 				textfile.SyncFolder(dir)
 			}

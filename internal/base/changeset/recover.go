@@ -98,7 +98,8 @@ func (j *journal) recover(file string) (notes []string, err error) {
 		}
 		return []string{interrupted + ", and is now finished" + naming}, nil
 	case j.isOvertaken():
-		notes = []string{interrupted + ", and may be half done" + naming + "; git has been used since, so it is not undone"}
+		const reason = "; git has been used since, so it is not undone"
+		notes = []string{interrupted + ", and may be half done" + naming + reason}
 		return append(notes, j.leftovers()...), j.discard()
 	}
 	kept, err := j.undo()

@@ -29,7 +29,8 @@ func ServesRoute(text, name string) bool {
 		if !strings.HasPrefix(text[at+1:], name) || !IsWholeName(text, at+1, end) || byteAt(text, end) == '/' {
 			continue
 		}
-		if before, after := lineAround(text, at, end); routeLead().MatchString(before) || routeTail().MatchString(after) {
+		before, after := lineAround(text, at, end)
+		if routeLead().MatchString(before) || routeTail().MatchString(after) {
 			return true
 		}
 	}

@@ -205,7 +205,8 @@ func TestAMinimalEditorGetsOnlyWhatItDeclares(t *testing.T) {
 		}
 	}
 	c.call("initialize", object{"rootUri": c.uri(".")}, &started)
-	if got := started.Capabilities; !got.RenameProvider || !slices.Contains(got.CompletionProvider.TriggerCharacters, "$") {
+	got := started.Capabilities
+	if !got.RenameProvider || !slices.Contains(got.CompletionProvider.TriggerCharacters, "$") {
 		t.Errorf("got %+v", got)
 	}
 	c.open(notes, collection()[notes])

@@ -113,7 +113,8 @@ func (s *server) completion(c *cursor) (*protocol.CompletionList, error) {
 			item.Detail = &offer.Detail
 		}
 		if offer.Explanation != "" {
-			item.Documentation = markup(offer.Explanation, s.client.TextDocument.Completion.CompletionItem.DocumentationFormat)
+			formats := s.client.TextDocument.Completion.CompletionItem.DocumentationFormat
+			item.Documentation = markup(offer.Explanation, formats)
 		}
 		list.Items = append(list.Items, item)
 	}

@@ -3,65 +3,52 @@ package authoring
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 )
 
-// Bounds are the folders that a command may change unasked: the project, and what the user has named as a layer.
-type Bounds struct{ tops []string }
-
-// BoundsOf returns the bounds of a snapshot. The project is the repository around the current folder or the named
-// path, or that folder itself if there is none.
-func BoundsOf(s *layers.Snapshot) Bounds {
-	options, place := s.Options(), query.Place(s)
-	var b Bounds
-	for _, dir := range []string{query.Root(s), options.Dir, options.Path} {
-		if dir = paths.Real(place.Abs(dir)); !paths.IsDir(dir) {
-			dir = filepath.Dir(dir)
-		}
-		if dirs, inRepository := paths.UpToGitRoot(dir); inRepository {
-			dir = dirs[len(dirs)-1]
-		}
-		b.tops = append(b.tops, dir)
+// MayChange reports whether a command may change a path unasked: it lies in the project, and in no submodule of it.
+// A link counts where it lies, and not where it leads.
+func MayChange(s *layers.Snapshot, path string) bool {
+	if isLink(path) {
+		path = filepath.Dir(path)
 	}
-	for _, dir := range slices.Concat(options.Projects, options.Packs) {
-		b.tops = append(b.tops, paths.Real(place.Abs(dir)))
+	if !query.InProject(s, path) {
+		return false
 	}
-	return b
+	top, inRepository := paths.GitRoot(paths.Real(path))
+	if !inRepository {
+		return true
+	}
+	outer, isNested := paths.GitRoot(filepath.Dir(top))
+	return !isNested || outer == top || !query.InProject(s, filepath.Dir(top))
 }
 
-// Holds reports whether a path lies within the bounds, and in no submodule there. It follows the links above the
-// path, and not the path itself.
-func (b Bounds) Holds(path string) bool {
-	path = filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
-	dirs, inRepository := paths.UpToGitRoot(path)
-	return slices.ContainsFunc(b.tops, func(top string) bool {
-		_, inside := paths.Within(top, path)
-		isInSubmodule := inRepository && paths.Exists(filepath.Join(top, ".git")) && dirs[len(dirs)-1] != top
-		return inside && !isInSubmodule
-	})
+// PassesForProjects reports whether the user may take a copy for the project's own, wherever it really lies.
+// Naming any other copy, such as a pack's, is consent to change its folder.
+func PassesForProjects(s *layers.Snapshot, c layers.Copy) bool {
+	return c.Layer == layers.Project && query.InProject(s, query.Root(s))
 }
 
-// hiddenPlace returns a clause that says where a copy really lies, if it passes for the project's but is out of bounds.
+// hiddenPlace returns a clause that says where a copy really lies, if it passes for the project's but is not.
 // Entry is the file, folder or link that would leave its place.
 func hiddenPlace(s *layers.Snapshot, c layers.Copy, entry string) string {
 	holder := paths.Real(filepath.Dir(entry))
 	if holder == paths.Real(filepath.Dir(c.Skill.Path)) && paths.IsDir(filepath.Join(holder, ".git")) {
 		holder = filepath.Dir(holder) // The skill is a clone of its own, which is no submodule.
 	}
-	if c.Layer != layers.Project || BoundsOf(s).Holds(holder) {
+	if !PassesForProjects(s, c) || MayChange(s, holder) {
 		return ""
 	}
 	return fmt.Sprintf("%s lies in %s, which is outside the project or in a submodule", c.Skill.Name,
 		query.Place(s).Short(holder))
 }
 
-// linksTo returns the links within the bounds that stand for a copy alone, by the places that they give it.
+// linksTo returns the links in the project that stand for a copy alone, by the places that they give it.
 func linksTo(s *layers.Snapshot, c layers.Copy) map[string]string {
-	links, bounds := map[string]string{}, BoundsOf(s)
+	links := map[string]string{}
 	file := c.Skill.Path
 	if isLink(file) || isLink(filepath.Dir(file)) {
 		return links // Only that link goes, and what it leads to stays.
@@ -74,7 +61,7 @@ func linksTo(s *layers.Snapshot, c layers.Copy) map[string]string {
 		if !isLink(link) && c.Skill.OwnsFolder() {
 			link = filepath.Dir(link)
 		}
-		if isLink(link) && bounds.Holds(link) {
+		if isLink(link) && MayChange(s, link) {
 			links[place.Path] = filepath.Join(paths.Real(filepath.Dir(link)), filepath.Base(link))
 		}
 	}

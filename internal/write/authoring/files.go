@@ -60,7 +60,7 @@ func belongingsOf(s *layers.Snapshot, c layers.Copy) (belongings, error) {
 		others, taken := linkedByNeighbours(s, skill), map[string]bool{}
 		for _, r := range resources {
 			switch entry := upToLink(dir, r.Path); {
-			case others[r.Path] || entry != filepath.FromSlash(r.Path) && !skill.OwnsFolder():
+			case r.Shared || others[r.Path] || entry != filepath.FromSlash(r.Path) && !skill.OwnsFolder():
 				b.shared = append(b.shared, filepath.FromSlash(r.Path))
 			case !taken[entry]:
 				taken[entry] = true

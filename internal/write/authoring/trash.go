@@ -166,7 +166,8 @@ func (t Trash) Restore(s *layers.Snapshot, name string) (Outcome, error) {
 		if !ok || name != "" && r.Name != name || !belongsTo(s, r.Path) {
 			continue
 		}
-		if bounds := BoundsOf(s); name == "" && r.Project != "" && !bounds.Holds(r.Project) && !bounds.Holds(r.Path) {
+		isOthers := r.Project != "" && r.Project != query.Root(s) && !query.InProject(s, r.Project)
+		if name == "" && isOthers && !query.InProject(s, r.Path) {
 			continue // Another project deleted it from a shared pack, so it comes back only by its name.
 		}
 		set := changeset.Set{Title: "the restoring of " + r.Name}

@@ -47,14 +47,15 @@ func TestTheProjectsSettingsFollow(t *testing.T) {
 	roundTrip(t, "review", template(map[string]string{
 		".gitignore":                ".claude/settings.local.json\n",
 		".claude/skills/§/SKILL.md": skill("§", ""),
-		".claude/settings.json": "{\r\n  // review is off\r\n  \"skillOverrides\": {\"§\": \"off\", \"a\": \"on\"},\r\n" +
-			"  \"model\": \"review\"\r\n}\r\n",
+		".claude/settings.json": "{\r\n  // review is off\r\n  \"skillOverrides\": {\"§\": \"off\", " +
+			"\"a\": \"on\"},\r\n  \"model\": \"review\"\r\n}\r\n",
 		".claude/settings.local.json":   `{"permissions": {"deny": ["Skill(§)", "Skill(§ *)", "Bash(review)"]}}`,
 		"web/.claude/settings.json":     "\ufeff" + `{"permissions": {"ask": ["Skill(§:*)", "Skill(review-notes)"]}}`,
 		".gemini/settings.json":         `{"skills": {"disabled": ["§"]}, "tools": {"disabled": ["review"]}}`,
 		".github/copilot/settings.json": `{"disabledSkills": ["§"]}`,
 		".pi/settings.json":             `{"skills": ["!§", "-skills/§", "-skills/§/SKILL.md", "+skills/other"]}`,
-		".codex/config.toml":            "[mcp]\nname = \"review\"\n[[skills.config]]\nname = \"§\" # off\nenabled = false\n",
+		".codex/config.toml": "[mcp]\nname = \"review\"\n" +
+			"[[skills.config]]\nname = \"§\" # off\nenabled = false\n",
 		"opencode.jsonc": `{"permission": {"skill": {"*": "allow", /* no */ "§": "deny",}},
 			"agent": {"review": {"permission": {"skill": {"§": "ask"}}}}}`,
 	}))

@@ -13,6 +13,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/format/calls"
 	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -170,11 +171,11 @@ func (p *planner) place() paths.Place { return query.Place(p.snapshot) }
 
 func (p *planner) short(path string) string { return p.place().Short(path) }
 
-// findOutside lists what changes out of bounds. The skill of a pack is left out, since the user has named it,
+// findOutside lists what changes outside the project. The skill of a pack is left out, since the user has named it,
 // unless it is only a link there.
 func (p *planner) findOutside() {
 	named := ""
-	if p.request.Entry.Layer != layers.Project {
+	if !authoring.PassesForProjects(p.snapshot, p.request.Entry.Copy) {
 		named = located(p.skill.Path)
 		if p.skill.OwnsFolder() {
 			named = located(filepath.Dir(p.skill.Path))
@@ -192,7 +193,7 @@ func (p *planner) findOutside() {
 	}
 	slices.Sort(changed)
 	for _, path := range slices.Compact(changed) {
-		if _, isNamed := paths.Within(named, path); !isNamed && !p.reach.bounds.Holds(path) {
+		if _, isNamed := paths.Within(named, path); !isNamed && !p.reach.mayChange(path) {
 			p.Outside = append(p.Outside, path)
 		}
 	}

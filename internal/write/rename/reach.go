@@ -28,14 +28,17 @@ type reach struct {
 	seen    map[string]bool
 	// unlisted are the folders that could not be read.
 	unlisted []string
-	bounds   authoring.Bounds
-	home     string
+	// mayChange is false for a path that changes only if the user agrees.
+	mayChange func(path string) bool
+	home      string
 }
 
 func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 	r := reach{top: query.Root(s), owners: map[string]*model.Skill{}, seen: map[string]bool{}}
-	r.bounds, r.home = authoring.BoundsOf(s), s.Options().Home
-	r.seen[stateFolder(s.Options())] = true // The home folder may be a repository, and the records must stay as they are.
+	r.home = s.Options().Home
+	r.mayChange = func(path string) bool { return authoring.MayChange(s, path) }
+	// The home folder may be a repository, and the records must stay as they are.
+	r.seen[stateFolder(s.Options())] = true
 	// The repositories are those around the skill, of which the first may be a submodule.
 	for _, dir := range paths.Ancestors(filepath.Dir(subject.Skill.Path)) {
 		if subject.Layer != layers.Project || !paths.Exists(filepath.Join(dir, ".git")) {
@@ -43,7 +46,7 @@ func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 		}
 		dir = paths.Real(dir)
 		r.walk(dir, gitignore.Top(dir, r.home))
-		if r.bounds.Holds(dir) {
+		if r.mayChange(dir) {
 			r.top = dir
 			break
 		}
@@ -56,11 +59,11 @@ func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 			r.add(paths.Real(p.Manifest), 0)
 		}
 	}
-	isSubjectOutside := !r.bounds.Holds(paths.Real(subject.Skill.Path))
+	isSubjectOutside := !r.mayChange(paths.Real(subject.Skill.Path))
 	for _, entry := range s.Entries() {
 		for _, c := range entry.Copies() {
 			isNeighbour := c.Root == subject.Root && (isSubjectOutside || subject.Layer != layers.Project)
-			isOwn := c.Layer == layers.Project && r.bounds.Holds(paths.Real(c.Skill.Path))
+			isOwn := c.Layer == layers.Project && r.mayChange(paths.Real(c.Skill.Path))
 			if c.Skill.Writable() && (isOwn || isNeighbour) {
 				r.addSkill(c.Skill, entry.Places, entry == subject)
 			} else if !c.Skill.Bundled() {
@@ -91,7 +94,7 @@ func stateFolder(options layers.Options) string {
 func (r *reach) addSkill(skill *model.Skill, places []layers.Place, isSubject bool) {
 	files := []string{skill.Path}
 	for _, place := range places {
-		if place.Of == skill.Path && (isSubject || r.bounds.Holds(place.Path)) {
+		if place.Of == skill.Path && (isSubject || r.mayChange(place.Path)) {
 			files = append(files, place.Path)
 		}
 	}

@@ -44,7 +44,8 @@ var agentsSettings = []agentSettings{
 		find:      inJSON(switches{at: "skills/disabled", foldsCase: true}),
 	},
 	{
-		variable: "XDG_CONFIG_HOME", home: ".config", own: []string{"opencode/opencode.json", "opencode/opencode.jsonc"},
+		variable: "XDG_CONFIG_HOME", home: ".config",
+		own:       []string{"opencode/opencode.json", "opencode/opencode.jsonc"},
 		inProject: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
 		find:      inJSON(switches{at: "permission/skill"}, switches{at: "agent/*/permission/skill"}),
 	},
@@ -74,7 +75,7 @@ func (p *planner) findSettingsFiles() {
 	for _, place := range p.places() {
 		dirs = append(dirs, paths.Ancestors(filepath.Dir(place))...)
 	}
-	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !p.reach.bounds.Holds(dir) })
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !p.reach.mayChange(dir) })
 	p.settings = map[string]settingsFile{}
 	add := func(path string, found settingsFile) {
 		if path = paths.Real(path); paths.Exists(path) {
@@ -152,7 +153,8 @@ func (p *planner) checkVerdicts(verdicts []verdict) error {
 			if other.agent == old.agent && !other.isOfOldOne && other.value != old.value {
 				const format = "%s sets %s to %q, but %s sets %s to %q, which would then apply to this skill; " +
 					"remove one of the two settings; nothing was changed"
-				return fmt.Errorf(format, p.short(old.path), old.key, old.value, p.short(other.path), other.key, other.value)
+				return fmt.Errorf(format, p.short(old.path), old.key, old.value,
+					p.short(other.path), other.key, other.value)
 			}
 		}
 	}

@@ -139,6 +139,12 @@ func (p *planner) followSwitches(f *file, s switches, entries []switchEntry) {
 	pairs := p.namePairs()
 	for _, entry := range entries {
 		before, name, after := s.spelling.split(entry.text)
+		for _, pair := range pairs { // A name with a space in it would pass for a name and its arguments.
+			rest, isWhole := strings.CutPrefix(name+after, pair.old)
+			if isWhole && strings.HasPrefix(pair.old, name+" ") {
+				name, after = pair.old, rest
+			}
+		}
 		if s.spelling == asPath && !p.isInScope(f, before) {
 			continue
 		}
@@ -157,7 +163,8 @@ func (p *planner) followSwitches(f *file, s switches, entries []switchEntry) {
 			continue
 		}
 		quoted, _ := json.Marshal(renamed) // A string always has a JSON form.
-		isPattern, isPath := !strings.EqualFold(name, pairs[at].old), strings.Contains(before, "/") && s.spelling == asPath
+		isPattern := !strings.EqualFold(name, pairs[at].old)
+		isPath := strings.Contains(before, "/") && s.spelling == asPath
 		if isPattern || p.keepsOldSwitch(f) && !isPath {
 			added := ", " + string(quoted) + f.text[entry.end:entry.last]
 			f.changed = append(f.changed, span{start: entry.last, end: entry.last, text: added})
