@@ -99,6 +99,23 @@ func TestFaults(t *testing.T) {
 	})
 }
 
+func TestAModelGetsNoFileThatGitIgnoresInASkill(t *testing.T) {
+	r := newRig(t).skill("a", "Text.", "tools: [grep, read_source, list_source]").skill("b", "Be b.")
+	r.file(".gitignore", "mine.txt\n").file("skillbench.skills/a/ref.md", "SHARED")
+	r.file("skillbench.skills/a/mine.txt", "PRIVATE").file("skillbench.skills/b/mine.txt", "PRIVATE")
+	for call, want := range map[[2]string]string{
+		{"grep", `{"pattern":"PRIV|SHAR"}`}:                        "SHARED",
+		{"list_source", `{}`}:                                      "ref.md",
+		{"read_source", `{"path":"mine.txt"}`}:                     "git ignores",
+		{"read_source", `{"path":"skillbench.skills/a/mine.txt"}`}: "git ignores",
+		{"read_source", `{"path":"skillbench.skills/b/mine.txt"}`}: "git ignores",
+	} {
+		m := r.model(said{Tool: call[0], Arguments: call[1]}, said{Text: "done"})
+		r.has(events(r.gives(engine.Order{Text: "/a"}, "done")), "git ignores", "mine.txt")
+		r.has(m.Bodies()[1], want, "!PRIVATE")
+	}
+}
+
 func TestToolsAndHandoffs(t *testing.T) {
 	eachProtocol(t, func(r *rig, order engine.Order) {
 		r.skill("a", "Text.", "tools: [grep, read_source, list_source]", "handoff: [{to: b}]").skill("b", "Be b.").file("skillbench.skills/a/ref.md", "own file")

@@ -95,7 +95,7 @@ func (anthropic) read(stream io.Reader, reply *Reply, text func(string)) error {
 		}
 		text(e.Delta.Text)
 		for _, u := range []anthropicUsage{e.Message.Usage, e.Usage} { // counts are running totals
-			usage.In = max(usage.In, u.In)
+			usage.In = cmp.Or(u.In, usage.In) // Ollama starts with an estimate, and ends with what it has read.
 			usage.Written = max(usage.Written, u.Written)
 			usage.Read = max(usage.Read, u.Read)
 			usage.Out = max(usage.Out, u.Out)

@@ -328,7 +328,7 @@ func TestACompatibleServerGetsTheCapUnderAKeyThatItTakes(t *testing.T) {
 func TestAPromptThatTheServerCutFails(t *testing.T) {
 	counting := map[string]string{
 		"openai": `{"usage":{"prompt_tokens":%d}}`,
-		"claude": `{"usage":{"input_tokens":%d}}`,
+		"claude": `{"message":{"usage":{"input_tokens":99999}},"usage":{"input_tokens":%d}}`,
 		"ollama": `{"done":true,"prompt_eval_count":%d}`,
 	}
 	for _, c := range []struct {
