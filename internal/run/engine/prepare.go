@@ -204,6 +204,8 @@ func (p *preparation) member(node runspec.Node) *member {
 	p.heed(m, spec.Problems)
 	_, err := preview.Knowledge(skill)
 	p.refuse(skill, err)
+	_, err = preview.Guardrails(skill)
+	p.refuse(skill, err)
 	for i, step := range spec.Steps {
 		m.steps = append(m.steps, p.step(m, step, node.StepParts[i]))
 	}

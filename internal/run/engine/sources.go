@@ -20,6 +20,7 @@ import (
 	"skillbench/internal/format/template"
 	"skillbench/internal/format/toolset"
 	"skillbench/model"
+	"skillbench/preview"
 )
 
 const maxToolReply = 64 << 10
@@ -65,7 +66,19 @@ func isHidden(place string) bool {
 	return place != "." && strings.Contains("/"+place, "/.") && !holdsSkills
 }
 
+// read withholds a file that the skill's guardrails forbid, by whichever path the model asks for it.
 func (s sources) read(name string) ([]byte, error) {
+	data, err := s.readUnguarded(name)
+	if err != nil || s.skill == nil {
+		return data, err
+	}
+	if withheld := preview.GuardResource(s.skill, name, data); withheld != nil {
+		return nil, withheld
+	}
+	return data, nil
+}
+
+func (s sources) readUnguarded(name string) ([]byte, error) {
 	const ignored = "%s is refused: git ignores it, so no model gets it"
 	if s.skill != nil && !paths.IsPrivate(name) {
 		if data, err := s.skill.ReadResource(name); err == nil {

@@ -181,6 +181,11 @@ func (t *turn) perform(ctx context.Context, options preview.Options) (err error)
 	if err := t.bind(options.Inputs); err != nil {
 		return err
 	}
+	for _, m := range st.members {
+		if err := preview.GuardInput(m.skill, t.values, t.text); err != nil && (!t.isDry || t.number == 1) {
+			return err
+		}
+	}
 	if depth := st.flow.depth; depth > 0 {
 		options.Inputs = t.values
 		if slices.ContainsFunc(st.members, func(m *member) bool { return t.values[m.takesText(depth)] == t.text }) {

@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/evalfile"
 	"skillbench/model"
+	"skillbench/preview"
 )
 
 // longestFile is how many bytes of a file a model gets.
@@ -39,6 +40,9 @@ func resourcesOf(skill *model.Skill) (files, error) {
 		}
 		if found[resource.Path], err = contentOf(resource); err != nil {
 			found[resource.Path] = "[This file cannot be read.]"
+		}
+		if err := preview.GuardResource(skill, resource.Path, []byte(found[resource.Path])); err != nil {
+			return nil, err
 		}
 	}
 	return found, nil

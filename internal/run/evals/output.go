@@ -62,7 +62,7 @@ func (r *Run) planOutputs(skill *plannedSkill) {
 		planned := plannedOutput{Eval: c}
 		if c.Fault == "" && r.order.Model != nil {
 			inputs, err := inputsOf(c)
-			if err = cmp.Or(err, now.err, before.err); err != nil {
+			if err = cmp.Or(err, now.err, before.err, preview.GuardInput(skill.Skill, nil, c.Prompt)); err != nil {
 				planned.Fault = err.Error()
 			} else {
 				hasTool := len(inputs)+len(now.resources)+len(before.resources) > 0

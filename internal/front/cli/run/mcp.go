@@ -5,11 +5,13 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/shelf"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/httpx"
 	"skillbench/internal/front/mcpserver"
@@ -39,6 +41,14 @@ if the address is not a loopback address.`,
 		if err != nil {
 			return err
 		}
+		// Listing every skill's files takes a while in a large collection, and the client need not wait for it.
+		var naming sync.WaitGroup
+		defer naming.Wait()
+		naming.Go(func() {
+			for _, note := range shelf.LeftOut(s.session.Saved()) {
+				s.log.Info("left out", "files", note)
+			}
+		})
 		go s.follow(ctx, server.Update)
 		if *address != "" {
 			return s.serveMCP(ctx, server, *address, hosts)
