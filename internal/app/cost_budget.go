@@ -120,7 +120,8 @@ func (r *BudgetReport) inWords(view *agents.View) []string {
 		sentences = append(sentences, fmt.Sprintf(builtIn, words.Number(r.BuiltIn), r.Unit))
 	}
 	if len(view.Skills) == 0 {
-		sentences = append(sentences, "That is the cost of the agent's built-in skills: it reads none of yours from here.")
+		sentences = append(sentences,
+			"That is the cost of the agent's built-in skills: it reads none of yours from here.")
 		if view.Env.Installation == nil {
 			sentences = append(sentences, "Add --installed to count your skills as their users get them.")
 		}
@@ -128,7 +129,8 @@ func (r *BudgetReport) inWords(view *agents.View) []string {
 	isDescribed := func(entry rank.Entry) bool { return entry.Description != "" }
 	entries := RankEntriesOfAgent(view)
 	if len(r.Losers) == 0 && len(entries) > 0 && !slices.ContainsFunc(entries, isDescribed) {
-		sentences = append(sentences, "With its present settings, "+agent+" lists the skills without their descriptions.")
+		sentences = append(sentences,
+			"With its present settings, "+agent+" lists the skills without their descriptions.")
 	}
 	if len(r.Losers) > 0 {
 		sentences = append(sentences, fmt.Sprintf("%s cuts or leaves out the description of %s: %s.",

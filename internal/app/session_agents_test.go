@@ -52,7 +52,8 @@ func TestASessionFollowsSettingsAndInstalledPlugins(t *testing.T) {
 	installed := fmt.Sprintf(`{"plugins": {"kit@shop": [{"installPath": %q}]}}`, filepath.Join(dir, "cache"))
 	claudeLoads("[own kit:a]", map[string]string{"home/.claude/plugins/installed_plugins.json": installed})
 	claudeLoads("[own kit:a kit:b]", map[string]string{"cache/skills/b/SKILL.md": testkit.Skill("b", "Body.")})
-	claudeLoads("[kit:a kit:b]", map[string]string{"home/.claude.json": `{"skillOverrides": {"own": "off"}}`})
+	const ownIsOff = `{"skillOverrides": {"own": "off"}}`
+	claudeLoads("[kit:a kit:b]", map[string]string{"repo/.claude/settings.local.json": ownIsOff})
 	claudeLoads("[]", map[string]string{"repo/.claude/settings.json": `{"enabledPlugins": {"kit@shop": false}}`})
 }
 

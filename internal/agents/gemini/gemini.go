@@ -81,7 +81,8 @@ type switches struct {
 
 // readSwitches reads the settings, the weakest first. The disabled names of all files count.
 func readSwitches(v *survey.View, home string) switches {
-	system := cmp.Or(v.Env.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(v.Etc(), "gemini-cli/settings.json"))
+	usual := filepath.Join(v.Etc(), "gemini-cli/settings.json")
+	system := cmp.Or(v.Env.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), usual)
 	defaults := filepath.Join(filepath.Dir(system), "system-defaults.json")
 	files := []string{
 		v.Env.Abs(cmp.Or(v.Env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), defaults)),

@@ -15,7 +15,7 @@ import (
 // settings are all files of settings, merged.
 type settings struct {
 	paths, urls []string
-	// tools are the older switches of whole tools. General beats them, and the permission of the usual agent beats both.
+	// tools are the older switches of whole tools. General beats them, and that of the usual agent beats both.
 	tools, general, ofAgent permission
 }
 

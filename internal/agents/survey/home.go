@@ -92,7 +92,8 @@ func preferring(host plugin.Host, plugins []*plugin.Plugin) []*plugin.Plugin {
 	for _, p := range plugins {
 		hasOwn[p.Dir] = hasOwn[p.Dir] || p.Host == host
 	}
-	return slices.DeleteFunc(slices.Clone(plugins), func(p *plugin.Plugin) bool { return hasOwn[p.Dir] && p.Host != host })
+	isForOthers := func(p *plugin.Plugin) bool { return hasOwn[p.Dir] && p.Host != host }
+	return slices.DeleteFunc(slices.Clone(plugins), isForOthers)
 }
 
 // withoutRefused leaves out the skills that only come with plugins that are written for the agent, and that it refuses.
@@ -101,7 +102,7 @@ func (v *View) withoutRefused(shipped []installable, plugins []*plugin.Plugin) [
 	for _, p := range plugins {
 		for _, item := range p.Skills {
 			if p.Fails && p.Host == v.Profile.host() {
-				v.leftOut[item.Real] = "the plugin " + p.Name + " does not install, because of an error in its manifests"
+				v.leftOut[item.Real] = "the plugin " + p.Name + " does not install: its manifests have an error"
 			} else {
 				arrives[item.Real] = true
 			}

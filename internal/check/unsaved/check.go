@@ -51,7 +51,8 @@ func (v *View) pluginFindings(path string) []model.Diagnostic {
 	slices.Reverse(dirs)
 	files := tree.Tree{Dir: v.Files.Dir, Files: unlisted{ReadLinkFS: v.Files.Files.(fs.ReadLinkFS)}}
 	found := plugin.Find(files, dirs[0], dirs).Problems
-	return v.Snapshot.Manifest().Grade(slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Path != path }))
+	isElsewhere := func(d model.Diagnostic) bool { return d.Path != path }
+	return v.Snapshot.Manifest().Grade(slices.DeleteFunc(found, isElsewhere))
 }
 
 // unlisted shows each folder as empty. A manifest's faults lie in what it names, so they can be found without a look

@@ -91,7 +91,7 @@ func IsManifestPath(file string) bool {
 	return slices.ContainsFunc(manifestPaths, endsIn)
 }
 
-// FolderOf returns the folder of the plugin or marketplace that a manifest describes, or "" if the path is no manifest's.
+// FolderOf returns the folder of the plugin or marketplace that a manifest describes, or "" for another file.
 func FolderOf(file string) string {
 	for _, tail := range manifestPaths {
 		if strings.HasSuffix(filepath.ToSlash(file), "/"+tail) {
