@@ -3,6 +3,7 @@ package sip
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"skillbench/internal/base/rule"
@@ -34,7 +35,10 @@ type Link struct {
 
 // Handoffs returns the handoffs that a stage, counted from 1, can take.
 func (p *Plan) Handoffs(stage int) []Link {
-	return only(p.Links, func(l Link) bool { return l.Stage == stage && l.Kind == Handoff && l.Target != nil })
+	// The links are in order of stage.
+	start := sort.Search(len(p.Links), func(i int) bool { return p.Links[i].Stage >= stage })
+	end := sort.Search(len(p.Links), func(i int) bool { return p.Links[i].Stage > stage })
+	return only(p.Links[start:end], func(l Link) bool { return l.Kind == Handoff && l.Target != nil })
 }
 
 // linksOf resolves what a skill declares. For a domain it prefers one of the skills at hand.
