@@ -24,6 +24,7 @@ type Set struct {
 	Place paths.Place
 	// touched holds the real path of each changed file, and of each folder above one.
 	touched map[string]bool
+	diffs   sync.Map
 }
 
 // Since reads the layers of a snapshot at a revision. Layers outside of the repository are the same at both times.

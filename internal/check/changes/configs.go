@@ -29,6 +29,7 @@ type config struct {
 	// real is path with its links followed.
 	path, real string
 	kind       configKind
+	isNew      bool
 }
 
 // configKind says how much of a file is an agent's settings.
@@ -55,7 +56,7 @@ var (
 	subagentFile  = work.LazyRegexp(`(` + agentFolder + `|/\.github/)agents?/.+\.md$`)
 	// loadedCode is what an agent runs for lying where it does.
 	loadedCode = work.LazyRegexp(`(` + agentFolder + `|/\.github/)(hooks|extensions|plugins?|tools?)/`)
-	editorKey  = work.LazyRegexp(`(?i)^(chat|mcp|github\.copilot|claude)`)
+	editorKey  = work.LazyRegexp(`(?i)^(mcp|claude)|^(chat|github\.copilot).*(approve|tools|agent|mcp)`)
 )
 
 // surroundings is what the repository holds for agents, apart from the skills.
@@ -78,7 +79,8 @@ func (s *Set) survey() *surroundings {
 	add := func(file string, kind configKind) {
 		if kind != noConfig && !isListed[file] {
 			isListed[file] = true
-			found.configs = append(found.configs, config{path: file, real: paths.Real(file), kind: kind})
+			isNew := s.touched[file] && !s.Revision.View().Exists(found.formerPath(file))
+			found.configs = append(found.configs, config{path: file, real: paths.Real(file), kind: kind, isNew: isNew})
 		}
 	}
 	for _, name := range s.Revision.Present {
@@ -94,8 +96,12 @@ func (s *Set) survey() *surroundings {
 	}
 	// A removed file may have held a ban. A subagent or a plugin that has gone took its powers along.
 	for _, change := range s.Revision.Changes {
-		if change.Kind == revision.Removed && found.kindOf(change.Path) != subagentConfig && !found.wentAlong(change.Path) {
-			add(change.Path, found.kindOf(change.Path))
+		if change.Kind != revision.Removed || !mayBeConfig(change.Path) {
+			continue
+		}
+		kind := found.kindOf(change.Path)
+		if kind != noConfig && kind != subagentConfig && !found.wentAlong(change.Path) {
+			add(change.Path, kind)
 		}
 	}
 	slices.SortFunc(found.configs, func(a, b config) int { return strings.Compare(a.path, b.path) })
@@ -155,9 +161,6 @@ func (s *surroundings) formerPath(file string) string {
 
 // wentAlong reports whether a removed file lay in a plugin that is no longer there.
 func (s *surroundings) wentAlong(file string) bool {
-	if !mayBeConfig(file) {
-		return true
-	}
 	for _, dir := range s.formerPlugins {
 		if isInside(dir, file) && !paths.Exists(dir) {
 			return true
@@ -201,7 +204,11 @@ func (c config) read(view tree.Tree, file string) ([]setting, error) {
 		return nil, textfile.Cause(err)
 	}
 	if c.kind == subagentConfig {
-		return settingsInHeader(model.ParseHeader(model.Source{Path: file}, data).Fields, "tools"), nil
+		header := model.ParseHeader(model.Source{Path: file}, data).Fields
+		if c.isNew {
+			return settingsInHeader(header), nil // Its list of tools only narrows those that the agent has anyway.
+		}
+		return settingsInHeader(header, "tools"), nil
 	}
 	text, _ := textfile.Decode(data)
 	document, err := parseConfig(file, text)

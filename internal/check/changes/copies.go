@@ -29,14 +29,32 @@ func (s *Set) compare(oldName, name string, then, now *model.Skill) CopyChange {
 	c := CopyChange{then: versionOf(then), now: versionOf(now)}
 	c.Diff = diff.Unified(oldName+" at "+s.Revision.Hash[:7], name+" now", c.then.text, c.now.text)
 	c.Files = s.compareFiles(c.then.skill, c.now.skill)
-	if now != nil {
+	c.takeNotes()
+	return c
+}
+
+func (c *CopyChange) takeNotes() {
+	c.Notes, c.Grants = nil, nil
+	if c.now.skill != nil {
 		c.noteGrants()
 	}
-	if now != nil && then != nil {
+	if c.now.skill != nil && c.then.skill != nil {
 		c.noteHeader()
 		c.noteFiles()
 	}
-	return c
+}
+
+// leaveOut drops the files whose change is already told, and marks the rest as told.
+func (c *CopyChange) leaveOut(isTold map[File]bool) {
+	count := len(c.Files)
+	c.Files = slices.DeleteFunc(c.Files, func(file File) bool { return isTold[file] })
+	for _, file := range c.Files {
+		isTold[file] = true
+	}
+	if shared := count - len(c.Files); shared > 0 {
+		c.takeNotes()
+		c.note("has the same change as a copy above in %s", words.Count(shared, "file"))
+	}
 }
 
 func (c *CopyChange) note(format string, args ...any) {
@@ -98,8 +116,14 @@ func (s *Set) describeCopies(c *Skill, pair Pair, shown CopyChange) {
 	if len(alike) > 0 {
 		c.note("has the same change in %s", s.list(append([]string{c.Path}, alike...)))
 	}
-	for _, change := range c.Copies {
-		c.noteCopy(change, s.list(change.Paths))
+	isTold := map[File]bool{}
+	for _, file := range shown.Files {
+		isTold[file] = true
+	}
+	for i := range c.Copies {
+		change := &c.Copies[i]
+		change.leaveOut(isTold)
+		c.noteCopy(*change, s.list(change.Paths))
 	}
 	if pair.Then != nil {
 		s.notePlaces(c, pair, formers)

@@ -48,12 +48,23 @@ func (s *Set) compareFiles(then, now *model.Skill) []File {
 		case from == to && before.isProgram() == after.isProgram():
 			continue
 		}
-		file.Diff = diff.Unified(name+" at "+s.Revision.Hash[:7], name+" now", from, to)
+		file.Diff = s.diffOf(name, from, to)
 		isBareProgram := after.isProgram() && path.Ext(name) == ""
 		file.IsScript = hasScriptExtension(name) || strings.HasPrefix(to, "#!") || isBareProgram
 		files = append(files, file)
 	}
 	return files
+}
+
+// diffOf remembers each diff, since the copies of a skill mostly have the same files.
+func (s *Set) diffOf(name, from, to string) string {
+	key := [3]string{name, textfile.Hash([]byte(from)), textfile.Hash([]byte(to))}
+	if known, isKnown := s.diffs.Load(key); isKnown {
+		return known.(string)
+	}
+	unified := diff.Unified(name+" at "+s.Revision.Hash[:7], name+" now", from, to)
+	s.diffs.Store(key, unified)
+	return unified
 }
 
 // resource is a file of a skill at one time. It is empty while the skill has no such file.

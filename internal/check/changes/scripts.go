@@ -16,12 +16,14 @@ type scriptSearch struct {
 	isPresent map[string]bool
 	// runners says of each file that was reached who runs it, as the end of a sentence.
 	runners map[string]string
+	// unread are the scripts that were reached, and whose own text is still to be followed.
+	unread []string
 }
 
 // scripts returns the files that an agent may run by itself, each with the words that say why.
 // A skill's own scripts are left out, since the skill's change tells of them.
 func (s *surroundings) scripts() map[string]string {
-	search := scriptSearch{surroundings: s, isPresent: map[string]bool{}, runners: map[string]string{}}
+	search := &scriptSearch{surroundings: s, isPresent: map[string]bool{}, runners: map[string]string{}}
 	for _, name := range s.Revision.Present {
 		search.isPresent[filepath.Join(s.Revision.Dir, filepath.FromSlash(name))] = true
 	}
@@ -50,6 +52,12 @@ func (s *surroundings) scripts() map[string]string {
 			}
 		}
 	}
+	// The nearest reason for a script is found first.
+	for i := 0; i < len(search.unread); i++ {
+		file := search.unread[i]
+		code := commentLine().ReplaceAllString(textAt(disk, file), "")
+		search.follow(code, file, "that a hook or a server may reach through "+s.short(file), false)
+	}
 	for file := range search.runners {
 		isOwned := slices.ContainsFunc(paths.Ancestors(file), func(dir string) bool { return ownFolders[dir] })
 		if isOwned && hasScriptExtension(file) {
@@ -73,7 +81,7 @@ func isScript(file string) bool {
 	return hasScriptExtension(file) || filepath.Ext(file) == "" && strings.HasPrefix(textAt(disk, file), "#!")
 }
 
-func (s scriptSearch) followSettings(settings []setting, from, runner string) {
+func (s *scriptSearch) followSettings(settings []setting, from, runner string) {
 	for _, each := range settings {
 		if each.effect != restricts {
 			s.follow(each.value, from, runner, each.subject != "" && !strings.HasSuffix(each.key, "allow"))
@@ -82,14 +90,15 @@ func (s scriptSearch) followSettings(settings []setting, from, runner string) {
 }
 
 var (
-	variable = work.LazyRegexp(`\$\{[^}]*\}|\$\w+|%\w+%`)
-	pathWord = work.LazyRegexp(`[\pL\pN_./@+-]+`)
-	quoted   = work.LazyRegexp(`"[^"\n]* [^"\n]*"|'[^'\n]* [^'\n]*'`)
+	variable    = work.LazyRegexp(`\$\{[^}]*\}|\$\w+|%\w+%`)
+	commentLine = work.LazyRegexp(`(?m)^[ \t]*(#|//|/?\*\s|/\*\*).*`)
+	pathWord    = work.LazyRegexp(`[\pL\pN_./@+-]+`)
+	quoted      = work.LazyRegexp(`"[^"\n]* [^"\n]*"|'[^'\n]* [^'\n]*'`)
 )
 
 // follow reaches the files that a text in the file from names. Whatever a command names is run, or steers what is run.
 // Of what any other text names, only the scripts count.
-func (s scriptSearch) follow(text, from, runner string, isCommand bool) {
+func (s *scriptSearch) follow(text, from, runner string, isCommand bool) {
 	// A variable stands for the plugin's folder, the project's or the script's own. All of them are tried.
 	text = variable().ReplaceAllString(strings.ReplaceAll(text, `\`, "/"), "")
 	names := pathWord().FindAllString(text, -1)
@@ -130,7 +139,7 @@ func moduleFiles(name, from string, isCommand bool) []string {
 }
 
 // reachChangesIn takes a folder that a command names, such as a server's, for all the scripts in it.
-func (s scriptSearch) reachChangesIn(dir, runner string) {
+func (s *scriptSearch) reachChangesIn(dir, runner string) {
 	for _, change := range s.Revision.Changes {
 		if isInside(dir, change.Path) && s.isPresent[change.Path] && isScript(change.Path) {
 			s.reach(change.Path, runner)
@@ -138,14 +147,14 @@ func (s scriptSearch) reachChangesIn(dir, runner string) {
 	}
 }
 
-func (s scriptSearch) reach(file, runner string) {
-	if _, isKnown := s.runners[file]; isKnown || !paths.Exists(file) {
+func (s *scriptSearch) reach(file, runner string) {
+	if _, isKnown := s.runners[file]; isKnown {
 		return
 	}
 	s.runners[file] = runner
 	if real := paths.Real(file); real != file && isInside(s.Revision.Dir, real) {
 		s.reach(real, runner)
 	} else if real == file && isScript(file) {
-		s.follow(textAt(disk, file), file, runner, false)
+		s.unread = append(s.unread, file)
 	}
 }

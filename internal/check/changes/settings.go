@@ -84,7 +84,8 @@ var (
 	describing = work.LazyRegexp(`(?i)^(\$schema|_?comment|(display)?name|description|version|author|owner|homepage|` +
 		`repository|license|keywords|category|tags|metadata|interface|theme|ui|tui|keybinds|colou?r|language|` +
 		`(small_)?model|model_reasoning_\w+|effort(level)?|temperature|timeout(sec)?|statusmessage|attribution)$`)
-	banning    = work.LazyRegexp(`(?i)^(deny|denied|ask$|disallowed|disabled|blocked|exclude_?tools|exclude$|excluded$)`)
+	banning = work.LazyRegexp(`(?i)^(deny|denied|disallowed|disabled|blocked|exclude_?tools)|` +
+		`^(ask|excluded?|always_deny|always_confirm)$`)
 	secretKey  = work.LazyRegexp(`(?i)(token|key|secret|password|authorization)$`)
 	ofServers  = work.LazyRegexp(`(?i)^(mcp([_-]?servers)?|servers)$`)
 	ofTools    = work.LazyRegexp(`(?i)^(disallowed-?)?tools$`)
@@ -153,7 +154,7 @@ func (l *settingList) addItem(path []string, item *model.Value) {
 		l.add(slices.Concat(path, []string{"[" + name + "]"}), item, false)
 	case item.IsMap() && item.Get("hooks") == nil && item.Get("command") == nil:
 		// The keys of a rule mean something only together, and the rule may be a ban.
-		*l = append(*l, setting{key: strings.Join(path, "."), value: asJSON(item), isItem: true})
+		l.addValue(path, asJSON(item), true)
 	default:
 		l.add(path, item, true)
 	}
@@ -171,15 +172,15 @@ func (l *settingList) addValue(path []string, text string, isItem bool) {
 	key := last(path, 1)
 	found := setting{key: strings.ReplaceAll(strings.Join(path, "."), ".[", "["), value: text, isItem: isItem}
 	switch {
-	case text == "", key == "source" && isLocal(text), key == "hooks" && isLocal(text):
+	case text == "", isLocal(text) && (key == "hooks" || slices.Contains(path, "source")):
 		return
+	case key == "source" && last(path, 2) == "source":
+		return // It is only the kind of a plugin's source.
 	case isItem && key == "allow":
 		found.effect, found.subject = allows, "tool permission: "+text
-	case isItem && banning().MatchString(key), !isItem && (text == "deny" || text == "ask" || text == "off"):
+	case isItem && banning().MatchString(key), !isItem && (text == "deny" || text == "ask"),
+		text == "off" && last(path, 2) == "skillOverrides":
 		found.effect = restricts
-		if text == "off" && last(path, 2) != "skillOverrides" {
-			found.effect = unknown
-		}
 	case !isItem && text == "allow":
 		found.effect = allows
 	}
