@@ -20,6 +20,13 @@ func (r *Revision) Renames() map[string]string {
 	if len(removed) == 0 {
 		return nil
 	}
+	added := r.textsOf(Added, tree.Tree{})
+	renames, taken := plainMoves(removed, added), map[string]bool{}
+	for _, to := range renames {
+		taken[to] = true
+	}
+	removed = slices.DeleteFunc(removed, func(file *lineSet) bool { return renames[file.path] != "" })
+	added = slices.DeleteFunc(added, func(file *lineSet) bool { return taken[file.path] })
 	holders := map[string][]*lineSet{}
 	for _, file := range removed {
 		for line := range file.lines {
@@ -27,11 +34,10 @@ func (r *Revision) Renames() map[string]string {
 		}
 	}
 	var candidates []rename
-	for _, added := range r.textsOf(Added, tree.Tree{}) {
-		candidates = append(candidates, added.origins(holders)...)
+	for _, file := range added {
+		candidates = append(candidates, file.origins(holders)...)
 	}
 	slices.SortFunc(candidates, rename.compare)
-	renames, taken := map[string]string{}, map[string]bool{}
 	for _, candidate := range candidates {
 		if renames[candidate.from] == "" && !taken[candidate.to] {
 			renames[candidate.from], taken[candidate.to] = candidate.to, true
@@ -40,9 +46,32 @@ func (r *Revision) Renames() map[string]string {
 	return renames
 }
 
+// plainMoves pairs the files that have kept their text and their name, as all files of a moved folder have.
+// Where as many such files have gone as have come, they are paired in order of path.
+func plainMoves(removed, added []*lineSet) map[string]string {
+	group := func(files []*lineSet) map[string][]string {
+		groups := map[string][]string{}
+		for _, file := range files {
+			key := file.hash + filepath.Base(file.path)
+			groups[key] = append(groups[key], file.path)
+		}
+		return groups
+	}
+	moves, arrivals := map[string]string{}, group(added)
+	for key, departures := range group(removed) {
+		if len(departures) == len(arrivals[key]) {
+			for i, from := range departures {
+				moves[from] = arrivals[key][i]
+			}
+		}
+	}
+	return moves
+}
+
 // lineSet is the distinct lines of a file, and their length in all.
 type lineSet struct {
 	path  string
+	hash  string
 	lines map[string]bool
 	size  int
 }
@@ -56,7 +85,10 @@ func (r *Revision) textsOf(kind Kind, view tree.Tree) []*lineSet {
 		}
 		data, _ := view.ReadLimit(change.Path, largestText) // A file that is not read resembles no other.
 		text, _ := textfile.Decode(data)
-		file := &lineSet{path: change.Path, lines: map[string]bool{}}
+		if len(data) == 0 {
+			continue
+		}
+		file := &lineSet{path: change.Path, hash: textfile.Hash(data), lines: map[string]bool{}}
 		for line := range strings.Lines(text) {
 			if line = strings.TrimSpace(line); line != "" && !file.lines[line] {
 				file.lines[line] = true

@@ -300,3 +300,21 @@ func BenchmarkMovedFolder(b *testing.B) {
 		})
 	}
 }
+
+func TestEachMovedFileIsFoundAmongManyThatAreAlike(t *testing.T) {
+	files := map[string]string{"a/notes.md": "One.\nTwo.\n", "b/notes.md": "One.\nTwo.\n"}
+	for i := range 40 {
+		files[fmt.Sprintf("skills/s%d/LICENSE", i)] = "The same words.\n"
+	}
+	dir := testkit.Repository(t, files)
+	testkit.Git(t, dir, "mv", "skills", "library")
+	testkit.Git(t, dir, "rm", "-r", "a", "b")
+	testkit.Write(t, dir, map[string]string{"new/b/notes.md": "One.\nTwo.\n"})
+	want := map[string]string{dir + "/b/notes.md": dir + "/new/b/notes.md"}
+	for i := range 40 {
+		want[fmt.Sprintf("%s/skills/s%d/LICENSE", dir, i)] = fmt.Sprintf("%s/library/s%d/LICENSE", dir, i)
+	}
+	if got := open(t, dir, "HEAD").Renames(); !maps.Equal(got, want) {
+		t.Errorf("the renames are %v", got)
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
+	"skillbench/model"
 )
 
 // scriptSearch follows commands to the files of the repository that they name, and those to the files that they name.
@@ -36,7 +37,7 @@ func (s *surroundings) scripts() map[string]string {
 			search.reach(file, "in a folder from which an agent runs code")
 		}
 	}
-	ownFolders := map[string]bool{}
+	var owned []string
 	for _, entry := range s.Now.Entries() {
 		for _, each := range entry.EveryCopy() {
 			file, runner := realPath(each.Skill), "that the skill "+entry.Skill.Name+" runs"
@@ -47,8 +48,8 @@ func (s *surroundings) scripts() map[string]string {
 			for _, command := range loadCommands(each.Skill) {
 				search.follow(command, file, runner, true)
 			}
-			if s.touched[filepath.Dir(file)] && each.Skill.OwnsFolder() {
-				ownFolders[filepath.Dir(file)] = true
+			if s.touched[filepath.Dir(file)] {
+				owned = append(owned, s.changedScriptsOf(each.Skill)...)
 			}
 		}
 	}
@@ -58,13 +59,20 @@ func (s *surroundings) scripts() map[string]string {
 		code := commentLine().ReplaceAllString(textAt(disk, file), "")
 		search.follow(code, file, "that a hook or a server may reach through "+s.short(file), false)
 	}
-	for file := range search.runners {
-		isOwned := slices.ContainsFunc(paths.Ancestors(file), func(dir string) bool { return ownFolders[dir] })
-		if isOwned && hasScriptExtension(file) {
-			delete(search.runners, file)
-		}
+	for _, file := range owned {
+		delete(search.runners, file)
 	}
 	return search.runners
+}
+
+func (s *Set) changedScriptsOf(skill *model.Skill) []string {
+	var scripts []string
+	for _, file := range s.resourcesOf(skill) {
+		if file.isChanged && hasScriptExtension(file.real) {
+			scripts = append(scripts, file.real)
+		}
+	}
+	return scripts
 }
 
 // isLoaded reports whether a script lies where an agent runs it, or offers it as a command, without being told to.
