@@ -146,6 +146,16 @@ type SkillChangeReport struct {
 	Skills []changes.Skill `json:"skills"`
 	Notes  []string        `json:"notes"`
 	Name   string          `json:"-"`
+
+	isPartial bool
+}
+
+// Unchanged says that no change was found, and claims no more than was examined.
+func (r SkillChangeReport) Unchanged() string {
+	if r.isPartial {
+		return "No change since " + r.Revision.String() + " was found in what was examined of " + r.Name + "."
+	}
+	return r.Name + " has not changed since " + r.Revision.String() + "."
 }
 
 // SkillChange compares one skill with a revision. The name is one that the skill has now, or had then.
@@ -170,6 +180,7 @@ func SkillChange(s *layers.Snapshot, name, revisionName string) (SkillChangeRepo
 	}
 	for _, unseen := range set.NotExaminedOf(match.Entry) {
 		report.Notes = append(report.Notes, "Not examined: "+unseen+".")
+		report.isPartial = true
 	}
 	if note := match.Note(); note != "" {
 		report.Notes = append(report.Notes, note)

@@ -132,7 +132,7 @@ func TestWhatIsNoKeyStays(t *testing.T) {
 		armoured("RSA PRIVATE KEY", "", []string{"..."}),
 		armoured("PRIVATE KEY", "", []string{"YOUR_KEY_HERE"}),
 		"A key starts with -----BEGIN PRIVATE KEY----- and ends with -----END PRIVATE KEY-----.",
-		"@@ -1,2 +1,2 @@\n-src/components/dashboard/widgets/charts/Revenue\n+src/components/dashboard/widgets/Revenue\n",
+		"@@ -1,2 +1,2 @@\n-src/components/dashboard/widgets/charts/Revenue\n+src/components/widgets/Revenue\n",
 		"the task-Q7W3E9R1T5Y8U2P4A6S0D7F3 and my-sk-Q7W3E9R1T5Y8U2P4A6S0D7F3",
 	} {
 		if hidden := secrets.Redact(text); hidden != text {

@@ -49,8 +49,9 @@ const agentFolder = `/\.(claude|codex|gemini|opencode|pi|cursor|copilot|agents?|
 	`factory|amazonq|continue|cline|github/copilot)/`
 
 var (
-	agentSettings = work.LazyRegexp(agentFolder + `((agent|settings)/)?[^/]*(settings|config|mcp|hooks|permissions|cli)` +
-		`[^/]*\.(jsonc?|toml|ya?ml)$|` + agentFolder + `(policies/[^/]+\.toml|rules/[^/]+\.rules)$|` +
+	agentSettings = work.LazyRegexp(agentFolder + `((agent|settings)/)?` +
+		`[^/]*(settings|config|mcp|hooks|permissions|cli)[^/]*\.(jsonc?|toml|ya?ml)$|` +
+		agentFolder + `(policies/[^/]+\.toml|rules/[^/]+\.rules)$|` +
 		`/(\.?mcp([_-]config)?|\.lsp|opencode)\.jsonc?$`)
 	mixedSettings = work.LazyRegexp(`hooks[^/]*\.json$|/hooks/[^/]+\.json$|/\.[^/]+/settings\.[^/]*json$`)
 	subagentFile  = work.LazyRegexp(`(` + agentFolder + `|/\.github/)agents?/.+\.md$`)
@@ -109,7 +110,8 @@ func (s *Set) survey() *surroundings {
 }
 
 func localPlugins(s *layers.Snapshot) []*plugin.Plugin {
-	return slices.DeleteFunc(slices.Clone(s.Plugins()), func(p *plugin.Plugin) bool { return p.Dir == "" || p.Installed })
+	isElsewhere := func(p *plugin.Plugin) bool { return p.Dir == "" || p.Installed }
+	return slices.DeleteFunc(slices.Clone(s.Plugins()), isElsewhere)
 }
 
 func mayBeConfig(name string) bool {

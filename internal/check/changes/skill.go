@@ -167,7 +167,8 @@ func (c *Skill) noteMaskings(pair Pair, place paths.Place) {
 	}
 	for _, masked := range pair.Now.Masked {
 		if !hasCopyAt(pair.Then, masked.Skill.Path) {
-			c.note("masks a new copy, %s, which only an agent that reads its folder gets", place.Short(masked.Skill.Path))
+			where := place.Short(masked.Skill.Path)
+			c.note("masks a new copy, %s, which only an agent that reads its folder gets", where)
 		}
 	}
 }
