@@ -90,7 +90,7 @@ func TestADraftIsOfferedAtTheNextStart(t *testing.T) {
 
 func TestBundledAndMaskedCopies(t *testing.T) {
 	d := example(t, 120, 30).press("G l j e").shows("blogger is bundled").press("y").shows("skillbench.skills/blogger/SKILL.md", "[Exact]")
-	d.press("esc j o").typed("team").press("enter").shows("This copy does not win: the project copy masks it")
+	d.press("esc j o").typed("team").press("enter").shows("the project copy masks this one")
 }
 
 func TestResourcesAndTheManifestOpen(t *testing.T) {

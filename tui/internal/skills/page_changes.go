@@ -3,6 +3,7 @@ package skills
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
@@ -26,6 +27,8 @@ type history struct {
 	// places leads from a skill's name to its place in skills.
 	places map[string]int
 	grants []string
+	// unexaminedOf names what of a skill could not be compared.
+	unexaminedOf func(*layers.Entry) []string
 }
 
 // readHistory falls back on the last commit where there is no main branch to compare with.
@@ -38,10 +41,11 @@ func readHistory(snapshot *layers.Snapshot) *history {
 		return &history{failure: err}
 	}
 	h := &history{
-		since:  set.Revision.String(),
-		skills: app.ChangedSkills(set),
-		places: map[string]int{},
-		grants: set.Grants(),
+		since:        set.Revision.String(),
+		skills:       app.ChangedSkills(set),
+		places:       map[string]int{},
+		grants:       set.Grants(),
+		unexaminedOf: set.NotExaminedOf,
 	}
 	for i, skill := range h.skills {
 		h.places[skill.Name] = i
@@ -98,6 +102,10 @@ func (r request) changesPage(context.Context) (page, error) {
 		return page{rows: content.Lines(themes.Muted, reason)}, nil
 	}
 	if !hasChanged {
+		if unseen := r.history.unexaminedOf(r.entry); len(unseen) > 0 {
+			rows := content.Lines(themes.Warn, "Not examined: "+strings.Join(unseen, "; ")+".")
+			return page{rows: append(rows, r.otherChanges()...)}, nil
+		}
 		verdict := content.Say(draw.Muted("Unchanged since " + r.history.since + "."))
 		return page{rows: append([]widget.Row{verdict}, r.otherChanges()...)}, nil
 	}
