@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/evalfile"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -21,52 +22,58 @@ func casesOf(s *layers.Snapshot, skill *model.Skill) (suite evalfile.Suite, hold
 	if entry == nil || len(suite.Paths)+len(suite.Faults) > 0 {
 		return suite, skill
 	}
-	for _, place := range entry.Places {
-		if place.Kind != layers.IdenticalCopy || place.Of != skill.Path {
+	for _, repeat := range entry.Repeats {
+		if repeat.Kind != layers.IdenticalCopy || repeat.Of != skill.Path {
 			continue
 		}
-		contents, _ := skill.Contents() // The copy was found to have this text.
-		twin := model.Parse(model.Source{Path: place.Path, Command: skill.Command}, contents.Data)
-		if theirs := evalfile.Read(twin); len(theirs.Paths) > 0 {
-			return theirs, twin
+		if theirs := evalfile.Read(repeat.Skill); len(theirs.Paths) > 0 {
+			return theirs, repeat.Skill
 		}
 	}
 	return suite, skill
 }
 
-// CaseHolder returns the skill, or the identical copy of it that has its eval files. Its cases are edited there.
-func CaseHolder(s *layers.Snapshot, skill *model.Skill) *model.Skill {
-	_, holder := casesOf(s, skill)
-	return holder
+// CaseEditor changes the test cases of one skill. Each method returns the path of the file that it wrote.
+type CaseEditor struct {
+	snapshot *layers.Snapshot
+	// holder is the skill, or the identical copy of it that has the eval files.
+	holder *model.Skill
+	suite  evalfile.Suite
+	getenv Getenv
 }
 
-// SaveTrigger adds a trigger case to a skill's eval files, or changes the case was. It returns the file's path.
-func SaveTrigger(skill *model.Skill, was *evalfile.Trigger, now evalfile.Trigger, getenv Getenv) (string, error) {
+// EditCases reads a skill's eval files for one edit.
+func EditCases(s *layers.Snapshot, skill *model.Skill, getenv Getenv) CaseEditor {
+	suite, holder := casesOf(s, skill)
+	return CaseEditor{snapshot: s, holder: holder, suite: suite, getenv: getenv}
+}
+
+// SaveTrigger adds a trigger case, or changes the case was.
+func (e CaseEditor) SaveTrigger(was *evalfile.Trigger, now evalfile.Trigger) (string, error) {
 	if was == nil {
 		add := func(data []byte) ([]byte, error) { return evalfile.AddTrigger(data, now) }
-		return editCases(skill, evalfile.Read(skill).PathForTrigger(), add, getenv)
+		return e.write(e.suite.PathForTrigger(), add)
 	}
-	set := func(data []byte) ([]byte, error) { return evalfile.SetTrigger(data, *was, now) }
-	return editCases(skill, was.Path, set, getenv)
+	return e.write(was.Path, func(data []byte) ([]byte, error) { return evalfile.SetTrigger(data, *was, now) })
 }
 
 // SaveEval is SaveTrigger for an output case.
-func SaveEval(skill *model.Skill, was *evalfile.Eval, now evalfile.Eval, getenv Getenv) (string, error) {
+func (e CaseEditor) SaveEval(was *evalfile.Eval, now evalfile.Eval) (string, error) {
 	if was == nil {
-		add := func(data []byte) ([]byte, error) { return evalfile.AddEval(data, skill.OwnName(), now) }
-		return editCases(skill, evalfile.Read(skill).PathForEval(), add, getenv)
+		add := func(data []byte) ([]byte, error) { return evalfile.AddEval(data, e.holder.OwnName(), now) }
+		return e.write(e.suite.PathForEval(), add)
 	}
-	set := func(data []byte) ([]byte, error) { return evalfile.SetEval(data, *was, now) }
-	return editCases(skill, was.Path, set, getenv)
+	return e.write(was.Path, func(data []byte) ([]byte, error) { return evalfile.SetEval(data, *was, now) })
 }
 
-// RemoveCase takes a case of either kind out of its file, and returns the file's path.
-func RemoveCase(skill *model.Skill, place evalfile.Place, getenv Getenv) (string, error) {
-	remove := func(data []byte) ([]byte, error) { return evalfile.Remove(data, place) }
-	return editCases(skill, place.Path, remove, getenv)
+// Remove takes a case of either kind out of its file.
+func (e CaseEditor) Remove(place evalfile.Place) (string, error) {
+	return e.write(place.Path, func(data []byte) ([]byte, error) { return evalfile.Remove(data, place) })
 }
 
-func editCases(skill *model.Skill, path string, edit func([]byte) ([]byte, error), getenv Getenv) (string, error) {
+// write edits an eval file, and the same file in each identical copy of the skill.
+func (e CaseEditor) write(path string, edit func([]byte) ([]byte, error)) (string, error) {
+	skill := e.holder
 	if !skill.Writable() {
 		return "", fmt.Errorf("%s is not yours to change; first copy it into the project with skillbench override",
 			skill.Name)
@@ -90,7 +97,9 @@ func editCases(skill *model.Skill, path string, edit func([]byte) ([]byte, error
 	if isNew {
 		set.Create(path, after, 0o644)
 	} else {
-		set.Replace(path, before, after)
+		for _, file := range append(query.Twins(e.snapshot, path, before), path) {
+			set.Replace(file, before, after)
+		}
 	}
-	return path, set.Apply(getenv)
+	return path, set.Apply(e.getenv)
 }

@@ -56,7 +56,8 @@ func TestNoReportOrKeptResultHoldsACredential(t *testing.T) {
 }
 
 func TestBothSidesOfAComparisonHaveTheSameSettings(t *testing.T) {
-	files := map[string]string{outputsPath: `[{"prompt": "p", "assertions": [{"contains": "ok"}]}]`, "skills/notes/a.md": "A"}
+	const cases = `[{"prompt": "p", "assertions": [{"contains": "ok"}]}]`
+	files := map[string]string{outputsPath: cases, "skills/notes/a.md": "A"}
 	r := newEvalRig(t, files, func(body string) testkit.Said {
 		switch {
 		case strings.Contains(body, `"reasoning_effort":"none"`):
@@ -103,10 +104,17 @@ func TestTheCasesOfAnIdenticalCopyAreRunAndEdited(t *testing.T) {
 	r.request.WordMatch = true
 	r.expect(r.run(), "passed")
 	s := r.snapshot()
-	holder := app.CaseHolder(s, s.Entry("notes").Skill)
-	path, err := app.SaveTrigger(holder, nil, evalfile.Trigger{Query: "blog posts"}, r.getenv)
+	cases := app.EditCases(s, s.Entry("notes").Skill, r.getenv)
+	path, err := cases.SaveTrigger(nil, evalfile.Trigger{Query: "blog posts"})
 	if err != nil || path != filepath.Join(r.dir, theirs) {
 		t.Errorf("the case went to %s, with %v", path, err)
 	}
 	r.expect(r.run(), "passed", "passed")
+
+	r.write(triggersPath, testkit.Read(t, path))
+	s = r.snapshot()
+	edited, err := app.EditCases(s, s.Entry("notes").Skill, r.getenv).SaveTrigger(nil, evalfile.Trigger{Query: "more"})
+	if err != nil || edited == path || testkit.Read(t, edited) != testkit.Read(t, path) {
+		t.Errorf("the edit of %s has not reached the copy: %v", edited, err)
+	}
 }

@@ -262,22 +262,24 @@ func TestAnEvalThatStopsResumes(t *testing.T) {
 func TestCasesAreEditedInTheirFiles(t *testing.T) {
 	r := newEvalRig(t, map[string]string{}, nil)
 	skill := r.snapshot().Entry("notes").Skill
-	_, err := app.SaveTrigger(skill, nil, evalfile.Trigger{Query: "a", ShouldTrigger: true}, r.getenv)
+	cases := app.EditCases(r.snapshot(), skill, r.getenv)
+	_, err := cases.SaveTrigger(nil, evalfile.Trigger{Query: "a", ShouldTrigger: true})
 	testkit.Must(t, err)
-	_, err = app.SaveTrigger(skill, &evalfile.Read(skill).Triggers[0], evalfile.Trigger{Query: "b"}, r.getenv)
+	_, err = cases.SaveTrigger(&evalfile.Read(skill).Triggers[0], evalfile.Trigger{Query: "b"})
 	testkit.Must(t, err)
 	if got := testkit.Read(t, r.dir, triggersPath); got != "[\n  {\"query\": \"b\", \"should_trigger\": false}\n]\n" {
 		t.Errorf("the file is %s", got)
 	}
-	_, err = app.SaveEval(skill, nil, evalfile.Eval{Prompt: "p"}, r.getenv)
+	_, err = app.EditCases(r.snapshot(), skill, r.getenv).SaveEval(nil, evalfile.Eval{Prompt: "p"})
 	testkit.Must(t, err)
-	_, err = app.RemoveCase(skill, evalfile.Read(skill).Evals[0].Place, r.getenv)
+	_, err = app.EditCases(r.snapshot(), skill, r.getenv).Remove(evalfile.Read(skill).Evals[0].Place)
 	testkit.Must(t, err)
 	if got := testkit.Read(t, r.dir, outputsPath); got != "{\n  \"skill_name\": \"notes\",\n  \"evals\": []\n}\n" {
 		t.Errorf("the file is %s", got)
 	}
 	testkit.Must(t, os.Symlink(t.TempDir(), filepath.Join(r.dir, "skills/blog/evals")))
-	if _, err = app.SaveEval(r.snapshot().Entry("blog").Skill, nil, evalfile.Eval{Prompt: "p"}, r.getenv); err == nil {
+	cases = app.EditCases(r.snapshot(), r.snapshot().Entry("blog").Skill, r.getenv)
+	if _, err = cases.SaveEval(nil, evalfile.Eval{Prompt: "p"}); err == nil {
 		t.Error("a case is written through a link out of the skill's folder")
 	}
 }

@@ -34,8 +34,8 @@ var (
 	// judgedType matches the types under which other harnesses give a statement to a model.
 	judgedType = work.LazyRegexp(`^$|llm|judge|rubric|semantic|model|qualitative`)
 	// comparingType matches the types whose text is what is compared with the output, and is no statement.
-	comparingType = work.LazyRegexp(
-		`^(not|no)?i?(contains?|includes?|excludes?|equals?|exact|regexp?|match(es)?|startswith|endswith)(any|all|none)?$`)
+	comparingType = work.LazyRegexp(`^(not|no)?i?` +
+		`(contains?|includes?|excludes?|equals?|exact|regexp?|match(es)?|startswith|endswith)(any|all|none)?$`)
 )
 
 const knownChecks = "write a sentence for the judge, or use the type contains, not_contains, regex, not_regex " +

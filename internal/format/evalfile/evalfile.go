@@ -115,9 +115,6 @@ func IsForTesting(relative string) bool {
 
 // Read finds a skill's eval files and reads them. What cannot be read is among the Faults.
 func Read(skill *model.Skill) Suite {
-	if !skill.OwnsFolder() {
-		return Suite{}
-	}
 	resources, err := skill.Resources()
 	if err != nil {
 		return Suite{Faults: []model.Diagnostic{model.Range{Path: skill.Path}.Finding(rule.EvalFile, err.Error())}}
@@ -128,7 +125,7 @@ func Read(skill *model.Skill) Suite {
 // ReadAmong is Read for a caller that has listed the skill's resources.
 func ReadAmong(skill *model.Skill, resources []model.Resource) Suite {
 	var suite Suite
-	if skill.Writable() {
+	if skill.Writable() && (skill.OwnsFolder() || skill.SharesFolders()) {
 		suite.dir = filepath.Dir(skill.Path)
 	}
 	private := sync.OnceValue(func() []model.Resource {

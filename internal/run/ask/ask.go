@@ -51,7 +51,13 @@ func Choose(choice Choice, getenv func(string) string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{Choice: choice, Timeout: DefaultTimeout, Keys: KeysOf(usual, getenv), client: client, settings: usual}, nil
+	return &Model{
+		Choice:   choice,
+		Timeout:  DefaultTimeout,
+		Keys:     KeysOf(usual, getenv),
+		client:   client,
+		settings: usual,
+	}, nil
 }
 
 // Question is what a model is asked.

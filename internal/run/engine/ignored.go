@@ -49,7 +49,7 @@ func (f *ignoredFiles) hasInWorkspace(file, name string) bool {
 			return true
 		}
 	}
-	// The snapshot leaves out folded copies, and the skills of folders that it does not search.
+	// The snapshot lacks the skills of folders that it does not search.
 	for _, dir := range paths.Ancestors(filepath.Dir(file)) {
 		if own := filepath.Join(dir, "SKILL.md"); paths.Exists(own) {
 			return f.has(model.Parse(model.Source{Path: own}, nil), file, name)

@@ -202,7 +202,8 @@ func TestRealAgentsAreDrivenWithoutTheUsersHooksAndPlugins(t *testing.T) {
 			if made, _ := os.ReadDir(marks); len(made) > 0 {
 				t.Errorf("the agent has run %v", made)
 			}
-			if sent := m.script(); strings.Contains(sent, "FROM A PLUGIN") || !strings.Contains(sent, "Does notes work") {
+			sent := m.script()
+			if strings.Contains(sent, "FROM A PLUGIN") || !strings.Contains(sent, "Does notes work") {
 				t.Error("the request has the plugin's skill, or lacks the project's")
 			}
 		})

@@ -81,10 +81,8 @@ var launchers = map[string]launcher{
 				// A skill can bring hooks, and commands that run when it is loaded.
 				"--settings={dir}/settings.json",
 			},
-			folder: ".claude",
-			config: map[string]string{
-				"settings.json": `{"disableAllHooks": true, "disableSkillShellExecution": true, "enabledPlugins": {plugins}}`,
-			},
+			folder:         ".claude",
+			config:         map[string]string{"settings.json": claudeSettings},
 			pluginSettings: "settings.json",
 			read:           readClaudeEvent,
 		},
@@ -197,6 +195,8 @@ var launchers = map[string]launcher{
 		},
 	},
 }
+
+const claudeSettings = `{"disableAllHooks": true, "disableSkillShellExecution": true, "enabledPlugins": {plugins}}`
 
 const codexConfig = `model_provider = "recorder"
 check_for_update_on_startup = false

@@ -278,6 +278,7 @@ func TestThoughtsAreNoPartOfTheAnswer(t *testing.T) {
 		"\n<think>a\nb</think>\n\nYes": "Yes",
 		"<think>never ends":            "",
 		"<think>a</think>":             "",
+		"End with `</think>`.":         "End with `</think>`.",
 		"<thin":                        "<thin",
 		" Use <think>a\n</think> tags": " Use <think>a\n</think> tags",
 	} {
@@ -288,7 +289,8 @@ func TestThoughtsAreNoPartOfTheAnswer(t *testing.T) {
 			}
 			listener, heard := deaf, ""
 			listener.Text = func(more string) { heard += more }
-			reply, err := serve(t, "openai", stream(append(events, "[DONE]")...)).client.Chat(t.Context(), withTool, listener)
+			s := serve(t, "openai", stream(append(events, "[DONE]")...))
+			reply, err := s.client.Chat(t.Context(), withTool, listener)
 			if err != nil || reply.Text != want || heard != want {
 				t.Errorf("%q in pieces of %d gives %q, streamed as %q, and %v", text, size, reply.Text, heard, err)
 			}
@@ -314,7 +316,8 @@ func TestACompatibleServerGetsTheCapUnderAKeyThatItTakes(t *testing.T) {
 		s := serve(t, "openai", refuse(400, refusal), stream("[DONE]"))
 		s.chat(t, llm.Conversation{Model: "m", MaxTokens: 8})
 		first, second := s.bodies[0], s.bodies[1]
-		if !strings.Contains(first, newKey+","+oldKey) || !strings.Contains(second, want) || strings.Count(second, "max_") != 1 {
+		hasBoth := strings.Contains(first, newKey+","+oldKey)
+		if !hasBoth || !strings.Contains(second, want) || strings.Count(second, "max_") != 1 {
 			t.Errorf("%s: sent %q", refusal, s.bodies)
 		}
 	}
@@ -354,7 +357,8 @@ func TestAPromptThatTheServerCutFails(t *testing.T) {
 			s := serve(t, runtime, answers...)
 			user := []preview.Part{{Text: preview.Text{{Text: strings.Repeat(" word", c.words)}}}}
 			_, err := s.client.Chat(t.Context(), llm.Conversation{Request: preview.Request{User: user}}, deaf)
-			if isCut := err != nil && strings.Contains(err.Error(), "cut the prompt"); isCut != c.isCut || len(s.bodies) != len(c.counts) {
+			isCut := err != nil && strings.Contains(err.Error(), "cut the prompt")
+			if isCut != c.isCut || len(s.bodies) != len(c.counts) {
 				t.Errorf("%s, %+v: got %v after %d requests", runtime, c, err, len(s.bodies))
 			}
 		}

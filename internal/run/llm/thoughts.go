@@ -59,9 +59,10 @@ func (g *growingText) finish() (all, answer string) {
 	case !g.isAnswering && all != "":
 		g.hear(all)
 	}
-	// Where the server's template opens the thoughts, the text has only their end, at the start of a line.
-	thoughts, answer, hasEnd := strings.Cut(all, "\n"+thoughtsEnd)
-	isQuoted := strings.Contains(thoughts, thoughtsStart) || strings.Count(thoughts, "```")%2 == 1
+	// Where the server's template opens the thoughts, the text has only their end.
+	thoughts, answer, hasEnd := strings.Cut(all, thoughtsEnd)
+	isInCode := strings.Count(thoughts, "`")%2 == 1
+	isQuoted := isInCode || strings.Contains(thoughts, thoughtsStart) || strings.HasSuffix(thoughts, `"`)
 	if hasEnd && !isQuoted {
 		return all, trimStart(answer)
 	}

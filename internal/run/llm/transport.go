@@ -31,7 +31,8 @@ func (c *Client) Chat(ctx context.Context, conversation Conversation, listener L
 		return reply, err
 	}
 	if limit := conversation.MaxTokens; limit > 0 && reply.Usage.Out > limit && reply.Unfinished() == nil {
-		listener.Warn(fmt.Sprintf("the server did not keep to the cap of %d tokens, and wrote %d", limit, reply.Usage.Out))
+		const warning = "the server did not keep to the cap of %d tokens, and wrote %d"
+		listener.Warn(fmt.Sprintf(warning, limit, reply.Usage.Out))
 	}
 	read := reply.Usage.In
 	isCut, spent := c.isPromptCut(ctx, conversation, read, listener)

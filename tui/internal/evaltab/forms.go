@@ -60,7 +60,7 @@ type caseForm struct {
 	// fields start with the request. A new case gets one more at the end, for its skill.
 	fields []widget.Field
 	// write runs in a job, and returns the path of the file.
-	write func(skill *model.Skill, values []string) (string, error)
+	write func(cases app.CaseEditor, values []string) (string, error)
 }
 
 func (t *Tab) triggerForm(skillName string, was *evalfile.Trigger, start evalfile.Trigger) {
@@ -68,7 +68,6 @@ func (t *Tab) triggerForm(skillName string, was *evalfile.Trigger, start evalfil
 	if start.ShouldTrigger {
 		expectation = shouldTrigger
 	}
-	getenv := t.host.Getenv
 	t.openForm(caseForm{
 		skillName: skillName,
 		isNew:     was == nil,
@@ -79,9 +78,9 @@ func (t *Tab) triggerForm(skillName string, was *evalfile.Trigger, start evalfil
 				{Value: shouldNotTrigger, Help: "The request is a near miss, which is not meant for this skill."},
 			}},
 		},
-		write: func(skill *model.Skill, values []string) (string, error) {
+		write: func(cases app.CaseEditor, values []string) (string, error) {
 			now := evalfile.Trigger{Query: fromField(values[0], start.Query), ShouldTrigger: values[1] == shouldTrigger}
-			return app.SaveTrigger(skill, was, now, getenv)
+			return cases.SaveTrigger(was, now)
 		},
 	})
 }
@@ -104,8 +103,7 @@ func (t *Tab) outputForm(skillName string, was *evalfile.Eval) {
 	for i, assertion := range assertions {
 		fields = append(fields, assertionField(i+1, assertion))
 	}
-	getenv := t.host.Getenv
-	write := func(skill *model.Skill, values []string) (string, error) {
+	write := func(cases app.CaseEditor, values []string) (string, error) {
 		now := start
 		now.Prompt, now.ExpectedOutput = fromField(values[0], start.Prompt), fromField(values[1], start.ExpectedOutput)
 		if values[2] != files {
@@ -117,7 +115,7 @@ func (t *Tab) outputForm(skillName string, was *evalfile.Eval) {
 				now.Assertions = append(now.Assertions, assertionOf(text, assertion))
 			}
 		}
-		return app.SaveEval(skill, was, now, getenv)
+		return cases.SaveEval(was, now)
 	}
 	t.openForm(caseForm{skillName: skillName, isNew: was == nil, isOutput: true, fields: fields, write: write})
 }
@@ -149,9 +147,9 @@ func (t *Tab) save(form caseForm, skill *model.Skill, values []string) {
 		path string
 		err  error
 	}
-	snapshot := t.host.Snapshot()
+	snapshot, getenv := t.host.Snapshot(), t.host.Getenv
 	pane.Go(t.host, func() (w written) {
-		w.path, w.err = form.write(app.CaseHolder(snapshot, skill), values)
+		w.path, w.err = form.write(app.EditCases(snapshot, skill, getenv), values)
 		return w
 	}, func(w written) {
 		if w.err != nil {
@@ -173,7 +171,7 @@ func (t *Tab) short(path string) string { return query.Place(t.host.Snapshot()).
 
 func (t *Tab) removeCase(c app.BoardCase) {
 	place, getenv, snapshot := c.Place(), t.host.Getenv, t.host.Snapshot()
-	write := func() (string, error) { return app.RemoveCase(app.CaseHolder(snapshot, c.Skill), place, getenv) }
+	write := func() (string, error) { return app.EditCases(snapshot, c.Skill, getenv).Remove(place) }
 	remove := func() {
 		pane.Try(t.host, write, func(path string) {
 			t.isReading = false

@@ -22,6 +22,8 @@ import (
 // mostMatches is how many skills are listed for a request.
 const mostMatches = 50
 
+const noMatch = "No skill's name or description has a word of this request."
+
 // tryBox is the field for a request. While it has the focus, the skills that match stand below it.
 type tryBox struct {
 	input     widget.Input
@@ -160,7 +162,7 @@ func (t *Tab) matchesView(area draw.Rect) draw.Block {
 		case t.board == nil:
 			text = "Reading the skills…"
 		case report.Request != "":
-			text = "No skill's name or description has a word of this request."
+			text = noMatch
 		}
 		return box.Around(draw.Line{draw.Muted(text)}.Wrap(width, 0), area.Size())
 	}
@@ -196,6 +198,9 @@ func (t *Tab) matchesView(area draw.Rect) draw.Block {
 		}
 		return line.Clip(width)
 	})...)
+	if report.Matching == 0 {
+		rows = slices.Insert(rows, min(2, len(rows)), draw.Line{draw.Muted(noMatch)}.Clip(width))
+	}
 	return box.Around(rows, area.Size())
 }
 
