@@ -221,7 +221,7 @@ func TestASkillThatIsAWholeRepositoryOrIsOpenedAlone(t *testing.T) {
 		"SKILL.md": "---\ndescription: Does a job when it is asked to.\n---\n", "references/x.md": "[a](gone.md)",
 		"docs/site.md": "[a](gone.md)",
 	}
-	if got := warnings(t, tree); got != "name-missing SKILL.md:1, link-dead x.md:1" {
+	if got := warnings(t, tree); got != "name-missing SKILL.md:1, link-dead site.md:1, link-dead x.md:1" {
 		t.Errorf("as a repository: got %q", got)
 	}
 	dir := testkit.Dir(t, files{"demo/SKILL.md": skill("demo", "Read forms.md."), "demo/forms.md": "[a](gone.md)"})
