@@ -163,7 +163,7 @@ func TestARepositoryIsSearched(t *testing.T) {
 			tree: files{
 				"../out/skills/a/SKILL.md": a, "../out/commands/c.md": "Go.", "kit/commands": "-> ../../out/commands", "door": "-> ../out",
 				"kit/.claude-plugin/plugin.json":  `{"name": "kit", "skills": ["../../out/skills"]}`,
-				".claude-plugin/marketplace.json": `{"plugins": [{"name": "x", "source": "./../out"}, {"name": "y", "source": "./door"}]}`,
+				".claude-plugin/marketplace.json": `{"name": "shop", "owner": {"name": "Shop"}, "plugins": [{"name": "x", "source": "./../out"}, {"name": "y", "source": "./door"}]}`,
 			},
 			rules: "error:plugin-path error:plugin-path error:plugin-path",
 		},
@@ -232,7 +232,7 @@ func TestABufferStandsInForAPluginsSkill(t *testing.T) {
 
 func TestAFolderInsideAPluginKeepsThePrefix(t *testing.T) {
 	tree := maps.Clone(twoPlugins)
-	tree[".claude-plugin/marketplace.json"] = `{"plugins": [{"name": "gone", "source": "./gone"}]}`
+	tree[".claude-plugin/marketplace.json"] = `{"name": "shop", "owner": {"name": "Shop"}, "plugins": [{"name": "gone", "source": "./gone"}]}`
 	s, _ := openRepository(t, tree, layers.Options{Path: "api/skills/review"})
 	if len(s.Entries()) != 1 || s.Entries()[0].Skill.FullName() != "api:review" || rules(s) != "" {
 		t.Errorf("got %s", describe(s))

@@ -348,8 +348,8 @@ var ofSkills = []Definition{
 		ID: Masked, Severity: Info,
 		Reason: "Two layers (project, pack or bundled) have a skill of the same name. " +
 			"skillbench uses only the copy in the stronger layer. An agent has its own order and may load the other " +
-			"copy, which skillbench why shows.",
-		Remedy: "if you did not mean to override the other copy, rename or delete this one",
+			"copy.",
+		Remedy: "run skillbench why NAME to see which copy each agent loads; if you did not mean to have two, rename one",
 	},
 	{
 		ID: NameClash, Severity: Warning,

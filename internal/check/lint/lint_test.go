@@ -154,7 +154,7 @@ func TestFix(t *testing.T) {
 		"\xef\xbb\xbf\r\n ---\r\ndescription: Use when: \"x\"  # note\r\nm:\r\n\ta: b: c\n---\nbody\t": "---\r\nname: demo\r\ndescription: \"Use when: \\\"x\\\"\"  # note\r\nm:\r\n  a: \"b: c\"\n---\nbody\t",
 		"---\nname: demo\ndescription: Post in\n  #ops now\n# kept\nh: [a] [b]\n---":                   "---\nname: demo\ndescription: \"Post in #ops now\"\n# kept\nh: \"[a] [b]\"\n---",
 		"---\nname:\ndescription: d\ni:\n- n: a: b\n  ---\n\nSome prose.":                              "---\nname: demo\ndescription: d\ni:\n- n: \"a: b\"\n---\n\nSome prose.",
-		"---\nname: demo\ndescription: One\n  two: three\n---\n":                                       "---\nname: demo\ndescription: \"One two: three\"\n---\n",
+		"---\nname: demo\ndescription: One\n  two: three\n---\n":                                       "",
 		"---\nName: other\ndescription: a\ndescription: b\nh: [a, b\n---\n":                            "",
 	} {
 		if repair, ok := lint.Fix(parse(before), nil); ok != (after != "") || ok && string(repair.After) != after {
