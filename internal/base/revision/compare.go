@@ -40,7 +40,9 @@ type comparison struct {
 	same map[string]bool
 	// present are the files that git tracks or would track, and leftOut the changed ones that are kept off the disk.
 	present, leftOut []string
-	unexamined       []Submodule
+	// links are the absolute paths of the tracked links.
+	links      []string
+	unexamined []Submodule
 }
 
 // compare finds the files that differ between a commit and the disk. Git compares the commit with its index, and the
@@ -78,6 +80,9 @@ func (r *repository) compare(commit string) (*comparison, error) {
 	}
 	for _, file := range index {
 		c.present = append(c.present, file.name)
+		if file.mode == modeLink {
+			c.links = append(c.links, r.path(file.name))
+		}
 		if former, isStaged := staged[file.name]; isStaged {
 			suspects[file.name] = suspect{former: former, indexed: file.version, leftOut: file.leftOut}
 		} else if file.mode == modeSubmodule {

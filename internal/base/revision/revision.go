@@ -25,6 +25,8 @@ type Revision struct {
 	Changes []Change
 	// Present names the files on disk that git tracks, or would track, from Dir and with forward slashes.
 	Present []string
+	// Links holds the paths of the symbolic links that git tracks now.
+	Links []string
 	// Unexamined are the changed submodules whose files are not among the Changes.
 	Unexamined []Submodule
 	// LeftOut holds the paths of the changed files that a sparse checkout keeps off the disk.
@@ -78,6 +80,7 @@ func Open(dir, name string) (*Revision, error) {
 		Dir:        repo.top,
 		Files:      newOverlay(repo, found.differing),
 		Present:    slices.DeleteFunc(found.present, isGone),
+		Links:      found.links,
 		Unexamined: found.unexamined,
 	}
 	for _, name := range slices.Sorted(maps.Keys(found.differing)) {

@@ -46,6 +46,7 @@ func (r *repository) compareSubmodule(outer *comparison, name string, suspects m
 	for _, own := range inner.leftOut {
 		outer.leftOut = append(outer.leftOut, name+"/"+own)
 	}
+	outer.links = append(outer.links, inner.links...)
 	outer.unexamined = append(outer.unexamined, inner.unexamined...)
 }
 

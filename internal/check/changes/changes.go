@@ -22,7 +22,7 @@ type Set struct {
 	Renames func() map[string]string
 	// Place shortens paths from the top of the repository, so that a report reads the same wherever it was made.
 	Place paths.Place
-	// touched holds the real path of each changed file, and of each folder above one.
+	// touched holds the real path of each changed file, of each link to a change, and of each folder above those.
 	touched map[string]bool
 	diffs   sync.Map
 }
@@ -35,20 +35,34 @@ func Since(opened *revision.Revision, now *layers.Snapshot) *Set {
 	if dirs, _ := paths.UpToGitRoot(now.Options().Dir); paths.Real(dirs[len(dirs)-1]) == opened.Dir {
 		place.Dir = dirs[len(dirs)-1]
 	}
-	touched := map[string]bool{}
-	for _, change := range opened.Changes {
-		for path := change.Path; !touched[path]; path = filepath.Dir(path) {
-			touched[path] = true
-		}
-	}
 	return &Set{
 		Then:     then,
 		Now:      now,
 		Revision: opened,
 		Renames:  sync.OnceValue(opened.Renames),
 		Place:    place,
-		touched:  touched,
+		touched:  touchedIn(opened),
 	}
+}
+
+func touchedIn(opened *revision.Revision) map[string]bool {
+	touched := map[string]bool{}
+	touch := func(path string) {
+		for ; !touched[path]; path = filepath.Dir(path) {
+			touched[path] = true
+		}
+	}
+	for _, change := range opened.Changes {
+		touch(change.Path)
+	}
+	leadsToNoChange := func(link string) bool {
+		target := paths.Real(link)
+		return !touched[target] || !isInside(opened.Dir, target) || isInside(target, link)
+	}
+	for _, link := range slices.DeleteFunc(slices.Clone(opened.Links), leadsToNoChange) {
+		touch(link)
+	}
+	return touched
 }
 
 // AsKnown returns a real path in the repository as the user knows it.

@@ -123,6 +123,9 @@ func (s *Set) describeCopies(c *Skill, pair Pair, shown CopyChange) {
 	for i := range c.Copies {
 		change := &c.Copies[i]
 		change.leaveOut(isTold)
+		if change.then.text == shown.then.text && change.now.text == shown.now.text {
+			change.Diff = ""
+		}
 		c.noteCopy(*change, s.list(change.Paths))
 	}
 	if pair.Then != nil {

@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/tree"
 	"skillbench/internal/base/words"
 	"skillbench/model"
 )
@@ -40,6 +41,15 @@ func (s *Set) compareFiles(then, now *model.Skill) []File {
 		}
 		file := File{Path: name, Change: Changed}
 		from, to := before.text(), after.text()
+		if before.Refused != "" {
+			from += describeLink(s.Revision.View(), before.real)
+		}
+		if after.Refused != "" {
+			to += describeLink(disk, after.real)
+			if target := disk.Real(after.real); existed && isInPlace && target != after.real && s.touched[target] {
+				to += "(what it leads to has changed)\n"
+			}
+		}
 		switch {
 		case !existed:
 			file.Change = Added
@@ -54,6 +64,15 @@ func (s *Set) compareFiles(then, now *model.Skill) []File {
 		files = append(files, file)
 	}
 	return files
+}
+
+// describeLink returns what stands in a diff for a link out of a skill's folder, which is never read.
+func describeLink(view tree.Tree, link string) string {
+	target, err := view.ReadLink(link)
+	if err != nil {
+		return ""
+	}
+	return "(a link to " + filepath.ToSlash(target) + ")\n"
 }
 
 // diffOf remembers each diff, since the copies of a skill mostly have the same files.

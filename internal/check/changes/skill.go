@@ -131,16 +131,22 @@ func hasCopyAt(entry *layers.Entry, path string) bool {
 	return entry != nil && slices.ContainsFunc(entry.EveryCopy(), isThere)
 }
 
+func hasRepeatAt(entry *layers.Entry, path string) bool {
+	return slices.ContainsFunc(entry.Repeats, func(r layers.Repeat) bool { return r.Skill.Path == path })
+}
+
 // noteStanding tells of a changed winner, a move and another plugin.
 func (c *Skill) noteStanding(pair Pair, place paths.Place) {
 	was, is := pair.Then.Skill, pair.Now.Skill
 	from, to := place.Short(was.Path), place.Short(is.Path)
 	switch {
 	case was.Path == is.Path:
-	case slices.ContainsFunc(pair.Now.Repeats, func(r layers.Repeat) bool { return r.Skill.Path == was.Path }):
+	case hasRepeatAt(pair.Now, was.Path):
 		c.note("is now listed at %s, which %s repeats", to, from)
 	case hasCopyAt(pair.Now, was.Path):
 		c.note("has a new winner: %s now masks %s, because %s", to, from, pair.Now.Beats(pair.Then.Copy))
+	case hasRepeatAt(pair.Then, is.Path):
+		c.note("is no longer at %s, and is now listed at %s", from, to)
 	case hasCopyAt(pair.Then, is.Path):
 		c.note("has a new winner: %s, which %s had masked", to, from)
 	case c.Change != Renamed:
