@@ -120,12 +120,30 @@ func checkGuardrails(s *subject) {
 	}
 }
 
+// checkMetadataIsText gives only a hint, since some agents keep their own settings there as nested keys.
+func checkMetadataIsText(s *subject) {
+	for _, field := range s.Fields.Get("metadata").Pairs() {
+		if field.Value.IsMap() || len(field.Value.Items) > 0 {
+			message := fmt.Sprintf("metadata.%s is not text, and the specification allows only text there", field.Key)
+			nested := model.KeyRange(s.Path, &field).Finding(rule.FieldType, message).WithSeverity(model.Info)
+			s.report(nested.WithRemedy("write the value as text, unless an agent of yours reads it as it is"), "nested")
+			return
+		}
+	}
+}
+
 func checkTypes(s *subject) {
 	checkGuardrails(s)
 	if length := utf8.RuneCountInString(s.Fields.Get("compatibility").String()); length > maxCompatibility {
 		message := fmt.Sprintf("compatibility has %d characters; the limit is %d", length, maxCompatibility)
 		s.reportKey(rule.FieldType, "compatibility", message)
 	}
+	if field := s.Fields.Field("compatibility"); field != nil && field.Value.String() == "" && !field.Value.IsMap() &&
+		len(field.Value.Items) == 0 {
+		const message = "compatibility is empty, and the specification asks for at least one character"
+		s.report(s.atKey("compatibility").Finding(rule.FieldType, message).WithRemedy("remove the key"), "compatibility")
+	}
+	checkMetadataIsText(s)
 	if value := s.Fields.Get("metadata"); !value.IsNull() && !value.IsMap() {
 		s.reportKey(rule.FieldType, "metadata", "metadata is not a map of keys, which makes some agents drop the skill")
 	}

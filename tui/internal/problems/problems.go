@@ -175,8 +175,8 @@ func explanation(d model.Diagnostic) []widget.Row {
 	}
 	data, _ := textfile.Read(d.Path) // A file that cannot be read has no line to show.
 	text, _ := textfile.Decode(data)
-	if lines := strings.Split(text, "\n"); d.Line > 0 && d.Line <= len(lines) {
-		rows = append(rows, widget.Row{}, content.SourceLine(secrets.Redact(lines[d.Line-1]), d.Line, d.Column))
+	if lines := strings.Split(secrets.Redact(text), "\n"); d.Line > 0 && d.Line <= len(lines) {
+		rows = append(rows, widget.Row{}, content.SourceLine(lines[d.Line-1], d.Line, d.Column))
 	}
 	return rows
 }

@@ -47,7 +47,7 @@ func diffCommand(c *command.Call) *cobra.Command {
 func printSkillChange(c *command.Call, report app.SkillChangeReport) {
 	c.Asides(report.Notes)
 	if len(report.Skills) == 0 {
-		c.Err.Aside(report.Name + " has not changed since " + report.Revision.String() + ".")
+		c.Err.Aside(report.Unchanged())
 	}
 	for _, skill := range report.Skills {
 		command.PrintChange(c.Err, skill)
