@@ -73,7 +73,7 @@ func flagsForEveryCommand(c *command.Call, root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.Layers.Manifest, "manifest", "", "read the layers from this manifest `FILE`")
 	flags.StringVar(&c.Layers.Path, "in", "", "read the manifest, folder or skill at `PATH`; the same as giving PATH last")
-	flags.BoolVar(&c.Layers.All, "all", false, "read the skills among test fixtures too")
+	flags.BoolVar(&c.Layers.All, "all", false, "read test fixtures, skeletons and the skills that git ignores too")
 	flags.StringArrayVar(&c.Layers.Projects, "project", nil,
 		"use `DIR` as the project layer, and search for no folders (repeatable)")
 	flags.StringArrayVar(&c.Layers.Packs, "pack", nil,
