@@ -112,7 +112,7 @@ func (s *scanner) labelSoleSkills() {
 		isItsFolder := s.view.Exists(filepath.Join(r.Path, ".git")) || f.skill.Folder() == f.skill.OwnName()
 		isOther := func(other *file) bool {
 			relative, inside := paths.Within(r.Path, other.path)
-			isForUsers := inside && !hasHiddenFolder(relative) && other.skill.Dialect != model.Command
+			isForUsers := inside && !hasHiddenFolder(relative) && other.skill.FileKind().Specified
 			return other != f && isForUsers && s.roots[other.rank].admits(other.skill) &&
 				other.skill.OwnName() != f.skill.OwnName()
 		}

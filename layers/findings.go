@@ -71,7 +71,7 @@ func (s *Snapshot) Maskings(entry *Entry) []model.Diagnostic {
 func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 	name, short := winner.Skill.Name, s.options.place().Short
 	oneLayer := next.rank == loser.rank || loser.Layer == Project && next.Layer == Project
-	isHiddenByCommand := next.Skill.Dialect == model.Command && loser.Skill.Dialect != model.Command
+	isHiddenByCommand := next.Skill.FileKind().NamedByPlace && !loser.Skill.FileKind().NamedByPlace
 	switch {
 	case oneLayer && isHiddenByCommand:
 		const format = "the slash command %s has the same name, %s, so the model never gets this skill"

@@ -112,7 +112,7 @@ func (l *layout) repeats(c, original Copy) PlaceKind {
 		return ""
 	case c.Skill.SameText(original.Skill):
 		return IdenticalCopy
-	case (c.Skill.Dialect == model.Command) != (original.Skill.Dialect == model.Command):
+	case c.Skill.FileKind() != original.Skill.FileKind():
 		return ""
 	case l.isTranslated(c):
 		return Translation

@@ -13,7 +13,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/model"
 )
 
@@ -207,7 +207,7 @@ func (c Copy) compare(other Copy) int {
 
 // precedence orders copies as Claude Code does: in a plugin a command beats a skill, and elsewhere it yields to one.
 func (c Copy) precedence() int {
-	isCommand := c.Skill.Dialect == model.Command
+	isCommand := c.Skill.FileKind().NamedByPlace
 	switch {
 	case c.Layer == Bundled:
 		return 4
@@ -234,7 +234,7 @@ func isBackup(skill *model.Skill) bool {
 
 // Beats says by which rule this copy wins over a weaker one.
 func (c Copy) Beats(loser Copy) string {
-	wins, loses := c.Skill.Dialect == model.Command, loser.Skill.Dialect == model.Command
+	wins, loses := c.Skill.FileKind().NamedByPlace, loser.Skill.FileKind().NamedByPlace
 	switch {
 	case loses && !wins && c.Skill.Plugin == "":
 		return "a skill beats a slash command"

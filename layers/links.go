@@ -102,8 +102,8 @@ func (s *scanner) boundsOf(r root) string {
 	if r.top != "" {
 		return s.view.Real(r.top)
 	}
-	if dirs, inRepository := paths.UpToGitRoot(r.real); inRepository {
-		return dirs[len(dirs)-1]
+	if root, inRepository := paths.GitRoot(r.real); inRepository {
+		return root
 	}
 	return r.real
 }

@@ -8,8 +8,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/plugin"
-	"skillbench/model"
+	"skillbench/internal/core/plugin"
 )
 
 // shipment says that a plugin ships a file, and under which name. The name is empty if the file gives it.
@@ -149,7 +148,7 @@ func (s *scanner) forgetLookalikes(commands []plugin.Item) {
 		if !s.seenFiles[item.Real] || item.Path != item.Real || !mayBeSkill(filepath.Base(item.Path), 0) {
 			continue
 		}
-		isLookalike := func(f *file) bool { return f.real == item.Real && f.skill.Dialect != model.Command }
+		isLookalike := func(f *file) bool { return f.real == item.Real && !f.skill.FileKind().NamedByPlace }
 		if at := slices.IndexFunc(s.tree.files, isLookalike); at >= 0 {
 			s.tree.files = slices.Delete(s.tree.files, at, at+1)
 			delete(s.seenFiles, item.Real)

@@ -48,7 +48,7 @@ func (r root) admits(skill *model.Skill) bool {
 	switch {
 	case r.File != "":
 		return true
-	case r.Kind != Searched || skill.Dialect == model.Command || skill.Dialect == model.IR:
+	case r.Kind != Searched || skill.FileKind().NamedByPlace || skill.Dialect == model.IR:
 		return skill.IsSkill()
 	}
 	return skill.FileName() == "SKILL.md" || skill.Field("name") != nil || skill.Field("id") != nil
@@ -61,12 +61,6 @@ type zone struct {
 	spared bool
 	// fixture is set below a folder of test data.
 	fixture bool
-}
-
-// agentFolders are read even if git ignores them, since the agents do so too.
-var agentFolders = []string{
-	".agents", ".agent", ".claude", ".codex", ".cursor", ".gemini", ".github", ".opencode", ".pi", ".openhands",
-	".factory", ".kiro", ".windsurf",
 }
 
 // enter returns the zone of an entry in the folder dir, or false if the entry is not read.

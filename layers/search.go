@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/model"
 )
-
-var usualFolders = []string{".agents/skills", ".claude/skills", "skills"}
 
 // search finds the nearest manifest, or else adds the project's folders and the user's.
 func (l *layout) search(place paths.Place) (manifest string) {
@@ -109,8 +107,7 @@ func (l *layout) holdsHome(dir string) bool {
 
 // reachIn returns how far a search of a folder goes.
 func (l *layout) reachIn(dir string) reach {
-	dirs, inRepository := paths.UpToGitRoot(dir)
-	top := dirs[len(dirs)-1]
+	top, inRepository := paths.GitRoot(dir)
 	switch {
 	case l.holdsHome(dir):
 		return reach{top: dir, levels: probedLevels}
@@ -118,17 +115,6 @@ func (l *layout) reachIn(dir string) reach {
 		return reach{top: top}
 	}
 	return reach{top: dir, givesUp: true}
-}
-
-// agentHomes are the other folders in which agents keep the user's skills. A variable may name the agent's own folder.
-var agentHomes = []struct{ variable, folder string }{
-	{variable: "CLAUDE_CONFIG_DIR", folder: ".claude"},
-	{variable: "CODEX_HOME", folder: ".codex"},
-	{folder: ".gemini"},
-	{folder: ".config/opencode"},
-	{variable: "PI_CODING_AGENT_DIR", folder: ".pi/agent"},
-	{variable: "COPILOT_HOME", folder: ".copilot"},
-	{folder: ".cursor"},
 }
 
 // addHome adds the user's own folders, and the plugins that are turned on in a project.

@@ -12,7 +12,7 @@ import (
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/model"
 )
 

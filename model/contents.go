@@ -57,7 +57,7 @@ func (s *Skill) Load() (*Skill, error) {
 
 // withUnchanged returns the skill loaded with the bytes that its header was read from, and parses nothing again.
 func (s *Skill) withUnchanged(data []byte) *Skill {
-	text, _ := decodeInPlace(data)
+	text, _ := textfile.Decode(data)
 	contents := s.afterHeader.bodyIn(text)
 	contents.Data, contents.Text = data, text
 	loaded := *s

@@ -36,6 +36,8 @@ type Diagnostic struct {
 	EndColumn int `json:"end_column,omitempty"`
 	// Related are the other places that take part, such as the first of two keys.
 	Related Ranges `json:"related,omitzero"`
+	// HasOneRepair is set where a rule can repair only some of its findings, for those that it can.
+	HasOneRepair bool `json:"-"`
 	// Fingerprint is set by lint. It stays the same when lines or the whole checkout move.
 	Fingerprint string `json:"fingerprint,omitempty"`
 }

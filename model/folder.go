@@ -41,7 +41,7 @@ func (f folder) at(relative string) string {
 
 func (f folder) ownedBy(s *Skill) bool {
 	// A SKILL.md that links to a file of another name must not claim what lies around that file.
-	if s.AtRoot || s.Dialect == Command || !marksSkill(f.own) {
+	if s.AtRoot || !s.FileKind().OwnsFolder || !marksSkill(f.own) {
 		return false
 	}
 	return namedByFolder(f.own) || len(f.skillFiles(".")) == 1

@@ -25,18 +25,9 @@ func Parse(source Source, data []byte) *Skill {
 // ParseHeader is like Parse, but keeps nothing of data. The text is read again
 // from source when it is asked for.
 func ParseHeader(source Source, data []byte) *Skill {
-	// A scan reuses data for the next file. That is safe because parse keeps no part of its text.
-	text, format := decodeInPlace(data)
+	text, format := textfile.Decode(data)
 	skill, _ := parse(source, data, text, format)
 	return skill
-}
-
-// decodeInPlace is textfile.Decode, but its text may share memory with data, which then must not change.
-func decodeInPlace(data []byte) (string, textfile.Format) {
-	if textfile.IsPlain(data) {
-		return textfile.InPlace(data), textfile.Format{Encoding: textfile.UTF8}
-	}
-	return textfile.Decode(data)
 }
 
 // Unreadable stands in for a file that could not be read, so that it stays listed.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"skillbench/internal/format/toolset"
+	"skillbench/internal/core/toolset"
 	"skillbench/model"
 	"skillbench/sip"
 )

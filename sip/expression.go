@@ -72,6 +72,8 @@ type Error struct {
 	Remedy  string
 	// Candidates are skills that may have been meant.
 	Candidates []string
+	// OnlyExcludes is set for a sentence that leaves skills out, and asks for none.
+	OnlyExcludes bool
 }
 
 func (e *Error) Error() string {

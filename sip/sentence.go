@@ -104,6 +104,7 @@ func (r *Reader) Compose(text string) (*Plan, error) {
 			Candidates: candidates,
 		}
 		if len(mentions) > 0 {
+			failure.OnlyExcludes = true
 			failure.Message = "the sentence only says to leave out " + mentions[0].Skill
 		} else if len(candidates) > 0 {
 			failure.Remedy += ", such as /" + strings.Join(candidates, ", /")

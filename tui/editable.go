@@ -49,17 +49,11 @@ func readOnlySkillAt(s *layers.Snapshot, path string) (skill *model.Skill, resou
 	if protocol := s.Protocol(); protocol != nil && protocol.Path == path && protocol.Bundled() {
 		return protocol, ""
 	}
-	for _, entry := range s.Entries() {
-		if entry.Skill.Kind != model.FromPlugin || !entry.Skill.OwnsFolder() {
-			continue
-		}
-		// Of skills that lie inside each other, the innermost owns the file.
-		relative, inside := paths.Within(entry.Skill.Dir(), path)
-		if inside && (skill == nil || len(relative) < len(resource)) {
-			skill, resource = entry.Skill, relative
-		}
+	if owner := query.OwnersIn(s).Shown(path); owner != nil && owner.Kind == model.FromPlugin {
+		resource, _ = paths.Within(filepath.Dir(owner.Path), path)
+		return owner, resource
 	}
-	return skill, resource
+	return nil, ""
 }
 
 // isInstalled reports whether a file lies in an installed plugin that is not also the project being worked on.

@@ -7,12 +7,13 @@ import (
 	"io/fs"
 	"slices"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/internal/write/drafts"
 	"skillbench/tui/internal/editor"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
@@ -126,12 +127,12 @@ func (m *workbench) moveEditor(at pane.Place, restore *drafts.Draft) {
 
 // openedFile is a file that was read for the editor, with the drafts that were left of it.
 type openedFile struct {
-	buffer app.Buffer
+	buffer session.Buffer
 	drafts []drafts.Draft
 	err    error
 }
 
-func openFile(session *app.Session, store drafts.Store, path string) openedFile {
+func openFile(session *session.Session, store drafts.Store, path string) openedFile {
 	var file openedFile
 	file.buffer, file.err = session.Open(path)
 	for _, draft := range store.Left(store.Of(path)) {
@@ -175,4 +176,33 @@ func (m *workbench) offerDraft(draft drafts.Draft, data []byte) {
 		widget.Choice{Key: "d", Label: "Discard them", Run: func() {
 			pane.Try(m, func() (string, error) { return "discarded the unsaved edits", draft.Drop() }, m.Say)
 		}})
+}
+
+// WithoutEditor implements manage.RenameHost.
+func (m *workbench) WithoutEditor(then func(open pane.Place)) {
+	if m.editor == nil {
+		then(pane.Place{})
+		return
+	}
+	open := m.editor.Place()
+	m.editor.Leave(func() {
+		m.CloseEditor()
+		then(open)
+	})
+}
+
+// CreateLinked opens the file that a link leads to, and creates it if it is missing.
+func (m *workbench) CreateLinked(at authoring.LinkAt) { m.manager.CreateLinked(at, m.Edit) }
+
+// NameSaved offers to rename the rest of a skill whose file was saved with another name.
+func (m *workbench) NameSaved(path, oldName string) {
+	m.Reload(func() { manage.Renamer{Manager: m.manager, Editor: m}.FollowName(path, oldName) })
+}
+
+// nameAt returns the name of the skill whose saved file is at path, or "".
+func (m *workbench) nameAt(path string) string {
+	if _, c, isSkill := query.CopyAt(m.saved, path); isSkill {
+		return c.Skill.OwnName()
+	}
+	return ""
 }

@@ -112,9 +112,12 @@ func (m *workbench) openFolders() {
 	widget.OpenDialog(m, "Folders", append(rows, m.notReadRows()...))
 }
 
+// startOptions are given when the workbench is started, and have no key.
+var startOptions = app.OptionNames{app.ReadAll: "--all", app.ChooseManifest: "--manifest"}
+
 // notReadRows says which skills are left out, and lists the fixtures among them.
 func (m *workbench) notReadRows() []widget.Row {
-	notes := app.NotRead(m.snapshot)
+	notes := app.NotRead(m.snapshot, startOptions)
 	if len(notes) == 0 {
 		return nil
 	}

@@ -6,7 +6,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
 
-	"skillbench/internal/app"
+	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
@@ -50,7 +52,7 @@ func (m *workbench) Close(dialog pane.Pane) {
 // IsOpen reports whether a dialog has not been closed.
 func (m *workbench) IsOpen(dialog pane.Pane) bool { return slices.Contains(m.dialogs, dialog) }
 
-func (m *workbench) Session() *app.Session { return m.session }
+func (m *workbench) Session() *session.Session { return m.session }
 
 // Getenv reads the environment. A job may call it.
 func (m *workbench) Getenv(name string) string { return m.system.getenv(name) }
@@ -106,4 +108,32 @@ func (m *workbench) Compose(text string) {
 	m.compose.Set(text)
 	m.compose.Focus()
 	m.show(m.compose)
+}
+
+// Chosen returns the agent whose view is shown, or nil for skillbench's own.
+func (m *workbench) Chosen() *survey.Profile { return m.agent }
+
+// Agents returns how the agents see the files.
+func (m *workbench) Agents() pane.Agents {
+	return pane.Agents{
+		Env:           m.session.AgentEnv(),
+		Chosen:        m.agent,
+		Survey:        m.session.LikeliestSurvey(),
+		InPlace:       m.session.Survey(),
+		Installed:     m.session.InstalledSurvey(),
+		AsIfInstalled: m.options.Installed || len(m.options.Plugins) > 0,
+		Saved:         m.session.Saved(),
+	}
+}
+
+func (m *workbench) nextAgent() {
+	cycle := append(slices.Clone(agents.Profiles()), nil)
+	next := slices.Index(cycle, m.agent) + 1
+	m.agent = cycle[next%len(cycle)]
+	if m.agent == nil {
+		m.Say("showing skills as skillbench itself sends them")
+	} else {
+		m.Say("showing skills as " + m.agent.Name + " " + m.agent.Version + " sends them")
+	}
+	m.sync()
 }

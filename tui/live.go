@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/tui/internal/pane"
@@ -49,7 +49,7 @@ func (m *workbench) load() {
 			m.Start(tea.Quit)
 			return
 		}
-		m.adopt(app.Update{Snapshot: m.session.Saved()})
+		m.adopt(session.Update{Snapshot: m.session.Saved()})
 		m.offerDrafts()
 		if m.system.watch != nil {
 			m.awaitUpdate(m.system.watch(m.session))
@@ -68,8 +68,8 @@ func (m *workbench) awaitProgress() {
 	})
 }
 
-func (m *workbench) awaitUpdate(updates <-chan app.Update) {
-	pane.Go(m, func() app.Update { return <-updates }, func(update app.Update) {
+func (m *workbench) awaitUpdate(updates <-chan session.Update) {
+	pane.Go(m, func() session.Update { return <-updates }, func(update session.Update) {
 		if update.Snapshot == nil {
 			return // The watch has ended.
 		}
@@ -85,7 +85,7 @@ func (m *workbench) awaitUpdate(updates <-chan app.Update) {
 // Refresh reads a path again that was just written. News, if any, comes first on the status line.
 func (m *workbench) Refresh(path, news string) {
 	before := m.saved
-	pane.Go(m, func() app.Update { return m.session.Reload(path) }, func(update app.Update) {
+	pane.Go(m, func() session.Update { return m.session.Reload(path) }, func(update session.Update) {
 		m.adopt(update)
 		if news == "" {
 			return
@@ -100,7 +100,7 @@ func (m *workbench) Refresh(path, news string) {
 // Keys wait for it, as they are meant for what then is shown.
 func (m *workbench) Reload(then func()) {
 	releaseKeys := m.holdKeys()
-	pane.Go(m, func() app.Update { return m.session.Reload() }, func(update app.Update) {
+	pane.Go(m, func() session.Update { return m.session.Reload() }, func(update session.Update) {
 		m.adopt(update)
 		then()
 		releaseKeys()
@@ -108,7 +108,7 @@ func (m *workbench) Reload(then func()) {
 }
 
 // adopt shows an update of the session.
-func (m *workbench) adopt(update app.Update) {
+func (m *workbench) adopt(update session.Update) {
 	m.announce(update.Changes)
 	// Updates from the watch and from a reload can overtake each other, so the session is asked for the newest files.
 	m.saved = m.session.Saved()

@@ -12,7 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/run/live"
 	"skillbench/layers"
 )
@@ -44,7 +44,7 @@ func Run(ctx context.Context, options Options) error {
 		getenv: os.Getenv,
 		copy:   copyNatively,
 		now:    time.Now,
-		watch:  func(session *app.Session) <-chan app.Update { return session.Watch(ctx) },
+		watch:  func(session *session.Session) <-chan session.Update { return session.Watch(ctx) },
 	})
 	if err != nil {
 		return err
@@ -69,5 +69,5 @@ type system struct {
 	copy   func(text string)
 	now    func() time.Time
 	// watch is nil if the files are not followed.
-	watch func(session *app.Session) <-chan app.Update
+	watch func(session *session.Session) <-chan session.Update
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/write/drafts"
 	"skillbench/layers"
@@ -43,7 +44,7 @@ type workbench struct {
 	// themeChosen is set once the theme no longer follows the terminal.
 	themeChosen bool
 
-	session *app.Session
+	session *session.Session
 	// saved and snapshot are the session's snapshots, as the screen shows them. Both are nil until the first scan ends.
 	saved, snapshot *layers.Snapshot
 	progress        scanProgress
@@ -53,7 +54,7 @@ type workbench struct {
 	folderErrors int
 
 	// agent is the agent whose view is shown, or nil for skillbench's own.
-	agent  *agents.Profile
+	agent  *survey.Profile
 	inputs map[string]string
 
 	tabs     []tab
@@ -106,7 +107,7 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 	}
 
 	options.Layers.Progress = m.progress.report
-	m.session = app.NewSession(app.SessionOptions{
+	m.session = session.New(session.Options{
 		Layers:        options.Layers,
 		Poll:          options.Poll,
 		FollowCommits: true,

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"io/fs"
+	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +19,7 @@ type floor struct {
 }
 
 var (
-	core        = []string{"internal/base", "model", "layers", "sip", "preview"}
+	core        = []string{"internal/base", "model", "internal/core", "layers", "sip", "preview"}
 	belowRun    = append(slices.Clip(core), "internal/format", "internal/agents", "internal/check")
 	belowApp    = append(slices.Clip(belowRun), "internal/run", "internal/write")
 	belowFronts = append(slices.Clip(belowApp), "internal/app")
@@ -26,12 +29,10 @@ var (
 var floors = []floor{
 	{folder: "internal/base"},
 	{folder: "model", imports: []string{"internal/base"}},
-	{folder: "internal/format/plugin", imports: []string{"internal/base", "model"}},
-	{folder: "layers", imports: []string{"internal/base", "model", "internal/format/plugin"}},
-	{folder: "internal/format/guess", imports: []string{"internal/base", "model"}},
-	{folder: "sip", imports: []string{"internal/base", "model", "internal/format/guess"}},
-	{folder: "internal/format/toolset", imports: []string{"internal/base", "model"}},
-	{folder: "preview", imports: []string{"internal/base", "model", "sip", "internal/format/toolset"}},
+	{folder: "internal/core", imports: []string{"internal/base", "model"}},
+	{folder: "layers", imports: []string{"internal/base", "model", "internal/core"}},
+	{folder: "sip", imports: []string{"internal/base", "model", "internal/core"}},
+	{folder: "preview", imports: []string{"internal/base", "model", "internal/core", "sip"}},
 	{folder: "internal/format", imports: core},
 	{folder: "internal/agents", imports: append(slices.Clip(core), "internal/format")},
 	{folder: "internal/check", imports: append(slices.Clip(core), "internal/format", "internal/agents")},
@@ -98,5 +99,62 @@ func checkImport(t *testing.T, name, path string) {
 	}
 	if strings.Contains(path, "yaml") && name != yamlReader {
 		t.Errorf("%s imports %s, which only %s may", name, path, yamlReader)
+	}
+}
+
+// ban is a pattern that the code below some folders may not hold, except in the folders or files that are spared.
+type ban struct {
+	why, pattern   string
+	within, spared []string
+}
+
+var bans = []ban{
+	{
+		why: "every change to a user's file goes through changeset",
+		pattern: `\btextfile\.Write\w*\(|` +
+			`\bos\.(WriteFile|Create|CreateTemp|Rename|Remove|RemoveAll|Mkdir|MkdirAll|Symlink|Chmod|Truncate)\(|\bos\.O_(WRONLY|RDWR)`,
+		// Besides changeset and what it stands on, these write only to the user's state or to a temporary folder.
+		spared: []string{
+			"internal/base/changeset", "internal/base/textfile", "internal/base/store", "internal/write/drafts",
+			"internal/write/authoring/trash.go", "internal/run/engine/effects.go", "internal/run/dispatch/callers.go",
+			"internal/run/live", "internal/run/sandbox", "internal/front/lsp/uri.go", "internal/dev",
+		},
+	},
+	{
+		why:     "a use case gets the environment and the clock as arguments, and knows no flag's name",
+		pattern: `\bos\.(Getenv|LookupEnv|Environ|UserHomeDir|Getwd)\b|\btime\.Now\b|[" (]--[a-z]`,
+		within:  []string{"internal/app"},
+	},
+	{
+		why:     "the screen leaves writing and running to the use cases",
+		pattern: `\bchangeset\.|\bengine\.Prepare\(|\bauthoring\.(New|Move|Init|CreateLinked|UsersTrash)\(`,
+		within:  []string{"tui"},
+	},
+	{
+		why:     "code asks what a kind of file does, and not what it is called",
+		pattern: `Dialect [!=]= (model\.)?Command\b`,
+		spared:  []string{"model/kind.go"},
+	},
+}
+
+func TestEachQuestionIsLeftToItsOwner(t *testing.T) {
+	source := os.DirFS("../..")
+	testkit.Must(t, fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		code, err := fs.ReadFile(source, name)
+		for _, b := range bans {
+			if b.within != nil && !isBelow(name, b.within...) || isBelow(name, b.spared...) {
+				continue
+			}
+			if found := regexp.MustCompile(b.pattern).Find(code); found != nil {
+				t.Errorf("%s has %s, but %s", name, found, b.why)
+			}
+		}
+		return err
+	}))
+	if files, _ := fs.Glob(source, "internal/app/*.go"); len(files) > 20 {
+		t.Errorf("internal/app has %d files; put a new use case into one of its packages", len(files))
 	}
 }

@@ -41,31 +41,59 @@ func TestScripts(t *testing.T) {
 			env.Setenv("FIXTURES", os.Getenv("SKILLBENCH_FIXTURES"))
 			return os.Mkdir(filepath.Join(env.WorkDir, ".git"), 0o755) // ends the search for a manifest
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "json": jsonAt, "await": await, "unquoted": unquoted},
+		Cmds: map[string]command{
+			"status":   status,
+			"json":     jsonAt,
+			"await":    neverNegated(await),
+			"unquoted": neverNegated(unquoted),
+		},
 	})
 }
 
+type command = func(ts *testscript.TestScript, isNegated bool, args []string)
+
+// neverNegated refuses a ! before a command that has no opposite.
+func neverNegated(run func(ts *testscript.TestScript, args []string)) command {
+	return func(ts *testscript.TestScript, isNegated bool, args []string) {
+		if isNegated {
+			ts.Fatalf("this command cannot follow a !")
+		}
+		run(ts, args)
+	}
+}
+
 // status CODE ARGS... runs skillbench and checks its exit code.
-func status(ts *testscript.TestScript, _ bool, args []string) {
+func status(ts *testscript.TestScript, isNegated bool, args []string) {
 	code := 0
 	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec("skillbench", args[1:]...)); ok {
 		code = exit.ExitCode()
 	}
-	if strconv.Itoa(code) != args[0] {
-		ts.Fatalf("exit code %d, want %s", code, args[0])
+	expect(ts, "the exit code", strconv.Itoa(code), args[0], isNegated)
+}
+
+func expect(ts *testscript.TestScript, what, got, want string, isNegated bool) {
+	if isNegated && got == want {
+		ts.Fatalf("%s is %s, want anything else", what, got)
+	}
+	if !isNegated && got != want {
+		ts.Fatalf("%s is %s, want %s", what, got, want)
 	}
 }
 
 // json PATH JSON checks the value at a dotted path of the last output. A final "len" gives a length.
-func jsonAt(ts *testscript.TestScript, _ bool, args []string) {
+func jsonAt(ts *testscript.TestScript, isNegated bool, args []string) {
 	value := json.RawMessage(ts.ReadFile("stdout"))
 	for step := range strings.SplitSeq(args[0], ".") {
 		var list []json.RawMessage
 		var object map[string]json.RawMessage
 		if index, err := strconv.Atoi(step); err == nil || step == "len" {
 			ts.Check(json.Unmarshal(value, &list))
-			value = fmt.Append(nil, len(list))
-			if step != "len" && index < len(list) {
+			switch {
+			case step == "len":
+				value = fmt.Append(nil, len(list))
+			case index >= len(list):
+				ts.Fatalf("%s: the list has only %d items", args[0], len(list))
+			default:
 				value = list[index]
 			}
 		} else {
@@ -77,13 +105,11 @@ func jsonAt(ts *testscript.TestScript, _ bool, args []string) {
 	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
 	ts.Check(encoder.Encode(value))
-	if got := strings.TrimSpace(compact.String()); got != args[1] {
-		ts.Fatalf("%s is %s, want %s", args[0], got, args[1])
-	}
+	expect(ts, args[0], strings.TrimSpace(compact.String()), args[1], isNegated)
 }
 
 // await PATTERN FILE waits until a file matches.
-func await(ts *testscript.TestScript, _ bool, args []string) {
+func await(ts *testscript.TestScript, args []string) {
 	pattern := regexp.MustCompile(args[0])
 	if wrong := testkit.Wait(func() string {
 		if data, _ := os.ReadFile(ts.MkAbs(args[1])); !pattern.Match(data) {
@@ -96,7 +122,7 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // unquoted FILE TEXT writes a file whose text is given with Go's escapes.
-func unquoted(ts *testscript.TestScript, _ bool, args []string) {
+func unquoted(ts *testscript.TestScript, args []string) {
 	text, err := strconv.Unquote(`"` + args[1] + `"`)
 	ts.Check(err)
 	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o755))

@@ -5,11 +5,13 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"skillbench/internal/agents/survey"
 )
 
 // A survey reads every file into one buffer, and parses it there.
 func TestACopyKeepsNothingOfItsBuffer(t *testing.T) {
-	env := Env{Getenv: func(string) string { return "" }}
+	env := survey.Env{Getenv: func(string) string { return "" }}
 	for _, text := range []string{
 		"---\nname: other\ndescription: Plain words.\n---\n\nPay $1, and run !`date`.\n",
 		"---\r\nname: aa\r\ndescription: Use when: anything # else\r\n---\r\nBody.\r\n",

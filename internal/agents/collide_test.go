@@ -6,24 +6,25 @@ import (
 	"testing"
 
 	"skillbench/internal/agents/opencode"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
 
 func TestCopiesOfOneNameCostLikeDistinctNames(t *testing.T) {
 	const count = 1500
-	survey := func(name func(i int) string) (s *Survey, bytes uint64) {
+	survey := func(name func(i int) string) (s *survey.Survey, bytes uint64) {
 		files := map[string]string{".git/HEAD": ""}
 		for i := range count {
 			files[fmt.Sprintf(".agents/skills/s%d/SKILL.md", i)] = testkit.Skill(name(i), "Body.")
 		}
 		home := t.TempDir()
-		env := Env{
+		env := survey.Env{
 			Place:   paths.Place{Dir: testkit.Dir(t, files), Home: home},
 			Getenv:  func(string) string { return "" },
 			Options: []string{"etc=" + home},
 		}
-		bytes = testkit.Allocated(func() { s = TakeSurvey(env, nil, opencode.Profile) })
+		bytes = testkit.Allocated(func() { s = survey.Take(env, nil, opencode.Profile) })
 		return s, bytes
 	}
 	_, distinct := survey(func(i int) string { return fmt.Sprint("s", i) })

@@ -6,16 +6,17 @@ import (
 	"testing"
 
 	"skillbench/internal/agents/copilot"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
 
 // The expectations in this file are what Copilot CLI 1.0.102 sent to a recording server.
 
-func copilotView(t *testing.T, files, variables map[string]string) *View {
+func copilotView(t *testing.T, files, variables map[string]string) *survey.View {
 	files["home/project/.git/HEAD"] = ""
 	root := testkit.Dir(t, files)
-	return copilot.Profile.Load(Env{
+	return copilot.Profile.Load(survey.Env{
 		Place:  paths.Place{Dir: root + "/home/project", Home: root + "/home"},
 		Getenv: func(name string) string { return strings.ReplaceAll(variables[name], "<ROOT>", root) },
 	})
@@ -56,7 +57,7 @@ func TestCopilotReadsFrontmatterStrictly(t *testing.T) {
 func TestCopilotsBudgetCountsEscapedUnitsAndLineFeeds(t *testing.T) {
 	const frame = "<skill>\n  <name>a</name>\n  <description></description>\n  <location>project</location>\n</skill>\n"
 	const cost, builtins = len(frame) + len("&amp;") + 3, 443 + 324 + 2
-	for budget, want := range map[int]State{cost: Loads, cost - 1: Cut} {
+	for budget, want := range map[int]survey.State{cost: survey.Loads, cost - 1: survey.Cut} {
 		files := map[string]string{copilotSkill: described("a", "é&🙂")}
 		view := copilotView(t, files, map[string]string{"SKILL_CHAR_BUDGET": strconv.Itoa(budget)})
 		if got := view.Skills[0].State(); got != want {
@@ -122,13 +123,13 @@ func TestCopilotsLineOfNamesHasALimit(t *testing.T) {
 func TestCopilotReplacesArgumentsOnlyWhenTyped(t *testing.T) {
 	for _, c := range []struct {
 		body, want string
-		call       Call
+		call       survey.Call
 	}{
-		{body: `$0|$1|$9|$ARGUMENTS[1]|$1.50`, call: Call{Args: `a "b c"`}, want: "a|b c||b c|b c.50"},
-		{body: `$ARGUMENTS|$ARGUMENTS_X|\$1|\\$1|${1}`, call: Call{Args: "a"}, want: `a|$ARGUMENTS_X|$1|\$1|${1}`},
-		{body: "None.\n", call: Call{Args: "x y"}, want: "None.\n\n\nARGUMENTS: x y"},
+		{body: `$0|$1|$9|$ARGUMENTS[1]|$1.50`, call: survey.Call{Args: `a "b c"`}, want: "a|b c||b c|b c.50"},
+		{body: `$ARGUMENTS|$ARGUMENTS_X|\$1|\\$1|${1}`, call: survey.Call{Args: "a"}, want: `a|$ARGUMENTS_X|$1|\$1|${1}`},
+		{body: "None.\n", call: survey.Call{Args: "x y"}, want: "None.\n\n\nARGUMENTS: x y"},
 		{body: "It costs $5", want: "It costs "},
-		{body: "It costs $5", call: Call{ByModel: true}, want: "It costs $5"},
+		{body: "It costs $5", call: survey.Call{ByModel: true}, want: "It costs $5"},
 	} {
 		view := copilotView(t, map[string]string{copilotSkill: "---\ndescription: d\n---\n" + c.body}, nil)
 		invocation, err := view.Invoke(view.Find("a"), "a", c.call)

@@ -10,8 +10,8 @@ import (
 	"skillbench/internal/dev/testkit"
 )
 
-func envIn(dir string) Env {
-	return Env{
+func envIn(dir string) survey.Env {
+	return survey.Env{
 		Place:   paths.Place{Dir: dir, Home: dir},
 		Getenv:  func(string) string { return "" },
 		Options: []string{"etc=" + dir},
@@ -24,10 +24,10 @@ func FuzzFrontmatter(f *testing.F) {
 	f.Add("\ufeff---\r\nname: a\r\ndescription: when: b\r\n\tmore\r\n---", "")
 	f.Add("---\nname: [a\nname: 2026-01-01\ndescription: |\n  b\narguments: c\n---\n$c $ARGUMENTS[1]", "x")
 	env := envIn(f.TempDir())
-	nothingRead := TakeSurvey(env, nil, profiles...)
+	nothingRead := survey.Take(env, nil, profiles...)
 	f.Fuzz(func(t *testing.T, text, args string) {
 		for _, p := range profiles {
-			for _, call := range []Call{{Args: args}, {ByModel: true}} {
+			for _, call := range []survey.Call{{Args: args}, {ByModel: true}} {
 				c, invocation, err := nothingRead.Try(p, env.Abs("a/SKILL.md"), []byte(text), call)
 				if c.IsDropped() && err == nil {
 					t.Errorf("%s sends a skill that it drops", p.ID)

@@ -9,6 +9,7 @@ import (
 
 	"skillbench/internal/agents/claude"
 	"skillbench/internal/agents/codex"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/format/query"
@@ -19,7 +20,7 @@ import (
 type shop struct {
 	root     string
 	snapshot *layers.Snapshot
-	env      Env
+	env      survey.Env
 }
 
 func openShop(t *testing.T, files map[string]string, only ...string) shop {
@@ -30,9 +31,9 @@ func openShop(t *testing.T, files map[string]string, only ...string) shop {
 	place := paths.Place{Dir: filepath.Join(root, "outer/repo"), Home: filepath.Join(root, "home")}
 	snapshot, err := layers.Load(layers.Options{Path: filepath.Join(root, "shop"), Dir: place.Dir, Home: place.Home})
 	testkit.Must(t, err)
-	installation, err := NewInstallation(only, snapshot)
+	installation, err := survey.NewInstallation(only, snapshot)
 	testkit.Must(t, err)
-	return shop{root: root, snapshot: snapshot, env: Env{
+	return shop{root: root, snapshot: snapshot, env: survey.Env{
 		Place:        place,
 		Getenv:       func(string) string { return "" },
 		Options:      []string{"etc=" + filepath.Join(root, "etc")},
@@ -40,7 +41,7 @@ func openShop(t *testing.T, files map[string]string, only ...string) shop {
 	}}
 }
 
-func wantEntries(t *testing.T, view *View, want ...string) {
+func wantEntries(t *testing.T, view *survey.View, want ...string) {
 	t.Helper()
 	var got []string
 	for _, c := range view.Skills {
@@ -53,9 +54,9 @@ func wantEntries(t *testing.T, view *View, want ...string) {
 	}
 }
 
-func (s shop) wantReason(t *testing.T, profile *Profile, file, want string) {
+func (s shop) wantReason(t *testing.T, profile *survey.Profile, file, want string) {
 	t.Helper()
-	survey := TakeSurvey(s.env, query.Skills(s.snapshot), profile)
+	survey := survey.Take(s.env, query.Skills(s.snapshot), profile)
 	row, found := survey.RowOf(filepath.Join(s.root, file))
 	if !found {
 		t.Fatalf("%s has no row", file)
@@ -119,7 +120,7 @@ func TestLooseSkillsGoIntoTheHomeFolder(t *testing.T) {
 		"review": "Base directory for this skill: " + filepath.Join(s.root, "shop/web/skills/review") + "\n\nBody.\n",
 		"web:go": "Go to ${CLAUDE_SKILL_DIR}.\n",
 	} {
-		invocation, err := view.Invoke(view.Find(name), name, Call{})
+		invocation, err := view.Invoke(view.Find(name), name, survey.Call{})
 		testkit.Must(t, err)
 		if got := invocation.Parts[1].Text.String(); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
@@ -134,7 +135,7 @@ func TestAgentsWithoutPluginsGetCopies(t *testing.T) {
 		if !strings.Contains(view.Assumed, "without plugin names or commands") {
 			t.Errorf("%s assumes %q", profile.ID, view.Assumed)
 		}
-		invocation, err := view.Invoke(view.Find("review"), "review", Call{})
+		invocation, err := view.Invoke(view.Find("review"), "review", survey.Call{})
 		testkit.Must(t, err)
 		sent := view.Catalog.Text.String() + invocation.Longest()
 		if strings.Contains(sent, filepath.Join(s.root, "shop")) || !strings.Contains(sent, s.env.Home) {
@@ -150,7 +151,7 @@ func TestOnlyTheNamedPluginIsInstalled(t *testing.T) {
 	wantEntries(t, claude.Profile.Load(s.env), "- notes: An older version.", "- own: The user's.", "- api:review: Of api.")
 	s.wantReason(t, codex.Profile, "shop/skills/notes/SKILL.md", "it is not shipped by api")
 	for name, want := range map[string]string{"wbe": "use api or web", "far": "is remote"} {
-		if _, err := NewInstallation([]string{name}, s.snapshot); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := survey.NewInstallation([]string{name}, s.snapshot); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q in it", name, err, want)
 		}
 	}

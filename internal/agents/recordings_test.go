@@ -17,6 +17,7 @@ import (
 	"skillbench/internal/agents/copilot"
 	"skillbench/internal/agents/gemini"
 	"skillbench/internal/agents/opencode"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
@@ -61,7 +62,7 @@ func shortDir(t *testing.T) string {
 	return paths.Real(dir)
 }
 
-func (r recording) stage(t *testing.T) (root string, env Env) {
+func (r recording) stage(t *testing.T) (root string, env survey.Env) {
 	files := map[string]string{"outer/repo/.git/HEAD": ""}
 	if r.Scenario != "" {
 		var fixture struct{ Files map[string]json.RawMessage }
@@ -80,7 +81,7 @@ func (r recording) stage(t *testing.T) (root string, env Env) {
 	root = shortDir(t)
 	testkit.Write(t, root, files)
 	rooted := strings.NewReplacer("<ROOT>", root).Replace
-	env = Env{
+	env = survey.Env{
 		Place:   paths.Place{Dir: filepath.Join(root, r.Cwd), Home: root + "/home"},
 		Getenv:  func(name string) string { return rooted(r.Env[name]) },
 		Options: []string{"etc=" + root + "/etc"},
@@ -124,7 +125,7 @@ func TestRecordings(t *testing.T) {
 
 type comparison struct {
 	*testing.T
-	view     *View
+	view     *survey.View
 	root     string
 	unrooted *strings.Replacer
 }
@@ -137,7 +138,7 @@ func (c comparison) catalog(r recording) {
 		}
 		// In a race, the recorded winner must be one of those that can win.
 		if shown := c.view.Find(listed.Name); c.view.Profile == opencode.Profile && shown != nil && shown.RivalCount() > 0 {
-			if shown.State() != Ambiguous || !slices.ContainsFunc(append(slices.Collect(shown.Rivals()), shown), func(o *Copy) bool { return o.Path == c.root+"/"+listed.Path }) {
+			if shown.State() != survey.Ambiguous || !slices.ContainsFunc(append(slices.Collect(shown.Rivals()), shown), func(o *survey.Copy) bool { return o.Path == c.root+"/"+listed.Path }) {
 				c.Errorf("%s cannot win", listed.Path)
 			}
 			listed.Path, listed.Entry = strings.TrimPrefix(shown.Path, c.root+"/"), c.unrooted.Replace(shown.Entry.String())
@@ -169,7 +170,7 @@ func (c comparison) catalog(r recording) {
 	}
 }
 
-func (c comparison) invoke(name string, call Call) (parts []Part, refused bool) {
+func (c comparison) invoke(name string, call survey.Call) (parts []survey.Part, refused bool) {
 	skill := c.view.Find(strings.Replace(name, "<ROOT>", c.root, 1))
 	if skill == nil {
 		return nil, true
@@ -185,7 +186,7 @@ func (c comparison) calls(r recording) {
 		for n < len(sent) && sent[n].Turn == sent[0].Turn {
 			n++
 		}
-		parts, refused := c.invoke(call.Name, Call{Args: call.Args, ByModel: true})
+		parts, refused := c.invoke(call.Name, survey.Call{Args: call.Args, ByModel: true})
 		if refused != sent[0].Refused {
 			c.Errorf("%s: refused is %v", call.Name, refused)
 		} else if !refused {
@@ -210,23 +211,23 @@ func (c comparison) typed(r recording) {
 		name, args = r.Args[1], strings.Join(words, " ")
 	}
 	if mentions := mention.FindAllStringSubmatch(r.Prompt, -1); c.view.Profile == codex.Profile && (len(mentions) > 1 || mentions[0][1] != "") {
-		var parts []Part
+		var parts []survey.Part
 		for _, m := range mentions {
-			sent, _ := c.invoke(cmp.Or(m[1], m[2]), Call{})
+			sent, _ := c.invoke(cmp.Or(m[1], m[2]), survey.Call{})
 			parts = append(parts, sent[min(1, len(sent)):]...)
 		}
-		slices.SortFunc(parts, func(a, b Part) int { return strings.Compare(a.Text.String(), b.Text.String()) })
+		slices.SortFunc(parts, func(a, b survey.Part) int { return strings.Compare(a.Text.String(), b.Text.String()) })
 		c.compare(parts, r.Sent[1:])
 		return
 	}
-	parts, refused := c.invoke(name, Call{Args: args})
+	parts, refused := c.invoke(name, survey.Call{Args: args})
 	switch {
 	case refused && (len(r.Sent) > 1 || len(r.Sent) == 1 && r.Sent[0].Text != r.Prompt):
 		c.Errorf("refused, but the agent sent %v", r.Sent)
 	case refused:
-	case c.view.Profile == opencode.Profile && c.view.Find(name).State() == Ambiguous:
-		if !slices.ContainsFunc(append(slices.Collect(c.view.Find(name).Rivals()), c.view.Find(name)), func(rival *Copy) bool {
-			invocation, _ := c.view.Invoke(rival, name, Call{})
+	case c.view.Profile == opencode.Profile && c.view.Find(name).State() == survey.Ambiguous:
+		if !slices.ContainsFunc(append(slices.Collect(c.view.Find(name).Rivals()), c.view.Find(name)), func(rival *survey.Copy) bool {
+			invocation, _ := c.view.Invoke(rival, name, survey.Call{})
 			return c.unrooted.Replace(invocation.Parts[0].Text.String()) == r.Sent[0].Text
 		}) {
 			c.Errorf("no copy gives %q", r.Sent[0].Text)
@@ -242,7 +243,7 @@ var (
 )
 
 // compare fills in what only a run has, and evens out what varies.
-func (c comparison) compare(parts []Part, sent []message) {
+func (c comparison) compare(parts []survey.Part, sent []message) {
 	if len(parts) != len(sent) {
 		c.Fatalf("got %d parts, want %d: %.300v", len(parts), len(sent), parts)
 	}

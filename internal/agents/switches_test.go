@@ -5,20 +5,21 @@ import (
 	"strings"
 	"testing"
 
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
 
 // fateOf says what is left of a skill: listed, listed but barred to the model, only typed, or off.
-func fateOf(v *View, name string) string {
+func fateOf(v *survey.View, name string) string {
 	c := v.Find(name)
 	if c == nil {
 		return "off"
 	}
-	if _, err := v.Invoke(c, name, Call{}); err != nil {
+	if _, err := v.Invoke(c, name, survey.Call{}); err != nil {
 		return "untypable"
 	}
-	_, refusal := v.Invoke(c, name, Call{ByModel: true})
+	_, refusal := v.Invoke(c, name, survey.Call{ByModel: true})
 	isListed := strings.Contains(v.Catalog.Text.String(), "DESC-"+name) || len(c.Entry) > 0
 	switch {
 	case isListed && refusal != nil:
@@ -121,7 +122,7 @@ func TestSwitches(t *testing.T) {
 			}
 			profile, err := ProfileOf(test.agent)
 			testkit.Must(t, err)
-			view := profile.Load(Env{
+			view := profile.Load(survey.Env{
 				Place:   paths.Place{Dir: filepath.Join(root, "w", test.start), Home: filepath.Join(root, "home")},
 				Getenv:  func(string) string { return "" },
 				Options: []string{"etc=" + filepath.Join(root, "etc"), test.option},

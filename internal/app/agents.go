@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
@@ -18,7 +19,7 @@ const AllAgents = "all"
 // AgentRequest names an agent, and the machine that it looks at.
 type AgentRequest struct {
 	ID  string
-	Env agents.Env
+	Env survey.Env
 	// Installed asks for the project's skills as if they were installed. Plugins narrows that, and implies it.
 	Installed bool
 	Plugins   []string
@@ -32,7 +33,7 @@ func (r AgentRequest) On(snapshots ...*layers.Snapshot) (AgentRequest, error) {
 	if !r.AsIfInstalled() {
 		return r, nil
 	}
-	installation, err := agents.NewInstallation(r.Plugins, snapshots...)
+	installation, err := survey.NewInstallation(r.Plugins, snapshots...)
 	if err != nil {
 		return r, RequestError{Cause: err}
 	}
@@ -40,8 +41,12 @@ func (r AgentRequest) On(snapshots ...*layers.Snapshot) (AgentRequest, error) {
 	return r, nil
 }
 
-// projectMarks are the names that make a folder one in which an agent would be started.
-var projectMarks = []string{".git", ".agents", ".claude", ".codex", ".gemini", ".github/skills", ".opencode", ".pi"}
+// isProject reports whether a folder is one in which an agent would be started.
+func isProject(dir string) bool {
+	holds := func(name string) bool { return paths.Exists(filepath.Join(dir, name)) }
+	isMarked := func(agent *survey.Profile) bool { return holds(agent.ProjectMark) }
+	return holds(".git") || holds(".agents") || slices.ContainsFunc(agents.Profiles(), isMarked)
+}
 
 // AgentStart returns the folder in which the agents are started to look at a path where it lies. That is the nearest
 // folder at or above it that is the user's current one or looks like a project, and else the path's own folder.
@@ -54,10 +59,7 @@ func AgentStart(user paths.Place, path string) string {
 		own = filepath.Dir(own)
 	}
 	for _, dir := range paths.Ancestors(own) {
-		isMarked := slices.ContainsFunc(projectMarks, func(name string) bool {
-			return paths.Exists(filepath.Join(dir, name))
-		})
-		if dir == user.Dir || isMarked && dir != user.Home {
+		if dir == user.Dir || dir != user.Home && isProject(dir) {
 			return dir
 		}
 	}
@@ -65,14 +67,14 @@ func AgentStart(user paths.Place, path string) string {
 }
 
 // Profiles returns the profile that was asked for, or else all. It fails for an unknown agent or option.
-func (r AgentRequest) Profiles() ([]*agents.Profile, error) {
+func (r AgentRequest) Profiles() ([]*survey.Profile, error) {
 	profiles := agents.Profiles()
 	if r.ID != "" && r.ID != AllAgents {
 		profile, err := agents.ProfileOf(r.ID)
 		if err != nil {
 			return nil, RequestError{Cause: err}
 		}
-		profiles = []*agents.Profile{profile}
+		profiles = []*survey.Profile{profile}
 	}
 	if err := r.Env.Check(agents.Profiles()...); err != nil {
 		return nil, RequestError{Cause: err}
@@ -81,7 +83,7 @@ func (r AgentRequest) Profiles() ([]*agents.Profile, error) {
 }
 
 // View returns what the one agent that was asked for makes of its folders. Call On first, to have skills installed.
-func (r AgentRequest) View() (*agents.View, error) {
+func (r AgentRequest) View() (*survey.View, error) {
 	if r.ID == "" || r.ID == AllAgents {
 		return nil, BadRequest("this command takes only one agent: %s", words.Or(agents.IDs()))
 	}
@@ -89,11 +91,11 @@ func (r AgentRequest) View() (*agents.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	return agents.TakeSurvey(r.Env, nil, profiles...).Views[0], nil
+	return survey.Take(r.Env, nil, profiles...).Views[0], nil
 }
 
 // AgentWarnings returns the warnings of views, each after the name of its agent.
-func AgentWarnings(views ...*agents.View) []string {
+func AgentWarnings(views ...*survey.View) []string {
 	var warnings []string
 	for _, view := range views {
 		for _, warning := range view.Warnings {
@@ -104,7 +106,7 @@ func AgentWarnings(views ...*agents.View) []string {
 }
 
 // Assumptions returns a sentence for each view that is as if installed, which says what was put where.
-func Assumptions(views ...*agents.View) []string {
+func Assumptions(views ...*survey.View) []string {
 	var sentences []string
 	for _, view := range views {
 		if view.Assumed != "" {
@@ -130,37 +132,14 @@ func (s SeenBy) Assumption() string {
 	return "As if installed: " + s.Assumed + "."
 }
 
-func seenBy(view *agents.View) SeenBy {
+// SeenIn returns the opening of a report about a view.
+func SeenIn(view *survey.View) SeenBy {
 	return SeenBy{Agent: view.Profile.ID, Version: view.Profile.Version, Assumed: view.Assumed}
 }
 
-// ProfilesReport lists the agents.
-type ProfilesReport struct {
-	Profiles []*agents.Profile `json:"profiles"`
-	// Verified has the last check of each agent that has had one, by the agent's ID.
-	Verified map[string]Verified `json:"verified"`
-}
-
-// GridReport says how every skill fares in each agent.
-type GridReport struct {
-	Skills []GridRow `json:"skills"`
-	// Assumptions say what was put where, if the agents are shown as if the skills were installed.
-	Assumptions []string `json:"assumptions"`
-	Warnings    []string `json:"-"`
-	// NothingRead is set if the project has skills, and no agent comes across any of them.
-	NothingRead bool `json:"-"`
-}
-
-// GridRow is one skill's file, with each agent's verdict under the agent's ID.
-type GridRow struct {
-	Name   string                    `json:"name"`
-	Path   string                    `json:"path"`
-	Agents map[string]agents.Verdict `json:"agents"`
-}
-
-// surveyed returns the skills that have a row even if no agent comes across them. A mirror differs from its original,
+// Surveyed returns the skills that have a row even if no agent comes across them. A mirror differs from its original,
 // and is meant for some agent.
-func surveyed(s *layers.Snapshot) []*model.Skill {
+func Surveyed(s *layers.Snapshot) []*model.Skill {
 	skills := query.Skills(s)
 	for _, entry := range s.Entries() {
 		for _, repeat := range entry.Repeats {
@@ -170,29 +149,4 @@ func surveyed(s *layers.Snapshot) []*model.Skill {
 		}
 	}
 	return skills
-}
-
-// Agents judges the skills of a snapshot, and those in the agents' own folders.
-func Agents(s *layers.Snapshot, request AgentRequest) (GridReport, error) {
-	profiles, err := request.Profiles()
-	if err != nil {
-		return GridReport{}, err
-	}
-	if request, err = request.On(s); err != nil {
-		return GridReport{}, err
-	}
-	survey := agents.TakeVerdicts(request.Env, surveyed(s), profiles...)
-	report := GridReport{
-		Assumptions: Assumptions(survey.Views...),
-		Warnings:    AgentWarnings(survey.Views...),
-		NothingRead: survey.ReadsNothingOf(s),
-	}
-	for _, row := range survey.Rows {
-		verdicts := map[string]agents.Verdict{}
-		for i, view := range survey.Views {
-			verdicts[view.Profile.ID] = survey.Verdict(row, i)
-		}
-		report.Skills = append(report.Skills, GridRow{Name: row.Name, Path: row.Path, Agents: verdicts})
-	}
-	return report, nil
 }

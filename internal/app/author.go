@@ -1,8 +1,12 @@
 package app
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
@@ -11,25 +15,72 @@ import (
 // Getenv looks up a variable of the environment, which says where the user's state is kept.
 type Getenv = func(name string) string
 
-// NewSkill writes a skill from a template into the project or a pack.
-func NewSkill(s *layers.Snapshot, template authoring.Template, to string, getenv Getenv) (authoring.Outcome, error) {
-	if err := template.Valid(); err != nil {
-		return authoring.Outcome{}, RequestError{Cause: err}
-	}
-	root, err := authoring.FindFolder(s, to)
-	if err != nil {
-		return authoring.Outcome{}, err
-	}
-	return authoring.New(s, template, root, getenv)
+// Author changes the skills of a snapshot. Each change first takes back what a killed one left half done.
+type Author struct {
+	Snapshot *layers.Snapshot
+	Getenv   Getenv
+	Now      func() time.Time
 }
 
-// Move moves an entry's winner into the project or a pack.
-func Move(s *layers.Snapshot, entry *layers.Entry, to string, getenv Getenv) (authoring.Outcome, error) {
-	root, err := authoring.FindFolder(s, to)
+// Change is a write that was planned and shown.
+type Change interface {
+	Apply(getenv func(string) string) (authoring.Outcome, error)
+}
+
+// Apply makes a planned change.
+func (a Author) Apply(change Change) (authoring.Outcome, error) {
+	return a.write(func() (authoring.Outcome, error) { return change.Apply(a.Getenv) })
+}
+
+func (a Author) write(work func() (authoring.Outcome, error)) (authoring.Outcome, error) {
+	recovered := changeset.Recover(a.Getenv)
+	outcome, err := work()
+	if err != nil && len(recovered) > 0 {
+		err = fmt.Errorf("%s; %w", strings.Join(recovered, "; "), err)
+	}
+	outcome.Notes = append(outcome.Notes, recovered...)
+	return outcome, err
+}
+
+// New writes a skill from a template into a folder of the project or a pack.
+func (a Author) New(template authoring.Template, to layers.Root) (authoring.Outcome, error) {
+	return a.write(func() (authoring.Outcome, error) { return authoring.New(a.Snapshot, template, to, a.Getenv) })
+}
+
+// Move moves an entry's winner into a folder of the project or a pack.
+func (a Author) Move(entry *layers.Entry, to layers.Root) (authoring.Outcome, error) {
+	return a.write(func() (authoring.Outcome, error) { return authoring.Move(a.Snapshot, entry.Copy, to, a.Getenv) })
+}
+
+// Init writes a manifest that names the folders in use.
+func (a Author) Init() (authoring.Outcome, error) {
+	return a.write(func() (authoring.Outcome, error) { return authoring.Init(a.Snapshot, a.Getenv) })
+}
+
+// CreateLinked makes the file that a link leads to. If the place has no text, its file is read.
+func (a Author) CreateLinked(at authoring.LinkAt) (authoring.Outcome, error) {
+	if at.Text == "" {
+		at.Text = textfile.TextOf(at.Path)
+	}
+	return a.write(func() (authoring.Outcome, error) { return authoring.CreateLinked(a.Snapshot, at, a.Getenv) })
+}
+
+// Delete moves the files of a planned deletion to the user's trash.
+func (a Author) Delete(deletion authoring.Deletion) (authoring.Outcome, error) {
+	trash, err := authoring.UsersTrash(a.Getenv)
 	if err != nil {
 		return authoring.Outcome{}, err
 	}
-	return authoring.Move(s, entry.Copy, root, getenv)
+	return a.write(func() (authoring.Outcome, error) { return trash.Delete(deletion, a.Now()) })
+}
+
+// Restore undoes the last deletion of a name, or the last of all if the name is empty.
+func (a Author) Restore(name string) (authoring.Outcome, error) {
+	trash, err := authoring.UsersTrash(a.Getenv)
+	if err != nil {
+		return authoring.Outcome{}, err
+	}
+	return a.write(func() (authoring.Outcome, error) { return trash.Restore(a.Snapshot, name) })
 }
 
 // PlanDomain works out how to write a skill's domain into its file, or into the manifest. It writes nothing.
@@ -44,15 +95,6 @@ func PlanDomain(s *layers.Snapshot, e *layers.Entry, d model.Domain, inManifest 
 	return change, change.Placed[0].Refusal
 }
 
-// DeleteRequest asks to move an entry's winner to the trash.
-type DeleteRequest struct {
-	Entry *layers.Entry
-	// Confirm, if set, is shown the plan first, and stops it by returning an error.
-	Confirm func(authoring.Deletion) error
-	Now     func() time.Time
-	Getenv  Getenv
-}
-
 // PlanDeletion says what deleting an entry's winner would do, also to the skills that call it.
 func PlanDeletion(s *layers.Snapshot, entry *layers.Entry) (authoring.Deletion, error) {
 	deletion, err := authoring.PlanDeletion(s, entry.Copy)
@@ -60,29 +102,4 @@ func PlanDeletion(s *layers.Snapshot, entry *layers.Entry) (authoring.Deletion, 
 		deletion.Dangling = danglingAfterDelete(s, entry)
 	}
 	return deletion, err
-}
-
-// Delete moves a skill to the user's trash.
-func Delete(s *layers.Snapshot, request DeleteRequest) (authoring.Outcome, error) {
-	trash, err := authoring.UsersTrash(request.Getenv)
-	if err != nil {
-		return authoring.Outcome{}, err
-	}
-	deletion, err := PlanDeletion(s, request.Entry)
-	if err == nil && request.Confirm != nil {
-		err = request.Confirm(deletion)
-	}
-	if err != nil {
-		return authoring.Outcome{}, err
-	}
-	return trash.Delete(deletion, request.Now())
-}
-
-// Restore undoes the last deletion of a name, or the last of all if the name is empty.
-func Restore(s *layers.Snapshot, name string, getenv Getenv) (authoring.Outcome, error) {
-	trash, err := authoring.UsersTrash(getenv)
-	if err != nil {
-		return authoring.Outcome{}, err
-	}
-	return trash.Restore(s, name)
 }

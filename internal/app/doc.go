@@ -1,4 +1,4 @@
-// Package app holds the use cases that every front shares. A use case takes a request and returns a report, which is
-// also the JSON of its command. It prints nothing, and is given the time and the environment by its caller.
-// A report's fields that are left out of the JSON are for the front to word as it likes.
+// Package app holds the use cases, in a package for each kind of job. This package has what those share, and the use
+// cases that change skills. A use case takes a request, with the environment and the clock, and returns a report that
+// is also its JSON. It knows no front: none prints, reads the process, or names a flag.
 package app

@@ -1,11 +1,15 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/revision"
+	"skillbench/internal/check/changes"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -71,4 +75,21 @@ func CallsSkillsAt(text, path string, options layers.Options) bool {
 		liesThere = liesThere || err != nil || !skill.Bundled()
 	}
 	return liesThere
+}
+
+// Since reads the layers of a snapshot at a git revision, which is named as for revision.Open.
+// The result has the skills of that time as Then.
+func Since(s *layers.Snapshot, name string) (*changes.Set, error) {
+	opened, err := revision.Open(CheckoutOf(s), name)
+	if err != nil {
+		return nil, err
+	}
+	return changes.Since(opened, s), nil
+}
+
+// checkoutOf returns a path in the repository that is meant: the first that was named, or else the current folder.
+func CheckoutOf(s *layers.Snapshot) string {
+	options := s.Options()
+	named := slices.Concat([]string{options.Path, options.Manifest}, options.Projects, []string{"."})
+	return query.Place(s).Abs(cmp.Or(named...))
 }

@@ -28,7 +28,7 @@ type Generated struct {
 
 // GeneratedAt reports whether the file at path is generated, and where a change to one of its lines belongs.
 func GeneratedAt(path string, line int) (Generated, bool) {
-	text := textOrNothing(path)
+	text := textfile.TextOf(path)
 	marker, found := generated.Notice(text, frontmatter.Parse(text).BodyLine)
 	if !found {
 		return Generated{}, false
@@ -41,14 +41,14 @@ func GeneratedAt(path string, line int) (Generated, bool) {
 		TemplateLine: 1,
 	}
 	if result.Template != "" && line >= 1 && line <= len(lines) && strings.TrimSpace(lines[line-1]) != "" {
-		sameLine := slices.Index(strings.Split(textOrNothing(result.Template), "\n"), lines[line-1])
+		sameLine := slices.Index(strings.Split(textfile.TextOf(result.Template), "\n"), lines[line-1])
 		result.TemplateLine = max(1, sameLine+1)
 	}
 	return result, true
 }
 
-// pointAtTemplates says in each finding of a generated file where the change belongs.
-func pointAtTemplates(found []model.Diagnostic, place paths.Place) {
+// PointAtTemplates says in each finding of a generated file where the change belongs.
+func PointAtTemplates(found []model.Diagnostic, place paths.Place) {
 	hasNoTemplate := ""
 	for i, d := range found {
 		if d.Line == 0 || d.Path == hasNoTemplate {
@@ -67,20 +67,13 @@ func pointAtTemplates(found []model.Diagnostic, place paths.Place) {
 	}
 }
 
-// textOrNothing returns a file's text. Whoever opens the file next reports why it cannot be read.
-func textOrNothing(path string) string {
-	data, _ := textfile.Read(path)
-	text, _ := textfile.Decode(data)
-	return text
-}
-
 // findTemplate looks for the source that a notice names from the file's folder, and then from the top of its
 // repository. Last comes the file's own name with a template's ending. No notice leads out of the repository.
 func findTemplate(file, source string) string {
 	dir := filepath.Dir(file)
 	top := dir
-	if dirs, inRepository := paths.UpToGitRoot(dir); inRepository {
-		top = dirs[len(dirs)-1]
+	if root, inRepository := paths.GitRoot(dir); inRepository {
+		top = root
 	}
 	var candidates []string
 	if source != "" {

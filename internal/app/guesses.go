@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"skillbench/internal/base/work"
+	"skillbench/internal/core/guess"
 	"skillbench/internal/format/baked"
-	"skillbench/internal/format/guess"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/layers"

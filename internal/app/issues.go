@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/changeset"
 	"skillbench/internal/format/protocol"
 	"skillbench/layers"
 	"skillbench/model"
@@ -35,15 +36,15 @@ func Issues(s *layers.Snapshot, request IssuesRequest) (IssuesReport, error) {
 }
 
 // AddIssue writes a new issue into the protocol, and returns it with its ID.
-func AddIssue(s *layers.Snapshot, issue protocol.Issue) (protocol.Issue, error) {
+func AddIssue(s *layers.Snapshot, issue protocol.Issue, getenv Getenv) (protocol.Issue, error) {
 	if err := CheckIssue(s, issuesOf(s), protocol.Issue{}, issue); err != nil {
 		return protocol.Issue{}, err
 	}
-	return rewriteIssues(s, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Add(data, issue) })
+	return rewriteIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Add(data, issue) })
 }
 
 // ChangeIssue writes a change to the issue with an ID, and returns the issue as it now is.
-func ChangeIssue(s *layers.Snapshot, id int, change func(*protocol.Issue)) (protocol.Issue, error) {
+func ChangeIssue(s *layers.Snapshot, id int, change func(*protocol.Issue), getenv Getenv) (protocol.Issue, error) {
 	was, err := issueWithID(s, id)
 	if err != nil {
 		return protocol.Issue{}, err
@@ -53,18 +54,18 @@ func ChangeIssue(s *layers.Snapshot, id int, change func(*protocol.Issue)) (prot
 	if err := CheckIssue(s, issuesOf(s), was, now); err != nil {
 		return protocol.Issue{}, err
 	}
-	return rewriteIssues(s, func(data []byte) ([]byte, protocol.Issue, error) {
+	return rewriteIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) {
 		return protocol.Change(data, was, now)
 	})
 }
 
 // RemoveIssue takes the issue with an ID out of the protocol, and returns it. Later issues move up by one.
-func RemoveIssue(s *layers.Snapshot, id int) (protocol.Issue, error) {
+func RemoveIssue(s *layers.Snapshot, id int, getenv Getenv) (protocol.Issue, error) {
 	was, err := issueWithID(s, id)
 	if err != nil {
 		return protocol.Issue{}, err
 	}
-	return rewriteIssues(s, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Remove(data, was) })
+	return rewriteIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Remove(data, was) })
 }
 
 func issueWithID(s *layers.Snapshot, id int) (protocol.Issue, error) {
@@ -78,12 +79,29 @@ func issueWithID(s *layers.Snapshot, id int) (protocol.Issue, error) {
 	return all.Issues[id-1], nil
 }
 
-func rewriteIssues(s *layers.Snapshot, edit func([]byte) ([]byte, protocol.Issue, error)) (protocol.Issue, error) {
+// IssueEdit changes the bytes of a protocol file, and returns the issue that it concerned.
+type IssueEdit = func(data []byte) ([]byte, protocol.Issue, error)
+
+func rewriteIssues(s *layers.Snapshot, getenv Getenv, edit IssueEdit) (protocol.Issue, error) {
 	if !s.Protocol().Writable() {
 		return protocol.Issue{}, errors.New("the protocol is the bundled one, which cannot be changed; " +
 			"make a project copy first with: skillbench override sip")
 	}
-	return protocol.Rewrite(s.Protocol().Path, edit)
+	return RewriteIssues(s.Protocol().Path, edit, getenv)
+}
+
+// RewriteIssues applies protocol.Add, Change or Remove to the file at path, as it is once other writers are done with it.
+func RewriteIssues(path string, edit IssueEdit, getenv Getenv) (issue protocol.Issue, err error) {
+	var refusal error
+	set := changeset.Set{Title: "the change to the issues"}
+	set.Update(path, func(before []byte) (after []byte, err error) {
+		after, issue, refusal = edit(before)
+		return after, refusal
+	})
+	if err = set.Apply(getenv); refusal != nil {
+		err = fmt.Errorf("%s: %w", path, refusal)
+	}
+	return issue, err
 }
 
 // CheckIssue refuses an issue that repeats one of all, or that newly names a skill which is not here.
@@ -124,8 +142,8 @@ func issuesOf(s *layers.Snapshot) []protocol.Issue {
 	return all.Issues
 }
 
-// openIssues returns the issues of the named skills that are not fixed.
-func openIssues(s *layers.Snapshot, names ...string) []protocol.Issue {
+// OpenIssues returns the issues of the named skills that are not fixed.
+func OpenIssues(s *layers.Snapshot, names ...string) []protocol.Issue {
 	names = slices.Clone(names)
 	for _, name := range names {
 		if entry := s.Entry(name); entry != nil {

@@ -35,11 +35,11 @@ func Plugins(s *layers.Snapshot) PluginsReport {
 }
 
 // NotRead says in sentences which skills the layers name or hold, and yet leave out.
-func NotRead(s *layers.Snapshot) []string {
+func NotRead(s *layers.Snapshot, names OptionNames) []string {
 	var notes, remote []string
 	if count := len(s.SetAside()); count > 0 {
-		const format = "Left out as test fixtures, skeletons or backups: %s. Pass --all to read them too."
-		notes = append(notes, fmt.Sprintf(format, words.Count(count, "skill")))
+		const format = "Left out as test fixtures, skeletons or backups: %s. Pass %s to read them too."
+		notes = append(notes, fmt.Sprintf(format, words.Count(count, "skill"), names.Of(ReadAll)))
 	}
 	short := func(files []string) (names []string) {
 		for _, file := range files {
@@ -49,12 +49,12 @@ func NotRead(s *layers.Snapshot) []string {
 	}
 	const mostNamed = 3
 	if ignored := short(s.Ignored()); ignored != nil {
-		const format = "Left out because git ignores them: the skills in %s. Pass --all to read them too."
-		notes = append(notes, fmt.Sprintf(format, words.Some(ignored, mostNamed, "other folder")))
+		const format = "Left out because git ignores them: the skills in %s. Pass %s to read them too."
+		notes = append(notes, fmt.Sprintf(format, words.Some(ignored, mostNamed, "other folder"), names.Of(ReadAll)))
 	}
 	if unused := short(s.UnusedManifests()); unused != nil {
-		const format = "Manifests that are not in use, and so neither are their layers: %s. Pass --manifest to choose one."
-		notes = append(notes, fmt.Sprintf(format, words.Some(unused, mostNamed, "other")))
+		const format = "Manifests that are not in use, and so neither are their layers: %s. Pass %s to choose one."
+		notes = append(notes, fmt.Sprintf(format, words.Some(unused, mostNamed, "other"), names.Of(ChooseManifest)))
 	}
 	for _, p := range s.Plugins() {
 		if p.Remote != "" && !slices.Contains(remote, p.Name) {

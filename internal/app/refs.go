@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"

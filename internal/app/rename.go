@@ -31,11 +31,7 @@ func PlanRename(s *layers.Snapshot, request rename.Request) (RenameReport, error
 
 // ApplyRename makes a planned rename. It fails, and changes nothing, if one of its files was changed since.
 func ApplyRename(report RenameReport, now time.Time, getenv Getenv) (RenameReport, error) {
-	history, err := rename.UsersHistory(getenv)
-	if err == nil {
-		err = history.Apply(&report.Plan, now)
-	}
-	if err != nil {
+	if err := rename.UsersHistory(getenv).Apply(&report.Plan, now); err != nil {
 		return report, err
 	}
 	report.DryRun = false
@@ -47,10 +43,7 @@ func ApplyRename(report RenameReport, now time.Time, getenv Getenv) (RenameRepor
 
 // UndoRename takes back the last rename in the snapshot's repository or folders.
 func UndoRename(s *layers.Snapshot, getenv Getenv) (authoring.Outcome, error) {
-	history, err := rename.UsersHistory(getenv)
-	if err != nil {
-		return authoring.Outcome{}, err
-	}
+	history := rename.UsersHistory(getenv)
 	dirs := []string{query.Root(s)}
 	for _, root := range authoring.Folders(s, layers.Project) {
 		dirs = append(dirs, root.Path)

@@ -9,7 +9,7 @@ import (
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/preview"
 )
 
@@ -29,6 +29,8 @@ var Profile = &survey.Profile{
 		survey.EtcOption,
 	},
 	Steps:      survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Facts:      facts,
+	Launcher:   launcher,
 	PluginHost: plugin.Claude,
 }
 

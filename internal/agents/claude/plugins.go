@@ -7,7 +7,7 @@ import (
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/tree"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 )
 
 // candidate is a plugin that Claude Code knows of. Its refusal says why it does not load, if it does not.

@@ -11,7 +11,7 @@ import (
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 )
 
 func isSkillFile(path string) bool { return strings.EqualFold(filepath.Base(path), survey.SkillFile) }

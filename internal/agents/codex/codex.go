@@ -31,7 +31,9 @@ var Profile = &survey.Profile{
 		{Key: "config", Help: "a setting as given with -c, such as skills.max_context_tokens=2000 (repeatable)"},
 		survey.EtcOption,
 	},
-	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Facts:    facts,
+	Launcher: launcher,
 }
 
 const (

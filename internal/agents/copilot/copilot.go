@@ -26,7 +26,9 @@ var Profile = &survey.Profile{
 		Help:    "whether the folder is trusted; if not, the project's settings are skipped",
 		Values:  survey.TrustedOption.Values,
 	}},
-	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Facts:    facts,
+	Launcher: launcher,
 }
 
 const (
@@ -81,8 +83,8 @@ func readSettings(v *survey.View, home string) settings {
 	survey.ReadSettings(v, &s, survey.FromJSON, filepath.Join(home, "settings.json"))
 	if v.Option("mode") == "interactive" && v.Option("trusted") == "yes" {
 		top := v.Env.Dir
-		if dirs, inRepository := paths.UpToGitRoot(top); inRepository {
-			top = dirs[len(dirs)-1]
+		if root, inRepository := paths.GitRoot(top); inRepository {
+			top = root
 		}
 		for _, name := range []string{"settings.json", "settings.local.json"} {
 			var project settings

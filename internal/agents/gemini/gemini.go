@@ -28,7 +28,9 @@ var Profile = &survey.Profile{
 		},
 		survey.EtcOption,
 	},
-	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Facts:    facts,
+	Launcher: launcher,
 }
 
 const extension survey.Scope = "extension"

@@ -21,7 +21,9 @@ var Profile = &survey.Profile{
 		{Key: "skill-dir", Help: "a further folder of skills, as in the setting skills.paths (repeatable)"},
 		survey.EtcOption,
 	},
-	Steps: survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Facts:    facts,
+	Launcher: launcher,
 }
 
 const configured survey.Scope = "configured"

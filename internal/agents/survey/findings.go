@@ -6,7 +6,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/model"
 )
 
@@ -85,8 +85,8 @@ func (p *Profile) InspectSkill(env Env, skill *model.Skill) *Copy {
 	c := &Copy{}
 	switch {
 	case err != nil: // Other rules report a file that cannot be read.
-	case skill.Dialect == model.Command && p.PluginHost != plugin.Claude: // A command is Claude Code's alone.
-	case skill.Dialect != model.Command && skill.FileName() != SkillFile:
+	case !skill.FileKind().Specified && p.PluginHost != plugin.Claude: // A command is Claude Code's alone.
+	case skill.FileKind().Specified && skill.FileName() != SkillFile:
 		c.Drop(1, "its file is not named SKILL.md")
 	default:
 		c = p.Inspect(env, skill.Path, data)

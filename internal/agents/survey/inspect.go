@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/model"
@@ -25,7 +24,7 @@ const longestQuote = 61
 
 // inspect parses a file, and notes where the agent departs from what the author meant.
 func (v *View) inspect(c *Copy, data []byte) {
-	text := textfile.InPlace(data) // The caller may reuse data, so the copy must keep no part of the text.
+	text := string(data)
 	meant := v.shared.meant(c.Path, data)
 	if c.Path == meant.Path && c.Real == c.Path {
 		c.Path, c.Real = meant.Path, meant.Path // Each agent would keep the same long text.

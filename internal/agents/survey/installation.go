@@ -10,7 +10,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -97,7 +97,7 @@ func (in *Installation) take(s *layers.Snapshot) {
 	}
 	for _, skill := range publishable(s) {
 		file := installable{path: skill.Path, real: in.files.Real(skill.Path)}
-		if skill.Dialect == model.Command {
+		if !skill.FileKind().Specified {
 			in.commands = append(in.commands, file)
 		} else {
 			in.skills = append(in.skills, file)

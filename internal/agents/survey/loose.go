@@ -7,7 +7,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/layers"
 	"skillbench/model"
 )

@@ -9,10 +9,11 @@ import (
 	"strconv"
 	"strings"
 
+	"skillbench/internal/agents/launch"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 )
 
 // Profile is how one agent treats skills.
@@ -25,6 +26,8 @@ type Profile struct {
 	Steps   Steps    `json:"-"`
 	// PluginHost is set if the profile models how the agent installs the plugins that are written for it.
 	PluginHost plugin.Host `json:"-"`
+	Facts      `json:"-"`
+	Launcher   launch.Launcher `json:"-"`
 }
 
 // Steps are the functions that an agent's package supplies.

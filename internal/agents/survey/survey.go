@@ -27,8 +27,8 @@ type Survey struct {
 type Row struct {
 	Name, Path, Real string
 	Cells            []*Copy
-	// IsCommand is set for one of our slash commands.
-	IsCommand bool
+	// Kind is that of one of our files, and nil for a file that only an agent has come across.
+	Kind *model.FileKind
 	// fullName is PLUGIN:NAME for one of our skills that a plugin ships.
 	fullName string
 }
@@ -68,7 +68,7 @@ func tabulate(env Env, ours []*model.Skill, views []*View) *Survey {
 			}
 			row := s.addRow(skill.Name, skill.Path, realPath)
 			row.fullName = skill.FullName()
-			row.IsCommand = skill.Dialect == model.Command
+			row.Kind = skill.FileKind()
 		}
 	}
 	for i, v := range s.Views {

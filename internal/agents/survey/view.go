@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/layers"
 )
 
 // View is the workspace as one agent sees it.
@@ -120,4 +121,24 @@ func (v *View) Home(variable, usual string) string {
 		return v.Env.Abs(dir)
 	}
 	return filepath.Join(v.Env.Home, usual)
+}
+
+// Followed returns layers that consist of the views' folders, so that a layers.Watcher can follow them.
+func Followed(views ...*View) layers.Options {
+	options := layers.Options{NoBundled: true, Dir: views[0].Env.Dir, Home: views[0].Env.Home}
+	for _, v := range views {
+		options.OptionalPacks = append(options.OptionalPacks, v.Roots...)
+	}
+	return options
+}
+
+// SettingsFiles returns the files outside the views' folders that the views depend on: settings, and what belongs to
+// installed plugins. They need not exist.
+func SettingsFiles(views ...*View) []string {
+	var files []string
+	for _, v := range views {
+		files = append(files, v.SettingsFiles...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }

@@ -9,8 +9,8 @@ import (
 
 	"skillbench/internal/app/complete"
 	"skillbench/internal/base/work"
+	"skillbench/internal/check/calls"
 	"skillbench/internal/check/unsaved"
-	"skillbench/internal/format/calls"
 	"skillbench/model"
 )
 

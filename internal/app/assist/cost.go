@@ -4,7 +4,8 @@ import (
 	"fmt"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/cost"
 	"skillbench/internal/check/unsaved"
@@ -51,7 +52,7 @@ func (d *Document) ExactText(agentID string) (string, error) {
 			d.short(d.Path))
 	}
 	if agentID == "" {
-		report, err := app.RenderSkill(d.Skill, app.RenderRequest{Form: preview.SystemForm})
+		report, err := inspect.RenderSkill(d.Skill, inspect.RenderRequest{Form: preview.SystemForm})
 		return report.Text, err
 	}
 	agent, err := agents.ProfileOf(agentID)
@@ -59,7 +60,7 @@ func (d *Document) ExactText(agentID string) (string, error) {
 		return "", err
 	}
 	contents, _ := d.Skill.Contents() // A skill that cannot be read is one that the agent drops.
-	survey := d.session.LikeliestSurvey()()
-	_, invocation, err := survey.Try(agent, d.Skill.Path, contents.Data, agents.Call{})
+	taken := d.session.LikeliestSurvey()()
+	_, invocation, err := taken.Try(agent, d.Skill.Path, contents.Data, survey.Call{})
 	return invocation.Longest(), err
 }

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tree"
 	"skillbench/internal/check/unsaved"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -21,7 +22,7 @@ type Editor struct {
 	// Folders are the real paths of the folders that the editor has open.
 	Folders []string
 
-	options app.SessionOptions
+	options session.Options
 	// texts holds each open file, by real path.
 	texts map[string][]byte
 	// workspaces are loaded when a file first needs them, and are kept by the folder from which they search.
@@ -32,7 +33,7 @@ type Editor struct {
 }
 
 // NewEditor returns an editor with nothing open. It follows the disk until ctx ends.
-func NewEditor(ctx context.Context, options app.SessionOptions) *Editor {
+func NewEditor(ctx context.Context, options session.Options) *Editor {
 	return &Editor{
 		lifetime:   ctx,
 		options:    options,
@@ -66,7 +67,7 @@ type Document struct {
 	Text string
 
 	editor  *Editor
-	session *app.Session
+	session *session.Session
 	saved   *savedState
 	view    *unsaved.View
 }
@@ -126,7 +127,7 @@ func (e *Editor) topAbove(path string) string {
 	}
 	dir := filepath.Dir(path)
 	dialect := model.DialectOf(filepath.Base(path))
-	if file := unsaved.SkillFileAbove(tree.WithTexts(path, e.texts), path); file != "" {
+	if file := query.SkillFileAbove(tree.WithTexts(path, e.texts), path); file != "" {
 		dir = filepath.Dir(filepath.Dir(file))
 	} else if (dialect == "" || dialect == model.Flat) && !unsaved.IsManifest(path) {
 		return ""

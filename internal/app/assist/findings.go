@@ -77,8 +77,7 @@ func (d *Document) anchoredFindings() []anchoredFinding {
 	}
 	onDisk := d.saved.index.With(nil)
 	alone := onDisk.Findings(onDisk.File(d.Path))
-	data, _ := textfile.Read(d.Path) // A file that is gone has no line to which a finding could hold.
-	text, _ := textfile.Decode(data)
+	text := textfile.TextOf(d.Path)
 	lines := strings.Split(text, "\n")
 	for _, finding := range d.saved.compared[d.Path] {
 		isSame := func(other model.Diagnostic) bool {

@@ -6,14 +6,15 @@ import (
 	"unicode/utf8"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/app/complete"
 	"skillbench/internal/app/schemas"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/words"
+	"skillbench/internal/check/calls"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/check/unsaved"
-	"skillbench/internal/format/calls"
 	"skillbench/model"
 )
 
@@ -68,9 +69,9 @@ func (d *Document) explainKey(path []string) string {
 	key := path[0]
 	text := markdown.Span(key) + ": " + lint.MeaningOf(key) + "\n"
 	for _, agent := range agents.Profiles() {
-		fact := agents.FactOf(agent, key)
+		fact := agent.FactOf(key)
 		evidence := string(fact.Evidence)
-		if fact.Evidence == agents.Measured {
+		if fact.Evidence == survey.Measured {
 			evidence += " on " + agent.Version
 		}
 		text += fmt.Sprintf("\n- **%s** %s (%s).", agent.Name, fact.Text, evidence)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"skillbench/internal/base/markdown"
+	"skillbench/internal/check/calls"
 	"skillbench/internal/check/unsaved"
-	"skillbench/internal/format/calls"
 	"skillbench/model"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 	"skillbench/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"context"
 	"sync"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/check/unsaved"
 	"skillbench/model"
@@ -15,7 +15,7 @@ import (
 
 // workspace is one collection of skills, which it follows on disk.
 type workspace struct {
-	session *app.Session
+	session *session.Session
 
 	// mu guards saved, which the watch replaces.
 	mu    sync.Mutex
@@ -48,8 +48,8 @@ func stateOf(index *unsaved.Index) *savedState {
 }
 
 // openWorkspace loads a collection, and signals each change on disk until ctx ends.
-func openWorkspace(ctx context.Context, options app.SessionOptions, changed chan<- struct{}) (*workspace, error) {
-	session := app.NewSession(options)
+func openWorkspace(ctx context.Context, options session.Options, changed chan<- struct{}) (*workspace, error) {
+	session := session.New(options)
 	if _, err := session.Load(); err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (w *workspace) catchUp() {
 	}
 }
 
-func (w *workspace) follow(updates <-chan app.Update, changed chan<- struct{}) {
+func (w *workspace) follow(updates <-chan session.Update, changed chan<- struct{}) {
 	for update := range updates {
 		if update.Idle {
 			continue

@@ -81,7 +81,7 @@ func TestWhatInitWritesIsValid(t *testing.T) {
 	})
 	snapshot, err := layers.Load(layers.Options{Dir: dir + "/work", Home: dir + "/home"})
 	testkit.Must(t, err)
-	outcome, err := authoring.Init(snapshot)
+	outcome, err := authoring.Init(snapshot, func(string) string { return "" })
 	testkit.Must(t, err)
 	testkit.Must(t, validate(t, "manifest", testkit.Read(t, outcome.Path)))
 }

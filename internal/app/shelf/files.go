@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
@@ -187,5 +187,36 @@ func folderJustChanged(skill *model.Skill, file string) bool {
 		return false
 	}
 	info, err := os.Stat(filepath.Join(skill.Dir(), filepath.Dir(file)))
-	return err == nil && time.Since(info.ModTime()) < app.SaveTime
+	return err == nil && time.Since(info.ModTime()) < session.SaveTime
+}
+
+// Patience lets one request wait for files that an editor is saving. Texts are
+// read on demand, so a request can find a listed file renamed away or half written.
+type Patience struct{ left *time.Duration }
+
+// NewPatience returns the patience of one request.
+func NewPatience() Patience { return Patience{left: new(session.SaveTime)} }
+
+// pause waits a moment, and reports whether another try is worth it.
+func (p Patience) pause() bool {
+	const moment = 10 * time.Millisecond
+	if *p.left <= 0 {
+		return false
+	}
+	time.Sleep(moment)
+	*p.left -= moment
+	return true
+}
+
+// Load returns a valid version of a skill, with its text.
+func (p Patience) Load(skill *model.Skill) (*model.Skill, error) {
+	for {
+		loaded, err := skill.Load()
+		if err == nil && loaded.Invalid() {
+			err = fmt.Errorf("%s is invalid, so it is not served; run skillbench lint to see why", skill.Name)
+		}
+		if err == nil || !p.pause() {
+			return loaded, err
+		}
+	}
 }

@@ -8,8 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // Set is a list of steps. Nothing happens until Apply takes them, in order: each step sees what the earlier ones did.
@@ -57,6 +60,11 @@ func (s *Set) Write(path string, data []byte, mode fs.FileMode) {
 // Replace replaces a file that still holds was. If it does not, Apply fails with textfile.ErrChanged.
 func (s *Set) Replace(path string, was, data []byte) {
 	s.add("write", path, func(j *journal, path string) error { return j.replace(path, was, data) })
+}
+
+// Update replaces a file by what change makes of it, once other writers are done with it. Change must write no file.
+func (s *Set) Update(path string, change func(old []byte) ([]byte, error)) {
+	s.add("write", path, func(j *journal, path string) error { return j.update(path, change) })
 }
 
 // Link makes a symbolic link to target where there is nothing yet.
@@ -136,4 +144,18 @@ func absolute(path string) string {
 		return full
 	}
 	return path
+}
+
+// ErrInterrupted is why an operation was undone when a signal asked the process to end.
+var ErrInterrupted = errors.New("was interrupted")
+
+// holdInterrupts keeps the signals that would end the process from doing so, until release is called.
+func holdInterrupts() (hasArrived func() bool, release func()) {
+	arrived := make(chan os.Signal, 1)
+	for _, each := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(each) {
+			signal.Notify(arrived, each)
+		}
+	}
+	return func() bool { return len(arrived) > 0 }, func() { signal.Stop(arrived) }
 }

@@ -174,8 +174,8 @@ func (j *journal) concerns(place string) bool {
 
 // repositoryOf returns the top folder of the repository that holds a path, or "".
 func repositoryOf(path string) string {
-	if dirs, inRepository := paths.UpToGitRoot(path); inRepository {
-		return dirs[len(dirs)-1]
+	if root, inRepository := paths.GitRoot(path); inRepository {
+		return root
 	}
 	return ""
 }

@@ -101,6 +101,15 @@ func (j *journal) replace(path string, was, data []byte) error {
 }
 
 func (j *journal) overwrite(path string, data []byte, expected func(old []byte) bool) error {
+	return j.update(path, func(old []byte) ([]byte, error) {
+		if !expected(old) {
+			return nil, fmt.Errorf("it %w", textfile.ErrChanged)
+		}
+		return data, nil
+	})
+}
+
+func (j *journal) update(path string, change func(old []byte) ([]byte, error)) error {
 	path = paths.Real(path)
 	unlock, err := textfile.LockFile(path)
 	if err != nil {
@@ -108,13 +117,12 @@ func (j *journal) overwrite(path string, data []byte, expected func(old []byte) 
 	}
 	defer unlock()
 	old, err := textfile.ReadLimit(path, maxReplaced)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !expected(old):
-		return fmt.Errorf("it %w", textfile.ErrChanged)
-	case bytes.Equal(old, data):
-		return nil
+	}
+	data, err := change(old)
+	if err != nil || bytes.Equal(old, data) {
+		return err
 	}
 	if err := j.note(entry{Action: replaced, Path: rawPath(path), Old: old, Hash: textfile.Hash(data)}); err != nil {
 		return err

@@ -31,21 +31,13 @@ var opened sync.Map
 func openCheckout(top, home string) *checkout {
 	key := top + "\x00" + home
 	if known, isKnown := opened.Load(key); isKnown {
-		if c := known.(*checkout); slices.Equal(c.stamps, stampsOf(c.sources)) {
+		if c := known.(*checkout); slices.Equal(c.stamps, textfile.StampsOf(c.sources)) {
 			return c
 		}
 	}
 	c := readCheckout(top, home)
 	opened.Store(key, c)
 	return c
-}
-
-func stampsOf(files []string) []textfile.Stamp {
-	stamps := make([]textfile.Stamp, len(files))
-	for i, file := range files {
-		stamps[i], _ = textfile.StampOf(file) // A missing file has the zero stamp.
-	}
-	return stamps
 }
 
 func readCheckout(top, home string) *checkout {
@@ -69,9 +61,9 @@ func readCheckout(top, home string) *checkout {
 		}
 	}
 	c := &checkout{top: top, sources: slices.Concat([]string{index}, settings, excludeFiles)}
-	c.stamps = stampsOf(c.sources)
+	c.stamps = textfile.StampsOf(c.sources)
 	for _, file := range excludeFiles {
-		if text := readText(file); text != "" {
+		if text := textfile.TextOf(file); text != "" {
 			c.excludes = c.excludes.With(filepath.ToSlash(top), text)
 		}
 	}
@@ -87,22 +79,16 @@ func readCheckout(top, home string) *checkout {
 
 // mayNameExcludes spares most users a start of git, whose settings say nothing of another ignore file.
 func mayNameExcludes(settings string) bool {
-	text := strings.ToLower(readText(settings))
+	text := strings.ToLower(textfile.TextOf(settings))
 	return strings.Contains(text, "excludesfile") || strings.Contains(text, "[include")
 }
 
 // gitFolders returns git's folder for a checkout, and the one that all linked work trees of the repository share.
 func gitFolders(top string) (own, shared string) {
 	own = filepath.Join(top, ".git")
-	if target, isLinked := strings.CutPrefix(readText(own), "gitdir:"); isLinked {
+	if target, isLinked := strings.CutPrefix(textfile.TextOf(own), "gitdir:"); isLinked {
 		own = paths.Place{Dir: top}.Abs(strings.TrimSpace(target))
 	}
-	common := strings.TrimSpace(readText(filepath.Join(own, "commondir")))
+	common := strings.TrimSpace(textfile.TextOf(filepath.Join(own, "commondir")))
 	return own, paths.Place{Dir: own}.Abs(common)
-}
-
-func readText(file string) string {
-	data, _ := textfile.Read(file) // A file that cannot be read says nothing.
-	text, _ := textfile.Decode(data)
-	return text
 }

@@ -4,13 +4,18 @@ package revision
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/fsnotify/fsnotify"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/plumbing"
 )
 
 // Revision is a checkout with every change since a commit taken back, whether committed, staged or neither.
@@ -106,3 +111,79 @@ func (r *Revision) Paths() []string {
 
 // path returns the absolute path of a file that git names.
 func (r *repository) path(name string) string { return filepath.Join(r.top, filepath.FromSlash(name)) }
+
+// repository is a checkout, of which git can be asked.
+type repository struct {
+	top, indexFile string
+	isShallow      bool
+	// gitDir is set for a submodule that has no checkout, and of which only the stored objects can be read.
+	gitDir string
+}
+
+func openRepository(top string) (*repository, error) {
+	r := &repository{top: top}
+	out, err := r.git("rev-parse", "--is-shallow-repository", "--git-path", "index")
+	if err != nil {
+		return nil, err
+	}
+	shallow, indexFile, _ := strings.Cut(strings.TrimSpace(out), "\n")
+	r.isShallow = shallow == "true"
+	r.indexFile = paths.Place{Dir: top}.Abs(indexFile)
+	return r, nil
+}
+
+func (r *repository) git(args ...string) (string, error) { return r.gitWithInput("", args...) }
+
+func (r *repository) gitWithInput(input string, args ...string) (string, error) {
+	if r.gitDir != "" {
+		args = append([]string{"--git-dir=" + r.gitDir}, args...)
+	}
+	return plumbing.Git{Top: r.top}.RunWithInput(input, args...)
+}
+
+// records splits what git prints with -z.
+func records(out string) []string {
+	if out == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+}
+
+// Watch signals whenever HEAD may have moved in the checkout that holds dir, until ctx ends. A commit changes no
+// file of the checkout, so no other watch notices it. Without a repository, or a way to watch it, nothing is signalled.
+func Watch(ctx context.Context, dir string) <-chan struct{} {
+	dirs, inRepository := paths.UpToGitRoot(paths.Real(dir))
+	if !inRepository {
+		return nil
+	}
+	repo, err := openRepository(dirs[len(dirs)-1])
+	if err != nil {
+		return nil
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil
+	}
+	_ = watcher.Add(filepath.Dir(repo.indexFile)) // If that fails, no event comes.
+	moved := make(chan struct{}, 1)
+	go func() {
+		defer watcher.Close()
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-watcher.Errors: //nolint:errcheck // Whatever the cause, an event about HEAD may be lost.
+			case event := <-watcher.Events:
+				// Git holds this lock while it moves HEAD or the current branch, and lets go of it last.
+				if filepath.Base(event.Name) != "HEAD.lock" || !event.Has(fsnotify.Remove|fsnotify.Rename) {
+					continue
+				}
+			}
+			select {
+			case moved <- struct{}{}:
+			default:
+			}
+		}
+	}()
+	return moved
+}

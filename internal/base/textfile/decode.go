@@ -80,11 +80,6 @@ func formatOf(data []byte) Format {
 	return format
 }
 
-// IsPlain reports whether Decode would return data unchanged.
-func IsPlain(data []byte) bool {
-	return formatOf(data) == Format{Encoding: UTF8} && bytes.IndexByte(data, '\r') < 0
-}
-
 // ToLF replaces CRLF and CR line ends with LF.
 func ToLF(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
@@ -103,4 +98,21 @@ func Repair(text string) string {
 		out.WriteRune(char)
 	}
 	return out.String()
+}
+
+// AsText decodes the bytes of any file, or returns false if they are not text. Like Git, it goes by a zero byte.
+func AsText(data []byte) (string, bool) {
+	format := formatOf(data)
+	isWide := format.Encoding == UTF16LE || format.Encoding == UTF16BE
+	switch {
+	case !isWide && bytes.IndexByte(data, 0) >= 0:
+		return "", false
+	case format == Format{Encoding: UTF8}:
+		return ToLF(string(data)), true
+	}
+	text, _ := Decode(data)
+	if strings.IndexByte(text, 0) >= 0 {
+		return "", false
+	}
+	return text, true
 }

@@ -1,12 +1,15 @@
 package textfile
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"slices"
+	"syscall"
 )
 
 // MaxSize is the largest text file that is read.
@@ -44,6 +47,13 @@ func ReadLimit(path string, limit int64) ([]byte, error) {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: Cause(err)}
 	}
 	return data, nil
+}
+
+// TextOf returns the text of a file in UTF-8 with LF line ends, or "" if it cannot be read.
+func TextOf(path string) string {
+	data, _ := Read(path)
+	text, _ := Decode(data)
+	return text
 }
 
 // ReadAll reads a stream of at most MaxSize bytes.
@@ -100,6 +110,38 @@ func StampOf(path string) (Stamp, error) {
 	return Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}, nil
 }
 
+// StampsOf returns the stamp of each file. One that is missing has the zero stamp.
+func StampsOf(files []string) []Stamp {
+	stamps := make([]Stamp, len(files))
+	for i, file := range files {
+		stamps[i], _ = StampOf(file)
+	}
+	return stamps
+}
+
+// Scanner reads many files through one buffer.
+type Scanner struct{ buffer []byte }
+
+// Read is like the function Read, and also returns the file's stamp. The bytes are valid until the next call.
+func (s *Scanner) Read(path string) ([]byte, Stamp, error) {
+	// Without O_NONBLOCK, a pipe that has taken the file's place would never open.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, Stamp{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, Stamp{}, err
+	}
+	stamp := Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	if err := admit(info.Mode().IsRegular(), info.Size(), MaxSize); err != nil {
+		return nil, stamp, err
+	}
+	s.buffer, err = fill(file, s.buffer, info.Size(), MaxSize)
+	return s.buffer, stamp, err
+}
+
 // Entry is a name in a folder. Links are not followed.
 type Entry struct {
 	Name string
@@ -114,4 +156,10 @@ func List(dir string) ([]Entry, error) {
 		entries[i] = Entry{Name: entry.Name(), Type: entry.Type()}
 	}
 	return entries, err
+}
+
+// Hash returns the SHA-256 of data in hexadecimal.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
 }

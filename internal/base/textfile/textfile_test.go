@@ -54,9 +54,6 @@ func TestOpeningLosesNoByte(t *testing.T) {
 		if !utf8.ValidString(text) || strings.Count(text, "\n")+1 != len(doc.Lines) {
 			t.Fatalf("decoded %q does not match %d lines", text, len(doc.Lines))
 		}
-		if IsPlain(data) && text != string(data) {
-			t.Fatalf("%q is called plain but decodes to %q", data, text)
-		}
 	})
 }
 
@@ -111,9 +108,6 @@ func TestRefusals(t *testing.T) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, "file")
 	must(t, os.WriteFile(file, []byte("theirs"), 0o644))
-	if err := Replace(file, []byte("mine"), []byte("new")); !errors.Is(err, ErrChanged) {
-		t.Errorf("Replace of a changed file: %v", err)
-	}
 	if _, err := Read(dir); !errors.Is(err, ErrNotRegular) {
 		t.Errorf("Read of a folder: %v", err)
 	}

@@ -1,7 +1,6 @@
 package textfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,66 +15,22 @@ var ErrChanged = errors.New("changed on disk since it was read")
 // ErrReadOnly refuses to replace a file that nobody may write.
 var ErrReadOnly = errors.New("the file is read-only")
 
-// Update reads the file at path, and replaces it as Write does with what change returns. Other writers wait their
-// turn, so none loses another's edit. The file must exist. An error of change is returned as it is, and nothing is
-// written then. Change runs under the lock of the file's folder, so it must not write files itself.
-func Update(path string, change func(old []byte) ([]byte, error)) error {
-	return withLock(path, func(target string) error {
-		old, err := Read(path)
-		if err != nil {
-			return err
-		}
-		data, err := change(bytes.Clone(old))
-		if err != nil || bytes.Equal(data, old) {
-			return err
-		}
-		return cannotWrite(path, write(target, data, 0o644))
-	})
-}
-
-// Replace writes data to path only if the file still holds was.
-func Replace(path string, was, data []byte) error {
-	return Update(path, func(old []byte) ([]byte, error) {
-		if !bytes.Equal(old, was) {
-			return nil, fmt.Errorf("%s %w", path, ErrChanged)
-		}
-		return data, nil
-	})
-}
-
 // Write replaces the file at path in one step, so that a crash leaves the old
 // text or the new. A link keeps pointing at the file, which keeps its mode and
 // owner; mode is for a file that does not exist yet.
 func Write(path string, data []byte, mode fs.FileMode) error {
-	return withLock(path, func(target string) error {
-		return cannotWrite(path, write(target, data, mode))
-	})
-}
-
-// Create is Write for a new file. It fails with fs.ErrExist if there is a file at path.
-func Create(path string, data []byte, mode fs.FileMode) error {
-	return withLock(path, func(target string) error {
-		if _, err := os.Lstat(target); err == nil {
-			return cannotWrite(path, fs.ErrExist)
-		}
-		return cannotWrite(path, write(target, data, mode))
-	})
-}
-
-// WriteLocked is Write for a caller that holds the lock of LockFile, and that names the file in its own error.
-func WriteLocked(path string, data []byte, mode fs.FileMode) error {
-	return write(resolve(path), data, mode)
-}
-
-// withLock calls do with the file that path leads to, while that file is locked.
-func withLock(path string, do func(target string) error) error {
 	target := resolve(path)
 	unlock, err := LockFile(target)
 	if err != nil {
 		return cannotWrite(path, err)
 	}
 	defer unlock()
-	return do(target)
+	return cannotWrite(path, write(target, data, mode))
+}
+
+// WriteLocked is Write for a caller that holds the lock of LockFile, and that names the file in its own error.
+func WriteLocked(path string, data []byte, mode fs.FileMode) error {
+	return write(resolve(path), data, mode)
 }
 
 func cannotWrite(path string, err error) error {
@@ -188,12 +143,4 @@ func stage(path string, data []byte, mode fs.FileMode) error {
 		_ = os.Remove(path)
 	}
 	return err
-}
-
-// WritePrivate is Write for a file that only the user may read, and makes the folders that lead to it.
-func WritePrivate(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return Write(path, data, 0o600)
 }

@@ -104,3 +104,62 @@ func ShellWord(text string) string {
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
+
+// Set returns the set of the words in a text.
+func Set(text string) map[string]bool { return SetOf(strings.Fields(text)) }
+
+// SetOf returns the set of some texts.
+func SetOf(texts []string) map[string]bool {
+	set := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		set[text] = true
+	}
+	return set
+}
+
+// ContainsAny reports whether a text holds one of the parts.
+func ContainsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// LineAround returns what stands before and after a range on its line, up to reach bytes on each side.
+func LineAround(text string, start, end, reach int) (before, after string) {
+	before = text[max(0, start-reach):start]
+	after, _, _ = strings.Cut(text[end:min(len(text), end+reach)], "\n")
+	return before[strings.LastIndexByte(before, '\n')+1:], after
+}
+
+// OneLine turns each run of white space into one space, and takes it off both ends.
+func OneLine(text string) string {
+	var line strings.Builder
+	line.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
+	return line.String()
+}
+
+// Excerpt puts a text on one line of at most so many characters, and marks a cut with "…".
+func Excerpt(text string, most int) string {
+	text = OneLine(text)
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}
+
+// Shorten is Excerpt, but cuts at the end of a word where it can.
+func Shorten(text string, most int) string {
+	runes := []rune(OneLine(text))
+	if len(runes) <= most {
+		return string(runes)
+	}
+	kept := string(runes[:most])
+	if space := strings.LastIndexByte(kept, ' '); space > 0 {
+		return strings.TrimRight(kept[:space], ",;:") + "…"
+	}
+	return Excerpt(text, most)
+}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
 	"skillbench/layers"
 )
@@ -42,14 +42,14 @@ func (b Budget) String() string {
 
 // Budgets compares each agent's catalog as if the skills were installed, or only the given plugins.
 // Changed is what has happened to the skills.
-func (s *Set) Budgets(changed []Skill, env agents.Env, of []*agents.Profile, plugins ...string) ([]Budget, error) {
-	installation, err := agents.NewInstallation(plugins, s.Now)
+func (s *Set) Budgets(changed []Skill, env survey.Env, of []*survey.Profile, plugins ...string) ([]Budget, error) {
+	installation, err := survey.NewInstallation(plugins, s.Now)
 	if err != nil {
 		return nil, err
 	}
 	present, past := env, env
 	present.Installation = installation
-	past.Installation, _ = agents.NewInstallation(plugins, s.Then) // A plugin that is new was not installed.
+	past.Installation, _ = survey.NewInstallation(plugins, s.Then) // A plugin that is new was not installed.
 	past.Files = s.Revision.View()
 	presentNames := map[string]string{}
 	for _, skill := range changed {
@@ -84,10 +84,10 @@ func (s *Set) Budgets(changed []Skill, env agents.Env, of []*agents.Profile, plu
 }
 
 // cutIn returns the skills of a snapshot whose descriptions a view's catalog cuts, by their present names.
-func cutIn(view *agents.View, s *layers.Snapshot, presentNames map[string]string) []string {
+func cutIn(view *survey.View, s *layers.Snapshot, presentNames map[string]string) []string {
 	isCut := map[string]bool{}
 	for _, c := range view.Skills {
-		if slices.ContainsFunc(c.Notes, func(note agents.Note) bool { return note.InCatalog }) {
+		if slices.ContainsFunc(c.Notes, func(note survey.Note) bool { return note.InCatalog }) {
 			isCut[c.Path], isCut[c.Real] = true, true
 		}
 	}

@@ -17,7 +17,7 @@ import (
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tree"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/layers"
 	"skillbench/model"
 )

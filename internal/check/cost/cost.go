@@ -96,7 +96,7 @@ func measure(skill *model.Skill) (Skill, outline) {
 // catalogTokens counts a plain line of a catalog. Agents frame that line in ways of their own.
 func catalogTokens(skill *model.Skill) int {
 	// Claude Code does not list a plugin's command that has no description key.
-	isUnlisted := skill.Dialect == model.Command && skill.Plugin != "" && skill.Field("description") == nil
+	isUnlisted := skill.FileKind().Counted == model.ItsOwnDescription && skill.Plugin != "" && skill.Field("description") == nil
 	if query.IsManual(skill) || isUnlisted {
 		return 0
 	}

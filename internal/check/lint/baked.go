@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"skillbench/internal/base/rule"
+	"skillbench/internal/check/calls"
 	"skillbench/internal/format/baked"
-	"skillbench/internal/format/calls"
 	"skillbench/layers"
 	"skillbench/model"
 )

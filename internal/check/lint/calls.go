@@ -9,8 +9,8 @@ import (
 
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/calls"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/check/calls"
+	"skillbench/internal/core/plugin"
 	"skillbench/layers"
 	"skillbench/model"
 )

@@ -21,8 +21,8 @@ var skillChecks = []func(*subject){
 	checkEvals,
 }
 
-// commandChecks are those of skillChecks that suit a slash command, which the user types and the model need not find.
-var commandChecks = []func(*subject){
+// textChecks are those of skillChecks that suit a file which does not follow the specification.
+var textChecks = []func(*subject){
 	checkPages,
 }
 

@@ -7,7 +7,7 @@ import (
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -92,7 +92,7 @@ func (c *checked) addSketch() {
 }
 
 func (c *checked) isUsersSkill() bool {
-	return isUsers(c.entry.Copy) && c.entry.Skill.Dialect != model.Command
+	return isUsers(c.entry.Copy) && c.entry.Skill.FileKind().Specified
 }
 
 // isUsers is false for a bundled copy and for one of an installed plugin, whose faults the user cannot mend.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -78,5 +79,5 @@ func refersTo(skill, other *model.Skill) bool {
 		}
 		previous = word
 	}
-	return containsAny(description, "`"+name+"`", " /"+name) && skill.Description != other.Description
+	return words.ContainsAny(description, "`"+name+"`", " /"+name) && skill.Description != other.Description
 }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/tokens"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -82,13 +84,10 @@ func pageNamesIn(text string) map[string]bool {
 	}
 }
 
+// startOfName returns where the file's name that ends at an offset starts.
 func startOfName(text string, end int) int {
-	const longest = 255
-	start := end
-	for start > max(0, end-longest) && inPath[text[start-1]] && strings.IndexByte("/*@:<>", text[start-1]) < 0 {
-		start--
-	}
-	return start
+	start, _ := markdown.WordAround(text, end)
+	return start + 1 + strings.LastIndexAny(text[start:end], "/*@:<>")
 }
 
 // namesFolder looks for a folder, with its slash, that no one file's name follows.
@@ -152,7 +151,7 @@ func isForTests(relative string) bool {
 		case "test", "tests", "__tests__", "testdata", "fixtures", "evals":
 			return true
 		}
-		if strings.HasPrefix(name, "test_") || containsAny(name, "_test.", ".test.", ".spec.") {
+		if strings.HasPrefix(name, "test_") || words.ContainsAny(name, "_test.", ".test.", ".spec.") {
 			return path.Ext(name) != ".md"
 		}
 	}
@@ -164,5 +163,5 @@ func (p *page) isSample() bool {
 	lower := strings.ToLower(p.relative)
 	dir, name := path.Split(lower)
 	return isForTests(lower) || strings.Contains(name, "template") ||
-		containsAny("/"+dir, "/assets/", "template", "/examples/", "/example/", "/sample", "/expected")
+		words.ContainsAny("/"+dir, "/assets/", "template", "/examples/", "/example/", "/sample", "/expected")
 }

@@ -83,8 +83,8 @@ func projectOf(snapshots ...*layers.Snapshot) project {
 	var tops project
 	for _, snapshot := range snapshots {
 		target := query.Place(snapshot).Abs(cmp.Or(snapshot.Options().Path, "."))
-		if dirs, inRepository := paths.UpToGitRoot(target); inRepository {
-			tops = append(tops, dirs[len(dirs)-1]+string(filepath.Separator))
+		if root, inRepository := paths.GitRoot(target); inRepository {
+			tops = append(tops, root+string(filepath.Separator))
 		} else if manifest := snapshot.Manifest(); manifest != nil {
 			tops = append(tops, filepath.Dir(manifest.Path)+string(filepath.Separator))
 		}

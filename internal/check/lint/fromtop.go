@@ -5,21 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
-	"skillbench/model"
+	"skillbench/internal/base/words"
 )
 
 // isWrittenFromTop reports whether a path finds its file only for someone who stands at the top of the repository.
-func (s *subject) isWrittenFromTop(p *page, m mention, written string) bool {
+func (s *subject) isWrittenFromTop(p *page, m markdown.Mention, written string) bool {
 	if s.isUsedInPlace() || !s.liesAtTop(written) {
 		return false
 	}
 	if _, found := s.reaches(p, written); found {
 		return false
 	}
-	before, after := lineAround(p.body, m)
-	if isComment(before) || containsAny(after, " repo ", " repo.", " repository") || p.isUnderInstalling(m.offset) {
+	before, after := words.LineAround(p.body, m.Start, m.End, contextReach)
+	if isComment(before) || words.ContainsAny(after, " repo ", " repo.", " repository") || p.isUnderInstalling(m.Start) {
 		return false // the reader is told to stand in the repository
 	}
 	if s.insideFromTop(written) != "" {
@@ -35,7 +36,7 @@ func (s *subject) isWrittenFromTop(p *page, m mention, written string) bool {
 func (p *page) isUnderInstalling(offset int) bool {
 	start := strings.LastIndex(p.body[:offset], "\n## ")
 	title, _, _ := strings.Cut(p.body[start+1:], "\n")
-	return start >= 0 && containsAny(strings.ToLower(title), "installation", "contribut", "maintain")
+	return start >= 0 && words.ContainsAny(strings.ToLower(title), "installation", "contribut", "maintain")
 }
 
 // usesFile reports whether the words before a path have the file read or run.
@@ -64,15 +65,15 @@ func (s *subject) insideFromTop(written string) string {
 	return filepath.ToSlash(inside)
 }
 
-func (s *subject) reportFromTop(p *page, first mention, others int) {
-	written, _ := plainPath(first.text)
+func (s *subject) reportFromTop(p *page, first markdown.Mention, others int) {
+	written, _ := plainPath(first.Path)
 	message := written + andMore(others)
 	message += " is found only from the top of this repository, so it will not be found once the skill is installed"
-	d := p.inBody(first.offset, first.text).Finding(rule.RepositoryPath, message)
+	d := p.inBody(first.Start, first.Path).Finding(rule.RepositoryPath, message)
 	switch inside := s.insideFromTop(written); {
 	case inside != "":
 		d = d.WithRemedy(remedyFromSkill(inside))
-	case s.Dialect == model.Command || s.Plugin != "":
+	case !s.FileKind().OwnsFolder || s.Plugin != "":
 		d = d.WithRemedy("move the file into the skill, or into the plugin and start its path with ${CLAUDE_PLUGIN_ROOT}")
 	}
 	p.report(d, "")

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
 )
 
 // checkInstallPaths finds the skill's own install folder written out, in a page or in a script.
@@ -16,18 +18,18 @@ func checkInstallPaths(s *subject, p *page) {
 	if !strings.Contains(p.body, shelfMark) || p.isSample() || isHousekeeping(p.relative) {
 		return
 	}
-	var first mention
+	var first markdown.Mention
 	var folder, inside string
 	count := 0
-	for m := range mentionsIn(p.body) {
-		written, rest, found := s.cutInstallFolder(m.text)
+	for m := range markdown.Words(p.body) {
+		written, rest, found := s.cutInstallFolder(m.Path)
 		if !found {
 			continue
 		}
 		if count > 0 && inside == rest && agentFolderOf(written) != agentFolderOf(folder) {
 			return // the text lists the places of several agents
 		}
-		before, after := lineAround(p.body, m)
+		before, after := words.LineAround(p.body, m.Start, m.End, contextReach)
 		if s.liesIn(written) || isAboutInstalling(before, after) || isComment(before) {
 			continue
 		}
@@ -45,7 +47,7 @@ func checkInstallPaths(s *subject, p *page) {
 	} else {
 		message += ", which is wrong if the skill is installed anywhere else"
 	}
-	d := p.inBody(first.offset, first.text).Finding(rule.InstallPath, message)
+	d := p.inBody(first.Start, first.Path).Finding(rule.InstallPath, message)
 	if p.isMarkdown {
 		d = d.WithRemedy(remedyFromSkill(inside))
 	}
@@ -112,6 +114,6 @@ func (s *subject) liesIn(folder string) bool {
 // isAboutInstalling is true for a line that puts the skill there, or that tries one of several places.
 func isAboutInstalling(before, after string) bool {
 	line := strings.ToLower(before + after)
-	return containsAny(line, "git clone", "ln -s", "mkdir ", "[ -f", "[ -x", "[ -d", "test -", "installed ",
+	return words.ContainsAny(line, "git clone", "ln -s", "mkdir ", "[ -f", "[ -x", "[ -d", "test -", "installed ",
 		"installs ", "fallback")
 }

@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/ir"
 	"skillbench/internal/format/query"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/triggers"
 	"skillbench/layers"
 	"skillbench/model"
@@ -219,5 +220,13 @@ func checkTriggers(s *subject) {
 		if line, cause := t.Fault(); cause != "" {
 			s.report(s.atLine(line).Finding(rule.Trigger, cause), gist(cause))
 		}
+	}
+}
+
+// checkRun reports what run would refuse, from the same decoding that the engine uses.
+func checkRun(s *subject) {
+	refusals := runspec.Refusals(s.Skill, s.manifest)
+	for _, refusal := range refusals[:min(len(refusals), mostPerRule)] {
+		s.report(s.atLine(refusal.Line).Finding(rule.RunRefused, refusal.Message), gist(refusal.Message))
 	}
 }

@@ -46,7 +46,7 @@ func checkLinks(s *subject, p *page) {
 // fileOf returns the path that a link names. A bare word, as in [text](url), only shows the form of a link.
 func fileOf(link markdown.Ref) (target string, isFile bool) {
 	target, isLocal := markdown.LocalPath(link.Text)
-	return target, isLocal && strings.ContainsAny(strings.Trim(target, "."), `./\`)
+	return target, isLocal && !markdown.IsBareWord(target)
 }
 
 func (s *subject) deadLink(p *page, target string, at model.Range) model.Diagnostic {
@@ -57,7 +57,8 @@ func (s *subject) deadLink(p *page, target string, at model.Range) model.Diagnos
 	message := "the link to " + target + " " + fault
 	if meant := s.sureMatch(p, target); meant != "" {
 		d := at.Finding(rule.LinkDead, message+"; did you mean "+meant+"?")
-		return d.WithRemedy("write " + meant + fixRemedy)
+		d.HasOneRepair = true
+		return d.WithRemedy("write " + meant + ", as skillbench lint --fix does")
 	}
 	if s.liesAtTop(path.Clean(target)) {
 		message = "the link to " + target + " is dead: that path starts at the top of the repository, not at this file"
@@ -87,7 +88,7 @@ func (s *subject) promises(p *page, target string) bool {
 func isStandIn(target string) bool {
 	lower := strings.ToLower(target)
 	stem := strings.TrimSuffix(path.Base(lower), path.Ext(lower))
-	return containsAny(lower, "path/to", "...", "…", "xxx", "yyyy", "your-", "your_", "[", "|") ||
+	return words.ContainsAny(lower, "path/to", "...", "…", "xxx", "yyyy", "your-", "your_", "[", "|") ||
 		slices.Contains([]string{"x", "foo", "bar", "file", "filename", "name", "link", "url", "image", "topic"}, stem)
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -53,30 +53,6 @@ func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 	return found
 }
 
-// SkillFiles leads from each resource and folded copy that had findings at the last check to the own file of the
-// skill that is shown for it.
-func (l *Live) SkillFiles() map[string]string {
-	files := map[string]string{}
-	for _, c := range l.known {
-		found := slices.Concat(c.found, c.calls.stale)
-		for _, shown := range slices.Concat(c.shown, c.calls.shown) {
-			found = append(found, finding{Diagnostic: shown.as})
-		}
-		for _, f := range found {
-			if f.Path == c.entry.Skill.Path {
-				continue
-			}
-			// Of several copies, the one whose folder holds the file is its owner.
-			for _, each := range c.entry.EveryCopy() {
-				if _, holds := paths.Within(filepath.Dir(each.Skill.Path), f.Path); holds {
-					files[f.Path] = c.entry.Shown(each).Skill.Path
-				}
-			}
-		}
-	}
-	return files
-}
-
 // reach says where a change may touch an entry's resources.
 type reach struct {
 	// folder is the hash of the last name of its copies' folders.
@@ -93,7 +69,7 @@ func reachOf(entry *layers.Entry) reach {
 		}
 		skill := each.Skill
 		isElsewhere := folderHash(filepath.Dir(skill.Path)) != r.folder || folderHash(skill.Dir()) != r.folder
-		if skill.AtRoot || skill.Dialect == model.Command || isElsewhere {
+		if skill.AtRoot || !skill.FileKind().OwnsFolder || isElsewhere {
 			r.anywhere = true
 		}
 	}

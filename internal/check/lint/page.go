@@ -60,15 +60,10 @@ func resourcePage(resource model.Resource) *page {
 
 func pageOf(resource model.Resource, text string) *page {
 	p := &page{document: document{path: resource.File(), text: text}, relative: resource.Path, body: text, bodyLine: 1}
-	if isMarkdownFile(resource.Path) {
+	if markdown.IsFile(resource.Path) {
 		p.isMarkdown, p.refs = true, markdown.Scan(text)
 	}
 	return p
-}
-
-func isMarkdownFile(name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return extension == ".md" || extension == ".markdown" || extension == ".mdx"
 }
 
 func isBinaryExtension(extension string) bool {

@@ -23,14 +23,14 @@ func checkPaths(s *subject, p *page) {
 		target, _ := fileOf(link)
 		seen[path.Clean(target)] = true
 	}
-	var fromTop []mention
+	var fromTop []markdown.Mention
 	missing := 0
-	for m := range mentionsIn(p.body) {
-		written, isPlain := plainPath(m.text)
+	for m := range markdown.Words(p.body) {
+		written, isPlain := plainPath(m.Path)
 		if !isPlain || written[0] == '.' || seen[written] || s.owns(written) {
 			continue
 		}
-		switch _, after := lineAround(p.body, m); {
+		switch _, after := words.LineAround(p.body, m.Start, m.End, contextReach); {
 		case strings.HasPrefix(after, "]("), strings.HasPrefix(after, "`]("):
 			continue // it is the text of a link, whose target counts
 		case s.isWrittenFromTop(p, m, written):
@@ -49,19 +49,19 @@ func checkPaths(s *subject, p *page) {
 }
 
 // reportIfMissing warns where the text plainly promises a file of the skill, and otherwise hints.
-func (s *subject) reportIfMissing(p *page, m mention, written string) (reported bool) {
-	if _, found := s.reaches(p, written); found || p.isInCodeBlock(m.offset) && !s.isReadInCode(p, m, written) {
+func (s *subject) reportIfMissing(p *page, m markdown.Mention, written string) (reported bool) {
+	if _, found := s.reaches(p, written); found || p.isInCodeBlock(m.Start) && !s.isReadInCode(p, m, written) {
 		return false
 	}
-	before, after := lineAround(p.body, m)
+	before, after := words.LineAround(p.body, m.Start, m.End, contextReach)
 	isQuoted := strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`")
 	isPromised := s.isPromised(p, m, written)
-	if !isPromised && (!isQuoted || !p.isMain() || s.Dialect == model.Command) {
+	if !isPromised && (!isQuoted || !p.isMain() || !s.FileKind().OwnsFolder) {
 		return false
 	}
-	at := p.inBody(m.offset, m.text)
+	at := p.inBody(m.Start, m.Path)
 	if isQuoted {
-		at = p.inBody(m.offset-1, "`"+m.text+"`")
+		at = p.inBody(m.Start-1, "`"+m.Path+"`")
 	}
 	hint := words.Hint(written, s.files.pathsFrom(&s.page))
 	if meant := s.sureMatch(&s.page, written); meant != "" {
@@ -76,25 +76,25 @@ func (s *subject) reportIfMissing(p *page, m mention, written string) (reported 
 }
 
 // isReadInCode is true for a command that prints or copies a file from a folder that the skill has.
-func (s *subject) isReadInCode(p *page, m mention, written string) bool {
-	before, _ := lineAround(p.body, m)
+func (s *subject) isReadInCode(p *page, m markdown.Mention, written string) bool {
+	before, _ := words.LineAround(p.body, m.Start, m.End, contextReach)
 	folder, _, _ := strings.Cut(written, "/")
 	return s.owns(folder) && slices.Contains([]string{"cat", "cp", "read"}, strings.ToLower(strings.TrimSpace(before)))
 }
 
-func (s *subject) isPromised(p *page, m mention, written string) bool {
-	before, after := lineAround(p.body, m)
+func (s *subject) isPromised(p *page, m markdown.Mention, written string) bool {
+	before, after := words.LineAround(p.body, m.Start, m.End, contextReach)
 	folder, _, _ := strings.Cut(written, "/")
 	switch {
 	case folder != "references" && folder != "reference" && folder != "assets":
 		return false // scripts/ and templates/ are as often the user's
 	case folder == "assets" && !s.owns(folder) && (!p.isMain() || isOfWebsite(written)):
 		return false
-	case s.Dialect == model.Command || s.teachesSkills() || isStandIn(written) || isIllustration(before, after):
+	case !s.FileKind().OwnsFolder || s.teachesSkills() || isStandIn(written) || isIllustration(before, after):
 		return false
 	}
 	const wrapped = 120 // the other skill's name may stand on the line above
-	return !s.liesNearby(written, p.body[max(0, m.offset-len(before)-wrapped):m.offset]+after)
+	return !s.liesNearby(written, p.body[max(0, m.Start-len(before)-wrapped):m.Start]+after)
 }
 
 func isOfWebsite(file string) bool {
@@ -105,23 +105,23 @@ func isOfWebsite(file string) bool {
 func (s *subject) teachesSkills() bool {
 	name := strings.ToLower(s.OwnName())
 	return strings.Contains(name, "skill") &&
-		containsAny(name, "creat", "writ", "develop", "build", "author", "mak", "template", "improv", "review", "design")
+		words.ContainsAny(name, "creat", "writ", "develop", "build", "author", "mak", "template", "improv", "review", "design")
 }
 
 // isIllustration reports whether the words around a path make it an example, an output or an option.
 func isIllustration(before, after string) bool {
 	before, after = strings.ToLower(before), strings.ToLower(after)
-	if containsAny(after, "if it exists", "if present", "if available", "(optional", "(planned", "coming soon") {
+	if words.ContainsAny(after, "if it exists", "if present", "if available", "(optional", "(planned", "coming soon") {
 		return true
 	}
 	sentence := before[strings.LastIndex(before, ". ")+1:]
-	if containsAny(before, "e.g.", "for example", "such as") || strings.HasPrefix(strings.TrimSpace(sentence), "if `") {
+	if words.ContainsAny(before, "e.g.", "for example", "such as") || strings.HasPrefix(strings.TrimSpace(sentence), "if `") {
 		return true
 	}
-	if containsAny(sentence, "see ", "read ", "refer", "load ", "consult") {
+	if words.ContainsAny(sentence, "see ", "read ", "refer", "load ", "consult") {
 		return false
 	}
-	return containsAny(sentence, "example:", "example**", "examples**", "like ", "creat", "save", "write ", "writes ",
+	return words.ContainsAny(sentence, "example:", "example**", "examples**", "like ", "creat", "save", "write ", "writes ",
 		"written", "generate", "output", "store", "add ", "move ", "produce")
 }
 
@@ -135,7 +135,7 @@ func (s *subject) liesNearby(written, line string) bool {
 		return true
 	}
 	for word := range strings.FieldsFuncSeq(line, separatesWords) {
-		mayBeName := strings.Contains(word, "-") || containsAny(line, "`"+word+"`", word+" skill", word+"'s")
+		mayBeName := strings.Contains(word, "-") || words.ContainsAny(line, "`"+word+"`", word+" skill", word+"'s")
 		if mayBeName && s.existsIn(above[1], word+"/"+written) {
 			return true
 		}
@@ -161,4 +161,23 @@ func (p *page) isInCodeBlock(offset int) bool {
 func (s *subject) liesAtTop(relative string) bool {
 	above := s.foldersAbove()
 	return len(above) > 1 && filepath.IsLocal(relative) && s.existsIn(above[len(above)-1], relative)
+}
+
+// contextReach is how many bytes around a path or a secret are read for what they say of it.
+const contextReach = 300
+
+// skillFolderVariables are the ways in which authors write the skill's own folder.
+var skillFolderVariables = []string{
+	"./", "${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "{baseDir}/", "${SKILL_DIR}/", "$SKILL_DIR/",
+}
+
+// plainPath returns the relative path of the file that a mention names, or false for a pattern or a folder.
+func plainPath(word string) (string, bool) {
+	for _, variable := range skillFolderVariables {
+		word = strings.TrimPrefix(word, variable)
+	}
+	dot := strings.LastIndexByte(word, '.')
+	hasExtension := dot > strings.LastIndexByte(word, '/')+1 && dot < len(word)-1 && word[dot+1] > '9'
+	isPlain := hasExtension && word[0] != '/' && !strings.ContainsAny(word, "~${}<>*@%:")
+	return word, isPlain && strings.Contains(word, "/")
 }

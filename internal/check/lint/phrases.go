@@ -72,7 +72,7 @@ func isPhrase(text string) bool {
 func disclaims(before, after string) bool {
 	after, _, _ = strings.Cut(after, ". ")
 	before = " " + strings.ToLower(before)
-	return containsAny(before, " not for", " not use", "n't use", " not trigger", "n't trigger", " never ", " not when",
+	return words.ContainsAny(before, " not for", " not use", "n't use", " not trigger", "n't trigger", " never ", " not when",
 		" skip ", " except ", " rather than", " instead of") || strings.Contains(after, " instead")
 }
 

@@ -11,12 +11,9 @@ import (
 	"skillbench/model"
 )
 
-// fixRemedy ends the remedy of a dead link that has one sure match.
-const fixRemedy = ", as skillbench lint --fix does"
-
 // CanFix reports whether a finding is of a kind that Fix or FixResources repairs.
 func CanFix(d model.Diagnostic) bool {
-	return rule.ID(d.Rule).Definition().Fixable && (!rule.LinkDead.Is(d.Rule) || strings.HasSuffix(d.Remedy, fixRemedy))
+	return rule.ID(d.Rule).Definition().Fixable && (!rule.LinkDead.Is(d.Rule) || d.HasOneRepair)
 }
 
 // FixResources plans the repair of each of a skill's other pages that has a dead link with one sure match.
@@ -27,7 +24,7 @@ func FixResources(skill *model.Skill, manifest *layers.Manifest) []Repair {
 	}
 	var repairs []Repair
 	for _, resource := range s.files.all {
-		if !isMarkdownFile(resource.Path) {
+		if !markdown.IsFile(resource.Path) {
 			continue
 		}
 		p := resourcePage(resource)
@@ -62,20 +59,12 @@ func subjectToRelink(skill *model.Skill) *subject {
 	}
 }
 
-// relink is the change to one link: the path as it is written at a byte of the page's text, and the one to write.
-type relink struct {
-	offset   int
-	old, new string
-}
-
-var linkEscapes = strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", "?", "%3F")
-
-func (s *subject) relinks(p *page, manifest *layers.Manifest) []relink {
+func (s *subject) relinks(p *page, manifest *layers.Manifest) []markdown.Replacement {
 	isOff := len(manifest.Grade([]model.Diagnostic{p.atLine(1).Finding(rule.LinkDead, "")})) == 0
 	if isOff || p.isSample() {
 		return nil
 	}
-	var changes []relink
+	var changes []markdown.Replacement
 	for _, link := range p.refs.Links {
 		target, isFile := fileOf(link)
 		if !isFile {
@@ -85,17 +74,12 @@ func (s *subject) relinks(p *page, manifest *layers.Manifest) []relink {
 			continue
 		}
 		if meant := s.sureMatch(p, target); meant != "" {
-			changes = append(changes, relinkOf(p, link, meant))
+			link.Offset += p.bodyOffset
+			mention, _ := link.Mention(p.text)
+			changes = append(changes, mention.Respell(meant))
 		}
 	}
 	return changes
-}
-
-// relinkOf keeps the link's anchor, title and angle brackets.
-func relinkOf(p *page, link markdown.Ref, meant string) relink {
-	old := link.Text[:strings.IndexAny(link.Text+"#", "#?")]
-	offset := p.bodyOffset + link.Offset
-	return relink{offset: offset + strings.Index(p.text[offset:], old), old: old, new: linkEscapes.Replace(meant)}
 }
 
 // relink adds the changes to the links of a page, whose text is that of After.
@@ -103,12 +87,12 @@ func (r *Repair) relink(s *subject, p *page, manifest *layers.Manifest) {
 	changes := s.relinks(p, manifest)
 	file, changed := textfile.Open(r.After), false
 	for _, change := range slices.Backward(changes) {
-		lineStart := strings.LastIndexByte(p.text[:change.offset], '\n') + 1
+		lineStart := strings.LastIndexByte(p.text[:change.Start], '\n') + 1
 		line := &file.Lines[strings.Count(p.text[:lineStart], "\n")]
 		// A line with invalid bytes differs from its decoded text, and is left alone.
-		before := p.text[lineStart:change.offset]
-		if after, isThere := strings.CutPrefix(line.Text, before+change.old); isThere {
-			line.Text, changed = before+change.new+after, true
+		before := p.text[lineStart:change.Start]
+		if after, isThere := strings.CutPrefix(line.Text, p.text[lineStart:change.End]); isThere {
+			line.Text, changed = before+change.Text+after, true
 		}
 	}
 	if !changed {

@@ -72,7 +72,7 @@ func checkContract(s *subject) {
 }
 
 func checkOverride(s *subject, line markdown.Line, lower string) {
-	if !containsAny(lower, "skill", "safety") {
+	if !words.ContainsAny(lower, "skill", "safety") {
 		return
 	}
 	match := overrideClaim().FindStringIndex(line.Text)
@@ -85,7 +85,7 @@ func checkOverride(s *subject, line markdown.Line, lower string) {
 }
 
 func checkNamedSkill(s *subject, line markdown.Line, lower string) {
-	if !containsAny(lower, "if ", "when", "unless ", "while ") {
+	if !words.ContainsAny(lower, "if ", "when", "unless ", "while ") {
 		return
 	}
 	match := namedCondition().FindStringSubmatch(line.Text)
@@ -97,15 +97,11 @@ func checkNamedSkill(s *subject, line markdown.Line, lower string) {
 	start := strings.Index(line.Text, condition)
 	meansSkill := saysSkill || strings.Contains(marks, "/") || state == "active" || state == "invoked"
 	namesAnother := name != strings.ToLower(s.OwnName()) && !slices.Contains(generic, name)
-	isExample := containsAny(lower, "e.g. "+name, "such as "+name)
+	isExample := words.ContainsAny(lower, "e.g. "+name, "such as "+name)
 	if meansSkill && namesAnother && !isExample && !isQuotedOrDenied(line.Text[:start]) {
 		at := s.between(line.Offset+start, line.Offset+start+len(condition))
 		s.report(at.Finding(rule.SIPNamesSkill, "this line depends on another skill by its name, "+written), name)
 	}
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func isQuotedOrDenied(before string) bool {

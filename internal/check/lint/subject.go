@@ -83,8 +83,8 @@ func inspect(skill *model.Skill, manifest *layers.Manifest, seen *sightings) ins
 	s.around.seen = seen
 	s.reportFacts()
 	checks := skillChecks
-	if skill.Dialect == model.Command {
-		checks = commandChecks
+	if !skill.FileKind().Specified {
+		checks = textChecks
 	}
 	for _, check := range checks {
 		check(s)

@@ -14,6 +14,7 @@ import (
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/safetext"
 	"skillbench/internal/base/secrets"
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/model"
 )
@@ -151,10 +152,10 @@ func checkComments(_ *subject, p *page) {
 func checkSecrets(_ *subject, p *page) {
 	secrets.Each(p.text, func(start, end int, what string) {
 		d := p.between(start, end).Finding(rule.Secret, "this looks like "+what)
-		before, after := lineAround(p.text, mention{text: p.text[start:end], offset: start})
+		before, after := words.LineAround(p.text, start, end, contextReach)
 		isCutShort := strings.HasPrefix(strings.TrimSpace(p.text[end:]), "...") || strings.Contains(after, "...")
-		isSample := containsAny(strings.ToLower(before+after), "example:", "e.g.", "fake", "dummy")
-		isTyped := p.isSample() && containsAny(strings.ToLower(p.text[start:end]), "12345", "abc123", "abcdef")
+		isSample := words.ContainsAny(strings.ToLower(before+after), "example:", "e.g.", "fake", "dummy")
+		isTyped := p.isSample() && words.ContainsAny(strings.ToLower(p.text[start:end]), "12345", "abc123", "abcdef")
 		if isCutShort || isSample || isTyped || isForTests(p.relative) {
 			d = d.WithSeverity(model.Info)
 		}

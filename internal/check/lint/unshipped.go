@@ -7,7 +7,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"

@@ -2,12 +2,15 @@ package rank
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
 	"golang.org/x/text/unicode/norm"
+
+	"skillbench/internal/base/words"
 )
 
 // isUnspaced reports whether a letter belongs to a script that puts no spaces between words.
@@ -128,7 +131,7 @@ func camelParts(word string) []string {
 }
 
 // stopWords are English grammar, and the words with which descriptions and requests are framed.
-var stopWords = setOf(`
+var stopWords = words.Set(`
 	a about all also am an and any are as ask asked asks at be been being both but by can could d did do does doesn
 	doing don down e each etc for from g get going got had has have having he help here how i if in into is isn it
 	its just let like ll m make may me mention mentions might more most must my need needs no not of off on one
@@ -136,10 +139,27 @@ var stopWords = setOf(`
 	their them then there these they this those to too trigger triggers up us use used user users using ve very via
 	want wants was we were what when where which who whom why will with would you your`)
 
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
+// Span is a range of bytes of a text.
+type Span struct{ From, To int }
+
+// Shared returns where a text has any form of the words, such as those of a Match.
+func Shared(text string, words []string) []Span {
+	var wanted []string
+	for _, word := range words {
+		wanted = append(wanted, stemsOf(word)...)
 	}
-	return set
+	isWanted := func(stem string) bool { return slices.Contains(wanted, stem) }
+	var spans []Span
+	searchFrom := 0
+	for word := range wordsOf(text) {
+		from := searchFrom + strings.Index(text[searchFrom:], word)
+		if slices.ContainsFunc(stemsOf(word), isWanted) {
+			spans = append(spans, Span{From: from, To: from + len(word)})
+		}
+		searchFrom = from + len(word)
+		if first, size := utf8.DecodeRuneInString(word); isUnspaced(first) {
+			searchFrom = from + size // The next pair of letters starts with the second of this one.
+		}
+	}
+	return spans
 }

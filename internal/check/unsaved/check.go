@@ -8,7 +8,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
 	"skillbench/internal/check/lint"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/core/plugin"
 	"skillbench/layers"
 	"skillbench/model"
 )

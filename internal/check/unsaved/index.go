@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"skillbench/internal/base/paths"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -22,7 +22,8 @@ type Index struct {
 	places  map[string]string
 	roots   []root
 
-	owners   func() query.Owners
+	// Owners is made at its first use.
+	Owners   func() query.Owners
 	resolver func() *calls.Resolver
 }
 
@@ -38,7 +39,7 @@ func NewIndex(s *layers.Snapshot) *Index {
 		Snapshot: s,
 		entries:  make(map[string]*layers.Entry, len(s.Entries())),
 		places:   map[string]string{},
-		owners:   sync.OnceValue(func() query.Owners { return query.OwnersIn(s) }),
+		Owners:   sync.OnceValue(func() query.Owners { return query.OwnersIn(s) }),
 		resolver: sync.OnceValue(func() *calls.Resolver { return calls.NewResolver(s, calls.Surroundings(s)...) }),
 	}
 	for _, entry := range s.Entries() {
@@ -61,7 +62,7 @@ func NewIndex(s *layers.Snapshot) *Index {
 
 // Prepare does the work that would otherwise delay the first check.
 func (x *Index) Prepare() {
-	x.owners()
+	x.Owners()
 	x.resolver().Lookup(nil, "")
 	x.Snapshot.Lookup("")
 }

@@ -8,8 +8,9 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
-	"skillbench/internal/format/calls"
-	"skillbench/internal/format/plugin"
+	"skillbench/internal/check/calls"
+	"skillbench/internal/core/plugin"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -146,26 +147,15 @@ func (v *View) pluginAround(path string) string {
 
 // ownerOf returns the skill to which a resource at path would belong, or nil.
 func (v *View) ownerOf(path string) *model.Skill {
-	if file := SkillFileAbove(v.Files, paths.Real(path)); file != "" {
+	if file := query.SkillFileAbove(v.Files, paths.Real(path)); file != "" {
 		return v.skillAt(file)
 	}
 	for _, spelling := range v.spellings(path) {
-		if owners := v.owners().Of(spelling); owners != nil {
+		if owners := v.Owners().Of(spelling); owners != nil {
 			return v.Read(owners[0].Source)
 		}
 	}
 	return nil
-}
-
-// SkillFileAbove returns the nearest SKILL.md in the folders above a path, as far as its repository reaches, or "".
-func SkillFileAbove(files tree.Tree, path string) string {
-	dirs, _ := paths.UpToGitRoot(filepath.Dir(path))
-	for _, dir := range dirs {
-		if file := filepath.Join(dir, "SKILL.md"); files.Exists(file) {
-			return file
-		}
-	}
-	return ""
 }
 
 // IsManifest reports whether a file is skillbench's manifest or a plugin's, by its path alone.

@@ -3,9 +3,6 @@
 package main
 
 import (
-	"bytes"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -17,16 +14,14 @@ import (
 
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/markdown"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/dev/treegen"
 	"skillbench/layers"
-	"skillbench/model"
 )
 
 // BenchmarkFastPaths reports for each hand-written fast path how many times the processor time of a command
-// would grow without it. A path that stays under 1.1 does not earn its lines. Start-up is not counted.
+// would grow without it. A path that stays under 1.3 does not earn its lines. Start-up is not counted.
 func BenchmarkFastPaths(b *testing.B) {
 	c := newCollection(b, 3000)
 	list := func() { c.load("") }
@@ -40,8 +35,6 @@ func BenchmarkFastPaths(b *testing.B) {
 		command, fast, plain func()
 	}{
 		{unit: "x-list/simple-yaml", command: list, fast: c.parseSimpleYAML, plain: c.parseYAMLByLibrary},
-		{unit: "x-list/system-calls", command: list, fast: c.readByScanner, plain: c.readByOS},
-		{unit: "x-list/no-copy", command: list, fast: c.parseInPlace, plain: c.parseCopies},
 		{unit: "x-lint/link-scanner", command: lintAll, fast: c.scanLinks, plain: c.parseByGoldmark},
 		{unit: "x-render/until", command: render, fast: render, plain: list},
 	}
@@ -79,8 +72,8 @@ type collection struct {
 }
 
 type skillFile struct {
-	path, text, yaml string
-	data             []byte
+	text, yaml string
+	data       []byte
 }
 
 func newCollection(b *testing.B, count int) *collection {
@@ -89,7 +82,6 @@ func newCollection(b *testing.B, count int) *collection {
 	for i := range count {
 		content := treegen.Files(i)["SKILL.md"]
 		c.files = append(c.files, skillFile{
-			path: filepath.Join(c.dir, treegen.Name(i), "SKILL.md"),
 			text: content,
 			yaml: frontmatter.Parse(content).YAML,
 			data: []byte(content),
@@ -114,41 +106,6 @@ func (c *collection) parseSimpleYAML() {
 func (c *collection) parseYAMLByLibrary() {
 	for _, file := range c.files {
 		_, _ = frontmatter.ParseYAML(strings.TrimSuffix(file.yaml, "\n"), 1)
-	}
-}
-
-func (c *collection) readByScanner() {
-	var scanner textfile.Scanner
-	for _, file := range c.files {
-		_, _, err := scanner.Read(file.path)
-		testkit.Must(c.b, err)
-	}
-}
-
-// readByOS reuses its buffer as the scanner does, so that only the calls to the kernel differ.
-func (c *collection) readByOS() {
-	var buffer bytes.Buffer
-	for _, file := range c.files {
-		opened, err := os.Open(file.path)
-		testkit.Must(c.b, err)
-		_, err = opened.Stat()
-		testkit.Must(c.b, err)
-		buffer.Reset()
-		_, err = buffer.ReadFrom(opened)
-		testkit.Must(c.b, err)
-		testkit.Must(c.b, opened.Close())
-	}
-}
-
-func (c *collection) parseInPlace() {
-	for _, file := range c.files {
-		model.ParseHeader(model.Source{Path: file.path}, file.data)
-	}
-}
-
-func (c *collection) parseCopies() {
-	for _, file := range c.files {
-		model.Parse(model.Source{Path: file.path}, file.data)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -124,5 +125,82 @@ func Wait(check func() (wrong string)) string {
 			return wrong
 		}
 		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// Git runs git in a folder, without the user's settings and at a fixed time, and returns what it prints.
+func Git(t testing.TB, dir string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(Program(t, "git"), args...)
+	cmd.Dir = dir
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
+	for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
+		cmd.Env = append(cmd.Env, role+"NAME=Test", role+"EMAIL=test@example.com", role+"DATE=2026-01-01T00:00:00Z")
+	}
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// Repository returns a new git repository with the given files, committed on the branch main.
+func Repository(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir := Dir(t, files)
+	Git(t, dir, "init", "--quiet", "--initial-branch=main")
+	Commit(t, dir)
+	return dir
+}
+
+// Commit commits all that has changed in a repository.
+func Commit(t testing.TB, dir string) {
+	t.Helper()
+	Git(t, dir, "add", "--all")
+	Git(t, dir, "commit", "--quiet", "--allow-empty", "--message=Change")
+}
+
+// Allocated returns how many bytes were allocated while work ran. No parallel test may run meanwhile.
+func Allocated(work func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+// GrowsInStep fails the test if 8 times the size allocates over 16 times the
+// bytes. Prepare makes an input of a size, and returns the work that is measured.
+func GrowsInStep(t testing.TB, size int, prepare func(size int) (work func())) {
+	t.Helper()
+	small := Allocated(prepare(size))
+	large := Allocated(prepare(8 * size))
+	if large > 16*small {
+		t.Errorf("size %d allocates %d bytes, but size %d allocates %d", size, small, 8*size, large)
+	}
+}
+
+// SaveByRename saves a file as many editors do: it renames the file away, creates it empty, and then fills it.
+// It calls meanwhile again and again while the file is gone or empty, for long enough that a watcher notices.
+func SaveByRename(t testing.TB, path string, meanwhile func()) {
+	t.Helper()
+	const step = 75 * time.Millisecond
+	text, saved := Read(t, path), make(chan error)
+	Must(t, os.Rename(path, path+"~"))
+	go func() {
+		time.Sleep(step)
+		_ = os.WriteFile(path, nil, 0o644) // The next write reports a failure.
+		time.Sleep(step)
+		saved <- os.WriteFile(path, []byte(text), 0o644)
+	}()
+	for {
+		meanwhile()
+		select {
+		case err := <-saved:
+			Must(t, err)
+			Must(t, os.Remove(path+"~"))
+			return
+		case <-time.After(5 * time.Millisecond):
+		}
 	}
 }

@@ -8,11 +8,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/core/plugin"
 	"skillbench/internal/format/parcel"
-	"skillbench/internal/format/plugin"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
@@ -92,7 +93,7 @@ func read(s *layers.Snapshot, skill *model.Skill) (Source, error) {
 	contents, _ := loaded.Contents() // A loaded skill has them.
 	texts := []string{contents.Body}
 	for _, f := range source.Files {
-		if IsMarkdown(f.Path) {
+		if markdown.IsFile(f.Path) {
 			texts = append(texts, string(f.Data))
 		}
 	}
@@ -148,14 +149,9 @@ func holdsCredentials(file string, data []byte) bool {
 	return true
 }
 
-// IsMarkdown reports whether a file's name says that it is Markdown.
-func IsMarkdown(file string) bool {
-	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(file)))
-}
-
 // settled gives a text the same line ends whatever the checkout did: LF, unless its format needs CRLF.
 func settled(file string, data []byte) []byte {
-	if IsMarkdown(file) {
+	if markdown.IsFile(file) {
 		if text, isText := textfile.AsText(data); isText {
 			return []byte(text)
 		}

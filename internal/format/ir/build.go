@@ -16,6 +16,7 @@ import (
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/internal/format/parcel"
 	"skillbench/layers"
@@ -251,7 +252,7 @@ func (b *builder) permissions() {
 		return
 	}
 	tools := Document{Value: b.doc}.Extension("suggested_tools").Strings()
-	kept := setOf(tools)
+	kept := words.SetOf(tools)
 	added := slices.DeleteFunc(slices.Clone(b.skill.Tools), func(tool string) bool { return kept[tool] })
 	if len(added) > 0 {
 		b.doc = b.doc.With(frontmatter.From(append(tools, added...)), "extensions", "skillbench", "suggested_tools")

@@ -8,6 +8,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"github.com/gowebpki/jcs"
 
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -75,7 +76,7 @@ func Compare(old, fresh Document) (Comparison, error) {
 		c.Declared = Patch
 	}
 	c.permissions(old.permissions(), fresh.permissions())
-	done := setOf([]string{"skill_version", "provenance", "$schema"})
+	done := words.SetOf([]string{"skill_version", "provenance", "$schema"})
 	for _, field := range slices.Concat(old.Fields, fresh.Fields) {
 		if !done[field.Key] {
 			done[field.Key] = true
@@ -208,7 +209,7 @@ func properties(tool *model.Value) (texts []string) {
 }
 
 func (c *Comparison) set(noun string, was, is []string, removed, added Level) {
-	before, after := setOf(was), setOf(is)
+	before, after := words.SetOf(was), words.SetOf(is)
 	for _, item := range was {
 		if !after[item] {
 			c.add(removed, "the %s %s was removed", noun, item)
@@ -267,7 +268,7 @@ func byName(inputs []model.Input) map[string]model.Input {
 }
 
 func narrows(was, is model.Validation) bool {
-	allowed := setOf(is.Enum)
+	allowed := words.SetOf(is.Enum)
 	higherMin := is.Min != nil && (was.Min == nil || *is.Min > *was.Min)
 	lowerMax := is.Max != nil && (was.Max == nil || *is.Max < *was.Max)
 	newPattern := is.Pattern != "" && is.Pattern != was.Pattern

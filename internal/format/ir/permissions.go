@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -17,7 +18,7 @@ func (d Document) permissions() []string {
 
 // permissions grades a wider permission as major, since whoever approved the skill has not approved that.
 func (c *Comparison) permissions(was, is []string) {
-	before, after := setOf(was), setOf(is)
+	before, after := words.SetOf(was), words.SetOf(is)
 	for _, permission := range is {
 		if !granted(before, permission) {
 			c.add(Major, "the skill may now use %s", permission)
@@ -65,12 +66,4 @@ func serverOf(implementation *model.Value) string {
 		rest = rest[:end]
 	}
 	return strings.ToLower(scheme + "://" + rest)
-}
-
-func setOf(texts []string) map[string]bool {
-	set := make(map[string]bool, len(texts))
-	for _, text := range texts {
-		set[text] = true
-	}
-	return set
 }

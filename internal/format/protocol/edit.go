@@ -199,15 +199,15 @@ func (s section) setCell(row string, column int, text string) string {
 	return row[:c.start] + fresh + row[c.end:]
 }
 
-// Rewrite applies Add, Change or Remove to the file at path, as it is once other writers are done with it.
-func Rewrite(path string, edit func(data []byte) ([]byte, Issue, error)) (Issue, error) {
-	var issue Issue
-	err := textfile.Update(path, func(before []byte) (after []byte, err error) {
-		after, issue, err = edit(before)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		return after, nil
-	})
-	return issue, err
+// Remove deletes an issue's row from a protocol file's bytes. As in Change, the issue is found again by what it said.
+func Remove(data []byte, was Issue) ([]byte, Issue, error) {
+	text, _ := textfile.Decode(data)
+	found, err := findAgain(Issues(text), was)
+	if err != nil {
+		return nil, was, err
+	}
+	file := textfile.Open(data)
+	file.Splice(found.Line-1, found.Line)
+	data, err = file.Encode()
+	return data, found, err
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"skillbench/internal/format/toolset"
+	"skillbench/internal/core/toolset"
 	"skillbench/model"
 )
 

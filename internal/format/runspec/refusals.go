@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"skillbench/internal/format/toolset"
+	"skillbench/internal/core/toolset"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"

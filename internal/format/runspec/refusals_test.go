@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"skillbench/internal/core/toolset"
 	"skillbench/internal/format/runspec"
-	"skillbench/internal/format/toolset"
 	"skillbench/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/format/toolset"
+	"skillbench/internal/core/toolset"
 	"skillbench/model"
 )
 

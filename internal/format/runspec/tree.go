@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/core/toolset"
 	"skillbench/internal/format/query"
-	"skillbench/internal/format/toolset"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"

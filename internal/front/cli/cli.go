@@ -39,6 +39,8 @@ var groups = []struct {
 func Main(args []string) int {
 	c := &command.Call{Out: console.New(os.Stdout), Err: console.New(os.Stderr), Version: currentVersion()}
 	c.Layers.Getenv = os.Getenv
+	c.Layers.Dir, _ = os.Getwd()        // Loading reports a current folder that is gone.
+	c.Layers.Home, _ = os.UserHomeDir() // Without a home folder, there are no home packs.
 	root := rootCommand(c)
 	root.SetArgs(args)
 	return c.Finish(root.ExecuteC())

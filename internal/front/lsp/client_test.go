@@ -13,7 +13,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
@@ -58,7 +58,7 @@ func connect(t testing.TB, dir string) *client {
 		t: t, dir: dir, toward: toward,
 		replies: make(chan message, 1000), ended: make(chan error, 1), published: map[string][]diagnostic{},
 	}
-	session := app.SessionOptions{Layers: layers.Options{Home: t.TempDir()}, Getenv: func(string) string { return "" }}
+	session := session.Options{Layers: layers.Options{Home: t.TempDir()}, Getenv: func(string) string { return "" }}
 	go func() {
 		c.ended <- Serve(t.Context(), in, out, Options{Session: session})
 		out.Close()

@@ -60,7 +60,7 @@ func TestEachKindOfFileIsCheckedAsItIsTyped(t *testing.T) {
 
 func TestSilenceOnOtherFiles(t *testing.T) {
 	c := start(t, collection())
-	for _, path := range []string{"README.md", "docs/new.md", "plugin.json", "skills/README.md"} {
+	for _, path := range []string{"README.md", "docs/new.md", "package.json", "skills/README.md"} {
 		c.open(path, collection()["README.md"])
 		for _, method := range []string{"hover", "completion", "definition", "references", "codeLens", "codeAction"} {
 			if got := c.try("textDocument/"+method, c.at(path, 0, 32)); string(got.Result) != "null" {

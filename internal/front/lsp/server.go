@@ -12,13 +12,13 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 	"go.lsp.dev/jsonrpc2"
 
-	"skillbench/internal/app"
 	"skillbench/internal/app/assist"
+	"skillbench/internal/app/session"
 )
 
 // Options say which skills the server reads, and what it calls itself.
 type Options struct {
-	Session app.SessionOptions
+	Session session.Options
 	Version string
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/front/mcpserver"
@@ -44,7 +44,7 @@ type listing struct {
 
 func connect(t *testing.T, files map[string]string) client {
 	dir := testkit.Dir(t, files)
-	followed := app.NewSession(app.SessionOptions{Layers: layers.Options{Path: dir, Home: t.TempDir()}, Settle: true})
+	followed := session.New(session.Options{Layers: layers.Options{Path: dir, Home: t.TempDir()}, Settle: true})
 	snapshot, err := followed.Load()
 	testkit.Must(t, err)
 	server, err := mcpserver.New(snapshot, "test")

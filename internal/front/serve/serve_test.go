@@ -21,7 +21,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/front/httpx"
 	"skillbench/internal/run/dispatch"
@@ -101,7 +101,7 @@ func (r *rig) follow(
 	options.Getenv = func(name string) string { return env[name] }
 	options.Logger = slog.New(slog.DiscardHandler)
 	files := layers.Options{Dir: r.dir, Home: env["HOME"]}
-	session := app.NewSession(app.SessionOptions{Layers: files, Poll: poll, Settle: true})
+	session := session.New(session.Options{Layers: files, Poll: poll, Settle: true})
 	s, err := session.Load()
 	testkit.Must(r, err)
 	server, err := dispatch.New(s, options)

@@ -3,6 +3,8 @@ package dispatch
 import (
 	"fmt"
 	"log/slog"
+	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +15,14 @@ import (
 	"skillbench/internal/run/engine"
 	"skillbench/layers"
 )
+
+// The first write listens for interrupts, and what the runtime then sets up must not belong to a test's own clock.
+func TestMain(m *testing.M) {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	signal.Stop(interrupts)
+	m.Run()
+}
 
 // newDispatcher returns a dispatcher of one skill, and the folder of its workspace.
 func newDispatcher(t *testing.T, keys ...string) (*Dispatcher, string) {

@@ -12,8 +12,8 @@ import (
 	"skillbench/internal/base/encode"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/core/toolset"
 	"skillbench/internal/format/runspec"
-	"skillbench/internal/format/toolset"
 	"skillbench/model"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/run/engine"
@@ -35,7 +35,7 @@ func TestWhatWasPreviewedIsWhatIsSent(t *testing.T) {
 			r.Error(result.Usage)
 		}
 		s := r.snapshot()
-		composition, err := new(app.Composer).Compose(s, order.Text, preview.Options{Input: order.Input, Inputs: order.Inputs, Outputs: []string{"# Title\n\nfirst"}})
+		composition, err := new(composing.Composer).Compose(s, order.Text, preview.Options{Input: order.Input, Inputs: order.Inputs, Outputs: []string{"# Title\n\nfirst"}})
 		testkit.Must(r, err)
 		for i, stage := range composition.Report(s).Stages {
 			var wire struct {

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/core/toolset"
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
-	"skillbench/internal/format/toolset"
 	"skillbench/internal/run/sandbox"
 )
 

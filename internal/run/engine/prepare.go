@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"skillbench/internal/core/toolset"
 	"skillbench/internal/format/runspec"
-	"skillbench/internal/format/toolset"
 	"skillbench/internal/run/ask"
 	"skillbench/internal/run/settings"
 	"skillbench/layers"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/run/engine"
 	"skillbench/preview"
@@ -84,7 +84,7 @@ func TestEachToolIsOfferedUnderAValidNameOfItsOwn(t *testing.T) {
 	}
 	r.skill("a", "Text.", declare("a", "get.it", "get_it", long+"1", long+"2", "handoff"), "handoff: [{to: c}]")
 	r.skill("b", "Text.", declare("b", "get_it"), "tools: [read-source, read_source]").skill("c", "Text.")
-	composition, err := new(app.Composer).Compose(r.snapshot(), "/a + /b", preview.Options{})
+	composition, err := new(composing.Composer).Compose(r.snapshot(), "/a + /b", preview.Options{})
 	testkit.Must(t, err)
 	valid, seen := regexp.MustCompile(`^[\w-]{1,64}$`), map[string]bool{}
 	var script []said
@@ -145,10 +145,10 @@ func messagesOf(t *testing.T, body string) []string {
 }
 
 // previewOfRealSkills makes the skills of the protocol's authors the workspace's, and composes two of them.
-func (r *rig) previewOfRealSkills(order engine.Order, outputs ...string) []app.StageReport {
+func (r *rig) previewOfRealSkills(order engine.Order, outputs ...string) []composing.StageReport {
 	r.file("skillbench.yaml", "skills: ['"+testkit.Fixture(r, "corpus/sip")+"']")
 	s := r.snapshot()
-	composition, err := new(app.Composer).Compose(s, order.Text, preview.Options{Input: order.Input, Outputs: outputs})
+	composition, err := new(composing.Composer).Compose(s, order.Text, preview.Options{Input: order.Input, Outputs: outputs})
 	testkit.Must(r, err)
 	return composition.Report(s).Stages
 }

@@ -11,10 +11,10 @@ import (
 	"sync"
 
 	"skillbench/internal/base/encode"
+	"skillbench/internal/core/toolset"
 	"skillbench/internal/format/query"
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/format/template"
-	"skillbench/internal/format/toolset"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"

@@ -12,7 +12,8 @@ import (
 )
 
 func TestTheFirstFormatIsReadAndWritten(t *testing.T) {
-	literal, fresh := Store{Dir: "testdata/v1"}, Store{Dir: t.TempDir()}
+	literal, fresh := Store{}, Store{}
+	literal.Dir, fresh.Dir = "testdata/v1", t.TempDir()
 	for key, want := range map[string]Record{
 		"aa": {
 			Answer: &Answer{Others: []string{"blog"}, Read: map[string]string{"blog": "9f2c"}},
@@ -30,17 +31,17 @@ func TestTheFirstFormatIsReadAndWritten(t *testing.T) {
 			}},
 		}}}},
 	} {
-		want.Version, want.Key = 1, key
+		want.Key = key
 		if got, isKept := literal.Get(key); !isKept || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s is read as %+v", key, got)
 		}
 		testkit.Must(t, fresh.Put(key, want))
-		written := testkit.Read(t, fresh.path(key))
-		if written != testkit.Read(t, literal.path(key)) {
+		written := testkit.Read(t, fresh.Path(nameOf(key)))
+		if written != testkit.Read(t, literal.Path(nameOf(key))) {
 			t.Errorf("%s is written as %s", key, written)
 		}
 		for _, spoilt := range []string{written[:40], strings.Replace(written, `"version":1`, `"version":2`, 1)} {
-			testkit.Must(t, os.WriteFile(fresh.path(key), []byte(spoilt), 0o600))
+			testkit.Must(t, os.WriteFile(fresh.Path(nameOf(key)), []byte(spoilt), 0o600))
 			if _, isKept := fresh.Get(key); isKept {
 				t.Errorf("%s is used", spoilt)
 			}

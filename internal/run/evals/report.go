@@ -1,6 +1,7 @@
 package evals
 
 import (
+	"skillbench/internal/check/rank"
 	"skillbench/internal/format/evalfile"
 	"skillbench/internal/run/llm"
 	"skillbench/model"
@@ -136,3 +137,17 @@ type Grade struct {
 
 // HasFindings reports whether a case failed or erred, or the run ended early.
 func (r Report) HasFindings() bool { return r.Summary.Failed+r.Summary.Errors > 0 || r.Stopped != "" }
+
+// Catalog returns what the run offers now.
+func (r *Run) Catalog() *Catalog { return r.order.Catalog }
+
+// Index returns the catalog as the word match reads it.
+func (c *Catalog) Index() *rank.Index { return c.index() }
+
+// PathOf returns the path under which the Index has a skill, or "" if the skill is not offered.
+func (c *Catalog) PathOf(skill *model.Skill) string {
+	if offered := c.offerOf(skill); offered != nil {
+		return offered.Path
+	}
+	return ""
+}

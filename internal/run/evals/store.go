@@ -1,26 +1,18 @@
 package evals
 
 import (
-	"encoding/json"
-	"errors"
-	"path/filepath"
 	"strconv"
 	"strings"
 
-	"skillbench/internal/base/encode"
-	"skillbench/internal/base/paths"
+	"skillbench/internal/base/store"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/run/llm"
 )
 
-// formatVersion is that of a Record. A file of any other version is not used.
-const formatVersion = 1
-
 // Record is the result of one step, as it is kept. It has one of Answer, Output and Verdict.
 // The last result of a whole case is kept likewise, as a Tally or as Outputs.
 type Record struct {
-	Version int    `json:"version"`
-	Key     string `json:"key"`
+	Key string `json:"key"`
 
 	Answer  *Answer  `json:"answer,omitempty"`
 	Output  *Written `json:"output,omitempty"`
@@ -34,37 +26,26 @@ type Record struct {
 	Usage llm.Usage `json:"usage"`
 }
 
-// Store keeps results in a folder of the user's, by the hash of all that decides them. The zero Store keeps nothing.
-type Store struct{ Dir string }
+// Store keeps results among the user's state, by the hash of all that decides them. The zero Store keeps nothing.
+type Store struct{ store.Folder[Record] }
 
-// UserStore returns the store among the user's state, which no checkout can supply.
+// UserStore returns the user's store.
 func UserStore(getenv func(string) string) Store {
-	dir, _ := paths.StateDir(getenv, "evals") // Without a home folder, Put says so.
-	return Store{Dir: dir}
+	return Store{Folder: store.Of[Record](getenv, "evals")}
 }
 
-func (s Store) path(key string) string { return filepath.Join(s.Dir, key[:2], key+".json") }
+func nameOf(key string) string { return key[:2] + "/" + key }
 
-// Get returns a kept result. A file that cannot be read is as good as none, so its step is run again.
+// Get returns a kept result. Without one, its step is run again.
 func (s Store) Get(key string) (Record, bool) {
-	if s.Dir == "" {
-		return Record{}, false
-	}
-	var record Record
-	data, err := textfile.Read(s.path(key))
-	if err != nil || json.Unmarshal(data, &record) != nil {
-		return Record{}, false
-	}
-	return record, record.Version == formatVersion && record.Key == key
+	record, isKept := s.Folder.Get(nameOf(key))
+	return record, isKept && record.Key == key
 }
 
-// Put keeps a result, whole or not at all.
+// Put keeps a result.
 func (s Store) Put(key string, record Record) error {
-	if s.Dir == "" {
-		return errors.New("there is no home folder; set HOME or XDG_STATE_HOME")
-	}
-	record.Version, record.Key = formatVersion, key
-	return textfile.WritePrivate(s.path(key), append(encode.JSON(record), '\n'))
+	record.Key = key
+	return s.Folder.Put(nameOf(key), record)
 }
 
 // keyOf hashes all that decides a result. Each part has its length before it, so no two lists give one text.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/encode"
+	"skillbench/internal/base/store"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/format/runspec"
@@ -67,12 +68,12 @@ type Case struct {
 	plan *sip.Plan
 	// files are in order of name, so that one answer serves every arrangement of the same skills.
 	files []file
-	store store
+	store answers
 }
 
 // Open reads the skills of a plan. It sends nothing.
 func Open(plan *sip.Plan, getenv func(string) string) (*Case, error) {
-	c := &Case{plan: plan, store: store{getenv: getenv}}
+	c := &Case{plan: plan, store: answers{Folder: store.Of[record](getenv, "judgements")}}
 	for _, skill := range runspec.SkillsOf(plan) {
 		contents, err := skill.Contents()
 		if err != nil {
@@ -113,7 +114,7 @@ func (c *Case) Ask(ctx context.Context, m *ask.Model) (*Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := record{Version: recordVersion, Choice: m.Choice, Texts: c.textsHash(), Usage: usage, Claims: said.Tensions}
+	r := record{Choice: m.Choice, Texts: c.textsHash(), Usage: usage, Claims: said.Tensions}
 	verdict := c.verdictOf(r)
 	verdict.Kept = false
 	return verdict, c.store.keep(r, c.pathsHash())

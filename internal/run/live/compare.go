@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/launch"
+	"skillbench/internal/agents/survey"
 )
 
 // Difference is a skill on which the two catalogs disagree. A catalog that lacks the skill has "".
@@ -14,16 +15,16 @@ type Difference struct {
 	Real string `json:"real"`
 }
 
-// comparable returns both catalogs in a form that differs only if the profile is wrong: the user's skills as they are
+// toCompare returns both catalogs in a form that differs only if the profile is wrong: the user's skills as they are
 // listed, and then the built-in ones as placeholders.
-func (r recording) comparable(view *agents.View, sent []entry) (ours, real []entry) {
-	var ourBuiltins, realBuiltins []entry
+func toCompare(r launch.Recording, view *survey.View, sent []launch.Entry) (ours, real []launch.Entry) {
+	var ourBuiltins, realBuiltins []launch.Entry
 	for _, c := range view.Skills {
 		if text := c.Entry.String(); text != "" {
-			ours = append(ours, entry{name: c.Name, text: text})
+			ours = append(ours, launch.Entry{Name: c.Name, Text: text})
 		}
 	}
-	builtins := map[string]*agents.Copy{}
+	builtins := map[string]*survey.Copy{}
 	for _, c := range view.Builtins {
 		if len(c.Entry) > 0 {
 			builtins[c.Name] = c
@@ -31,27 +32,27 @@ func (r recording) comparable(view *agents.View, sent []entry) (ours, real []ent
 		}
 	}
 	for _, e := range sent {
-		if c := builtins[e.name]; c != nil {
+		if c := builtins[e.Name]; c != nil {
 			// Codex keeps a skill of the user's beside its own of that name, and lists its own first.
-			delete(builtins, e.name)
-			realBuiltins = append(realBuiltins, builtinEntry(view, c, asPlaceholder(c, e.text)))
+			delete(builtins, e.Name)
+			realBuiltins = append(realBuiltins, builtinEntry(view, c, asPlaceholder(c, e.Text)))
 		} else {
-			real = append(real, r.withoutRace(view, e))
+			real = append(real, withoutRace(r, view, e))
 		}
 	}
-	if r.isUnordered {
+	if r.IsUnordered {
 		ours, real = byName(ours), byName(real)
 	}
 	return append(ours, byName(ourBuiltins)...), append(real, byName(realBuiltins)...)
 }
 
-func byName(entries []entry) []entry {
-	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
+func byName(entries []launch.Entry) []launch.Entry {
+	slices.SortStableFunc(entries, func(a, b launch.Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries
 }
 
 // asPlaceholder writes the real entry of a built-in skill as the profile does.
-func asPlaceholder(c *agents.Copy, text string) string {
+func asPlaceholder(c *survey.Copy, text string) string {
 	if isOnlyName := strings.TrimPrefix(text, "- ") == c.Name; isOnlyName {
 		return text
 	}
@@ -59,30 +60,30 @@ func asPlaceholder(c *agents.Copy, text string) string {
 }
 
 // builtinEntry leaves out the size where there is no budget, since the size then changes nothing.
-func builtinEntry(view *agents.View, c *agents.Copy, text string) entry {
+func builtinEntry(view *survey.View, c *survey.Copy, text string) launch.Entry {
 	if view.Catalog.Budget == 0 {
 		text = "<built-in skill " + c.Name + ">"
 	}
-	return entry{name: c.Name, text: text}
+	return launch.Entry{Name: c.Name, Text: text}
 }
 
 // withoutRace returns the profile's entry in place of that of another copy, or another path to it, which can win too.
-func (r recording) withoutRace(view *agents.View, e entry) entry {
-	if !r.races {
+func withoutRace(r launch.Recording, view *survey.View, e launch.Entry) launch.Entry {
+	if !r.Races {
 		return e
 	}
-	isRacer := func(c *agents.Copy) bool {
-		return c.Name == e.name && !c.IsDropped() && strings.Contains(e.text, "<location>"+c.Location()+"</location>")
+	isRacer := func(c *survey.Copy) bool {
+		return c.Name == e.Name && !c.IsDropped() && strings.Contains(e.Text, "<location>"+c.Location()+"</location>")
 	}
-	at, likeliest := slices.IndexFunc(view.Files, isRacer), view.Find(e.name)
+	at, likeliest := slices.IndexFunc(view.Files, isRacer), view.Find(e.Name)
 	if at < 0 || likeliest == nil || view.Files[at] == likeliest {
 		return e
 	}
-	return entry{name: e.name, text: likeliest.Entry.String()}
+	return launch.Entry{Name: e.Name, Text: likeliest.Entry.String()}
 }
 
 // differences pairs entries by name, in the order in which the names first come.
-func differences(ours, real []entry) []Difference {
+func differences(ours, real []launch.Entry) []Difference {
 	var all []*Difference
 	named := map[string]*Difference{}
 	of := func(name string) *Difference {
@@ -93,10 +94,10 @@ func differences(ours, real []entry) []Difference {
 		return named[name]
 	}
 	for _, e := range ours {
-		of(e.name).Ours += e.text + "\n"
+		of(e.Name).Ours += e.Text + "\n"
 	}
 	for _, e := range real {
-		of(e.name).Real += e.text + "\n"
+		of(e.Name).Real += e.Text + "\n"
 	}
 	var found []Difference
 	for _, d := range all {
@@ -107,10 +108,10 @@ func differences(ours, real []entry) []Difference {
 	return found
 }
 
-func joined(entries []entry) string {
+func joined(entries []launch.Entry) string {
 	var text strings.Builder
 	for _, e := range entries {
-		text.WriteString(e.text + "\n")
+		text.WriteString(e.Text + "\n")
 	}
 	return text.String()
 }

@@ -11,7 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/launch"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/encode"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
@@ -24,15 +25,12 @@ import (
 // mostToolCalls is how long a model may look around. If it has not loaded the skill by then, that is a miss.
 const mostToolCalls = 12
 
-// projectFolder is the project within a run's temporary folder.
-const projectFolder = "project"
-
 // Driver answers trigger cases in a real agent, which has the user's home folder, variables and account.
 type Driver struct {
 	program *Program
 	options DriveOptions
 	// installed is what the agent has in a project without skills.
-	installed *agents.View
+	installed *survey.View
 }
 
 // DriveOptions say how a Driver starts its agent.
@@ -56,9 +54,9 @@ func NewDriver(program *Program, options DriveOptions) *Driver {
 	return d
 }
 
-func (d *Driver) viewFrom(dir string, options []string) *agents.View {
+func (d *Driver) viewFrom(dir string, options []string) *survey.View {
 	place := paths.Place{Dir: dir, Home: d.options.Home}
-	return d.program.Profile.Load(agents.Env{Place: place, Getenv: lookUpIn(d.options.Variables), Options: options})
+	return d.program.Profile.Load(survey.Env{Place: place, Getenv: lookUpIn(d.options.Variables), Options: options})
 }
 
 // Name implements evals.Answerer.
@@ -83,7 +81,7 @@ func (d *Driver) Cost(q evals.Question) evals.Estimate {
 // Limits says in sentences what a run cannot do, and what of the user's own the agent may still start.
 func (p *Program) Limits() string {
 	const usual = "Each run has a temporary project, and the model's tools only read. "
-	if left := p.launcher.driving.leftOn; left != "" {
+	if left := p.Profile.Launcher.Driving.LeftOn; left != "" {
 		const format = "Its switches for hooks and plugins are off, but %s may still %s."
 		return usual + fmt.Sprintf(format, p.Profile.Name, left)
 	}
@@ -128,7 +126,7 @@ func (d *Driver) Answer(ctx context.Context, q evals.Question) (evals.Answer, er
 	if err := q.Spend(); err != nil {
 		return evals.Answer{}, err
 	}
-	begin.onLine = func(line []byte) bool { return w.take(d.program.launcher.driving.read(line)) }
+	begin.onLine = func(line []byte) bool { return w.take(d.program.Profile.Launcher.Driving.Read(line)) }
 	err = d.program.run(ctx, begin)
 	switch agent := d.program.Profile.Name; {
 	case w.isDecided():
@@ -143,10 +141,10 @@ func (d *Driver) Answer(ctx context.Context, q evals.Question) (evals.Answer, er
 
 // prepare makes a project with the catalog's skills, and none of their other files.
 func (d *Driver) prepare(folder *scratch, q evals.Question) (start, *watcher, error) {
-	how := d.program.launcher.driving
-	project := folder.path(projectFolder)
+	how := d.program.Profile.Launcher.Driving
+	project := folder.path(launch.ProjectFolder)
 	folder.makeRepository(project)
-	for name, text := range how.config {
+	for name, text := range how.Config {
 		folder.write(folder.path(name), []byte(strings.ReplaceAll(text, "{plugins}", d.pluginsOff())))
 	}
 	target := d.place(folder, q.Target.Skill) // It comes first, so it has the folder of its name.
@@ -156,30 +154,29 @@ func (d *Driver) prepare(folder *scratch, q evals.Question) (start, *watcher, er
 	if folder.err != nil {
 		return start{}, nil, fmt.Errorf("the skills cannot be copied: %w", folder.err)
 	}
-	pluginArgs, options := folder.loadPlugins(d.program.launcher.pluginFlag)
+	pluginArgs, options := folder.loadPlugins(d.program.Profile.Launcher.PluginFlag)
 	w, err := newWatcher(d.viewFrom(project, options), target)
 	begin := start{
 		dir:       project,
-		args:      slices.Concat(filled(how.args, "{dir}", folder.dir), pluginArgs),
-		variables: slices.Concat(d.options.Variables, how.variables),
+		args:      slices.Concat(filled(how.Args, "{dir}", folder.dir), pluginArgs),
+		variables: slices.Concat(d.options.Variables, how.Variables),
 		input:     q.Query,
 		timeout:   d.options.Timeout,
 	}
 	if d.options.Model != "" {
-		begin.args = append(begin.args, filled(modelOption, "{value}", d.options.Model)...)
+		begin.args = append(begin.args, filled(launch.ModelOption, "{value}", d.options.Model)...)
 	}
 	return begin, w, err
 }
 
 // pluginsOff returns a JSON object that has each of the user's plugins as false.
 func (d *Driver) pluginsOff() string {
-	launcher := d.program.launcher
+	launcher := d.program.Profile.Launcher
 	var own struct{ EnabledPlugins map[string]json.RawMessage }
-	if name := launcher.driving.pluginSettings; name != "" {
-		home := d.installed.Home(launcher.recording.homeVariable, launcher.recording.home)
-		data, _ := textfile.Read(filepath.Join(home, name)) // Without the file, no plugin is on.
-		text, _ := textfile.Decode(data)
-		decode([]byte(text), &own)
+	if name := launcher.Driving.PluginSettings; name != "" {
+		home := d.installed.Home(launcher.Recording.HomeVariable, launcher.Recording.Home)
+		text := textfile.TextOf(filepath.Join(home, name))
+		launch.Decode([]byte(text), &own)
 	}
 	off := map[string]bool{}
 	for plugin := range own.EnabledPlugins {
@@ -190,18 +187,18 @@ func (d *Driver) pluginsOff() string {
 
 // place writes a skill where the agent finds it, unless another has that place. It returns the path, or "".
 func (d *Driver) place(folder *scratch, skill *model.Skill) string {
-	hasPlugins := d.program.launcher.pluginFlag != ""
+	hasPlugins := d.program.Profile.Launcher.PluginFlag != ""
 	contents, err := skill.Contents()
-	if err != nil || skill.Dialect == model.Command && !hasPlugins {
+	if err != nil || skill.FileKind().NamedByPlace && !hasPlugins {
 		return ""
 	}
-	dir := folder.path(projectFolder, d.program.launcher.driving.folder)
+	dir := folder.path(launch.ProjectFolder, d.program.Profile.Launcher.Driving.Folder)
 	if skill.Plugin != "" && hasPlugins {
 		dir = folder.plugin(skill.Plugin)
 	}
 	path, data := skillFile(dir, skill.Folder()), contents.Data
 	switch {
-	case skill.Dialect == model.Command:
+	case skill.FileKind().NamedByPlace:
 		path = commandFile(dir, skill.Command)
 	case !strings.EqualFold(skill.FileName(), filepath.Base(path)): // No agent reads the other dialects.
 		path = skillFile(dir, skill.OwnName())

@@ -10,6 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"skillbench/internal/agents"
+	"skillbench/internal/agents/gemini"
+	"skillbench/internal/agents/launch"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/run/evals"
 	"skillbench/model"
@@ -87,10 +90,10 @@ func TestRealAgentsAreDrivenWithoutPermissions(t *testing.T) {
 		t.Run(id, func(t *testing.T) {
 			t.Parallel()
 			root, m := testkit.Dir(t, nil), newMock(t)
-			offline, says := launchers[id].recording, dialects[id]
-			testkit.Write(t, filepath.Join(root, "home", offline.home), offline.config)
-			testkit.Write(t, filepath.Join(root, "home", offline.home), says.allowing)
-			variables := slices.Concat(filled(offline.variables, "{url}", m.url), says.variables, []string{"PATH=" + path})
+			offline, says := launcherOf(t, id).Recording, dialects[id]
+			testkit.Write(t, filepath.Join(root, "home", offline.Home), offline.Config)
+			testkit.Write(t, filepath.Join(root, "home", offline.Home), says.allowing)
+			variables := slices.Concat(filled(offline.Variables, "{url}", m.url), says.variables, []string{"PATH=" + path})
 			d, marks := driverOf(t, id, root, variables...), t.TempDir()
 			ask := func(query string) (evals.Answer, error) {
 				return d.Answer(t.Context(), question(query,
@@ -116,7 +119,7 @@ func TestRealAgentsAreDrivenWithoutPermissions(t *testing.T) {
 			if answer, err = ask("take notes"); err != nil || !answer.Triggered {
 				t.Errorf("got %+v and %v, want a trigger", answer, err)
 			}
-			m.script(says.read.with(launchers[id].driving.folder + "/skills/notes/SKILL.md"))
+			m.script(says.read.with(launcherOf(t, id).Driving.Folder + "/skills/notes/SKILL.md"))
 			if answer, err = ask("take notes"); err != nil || !answer.Triggered {
 				t.Errorf("a read of the skill's file gives %+v and %v, want a trigger", answer, err)
 			}
@@ -177,7 +180,7 @@ var extras = map[string]string{
 		"installLocation": "HOME/market", "lastUpdated": "2026-01-01T00:00:00.000Z"}}`,
 	".claude.json":                                 "{" + ownServer + "}",
 	".copilot/settings.json":                       "{" + hookOf("hook") + ", " + pluginsOfOwn + "}",
-	".gemini/settings.json":                        "{" + hookOf("hook") + ", " + ownServer + ", " + geminiSettings[1:],
+	".gemini/settings.json":                        "{" + hookOf("hook") + ", " + ownServer + ", " + gemini.Profile.Launcher.Recording.Config[".gemini/settings.json"][1:],
 	".gemini/extensions/p/gemini-extension.json":   `{"name": "p", "version": "1.0.0"}`,
 	".gemini/extensions/p/hooks/hooks.json":        "{" + hookOf("plugin") + "}",
 	".gemini/extensions/p/skills/plugged/SKILL.md": pluginSkill,
@@ -195,7 +198,7 @@ func TestRealAgentsAreDrivenWithoutTheUsersHooksAndPlugins(t *testing.T) {
 			for name, text := range extras {
 				testkit.Write(t, root+"/home", map[string]string{name: places.Replace(text)})
 			}
-			variables := append(filled(launchers[id].recording.variables, "{url}", m.url), "PATH="+path)
+			variables := append(filled(launcherOf(t, id).Recording.Variables, "{url}", m.url), "PATH="+path)
 			d := driverOf(t, id, root, variables...)
 			_, err := d.Answer(t.Context(), question("hello", "/notes/SKILL.md", testkit.Skill("notes", "")))
 			testkit.Must(t, err)
@@ -208,4 +211,10 @@ func TestRealAgentsAreDrivenWithoutTheUsersHooksAndPlugins(t *testing.T) {
 			}
 		})
 	}
+}
+
+func launcherOf(t *testing.T, id string) launch.Launcher {
+	profile, err := agents.ProfileOf(id)
+	testkit.Must(t, err)
+	return profile.Launcher
 }

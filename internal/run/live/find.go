@@ -1,3 +1,6 @@
+// Package live starts the agents that the user has installed. Verify compares a real catalog with ours, against a
+// recorder and with no account. A Driver runs trigger cases, on the user's account. Both work in temporary folders,
+// and neither starts a program from the checkout.
 package live
 
 import (
@@ -9,15 +12,15 @@ import (
 	"strings"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 )
 
 // Program is an agent that is installed.
 type Program struct {
-	Profile *agents.Profile
+	Profile *survey.Profile
 	Path    string
 
-	launcher launcher
 	// searchPath is PATH without the checkout. The agent looks up programs too, and most are started through node.
 	searchPath string
 }
@@ -39,8 +42,8 @@ func (e MissingError) Error() string {
 
 // Find looks for an agent on PATH, and starts nothing. It passes over relative entries, and whatever lies in or leads
 // into a checkout: that of the current folder, of the agent's folder, or of one of the further folders.
-func Find(profile *agents.Profile, env agents.Env, further ...string) (*Program, error) {
-	p := &Program{Profile: profile, launcher: launchers[profile.ID]}
+func Find(profile *survey.Profile, env survey.Env, further ...string) (*Program, error) {
+	p := &Program{Profile: profile}
 	current, _ := os.Getwd() // A current folder that is gone holds no program.
 	checkouts := checkoutsOf(env.Home, append([]string{env.Dir, current}, further...))
 	isTrusted := func(path string) bool {
@@ -48,14 +51,14 @@ func Find(profile *agents.Profile, env agents.Env, further ...string) (*Program,
 			return leadsThrough(checkout, path)
 		})
 	}
-	missing := MissingError{Agent: profile.Name, Program: p.launcher.program}
+	missing := MissingError{Agent: profile.Name, Program: p.Profile.Launcher.Program}
 	var trusted []string
 	for _, dir := range filepath.SplitList(env.Getenv("PATH")) {
 		if isTrusted(dir) {
 			trusted = append(trusted, dir)
 		}
 		// With a separator in the name, LookPath tries only this folder.
-		path, err := exec.LookPath(filepath.Clean(dir) + string(filepath.Separator) + p.launcher.program)
+		path, err := exec.LookPath(filepath.Clean(dir) + string(filepath.Separator) + p.Profile.Launcher.Program)
 		switch {
 		case err != nil || p.Path != "":
 		case isTrusted(path):
@@ -95,4 +98,14 @@ func leadsThrough(checkout, path string) bool {
 		_, inside := paths.Within(checkout, paths.Real(step))
 		return inside
 	})
+}
+
+// Drivable returns the IDs of the agents that a Driver can run.
+func Drivable() (ids []string) {
+	for _, profile := range agents.Profiles() {
+		if profile.Launcher.Driving != nil {
+			ids = append(ids, profile.ID)
+		}
+	}
+	return ids
 }

@@ -8,19 +8,20 @@ import (
 	"testing"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
 
-func profile(t *testing.T, id string) *agents.Profile {
+func profile(t *testing.T, id string) *survey.Profile {
 	p, err := agents.ProfileOf(id)
 	testkit.Must(t, err)
 	return p
 }
 
 // envOf starts an agent in the folder repo, with the home folder beside it.
-func envOf(root string, variables ...string) agents.Env {
-	return agents.Env{Place: paths.Place{Dir: root + "/repo", Home: root + "/home"}, Getenv: lookUpIn(variables)}
+func envOf(root string, variables ...string) survey.Env {
+	return survey.Env{Place: paths.Place{Dir: root + "/repo", Home: root + "/home"}, Getenv: lookUpIn(variables)}
 }
 
 func TestNoProgramOfTheCheckoutIsFound(t *testing.T) {
@@ -62,7 +63,7 @@ func TestNoProgramOfTheCheckoutIsFound(t *testing.T) {
 
 func TestEveryAgentCanBeStarted(t *testing.T) {
 	for _, p := range agents.Profiles() {
-		if l := launchers[p.ID]; l.program == "" || l.recording.layout.entry == nil {
+		if l := p.Launcher; l.Program == "" || l.Recording.Layout.Entry == nil {
 			t.Errorf("the table lacks %s", p.ID)
 		}
 	}

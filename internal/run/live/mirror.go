@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/launch"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
@@ -33,18 +33,18 @@ func (m *mirror) at(path string) string {
 
 // copyView searches the agent's folders by itself, and does not go by the view's files. So the agent also gets the
 // files that the profile overlooks.
-func (m *mirror) copyView(view *agents.View, l launcher) {
+func (m *mirror) copyView(view *survey.View, l launch.Launcher) {
 	m.makeDir(m.follow(view.Env.Home))
 	m.makeDir(m.follow(view.Env.Dir))
 	top := m.at("")
-	if dirs, inRepository := paths.UpToGitRoot(view.Env.Dir); inRepository {
-		top = m.follow(dirs[len(dirs)-1])
+	if root, inRepository := paths.GitRoot(view.Env.Dir); inRepository {
+		top = m.follow(root)
 	}
 	m.makeRepository(top)
 	for _, root := range view.Roots {
 		m.copyFolder(root, 0, filepath.Base(root) == "commands")
 		extension := filepath.Dir(root)
-		if file := l.recording.extensionFile; file != "" && paths.Exists(filepath.Join(extension, file)) {
+		if file := l.Recording.ExtensionFile; file != "" && paths.Exists(filepath.Join(extension, file)) {
 			m.writeManifest(filepath.Join(m.follow(extension), file), filepath.Base(extension))
 		}
 	}
@@ -54,9 +54,9 @@ func (m *mirror) copyView(view *agents.View, l launcher) {
 }
 
 // copyFromElsewhere copies a file that comes with a plugin, or that is only shown as if it were installed.
-func (m *mirror) copyFromElsewhere(c *agents.Copy, l launcher) {
+func (m *mirror) copyFromElsewhere(c *survey.Copy, l launch.Launcher) {
 	switch {
-	case c.Plugin != nil && l.pluginFlag != "":
+	case c.Plugin != nil && l.PluginFlag != "":
 		m.copyIntoPlugin(c)
 	case c.Plugin != nil:
 		m.writeManifest(filepath.Join(m.follow(c.Plugin.Dir), pluginManifest), c.Plugin.Name)
@@ -73,13 +73,13 @@ func (m *mirror) copyFromElsewhere(c *agents.Copy, l launcher) {
 }
 
 // copyIntoPlugin puts a file into a plugin that is made anew, since a real manifest may name hooks and servers.
-func (m *mirror) copyIntoPlugin(c *agents.Copy) {
+func (m *mirror) copyIntoPlugin(c *survey.Copy) {
 	if c.IsDropped() {
 		return
 	}
 	name := strings.TrimPrefix(c.Name, c.Plugin.Name+":")
 	target := skillFile(m.plugin(c.Plugin.Name), name)
-	if c.Origin.Kind == agents.Command {
+	if c.Origin.Kind == survey.Command {
 		target = commandFile(m.plugin(c.Plugin.Name), name)
 	}
 	switch {

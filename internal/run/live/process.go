@@ -52,7 +52,7 @@ func (p *Program) run(ctx context.Context, s start) error {
 
 	cmd := exec.CommandContext(ctx, p.Path, s.args...)
 	cmd.Dir = s.dir
-	cmd.Env = slices.Concat(s.variables, p.launcher.quiet, []string{"PATH=" + p.searchPath, "PWD=" + s.dir})
+	cmd.Env = slices.Concat(s.variables, p.Profile.Launcher.Quiet, []string{"PATH=" + p.searchPath, "PWD=" + s.dir})
 	cmd.Stdin = strings.NewReader(s.input)
 	var complaints opening
 	cmd.Stderr = &complaints

@@ -10,9 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/launch"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/store"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 )
@@ -34,7 +36,7 @@ type Comparison struct {
 
 // Verify copies the skills of a view into a temporary home folder and project, and starts the agent there against a
 // recorder. The agent gets none of the user's variables, settings or keys.
-func (p *Program) Verify(ctx context.Context, view *agents.View, timeout time.Duration) (Comparison, error) {
+func (p *Program) Verify(ctx context.Context, view *survey.View, timeout time.Duration) (Comparison, error) {
 	if err := ctx.Err(); err != nil {
 		return Comparison{}, err
 	}
@@ -52,7 +54,7 @@ func (p *Program) Verify(ctx context.Context, view *agents.View, timeout time.Du
 	defer recorder.close()
 
 	files := &mirror{scratch: folder, visited: map[string]bool{}}
-	files.copyView(view, p.launcher)
+	files.copyView(view, p.Profile.Launcher)
 	begin, env, notes := p.prepareRecording(files, view.Env, recorder.url)
 	if files.err != nil {
 		return Comparison{}, fmt.Errorf("the skills cannot be copied: %w", files.err)
@@ -77,35 +79,35 @@ func (p *Program) Verify(ctx context.Context, view *agents.View, timeout time.Du
 }
 
 // prepareRecording writes the agent's settings. It returns how to start the agent, and the same for its profile.
-func (p *Program) prepareRecording(files *mirror, user agents.Env, url string) (start, agents.Env, []string) {
-	r := p.launcher.recording
+func (p *Program) prepareRecording(files *mirror, user survey.Env, url string) (start, survey.Env, []string) {
+	r := p.Profile.Launcher.Recording
 	place := paths.Place{Dir: files.follow(user.Dir), Home: files.follow(user.Home)}
 	temporary := files.makeDir(files.path("tmp"))
-	variables := append(filled(r.variables, "{url}", url),
+	variables := append(filled(r.Variables, "{url}", url),
 		"HOME="+place.Home, "USERPROFILE="+place.Home, "TMPDIR="+temporary, "TEMP="+temporary, "LANG=C.UTF-8",
 		"HTTP_PROXY="+url, "HTTPS_PROXY="+url, "NO_PROXY=127.0.0.1",
 	)
-	home := filepath.Join(user.Home, r.home)
-	if moved := user.Getenv(r.homeVariable); moved != "" {
+	home := filepath.Join(user.Home, r.Home)
+	if moved := user.Getenv(r.HomeVariable); moved != "" {
 		home = user.Abs(moved)
-		variables = append(variables, r.homeVariable+"="+files.makeDir(files.follow(home)))
+		variables = append(variables, r.HomeVariable+"="+files.makeDir(files.follow(home)))
 	}
-	for name, text := range r.config {
+	for name, text := range r.Config {
 		files.write(files.follow(filepath.Join(home, name)), []byte(strings.ReplaceAll(text, "{url}", url)))
 	}
-	pluginArgs, options := files.loadPlugins(p.launcher.pluginFlag)
-	args := slices.Concat(r.args, pluginArgs)
+	pluginArgs, options := files.loadPlugins(p.Profile.Launcher.PluginFlag)
+	args := slices.Concat(r.Args, pluginArgs)
 	var notes []string
 	for _, option := range user.Options {
 		key, value, _ := strings.Cut(option, "=")
-		if given := slices.Concat(r.options[key], r.options[option]); given != nil {
+		if given := slices.Concat(r.Options[key], r.Options[option]); given != nil {
 			args = append(args, filled(given, "{value}", value)...)
 			options = append(options, option)
-		} else if slices.ContainsFunc(p.Profile.Options, func(o agents.Option) bool { return o.Key == key }) {
+		} else if slices.ContainsFunc(p.Profile.Options, func(o survey.Option) bool { return o.Key == key }) {
 			notes = append(notes, "The option "+option+" was left out on both sides.")
 		}
 	}
-	env := agents.Env{Place: place, Getenv: lookUpIn(variables), Options: options}
+	env := survey.Env{Place: place, Getenv: lookUpIn(variables), Options: options}
 	return start{dir: place.Dir, args: args, variables: variables}, env, notes
 }
 
@@ -122,8 +124,8 @@ func lookUpIn(variables []string) func(string) string {
 }
 
 // noteOnSettings returns "" unless the user's settings, which are not copied, change which skills there are.
-func noteOnSettings(view, copied *agents.View) string {
-	names := func(v *agents.View) []string {
+func noteOnSettings(view, copied *survey.View) string {
+	names := func(v *survey.View) []string {
 		var names []string
 		for _, c := range v.Skills {
 			names = append(names, c.Name)
@@ -153,23 +155,23 @@ func (p *Program) version(ctx context.Context, s start) (version string, err err
 	return version, err
 }
 
-func (p *Program) compare(result *Comparison, copied *agents.View, request []byte, files *mirror) {
-	r := p.launcher.recording
-	ours, real := r.comparable(copied, r.layout.entriesIn(request))
+func (p *Program) compare(result *Comparison, copied *survey.View, request []byte, files *mirror) {
+	r := p.Profile.Launcher.Recording
+	ours, real := toCompare(r, copied, r.Layout.EntriesIn(request))
 	// A bug report should name neither the temporary folder nor the user.
 	places := []string{copied.Env.Dir, ".", copied.Env.Home, "~"}
 	if len(copied.Env.Home) > len(copied.Env.Dir) {
 		places = []string{copied.Env.Home, "~", copied.Env.Dir, "."}
 	}
 	shorten := strings.NewReplacer(append(places, files.at(""), "")...)
-	for _, entries := range [][]entry{ours, real} {
+	for _, entries := range [][]launch.Entry{ours, real} {
 		for i := range entries {
-			entries[i].text = shorten.Replace(entries[i].text)
+			entries[i].Text = shorten.Replace(entries[i].Text)
 		}
 	}
 	result.Entries = len(real)
 	for _, c := range copied.Builtins {
-		if slices.ContainsFunc(real, func(e entry) bool { return e.name == c.Name }) {
+		if slices.ContainsFunc(real, func(e launch.Entry) bool { return e.Name == c.Name }) {
 			result.Builtins++
 		}
 	}
@@ -177,4 +179,17 @@ func (p *Program) compare(result *Comparison, copied *agents.View, request []byt
 	from := fmt.Sprintf("skillbench's profile of %s %s", p.Profile.Name, p.Profile.Version)
 	to := fmt.Sprintf("%s %s on %s/%s", p.Profile.Name, result.Version, runtime.GOOS, runtime.GOARCH)
 	result.Diff = diff.Unified(from, to, joined(ours), joined(real))
+}
+
+// Record is what is remembered of the last time that an agent was verified.
+type Record struct {
+	AgentVersion string    `json:"agent_version"`
+	Time         time.Time `json:"time"`
+	Matches      bool      `json:"matches"`
+	Entries      int       `json:"entries"`
+}
+
+// Records returns the folder that has the record of each agent, under its ID.
+func Records(getenv func(string) string) store.Folder[Record] {
+	return store.Of[Record](getenv, "verified")
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
@@ -148,15 +149,15 @@ func TestTheStoredRecord(t *testing.T) {
 		"skillbench/verified/opencode.json": "{",
 	})
 	getenv := lookUpIn([]string{"XDG_STATE_HOME=" + state})
-	if got, _ := LastVerified(getenv, "pi"); got != want {
+	if got, _ := Records(getenv).Get("pi"); got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, agent := range []string{"codex", "opencode", "gemini-cli"} {
-		if got, isKnown := LastVerified(getenv, agent); isKnown {
+		if got, isKnown := Records(getenv).Get(agent); isKnown {
 			t.Errorf("%s has the record %v", agent, got)
 		}
 	}
-	testkit.Must(t, Remember(getenv, "codex", want))
+	testkit.Must(t, Records(getenv).Put("codex", want))
 	if got := testkit.Read(t, state, "skillbench/verified/codex.json"); got != stored {
 		t.Errorf("got %s, want %s", got, stored)
 	}
@@ -168,16 +169,17 @@ func FuzzOutput(f *testing.F) {
 	f.Add(`["Skill tool:\n\n- a (b): c\nd\n- e", "### Available skills\n- a:b: (file: r0)\n"]`)
 	f.Add(`{"type": "assistant", "message": {"content": [{"type": "tool_use", "name": "Skill", "input": 3}]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		for id, l := range launchers {
-			for _, e := range l.recording.layout.entriesIn([]byte(text)) {
-				if !strings.Contains(e.text, e.name) {
-					t.Errorf("%s: the entry %q lacks its name %q", id, e.text, e.name)
+		for _, profile := range agents.Profiles() {
+			id, l := profile.ID, profile.Launcher
+			for _, e := range l.Recording.Layout.EntriesIn([]byte(text)) {
+				if !strings.Contains(e.Text, e.Name) {
+					t.Errorf("%s: the entry %q lacks its name %q", id, e.Text, e.Name)
 				}
 			}
-			if l.driving == nil {
+			if l.Driving == nil {
 				continue
 			}
-			if e := l.driving.read([]byte(text)); len(e.skills) > e.toolCalls || e.isAnswered && e.failure != "" {
+			if e := l.Driving.Read([]byte(text)); len(e.Skills) > e.ToolCalls || e.IsAnswered && e.Failure != "" {
 				t.Errorf("%s: the event %+v contradicts itself", id, e)
 			}
 		}

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/launch"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/run/evals"
 )
 
 // watcher follows the events of one run.
 type watcher struct {
-	view   *agents.View
-	target *agents.Copy
+	view   *survey.View
+	target *survey.Copy
 
 	answer     evals.Answer
 	toolCalls  int
@@ -23,9 +24,9 @@ type watcher struct {
 }
 
 // newWatcher fails if the agent would not offer the skill at a path to its model, since no run could then trigger it.
-func newWatcher(view *agents.View, path string) (*watcher, error) {
+func newWatcher(view *survey.View, path string) (*watcher, error) {
 	agent := view.Profile.Name
-	at := slices.IndexFunc(view.Files, func(c *agents.Copy) bool { return c.Path == path })
+	at := slices.IndexFunc(view.Files, func(c *survey.Copy) bool { return c.Path == path })
 	if at < 0 {
 		return nil, fmt.Errorf("%s does not take this file for a skill", agent)
 	}
@@ -40,14 +41,14 @@ func newWatcher(view *agents.View, path string) (*watcher, error) {
 }
 
 // take reports whether the run can end.
-func (w *watcher) take(e event) bool {
-	for _, file := range e.files {
+func (w *watcher) take(e launch.Event) bool {
+	for _, file := range e.Files {
 		real := paths.Real(w.view.Env.Abs(file))
-		if at := slices.IndexFunc(w.view.Files, func(c *agents.Copy) bool { return c.Real == real }); at >= 0 {
-			e.skills = append(e.skills, w.view.Files[at].Name)
+		if at := slices.IndexFunc(w.view.Files, func(c *survey.Copy) bool { return c.Real == real }); at >= 0 {
+			e.Skills = append(e.Skills, w.view.Files[at].Name)
 		}
 	}
-	for _, asked := range e.skills {
+	for _, asked := range e.Skills {
 		switch name := w.nameOf(asked); {
 		case name == w.target.Name:
 			w.answer.Triggered = true
@@ -55,9 +56,9 @@ func (w *watcher) take(e event) bool {
 			w.answer.Others = append(w.answer.Others, name)
 		}
 	}
-	w.toolCalls += e.toolCalls
-	w.isAnswered = w.isAnswered || e.isAnswered
-	w.failure = cmp.Or(w.failure, e.failure)
+	w.toolCalls += e.ToolCalls
+	w.isAnswered = w.isAnswered || e.IsAnswered
+	w.failure = cmp.Or(w.failure, e.Failure)
 	return w.isDecided()
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/words"
@@ -121,7 +121,7 @@ func New(s *layers.Snapshot, t Template, root layers.Root, getenv func(string) s
 
 // overlooked says which agents will not load a file, and whether git leaves it out.
 func overlooked(s *layers.Snapshot, path string, getenv func(string) string) []string {
-	reception := receptionIn(agents.Env{Place: query.Place(s), Getenv: getenv}, path)
+	reception := receptionIn(survey.Env{Place: query.Place(s), Getenv: getenv}, path)
 	var notes []string
 	switch shipper := PluginOfFolder(s, filepath.Dir(filepath.Dir(path))); {
 	case shipper != "":

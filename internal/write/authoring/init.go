@@ -5,15 +5,15 @@ import (
 	"path/filepath"
 	"slices"
 
+	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 )
 
 // Init writes a manifest that names the folders in use, so that the same skills win after it.
-func Init(s *layers.Snapshot) (Outcome, error) {
+func Init(s *layers.Snapshot, getenv func(string) string) (Outcome, error) {
 	place := query.Place(s)
 	if m := s.Manifest(); m != nil {
 		return Outcome{}, fmt.Errorf("the manifest %s is in use already; edit that file instead", place.Short(m.Path))
@@ -22,7 +22,9 @@ func Init(s *layers.Snapshot) (Outcome, error) {
 	if err := CheckFree(path); err != nil {
 		return Outcome{}, err
 	}
-	if err := textfile.Create(path, text, 0o644); err != nil {
+	set := changeset.Set{Title: "the creation of the manifest"}
+	set.Create(path, text, 0o644)
+	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err
 	}
 	return Outcome{Path: path, Message: "created " + place.Short(path)}, nil

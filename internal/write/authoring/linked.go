@@ -12,7 +12,6 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
-	"skillbench/model"
 )
 
 // LinkAt is a place in a Markdown file, whose text may be an unsaved buffer.
@@ -29,11 +28,11 @@ func CreateLinked(s *layers.Snapshot, at LinkAt, getenv func(string) string) (Ou
 	if !found {
 		return Outcome{}, errors.New("this line has no link to a file")
 	}
-	owner := ownerOf(s, at.Path)
-	if owner == nil {
+	owners := query.OwnersIn(s).Of(at.Path)
+	if owners == nil || !owners[0].Writable() {
 		return Outcome{}, errors.New("this file belongs to no skill that can be changed")
 	}
-	dir := filepath.Dir(at.Path)
+	owner, dir := owners[0], filepath.Dir(at.Path)
 	if isSpan { // A path in backticks is read from the skill's folder.
 		dir = filepath.Dir(owner.Path)
 	}
@@ -42,7 +41,7 @@ func CreateLinked(s *layers.Snapshot, at LinkAt, getenv func(string) string) (Ou
 	if paths.Exists(path) {
 		return Outcome{Name: owner.Name, Path: path, Message: "opened " + short}, nil
 	}
-	if _, inside := paths.Within(owner.Dir(), realOnceMade(path)); !inside {
+	if _, inside := paths.Within(owner.Dir(), paths.Real(path)); !inside {
 		return Outcome{}, fmt.Errorf("%s lies outside the folder of %s, so it is not created", target, owner.Name)
 	}
 	set := changeset.Set{Title: "the creation of " + short}
@@ -72,30 +71,6 @@ func (at LinkAt) target() (target string, isSpan, found bool) {
 		}
 	}
 	return target, isSpan, found
-}
-
-// ownerOf returns the writable skill whose file this is, or else the one whose folder lies nearest around it.
-func ownerOf(s *layers.Snapshot, path string) *model.Skill {
-	var owner *model.Skill
-	for _, skill := range query.Skills(s) {
-		_, inside := paths.Within(filepath.Dir(skill.Path), path)
-		switch {
-		case !skill.Writable() || !inside:
-		case skill.Path == path:
-			return skill
-		case owner == nil || len(filepath.Dir(skill.Path)) > len(filepath.Dir(owner.Path)):
-			owner = skill
-		}
-	}
-	return owner
-}
-
-// realOnceMade follows the links in as much of a path as exists.
-func realOnceMade(path string) string {
-	if paths.Exists(path) || filepath.Dir(path) == path {
-		return paths.Real(path)
-	}
-	return filepath.Join(realOnceMade(filepath.Dir(path)), filepath.Base(path))
 }
 
 func titleFor(path string) string {

@@ -25,9 +25,9 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 			"first copy it into the project with skillbench override",
 			skill.FullName())
 	}
-	if skill.Dialect == model.Command {
-		return Outcome{}, fmt.Errorf("%s is a slash command, which is read only from a folder named commands; "+
-			"move its file by hand", skill.Name)
+	if skill.FileKind().NamedByPlace {
+		return Outcome{}, fmt.Errorf("%s is a %s, which is read only from a folder named %ss; "+
+			"move its file by hand", skill.Name, skill.FileKind().Noun, skill.FileKind().Name)
 	}
 	short := query.Place(s).Short
 	if c.Root == to.Path {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
@@ -51,7 +52,7 @@ func PlanOverride(s *layers.Snapshot, skill *model.Skill, getenv func(string) st
 		return Overriding{}, err
 	}
 	dir, fileName := homeIn(root.Path, skill), skill.FileName()
-	if skill.Dialect == model.Command {
+	if skill.FileKind().NamedByPlace {
 		// A command in a folder of skills must be a skill, which serves as a slash command too.
 		if !model.WellFormedName(name) {
 			return Overriding{}, fmt.Errorf("the slash command %s has no name that a skill can have; "+
@@ -67,34 +68,34 @@ func PlanOverride(s *layers.Snapshot, skill *model.Skill, getenv func(string) st
 	}
 	o := Overriding{Path: filepath.Join(dir, fileName), snapshot: s, skill: skill, root: root.Path, data: contents.Data}
 	if !skill.IsProtocol() { // A protocol is no skill for an agent.
-		o.askAgents(agents.Env{Place: query.Place(s), Getenv: getenv})
+		o.askAgents(survey.Env{Place: query.Place(s), Getenv: getenv})
 	}
 	return o, nil
 }
 
-func (o *Overriding) askAgents(env agents.Env) {
+func (o *Overriding) askAgents(env survey.Env) {
 	path := paths.Real(o.Path)
-	today := agents.TakeSurvey(env, nil, agents.Profiles()...)
+	today := survey.Take(env, nil, agents.Profiles()...)
 	env.Files = tree.WithTexts(path, map[string][]byte{path: o.data})
-	after := agents.TakeSurvey(env, nil, agents.Profiles()...)
+	after := survey.Take(env, nil, agents.Profiles()...)
 	row, isRead := after.RowOf(path)
 	var notReading []string
 	for i, view := range after.Views {
-		state := agents.Unread
+		state := survey.Unread
 		if isRead {
 			state = row.State(i)
 		}
 		agent, loaded := view.Profile.Name, today.Views[i].CopyFor(o.skill)
 		switch {
-		case state == agents.Unread && loaded == nil:
+		case state == survey.Unread && loaded == nil:
 			notReading = append(notReading, agent)
-		case state == agents.Unread:
+		case state == survey.Unread:
 			const format = "%s will not load the copy: it does not read %s, and goes on loading %s"
 			o.Warnings = append(o.Warnings, fmt.Sprintf(format, agent, env.Short(o.root), env.Short(loaded.Path)))
-		case state == agents.Masked:
+		case state == survey.Masked:
 			const format = "%s will not load the copy: it prefers %s"
 			o.Warnings = append(o.Warnings, fmt.Sprintf(format, agent, env.Short(row.Cells[i].MaskedBy().Path)))
-		case state == agents.Dropped, state == agents.Ambiguous:
+		case state == survey.Dropped, state == survey.Ambiguous:
 			o.Warnings = append(o.Warnings, "with the copy, "+agent+" "+row.Cells[i].Reason())
 		default:
 			continue

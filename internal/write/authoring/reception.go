@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
@@ -38,7 +39,7 @@ func (r Reception) Remarks() []string {
 
 // ReceptionOf looks at a skill's file that has just been written. Getenv tells where agents look.
 func ReceptionOf(s *layers.Snapshot, name, path string, getenv func(string) string) Reception {
-	reception := receptionIn(agents.Env{Place: query.Place(s), Getenv: getenv}, path)
+	reception := receptionIn(survey.Env{Place: query.Place(s), Getenv: getenv}, path)
 	if query.Holds(s, path) {
 		reception.Notes = standing(s, name, path)
 	} else {
@@ -49,24 +50,24 @@ func ReceptionOf(s *layers.Snapshot, name, path string, getenv func(string) stri
 }
 
 // ExpectedReception says which agents would come across a new skill in a folder. It writes nothing.
-func ExpectedReception(env agents.Env, folder string) Reception {
+func ExpectedReception(env survey.Env, folder string) Reception {
 	trial := Template{Name: "a-skill-that-is-not-written-yet"}
 	path := filepath.Join(paths.Real(folder), trial.Name, "SKILL.md")
 	env.Files = tree.WithTexts(path, map[string][]byte{path: []byte(trial.text())})
 	return receptionIn(env, path)
 }
 
-func receptionIn(env agents.Env, path string) (reception Reception) {
-	survey := agents.TakeSurvey(env, nil, agents.Profiles()...)
-	row, found := survey.RowOf(path)
-	for i, view := range survey.Views {
+func receptionIn(env survey.Env, path string) (reception Reception) {
+	taken := survey.Take(env, nil, agents.Profiles()...)
+	row, found := taken.RowOf(path)
+	for i, view := range taken.Views {
 		agent := view.Profile.Name
-		if !found || row.State(i) == agents.Unread {
+		if !found || row.State(i) == survey.Unread {
 			reception.NotReadBy = append(reception.NotReadBy, agent)
 			continue
 		}
 		reception.ReadBy = append(reception.ReadBy, agent)
-		if row.State(i) == agents.Dropped {
+		if row.State(i) == survey.Dropped {
 			reception.Drops = append(reception.Drops, agent+" "+row.Cells[i].Reason())
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/store"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -122,7 +123,7 @@ func (y Sync) Apply(now time.Time, getenv func(string) string) (Outcome, error) 
 	if err != nil {
 		return Outcome{}, err
 	}
-	kept = filepath.Join(kept, now.UTC().Format("20060102T150405.000000000"))
+	kept = filepath.Join(kept, store.NameAt(now))
 	const format = "made the copies of %s the same as %s, in %s"
 	outcome := Outcome{Name: y.From.Name, Path: y.From.Path, Notes: y.Notes}
 	outcome.Message = fmt.Sprintf(format, y.From.Name, y.place.Short(y.From.Path), words.Count(len(y.edits), "file"))

@@ -14,6 +14,7 @@ import (
 
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/store"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
@@ -127,7 +128,7 @@ func (t Trash) Delete(d Deletion, now time.Time) (Outcome, error) {
 	if err := os.MkdirAll(t.dir, 0o700); err != nil {
 		return Outcome{}, err
 	}
-	dir := filepath.Join(t.dir, now.UTC().Format("20060102T150405.000000000"))
+	dir := filepath.Join(t.dir, store.NameAt(now))
 	set := changeset.Set{Title: "the deletion of " + skill.Name}
 	set.Create(filepath.Join(dir, recordName), data, 0o600)
 	for n, file := range r.Files {

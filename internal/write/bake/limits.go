@@ -8,7 +8,7 @@ import (
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 	"skillbench/sip"
 )
 

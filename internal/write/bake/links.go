@@ -1,7 +1,6 @@
 package bake
 
 import (
-	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/work"
 	"skillbench/internal/format/baked"
 )
 
@@ -25,51 +23,33 @@ type linker struct {
 
 // mend returns a Markdown text of the source, whose path in the source's folder is file.
 func (l *linker) mend(text, file string) string {
-	var changes []markdown.Replacement
-	for _, link := range markdown.Scan(text).Links {
-		if change, isLocal := l.mendLink(text, link, file); isLocal {
-			changes = append(changes, change)
+	return markdown.Relink(text, func(m markdown.Mention) (markdown.Replacement, bool) {
+		switch m.Form {
+		case markdown.InLink:
+			return l.mendLink(text, m, file), !markdown.IsBareWord(m.Path)
+		case markdown.AsWord:
+			moved := l.mendPath(m.Path, file)
+			return m.Respell(moved), moved != ""
 		}
-	}
-	for _, at := range pathWord().FindAllStringIndex(text, -1) {
-		written := strings.TrimRight(text[at[0]:at[1]], ".:")
-		if moved := l.mendPath(written, file); moved != "" {
-			changes = append(changes, markdown.Replacement{Start: at[0], End: at[0] + len(written), Text: moved})
-		}
-	}
-	return markdown.Replace(text, changes)
+		return markdown.Replacement{}, false
+	})
 }
 
-// mendLink also returns a change for a link that is right as it is, which keeps mendPath away from it.
-func (l *linker) mendLink(text string, link markdown.Ref, file string) (change markdown.Replacement, isLocal bool) {
-	target, isLocal := markdown.LocalPath(link.Text)
-	offset := strings.Index(text[link.Offset:], link.Text)
-	// A bare word, as in [text](url), shows the form of a link.
-	if !isLocal || offset < 0 || !strings.ContainsAny(strings.Trim(target, "."), `./\`) {
-		return change, false
+// mendLink also returns a replacement for a link that is right as it is, which keeps mendPath away from it.
+func (l *linker) mendLink(text string, link markdown.Mention, file string) markdown.Replacement {
+	here, target := path.Dir(l.part.at(file)), text[link.Opening:link.End]
+	switch found := l.find(strings.ReplaceAll(link.Path, `\`, "/"), file); {
+	case markdown.IsBareWord(link.Path) || found == path.Join(here, link.Path):
+		return markdown.Replacement{Start: link.Opening, End: link.End, Text: target}
+	case found != "":
+		return link.Respell(relative(here, found))
 	}
-	written := link.Text[:strings.IndexAny(link.Text+"#", "#?")]
-	change = markdown.Replacement{Start: link.Offset + offset, End: link.Offset + offset + len(written), Text: written}
-	here := path.Dir(l.part.at(file))
-	switch found := l.find(strings.ReplaceAll(target, `\`, "/"), file); found {
-	case path.Join(here, target):
-	case "":
-		l.unlinked = append(l.unlinked, target)
-		if strings.HasSuffix(text[:link.Offset], "](") {
-			opening := text[link.Offset:change.Start]
-			change.Start, change.Text = link.Offset-1, " (not included: "+opening+written
-		} else {
-			change.Start, change.Text = link.Offset, "not included: "+text[link.Offset:change.End]
-		}
-	default:
-		escaped := (&url.URL{Path: relative(here, found)}).EscapedPath()
-		change.Text = strings.NewReplacer("(", "%28", ")", "%29").Replace(escaped)
+	l.unlinked = append(l.unlinked, link.Path)
+	if strings.HasSuffix(text[:link.Opening], "](") {
+		return markdown.Replacement{Start: link.Opening - 1, End: link.End, Text: " (not included: " + target}
 	}
-	return change, true
+	return markdown.Replacement{Start: link.Opening, End: link.End, Text: "not included: " + target}
 }
-
-// pathWord takes in whole URLs and variables too, so that their tails are not taken for paths.
-var pathWord = work.LazyRegexp(`(?:\$\{\w+\}|[\pL\pN_.:~$%+-]+)?(?:/[\pL\pN_.:~%+-]*)+`)
 
 // mendPath returns the new form of a path that reached a source's file from outside that source, or "".
 // Other paths need none, since the preface says where they start.

@@ -7,9 +7,9 @@ import (
 
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/words"
+	"skillbench/internal/core/toolset"
 	"skillbench/internal/format/baked"
 	"skillbench/internal/format/runspec"
-	"skillbench/internal/format/toolset"
 	"skillbench/model"
 	"skillbench/preview"
 )

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/internal/format/baked"
@@ -29,7 +30,7 @@ func (o *oven) addSource(p *part) {
 	body = links.mend(body, p.textFile)
 	o.add(p.at(p.textFile), preface(p, body)+body+"\n")
 	for _, f := range p.Files {
-		if baked.IsMarkdown(f.Path) && !isTemplate(f.Path) && !baked.IsLegal(f.Path) {
+		if markdown.IsFile(f.Path) && !isTemplate(f.Path) && !baked.IsLegal(f.Path) {
 			f.Data = []byte(links.mend(string(f.Data), f.Path))
 		}
 		f.Path = p.at(f.Path)

@@ -4,24 +4,24 @@ package drafts
 import (
 	"bytes"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
+	"skillbench/internal/base/store"
 	"skillbench/internal/base/textfile"
 )
 
-const version = 1
-
 // Draft is an unsaved buffer.
 type Draft struct {
-	Version int    `json:"version"`
-	Path    string `json:"path"`
+	Path string `json:"path"`
 	// Base is the SHA-256 of the file that was being edited.
 	Base string `json:"base"`
 	Data []byte `json:"data"`
@@ -46,10 +46,12 @@ func prefix(path string) string { return textfile.Hash([]byte(path))[:32] }
 
 // NewSlot returns an unused place for a draft of a file.
 func (s Store) NewSlot(path string) Slot {
-	return Slot{store: s, name: prefix(path) + "-" + rand.Text()[:12] + ".json"}
+	return Slot{store: s, name: prefix(path) + "-" + rand.Text()[:12]}
 }
 
-func (s Slot) file() string { return filepath.Join(string(s.store), s.name) }
+func (s Store) records() store.Folder[Draft] { return store.Folder[Draft]{Dir: string(s)} }
+
+func (s Slot) file() string { return s.store.records().Path(s.name) }
 
 // Save keeps data as the draft of a file that holds base.
 func (s Slot) Save(path string, base, data []byte) error {
@@ -57,15 +59,7 @@ func (s Slot) Save(path string, base, data []byte) error {
 		return errors.New("there is no folder for drafts; set HOME or XDG_STATE_HOME")
 	}
 	s.store.claim()
-	draft := Draft{Version: version, Path: path, Base: textfile.Hash(base), Data: data, Owner: thisProcess}
-	encoded, err := json.Marshal(draft)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(string(s.store), 0o700); err != nil {
-		return err
-	}
-	return textfile.Write(s.file(), encoded, 0o600)
+	return s.store.records().Put(s.name, Draft{Path: path, Base: textfile.Hash(base), Data: data, Owner: thisProcess})
 }
 
 // Clear forgets the draft in the slot, if there is one.
@@ -81,7 +75,8 @@ func (s Slot) Clear() error {
 
 // Drop forgets a draft that was read, unless an editor that is still open has written more to it since.
 func (d Draft) Drop() error {
-	if _, ok := d.slot.read(); !ok {
+	records := d.slot.store.records()
+	if _, ok := records.Get(d.slot.name); !ok {
 		return nil
 	}
 	unlock, err := textfile.LockFile(d.slot.file())
@@ -89,7 +84,7 @@ func (d Draft) Drop() error {
 		return err
 	}
 	defer unlock()
-	if now, ok := d.slot.read(); !ok || !bytes.Equal(now.Data, d.Data) {
+	if now, ok := records.Get(d.slot.name); !ok || !bytes.Equal(now.Data, d.Data) {
 		return nil
 	}
 	return d.slot.Clear()
@@ -108,13 +103,13 @@ func (s Store) Left(drafts []Draft) []Draft {
 }
 
 func (s Store) startingWith(start string) []Draft {
-	entries, _ := os.ReadDir(string(s)) // A missing folder holds no drafts.
 	var found []Draft
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), start) || filepath.Ext(entry.Name()) != ".json" {
+	for _, listed := range s.records().List("") {
+		if !strings.HasPrefix(listed.Name, start) {
 			continue
 		}
-		if draft, ok := (Slot{store: s, name: entry.Name()}).read(); ok {
+		if draft, ok := s.records().Get(listed.Name); ok {
+			draft.slot, draft.saved = Slot{store: s, name: listed.Name}, listed.Modified
 			found = append(found, draft)
 		}
 	}
@@ -122,16 +117,44 @@ func (s Store) startingWith(start string) []Draft {
 	return found
 }
 
-func (s Slot) read() (Draft, bool) {
-	if s.store == "" {
-		return Draft{}, false
+// thisProcess is the owner of the drafts that are saved here.
+var thisProcess = rand.Text()
+
+// claimed holds this process's lock for each store. The system releases it however the process ends.
+var claimed sync.Map
+
+// ownersFolder lies beside the drafts. It holds a locked file for each running workbench that has kept one.
+func (s Store) ownersFolder() string { return string(s) + "-owners" }
+
+// claim marks this process as running. If that fails, other workbenches merely offer its drafts too early.
+func (s Store) claim() {
+	lock := flock.New(filepath.Join(s.ownersFolder(), thisProcess))
+	if _, done := claimed.LoadOrStore(s, lock); done {
+		return
 	}
-	info, err := os.Stat(s.file())
-	if err != nil {
-		return Draft{}, false
+	if err := os.MkdirAll(s.ownersFolder(), 0o700); err == nil {
+		_ = lock.Lock()
 	}
-	draft := Draft{slot: s, saved: info.ModTime()}
-	data, err := textfile.ReadLimit(s.file(), 16*textfile.MaxSize)
-	ok := err == nil && json.Unmarshal(data, &draft) == nil && draft.Version == version
-	return draft, ok
+}
+
+// otherOwners returns the other workbenches that still run, and deletes the files of those that have ended.
+func (s Store) otherOwners() map[string]bool {
+	running := map[string]bool{}
+	if s == "" {
+		return running
+	}
+	entries, _ := os.ReadDir(s.ownersFolder()) // A missing folder holds no owners.
+	for _, entry := range entries {
+		if entry.Name() == thisProcess {
+			continue
+		}
+		lock := flock.New(filepath.Join(s.ownersFolder(), entry.Name()))
+		if free, err := lock.TryRLock(); free {
+			_ = lock.Unlock()
+			_ = os.Remove(lock.Path()) // A file that stays is found free again.
+		} else if err == nil {
+			running[entry.Name()] = true
+		}
+	}
+	return running
 }

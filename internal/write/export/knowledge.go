@@ -2,14 +2,12 @@ package export
 
 import (
 	"cmp"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/words"
-	"skillbench/internal/base/work"
 )
 
 const alwaysRead = "always"
@@ -54,7 +52,7 @@ func (e *exporter) knowledge(dir, suffix string, most, largest int) []File {
 		files = append(files, resource)
 	}
 	for i, file := range files {
-		if slices.Contains([]string{".md", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(file.Path))) {
+		if markdown.IsFile(file.Path) || slices.Contains([]string{".txt", ".rst"}, strings.ToLower(path.Ext(file.Path))) {
 			// The files now lie side by side.
 			file.Data = []byte(e.relink(string(file.Data), path.Dir(file.Path), path.Base))
 		}
@@ -63,42 +61,12 @@ func (e *exporter) knowledge(dir, suffix string, most, largest int) []File {
 	return files
 }
 
-// pathLike takes in whole URLs too, so that their tails are not taken for paths.
-var pathLike = work.LazyRegexp(`[\pL\pN_.:/~@%+-]+`)
-
 // relink points a text that lay in the folder dir at the new names of the files that it mentions: in a link,
 // as a code span, or anywhere as a path with a folder in it. Spell writes an exported path as the text reaches it.
 func (e *exporter) relink(text, dir string, spell func(exported string) string) string {
-	var replacements []markdown.Replacement
-	// mention looks for written from the offset on. What it names is looked for from dir, then from the skill's folder.
-	mention := func(offset int, written, file string, escape func(string) string) {
-		exported := cmp.Or(e.exportedAs[path.Join(dir, file)], e.exportedAs[path.Clean(file)])
-		if exported == "" || path.IsAbs(file) || spell(exported) == path.Clean(file) {
-			return
-		}
-		if at := strings.Index(text[offset:], written); at >= 0 {
-			start := offset + at
-			end := start + len(written)
-			renamed := markdown.Replacement{Start: start, End: end, Text: escape(spell(exported))}
-			replacements = append(replacements, renamed)
-		}
-	}
-	asURL := func(file string) string { return (&url.URL{Path: file}).EscapedPath() }
-	asIs := func(file string) string { return file }
-	refs := markdown.Scan(text)
-	for _, link := range refs.Links {
-		if file, local := markdown.LocalPath(link.Text); local {
-			end := strings.IndexAny(link.Text+"#", "#?")
-			mention(link.Offset, link.Text[:end], file, asURL)
-		}
-	}
-	for _, span := range refs.Spans {
-		mention(span.Offset, span.Text, span.Text, asIs)
-	}
-	for _, at := range pathLike().FindAllStringIndex(text, -1) {
-		if word := strings.Trim(strings.TrimRight(text[at[0]:at[1]], ".:"), "@"); strings.Contains(word, "/") {
-			mention(at[0], word, word, asIs)
-		}
-	}
-	return markdown.Replace(text, replacements)
+	return markdown.Relink(text, func(m markdown.Mention) (markdown.Replacement, bool) {
+		// What a mention names is looked for from dir, and then from the skill's folder.
+		exported := cmp.Or(e.exportedAs[path.Join(dir, m.Path)], e.exportedAs[path.Clean(m.Path)])
+		return m.Respell(spell(exported)), exported != "" && !path.IsAbs(m.Path) && spell(exported) != path.Clean(m.Path)
+	})
 }

@@ -16,7 +16,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 	"skillbench/model"
 )
 
@@ -118,7 +118,7 @@ func (p *planner) distanceOf(line Line) int {
 	switch {
 	case !calls.HoldsCalls(filepath.ToSlash(line.Path)):
 		return 2
-	case p.reach.ownerOf(line.Path) == nil:
+	case p.reach.owners.Shown(line.Path) == nil:
 		return 1
 	}
 	return 0
@@ -147,10 +147,10 @@ func (p *planner) planFile(disk *textfile.Scanner, path string) outcome {
 	}
 	was := slices.Clone(data)
 	doc := textfile.Open(was)
-	f := &file{path: path, text: joined(doc), owner: p.reach.ownerOf(path)}
+	f := &file{path: path, text: joined(doc), owner: p.reach.owners.Shown(path)}
 	var o outcome
 	if isSettings {
-		switch err := settings.agent.find(p, f); {
+		switch err := p.findInSettings(f, settings.agent); {
 		case errors.Is(err, errUnreadable) && p.mayHoldName(text):
 			o.note = p.short(path) + " is not valid, so its settings keep the old name; correct them by hand"
 		case err != nil && !errors.Is(err, errUnreadable):

@@ -7,9 +7,9 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
+	"skillbench/internal/core/plugin"
 	"skillbench/internal/format/evalfile"
-	"skillbench/internal/format/plugin"
 	"skillbench/model"
 )
 
@@ -72,7 +72,7 @@ func (p *planner) findCalls(f *file) {
 	switch {
 	case holdsPrompts(f.path) || plugin.IsManifestName(filepath.Base(f.path)):
 		text = unescaped.Replace(text)
-	case p.reach.owners[f.path] != nil:
+	case p.reach.owners.IsSkillFile(f.path):
 	case !calls.HoldsCalls(filepath.ToSlash(f.path)):
 		return
 	}

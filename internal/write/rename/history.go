@@ -1,7 +1,6 @@
 package rename
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -12,36 +11,29 @@ import (
 
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/store"
 )
 
 // History applies renames, and keeps among the user's state what is needed to take them back.
 type History struct {
-	dir    string
-	getenv func(string) string
+	records store.Folder[record]
+	getenv  func(string) string
 }
 
 // UsersHistory returns the history in the user's state folder.
-func UsersHistory(getenv func(string) string) (History, error) {
-	dir, err := paths.StateDir(getenv, "renames")
-	return History{dir: dir, getenv: getenv}, err
+func UsersHistory(getenv func(string) string) History {
+	return History{records: store.Of[record](getenv, "renames"), getenv: getenv}
 }
-
-const (
-	recordVersion = 1
-	largestRecord = 1 << 30
-)
 
 // record is an applied plan.
 type record struct {
-	Version int          `json:"version"`
-	Old     string       `json:"old"`
-	New     string       `json:"new"`
-	Path    string       `json:"path"`
-	Top     string       `json:"top"`
-	Files   []recordFile `json:"files"`
-	Links   []Relink     `json:"links"`
-	Moves   []Move       `json:"moves"`
+	Old   string       `json:"old"`
+	New   string       `json:"new"`
+	Path  string       `json:"path"`
+	Top   string       `json:"top"`
+	Files []recordFile `json:"files"`
+	Links []Relink     `json:"links"`
+	Moves []Move       `json:"moves"`
 }
 
 type recordFile struct {
@@ -52,7 +44,7 @@ type recordFile struct {
 
 // Apply makes all of a plan's changes, or none.
 func (h History) Apply(plan *Plan, now time.Time) error {
-	r := record{Version: recordVersion, Old: plan.Old, New: plan.New, Path: plan.oldPath, Top: plan.top}
+	r := record{Old: plan.Old, New: plan.New, Path: plan.oldPath, Top: plan.top}
 	r.Links, r.Moves = plan.Links, plan.Moves
 	set := changeset.Set{Title: "the rename of " + plan.Old}
 	for _, edit := range plan.Edits {
@@ -67,14 +59,11 @@ func (h History) Apply(plan *Plan, now time.Time) error {
 		set.Remove(plan.After(link.Path))
 		set.Link(plan.After(link.Path), link.Now)
 	}
-	data, err := json.Marshal(r)
+	data, err := h.records.Prepare(store.NameAt(now), r)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(h.dir, 0o700); err != nil {
-		return err
-	}
-	set.Create(filepath.Join(h.dir, now.UTC().Format("20060102T150405.000000000")+".json"), data, 0o600)
+	set.Create(h.records.Path(store.NameAt(now)), data, 0o600)
 	return set.Apply(h.getenv)
 }
 
@@ -83,18 +72,12 @@ type Undone struct{ Old, New, Path string }
 
 // Undo takes back the last rename that was made in one of the folders, or in the repository around one.
 func (h History) Undo(dirs []string) (Undone, error) {
-	entries, _ := os.ReadDir(h.dir) // A missing folder holds no renames.
-	for _, entry := range slices.Backward(entries) {
-		path := filepath.Join(h.dir, entry.Name())
-		var r record
-		data, err := textfile.ReadLimit(path, largestRecord)
-		if err != nil || json.Unmarshal(data, &r) != nil || r.Version != recordVersion {
+	for _, listed := range slices.Backward(h.records.List("")) {
+		r, isKept := h.records.Get(listed.Name)
+		if !isKept || !slices.ContainsFunc(dirs, r.concerns) {
 			continue
 		}
-		if !slices.ContainsFunc(dirs, r.concerns) {
-			continue
-		}
-		if err := h.takeBack(r, path); err != nil {
+		if err := h.takeBack(r, h.records.Path(listed.Name)); err != nil {
 			const format = "the rename of %s to %s cannot be undone: %w; to keep later changes, rename %[2]s to %[1]s"
 			return Undone{}, fmt.Errorf(format, r.Old, r.New, err)
 		}

@@ -4,8 +4,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 )
 
 // findPaths finds the old name in the paths that lead through something that moves.
@@ -14,7 +15,7 @@ func (p *planner) findPaths(f *file) {
 		return
 	}
 	for _, s := range p.occurrences(f.text) {
-		start, end := calls.PathAround(f.text, s.start)
+		start, end := markdown.WordAround(f.text, s.start)
 		end = max(end, s.end) // A name may have a space in it.
 		before := f.text[start:s.start]
 		after, _, _ := strings.Cut(f.text[s.end:end], "#")

@@ -10,8 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
+	"skillbench/internal/check/calls"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/layers"
@@ -107,7 +110,7 @@ func Make(s *layers.Snapshot, request Request) (*Plan, error) {
 	skill := request.Entry.Skill
 	p := &planner{request: request, snapshot: s, skill: skill, ownFiles: map[string]bool{}, moved: map[string]string{}}
 	p.Old, p.New = cmp.Or(request.Old, skill.OwnName()), request.New
-	if skill.Dialect == model.Command { // The folders of a command are its group, which stays.
+	if skill.FileKind().NamedByPlace { // The folders of a command are its group, which stays.
 		p.Old = p.Old[strings.LastIndexByte(p.Old, ':')+1:]
 	}
 	if err := p.checkRequest(); err != nil {
@@ -202,7 +205,7 @@ func (p *planner) findOutside() {
 // folderName returns the name that the skill's place gives it, or "" if that place is not the skill's to rename.
 func (p *planner) folderName() string {
 	skill := p.skill
-	if skill.Dialect == model.Command {
+	if skill.FileKind().NamedByPlace {
 		return p.Old
 	}
 	dir := filepath.Dir(skill.Path)
@@ -243,4 +246,40 @@ func (p *planner) addNotes() {
 		p.Notes = append(p.Notes,
 			"the skill's folder keeps its name, because it is the top folder of a repository or a layer")
 	}
+}
+
+// After returns where one of the plan's paths lies once the plan is applied.
+func (p *Plan) After(path string) string { return movedPath(path, p.Moves) }
+
+// Diff returns the plan as a unified diff, after a line for each move and link. Short spells a path for the user.
+func (p *Plan) Diff(short func(string) string) string {
+	var out strings.Builder
+	for _, move := range p.Moves {
+		fmt.Fprintf(&out, "move %s to %s\n", short(move.From), short(move.To))
+	}
+	for _, link := range p.Links {
+		fmt.Fprintf(&out, "point %s at %s\n", short(p.After(link.Path)), link.Now)
+	}
+	for _, edit := range p.Edits {
+		was, _ := textfile.Decode(edit.Was)
+		now, _ := textfile.Decode(edit.Now)
+		out.WriteString(diff.Unified(short(edit.Path), short(p.After(edit.Path)), was, now))
+	}
+	return out.String()
+}
+
+// Summary counts what the plan changes, as in "the name in 7 places in 3 files, and 1 path".
+func (p *Plan) Summary() string {
+	names := 0
+	for _, edit := range p.Edits {
+		names += edit.Count
+	}
+	parts := []string{"the name in " + words.Count(names, "place") + " in " + words.Count(len(p.Edits), "file")}
+	if len(p.Moves) > 0 {
+		parts = append(parts, words.Count(len(p.Moves), "path"))
+	}
+	if len(p.Links) > 0 {
+		parts = append(parts, "the target of "+words.Count(len(p.Links), "link"))
+	}
+	return strings.Join(parts, ", and ")
 }

@@ -21,8 +21,7 @@ type reach struct {
 	top string
 	// files and links are real paths, in order.
 	files, links []string
-	// owners leads from the real path of a skill's file, or of its folder, to the skill. Copies lead to the original.
-	owners map[string]*model.Skill
+	owners       query.Owners
 	// foreign are the skills whose files are out of reach.
 	foreign []*model.Skill
 	seen    map[string]bool
@@ -34,7 +33,7 @@ type reach struct {
 }
 
 func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
-	r := reach{top: query.Root(s), owners: map[string]*model.Skill{}, seen: map[string]bool{}}
+	r := reach{top: query.Root(s), owners: query.OwnersIn(s), seen: map[string]bool{}}
 	r.home = s.Options().Home
 	r.mayChange = func(path string) bool { return authoring.MayChange(s, path) }
 	// The home folder may be a repository, and the records must stay as they are.
@@ -105,9 +104,7 @@ func (r *reach) addSkill(skill *model.Skill, places []layers.Place, isSubject bo
 			}
 		}
 		real := paths.Real(file)
-		r.owners[real] = skill
 		if skill.OwnsFolder() && filepath.Base(real) == skill.FileName() {
-			r.owners[filepath.Dir(real)] = skill
 			if !r.seen[filepath.Dir(real)] {
 				r.walk(filepath.Dir(real), gitignore.Top(filepath.Dir(real), r.home))
 			}
@@ -119,7 +116,6 @@ func (r *reach) addSkill(skill *model.Skill, places []layers.Place, isSubject bo
 		resources, _ := skill.Resources() // A skill that cannot be read links to nothing.
 		for _, resource := range resources {
 			if real := paths.Real(resource.File()); resource.Refused == "" {
-				r.owners[real] = skill
 				r.add(real, 0)
 			}
 		}
@@ -157,14 +153,4 @@ func (r *reach) walk(dir string, zone gitignore.Zone) {
 			r.walk(path, inner)
 		}
 	}
-}
-
-// ownerOf returns the skill that a file belongs to, or nil.
-func (r *reach) ownerOf(path string) *model.Skill {
-	for _, above := range paths.Ancestors(path) {
-		if skill := r.owners[above]; skill != nil {
-			return skill
-		}
-	}
-	return nil
 }

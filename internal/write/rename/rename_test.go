@@ -54,8 +54,7 @@ func expectFiles(t *testing.T, dir string, want map[string]string) {
 
 func historyIn(t *testing.T, home string) rename.History {
 	t.Helper()
-	history, err := rename.UsersHistory(func(name string) string { return map[string]string{"HOME": home}[name] })
-	testkit.Must(t, err)
+	history := rename.UsersHistory(func(name string) string { return map[string]string{"HOME": home}[name] })
 	return history
 }
 

@@ -7,63 +7,16 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 )
 
-// agentSettings says where an agent keeps the switches that name a skill.
-type agentSettings struct {
-	// variable may name a folder in place of home, which is below the user's home folder. The own files lie there.
-	variable, home string
-	own            []string
-	// inProject are the files below any folder of a project.
-	inProject []string
-	find      func(p *planner, f *file) error
-}
-
-var agentsSettings = []agentSettings{
-	{
-		variable: "CLAUDE_CONFIG_DIR", home: ".claude", own: []string{"settings.json", "settings.local.json"},
-		inProject: []string{".claude/settings.json", ".claude/settings.local.json"},
-		find: inJSON(
-			switches{at: "skillOverrides"},
-			switches{at: "permissions/deny", spelling: asRule},
-			switches{at: "permissions/ask", spelling: asRule},
-			switches{at: "permissions/allow", spelling: asRule},
-		),
-	},
-	{
-		variable: "CODEX_HOME", home: ".codex", own: []string{"config.toml"},
-		inProject: []string{".codex/config.toml"},
-		find:      (*planner).findInCodexConfig,
-	},
-	{
-		variable: "GEMINI_CLI_HOME", own: []string{".gemini/settings.json"},
-		inProject: []string{".gemini/settings.json"},
-		find:      inJSON(switches{at: "skills/disabled", foldsCase: true}),
-	},
-	{
-		variable: "XDG_CONFIG_HOME", home: ".config",
-		own:       []string{"opencode/opencode.json", "opencode/opencode.jsonc"},
-		inProject: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
-		find:      inJSON(switches{at: "permission/skill"}, switches{at: "agent/*/permission/skill"}),
-	},
-	{
-		variable: "PI_CODING_AGENT_DIR", home: ".pi/agent", own: []string{"settings.json"},
-		inProject: []string{".pi/settings.json"},
-		find:      inJSON(switches{at: "skills", spelling: asPath}),
-	},
-	{
-		variable: "COPILOT_HOME", home: ".copilot", own: []string{"settings.json", "config.json"},
-		inProject: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
-		find:      inJSON(switches{at: "disabledSkills"}),
-	},
-}
-
 // settingsFile is a file of an agent's settings.
 type settingsFile struct {
-	agent *agentSettings
+	agent *survey.Settings
 	// isUsers is set for the user's own file, which serves all projects.
 	isUsers bool
 }
@@ -82,9 +35,9 @@ func (p *planner) findSettingsFiles() {
 			p.settings[path] = found
 		}
 	}
-	for i := range agentsSettings {
-		agent := &agentsSettings[i]
-		for _, name := range agent.inProject {
+	for _, profile := range agents.Profiles() {
+		agent := &profile.Settings
+		for _, name := range agent.InProject {
 			for _, dir := range dirs {
 				add(filepath.Join(dir, name), settingsFile{agent: agent})
 			}
@@ -94,11 +47,11 @@ func (p *planner) findSettingsFiles() {
 				}
 			}
 		}
-		home := filepath.Join(options.Home, agent.home)
+		home := filepath.Join(options.Home, agent.Home)
 		if options.Getenv != nil {
-			home = cmp.Or(options.Getenv(agent.variable), home)
+			home = cmp.Or(options.Getenv(agent.Variable), home)
 		}
-		for _, name := range agent.own {
+		for _, name := range agent.Own {
 			add(filepath.Join(query.Place(p.snapshot).Abs(home), name), settingsFile{agent: agent, isUsers: true})
 		}
 	}
@@ -137,7 +90,7 @@ func (p *planner) namePairs() []namePair {
 
 // verdict is what a key of an agent's settings says of the old name, or of the new name alone.
 type verdict struct {
-	agent      *agentSettings
+	agent      *survey.Settings
 	path, key  string
 	value      string
 	isOfOldOne bool

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/calls"
+	"skillbench/internal/check/calls"
 )
 
 const betweenWords = "-_ "

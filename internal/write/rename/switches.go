@@ -14,26 +14,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
 	"skillbench/layers"
-)
-
-// switches is a list or an object in an agent's JSON settings, whose items or keys name skills, or are patterns.
-type switches struct {
-	// at is the way there, with a slash between the keys, and * for any key.
-	at        string
-	spelling  spelling
-	foldsCase bool
-}
-
-// spelling is the way in which a switch writes a skill.
-type spelling int
-
-const (
-	asName spelling = iota
-	asRule          // Skill(name), as in Claude Code's permissions
-	asPath          // a path or a name after +, - or !, as in pi
 )
 
 var (
@@ -42,14 +26,14 @@ var (
 )
 
 // split takes the text of a switch apart. The name is empty if the switch is about something else.
-func (s spelling) split(text string) (before, name, after string) {
+func split(s survey.Spelling, text string) (before, name, after string) {
 	var parts []string
 	switch s {
-	case asName:
+	case survey.AsName:
 		return "", text, ""
-	case asRule:
+	case survey.AsRule:
 		parts = skillRule().FindStringSubmatch(text)
-	case asPath:
+	case survey.AsPath:
 		parts = piEntry().FindStringSubmatch(text)
 	}
 	if parts == nil {
@@ -58,8 +42,8 @@ func (s spelling) split(text string) (before, name, after string) {
 	return parts[1], parts[2], parts[3]
 }
 
-func (s switches) matches(pattern, name string) bool {
-	if s.foldsCase {
+func matches(s survey.Switch, pattern, name string) bool {
+	if s.FoldsCase {
 		pattern, name = strings.ToLower(pattern), strings.ToLower(name)
 	}
 	matches, _ := path.Match(pattern, name) // A malformed pattern matches nothing but itself.
@@ -70,19 +54,21 @@ func (s switches) matches(pattern, name string) bool {
 var errUnreadable = errors.New("is not valid")
 
 // inJSON returns the finder for a file of JSON, which may have comments.
-func inJSON(all ...switches) func(p *planner, f *file) error {
-	return func(p *planner, f *file) error {
-		root, err := hujson.Parse([]byte(f.text))
-		if err != nil {
-			return errUnreadable
-		}
-		for _, s := range all {
-			for _, holder := range valuesAt(root, strings.Split(s.at, "/")) {
-				p.followSwitches(f, s, entriesOf(holder))
-			}
-		}
-		return nil
+// findInSettings follows the switches in a file of an agent's settings.
+func (p *planner) findInSettings(f *file, agent *survey.Settings) error {
+	if agent.IsTOML {
+		return p.findInCodexConfig(f)
 	}
+	root, err := hujson.Parse([]byte(f.text))
+	if err != nil {
+		return errUnreadable
+	}
+	for _, s := range agent.Switches {
+		for _, holder := range valuesAt(root, strings.Split(s.At, "/")) {
+			p.followSwitches(f, s, entriesOf(holder))
+		}
+	}
+	return nil
 }
 
 func valuesAt(value hujson.Value, keys []string) (found []hujson.Value) {
@@ -135,21 +121,21 @@ func entriesOf(holder hujson.Value) (entries []switchEntry) {
 
 // followSwitches gives each entry that names the skill its new name. A pattern that would no longer match, and an
 // entry that another skill may need, stay as they are, and an entry for the new name is put behind them.
-func (p *planner) followSwitches(f *file, s switches, entries []switchEntry) {
+func (p *planner) followSwitches(f *file, s survey.Switch, entries []switchEntry) {
 	pairs := p.namePairs()
 	for _, entry := range entries {
-		before, name, after := s.spelling.split(entry.text)
+		before, name, after := split(s.Spelling, entry.text)
 		for _, pair := range pairs { // A name with a space in it would pass for a name and its arguments.
 			rest, isWhole := strings.CutPrefix(name+after, pair.old)
 			if isWhole && strings.HasPrefix(pair.old, name+" ") {
 				name, after = pair.old, rest
 			}
 		}
-		if s.spelling == asPath && !p.isInScope(f, before) {
+		if s.Spelling == survey.AsPath && !p.isInScope(f, before) {
 			continue
 		}
-		at := slices.IndexFunc(pairs, func(pair namePair) bool { return s.matches(name, pair.old) })
-		fitsNew := slices.ContainsFunc(pairs, func(pair namePair) bool { return s.matches(name, pair.new) })
+		at := slices.IndexFunc(pairs, func(pair namePair) bool { return matches(s, name, pair.old) })
+		fitsNew := slices.ContainsFunc(pairs, func(pair namePair) bool { return matches(s, name, pair.new) })
 		if entry.value != "" && (at >= 0) != fitsNew {
 			said := verdict{agent: p.settings[f.path].agent, path: f.path, key: name, value: entry.value}
 			said.isOfOldOne = at >= 0
@@ -164,7 +150,7 @@ func (p *planner) followSwitches(f *file, s switches, entries []switchEntry) {
 		}
 		quoted, _ := json.Marshal(renamed) // A string always has a JSON form.
 		isPattern := !strings.EqualFold(name, pairs[at].old)
-		isPath := strings.Contains(before, "/") && s.spelling == asPath
+		isPath := strings.Contains(before, "/") && s.Spelling == survey.AsPath
 		if isPattern || p.keepsOldSwitch(f) && !isPath {
 			added := ", " + string(quoted) + f.text[entry.end:entry.last]
 			f.changed = append(f.changed, span{start: entry.last, end: entry.last, text: added})

@@ -2,6 +2,7 @@ package agentgrid
 
 import (
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
@@ -43,17 +44,17 @@ func (d *detail) textArea(room draw.Size) draw.Rect {
 
 func (d *detail) resize(room draw.Size) { d.pager.Resize(d.textArea(room).Inner().Size()) }
 
-func (d *detail) show(survey *agents.Survey, row agents.Row, column int, verified page) {
-	call := agents.Call{Args: d.args.Value(), ByModel: d.byModel}
+func (d *detail) show(taken *survey.Survey, row survey.Row, column int, verified page) {
+	call := survey.Call{Args: d.args.Value(), ByModel: d.byModel}
 	about := d.subject
 	pane.Latest(d.host, &d.job, func() page {
-		switch view := survey.Views[column]; about {
+		switch view := taken.Views[column]; about {
 		case catalogPage:
 			return page{title: "catalog", exact: view.Catalog.Text.String(), rows: catalogRows(view)}
 		case verificationPage:
 			return verified
 		default:
-			return explain(survey, row, column, call)
+			return explain(taken, row, column, call)
 		}
 	}, func(p page) {
 		d.page = p
@@ -61,24 +62,24 @@ func (d *detail) show(survey *agents.Survey, row agents.Row, column int, verifie
 	})
 }
 
-func explain(survey *agents.Survey, row agents.Row, column int, call agents.Call) page {
-	view, c := survey.Views[column], row.Cells[column]
-	p := page{title: survey.Env.Short(row.Path), rows: content.Verdict(survey.Verdict(row, column))}
+func explain(taken *survey.Survey, row survey.Row, column int, call survey.Call) page {
+	view, c := taken.Views[column], row.Cells[column]
+	p := page{title: taken.Env.Short(row.Path), rows: content.Verdict(taken.Verdict(row, column))}
 	switch row.State(column) {
-	case agents.Masked:
+	case survey.Masked:
 		c = c.MaskedBy()
-	case agents.Dropped, agents.Unread:
+	case survey.Dropped, survey.Unread:
 		c = view.Find(row.Name)
 		if c == nil {
 			return p
 		}
 	}
-	if c.State() == agents.Ambiguous {
+	if c.State() == survey.Ambiguous {
 		for rival := range c.Rivals() {
-			p.rows = append(p.rows, content.Labelled(draw.Muted("also"), 10, draw.Text(survey.Env.Short(rival.Path))))
+			p.rows = append(p.rows, content.Labelled(draw.Muted("also"), 10, draw.Text(taken.Env.Short(rival.Path))))
 		}
 	} else {
-		path := draw.Text(" " + survey.Env.Short(c.Path))
+		path := draw.Text(" " + taken.Env.Short(c.Path))
 		p.rows = append(p.rows, content.Labelled(draw.Muted("wins"), 10, draw.Label(c.Scope), path))
 	}
 	if len(c.Entry) > 0 {

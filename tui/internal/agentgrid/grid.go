@@ -7,7 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/inspect"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -26,7 +27,7 @@ type Host interface {
 type Tab struct {
 	host   Host
 	room   draw.Size
-	survey *agents.Survey
+	survey *survey.Survey
 	// needed is what each view's catalog would cost with every description.
 	needed []int
 	// wanted is the view that the user has asked for, and notice says why the one that is shown differs from that.
@@ -48,7 +49,7 @@ func New(host Host) *Tab {
 	return &Tab{
 		host:     host,
 		detail:   detail{host: host, args: args},
-		verifier: verifier{results: map[string]app.Verification{}},
+		verifier: verifier{results: map[string]inspect.Verification{}},
 	}
 }
 
@@ -77,32 +78,32 @@ func (t *Tab) Sync(room draw.Size) {
 	t.startedIn = side.Env.Dir
 	pane.Latest(t.host, &t.job, func() outcome {
 		found := look(side, wanted)
-		found.verified = app.LastVerified(side.Env.Getenv)
+		found.verified = inspect.LastVerified(side.Env.Getenv)
 		for _, view := range found.survey.Views {
 			found.needed = append(found.needed, view.Catalog.Needed())
 		}
 		return found
 	}, func(found outcome) {
-		survey := found.survey
+		taken := found.survey
 		at := t.rows.Cursor
 		if was, ok := t.selected(); ok {
-			if i := slices.IndexFunc(survey.Rows, func(r agents.Row) bool { return r.Real == was.Real }); i >= 0 {
+			if i := slices.IndexFunc(taken.Rows, func(r survey.Row) bool { return r.Real == was.Real }); i >= 0 {
 				at = i
 			}
 		}
-		t.survey = survey
+		t.survey = taken
 		t.needed = found.needed
 		t.notice = found.notice
 		t.verifier.last = found.verified
-		t.rows.Resize(len(survey.Rows), t.grid().H)
-		t.rows.Follow(at, len(survey.Rows))
+		t.rows.Resize(len(taken.Rows), t.grid().H)
+		t.rows.Follow(at, len(taken.Rows))
 		t.explain()
 	})
 }
 
-func (t *Tab) selected() (agents.Row, bool) {
+func (t *Tab) selected() (survey.Row, bool) {
 	if t.survey == nil || t.rows.Cursor >= len(t.survey.Rows) {
-		return agents.Row{}, false
+		return survey.Row{}, false
 	}
 	return t.survey.Rows[t.rows.Cursor], true
 }

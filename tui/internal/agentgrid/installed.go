@@ -3,8 +3,8 @@ package agentgrid
 import (
 	"path/filepath"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/inspect"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -22,12 +22,12 @@ const (
 
 // outcome is the survey to show, and a sentence on why it is this one, if the user did not ask for it.
 type outcome struct {
-	survey *agents.Survey
+	survey *survey.Survey
 	notice string
 	// needed is what each view's catalog would cost with every description.
 	needed []int
 	// verified has the last check of each agent against its real program.
-	verified map[string]app.Verified
+	verified map[string]inspect.Verified
 }
 
 // look takes the survey for a placement. It reads the disk.
@@ -37,20 +37,20 @@ func look(side pane.Agents, wanted placement) outcome {
 	}
 	notice := ""
 	if wanted != asIfInstalled {
-		survey := side.InPlace()
-		if wanted == inPlace || !survey.ReadsFewOf(side.Saved) {
-			return outcome{survey: survey}
+		taken := side.InPlace()
+		if wanted == inPlace || !taken.ReadsFewOf(side.Saved) {
+			return outcome{survey: taken}
 		}
 		notice = "Most skills lie where no agent looks, so all are shown as if installed."
-		if survey.ReadsNothingOf(side.Saved) {
+		if taken.ReadsNothingOf(side.Saved) {
 			notice = "No agent reads these skills in place, so they are shown as if installed."
 		}
 	}
-	survey, err := side.Installed()
+	taken, err := side.Installed()
 	if err != nil {
 		return outcome{survey: side.InPlace(), notice: "Nothing is shown as if installed: " + err.Error() + "."}
 	}
-	return outcome{survey: survey, notice: notice}
+	return outcome{survey: taken, notice: notice}
 }
 
 func (t *Tab) isInstalled() bool { return t.survey != nil && t.survey.Env.Installation != nil }
@@ -84,7 +84,7 @@ func (t *Tab) banner() draw.Block {
 	if !t.isInstalled() {
 		return block
 	}
-	assumed := func(view *agents.View) draw.Block {
+	assumed := func(view *survey.View) draw.Block {
 		return draw.Line{draw.Muted(view.Profile.Name + ": " + view.Assumed + ".")}.Wrap(width, 0)
 	}
 	height := 0

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/diff"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
@@ -17,13 +17,13 @@ import (
 // verifier compares one agent at a time with the real program.
 type verifier struct {
 	// running is the agent that is being verified, or nil.
-	running *agents.Profile
+	running *survey.Profile
 	cancel  context.CancelFunc
 	// busy is held while the agent runs.
 	busy sync.Mutex
 	// results are those since the screen was opened, and last also has earlier ones. Both go by the agent's ID.
-	results map[string]app.Verification
-	last    map[string]app.Verified
+	results map[string]inspect.Verification
+	last    map[string]inspect.Verified
 }
 
 // verify starts the selected agent on the view that is shown, and opens the page of its result.
@@ -32,11 +32,11 @@ func (t *Tab) verify() {
 	ctx, cancel := context.WithCancel(context.Background())
 	v.running, v.cancel = view.Profile, cancel
 	t.open(verificationPage)
-	pane.Go(t.host, func() app.Verification {
+	pane.Go(t.host, func() inspect.Verification {
 		v.busy.Lock()
 		defer v.busy.Unlock()
-		return app.VerifyView(ctx, saved, view, 0)
-	}, func(result app.Verification) {
+		return inspect.VerifyView(ctx, saved, view, 0)
+	}, func(result inspect.Verification) {
 		cancel()
 		v.running = nil
 		v.results[result.Agent] = result
@@ -57,7 +57,7 @@ func (t *Tab) Stop() {
 }
 
 // foot names an agent with the version that was measured, and the one that was last verified.
-func (v *verifier) foot(agent *agents.Profile) draw.Line {
+func (v *verifier) foot(agent *survey.Profile) draw.Line {
 	line := draw.Line{draw.Muted(agent.Name + " " + agent.Version + " · ")}
 	switch last, isKnown := v.last[agent.ID]; {
 	case v.running == agent:
@@ -65,13 +65,13 @@ func (v *verifier) foot(agent *agents.Profile) draw.Line {
 	case !isKnown:
 		return append(line, draw.Muted("not verified here"))
 	case last.Matches:
-		return append(line, draw.In(themes.Good, app.VerifiedInWords(last)))
+		return append(line, draw.In(themes.Good, inspect.VerifiedInWords(last)))
 	default:
-		return append(line, draw.In(themes.Bad, app.VerifiedInWords(last)))
+		return append(line, draw.In(themes.Bad, inspect.VerifiedInWords(last)))
 	}
 }
 
-func (v *verifier) page(agent *agents.Profile) page {
+func (v *verifier) page(agent *survey.Profile) page {
 	p := page{title: "against the real program"}
 	result, isKnown := v.results[agent.ID]
 	switch {
@@ -86,9 +86,9 @@ func (v *verifier) page(agent *agents.Profile) page {
 	return p
 }
 
-func resultRows(result app.Verification) []widget.Row {
+func resultRows(result inspect.Verification) []widget.Row {
 	role := themes.Bad
-	if result.Outcome == app.VerifyMatches {
+	if result.Outcome == inspect.VerifyMatches {
 		role = themes.Good
 	}
 	rows := []widget.Row{content.Labelled(draw.In(role, string(result.Outcome)), 10, draw.Text(result.Summary))}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/inspect"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -84,11 +84,11 @@ func (t *Tab) row(n, labelWidth, cellWidth int) draw.Line {
 	line := append(t.label(row, labelWidth-2), draw.Space(2))
 	for i := range row.Cells {
 		cell := draw.Label(row.State(i))
-		if row.State(i) == agents.Unread {
+		if row.State(i) == survey.Unread {
 			cell = draw.Muted("·")
 		}
-		if row.State(i) == agents.Ambiguous && cellWidth <= len(agents.Ambiguous) {
-			cell = draw.In(themes.RoleOf(agents.Ambiguous), "ambig.")
+		if row.State(i) == survey.Ambiguous && cellWidth <= len(survey.Ambiguous) {
+			cell = draw.In(themes.RoleOf(survey.Ambiguous), "ambig.")
 		}
 		if n == t.rows.Cursor && i == t.column {
 			cell = cell.With(draw.Reverse)
@@ -99,12 +99,12 @@ func (t *Tab) row(n, labelWidth, cellWidth int) draw.Line {
 }
 
 // label gives a skill's folder too, where there is room.
-func (t *Tab) label(row agents.Row, width int) draw.Line {
+func (t *Tab) label(row survey.Row, width int) draw.Line {
 	name := draw.Line{draw.Text(row.Name)}
 	if strings.Contains(row.Name, ":") {
 		name = name.ClipLeft(width - 1) // The part after the plugin's name tells the rows apart.
 	}
-	if row.IsCommand {
+	if row.Kind != nil && row.Kind.NamedByPlace {
 		name = append(draw.Line{draw.In(themes.Violet, "/")}, name...)
 	}
 	dir := filepath.Dir(row.Path)
@@ -143,9 +143,9 @@ func gauge(needed, budget, width int) draw.Line {
 }
 
 // catalogRows shows an agent's catalog under its cost.
-func catalogRows(view *agents.View) []widget.Row {
+func catalogRows(view *survey.View) []widget.Row {
 	rows := []widget.Row{content.Say(draw.Muted("The catalog costs "), draw.Text(view.Catalog.String()))}
-	if budget := app.Budget(view); budget.Over > 0 {
+	if budget := inspect.Budget(view); budget.Over > 0 {
 		rows = append(rows, content.Say(draw.In(themes.Warn, strings.Join(budget.Summary, " "))))
 	}
 	for _, warning := range view.Warnings {
@@ -155,7 +155,7 @@ func catalogRows(view *agents.View) []widget.Row {
 }
 
 // entryRows shows the catalog, in which every row of an entry leads to its skill, and not only that of the description.
-func entryRows(view *agents.View) []widget.Row {
+func entryRows(view *survey.View) []widget.Row {
 	rows := content.Exact(view.Catalog.Text)
 	rest := rows
 	for _, c := range view.Skills {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/run/engine"
 	"skillbench/layers"
@@ -56,7 +56,7 @@ type Tab struct {
 	noProtocol        bool
 	// handoff names the skill to which the dry run hands off, if any.
 	handoff  string
-	composer app.Composer
+	composer composing.Composer
 	// adopted is a sentence that became the input, which a new sentence replaces.
 	adopted string
 
@@ -65,10 +65,10 @@ type Tab struct {
 	stage      int
 
 	// good is the last composition that could be planned. It stays in view under a failure.
-	good       *app.Composition
+	good       *composing.Composition
 	failure    error
 	failedText string
-	blocks     []app.Block
+	blocks     []composing.Block
 	// tokens counts the tokens of the blocks, and is -1 until they are counted.
 	tokens int
 	// subject names the text in view. The scroll position is kept while the subject stays.
@@ -140,21 +140,21 @@ func (t *Tab) Sync(room draw.Size) {
 
 // planRequest is all that the job needs to plan the expression and to draw one stage of it.
 type planRequest struct {
-	composer *app.Composer
+	composer *composing.Composer
 	snapshot *layers.Snapshot
 	text     string
 	options  preview.Options
 	stage    int
 	getenv   func(string) string
 	// fallback is drawn if the text cannot be planned.
-	fallback *app.Composition
+	fallback *composing.Composition
 }
 
 type result struct {
-	composition *app.Composition
+	composition *composing.Composition
 	err         error
 	stage       int
-	blocks      []app.Block
+	blocks      []composing.Block
 	rows        []widget.Row
 }
 
@@ -170,7 +170,7 @@ func (p planRequest) answer(ctx context.Context) (r result) {
 	}
 	if r.composition != nil && ctx.Err() == nil {
 		r.stage = min(p.stage, len(r.composition.Requests)-1)
-		r.blocks = app.Blocks(p.snapshot, r.composition.Requests[r.stage])
+		r.blocks = composing.Blocks(p.snapshot, r.composition.Requests[r.stage])
 		r.rows = content.Request(r.blocks)
 	}
 	return r
@@ -201,12 +201,12 @@ func (t *Tab) refresh() {
 }
 
 // scrollToOpening opens a new text below the protocol, which is the same in every stage.
-func (t *Tab) scrollToOpening(blocks []app.Block) {
+func (t *Tab) scrollToOpening(blocks []composing.Block) {
 	opening := preview.SkillPart
 	if n := len(blocks); n > 0 && blocks[n-1].Kind == preview.HandoffPart {
 		opening = preview.HandoffPart
 	}
-	first := slices.IndexFunc(blocks, func(b app.Block) bool { return b.Kind == opening })
+	first := slices.IndexFunc(blocks, func(b composing.Block) bool { return b.Kind == opening })
 	if first < 0 {
 		return
 	}
@@ -216,7 +216,7 @@ func (t *Tab) scrollToOpening(blocks []app.Block) {
 	}
 }
 
-func (t *Tab) count(blocks []app.Block) {
+func (t *Tab) count(blocks []composing.Block) {
 	counted := slices.Clone(blocks)
 	if len(blocks) != len(t.blocks) {
 		t.tokens = -1
@@ -224,14 +224,14 @@ func (t *Tab) count(blocks []app.Block) {
 	if t.tokens < 0 {
 		t.blocks = blocks
 	}
-	count := func(context.Context) int { return app.CountTokens(counted) }
+	count := func(context.Context) int { return composing.CountTokens(counted) }
 	pane.LatestOn(t.host, &t.counting, skillsIn(blocks), count, func(total int) {
 		t.blocks, t.tokens = counted, total
 	})
 }
 
 // skillsIn names what the blocks hold, which stays the same while arguments are typed.
-func skillsIn(blocks []app.Block) string {
+func skillsIn(blocks []composing.Block) string {
 	names := make([]string, len(blocks))
 	for i, block := range blocks {
 		names[i] = block.Name()
@@ -281,11 +281,11 @@ func (t *Tab) inputs() (inputs []model.Input) {
 	return inputs
 }
 
-func (t *Tab) handoffs() []app.LinkNote {
+func (t *Tab) handoffs() []composing.LinkNote {
 	if t.good == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(t.good.Links), func(link app.LinkNote) bool {
+	return slices.DeleteFunc(slices.Clone(t.good.Links), func(link composing.LinkNote) bool {
 		return link.Kind != sip.Handoff || link.Skill == ""
 	})
 }

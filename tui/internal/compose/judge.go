@@ -3,7 +3,7 @@ package compose
 import (
 	"context"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/run/ask"
 	"skillbench/internal/run/judge"
 	"skillbench/themes"
@@ -41,14 +41,14 @@ func (t *Tab) judgeHandler() pane.Handler {
 	if t.judging.isRunning() {
 		return pane.Do(t.judging.cancel)
 	}
-	return pane.When(t.good != nil && t.failure == nil && app.HasRivals(t.good.Plan), t.offerJudging)
+	return pane.When(t.good != nil && t.failure == nil && composing.HasRivals(t.good.Plan), t.offerJudging)
 }
 
 // offerJudging shows what a request would cost, and sends it only if the user agrees.
 func (t *Tab) offerJudging() {
 	plan, getenv := t.good.Plan, t.host.Getenv
-	prepare := func() (*app.Judging, error) { return app.PrepareJudging(plan, ask.Choice{}, getenv) }
-	pane.Try(t.host, prepare, func(request *app.Judging) {
+	prepare := func() (*composing.Judging, error) { return composing.PrepareJudging(plan, ask.Choice{}, getenv) }
+	pane.Try(t.host, prepare, func(request *composing.Judging) {
 		if request.Kept != nil {
 			t.host.Say(request.Kept.String())
 			return
@@ -64,7 +64,7 @@ func (t *Tab) offerJudging() {
 	})
 }
 
-func (t *Tab) sendToJudge(request *app.Judging) {
+func (t *Tab) sendToJudge(request *composing.Judging) {
 	type result struct {
 		verdict *judge.Verdict
 		err     error

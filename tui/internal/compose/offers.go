@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/format/query"
 	"skillbench/sip"
@@ -124,7 +124,7 @@ func (t *Tab) offerSuggestions() {
 	widget.OpenMenu(t.host, "Add a skill", items)
 }
 
-func (t *Tab) offerExtensions(composition *app.Composition, s app.Suggestion) {
+func (t *Tab) offerExtensions(composition *composing.Composition, s composing.Suggestion) {
 	var items []widget.Item
 	for _, extension := range composition.Extensions(s) {
 		extend := func() { t.rewrite(composition.Plan, extension.Expression) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/model"
@@ -31,7 +31,7 @@ func (t *Tab) planRows(width int) []widget.Row {
 		t.pipelineRows(),
 		t.findingRows(plan),
 		t.tensionRows(width),
-		decisionRows(declaredDecisions(plan), width, app.StageTitle, draw.Label),
+		decisionRows(declaredDecisions(plan), width, composing.StageTitle, draw.Label),
 		t.guessRows(width),
 		t.offerRows(),
 		t.noTensionRows(),
@@ -47,7 +47,7 @@ func (t *Tab) failureRows(width int) []widget.Row {
 	if candidates := t.candidateRows(width); candidates != nil {
 		return candidates // The line under the sentence says that it matches no skill.
 	}
-	return append(content.Findings([]model.Diagnostic{app.Failure(t.failedText, t.failure)}), widget.Row{})
+	return append(content.Findings([]model.Diagnostic{composing.Failure(t.failedText, t.failure)}), widget.Row{})
 }
 
 // linkRows shows the steps of a flow, and the handoffs and consultations.
@@ -145,7 +145,7 @@ func section(title string, rows []widget.Row) []widget.Row {
 	return content.Section(draw.Title(title), rows)
 }
 
-func notes(n app.Notes) []widget.Row {
+func notes(n composing.Notes) []widget.Row {
 	var quotes, issues []widget.Row
 	for _, q := range n.Quotes {
 		quote := draw.Line{draw.Text(q.A + " and " + q.B + ": "), draw.Muted("“" + q.Resolution + "”")}
@@ -233,7 +233,7 @@ func decisionRows(
 		if i == 0 || d.Stage != ordered[i-1].Stage {
 			rows = append(rows, content.Heading(draw.Title(title(d.Stage))))
 		}
-		outcome := draw.Line{draw.Text(app.Outcome(d))}
+		outcome := draw.Line{draw.Text(composing.Outcome(d))}
 		reason := draw.Line{draw.Muted(d.Reason)}
 		if d.Scope != "" {
 			outcome = append(outcome, draw.Muted(" ("+d.Scope+")"))

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
 	"skillbench/themes"
@@ -33,7 +33,7 @@ func (t *Tab) hasTensionNews() bool {
 
 // noTensionRows says how little was compared. It stands below the decisions, which then matter more.
 func (t *Tab) noTensionRows() []widget.Row {
-	if t.hasTensionNews() || !app.HasRivals(t.good.Plan) {
+	if t.hasTensionNews() || !composing.HasRivals(t.good.Plan) {
 		return nil
 	}
 	key := draw.Title(action.Judge.Key(t.Typing()))
@@ -61,7 +61,7 @@ func (t *Tab) tensionRows(width int) []widget.Row {
 }
 
 func tensionTitle(t tension.Tension) draw.Line {
-	return draw.Line{draw.In(themes.Warn, t.Topic.Subject().Title), draw.Muted(" · " + app.TensionSource(t))}
+	return draw.Line{draw.In(themes.Warn, t.Topic.Subject().Title), draw.Muted(" · " + composing.TensionSource(t))}
 }
 
 // tensionBody quotes both lines, side by side if there is room, above what SIP's rules make of them.
@@ -125,7 +125,7 @@ func (t *Tab) compare(all []tension.Tension, index int) {
 }
 
 func (t *Tab) reportTension(found tension.Tension) {
-	issue := app.IssueOf(found)
+	issue := composing.IssueOf(found)
 	t.host.Report(issue.Skill, issue.Issue, issue.Fix)
 }
 
@@ -135,8 +135,8 @@ func (t *Tab) reportHandler() pane.Handler {
 	for _, found := range t.tensions() {
 		items = append(items, widget.Item{
 			Label:   found.Topic.Subject().Title,
-			Note:    app.IssueOf(found).Skill,
-			Detail:  app.IssueOf(found).Issue,
+			Note:    composing.IssueOf(found).Skill,
+			Detail:  composing.IssueOf(found).Issue,
 			Handler: pane.Do(func() { t.reportTension(found) }),
 		})
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/rule"
 	"skillbench/sip"
 	"skillbench/themes"
@@ -47,7 +47,7 @@ func (t *Tab) layout() {
 func (t *Tab) stageTabs() widget.Tabs {
 	tabs := widget.Tabs{Current: t.stage}
 	for i := 0; t.good != nil && i < len(t.good.Requests); i++ {
-		tabs.Names = append(tabs.Names, app.StageTitle(i+1))
+		tabs.Names = append(tabs.Names, composing.StageTitle(i+1))
 	}
 	return tabs
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
@@ -20,7 +20,7 @@ type share struct {
 
 // CostBar draws each block's share of the tokens, and below it a legend of at most legendRows rows. The bar has
 // exactly the stretches that the legend names: the blocks for which the legend has no room make up one last stretch.
-func CostBar(blocks []app.Block, width, legendRows int) draw.Block {
+func CostBar(blocks []composing.Block, width, legendRows int) draw.Block {
 	named := largestOfEachColour(blocks)
 	for {
 		shares := sharesOf(blocks, named)
@@ -33,7 +33,7 @@ func CostBar(blocks []app.Block, width, legendRows int) draw.Block {
 }
 
 // largestOfEachColour returns the numbers of the blocks that the legend may name, the largest first.
-func largestOfEachColour(blocks []app.Block) (named []int) {
+func largestOfEachColour(blocks []composing.Block) (named []int) {
 	bySize := make([]int, len(blocks))
 	for i := range bySize {
 		bySize[i] = i
@@ -48,7 +48,7 @@ func largestOfEachColour(blocks []app.Block) (named []int) {
 }
 
 // sharesOf gives a named block the colour of its heading. Neighbours also differ in texture, for want of colour.
-func sharesOf(blocks []app.Block, named []int) (shares []share) {
+func sharesOf(blocks []composing.Block, named []int) (shares []share) {
 	textures := []string{"█", "▓"}
 	rest := share{name: "the rest", texture: "░", role: themes.Muted}
 	for i, block := range blocks {

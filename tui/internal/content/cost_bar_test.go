@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 )
@@ -15,7 +15,7 @@ func TestEveryStretchOfTheBarIsInTheLegend(t *testing.T) {
 	// look is the painted form of a span's first character, which has both its colour and its texture.
 	look := func(span draw.Span) string { return painter.Paint(draw.Block{draw.Line{span}.Slice(0, 1)}) }
 	for count := 1; count <= 9; count++ {
-		blocks := make([]app.Block, count)
+		blocks := make([]composing.Block, count)
 		for i := range blocks {
 			blocks[i].Skill, blocks[i].Tokens = fmt.Sprint("a-long-name-of-skill-", i), 1+i*i*700%1900
 		}

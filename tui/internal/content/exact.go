@@ -7,6 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/composing"
+	"skillbench/internal/run/llm"
 	"skillbench/preview"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
@@ -123,4 +126,54 @@ func (b *rowBuilder) addOther(segment preview.Segment, line string, endsLine boo
 	if b.sign == "" {
 		b.sign = look.sign
 	}
+}
+
+// Verdict shows how a file fares in an agent, and why.
+func Verdict(verdict survey.Verdict) []widget.Row {
+	var rows []widget.Row
+	label := draw.Label(verdict.State).With(draw.Bold)
+	for _, reason := range verdict.Reasons {
+		rows = append(rows, Labelled(label, 10, draw.Text(reason)))
+		label = draw.Space(1)
+	}
+	return rows
+}
+
+// Invocation shows what an agent sends, or why it sends nothing.
+func Invocation(invocation survey.Invocation, err error) []widget.Row {
+	if err != nil {
+		return Failure(err)
+	}
+	var rows []widget.Row
+	for _, note := range invocation.Notes {
+		rows = append(rows, Say(draw.In(themes.Warn, note)))
+	}
+	for _, part := range invocation.Parts {
+		rows = append(rows, Section(draw.In(themes.Blue, part.Role), Exact(part.Text))...)
+	}
+	return rows
+}
+
+// Request shows a stage's blocks under their labels. A row's Tag is its block.
+func Request(blocks []composing.Block) []widget.Row {
+	var rows []widget.Row
+	for i, block := range blocks {
+		start := len(rows)
+		if i == 1 && block.Role == "system" { // Two blocks first meet here.
+			rows = append(rows, Say(draw.Muted(llm.JoinNote)))
+		}
+		rows = append(rows, Section(draw.In(blockRole(i), block.Label), Exact(block.Text))...)
+		if block.Role == "user" && i < len(blocks)-1 && blocks[i+1].Role == "user" {
+			rows = append(rows, widget.Row{}) // A blank line joins the parts of the message.
+		}
+		for n := range rows[start:] {
+			rows[start+n].Tag = i
+		}
+	}
+	return rows
+}
+
+func blockRole(i int) themes.Role {
+	roles := []themes.Role{themes.Blue, themes.Pink, themes.Orange, themes.Cyan, themes.Violet, themes.Good}
+	return roles[i%len(roles)]
 }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
@@ -158,32 +158,25 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 	path := e.file.Path
 	base := e.disk.base
 	version := e.buffer.Version()
-	session := e.host.Session()
-	save := func() (r saving) {
-		before := session.Saved()
-		if r.reading = write(path, base, data); r.err == nil {
-			r.twins, r.twinsErr = session.SaveTwins(before, path, base, data)
-		}
-		return r
-	}
-	pane.Go(e.host, save, func(r saving) {
+	files := e.host.Session()
+	pane.Go(e.host, func() session.Saving { return files.Save(path, base, data) }, func(r session.Saving) {
 		next := e.disk.next
 		e.disk.next = nil
 		e.disk.saving = false
 		e.disk.epoch++
 		switch {
-		case errors.Is(r.err, textfile.ErrChanged):
-			e.askAboutChange(r.data, then)
-		case r.err != nil:
-			e.host.Fail(fmt.Errorf("%w; your text is still here", r.err))
+		case errors.Is(r.Err, textfile.ErrChanged):
+			e.askAboutChange(r.Holds, then)
+		case r.Err != nil:
+			e.host.Fail(fmt.Errorf("%w; your text is still here", r.Err))
 		default:
-			e.disk.base = r.data
+			e.disk.base = data
 			e.disk.version = version
 			e.disk.gone = false
 			e.disk.askedAbout = nil
-			e.reportSaving(r)
+			e.reportSaving(r.Twins)
 			e.keepDraft()
-			e.noticeNewName(base, r.data)
+			e.noticeNewName(base, data)
 			then()
 			if next != nil {
 				next()
@@ -192,47 +185,16 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 	})
 }
 
-// saving is the result of a save, with the identical copies that were changed as well.
-type saving struct {
-	reading
-	twins    []string
-	twinsErr error
-}
-
-func (e *Editor) reportSaving(r saving) {
+func (e *Editor) reportSaving(twins []string) {
 	files := []string{e.short()}
-	for _, twin := range r.twins {
+	for _, twin := range twins {
 		files = append(files, query.Place(e.host.Snapshot()).Short(twin))
 	}
 	news := "saved " + words.And(files)
-	if r.twinsErr != nil {
-		news = r.twinsErr.Error()
-	}
 	e.host.Refresh(e.file.Path, news)
-	for _, twin := range r.twins {
+	for _, twin := range twins {
 		e.host.Refresh(twin, news)
 	}
-}
-
-// write returns what the file holds afterwards: data, or another's text with ErrChanged.
-func write(path string, base, data []byte) reading {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return reading{err: err}
-		}
-		if err := textfile.Create(path, data, 0o644); !errors.Is(err, fs.ErrExist) {
-			return reading{data: data, err: err}
-		}
-	}
-	holds := data
-	err := textfile.Update(path, func(old []byte) ([]byte, error) {
-		if !bytes.Equal(old, base) && !bytes.Equal(old, data) {
-			holds = old
-			return nil, textfile.ErrChanged
-		}
-		return data, nil
-	})
-	return reading{data: holds, err: err}
 }
 
 // Leave calls then once nothing can be lost, asking first if there are unsaved edits.

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/write/authoring"
 	"skillbench/internal/write/drafts"
@@ -23,9 +23,9 @@ import (
 // Host is what the editor needs of the root model.
 type Host interface {
 	pane.Host
-	Session() *app.Session
+	Session() *session.Session
 	// Chosen is the agent whose view is shown, or nil for skillbench's own.
-	Chosen() *agents.Profile
+	Chosen() *survey.Profile
 	Copy(what, text string)
 	// Refresh reads a path again that was just written, and puts news on the status line.
 	Refresh(path, news string)
@@ -50,7 +50,7 @@ type Editor struct {
 
 	host Host
 	// file is the file as it was opened.
-	file   app.Buffer
+	file   session.Buffer
 	buffer *buffer.Buffer
 	area   area
 	room   draw.Size
@@ -67,7 +67,7 @@ type Editor struct {
 }
 
 // New opens a file with the cursor on a line, counted from 1.
-func New(host Host, store drafts.Store, file app.Buffer, line int) *Editor {
+func New(host Host, store drafts.Store, file session.Buffer, line int) *Editor {
 	e := &Editor{
 		host:   host,
 		file:   file,

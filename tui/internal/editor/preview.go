@@ -6,8 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/composing"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/check/lint"
@@ -48,16 +49,16 @@ type livePreview struct {
 
 // outcome is what a job makes of the buffer.
 type outcome struct {
-	app.BufferReport
+	session.BufferReport
 	rows []widget.Row
 }
 
 // previewRequest is all that the job needs.
 type previewRequest struct {
-	session    *app.Session
-	file       app.Buffer
+	session    *session.Session
+	file       session.Buffer
 	doc        textfile.Document
-	agent      *agents.Profile
+	agent      *survey.Profile
 	mode       mode
 	expression string
 	theme      themes.Theme
@@ -125,7 +126,7 @@ func (r previewRequest) answer(ctx context.Context) outcome {
 }
 
 // fileRows draws the preview of the manifest or of a resource.
-func (r previewRequest) fileRows(ctx context.Context, report app.BufferReport) []widget.Row {
+func (r previewRequest) fileRows(ctx context.Context, report session.BufferReport) []widget.Row {
 	switch {
 	case r.file.IsManifest && len(report.Findings) == 0:
 		return content.Lines(themes.Good, "The manifest has no problems. It takes effect when it is saved.")
@@ -137,7 +138,7 @@ func (r previewRequest) fileRows(ctx context.Context, report app.BufferReport) [
 	return content.File(r.file.Path, report.Body)
 }
 
-func (r previewRequest) skillRows(ctx context.Context, report app.BufferReport) []widget.Row {
+func (r previewRequest) skillRows(ctx context.Context, report session.BufferReport) []widget.Row {
 	skill := report.Skill
 	switch {
 	case r.mode == renderedMode:
@@ -160,19 +161,19 @@ func (r previewRequest) composition(snapshot *layers.Snapshot, skill *model.Skil
 		text = sip.Call{Name: skill.Name}.String()
 	}
 	rows := []widget.Row{content.Say(draw.Title(text))}
-	composition, err := new(app.Composer).Compose(snapshot, text, preview.Options{})
+	composition, err := new(composing.Composer).Compose(snapshot, text, preview.Options{})
 	if err != nil {
 		return append(rows, content.Failure(err)...)
 	}
 	for _, d := range composition.Plan.Decisions {
 		if d.Kind == sip.Owns {
 			reason := draw.Muted(fmt.Sprintf(" (stage %d, rule %d)", d.Stage, d.Rule))
-			rows = append(rows, content.Labelled(draw.Label(d.Domain), 9, draw.Text(app.Outcome(d)), reason))
+			rows = append(rows, content.Labelled(draw.Label(d.Domain), 9, draw.Text(composing.Outcome(d)), reason))
 		}
 	}
 	for i, request := range composition.Requests {
-		rows = append(rows, widget.Row{}, content.Say(draw.Title(app.StageTitle(i+1))))
-		rows = append(rows, content.Request(app.Blocks(snapshot, request))...)
+		rows = append(rows, widget.Row{}, content.Say(draw.Title(composing.StageTitle(i+1))))
+		rows = append(rows, content.Request(composing.Blocks(snapshot, request))...)
 	}
 	return rows
 }

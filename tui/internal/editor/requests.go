@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -16,9 +16,9 @@ import (
 // testRequests is the box below the text, which ranks the skill's test requests while its frontmatter is edited.
 type testRequests struct {
 	// trial is nil for a file that has no test requests.
-	trial *app.DescriptionTrial
+	trial *evaluate.DescriptionTrial
 	// tried has those first that the edit has changed, and then those that fail.
-	tried                    []app.TriedRequest
+	tried                    []evaluate.TriedRequest
 	passing, passedWhenSaved int
 	top                      int
 	preparing, trying        pane.Job
@@ -31,8 +31,8 @@ func (e *Editor) prepareRequests() {
 		return
 	}
 	saved, path, last := e.host.Session().Saved(), e.file.Path, r.trial
-	prepare := func() *app.DescriptionTrial { return app.NewDescriptionTrial(saved, path, last) }
-	pane.Latest(e.host, &r.preparing, prepare, func(trial *app.DescriptionTrial) {
+	prepare := func() *evaluate.DescriptionTrial { return evaluate.NewDescriptionTrial(saved, path, last) }
+	pane.Latest(e.host, &r.preparing, prepare, func(trial *evaluate.DescriptionTrial) {
 		r.trial = trial
 		e.tryRequests()
 	})
@@ -44,19 +44,19 @@ func (e *Editor) tryRequests() {
 	if skill == nil || trial == nil && r.tried == nil {
 		return
 	}
-	pane.Latest(e.host, &r.trying, func() []app.TriedRequest {
+	pane.Latest(e.host, &r.trying, func() []evaluate.TriedRequest {
 		if trial == nil {
 			return nil
 		}
 		return trial.Try(skill)
-	}, func(tried []app.TriedRequest) {
+	}, func(tried []evaluate.TriedRequest) {
 		r.set(tried)
 		e.layout()
 	})
 }
 
-func (r *testRequests) set(tried []app.TriedRequest) {
-	calm := func(request app.TriedRequest) int {
+func (r *testRequests) set(tried []evaluate.TriedRequest) {
+	calm := func(request evaluate.TriedRequest) int {
 		switch {
 		case request.Passes() != request.PassedWhenSaved:
 			return 0
@@ -65,7 +65,7 @@ func (r *testRequests) set(tried []app.TriedRequest) {
 		}
 		return 2
 	}
-	slices.SortStableFunc(tried, func(a, b app.TriedRequest) int { return calm(a) - calm(b) })
+	slices.SortStableFunc(tried, func(a, b evaluate.TriedRequest) int { return calm(a) - calm(b) })
 	r.tried, r.passing, r.passedWhenSaved = tried, 0, 0
 	for _, request := range tried {
 		if request.Passes() {
@@ -135,7 +135,7 @@ func (r *testRequests) view(area draw.Rect) draw.Block {
 	return box.Around(rows, area.Size())
 }
 
-func requestRow(request app.TriedRequest, width int) draw.Line {
+func requestRow(request evaluate.TriedRequest, width int) draw.Line {
 	place := draw.Line{wordmatch.Place(request.Standing.Place, request.Passes())}
 	switch {
 	case request.Passes() && !request.PassedWhenSaved:

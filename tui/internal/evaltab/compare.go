@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/run/evals"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -101,7 +102,7 @@ func (t *Tab) comparisonRows(method string, skill evals.SkillResult, width int) 
 	for _, c := range skill.Comparisons {
 		var flipped []widget.Row
 		for _, trigger := range skill.Triggers {
-			if c.Of == app.OnlyTriggers && hasFlipped(trigger) {
+			if c.Of == evaluate.OnlyTriggers && hasFlipped(trigger) {
 				request := wordmatch.Request(trigger.Query, trigger.ShouldTrigger)
 				line := append(draw.Line{draw.Space(2), changeOf(trigger), draw.Space(1)}, request...)
 				flipped = append(flipped, widget.Row{Line: line.Clip(width)})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/format/evalfile"
 	"skillbench/internal/format/query"
 	"skillbench/model"
@@ -45,7 +46,7 @@ func (t *Tab) addCase() {
 		widget.Choice{Key: "o", Label: "The output for a prompt", Run: func() { t.outputForm(name, nil) }})
 }
 
-func (t *Tab) editCase(c app.BoardCase) {
+func (t *Tab) editCase(c evaluate.BoardCase) {
 	if c.Eval != nil {
 		t.outputForm(c.Skill.Name, c.Eval)
 	} else {
@@ -60,7 +61,7 @@ type caseForm struct {
 	// fields start with the request. A new case gets one more at the end, for its skill.
 	fields []widget.Field
 	// write runs in a job, and returns the path of the file.
-	write func(cases app.CaseEditor, values []string) (string, error)
+	write func(cases evaluate.CaseEditor, values []string) (string, error)
 }
 
 func (t *Tab) triggerForm(skillName string, was *evalfile.Trigger, start evalfile.Trigger) {
@@ -78,7 +79,7 @@ func (t *Tab) triggerForm(skillName string, was *evalfile.Trigger, start evalfil
 				{Value: shouldNotTrigger, Help: "The request is a near miss, which is not meant for this skill."},
 			}},
 		},
-		write: func(cases app.CaseEditor, values []string) (string, error) {
+		write: func(cases evaluate.CaseEditor, values []string) (string, error) {
 			now := evalfile.Trigger{Query: fromField(values[0], start.Query), ShouldTrigger: values[1] == shouldTrigger}
 			return cases.SaveTrigger(was, now)
 		},
@@ -103,7 +104,7 @@ func (t *Tab) outputForm(skillName string, was *evalfile.Eval) {
 	for i, assertion := range assertions {
 		fields = append(fields, assertionField(i+1, assertion))
 	}
-	write := func(cases app.CaseEditor, values []string) (string, error) {
+	write := func(cases evaluate.CaseEditor, values []string) (string, error) {
 		now := start
 		now.Prompt, now.ExpectedOutput = fromField(values[0], start.Prompt), fromField(values[1], start.ExpectedOutput)
 		if values[2] != files {
@@ -149,7 +150,7 @@ func (t *Tab) save(form caseForm, skill *model.Skill, values []string) {
 	}
 	snapshot, getenv := t.host.Snapshot(), t.host.Getenv
 	pane.Go(t.host, func() (w written) {
-		w.path, w.err = form.write(app.EditCases(snapshot, skill, getenv), values)
+		w.path, w.err = form.write(evaluate.EditCases(snapshot, skill, getenv), values)
 		return w
 	}, func(w written) {
 		if w.err != nil {
@@ -169,9 +170,9 @@ func (t *Tab) save(form caseForm, skill *model.Skill, values []string) {
 
 func (t *Tab) short(path string) string { return query.Place(t.host.Snapshot()).Short(path) }
 
-func (t *Tab) removeCase(c app.BoardCase) {
+func (t *Tab) removeCase(c evaluate.BoardCase) {
 	place, getenv, snapshot := c.Place(), t.host.Getenv, t.host.Snapshot()
-	write := func() (string, error) { return app.EditCases(snapshot, c.Skill, getenv).Remove(place) }
+	write := func() (string, error) { return evaluate.EditCases(snapshot, c.Skill, getenv).Remove(place) }
 	remove := func() {
 		pane.Try(t.host, write, func(path string) {
 			t.isReading = false

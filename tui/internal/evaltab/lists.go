@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/run/evals"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
@@ -85,7 +85,7 @@ type caseColumns struct {
 
 func (t *Tab) caseList(width int) draw.Block {
 	g := t.group()
-	hasOutputs := slices.ContainsFunc(g.cases, func(c app.BoardCase) bool { return c.Eval != nil })
+	hasOutputs := slices.ContainsFunc(g.cases, func(c evaluate.BoardCase) bool { return c.Eval != nil })
 	lay := func(c caseColumns, width int) draw.Line {
 		const wide, nameWidth = 84, 22
 		line := c.match.Fit(8)
@@ -121,7 +121,7 @@ func (t *Tab) caseList(width int) draw.Block {
 	})...)
 }
 
-func (t *Tab) columnsOf(c app.BoardCase) caseColumns {
+func (t *Tab) columnsOf(c evaluate.BoardCase) caseColumns {
 	result := t.resultOf(c)
 	columns := caseColumns{
 		match:   draw.Line{wordmatch.Place(c.Standing.Place, c.Match.Passed), changeOf(c.Match)},

@@ -3,7 +3,7 @@ package evaltab
 import (
 	"slices"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/run/ask"
 	"skillbench/internal/run/evals"
 	"skillbench/layers"
@@ -13,23 +13,23 @@ import (
 
 // loaded is what a job has read of the files. Board is nil until then, and with an error.
 type loaded struct {
-	board *app.EvalBoard
+	board *evaluate.EvalBoard
 	err   error
 	// snapshot and request are what the board was made of, and what a run starts from.
 	snapshot *layers.Snapshot
-	request  app.EvalRequest
+	request  evaluate.EvalRequest
 }
 
 // group is a row of the left list: a skill, or all of them if skill is nil.
 type group struct {
 	skill *model.Skill
-	cases []app.BoardCase
+	cases []evaluate.BoardCase
 	// requests counts the cases that are no faults, and matching those of them that pass in the word match.
 	requests, matching int
 	hasFault           bool
 }
 
-func newGroup(skill *model.Skill, cases []app.BoardCase) group {
+func newGroup(skill *model.Skill, cases []evaluate.BoardCase) group {
 	g := group{skill: skill, cases: cases}
 	for _, c := range cases {
 		g.hasFault = g.hasFault || c.Fault != nil || c.Eval != nil && c.Eval.Fault != ""
@@ -58,7 +58,7 @@ type caseKey struct {
 	isOutput           bool
 }
 
-func keyOf(c app.BoardCase) caseKey {
+func keyOf(c evaluate.BoardCase) caseKey {
 	return caseKey{skillPath: c.Skill.Path, request: c.Match.Query, isOutput: c.Eval != nil}
 }
 
@@ -75,9 +75,9 @@ func (t *Tab) load() {
 	}
 	pane.Latest(t.host, &t.loading, func() loaded {
 		if side.Chosen != nil {
-			next.request.Agent = session.AgentRequest(side.Chosen, side.AsIfInstalled)
+			next.request.Agent = evaluate.AgentRequestIn(session, side.Chosen, side.AsIfInstalled)
 		}
-		next.board, next.err = app.NewEvalBoard(next.snapshot, next.request, getenv)
+		next.board, next.err = evaluate.NewEvalBoard(next.snapshot, next.request, getenv)
 		return next
 	}, func(next loaded) {
 		t.adopt(next)
@@ -106,7 +106,7 @@ func (t *Tab) adopt(next loaded) {
 	}
 	t.loaded, t.groups = next, []group{{}}
 	if next.board != nil {
-		var all []app.BoardCase
+		var all []evaluate.BoardCase
 		for _, s := range next.board.Skills {
 			t.groups = append(t.groups, newGroup(s.Skill, s.Cases))
 			all = append(all, s.Cases...)
@@ -121,7 +121,7 @@ func (t *Tab) adopt(next loaded) {
 	}
 	t.skills.Cursor = position
 	cases := t.group().cases
-	isWanted := func(c app.BoardCase) bool { return wanted != nil && keyOf(c) == *wanted }
+	isWanted := func(c evaluate.BoardCase) bool { return wanted != nil && keyOf(c) == *wanted }
 	isInPlace := t.cases.Cursor < len(cases) && isWanted(cases[t.cases.Cursor])
 	if at := slices.IndexFunc(cases, isWanted); at >= 0 && !isInPlace {
 		t.cases.Cursor = at
@@ -144,7 +144,7 @@ func (t *Tab) recall() {
 		request.Names = append(request.Names, skill.Name)
 	}
 	pane.Latest(t.host, &t.recalling, func() results {
-		prepared, err := app.PrepareEval(snapshot, request, getenv)
+		prepared, err := evaluate.PrepareEval(snapshot, request, getenv)
 		if err != nil {
 			return results{err: err}
 		}

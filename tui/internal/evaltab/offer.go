@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/base/words"
 	"skillbench/internal/run/evals"
 	"skillbench/themes"
@@ -18,9 +18,9 @@ import (
 // offer is a run that the user can start, with what it would cost.
 type offer struct {
 	key, label string
-	request    app.EvalRequest
-	prepared   *app.EvalRun
-	report     app.EvalReport
+	request    evaluate.EvalRequest
+	prepared   *evaluate.EvalRun
+	report     evaluate.EvalReport
 }
 
 func (t *Tab) runHandler() pane.Handler {
@@ -43,7 +43,7 @@ func (t *Tab) offersNow() []offer {
 		whole.Names = []string{skill.Name}
 	}
 	triggers, outputs, fresh := whole, whole, whole
-	triggers.Only, outputs.Only, fresh.Fresh = app.OnlyTriggers, app.OnlyOutputs, true
+	triggers.Only, outputs.Only, fresh.Fresh = evaluate.OnlyTriggers, evaluate.OnlyOutputs, true
 	offers := []offer{
 		{key: "y", label: "Everything that has no result yet", request: whole},
 		{key: "t", label: "Only the triggers", request: triggers},
@@ -66,7 +66,7 @@ func (t *Tab) priceRuns() {
 	pane.Latest(t.host, &t.pricing, func() (err error) {
 		for i := range offers {
 			o := &offers[i]
-			if o.prepared, err = app.PrepareEval(snapshot, o.request, getenv); err != nil {
+			if o.prepared, err = evaluate.PrepareEval(snapshot, o.request, getenv); err != nil {
 				return err
 			}
 			o.report = o.prepared.Report()

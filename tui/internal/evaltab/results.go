@@ -3,7 +3,7 @@ package evaltab
 import (
 	"fmt"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/format/evalfile"
 	"skillbench/internal/run/evals"
 	"skillbench/themes"
@@ -12,7 +12,7 @@ import (
 
 // results are a model's results, by case. The zero value is for no model.
 type results struct {
-	report   app.EvalReport
+	report   evaluate.EvalReport
 	triggers map[triggerKey]evals.TriggerResult
 	outputs  map[evalfile.Place]evals.EvalResult
 	// err says why the chosen model cannot be used.
@@ -25,7 +25,7 @@ type triggerKey struct {
 	shouldTrigger bool
 }
 
-func resultsOf(report app.EvalReport) results {
+func resultsOf(report evaluate.EvalReport) results {
 	r := results{
 		report:   report,
 		triggers: map[triggerKey]evals.TriggerResult{},
@@ -51,7 +51,7 @@ type caseResult struct {
 	isTriggerStale, isOutputsStale bool
 }
 
-func (r results) of(c app.BoardCase) (result caseResult) {
+func (r results) of(c evaluate.BoardCase) (result caseResult) {
 	if c.Skill == nil || c.Fault != nil {
 		return result
 	}
@@ -65,7 +65,7 @@ func (r results) of(c app.BoardCase) (result caseResult) {
 
 // resultOf returns the kept result of a case, or else the stale one. The last run adds what is not kept: its errors,
 // and all that has arrived since the store was read.
-func (t *Tab) resultOf(c app.BoardCase) caseResult {
+func (t *Tab) resultOf(c evaluate.BoardCase) caseResult {
 	result, latest := t.stored.of(c), t.run.results.of(c)
 	isNews := func(kept, ran evals.Status) bool {
 		return t.run.isAhead && ran != "" && ran != evals.NotRun || ran == evals.Erred && kept == evals.NotRun

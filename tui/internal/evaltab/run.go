@@ -1,21 +1,25 @@
 package evaltab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/base/words"
 	"skillbench/internal/run/evals"
+	"skillbench/internal/run/llm"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
+	"skillbench/tui/internal/widget"
 )
 
 // modelRun is the run that is under way, or else the last one.
@@ -45,7 +49,7 @@ func (t *Tab) Stop() {
 	}
 }
 
-func (t *Tab) start(prepared *app.EvalRun) {
+func (t *Tab) start(prepared *evaluate.EvalRun) {
 	if t.run.isUnderWay() {
 		return
 	}
@@ -124,4 +128,51 @@ func (r *modelRun) progressLine(width int) draw.Line {
 		line = append(line, draw.Muted(" · "), draw.In(themes.Bad, words.Count(now.Errors, "error")))
 	}
 	return append(line, draw.Muted(" · "), draw.In(themes.Accent, action.CancelEvals.Key(false)), draw.Muted(" cancels"))
+}
+
+// fromSettings stands in the form for a runtime that is not chosen here.
+const fromSettings = "from your settings"
+
+// chooseModel asks how the cases are run.
+func (t *Tab) chooseModel() {
+	runtimes := []widget.Option{{Value: fromSettings, Help: "The runtime and the model of your settings, if they name " +
+		"any. Press space to choose another runtime. No model is called until you start a run."}}
+	for _, name := range llm.Names() {
+		runtimes = append(runtimes, widget.Option{Value: name})
+	}
+	runs := fmt.Sprintf("How often each case is run. The default is %d times for a trigger, and %d for an output.",
+		evals.DefaultTriggerRuns, evals.DefaultOutputRuns)
+	fields := []widget.Field{
+		{Label: "Runtime", Value: t.options.Model.Runtime, Options: runtimes, Help: "Space chooses another."},
+		{Label: "Model", Value: t.options.Model.Model, Help: "Leave this empty to use the model in your settings."},
+		{Label: "Judge", Value: t.options.JudgeModel, Help: "The model that grades outputs. By default it is the model that writes them."},
+		numberField("Runs", t.options.Runs, evals.MostRuns, runs),
+		numberField("Call limit", t.options.MaxCalls, 1_000_000,
+			fmt.Sprintf("A run stops after so many calls, and the next one resumes. The default is %d.", evals.DefaultMaxCalls)),
+	}
+	widget.OpenForm(t.host, "Model", fields, func(values []string) error {
+		options := &t.options
+		options.Model.Runtime = strings.TrimPrefix(values[0], fromSettings)
+		options.Model.Model, options.JudgeModel = strings.TrimSpace(values[1]), strings.TrimSpace(values[2])
+		options.Runs, _ = numberOf(values[3])
+		options.MaxCalls, _ = numberOf(values[4])
+		t.run = modelRun{} // Its errors were those of another model.
+		t.load()
+		return nil
+	})
+}
+
+func numberOf(text string) (int, error) { return strconv.Atoi(cmp.Or(strings.TrimSpace(text), "0")) }
+
+func numberField(label string, value, most int, help string) widget.Field {
+	field := widget.Field{Label: label, Help: help, Check: func(text string) error {
+		if number, err := numberOf(text); strings.TrimSpace(text) != "" && (err != nil || number < 1 || number > most) {
+			return errors.New("write a number from 1 to " + strconv.Itoa(most) + ", or nothing")
+		}
+		return nil
+	}}
+	if value > 0 {
+		field.Value = strconv.Itoa(value)
+	}
+	return field
 }

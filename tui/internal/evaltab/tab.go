@@ -5,7 +5,8 @@ package evaltab
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/words"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -16,7 +17,7 @@ import (
 // Host is what the Evals tab needs of the root model.
 type Host interface {
 	pane.Host
-	Session() *app.Session
+	Session() *session.Session
 	Agents() pane.Agents
 	Getenv(name string) string
 	IsOpen(dialog pane.Pane) bool
@@ -36,7 +37,7 @@ const (
 type Tab struct {
 	host Host
 	// options are what the user chose: the model, the number of runs, and the revision to compare with.
-	options app.EvalRequest
+	options evaluate.EvalRequest
 
 	loaded
 	// groups are the rows of the left list: all skills together, and then each one.
@@ -77,11 +78,11 @@ func (t *Tab) Sync(room draw.Size) {
 func (t *Tab) group() *group { return &t.groups[t.skills.Cursor] }
 
 // selected returns the case under the cursor, if the cases are in view.
-func (t *Tab) selected() (app.BoardCase, bool) {
+func (t *Tab) selected() (evaluate.BoardCase, bool) {
 	if cases := t.group().cases; t.views.Current == casesView && t.cases.Cursor < len(cases) {
 		return cases[t.cases.Cursor], true
 	}
-	return app.BoardCase{}, false
+	return evaluate.BoardCase{}, false
 }
 
 func (t *Tab) skillChanged() {

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/rank"
 	"skillbench/internal/format/evalfile"
@@ -35,14 +36,14 @@ type tryBox struct {
 
 // triedRequest is the best matches of a request. The selected skill is always among them, at the end if need be.
 type triedRequest struct {
-	report app.RankReport
+	report inspect.RankReport
 	// ownRow is the selected skill's row, or -1. OwnPlace is its place, which is 0 if it does not match.
 	ownRow, ownPlace int
 }
 
 // try ranks a request. If the selected skill is not within the rows that are visible, it takes the last of them.
-func try(board *app.EvalBoard, request string, own *model.Skill, visible int) triedRequest {
-	report, err := app.Rank(board.Index, request, mostMatches)
+func try(board *evaluate.EvalBoard, request string, own *model.Skill, visible int) triedRequest {
+	report, err := inspect.Rank(board.Index, request, mostMatches)
 	if err != nil || own == nil { // An empty request has an empty report.
 		return triedRequest{report: report, ownRow: -1}
 	}
@@ -79,7 +80,7 @@ func (t *Tab) focusTry() {
 
 func (t *Tab) rankRequest() {
 	if t.board == nil {
-		t.try.report = app.RankReport{}
+		t.try.report = inspect.RankReport{}
 		return
 	}
 	board, request, own := t.board, t.try.input.Value(), t.group().skill

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/shipping"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
@@ -37,7 +37,7 @@ func askBake(host ExportHost, plan *sip.Plan) {
 		if err := (authoring.Template{Name: name, Description: values[1]}).Valid(); err != nil {
 			return err
 		}
-		previewBake(host, app.BakeRequest{
+		previewBake(host, shipping.BakeRequest{
 			Subject:     plan.Expression.String(),
 			Name:        name,
 			Description: values[1],
@@ -49,11 +49,11 @@ func askBake(host ExportHost, plan *sip.Plan) {
 }
 
 // previewBake shows what would be written. Over edits that were made by hand, enter does not write.
-func previewBake(host ExportHost, request app.BakeRequest) {
+func previewBake(host ExportHost, request shipping.BakeRequest) {
 	s := host.Snapshot()
 	trial := request
 	trial.DryRun, trial.Force = true, true
-	pane.Try(host, func() (app.BakeReport, error) { return app.Bake(s, trial) }, func(report app.BakeReport) {
+	pane.Try(host, func() (shipping.BakeReport, error) { return shipping.Bake(s, trial) }, func(report shipping.BakeReport) {
 		write := widget.Choice{Key: "w", Label: "Write it", Run: func() { writeBake(host, request) }}
 		leave := widget.Choice{Key: "n", Label: "Cancel"}
 		choices := []widget.Choice{write, leave}
@@ -68,7 +68,7 @@ func previewBake(host ExportHost, request app.BakeRequest) {
 	})
 }
 
-func bakeRows(report app.BakeReport) []widget.Row {
+func bakeRows(report shipping.BakeReport) []widget.Row {
 	rows := content.Lines(themes.Good, report.Message)
 	add := func(label draw.Span, texts []string) {
 		for _, text := range texts {
@@ -88,10 +88,10 @@ func bakeRows(report app.BakeReport) []widget.Row {
 }
 
 // writeBake ends in a dialog, since the status line has no room for the agents that read the folder.
-func writeBake(host ExportHost, request app.BakeRequest) {
+func writeBake(host ExportHost, request shipping.BakeRequest) {
 	s := host.Snapshot()
-	write := func() (app.BakeReport, error) { return app.Bake(s, request) }
-	pane.Try(host, write, func(report app.BakeReport) {
+	write := func() (shipping.BakeReport, error) { return shipping.Bake(s, request) }
+	pane.Try(host, write, func(report shipping.BakeReport) {
 		host.Say(report.Status + " " + query.Place(s).Short(report.Path))
 		rows := content.Lines(themes.Good, report.Message)
 		for _, note := range report.Notes {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/shipping"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/ir"
 	"skillbench/internal/format/query"
@@ -28,14 +28,11 @@ type ExportHost interface {
 
 // ExportSkill offers the targets for a skill.
 func ExportSkill(host ExportHost, skill *model.Skill) {
-	s := host.Snapshot()
-	gather := func() (export.Source, error) { return export.OfSkill(s, skill, "", "") }
-	chooseTarget(host, skill.Name, []*model.Skill{skill}, gather)
+	chooseTarget(host, skill.Name, shipping.ExportRequest{Subject: query.AsExpression(host.Snapshot(), skill.Name)})
 }
 
 // ExportComposition asks for a name, and then offers the targets.
 func ExportComposition(host ExportHost, plan *sip.Plan) {
-	s := host.Snapshot()
 	widget.OpenForm(host, "Export as one skill", []widget.Field{
 		{Label: "Name", Help: "Use lower-case words joined by hyphens, such as release-notes."},
 		{Label: "Description", Help: "Say what the skill does and when to use it, or leave this empty."},
@@ -44,8 +41,8 @@ func ExportComposition(host ExportHost, plan *sip.Plan) {
 		if name != ir.Kebab(name) {
 			return errors.New("the name must be lower-case words joined by hyphens")
 		}
-		gather := func() (export.Source, error) { return export.OfComposition(s, plan, name, description) }
-		chooseTarget(host, name, app.MembersOf(plan), gather)
+		request := shipping.ExportRequest{Subject: plan.Expression.String(), Name: name, Description: description}
+		chooseTarget(host, name, request)
 		return nil
 	})
 }
@@ -57,17 +54,19 @@ type pendingExport struct {
 	rows         []widget.Row
 }
 
-func chooseTarget(host ExportHost, name string, skills []*model.Skill, gather func() (export.Source, error)) {
+func chooseTarget(host ExportHost, name string, request shipping.ExportRequest) {
 	s := host.Snapshot()
 	var items []widget.Item
 	for _, target := range export.Targets() {
 		prepare := func() (pendingExport, error) {
-			source, err := gather()
-			if err != nil {
-				return pendingExport{}, err
+			request := request
+			request.Target = target.ID
+			report, err := shipping.Export(s, request)
+			result := report.Result
+			result.Lost = nil
+			for _, loss := range report.Lost {
+				result.Lost = append(result.Lost, loss.Message)
 			}
-			result, err := target.Export(source, export.Options{})
-			result.Lost = append(app.DanglingInExport(s, skills), result.Lost...)
 			return pendingExport{name: name, target: target.ID, result: result, rows: exportRows(result)}, err
 		}
 		choose := func() { pane.Try(host, prepare, func(p pendingExport) { p.offer(host) }) }

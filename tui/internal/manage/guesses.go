@@ -73,7 +73,7 @@ func accept(host GuessHost, acceptance *app.GuessAcceptance) {
 func (m Manager) declare(s *layers.Snapshot, entry *layers.Entry, domain model.Domain) {
 	plan := func() (authoring.Declarations, error) { return app.PlanDomain(s, entry, domain, false) }
 	pane.Try(m.Host, plan, func(change authoring.Declarations) {
-		write := func() { m.run(func() (authoring.Outcome, error) { return change.Apply(m.Getenv) }, nil) }
+		write := func() { m.run(func() (authoring.Outcome, error) { return m.author(s).Apply(change) }, nil) }
 		why := change.Placed[0].WhyManifest
 		if why == "" {
 			write()

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"skillbench/internal/app"
-	"skillbench/internal/base/changeset"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/layers"
@@ -52,7 +51,7 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 		hasGuess := entry != nil && app.GuessOf(entry.Skill).Domain != ""
 		return pane.When(hasGuess, func() { AcceptGuesses(m.Host, app.GuessOf(entry.Skill)) })
 	case action.Restore:
-		restore := func() (authoring.Outcome, error) { return app.Restore(s, "", m.Getenv) }
+		restore := func() (authoring.Outcome, error) { return m.author(s).Restore("") }
 		return pane.Do(func() { m.run(restore, nil) })
 	case action.Override, action.Move, action.Delete, action.Declare:
 		if entry == nil {
@@ -77,18 +76,13 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	return pane.Unless(entry.Skill.IsProtocol(), "the protocol cannot have a domain", func() { m.askDomain(entry) })
 }
 
+func (m Manager) author(s *layers.Snapshot) app.Author {
+	return app.Author{Snapshot: s, Getenv: m.Getenv, Now: m.Now}
+}
+
 // run does an operation, reports it, and calls then, if it is set, once the screen shows its result.
 func (m Manager) run(work func() (authoring.Outcome, error), then func(authoring.Outcome)) {
-	recoverThenWork := func() (authoring.Outcome, error) {
-		recovered := changeset.Recover(m.Getenv)
-		outcome, err := work()
-		if err != nil && len(recovered) > 0 {
-			err = fmt.Errorf("%s; %w", strings.Join(recovered, "; "), err)
-		}
-		outcome.Notes = append(outcome.Notes, recovered...)
-		return outcome, err
-	}
-	pane.Try(m.Host, recoverThenWork, func(outcome authoring.Outcome) {
+	pane.Try(m.Host, work, func(outcome authoring.Outcome) {
 		m.Host.Reload(func() {
 			m.Host.Select(outcome.Name)
 			m.Host.Say(strings.Join(append([]string{outcome.Message}, outcome.Notes...), "; "))
@@ -108,7 +102,7 @@ func (m Manager) Override(skill *model.Skill, then func(authoring.Outcome)) {
 	s := m.Host.Snapshot()
 	planIt := func() (authoring.Overriding, error) { return authoring.PlanOverride(s, skill, m.Getenv) }
 	pane.Try(m.Host, planIt, func(plan authoring.Overriding) {
-		apply := func() (authoring.Outcome, error) { return plan.Apply(m.Getenv) }
+		apply := func() (authoring.Outcome, error) { return m.author(s).Apply(plan) }
 		if !plan.MissesUsers {
 			m.run(func() (authoring.Outcome, error) {
 				outcome, err := apply()
@@ -164,7 +158,7 @@ func (m Manager) OpenManifest() {
 	}
 	const offer = "A manifest lists the folders that skillbench reads, in the order in which their skills win. " +
 		"The new manifest would list the folders that are read now, so no skill would change."
-	write := func() (authoring.Outcome, error) { return authoring.Init(s) }
+	write := func() (authoring.Outcome, error) { return m.author(s).Init() }
 	widget.OpenDialog(m.Host, "There is no manifest", content.Lines(themes.Text, offer),
 		widget.Choice{Key: "y", Label: "Write " + layers.ManifestName, Run: func() { m.run(write, m.edit) }},
 		widget.Choice{Key: "n", Label: "Cancel"})
@@ -177,7 +171,7 @@ func (m Manager) askMove(entry *layers.Entry) {
 		if root.Path == entry.Root {
 			continue
 		}
-		move := func() (authoring.Outcome, error) { return authoring.Move(s, entry.Copy, root, m.Getenv) }
+		move := func() (authoring.Outcome, error) { return m.author(s).Move(entry, root) }
 		items = append(items, widget.Item{
 			Label:   query.Place(s).Short(root.Path),
 			Note:    string(root.Layer),
@@ -211,13 +205,8 @@ func (m Manager) askDomain(entry *layers.Entry) {
 
 // delete moves exactly the files that the user was shown to the trash.
 func (m Manager) delete(deletion authoring.Deletion) {
-	m.run(func() (authoring.Outcome, error) {
-		trash, err := authoring.UsersTrash(m.Getenv)
-		if err != nil {
-			return authoring.Outcome{}, err
-		}
-		return trash.Delete(deletion, m.Now())
-	}, nil)
+	author := m.author(m.Host.Snapshot())
+	m.run(func() (authoring.Outcome, error) { return author.Delete(deletion) }, nil)
 }
 
 func (m Manager) askDelete(entry *layers.Entry) {
@@ -235,5 +224,19 @@ func (m Manager) askDelete(entry *layers.Entry) {
 		widget.OpenDialog(m.Host, "Delete "+entry.Skill.Name+"?", rows,
 			widget.Choice{Key: "n", Label: "Keep it"},
 			widget.Choice{Key: "y", Label: "Delete it", Run: func() { m.delete(d) }})
+	})
+}
+
+// CreateLinked calls open with the file that a link leads to, and creates that file if it is missing.
+// If the place has no text, its file is read.
+func (m Manager) CreateLinked(at authoring.LinkAt, open func(pane.Place)) {
+	author := m.author(m.Host.Snapshot())
+	create := func() (authoring.Outcome, error) { return author.CreateLinked(at) }
+	pane.Try(m.Host, create, func(outcome authoring.Outcome) {
+		m.Host.Reload(func() {
+			const belowTitle = 3
+			m.Host.Say(outcome.Message)
+			open(pane.Place{Path: outcome.Path, Line: belowTitle})
+		})
 	})
 }

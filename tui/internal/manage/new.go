@@ -4,7 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
@@ -105,7 +105,7 @@ func (m Manager) askNew(selected *layers.Entry) {
 		if err := template.Check(s, roots[home]); err != nil {
 			return err
 		}
-		write := func() (authoring.Outcome, error) { return authoring.New(s, template, roots[home], m.Getenv) }
+		write := func() (authoring.Outcome, error) { return m.author(s).New(template, roots[home]) }
 		m.run(write, func(made authoring.Outcome) {
 			m.Host.Edit(pane.Place{Path: made.Path, Line: template.FirstLineToWrite()})
 		})
@@ -125,7 +125,7 @@ type forecast struct {
 }
 
 func (f *forecast) lookAt(homes []widget.Option, roots map[string]layers.Root, getenv func(string) string) {
-	env := agents.Env{Place: f.place, Getenv: getenv}
+	env := survey.Env{Place: f.place, Getenv: getenv}
 	for _, home := range homes {
 		if folder := roots[home.Value].Path; folder != "" {
 			look := func() authoring.Reception { return authoring.ExpectedReception(env, folder) }

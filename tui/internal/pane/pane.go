@@ -5,7 +5,7 @@ package pane
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -43,14 +43,14 @@ type Host interface {
 
 // Agents is the agents' side of the workspace. A job may keep and use it.
 type Agents struct {
-	Env    agents.Env
-	Chosen *agents.Profile
+	Env    survey.Env
+	Chosen *survey.Profile
 	// Survey is as if installed if the user has asked for that, or if most of the skills lie where no agent reads
 	// them. It reads the disk at its first call, so only a job may call it.
-	Survey func() *agents.Survey
+	Survey func() *survey.Survey
 	// InPlace and Installed are the two surveys between which the Agents tab switches. Only a job may call them.
-	InPlace   func() *agents.Survey
-	Installed func() (*agents.Survey, error)
+	InPlace   func() *survey.Survey
+	Installed func() (*survey.Survey, error)
 	// AsIfInstalled is set if the user has asked for the installed view.
 	AsIfInstalled bool
 	// Saved is the snapshot that the surveys are of.

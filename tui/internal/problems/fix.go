@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/linting"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
@@ -24,9 +25,9 @@ import (
 
 // offer is a set of repairs, with the rows that show them.
 type offer struct {
-	repairs []app.Fix
+	repairs []linting.Fix
 	// lasting are the repairs of the project's own files that no program generates.
-	lasting         []app.Fix
+	lasting         []linting.Fix
 	warnings, diffs []widget.Row
 }
 
@@ -36,8 +37,10 @@ func planOffer(s *layers.Snapshot, path string) offer {
 	if path != "" {
 		skills = query.OwnersIn(s).Of(path)
 	}
-	isLeft := func(fix app.Fix) bool { return !fix.Changes || path != "" && fix.Path != path && fix.Follows != path }
-	o := offer{repairs: slices.DeleteFunc(app.PlanFixes(s, skills, s.Manifest()), isLeft)}
+	isLeft := func(fix linting.Fix) bool {
+		return !fix.Changes || path != "" && fix.Path != path && fix.Follows != path
+	}
+	o := offer{repairs: slices.DeleteFunc(linting.PlanFixes(s, skills, s.Manifest()), isLeft)}
 	short := query.Place(s).Short
 	for _, repair := range o.repairs {
 		o.diffs = append(o.diffs, content.Diff(diff.Split(repair.Diff(short)))...)
@@ -87,9 +90,9 @@ func (t *Tab) offerFix(path string) {
 	})
 }
 
-func (t *Tab) apply(repairs []app.Fix) {
+func (t *Tab) apply(repairs []linting.Fix) {
 	pane.Go(t.host, func() error {
-		return app.ApplyFixes(repairs, t.host.Getenv)
+		return linting.ApplyFixes(repairs, t.host.Getenv)
 	}, func(err error) {
 		t.host.Reload(func() {
 			t.host.Say("fixed " + words.Count(len(repairs), "file"))

@@ -3,16 +3,12 @@
 package problems
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/rule"
-	"skillbench/internal/base/secrets"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
@@ -27,7 +23,7 @@ import (
 // Host is what the tab needs of the root model.
 type Host interface {
 	pane.Host
-	Session() *app.Session
+	Session() *session.Session
 	Getenv(name string) string
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
@@ -66,7 +62,7 @@ func (t *Tab) Tallies() map[string]lint.Tally { return t.byPath }
 // Check asks the session for its findings, in the background.
 func (t *Tab) Check() {
 	session := t.host.Session()
-	check := func() findings { return rank(session.Lint(), session.SkillFiles()) }
+	check := func() findings { return rank(session.Lint(), session.Index().Owners()) }
 	pane.Latest(t.host, &t.linting, check, func(found findings) {
 		t.findings = found
 		t.checked = true
@@ -82,14 +78,19 @@ type findings struct {
 	tally  lint.Tally
 	// fixable is set if any finding has an automatic fix.
 	fixable bool
-	// skillFiles leads from each resource with findings to its skill's own file.
-	skillFiles map[string]string
+	owners  query.Owners
 }
 
-func (f findings) skillFileOf(path string) string { return cmp.Or(f.skillFiles[path], path) }
+// skillFileOf returns the own file of the skill under which a file is listed, or else the file itself.
+func (f findings) skillFileOf(path string) string {
+	if owner := f.owners.Shown(path); owner != nil {
+		return owner.Path
+	}
+	return path
+}
 
-func rank(found []model.Diagnostic, skillFiles map[string]string) findings {
-	f := findings{all: make([]model.Diagnostic, 0, len(found)), tally: lint.Count(found), skillFiles: skillFiles}
+func rank(found []model.Diagnostic, owners query.Owners) findings {
+	f := findings{all: make([]model.Diagnostic, 0, len(found)), tally: lint.Count(found), owners: owners}
 	f.byPath = make(map[string]lint.Tally, f.tally.Errors+f.tally.Warnings)
 	f.fixable = slices.ContainsFunc(found, lint.CanFix)
 	for _, severity := range []model.Severity{model.Error, model.Warning, model.Info} {
@@ -173,10 +174,8 @@ func explanation(d model.Diagnostic) []widget.Row {
 	if rule, known := lint.RuleOf(d.Rule); known {
 		rows = append(rows, content.Labelled(draw.Space(1), 2, draw.Muted("why: "+rule.Reason)))
 	}
-	data, _ := textfile.Read(d.Path) // A file that cannot be read has no line to show.
-	text, _ := textfile.Decode(data)
-	if lines := strings.Split(secrets.Redact(text), "\n"); d.Line > 0 && d.Line <= len(lines) {
-		rows = append(rows, widget.Row{}, content.SourceLine(lines[d.Line-1], d.Line, d.Column))
+	if line := new(lint.Lines).At(d); line != "" {
+		rows = append(rows, widget.Row{}, content.SourceLine(line, d.Line, d.Column))
 	}
 	return rows
 }

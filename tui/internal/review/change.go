@@ -124,7 +124,7 @@ func (v *issues) write(path, news string, issue protocol.Issue, revise revision,
 	}
 	edit := func(data []byte) ([]byte, protocol.Issue, error) { return revise(data, issue) }
 	rewrite := func() result {
-		written, err := protocol.Rewrite(path, edit)
+		written, err := app.RewriteIssues(path, edit, v.manager.Getenv)
 		return result{issue: written, err: err}
 	}
 	pane.Go(v.host, rewrite, func(r result) {

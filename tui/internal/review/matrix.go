@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/layers"
 	"skillbench/sip"
 	"skillbench/tui/internal/action"
@@ -23,7 +24,7 @@ type matrix struct {
 	room     draw.Size
 	snapshot *layers.Snapshot
 	job      pane.Job
-	report   app.MatrixReport
+	report   composing.MatrixReport
 
 	// opened is the cell of the grid of domains whose skills are shown, if one is.
 	opened *domainCell
@@ -32,7 +33,7 @@ type matrix struct {
 	typing bool
 
 	// down and across are the skills of the rows and of the columns, unless the grid is of domains.
-	down, across []app.MatrixSkill
+	down, across []composing.MatrixSkill
 	rows         widget.List
 	// column is the cursor's, and left the first in view.
 	column, left int
@@ -61,7 +62,7 @@ func (v *matrix) Sync(room draw.Size) {
 	v.fit()
 	if s := v.host.Snapshot(); s != v.snapshot {
 		v.snapshot = s
-		pane.Latest(v.host, &v.job, func() app.MatrixReport { return app.Matrix(s, false) }, func(r app.MatrixReport) {
+		pane.Latest(v.host, &v.job, func() composing.MatrixReport { return composing.Matrix(s, false) }, func(r composing.MatrixReport) {
 			v.report = r
 			v.chooseSkills()
 		})
@@ -75,7 +76,7 @@ func (v *matrix) chooseSkills() {
 		v.down, v.across = v.membersOf(v.opened.down), v.membersOf(v.opened.across)
 	}
 	if typed := strings.ToLower(v.filter.Value()); typed != "" {
-		v.down = slices.DeleteFunc(slices.Clone(v.down), func(skill app.MatrixSkill) bool {
+		v.down = slices.DeleteFunc(slices.Clone(v.down), func(skill composing.MatrixSkill) bool {
 			return !strings.Contains(strings.ToLower(skill.Name), typed)
 		})
 	}
@@ -85,7 +86,7 @@ func (v *matrix) chooseSkills() {
 	v.fit()
 }
 
-func (v *matrix) membersOf(domain string) []app.MatrixSkill {
+func (v *matrix) membersOf(domain string) []composing.MatrixSkill {
 	for _, group := range v.report.Groups {
 		if group.Domain == domain {
 			return group.Members
@@ -95,8 +96,8 @@ func (v *matrix) membersOf(domain string) []app.MatrixSkill {
 }
 
 // rivalsFirst returns all skills by domain, starting with the domain of one, where its contests are.
-func (v *matrix) rivalsFirst(skill app.MatrixSkill) []app.MatrixSkill {
-	var rivals, others []app.MatrixSkill
+func (v *matrix) rivalsFirst(skill composing.MatrixSkill) []composing.MatrixSkill {
+	var rivals, others []composing.MatrixSkill
 	for _, group := range v.report.Groups {
 		if group.Domain == string(skill.Domain()) {
 			rivals = group.Members
@@ -123,7 +124,7 @@ func (v *matrix) moveTo(column int) {
 }
 
 // selected returns the skills of the cursor's row and column, which may be the same.
-func (v *matrix) selected() (a, b app.MatrixSkill, ok bool) {
+func (v *matrix) selected() (a, b composing.MatrixSkill, ok bool) {
 	if v.showsDomains() || len(v.down) == 0 || len(v.across) == 0 {
 		return a, b, false
 	}

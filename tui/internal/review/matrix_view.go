@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
 	"skillbench/sip"
 	"skillbench/themes"
@@ -165,7 +166,7 @@ func (v *matrix) cell(row, column int) draw.Line {
 		return nil
 	}
 	restsOnGuess := verdict != sip.Undeclared && len(a.Guessed)+len(b.Guessed) > 0
-	cell := draw.Line{signOf(app.Judgement{Verdict: verdict, Guessed: restsOnGuess})}
+	cell := draw.Line{signOf(composing.Judgement{Verdict: verdict, Guessed: restsOnGuess})}
 	if v.cellWidth() >= countedCell {
 		cell = append(cell, draw.Muted(" "+inFourColumns(count)))
 	}
@@ -183,7 +184,7 @@ func inFourColumns(count int) string {
 	return fmt.Sprint(count/1_000_000, "M")
 }
 
-func signOf(j app.Judgement) draw.Span {
+func signOf(j composing.Judgement) draw.Span {
 	return draw.In(themes.RoleOf(j.Verdict), fmt.Sprintf("%2s", j.Sign()))
 }
 
@@ -210,14 +211,14 @@ func (v *matrix) about() []draw.Line {
 	return lines
 }
 
-func (v *matrix) aboutDomains(a, b app.DomainGroup) []draw.Line {
+func (v *matrix) aboutDomains(a, b composing.DomainGroup) []draw.Line {
 	counts := v.report.Between(a, b).Counts()
 	if counts == "" {
 		counts = "no pair"
 	}
 	pair := draw.Line{draw.Label(a.Domain), draw.Text(" + "), draw.Label(b.Domain)}
 	lines := []draw.Line{append(pair, draw.Muted(" → "), draw.Text(counts))}
-	groups := slices.CompactFunc([]app.DomainGroup{a, b}, func(a, b app.DomainGroup) bool { return a.Domain == b.Domain })
+	groups := slices.CompactFunc([]composing.DomainGroup{a, b}, func(a, b composing.DomainGroup) bool { return a.Domain == b.Domain })
 	room := (v.bodyHeight() - v.grid().H - 3) / len(groups)
 	for _, group := range groups {
 		lines = append(lines, v.members(group, room)...)
@@ -226,7 +227,7 @@ func (v *matrix) aboutDomains(a, b app.DomainGroup) []draw.Line {
 }
 
 // members lists a group's skills with the words behind their guesses, or sums them up if there are too few rows.
-func (v *matrix) members(group app.DomainGroup, rows int) []draw.Line {
+func (v *matrix) members(group composing.DomainGroup, rows int) []draw.Line {
 	const fewestRows = 6
 	width := v.room.W - 4
 	if rows < fewestRows {
@@ -251,7 +252,7 @@ func (v *matrix) members(group app.DomainGroup, rows int) []draw.Line {
 func (v *matrix) legend() draw.Block {
 	var entries []draw.Line
 	for _, verdict := range sip.Verdicts() {
-		sign := draw.In(themes.RoleOf(verdict), app.VerdictSign(verdict))
+		sign := draw.In(themes.RoleOf(verdict), composing.VerdictSign(verdict))
 		entries = append(entries, draw.Line{sign, draw.Muted(" " + verdict.String())})
 	}
 	entries = append(entries, draw.Line{draw.Text(app.GuessMark), draw.Muted(" guessed")})

@@ -11,6 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/app/composing"
 	"skillbench/internal/run/engine"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -137,7 +138,7 @@ func (t *Tab) start(order engine.Order) {
 	t.host.Start(func() tea.Msg {
 		go func() {
 			var end news
-			if run, err := engine.Prepare(snapshot, order, getenv); err != nil {
+			if run, _, err := composing.PrepareRun(snapshot, order, getenv); err != nil {
 				end.err = err
 			} else {
 				end.result = new(run.Execute(ctx, func(e engine.Event) {

@@ -1,13 +1,18 @@
 package skills
 
 import (
+	"context"
 	"slices"
+	"time"
 
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/model"
 	"skillbench/themes"
+	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/widget"
 )
 
 // about draws the box below the list, which says in words what the selected row says in signs.
@@ -49,7 +54,7 @@ func standing(skill *model.Skill, layer draw.Span) draw.Line {
 	if skill.Kind == model.FromPlugin {
 		facts = withFact(facts, draw.Muted("read-only"))
 	}
-	if isCommand(skill) {
+	if skill.FileKind().NamedByPlace {
 		facts = withFact(facts, draw.In(themes.Violet, "command"))
 	}
 	if query.IsManual(skill) {
@@ -77,3 +82,29 @@ func (s *section) contents() string {
 	}
 	return words.And(counts)
 }
+
+func (r request) detailsPage(context.Context) (page, error) {
+	const labelWidth = 12
+	details := inspect.Describe(r.snapshot, r.entry)
+	path := query.Place(r.snapshot).Short(details.Path)
+	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(path))}
+	for _, fact := range details.Facts(time.Now()) {
+		oneLine := words.OneLine(fact.Text)
+		rows = append(rows, content.Labelled(draw.Muted(fact.Label), labelWidth, draw.Text(oneLine)))
+	}
+	if len(details.Diagnostics) > 0 {
+		rows = append(rows, widget.Row{}, content.Heading(draw.Title("Findings")))
+		rows = append(rows, content.Findings(details.Diagnostics)...)
+	}
+	rows = append(rows, widget.Row{}, content.Heading(draw.Title(words.Count(len(details.Resources), "resource"))))
+	for _, resource := range details.Resources {
+		note := draw.Muted("  " + sizeOf(resource))
+		if resource.Refused != "" {
+			note = draw.In(themes.Warn, "  "+resource.Refused+", and is never read")
+		}
+		rows = append(rows, widget.Row{Line: draw.Line{draw.Text(resource.Path), note}, Hang: 2})
+	}
+	return r.pageOf(r.entry.Skill, rows), nil
+}
+
+func sizeOf(resource model.Resource) string { return words.Count(int(resource.Size), "byte") }

@@ -105,7 +105,7 @@ func (s *section) add(m match, problems lint.Tally) {
 	s.tokens += costOf(m.entry.Skill)
 	s.problems.Errors += problems.Errors
 	s.problems.Warnings += problems.Warnings
-	if isCommand(m.entry.Skill) {
+	if m.entry.Skill.FileKind().NamedByPlace {
 		s.commands++
 	}
 }

@@ -187,7 +187,7 @@ func hasLabel(entry *layers.Entry, word string) (isLabel, has bool) {
 	case "masks":
 		return true, len(entry.Masked) > 0
 	case "command":
-		return true, isCommand(entry.Skill)
+		return true, entry.Skill.FileKind() == model.CommandKind
 	case manualLabel:
 		return true, query.IsManual(entry.Skill)
 	}

@@ -33,7 +33,7 @@ func groupOf(entry *layers.Entry) group {
 	folder := filepath.Dir(skill.Path)
 	// A skill's own folder, and those that a command's name spells out, are no groups.
 	ownLevels := strings.Count(skill.Command, ":")
-	if !isCommand(skill) && filepath.Base(folder) == skill.Folder() && folder != entry.Root {
+	if skill.FileKind().OwnsFolder && filepath.Base(folder) == skill.Folder() && folder != entry.Root {
 		ownLevels = 1
 	}
 	for range ownLevels {
@@ -122,12 +122,10 @@ func newIndex(snapshot *layers.Snapshot) *index {
 
 func skillsBeforeCommands(a, b *layers.Entry) int {
 	switch {
-	case isCommand(a.Skill) == isCommand(b.Skill):
+	case a.Skill.FileKind().NamedByPlace == b.Skill.FileKind().NamedByPlace:
 		return strings.Compare(a.Skill.OwnName(), b.Skill.OwnName())
-	case isCommand(a.Skill):
+	case a.Skill.FileKind().NamedByPlace:
 		return 1
 	}
 	return -1
 }
-
-func isCommand(skill *model.Skill) bool { return skill.Dialect == model.Command }

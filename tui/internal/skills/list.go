@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/layers"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -39,7 +40,7 @@ type list struct {
 	unfiltered *listing
 
 	// states says, by path, how each skill fares in the chosen agent.
-	states    map[string]agents.State
+	states    map[string]survey.State
 	surveying pane.Job
 
 	history *history
@@ -80,17 +81,17 @@ func (l *list) survey(snapshot *layers.Snapshot) {
 		return
 	}
 	side := l.host.Agents()
-	pane.Latest(l.host, &l.surveying, func() map[string]agents.State {
-		states := map[string]agents.State{}
-		survey := side.Survey()
+	pane.Latest(l.host, &l.surveying, func() map[string]survey.State {
+		states := map[string]survey.State{}
+		taken := side.Survey()
 		for _, entry := range snapshot.Entries() {
-			states[entry.Skill.Path] = agents.Unread
-			if row, found := survey.RowOf(entry.Skill.Path); found {
+			states[entry.Skill.Path] = survey.Unread
+			if row, found := taken.RowOf(entry.Skill.Path); found {
 				states[entry.Skill.Path] = row.State(slices.Index(agents.Profiles(), side.Chosen))
 			}
 		}
 		return states
-	}, func(states map[string]agents.State) {
+	}, func(states map[string]survey.State) {
 		if l.host.Chosen() != nil {
 			l.states = states
 		}

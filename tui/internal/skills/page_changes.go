@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/linting"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/gitignore"
 	"skillbench/internal/check/changes"
@@ -42,7 +43,7 @@ func readHistory(snapshot *layers.Snapshot) *history {
 	}
 	h := &history{
 		since:        set.Revision.String(),
-		skills:       app.ChangedSkills(set),
+		skills:       linting.ChangedSkills(set),
 		places:       map[string]int{},
 		grants:       set.Grants(),
 		unexaminedOf: set.NotExaminedOf,
@@ -112,7 +113,7 @@ func (r request) changesPage(context.Context) (page, error) {
 	skill.CountTokens()
 	rows := []widget.Row{content.Say(
 		changeSigns[skill.Change].fact(),
-		draw.Text(", "+app.Signed(skill.TokenDelta)+" tokens"),
+		draw.Text(", "+linting.Signed(skill.TokenDelta)+" tokens"),
 		draw.Muted(" since "+r.history.since),
 	)}
 	for _, note := range skill.Notes {

@@ -8,7 +8,8 @@ import (
 	"sync"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/cost"
 	"skillbench/internal/format/query"
@@ -24,12 +25,12 @@ import (
 type costMemo struct {
 	mu       sync.Mutex
 	snapshot *layers.Snapshot
-	view     *agents.View
-	report   app.CostReport
+	view     *survey.View
+	report   inspect.CostReport
 }
 
 // of returns the cost in an agent's view, or in skillbench's own if view is nil.
-func (m *costMemo) of(s *layers.Snapshot, view *agents.View) app.CostReport {
+func (m *costMemo) of(s *layers.Snapshot, view *survey.View) inspect.CostReport {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.snapshot == s && m.view == view {
@@ -38,15 +39,15 @@ func (m *costMemo) of(s *layers.Snapshot, view *agents.View) app.CostReport {
 	m.snapshot, m.view = s, view
 	// Only an unknown order fails.
 	if view == nil {
-		m.report, _ = app.Cost(s, app.ByUse)
+		m.report, _ = inspect.Cost(s, inspect.ByUse)
 	} else {
-		m.report, _ = app.CostForAgent(view, app.ByUse)
+		m.report, _ = inspect.CostForAgent(view, inspect.ByUse)
 	}
 	return m.report
 }
 
 // costsInView returns the cost of all skills and of the selected one, for the chosen agent if there is one.
-func (r request) costsInView() (all, own app.CostReport) {
+func (r request) costsInView() (all, own inspect.CostReport) {
 	if r.agents.Chosen == nil {
 		all = r.costs.of(r.snapshot, nil)
 		return all, all.Of(r.entry.Skill)
@@ -106,16 +107,16 @@ func figureRow(tokens int, text ...draw.Span) widget.Row {
 
 // budgetRows speak of the agents that have a budget. Skills that no agent reads where they lie count as installed.
 func (r request) budgetRows() []widget.Row {
-	survey, title := r.agents.Survey(), "Catalog budgets"
-	if survey.Env.Installation != nil {
+	taken, title := r.agents.Survey(), "Catalog budgets"
+	if taken.Env.Installation != nil {
 		title += ", as if installed"
 	}
 	rows := []widget.Row{{}, content.Heading(draw.Title(title))}
-	for _, view := range survey.Views {
+	for _, view := range taken.Views {
 		if view.Catalog.Budget == 0 && view.Profile != r.agents.Chosen {
 			continue
 		}
-		budget, role := app.Budget(view), themes.Text
+		budget, role := inspect.Budget(view), themes.Text
 		if budget.Over > 0 {
 			role = themes.Warn
 		}

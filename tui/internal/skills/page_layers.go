@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -103,7 +103,7 @@ func (r request) namesakes() []widget.Row {
 
 // compare says how the winner differs from a copy that it masks: in a few words, and line by line.
 func (r request) compare(loser layers.Copy) (summary draw.Line, rows []widget.Row) {
-	unified, err := app.Compare(r.snapshot, loser, r.entry.Copy)
+	unified, err := inspect.Compare(r.snapshot, loser, r.entry.Copy)
 	switch {
 	case err != nil:
 		return nil, content.Failure(err)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
 	"skillbench/model"
@@ -26,7 +27,7 @@ func (r request) bodyPage(context.Context) (page, error) { return r.exactPage(pr
 func (r request) exactPage(form preview.Form) (page, error) {
 	skill, err := r.entry.Skill.Load()
 	if r.agents.Chosen != nil && err == nil {
-		return r.agentPage(skill, agents.Call{ByModel: form == preview.BodyForm}), nil
+		return r.agentPage(skill, survey.Call{ByModel: form == preview.BodyForm}), nil
 	}
 	text, _ := preview.Skill(skill, form, r.inputs) // The preview fails only if Load did.
 	p := page{rows: content.Exact(text), label: "as skillbench sends it", exact: text.String(), what: formOf(skill, form)}
@@ -66,22 +67,22 @@ func (r request) belowFindings(p page, skill *model.Skill) page {
 }
 
 // agentPage shows the skill as the chosen agent sends it: typed by the user, or in the body view loaded by the model.
-func (r request) agentPage(skill *model.Skill, call agents.Call) page {
+func (r request) agentPage(skill *model.Skill, call survey.Call) page {
 	p := page{label: "as " + r.agents.Chosen.Name + " sends it", what: "what " + r.agents.Chosen.Name + " sends"}
-	survey := r.agents.Survey()
-	if row, found := survey.RowOf(skill.Path); found {
-		p.rows = content.Verdict(survey.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
+	taken := r.agents.Survey()
+	if row, found := taken.RowOf(skill.Path); found {
+		p.rows = content.Verdict(taken.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
 	}
 	occasion := "Sent when the user types its name"
 	if call.ByModel {
 		occasion = "Sent when the model loads it"
 	}
-	if survey.Env.Installation != nil {
+	if taken.Env.Installation != nil {
 		occasion += ", once it is installed"
 	}
 	p.rows = append(p.rows, content.Say(draw.Muted(occasion+":")))
 	contents, _ := skill.Contents() // The skill is loaded, so nothing is read.
-	_, invocation, err := survey.Try(r.agents.Chosen, skill.Path, contents.Data, call)
+	_, invocation, err := taken.Try(r.agents.Chosen, skill.Path, contents.Data, call)
 	p.rows = append(p.rows, content.Invocation(invocation, err)...)
 	if err == nil {
 		p.exact = invocation.Longest()

@@ -101,7 +101,7 @@ func nameOf(at spot) draw.Line {
 	} else if at.section.headed {
 		name = skill.OwnName()
 	}
-	if isCommand(skill) {
+	if skill.FileKind().NamedByPlace {
 		return append(draw.Line{draw.In(themes.Violet, "/")}, widget.Highlight(themes.Violet, name, offsets)...)
 	}
 	return widget.Highlight(themes.Text, name, offsets)

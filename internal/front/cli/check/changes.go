@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/linting"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -49,7 +50,7 @@ func changesCommand(c *command.Call) *cobra.Command {
 		if err := c.PlaceAgent(); err != nil {
 			return err
 		}
-		report, err := app.Changes(s, app.ChangesRequest{Revision: c.Name(args), Agent: c.Agent})
+		report, err := linting.Changes(s, linting.ChangesRequest{Revision: c.Name(args), Agent: c.Agent})
 		if err == nil {
 			command.Print(c, report, style.print)
 		}
@@ -58,7 +59,7 @@ func changesCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func (style changesStyle) print(c *command.Call, report app.ChangesReport) {
+func (style changesStyle) print(c *command.Call, report linting.ChangesReport) {
 	if style.markdown || style.format == "markdown" {
 		c.Out.Exact(report.Markdown(!style.noDiff))
 		return

@@ -1,3 +1,4 @@
+// Package check holds the commands that review a change and find faults.
 package check
 
 import (
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/linting"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/front/cli/command"
@@ -23,7 +25,7 @@ type lintStyle struct {
 }
 
 func lintCommand(c *command.Call) *cobra.Command {
-	request := app.LintRequest{Getenv: os.Getenv}
+	request := linting.Request{Getenv: os.Getenv, Names: command.Flags}
 	var style lintStyle
 	cmd := &cobra.Command{
 		Use:   "lint [PATH|NAME...]",
@@ -48,7 +50,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 	flags.BoolVar(&request.Fix, "fix", false, "repair the faults that have one right answer, then report the rest")
 	flags.BoolVar(&request.Diff, "diff", false, "print the repairs and write nothing; exit 1 if there are any")
 	flags.BoolVar(&style.summary, "summary", false, "print only the number of findings for each rule")
-	filterFlags(cmd, &request.LintFilter)
+	filterFlags(cmd, &request.Filter)
 	explained := flags.String("explain", "", "explain the rule with this `ID`")
 	rules := flags.Bool("rules", false, "list the rules")
 	c.AgentFlags(cmd, app.AllAgents)
@@ -67,7 +69,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 		case !slices.Contains(lintFormats, style.format):
 			return app.BadRequest("--format takes %s, not %q", words.Or(lintFormats), style.format)
 		case *rules:
-			command.Print(c, app.RulesReport{Rules: lint.Rules()}, printRules)
+			command.Print(c, linting.RulesReport{Rules: lint.Rules()}, printRules)
 			return nil
 		case *explained != "":
 			return explainRule(c, *explained)
@@ -79,7 +81,10 @@ func lintCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func runLint(c *command.Call, request app.LintRequest, style lintStyle) error {
+func runLint(c *command.Call, request linting.Request, style lintStyle) error {
+	if err := checkFilter(request); err != nil {
+		return err
+	}
 	if request.Fix && !request.Diff {
 		c.RecoverWrites()
 	}
@@ -91,7 +96,7 @@ func runLint(c *command.Call, request app.LintRequest, style lintStyle) error {
 	request.Layers = c.Layers
 	request.Agent = c.Agent
 	request.Maskings = app.NewMaskingLog(c.Logger())
-	report, err := app.Lint(request)
+	report, err := linting.Lint(request)
 	c.SetPlace(report.Place)
 	printFixes(c.Err, report.Fixes)
 	if err != nil {
@@ -106,7 +111,7 @@ func runLint(c *command.Call, request app.LintRequest, style lintStyle) error {
 	return cmp.Or(report.FixFailure, command.FailIf(report.Failed))
 }
 
-func printRules(c *command.Call, report app.RulesReport) {
+func printRules(c *command.Call, report linting.RulesReport) {
 	var table console.Table
 	for _, rule := range report.Rules {
 		table.Add(console.Plain(rule.ID), console.Label(rule.Severity), console.Muted(rule.Reason))
@@ -130,4 +135,10 @@ func printRule(c *command.Call, rule lint.Rule) {
 	if rule.Fixable {
 		c.Out.Line(console.Plain("lint --fix repairs it."))
 	}
+}
+
+// Commands are the commands of this group.
+var Commands = []command.Maker{
+	changesCommand,
+	lintCommand,
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/linting"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/front/cli/command"
@@ -15,7 +16,7 @@ import (
 )
 
 // filterFlags adds the flags that narrow what lint reports.
-func filterFlags(cmd *cobra.Command, filter *app.LintFilter) {
+func filterFlags(cmd *cobra.Command, filter *linting.Filter) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&filter.Rules, "rule", nil, "report only the rule with this `ID`, hints too (repeatable)")
 	flags.StringVar(&filter.Since, "since", "",
@@ -55,7 +56,7 @@ func needsSummary(shown []model.Diagnostic) bool {
 }
 
 // leftOut says which findings the tally of a report does not count.
-func leftOut(report app.LintReport) string {
+func leftOut(report linting.Report) string {
 	text := ""
 	if report.Since != nil {
 		text = " new since " + report.Since.String()
@@ -64,4 +65,24 @@ func leftOut(report app.LintReport) string {
 		text += ", besides " + words.Number(report.InBaseline) + " in the baseline"
 	}
 	return text
+}
+
+// checkFilter refuses a filter that is wrong in itself, or that the rest of the request would not obey.
+func checkFilter(r linting.Request) error {
+	for _, id := range r.Rules {
+		if _, exists := lint.RuleOf(id); !exists {
+			return app.BadRequest("there is no rule %q%s (--rules lists them)", id, words.Hint(id, lint.RuleIDs()))
+		}
+	}
+	isNarrowed := r.Since != "" || len(r.Rules) > 0
+	switch {
+	case r.UpdateBaseline && r.Baseline == "":
+		return app.BadRequest("--update-baseline needs --baseline FILE, the file to write")
+	case r.UpdateBaseline && (r.Since != "" || r.Diff):
+		return app.BadRequest("--update-baseline records every finding, so it cannot be used with --since or --diff")
+	case isNarrowed && (r.Fix || r.Diff):
+		return app.BadRequest("--fix and --diff repair all that they can, whatever --since and --rule say; " +
+			"name the skills to repair instead")
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/linting"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
@@ -14,7 +15,7 @@ import (
 )
 
 // printFixes names the files that were repaired, and says why other fixable findings stay.
-func printFixes(p *console.Printer, fixes []app.Fix) {
+func printFixes(p *console.Printer, fixes []linting.Fix) {
 	const mostShown = 5
 	for _, fix := range fixes {
 		for _, reason := range fix.Left[:min(len(fix.Left), mostShown)] {
@@ -29,16 +30,16 @@ func printFixes(p *console.Printer, fixes []app.Fix) {
 	}
 }
 
-func printRepairs(c *command.Call, report app.LintReport) {
+func printRepairs(c *command.Call, report linting.Report) {
 	for _, repair := range report.Repairs {
 		c.Out.Patch(repair.Diff)
 	}
 }
 
-func (style lintStyle) printFindings(c *command.Call, report app.LintReport) {
+func (style lintStyle) printFindings(c *command.Call, report linting.Report) {
 	root := report.Place.Dir
-	if dirs, inRepository := paths.UpToGitRoot(root); inRepository {
-		root = dirs[len(dirs)-1]
+	if top, inRepository := paths.GitRoot(root); inRepository {
+		root = top
 	}
 	shown := report.Diagnostics
 	if !style.hints {
@@ -65,7 +66,7 @@ func (style lintStyle) printFindings(c *command.Call, report app.LintReport) {
 	c.Err.Aside(summary)
 }
 
-func (style lintStyle) printText(c *command.Call, report app.LintReport, shown []model.Diagnostic) {
+func (style lintStyle) printText(c *command.Call, report linting.Report, shown []model.Diagnostic) {
 	if style.summary {
 		printByRule(c.Out, report.ByRule, true)
 		return

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
@@ -64,7 +65,7 @@ func (c *Call) PlaceAgent() error {
 }
 
 // AgentView returns the view of the one agent that was asked for, and passes on its warnings and what it assumes.
-func (c *Call) AgentView() (*agents.View, error) {
+func (c *Call) AgentView() (*survey.View, error) {
 	namesLayers := c.Layers.Manifest != "" || len(c.Layers.Projects)+len(c.Layers.Packs) > 0
 	if namesLayers && c.Agent.ID != app.AllAgents && !c.Agent.AsIfInstalled() {
 		c.Err.Warnings("an agent reads its own folders, from the current one, " +
@@ -110,7 +111,7 @@ func (c *Call) Asides(remarks []string) {
 }
 
 // PrintVerdicts says how each file fares in an agent, and why.
-func PrintVerdicts(p *console.Printer, verdicts []agents.Verdict) {
+func PrintVerdicts(p *console.Printer, verdicts []survey.Verdict) {
 	for _, verdict := range verdicts {
 		p.Line(console.Label(verdict.State), console.Plain(" "), p.Path(verdict.Path))
 		for _, reason := range verdict.Reasons {

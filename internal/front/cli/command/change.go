@@ -2,6 +2,7 @@ package command
 
 import (
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +25,11 @@ func (c *Call) WithRecovery(body func(s *layers.Snapshot, args []string) error) 
 		}
 		return c.WithSnapshot(body)(cmd, args)
 	}
+}
+
+// Author returns what changes the skills of a snapshot.
+func Author(s *layers.Snapshot) app.Author {
+	return app.Author{Snapshot: s, Getenv: os.Getenv, Now: time.Now}
 }
 
 // Change writes files, and says what it did.

@@ -2,16 +2,20 @@
 package command
 
 import (
+	"cmp"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/safetext"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/internal/front/cli/console"
@@ -39,7 +43,7 @@ type Call struct {
 	Agent   app.AgentRequest
 
 	// Session follows the files that Load has read.
-	Session *app.Session
+	Session *session.Session
 	// started is set once cobra has accepted the flags and arguments.
 	started bool
 }
@@ -102,14 +106,14 @@ func (c *Call) Logger() *slog.Logger {
 
 // Load reads the layers that the flags name.
 func (c *Call) Load() (*layers.Snapshot, error) {
-	return c.LoadSession(app.SessionOptions{Logger: c.Logger()})
+	return c.LoadSession(session.Options{Logger: c.Logger()})
 }
 
 // LoadSession is Load with further options for the session.
-func (c *Call) LoadSession(options app.SessionOptions) (*layers.Snapshot, error) {
+func (c *Call) LoadSession(options session.Options) (*layers.Snapshot, error) {
 	options.Layers = c.Layers
 	options.Poll = c.Poll
-	c.Session = app.NewSession(options)
+	c.Session = session.New(options)
 	s, err := c.Session.Load()
 	if err == nil {
 		c.SetPlace(query.Place(s))
@@ -146,4 +150,52 @@ func Print[Report any](c *Call, report Report, forPeople func(*Call, Report)) {
 // AlwaysJSONFlag accepts --json from a script that passes it to every command.
 func AlwaysJSONFlag(cmd *cobra.Command) {
 	cmd.Flags().Bool("json", false, "has no effect, since this command always prints JSON")
+}
+
+const noFiles = cobra.ShellCompDirectiveNoFileComp
+
+// CompleteFlag completes a flag with fixed values.
+func CompleteFlag(cmd *cobra.Command, flag string, values ...string) {
+	// This fails only for a flag that does not exist.
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, noFiles)))
+}
+
+// CompleteName completes the first argument with the names of skills.
+func (c *Call) CompleteName(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, noFiles
+	}
+	return c.namesFrom("", typed), noFiles
+}
+
+// CompleteExpression completes the last /name of an expression.
+func (c *Call) CompleteExpression(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	typed = cmp.Or(typed, "/")
+	slash := strings.LastIndexByte(typed, '/')
+	if slash < 0 {
+		return nil, noFiles
+	}
+	return c.namesFrom(typed[:slash+1], typed[slash+1:]), noFiles | cobra.ShellCompDirectiveNoSpace
+}
+
+// namesFrom returns the names that start with a prefix, each after the part of an expression that stands before it.
+func (c *Call) namesFrom(before, prefix string) []string {
+	s, err := layers.Load(c.Layers)
+	if err != nil {
+		return nil
+	}
+	var names []string
+	for _, entry := range s.Entries() {
+		name := entry.Skill.Name
+		fits := strings.HasPrefix(name, prefix) && (before == "" || !entry.Skill.IsProtocol())
+		if fits && isTame(name) {
+			names = append(names, cobra.CompletionWithDesc(before+name, string(entry.Layer)))
+		}
+	}
+	return names
+}
+
+// isTame reports whether a name can be offered to a shell, which expands what it is offered.
+func isTame(name string) bool {
+	return safetext.Line(name) == name && !strings.ContainsAny(name, "$`\\\"';&|<>(){}")
 }

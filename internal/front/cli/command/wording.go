@@ -2,7 +2,15 @@ package command
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/app"
+	"skillbench/internal/app/linting"
+	"skillbench/internal/check/changes"
+	"skillbench/internal/front/cli/console"
 	"skillbench/internal/run/ask"
 	"skillbench/internal/run/engine"
 	"skillbench/internal/run/llm"
@@ -38,4 +46,44 @@ func WordWithFlags(err error) string {
 		return e.Advising("--max-tokens")
 	}
 	return ""
+}
+
+// Flags are the names under which the commands take the options that messages advise.
+var Flags = app.OptionNames{
+	app.ReadAll:        "--all",
+	app.ChooseManifest: "--manifest",
+	app.AsIfInstalled:  "--installed",
+	app.ChooseAgent:    "--agent",
+	app.NameBake:       "--name",
+	app.SetInput:       "--set",
+	app.Compare:        "--since",
+	app.UpdateBaseline: "--update-baseline",
+}
+
+// TakesRevisionOrPath is TakesNameOrPath for the name of a git revision.
+func (c *Call) TakesRevisionOrPath(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && strings.TrimSpace(args[0]) == "" {
+		return app.BadRequest("the revision is empty; leave it out to compare with the main branch")
+	}
+	return c.TakesNameOrPath(cmd, args)
+}
+
+// PrintChange prints what has happened to a skill, without the diff.
+func PrintChange(p *console.Printer, skill changes.Skill) {
+	kind := console.Plain
+	switch skill.Change {
+	case changes.Added:
+		kind = console.Good
+	case changes.Removed:
+		kind = console.Bad
+	}
+	tokens := "  " + linting.Signed(skill.TokenDelta) + " tokens"
+	p.Line(kind(string(skill.Change)+" "), console.Accent(skill.Name), console.Muted(tokens))
+	for _, note := range skill.Notes {
+		if slices.Contains(skill.Grants, note) {
+			p.Line(console.Warn("  ! " + note))
+		} else {
+			p.Line(console.Plain("  " + note))
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/shipping"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -15,7 +16,7 @@ import (
 )
 
 func bakeCommand(c *command.Call) *cobra.Command {
-	request := app.BakeRequest{Getenv: os.Getenv}
+	request := shipping.BakeRequest{Getenv: os.Getenv, Names: command.Flags}
 	cmd := &cobra.Command{
 		Use:   "bake EXPR|NAME [PATH] [--name NAME]",
 		Short: "Write a composition as one skill that any agent loads, or renew it",
@@ -38,11 +39,14 @@ func bakeCommand(c *command.Call) *cobra.Command {
 	flags.BoolVar(&request.DryRun, "dry-run", false, "show the files and SKILL.md, and write nothing")
 	c.JSONFlag(cmd)
 	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, args []string) error {
+		if request.To != "" && request.Out != "" {
+			return app.BadRequest("--to and --out both say where to write; give only one of them")
+		}
 		request.Subject = args[0]
-		report, err := app.Bake(s, request)
-		_, isEdited := errors.AsType[app.EditedError](err)
+		report, err := shipping.Bake(s, request)
+		_, isEdited := errors.AsType[shipping.EditedError](err)
 		switch {
-		case errors.Is(err, app.ErrNeedsName):
+		case errors.Is(err, shipping.ErrNeedsName):
 			return app.BadRequest("%w; pass --name", err)
 		case isEdited:
 			return fmt.Errorf("%w; move the edits into its sources, or pass --force to lose them", err)
@@ -55,7 +59,7 @@ func bakeCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func printBake(c *command.Call, report app.BakeReport) {
+func printBake(c *command.Call, report shipping.BakeReport) {
 	c.Err.Findings(report.Diagnostics, model.Info)
 	c.Out.Line(console.Plain(report.Message))
 	c.Out.Each(console.Plain("  "), report.Changes...)

@@ -1,9 +1,10 @@
+// Package compose holds the commands that combine skills, and keep the protocol that governs that.
 package compose
 
 import (
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -72,7 +73,7 @@ The last argument is taken for a PATH if that folder holds a skill that the expr
 }
 
 func compose(c *command.Call, s *layers.Snapshot, text string, flags composeFlags) error {
-	report, err := app.Compose(s, text, flags.options)
+	report, err := composing.Compose(s, text, flags.options, command.Flags)
 	if err != nil {
 		if c.JSON && report.Error != "" {
 			console.JSON(c.Out, report)
@@ -91,4 +92,13 @@ func compose(c *command.Call, s *layers.Snapshot, text string, flags composeFlag
 		return report.Unsettled()
 	}
 	return judgeFailure
+}
+
+// Commands are the commands of this group.
+var Commands = []command.Maker{
+	bakeCommand,
+	composeCommand,
+	domainCommand,
+	issuesCommand,
+	matrixCommand,
 }

@@ -3,6 +3,7 @@ package compose
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -102,7 +103,7 @@ func addIssueCommand(c *command.Call) *cobra.Command {
 	issueFlags(cmd, &issue)
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("skill"), cmd.MarkFlagRequired("issue")))
 	return writesIssue(c, cmd, func(s *layers.Snapshot, _ []string) (protocol.Issue, error) {
-		return app.AddIssue(s, issue)
+		return app.AddIssue(s, issue, os.Getenv)
 	})
 }
 
@@ -167,7 +168,7 @@ func removeIssueCommand(c *command.Call) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		issue, err := app.RemoveIssue(s, id)
+		issue, err := app.RemoveIssue(s, id, os.Getenv)
 		if err != nil {
 			return err
 		}
@@ -184,7 +185,7 @@ func changeIssue(s *layers.Snapshot, number string, change func(*protocol.Issue)
 	if err != nil {
 		return protocol.Issue{}, err
 	}
-	return app.ChangeIssue(s, id, change)
+	return app.ChangeIssue(s, id, change, os.Getenv)
 }
 
 func issueID(number string) (int, error) {

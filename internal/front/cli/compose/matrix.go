@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -31,13 +32,13 @@ func matrixCommand(c *command.Call) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("by-domain", "skill")
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
 		if *skill != "" {
-			report, err := app.Partners(s, *skill)
+			report, err := composing.Partners(s, *skill)
 			if err == nil {
 				command.Print(c, report, printPartners)
 			}
 			return err
 		}
-		if report := app.Matrix(s, *byDomain); report.Grouped {
+		if report := composing.Matrix(s, *byDomain); report.Grouped {
 			command.Print(c, report, printByDomain)
 		} else {
 			command.Print(c, report, printGrid)
@@ -47,7 +48,7 @@ func matrixCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func printGrid(c *command.Call, report app.MatrixReport) {
+func printGrid(c *command.Call, report composing.MatrixReport) {
 	blank := console.Plain("")
 	table := console.Table{{blank, blank}}
 	for i, skill := range report.Skills {
@@ -65,18 +66,20 @@ func printGrid(c *command.Call, report app.MatrixReport) {
 	c.Out.Table(table)
 	var legend []console.Span
 	for _, verdict := range sip.Verdicts() {
-		legend = append(legend, signOf(app.Judgement{Verdict: verdict}), console.Muted(" "+verdict.String()+"  "))
+		legend = append(legend, signOf(composing.Judgement{Verdict: verdict}), console.Muted(" "+verdict.String()+"  "))
 	}
 	c.Out.Line()
 	c.Out.Line(append(legend, console.Plain(app.GuessMark), console.Muted(" guessed"))...)
 	printMatrixGuesses(c.Out, report.Guesses...)
 }
 
-func domainOf(skill app.MatrixSkill) console.Span {
+func domainOf(skill composing.MatrixSkill) console.Span {
 	return console.In(themes.RoleOf(skill.Domain()), skill.Label())
 }
 
-func signOf(j app.Judgement) console.Span { return console.In(themes.RoleOf(j.Verdict), j.Sign()) }
+func signOf(j composing.Judgement) console.Span {
+	return console.In(themes.RoleOf(j.Verdict), j.Sign())
+}
 
 func printMatrixGuesses(out *console.Printer, guesses ...app.Guess) {
 	var table console.Table
@@ -90,7 +93,7 @@ func printMatrixGuesses(out *console.Printer, guesses ...app.Guess) {
 	out.Table(table)
 }
 
-func printByDomain(c *command.Call, report app.MatrixReport) {
+func printByDomain(c *command.Call, report composing.MatrixReport) {
 	c.Out.Aside("The pairs of " + words.Count(report.Count, "skill") + ", by domain:")
 	c.Out.Table(pairingTable(report.Domains))
 	if len(report.Guesses) == 0 {
@@ -109,7 +112,7 @@ func printByDomain(c *command.Call, report app.MatrixReport) {
 	c.Out.Aside("Add --skill NAME for one skill's pairs. domain --guess --dry-run shows the words behind each guess.")
 }
 
-func pairingTable(pairings []app.DomainPairing) console.Table {
+func pairingTable(pairings []composing.DomainPairing) console.Table {
 	var table console.Table
 	for _, pairing := range pairings {
 		table.Add(console.Label(pairing.A), console.Label(pairing.B), console.Plain(pairing.Counts()))
@@ -118,14 +121,14 @@ func pairingTable(pairings []app.DomainPairing) console.Table {
 }
 
 // printPartners names the partners under each verdict, and only counts those of which nothing can be said.
-func printPartners(c *command.Call, report app.PartnersReport) {
+func printPartners(c *command.Call, report composing.PartnersReport) {
 	c.Out.Line(console.Accent(report.Skill), console.Muted(", layered with each other skill"))
-	names := map[app.Judgement][]string{}
+	names := map[composing.Judgement][]string{}
 	for _, partner := range report.Partners {
 		names[partner.Judgement] = append(names[partner.Judgement], partner.Name)
 	}
 	for _, verdict := range []sip.Verdict{sip.CannotLayer, sip.Contested, sip.Decided, sip.Clean, sip.Undeclared} {
-		for _, j := range []app.Judgement{{Verdict: verdict}, {Verdict: verdict, Guessed: true}} {
+		for _, j := range []composing.Judgement{{Verdict: verdict}, {Verdict: verdict, Guessed: true}} {
 			if len(names[j]) == 0 {
 				continue
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/console"
 	"skillbench/internal/run/llm"
@@ -19,14 +20,14 @@ import (
 // finalOutput is the stage of the decisions that are about all stages together.
 const finalOutput = 0
 
-func printPlan(out *console.Printer, report app.ComposeReport, withText bool) {
+func printPlan(out *console.Printer, report composing.ComposeReport, withText bool) {
 	out.Line(console.Accent(report.Expression))
 	for _, m := range report.Mentions {
 		out.Aside(fmt.Sprintf("  %q is %s, by %s: %s", m.Words, m.Skill, m.FoundBy, m.Use))
 	}
 	for i, stage := range report.Stages {
 		out.Line()
-		out.Line(console.Accent(app.StageTitle(i+1)), console.Muted(" · "+words.Count(stage.Tokens, "token")))
+		out.Line(console.Accent(composing.StageTitle(i+1)), console.Muted(" · "+words.Count(stage.Tokens, "token")))
 		out.Table(memberTable(stage))
 		out.Table(decisionTable(report.Decisions, i+1, ""))
 		if withText {
@@ -35,7 +36,7 @@ func printPlan(out *console.Printer, report app.ComposeReport, withText bool) {
 	}
 	if decisions := decisionTable(report.Decisions, finalOutput, ""); len(decisions) > 0 {
 		out.Line()
-		out.Line(console.Accent(app.StageTitle(finalOutput)))
+		out.Line(console.Accent(composing.StageTitle(finalOutput)))
 		out.Table(decisions)
 	}
 	printGuesses(out, report)
@@ -51,13 +52,13 @@ func printPlan(out *console.Printer, report app.ComposeReport, withText bool) {
 		out.Line(console.Warn("To follow it, write " + offer.Expression))
 	}
 	printNotes(out, report.Notes)
-	if slices.ContainsFunc(report.Stages, func(stage app.StageReport) bool { return len(stage.System) > 1 }) {
+	if slices.ContainsFunc(report.Stages, func(stage composing.StageReport) bool { return len(stage.System) > 1 }) {
 		out.Aside(llm.JoinNote)
 	}
 	out.Aside("Tokens are counted with " + report.Tokenizer + "; for other models they are estimates.")
 }
 
-func memberTable(stage app.StageReport) console.Table {
+func memberTable(stage composing.StageReport) console.Table {
 	var table console.Table
 	for _, m := range stage.Skills {
 		call := console.Plain("  " + strings.TrimSpace("/"+m.Name+" "+console.OneLine(m.Args)))
@@ -76,7 +77,7 @@ func memberTable(stage app.StageReport) console.Table {
 }
 
 // printGuesses prints the guessed domains and what would follow from them, apart from the real decisions.
-func printGuesses(out *console.Printer, report app.ComposeReport) {
+func printGuesses(out *console.Printer, report composing.ComposeReport) {
 	if len(report.Guesses) == 0 {
 		return
 	}
@@ -93,7 +94,7 @@ func printGuesses(out *console.Printer, report app.ComposeReport) {
 	}
 	for i, d := range report.GuessedDecisions {
 		if i == 0 || d.Stage != report.GuessedDecisions[i-1].Stage {
-			out.Line(console.Muted("  " + app.StageTitle(d.Stage) + ", if accepted"))
+			out.Line(console.Muted("  " + composing.StageTitle(d.Stage) + ", if accepted"))
 			out.Table(decisionTable(report.GuessedDecisions, d.Stage, app.GuessMark))
 		}
 	}
@@ -106,18 +107,18 @@ func decisionTable(decisions []sip.Decision, stage int, mark string) console.Tab
 		if d.Stage != stage {
 			continue
 		}
-		subject := console.In(themes.RoleOf(d.Domain), "    "+mark+app.Subject(d))
+		subject := console.In(themes.RoleOf(d.Domain), "    "+mark+composing.Subject(d))
 		reason := console.Plain(d.Reason)
 		if d.Contested {
 			reason = console.Warn("contested: " + d.Reason)
 		}
-		table.Add(subject, console.Plain(app.Outcome(d)), console.Muted(fmt.Sprintf("rule %d", d.Rule)), reason)
+		table.Add(subject, console.Plain(composing.Outcome(d)), console.Muted(fmt.Sprintf("rule %d", d.Rule)), reason)
 	}
 	return table
 }
 
 // printRequest prints each system block, the whole user message, and the texts of the tools.
-func printRequest(out *console.Printer, stage app.StageReport) {
+func printRequest(out *console.Printer, stage composing.StageReport) {
 	printBlock := func(title, text string) {
 		out.Line()
 		out.Titled(title, text)
@@ -133,7 +134,7 @@ func printRequest(out *console.Printer, stage app.StageReport) {
 	}
 }
 
-func printNotes(out *console.Printer, notes app.Notes) {
+func printNotes(out *console.Printer, notes composing.Notes) {
 	for _, line := range notes.Flow {
 		out.Line(console.Plain(line.Indented()), console.Bad(strings.TrimRight("  "+line.Problem, " ")))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/front/cli/command"
@@ -42,12 +43,12 @@ func (f judgeFlags) check(c *command.Call) error {
 }
 
 // addJudgement adds a model's tensions to a report. Without --judge, these are only the ones that were kept.
-func addJudgement(c *command.Call, report *app.ComposeReport, flags judgeFlags) error {
+func addJudgement(c *command.Call, report *composing.ComposeReport, flags judgeFlags) error {
 	if !flags.wanted {
 		report.Recall(report.Plan, os.Getenv)
 		return nil
 	}
-	judging, err := app.PrepareJudging(report.Plan, flags.choice, os.Getenv)
+	judging, err := composing.PrepareJudging(report.Plan, flags.choice, os.Getenv)
 	if err != nil {
 		return err
 	}
@@ -66,8 +67,8 @@ func addJudgement(c *command.Call, report *app.ComposeReport, flags judgeFlags) 
 	return err
 }
 
-func printTensions(out *console.Printer, report app.ComposeReport) {
-	if !app.HasRivals(report.Plan) {
+func printTensions(out *console.Printer, report composing.ComposeReport) {
+	if !composing.HasRivals(report.Plan) {
 		return
 	}
 	out.Line()
@@ -86,7 +87,7 @@ func printTensions(out *console.Printer, report app.ComposeReport) {
 }
 
 func printTension(out *console.Printer, t tension.Tension) {
-	out.Line(console.Warn("  "+t.Topic.Subject().Title), console.Muted(" · "+app.TensionSource(t)))
+	out.Line(console.Warn("  "+t.Topic.Subject().Title), console.Muted(" · "+composing.TensionSource(t)))
 	var columns [2]console.Column
 	for i, line := range t.Lines {
 		columns[i] = console.Column{

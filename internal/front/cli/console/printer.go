@@ -4,6 +4,7 @@ package console
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -11,10 +12,12 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/term"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/safetext"
 	"skillbench/internal/base/secrets"
+	"skillbench/internal/base/words"
 	"skillbench/themes"
 )
 
@@ -157,3 +160,64 @@ func (p *Printer) Diff(unified string) {
 
 // Path returns a path as short as Place can make it.
 func (p *Printer) Path(path string) Span { return Plain(p.Place.Short(path)) }
+
+// CanAsk reports whether a person sees this printer and can answer.
+func (p *Printer) CanAsk() bool { return p.Terminal && term.IsTerminal(os.Stdin.Fd()) }
+
+// Confirm asks before a write. With no terminal, nobody has agreed.
+func (p *Printer) Confirm(question string) error {
+	if !term.IsTerminal(os.Stdin.Fd()) {
+		return app.BadRequest("nothing was written, as there is no terminal to ask on; pass --yes to agree")
+	}
+	if !p.Agrees(question) {
+		return errors.New("nothing was written")
+	}
+	return nil
+}
+
+// Agrees asks a question on the terminal.
+func (p *Printer) Agrees(question string) bool {
+	p.Raw(question + " [y/N] ")
+	p.Flush()
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer counts as a no.
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
+
+// Span is text in a role, which gives it its colour on a terminal.
+type Span struct {
+	Role themes.Role
+	Text string
+}
+
+// In returns text in any role.
+func In(role themes.Role, text string) Span { return Span{Role: role, Text: text} }
+
+// Plain returns text without a colour.
+func Plain(text string) Span { return In(themes.Text, text) }
+
+// Muted returns text of less importance.
+func Muted(text string) Span { return In(themes.Muted, text) }
+
+// Accent returns a name or a title.
+func Accent(text string) Span { return In(themes.Accent, text) }
+
+// Good returns text about a success.
+func Good(text string) Span { return In(themes.Good, text) }
+
+// Warn returns text about something doubtful.
+func Warn(text string) Span { return In(themes.Warn, text) }
+
+// Bad returns text about a failure.
+func Bad(text string) Span { return In(themes.Bad, text) }
+
+// Label returns a layer, severity, state or domain in its own colour.
+func Label[Name ~string](name Name) Span { return In(themes.RoleOf(name), string(name)) }
+
+// OneLine joins the lines of a text, for a cell of a table.
+func OneLine(text string) string {
+	if !strings.Contains(text, "\n") && !strings.Contains(text, "\t") {
+		return text
+	}
+	return words.OneLine(text)
+}

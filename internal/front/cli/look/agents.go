@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/agents"
-	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/internal/run/live"
@@ -48,7 +48,7 @@ func agentsCommand(c *command.Call) *cobra.Command {
 	}
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
 		if *profiles {
-			report := app.ProfilesReport{Profiles: agents.Profiles(), Verified: app.LastVerified(os.Getenv)}
+			report := inspect.ProfilesReport{Profiles: agents.Profiles(), Verified: inspect.LastVerified(os.Getenv)}
 			command.Print(c, report, printProfiles)
 			return nil
 		}
@@ -60,7 +60,7 @@ func agentsCommand(c *command.Call) *cobra.Command {
 		}
 		// Each agent builds a whole catalog, and by default the heap would double before that is collected.
 		debug.SetGCPercent(40)
-		report, err := app.Agents(s, c.Agent)
+		report, err := inspect.Agents(s, c.Agent)
 		if err != nil {
 			return err
 		}
@@ -76,7 +76,7 @@ func agentsCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func printGrid(c *command.Call, report app.GridReport) {
+func printGrid(c *command.Call, report inspect.GridReport) {
 	ids := agents.IDs()
 	header := []console.Span{console.Muted("NAME")}
 	for _, id := range ids {
@@ -100,11 +100,11 @@ func printGrid(c *command.Call, report app.GridReport) {
 	}, widestName)
 }
 
-func printProfiles(c *command.Call, report app.ProfilesReport) {
+func printProfiles(c *command.Call, report inspect.ProfilesReport) {
 	for _, profile := range report.Profiles {
 		about := ": " + profile.Name + ", measured on " + profile.Version
 		if last, isKnown := report.Verified[profile.ID]; isKnown {
-			about += "; " + app.VerifiedInWords(last)
+			about += "; " + inspect.VerifiedInWords(last)
 		}
 		c.Out.Line(console.Accent(profile.ID), console.Plain(about))
 		var table console.Table

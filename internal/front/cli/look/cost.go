@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/cost"
 	"skillbench/internal/front/cli/command"
@@ -26,14 +27,14 @@ func costCommand(c *command.Call) *cobra.Command {
 		Args:              c.TakesNameOrPath,
 		ValidArgsFunction: c.CompleteName,
 	}
-	order := cmd.Flags().String("by", string(app.ByUse),
-		"rank by this `COST`: "+words.Or(app.CostOrders())+"; the cost called use is the catalog plus the body")
-	command.CompleteFlag(cmd, "by", app.CostOrders()...)
+	order := cmd.Flags().String("by", string(inspect.ByUse),
+		"rank by this `COST`: "+words.Or(inspect.CostOrders())+"; the cost called use is the catalog plus the body")
+	command.CompleteFlag(cmd, "by", inspect.CostOrders()...)
 	top := cmd.Flags().Uint("top", 20, "print the first `N` rows of each table, or all for 0; JSON always has all")
 	c.JSONFlag(cmd)
 	c.AgentFlags(cmd)
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
-		report, err := measureCost(c, s, c.Name(args), app.CostOrder(*order))
+		report, err := measureCost(c, s, c.Name(args), inspect.CostOrder(*order))
 		if err == nil {
 			command.Print(c, report, costPrinter{top: int(*top)}.print)
 		}
@@ -42,14 +43,14 @@ func costCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func measureCost(c *command.Call, s *layers.Snapshot, name string, order app.CostOrder) (app.CostReport, error) {
+func measureCost(c *command.Call, s *layers.Snapshot, name string, order inspect.CostOrder) (inspect.CostReport, error) {
 	if err := c.CheckAgentOptions(); err != nil {
-		return app.CostReport{}, err
+		return inspect.CostReport{}, err
 	}
 	if c.Agent.ID != "" {
 		return measureForAgent(c, s, name, order)
 	}
-	report, err := app.Cost(s, order)
+	report, err := inspect.Cost(s, order)
 	if err != nil || name == "" {
 		return report, err
 	}
@@ -60,12 +61,12 @@ func measureCost(c *command.Call, s *layers.Snapshot, name string, order app.Cos
 	return report.Of(match.Skill), nil
 }
 
-func measureForAgent(c *command.Call, s *layers.Snapshot, name string, order app.CostOrder) (app.CostReport, error) {
+func measureForAgent(c *command.Call, s *layers.Snapshot, name string, order inspect.CostOrder) (inspect.CostReport, error) {
 	view, err := c.AgentView()
 	if err != nil {
-		return app.CostReport{}, err
+		return inspect.CostReport{}, err
 	}
-	report, err := app.CostForAgent(view, order)
+	report, err := inspect.CostForAgent(view, order)
 	if err != nil || name == "" {
 		return report, err
 	}
@@ -77,7 +78,7 @@ type costPrinter struct{ top int }
 
 func (p costPrinter) shown(rows int) int { return min(rows, cmp.Or(p.top, rows)) }
 
-func (p costPrinter) print(c *command.Call, report app.CostReport) {
+func (p costPrinter) print(c *command.Call, report inspect.CostReport) {
 	p.printSkills(c, report)
 	if len(report.Skills) == 1 {
 		p.printFiles(c, report.Skills[0].Files)
@@ -90,6 +91,9 @@ func (p costPrinter) print(c *command.Call, report app.CostReport) {
 		for _, sentence := range report.Budget.Summary {
 			c.Out.Line(console.Plain(sentence))
 		}
+		if report.Budget.ReadsNoneInPlace {
+			c.Out.Line(console.Plain("Add --installed to count your skills as their users get them."))
+		}
 	}
 	c.Out.Flush()
 	for _, skill := range report.Skills {
@@ -100,7 +104,7 @@ func (p costPrinter) print(c *command.Call, report app.CostReport) {
 	c.Err.Aside(report.Estimate)
 }
 
-func (p costPrinter) printSkills(c *command.Call, report app.CostReport) {
+func (p costPrinter) printSkills(c *command.Call, report inspect.CostReport) {
 	table := console.Table{titles("ALWAYS", "INVOKED", "ON DEMAND", "REPEATED", "SKILL")}
 	add := func(t cost.Tokens, name console.Span) {
 		table.Add(figure(t.Catalog), figure(t.Body), figure(t.Resources), figure(t.Repeated), name)

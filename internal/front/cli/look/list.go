@@ -1,3 +1,4 @@
+// Package look holds the commands that show skills, and what a model or an agent gets of them.
 package look
 
 import (
@@ -9,7 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -42,7 +46,7 @@ func listCommand(c *command.Call) *cobra.Command {
 			return err
 		}
 		if c.JSON {
-			console.JSON(c.Out, app.List(s))
+			console.JSON(c.Out, inspect.List(s))
 		} else {
 			printSkills(c, s)
 		}
@@ -83,7 +87,7 @@ func printSkills(c *command.Call, s *layers.Snapshot) {
 	}
 	c.Err.Briefly(s.Diagnostics())
 	hintIfEmpty(c, s)
-	for _, note := range app.NotRead(s) {
+	for _, note := range app.NotRead(s, command.Flags) {
 		c.Err.Aside(note)
 	}
 }
@@ -100,7 +104,7 @@ func stateOf(entry *layers.Entry) console.Span {
 		facts = append(facts, "broken")
 		style = console.Bad
 	}
-	if skill.Dialect == model.Command {
+	if skill.FileKind().NamedByPlace {
 		facts = append(facts, "command")
 	}
 	if skill.FullName() != skill.Name {
@@ -128,14 +132,14 @@ func listForAgent(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	command.Print(c, app.ListForAgent(view), printAgentSkills)
+	command.Print(c, inspect.ListForAgent(view), printAgentSkills)
 	if len(view.Skills) == 0 && c.Err.Terminal && !c.Agent.AsIfInstalled() {
 		c.Err.Aside(view.Profile.Name + " loads no skill here. " + installedHint)
 	}
 	return nil
 }
 
-func printAgentSkills(c *command.Call, listing app.AgentListing) {
+func printAgentSkills(c *command.Call, listing inspect.AgentListing) {
 	var table console.Table
 	for _, skill := range listing.Skills {
 		name := console.Plain(skill.Name)
@@ -144,4 +148,58 @@ func printAgentSkills(c *command.Call, listing app.AgentListing) {
 	c.Out.Table(table)
 	c.Out.Flush()
 	c.Err.Findings(listing.Diagnostics, model.Warning)
+}
+
+// Commands are the commands of this group.
+var Commands = []command.Maker{
+	agentsCommand,
+	catalogCommand,
+	costCommand,
+	listCommand,
+	pluginsCommand,
+	refsCommand,
+	renderCommand,
+	showCommand,
+}
+
+func pluginsCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "plugins [PATH]",
+		Short: "List the plugins that the manifests describe, and those that are installed",
+		Long: "List the plugins that the manifests describe, and those that are installed.\n" +
+			"A plugin has a row for each agent that it has a manifest for. Remote plugins are never fetched.",
+		Example: "  skillbench plugins",
+		Args:    c.TakesAndPath(),
+	}
+	c.JSONFlag(cmd)
+	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
+		c.Err.Findings(slices.DeleteFunc(s.LayerDiagnostics(), isAboutNoPlugin), model.Error)
+		command.Print(c, app.Plugins(s), printPlugins)
+		return nil
+	})
+	return cmd
+}
+
+func printPlugins(c *command.Call, report app.PluginsReport) {
+	var table console.Table
+	for _, p := range report.Plugins {
+		contents := console.Plain(words.Count(p.SkillCount, "skill") + ", " + words.Count(p.CommandCount, "command"))
+		switch {
+		case p.Remote != "":
+			contents = console.Muted("remote, not fetched")
+		case p.Fails:
+			contents = console.Bad("does not install")
+		case p.Installed:
+			contents.Text += ", installed"
+		}
+		table.Add(console.Accent(p.Name), console.Muted(string(p.Host)), contents, c.Out.Path(cmp.Or(p.Dir, p.Remote)))
+	}
+	c.Out.Table(table)
+	if len(table) == 0 {
+		c.Err.Aside("There is no plugin manifest here, and no plugin is installed.")
+	}
+}
+
+func isAboutNoPlugin(d model.Diagnostic) bool {
+	return !rule.PluginManifest.Is(d.Rule) && !rule.PluginPath.Is(d.Rule)
 }

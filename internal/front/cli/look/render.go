@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -15,8 +16,8 @@ import (
 )
 
 func renderCommand(c *command.Call) *cobra.Command {
-	var request app.RenderRequest
-	var call agents.Call
+	request := inspect.RenderRequest{Names: command.Flags}
+	var call survey.Call
 	cmd := &cobra.Command{
 		Use:   "render NAME [PATH]",
 		Short: "Print the exact text that the model gets for a skill",
@@ -50,7 +51,7 @@ or with --agent what that agent sends. On a terminal, control and invisible char
 			return app.BadRequest("--as takes system or body, not %q", *form)
 		case c.Agent.ID != "":
 			return renderForAgent(c, request.Name, call)
-		case call != agents.Call{}:
+		case call != survey.Call{}:
 			return app.BadRequest("--args and --by-model need --agent; "+
 				"for skillbench's own form, use compose '/%s ARGUMENTS'", request.Name)
 		}
@@ -59,7 +60,7 @@ or with --agent what that agent sends. On a terminal, control and invisible char
 	return cmd
 }
 
-func render(c *command.Call, request app.RenderRequest) error {
+func render(c *command.Call, request inspect.RenderRequest) error {
 	if err := c.CheckAgentOptions(); err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func render(c *command.Call, request app.RenderRequest) error {
 		c.Layers.Until = request.Name
 	}
 	return c.Present(func(c *command.Call, s *layers.Snapshot) error {
-		report, err := app.Render(s, request)
+		report, err := inspect.Render(s, request)
 		c.Err.Aside(report.Match.Note())
 		if err != nil {
 			return err
@@ -82,22 +83,22 @@ func render(c *command.Call, request app.RenderRequest) error {
 	})
 }
 
-func renderForAgent(c *command.Call, name string, call agents.Call) error {
+func renderForAgent(c *command.Call, name string, call survey.Call) error {
 	if c.Watch && !c.Agent.AsIfInstalled() {
 		view, err := c.AgentView()
 		if err != nil {
 			return err
 		}
-		c.Layers = agents.Followed(view)
+		c.Layers = survey.Followed(view)
 	}
 	return c.Present(func(c *command.Call, s *layers.Snapshot) error {
 		view, err := c.AgentView()
 		if err != nil {
 			return err
 		}
-		report, err := app.RenderForAgent(view, name, call)
-		if _, notLoaded := errors.AsType[app.NotLoadedError](err); notLoaded {
-			why, _ := app.WhyForAgent(s, name, c.Agent) // If there is no such file, the first error says enough.
+		report, err := inspect.RenderForAgent(view, name, call)
+		if _, notLoaded := errors.AsType[inspect.NotLoadedError](err); notLoaded {
+			why, _ := inspect.WhyForAgent(s, name, c.Agent) // If there is no such file, the first error says enough.
 			command.PrintVerdicts(c.Err, why.Copies)
 		}
 		if err == nil {
@@ -107,7 +108,7 @@ func renderForAgent(c *command.Call, name string, call agents.Call) error {
 	})
 }
 
-func printInvocation(c *command.Call, report app.InvocationReport) {
+func printInvocation(c *command.Call, report inspect.InvocationReport) {
 	c.Err.Each(console.Warn("note: "), report.Notes...)
 	if len(report.Parts) == 1 {
 		c.Out.Exact(report.Parts[0].Text)
@@ -115,5 +116,49 @@ func printInvocation(c *command.Call, report app.InvocationReport) {
 	}
 	for _, part := range report.Parts {
 		c.Out.Titled(part.Role, part.Text)
+	}
+}
+
+func catalogCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "catalog [PATH]",
+		Short: "Print the listing of skills that the model gets at the start",
+		Long: "Print the listing of skills that the model gets at the start. " +
+			"Its cost against the budget, and the descriptions\n" +
+			"that were cut or lost, go to standard error. Without --agent it is the Agent Skills reference format.",
+		Example: "  skillbench catalog --agent claude-code --agent-option model=claude-haiku-4-5",
+		Args:    c.TakesAndPath(),
+	}
+	c.JSONFlag(cmd)
+	c.AgentFlags(cmd)
+	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
+		if err := c.CheckAgentOptions(); err != nil {
+			return err
+		}
+		if c.Agent.ID == "" {
+			command.Print(c, inspect.Catalog(s), printCatalog)
+			return nil
+		}
+		view, err := c.AgentView()
+		if err == nil {
+			command.Print(c, inspect.CatalogForAgent(view), printCatalog)
+		}
+		return err
+	})
+	return cmd
+}
+
+func printCatalog(c *command.Call, report inspect.CatalogReport) {
+	c.Out.Exact(report.Text)
+	c.Out.Flush()
+	c.Err.Line()
+	c.Err.Aside("The catalog costs " + report.CostInWords + ".")
+	const mostReasons = 3
+	if len(report.Cut) > mostReasons {
+		c.Asides(report.Losses)
+		return
+	}
+	for _, skill := range report.Cut {
+		c.Err.Line(console.Warn(skill.Name), console.Plain(": "+skill.Reason))
 	}
 }

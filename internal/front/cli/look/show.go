@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -23,13 +23,13 @@ func showCommand(c *command.Call) *cobra.Command {
 	}
 	c.JSONFlag(cmd)
 	cmd.RunE = c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
-		command.Print(c, app.Describe(s, entry), printDetails)
+		command.Print(c, inspect.Describe(s, entry), printDetails)
 		return nil
 	})
 	return cmd
 }
 
-func printDetails(c *command.Call, details app.Details) {
+func printDetails(c *command.Call, details inspect.Details) {
 	var table console.Table
 	table.Add(console.Muted(details.Layer), c.Out.Path(details.Path))
 	for _, fact := range details.Facts(time.Now()) {

@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -36,7 +37,7 @@ func verify(c *command.Call, s *layers.Snapshot, timeout time.Duration) error {
 		c.Err.Aside("Starting each installed agent against a recorder on this machine. No model is called.")
 		c.Err.Flush()
 	}
-	report, err := app.Verify(ctx, s, c.Agent, timeout)
+	report, err := inspect.Verify(ctx, s, c.Agent, timeout)
 	if err != nil {
 		return err
 	}
@@ -44,19 +45,19 @@ func verify(c *command.Call, s *layers.Snapshot, timeout time.Duration) error {
 	return command.FailIf(report.Failed())
 }
 
-var roleOfOutcome = map[app.VerifyOutcome]themes.Role{
-	app.VerifyMatches: themes.Good,
-	app.VerifyDiffers: themes.Bad,
-	app.VerifyFailed:  themes.Bad,
-	app.VerifyMissing: themes.Muted,
+var roleOfOutcome = map[inspect.VerifyOutcome]themes.Role{
+	inspect.VerifyMatches: themes.Good,
+	inspect.VerifyDiffers: themes.Bad,
+	inspect.VerifyFailed:  themes.Bad,
+	inspect.VerifyMissing: themes.Muted,
 }
 
-func printVerifications(c *command.Call, report app.VerifyReport) {
+func printVerifications(c *command.Call, report inspect.VerifyReport) {
 	const indent = "         "
 	for _, v := range report.Agents {
 		label := string(v.Outcome) + indent[len(v.Outcome):]
 		c.Out.Paragraph(console.In(roleOfOutcome[v.Outcome], label), v.Summary)
-		if v.Assumed != "" && v.Outcome != app.VerifyMissing {
+		if v.Assumed != "" && v.Outcome != inspect.VerifyMissing {
 			c.Out.Paragraph(console.Plain(indent), app.SeenBy{Assumed: v.Assumed}.Assumption())
 		}
 		for _, note := range v.Notes {

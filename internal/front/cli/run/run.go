@@ -1,14 +1,19 @@
+// Package run holds the commands that run skills, or serve them to other programs.
 package run
 
 import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/composing"
+	"skillbench/internal/base/words"
+	"skillbench/internal/format/runspec"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/internal/run/engine"
@@ -51,7 +56,7 @@ trust, max_tokens, context, webhook, hub, prices, keys and tokens. A checkout ca
 }
 
 func execute(c *command.Call, s *layers.Snapshot, order engine.Order) error {
-	prepared, refusal, err := app.PrepareRun(s, order, os.Getenv)
+	prepared, refusal, err := composing.PrepareRun(s, order, os.Getenv)
 	if err != nil {
 		if c.JSON {
 			console.JSON(c.Out, refusal)
@@ -119,4 +124,41 @@ func printResult(c *command.Call, result engine.Result) {
 	} else if result.Output != "" {
 		c.Out.Exact(strings.TrimSuffix(result.Output, "\n") + "\n")
 	}
+}
+
+// Commands are the commands of this group.
+var Commands = []command.Maker{
+	mcpCommand,
+	runCommand,
+	serveCommand,
+	triggersCommand,
+}
+
+// orderFlags adds the flags that say how skills are run.
+func orderFlags(cmd *cobra.Command, order *engine.Order) {
+	order.Wording = command.WordWithFlags
+	flags := cmd.Flags()
+	flags.StringVar(&order.Runtime, "runtime", "", "run on the runtime `NAME`: "+words.Or(engine.Runtimes()))
+	flags.StringVar(&order.Model, "model", "", "use the `MODEL`")
+	flags.StringVar(&order.Trust, "trust", "",
+		"allow skills up to `LEVEL`: "+words.Or(runspec.Levels())+" (default strict)")
+	flags.IntVar(&order.MaxTokens, "max-tokens", 0,
+		fmt.Sprintf("cap each reply at `N` tokens (default %d, or what the model takes)", engine.DefaultMaxTokens))
+	flags.DurationVar(&order.Timeout, "timeout", 0,
+		"give each request or command this `TIME` (default 10m for a model, else 1m)")
+	command.CompleteFlag(cmd, "runtime", engine.Runtimes()...)
+	command.CompleteFlag(cmd, "trust", runspec.Levels()...)
+}
+
+func checkOrder(order engine.Order) error {
+	if _, err := runspec.ParseLevel(order.Trust); err != nil {
+		return app.RequestError{Cause: err}
+	}
+	if order.Runtime != "" && !slices.Contains(engine.Runtimes(), order.Runtime) {
+		return app.BadRequest("%q is not a runtime; use %s", order.Runtime, words.Or(engine.Runtimes()))
+	}
+	if order.MaxTokens < 0 || order.Timeout < 0 {
+		return app.BadRequest("--max-tokens and --timeout cannot be below zero")
+	}
+	return nil
 }

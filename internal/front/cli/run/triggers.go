@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/format/triggers"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -35,10 +36,10 @@ func triggersCommand(c *command.Call) *cobra.Command {
 			return err
 		}
 		if question == (triggers.Question{}) {
-			command.Print(c, app.ListTriggers(chosen, time.Now()), printTriggers)
+			command.Print(c, inspect.ListTriggers(chosen, time.Now()), printTriggers)
 			return nil
 		}
-		report, err := app.TryTriggers(s, chosen, question)
+		report, err := inspect.TryTriggers(s, chosen, question)
 		if err == nil {
 			command.Print(c, report, printFiring)
 		}
@@ -50,7 +51,7 @@ func triggersCommand(c *command.Call) *cobra.Command {
 // chooseTriggers returns the triggers of the skill that is named, or else those of every skill.
 func chooseTriggers(c *command.Call, s *layers.Snapshot, name string) ([]triggers.Trigger, error) {
 	if name == "" {
-		return app.Triggers(s), nil
+		return inspect.Triggers(s), nil
 	}
 	match, err := app.Find(s, name)
 	if err != nil {
@@ -61,7 +62,7 @@ func chooseTriggers(c *command.Call, s *layers.Snapshot, name string) ([]trigger
 	return triggers.Of(match.Skill), nil
 }
 
-func printTriggers(c *command.Call, report app.TriggersReport) {
+func printTriggers(c *command.Call, report inspect.TriggersReport) {
 	var table console.Table
 	for _, trigger := range report.Triggers {
 		table.Add(console.Accent(trigger.Skill), console.Plain(trigger.Describe(report.Now)))
@@ -72,7 +73,7 @@ func printTriggers(c *command.Call, report app.TriggersReport) {
 	}
 }
 
-func printFiring(c *command.Call, report app.FiringReport) {
+func printFiring(c *command.Call, report inspect.FiringReport) {
 	var table console.Table
 	for _, verdict := range report.Triggers {
 		sign := console.Muted("no")

@@ -1,3 +1,4 @@
+// Package ship holds the commands that take skills to other formats and platforms.
 package ship
 
 import (
@@ -7,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/shipping"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/ir"
 	"skillbench/internal/front/cli/command"
@@ -17,7 +19,7 @@ import (
 )
 
 func exportCommand(c *command.Call) *cobra.Command {
-	request := app.ExportRequest{Destination: export.Destination{Getenv: os.Getenv}}
+	request := shipping.ExportRequest{Destination: export.Destination{Getenv: os.Getenv}}
 	cmd := &cobra.Command{
 		Use:   "export NAME|EXPR [PATH] --to TARGET --out DIR",
 		Short: "Export a skill or a composition for another platform",
@@ -44,13 +46,13 @@ func exportCommand(c *command.Call) *cobra.Command {
 			return app.BadRequest("say where to write it with --out DIR, or pass --dry-run")
 		}
 		request.Subject = args[0]
-		report, err := app.Export(s, request)
+		report, err := shipping.Export(s, request)
 		c.Err.Aside(report.Match.Note())
 		c.Err.Findings(report.Diagnostics, model.Info)
 		switch {
-		case errors.Is(err, app.ErrNeedsName):
+		case errors.Is(err, shipping.ErrNeedsName):
 			return app.BadRequest("%w; pass --name", err)
-		case errors.Is(err, app.ErrNameStyle):
+		case errors.Is(err, shipping.ErrNameStyle):
 			return app.BadRequest("--name takes lower-case words joined by hyphens, such as %s", ir.Kebab(request.Name))
 		case err != nil:
 			return err
@@ -62,7 +64,7 @@ func exportCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func printExport(c *command.Call, report app.ExportReport) {
+func printExport(c *command.Call, report shipping.ExportReport) {
 	for _, file := range report.Files {
 		c.Out.Line(console.Plain(file.AsAsked))
 	}
@@ -70,4 +72,10 @@ func printExport(c *command.Call, report app.ExportReport) {
 		c.Err.Line(console.Warn("not carried over: "), console.Plain(loss.Message))
 	}
 	c.Err.Each(console.Warn("filled in: "), report.Filled...)
+}
+
+// Commands are the commands of this group.
+var Commands = []command.Maker{
+	exportCommand,
+	irCommand,
 }

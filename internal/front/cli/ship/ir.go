@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/shipping"
 	"skillbench/internal/format/ir"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -68,12 +69,12 @@ func irBuildCommand(c *command.Call) *cobra.Command {
 }
 
 // openIR reads an IR of a known version, and warns of what is not strict JSON in it.
-func openIR(c *command.Call, s *layers.Snapshot, name string) (app.IRFile, error) {
+func openIR(c *command.Call, s *layers.Snapshot, name string) (shipping.IRFile, error) {
 	data, err := command.ReadFile(name)
 	if err != nil {
-		return app.IRFile{}, err
+		return shipping.IRFile{}, err
 	}
-	file, err := app.OpenIR(s, name, data)
+	file, err := shipping.OpenIR(s, name, data)
 	for _, slip := range file.Slips {
 		text := fmt.Sprintf("%s:%d: invalid JSON: %s; %s", name, slip.Line, slip.Message, slip.Remedy)
 		c.Err.Line(console.Warn("warning: "), console.Plain(text))
@@ -94,7 +95,7 @@ func irImportCommand(c *command.Call) *cobra.Command {
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
-		return app.ImportIR(s, file, *dir, os.Getenv)
+		return shipping.ImportIR(s, file, *dir, os.Getenv)
 	})
 }
 
@@ -111,7 +112,7 @@ func irValidateCommand(c *command.Call) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := app.ValidateIR(s, args[0], data)
+		report, err := shipping.ValidateIR(s, args[0], data)
 		if err != nil {
 			return err
 		}
@@ -121,7 +122,7 @@ func irValidateCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func printChecklist(c *command.Call, report app.ValidationReport) {
+func printChecklist(c *command.Call, report shipping.ValidationReport) {
 	for _, item := range report.Checks {
 		sign := console.Good("✓ ")
 		if !item.Passed {

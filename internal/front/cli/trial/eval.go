@@ -1,3 +1,4 @@
+// Package trial holds the commands that try whether skills trigger and help.
 package trial
 
 import (
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
@@ -24,7 +26,7 @@ var evalFormats = []string{"text", "json", "junit", "markdown"}
 
 // evalOptions are the flags of eval.
 type evalOptions struct {
-	request app.EvalRequest
+	request evaluate.EvalRequest
 	format  string
 	// junit and markdown are short for a format.
 	junit, markdown bool
@@ -60,6 +62,7 @@ case is not paid for twice. It exits 1 if a case fails or has an error.`,
 		}
 		c.JSON = c.JSON || options.format == "json"
 		options.request.Names = args
+		options.request.Environ, options.request.Options = os.Environ(), command.Flags
 		if last := len(args) - 1; last >= 0 && meansPath(c, args[last]) {
 			options.request.Names, c.Layers.Path = args[:last], args[last]
 		}
@@ -95,7 +98,7 @@ func (o *evalOptions) addCaseFlags(cmd *cobra.Command) {
 	flags.IntVar(&request.MaxCalls, "max-calls", evals.DefaultMaxCalls, "stop after `N` calls")
 	flags.BoolVar(&request.Fresh, "fresh", false, "ask again, and replace the results that are kept")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "count the calls and the tokens, and call no model")
-	command.CompleteFlag(cmd, "only", app.OnlyTriggers, app.OnlyOutputs)
+	command.CompleteFlag(cmd, "only", evaluate.OnlyTriggers, evaluate.OnlyOutputs)
 }
 
 func (o *evalOptions) addModelFlags(cmd *cobra.Command) {
@@ -174,7 +177,7 @@ func (o *evalOptions) evaluate(c *command.Call) error {
 		return err
 	}
 	o.request.Agent = c.Agent
-	prepared, err := app.PrepareEval(s, o.request, os.Getenv)
+	prepared, err := evaluate.PrepareEval(s, o.request, os.Getenv)
 	if err != nil {
 		return err
 	}
@@ -208,4 +211,11 @@ func (o *evalOptions) evaluate(c *command.Call) error {
 		return fmt.Errorf("%s; the results so far are kept, so run it again to go on", report.Stopped)
 	}
 	return command.FailIf(report.HasFindings())
+}
+
+// Commands are the commands of this group.
+var Commands = []command.Maker{
+	evalCommand,
+	rankCommand,
+	structureCommand,
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -15,7 +15,7 @@ import (
 	"skillbench/model"
 )
 
-func (o *evalOptions) print(c *command.Call, report app.EvalReport) {
+func (o *evalOptions) print(c *command.Call, report evaluate.EvalReport) {
 	switch {
 	case o.junit || o.format == "junit":
 		c.Out.Exact(report.JUnit(c.Out.Place))
@@ -30,7 +30,7 @@ func (o *evalOptions) print(c *command.Call, report app.EvalReport) {
 	}
 }
 
-func (o *evalOptions) printDryRun(c *command.Call, report app.EvalReport) {
+func (o *evalOptions) printDryRun(c *command.Call, report evaluate.EvalReport) {
 	c.Out.Aside(report.Conditions())
 	for _, skill := range report.Skills {
 		cases := words.Count(len(skill.Triggers), "trigger case") + ", " + words.Count(len(skill.Evals), "output case")
@@ -53,7 +53,7 @@ func (o *evalOptions) printDryRun(c *command.Call, report app.EvalReport) {
 	o.printNotes(c, report)
 }
 
-func (o *evalOptions) printResults(c *command.Call, report app.EvalReport) {
+func (o *evalOptions) printResults(c *command.Call, report evaluate.EvalReport) {
 	c.Out.Aside(report.Conditions())
 	for _, skill := range report.Skills {
 		c.Out.Line()
@@ -88,7 +88,7 @@ func printSteals(out *console.Printer, steals []evals.Steal) {
 	}
 }
 
-func (o *evalOptions) printNotes(c *command.Call, report app.EvalReport) {
+func (o *evalOptions) printNotes(c *command.Call, report evaluate.EvalReport) {
 	c.Asides(report.Notes)
 	if report.Model == "" && report.Method == evals.WordMatch && !o.request.WordMatch {
 		c.Err.Aside("To run the cases on a model, add --runtime and --model, or put them in your settings.")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/rank"
@@ -37,7 +37,7 @@ func rankCommand(c *command.Call) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := app.Rank(rank.NewIndex(entries), strings.Join(args, " "), int(*top))
+		report, err := inspect.Rank(rank.NewIndex(entries), strings.Join(args, " "), int(*top))
 		if err == nil {
 			command.Print(c, report, printRanking)
 		}
@@ -55,17 +55,17 @@ func entriesToRank(c *command.Call) ([]rank.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		return app.RankEntriesOfAgent(view), nil
+		return inspect.RankEntriesOfAgent(view), nil
 	}
 	s, err := c.Load()
 	if err != nil {
 		return nil, err
 	}
 	c.ReportLayerErrors(s)
-	return app.RankEntries(s), nil
+	return inspect.RankEntries(s), nil
 }
 
-func printRanking(c *command.Call, report app.RankReport) {
+func printRanking(c *command.Call, report inspect.RankReport) {
 	var table console.Table
 	for i, match := range report.Skills {
 		matched := strings.Join(match.Matched, ", ")

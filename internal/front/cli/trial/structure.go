@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
+	"skillbench/internal/app/evaluate"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 )
@@ -32,14 +33,14 @@ code blocks and frontmatter. It names what was lost and exits 1. One of the file
 		if err != nil {
 			return err
 		}
-		report := app.Check(before, after)
-		command.Print(c, report, func(c *command.Call, r app.CheckReport) { printLosses(c.Out, args[0], r) })
+		report := evaluate.Check(before, after)
+		command.Print(c, report, func(c *command.Call, r evaluate.CheckReport) { printLosses(c.Out, args[0], r) })
 		return command.FailIf(len(report.Lost) > 0)
 	})
 	return cmd
 }
 
-func printLosses(out *console.Printer, file string, report app.CheckReport) {
+func printLosses(out *console.Printer, file string, report evaluate.CheckReport) {
 	if len(report.Lost) == 0 {
 		out.Line(console.Good("The structure was kept."))
 	}

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
+	"skillbench/internal/app/linting"
 	"skillbench/internal/front/cli/command"
 	"skillbench/layers"
 )
@@ -22,14 +23,14 @@ func diffCommand(c *command.Call) *cobra.Command {
 	revision := cmd.Flags().String("rev", "",
 		"compare the exact text and the files with those at the git revision `REV`")
 	withMasked := c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
-		report, err := app.Diff(s, entry)
+		report, err := inspect.Diff(s, entry)
 		if err == nil {
 			command.Print(c, report, printDiffs)
 		}
 		return err
 	})
 	withRevision := c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
-		report, err := app.SkillChange(s, args[0], *revision)
+		report, err := linting.SkillChange(s, args[0], *revision)
 		if err == nil {
 			command.Print(c, report, printSkillChange)
 		}
@@ -44,7 +45,7 @@ func diffCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func printSkillChange(c *command.Call, report app.SkillChangeReport) {
+func printSkillChange(c *command.Call, report linting.SkillChangeReport) {
 	c.Asides(report.Notes)
 	if len(report.Skills) == 0 {
 		c.Err.Aside(report.Unchanged())
@@ -55,7 +56,7 @@ func printSkillChange(c *command.Call, report app.SkillChangeReport) {
 	}
 }
 
-func printDiffs(c *command.Call, report app.DiffReport) {
+func printDiffs(c *command.Call, report inspect.DiffReport) {
 	others := slices.Concat(report.Masked, report.Folded)
 	if len(others) == 0 {
 		c.Err.Aside(report.Name + " has only one copy.")

@@ -1,3 +1,4 @@
+// Package wins holds the commands that explain which copy of a skill wins, and change that.
 package wins
 
 import (
@@ -5,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -32,7 +33,7 @@ func whyCommand(c *command.Call) *cobra.Command {
 		if c.Agent.ID != "" {
 			return whyForAgent(c, s, args[0])
 		}
-		report, err := app.Why(s, args[0], c.Agent)
+		report, err := inspect.Why(s, args[0], c.Agent)
 		c.Err.Aside(report.Match.Note())
 		if err == nil {
 			command.Print(c, report, printWhy)
@@ -42,7 +43,7 @@ func whyCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
-func printWhy(c *command.Call, report app.WhyReport) {
+func printWhy(c *command.Call, report inspect.WhyReport) {
 	for _, disagreement := range report.Disagreements {
 		c.Out.Line(console.Warn(disagreement + "."))
 	}
@@ -56,13 +57,13 @@ func printWhy(c *command.Call, report app.WhyReport) {
 			console.Label(other.Layer), console.Plain(": "), c.Out.Path(other.Path))
 	}
 	c.Out.Flush()
-	if c.Err.Terminal && slices.ContainsFunc(report.Masked, func(m app.Masked) bool { return !m.SameFile }) {
+	if c.Err.Terminal && slices.ContainsFunc(report.Masked, func(m inspect.Masked) bool { return !m.SameFile }) {
 		c.Err.Aside("The copies differ; skillbench diff NAME shows how.")
 	}
 	c.Err.Findings(report.Diagnostics, model.Warning)
 }
 
-func printStack(out *console.Printer, winner app.Summary) {
+func printStack(out *console.Printer, winner inspect.Summary) {
 	state := " and masks nothing."
 	if len(winner.Masked) > 0 {
 		state = " and masks " + words.Count(len(winner.Masked), "copy") + "."
@@ -97,10 +98,19 @@ var placeWords = map[layers.PlaceKind]string{
 }
 
 func whyForAgent(c *command.Call, s *layers.Snapshot, name string) error {
-	report, err := app.WhyForAgent(s, name, c.Agent)
+	report, err := inspect.WhyForAgent(s, name, c.Agent)
 	if err == nil {
 		c.Err.Aside(report.Assumption())
-		command.Print(c, report, func(c *command.Call, r app.AgentWhyReport) { command.PrintVerdicts(c.Out, r.Copies) })
+		command.Print(c, report, func(c *command.Call, r inspect.AgentWhyReport) { command.PrintVerdicts(c.Out, r.Copies) })
 	}
 	return err
+}
+
+// Commands are the commands of this group.
+var Commands = []command.Maker{
+	diffCommand,
+	moveCommand,
+	overrideCommand,
+	syncCommand,
+	whyCommand,
 }

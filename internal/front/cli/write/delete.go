@@ -3,7 +3,6 @@ package write
 import (
 	"errors"
 	"os"
-	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -24,11 +23,14 @@ func deleteCommand(c *command.Call) *cobra.Command {
 	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
 	return c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
-		request := app.DeleteRequest{Entry: entry, Now: time.Now, Getenv: os.Getenv}
-		if !*yes {
-			request.Confirm = func(deletion authoring.Deletion) error { return confirm(c.Err, deletion) }
+		deletion, err := app.PlanDeletion(s, entry)
+		if err == nil && !*yes {
+			err = confirm(c.Err, deletion)
 		}
-		outcome, err := app.Delete(s, request)
+		if err != nil {
+			return authoring.Outcome{}, err
+		}
+		outcome, err := command.Author(s).Delete(deletion)
 		outcome.Notes = append(outcome.Notes, "skillbench restore undoes it")
 		return outcome, err
 	})
@@ -47,4 +49,16 @@ func confirm(p *console.Printer, deletion authoring.Deletion) error {
 		return errors.New("nothing was deleted")
 	}
 	return nil
+}
+
+func restoreCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "restore [NAME] [PATH]",
+		Short:   "Bring back the skill that was deleted last, or a deleted skill by its name",
+		Example: "  skillbench restore",
+		Args:    c.TakesNameOrPath,
+	}
+	return c.Writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
+		return command.Author(s).Restore(c.Name(args))
+	})
 }

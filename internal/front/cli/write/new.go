@@ -1,8 +1,7 @@
+// Package write holds the commands that make, rename and delete skills, and that serve an editor.
 package write
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"skillbench/internal/app"
@@ -32,6 +31,36 @@ func newCommand(c *command.Call) *cobra.Command {
 	return c.Writes(cmd, func(s *layers.Snapshot, args []string) (authoring.Outcome, error) {
 		name := authoring.NameFrom(args[0])
 		template := authoring.Template{Name: name, Description: *description, Domain: model.Domain(*domain)}
-		return app.NewSkill(s, template, *to, os.Getenv)
+		if err := template.Valid(); err != nil {
+			return authoring.Outcome{}, app.RequestError{Cause: err}
+		}
+		root, err := authoring.FindFolder(s, *to)
+		if err != nil {
+			return authoring.Outcome{}, err
+		}
+		return command.Author(s).New(template, root)
+	})
+}
+
+// Commands are the commands of this group.
+var Commands = []command.Maker{
+	deleteCommand,
+	initCommand,
+	lspCommand,
+	newCommand,
+	renameCommand,
+	restoreCommand,
+	schemaCommand,
+}
+
+func initCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "init [PATH]",
+		Short:   "Write skillbench.yaml, which names the folders that skills are read from",
+		Example: "  skillbench init\n  skillbench init --project skills --pack ../team-skills",
+		Args:    c.TakesAndPath(),
+	}
+	return c.Writes(cmd, func(s *layers.Snapshot, _ []string) (authoring.Outcome, error) {
+		return command.Author(s).Init()
 	})
 }

@@ -1,0 +1,199 @@
+package linting
+
+import (
+	"slices"
+	"strings"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/revision"
+	"skillbench/internal/base/tokens"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+	"skillbench/internal/check/changes"
+	"skillbench/internal/check/lint"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// ChangesRequest names the revision to compare with, and the machine on which the agents' budgets are judged.
+type ChangesRequest struct {
+	// Revision is named as for revision.Open.
+	Revision string
+	Agent    app.AgentRequest
+}
+
+// ChangesReport says what the change since a revision does to what a model gets.
+type ChangesReport struct {
+	Revision revision.Commit `json:"revision"`
+	Skills   []changes.Skill `json:"skills"`
+	// TokenDelta and DescriptionTokenDelta are the sums over the skills.
+	TokenDelta            int    `json:"token_delta"`
+	DescriptionTokenDelta int    `json:"description_token_delta"`
+	Tokenizer             string `json:"tokenizer"`
+	// Grants are the new hooks, servers and permissions of plugins and settings. A skill has its own.
+	Grants  []string         `json:"grants"`
+	Budgets []changes.Budget `json:"budgets"`
+	// Diagnostics are the findings that are new, in any file.
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	// NotExamined names what may have changed unseen, and says why.
+	NotExamined []string `json:"not_examined"`
+	// Notes are about the comparison itself.
+	Notes []string `json:"notes"`
+	// Place is the top of the repository.
+	Place paths.Place `json:"-"`
+}
+
+// Changes compares the skills of a snapshot with those of a revision.
+func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) {
+	profiles, err := request.Agent.Profiles()
+	if err != nil {
+		return ChangesReport{}, err
+	}
+	set, err := app.Since(s, request.Revision)
+	if err != nil {
+		return ChangesReport{}, err
+	}
+	report := ChangesReport{
+		Revision:    set.Revision.Commit,
+		Skills:      ChangedSkills(set),
+		Tokenizer:   tokens.Tokenizer,
+		Grants:      set.Grants(),
+		Diagnostics: lint.Since(s.Manifest(), set),
+		Notes:       comparisonNotes(set.Revision),
+		NotExamined: set.NotExamined(),
+		Place:       set.Place,
+	}
+	work.Each(len(report.Skills), func(_ *struct{}, i int) { report.Skills[i].CountTokens() })
+	byPath := map[string][]model.Diagnostic{}
+	for _, d := range app.AtLeast(model.Warning, report.Diagnostics) {
+		byPath[d.Path] = append(byPath[d.Path], d)
+	}
+	for i := range report.Skills {
+		skill := &report.Skills[i]
+		skill.NoteFindings(byPath)
+		report.TokenDelta += skill.TokenDelta
+		report.DescriptionTokenDelta += skill.DescriptionTokenDelta
+	}
+	if len(set.Revision.Changes) == 0 {
+		return report, nil
+	}
+	report.Budgets, err = set.Budgets(report.Skills, request.Agent.Env, profiles, request.Agent.Plugins...)
+	if err != nil {
+		return ChangesReport{}, app.RequestError{Cause: err}
+	}
+	report.noteBudgets(s)
+	return report, nil
+}
+
+// ChangedSkills describes each skill that has changed, all but its tokens.
+func ChangedSkills(set *changes.Set) []changes.Skill {
+	pairs := set.Pairs()
+	skills := make([]changes.Skill, len(pairs))
+	work.Each(len(pairs), func(_ *struct{}, i int) {
+		if skill, hasChanged := set.Describe(pairs[i]); hasChanged {
+			skills[i] = skill
+		}
+	})
+	return slices.DeleteFunc(skills, func(skill changes.Skill) bool { return skill.Change == "" })
+}
+
+// comparisonNotes warns of what makes a comparison show more changes than the branch has made.
+func comparisonNotes(opened *revision.Revision) []string {
+	var notes, filtered []string
+	if opened.Diverged {
+		notes = append(notes, opened.Name+
+			" has commits that this branch lacks, so their changes look as if this branch undid them; "+
+			`write "`+opened.Name+`..." to compare with the merge base`)
+	}
+	for _, change := range opened.Changes {
+		if change.IsFiltered {
+			filtered = append(filtered, paths.Place{Dir: opened.Dir}.Short(change.Path))
+		}
+	}
+	if len(filtered) > 0 {
+		notes = append(notes, "git stores "+words.Some(filtered, 3, "other file")+" through a filter, which "+
+			"skillbench does not run, so the disk is compared with the stored form and may only seem to differ")
+	}
+	return notes
+}
+
+// noteBudgets tells each skill whose description a catalog now cuts, and lists it if it was not listed.
+func (r *ChangesReport) noteBudgets(s *layers.Snapshot) {
+	listed := map[string]int{}
+	for i, skill := range r.Skills {
+		listed[skill.Name] = i
+	}
+	for _, budget := range r.Budgets {
+		for _, name := range budget.PushedOut {
+			if _, isListed := listed[name]; !isListed {
+				listed[name] = len(r.Skills)
+				path := s.Entry(name).Skill.Path
+				affected := changes.Skill{Name: name, Change: changes.Changed, Path: path, Indirect: true}
+				r.Skills = append(r.Skills, affected)
+			}
+			skill := &r.Skills[listed[name]]
+			skill.Notes = append(skill.Notes,
+				"its description no longer fits in the catalog budget of "+budget.AgentName)
+		}
+	}
+	slices.SortStableFunc(r.Skills, func(a, b changes.Skill) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// SkillChangeReport is what has happened to one skill since a revision.
+type SkillChangeReport struct {
+	Revision revision.Commit `json:"revision"`
+	// Skills holds the one skill, or nothing if it has not changed.
+	Skills []changes.Skill `json:"skills"`
+	Notes  []string        `json:"notes"`
+	Name   string          `json:"-"`
+
+	isPartial bool
+}
+
+// Unchanged says that no change was found, and claims no more than was examined.
+func (r SkillChangeReport) Unchanged() string {
+	if r.isPartial {
+		return "No change since " + r.Revision.String() + " was found in what was examined of " + r.Name + "."
+	}
+	return r.Name + " has not changed since " + r.Revision.String() + "."
+}
+
+// SkillChange compares one skill with a revision. The name is one that the skill has now, or had then.
+func SkillChange(s *layers.Snapshot, name, revisionName string) (SkillChangeReport, error) {
+	set, err := app.Since(s, revisionName)
+	if err != nil {
+		return SkillChangeReport{}, err
+	}
+	match, err := app.Find(s, name)
+	// The exact name of a removed skill beats a looser match among the present ones.
+	former, formerErr := app.Find(set.Then, name)
+	if formerErr == nil && (err != nil || match.By != model.ByName && former.By == model.ByName) {
+		match, err = former, nil
+	}
+	if err != nil {
+		return SkillChangeReport{}, err
+	}
+	report := SkillChangeReport{
+		Revision: set.Revision.Commit,
+		Notes:    comparisonNotes(set.Revision),
+		Name:     match.Skill.Name,
+	}
+	for _, unseen := range set.NotExaminedOf(match.Entry) {
+		report.Notes = append(report.Notes, "Not examined: "+unseen+".")
+		report.isPartial = true
+	}
+	if note := match.Note(); note != "" {
+		report.Notes = append(report.Notes, note)
+	}
+	for _, pair := range set.Pairs() {
+		if pair.Then != match.Entry && pair.Now != match.Entry {
+			continue
+		}
+		if skill, hasChanged := set.Describe(pair); hasChanged {
+			skill.CountTokens()
+			report.Skills = append(report.Skills, skill)
+		}
+	}
+	return report, nil
+}

@@ -1,0 +1,89 @@
+package linting
+
+import (
+	"errors"
+
+	"skillbench/internal/app"
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Fix is what can be repaired in one skill, and what has to be left.
+type Fix struct {
+	lint.Repair
+	// Changes is false if every fixable finding has to be left.
+	Changes bool
+	// Applied is set once the repair is on disk.
+	Applied bool
+	// Follows is set in an identical copy, to the file whose repair this one repeats. That repair comes first.
+	Follows string
+}
+
+// PlanFixes returns the fix of each file of the skills that has fixable findings, and the same fix for the identical
+// copies that the project has of that file. It writes nothing.
+func PlanFixes(project *layers.Snapshot, skills []*model.Skill, manifest *layers.Manifest) []Fix {
+	var fixes []Fix
+	isPlanned := map[string]bool{} // Skills without folders of their own may link to the same page.
+	add := func(repair lint.Repair) {
+		if isPlanned[paths.Real(repair.Path)] || len(repair.Rules)+len(repair.Left) == 0 {
+			return
+		}
+		fix := Fix{Repair: repair, Changes: len(repair.Rules) > 0}
+		isPlanned[paths.Real(repair.Path)] = true
+		fixes = append(fixes, fix)
+		if !fix.Changes {
+			return
+		}
+		for _, twin := range query.Twins(project, repair.Path, repair.Before) {
+			if !isPlanned[paths.Real(twin)] {
+				isPlanned[paths.Real(twin)] = true
+				fixes = append(fixes, Fix{Repair: repair.For(twin), Changes: true, Follows: repair.Path})
+			}
+		}
+	}
+	for _, skill := range skills {
+		repair, _ := lint.Fix(skill, manifest)
+		add(repair)
+		for _, repair := range lint.FixResources(skill, manifest) {
+			add(repair)
+		}
+	}
+	return fixes
+}
+
+// ApplyFixes writes each repair, together with those that follow it, and marks them as applied.
+// One that fails does not stop the others, but an interrupt does.
+func ApplyFixes(fixes []Fix, getenv app.Getenv) error {
+	var failures []error
+	for len(fixes) > 0 {
+		count := 1
+		for count < len(fixes) && fixes[count].Follows != "" {
+			count++
+		}
+		err := applyTogether(fixes[:count], getenv)
+		failures, fixes = append(failures, err), fixes[count:]
+		if errors.Is(err, changeset.ErrInterrupted) {
+			break
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func applyTogether(fixes []Fix, getenv app.Getenv) error {
+	if !fixes[0].Changes {
+		return nil
+	}
+	set := changeset.Set{Title: "the repair of " + fixes[0].Path}
+	for _, fix := range fixes {
+		fix.AddTo(&set)
+	}
+	err := set.Apply(getenv)
+	for i := range fixes {
+		fixes[i].Applied = err == nil
+	}
+	return err
+}
