@@ -38,6 +38,8 @@ type Steps struct {
 	Parse func(c *Copy, text string)
 	// Invoke returns what is sent for a copy whose file holds text.
 	Invoke func(v *View, c *Copy, text string, call Call) (Invocation, error)
+	// Request fills in what the user's files add to a request. It fails only if what is asked for does not exist.
+	Request func(v *View, ask Ask, into *Request) error
 }
 
 // host returns the name by which a plugin says that it is written for the agent.

@@ -79,6 +79,16 @@ const (
 	AgentAlters          ID = "agent-alters"
 	AgentCuts            ID = "agent-cuts"
 	AgentCollision       ID = "agent-collision"
+	InstructionsHidden   ID = "instructions-hidden"
+	InstructionsCut      ID = "instructions-cut"
+	ImportLost           ID = "import-lost"
+	RulePaths            ID = "rule-paths"
+	SubagentDropped      ID = "subagent-dropped"
+	SubagentMissing      ID = "subagent-missing"
+	PreloadSkipped       ID = "preload-skipped"
+	HookMissing          ID = "hook-missing"
+	SettingsUnreadable   ID = "settings-unreadable"
+	HidesBuiltIn         ID = "hides-built-in"
 	Spec                 ID = "spec"
 )
 

@@ -430,6 +430,56 @@ var ofSkills = []Definition{
 		Remedy: "keep only one copy of the skill in the folders that the agent reads",
 	},
 	{
+		ID: InstructionsHidden, Severity: Warning,
+		Reason: "An agent reads only one of several instruction files, such as CLAUDE.md in place of AGENTS.md.",
+		Remedy: "import the hidden file from the one that is read, or make that one a link to it",
+	},
+	{
+		ID: InstructionsCut, Severity: Warning,
+		Reason: "An agent cuts or skips an instruction file that is over its limit, and the model is not told.",
+		Remedy: "shorten the file, or move its detail into skills",
+	},
+	{
+		ID: ImportLost, Severity: Warning,
+		Reason: "An @path in an instruction file leads to nothing, or to a file that the agent does not follow.",
+		Remedy: "correct the path; put an @word that is no import in backticks",
+	},
+	{
+		ID: RulePaths, Severity: Warning,
+		Reason: "A rule whose paths cannot be read is sent with every request, and not only for those files.",
+		Remedy: "write paths as a list of quoted patterns",
+	},
+	{
+		ID: SubagentDropped, Severity: Warning,
+		Reason: "An agent drops a subagent whose file it cannot use, and shows no error.",
+		Remedy: "give the file valid frontmatter with a name and a description",
+	},
+	{
+		ID: SubagentMissing, Severity: Warning,
+		Reason: "A text starts a subagent that does not exist, so that step fails.",
+		Remedy: "correct the subagent's name, or add its file",
+	},
+	{
+		ID: PreloadSkipped, Severity: Warning,
+		Reason: "A subagent starts without a skill that it names under skills, and its request does not say so.",
+		Remedy: "name a skill that exists and that the model may use",
+	},
+	{
+		ID: HookMissing, Severity: Warning,
+		Reason: "A hook runs a script that is not there, so it fails each time.",
+		Remedy: "correct the script's path, or remove the hook",
+	},
+	{
+		ID: SettingsUnreadable, Severity: Warning,
+		Reason: "An agent's settings cannot be read, so its switches, permissions and hooks may not apply.",
+		Remedy: "correct the syntax of the file",
+	},
+	{
+		ID: HidesBuiltIn, Severity: Warning,
+		Reason: "A skill has the name of one of an agent's own commands, which can then no longer be reached.",
+		Remedy: "rename the skill, unless it is meant to replace that command",
+	},
+	{
 		ID: Spec, Severity: Error,
 		Reason: "The reference validator of the Agent Skills specification would refuse the skill. " +
 			"Only lint --spec reports this.",
