@@ -2,6 +2,7 @@ package survey
 
 import (
 	"skillbench/internal/base/rule"
+	"skillbench/internal/base/tokens"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -30,6 +31,10 @@ const (
 	SkillCatalog  PartKind = "catalog"
 	LoadedSkill   PartKind = "skill"
 	Prompt        PartKind = "prompt"
+	// Memory is what the agent has noted for itself, and Attachment a file that the prompt names.
+	Memory      PartKind = "memory"
+	Attachment  PartKind = "attachment"
+	OutputStyle PartKind = "output-style"
 	// OwnWording is text of the agent's own, of which only the size is shown.
 	OwnWording PartKind = "agent"
 )
@@ -94,3 +99,6 @@ func (v *View) FirstRequest(ask Ask) (*Request, error) {
 	}
 	return request, v.Profile.Steps.Request(v, ask, request)
 }
+
+// Tokens estimates what the part costs. The agent's own wording counts with the size that it stands for.
+func (p RequestPart) Tokens() int { return tokens.Estimate(SizeOf(p.Text)) }

@@ -44,6 +44,7 @@ var reports = []report{
 	of[linting.ChangesReport]("changes"),
 	of[evaluate.CheckReport]("check"),
 	of[composing.ComposeReport]("compose"),
+	of[inspect.ContextReport]("context"),
 	of[inspect.CostReport]("cost"),
 	of[inspect.DiffReport]("diff"),
 	of[linting.SkillChangeReport]("diff --rev"),

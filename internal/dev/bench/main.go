@@ -74,6 +74,7 @@ func benchReal(bin, from string, runs int) error {
 		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
 		{name: "lint", args: []string{ours, "lint"}, against: []string{"floor", "all files", "skill-check"}, mayFind: true},
 		{name: "agents", args: []string{ours, "agents"}, against: []string{"list"}},
+		{name: "context", args: []string{ours, "context", "--agent", "claude-code"}, against: []string{"list"}},
 		{name: "rank", args: []string{ours, "rank", "review the tests of my pull request"}, against: []string{"list"}},
 	}
 	return measureSeries([]trial{{title: "10,000 real skills", project: project, commands: withPeers(commands)}}, runs)
@@ -164,6 +165,7 @@ func onCollection(bin, name string) []*command {
 		floor(),
 		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
 		{name: "list --json", args: []string{ours, "list", "--json"}, against: []string{"floor"}},
+		{name: "context", args: []string{ours, "context", "--agent", "claude-code"}, against: []string{"list"}},
 		{name: "lint", args: []string{ours, "lint", "--json"}, against: []string{"floor", "skill-check"}},
 		{name: "render", args: []string{ours, "render", name}, against: []string{"glamour"}},
 		{name: "glamour", args: []string{filepath.Join(bin, "glamouronly")}},

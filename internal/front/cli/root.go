@@ -67,7 +67,7 @@ With no command it opens the workbench. PATH is a repository, a folder, a manife
 
 // verbatimCommands print what a model gets or answers, or a document that stands for a skill.
 // Every other command prints a report, in which credentials are hidden.
-var verbatimCommands = []string{"render", "catalog", "compose", "bake", "run", "ir build"}
+var verbatimCommands = []string{"render", "catalog", "context", "compose", "bake", "run", "ir build"}
 
 func flagsForEveryCommand(c *command.Call, root *cobra.Command) {
 	flags := root.PersistentFlags()

@@ -154,6 +154,7 @@ func printAgentSkills(c *command.Call, listing inspect.AgentListing) {
 var Commands = []command.Maker{
 	agentsCommand,
 	catalogCommand,
+	contextCommand,
 	costCommand,
 	listCommand,
 	pluginsCommand,
