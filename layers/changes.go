@@ -11,7 +11,7 @@ type Change struct {
 	Edited bool
 }
 
-// ChangesSince returns what differs from an older snapshot, in order of name.
+// ChangesSince returns what differs from an older snapshot: the skills in order of name, and then the documents.
 func (s *Snapshot) ChangesSince(old *Snapshot) []Change {
 	var changes []Change
 	before, after := old.entries, s.entries
@@ -40,7 +40,7 @@ func (s *Snapshot) ChangesSince(old *Snapshot) []Change {
 			changes = append(changes, Change{Name: name, Text: name + " " + what, Edited: edited})
 		}
 	}
-	return changes
+	return append(changes, s.documentChangesSince(old)...)
 }
 
 func describeChange(was, is *Entry) (what string, edited bool) {

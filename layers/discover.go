@@ -25,6 +25,10 @@ type layout struct {
 	wanted, probed []string
 	// aliases are the other names of roots.
 	aliases []alias
+	// project is the top of the folder that was searched as a project, if one was.
+	project string
+	// agentHomes holds the folder of each row of the table agentHomes, if the home folder is read.
+	agentHomes []string
 }
 
 // root is a Root, with what the scan must know of it.

@@ -23,15 +23,21 @@ type watchIndex struct {
 	probed map[string]bool
 	// skillDirs are the folders that hold a skill's file.
 	skillDirs map[string]bool
+	// documentDirs are the folders of rules and of subagents.
+	documentDirs map[string]bool
 }
 
-func newWatchIndex(plan *layout, scanned *scan) *watchIndex {
+func newWatchIndex(plan *layout, scanned *scan, documents *documentSet) *watchIndex {
 	x := &watchIndex{
-		files:     make(map[string]*file, len(scanned.files)),
-		dirs:      make(map[string]bool, len(scanned.folders)),
-		pivots:    map[string]bool{},
-		probed:    map[string]bool{},
-		skillDirs: make(map[string]bool, len(scanned.files)),
+		files:        make(map[string]*file, len(scanned.files)),
+		dirs:         make(map[string]bool, len(scanned.folders)),
+		pivots:       map[string]bool{},
+		probed:       map[string]bool{},
+		skillDirs:    make(map[string]bool, len(scanned.files)),
+		documentDirs: map[string]bool{},
+	}
+	for _, dir := range documents.folders {
+		x.dirs[dir], x.documentDirs[dir] = true, true
 	}
 	for _, f := range scanned.files {
 		x.files[f.real] = f
@@ -43,7 +49,7 @@ func newWatchIndex(plan *layout, scanned *scan) *watchIndex {
 	for _, dir := range slices.Concat(plan.probed, scanned.probed) {
 		x.dirs[dir], x.probed[dir] = true, true
 	}
-	for _, path := range slices.Concat(plan.wanted, scanned.targets) {
+	for _, path := range slices.Concat(plan.wanted, scanned.targets, documents.targets) {
 		// What does not exist cannot be watched, but its nearest parent can.
 		for filepath.Dir(path) != path && !x.dirs[filepath.Dir(path)] && !paths.IsDir(filepath.Dir(path)) {
 			path = filepath.Dir(path)
@@ -92,7 +98,7 @@ func (s *Snapshot) reload(changed []string, verify bool) *Snapshot {
 			}
 		}
 	}
-	return resolve(s.options, plan, scanner.scan(plan), nil)
+	return resolve(s.options, plan, scanner.scan(plan), nil).following(s)
 }
 
 // reloadFiles handles the usual save, in which no name comes or goes, without
@@ -104,6 +110,9 @@ func (s *Snapshot) reloadFiles(changed []string) *Snapshot {
 	reader := scanner{view: s.options.files()}
 	for _, path := range changed {
 		f := index.files[path]
+		if _, isDocument := s.Document(path); isDocument {
+			return nil
+		}
 		if f == nil {
 			if s.reshapes(path) {
 				return nil
@@ -139,6 +148,9 @@ func (s *Snapshot) reshapes(path string) bool {
 		return true
 	}
 	f := s.tree.folders[parent]
+	if index.documentDirs[parent] || f != nil && documentMarkers[name] {
+		return true
+	}
 	if f != nil && slices.ContainsFunc(f.entries, func(e textfile.Entry) bool { return e.Name == name }) {
 		return true
 	}

@@ -46,7 +46,9 @@ func resolve(options Options, plan *layout, scanned *scan, standIns map[string]*
 	}
 	s.names = indexNames(s.entries)
 	s.successors = indexSuccessors(s.entries)
-	s.watched = sync.OnceValue(func() *watchIndex { return newWatchIndex(plan, scanned) })
+	documents := documentsOf(plan, scanned, nil)
+	s.documents = documents
+	s.watched = sync.OnceValue(func() *watchIndex { return newWatchIndex(plan, scanned, documents.get()) })
 	return s
 }
 

@@ -66,7 +66,9 @@ type listing struct {
 	// isCheckout is set for a repository inside the project, which has ignore rules and an index of its own.
 	isCheckout  bool
 	mayBePlugin bool
-	err         error
+	// mayHoldDocuments is set if the folder has an entry such as AGENTS.md or .claude.
+	mayHoldDocuments bool
+	err              error
 }
 
 type scanner struct {

@@ -87,6 +87,7 @@ func (l *layout) addProject(top, current string) {
 	if l.holdsHome(top) {
 		top = current
 	}
+	l.project = top
 	if !l.holdsHome(top) {
 		l.addWithin(Root{Layer: Project, Path: top, Kind: Searched}, l.reachIn(top))
 	}
@@ -133,6 +134,7 @@ func (l *layout) addHome(home, project string) {
 		folders = append(folders, folder)
 		l.addIfPresent(Root{Layer: Pack, Path: filepath.Join(folder, "skills")})
 	}
+	l.agentHomes = folders
 	claude := folders[0]
 	l.addIfPresent(Root{Layer: Pack, Path: filepath.Join(claude, "commands"), Kind: CommandFolder})
 	installed := plugin.Installed(l.view, claude, project)

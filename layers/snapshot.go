@@ -25,6 +25,7 @@ type Snapshot struct {
 	entangled map[string]bool
 	names     func() *nameIndex
 	watched   func() *watchIndex
+	documents *lazyDocuments
 	// successors gives the published skill that each deprecated name leads to.
 	successors func() map[string]*model.Skill
 }
@@ -98,6 +99,9 @@ func (s *Snapshot) Namesakes(ownName string) []*Entry {
 // With returns a snapshot in which skill, such as an unsaved buffer, stands in
 // for the file at its path. Nothing is written.
 func (s *Snapshot) With(skill *model.Skill) *Snapshot {
+	if skill.Document != "" {
+		return s.withDocument(skill)
+	}
 	if next := s.replace(skill); next != nil {
 		return next
 	}
@@ -106,7 +110,7 @@ func (s *Snapshot) With(skill *model.Skill) *Snapshot {
 		return s
 	}
 	next := resolve(s.options, s.layout, s.tree, s.standInsWith(s.tree.files[at].holding(skill)))
-	next.touched = s.touched
+	next.touched, next.documents = s.touched, s.documents
 	return next
 }
 

@@ -213,6 +213,7 @@ func (s *scanner) readFolder(at spot) listing {
 			found.entries = append(found.entries, entry)
 		}
 		found.mayBePlugin = found.mayBePlugin || plugin.IsMarker(entry.Name)
+		found.mayHoldDocuments = found.mayHoldDocuments || documentMarkers[entry.Name]
 	}
 	return found
 }

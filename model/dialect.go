@@ -17,6 +17,10 @@ const (
 	IR          Dialect = "ir"
 	// Command is a Markdown file in a folder of slash commands. It needs no frontmatter.
 	Command Dialect = "command"
+	// Instructions is a file such as AGENTS.md, a rule, or a file that one of those imports.
+	Instructions Dialect = "instructions"
+	// Subagent is the file of an agent that the model can start.
+	Subagent Dialect = "subagent"
 )
 
 // DialectOf says what a file of this name would hold, or "" if no skill. A Flat

@@ -6,6 +6,8 @@ type FileKind struct {
 	Name, Noun string
 	// Invoked is set if a user can call the file by its name.
 	Invoked bool
+	// Started is set if the model can start the file in a request of its own, with the skills that the file lists.
+	Started bool
 	// Listed is set if the file claims its name in the layers, and so is listed, wins and masks.
 	Listed bool
 	// Specified is set if the file follows the Agent Skills specification: the model picks it by its description,
@@ -28,6 +30,8 @@ const (
 	ItsDescription Counted = iota
 	// ItsOwnDescription is counted, in a plugin, only if the file declares one.
 	ItsOwnDescription
+	// ItsText is counted whole.
+	ItsText
 )
 
 // The kinds of file.
@@ -40,12 +44,19 @@ var (
 		Name: "command", Noun: "slash command",
 		Invoked: true, Listed: true, NamedByPlace: true, Counted: ItsOwnDescription,
 	}
+	InstructionsKind = &FileKind{Name: "instructions", Noun: "instruction file", NamedByPlace: true, Counted: ItsText}
+	SubagentKind     = &FileKind{Name: "subagent", Noun: "subagent", Started: true, Counted: ItsDescription}
 )
 
 // FileKind returns the kind of file that the skill is.
 func (s *Skill) FileKind() *FileKind {
-	if s.Dialect == Command {
+	switch s.Dialect {
+	case Command:
 		return CommandKind
+	case Instructions:
+		return InstructionsKind
+	case Subagent:
+		return SubagentKind
 	}
 	return SkillKind
 }

@@ -62,6 +62,11 @@ func parse(source Source, data []byte, text string, format textfile.Format) (*Sk
 	if s.Dialect == "" {
 		s.Dialect = Flat
 	}
+	if source.Document != "" {
+		content := s.readDocument(text)
+		content.Data, content.Text = data, text
+		return s, content
+	}
 	s.checkEncoding(format, data)
 	read := s.readMarkdown
 	switch s.Dialect {

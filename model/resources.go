@@ -83,6 +83,9 @@ func (s *Skill) SharesFolders() bool { return s.AtRoot && strings.EqualFold(s.Fi
 // Resources lists the skill's files in order of path: those in its real folder,
 // less other skills' folders.
 func (s *Skill) Resources() ([]Resource, error) {
+	if s.Document != "" {
+		return nil, nil // What a document links to is the project's.
+	}
 	f := s.folder()
 	var found []Resource
 	if f.ownedBy(s) {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -46,6 +47,9 @@ type Source struct {
 	Plugin string
 	// Command is set for the file of a slash command, to the name that its place gives it, such as "git:commit".
 	Command string
+	// Document is Instructions or Subagent for a file that is one. Title then is the name that its place gives it.
+	Document Dialect
+	Title    string
 }
 
 // Bundled reports whether the file is embedded in a program.
@@ -102,14 +106,14 @@ func (s Source) dialect() Dialect {
 	if s.Command != "" {
 		return Command
 	}
-	return DialectOf(s.FileName())
+	return cmp.Or(s.Document, DialectOf(s.FileName()))
 }
 
 // Folder returns the name that the file's place gives the skill: its folder's
 // for SKILL.md and the like, otherwise the file's own without its endings.
 func (s Source) Folder() string {
-	if s.Command != "" {
-		return s.Command
+	if placed := cmp.Or(s.Command, s.Title); placed != "" {
+		return placed
 	}
 	name := s.FileName()
 	if namedByFolder(name) {

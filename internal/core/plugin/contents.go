@@ -128,8 +128,8 @@ func (c contents) checkComponents(m manifest) {
 		if written.IsScalar() && !strings.HasSuffix(written.String(), ".md") {
 			named := listedPath{written: written, manifest: m.path}
 			c.refuse(named, "agents", "does not end in .md", "give the path of each agent's .md file")
-		} else {
-			c.path(m, "agents", written)
+		} else if named, isUsable := c.path(m, "agents", written); isUsable {
+			c.plugin.Subagents = append(c.plugin.Subagents, named.path)
 		}
 	}
 }

@@ -42,6 +42,8 @@ type Plugin struct {
 	// Commands and Skills are what it ships, in the order in which the host finds them.
 	Commands []Item `json:"-"`
 	Skills   []Item `json:"-"`
+	// Subagents are the paths that its manifests list under agents. If it is nil, the folder agents holds them.
+	Subagents []string `json:"-"`
 
 	// TOMLCommands are the commands of a Gemini extension. They are counted, and not read.
 	TOMLCommands []Item `json:"-"`

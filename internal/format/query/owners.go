@@ -13,8 +13,11 @@ import (
 	"skillbench/model"
 )
 
-// Owners tells which skills of a snapshot a file belongs to.
-type Owners struct{ byFolder map[string][]resident }
+// Owners tells which skills of a snapshot a file belongs to. An instruction file or a subagent is its own owner.
+type Owners struct {
+	byFolder map[string][]resident
+	document func(path string) (layers.Copy, bool)
+}
 
 // resident is a skill, with the path of its file or of a link to that.
 type resident struct {
@@ -47,6 +50,7 @@ func OwnersIn(s *layers.Snapshot) Owners {
 			}
 		}
 	}
+	o.document = s.Document
 	return o
 }
 
@@ -89,6 +93,11 @@ func (o Owners) residentsOf(file string) []resident {
 	for _, r := range o.byFolder[filepath.Dir(file)] {
 		if r.path == file {
 			return []resident{r}
+		}
+	}
+	if o.document != nil {
+		if c, isDocument := o.document(file); isDocument {
+			return []resident{{skill: c.Skill, path: file, shown: c.Skill}}
 		}
 	}
 	for _, dir := range paths.Ancestors(filepath.Dir(file)) {

@@ -1,0 +1,93 @@
+package layers
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"skillbench/model"
+)
+
+// Documents returns the instruction files and then the subagents: the project's first, each real file once. They claim
+// no name, so none is among the Entries. Those of the home folder are in the layer Pack, and count whenever its skills
+// do. The first call looks for them, so a caller that wants only skills pays nothing.
+func (s *Snapshot) Documents() []Copy { return s.documents.get().copies }
+
+// Document returns the one of the Documents that lies at an absolute path, or to which a link there leads.
+func (s *Snapshot) Document(path string) (Copy, bool) {
+	set := s.documents.get()
+	at, isKnown := set.byPath[path]
+	if !isKnown {
+		return Copy{}, false
+	}
+	return set.copies[at], true
+}
+
+// documentSet is the documents of one snapshot, and what finding them depended on.
+type documentSet struct {
+	copies []Copy
+	// byPath leads from every spelling of a document's path to its index.
+	byPath map[string]int
+	// targets are the paths whose change can alter the set, and folders those in which any change can.
+	targets, folders []string
+}
+
+// lazyDocuments finds the documents when they are first asked for.
+type lazyDocuments struct {
+	get func() *documentSet
+	// latest is the set once it is found, and until then that of an earlier snapshot, if any.
+	latest atomic.Pointer[documentSet]
+	// buffers stand in for files, by path.
+	buffers map[string]*model.Skill
+}
+
+func documentsOf(plan *layout, scanned *scan, buffers map[string]*model.Skill) *lazyDocuments {
+	lazy := &lazyDocuments{buffers: buffers}
+	lazy.get = sync.OnceValue(func() *documentSet {
+		set := findDocuments(plan, scanned, lazy.latest.Load(), buffers)
+		lazy.latest.Store(set)
+		return set
+	})
+	return lazy
+}
+
+// following lets each unchanged document keep its value from an older snapshot, by which callers know their work done.
+func (s *Snapshot) following(old *Snapshot) *Snapshot {
+	s.documents.latest.Store(old.documents.latest.Load())
+	return s
+}
+
+// withDocument is With for a document, whose text may import other files than the saved one does.
+func (s *Snapshot) withDocument(document *model.Skill) *Snapshot {
+	if saved, isKnown := s.Document(document.Path); !isKnown || saved.Skill.SameText(document) {
+		return s
+	}
+	buffers := map[string]*model.Skill{}
+	maps.Copy(buffers, s.documents.buffers)
+	buffers[document.Path] = document
+	next := *s
+	next.documents = documentsOf(s.layout, s.tree, buffers)
+	return next.following(s)
+}
+
+// documentChangesSince returns the documents that came, went or changed.
+func (s *Snapshot) documentChangesSince(old *Snapshot) (changes []Change) {
+	for _, c := range s.Documents() {
+		name := c.Skill.Name
+		switch was, existed := old.Document(c.Skill.Path); {
+		case !existed:
+			changes = append(changes, Change{Name: name, Text: name + " was added to " + string(c.Layer)})
+		case differ(was, c):
+			changes = append(changes, Change{Name: name, Text: name + " changed", Edited: true})
+		}
+	}
+	remains := func(c Copy) bool {
+		_, exists := s.Document(c.Skill.Path)
+		return exists
+	}
+	for _, c := range slices.DeleteFunc(slices.Clone(old.Documents()), remains) {
+		changes = append(changes, Change{Name: c.Skill.Name, Text: c.Skill.Name + " was removed"})
+	}
+	return changes
+}
