@@ -26,7 +26,7 @@ type Fix struct {
 	Change
 	Title string
 	Mends []model.Diagnostic
-	// IsSure is set for the repair that lint --fix makes. The others rest on a guess at what was meant.
+	// IsSure is set for the repair that lint makes unasked. The others rest on a guess at what was meant.
 	IsSure bool
 }
 

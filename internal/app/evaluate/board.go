@@ -19,7 +19,7 @@ import (
 type EvalBoard struct {
 	// Skills has those with an eval file first.
 	Skills []BoardSkill
-	// Report is that of eval --word-match --prompts.
+	// Report is that of a word match, with the prompts of the output cases as trigger cases too.
 	Report EvalReport
 	// Index is what rank compares a request with. Descriptions has the text of each of its skills, by path.
 	Index        *rank.Index

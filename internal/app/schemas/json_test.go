@@ -158,5 +158,5 @@ func TestTheJSONReferenceIsCurrent(t *testing.T) {
 			fmt.Fprintf(&out, "| `%s` | `%s` |\n", r.name, strings.Join(keysOf(t, r.shape), ", "))
 		}
 	}
-	testkit.Current(t, "../../docs/json.md", out.String())
+	testkit.Current(t, "../../../docs/json.md", out.String())
 }

@@ -60,7 +60,8 @@ func (r Ref) Mention(text string) (Mention, bool) {
 	written := r.Text[:strings.IndexAny(r.Text+"#", "#?")]
 	at := strings.Index(text[r.Offset:], written)
 	start := r.Offset + at
-	return Mention{Form: InLink, Start: start, End: start + len(written), Path: target, Opening: r.Offset}, isLocal && at >= 0
+	mention := Mention{Form: InLink, Start: start, End: start + len(written), Path: target, Opening: r.Offset}
+	return mention, isLocal && at >= 0
 }
 
 // IsBareWord reports whether a link's target, as in [text](url), only shows the form of a link.
@@ -76,7 +77,8 @@ func Words(text string) iter.Seq[Mention] {
 			}
 			start, end := WordAround(text[from:], slash)
 			word := Mention{Form: AsWord, Start: from + start, End: from + end, Path: text[from+start : from+end]}
-			if strings.Contains(word.Path, "/") && !strings.Contains(word.Path, "://") && !yield(word) {
+			isPath := strings.Contains(word.Path, "/") && !strings.HasPrefix(word.Path, "</")
+			if isPath && !strings.Contains(word.Path, "://") && !yield(word) {
 				return
 			}
 			from += max(end, slash+1)
@@ -120,7 +122,8 @@ func IsInPath(r rune) bool {
 
 // isUnspaced is true for the scripts whose sentences touch a path without a space.
 func isUnspaced(r rune) bool {
-	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	return r >= utf8.RuneSelf &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 // Replacement is new text for the bytes of a text from Start up to End.

@@ -56,12 +56,17 @@ type fileEdit struct {
 	isNew         bool
 	// mode is that of a new file, if it is not the usual one.
 	mode fs.FileMode
+	// redo, if set, makes the same change to whatever the file holds by then, so that no other writer's edit is lost.
+	redo func(data []byte) ([]byte, error)
 }
 
 func (e fileEdit) addTo(set *changeset.Set) {
-	if e.isNew {
+	switch {
+	case e.isNew:
 		set.Create(e.path, e.after, cmp.Or(e.mode, 0o644))
-	} else {
+	case e.redo != nil:
+		set.Update(e.path, e.redo)
+	default:
 		set.Replace(e.path, e.before, e.after)
 	}
 }
@@ -189,7 +194,8 @@ func diffOf(edits []fileEdit, short func(path string) string) string {
 	return text.String()
 }
 
-// Apply writes every file or none, and says what it did. It fails if a file has changed since it was planned.
+// Apply writes every file or none, and says what it did. It fails if a skill's file has changed since it was
+// planned.
 func (d Declarations) Apply(getenv func(string) string) (Outcome, error) {
 	set := changeset.Set{Title: "the declaration of " + words.Count(len(d.Placed), "domain")}
 	for _, edit := range d.edits {

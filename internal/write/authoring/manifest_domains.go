@@ -28,8 +28,9 @@ func editManifest(s *layers.Snapshot, declarations []Declaration) (edit fileEdit
 		return edit, fmt.Errorf("the domain belongs in a manifest, and %s is not in use because the folders "+
 			"were named; pass --manifest %s", short, short)
 	}
+	edit.redo = func(data []byte) ([]byte, error) { return declareAllInManifest(data, declarations) }
 	if err == nil {
-		edit.after, err = declareAllInManifest(start, declarations)
+		edit.after, err = edit.redo(start)
 	}
 	if err != nil {
 		return edit, fmt.Errorf("%s: %w", short, err)
