@@ -91,3 +91,14 @@ func (s *Snapshot) documentChangesSince(old *Snapshot) (changes []Change) {
 	}
 	return changes
 }
+
+// Top returns the repository or folder that was opened as a project, or "" if only some skills were.
+func (s *Snapshot) Top() string {
+	if top := s.layout.projectTop(); top != "" && !s.layout.holdsHome(top) {
+		return top
+	}
+	return ""
+}
+
+// ReadsHome reports whether the agents' folders in the home folder are among the layers.
+func (s *Snapshot) ReadsHome() bool { return s.layout.agentHomes != nil }
