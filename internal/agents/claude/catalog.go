@@ -120,13 +120,15 @@ func (l *loader) buildCatalog() {
 	v.Catalog.Text = text
 }
 
+func isOlderModel(name string) bool { return words.ContainsAny(name, "-4-5", "haiku") }
+
 func budgetOf(v *survey.View, s settings) int {
 	if budget, _ := strconv.Atoi(v.Env.Getenv("SLASH_COMMAND_TOOL_CHAR_BUDGET")); budget > 0 {
 		return budget
 	}
 	window, perToken := 1_000_000, 3
 	name := v.OptionOr("model", s.Model)
-	if strings.Contains(name, "-4-5") || strings.Contains(name, "haiku") {
+	if isOlderModel(name) {
 		window, perToken = 200_000, 4
 	} else if name != defaultModel && v.Context() == 0 {
 		v.Warn("the model " + name + " was not measured, so the default model's budget is assumed; " +

@@ -26,9 +26,16 @@ var Profile = &survey.Profile{
 		{Key: "add-dir", Help: "a folder given with --add-dir (repeatable)"},
 		{Key: "plugin-dir", Help: "a folder given with --plugin-dir (repeatable)"},
 		{Key: "effort", Default: "medium", Help: "the value of ${CLAUDE_EFFORT}"},
+		{Key: "agents", Help: "the JSON given with --agents"},
+		{
+			Key:     "mode",
+			Default: "interactive",
+			Help:    "how the agent is started; with -p it is headless, and a prompt loads only its first skill",
+			Values:  []string{"interactive", "headless"},
+		},
 		survey.EtcOption,
 	},
-	Steps:      survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:      survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: firstRequest},
 	Facts:      facts,
 	Launcher:   launcher,
 	PluginHost: plugin.Claude,
@@ -39,14 +46,23 @@ const (
 	pluginScope  survey.Scope = "plugin"
 )
 
-// loader collects the copies of one view, in their order of precedence.
-type loader struct {
+// place is a view with Claude Code's own folders.
+type place struct {
 	view *survey.View
 	// config is the user's folder, and managed is the administrator's.
 	config, managed string
-	settings        settings
-	reach           survey.Reach
-	copies          []*survey.Copy
+}
+
+func placeOf(v *survey.View) place {
+	return place{view: v, config: v.Home("CLAUDE_CONFIG_DIR", ".claude"), managed: filepath.Join(v.Etc(), "claude-code")}
+}
+
+// loader collects the copies of one view, in their order of precedence.
+type loader struct {
+	place
+	settings settings
+	reach    survey.Reach
+	copies   []*survey.Copy
 	// suffixes end the catalog entries of skills that were renamed.
 	suffixes map[*survey.Copy]preview.Segment
 	// described are the commands that a manifest gives a description.
@@ -56,9 +72,7 @@ type loader struct {
 func load(v *survey.View) {
 	reach := survey.Reach{Depth: 1, Hidden: true, Dependencies: true, FileLinks: true, Order: survey.LocaleOrder()}
 	l := loader{
-		view:      v,
-		config:    v.Home("CLAUDE_CONFIG_DIR", ".claude"),
-		managed:   filepath.Join(v.Etc(), "claude-code"),
+		place:     placeOf(v),
 		reach:     reach,
 		suffixes:  map[*survey.Copy]preview.Segment{},
 		described: map[*survey.Copy]bool{},

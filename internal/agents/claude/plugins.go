@@ -21,6 +21,9 @@ func (l *loader) addPlugins() {
 	candidates := slices.Concat(l.givenPlugins(), l.installedPlugins(), l.pluginsAmongSkills())
 	var commands, skills []*survey.Copy
 	for _, p := range candidates {
+		if p.refusal == "" {
+			l.view.Plugins = append(l.view.Plugins, p.Plugin)
+		}
 		commands = append(commands, l.readCommands(p)...)
 		skills = append(skills, l.readSkills(p)...)
 	}

@@ -25,11 +25,16 @@ type settings struct {
 func (l *loader) readSettings() settings {
 	s := settings{Fraction: 0.01, Longest: entryLimit}
 	// This file has the record of use, and its switches have no effect.
-	survey.ReadSettings(l.view, &s, mergeSettings, filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json"))
+	survey.ReadSettings(l.view, &s, mergeSettings, l.stateFile())
 	s.Overrides, s.Permissions.Deny = nil, nil
 	own := []string{filepath.Join(l.config, "settings.json")}
 	survey.ReadSettings(l.view, &s, mergeSettings, slices.Concat(own, l.settingsAboveUser())...)
 	return s
+}
+
+// stateFile returns the file in which Claude Code keeps what the user has done and approved.
+func (l place) stateFile() string {
+	return filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json")
 }
 
 // mergeSettings decodes a file over the weaker ones. The deny rules of all files count.
@@ -42,7 +47,7 @@ func mergeSettings(data []byte, s *settings) error {
 }
 
 // settingsAboveUser returns the files whose settings beat the user's own, the weakest first.
-func (l *loader) settingsAboveUser() []string {
+func (l place) settingsAboveUser() []string {
 	files := []string{
 		filepath.Join(l.view.Env.Dir, ".claude/settings.json"),
 		filepath.Join(l.view.Env.Dir, ".claude/settings.local.json"),

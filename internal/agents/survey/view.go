@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/core/plugin"
 	"skillbench/layers"
 )
 
@@ -21,6 +22,8 @@ type View struct {
 	// Builtins are the agent's own skills that no other replaces.
 	Builtins []*Copy
 	Catalog  Catalog
+	// Plugins are those that load, for an agent whose plugins bring more than skills.
+	Plugins []*plugin.Plugin
 	// Warnings are about the agent's settings.
 	Warnings []string
 	// shared is set only while a survey loads the view.

@@ -1,0 +1,215 @@
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/gitignore"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+)
+
+// startingRules returns the rules of a folder that do not wait, and what any of its rules imports.
+// Their patterns start from base.
+func (b *builder) startingRules(whose owner, root, base string) (documents []*document) {
+	b.follow(root)
+	for _, file := range b.filesBelow(root) {
+		isLinkedOut := whose == ofProject && !b.setup.mayImportFromOutside && !b.liesIn(base, file)
+		switch {
+		case !strings.HasSuffix(file, ".md"):
+			if ending := endingOf(file); ending == "md" || ending == "mdc" || ending == "txt" {
+				b.Leave(file, "Claude Code takes only a file that ends in .md for a rule")
+			}
+		case isLinkedOut:
+			b.Leave(file, "The rule is a link to a file outside the project")
+		default:
+			documents = append(documents, b.loadRule(whose, file, base)...)
+		}
+	}
+	return documents
+}
+
+func (b *builder) loadRule(whose owner, file, base string) []*document {
+	d := b.open(survey.Rule, whose, file)
+	if d == nil {
+		return nil
+	}
+	b.checkPaths(d)
+	d.patterns, d.base = patternsOf(d.header), base
+	if len(d.patterns) > 0 {
+		b.waiting = append(b.waiting, d)
+		return b.importsOf([]*document{d})
+	}
+	b.sent[b.files.Real(file)] = true
+	return append([]*document{d}, b.importsOf([]*document{d})...)
+}
+
+// filesBelow returns the files at any depth of a folder, in the order of their names. It enters a linked folder once.
+func (b *builder) filesBelow(root string) (files []string) {
+	entered := map[string]bool{}
+	var walk func(dir string)
+	walk = func(dir string) {
+		entries, _ := b.files.ReadDir(dir) // A folder that cannot be read has no files.
+		if len(entries) == 0 || entered[b.files.Real(dir)] {
+			return
+		}
+		entered[b.files.Real(dir)] = true
+		b.follow(dir)
+		for _, entry := range entries {
+			if path := filepath.Join(dir, entry.Name()); b.files.IsDir(path) {
+				walk(path)
+			} else {
+				files = append(files, path)
+			}
+		}
+	}
+	walk(root)
+	return files
+}
+
+var pathsKey = work.LazyRegexp(`(?m)^paths *:`)
+
+// checkPaths reports a rule that is meant for some files, and loads always.
+func (b *builder) checkPaths(d *document) {
+	const always = "Claude Code sends this rule with every request, because "
+	h := d.header
+	if at := pathsKey().FindStringIndex(h.yaml); at != nil && h.isBroken {
+		line := 2 + strings.Count(h.yaml[:at[0]], "\n")
+		b.Surprise(rule.RulePaths, d.path, line, always+"its YAML cannot be read, and so neither can its paths", "")
+	}
+	isMeantAlways, _ := h.fields.Get("alwaysApply").Bool()
+	for _, key := range []string{"globs", "applyTo", "path"} {
+		if h.fields.Get("paths") == nil && !isMeantAlways && len(patternsIn(h.fields.Get(key).Strings())) > 0 {
+			message := always + "it reads paths and not " + key
+			b.Surprise(rule.RulePaths, d.path, h.lineOf(key), message, "rename the key to paths")
+		}
+	}
+}
+
+func patternsOf(h header) []string {
+	if h.fields.Get("paths").IsNull() {
+		return nil
+	}
+	return patternsIn(h.fields.Get("paths").Strings())
+}
+
+// patternsIn returns the patterns of a value, or none if they stand for every file.
+func patternsIn(values []string) (patterns []string) {
+	for _, value := range values {
+		for _, written := range splitOutside(value, ",", '{', '}') {
+			patterns = append(patterns, expandBraces(written)...)
+		}
+	}
+	if !slices.ContainsFunc(patterns, func(p string) bool { return strings.TrimSuffix(p, "/**") != "**" }) {
+		return nil
+	}
+	return patterns
+}
+
+// splitOutside splits a text at any of the separators, but not between brackets. It leaves out empty pieces.
+func splitOutside(text, separators string, opens, closes rune) (pieces []string) {
+	depth, start := 0, 0
+	for i, r := range text + separators[:1] {
+		switch {
+		case r == opens:
+			depth++
+		case r == closes:
+			depth--
+		case i == len(text) || depth <= 0 && strings.ContainsRune(separators, r):
+			if piece := strings.TrimSpace(text[start:i]); piece != "" {
+				pieces = append(pieces, piece)
+			}
+			start = i + 1
+		}
+	}
+	return pieces
+}
+
+// expandBraces stops at a limit, since each pair of braces multiplies the patterns.
+func expandBraces(pattern string) (expanded []string) {
+	const most = 1000
+	before, rest, opens := strings.Cut(pattern, "{")
+	choices, after, closes := strings.Cut(rest, "}")
+	if !opens || !closes {
+		return []string{pattern}
+	}
+	endings := expandBraces(after)
+	for choice := range strings.SplitSeq(choices, ",") {
+		for _, ending := range endings[:min(len(endings), most-len(expanded))] {
+			expanded = append(expanded, before+strings.TrimSpace(choice)+ending)
+		}
+	}
+	return expanded
+}
+
+func (d *document) reasonToWait() string {
+	return "The rule waits until the model reads a file that matches " + words.Excerpt(words.Or(d.patterns), 200)
+}
+
+// matches reads the rule's patterns as those of a .gitignore.
+func (d *document) matches(file string) bool {
+	var lines strings.Builder
+	for _, pattern := range d.patterns {
+		lines.WriteString(strings.TrimSuffix(pattern, "/**") + "\n")
+	}
+	rules := (*gitignore.Rules)(nil).With(filepath.ToSlash(d.base), lines.String())
+	return slices.ContainsFunc(paths.Ancestors(file), func(path string) bool {
+		_, inside := paths.Within(d.base, path)
+		return inside && path != d.base && rules.Ignores(filepath.ToSlash(path), path != file)
+	})
+}
+
+// takeMatching returns the waiting rules that match a file, and that the filter accepts. They then wait no longer.
+func (b *builder) takeMatching(file string, accepts func(*document) bool) (taken []*document) {
+	b.waiting = slices.DeleteFunc(b.waiting, func(d *document) bool {
+		if !accepts(d) || !d.matches(file) {
+			return false
+		}
+		if real := b.files.Real(d.path); !b.sent[real] {
+			b.sent[real] = true
+			taken = append(taken, d)
+		}
+		return true
+	})
+	return taken
+}
+
+// addNested adds the instructions that a file brings, which the model has read or the prompt attaches.
+func (b *builder) addNested(file string, byModel bool) {
+	cwd := b.view.Env.Dir
+	if _, inside := paths.Within(cwd, file); !inside {
+		return
+	}
+	documents := b.takeMatching(file, func(d *document) bool { return d.owner != ofProject })
+	var agents []*document
+	dirs := paths.Ancestors(filepath.Dir(file))
+	for _, dir := range slices.Backward(dirs[:max(0, slices.Index(dirs, cwd))]) {
+		own := slices.Concat(
+			b.load(survey.Instructions, ofProject, filepath.Join(dir, "CLAUDE.md")),
+			b.load(survey.Instructions, ofProject, filepath.Join(dir, ".claude", "CLAUDE.md")),
+			b.load(survey.Instructions, ofCheckout, filepath.Join(dir, "CLAUDE.local.md")),
+		)
+		documents = append(documents, own...)
+		if !slices.ContainsFunc(b.waiting, func(d *document) bool { return d.base == dir }) {
+			documents = append(documents, b.startingRules(ofProject, filepath.Join(dir, ".claude", "rules"), dir)...)
+		}
+		documents = append(documents, b.takeMatching(file, func(d *document) bool { return d.base == dir })...)
+		if byModel && b.readsAgentsFiles && (len(own) == 0 || b.setup.instructionFiles == bothKindsOfFile) {
+			agents = append(agents, b.loadAgentsFiles(dir)...)
+		}
+	}
+	documents = append(documents, b.takeMatching(file, func(*document) bool { return true })...)
+	for _, d := range documents {
+		b.Add(d.kind, d.path, survey.Framef(reminderStart+"Contents of %s:\n\n", d.path))
+		b.extend(d.text...)
+		b.extend(survey.Framef(reminderEnd))
+	}
+	for _, d := range agents {
+		b.Add(d.kind, d.path, survey.Framef("tool.call hook additional context: Contents of %s:\n\n", d.path))
+		b.extend(d.text...)
+	}
+}
