@@ -53,10 +53,14 @@ func (m *workbench) state() draw.Line {
 	case m.live.following:
 		state = draw.Line{draw.In(themes.Good, "● live ")}
 	}
-	if m.agent != nil {
-		state = append(draw.Line{draw.In(themes.Violet, "as "+m.agent.Name+" ")}, state...)
+	name := "as " + m.Viewed().Name()
+	if m.Viewed().AsIfInstalled() {
+		name += ", installed"
 	}
-	return state
+	if m.view.isPending() {
+		name += "…"
+	}
+	return append(draw.Line{draw.In(themes.Violet, name+" ")}, state...)
 }
 
 func (m *workbench) header() draw.Line {

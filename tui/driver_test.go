@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"skillbench/internal/app"
 	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
 )
@@ -33,9 +34,14 @@ func startIn(t testing.TB, dir string, width, height int) *driver {
 }
 
 func startWithHome(t testing.TB, dir, home string, width, height int) *driver {
+	return startInView(t, dir, home, app.OwnView, width, height)
+}
+
+// startInView starts in the view with an ID, or for "" in the one that the workbench chooses.
+func startInView(t testing.TB, dir, home, view string, width, height int) *driver {
 	d := &driver{t: t, dir: dir, env: map[string]string{"HOME": home}}
 	var err error
-	d.m, err = newWorkbench(Options{Layers: layers.Options{Dir: dir, Home: d.env["HOME"]}}, system{
+	d.m, err = newWorkbench(Options{Agent: view, Layers: layers.Options{Dir: dir, Home: d.env["HOME"]}}, system{
 		getenv: func(name string) string { return d.env[name] },
 		copy:   func(text string) { d.copied = text },
 		now:    time.Now,

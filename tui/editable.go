@@ -20,7 +20,7 @@ import (
 // editable calls then with a place at which an edit lasts. For a read-only skill, that is a place in a project copy.
 // For a generated file, the user chooses between the file and its template.
 func (m *workbench) editable(at pane.Place, then func(pane.Place)) {
-	skill, resource := readOnlySkillAt(m.saved, at.Path)
+	skill, resource := readOnlySkillAt(m.snapshot, at.Path)
 	switch {
 	case skill != nil:
 		m.manager.OfferOverride(skill, func(copied authoring.Outcome) {

@@ -90,7 +90,10 @@ func (m *workbench) openEditor(at pane.Place, restore *drafts.Draft, opened func
 			m.Fail(fmt.Errorf("cannot edit %s: %w", at.Path, textfile.Cause(file.err)))
 			return
 		}
-		entry, _, isSkill := query.CopyAt(m.saved, at.Path)
+		entry, c, isSkill := query.CopyAt(m.snapshot, at.Path)
+		if isSkill && file.buffer.Source == nil { // An agent may load a file that no layer lists.
+			file.buffer.Source = &c.Skill.Source
+		}
 		if isSkill && m.base() == m.skills && entry != m.skills.Selected() {
 			m.Select(entry.Skill.Name)
 		}

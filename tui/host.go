@@ -6,13 +6,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/agents/survey"
 	"skillbench/internal/app/session"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -94,6 +93,9 @@ func (m *workbench) SetInputs(values map[string]string) {
 // Tallies counts the linter's errors and warnings, by path.
 func (m *workbench) Tallies() map[string]lint.Tally { return m.problems.Tallies() }
 
+// Findings returns all that the Problems tab has. The slice is replaced, never changed.
+func (m *workbench) Findings() []model.Diagnostic { return m.problems.Findings() }
+
 // Linted lets the Skills tab count and sort by the new findings.
 func (m *workbench) Linted() { m.skills.Linted() }
 
@@ -110,30 +112,15 @@ func (m *workbench) Compose(text string) {
 	m.show(m.compose)
 }
 
-// Chosen returns the agent whose view is shown, or nil for skillbench's own.
-func (m *workbench) Chosen() *survey.Profile { return m.agent }
-
 // Agents returns how the agents see the files.
 func (m *workbench) Agents() pane.Agents {
 	return pane.Agents{
 		Env:           m.session.AgentEnv(),
-		Chosen:        m.agent,
+		Chosen:        m.Chosen(),
 		Survey:        m.session.LikeliestSurvey(),
 		InPlace:       m.session.Survey(),
 		Installed:     m.session.InstalledSurvey(),
 		AsIfInstalled: m.options.Installed || len(m.options.Plugins) > 0,
 		Saved:         m.session.Saved(),
 	}
-}
-
-func (m *workbench) nextAgent() {
-	cycle := append(slices.Clone(agents.Profiles()), nil)
-	next := slices.Index(cycle, m.agent) + 1
-	m.agent = cycle[next%len(cycle)]
-	if m.agent == nil {
-		m.Say("showing skills as skillbench itself sends them")
-	} else {
-		m.Say("showing skills as " + m.agent.Name + " " + m.agent.Version + " sends them")
-	}
-	m.sync()
 }

@@ -106,7 +106,7 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 			m.Reload(func() {})
 		})
 	case action.NextAgent:
-		return pane.Do(m.nextAgent)
+		return pane.Do(m.nextView)
 	case action.Manifest:
 		return pane.Do(m.manager.OpenManifest)
 	case action.NextTheme:

@@ -40,7 +40,10 @@ func (m *workbench) load() {
 	releaseKeys := m.holdKeys()
 	scan := func() error {
 		defer close(m.progress)
-		_, err := m.session.Load()
+		snapshot, err := m.session.Load()
+		if err == nil {
+			snapshot.Documents() // The list needs them, and must not read the disk for them.
+		}
 		return err
 	}
 	pane.Go(m, scan, func(err error) {
@@ -112,9 +115,10 @@ func (m *workbench) adopt(update session.Update) {
 	m.announce(update.Changes)
 	// Updates from the watch and from a reload can overtake each other, so the session is asked for the newest files.
 	m.saved = m.session.Saved()
-	if !update.Idle {
+	if !update.Idle && m.Chosen() == nil { // The findings of an agent wait for its new view.
 		m.problems.Check()
 	}
+	m.look()
 	m.folderErrors = 0
 	for _, d := range m.saved.LayerDiagnostics() {
 		if d.Severity != model.Info {

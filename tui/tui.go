@@ -23,7 +23,8 @@ type Options struct {
 	// Theme is a name from package themes. If empty, it follows the terminal.
 	Theme   string
 	NoMouse bool
-	// Agent, if set, is the id of the agent whose view the workbench starts in.
+	// Agent, if set, is the id of the agent whose view the workbench starts in, or "skillbench" for its own.
+	// Otherwise it starts in the view that was last chosen for the project, or in the one that fits the project.
 	Agent string
 	// AgentOptions are the agents' KEY=VALUE options.
 	AgentOptions []string

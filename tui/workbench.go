@@ -6,8 +6,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/agents/survey"
 	"skillbench/internal/app/session"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/write/drafts"
@@ -45,7 +43,8 @@ type workbench struct {
 	themeChosen bool
 
 	session *session.Session
-	// saved and snapshot are the session's snapshots, as the screen shows them. Both are nil until the first scan ends.
+	// saved is the session's snapshot of the files. Snapshot also has the unsaved buffer, and the winners of the view.
+	// Both are nil until the first scan ends.
 	saved, snapshot *layers.Snapshot
 	progress        scanProgress
 	scanned         int
@@ -53,8 +52,7 @@ type workbench struct {
 	// folderErrors counts the faults of the manifest and the folders.
 	folderErrors int
 
-	// agent is the agent whose view is shown, or nil for skillbench's own.
-	agent  *survey.Profile
+	view   viewing
 	inputs map[string]string
 
 	tabs     []tab
@@ -99,11 +97,8 @@ func newWorkbench(options Options, system system) (*workbench, error) {
 		}
 	}
 	m.setTheme(theme)
-	if options.Agent != "" {
-		m.agent, err = agents.ProfileOf(options.Agent)
-		if err != nil {
-			return nil, err
-		}
+	if err := m.view.choose(options.Agent); err != nil {
+		return nil, err
 	}
 
 	options.Layers.Progress = m.progress.report
@@ -221,7 +216,7 @@ func (m *workbench) sync() {
 	if m.editor != nil {
 		m.session.SetUnsaved(m.editor.Path(), m.editor.UnsavedSkill())
 	}
-	m.snapshot = m.session.Snapshot()
+	m.snapshot = m.view.arrange(m.session.Snapshot())
 	for _, p := range append([]pane.Pane{m.base()}, m.dialogs...) {
 		p.Sync(m.body().Size())
 	}

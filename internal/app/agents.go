@@ -94,6 +94,15 @@ func (r AgentRequest) View() (*survey.View, error) {
 	return survey.Take(r.Env, nil, profiles...).Views[0], nil
 }
 
+// ViewOf returns the view of a snapshot that the one agent which was asked for has.
+func (r AgentRequest) ViewOf(s *layers.Snapshot) (*View, error) {
+	agent, err := agents.ProfileOf(r.ID)
+	if err != nil {
+		return nil, RequestError{Cause: err}
+	}
+	return ViewOf(s, survey.Take(r.Env, Surveyed(s), agent), agent), nil
+}
+
 // AgentWarnings returns the warnings of views, each after the name of its agent.
 func AgentWarnings(views ...*survey.View) []string {
 	var warnings []string

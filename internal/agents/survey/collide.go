@@ -106,7 +106,7 @@ func LastWins(copies []*Copy, reason string) []*Copy {
 
 func maskRivals(winner *Copy, reason string) *Copy {
 	for loser := range winner.Rivals() {
-		loser.maskedBy = winner
+		loser.maskedBy, loser.maskedFor = winner, reason
 		loser.rivalCount = 1
 		loser.Notef(Masked, 0, "loads the %s copy instead, %s: %s", winner.Origin, winner.Path, reason)
 	}

@@ -114,6 +114,8 @@ type Copy struct {
 	// isRegular is set if a listing showed a regular file at Real.
 	isRegular bool
 	maskedBy  *Copy
+	// maskedFor is the rule by which maskedBy wins.
+	maskedFor string
 	files     tree.Tree
 	reading   *reading
 }

@@ -3,8 +3,10 @@ package survey
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 
-	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/core/plugin"
 	"skillbench/model"
@@ -20,39 +22,140 @@ func (v *View) CopyFor(ours *model.Skill) *Copy {
 	return c
 }
 
-// Disagreements says in sentences which agents would load another copy of a skill than ours, or drop ours.
-func (s *Survey) Disagreements(ours *model.Skill) []string {
+// Disagreements has a sentence for each agent in which a skill of ours does not simply win: it loads another copy or
+// none, or does not offer the skill, or has a command of that name. The agents given as except are left out.
+func (s *Survey) Disagreements(ours *model.Skill, except ...*Profile) []string {
 	var lines []string
-	realPath := paths.Real(ours.Path)
 	row, hasRow := s.RowOf(ours.Path)
+	unread := 0
 	for i, v := range s.Views {
-		c := v.CopyFor(ours)
-		switch {
-		case c != nil && c.State() == Ambiguous:
-			lines = append(lines, v.Profile.Name+" "+c.Reason())
-		case c != nil && c.Real != realPath:
-			line := fmt.Sprintf("%s loads the %s copy, %s", v.Profile.Name, c.Origin, s.Env.Short(c.Path))
-			lines = append(lines, line)
-		case c == nil && hasRow && row.State(i) == Dropped:
-			lines = append(lines, v.Profile.Name+" "+row.Cells[i].Reason())
+		var cell *Copy
+		if hasRow {
+			cell = row.Cells[i]
+		}
+		if slices.Contains(except, v.Profile) || ours.IsProtocol() {
+			continue
+		}
+		if cell == nil && v.CopyFor(ours) == nil {
+			unread++
+		}
+		if clause := v.dissent(ours, cell); clause != "" {
+			lines = append(lines, s.Env.ShortIn(v.Profile.Name+" "+clause))
 		}
 	}
+	if unread > 1 && unread == len(s.Views) && s.Env.Installation == nil && !ours.Bundled() {
+		return []string{"No agent looks in " + s.Views[0].folderOf(ours) + ", so none loads the skill until it is installed"}
+	}
 	return lines
+}
+
+// Dissent is the one of the Disagreements that is about an agent, or "".
+func (s *Survey) Dissent(agent *Profile, ours *model.Skill) string {
+	var others []*Profile
+	for _, v := range s.Views {
+		if v.Profile != agent {
+			others = append(others, v.Profile)
+		}
+	}
+	return strings.Join(s.Disagreements(ours, others...), "")
+}
+
+// dissent goes on from the agent's name. Cell is the agent's reading of our file, or nil.
+func (v *View) dissent(ours *model.Skill, cell *Copy) string {
+	loaded := v.CopyFor(ours)
+	if cell != nil && slices.Contains(v.Skills, cell) {
+		loaded = cell
+	}
+	switch {
+	case loaded == nil && cell != nil:
+		return cell.Reason()
+	case loaded == nil && ours.Bundled():
+		return ""
+	case loaded == nil:
+		return v.whyUnread(ours) + ", and loads no copy; it reads " + strings.Join(v.nearRoots(), ", ")
+	case loaded.State() == Ambiguous:
+		return loaded.Reason()
+	case loaded.Real == v.Env.Files.Real(ours.Path):
+		return v.reservations(loaded)
+	}
+	reason := "it " + v.whyUnread(ours)
+	if cell != nil {
+		reason = cmp.Or(cell.maskedFor, "it "+cell.Reason())
+	}
+	return fmt.Sprintf("loads the %s copy, %s: %s", loaded.Origin, v.Env.Short(loaded.Path), reason)
+}
+
+func (v *View) whyUnread(ours *model.Skill) string {
+	if reason := v.leftOut[v.Env.Files.Real(ours.Path)]; reason != "" {
+		return "does not get the skill, because " + reason
+	}
+	if ours.Bundled() {
+		return "does not get the skills that are bundled with skillbench"
+	}
+	return "does not look in " + v.folderOf(ours)
+}
+
+// folderOf returns the folder in which an agent would have to look to come across a skill.
+func (v *View) folderOf(ours *model.Skill) string {
+	dir := filepath.Dir(ours.Path)
+	if ours.FileKind().OwnsFolder && !ours.AtRoot && ours.FileName() == SkillFile {
+		dir = filepath.Dir(dir)
+	}
+	if dir == v.Env.Dir {
+		return "the top folder of the project"
+	}
+	return v.Env.Short(dir)
+}
+
+// reservations says what an author would not expect of a copy that loads, or returns "".
+func (v *View) reservations(c *Copy) string {
+	var clauses []string
+	if isHidden := len(c.Entry) == 0 && !c.Manual || c.BarredBy != ""; isHidden {
+		for _, note := range c.Notes {
+			if note.State == Loads {
+				clauses = append(clauses, note.Text)
+			}
+		}
+	}
+	if slices.Contains(v.Profile.Commands, c.Name) {
+		clauses = append(clauses, v.builtinClash(c))
+	}
+	return strings.Join(clauses, "; it ")
+}
+
+func (v *View) builtinClash(c *Copy) string {
+	if v.Profile.PluginHost == plugin.Claude { // Only there has it been measured which of the two is called.
+		return "has a built-in command /" + c.Name + ", which this skill hides"
+	}
+	return "has a built-in command /" + c.Name + ", so the name may not call this skill"
 }
 
 // Portability reports what the agents do to skills. A skill that an agent does
 // not read here is judged as if it lay in that agent's folder.
 func (s *Survey) Portability(skills []*model.Skill) []model.Diagnostic {
 	var found []model.Diagnostic
-	for _, skill := range skills {
-		row, _ := s.RowOf(skill.Path)
-		for i, c := range row.Cells {
-			profile := s.Views[i].Profile
-			if c == nil {
-				c = profile.InspectSkill(s.Env, skill)
-			}
-			found = append(found, profile.Findings(c, skill.Path)...)
+	for i := range skills {
+		for column := range s.Views {
+			found = append(found, s.FindingsIn(column, skills[i:i+1])...)
 		}
+	}
+	return found
+}
+
+// FindingsIn is Portability for one of the views.
+func (s *Survey) FindingsIn(column int, skills []*model.Skill) []model.Diagnostic {
+	var found []model.Diagnostic
+	profile := s.Views[column].Profile
+	for _, skill := range skills {
+		row, isSurveyed := s.RowOf(skill.Path)
+		if !isSurveyed {
+			continue
+		}
+		c := row.Cells[column]
+		if c == nil {
+			c = profile.InspectSkill(s.Env, skill)
+		}
+		found = append(found, profile.Findings(c, skill.Path)...)
 	}
 	return found
 }

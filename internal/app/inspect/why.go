@@ -18,7 +18,7 @@ type WhyReport struct {
 	// Namesakes are the other plugins' skills of the same name, which stay usable under their full names.
 	Namesakes   []Summary          `json:"namesakes"`
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
-	// Disagreements says which agents would load another copy, or drop this one.
+	// Disagreements says which agents would load another copy or none, hide this one, or have a command of its name.
 	Disagreements []string `json:"disagreements"`
 	// Match is set once the name is resolved, even if the request then fails.
 	Match app.Match `json:"-"`

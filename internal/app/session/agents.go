@@ -79,19 +79,28 @@ func (s *Session) takeSurvey(env survey.Env, saved *layers.Snapshot) *survey.Sur
 	} else {
 		s.viewsInstalled = taken.Views
 	}
+	s.signalSurvey()
+	return taken
+}
+
+func (s *Session) signalSurvey() {
 	select {
 	case s.surveyed <- struct{}{}:
 	default: // The watch has yet to take the last signal.
 	}
-	return taken
+}
+
+func (s *Session) forgetSurveysLocked() {
+	s.survey = nil
+	s.installed = nil
+	clear(s.views)
 }
 
 // forgetSurvey notes a change in the agents' folders or settings.
 func (s *Session) forgetSurvey(polling string) Update {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.survey = nil
-	s.installed = nil
+	s.forgetSurveysLocked()
 	return Update{Snapshot: s.saved, Polling: polling, Idle: true}
 }
 
@@ -108,9 +117,9 @@ func (s *Session) watchAgents(ctx context.Context, changed chan<- struct{}) {
 		case <-s.surveyed:
 		}
 		s.mu.Lock()
-		views := slices.Concat(s.viewsInPlace, s.viewsInstalled)
+		views, sources := slices.Concat(s.viewsInPlace, s.viewsInstalled), s.sources
 		s.mu.Unlock()
-		folders, files := survey.Followed(views...), survey.SettingsFiles(views...)
+		folders, files := survey.Followed(views...), slices.Concat(survey.SettingsFiles(views...), sources)
 		if next := slices.Concat(folders.OptionalPacks, files); !slices.Equal(next, followed) {
 			stop()
 			followed = next

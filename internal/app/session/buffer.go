@@ -3,12 +3,14 @@ package session
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
 
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/app"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
@@ -23,7 +25,9 @@ type Buffer struct {
 	Path string
 	Data []byte
 	// Source is set if the file is a skill's own.
-	Source     *model.Source
+	Source *model.Source
+	// Document is set if the file is an instruction file or a subagent.
+	Document   *model.Source
 	IsManifest bool
 }
 
@@ -35,14 +39,18 @@ type BufferReport struct {
 	// Repaired is the buffer with its fixes, if it has any.
 	Repaired []byte
 
+	// Document is set for an instruction file or a subagent, and Delivery too if an agent was given.
+	Document *model.Skill
+	Delivery app.Delivery
+
 	// Skill and the fields below it are set only for a skill's own file.
 	Skill *model.Skill
 	// BodyLine is the line at which Body starts.
 	BodyLine int
 	// Snapshot holds Skill, and the other unsaved buffers.
 	Snapshot *layers.Snapshot
-	// MaskedBy is the layer of the copy that wins instead, if one does.
-	MaskedBy layers.Layer
+	// Masking is a sentence that says why this file is not the one that the view loads, or "".
+	Masking string
 	// Invocation is what the agent would send for the skill, and Refusal why it would send nothing.
 	Invocation survey.Invocation
 	Refusal    error
@@ -55,6 +63,8 @@ func (s *Session) Open(path string) (Buffer, error) {
 	buffer := Buffer{Path: path, Data: data}
 	if _, c, isSkill := query.CopyAt(saved, path); isSkill {
 		buffer.Source = &c.Skill.Source
+	} else if c, isDocument := saved.Document(path); isDocument {
+		buffer.Document = &c.Skill.Source
 	}
 	if manifest := saved.Manifest(); manifest != nil {
 		buffer.IsManifest = manifest.Path == path
@@ -125,7 +135,15 @@ func (s *Session) CheckBuffer(buffer Buffer, agent *survey.Profile) BufferReport
 		file = view.File(buffer.Path)
 		report.Body, _ = textfile.Decode(buffer.Data)
 	}
-	report.Findings = append(view.Findings(file), report.Findings...)
+	if buffer.Document != nil {
+		report.Document = model.Parse(*buffer.Document, buffer.Data)
+	}
+	if buffer.Document != nil && agent != nil {
+		report.Delivery = s.View(agent).DeliveryOf(report.Document, buffer.Data)
+		report.Findings = s.Saved().Manifest().Grade(report.Delivery.Surprises)
+	}
+	linted := s.View(agent).Relevant(view.Findings(file))
+	report.Findings = append(linted, app.UnlessAmong(linted, report.Findings)...)
 	model.SortDiagnostics(report.Findings)
 	if repair, ok := view.Repair(file); ok && !bytes.Equal(repair.After, repair.Before) {
 		report.Repaired = repair.After
@@ -136,17 +154,22 @@ func (s *Session) CheckBuffer(buffer Buffer, agent *survey.Profile) BufferReport
 // previewSkill reports what a skill would be among the others, with only the agent's findings.
 func (s *Session) previewSkill(skill *model.Skill, agent *survey.Profile) BufferReport {
 	contents, _ := skill.Contents() // The skill was parsed from memory, so nothing is read.
-	snapshot := s.snapshotWith(skill)
+	view := s.View(agent)
+	snapshot := view.Arrange(s.snapshotWith(skill))
 	report := BufferReport{Body: contents.Body, Skill: skill, BodyLine: contents.BodyLine, Snapshot: snapshot}
-	// The file is looked for, and not its name, which other plugins may share without masking it.
-	if entry, _, found := query.CopyAt(snapshot, skill.Path); found && entry.Skill.Path != skill.Path {
-		report.MaskedBy = entry.Layer
+	if agent == nil {
+		// The file is looked for, and not its name, which other plugins may share without masking it.
+		if entry, _, found := query.CopyAt(snapshot, skill.Path); found && entry.Skill.Path != skill.Path {
+			const format = "By skillbench's own order, the %s copy masks this one. An agent may still load it."
+			report.Masking = fmt.Sprintf(format, entry.Layer)
+		}
+		return report
 	}
-	if agent != nil {
-		var seen *survey.Copy
-		taken := s.LikeliestSurvey()()
-		seen, report.Invocation, report.Refusal = taken.Try(agent, skill.Path, contents.Data, survey.Call{})
-		report.Findings = agent.Findings(seen, skill.Path)
+	var seen *survey.Copy
+	seen, report.Invocation, report.Refusal = view.Survey.Try(agent, skill.Path, contents.Data, survey.Call{})
+	report.Findings = agent.Findings(seen, skill.Path)
+	if state, _ := view.StateOf(skill.Path); state == survey.Masked || state == survey.Unread {
+		report.Masking = view.Survey.Dissent(agent, skill) + "."
 	}
 	return report
 }

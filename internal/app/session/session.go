@@ -49,12 +49,15 @@ type Session struct {
 	overlaid  *layers.Snapshot               // nil until it is asked for
 	survey    func() *survey.Survey          // nil until it is asked for
 	installed func() (*survey.Survey, error) // nil until it is asked for
+	views     map[*survey.Profile]func() *app.View
 	index     func() *unsaved.Index
 	unlinted  changedPaths
 	maskings  *app.MaskingLog
 	watcher   *layers.Watcher
 	// These are the views of the last survey of each kind.
 	viewsInPlace, viewsInstalled []*survey.View
+	// sources are those of the first requests of every view so far.
+	sources []string
 
 	// linting guards the linter and its last findings.
 	linting  sync.Mutex
@@ -96,6 +99,7 @@ func New(options Options) *Session {
 		options:  options,
 		surveyed: make(chan struct{}, 1),
 		buffers:  map[string]*model.Skill{},
+		views:    map[*survey.Profile]func() *app.View{},
 		maskings: app.NewMaskingLog(options.Logger),
 	}
 }
@@ -157,8 +161,9 @@ func (s *Session) adoptLocked(news layers.Update) Update {
 	}
 	s.saved = news.Snapshot
 	s.overlaid = nil
-	s.survey = nil
-	s.installed = nil
+	if !update.Idle {
+		s.forgetSurveysLocked()
+	}
 	s.maskings.Note(news.Snapshot)
 	return update
 }

@@ -27,10 +27,14 @@ type Overriding struct {
 	// MissesUsers is set if one of those agents loads the skill today, so that the copy changes nothing there.
 	MissesUsers bool
 
+	name     string
 	snapshot *layers.Snapshot
 	skill    *model.Skill
 	root     string
 	data     []byte
+	// loadedBy are the agents in which the copy wins. If it was placed for one of them, that is meantFor.
+	loadedBy []*survey.Profile
+	meantFor *survey.Profile
 }
 
 // PlanOverride finds the place for a copy of a skill in the project, and asks the agents about it. It writes nothing.
@@ -39,36 +43,60 @@ func PlanOverride(s *layers.Snapshot, skill *model.Skill, getenv func(string) st
 	if err != nil {
 		return Overriding{}, err
 	}
-	name := skill.OwnName()
-	if err := checkRoom(s, name, root); err != nil {
+	if err := checkRoom(s, skill.OwnName(), root); err != nil {
 		return Overriding{}, err
 	}
+	if err := checkOutside(s, skill); err != nil {
+		return Overriding{}, err
+	}
+	return planCopy(s, skill, skill.OwnName(), root.Path, survey.Env{Place: query.Place(s), Getenv: getenv})
+}
+
+func checkOutside(s *layers.Snapshot, skill *model.Skill) error {
 	if _, c, _ := query.CopyAt(s, skill.Path); c.Layer == layers.Project {
-		return Overriding{}, fmt.Errorf("%s is in the project already, at %s; nothing was written",
+		return fmt.Errorf("%s is in the project already, at %s; nothing was written",
 			skill.Name, query.Place(s).Short(skill.Path))
 	}
+	return nil
+}
+
+// planCopy plans a copy of a skill under a name, in a folder of skills.
+func planCopy(s *layers.Snapshot, skill *model.Skill, name, root string, env survey.Env) (Overriding, error) {
 	contents, err := skill.Contents()
 	if err != nil {
 		return Overriding{}, err
 	}
-	dir, fileName := homeIn(root.Path, skill), skill.FileName()
+	dir, fileName := homeIn(root, skill), skill.FileName()
 	if skill.FileKind().NamedByPlace {
 		// A command in a folder of skills must be a skill, which serves as a slash command too.
 		if !model.WellFormedName(name) {
 			return Overriding{}, fmt.Errorf("the slash command %s has no name that a skill can have; "+
 				"copy its file into .claude/commands", skill.Name)
 		}
-		dir, fileName = filepath.Join(root.Path, name), "SKILL.md"
+		dir, fileName = filepath.Join(root, name), "SKILL.md"
 		if contents.Data, err = asSkill(skill, contents); err != nil {
 			return Overriding{}, err
 		}
 	}
-	if err := CheckFree(dir); err != nil && dir != root.Path {
+	if name != skill.OwnName() {
+		dir, fileName = filepath.Join(root, name), "SKILL.md"
+		if contents.Data, err = withName(contents.Data, name); err != nil {
+			return Overriding{}, err
+		}
+	}
+	if err := CheckFree(dir); err != nil && dir != root {
 		return Overriding{}, err
 	}
-	o := Overriding{Path: filepath.Join(dir, fileName), snapshot: s, skill: skill, root: root.Path, data: contents.Data}
+	o := Overriding{
+		Path:     filepath.Join(dir, fileName),
+		name:     name,
+		snapshot: s,
+		skill:    skill,
+		root:     root,
+		data:     contents.Data,
+	}
 	if !skill.IsProtocol() { // A protocol is no skill for an agent.
-		o.askAgents(survey.Env{Place: query.Place(s), Getenv: getenv})
+		o.askAgents(env)
 	}
 	return o, nil
 }
@@ -86,6 +114,9 @@ func (o *Overriding) askAgents(env survey.Env) {
 			state = row.State(i)
 		}
 		agent, loaded := view.Profile.Name, today.Views[i].CopyFor(o.skill)
+		if o.name != o.skill.OwnName() {
+			loaded = nil
+		}
 		switch {
 		case state == survey.Unread && loaded == nil:
 			notReading = append(notReading, agent)
@@ -98,6 +129,7 @@ func (o *Overriding) askAgents(env survey.Env) {
 		case state == survey.Dropped, state == survey.Ambiguous:
 			o.Warnings = append(o.Warnings, "with the copy, "+agent+" "+row.Cells[i].Reason())
 		default:
+			o.loadedBy = append(o.loadedBy, view.Profile)
 			continue
 		}
 		o.MissesUsers = o.MissesUsers || loaded != nil
@@ -109,7 +141,7 @@ func (o *Overriding) askAgents(env survey.Env) {
 
 // Apply writes the copy, with the skill's resources. Getenv tells where the journal is.
 func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
-	s, skill, name := o.snapshot, o.skill, o.skill.OwnName()
+	s, skill, name := o.snapshot, o.skill, o.name
 	path, dir, fileName := o.Path, filepath.Dir(o.Path), filepath.Base(o.Path)
 	resources, err := skill.Resources()
 	if err != nil {
@@ -145,8 +177,12 @@ func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
 	if len(files) > 0 {
 		message += " with " + words.Count(len(files), "resource")
 	}
-	for _, note := range standing(s, name, path) {
-		notes = append(notes, note+", by skillbench's own order of layers")
+	if o.meantFor != nil {
+		notes = append(notes, o.meantFor.Name+" now loads this copy")
+	} else {
+		for _, note := range standing(s, name, path) {
+			notes = append(notes, note+", by skillbench's own order of layers")
+		}
 	}
 	if skill.Plugin != "" {
 		const format = "%s now means this copy, and %s still means the plugin's"

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app/composing"
+	"skillbench/internal/app/session"
 	"skillbench/internal/format/runspec"
 	"skillbench/internal/run/engine"
 	"skillbench/layers"
@@ -37,6 +38,7 @@ type Host interface {
 	manage.InputsHost
 	manage.GuessHost
 	Copy(what, text string)
+	Session() *session.Session
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
 	Report(skill, issue, fix string)

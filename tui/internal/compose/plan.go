@@ -26,6 +26,7 @@ func (t *Tab) planRows(width int) []widget.Row {
 	return slices.Concat(
 		t.failureRows(width),
 		flow(plan, t.stage, width),
+		t.copyRows(),
 		t.linkRows(),
 		t.contestRows(),
 		t.pipelineRows(),

@@ -86,6 +86,9 @@ func (t *Tab) textView(area draw.Rect) pane.Frame {
 		Corner:  draw.Line{draw.Muted("exact text")},
 		Focused: t.field == noField && t.split.Right,
 	}
+	if t.host.Viewed().Agent != nil {
+		box.Corner = draw.Line{draw.Muted("as skillbench composes it")}
+	}
 	if t.good == nil || t.tokens < 0 {
 		return t.text.View(box, area)
 	}

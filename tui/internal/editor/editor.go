@@ -3,6 +3,7 @@
 package editor
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -96,12 +97,12 @@ func (e *Editor) GoTo(line int) {
 	}
 }
 
-// UnsavedSkill returns the skill in the buffer, or nil if the buffer is saved or holds no skill.
+// UnsavedSkill returns the skill or the document in the buffer, or nil if the buffer is saved or holds neither.
 func (e *Editor) UnsavedSkill() *model.Skill {
 	if !e.Unsaved() {
 		return nil
 	}
-	return e.preview.Skill
+	return cmp.Or(e.preview.Skill, e.preview.Document)
 }
 
 // Sync implements pane.Pane.

@@ -54,10 +54,9 @@ func (e *Editor) findingView() draw.Block {
 	here := e.buffer.Cursor().Line + 1
 	shown := e.findingFor(here)
 	switch {
-	case e.preview.MaskedBy != "" && !e.disk.gone && (shown == nil || shown.Line != here):
-		const maskedNote = " By skillbench's own order, the %s copy masks this one. An agent may still load it."
-		text := fmt.Sprintf(maskedNote, e.preview.MaskedBy)
-		return draw.Line{draw.Space(1), content.Sign(model.Warning), draw.In(themes.Warn, text)}.Wrap(e.room.W, 3)
+	case e.preview.Masking != "" && !e.disk.gone && (shown == nil || shown.Line != here):
+		text := draw.In(themes.Warn, " "+e.preview.Masking)
+		return draw.Line{draw.Space(1), content.Sign(model.Warning), text}.Wrap(e.room.W, 3)
 	case shown == nil:
 		return draw.Block{{draw.In(themes.Good, " ✓"), draw.Muted(" no findings")}}
 	}

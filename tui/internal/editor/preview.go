@@ -125,7 +125,7 @@ func (r previewRequest) answer(ctx context.Context) outcome {
 	return outcome{BufferReport: report, rows: r.fileRows(ctx, report)}
 }
 
-// fileRows draws the preview of the manifest or of a resource.
+// fileRows draws the preview of the manifest, of a document or of a resource.
 func (r previewRequest) fileRows(ctx context.Context, report session.BufferReport) []widget.Row {
 	switch {
 	case r.file.IsManifest && len(report.Findings) == 0:
@@ -134,6 +134,10 @@ func (r previewRequest) fileRows(ctx context.Context, report session.BufferRepor
 		return content.Findings(report.Findings)
 	case r.mode == renderedMode:
 		return r.markdown.Render(ctx, report.Body, pane.Place{Path: r.file.Path, Line: 1}, r.theme, r.width)
+	case report.Document != nil && r.agent != nil:
+		return content.Delivery(report.Delivery, report.Body)
+	case report.Document != nil:
+		return append(content.Lines(themes.Muted, content.NoDocumentsInOwnView), content.File(r.file.Path, report.Body)...)
 	}
 	return content.File(r.file.Path, report.Body)
 }

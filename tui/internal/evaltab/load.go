@@ -66,6 +66,7 @@ func keyOf(c evaluate.BoardCase) caseKey {
 func (t *Tab) load() {
 	side, session, getenv := t.host.Agents(), t.host.Session(), t.host.Getenv
 	next := loaded{snapshot: t.host.Snapshot(), request: t.options}
+	asIfInstalled := side.AsIfInstalled || t.host.Viewed().AsIfInstalled()
 	next.request.Prompts = true
 	next.request.Model.Wording = wordForScreen
 	if side.Chosen != nil {
@@ -75,7 +76,7 @@ func (t *Tab) load() {
 	}
 	pane.Latest(t.host, &t.loading, func() loaded {
 		if side.Chosen != nil {
-			next.request.Agent = evaluate.AgentRequestIn(session, side.Chosen, side.AsIfInstalled)
+			next.request.Agent = evaluate.AgentRequestIn(session, side.Chosen, asIfInstalled)
 		}
 		next.board, next.err = evaluate.NewEvalBoard(next.snapshot, next.request, getenv)
 		return next

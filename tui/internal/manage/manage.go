@@ -99,6 +99,10 @@ func (m Manager) edit(outcome authoring.Outcome) {
 
 // Override copies a skill into the project. It asks first if an agent that loads the skill would not load the copy.
 func (m Manager) Override(skill *model.Skill, then func(authoring.Outcome)) {
+	if m.Host.Viewed().Agent != nil {
+		m.overrideInView(skill, "", then)
+		return
+	}
 	s := m.Host.Snapshot()
 	planIt := func() (authoring.Overriding, error) { return authoring.PlanOverride(s, skill, m.Getenv) }
 	pane.Try(m.Host, planIt, func(plan authoring.Overriding) {
@@ -134,6 +138,9 @@ func (m Manager) OfferOverride(skill *model.Skill, then func(authoring.Outcome))
 		return
 	}
 	folder := query.Place(s).Short(root.Path)
+	if agent := m.Host.Viewed().Agent; agent != nil {
+		folder = "a folder of the project that " + agent.Name + " reads"
+	}
 	text := "A bundled skill cannot be changed. A copy in " + folder + " would win over it."
 	if skill.Kind == model.FromPlugin {
 		const format = "It belongs to the installed plugin %s, so it cannot be edited, moved or deleted here. " +

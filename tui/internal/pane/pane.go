@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/app"
 	"skillbench/layers"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -28,8 +29,11 @@ type Pane interface {
 
 // Host is what every pane needs of the root model. A pane that needs more declares an interface that embeds it.
 type Host interface {
-	// Snapshot holds the files with the unsaved buffer. It is never nil for a pane that has been synced.
+	// Snapshot holds the files with the unsaved buffer, and the copy that wins in the view is each entry's winner.
+	// It is never nil for a pane that has been synced.
 	Snapshot() *layers.Snapshot
+	// Viewed is the view that the header names.
+	Viewed() *app.View
 	Theme() themes.Theme
 	// Start has a command run after this Update.
 	Start(cmd tea.Cmd)

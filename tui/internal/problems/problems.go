@@ -59,10 +59,13 @@ func (t *Tab) Count() int { return t.tally.Errors + t.tally.Warnings }
 // The map is replaced, never changed.
 func (t *Tab) Tallies() map[string]lint.Tally { return t.byPath }
 
+// Findings returns every finding of the view, the gravest first. The slice is replaced, never changed.
+func (t *Tab) Findings() []model.Diagnostic { return t.all }
+
 // Check asks the session for its findings, in the background.
 func (t *Tab) Check() {
-	session := t.host.Session()
-	check := func() findings { return rank(session.Lint(), session.Index().Owners()) }
+	session, view := t.host.Session(), t.host.Viewed()
+	check := func() findings { return rank(view.Findings(session.Lint()), session.Index().Owners()) }
 	pane.Latest(t.host, &t.linting, check, func(found findings) {
 		t.findings = found
 		t.checked = true

@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/app/composing"
+	"skillbench/internal/app/session"
 	"skillbench/internal/run/engine"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -33,6 +34,7 @@ type stage struct {
 type Host interface {
 	pane.Host
 	Copy(what, text string)
+	Session() *session.Session
 }
 
 // Tab is the Run tab.
@@ -132,7 +134,7 @@ func (t *Tab) start(order engine.Order) {
 	}
 	feed := make(chan news, 1024)
 	ended := make(chan struct{})
-	snapshot := t.host.Snapshot()
+	snapshot := t.host.Session().Snapshot() // A run uses skillbench's own layers in every view.
 	getenv := t.getenv
 	t.ended = ended
 	t.host.Start(func() tea.Msg {

@@ -151,6 +151,9 @@ func (t *Tab) View() pane.Frame {
 	left, right := t.areas()
 	runtime := cmp.Or(strings.TrimSpace(t.runtime+" "+t.model), "on the skill's model, or that of your settings")
 	head := draw.Titled("Run", false)
+	if t.host.Viewed().Agent != nil {
+		head.Title = append(head.Title, draw.In(themes.Warn, " uses skillbench's own layers"))
+	}
 	head.Corner = draw.Line{draw.Muted(runtime)}
 	if t.result != nil && t.result.DryRun {
 		head.Foot = draw.Line{draw.In(themes.Warn, "dry run: nothing was done")}

@@ -54,8 +54,8 @@ func standing(skill *model.Skill, layer draw.Span) draw.Line {
 	if skill.Kind == model.FromPlugin {
 		facts = withFact(facts, draw.Muted("read-only"))
 	}
-	if skill.FileKind().NamedByPlace {
-		facts = withFact(facts, draw.In(themes.Violet, "command"))
+	if kind := skill.FileKind(); kind != model.SkillKind {
+		facts = withFact(facts, draw.In(themes.Violet, kind.Name))
 	}
 	if query.IsManual(skill) {
 		facts = withFact(facts, draw.In(themes.Orange, "only you invoke it"))
@@ -71,14 +71,17 @@ func estimate(tokens int) draw.Line {
 	return draw.Line{draw.Muted("~" + words.Count(tokens, "token") + " (estimate)")}
 }
 
-// contents counts the section's skills and commands.
+// contents counts the section's files of each kind.
 func (s *section) contents() string {
 	var counts []string
-	if skills := len(s.matches) - s.commands; skills > 0 {
-		counts = append(counts, words.Count(skills, "skill"))
-	}
-	if s.commands > 0 {
-		counts = append(counts, words.Count(s.commands, "command"))
+	for _, kind := range []*model.FileKind{model.SkillKind, model.CommandKind, model.InstructionsKind, model.SubagentKind} {
+		noun := kind.Noun
+		if kind.Listed {
+			noun = kind.Name
+		}
+		if s.perKind[kind] > 0 {
+			counts = append(counts, words.Count(s.perKind[kind], noun))
+		}
 	}
 	return words.And(counts)
 }
@@ -86,6 +89,9 @@ func (s *section) contents() string {
 func (r request) detailsPage(context.Context) (page, error) {
 	const labelWidth = 12
 	details := inspect.Describe(r.snapshot, r.entry)
+	if r.view.Agent != nil {
+		details.Diagnostics = slices.Concat(r.entry.Skill.Diagnostics, r.maskings())
+	}
 	path := query.Place(r.snapshot).Short(details.Path)
 	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(path))}
 	for _, fact := range details.Facts(time.Now()) {

@@ -40,8 +40,9 @@ type section struct {
 	headed  bool
 	matches []match
 
-	commands, tokens int
-	problems         lint.Tally
+	perKind  map[*model.FileKind]int
+	tokens   int
+	problems lint.Tally
 }
 
 // listing is the result of an arrangement.
@@ -101,13 +102,14 @@ func (a arrangement) sort(matches []match) {
 }
 
 func (s *section) add(m match, problems lint.Tally) {
+	if s.perKind == nil {
+		s.perKind = map[*model.FileKind]int{}
+	}
+	s.perKind[m.entry.Skill.FileKind()]++
 	s.matches = append(s.matches, m)
 	s.tokens += costOf(m.entry.Skill)
 	s.problems.Errors += problems.Errors
 	s.problems.Warnings += problems.Warnings
-	if m.entry.Skill.FileKind().NamedByPlace {
-		s.commands++
-	}
 }
 
 func (l *listing) moveBundledLast() {

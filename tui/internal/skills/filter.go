@@ -188,6 +188,8 @@ func hasLabel(entry *layers.Entry, word string) (isLabel, has bool) {
 		return true, len(entry.Masked) > 0
 	case "command":
 		return true, entry.Skill.FileKind() == model.CommandKind
+	case model.InstructionsKind.Name, model.SubagentKind.Name:
+		return true, entry.Skill.FileKind().Name == word
 	case manualLabel:
 		return true, query.IsManual(entry.Skill)
 	}

@@ -18,6 +18,8 @@ type group struct {
 	// plugin is the name of a plugin. A group without one has a folder, unless it is the bundled layer.
 	plugin, folder string
 	installed      bool
+	// documents is set for the group of all instruction files, and for one of subagents.
+	documents *model.FileKind
 }
 
 var bundledGroup = group{layer: layers.Bundled}
@@ -25,6 +27,11 @@ var bundledGroup = group{layer: layers.Bundled}
 func groupOf(entry *layers.Entry) group {
 	skill := entry.Skill
 	switch {
+	case isDocument(entry) && skill.Plugin != "":
+		installed := skill.Kind == model.FromPlugin
+		return group{layer: entry.Layer, plugin: skill.Plugin, installed: installed, documents: skill.FileKind()}
+	case isDocument(entry):
+		return group{layer: entry.Layer, documents: skill.FileKind()}
 	case entry.Layer == layers.Bundled:
 		return bundledGroup
 	case skill.Plugin != "":
@@ -44,6 +51,13 @@ func groupOf(entry *layers.Entry) group {
 
 // title returns the name under which the group is listed.
 func (g group) title(place paths.Place) string {
+	if g.documents != nil {
+		owner := "project"
+		if g.layer == layers.Pack {
+			owner = "home"
+		}
+		return cmp.Or(g.plugin, owner) + " " + g.documents.Noun + "s"
+	}
 	if g.folder == "" {
 		return cmp.Or(g.plugin, string(g.layer))
 	}
@@ -59,6 +73,8 @@ func (g group) kind() string {
 	switch {
 	case g.installed:
 		return "installed plugin"
+	case g.documents != nil:
+		return string(g.layer)
 	case g.plugin != "":
 		return "plugin"
 	case g.folder != "":
@@ -79,15 +95,18 @@ type index struct {
 	items  []item
 	groups []group
 	titles []string
-	// hasOwn is set if there is a skill that is not bundled.
+	// hasOwn is set if there is a file that is not bundled.
 	hasOwn bool
 }
 
 // rank orders the groups by layer. What a project ships comes before its loose folders, and installed plugins last.
 func (g group) rank() int {
 	return slices.Index([]bool{
-		g.layer == layers.Project && g.plugin != "",
+		g.documents == nil && g.layer == layers.Project && g.plugin != "",
+		g.documents == nil && g.layer == layers.Project,
+		g.documents == model.InstructionsKind && g.layer == layers.Project,
 		g.layer == layers.Project,
+		g.documents == nil && g.layer == layers.Pack && !g.installed,
 		g.layer == layers.Pack && !g.installed,
 		g.installed,
 		g.layer == layers.Bundled,
@@ -98,7 +117,11 @@ func newIndex(snapshot *layers.Snapshot) *index {
 	members := map[group][]*layers.Entry{}
 	titles := map[group]string{}
 	x := &index{items: make([]item, 0, len(snapshot.Entries()))}
-	for _, entry := range snapshot.Entries() {
+	entries := slices.Clone(snapshot.Entries())
+	for _, document := range snapshot.Documents() {
+		entries = append(entries, &layers.Entry{Copy: document})
+	}
+	for _, entry := range entries {
 		g := groupOf(entry)
 		if members[g] == nil {
 			x.groups = append(x.groups, g)

@@ -2,12 +2,9 @@ package skills
 
 import (
 	"context"
-	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/agents/survey"
 	"skillbench/layers"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
@@ -39,10 +36,6 @@ type list struct {
 	// unfiltered is the last listing without a filter, while it is current. It comes back without a job.
 	unfiltered *listing
 
-	// states says, by path, how each skill fares in the chosen agent.
-	states    map[string]survey.State
-	surveying pane.Job
-
 	history *history
 }
 
@@ -51,8 +44,8 @@ func (l *list) current() spot { return l.outline.at(l.rows.Cursor) }
 // selected returns the entry under the cursor as it is now, even while the rows are those of an older snapshot.
 func (l *list) selected() *layers.Entry {
 	listed := l.current().entry()
-	if listed == nil {
-		return nil
+	if listed == nil || isDocument(listed) {
+		return listed
 	}
 	if entry := l.catalog.snapshot.Entry(listed.Skill.Name); entry != nil {
 		return entry
@@ -64,7 +57,6 @@ func (l *list) search() search { return search{query: l.filter.Value(), inText: 
 
 func (l *list) sync() {
 	snapshot := l.host.Snapshot()
-	l.survey(snapshot)
 	switch {
 	case l.catalog == nil:
 		l.catalog, l.toTop = newCatalog(snapshot), true
@@ -73,29 +65,6 @@ func (l *list) sync() {
 		l.catalog = newCatalog(snapshot)
 		l.rearrange()
 	}
-}
-
-func (l *list) survey(snapshot *layers.Snapshot) {
-	if l.host.Chosen() == nil {
-		l.states = nil
-		return
-	}
-	side := l.host.Agents()
-	pane.Latest(l.host, &l.surveying, func() map[string]survey.State {
-		states := map[string]survey.State{}
-		taken := side.Survey()
-		for _, entry := range snapshot.Entries() {
-			states[entry.Skill.Path] = survey.Unread
-			if row, found := taken.RowOf(entry.Skill.Path); found {
-				states[entry.Skill.Path] = row.State(slices.Index(agents.Profiles(), side.Chosen))
-			}
-		}
-		return states
-	}, func(states map[string]survey.State) {
-		if l.host.Chosen() != nil {
-			l.states = states
-		}
-	})
 }
 
 // nextArrangement returns what the list should show now, and outdates every earlier one.
@@ -162,20 +131,20 @@ func (l *list) rowLike(was spot) (row int, found bool) {
 		return l.outline.headingRow(was.section.group)
 	}
 	skill := was.entry().Skill
-	if l.catalog.snapshot.Entry(skill.Name) == nil {
+	if isDocument(was.entry()) || l.catalog.snapshot.Entry(skill.Name) == nil {
 		return l.outline.reveal(func(e *layers.Entry) bool { return e.Skill.Path == skill.Path })
 	}
-	return l.outline.reveal(func(e *layers.Entry) bool { return e.Skill.Name == skill.Name })
+	return l.outline.reveal(func(e *layers.Entry) bool { return e.Skill.Name == skill.Name && !isDocument(e) })
 }
 
 // moveTo puts the cursor on a row after the rows have changed, and keeps its place on the screen.
 func (l *list) moveTo(row int) { l.rows.Follow(row, l.outline.rowCount()) }
 
-// goTo drops the filter, and puts the cursor on an entry of the newest snapshot.
-func (l *list) goTo(entry *layers.Entry) {
+// goTo drops the filter, and puts the cursor on the first entry of the newest snapshot that fits.
+func (l *list) goTo(fits func(*layers.Entry) bool) {
 	l.sync()
 	l.clearFilter()
-	if row, found := l.outline.reveal(func(e *layers.Entry) bool { return e == entry }); found {
+	if row, found := l.outline.reveal(fits); found {
 		l.moveTo(row)
 	}
 }

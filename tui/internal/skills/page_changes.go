@@ -21,6 +21,8 @@ import (
 
 // history is what has happened to the skills since the branch left the main one. It never changes once it is made.
 type history struct {
+	// compared is the snapshot that was compared.
+	compared *layers.Snapshot
 	// since names the revision. Without one, failure says why.
 	since   string
 	failure error
@@ -42,6 +44,7 @@ func readHistory(snapshot *layers.Snapshot) *history {
 		return &history{failure: err}
 	}
 	h := &history{
+		compared:     snapshot,
 		since:        set.Revision.String(),
 		skills:       linting.ChangedSkills(set),
 		places:       map[string]int{},
@@ -56,7 +59,7 @@ func readHistory(snapshot *layers.Snapshot) *history {
 
 // followHistory compares the files with the revision again, in a job.
 func (t *Tab) followHistory() {
-	snapshot := t.host.Snapshot()
+	snapshot := t.host.Session().Snapshot()
 	pane.Latest(t.host, &t.comparing, func() *history { return readHistory(snapshot) }, func(h *history) {
 		t.list.history, t.viewer.history = h, h
 		if pages[t.viewer.turned].name == changesTitle {
@@ -70,10 +73,16 @@ func (h *history) of(entry *layers.Entry) (skill changes.Skill, hasChanged bool)
 	if h == nil {
 		return skill, false
 	}
-	if at, found := h.places[entry.Skill.Name]; found {
+	if at, found := h.places[entry.Skill.Name]; found && h.isAbout(entry) {
 		return h.skills[at], true
 	}
 	return skill, false
+}
+
+// isAbout reports whether the changes under an entry's name are those of its winner, which the view may have replaced.
+func (h *history) isAbout(entry *layers.Entry) bool {
+	compared := h.compared.Entry(entry.Skill.Name)
+	return compared == nil || compared.Skill.Path == entry.Skill.Path || entry.Layer == layers.Project
 }
 
 var changeSigns = map[changes.Kind]sign{
@@ -101,6 +110,10 @@ func (r request) changesPage(context.Context) (page, error) {
 	case r.history.failure != nil:
 		reason := query.Place(r.snapshot).ShortIn(r.history.failure.Error())
 		return page{rows: content.Lines(themes.Muted, reason)}, nil
+	}
+	if !r.history.isAbout(r.entry) {
+		text := "The copy that " + r.view.Name() + " loads lies outside the project, so it is not compared."
+		return page{rows: append(content.Lines(themes.Warn, text), r.otherChanges()...)}, nil
 	}
 	if !hasChanged {
 		if unseen := r.history.unexaminedOf(r.entry); len(unseen) > 0 {
@@ -137,7 +150,7 @@ func noteRow(note string, isGrant bool) widget.Row {
 func (r request) otherChanges() []widget.Row {
 	var rows []widget.Row
 	for _, skill := range r.history.skills {
-		if skill.Name == r.entry.Skill.Name {
+		if skill.Name == r.entry.Skill.Name && r.history.isAbout(r.entry) {
 			continue
 		}
 		row := content.Labelled(changeSigns[skill.Change].fact(), 8, draw.Text(skill.Name))

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
-	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/app/inspect"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/cost"
 	"skillbench/internal/format/query"
@@ -48,11 +47,11 @@ func (m *costMemo) of(s *layers.Snapshot, view *survey.View) inspect.CostReport 
 
 // costsInView returns the cost of all skills and of the selected one, for the chosen agent if there is one.
 func (r request) costsInView() (all, own inspect.CostReport) {
-	if r.agents.Chosen == nil {
+	if r.view.Agent == nil {
 		all = r.costs.of(r.snapshot, nil)
 		return all, all.Of(r.entry.Skill)
 	}
-	view := r.agents.Survey().Views[slices.Index(agents.Profiles(), r.agents.Chosen)]
+	view := r.view.Seen
 	all = r.costs.of(r.snapshot, view)
 	return all, all.OfCopyIn(view, r.entry.Skill)
 }
@@ -64,7 +63,7 @@ func (r request) costPage(context.Context) (page, error) {
 	all, own := r.costsInView()
 	counted := own.Skills[0].Path
 	var rows []widget.Row
-	if agent := r.agents.Chosen; agent != nil && counted != r.entry.Skill.Path {
+	if agent := r.view.Agent; agent != nil && paths.Real(counted) != paths.Real(r.entry.Skill.Path) {
 		loads := agent.Name + " loads " + query.Place(r.snapshot).Short(counted) + ", so that copy is counted."
 		rows = append(rows, content.Say(draw.In(themes.Warn, loads)))
 	}
@@ -113,7 +112,7 @@ func (r request) budgetRows() []widget.Row {
 	}
 	rows := []widget.Row{{}, content.Heading(draw.Title(title))}
 	for _, view := range taken.Views {
-		if view.Catalog.Budget == 0 && view.Profile != r.agents.Chosen {
+		if view.Catalog.Budget == 0 && view.Profile != r.view.Agent {
 			continue
 		}
 		budget, role := inspect.Budget(view), themes.Text

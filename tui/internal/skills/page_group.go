@@ -64,7 +64,7 @@ func (r request) groupFacts() []widget.Row {
 		}
 		manifests = append(manifests, linkToLine(row, pane.Place{Path: p.Manifest, Line: 1}))
 	}
-	if g.installed || g == bundledGroup {
+	if g.installed && g.documents == nil || g == bundledGroup {
 		add("read-only", action.Override.Key(false)+" copies a skill into the project, where it can be changed")
 	}
 	return append(rows, manifests...)

@@ -1,10 +1,12 @@
 package skills
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/format/query"
@@ -17,48 +19,103 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// layersPage gives one answer: the copies in the view's order, and beneath them each view that disagrees.
 func (r request) layersPage(ctx context.Context) (page, error) {
-	short := query.Place(r.snapshot).Short
-	copyRow := func(verdict draw.Span, c layers.Copy) widget.Row {
-		row := content.Labelled(verdict, 9, draw.Label(c.Layer).With(draw.Bold), draw.Text(" "+short(c.Skill.Path)))
-		row.From = pane.Place{Path: c.Skill.Path, Line: 1}
-		if c.Skill.Broken() {
-			row.Line = append(row.Line, draw.In(themes.Bad, " (broken)"))
-		}
-		return row
+	rows := []widget.Row{content.Say(draw.Muted("By skillbench's own order of layers:"))}
+	if r.view.Agent != nil {
+		rows[0] = content.Say(draw.Muted("In " + r.view.Name() + ":"))
 	}
-	var rows []widget.Row
-	survey := r.agents.InPlace
-	if r.agents.AsIfInstalled {
-		survey = r.agents.Survey
-	}
-	for _, line := range survey().Disagreements(r.entry.Skill) {
-		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, line)))
-	}
-	if len(rows)+len(r.entry.Masked) > 0 {
-		rows = append(rows, content.Say(draw.Muted("By skillbench's own order of layers:")))
-	}
-	rows = append(rows, copyRow(draw.In(themes.Good, "● wins"), r.entry.Copy))
-	rows = append(rows, r.otherPlaces(r.entry.Copy)...)
 	var diffs []widget.Row
-	for _, loser := range r.entry.Masked {
+	for i, c := range r.stack() {
 		if ctx.Err() != nil {
 			return page{}, ctx.Err()
 		}
-		summary, difference := r.compare(loser)
-		reason := append(draw.Line{draw.Muted(r.entry.Beats(loser))}, summary...)
-		rows = append(rows, copyRow(draw.Muted("○ masked"), loser), content.Labelled(draw.Space(1), 9, reason...))
-		rows = append(rows, r.otherPlaces(loser)...)
-		from := draw.In(themes.Bad, "- "+string(loser.Layer))
-		to := draw.In(themes.Good, "  + "+string(r.entry.Layer))
-		diffs = append(diffs, widget.Row{}, content.Heading(from, to))
-		diffs = append(diffs, difference...)
+		verdict, reason := r.standing(c)
+		if i > 0 {
+			summary, difference := r.compare(c)
+			reason = append(reason, summary...)
+			from := draw.In(themes.Bad, "- "+string(c.Layer))
+			to := draw.In(themes.Good, "  + "+string(r.entry.Layer))
+			diffs = slices.Concat(diffs, []widget.Row{{}, content.Heading(from, to)}, difference)
+		}
+		rows = append(rows, r.copyRow(verdict, c))
+		if len(reason) > 0 {
+			rows = append(rows, content.Labelled(draw.Space(1), verdictWidth, reason...))
+		}
+		rows = append(rows, r.otherPlaces(c)...)
 	}
 	namesakes := r.namesakes()
 	if len(r.entry.Masked)+len(r.entry.Places)+len(namesakes) == 0 {
-		rows = append(rows, content.Labelled(draw.Space(1), 9, draw.Muted("no other copy has this name")))
+		rows = append(rows, content.Labelled(draw.Space(1), verdictWidth, draw.Muted("no other copy has this name")))
 	}
-	return r.pageOf(r.entry.Skill, slices.Concat(rows, namesakes, diffs)), nil
+	return r.pageOf(r.entry.Skill, slices.Concat(rows, r.dissent(), namesakes, diffs)), nil
+}
+
+const verdictWidth = 10
+
+// stack returns the entry's copies, those that the view comes nearest to loading first.
+func (r request) stack() []layers.Copy {
+	copies := r.entry.Copies()
+	gravity := func(c layers.Copy) int {
+		state, _ := r.view.StateOf(c.Skill.Path)
+		return slices.Index(survey.States(), state)
+	}
+	slices.SortStableFunc(copies[1:], func(a, b layers.Copy) int { return gravity(a) - gravity(b) })
+	return copies
+}
+
+// standing says in a word how a copy fares in the view, and why if it does not simply win.
+func (r request) standing(c layers.Copy) (verdict draw.Span, reason draw.Line) {
+	wins, isFirst := draw.In(themes.Good, "● wins"), c.Skill.Path == r.entry.Skill.Path
+	switch {
+	case r.view.Agent == nil && isFirst:
+		return wins, nil
+	case r.view.Agent == nil:
+		return draw.Muted("○ masked"), draw.Line{draw.Muted(r.entry.Beats(c))}
+	}
+	judged := r.view.Verdict(c.Skill.Path)
+	dissent := r.view.Survey.Dissent(r.view.Agent, c.Skill)
+	switch {
+	case judged.State == survey.Ambiguous:
+		return draw.In(themes.Warn, "◐ ties"), draw.Line{draw.In(themes.Warn, dissent)}
+	case slices.Contains([]survey.State{survey.Masked, survey.Dropped, survey.Unread}, judged.State):
+		return draw.Muted("○ " + string(judged.State)), draw.Line{draw.Muted(cmp.Or(dissent, judged.Reasons[0]))}
+	case !isFirst:
+		return draw.In(themes.Cyan, "● loads"), draw.Line{draw.Muted(judged.Reasons[0])}
+	case dissent != "":
+		return wins, draw.Line{draw.In(themes.Warn, dissent)}
+	}
+	return wins, nil
+}
+
+func (r request) copyRow(verdict draw.Span, c layers.Copy) widget.Row {
+	path := draw.Text(" " + query.Place(r.snapshot).Short(c.Skill.Path))
+	row := content.Labelled(verdict, verdictWidth, draw.Label(c.Layer).With(draw.Bold), path)
+	row.From = pane.Place{Path: c.Skill.Path, Line: 1}
+	if c.Skill.Broken() {
+		row.Line = append(row.Line, draw.In(themes.Bad, " (broken)"))
+	}
+	return row
+}
+
+// dissent has a line for each other view in which the top of the stack does not win.
+func (r request) dissent() []widget.Row {
+	taken := r.view.Survey
+	if taken == nil {
+		taken = r.agents.Survey()
+	}
+	var rows []widget.Row
+	for _, line := range r.view.Dissent(taken, r.own, r.entry.Skill) {
+		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, line)))
+	}
+	if rows == nil {
+		return nil
+	}
+	title := "Elsewhere"
+	if taken.Env.Installation != nil {
+		title += ", as if installed"
+	}
+	return append([]widget.Row{{}, content.Heading(draw.Title(title))}, rows...)
 }
 
 var placeWords = map[layers.PlaceKind]string{
@@ -76,7 +133,7 @@ func (r request) otherPlaces(c layers.Copy) []widget.Row {
 		if place.Of == c.Skill.Path {
 			path := draw.Text(query.Place(r.snapshot).Short(place.Path))
 			kind := draw.Muted(" (" + placeWords[place.Kind] + ")")
-			rows = append(rows, content.Labelled(draw.In(themes.Cyan, "  also"), 9, path, kind))
+			rows = append(rows, content.Labelled(draw.In(themes.Cyan, "  also"), verdictWidth, path, kind))
 		}
 	}
 	return rows

@@ -28,7 +28,7 @@ func (r request) refsPage(ctx context.Context) (page, error) {
 		}
 	}
 	for _, call := range report.UsedBy {
-		usedBy.add(app.Use{Call: call, Found: true}, filepath.Dir(r.snapshot.Entry(call.Name).Skill.Path))
+		usedBy.add(app.Use{Call: call, Found: true}, r.folderOf(call))
 	}
 	rows := slices.Concat(
 		uses.section("Uses", "It calls no other skill."),
@@ -36,6 +36,14 @@ func (r request) refsPage(ctx context.Context) (page, error) {
 		usedBy.section("Used by", "No other skill calls it."),
 	)
 	return page{rows: rows}, nil
+}
+
+// folderOf returns the folder of the skill that makes a call, or else that of the file which does.
+func (r request) folderOf(call app.Call) string {
+	if entry := r.snapshot.Entry(call.Name); entry != nil {
+		return filepath.Dir(entry.Skill.Path)
+	}
+	return filepath.Dir(call.Path)
 }
 
 // callRows gathers calls under the name of the skill at their other end.
@@ -70,6 +78,11 @@ func (c *callRows) nameRow(use app.Use) widget.Row {
 	row := content.Say(draw.Title(use.Name))
 	if entry := c.snapshot.Entry(use.Name); entry != nil {
 		return linkToSkill(row, entry.Skill)
+	}
+	for _, document := range c.snapshot.Documents() {
+		if document.Skill.Name == use.Name || document.Skill.FullName() == use.Name {
+			return linkToSkill(row, document.Skill)
+		}
 	}
 	return row
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
@@ -26,7 +25,7 @@ func (r request) bodyPage(context.Context) (page, error) { return r.exactPage(pr
 
 func (r request) exactPage(form preview.Form) (page, error) {
 	skill, err := r.entry.Skill.Load()
-	if r.agents.Chosen != nil && err == nil {
+	if r.view.Agent != nil && err == nil {
 		return r.agentPage(skill, survey.Call{ByModel: form == preview.BodyForm}), nil
 	}
 	text, _ := preview.Skill(skill, form, r.inputs) // The preview fails only if Load did.
@@ -46,10 +45,23 @@ func (r request) renderedPage(ctx context.Context) (page, error) {
 	return r.belowFindings(r.pageOf(skill, rows), skill), err
 }
 
-// pageOf returns a page of rows about a skill, on which the copy key takes the skill's system form.
+// pageOf returns a page of rows about a skill, on which the copy key takes the skill's exact text in the view.
 func (r request) pageOf(skill *model.Skill, rows []widget.Row) page {
+	if r.view.Agent != nil {
+		loaded, _ := skill.Load() // A file that cannot be read has nothing to copy.
+		sent := r.agentPage(loaded, survey.Call{})
+		return page{rows: rows, exact: sent.exact, what: sent.what}
+	}
 	text, _ := preview.Skill(skill, preview.SystemForm, r.inputs) // A file that cannot be read has nothing to copy.
 	return page{rows: rows, exact: text.String(), what: formOf(skill, preview.SystemForm)}
+}
+
+// maskings returns those findings about the copies of the entry that hold in the view.
+func (r request) maskings() []model.Diagnostic {
+	if own := r.own.Entry(r.entry.Skill.Name); own != nil {
+		return r.view.Relevant(r.own.Maskings(own))
+	}
+	return nil
 }
 
 func formOf(skill *model.Skill, form preview.Form) string {
@@ -58,7 +70,7 @@ func formOf(skill *model.Skill, form preview.Form) string {
 
 // belowFindings puts the skill's errors and warnings at the top of a page.
 func (r request) belowFindings(p page, skill *model.Skill) page {
-	found := slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.snapshot.Maskings(r.entry))
+	found := slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.maskings())
 	grave := slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity == model.Info })
 	if len(grave) > 0 {
 		p.rows = append(content.Findings(grave), content.Section(draw.Muted(p.label), p.rows)...)
@@ -68,21 +80,20 @@ func (r request) belowFindings(p page, skill *model.Skill) page {
 
 // agentPage shows the skill as the chosen agent sends it: typed by the user, or in the body view loaded by the model.
 func (r request) agentPage(skill *model.Skill, call survey.Call) page {
-	p := page{label: "as " + r.agents.Chosen.Name + " sends it", what: "what " + r.agents.Chosen.Name + " sends"}
-	taken := r.agents.Survey()
-	if row, found := taken.RowOf(skill.Path); found {
-		p.rows = content.Verdict(taken.Verdict(row, slices.Index(agents.Profiles(), r.agents.Chosen)))
-	}
+	p := page{label: "as " + r.view.Name() + " sends it", what: "what " + r.view.Name() + " sends"}
+	p.rows = content.Verdict(r.view.Verdict(skill.Path))
 	occasion := "Sent when the user types its name"
 	if call.ByModel {
 		occasion = "Sent when the model loads it"
 	}
-	if taken.Env.Installation != nil {
+	if state, _ := r.view.StateOf(skill.Path); state == survey.Unread || state == survey.Masked {
+		occasion = "Not sent. If it were loaded, this would be its text"
+	} else if r.view.AsIfInstalled() {
 		occasion += ", once it is installed"
 	}
 	p.rows = append(p.rows, content.Say(draw.Muted(occasion+":")))
 	contents, _ := skill.Contents() // The skill is loaded, so nothing is read.
-	_, invocation, err := taken.Try(r.agents.Chosen, skill.Path, contents.Data, call)
+	_, invocation, err := r.view.Survey.Try(r.view.Agent, skill.Path, contents.Data, call)
 	p.rows = append(p.rows, content.Invocation(invocation, err)...)
 	if err == nil {
 		p.exact = invocation.Longest()

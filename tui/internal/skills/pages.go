@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"skillbench/internal/app"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/textfile"
 	"skillbench/layers"
 	"skillbench/model"
@@ -20,6 +22,8 @@ type pageKind struct {
 	// build runs in a job, so it may read files and take its time. Its context ends when the page is no longer
 	// wanted. Its error is shown below its rows. Rows from linkToLine and linkToSkill can be followed.
 	build func(request, context.Context) (page, error)
+	// ofDocument, if set, builds the page of an instruction file or a subagent instead.
+	ofDocument func(request, context.Context) (page, error)
 	// opener, if set, is an action that turns to the page.
 	opener *action.Action
 	// slow pages say that they are loading, where the others leave the last page in view meanwhile.
@@ -28,19 +32,21 @@ type pageKind struct {
 
 // pages is the table of pages, in the order of their tabs. A new page is a file and a line here.
 var pages = []pageKind{
-	{name: "System", build: request.systemPage},
-	{name: "Body", build: request.bodyPage},
-	{name: "Rendered", build: request.renderedPage},
-	{name: "Layers", build: request.layersPage, opener: action.ShowLayers},
+	{name: "System", build: request.systemPage, ofDocument: request.sentPage},
+	{name: "Body", build: request.bodyPage, ofDocument: request.filePage},
+	{name: "Rendered", build: request.renderedPage, ofDocument: request.renderedDocumentPage},
+	{name: "Layers", build: request.layersPage, ofDocument: request.readersPage, opener: action.ShowLayers},
 	{name: "Refs", build: request.refsPage, opener: action.ShowRefs, slow: true},
 	{name: changesTitle, build: request.changesPage, opener: action.ShowChanges},
 	{name: "Cost", build: request.costPage, opener: action.ShowCost, slow: true},
-	{name: "Details", build: request.detailsPage},
+	{name: "Details", build: request.detailsPage, ofDocument: request.documentDetailsPage},
 }
 
 // request is all that a job needs to build a page.
 type request struct {
-	snapshot *layers.Snapshot
+	// snapshot has the winners of the view, and own those of skillbench's layers.
+	snapshot, own *layers.Snapshot
+	view          *app.View
 	// entry is set for every page of the table. For a group's heading, section is set instead.
 	entry    *layers.Entry
 	section  *section
@@ -53,6 +59,9 @@ type request struct {
 	agents   pane.Agents
 	inputs   map[string]string
 	history  *history
+	session  *session.Session
+	// problems are the findings of the Problems tab.
+	problems []model.Diagnostic
 }
 
 // page is what the viewer shows. The copy key takes the text in exact, which the field what names.
@@ -81,6 +90,8 @@ func linkToSkill(row widget.Row, skill *model.Skill) widget.Row {
 
 func (r request) subject() string {
 	switch {
+	case isDocument(r.entry):
+		return fmt.Sprint(r.entry.Skill.Path, "\n", r.kind.name)
 	case r.entry != nil:
 		return fmt.Sprint(r.entry.Skill.Name, "\n", r.kind.name, "\n", r.resource)
 	case r.section != nil:
@@ -95,6 +106,8 @@ func (r request) build(ctx context.Context) page {
 	switch {
 	case r.resource != "":
 		p, err = r.resourcePage()
+	case isDocument(r.entry) && r.kind.ofDocument != nil:
+		p, err = r.kind.ofDocument(r, ctx)
 	case r.entry != nil:
 		p, err = r.kind.build(r, ctx)
 	case r.section != nil:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -79,8 +80,9 @@ func (l *list) row(at spot, marked []string, width int) draw.Line {
 		signs = append(signs, draw.Space(1), s.span())
 	}
 	columns := append(l.label(skill), costColumn(themes.Muted, costOf(skill)))
+	_, isSurveyed := l.host.Viewed().StateOf(skill.Path)
 	const narrowestName = 20
-	if room := width - columns.Width() - signs.Width(); room < min(name.Width(), narrowestName) && l.states == nil {
+	if room := width - columns.Width() - signs.Width(); room < min(name.Width(), narrowestName) && !isSurveyed {
 		columns = columns[len(columns)-1:] // The name matters more than the label, which the Details page has too.
 	}
 	left := append(name.Clip(width-columns.Width()-signs.Width()), signs...)
@@ -101,7 +103,7 @@ func nameOf(at spot) draw.Line {
 	} else if at.section.headed {
 		name = skill.OwnName()
 	}
-	if skill.FileKind().NamedByPlace {
+	if skill.FileKind() == model.CommandKind {
 		return append(draw.Line{draw.In(themes.Violet, "/")}, widget.Highlight(themes.Violet, name, offsets)...)
 	}
 	return widget.Highlight(themes.Text, name, offsets)
@@ -109,10 +111,12 @@ func nameOf(at spot) draw.Line {
 
 // label returns the one word that says most about how a skill is used, or nothing.
 func (l *list) label(skill *model.Skill) draw.Line {
-	state, isSurveyed := l.states[skill.Path]
+	state, isSurveyed := l.host.Viewed().StateOf(skill.Path)
 	switch {
-	case isSurveyed:
+	case isSurveyed && (state != survey.Loads || !query.IsManual(skill)):
 		return draw.Line{draw.Space(1), draw.Label(state)}
+	case !skill.FileKind().Listed:
+		return nil
 	case query.IsManual(skill):
 		return draw.Line{draw.In(themes.Orange, " "+manualLabel)}
 	}

@@ -3,16 +3,20 @@
 package skills
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/agents/survey"
 	"skillbench/internal/app/inspect"
+	"skillbench/internal/app/session"
 	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
 	"skillbench/internal/format/triggers"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -29,9 +33,12 @@ type Host interface {
 	manage.InputsHost
 	manage.RenameHost
 	Agents() pane.Agents
-	Chosen() *survey.Profile
+	Session() *session.Session
+	// InView calls then once the view that was asked for is shown.
+	InView(then func())
 	// Tallies counts the linter's findings by path. The map is replaced, never changed.
 	Tallies() map[string]lint.Tally
+	Findings() []model.Diagnostic
 	Copy(what, text string)
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
@@ -55,7 +62,7 @@ type Tab struct {
 // New returns the tab.
 func New(host Host, manager manage.Manager) *Tab {
 	t := &Tab{host: host, manager: manager}
-	t.viewer = viewer{host: host, selectSkill: t.Select}
+	t.viewer = viewer{host: host, selectFile: t.selectFile}
 	t.list = list{host: host, moved: t.layout, grouped: [orderCount]bool{byName: true}}
 	return t
 }
@@ -67,9 +74,19 @@ func (t *Tab) Selected() *layers.Entry { return t.list.selected() }
 func (t *Tab) Select(name string) {
 	snapshot := t.host.Snapshot()
 	if skill, _ := snapshot.Lookup(name); skill != nil && t.list.catalog != nil {
-		t.list.goTo(snapshot.Entry(skill.Name))
+		t.list.goTo(func(e *layers.Entry) bool { return e.Skill.Name == skill.Name && !isDocument(e) })
 		t.layout()
 	}
+}
+
+// selectFile moves the cursor to the skill or the document that a file belongs to.
+func (t *Tab) selectFile(path string) {
+	if entry, _, found := query.CopyAt(t.host.Snapshot(), path); found {
+		t.Select(entry.Skill.Name)
+		return
+	}
+	t.list.goTo(func(e *layers.Entry) bool { return e.Skill.Path == path })
+	t.layout()
 }
 
 // Linted tells the tab that the host has new Tallies, as it has after every change to the files.
@@ -156,10 +173,45 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 			turn.Run()
 		})
 	}
+	handler := t.selectionHandler(a)
+	if handler.Run != nil && slices.Contains(onTheWinner, a) {
+		return pane.Do(func() { t.host.InView(func() { t.perform(a) }) })
+	}
+	return handler
+}
+
+// onTheWinner are the actions whose file the view decides. One that is typed ahead of the view waits for it.
+var onTheWinner = []*action.Action{
+	action.Edit, action.EditOutside, action.Override, action.Move, action.Delete, action.Rename, action.Declare,
+}
+
+// onlyForSkills are the actions that mean nothing for an instruction file or a subagent.
+var onlyForSkills = []*action.Action{
+	action.Override, action.Move, action.Delete, action.Rename, action.Declare, action.AcceptGuess, action.Export,
+	action.SetInputs, action.RunSkill, action.Mark, action.SendLayered, action.SendPiped,
+}
+
+func (t *Tab) perform(a *action.Action) {
+	if handler := t.selectionHandler(a); handler.Run != nil {
+		handler.Run()
+	} else {
+		t.host.Fail(errors.New(cmp.Or(handler.Blocked, noSelection)))
+	}
+}
+
+// selectionHandler handles the actions on what is selected, whichever side has the focus.
+func (t *Tab) selectionHandler(a *action.Action) pane.Handler {
 	if ofViewer := t.viewer.handler(a); ofViewer.Applies() {
 		return ofViewer
 	}
 	entry := t.Selected()
+	sendsMarked := len(t.marked) > 0 && (a == action.SendLayered || a == action.SendPiped)
+	if isDocument(entry) && slices.Contains(onlyForSkills, a) && !sendsMarked {
+		return pane.Handler{Blocked: "this key is for skills, and not for " + entry.Skill.FileKind().Noun + "s"}
+	}
+	if isDocument(entry) {
+		entry = nil
+	}
 	// While the text is searched, n belongs to that.
 	searching := t.split.Right && t.viewer.pager.Handler(action.NextMatch).Applies()
 	if handler := t.manager.Handler(a, entry); handler.Applies() && (a != action.New || !searching) {

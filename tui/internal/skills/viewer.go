@@ -31,8 +31,8 @@ type viewer struct {
 	pager    widget.Pager
 	markdown content.Renderer
 	costs    costMemo
-	// selectSkill moves the list's cursor to a name.
-	selectSkill func(name string)
+	// selectFile moves the list's cursor to the row of a file.
+	selectFile func(path string)
 
 	history *history
 
@@ -63,6 +63,8 @@ func (v *viewer) show(selected selection) {
 	v.selection = selected
 	r := request{
 		snapshot: v.host.Snapshot(),
+		own:      v.host.Session().Snapshot(),
+		view:     v.host.Viewed(),
 		entry:    entry,
 		section:  selected.section,
 		kind:     pages[v.turned],
@@ -74,6 +76,8 @@ func (v *viewer) show(selected selection) {
 		inputs:   v.host.Inputs(),
 		agents:   v.host.Agents(),
 		history:  v.history,
+		session:  v.host.Session(),
+		problems: v.host.Findings(),
 	}
 	if r.kind.slow && entry != nil && r.subject() != v.shown {
 		v.page = page{}
@@ -127,8 +131,8 @@ func (v *viewer) focusedHandler(a *action.Action) pane.Handler {
 func (v *viewer) follow(link widget.Row) {
 	if link.Tag == lineLink {
 		v.host.Edit(link.From)
-	} else if entry, _, found := query.CopyAt(v.host.Snapshot(), link.From.Path); found {
-		v.selectSkill(entry.Skill.Name)
+	} else {
+		v.selectFile(link.From.Path)
 	}
 }
 

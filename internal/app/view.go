@@ -1,0 +1,239 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
+	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// OwnView is the ID of skillbench's own view, beside those of the agents.
+const OwnView = "skillbench"
+
+// View says whose eyes the files are looked at through. It decides which copy of each name wins, and which findings
+// count. It never changes once it is made. The zero value is skillbench's own layers.
+type View struct {
+	// Agent is nil in skillbench's own view, and so is every other field.
+	Agent  *survey.Profile
+	Survey *survey.Survey
+	// Seen is the agent's part of the survey, and Request is what the user's files put into its first request.
+	Seen    *survey.View
+	Request *survey.Request
+
+	saved  *layers.Snapshot
+	column int
+	// states says how each copy fares, by its path.
+	states map[string]survey.State
+	// preferred holds the agent's copy for each name of which the layers have another winner.
+	preferred map[string]layers.Copy
+	shares    map[string]share
+}
+
+// ViewOf returns an agent's view of a snapshot, from a survey of it. It reads the agent's instruction files.
+func ViewOf(saved *layers.Snapshot, taken *survey.Survey, agent *survey.Profile) *View {
+	v := &View{
+		Agent:     agent,
+		Survey:    taken,
+		saved:     saved,
+		column:    slices.IndexFunc(taken.Views, func(view *survey.View) bool { return view.Profile == agent }),
+		states:    make(map[string]survey.State, len(saved.Entries())),
+		preferred: map[string]layers.Copy{},
+	}
+	v.Seen = taken.Views[v.column]
+	v.Request, _ = v.Seen.FirstRequest(survey.Ask{}) // It fails only for a subagent or a skill that is asked for.
+	v.findWinners()
+	v.shares = byFile(v.Request)
+	for _, c := range saved.Documents() {
+		v.states[c.Skill.Path] = v.SavedDeliveryOf(c.Skill).State
+	}
+	return v
+}
+
+func (v *View) findWinners() {
+	type holder struct {
+		entry *layers.Entry
+		layers.Copy
+	}
+	holders := map[*survey.Copy]holder{}
+	cells := map[*layers.Entry]*survey.Copy{}
+	for _, entry := range v.saved.Entries() {
+		for i, c := range entry.EveryCopy() {
+			v.states[c.Skill.Path] = survey.Unread
+			if row, found := v.Survey.RowOf(c.Skill.Path); found && row.Cells[v.column] != nil {
+				cell := row.Cells[v.column]
+				v.states[c.Skill.Path] = cell.State()
+				holders[cell] = holder{entry: entry, Copy: c}
+				if i == 0 {
+					cells[entry] = cell
+				}
+			}
+		}
+	}
+	loadedFor := v.finder()
+	for _, entry := range v.saved.Entries() {
+		loaded := loadedFor(entry.Skill, cells[entry])
+		if loaded == nil || loaded == cells[entry] || loaded.IsBuiltin() || entry.Skill.IsProtocol() {
+			continue
+		}
+		switch held, isListed := holders[loaded]; {
+		case !isListed:
+			v.preferred[entry.Skill.Name] = v.copyOutside(loaded)
+			v.states[loaded.Path] = loaded.State()
+		case held.entry == entry: // A copy that the layers list under another name keeps its own row.
+			v.preferred[entry.Skill.Name] = held.Copy
+		}
+	}
+}
+
+// finder returns CopyFor for a skill and the agent's reading of it. It searches only if some copy may fit, since a
+// search for each of thousands of skills would take the square of their number.
+func (v *View) finder() func(*model.Skill, *survey.Copy) *survey.Copy {
+	named, mayFit := map[string]*survey.Copy{}, map[string]bool{}
+	for _, c := range slices.Backward(v.Seen.Skills) {
+		named[c.Name] = c
+		for _, name := range []string{c.Name, c.Alias} {
+			mayFit[name[strings.LastIndex(name, ":")+1:]] = true
+		}
+	}
+	return func(skill *model.Skill, cell *survey.Copy) *survey.Copy {
+		switch {
+		case cell != nil && cell.MaskedBy() != nil:
+			return cell.MaskedBy()
+		case cell != nil && !cell.IsDropped():
+			return cell
+		case named[skill.FullName()] != nil:
+			return named[skill.FullName()]
+		case mayFit[skill.OwnName()] || mayFit[skill.Folder()]:
+			return v.Seen.CopyFor(skill)
+		}
+		return nil
+	}
+}
+
+// copyOutside makes a copy of a file that the agent loads from a folder which no layer reads.
+func (v *View) copyOutside(loaded *survey.Copy) layers.Copy {
+	outside := layers.Copy{Skill: loaded.Skill(), Layer: layers.Pack, Root: loaded.Root}
+	if loaded.Origin.Scope == survey.Project {
+		outside.Layer = layers.Project
+	}
+	if loaded.Plugin != nil {
+		outside.Skill.Kind = model.FromPlugin
+	}
+	return outside
+}
+
+// Name returns what the screen calls the view.
+func (v *View) Name() string {
+	if v.Agent == nil {
+		return OwnView
+	}
+	return v.Agent.Name
+}
+
+// AsIfInstalled reports whether the view is that of a publisher's users.
+func (v *View) AsIfInstalled() bool { return v.Agent != nil && v.Survey.Env.Installation != nil }
+
+// Arrange returns a snapshot in which the view's copy of each name wins. It reads no file, and the snapshot may be
+// newer than the view or hold unsaved text.
+func (v *View) Arrange(s *layers.Snapshot) *layers.Snapshot {
+	var entries []*layers.Entry
+	for name, winner := range v.preferred {
+		if entry := s.Entry(name); entry != nil {
+			entries = append(entries, withWinner(entry, winner))
+		}
+	}
+	return s.Rearranged(entries...)
+}
+
+func withWinner(entry *layers.Entry, winner layers.Copy) *layers.Entry {
+	path := winner.Skill.Path
+	isWinner := func(c layers.Copy) bool { return c.Skill.Path == path }
+	if at := slices.IndexFunc(entry.EveryCopy(), isWinner); at >= 0 {
+		winner = entry.EveryCopy()[at]
+	}
+	named := *winner.Skill
+	if entry.Skill.Name != entry.Skill.OwnName() && named.Plugin == entry.Skill.Plugin {
+		named = *named.Qualified()
+	}
+	named.Name = entry.Skill.Name
+	winner.Skill = &named
+	return &layers.Entry{
+		Copy:    winner,
+		Masked:  slices.DeleteFunc(entry.Copies(), isWinner),
+		Places:  slices.DeleteFunc(slices.Clone(entry.Places), func(p layers.Place) bool { return p.Path == path }),
+		Repeats: slices.DeleteFunc(slices.Clone(entry.Repeats), func(r layers.Repeat) bool { return isWinner(r.Copy) }),
+	}
+}
+
+// StateOf says how the copy at a path fares in the agent. It knows of none in skillbench's own view, and reads no file.
+func (v *View) StateOf(path string) (state survey.State, isKnown bool) {
+	state, isKnown = v.states[path]
+	return state, isKnown
+}
+
+// Verdict says how the copy at a path fares in the agent, and why.
+func (v *View) Verdict(path string) survey.Verdict {
+	row, found := v.Survey.RowOf(path)
+	if !found {
+		reason := v.Agent.Name + " does not get the skills that are bundled with skillbench, unless they are exported"
+		return survey.Verdict{Path: path, State: survey.Unread, Reasons: []string{reason}}
+	}
+	verdict := v.Survey.Verdict(row, v.column)
+	for i, reason := range verdict.Reasons {
+		verdict.Reasons[i] = v.Survey.Env.ShortIn(reason)
+	}
+	return verdict
+}
+
+// Relevant leaves out the findings that tell of skillbench's own order of layers, unless that is the view.
+func (v *View) Relevant(found []model.Diagnostic) []model.Diagnostic {
+	if v.Agent == nil {
+		return found
+	}
+	return slices.DeleteFunc(slices.Clone(found), func(d model.Diagnostic) bool {
+		return rule.Masked.Is(d.Rule) || rule.BrokenMask.Is(d.Rule)
+	})
+}
+
+// Findings turns the linter's findings into those of the view. It reads the skills that the agent does not.
+func (v *View) Findings(linted []model.Diagnostic) []model.Diagnostic {
+	if v.Agent == nil {
+		return linted
+	}
+	ofAgent := slices.Concat(v.Survey.FindingsIn(v.column, query.Skills(v.saved)), v.Request.Surprises)
+	return lint.Merge(v.saved.Manifest(), v.Relevant(linted), UnlessAmong(linted, ofAgent), v.saved)
+}
+
+// UnlessAmong leaves out of found what is known already, as what both lint and an agent report is.
+func UnlessAmong(known, found []model.Diagnostic) []model.Diagnostic {
+	type key struct{ path, message string }
+	isKnown := make(map[key]bool, len(known))
+	for _, d := range known {
+		isKnown[key{path: d.Path, message: d.Message}] = true
+	}
+	return slices.DeleteFunc(found, func(d model.Diagnostic) bool {
+		return isKnown[key{path: d.Path, message: d.Message}]
+	})
+}
+
+// Dissent has a sentence for each other view in which the winner of this one does not win.
+func (v *View) Dissent(taken *survey.Survey, own *layers.Snapshot, winner *model.Skill) []string {
+	lines := taken.Disagreements(winner, v.Agent)
+	entry := own.Entry(winner.Name)
+	if entry == nil || entry.Skill.Path == winner.Path {
+		return lines
+	}
+	reason := "no layer reads the folder of the other"
+	isWinner := func(c layers.Copy) bool { return paths.Real(c.Skill.Path) == paths.Real(winner.Path) }
+	if at := slices.IndexFunc(entry.EveryCopy(), isWinner); at >= 0 {
+		reason = entry.Beats(entry.EveryCopy()[at])
+	}
+	return append(lines, "skillbench's own run, mcp and serve use the "+string(entry.Layer)+" copy, "+
+		query.Place(own).Short(entry.Skill.Path)+": "+reason)
+}

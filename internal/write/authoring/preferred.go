@@ -1,0 +1,103 @@
+package authoring
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// NoPlaceError says that an agent would prefer a copy in none of the project's folders.
+type NoPlaceError struct {
+	Agent *survey.Profile
+	// Winner is the file that the agent loads today, if it loads one.
+	Winner string
+	// CanEdit is set if an edit of Winner would last.
+	CanEdit bool
+
+	message string
+}
+
+func (e NoPlaceError) Error() string { return e.message }
+
+// PlanOverrideFor finds a place in the project at which an agent prefers a copy of a skill. The copy takes the given
+// name, or keeps its own for "". It writes nothing, and fails with a NoPlaceError if there is no such place.
+func PlanOverrideFor(s *layers.Snapshot, skill *model.Skill, name string, seen *survey.View) (Overriding, error) {
+	if name == "" {
+		name = skill.OwnName()
+	} else if !model.WellFormedName(name) {
+		return Overriding{}, fmt.Errorf("%q is no name for a skill; use lower-case letters, digits and hyphens", name)
+	}
+	if skill.IsProtocol() { // A protocol is no skill for an agent.
+		return PlanOverride(s, skill, seen.Env.Getenv)
+	}
+	if err := checkOutside(s, skill); err != nil && name == skill.OwnName() {
+		return Overriding{}, err
+	}
+	env := seen.Env
+	env.Installation = nil // The copy must load where it lies.
+	var refusal error
+	for _, root := range projectFoldersOf(s, seen) {
+		plan, err := planCopy(s, skill, name, root, env)
+		if err == nil && slices.Contains(plan.loadedBy, seen.Profile) {
+			plan.meantFor, plan.MissesUsers = seen.Profile, false
+			return plan, nil
+		}
+		if refusal == nil {
+			refusal = err
+		}
+	}
+	loaded := seen.CopyFor(skill)
+	if refusal != nil && (loaded == nil || name != skill.OwnName()) {
+		return Overriding{}, refusal
+	}
+	noPlace := NoPlaceError{Agent: seen.Profile}
+	noPlace.message = fmt.Sprintf("%s would prefer a copy named %s in no folder of the project", seen.Profile.Name, name)
+	if loaded != nil {
+		noPlace.Winner, noPlace.CanEdit = skill.Path, skill.Writable()
+		noPlace.message += fmt.Sprintf(", and would go on loading the %s copy, %s", loaded.Origin, env.Short(loaded.Path))
+	}
+	return Overriding{}, noPlace
+}
+
+// projectFoldersOf returns the folders of skills that an agent reads in the project, those of the layers first.
+func projectFoldersOf(s *layers.Snapshot, seen *survey.View) []string {
+	var folders []string
+	usual, _ := ProjectFolder(s) // Without one, the agent's own folders serve.
+	for _, root := range append([]layers.Root{usual}, Folders(s, layers.Project)...) {
+		if slices.Contains(seen.Roots, root.Path) && !slices.Contains(folders, root.Path) {
+			folders = append(folders, root.Path)
+		}
+	}
+	for _, root := range seen.Roots {
+		below, inside := paths.Within(seen.Env.Dir, root)
+		isOwn := inside && strings.Count(filepath.ToSlash(below), "/") == 1 && seen.Env.Dir != seen.Env.Home
+		if isOwn && filepath.Base(root) == "skills" && !slices.Contains(folders, root) {
+			folders = append(folders, root)
+		}
+	}
+	return folders
+}
+
+// withName returns a skill's file with another name in its frontmatter.
+func withName(data []byte, name string) ([]byte, error) {
+	source := model.Source{Path: filepath.Join(name, "SKILL.md")}
+	text, _ := textfile.Decode(data)
+	if field := model.Parse(source, data).Fields.Field("name"); field != nil {
+		lines := strings.Split(text, "\n")
+		lines[field.Line-1] = "name: " + frontmatter.Quote(name)
+		data = []byte(strings.Join(lines, "\n"))
+	}
+	if model.Parse(source, data).Name != name {
+		return nil, errors.New("the name in the skill's frontmatter cannot be replaced; copy its folder by hand")
+	}
+	return data, nil
+}
