@@ -32,7 +32,7 @@ func (m *workbench) tabRow() widget.Tabs {
 		row.Names = append(row.Names, name)
 	}
 	// Where the names do not fit, the other tabs keep their digits.
-	room := m.size.W - m.brand().Width() - m.state().Width()
+	room := m.tabRoom()
 	for i := range slices.Backward(m.tabs) {
 		if draw.Width(strings.Join(row.Names, " "))+3 <= room {
 			break
@@ -44,6 +44,8 @@ func (m *workbench) tabRow() widget.Tabs {
 	return row
 }
 
+func (m *workbench) tabRoom() int { return m.size.W - m.brand().Width() - m.state().Width() }
+
 // state says how the files are followed, and whose view is shown.
 func (m *workbench) state() draw.Line {
 	var state draw.Line
@@ -54,7 +56,7 @@ func (m *workbench) state() draw.Line {
 		state = draw.Line{draw.In(themes.Good, "● live ")}
 	}
 	name := "as " + m.Viewed().Name()
-	if m.Viewed().AsIfInstalled() {
+	if m.Viewed().AsIfInstalled() && m.size.W >= 100 { // A narrow header leaves that to the pages.
 		name += ", installed"
 	}
 	if m.view.isPending() {
@@ -64,10 +66,7 @@ func (m *workbench) state() draw.Line {
 }
 
 func (m *workbench) header() draw.Line {
-	brand := m.brand()
-	state := m.state()
-	tabs := m.tabRow().View(m.size.W - brand.Width() - state.Width())
-	return draw.Spread(append(brand, tabs...), state, m.size.W)
+	return draw.Spread(append(m.brand(), m.tabRow().View(m.tabRoom())...), m.state(), m.size.W)
 }
 
 // withLongStatus lets a message that is too long for its line grow upwards, so that none is cut.

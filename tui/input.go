@@ -185,7 +185,7 @@ func (m *workbench) mouse(msg tea.MouseMsg) {
 	case len(m.dialogs) > 0:
 		m.perform(m.handler(action.Cancel))
 	case at.Y == 0:
-		if i, ok := m.tabRow().At(at.X-m.brand().Width(), m.size.W); ok {
+		if i, ok := m.tabRow().At(at.X-m.brand().Width(), m.tabRoom()); ok {
 			m.perform(m.handler(m.tabs[i].open))
 		}
 	case at.Y == m.size.H-2:

@@ -3,6 +3,7 @@ package app
 import (
 	"slices"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -13,8 +14,7 @@ import (
 // It takes the survey of the files where they lie only if it needs one.
 func FittingAgent(s *layers.Snapshot, inPlace func() *survey.Survey) *survey.Profile {
 	all := slices.DeleteFunc(query.Skills(s), (*model.Skill).IsProtocol)
-	ofProject := projectSkills(s)
-	deciding := ofProject
+	deciding := projectSkills(s)
 	if len(deciding) == 0 {
 		deciding = all
 	}
@@ -22,15 +22,10 @@ func FittingAgent(s *layers.Snapshot, inPlace func() *survey.Survey) *survey.Pro
 	if s.Manifest() != nil || slices.ContainsFunc(deciding, usesSIP) {
 		return nil
 	}
-	taken := inPlace()
-	if len(all) == 0 {
-		return mostInstructed(taken)
+	if used := agents.Main(s); used != nil || len(all)+len(s.Documents()) == 0 {
+		return used
 	}
-	if taken.ReadsFewOf(s) {
-		all = ofProject // What a publisher has at home says nothing of the repository.
-	}
-	held := heldByEach(s, taken, all)
-	return taken.Views[slices.Index(held, slices.Max(held))].Profile
+	return firstReader(inPlace(), deciding)
 }
 
 func projectSkills(s *layers.Snapshot) []*model.Skill {
@@ -43,43 +38,15 @@ func projectSkills(s *layers.Snapshot) []*model.Skill {
 	return skills
 }
 
-// heldByEach counts the skills in each agent's folders or plugins. Several agents also read the folders of others, so
-// a skill counts for the first agent that has it, which is the one whose folder it is.
-func heldByEach(s *layers.Snapshot, taken *survey.Survey, skills []*model.Skill) []int {
-	type shipment struct{ host, real string }
-	isShipped := map[shipment]bool{}
-	for _, p := range s.Plugins() {
-		for _, item := range slices.Concat(p.Skills, p.Commands) {
-			isShipped[shipment{host: string(p.Host), real: item.Real}] = true
-		}
-	}
+// firstReader returns the agent whose folders hold most of the skills, or the first agent if none holds any. Several
+// agents also read the folders of others, so a skill counts for the first that reads it, whose folder it is.
+func firstReader(taken *survey.Survey, skills []*model.Skill) *survey.Profile {
 	held := make([]int, len(taken.Views))
 	for _, skill := range skills {
 		row, _ := taken.RowOf(skill.Path)
-		for i, c := range row.Cells {
-			if c != nil || isShipped[shipment{host: taken.Views[i].Profile.ID, real: row.Real}] {
-				held[i]++
-				break
-			}
+		if i := slices.IndexFunc(row.Cells, func(c *survey.Copy) bool { return c != nil }); i >= 0 {
+			held[i]++
 		}
 	}
-	return held
-}
-
-// mostInstructed returns the first agent that sends most of the user's files, or nil if none sends any.
-func mostInstructed(taken *survey.Survey) (agent *survey.Profile) {
-	most := 0
-	for _, view := range taken.Views {
-		request, _ := view.FirstRequest(survey.Ask{}) // It fails only for a subagent or a skill that is asked for.
-		files := map[string]bool{}
-		for _, part := range request.Parts {
-			if part.Path != "" {
-				files[part.Path] = true
-			}
-		}
-		if len(files) > most {
-			agent, most = view.Profile, len(files)
-		}
-	}
-	return agent
+	return taken.Views[slices.Index(held, slices.Max(held))].Profile
 }

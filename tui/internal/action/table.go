@@ -95,6 +95,8 @@ var (
 	ByModel       = add(InAgents, "Switch who invokes the skill: the user or the model", "by model", "m")
 	AsIfInstalled = add(InAgents, "Show the skills where they are, or as if installed", "installed/in place", "i")
 	ShowCatalog   = add(InAgents, "Show the agent's catalog: the skills it lists to a model", "catalog", "c")
+	ShowContext   = add(InAgents, "Show the agent's whole first request, with what is left out", "context", "C")
+	NextSubagent  = add(InAgents, "In the first request: show that of the next subagent", "subagent", "s")
 	VerifyAgent   = add(InAgents, "Compare the catalog with that of the installed agent", "verify", "v")
 
 	GoToProblem = add(InProblems, "Edit the file at the line of the finding", "go to line", "enter")

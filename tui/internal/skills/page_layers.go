@@ -48,7 +48,7 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 	if len(r.entry.Masked)+len(r.entry.Places)+len(namesakes) == 0 {
 		rows = append(rows, content.Labelled(draw.Space(1), verdictWidth, draw.Muted("no other copy has this name")))
 	}
-	return r.pageOf(r.entry.Skill, slices.Concat(rows, r.dissent(), namesakes, diffs)), nil
+	return r.pageOf(r.entry.Skill, slices.Concat(rows, namesakes, r.dissent(), diffs)), nil
 }
 
 const verdictWidth = 10

@@ -1,0 +1,106 @@
+package tui
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/dev/testkit"
+)
+
+// crowdedHome has a short tdd at home, which Claude Code prefers, and a long one in the project.
+func crowdedHome(t *testing.T) string {
+	return testkit.Dir(t, map[string]string{
+		"shop/.git/HEAD":                   "",
+		"shop/.claude/skills/tdd/SKILL.md": skill("tdd", "Project copy. "+strings.Repeat("word ", 400)),
+		"shop/CLAUDE.md":                   "Use tabs. See @docs/style.md\n",
+		"shop/docs/style.md":               "Short lines.\n",
+		"shop/AGENTS.md":                   "Run /tdd first.\n",
+		"shop/.claude/agents/critic.md":    "---\nname: critic\ndescription: Finds faults.\n---\nBe harsh.\n",
+		"home/.agents/skills/tdd/SKILL.md": skill("tdd", "Home copy."),
+		"home/.claude/skills/tdd":          "-> ../../.agents/skills/tdd",
+	})
+}
+
+func openShop(t *testing.T, dir, view string) *driver {
+	return startInView(t, filepath.Join(dir, "shop"), filepath.Join(dir, "home"), view, 200, 50)
+}
+
+func (d *driver) pick(filter string) *driver { return d.press("esc /").typed(filter).press("enter") }
+
+func TestEveryTabAgreesOnTheWinner(t *testing.T) {
+	const home, project = "~/.agents/skills/tdd/SKILL.md", ".claude/skills/tdd/SKILL.md"
+	for _, c := range []struct{ view, header, winner, text, other, tokens string }{
+		{view: "", header: "as Claude Code", winner: "pack " + home, text: "Home copy.", other: "Project copy.", tokens: " 3"},
+		{view: "codex", header: "as Codex", winner: "pack " + home, text: "Home copy.", other: "Project copy.", tokens: " 3"},
+		{view: "skillbench", header: "as skillbench", winner: "project " + project, text: "Project copy.", other: "Home copy.", tokens: " 504"},
+	} {
+		d := openShop(t, crowdedHome(t), c.view).shows(c.header).pick("tdd").shows(c.text).hides(c.other)
+		d.press("w").shows("● wins    "+c.winner, "Elsewhere")
+		if wins := strings.Count(d.screen(), "● wins"); wins != 1 {
+			t.Errorf("%d copies win %s:\n%s", wins, c.header, d.screen())
+		}
+		d.press("$").shows(c.tokens + "  when invoked")
+		d.press("e").shows(c.text).hides(c.other).hides("masks this one").hides("copy instead").press("esc")
+		d.press("c").shows(c.text).hides(c.other)
+	}
+}
+
+func TestTheViewDecidesTheFindingsAndTheNotes(t *testing.T) {
+	d := openShop(t, crowdedHome(t), "claude-code").press("4").shows("Claude Code loads the home copy instead")
+	d.press("1").pick("tdd").press("w").shows("skillbench's own run, mcp and serve use the project copy")
+	d.press("c").shows("a run uses .claude/skills/tdd/SKILL.md").press("alt+6").shows("uses skillbench's own layers")
+	d = openShop(t, crowdedHome(t), "skillbench").press("4").hides("loads the home copy instead")
+	d.press("1").pick("tdd").press("w").shows("Claude Code loads the home copy", "Codex loads the user copy")
+}
+
+func TestAKeyTypedAheadOfTheViewOpensItsCopy(t *testing.T) {
+	d := openShop(t, crowdedHome(t), "skillbench").pick("tdd")
+	_, looking := d.m.Update(keyOf("V"))
+	d.press("e").shows("as skillbench…").hides("ctrl+s save")
+	d.drain(looking)
+	d.shows("as Claude Code", "ctrl+s save", "Home copy.").hides("Project copy.")
+}
+
+func TestTheWorkbenchOpensInTheViewThatFits(t *testing.T) {
+	for header, files := range map[string]map[string]string{
+		"as Gemini CLI ": {".gemini/skills/a/SKILL.md": skill("a", "")},
+		"as Codex ":      {"AGENTS.md": "Be brief.\n"},
+		"as skillbench ": {"skillbench.yaml": "skills: true\n", ".claude/skills/a/SKILL.md": skill("a", "")},
+		"as Claude Code, installed": {
+			".claude-plugin/plugin.json": `{"name": "kit"}`, "skills/a/SKILL.md": skill("a", ""),
+		},
+	} {
+		files[".git/HEAD"] = ""
+		dir := testkit.Dir(t, files)
+		startInView(t, dir, t.TempDir(), "", 120, 30).shows(header)
+	}
+}
+
+func TestTheChoiceOfViewIsRemembered(t *testing.T) {
+	dir := crowdedHome(t)
+	openShop(t, dir, "").press("V").shows("as Codex")
+	openShop(t, dir, "").shows("as Codex")
+	openShop(t, dir, "pi").shows("as pi").press("V V").shows("as skillbench")
+	openShop(t, dir, "").shows("as skillbench")
+
+	record := "home/.local/state/skillbench/views/" + textfile.Hash([]byte(filepath.Join(dir, "shop")))[:32] + ".json"
+	testkit.Write(t, dir, map[string]string{record: testkit.Read(t, "testdata", "view-choice.json")})
+	openShop(t, dir, "").shows("as Gemini CLI")
+}
+
+func TestOverridingWritesWhereTheAgentPrefersTheCopy(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		"shop/.git/HEAD":                   "",
+		"home/.claude/skills/tdd/SKILL.md": skill("tdd", "Home copy."),
+		"home/.gemini/skills/fmt/SKILL.md": skill("fmt", "Format."),
+	})
+	d := openShop(t, dir, "claude-code").pick("tdd").press("O").shows("would not win in Claude Code", "Nothing was written")
+	d.press("e").shows("~/.claude/skills/tdd/SKILL.md", "ctrl+s save").press("esc O r").typed("our-tdd").press("enter")
+	d.shows("Claude Code now loads this copy").holds(".claude/skills/our-tdd/SKILL.md",
+		strings.Replace(skill("tdd", "Home copy."), "name: tdd", "name: our-tdd", 1))
+
+	d = openShop(t, dir, "gemini-cli").pick("fmt").press("O").shows("Gemini CLI now loads this copy")
+	d.press("w").shows("● wins    project .agents/skills/fmt/SKILL.md")
+}
