@@ -17,6 +17,11 @@ var launcher = launch.Launcher{
 			"ANTHROPIC_BASE_URL={url}", "ANTHROPIC_API_KEY=" + launch.DummyKey,
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1",
 		},
+		Settings: []string{
+			"skillOverrides", "skillListingBudgetFraction", "skillListingMaxDescChars", "permissions.deny",
+			"claudeMdExcludes", "outputStyle", "pluginConfigs.cc-plugin-agents-md@builtin.options.instructionFiles",
+			"projects.?.hasClaudeMdExternalIncludesApproved",
+		},
 		HomeVariable: "CLAUDE_CONFIG_DIR",
 		Home:         ".claude",
 		Options:      map[string][]string{"model": launch.ModelOption},

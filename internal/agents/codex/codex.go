@@ -31,7 +31,7 @@ var Profile = &survey.Profile{
 		{Key: "config", Help: "a setting as given with -c, such as skills.max_context_tokens=2000 (repeatable)"},
 		survey.EtcOption,
 	},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
 	Facts:    facts,
 	Launcher: launcher,
 }
@@ -42,10 +42,15 @@ const (
 )
 
 type settings struct {
-	Model    string   `toml:"model"`
-	Window   int      `toml:"model_context_window"`
-	Markers  []string `toml:"project_root_markers"`
-	Projects map[string]struct {
+	Model   string   `toml:"model"`
+	Window  int      `toml:"model_context_window"`
+	Markers []string `toml:"project_root_markers"`
+	// Fallbacks and Limit are for a project's instruction files.
+	Fallbacks  []string `toml:"project_doc_fallback_filenames"`
+	Limit      int      `toml:"project_doc_max_bytes"`
+	Developer  string   `toml:"developer_instructions"`
+	PromptFile string   `toml:"model_instructions_file"`
+	Projects   map[string]struct {
 		Trust string `toml:"trust_level"`
 	} `toml:"projects"`
 	Features struct {
@@ -97,7 +102,7 @@ func (s settings) trustedFiles(start, home string) []string {
 }
 
 func readSettings(v *survey.View, home string) settings {
-	s := settings{Markers: []string{".git"}}
+	s := settings{Markers: []string{".git"}, Limit: 32_768}
 	s.Features.OmitDescriptions = true
 	s.Skills.Bundled.Enabled = true
 	s.Skills.Listed = true

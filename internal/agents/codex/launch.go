@@ -8,8 +8,15 @@ import (
 var launcher = launch.Launcher{
 	Program: "codex",
 	Recording: launch.Recording{
-		Args:         []string{"exec", "--skip-git-repo-check", launch.Greeting},
-		Variables:    []string{"RECORDER_KEY=" + launch.DummyKey},
+		Args:      []string{"exec", "--skip-git-repo-check", launch.Greeting},
+		Variables: []string{"RECORDER_KEY=" + launch.DummyKey},
+		Settings: []string{
+			"skills.config", "skills.include_instructions", "skills.max_context_tokens", "skills.bundled.enabled",
+			"features.omit_skill_descriptions", "projects.?.trust_level", "project_doc_max_bytes",
+			"project_doc_fallback_filenames", "developer_instructions", "model_instructions_file",
+			"agents.?.description",
+		},
+		RoleKeys:     []string{"name", "description", "developer_instructions", "model", "model_reasoning_effort"},
 		HomeVariable: "CODEX_HOME",
 		Home:         ".codex",
 		Config:       map[string]string{"config.toml": codexConfig},

@@ -26,7 +26,7 @@ var Profile = &survey.Profile{
 		Help:    "whether the folder is trusted; if not, the project's settings are skipped",
 		Values:  survey.TrustedOption.Values,
 	}},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
 	Facts:    facts,
 	Launcher: launcher,
 }

@@ -13,6 +13,7 @@ var launcher = launch.Launcher{
 	Recording: launch.Recording{
 		Args:         []string{"--allow-tool=skill", "-p", launch.Greeting},
 		Variables:    []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL={url}/v1", "COPILOT_MODEL=m"},
+		Settings:     []string{"disabledSkills", "skillDirectories"},
 		HomeVariable: "COPILOT_HOME",
 		Home:         ".copilot",
 		Layout:       catalogLayout,

@@ -28,7 +28,7 @@ var Profile = &survey.Profile{
 		},
 		survey.EtcOption,
 	},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
 	Facts:    facts,
 	Launcher: launcher,
 }

@@ -14,6 +14,8 @@ var launcher = launch.Launcher{
 			"GOOGLE_GEMINI_BASE_URL={url}", "GEMINI_API_KEY=" + launch.DummyKey, "GEMINI_MODEL=gemini-2.5-pro",
 			"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
 		},
+		Settings:      []string{"skills.enabled", "skills.disabled", "context.fileName", "agents.overrides.?.enabled"},
+		Approvals:     ".gemini/acknowledgments/agents.json",
 		HomeVariable:  "GEMINI_CLI_HOME",
 		Config:        map[string]string{".gemini/settings.json": geminiSettings},
 		Options:       map[string][]string{"model": launch.ModelOption},

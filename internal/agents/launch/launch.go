@@ -24,6 +24,11 @@ type Recording struct {
 	Config             map[string]string
 	// Options gives the arguments for the agent options that the real program can follow, by KEY or by KEY=VALUE.
 	Options map[string][]string
+	// Settings are the dotted keys that are copied from the user's settings, and RoleKeys those from a subagent in TOML.
+	// No key may hold a hook, a server or a credential.
+	Settings, RoleKeys []string
+	// Approvals is the file, below the agent's own folder, that lists the subagents which the user has accepted.
+	Approvals string
 	// ExtensionFile makes the folder above a skills folder an extension.
 	ExtensionFile string
 
@@ -50,6 +55,8 @@ const (
 	// Greeting is the prompt of a recorded request.
 	Greeting = "hello"
 	DummyKey = "dummy"
+	// AnyKey stands for every key in one step of a dotted key.
+	AnyKey = "?"
 	// ProjectFolder is the agent's working folder, below the temporary one.
 	ProjectFolder = "project"
 )

@@ -11,7 +11,10 @@ import (
 	"skillbench/preview"
 )
 
-func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (survey.Invocation, error) {
+func invoke(v *survey.View, c *survey.Copy, text string, call survey.Call) (survey.Invocation, error) {
+	if !call.ByModel && v.Option("mode") == "headless" {
+		return survey.Sends(survey.UserPart(survey.Typed(strings.TrimSpace("/" + c.Name + " " + call.Args)))), nil
+	}
 	dir := filepath.Dir(c.Location())
 	base := survey.Framef("\n\nBase directory for this skill: %s\n", dir)
 	if !call.ByModel {

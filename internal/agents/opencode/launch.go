@@ -15,6 +15,11 @@ var launcher = launch.Launcher{
 			"OPENCODE_CONFIG_CONTENT=" + openCodeConfig,
 			"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true",
 		},
+		Settings: []string{
+			"instructions", "skills.paths", "tools.skill", "permission.skill", "permission.task",
+			"agent.build.permission.skill", "agent.build.permission.task", "agent.?.description", "agent.?.mode",
+			"agent.?.disable",
+		},
 		HomeVariable: "XDG_CONFIG_HOME",
 		Home:         ".config",
 		Layout:       launch.XMLLayout,

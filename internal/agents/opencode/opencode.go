@@ -19,9 +19,15 @@ var Profile = &survey.Profile{
 	Version: "1.19.5",
 	Options: []survey.Option{
 		{Key: "skill-dir", Help: "a further folder of skills, as in the setting skills.paths (repeatable)"},
+		{
+			Key:     "mode",
+			Default: "interactive",
+			Help:    "how the agent is started; with run it is headless, and a typed /name is plain text",
+			Values:  []string{"interactive", "headless"},
+		},
 		survey.EtcOption,
 	},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
 	Facts:    facts,
 	Launcher: launcher,
 }
@@ -82,7 +88,7 @@ func likeliestWinners(copies []*survey.Copy, s settings) []*survey.Copy {
 	var winners []*survey.Copy
 	for _, group := range survey.ByName(copies) {
 		last := group[len(group)-1]
-		denied := s.denies(last.Name)
+		denied := s.denies(skillTool, last.Name)
 		for _, c := range group {
 			if denied {
 				c.Bar("the setting permission")

@@ -14,7 +14,7 @@ import (
 
 // settings are all files of settings, merged.
 type settings struct {
-	paths, urls []string
+	paths, urls, instructions []string
 	// tools are the older switches of whole tools. General beats them, and that of the usual agent beats both.
 	tools, general, ofAgent permission
 }
@@ -57,16 +57,18 @@ func readSettings(v *survey.View, config string) settings {
 
 func mergeSettings(data []byte, s *settings) error {
 	var file struct {
-		Skills     struct{ Paths, URLs []string }
-		Tools      struct{ Skill *bool }
-		Permission json.RawMessage
-		Agent      struct {
+		Skills       struct{ Paths, URLs []string }
+		Tools        struct{ Skill *bool }
+		Instructions []string
+		Permission   json.RawMessage
+		Agent        struct {
 			Build struct{ Permission json.RawMessage }
 		}
 	}
 	file.Skills.Paths, file.Skills.URLs = s.paths, s.urls
 	err := survey.FromJSON(data, &file)
 	s.paths, s.urls = file.Skills.Paths, file.Skills.URLs
+	s.instructions = append(s.instructions, file.Instructions...)
 	if isOn := file.Tools.Skill; isOn != nil {
 		s.tools = nil
 		if !*isOn {
@@ -123,10 +125,10 @@ func (r rule) matches(text string) bool {
 }
 
 // denies goes by the last rule that matches both the tool and the name.
-func (s settings) denies(name string) bool {
+func (s settings) denies(toolName, name string) bool {
 	verdict := ""
 	for _, tool := range slices.Concat(s.tools, s.general, s.ofAgent) {
-		if !tool.matches(skillTool) {
+		if !tool.matches(toolName) {
 			continue
 		}
 		if tool.verdict != "" {

@@ -107,9 +107,13 @@ func ReadSettings[T any](v *View, into *T, decode func([]byte, *T) error, files 
 		}
 		// The parser's own message is left out. It may quote the file, which can hold keys.
 		if err != nil {
-			v.Warn("the settings in " + file + " cannot be read, and are not taken into account")
+			v.Warn(unreadableSettings(file))
 		}
 	}
+}
+
+func unreadableSettings(file string) string {
+	return "the settings in " + file + " cannot be read, and are not taken into account"
 }
 
 // FromJSON decodes JSON that may have comments and trailing commas.

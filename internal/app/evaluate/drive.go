@@ -53,6 +53,10 @@ func (e *EvalRun) useDriver(order *evals.Order, s *layers.Snapshot, request Eval
 		Timeout:   cmp.Or(request.Model.Timeout, live.DefaultTimeout),
 	})
 	order.Answerer = driver
+	if files := driver.Sends(); len(files) > 0 {
+		e.copyWarnings = append(e.copyWarnings,
+			profile.Name+" also sends its model text from your own files: "+strings.Join(files, ", "))
+	}
 	order.Catalog = driveCatalog(s, order.Subjects)
 	for _, subject := range order.Subjects {
 		if len(subject.Suite.Triggers) > 0 {

@@ -30,7 +30,7 @@ const (
 	VerifyFailed  VerifyOutcome = "failed"
 )
 
-// VerifyReport says whether the installed agents send the catalogs that their profiles give.
+// VerifyReport says whether the installed agents send the requests that their profiles give.
 type VerifyReport struct {
 	Agents []Verification `json:"agents"`
 }
@@ -82,7 +82,7 @@ func Verify(ctx context.Context, s *layers.Snapshot, r app.AgentRequest, timeout
 	return report, group.Wait()
 }
 
-// VerifyView starts one agent on a copy of a view's skills, and remembers the result.
+// VerifyView starts one agent on a copy of a view's files, and remembers the result.
 func VerifyView(ctx context.Context, s *layers.Snapshot, view *survey.View, timeout time.Duration) Verification {
 	profile := view.Profile
 	v := Verification{Agent: profile.ID, Measured: profile.Version, Assumed: view.Assumed}
@@ -130,13 +130,16 @@ func FoldersOfProject(s *layers.Snapshot) []string {
 func (v Verification) inWords(profile *survey.Profile) string {
 	sent := fmt.Sprintf("%s %s lists %s and %s of its own",
 		profile.Name, v.Version, words.Count(v.Entries-v.Builtins, "skill"), words.Number(v.Builtins))
+	if v.Files > 0 {
+		sent += ", with text from " + words.Count(v.Files, "other file")
+	}
 	switch {
 	case v.Diff == "":
 		return sent + ", as skillbench shows."
 	case len(v.Differences) == 0:
 		return sent + ", in another order than skillbench shows."
 	}
-	return sent + ", and differs from skillbench on " + words.Count(len(v.Differences), "skill") + "."
+	return sent + ", and differs from skillbench on " + words.Count(len(v.Differences), "part") + "."
 }
 
 // Verified is the last check of an agent on this machine.

@@ -8,7 +8,7 @@ import (
 	"skillbench/internal/agents/survey"
 )
 
-// Difference is a skill on which the two catalogs disagree. A catalog that lacks the skill has "".
+// Difference is a skill or a file on which the two requests disagree. A request that lacks it has "".
 type Difference struct {
 	Name string `json:"name"`
 	Ours string `json:"ours"`

@@ -88,6 +88,20 @@ func (p *Program) Limits() string {
 	return usual + "Your hooks, plugins and MCP servers are off."
 }
 
+// Sends returns the user's own files that the agent puts into every request, imports included. A run copies no
+// instruction file, but the agent finds those in the home folder and above the temporary project.
+func (d *Driver) Sends() []string {
+	view := d.viewFrom(filepath.Join(paths.Real(os.TempDir()), "skillbench-agent", launch.ProjectFolder), nil)
+	request, _ := view.FirstRequest(survey.Ask{}) // Only a request for a subagent can fail.
+	var files []string
+	for _, part := range request.Parts {
+		if short := d.installed.Env.Short(part.Path); part.Path != "" && !slices.Contains(files, short) {
+			files = append(files, short)
+		}
+	}
+	return files
+}
+
 // Warnings names the installed copies of a skill, which the agent has beside the one under test.
 func (d *Driver) Warnings(skill *model.Skill) []string {
 	var warnings []string

@@ -15,10 +15,12 @@ import (
 )
 
 // mirror copies an agent's skills into a scratch folder, each under its own absolute path and with its links, so that
-// the agent finds them as it does the real ones. It copies no settings and none of a skill's other files.
+// the agent finds them as it does the real ones. It copies no hook and none of a skill's other files.
 type mirror struct {
 	*scratch
 	visited map[string]bool
+	// copied are the copies of instruction files and subagents.
+	copied []string
 }
 
 // sidecar is the one file beside a skill that bears on a catalog.
@@ -85,7 +87,7 @@ func (m *mirror) copyIntoPlugin(c *survey.Copy) {
 	switch {
 	case paths.Exists(target):
 	case c.Inline != "":
-		m.write(target, []byte(c.Inline))
+		m.write(target, withoutHooks([]byte(c.Inline)))
 	default:
 		m.copyFile(c.Path, target)
 	}
@@ -143,7 +145,7 @@ func (m *mirror) copyFile(from, to string) {
 		return
 	}
 	if data, err := textfile.Read(from); err == nil {
-		m.write(to, data)
+		m.write(to, withoutHooks(data))
 	}
 }
 

@@ -19,14 +19,16 @@ import (
 	"skillbench/internal/base/work"
 )
 
-// Comparison is a real agent's catalog against the one that its profile gives for the same files.
+// Comparison is a real agent's first request against the one that its profile gives for the same files.
 type Comparison struct {
 	// Version is that of the program which was started.
 	Version string `json:"agent_version"`
 	// Entries counts those of the real catalog, and Builtins how many of them are the agent's own skills.
 	Entries  int `json:"entries"`
 	Builtins int `json:"builtins"`
-	// Diff leads from our catalog to the real one, and is "" if they match. If only the order differs, there are no
+	// Files counts the instruction files, imports and subagents that were compared.
+	Files int `json:"files"`
+	// Diff leads from our request to the real one, and is "" if they match. If only the order differs, there are no
 	// Differences.
 	Differences []Difference `json:"differences"`
 	Diff        string       `json:"diff"`
@@ -34,8 +36,8 @@ type Comparison struct {
 	Notes []string `json:"notes"`
 }
 
-// Verify copies the skills of a view into a temporary home folder and project, and starts the agent there against a
-// recorder. The agent gets none of the user's variables, settings or keys.
+// Verify copies the skills, instruction files and subagents of a view into a temporary home folder and project, and
+// starts the agent there against a recorder. Of the user's settings the agent gets only the keys that bear on these.
 func (p *Program) Verify(ctx context.Context, view *survey.View, timeout time.Duration) (Comparison, error) {
 	if err := ctx.Err(); err != nil {
 		return Comparison{}, err
@@ -55,12 +57,22 @@ func (p *Program) Verify(ctx context.Context, view *survey.View, timeout time.Du
 
 	files := &mirror{scratch: folder, visited: map[string]bool{}}
 	files.copyView(view, p.Profile.Launcher)
-	begin, env, notes := p.prepareRecording(files, view.Env, recorder.url)
+	shown, err := view.FirstRequest(survey.Ask{})
+	if err != nil {
+		return Comparison{}, err
+	}
+	notes := files.copyRequest(view, shown, p.Profile.Launcher.Recording)
+	begin, env, optionNotes := p.prepareRecording(files, view, recorder.url)
+	notes = append(notes, optionNotes...)
 	if files.err != nil {
-		return Comparison{}, fmt.Errorf("the skills cannot be copied: %w", files.err)
+		return Comparison{}, fmt.Errorf("the files cannot be copied: %w", files.err)
 	}
 	begin.timeout = timeout
 	copied := p.Profile.Load(env) // The agent adds files of its own once it runs.
+	ours, err := copied.FirstRequest(survey.Ask{})
+	if err != nil {
+		return Comparison{}, err
+	}
 	if note := noteOnSettings(view, copied); note != "" {
 		notes = append(notes, note)
 	}
@@ -74,12 +86,13 @@ func (p *Program) Verify(ctx context.Context, view *survey.View, timeout time.Du
 		return result, cmp.Or(err, fmt.Errorf("%s ended without sending a request to skillbench's recorder",
 			p.Profile.Name))
 	}
-	p.compare(&result, copied, *request, files)
+	p.compare(&result, copied, ours, *request, files)
 	return result, nil
 }
 
 // prepareRecording writes the agent's settings. It returns how to start the agent, and the same for its profile.
-func (p *Program) prepareRecording(files *mirror, user survey.Env, url string) (start, survey.Env, []string) {
+func (p *Program) prepareRecording(files *mirror, view *survey.View, url string) (start, survey.Env, []string) {
+	user := view.Env
 	r := p.Profile.Launcher.Recording
 	place := paths.Place{Dir: files.follow(user.Dir), Home: files.follow(user.Home)}
 	temporary := files.makeDir(files.path("tmp"))
@@ -92,9 +105,7 @@ func (p *Program) prepareRecording(files *mirror, user survey.Env, url string) (
 		home = user.Abs(moved)
 		variables = append(variables, r.HomeVariable+"="+files.makeDir(files.follow(home)))
 	}
-	for name, text := range r.Config {
-		files.write(files.follow(filepath.Join(home, name)), []byte(strings.ReplaceAll(text, "{url}", url)))
-	}
+	files.copySettings(view, r, home, url)
 	pluginArgs, options := files.loadPlugins(p.Profile.Launcher.PluginFlag)
 	args := slices.Concat(r.Args, pluginArgs)
 	var notes []string
@@ -107,6 +118,7 @@ func (p *Program) prepareRecording(files *mirror, user survey.Env, url string) (
 			notes = append(notes, "The option "+option+" was left out on both sides.")
 		}
 	}
+	options = append(options, "mode=headless") // That is how the agent is started.
 	env := survey.Env{Place: place, Getenv: lookUpIn(variables), Options: options}
 	return start{dir: place.Dir, args: args, variables: variables}, env, notes
 }
@@ -123,7 +135,7 @@ func lookUpIn(variables []string) func(string) string {
 	}
 }
 
-// noteOnSettings returns "" unless the user's settings, which are not copied, change which skills there are.
+// noteOnSettings returns "" unless settings or variables that are not copied change which skills there are.
 func noteOnSettings(view, copied *survey.View) string {
 	names := func(v *survey.View) []string {
 		var names []string
@@ -136,8 +148,8 @@ func noteOnSettings(view, copied *survey.View) string {
 	if slices.Equal(names(view), names(copied)) && view.Catalog.Budget == copied.Catalog.Budget {
 		return ""
 	}
-	const format = "Your settings and variables are not copied, so both sides had the usual budget and %s. " +
-		"With your settings the agent has %s."
+	const format = "Some of your settings and variables are not copied, or do not count in a headless run, so both " +
+		"sides had %s. With all of them the agent has %s, and its budget may differ."
 	return fmt.Sprintf(format, words.Count(len(copied.Skills), "skill"), words.Count(len(view.Skills), "skill"))
 }
 
@@ -155,7 +167,7 @@ func (p *Program) version(ctx context.Context, s start) (version string, err err
 	return version, err
 }
 
-func (p *Program) compare(result *Comparison, copied *survey.View, request []byte, files *mirror) {
+func (p *Program) compare(result *Comparison, copied *survey.View, shown *survey.Request, request []byte, files *mirror) {
 	r := p.Profile.Launcher.Recording
 	ours, real := toCompare(r, copied, r.Layout.EntriesIn(request))
 	// A bug report should name neither the temporary folder nor the user.
@@ -176,6 +188,14 @@ func (p *Program) compare(result *Comparison, copied *survey.View, request []byt
 		}
 	}
 	result.Differences = differences(ours, real)
+	others, count := compareRequest(copied, shown, wireOf(request), files.copied)
+	result.Files = count
+	for _, d := range others {
+		d.Ours, d.Real = shorten.Replace(d.Ours), shorten.Replace(d.Real)
+		result.Differences = append(result.Differences, d)
+		ours = append(ours, launch.Entry{Text: "== " + d.Name + "\n" + d.Ours})
+		real = append(real, launch.Entry{Text: "== " + d.Name + "\n" + d.Real})
+	}
 	from := fmt.Sprintf("skillbench's profile of %s %s", p.Profile.Name, p.Profile.Version)
 	to := fmt.Sprintf("%s %s on %s/%s", p.Profile.Name, result.Version, runtime.GOOS, runtime.GOARCH)
 	result.Diff = diff.Unified(from, to, joined(ours), joined(real))

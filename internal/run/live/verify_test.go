@@ -87,7 +87,7 @@ func TestTheAgentGetsSkillsAndNothingElse(t *testing.T) {
 	if strings.Contains(got, "SECRET") || strings.Contains(got, "HOME="+root) || strings.Count(got, "LINKED") != 2 {
 		t.Errorf("the agent gets:\n%s", got)
 	}
-	if len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "settings and variables are not copied") {
+	if !strings.Contains(got, `{"skillOverrides":{"own":"off"}}`) || len(result.Notes) != 0 {
 		t.Errorf("the notes are %q", result.Notes)
 	}
 }
