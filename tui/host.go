@@ -120,6 +120,7 @@ func (m *workbench) Agents() pane.Agents {
 		Survey:        m.session.LikeliestSurvey(),
 		InPlace:       m.session.Survey(),
 		Installed:     m.session.InstalledSurvey(),
+		ViewOf:        m.session.View,
 		AsIfInstalled: m.options.Installed || len(m.options.Plugins) > 0,
 		Saved:         m.session.Saved(),
 	}

@@ -71,11 +71,15 @@ func (m *workbench) look() {
 		return session.View(wanted)
 	}, func(view *app.View) {
 		isNew := view != v.shown && (view.Agent != nil || v.shown.Agent != nil)
+		staysAtTop := !v.isChosen && len(v.waiting) == 0 && m.editor == nil && m.skills.IsAtTop()
 		v.wanted, v.isChosen = view.Agent, true
 		if isNew {
 			v.shown = view
 			m.problems.Check()
 			m.sync()
+		}
+		if isNew && staysAtTop {
+			m.skills.ToTop() // The first skill may have another winner now, far down the list.
 		}
 		waiting := v.waiting
 		v.waiting = nil

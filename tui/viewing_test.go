@@ -104,3 +104,25 @@ func TestOverridingWritesWhereTheAgentPrefersTheCopy(t *testing.T) {
 	d = openShop(t, dir, "gemini-cli").pick("fmt").press("O").shows("Gemini CLI now loads this copy")
 	d.press("w").shows("● wins    project .agents/skills/fmt/SKILL.md")
 }
+
+func TestInstructionFilesAndSubagentsAreBrowsed(t *testing.T) {
+	d := openShop(t, crowdedHome(t), "").shows("project instruction files 3", "project subagents 1")
+	d.pick("CLAUDE.md").shows("Claude Code sends this file", "Contents of ", "Use tabs.")
+	d.press("d").shows("this key is for skills")
+	d.pick("AGENTS.md").shows("left out", "not sent; the file as it is", "Run /tdd first.")
+	d.press("w").shows("Claude Code leaves this file out", "Elsewhere").press("[ [ [")
+	d.pick("critic").shows("- critic: Finds faults.", "in the subagent's own request", "Be harsh.")
+	d.write(map[string]string{".claude/agents/critic.md": "---\nname: critic\ndescription: Praises.\n---\nBe kind.\n"})
+	d.shows("- critic: Praises.", "Be kind.")
+}
+
+func TestThePreviewOfADocumentFollowsItsUnsavedText(t *testing.T) {
+	d := openShop(t, crowdedHome(t), "").pick("CLAUDE.md").press("e ctrl+end").typed("Also @gone.md")
+	d.shows("in the first request", "Claude Code does not import @gone.md")
+	if shown := strings.Count(d.screen(), "Also @gone.md"); shown != 2 {
+		t.Errorf("the new line is shown %d times, and not in both the buffer and the preview:\n%s", shown, d.screen())
+	}
+	d.holds("CLAUDE.md", "Use tabs. See @docs/style.md\n")
+
+	d.press("esc d").pick("critic").press("e down down end").typed(" Often.").shows("- critic: Finds faults. Often.")
+}

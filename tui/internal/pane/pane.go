@@ -55,6 +55,8 @@ type Agents struct {
 	// InPlace and Installed are the two surveys between which the Agents tab switches. Only a job may call them.
 	InPlace   func() *survey.Survey
 	Installed func() (*survey.Survey, error)
+	// ViewOf returns an agent's view, and has the watch follow the files of its first request. Only a job may call it.
+	ViewOf func(*survey.Profile) *app.View
 	// AsIfInstalled is set if the user has asked for the installed view.
 	AsIfInstalled bool
 	// Saved is the snapshot that the surveys are of.

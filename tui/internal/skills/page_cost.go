@@ -61,7 +61,10 @@ const mostCostRows = 8
 // costPage says what the skill costs, and then how the whole collection stands.
 func (r request) costPage(context.Context) (page, error) {
 	all, own := r.costsInView()
-	counted := own.Skills[0].Path
+	counted := r.entry.Skill.Path
+	if len(own.Skills) > 0 {
+		counted = own.Skills[0].Path
+	}
 	var rows []widget.Row
 	if agent := r.view.Agent; agent != nil && paths.Real(counted) != paths.Real(r.entry.Skill.Path) {
 		loads := agent.Name + " loads " + query.Place(r.snapshot).Short(counted) + ", so that copy is counted."

@@ -58,7 +58,7 @@ func (r request) renderedDocumentPage(ctx context.Context) (page, error) {
 func (r request) readersPage(context.Context) (page, error) {
 	var rows, others []widget.Row
 	for _, agent := range agents.Profiles() {
-		verdict := content.Verdict(r.session.View(agent).SavedDeliveryOf(r.entry.Skill).Verdict)
+		verdict := content.Verdict(r.agents.ViewOf(agent).SavedDeliveryOf(r.entry.Skill).Verdict)
 		if agent == r.view.Agent {
 			rows = append(verdict, widget.Row{}, content.Heading(draw.Title("Elsewhere")))
 		} else {

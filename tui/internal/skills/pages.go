@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"skillbench/internal/app"
-	"skillbench/internal/app/session"
 	"skillbench/internal/base/textfile"
 	"skillbench/layers"
 	"skillbench/model"
@@ -59,7 +58,6 @@ type request struct {
 	agents   pane.Agents
 	inputs   map[string]string
 	history  *history
-	session  *session.Session
 	// problems are the findings of the Problems tab.
 	problems []model.Diagnostic
 }

@@ -79,6 +79,14 @@ func (t *Tab) Select(name string) {
 	}
 }
 
+// IsAtTop reports whether the cursor is still where it starts.
+func (t *Tab) IsAtTop() bool {
+	return !t.list.showsFilter() && t.list.rows.Cursor == t.list.outline.firstEntryRow()
+}
+
+// ToTop has the rows that are being arranged, if any are, come with the cursor at their top.
+func (t *Tab) ToTop() { t.list.toTop = t.list.arranging.Busy() }
+
 // selectFile moves the cursor to the skill or the document that a file belongs to.
 func (t *Tab) selectFile(path string) {
 	if entry, _, found := query.CopyAt(t.host.Snapshot(), path); found {

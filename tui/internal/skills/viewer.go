@@ -76,7 +76,6 @@ func (v *viewer) show(selected selection) {
 		inputs:   v.host.Inputs(),
 		agents:   v.host.Agents(),
 		history:  v.history,
-		session:  v.host.Session(),
 		problems: v.host.Findings(),
 	}
 	if r.kind.slow && entry != nil && r.subject() != v.shown {
