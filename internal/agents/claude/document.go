@@ -71,11 +71,11 @@ func parseDocument(path, text string) *document {
 	if !words.ContainsAny(body.Text, "<!--", "@") {
 		return d
 	}
-	// A text with a comment is put together again from its blocks, whose line ends are LF.
+	// A text that loses a comment is put together again from its blocks, whose line ends are LF.
 	body.Text = strings.ReplaceAll(body.Text, "\r\n", "\n")
 	root := goldmark.DefaultParser().Parse(goldtext.NewReader([]byte(body.Text)))
-	if strings.Contains(body.Text, "<!--") {
-		d.text = withoutSpans(body, commentSpans(root, body.Text))
+	if spans := commentSpans(root, body.Text); len(spans) > 0 {
+		d.text = withoutSpans(body, spans)
 	}
 	d.imports = mentionsIn(root, body)
 	return d

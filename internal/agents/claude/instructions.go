@@ -64,10 +64,9 @@ func (b *builder) startingDocuments() []*document {
 			byFolder[i] = append(byFolder[i], b.loadAgentsFiles(dir)...)
 		}
 	}
-	project := slices.Concat(byFolder...)
-	all = slices.Concat(all, project, b.fallBackToAgentsFiles(project))
+	b.fallBackToAgentsFiles(byFolder)
 	b.noteUnread()
-	return all
+	return append(all, slices.Concat(byFolder...)...)
 }
 
 func (b *builder) loadAgentsFiles(dir string) (documents []*document) {
@@ -79,17 +78,18 @@ func (b *builder) loadAgentsFiles(dir string) (documents []*document) {
 	return documents
 }
 
-// fallBackToAgentsFiles returns every AGENTS.md if the project has no CLAUDE.md, and else notes that they are hidden.
-func (b *builder) fallBackToAgentsFiles(project []*document) (documents []*document) {
+// fallBackToAgentsFiles adds each folder's AGENTS.md if no folder has a CLAUDE.md, and else notes that it is hidden.
+func (b *builder) fallBackToAgentsFiles(byFolder [][]*document) {
+	project := slices.Concat(byFolder...)
 	hiders := slices.DeleteFunc(slices.Clone(project), func(d *document) bool { return d.kind != survey.Instructions })
 	choice := b.setup.instructionFiles
 	b.readsAgentsFiles = choice == bothKindsOfFile || choice != claudeFilesOnly && len(hiders) == 0
 	if choice == bothKindsOfFile {
-		return nil
+		return
 	}
-	for _, dir := range b.outermostFirst() {
+	for i, dir := range b.outermostFirst() {
 		if b.readsAgentsFiles {
-			documents = append(documents, b.loadAgentsFiles(dir)...)
+			byFolder[i] = append(byFolder[i], b.loadAgentsFiles(dir)...)
 			continue
 		}
 		for _, name := range agentsFiles {
@@ -104,7 +104,6 @@ func (b *builder) fallBackToAgentsFiles(project []*document) (documents []*docum
 			}
 		}
 	}
-	return documents
 }
 
 // noteHidden reports an AGENTS.md that is not read. That is no surprise if the model gets its text all the same.

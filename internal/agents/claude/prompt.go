@@ -138,8 +138,12 @@ func (b *builder) addAttachment(file string, isWhole bool) {
 		b.uncounted("attachment", b.short(file), "")
 		return
 	}
+	between := reminderEnd + reminderStart
+	if slices.ContainsFunc(b.Parts, func(p survey.RequestPart) bool { return p.Kind == survey.Attachment }) {
+		between = reminderEnd + "\n" + reminderStart
+	}
 	b.Add(survey.Attachment, file, survey.Framef(reminderStart), survey.Prose(47))
-	b.extend(survey.Framef(`{"file_path":%s}`+reminderEnd+reminderStart, strconv.Quote(file)), survey.Prose(32))
+	b.extend(survey.Framef(`{"file_path":%s}%s`, strconv.Quote(file), between), survey.Prose(32))
 	for i, line := range lines {
 		b.extend(survey.Framef("\n%d\t", i+1), preview.Segment{Text: line, Origin: preview.FromFile, Path: file, Line: i + 1})
 	}

@@ -17,15 +17,20 @@ import (
 // Their patterns start from base.
 func (b *builder) startingRules(whose owner, root, base string) (documents []*document) {
 	b.follow(root)
+	above := filepath.Dir(filepath.Dir(root))
 	for _, file := range b.filesBelow(root) {
-		isLinkedOut := whose == ofProject && !b.setup.mayImportFromOutside && !b.liesIn(base, file)
+		relative, _ := paths.Within(above, file)
+		real := b.files.Real(file)
+		isLinked := real != filepath.Join(b.files.Real(above), relative)
 		switch {
 		case !strings.HasSuffix(file, ".md"):
 			if ending := endingOf(file); ending == "md" || ending == "mdc" || ending == "txt" {
 				b.Leave(file, "Claude Code takes only a file that ends in .md for a rule")
 			}
-		case isLinkedOut:
-			b.Leave(file, "The rule is a link to a file outside the project")
+		case isLinked && whose == ofProject && !b.setup.mayImportFromOutside && !b.liesIn(b.view.Env.Dir, file):
+			b.Leave(file, "The rule is a link to a file outside the working folder")
+		case isLinked: // Unlike a linked CLAUDE.md, a linked rule is sent under the path of its target.
+			documents = append(documents, b.loadRule(whose, real, base)...)
 		default:
 			documents = append(documents, b.loadRule(whose, file, base)...)
 		}
@@ -198,18 +203,33 @@ func (b *builder) addNested(file string, byModel bool) {
 			documents = append(documents, b.startingRules(ofProject, filepath.Join(dir, ".claude", "rules"), dir)...)
 		}
 		documents = append(documents, b.takeMatching(file, func(d *document) bool { return d.base == dir })...)
-		if byModel && b.readsAgentsFiles && (len(own) == 0 || b.setup.instructionFiles == bothKindsOfFile) {
+		if b.readsAgentsFiles && (len(own) == 0 || b.setup.instructionFiles == bothKindsOfFile) {
 			agents = append(agents, b.loadAgentsFiles(dir)...)
 		}
 	}
 	documents = append(documents, b.takeMatching(file, func(*document) bool { return true })...)
+	if !byModel {
+		b.addNestedAgentsFiles(agents, reminderStart+"prompt.mention", reminderEnd+"\n")
+	}
 	for _, d := range documents {
 		b.Add(d.kind, d.path, survey.Framef(reminderStart+"Contents of %s:\n\n", d.path))
 		b.extend(d.text...)
 		b.extend(survey.Framef(reminderEnd))
 	}
-	for _, d := range agents {
-		b.Add(d.kind, d.path, survey.Framef("tool.call hook additional context: Contents of %s:\n\n", d.path))
+	if byModel {
+		b.addNestedAgentsFiles(agents, "tool.call", "")
+	}
+}
+
+// addNestedAgentsFiles adds what a hook of Claude Code's own brings, between the given texts.
+func (b *builder) addNestedAgentsFiles(documents []*document, start, end string) {
+	lead := start + " hook additional context: "
+	for _, d := range documents {
+		b.Add(d.kind, d.path, survey.Framef("%sContents of %s:\n\n", lead, d.path))
 		b.extend(d.text...)
+		lead = "\n"
+	}
+	if len(documents) > 0 {
+		b.extend(survey.Framef("%s", end))
 	}
 }

@@ -38,17 +38,22 @@ type Tab struct {
 	job       pane.Job
 	rows      widget.List
 	column    int
-	// detail takes the place of the grid while it is open.
+	// viewed is the agent in view at the last sync. The cursor goes to its column whenever it changes.
+	viewed *survey.Profile
+	// detail or request takes the place of the grid while it is open.
 	detail   detail
+	request  requestPage
 	verifier verifier
 }
 
 // New returns the tab.
 func New(host Host) *Tab {
 	args := widget.Input{Placeholder: "what follows the skill's name"}
+	prompt := widget.Input{Placeholder: action.TypeArguments.Key(false) + " types a prompt, which may name skills"}
 	return &Tab{
 		host:     host,
 		detail:   detail{host: host, args: args},
+		request:  requestPage{host: host, prompt: prompt},
 		verifier: verifier{results: map[string]inspect.Verification{}},
 	}
 }
@@ -71,11 +76,16 @@ func (t *Tab) grid() draw.Rect {
 func (t *Tab) Sync(room draw.Size) {
 	t.room = room
 	t.detail.resize(room)
+	t.request.resize(room)
 	if t.survey != nil {
 		t.rows.Resize(len(t.survey.Rows), t.grid().H)
 	}
 	side, wanted := t.host.Agents(), t.wanted
 	t.startedIn = side.Env.Dir
+	if side.Chosen != t.viewed && side.Chosen != nil {
+		t.column = slices.Index(agents.Profiles(), side.Chosen)
+	}
+	t.viewed = side.Chosen
 	pane.Latest(t.host, &t.job, func() outcome {
 		found := look(side, wanted)
 		found.verified = inspect.LastVerified(side.Env.Getenv)
@@ -109,6 +119,9 @@ func (t *Tab) selected() (survey.Row, bool) {
 }
 
 func (t *Tab) explain() {
+	if t.request.open {
+		t.request.show(t.survey.Views[t.column], t.room)
+	}
 	if row, ok := t.selected(); t.detail.open && (ok || t.detail.subject != cellPage) {
 		t.detail.show(t.survey, row, t.column, t.verifier.page(t.survey.Views[t.column].Profile))
 	} else {
@@ -123,6 +136,11 @@ func (t *Tab) open(about subject) {
 	t.explain()
 }
 
+func (t *Tab) openRequest() {
+	t.request.open = true
+	t.explain()
+}
+
 func (t *Tab) moveTo(column int) {
 	t.column = max(0, min(column, len(agents.Profiles())-1))
 	t.explain()
@@ -130,6 +148,12 @@ func (t *Tab) moveTo(column int) {
 
 // Handler implements pane.Pane.
 func (t *Tab) Handler(a *action.Action) pane.Handler {
+	if t.request.open {
+		isOfTab := a == action.Left || a == action.Right || a == action.AsIfInstalled
+		if handler := t.request.handler(a, t.explain); handler.Applies() || t.Typing() || !isOfTab {
+			return handler
+		}
+	}
 	if t.detail.open {
 		if handler := t.detail.handler(a, t.explain); handler.Applies() || t.Typing() {
 			return handler
@@ -150,6 +174,10 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		if !t.detail.open {
 			return pane.Unless(t.survey == nil, unread, func() { t.open(catalogPage) })
 		}
+	case action.ShowContext:
+		if !t.detail.open {
+			return pane.Unless(t.survey == nil, unread, t.openRequest)
+		}
 	case action.VerifyAgent:
 		if agent := t.verifier.running; agent != nil {
 			return pane.Handler{Blocked: agent.Name + " is still being verified"}
@@ -168,10 +196,18 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 }
 
 // Typing implements pane.Pane.
-func (t *Tab) Typing() bool { return t.detail.open && (t.detail.typing || t.detail.pager.Typing()) }
+func (t *Tab) Typing() bool {
+	return t.request.isTyping() || t.detail.open && (t.detail.typing || t.detail.pager.Typing())
+}
 
 // Type implements pane.Pane.
 func (t *Tab) Type(msg tea.Msg) {
+	if t.request.open {
+		if t.request.typeIn(msg) {
+			t.explain()
+		}
+		return
+	}
 	if !t.detail.typing {
 		t.detail.pager.Type(msg)
 		return
@@ -184,6 +220,10 @@ func (t *Tab) Type(msg tea.Msg) {
 
 // Mouse implements pane.Pane.
 func (t *Tab) Mouse(m pane.Mouse) {
+	if t.request.open {
+		t.request.mouse(m, t.room)
+		return
+	}
 	if t.detail.open {
 		t.detail.pager.Scroll(m.Scroll())
 		return

@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/app/inspect"
+	"skillbench/preview"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -18,6 +19,9 @@ import (
 
 // View implements pane.Pane.
 func (t *Tab) View() pane.Frame {
+	if t.request.open {
+		return t.request.view(t.room, t.column)
+	}
 	if t.detail.open {
 		return t.detail.view(t.room, t.column)
 	}
@@ -151,12 +155,12 @@ func catalogRows(view *survey.View) []widget.Row {
 	for _, warning := range view.Warnings {
 		rows = append(rows, content.Say(draw.In(themes.Warn, warning)))
 	}
-	return append(rows, content.Section(draw.Muted("catalog"), entryRows(view))...)
+	return append(rows, content.Section(draw.Muted("catalog"), entryRows(view, view.Catalog.Text))...)
 }
 
 // entryRows shows the catalog, in which every row of an entry leads to its skill, and not only that of the description.
-func entryRows(view *survey.View) []widget.Row {
-	rows := content.Exact(view.Catalog.Text)
+func entryRows(view *survey.View, catalog preview.Text) []widget.Row {
+	rows := content.Exact(catalog)
 	rest := rows
 	for _, c := range view.Skills {
 		if len(c.Entry) == 0 {
