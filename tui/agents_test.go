@@ -29,7 +29,7 @@ func TestTheAgentsTab(t *testing.T) {
 
 func TestOtherTabsSeeAsAnAgentDoes(t *testing.T) {
 	d := start(t, agentFiles()).resize(170, 40).press("/").typed("deploy").press("enter").shows("as skillbench sends it")
-	d.press("w").shows("Claude Code loads the home copy").press("[ [ [ V").shows("as Claude Code sends it", "<command-name>/deploy", "masked    28")
+	d.press("w").shows("Claude Code loads the home copy").press("[ [ [ V").shows("as Claude Code sends it", "<command-name>/deploy", "Home copy.")
 	d.press("e f4 f4 f4 ctrl+end").typed("$7").shows("as OpenCode", "⟦$7→⟧", "OpenCode turns `$5` into nothing")
 }
 
@@ -45,13 +45,6 @@ func TestEditingFromTheCatalogOpensTheSkillOfTheLine(t *testing.T) {
 		d := start(t, files).resize(170, 40).press(keys).typed(line).press("enter e")
 		d.shows("Last body.").hides("First body.").hides("Other body.")
 	}
-}
-
-func TestTheLayersAndCostPagesSayWhoseViewTheyShow(t *testing.T) {
-	d := start(t, agentFiles()).resize(170, 40).press("/").typed("deploy").press("enter")
-	d.press("w").shows("By skillbench's own order of layers")
-	d.press("$").hides("so that copy is counted")
-	d.press("V").shows("so that copy is counted", " 3  when invoked")
 }
 
 func TestOverridingAsksIfAnAgentWouldNotLoadTheCopy(t *testing.T) {

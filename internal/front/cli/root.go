@@ -52,7 +52,7 @@ With no command it opens the workbench. PATH is a repository, a folder, a manife
 		"use the theme `NAME`: "+strings.Join(themes.Names(), ", ")+" (default: dark or light, as the terminal is)")
 	flags.BoolVar(&screen.NoMouse, "no-mouse", false, "do not use the mouse, so that the terminal can select text")
 	command.CompleteFlag(root, "theme", themes.Names()...)
-	c.AgentFlags(root)
+	c.AgentFlags(root, app.OwnView)
 	flagsForEveryCommand(c, root)
 	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
@@ -109,6 +109,10 @@ func openWorkbench(c *command.Call, args []string, screen tui.Options) error {
 	if err := c.PlaceAgent(); err != nil {
 		return err
 	}
+	screen.Agent = c.Agent.ID
+	if c.Agent.ID == app.OwnView {
+		c.Agent.ID = ""
+	}
 	if _, err := c.Agent.Profiles(); err != nil {
 		return err
 	}
@@ -128,7 +132,6 @@ func openWorkbench(c *command.Call, args []string, screen tui.Options) error {
 	screen.Plugins = c.Agent.Plugins
 	screen.Layers = c.Layers
 	screen.Poll = c.Poll
-	screen.Agent = c.Agent.ID
 	screen.AgentOptions = c.Agent.Env.Options
 	screen.Logger = c.Logger()
 	if c.Verbose && c.Err.Terminal {

@@ -58,7 +58,6 @@ func (p *requestPage) show(view *survey.View, room draw.Size) {
 	ask := survey.Ask{Prompt: p.prompt.Value(), Subagent: p.subagent}
 	width := textAbovePrompt(room).Inner().W
 	pane.Latest(p.host, &p.job, func() requestRows {
-		//FOLLOW
 		report, err := inspect.Context(view, ask)
 		if err != nil && ask.Subagent != "" { // The subagent is gone, or is another agent's.
 			report, err = inspect.Context(view, survey.Ask{Prompt: ask.Prompt})
