@@ -108,7 +108,7 @@ func (b *builder) fallBackToAgentsFiles(byFolder [][]*document) {
 
 // noteHidden reports an AGENTS.md that is not read. That is no surprise if the model gets its text all the same.
 func (b *builder) noteHidden(file string, hiders, project []*document) {
-	if slices.ContainsFunc(b.LeftOut, func(left survey.LeftOut) bool { return left.Path == file }) {
+	if b.isLeftOut(file) {
 		return // It is imported, and the loss of that import has been reported.
 	}
 	hider := hiders[len(hiders)-1]
@@ -119,7 +119,7 @@ func (b *builder) noteHidden(file string, hiders, project []*document) {
 	message := "Claude Code does not read this file, because " + b.short(hider.path) + " hides every AGENTS.md"
 	b.Leave(file, message)
 	text := words.OneLine(parseDocument(file, b.textOf(file)).text.String())
-	const longestPointer = 500
+	const longestPointer = 1000
 	isPointer := len(text) <= longestPointer && strings.Contains(text, "CLAUDE.md")
 	hasText := func(d *document) bool { return strings.Contains(words.OneLine(d.text.String()), text) }
 	if isPointer || slices.ContainsFunc(project, hasText) || !b.liesIn(b.top, file) {

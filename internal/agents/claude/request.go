@@ -51,6 +51,7 @@ func firstRequest(v *survey.View, ask survey.Ask, into *survey.Request) error {
 	for _, waits := range b.waiting {
 		b.Leave(waits.path, waits.reasonToWait())
 	}
+	b.noteNested()
 	// A file that one road loses may arrive by another.
 	b.LeftOut = slices.DeleteFunc(b.LeftOut, func(left survey.LeftOut) bool { return b.sent[b.files.Real(left.Path)] })
 	return nil
@@ -97,6 +98,10 @@ func (b *builder) uncounted(kind, name, path string) {
 	if thing := (survey.Uncounted{Kind: kind, Name: name, Path: path}); !slices.Contains(b.Uncounted, thing) {
 		b.Uncounted = append(b.Uncounted, thing)
 	}
+}
+
+func (b *builder) isLeftOut(path string) bool {
+	return slices.ContainsFunc(b.LeftOut, func(left survey.LeftOut) bool { return left.Path == path })
 }
 
 // liesIn reports whether a file is below a folder, once the links in both are followed.

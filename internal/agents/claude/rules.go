@@ -233,3 +233,30 @@ func (b *builder) addNestedAgentsFiles(documents []*document, start, end string)
 		b.extend(survey.Framef("%s", end))
 	}
 }
+
+// noteNested lists the instruction files below the working folder, nearest first. It looks at a bounded number of
+// folders, so that a large tree does not slow every request.
+func (b *builder) noteNested() {
+	const mostFolders = 500
+	cwd := b.view.Env.Dir
+	queue := []string{cwd}
+	for i := 0; i < len(queue); i++ {
+		entries, _ := b.files.ReadDir(queue[i]) // A folder that cannot be read has no files.
+		for _, entry := range entries {
+			name := entry.Name()
+			path := filepath.Join(queue[i], name)
+			switch {
+			case entry.IsDir():
+				if len(queue) < mostFolders && name[0] != '.' && !builtFolders[name] {
+					queue = append(queue, path)
+				}
+			case queue[i] == cwd || name != "AGENTS.md" && name != "CLAUDE.md" && name != "CLAUDE.local.md":
+			case b.isLeftOut(path):
+			case name == "AGENTS.md" && !b.readsAgentsFiles:
+				b.Leave(path, "Claude Code reads no AGENTS.md in this project")
+			default:
+				b.Leave(path, "The file waits until the model reads a file in its folder")
+			}
+		}
+	}
+}

@@ -57,7 +57,9 @@ func (p *requestPage) pager() *widget.Pager {
 func (p *requestPage) show(view *survey.View, room draw.Size) {
 	ask := survey.Ask{Prompt: p.prompt.Value(), Subagent: p.subagent}
 	width := textAbovePrompt(room).Inner().W
+	follow := p.host.Agents().ViewOf
 	pane.Latest(p.host, &p.job, func() requestRows {
+		follow(view.Profile) // The watch follows only the files of the views that were asked for.
 		report, err := inspect.Context(view, ask)
 		if err != nil && ask.Subagent != "" { // The subagent is gone, or is another agent's.
 			report, err = inspect.Context(view, survey.Ask{Prompt: ask.Prompt})
