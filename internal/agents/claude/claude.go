@@ -54,7 +54,11 @@ type place struct {
 }
 
 func placeOf(v *survey.View) place {
-	return place{view: v, config: v.Home("CLAUDE_CONFIG_DIR", ".claude"), managed: filepath.Join(v.Etc(), "claude-code")}
+	return place{
+		view:    v,
+		config:  v.Home("CLAUDE_CONFIG_DIR", ".claude"),
+		managed: filepath.Join(v.Etc(), "claude-code"),
+	}
 }
 
 // loader collects the copies of one view, in their order of precedence.

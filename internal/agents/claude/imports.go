@@ -64,7 +64,8 @@ func (b *builder) targetOf(from *document, word string) string {
 func (b *builder) mayImport(chain []*document, m mention, target string) bool {
 	from := chain[len(chain)-1]
 	report := func(cause, remedy string) {
-		b.Surprise(rule.ImportLost, from.path, m.line, "Claude Code does not import @"+m.word+", because "+cause, remedy)
+		message := "Claude Code does not import @" + m.word + ", because " + cause
+		b.Surprise(rule.ImportLost, from.path, m.line, message, remedy)
 	}
 	leave := func(cause string) {
 		b.Leave(target, "Claude Code does not follow the import in "+b.short(from.path)+", because "+cause)
@@ -99,13 +100,13 @@ func (b *builder) mayImport(chain []*document, m mention, target string) bool {
 		}
 	case isOutside && b.liesIn(b.top, target):
 		lose("the file lies outside the folder in which Claude Code is started",
-			"start Claude Code in "+filepath.Base(b.top)+", approve external imports, or use a link in place of the import")
+			"start Claude Code in "+filepath.Base(b.top)+", approve external imports, or link to the file instead")
 	case isOutside:
 		leave("the file lies outside the working folder, and external imports are not approved")
 	case ending != "" && !textEndings[ending]:
 		lose("it imports no ."+ending+" files", "import a text file, such as one that ends in .md")
 	case len(chain) > mostHops:
-		lose("it follows imports for only four hops", "import the file from one that is nearer to the start of the chain")
+		lose("it follows imports for only four hops", "import the file nearer to the start of the chain")
 	default:
 		return true
 	}

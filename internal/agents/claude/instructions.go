@@ -59,7 +59,8 @@ func (b *builder) startingDocuments() []*document {
 		if rules := filepath.Join(dir, ".claude", "rules"); filepath.Dir(rules) != b.config {
 			byFolder[i] = append(byFolder[i], b.startingRules(ofProject, rules, dir)...)
 		}
-		byFolder[i] = append(byFolder[i], b.load(survey.Instructions, ofCheckout, filepath.Join(dir, "CLAUDE.local.md"))...)
+		local := b.load(survey.Instructions, ofCheckout, filepath.Join(dir, "CLAUDE.local.md"))
+		byFolder[i] = append(byFolder[i], local...)
 		if b.setup.instructionFiles == bothKindsOfFile {
 			byFolder[i] = append(byFolder[i], b.loadAgentsFiles(dir)...)
 		}
@@ -126,7 +127,7 @@ func (b *builder) noteHidden(file string, hiders, project []*document) {
 		return
 	}
 	relative, _ := filepath.Rel(filepath.Dir(hider.path), file) // Both paths are absolute.
-	remedy := "add the line @" + filepath.ToSlash(relative) + " to " + b.short(hider.path) + ", or link one file to the other"
+	remedy := "add the line @" + filepath.ToSlash(relative) + " to " + b.short(hider.path)
 	b.Surprise(rule.InstructionsHidden, file, 1, message, remedy)
 }
 

@@ -50,7 +50,7 @@ func (b *builder) addMemory() {
 		numbers := 2*len(fmt.Sprint(len(lines))) + len(fmt.Sprint(lost))
 		b.extend(survey.NotSent(lost, "line"), survey.Framef("\n> \n> "))
 		b.extend(survey.Prose(warningBytes + numbers + min(len(lines[kept]), longestQuote)))
-		message := fmt.Sprintf("Claude Code cuts its memory after %s, and loses %d more", words.Count(kept, "line"), lost)
+		message := "Claude Code cuts the last " + words.Count(lost, "line") + " off its memory"
 		b.Leave(file, message)
 		b.Surprise(rule.InstructionsCut, file, text[0].Line+kept, message, "move the detail into files beside this one")
 	}

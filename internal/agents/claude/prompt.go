@@ -145,7 +145,8 @@ func (b *builder) addAttachment(file string, isWhole bool) {
 	b.Add(survey.Attachment, file, survey.Framef(reminderStart), survey.Prose(47))
 	b.extend(survey.Framef(`{"file_path":%s}%s`, strconv.Quote(file), between), survey.Prose(32))
 	for i, line := range lines {
-		b.extend(survey.Framef("\n%d\t", i+1), preview.Segment{Text: line, Origin: preview.FromFile, Path: file, Line: i + 1})
+		b.extend(survey.Framef("\n%d\t", i+1))
+		b.extend(preview.Segment{Text: line, Origin: preview.FromFile, Path: file, Line: i + 1})
 	}
 	b.extend(survey.Framef(reminderEnd + "\n"))
 }

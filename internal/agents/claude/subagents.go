@@ -216,7 +216,7 @@ func (b *builder) subagentsOf(p *plugin.Plugin) (found []*subagent) {
 			continue
 		}
 		if s.header.isBroken {
-			const message = "Claude Code drops every key of this subagent, tools included, because its YAML cannot be read"
+			const message = "Claude Code drops every key of this subagent, because its YAML cannot be read"
 			b.Surprise(rule.SubagentDropped, file, 1, message, quoteRemedy)
 		}
 		names := []string{p.Name}

@@ -19,9 +19,9 @@ func contextCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "context [PATH]",
 		Short: "Show all that your files put into an agent's first request",
-		Long: "Show what your files put into an agent's first request, in the order sent: instruction files with their\n" +
-			"imports and rules, the list of subagents, the catalog, and the skills that a prompt names. Then list what\n" +
-			"is left out or cut, and what cannot be counted, such as hooks. Nothing is run.",
+		Long: "Show what your files put into an agent's first request, in the order sent: instruction files\n" +
+			"with their imports and rules, the list of subagents, the catalog, and the skills that a prompt names.\n" +
+			"Then list what is left out or cut, and what cannot be counted, such as hooks. Nothing is run.",
 		Example: "  skillbench context --agent claude-code\n" +
 			"  skillbench context --agent codex --prompt 'use $deploy' --exact\n" +
 			"  skillbench context --agent claude-code --subagent reviewer --json",
@@ -31,7 +31,7 @@ func contextCommand(c *command.Call) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&ask.Prompt, "prompt", "", "the `TEXT` that the user types, which may name skills")
 	flags.StringVar(&ask.Subagent, "subagent", "", "show the request of the subagent `NAME`, whose task the prompt is")
-	read := flags.StringArray("read", nil, "add the instructions that follow when the model reads this `FILE` (repeatable)")
+	read := flags.StringArray("read", nil, "add what follows when the model reads this `FILE` (repeatable)")
 	exact := flags.Bool("exact", false, "print the exact text of the parts, with nothing between them")
 	c.JSONFlag(cmd)
 	c.AgentFlags(cmd)
