@@ -180,7 +180,9 @@ func (in *instructions) addRules(files []string) {
 		default:
 			in.Omit(path, "sends only a table row for a file that applies to some paths")
 			start := survey.Framef("\n| %s | '%s' | ", strings.Join(patterns, ", "), in.nameInTable(path))
-			row := preview.Text{start, survey.DescriptionIn(path, fields), survey.Framef(" |")}
+			description := survey.DescriptionIn(path, fields)
+			description.Text = strings.ReplaceAll(description.Text, "|", `\|`)
+			row := preview.Text{start, description, survey.Framef(" |")}
 			rows = append(rows, survey.RequestPart{Kind: survey.Rule, Path: path, Text: row})
 		}
 	}

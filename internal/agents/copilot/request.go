@@ -103,12 +103,7 @@ func addPrompt(d *survey.Draft, prompt string) {
 			d.Leave(c.Path, err.Error())
 			continue
 		}
-		const announcement = 2 // The sentence before a skill and the blank line after it are two segments.
-		context := invocation.Parts[0].Text[len(now)+announcement:]
-		if lead != nil {
-			unmeasured := preview.Segment{Text: "<host's own instructions>", Origin: preview.Placeholder}
-			lead = append(lead, unmeasured, survey.Framef("\n\n"))
-		}
+		context := invocation.Parts[0].Text[len(now):]
 		d.Sources = append(d.Sources, c.Path)
 		d.Add(survey.LoadedSkill, c.Path, slices.Concat(lead, context, preview.Text{survey.Framef("\n\n")})...)
 		lead = nil

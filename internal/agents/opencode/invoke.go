@@ -11,10 +11,7 @@ import (
 	"skillbench/preview"
 )
 
-func invoke(v *survey.View, c *survey.Copy, text string, call survey.Call) (survey.Invocation, error) {
-	if !call.ByModel && v.Option("mode") == "headless" {
-		return survey.Sends(survey.UserPart(survey.Typed(strings.TrimSpace("/" + c.Name + " " + call.Args)))), nil
-	}
+func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (survey.Invocation, error) {
 	dir := filepath.Dir(c.Location())
 	base := survey.Framef("\n\nBase directory for this skill: %s\n", dir)
 	if !call.ByModel {

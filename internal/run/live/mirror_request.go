@@ -1,13 +1,13 @@
 package live
 
 import (
+	"bytes"
 	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"gopkg.in/yaml.v3"
 
 	"skillbench/internal/agents/launch"
 	"skillbench/internal/agents/survey"
@@ -106,12 +106,18 @@ var (
 
 // withoutHooks takes the hooks and servers out of a Markdown file's frontmatter.
 func withoutHooks(data []byte) []byte {
-	if match := header().FindSubmatch(data); match == nil || !startsRun().Match(match[2]) {
-		return data
+	runs := func(key string) bool { return startsRun().MatchString("\n" + key + ":") }
+	if match := header().FindSubmatch(data); match != nil && startsRun().Match(match[2]) {
+		data = keepKeys(data, func(key string) bool { return !runs(key) && !strings.HasPrefix(key, "{") })
 	}
-	return keepKeys(data, func(key string) bool {
-		return !startsRun().MatchString("\n"+key+":") && !strings.HasPrefix(key, "{")
-	})
+	// YAML has other ways to spell a key, such as with escapes.
+	if match := header().FindSubmatch(data); match != nil {
+		fields, _ := frontmatter.ParseYAML(string(match[2]), 1)
+		if slices.ContainsFunc(fields.Pairs(), func(field frontmatter.Field) bool { return runs(field.Key) }) {
+			return keepKeys(data, func(key string) bool { return slices.Contains(subagentKeys, key) })
+		}
+	}
+	return data
 }
 
 // keepKeys filters frontmatter by its lines, so that YAML which an agent would refuse or repair stays as it is.
@@ -224,9 +230,11 @@ func encodeSettings(path string, value *model.Value) []byte {
 	if filepath.Ext(path) != ".toml" {
 		return data
 	}
-	// Read as YAML, whole numbers stay whole.
-	var table map[string]any
-	_ = yaml.Unmarshal(data, &table)
-	data, _ = toml.Marshal(table)
-	return data
+	var table map[string]any // The keys are the user's.
+	numbers := json.NewDecoder(bytes.NewReader(data))
+	numbers.UseNumber()
+	_ = numbers.Decode(&table)
+	var out bytes.Buffer
+	_ = toml.NewEncoder(&out).SetMarshalJSONNumbers(true).Encode(table)
+	return out.Bytes()
 }

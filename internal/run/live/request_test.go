@@ -30,7 +30,7 @@ func crowded(t *testing.T) string {
 		"home/notes/person.md": "The user prefers metric units.\n",
 
 		"repo/.claude/rules/go.md":                     "Format Go code before saving.\n",
-		"repo/.github/instructions/go.instructions.md": "---\napplyTo: '*.go'\n---\nWrap errors with their cause.\n",
+		"repo/.github/instructions/go.instructions.md": "---\napplyTo: '*.go'\ndescription: a | b\n---\nWrap errors with their cause.\n",
 		"repo/.pi/APPEND_SYSTEM.md":                    "Answer in plain English.\n",
 
 		"home/.claude/CLAUDE.md":          "@~/notes/person.md\n",
@@ -149,5 +149,17 @@ func TestADriverNamesTheFilesThatItSends(t *testing.T) {
 	driver := NewDriver(&Program{Profile: profile(t, "gemini-cli")}, DriveOptions{Home: root + "/home"})
 	if got := driver.Sends(); !slices.Equal(got, []string{"~/.gemini/GEMINI.md", "~/.gemini/private.md"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestHooksLeaveTheFrontmatterHoweverTheyAreWritten(t *testing.T) {
+	for _, yaml := range []string{
+		"name: a\nhooks:\n  Stop: SECRET", "name: a\r\n'mcp-servers':\r\n- SECRET", "{name: a, hooks: SECRET}",
+		"  name: a\n  hooks: SECRET", "name: a\n\"\\x68ooks\": SECRET", "name: a\n? hooks\n: SECRET",
+	} {
+		got := string(withoutHooks([]byte("---\n" + yaml + "\n---\nhooks: body\n")))
+		if strings.Contains(got, "SECRET") || !strings.HasSuffix(got, "\n---\nhooks: body\n") {
+			t.Errorf("%q gives %q", yaml, got)
+		}
 	}
 }
