@@ -19,7 +19,7 @@ type documentPlace struct {
 }
 
 // projectPlaces may lie in any folder of a project.
-var projectPlaces = []documentPlace{
+var projectPlaces = append([]documentPlace{
 	{path: "AGENTS.md", dialect: model.Instructions, imports: true},
 	{path: "AGENTS.override.md", dialect: model.Instructions},
 	{path: "CLAUDE.md", dialect: model.Instructions, imports: true},
@@ -32,13 +32,16 @@ var projectPlaces = []documentPlace{
 	{path: ".github/instructions", dialect: model.Instructions, ending: ".instructions.md"},
 	{path: ".pi/SYSTEM.md", dialect: model.Instructions},
 	{path: ".pi/APPEND_SYSTEM.md", dialect: model.Instructions},
-	{path: ".claude/agents", dialect: model.Subagent, ending: ".md"},
 	{path: ".codex/agents", dialect: model.Subagent, ending: ".toml"},
-	{path: ".cursor/agents", dialect: model.Subagent, ending: ".md"},
-	{path: ".gemini/agents", dialect: model.Subagent, ending: ".md"},
-	{path: ".github/agents", dialect: model.Subagent, ending: ".md"},
 	{path: ".opencode/agent", dialect: model.Subagent, ending: ".md"},
-	{path: ".opencode/agents", dialect: model.Subagent, ending: ".md"},
+}, subagentFolders()...)
+
+// subagentFolders returns the folder of subagents in Markdown that each agent has, or would have by custom.
+func subagentFolders() (places []documentPlace) {
+	for _, folder := range slices.Concat(agentFolders, []string{".amazonq", ".continue", ".copilot", ".qwen", ".roo"}) {
+		places = append(places, documentPlace{path: folder + "/agents", dialect: model.Subagent, ending: ".md"})
+	}
+	return places
 }
 
 // shippedSubagents is where a plugin keeps its subagents, and so does a collection that has no manifest.
@@ -91,16 +94,18 @@ var documentMarkers = func() map[string]bool {
 }()
 
 // DocumentAt says what a file would be for lying where it does in a project: model.Instructions, model.Subagent or "".
-// It goes by the path alone, so it knows nothing of imports or of plugins. Snapshot.Document knows both.
-func DocumentAt(path string) model.Dialect {
-	slashed := "/" + filepath.ToSlash(path)
-	for _, place := range projectPlaces {
-		isIt := place.ending == "" && strings.HasSuffix(slashed, "/"+place.path)
-		isInIt := place.ending != "" && strings.HasSuffix(slashed, place.ending) &&
-			strings.Contains(slashed, "/"+place.path+"/")
-		if isIt || isInIt {
-			return place.dialect
+// Dir is the folder that it would serve. DocumentAt goes by the path alone, so it knows nothing of imports or of
+// plugins. Snapshot.Document knows both.
+func DocumentAt(path string) (dialect model.Dialect, dir string) {
+	slashed := filepath.ToSlash(path)
+	for _, place := range slices.Backward(projectPlaces) {
+		before, isIt := strings.CutSuffix(slashed, "/"+place.path)
+		if place.ending != "" {
+			before, _, isIt = strings.Cut(slashed, "/"+place.path+"/")
+		}
+		if isIt && strings.HasSuffix(slashed, place.ending) {
+			return place.dialect, path[:len(before)]
 		}
 	}
-	return ""
+	return "", ""
 }

@@ -146,7 +146,7 @@ func (d *documentSearch) lookInProject() {
 		for _, place := range projectPlaces {
 			d.lookAt(area, dir, place)
 		}
-		if dir == top || d.view.IsDir(filepath.Join(dir, "skills")) || d.view.IsDir(filepath.Join(dir, "commands")) {
+		if dir == top || d.isCollection(area, dir) {
 			first := len(d.candidates)
 			d.lookAt(area, dir, shippedSubagents)
 			for i := first; i < len(d.candidates); i++ {
@@ -154,6 +154,13 @@ func (d *documentSearch) lookInProject() {
 			}
 		}
 	}
+}
+
+// isCollection reports whether a folder is laid out like a plugin. Among a project's docs, such a one is a translation.
+func (d *documentSearch) isCollection(area documentArea, dir string) bool {
+	inner, _ := paths.Within(area.top, dir)
+	holds := func(name string) bool { return d.view.IsDir(filepath.Join(dir, name)) }
+	return !slices.Contains(strings.Split(filepath.ToSlash(inner), "/"), "docs") && (holds("skills") || holds("commands"))
 }
 
 func (d *documentSearch) isInSkill(real string) bool {

@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/revision"
+	"skillbench/internal/base/words"
 	"skillbench/internal/check/changes"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -36,6 +37,15 @@ func Find(s *layers.Snapshot, name string) (Match, error) {
 		return Match{}, err
 	}
 	return Match{Entry: s.Entry(skill.Name), Asked: name, By: by}, nil
+}
+
+// FindAnyKind is Find, which also takes the name or the path of an instruction file or a subagent.
+// A skill of exactly that name comes first.
+func FindAnyKind(s *layers.Snapshot, name string) (Match, error) {
+	if document, isDocument := query.FindDocument(s, name); isDocument && s.Entry(name) == nil {
+		return Match{Entry: &layers.Entry{Copy: document}, Asked: name, By: model.ByName}, nil
+	}
+	return Find(s, name)
 }
 
 // FindToChange is Find for an action that changes the skill. It takes no prefix for a name,
@@ -92,4 +102,22 @@ func CheckoutOf(s *layers.Snapshot) string {
 	options := s.Options()
 	named := slices.Concat([]string{options.Path, options.Manifest}, options.Projects, []string{"."})
 	return query.Place(s).Abs(cmp.Or(named...))
+}
+
+// CountKinds counts skills and documents in words, such as "3 skills, 1 instruction file and 2 subagents".
+func CountKinds(skills int, documents []*model.Skill) string {
+	var counts []string
+	if skills > 0 || len(documents) == 0 {
+		counts = append(counts, words.Count(skills, model.SkillKind.Noun))
+	}
+	byKind := map[*model.FileKind]int{}
+	for _, document := range documents {
+		byKind[document.FileKind()]++
+	}
+	for _, kind := range []*model.FileKind{model.InstructionsKind, model.SubagentKind} {
+		if byKind[kind] > 0 {
+			counts = append(counts, words.Count(byKind[kind], kind.Noun))
+		}
+	}
+	return words.And(counts)
 }

@@ -21,9 +21,10 @@ type RefsReport struct {
 	Match Match `json:"-"`
 }
 
-// Call is a line on which one skill names another. Its Name is the skill at the other end.
+// Call is a line on which one file names another. Its Name and Kind are those of the file at the other end.
 type Call struct {
 	Name   string     `json:"name"`
+	Kind   string     `json:"kind"`
 	Path   string     `json:"path"`
 	Line   int        `json:"line"`
 	Column int        `json:"column"`
@@ -41,9 +42,9 @@ type Use struct {
 	Likely string `json:"likely,omitempty"`
 }
 
-// Refs finds the calls from and to the skill of a name.
+// Refs finds the calls from and to the skill, the subagent or the instruction file of a name.
 func Refs(s *layers.Snapshot, name string) (RefsReport, error) {
-	match, err := Find(s, name)
+	match, err := FindAnyKind(s, name)
 	if err != nil {
 		return RefsReport{}, err
 	}
@@ -70,7 +71,7 @@ func resolverFor(s *layers.Snapshot) *calls.Resolver {
 func callersOf(ctx context.Context, resolver *calls.Resolver, skill *model.Skill) []Call {
 	var callers []Call
 	for _, reference := range resolver.UsedBy(ctx, skill) {
-		callers = append(callers, callOf(reference.From.Name, reference))
+		callers = append(callers, callOf(reference.From.Name, reference.From.FileKind(), reference))
 	}
 	return slices.CompactFunc(callers, Call.repeats)
 }
@@ -79,16 +80,23 @@ func (c Call) repeats(other Call) bool {
 	return c.Name == other.Name && c.Path == other.Path && c.Line == other.Line
 }
 
-func callOf(name string, r calls.Reference) Call {
+func callOf(name string, kind *model.FileKind, r calls.Reference) Call {
 	isGuess := r.Form == calls.Mention && r.Certainty == calls.Possible
-	return Call{Name: name, Path: r.Path, Line: r.Line, Column: r.Column, Form: r.Form, Guessed: isGuess, Text: r.Text}
+	return Call{
+		Name: name, Kind: kind.Name, Path: r.Path, Line: r.Line, Column: r.Column,
+		Form: r.Form, Guessed: isGuess, Text: r.Text,
+	}
 }
 
 func useOf(reference calls.Reference) Use {
 	if reference.To != nil {
-		return Use{Call: callOf(reference.To.Name, reference), Found: true}
+		return Use{Call: callOf(reference.To.Name, reference.To.FileKind(), reference), Found: true}
 	}
-	use := Use{Call: callOf(reference.Name, reference)}
+	kind := model.SkillKind
+	if reference.Form == calls.Subagent {
+		kind = model.SubagentKind
+	}
+	use := Use{Call: callOf(reference.Name, kind, reference)}
 	if reference.Meant != nil {
 		use.Likely = reference.Spelling()
 	}
@@ -102,8 +110,8 @@ func danglingAfterDelete(s *layers.Snapshot, entry *layers.Entry) []string {
 		return nil
 	}
 	callers := callersOf(context.Background(), resolverFor(s), entry.Skill)
-	return linesByName(s, callers, func(caller, place string) string {
-		return fmt.Sprintf("%s still calls %s, at %s", caller, entry.Skill.Name, place)
+	return linesByName(s, callers, func(caller Call, place string) string {
+		return fmt.Sprintf("%s still calls %s, at %s", caller.Name, entry.Skill.Name, place)
 	})
 }
 
@@ -119,13 +127,13 @@ func DanglingInExport(s *layers.Snapshot, exported []*model.Skill) []string {
 			}
 		}
 	}
-	return linesByName(s, outward, func(called, place string) string {
-		return fmt.Sprintf("the skill %s, which is called at %s", called, place)
+	return linesByName(s, outward, func(called Call, place string) string {
+		return fmt.Sprintf("the %s %s, which is called at %s", called.Kind, called.Name, place)
 	})
 }
 
 // linesByName words one line for each name among the calls, with the place of its first call.
-func linesByName(s *layers.Snapshot, found []Call, word func(name, place string) string) []string {
+func linesByName(s *layers.Snapshot, found []Call, word func(first Call, place string) string) []string {
 	var names, lines []string
 	byName := map[string][]Call{}
 	for _, call := range found {
@@ -140,7 +148,7 @@ func linesByName(s *layers.Snapshot, found []Call, word func(name, place string)
 		if others > 0 {
 			place += " and " + words.Count(others, "more place")
 		}
-		lines = append(lines, word(name, place))
+		lines = append(lines, word(first, place))
 	}
 	return lines
 }

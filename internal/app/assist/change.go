@@ -67,7 +67,7 @@ var ErrNoSkillHere = errors.New("there is no skill to rename here; put the curso
 // Rename plans the rename of the skill that is named at a position. Open files count as the editor holds them.
 func (d *Document) Rename(at Position, name string) (Change, error) {
 	skill, _ := d.SkillAt(at)
-	if skill == nil {
+	if skill == nil || !skill.FileKind().Listed {
 		return Change{}, ErrNoSkillHere
 	}
 	snapshot := d.session.Saved()

@@ -68,9 +68,12 @@ func (d *Document) Complete(at Position) Completion {
 }
 
 func (d *Document) inYAML(cursor complete.Cursor) []Offer {
-	words := cursor.InFrontmatter(d.Skill)
-	if d.Kind == unsaved.Manifest {
+	var words []string
+	switch {
+	case d.Kind == unsaved.Manifest:
 		words = cursor.InManifest()
+	case !d.IsDocument():
+		words = cursor.InFrontmatter(d.Skill)
 	}
 	var offers []Offer
 	for _, word := range words {

@@ -15,6 +15,14 @@ import (
 
 // costOf words the figures of the command cost, which are estimates.
 func costOf(skill *model.Skill) string {
+	if !skill.FileKind().Listed {
+		document := inspect.CostOfDocument(skill)
+		text := "about " + words.Count(document.Always, "token") + " in each conversation that starts with it"
+		if skill.FileKind().Started {
+			text += ", " + words.Number(document.Later) + " when started"
+		}
+		return text
+	}
 	tokens := cost.Measure([]*model.Skill{skill}).Skills[0].Tokens
 	const format = "about %s when invoked, %s in the catalog"
 	text := fmt.Sprintf(format, words.Count(tokens.Body, "token"), words.Number(tokens.Catalog))
@@ -29,6 +37,9 @@ func costOf(skill *model.Skill) string {
 func (d *Document) Summary() string {
 	if d.Kind != unsaved.SkillFile {
 		return ""
+	}
+	if d.IsDocument() {
+		return costOf(d.Skill)
 	}
 	env := d.session.AgentEnv()
 	env.Files = d.view.Files
@@ -50,6 +61,9 @@ func (d *Document) ExactText(agentID string) (string, error) {
 	if d.Skill == nil {
 		return "", fmt.Errorf("%s is a manifest, which is never sent to a model; open a skill's file instead",
 			d.short(d.Path))
+	}
+	if d.IsDocument() {
+		return "", fmt.Errorf("%s is no skill; skillbench context shows what an agent sends of it", d.short(d.Path))
 	}
 	if agentID == "" {
 		report, err := inspect.RenderSkill(d.Skill, inspect.RenderRequest{Form: preview.SystemForm})

@@ -129,6 +129,8 @@ func (e *Editor) topAbove(path string) string {
 	dialect := model.DialectOf(filepath.Base(path))
 	if file := query.SkillFileAbove(tree.WithTexts(path, e.texts), path); file != "" {
 		dir = filepath.Dir(filepath.Dir(file))
+	} else if document, served := layers.DocumentAt(path); document != "" {
+		dir = served
 	} else if (dialect == "" || dialect == model.Flat) && !unsaved.IsManifest(path) {
 		return ""
 	}

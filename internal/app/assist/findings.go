@@ -31,7 +31,7 @@ func (d *Document) Findings() []model.Diagnostic {
 }
 
 func (d *Document) hasNewName() bool {
-	if d.Kind != unsaved.SkillFile {
+	if d.Kind != unsaved.SkillFile || d.IsDocument() {
 		return false
 	}
 	_, saved, isSaved := d.view.CopyAt(d.Path)
@@ -92,5 +92,6 @@ func (d *Document) anchoredFindings() []anchoredFinding {
 }
 
 func isStaleCall(finding model.Diagnostic) bool {
-	return rule.CallMissing.Is(finding.Rule) || rule.CallPrefix.Is(finding.Rule)
+	return rule.CallMissing.Is(finding.Rule) || rule.CallPrefix.Is(finding.Rule) ||
+		rule.SubagentMissing.Is(finding.Rule)
 }

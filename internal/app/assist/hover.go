@@ -20,7 +20,7 @@ import (
 
 // Hover explains the key or the call at a position, in Markdown. The text is "" if there is neither.
 func (d *Document) Hover(at Position) (string, model.Range) {
-	if path, place, isKey := d.keyAt(at); isKey {
+	if path, place, isKey := d.keyAt(at); isKey && !d.IsDocument() {
 		return d.explainKey(path), place
 	}
 	if skill, place := d.SkillAt(at); skill != nil {
@@ -84,6 +84,8 @@ func (d *Document) explainSkill(skill *model.Skill) string {
 	name, file := markdown.Span(skill.FullName()), markdown.Span(d.short(skill.Path))
 	var lines []string
 	switch entry, own, isSaved := d.view.CopyAt(skill.Path); {
+	case !skill.FileKind().Listed:
+		lines = append(lines, fmt.Sprintf("%s is the %s at %s.", name, skill.FileKind().Noun, file))
 	case !isSaved:
 		lines = append(lines, fmt.Sprintf("%s, at %s, is not among the saved skills of the layers.", name, file))
 	case entry.Skill != own.Skill:
@@ -106,7 +108,11 @@ func (d *Document) explainSkill(skill *model.Skill) string {
 }
 
 func explainStale(call calls.Reference) string {
-	text := "There is no skill named " + markdown.Span(call.Name) + "."
+	kind := model.SkillKind
+	if call.Form == calls.Subagent {
+		kind = model.SubagentKind
+	}
+	text := "There is no " + kind.Noun + " named " + markdown.Span(call.Name) + "."
 	if call.Meant != nil {
 		text += " Did you mean " + markdown.Span(call.Spelling()) + "?"
 	}

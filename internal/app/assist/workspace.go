@@ -41,7 +41,7 @@ func stateOf(index *unsaved.Index) *savedState {
 		maskings: map[pathAndName][]model.Diagnostic{},
 	}
 	state.index.Prepare()
-	for _, d := range lint.Compared(index.Snapshot) {
+	for _, d := range lint.Compared(index.Witnesses()) {
 		state.compared[d.Path] = append(state.compared[d.Path], d)
 	}
 	return state

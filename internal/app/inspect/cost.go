@@ -57,13 +57,22 @@ type CostReport struct {
 	Estimate string `json:"estimate"`
 	// Note is set if the agent does not load the one skill that was asked about.
 	Note string `json:"note,omitempty"`
-	// Budget is there if an agent was named.
+	// Documents are the instruction files and the subagents, if no agent was named.
+	Documents []DocumentCost `json:"documents"`
+	// Always and Budget are there if an agent was named.
+	Always *AlwaysReport `json:"always,omitempty"`
 	Budget *BudgetReport `json:"budget,omitempty"`
 }
 
-// Cost measures the user's skills, or the bundled ones if the user has none.
+// Cost measures the user's skills and documents, or the bundled skills if the user has neither.
 func Cost(s *layers.Snapshot, order CostOrder) (CostReport, error) {
-	return ranked(cost.Measure(OwnSkills(s)), order)
+	skills := OwnSkills(s)
+	if len(s.Documents()) > 0 {
+		skills = slices.DeleteFunc(slices.Clone(skills), func(skill *model.Skill) bool { return skill.Bundled() })
+	}
+	report, err := ranked(cost.Measure(skills), order)
+	report.Documents = documentCosts(s)
+	return report, err
 }
 
 // CostForAgent measures the copies that an agent loads. A skill always costs the entry that the catalog has for it.
@@ -75,7 +84,11 @@ func CostForAgent(view *survey.View, order CostOrder) (CostReport, error) {
 		measured.Skills[i].Catalog = tokens.Estimate(len(c.Entry.String()))
 	}
 	report, err := ranked(measured, order)
+	if err != nil {
+		return report, err
+	}
 	report.Budget = Budget(view)
+	report.Always, err = alwaysPaid(view)
 	return report, err
 }
 
@@ -92,7 +105,7 @@ func (r CostReport) NamedIn(view *survey.View, s *layers.Snapshot, name string) 
 	if c := view.Find(name); c != nil {
 		return r.ofCopy(c), nil
 	}
-	match, err := app.Find(s, name)
+	match, err := app.FindAnyKind(s, name)
 	if err != nil {
 		return r, err
 	}
@@ -102,6 +115,9 @@ func (r CostReport) NamedIn(view *survey.View, s *layers.Snapshot, name string) 
 // OfCopyIn narrows an agent's report to the copy that the agent loads for one of our skills. If it loads none, the
 // skill costs nothing.
 func (r CostReport) OfCopyIn(view *survey.View, skill *model.Skill) CostReport {
+	if !skill.FileKind().Listed {
+		return r.ofDocumentIn(view, skill)
+	}
 	if c := view.CopyFor(skill); c != nil {
 		return r.ofCopy(c)
 	}
@@ -111,6 +127,26 @@ func (r CostReport) OfCopyIn(view *survey.View, skill *model.Skill) CostReport {
 	return unloaded
 }
 
+// ofDocumentIn narrows an agent's report to what a document adds to the first request.
+func (r CostReport) ofDocumentIn(view *survey.View, document *model.Skill) CostReport {
+	own := CostOfDocument(document)
+	whole := own.Always
+	own.Always = 0
+	for _, part := range r.Always.Parts {
+		if part.Path != "" && view.Env.Files.Real(part.Path) == document.Real {
+			own.Always += part.Tokens
+			own.ReadBy = []string{view.Profile.Name}
+		}
+	}
+	narrowed := costReport(cost.Collection{})
+	if own.ReadBy == nil {
+		own.Later = max(own.Later, whole)
+		narrowed.Note = view.Profile.Name + " does not start with " + own.Name + "."
+	}
+	narrowed.Documents = []DocumentCost{own}
+	return narrowed
+}
+
 func (r CostReport) ofCopy(c *survey.Copy) CostReport {
 	isOfCopy := func(row cost.Skill) bool { return row.Path == c.Path && row.Name == c.Name }
 	return r.only(slices.IndexFunc(r.Skills, isOfCopy))
@@ -118,6 +154,11 @@ func (r CostReport) ofCopy(c *survey.Copy) CostReport {
 
 // Of narrows the report to one skill, and the passages that it shares with others.
 func (r CostReport) Of(skill *model.Skill) CostReport {
+	if at := slices.IndexFunc(r.Documents, func(row DocumentCost) bool { return row.Path == skill.Path }); at >= 0 {
+		narrowed := costReport(cost.Collection{})
+		narrowed.Documents = r.Documents[at : at+1]
+		return narrowed
+	}
 	at := slices.IndexFunc(r.Skills, func(row cost.Skill) bool { return row.Path == skill.Path })
 	if at < 0 {
 		return costReport(cost.Measure([]*model.Skill{skill}))

@@ -27,7 +27,9 @@ type ChangesRequest struct {
 type ChangesReport struct {
 	Revision revision.Commit `json:"revision"`
 	Skills   []changes.Skill `json:"skills"`
-	// TokenDelta and DescriptionTokenDelta are the sums over the skills.
+	// Documents are the instruction files and the subagents. The Grants below tell of a subagent's too.
+	Documents []changes.Skill `json:"documents"`
+	// TokenDelta and DescriptionTokenDelta are the sums over the skills and the documents.
 	TokenDelta            int    `json:"token_delta"`
 	DescriptionTokenDelta int    `json:"description_token_delta"`
 	Tokenizer             string `json:"tokenizer"`
@@ -57,6 +59,7 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 	report := ChangesReport{
 		Revision:    set.Revision.Commit,
 		Skills:      ChangedSkills(set),
+		Documents:   describe(set, set.DocumentPairs()),
 		Tokenizer:   tokens.Tokenizer,
 		Grants:      set.Grants(),
 		Diagnostics: lint.Since(s.Manifest(), set),
@@ -64,16 +67,17 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 		NotExamined: set.NotExamined(),
 		Place:       set.Place,
 	}
-	work.Each(len(report.Skills), func(_ *struct{}, i int) { report.Skills[i].CountTokens() })
 	byPath := map[string][]model.Diagnostic{}
 	for _, d := range app.AtLeast(model.Warning, report.Diagnostics) {
 		byPath[d.Path] = append(byPath[d.Path], d)
 	}
-	for i := range report.Skills {
-		skill := &report.Skills[i]
-		skill.NoteFindings(byPath)
-		report.TokenDelta += skill.TokenDelta
-		report.DescriptionTokenDelta += skill.DescriptionTokenDelta
+	for _, changed := range [][]changes.Skill{report.Skills, report.Documents} {
+		work.Each(len(changed), func(_ *struct{}, i int) { changed[i].CountTokens() })
+		for i := range changed {
+			changed[i].NoteFindings(byPath)
+			report.TokenDelta += changed[i].TokenDelta
+			report.DescriptionTokenDelta += changed[i].DescriptionTokenDelta
+		}
 	}
 	if len(set.Revision.Changes) == 0 {
 		return report, nil
@@ -87,8 +91,9 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 }
 
 // ChangedSkills describes each skill that has changed, all but its tokens.
-func ChangedSkills(set *changes.Set) []changes.Skill {
-	pairs := set.Pairs()
+func ChangedSkills(set *changes.Set) []changes.Skill { return describe(set, set.Pairs()) }
+
+func describe(set *changes.Set, pairs []changes.Pair) []changes.Skill {
 	skills := make([]changes.Skill, len(pairs))
 	work.Each(len(pairs), func(_ *struct{}, i int) {
 		if skill, hasChanged := set.Describe(pairs[i]); hasChanged {
@@ -129,7 +134,8 @@ func (r *ChangesReport) noteBudgets(s *layers.Snapshot) {
 			if _, isListed := listed[name]; !isListed {
 				listed[name] = len(r.Skills)
 				path := s.Entry(name).Skill.Path
-				affected := changes.Skill{Name: name, Change: changes.Changed, Path: path, Indirect: true}
+				kind := s.Entry(name).Skill.FileKind().Name
+				affected := changes.Skill{Name: name, Kind: kind, Change: changes.Changed, Path: path, Indirect: true}
 				r.Skills = append(r.Skills, affected)
 			}
 			skill := &r.Skills[listed[name]]
@@ -165,9 +171,9 @@ func SkillChange(s *layers.Snapshot, name, revisionName string) (SkillChangeRepo
 	if err != nil {
 		return SkillChangeReport{}, err
 	}
-	match, err := app.Find(s, name)
+	match, err := app.FindAnyKind(s, name)
 	// The exact name of a removed skill beats a looser match among the present ones.
-	former, formerErr := app.Find(set.Then, name)
+	former, formerErr := app.FindAnyKind(set.Then, name)
 	if formerErr == nil && (err != nil || match.By != model.ByName && former.By == model.ByName) {
 		match, err = former, nil
 	}
@@ -186,8 +192,9 @@ func SkillChange(s *layers.Snapshot, name, revisionName string) (SkillChangeRepo
 	if note := match.Note(); note != "" {
 		report.Notes = append(report.Notes, note)
 	}
-	for _, pair := range set.Pairs() {
-		if pair.Then != match.Entry && pair.Now != match.Entry {
+	isAsked := func(entry *layers.Entry) bool { return entry != nil && entry.Skill == match.Skill }
+	for _, pair := range slices.Concat(set.Pairs(), set.DocumentPairs()) {
+		if !isAsked(pair.Then) && !isAsked(pair.Now) {
 			continue
 		}
 		if skill, hasChanged := set.Describe(pair); hasChanged {

@@ -13,23 +13,29 @@ import (
 	"skillbench/model"
 )
 
-// Direct returns the skills that the change itself touches.
+// Direct returns the skills and the documents that the change itself touches.
 func (r ChangesReport) Direct() []changes.Skill {
-	return slices.DeleteFunc(slices.Clone(r.Skills), func(skill changes.Skill) bool { return skill.Indirect })
+	return slices.DeleteFunc(slices.Concat(r.Skills, r.Documents), func(skill changes.Skill) bool { return skill.Indirect })
 }
 
 // Summary says in a sentence how many skills have changed, and by how many tokens.
 func (r ChangesReport) Summary() string {
 	counts := map[changes.Kind]int{}
-	for _, skill := range r.Direct() {
-		counts[skill.Change]++
+	documents := map[changes.Kind][]*model.Skill{}
+	for _, skill := range r.Skills {
+		if !skill.Indirect {
+			counts[skill.Change]++
+		}
+	}
+	for _, document := range r.Documents {
+		documents[document.Change] = append(documents[document.Change], document.File())
 	}
 	var parts []string
 	for _, kind := range []changes.Kind{changes.Added, changes.Removed, changes.Renamed, changes.Changed} {
 		switch {
-		case counts[kind] == 0:
-		case parts == nil:
-			parts = append(parts, words.Count(counts[kind], "skill")+" "+string(kind))
+		case counts[kind]+len(documents[kind]) == 0:
+		case parts == nil || len(r.Documents) > 0:
+			parts = append(parts, app.CountKinds(counts[kind], documents[kind])+" "+string(kind))
 		default:
 			parts = append(parts, words.Number(counts[kind])+" "+string(kind))
 		}
@@ -61,7 +67,7 @@ func (r ChangesReport) Markdown(withDiffs bool) string {
 	out.List("Not examined", r.NotExamined)
 	skills := r.Direct()
 	grants := slices.Clone(r.Grants)
-	for _, skill := range skills {
+	for _, skill := range r.Skills {
 		for _, grant := range skill.Grants {
 			grants = append(grants, skill.Name+": "+grant)
 		}

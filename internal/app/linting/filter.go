@@ -116,7 +116,7 @@ func (r *Report) checkWhole(scope lintScope, request Request, baseline lint.Base
 		return nil
 	case unread >= 0:
 		cause = r.Place.Short(r.Diagnostics[unread].Path) + " cannot be read; correct that first"
-	case r.Checked == 0 && len(baseline) > 0 && scope.focus == nil:
+	case r.foundNothing && len(baseline) > 0:
 		cause = "no skill was found; to accept nothing, delete the file"
 	default:
 		return nil

@@ -34,8 +34,37 @@ func focusAround(file string, place paths.Place, options layers.Options) (*lintF
 	case inRepository && top != here:
 		options.Path = top
 	case !inRepository && !isBelow:
+		return focusOnDocument(file, options)
+	}
+	return focusIn(options)
+}
+
+// focusOnDocument loads the layers that have a document which lies in no repository, as those of the home folder do.
+// It returns nil for any other file.
+func focusOnDocument(file string, options layers.Options) (*lintFocus, error) {
+	if _, inHome := paths.Within(options.Home, file); inHome && filepath.Base(file) != "SKILL.md" {
+		focus, err := focusIn(options)
+		if err != nil || focus.hasDocument(file) {
+			return focus, err
+		}
+	}
+	dialect, dir := layers.DocumentAt(file)
+	if dialect == "" || !paths.Exists(file) {
 		return nil, nil
 	}
+	options.Path = dir
+	return focusIn(options)
+}
+
+func (f *lintFocus) hasDocument(file string) bool {
+	if f == nil {
+		return false
+	}
+	_, isDocument := query.DocumentAt(f.project, file)
+	return isDocument
+}
+
+func focusIn(options layers.Options) (*lintFocus, error) {
 	project, err := layers.Load(options)
 	if err != nil {
 		return nil, err
@@ -97,8 +126,9 @@ func isFlatSkill(file string, inRepository bool) bool {
 	if !inRepository || !skill.IsSkill() {
 		return skill.IsSkill()
 	}
-	folder := filepath.Base(filepath.Dir(file))
-	isOfAnotherKind := folder == "agents" || folder == "output-styles" || strings.HasSuffix(file, ".agent.md")
+	document, _ := layers.DocumentAt(file)
+	isStyle := filepath.Base(filepath.Dir(file)) == "output-styles"
+	isOfAnotherKind := document != "" || isStyle || strings.HasSuffix(file, ".agent.md")
 	return skill.Field("name") != nil && skill.Field("description") != nil && !isOfAnotherKind
 }
 
@@ -136,6 +166,8 @@ func (scope *lintScope) sortTargets(targets []string, options layers.Options) (a
 			}
 		}
 		switch nearest := nearestSkillFile(file); {
+		case scope.focus.hasDocument(file):
+			scope.focus.take(file, "")
 		case scope.focus.take(file, nearest), slices.Contains(alone, nearest):
 		case nearest != "" && (len(targets) == 1 || !scope.focus.setsAside(nearest)):
 			alone = append(alone, nearest)

@@ -27,7 +27,7 @@ type Request struct {
 	SkipPacks bool
 	// Spec checks exactly what the Agent Skills reference validator checks.
 	Spec bool
-	// Strict fails on warnings too, and if there is no skill to check.
+	// Strict fails on warnings too, and if there is nothing to check.
 	Strict bool
 	// Fix repairs first, and then checks what is left. Diff only plans the repairs, and checks nothing.
 	Fix, Diff bool
@@ -55,13 +55,20 @@ type Report struct {
 	// FixFailure joins the errors of the repairs that could not be written.
 	FixFailure    error    `json:"-"`
 	AgentWarnings []string `json:"-"`
-	Checked       int      `json:"-"`
+	// Checked counts the skills, and Documents the instruction files and the subagents.
+	Checked   int            `json:"-"`
+	Documents []*model.Skill `json:"-"`
 	// Notes say where skills were looked for if there are none, and which were left out.
 	Notes []string    `json:"notes"`
 	Place paths.Place `json:"-"`
 	// Failed is the verdict: there are grave findings, or repairs that were only planned.
 	Failed bool `json:"-"`
+
+	foundNothing bool
 }
+
+// Examined counts the files that were checked, such as "3 skills and 1 instruction file".
+func (r Report) Examined() string { return app.CountKinds(r.Checked, r.Documents) }
 
 // RepairReport is the change to one file.
 type RepairReport struct {
@@ -141,7 +148,12 @@ func (r *Report) renamed(targets []string) []string {
 
 func (r *Report) check(scope lintScope, request Request) error {
 	r.Checked = len(scope.skills())
-	r.Notes = append(r.Notes, scope.notes(r.Checked, request.Names)...)
+	if !request.Spec {
+		r.Documents = scope.documents()
+	}
+	// What the home folder holds does not make up for a project in which nothing was found.
+	r.foundNothing = r.Checked == 0 && scope.focus == nil && !slices.ContainsFunc(r.Documents, scope.isProjects)
+	r.Notes = append(r.Notes, scope.notes(r.foundNothing, request.Names)...)
 	var err error
 	if request.Since != "" {
 		r.Diagnostics, err = r.checkSince(scope, request)
@@ -157,7 +169,7 @@ func (r *Report) check(scope lintScope, request Request) error {
 	app.PointAtTemplates(r.Diagnostics, r.Place)
 	r.ByRule = lint.ByRule(r.Diagnostics)
 	tally := lint.Count(r.Diagnostics)
-	r.Failed = tally.Errors > 0 || request.Strict && (tally.Warnings > 0 || r.Checked == 0 && scope.focus == nil)
+	r.Failed = tally.Errors > 0 || request.Strict && (tally.Warnings > 0 || r.foundNothing)
 	return nil
 }
 
@@ -183,5 +195,10 @@ func (r *Report) findAll(scope lintScope, request Request) ([]model.Diagnostic, 
 	taken := survey.Take(agent.Env, skills, profiles...)
 	r.Notes = append(r.Notes, app.Assumptions(taken.Views...)...)
 	r.AgentWarnings = app.AgentWarnings(taken.Views...)
-	return lint.Merge(scope.manifest, found, taken.Portability(skills), scope.snapshots...), nil
+	ofAgents := taken.Portability(skills)
+	for _, s := range scope.snapshots {
+		surprises := lint.Witnesses{Snapshot: s, Views: taken.Views}.Surprises(slices.Concat(found, ofAgents)...)
+		ofAgents = append(ofAgents, slices.DeleteFunc(surprises, scope.hides)...)
+	}
+	return lint.Merge(scope.manifest, found, ofAgents, scope.snapshots...), nil
 }

@@ -61,7 +61,7 @@ func loadLintScope(targets []string, request Request) (lintScope, error) {
 		if err != nil {
 			return scope, err
 		}
-		if len(query.Skills(s)) == 0 && len(s.LayerDiagnostics()) == 0 && s.Manifest() == nil {
+		if len(query.Skills(s))+len(s.Documents()) == 0 && len(s.LayerDiagnostics()) == 0 && s.Manifest() == nil {
 			cause := fmt.Sprintf("there is no skill at %s; a skill is a folder with a SKILL.md", target)
 			return scope, errors.New(strings.Join(append([]string{cause}, app.NotRead(s, request.Names)...), ". "))
 		}
@@ -109,6 +109,25 @@ func pathOf(target string, options layers.Options) string {
 func (scope lintScope) skills() []*model.Skill {
 	isUnwanted := func(skill *model.Skill) bool { return !scope.wants(skill) }
 	return slices.DeleteFunc(query.Skills(scope.snapshots...), isUnwanted)
+}
+
+// documents returns the instruction files and the subagents that are checked.
+func (scope lintScope) documents() []*model.Skill {
+	var documents []*model.Skill
+	seen := map[string]bool{}
+	for _, s := range scope.snapshots {
+		for _, document := range s.Documents() {
+			if scope.wants(document.Skill) && !seen[document.Skill.Path] {
+				seen[document.Skill.Path] = true
+				documents = append(documents, document.Skill)
+			}
+		}
+	}
+	return documents
+}
+
+func (scope lintScope) isProjects(document *model.Skill) bool {
+	return scope.layerOf(document.Path) == layers.Project
 }
 
 // files is skills, with the copies that are folded for display.
@@ -163,7 +182,10 @@ func (scope lintScope) whole() []*layers.Snapshot {
 }
 
 func (scope lintScope) isLoadedAlone(path string) bool {
-	return slices.ContainsFunc(scope.whole(), func(s *layers.Snapshot) bool { return query.Holds(s, path) })
+	return slices.ContainsFunc(scope.whole(), func(s *layers.Snapshot) bool {
+		_, isDocument := s.Document(path)
+		return isDocument || query.Holds(s, path)
+	})
 }
 
 // covers reports whether a file was linted.
@@ -185,9 +207,9 @@ func (scope lintScope) isOutOfFocus(d model.Diagnostic) bool {
 }
 
 // notes say where skills were looked for in vain, and what was left out.
-func (scope lintScope) notes(checked int, names app.OptionNames) []string {
+func (scope lintScope) notes(foundNothing bool, names app.OptionNames) []string {
 	var notes []string
-	if checked == 0 && scope.focus == nil {
+	if foundNothing {
 		notes = append(notes, app.NothingFound(scope.snapshots[0]))
 	}
 	for _, s := range scope.whole() {
@@ -206,19 +228,28 @@ func (scope lintScope) notes(checked int, names app.OptionNames) []string {
 	return notes
 }
 
-// skips reports whether packs are left out, and the nearest layer's folder around a path is a pack.
+// skips reports whether packs are left out, and a path lies in one.
 func (scope lintScope) skips(path string) bool {
-	if !scope.skipPacks {
-		return false
-	}
+	return scope.skipPacks && scope.layerOf(path) == layers.Pack
+}
+
+// layerOf returns the layer of the nearest folder around a path. The home folder counts as a pack.
+func (scope lintScope) layerOf(path string) layers.Layer {
 	var nearest layers.Root
 	for _, s := range scope.snapshots {
-		for _, root := range s.Roots() {
+		if document, isDocument := s.Document(path); isDocument {
+			return document.Layer
+		}
+		roots := append(s.Roots(), layers.Root{Layer: layers.Project, Path: s.Top()})
+		if s.ReadsHome() {
+			roots = append(roots, layers.Root{Layer: layers.Pack, Path: s.Options().Home})
+		}
+		for _, root := range roots {
 			inside, ok := paths.Within(root.Path, path)
 			if ok && inside != "." && len(root.Path) > len(nearest.Path) {
 				nearest = root
 			}
 		}
 	}
-	return nearest.Layer == layers.Pack
+	return nearest.Layer
 }

@@ -26,6 +26,7 @@ const (
 	Worded   Form = "worded"   // the `name` skill
 	Listed   Form = "listed"   // an item under a heading such as "Related skills"
 	Key      Form = "key"      // a key of the frontmatter that takes names of skills
+	Subagent Form = "subagent" // subagent_type: name, which leads to a subagent and not to a skill
 	Mention  Form = "mention"  // the name of an existing skill, on its own
 )
 
@@ -67,9 +68,10 @@ func (c Call) Prefix() string {
 }
 
 // Find returns the calls in a Markdown or plain text with LF line ends, in their order. It looks only around
-// slashes, colons and the word "skill", so it finds no Mention and no Key.
+// slashes, colons, subagent_type and the word "skill", so it finds no Mention and no Key.
 func Find(text string) []Call {
 	f := finder{text: text}
+	f.subagents()
 	f.slashes()
 	f.skillWords()
 	f.colons()
@@ -140,7 +142,7 @@ var proseLanguages = words.Set("text txt plaintext markdown md dot mermaid")
 
 // fitsBlock reports whether a candidate in a fenced block is a call. Such a block is often a sample of something else.
 func fitsBlock(call *Call, line markdown.Line, language string) bool {
-	if call.Form == Tool {
+	if call.Form == Tool || call.Form == Subagent {
 		return true
 	}
 	isProse := language == "" || proseLanguages[language]
@@ -176,6 +178,10 @@ func Suspects(found []Call) []Call {
 
 // mustExist reports whether the call would be a fault if no skill had its name.
 func (c Call) mustExist() bool {
+	if c.Form == Subagent {
+		_, own := splitSubagent(c.Name)
+		return c.Certainty == Sure && !c.Hedged && !builtInSubagents[strings.ToLower(c.Name)] && !isPlaceholder(own)
+	}
 	return c.Certainty > Possible && !c.Hedged && c.Name == strings.ToLower(c.Name) && !builtIn[c.Name] &&
 		(c.Form != Slash || !systemFolders[c.Name]) && !isPlaceholder(c.Name)
 }

@@ -86,19 +86,28 @@ func (r *Resolver) Uses(skill *model.Skill) []Reference {
 	return slices.DeleteFunc(uses, func(reference Reference) bool { return same(reference.To, skill) })
 }
 
-// UsedBy returns the references to a skill in the files of every other winning skill.
+// UsedBy returns the references to a skill in the files of every other winning skill, and in the documents.
 // It reads all of them, unless the context ends first.
 func (r *Resolver) UsedBy(ctx context.Context, skill *model.Skill) []Reference {
-	entries, names := r.snapshot.Entries(), append(skill.Aliases(), skill.OwnName(), skill.Folder())
-	found := make([][]Reference, len(entries))
-	work.Each(len(entries), func(_ *struct{}, i int) {
-		from := entries[i].Skill
+	var callers []*model.Skill
+	for _, entry := range r.snapshot.Entries() {
+		callers = append(callers, entry.Skill)
+	}
+	for _, document := range r.snapshot.Documents() {
+		callers = append(callers, document.Skill)
+	}
+	names := append(skill.Aliases(), skill.OwnName(), skill.Folder())
+	found := make([][]Reference, len(callers))
+	work.Each(len(callers), func(_ *struct{}, i int) {
+		from := callers[i]
 		// A bundled text was written without knowledge of the user's skills, so its names are only examples.
 		if same(from, skill) || from.Bundled() && !skill.Bundled() || ctx.Err() != nil {
 			return
 		}
 		for _, file := range Files(from) {
-			if words.ContainsAny(file.Text, names...) {
+			// A document that a skill also owns speaks for itself.
+			_, isDocument := r.snapshot.Document(file.Path)
+			if words.ContainsAny(file.Text, names...) && (!isDocument || file.Path == from.Path) {
 				found[i] = append(found[i], r.In(from, file)...)
 			}
 		}

@@ -13,6 +13,7 @@ var (
 	hedgesBefore = []string{
 		"e.g.", "for example", "example:", "such as", "imagine", "formerly", "former ", "previously", "replaces",
 		"supersedes", "the old ", "there is no ", "create the", "creates", "do not use", "❌", "good:", "bad:", "the future ",
+		"not yet",
 	}
 	// hedgesAround say that the skill is optional, or comes from elsewhere.
 	hedgesAround = []string{

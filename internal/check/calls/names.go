@@ -17,6 +17,9 @@ type nameIndex struct {
 	called map[string][]*model.Skill
 	// plugins holds the folders of the plugins of each name.
 	plugins map[string][]string
+	// subagents leads from the name of each subagent, and from that of its file, to the subagents that have it.
+	subagents     map[string][]*model.Skill
+	subagentNames []string
 	// byWord leads from a word to the names that have it. Bundled skills' names are left out.
 	byWord map[string][]*ownName
 	// described holds the slash commands that descriptions speak of.
@@ -29,6 +32,7 @@ func indexNames(snapshots []*layers.Snapshot) *nameIndex {
 	x := &nameIndex{
 		called:    make(map[string][]*model.Skill, len(snapshots[0].Entries())),
 		plugins:   map[string][]string{},
+		subagents: map[string][]*model.Skill{},
 		byWord:    map[string][]*ownName{},
 		described: sync.OnceValue(func() map[string]*model.Skill { return describedCommands(snapshots) }),
 	}
@@ -62,6 +66,14 @@ func (x *nameIndex) addAll(s *layers.Snapshot) {
 		if skill.Plugin != "" {
 			x.add(skill.Plugin+":"+skill.Folder(), skill)
 			x.plugins[skill.Plugin] = slices.Clip(x.plugins[skill.Plugin]) // It is known even without a folder.
+		}
+	}
+	for _, document := range s.Documents() {
+		if subagent := document.Skill; subagent.FileKind().Started {
+			x.subagentNames = append(x.subagentNames, subagent.Name)
+			for _, name := range slices.Compact([]string{subagent.Name, subagent.Title}) {
+				x.subagents[name] = append(x.subagents[name], subagent)
+			}
 		}
 	}
 	for _, p := range s.Plugins() {

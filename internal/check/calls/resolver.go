@@ -108,8 +108,11 @@ func (r *Resolver) Resolve(from *model.Skill, path string, found []Call) []Refer
 }
 
 func (r *Resolver) target(from *model.Skill, path string, call Call) *model.Skill {
-	if call.Form == Link {
+	switch call.Form {
+	case Link:
 		return r.linked(from, path, call)
+	case Subagent:
+		return r.subagent(from, call.Name)
 	}
 	return r.Lookup(from, call.Name)
 }

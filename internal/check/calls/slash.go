@@ -106,6 +106,7 @@ func (f *finder) colons() {
 		runner, _ := wordBefore(f.text, beforeStart)
 		switch {
 		case scriptRunners[before] || scriptRunners[runner] && !isMarked(f.text, start, end):
+		case strings.HasSuffix(f.text[:start], "<!-- "): // This is a marker for a program.
 		case runWords[strings.ToLower(before)]:
 			f.add(Prefixed, Sure, start, end)
 		default:

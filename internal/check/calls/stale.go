@@ -15,6 +15,9 @@ func (r *Resolver) isStale(reference *Reference, h habits) bool {
 	if !reference.mustExist() {
 		return false
 	}
+	if reference.Form == Subagent {
+		return r.lacksSubagent(reference)
+	}
 	if reference.Prefix() != "" {
 		return r.hasStalePrefix(reference) && !r.isSomethingElse(reference)
 	}
@@ -71,13 +74,16 @@ func (r *Resolver) isSomethingElse(reference *Reference) bool {
 	if from.Bundled() {
 		return false
 	}
+	if r.names().subagents[name] != nil {
+		return true
+	}
 	isBeside := func(dir string) bool { return from.Beside(filepath.Join(dir, name+".md")) }
-	if slices.ContainsFunc([]string{".", "agents", "references", "commands", "../../agents"}, isBeside) {
+	if slices.ContainsFunc([]string{".", "agents", "references", "commands"}, isBeside) {
 		return true
 	}
 	for _, dir := range slices.Concat(r.names().plugins[reference.Prefix()], r.names().plugins[from.Plugin]) {
 		plugin, err := filepath.Rel(filepath.Dir(from.Path), dir)
-		if err == nil && (isBeside(plugin+"/agents") || from.Beside(filepath.Join(plugin, "workflows", name+".js"))) {
+		if err == nil && from.Beside(filepath.Join(plugin, "workflows", name+".js")) {
 			return true
 		}
 	}

@@ -54,7 +54,6 @@ var (
 		agentFolder + `(policies/[^/]+\.toml|rules/[^/]+\.rules)$|` +
 		`/(\.?mcp([_-]config)?|\.lsp|opencode)\.jsonc?$`)
 	mixedSettings = work.LazyRegexp(`hooks[^/]*\.json$|/hooks/[^/]+\.json$|/\.[^/]+/settings\.[^/]*json$`)
-	subagentFile  = work.LazyRegexp(`(` + agentFolder + `|/\.github/)agents?/.+\.md$`)
 	// loadedCode is what an agent runs for lying where it does.
 	loadedCode = work.LazyRegexp(`(` + agentFolder + `|/\.github/)(hooks|extensions|plugins?|tools?)/`)
 	editorKey  = work.LazyRegexp(`(?i)^(mcp|claude)|^(chat|github\.copilot).*(approve|tools|agent|mcp)`)
@@ -130,10 +129,19 @@ func (s *surroundings) kindOf(file string) configKind {
 		return wholeConfig
 	case mixedSettings().MatchString(name), plugin.IsManifestName(path.Base(name)):
 		return mixedConfig
-	case subagentFile().MatchString(name), strings.HasPrefix(inPlugin, "agents/") && path.Ext(name) == ".md":
+	case path.Ext(name) == ".md" && s.isSubagent(file):
 		return subagentConfig
 	}
 	return noConfig
+}
+
+// isSubagent also knows the subagents that lie outside the layers that were asked for, by their place.
+func (s *surroundings) isSubagent(file string) bool {
+	if document, isDocument := s.Now.Document(file); isDocument {
+		return document.Skill.FileKind().Started
+	}
+	dialect, _ := layers.DocumentAt(file)
+	return dialect == model.Subagent
 }
 
 func (s *surroundings) slashed(file string) string {

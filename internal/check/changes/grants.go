@@ -23,6 +23,12 @@ func (c *CopyChange) noteGrants() {
 	if was != nil && query.IsManual(was) && !query.IsManual(is) {
 		grants = append(grants, "the model may now start it")
 	}
+	switch kind := is.FileKind(); {
+	case kind.Started:
+		grants = grantsOfSubagent(was, is)
+	case !kind.Listed:
+		grants = nil // An agent runs nothing in an instruction file, and takes no permission from one.
+	}
 	for _, grant := range grants {
 		c.Grants = append(c.Grants, excerpt(grant))
 	}

@@ -17,7 +17,7 @@ func (c *CopyChange) noteHeader() {
 	was, is := c.then.skill, c.now.skill
 	switch {
 	case was.Description == is.Description:
-	case query.IsManual(is):
+	case query.IsManual(is) || is.FileKind().Counted == model.ItsText:
 		c.note("has another description")
 	default:
 		c.note("has another description, so it may be chosen for other requests")

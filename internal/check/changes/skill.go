@@ -27,7 +27,9 @@ const (
 
 // Skill is what has happened to one skill.
 type Skill struct {
-	Name   string `json:"name"`
+	Name string `json:"name"`
+	// Kind is that of the file: skill, command, instructions or subagent.
+	Kind   string `json:"kind"`
 	Change Kind   `json:"change"`
 	// OldName is set for a renamed skill.
 	OldName string `json:"old_name,omitempty"`
@@ -63,7 +65,9 @@ func versionOf(skill *model.Skill) version {
 	}
 	loaded, _ := skill.Load() // A skill that cannot be read has no text, and lint says why.
 	v := version{skill: loaded, description: loaded.Description}
-	if text, err := preview.Skill(loaded, preview.SystemForm, nil); err == nil {
+	if !loaded.FileKind().Listed {
+		v.text = textOfDocument(loaded)
+	} else if text, err := preview.Skill(loaded, preview.SystemForm, nil); err == nil {
 		v.text = text.String() + "\n"
 	}
 	return v
@@ -71,7 +75,8 @@ func versionOf(skill *model.Skill) version {
 
 // Describe compares the two versions of a skill, all but their tokens. It returns false if nothing has changed.
 func (s *Set) Describe(pair Pair) (Skill, bool) {
-	c := Skill{Name: pair.Name(), Change: Changed, Path: cmp.Or(pair.Now, pair.Then).Skill.Path}
+	latest := cmp.Or(pair.Now, pair.Then).Skill
+	c := Skill{Name: pair.Name(), Kind: latest.FileKind().Name, Change: Changed, Path: latest.Path}
 	switch {
 	case pair.Then == nil:
 		c.Change = Added
@@ -111,6 +116,9 @@ func (c *Skill) CountTokens() {
 
 // tokens leaves out the line end that the text has only for the diff.
 func (v version) tokens() int { return tokens.Count(v.text[:max(0, len(v.text)-1)]) }
+
+// File returns the present version of the file, or the last one if it is removed. It is nil for an Indirect change.
+func (c *Skill) File() *model.Skill { return cmp.Or(c.now.skill, c.then.skill) }
 
 // WholeDiff returns the diff of the exact text, and then those of the files and of the other copies.
 // Credentials are hidden in it, for the screen's sake.

@@ -18,6 +18,7 @@ func (s *Set) NotExamined() []string {
 		unseen = append(unseen, s.describeSubmodule(submodule))
 	}
 	unseen = append(unseen, s.withoutHistory(s.Now.Entries())...)
+	unseen = append(unseen, s.withoutHistory(s.projectDocuments())...)
 	isRead := map[string]bool{}
 	for _, entry := range slices.Concat(s.Then.Entries(), s.Now.Entries()) {
 		for _, each := range entry.EveryCopy() {
@@ -38,6 +39,15 @@ func (s *Set) NotExamined() []string {
 	}
 	unseen = appendFiles(unseen, "changed, but set aside or in no layer that was read", unread)
 	return appendFiles(unseen, "changed, but kept off the disk by a sparse checkout", leftOut)
+}
+
+func (s *Set) projectDocuments() (entries []*layers.Entry) {
+	for _, document := range s.Now.Documents() {
+		if document.Layer == layers.Project {
+			entries = append(entries, &layers.Entry{Copy: document})
+		}
+	}
+	return entries
 }
 
 // NotExaminedOf is NotExamined for one skill.

@@ -65,7 +65,7 @@ func resolverOf(snapshots []*layers.Snapshot) *calls.Resolver {
 func (c *collection) staleCalls(snapshots []*layers.Snapshot) []finding {
 	var calling []*checked
 	for _, p := range c.parts {
-		for _, each := range p.entries {
+		for _, each := range slices.Concat(p.entries, p.documents) {
 			if each.calls.pages != nil {
 				calling = append(calling, each)
 			}
@@ -113,8 +113,14 @@ func staleFinding(r calls.Reference) model.Diagnostic {
 		return at.Finding(rule.CallPrefix, message)
 	}
 	message := "this line calls " + r.Name + ", and there is no such skill"
+	if r.Form == calls.Subagent {
+		message = "this line starts " + r.Name + ", and there is no such subagent"
+	}
 	if r.Meant != nil {
 		message += "; did you mean " + r.Spelling() + "?"
+	}
+	if r.Form == calls.Subagent {
+		return at.Finding(rule.SubagentMissing, message)
 	}
 	return at.Finding(rule.CallMissing, message)
 }
@@ -125,9 +131,7 @@ func (c *checked) calledAs(other *checked) bool {
 	return c == other || a.Path == b.Path && a.FullName() == b.FullName() && slices.Equal(a.Commands(), b.Commands())
 }
 
-// mayChangeNames reports whether a plugin's manifest or a subagent changed, since calls lead to those too.
+// mayChangeNames reports whether a plugin's manifest changed, since calls lead to those too.
 func mayChangeNames(changed []string) bool {
-	return slices.ContainsFunc(changed, func(path string) bool {
-		return plugin.IsManifestName(filepath.Base(path)) || filepath.Base(filepath.Dir(path)) == "agents"
-	})
+	return slices.ContainsFunc(changed, func(path string) bool { return plugin.IsManifestName(filepath.Base(path)) })
 }

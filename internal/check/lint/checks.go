@@ -26,6 +26,11 @@ var textChecks = []func(*subject){
 	checkPages,
 }
 
+// documentChecks look at an instruction file or a subagent.
+var documentChecks = []func(*subject){
+	checkDocument,
+}
+
 // pageChecks get each text of a skill once: its own file first, then each text file that it owns.
 var pageChecks = []func(*subject, *page){
 	checkFences,
@@ -49,4 +54,5 @@ var collectionChecks = []func(*collection) []model.Diagnostic{
 	checkBakes,
 	checkSimilarity,
 	checkRuleNames,
+	checkSurprises,
 }

@@ -27,6 +27,9 @@ type collection struct {
 type part struct {
 	snapshot *layers.Snapshot
 	entries  []*checked
+	// documents are the instruction files and the subagents, and surprises what the project's agents make of it.
+	documents []*checked
+	surprises []model.Diagnostic
 }
 
 // checked is what is known of an entry without a look at any other.
@@ -118,11 +121,11 @@ func (c *collection) everyFinding() []model.Diagnostic {
 	var showings []showing
 	for _, p := range c.parts {
 		snapshots = append(snapshots, p.snapshot)
-		for _, entry := range p.entries {
+		for _, entry := range slices.Concat(p.entries, p.documents) {
 			found = append(found, entry.found...)
 		}
 	}
-	found = append(found, c.staleCalls(snapshots)...)
+	found = c.onceInDocuments(append(found, c.staleCalls(snapshots)...))
 	for _, entry := range c.entries() {
 		showings = append(append(showings, entry.shown...), entry.calls.shown...)
 	}

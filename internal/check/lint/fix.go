@@ -32,6 +32,9 @@ type Repair struct {
 // Fix plans the repair of a skill's own file, by splicing. It returns false if there is nothing to do; the repair's
 // Left may still say why. Rules that the manifest switches off are left alone.
 func Fix(skill *model.Skill, manifest *layers.Manifest) (Repair, bool) {
+	if !skill.FileKind().Listed {
+		return Repair{}, false
+	}
 	r := fixHeader(skill, manifest)
 	if r.Path != "" {
 		skill = model.Parse(skill.Source, r.After)

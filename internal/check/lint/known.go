@@ -210,7 +210,12 @@ func Since(manifest *layers.Manifest, sets ...*changes.Set) []model.Diagnostic {
 func (c *collection) inspect(s *layers.Snapshot, manifest *layers.Manifest) {
 	entries := make([]*checked, len(s.Entries()))
 	checkMissing(entries, s, manifest)
-	c.parts = append(c.parts, part{snapshot: s, entries: entries})
+	c.parts = append(c.parts, part{
+		snapshot:  s,
+		entries:   entries,
+		documents: checkDocuments(s, manifest, everyEntry, nil),
+		surprises: surprisesIn(s),
+	})
 }
 
 // Unexamined returns a warning for each changed submodule whose new findings cannot be known.

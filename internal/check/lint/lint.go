@@ -13,7 +13,7 @@ import (
 
 // Check returns every finding in the snapshots, graded by the manifest, which may be nil.
 func Check(manifest *layers.Manifest, snapshots ...*layers.Snapshot) []model.Diagnostic {
-	return CheckOnly(func(*layers.Entry) bool { return true }, manifest, snapshots...)
+	return CheckOnly(everyEntry, manifest, snapshots...)
 }
 
 // CheckOnly is Check, but reads the files of only the wanted entries. The others still
@@ -29,6 +29,10 @@ func CheckOnly(
 	// The search for twins needs only the headers and uses one core, so it runs beside the reading of the files.
 	var search sync.WaitGroup
 	search.Go(func() { c.twins = findTwins(entries) })
+	for i, snapshot := range snapshots {
+		search.Go(func() { c.parts[i].surprises = surprisesIn(snapshot) })
+		c.parts[i].documents = checkDocuments(snapshot, manifest, wanted, nil)
+	}
 	work.Each(len(entries), func(seen *sightings, i int) {
 		if wanted(entries[i].entry) {
 			entries[i].inspectCopies(manifest, seen)
@@ -107,9 +111,10 @@ func RuleNames(manifest *layers.Manifest) []model.Diagnostic {
 	return checkRuleNames(&collection{manifest: manifest})
 }
 
-// Compared returns the findings that come from the layers, and from comparing the headers of all skills.
-func Compared(s *layers.Snapshot) []model.Diagnostic {
-	entries := outlines(s)
-	c := collection{manifest: s.Manifest(), parts: []part{{snapshot: s, entries: entries}}, twins: findTwins(entries)}
+// Compared returns the findings that come from the layers, from the project's agents, and from comparing the headers
+// of all skills.
+func Compared(w Witnesses) []model.Diagnostic {
+	whole := part{snapshot: w.Snapshot, entries: outlines(w.Snapshot), surprises: w.Surprises()}
+	c := collection{manifest: w.Snapshot.Manifest(), parts: []part{whole}, twins: findTwins(whole.entries)}
 	return c.conclude()
 }

@@ -21,6 +21,9 @@ type Live struct {
 	// known holds the entries of the last snapshot, in its order.
 	known []*checked
 	twins []twin
+	// documents and surprises are those of the last snapshot.
+	documents []*checked
+	surprises []model.Diagnostic
 	// resolver is kept for as long as the skills keep their names.
 	resolver *calls.Resolver
 }
@@ -42,15 +45,40 @@ func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 	if !slices.EqualFunc(known, l.known, (*checked).describedAs) {
 		l.twins = twinsAmong(known)
 	}
-	if before == nil || !slices.EqualFunc(known, l.known, (*checked).calledAs) || mayChangeNames(changed) {
+	documents := checkDocuments(s, manifest, everyEntry, l.documents)
+	keepsNames := slices.EqualFunc(known, l.known, (*checked).calledAs) &&
+		slices.EqualFunc(documents, l.documents, (*checked).calledAs)
+	if before == nil || !keepsNames || mayChangeNames(changed) {
 		l.resolver = nil
 	}
-	l.tools, l.known = tools, known
-	c := collection{manifest: manifest, parts: []part{{snapshot: s, entries: known}}, twins: l.twins}
+	if before == nil || !keepsNames || !slices.Equal(documents, l.documents) || !l.onlyRewords(known, fresh, changed) {
+		l.surprises = surprisesIn(s)
+	}
+	l.tools, l.known, l.documents = tools, known, documents
+	whole := part{snapshot: s, entries: known, documents: documents, surprises: l.surprises}
+	c := collection{manifest: manifest, parts: []part{whole}, twins: l.twins}
 	c.resolver = l.resolver
 	found := c.conclude()
 	l.resolver = c.resolver
 	return found
+}
+
+// onlyRewords reports whether each changed path is a skill's own file in which no key but the description differs.
+// Such a save holds no surprise. Known has the same names as the last snapshot, and fresh are its new places.
+func (l *Live) onlyRewords(known []*checked, fresh []int, changed []string) bool {
+	isSameKey := func(a, b model.Field) bool {
+		was, _ := a.Value.MarshalJSON() // Every value has a JSON form.
+		is, _ := b.Value.MarshalJSON()
+		return a.Key == b.Key && a.Line == b.Line && (a.Key == "description" || slices.Equal(was, is))
+	}
+	isReworded := map[string]bool{}
+	for _, i := range fresh {
+		was, is := l.known[i].entry.Skill, known[i].entry.Skill
+		if was.Invalid() == is.Invalid() && slices.EqualFunc(was.Fields.Pairs(), is.Fields.Pairs(), isSameKey) {
+			isReworded[is.Path], isReworded[is.Real] = true, true
+		}
+	}
+	return !slices.ContainsFunc(changed, func(path string) bool { return !isReworded[path] })
 }
 
 // reach says where a change may touch an entry's resources.

@@ -83,7 +83,10 @@ func inspect(skill *model.Skill, manifest *layers.Manifest, seen *sightings) ins
 	s.around.seen = seen
 	s.reportFacts()
 	checks := skillChecks
-	if !skill.FileKind().Specified {
+	switch kind := skill.FileKind(); {
+	case !kind.Listed:
+		checks = documentChecks
+	case !kind.Specified:
 		checks = textChecks
 	}
 	for _, check := range checks {

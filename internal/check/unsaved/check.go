@@ -24,6 +24,11 @@ func (v *View) Findings(file File) []model.Diagnostic {
 	case PluginManifest:
 		found = v.pluginFindings(file.Path)
 	}
+	if file.IsDocument() {
+		isElsewhere := func(d model.Diagnostic) bool { return d.Path != file.Path }
+		surprises := slices.DeleteFunc(v.Witnesses().Reading(v.Files).Surprises(), isElsewhere)
+		found = append(found, v.Snapshot.Manifest().Grade(surprises)...)
+	}
 	model.SortDiagnostics(found)
 	return found
 }

@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/check/calls"
+	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -23,8 +24,10 @@ type Index struct {
 	roots   []root
 
 	// Owners is made at its first use.
-	Owners   func() query.Owners
-	resolver func() *calls.Resolver
+	Owners func() query.Owners
+	// Witnesses are made at their first use too.
+	Witnesses func() lint.Witnesses
+	resolver  func() *calls.Resolver
 }
 
 // root is the folder of a layer, with its links followed.
@@ -36,11 +39,12 @@ type root struct {
 // NewIndex indexes a snapshot. It reads no file.
 func NewIndex(s *layers.Snapshot) *Index {
 	x := &Index{
-		Snapshot: s,
-		entries:  make(map[string]*layers.Entry, len(s.Entries())),
-		places:   map[string]string{},
-		Owners:   sync.OnceValue(func() query.Owners { return query.OwnersIn(s) }),
-		resolver: sync.OnceValue(func() *calls.Resolver { return calls.NewResolver(s, calls.Surroundings(s)...) }),
+		Snapshot:  s,
+		entries:   make(map[string]*layers.Entry, len(s.Entries())),
+		places:    map[string]string{},
+		Owners:    sync.OnceValue(func() query.Owners { return query.OwnersIn(s) }),
+		Witnesses: sync.OnceValue(func() lint.Witnesses { return lint.WitnessesOf(s) }),
+		resolver:  sync.OnceValue(func() *calls.Resolver { return calls.NewResolver(s, calls.Surroundings(s)...) }),
 	}
 	for _, entry := range s.Entries() {
 		for _, c := range entry.Copies() {
@@ -79,10 +83,10 @@ func (x *Index) CopyAt(path string) (*layers.Entry, layers.Copy, bool) {
 	return nil, layers.Copy{}, false
 }
 
-// Holds reports whether a file is the manifest, or lies in a layer's folder.
+// Holds reports whether a file is the manifest or a document, or lies in a layer's folder.
 func (x *Index) Holds(path string) bool {
 	for _, spelling := range x.spellings(path) {
-		if query.Holds(x.Snapshot, spelling) {
+		if _, isDocument := x.Snapshot.Document(spelling); isDocument || query.Holds(x.Snapshot, spelling) {
 			return true
 		}
 	}
@@ -109,6 +113,9 @@ func (x *Index) savedAt(spellings []string) *model.Skill {
 		}
 		if _, c, found := x.CopyAt(path); found {
 			return c.Skill
+		}
+		if document, found := x.Snapshot.Document(path); found {
+			return document.Skill
 		}
 	}
 	return nil

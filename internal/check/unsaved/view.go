@@ -21,6 +21,7 @@ type Kind int
 // The kinds of file.
 const (
 	Unrelated Kind = iota
+	// SkillFile is the own file of a skill or a command, an instruction file or a subagent.
 	SkillFile
 	Resource
 	Manifest
@@ -35,6 +36,9 @@ type File struct {
 	// Skill is set for a skill's own file and for a resource. It reads its files from the editor's texts.
 	Skill *model.Skill
 }
+
+// IsDocument reports whether the file is an instruction file or a subagent.
+func (f File) IsDocument() bool { return f.Kind == SkillFile && !f.Skill.FileKind().Listed }
 
 // View is the collection with an editor's texts in place of their files.
 type View struct {
@@ -54,7 +58,7 @@ func (x *Index) With(texts map[string][]byte) *View {
 	v.Skills = sync.OnceValue(func() []*model.Skill {
 		var skills []*model.Skill
 		for _, path := range held {
-			if skill := v.skillAt(path); skill != nil {
+			if skill := v.skillAt(path); skill != nil && skill.FileKind().Listed {
 				skills = append(skills, skill)
 			}
 		}
@@ -121,6 +125,10 @@ func (v *View) skillAt(path string) *model.Skill {
 		return v.Read(saved.Source)
 	}
 	source := model.Source{Path: spellings[len(spellings)-1]}
+	// A document that is not saved yet is known by its place, unless it lies among a skill's files.
+	if dialect, _ := layers.DocumentAt(path); dialect != "" && query.SkillFileAbove(v.Files, path) == "" {
+		return v.Read(model.Source{Path: path, Document: dialect, Title: filepath.Base(path)})
+	}
 	source.AtRoot = slices.ContainsFunc(v.roots, func(r root) bool {
 		return r.Kind == "" && r.Path == filepath.Dir(source.Path)
 	})

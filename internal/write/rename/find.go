@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/check/calls"
 	"skillbench/internal/core/plugin"
 	"skillbench/internal/format/evalfile"
+	"skillbench/layers"
 	"skillbench/model"
 )
 
@@ -63,8 +64,8 @@ var unescaped = strings.NewReplacer(`\\`, "  ", `\n`, "  ", `\t`, "  ", `\"`, ` 
 // speaksOfSkills reports whether a file of no skill is about skills. In other documents /login may well be a route.
 func speaksOfSkills(path string) bool {
 	name, slashed := strings.ToUpper(filepath.Base(path)), filepath.ToSlash(path)
-	return strings.HasPrefix(name, "README") || slices.Contains([]string{"AGENTS.MD", "CLAUDE.MD", "GEMINI.MD"}, name) ||
-		filepath.Base(filepath.Dir(path)) == "agents" || strings.Contains(slashed, "/evals/")
+	dialect, _ := layers.DocumentAt(path) // The layers that were asked for may leave the documents out.
+	return strings.HasPrefix(name, "README") || dialect != "" || strings.Contains(slashed, "/evals/")
 }
 
 func (p *planner) findCalls(f *file) {
@@ -72,7 +73,7 @@ func (p *planner) findCalls(f *file) {
 	switch {
 	case holdsPrompts(f.path) || plugin.IsManifestName(filepath.Base(f.path)):
 		text = unescaped.Replace(text)
-	case p.reach.owners.IsSkillFile(f.path):
+	case p.reach.owners.IsSkillFile(f.path), f.owner != nil && f.owner.FileKind().Started:
 	case !calls.HoldsCalls(filepath.ToSlash(f.path)):
 		return
 	}

@@ -70,6 +70,17 @@ func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 			}
 		}
 	}
+	// Git often ignores a document, such as CLAUDE.local.md. Those at home call the skills at home.
+	for _, document := range s.Documents() {
+		real := paths.Real(document.Skill.Path)
+		isOwn := document.Layer == layers.Project && r.mayChange(real)
+		isNeighbour := document.Layer == layers.Pack && subject.Layer == layers.Pack
+		if document.Skill.Writable() && (isOwn || isNeighbour) {
+			r.add(real, 0)
+		} else {
+			r.foreign = append(r.foreign, document.Skill)
+		}
+	}
 	slices.Sort(r.files)
 	slices.Sort(r.links)
 	return r

@@ -59,7 +59,7 @@ func (style lintStyle) printFindings(c *command.Call, report linting.Report) {
 		c.Err.Aside(note)
 	}
 	tally := lint.Count(report.Diagnostics)
-	summary := fmt.Sprintf("%s: %s%s", words.Count(report.Checked, "skill"), tally, leftOut(report))
+	summary := fmt.Sprintf("%s: %s%s", report.Examined(), tally, leftOut(report))
 	if tally.Hints > 0 && !style.hints {
 		summary += " (--hints shows them)"
 	}

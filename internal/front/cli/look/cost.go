@@ -22,9 +22,16 @@ func costCommand(c *command.Call) *cobra.Command {
 		Short: "Rank the skills by what they cost in tokens, and find repeated text",
 		Long: "Rank the skills by what they cost: always (their line in the catalog), when invoked (their body),\n" +
 			"and on demand (their other text files). Then list the passages that many skills repeat.\n" +
-			"With --agent, count the copies that this agent loads, and set its catalog against its budget.",
-		Example:           "  skillbench cost --by catalog\n  skillbench cost --agent claude-code --installed",
-		Args:              c.TakesNameOrPath,
+			"Instruction files and subagents are listed apart, with the agents that read them.\n" +
+			"With --agent, count the copies that this agent loads and all else in its first request, and set its\n" +
+			"catalog against its budget.",
+		Example: "  skillbench cost --by catalog\n  skillbench cost --agent claude-code --installed",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && isDocument(args[0]) {
+				return nil // The path names a row of the report, and no layer.
+			}
+			return c.TakesNameOrPath(cmd, args)
+		},
 		ValidArgsFunction: c.CompleteName,
 	}
 	order := cmd.Flags().String("by", string(inspect.ByUse),
@@ -43,6 +50,11 @@ func costCommand(c *command.Call) *cobra.Command {
 	return cmd
 }
 
+func isDocument(path string) bool {
+	dialect, _ := layers.DocumentAt("/" + path)
+	return dialect != ""
+}
+
 func measureCost(c *command.Call, s *layers.Snapshot, name string, order inspect.CostOrder) (inspect.CostReport, error) {
 	if err := c.CheckAgentOptions(); err != nil {
 		return inspect.CostReport{}, err
@@ -54,7 +66,7 @@ func measureCost(c *command.Call, s *layers.Snapshot, name string, order inspect
 	if err != nil || name == "" {
 		return report, err
 	}
-	match, err := app.Find(s, name)
+	match, err := app.FindAnyKind(s, name)
 	if err != nil {
 		return report, err
 	}
@@ -79,13 +91,24 @@ type costPrinter struct{ top int }
 func (p costPrinter) shown(rows int) int { return min(rows, cmp.Or(p.top, rows)) }
 
 func (p costPrinter) print(c *command.Call, report inspect.CostReport) {
-	p.printSkills(c, report)
-	if len(report.Skills) == 1 {
-		p.printFiles(c, report.Skills[0].Files)
+	hasSkills := len(report.Skills) > 0
+	if hasSkills {
+		p.printSkills(c, report)
+		if len(report.Skills) == 1 {
+			p.printFiles(c, report.Skills[0].Files)
+		}
+		c.Out.Line()
+		c.Out.Line(console.Plain(cmp.Or(report.Note, report.RepeatedInWords())))
+		p.printPassages(c, report.Repeated)
 	}
-	c.Out.Line()
-	c.Out.Line(console.Plain(cmp.Or(report.Note, report.RepeatedInWords())))
-	p.printPassages(c, report.Repeated)
+	if hasSkills && (report.Documents != nil || report.Always != nil) {
+		c.Out.Line()
+	}
+	p.printDocuments(c, report.Documents)
+	p.printAlways(c, report.Always)
+	if !hasSkills && report.Note != "" {
+		c.Out.Line(console.Plain(report.Note))
+	}
 	if report.Budget != nil {
 		c.Out.Line()
 		for _, sentence := range report.Budget.Summary {
@@ -121,6 +144,45 @@ func (p costPrinter) printSkills(c *command.Call, report inspect.CostReport) {
 		add(report.Total, console.Plain(total))
 	}
 	c.Out.Table(table)
+}
+
+func (p costPrinter) printDocuments(c *command.Call, documents []inspect.DocumentCost) {
+	if len(documents) == 0 {
+		return
+	}
+	table := console.Table{append(titles("ALWAYS", "LATER", "KIND"), console.Muted("FILE"), console.Muted("READ BY"))}
+	shown := p.shown(len(documents))
+	for _, d := range documents[:shown] {
+		table.Add(figure(d.Always), figure(d.Later), console.Muted(d.Kind), c.Out.Path(d.Path), console.Plain(d.Readers()))
+	}
+	c.Out.Table(table)
+	if shown < len(documents) {
+		c.Out.Line(console.Muted("and " + words.Count(len(documents)-shown, "more file") + "; --top 0 lists each"))
+	}
+}
+
+func (p costPrinter) printAlways(c *command.Call, always *inspect.AlwaysReport) {
+	if always == nil {
+		return
+	}
+	table := console.Table{append(titles("ALWAYS", "PART"), console.Muted("FILE"))}
+	shown, rest := p.shown(len(always.Parts)), always.Tokens
+	for _, part := range always.Parts[:shown] {
+		file := console.Plain("")
+		if part.Path != "" {
+			file = c.Out.Path(part.Path)
+		}
+		table.Add(figure(part.Tokens), console.Plain(string(part.Kind)), file)
+		rest -= part.Tokens
+	}
+	if more := len(always.Parts) - shown; more > 0 {
+		table.Add(figure(rest), console.Plain(words.Count(more, "more part")), console.Muted("--top 0 lists each"))
+	}
+	table.Add(figure(always.Tokens), console.Accent("the first request"))
+	c.Out.Table(table)
+	for _, sentence := range always.Summary {
+		c.Out.Line(console.Plain(sentence))
+	}
 }
 
 func (p costPrinter) printFiles(c *command.Call, files []cost.File) {
