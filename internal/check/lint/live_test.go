@@ -75,3 +75,34 @@ func texts(found []model.Diagnostic) string {
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")
 }
+
+func TestLiveFollowsDocumentsAndSurprises(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{".git/HEAD": "ref: refs/heads/main\n"})
+	options := layers.Options{Dir: dir, Home: t.TempDir()}
+	snapshot, err := layers.Load(options)
+	testkit.Must(t, err)
+	var live lint.Live
+	live.Check(snapshot, nil)
+	const skill = ".claude/skills/tidy/SKILL.md"
+	for _, step := range []struct{ path, text, rules string }{
+		{path: "CLAUDE.md", text: "@more.md\nStart `subagent_type: rater`.\n", rules: "import-lost subagent-missing"},
+		{path: "more.md", text: "More.\n", rules: "subagent-missing"},
+		{path: ".claude/agents/a.md", text: testkit.Skill("rater", "Rate.", "skills: tidy"), rules: "preload-skipped"},
+		{path: skill, text: testkit.Skill("tidy", "Tidy.")},
+		{path: skill, text: testkit.Skill("tidy", "Tidy up.")},
+		{path: skill, text: testkit.Skill("tidy", "Tidy.", "disable-model-invocation: true"), rules: "preload-skipped"},
+	} {
+		testkit.Write(t, dir, map[string]string{step.path: step.text})
+		snapshot = snapshot.Reload(step.path)
+		found := live.Check(snapshot, []string{filepath.Join(dir, step.path)})
+		var rules []string
+		for _, d := range found {
+			if d.Severity != model.Info {
+				rules = append(rules, d.Rule)
+			}
+		}
+		if strings.Join(rules, " ") != step.rules || texts(found) != texts(lint.Check(nil, snapshot)) {
+			t.Fatalf("after %s, want %q and a fresh check's findings, got\n%s", step.path, step.rules, texts(found))
+		}
+	}
+}

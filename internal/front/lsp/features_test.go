@@ -238,3 +238,27 @@ func TestAShareIsNamedByItsHost(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestInstructionFilesAndSubagentsAreServed(t *testing.T) {
+	const rater = ".claude/agents/rater.md"
+	files := collection()
+	files["CLAUDE.md"], files[rater] = "Be brief.\n", skill("rater", "Rate it.")
+	c := start(t, files)
+	c.openSaved("CLAUDE.md")
+	c.wantRules("CLAUDE.md")
+	c.open("CLAUDE.md", "Run /take-notes now.\nStart `subagent_type: rater`.\nRun /take-note too.\n@gone.md\n")
+	c.wantRules("CLAUDE.md", "call-missing", "import-lost")
+	wantIn(t, c.hover("CLAUDE.md", 0, 7), "skills/take-notes/SKILL.md")
+	wantIn(t, c.hover("CLAUDE.md", 1, 24), "is the subagent at", "when started")
+	if reply := c.try("textDocument/definition", c.at("CLAUDE.md", 1, 24)); !strings.Contains(string(reply.Result), rater) {
+		t.Errorf("the definition is %s", reply.Result)
+	}
+
+	c.open(rater, "---\nname: rater\ndescription: Rates.\nskills: ta\n---\nRate it.\n")
+	c.wantRules(rater, "preload-skipped")
+	var list struct{ Items []struct{ Label string } }
+	c.call("textDocument/completion", c.at(rater, 3, 10), &list)
+	if len(list.Items) != 1 || list.Items[0].Label != "take-notes" {
+		t.Errorf("skills: offers %v", list.Items)
+	}
+}
