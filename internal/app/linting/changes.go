@@ -59,7 +59,7 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 	report := ChangesReport{
 		Revision:    set.Revision.Commit,
 		Skills:      ChangedSkills(set),
-		Documents:   describe(set, set.DocumentPairs()),
+		Documents:   ChangedDocuments(set),
 		Tokenizer:   tokens.Tokenizer,
 		Grants:      set.Grants(),
 		Diagnostics: lint.Since(s.Manifest(), set),
@@ -92,6 +92,9 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 
 // ChangedSkills describes each skill that has changed, all but its tokens.
 func ChangedSkills(set *changes.Set) []changes.Skill { return describe(set, set.Pairs()) }
+
+// ChangedDocuments is ChangedSkills for the instruction files and the subagents.
+func ChangedDocuments(set *changes.Set) []changes.Skill { return describe(set, set.DocumentPairs()) }
 
 func describe(set *changes.Set, pairs []changes.Pair) []changes.Skill {
 	skills := make([]changes.Skill, len(pairs))

@@ -55,7 +55,7 @@ func (w Witnesses) Surprises(known ...model.Diagnostic) []model.Diagnostic {
 	}
 	tell(known)
 	var found []model.Diagnostic
-	ask := func(view *survey.View, matters func(path string) bool) {
+	ask := func(view survey.View, matters func(path string) bool) {
 		request, _ := view.FirstRequest(survey.Ask{}) // Only a request for a subagent can fail.
 		first := len(found)
 		for _, d := range request.Surprises {
@@ -70,35 +70,41 @@ func (w Witnesses) Surprises(known ...model.Diagnostic) []model.Diagnostic {
 		tell(found[first:])
 	}
 	for _, view := range w.Views {
-		ask(view, w.isUsersFile)
+		ask(*view, w.isUsersFile)
 	}
 	for _, dir := range w.innerFolders() {
 		for _, view := range w.Views {
 			inner := *view
 			inner.Env.Dir, inner.Env.Installation = dir, nil
-			ask(&inner, w.isProjectsInstructions)
+			ask(inner, w.isProjectsInstructions)
 		}
 	}
+	isHidden := func(path string) bool { return isTold[fault{rule: string(rule.InstructionsHidden), path: path, line: 1}] }
 	for i, d := range found {
-		if rule.InstructionsHidden.Is(d.Rule) && w.hasCounterpart(d.Path) {
+		if rule.InstructionsHidden.Is(d.Rule) && w.isHiddenOnPurpose(d.Path, isHidden) {
 			found[i].Severity = model.Info
 		}
 	}
 	return found
 }
 
-// hasCounterpart reports whether a hidden file is plainly meant for other agents than those that read the instruction
-// file beside it: it sends its readers to that file, or the two are a pair that an inner folder keeps.
-func (w Witnesses) hasCounterpart(path string) bool {
+// isHiddenOnPurpose reports whether a project plainly keeps a file for other agents than the one that misses it.
+// Of two files that hide each other at the top, AGENTS.md gets the warning.
+func (w Witnesses) isHiddenOnPurpose(path string, isHidden func(path string) bool) bool {
+	const claudesOwn = "CLAUDE.md"
 	hidden, isDocument := w.Snapshot.Document(path)
 	if !isDocument || hidden.Layer != layers.Project {
 		return false
 	}
+	dir := filepath.Dir(path)
+	isInner := dir != w.Snapshot.Top()
+	if filepath.Base(path) == claudesOwn {
+		return isInner || isHidden(filepath.Join(dir, "AGENTS.md"))
+	}
 	contents, _ := hidden.Skill.Contents() // A file that cannot be read names no other.
 	opening, _, _ := strings.Cut(contents.Body, "\n\n")
-	dir := filepath.Dir(path)
-	counterpart, exists := w.Snapshot.Document(filepath.Join(dir, "CLAUDE.md"))
-	return exists && counterpart.Skill != hidden.Skill && (dir != w.Snapshot.Top() || strings.Contains(opening, "CLAUDE.md"))
+	_, hasCounterpart := w.Snapshot.Document(filepath.Join(dir, claudesOwn))
+	return hasCounterpart && (isInner || strings.Contains(opening, claudesOwn))
 }
 
 // innerFolders returns the folders below the top in which people start an agent: the current one, and those with an
