@@ -25,34 +25,29 @@ type lintFocus struct {
 }
 
 // focusAround loads the layers of the request, or else the repository that holds a file.
-// It returns nil for a file in no repository, unless that may be a resource of a skill below the current folder.
+// It returns nil for a file in no repository, unless that is a document, or may be a resource of a skill below the
+// current folder.
 func focusAround(file string, place paths.Place, options layers.Options) (*lintFocus, error) {
 	here, _ := paths.GitRoot(place.Dir)
 	top, inRepository := paths.GitRoot(filepath.Dir(file))
 	_, isBelow := paths.Within(place.Dir, file)
-	switch {
-	case inRepository && top != here:
-		options.Path = top
-	case !inRepository && !isBelow:
-		return focusOnDocument(file, options)
+	if inRepository && top == here || !inRepository && isBelow {
+		return focusIn(options)
 	}
-	return focusIn(options)
-}
-
-// focusOnDocument loads the layers that have a document which lies in no repository, as those of the home folder do.
-// It returns nil for any other file.
-func focusOnDocument(file string, options layers.Options) (*lintFocus, error) {
+	// The documents of the home folder belong to the layers of the request, even if that folder is a repository.
 	if _, inHome := paths.Within(options.Home, file); inHome && filepath.Base(file) != "SKILL.md" {
-		focus, err := focusIn(options)
-		if err != nil || focus.hasDocument(file) {
+		if focus, err := focusIn(options); err != nil || focus.hasDocument(file) {
 			return focus, err
 		}
 	}
-	dialect, dir := layers.DocumentAt(file)
-	if dialect == "" || !paths.Exists(file) {
+	switch dialect, dir := layers.DocumentAt(file); {
+	case inRepository:
+		options.Path = top
+	case dialect != "" && paths.Exists(file):
+		options.Path = dir
+	default:
 		return nil, nil
 	}
-	options.Path = dir
 	return focusIn(options)
 }
 
