@@ -62,6 +62,7 @@ func TestSurprisesOfEachAgent(t *testing.T) {
 		{"gemini-cli", files{".gemini/settings.json": fmt.Sprintf(hook, "bash $GEMINI_PROJECT_DIR/a.sh")},
 			"hook-missing settings.json:2"},
 		{"gemini-cli", files{".gemini/settings.json": fmt.Sprintf(hook, "$GEMINI_PROJECT_DIR/a.sh"), "a.sh": ""}, ""},
+		{"copilot-cli", files{"GEMINI.md": "@a.md", "a.md": "a"}, ""},
 		{"copilot-cli", files{"AGENTS.md": "@types/node\n@../outside.md"}, "import-lost AGENTS.md:2"},
 		{"copilot-cli", files{".github/agents/a.md": "---\nname: a\n---\n", ".github/agents/README.md": "Notes."},
 			"subagent-dropped a.md:1"},

@@ -92,7 +92,8 @@ func isComplete(d *survey.Draft, r role) bool {
 	keys := []string{"name", "description", "developer_instructions"}
 	for i, value := range []string{r.Name, r.Description, r.Instructions} {
 		if strings.TrimSpace(value) == "" {
-			d.DropSubagent(r.path, 1, "it has no "+keys[i], "give the file name, description and developer_instructions")
+			d.DropSubagent(r.path, 1, "it has no "+keys[i],
+				"give the file name, description and developer_instructions")
 			return false
 		}
 	}

@@ -34,7 +34,8 @@ func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
 	for _, file := range d.FilesIn(filepath.Join(top, ".github/hooks"), ".json", false) {
 		d.UncountHooks(file, map[string]string{"./": top, ".github/": filepath.Join(top, ".github")})
 	}
-	for _, file := range append(d.Existing(home, "mcp-config.json"), d.Existing(top, ".mcp.json", ".github/mcp.json")...) {
+	servers := append(d.Existing(home, "mcp-config.json"), d.Existing(top, ".mcp.json", ".github/mcp.json")...)
+	for _, file := range servers {
 		d.UncountEach(survey.UncountedServer, file, d.Settings(file).Get("mcpServers"))
 	}
 	d.UncountFolder(survey.UncountedExtension, filepath.Join(home, "extensions"))

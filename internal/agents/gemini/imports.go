@@ -49,7 +49,8 @@ func (c *contextFiles) follow(at survey.AtPath, importer, root string, chain []s
 	target := at.From(importer)
 	unchanged := survey.FileText(importer, at.Line, "@"+at.Written)
 	comment := func(text string) preview.Segment {
-		return preview.Segment{Text: "<!-- " + text + " -->", Origin: preview.Generated, Line: at.Line, Was: unchanged.Text}
+		text = "<!-- " + text + " -->"
+		return preview.Segment{Text: text, Origin: preview.Generated, Line: at.Line, Was: unchanged.Text}
 	}
 	fail := func(cause, message string) preview.Segment {
 		reason := "replaces " + unchanged.Text + " with an error message, because " + cause
@@ -76,7 +77,8 @@ func (c *contextFiles) follow(at survey.AtPath, importer, root string, chain []s
 	case files.IsDir(target):
 		return file, fail("it is a folder", "EISDIR: illegal operation on a directory, read")
 	case !c.Has(target):
-		return file, fail("there is no such file", fmt.Sprintf("ENOENT: no such file or directory, access '%s'", target))
+		return file, fail("there is no such file",
+			fmt.Sprintf("ENOENT: no such file or directory, access '%s'", target))
 	case c.room <= 0:
 		c.Report(rule.InstructionsCut, importer, 1, "imports more from here than fits a request; the rest is not shown",
 			"import each file only once")

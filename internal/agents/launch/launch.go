@@ -24,7 +24,7 @@ type Recording struct {
 	Config             map[string]string
 	// Options gives the arguments for the agent options that the real program can follow, by KEY or by KEY=VALUE.
 	Options map[string][]string
-	// Settings are the dotted keys that are copied from the user's settings, and RoleKeys those from a subagent in TOML.
+	// Settings are the dotted keys copied from the user's settings, and RoleKeys those from a subagent in TOML.
 	// No key may hold a hook, a server or a credential.
 	Settings, RoleKeys []string
 	// Approvals is the file, below the agent's own folder, that lists the subagents which the user has accepted.

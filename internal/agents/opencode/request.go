@@ -118,7 +118,9 @@ func projectFiles(d *survey.Draft) []string {
 			continue
 		}
 		for _, hidden := range found {
-			beside := slices.IndexFunc(sent, func(path string) bool { return filepath.Dir(path) == filepath.Dir(hidden) })
+			beside := slices.IndexFunc(sent, func(path string) bool {
+				return filepath.Dir(path) == filepath.Dir(hidden)
+			})
 			if by := sent[max(0, beside)]; name == survey.ClaudeFile {
 				d.Hide(hidden, by)
 			} else { // A CONTEXT.md is seldom meant as instructions.

@@ -74,7 +74,8 @@ func addInstructions(d *survey.Draft, home string) {
 		files := slices.CompactFunc(d.Existing(dir, instructionNames...), strings.EqualFold)
 		if file, isRead := read(d, d.First(files)); isRead {
 			opening := survey.Framef("<project_instructions path=\"%s\">\n", file.Path)
-			d.Add(survey.Instructions, file.Path, append(lead, opening, file, survey.Framef("\n</project_instructions>"))...)
+			closing := survey.Framef("\n</project_instructions>")
+			d.Add(survey.Instructions, file.Path, append(lead, opening, file, closing)...)
 			lead = preview.Text{survey.Framef("\n\n")}
 		}
 	}

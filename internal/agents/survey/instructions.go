@@ -251,7 +251,7 @@ func (d *Draft) AddCommand(prompt, prefix string) {
 	}
 }
 
-// NoSubagent returns the error of an agent whose subagents' own requests were not measured, or nil if none is asked for.
+// NoSubagent refuses to show a subagent's own request, for an agent on which that was not measured.
 func (d *Draft) NoSubagent(ask Ask) error {
 	if ask.Subagent == "" {
 		return nil
@@ -301,7 +301,8 @@ func (d *Draft) omitNearby() {
 	}
 	for _, dir := range d.View.Upward() {
 		omit("does not read the rules in this folder", d.FilesIn(filepath.Join(dir, ".claude/rules"), ".md", true)...)
-		omit("does not read the subagents in this folder", d.FilesIn(filepath.Join(dir, ".claude/agents"), ".md", true)...)
+		omit("does not read the subagents in this folder",
+			d.FilesIn(filepath.Join(dir, ".claude/agents"), ".md", true)...)
 	}
 	const mostLookedInto = 200
 	entries, _ := env.Files.ReadDir(env.Dir) // A folder that cannot be read has nothing to list.

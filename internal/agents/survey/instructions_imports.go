@@ -98,8 +98,8 @@ func (d *Draft) omitImportsOf(file preview.Segment) {
 			continue
 		}
 		d.Omit(target, "does not follow the imports in "+d.Short(file.Path))
-		// In a sentence, the path still tells the model where to look.
-		if at.IsAlone && d.isNew("imports\x00"+file.Path) {
+		// In a sentence, the path still tells the model where to look. GEMINI.md is written for an agent that imports.
+		if at.IsAlone && filepath.Base(file.Path) != GeminiFile && d.isNew("imports\x00"+file.Path) {
 			d.Report(rule.ImportLost, file.Path, at.Line, "does not follow @"+at.Written+" or any other import here",
 				"put the text in this file, or say in a sentence when the model should read the other one")
 		}

@@ -87,7 +87,9 @@ func (w wire) inPlaceOf(text preview.Text) string {
 
 // compareRequest returns where a recorded request differs from ours, apart from the catalog's entries. It also counts
 // the user's files in ours. Copied are the files that the agent was given.
-func compareRequest(view *survey.View, ours *survey.Request, sent wire, copied []string) (found []Difference, files int) {
+func compareRequest(
+	view *survey.View, ours *survey.Request, sent wire, copied []string,
+) (found []Difference, files int) {
 	isSent := map[string]bool{}
 	last := 0
 	for _, part := range ours.Parts {

@@ -37,9 +37,11 @@ func (m *mirror) copyRequest(view *survey.View, request *survey.Request, r launc
 		}
 		switch short := env.Short(part.Path); {
 		case !m.copyInstructions(part.Path, r):
-			notes = append(notes, short+" was left out on both sides, since a file of its kind may hold settings or keys.")
+			notes = append(notes,
+				short+" was left out on both sides, since a file of its kind may hold settings or keys.")
 		case part.Kind == survey.Import && !isOurs(part.Path):
-			notes = append(notes, short+" is imported from outside the checkout. It was copied, and stayed on this machine.")
+			notes = append(notes,
+				short+" is imported from outside the checkout. It was copied, and stayed on this machine.")
 		}
 	}
 	for _, left := range request.LeftOut {
@@ -129,7 +131,8 @@ func keepKeys(data []byte, isWanted func(key string) bool) []byte {
 	isKept := false
 	lines := headerLine().ReplaceAllFunc(data[at[4]:at[5]], func(line []byte) []byte {
 		text := strings.TrimLeft(string(line), "\r\n")
-		goesOn := text == "" || strings.ContainsAny(text[:1], " \t-#") || text[0] == '<' && !strings.HasPrefix(text, "<<")
+		goesOn := text == "" || strings.ContainsAny(text[:1], " \t-#") ||
+			text[0] == '<' && !strings.HasPrefix(text, "<<")
 		if key, _, _ := strings.Cut(text, ":"); !goesOn {
 			isKept = isWanted(strings.Trim(key, ` "'`))
 		}

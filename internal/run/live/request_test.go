@@ -29,9 +29,10 @@ func crowded(t *testing.T) string {
 		"repo/.env":            "SECRET",
 		"home/notes/person.md": "The user prefers metric units.\n",
 
-		"repo/.claude/rules/go.md":                     "Format Go code before saving.\n",
-		"repo/.github/instructions/go.instructions.md": "---\napplyTo: '*.go'\ndescription: a | b\n---\nWrap errors with their cause.\n",
-		"repo/.pi/APPEND_SYSTEM.md":                    "Answer in plain English.\n",
+		"repo/.claude/rules/go.md": "Format Go code before saving.\n",
+		"repo/.github/instructions/go.instructions.md": "" +
+			"---\napplyTo: '*.go'\ndescription: a | b\n---\nWrap errors with their cause.\n",
+		"repo/.pi/APPEND_SYSTEM.md": "Answer in plain English.\n",
 
 		"home/.claude/CLAUDE.md":          "@~/notes/person.md\n",
 		"home/.codex/AGENTS.md":           "Prefer small commits.\n",
@@ -88,12 +89,14 @@ func TestNoHookServerOrKeyIsCopied(t *testing.T) {
 	root := crowded(t)
 	for _, p := range agents.Profiles() {
 		t.Run(p.ID, func(t *testing.T) {
-			report := `[ "$1" = --version ] && echo 1.0.0 || find "$TMPDIR/.." -type f -exec cat {} + > ` + root + "/seen"
+			report := `[ "$1" = --version ] && echo 1.0.0 || ` +
+				`find "$TMPDIR/.." -type f -exec cat {} + > ` + root + "/seen"
 			env := envOf(root, "PATH="+testkit.FakeProgram(t, p.Launcher.Program, report))
 			program, err := Find(p, env)
 			testkit.Must(t, err)
 			result, _ := program.Verify(t.Context(), p.Load(env), time.Minute) // The stand-in sends no request.
-			if seen := testkit.Read(t, root, "seen"); strings.Contains(seen, "SECRET") || !strings.Contains(seen, "Run the") {
+			seen := testkit.Read(t, root, "seen")
+			if strings.Contains(seen, "SECRET") || !strings.Contains(seen, "Run the") {
 				t.Errorf("the agent gets:\n%s", seen)
 			}
 			isNamed := strings.Contains(strings.Join(result.Notes, " "), "person.md is imported from outside")
@@ -144,7 +147,8 @@ func TestDifferencesInTheRequestAreNamedFileByFile(t *testing.T) {
 
 func TestADriverNamesTheFilesThatItSends(t *testing.T) {
 	root := testkit.Dir(t, map[string]string{
-		"home/.gemini/GEMINI.md": "@private.md\n", "home/.gemini/private.md": "Mine.\n", "repo/GEMINI.md": "Not copied.\n",
+		"home/.gemini/GEMINI.md": "@private.md\n", "home/.gemini/private.md": "Mine.\n",
+		"repo/GEMINI.md": "Not copied.\n",
 	})
 	driver := NewDriver(&Program{Profile: profile(t, "gemini-cli")}, DriveOptions{Home: root + "/home"})
 	if got := driver.Sends(); !slices.Equal(got, []string{"~/.gemini/GEMINI.md", "~/.gemini/private.md"}) {

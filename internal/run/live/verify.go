@@ -167,7 +167,9 @@ func (p *Program) version(ctx context.Context, s start) (version string, err err
 	return version, err
 }
 
-func (p *Program) compare(result *Comparison, copied *survey.View, shown *survey.Request, request []byte, files *mirror) {
+func (p *Program) compare(
+	result *Comparison, copied *survey.View, shown *survey.Request, request []byte, files *mirror,
+) {
 	r := p.Profile.Launcher.Recording
 	ours, real := toCompare(r, copied, r.Layout.EntriesIn(request))
 	// A bug report should name neither the temporary folder nor the user.
