@@ -84,6 +84,8 @@ var keystrokes = []struct {
 	keys        [2]string
 }{
 	{"skills", "", [2]string{"j", "k"}},
+	{"skills-in-agent", "V", [2]string{"j", "k"}},
+	{"editor-in-agent", "V e down down down down down down down", [2]string{"x", "backspace"}},
 	{"filter", "/ 0", [2]string{"a", "backspace"}},
 	{"filter-words", "/ b u d g e", [2]string{"t", "backspace"}},
 	{"search-text", "ctrl+f b u d g e", [2]string{"t", "backspace"}},

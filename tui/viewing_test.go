@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -125,4 +126,19 @@ func TestThePreviewOfADocumentFollowsItsUnsavedText(t *testing.T) {
 	d.holds("CLAUDE.md", "Use tabs. See @docs/style.md\n")
 
 	d.press("esc d").pick("critic").press("e down down end").typed(" Often.").shows("- critic: Finds faults. Often.")
+}
+
+func TestDocumentsHaveTheirCallsCostAndDiff(t *testing.T) {
+	dir := crowdedHome(t)
+	shop := filepath.Join(dir, "shop")
+	testkit.Must(t, os.RemoveAll(filepath.Join(shop, ".git")))
+	testkit.Git(t, shop, "init", "-q", "-b", "main")
+	testkit.Commit(t, shop)
+	testkit.Write(t, shop, map[string]string{"CLAUDE.md": "Use the `/tdd` skill first.\n" + strings.Repeat("word ", 800)})
+
+	d := openShop(t, dir, "claude-code").pick("CLAUDE.md").press("C").shows("Uses · 1", "→ tdd")
+	d.press("H").shows("changed, +", "-Use tabs.")
+	d.press("$").shows("always, in Claude Code", "Before the first prompt", "CLAUDE.md  instructions")
+	d.pick("tdd").press("C").shows("→ CLAUDE.md")
+	openShop(t, dir, "skillbench").pick("CLAUDE.md").press("$").shows("1,007  always, in Claude Code")
 }

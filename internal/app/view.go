@@ -206,20 +206,10 @@ func (v *View) Findings(linted []model.Diagnostic) []model.Diagnostic {
 	if v.Agent == nil {
 		return linted
 	}
-	ofAgent := slices.Concat(v.Survey.FindingsIn(v.column, query.Skills(v.saved)), v.Request.Surprises)
-	return lint.Merge(v.saved.Manifest(), v.Relevant(linted), UnlessAmong(linted, ofAgent), v.saved)
-}
-
-// UnlessAmong leaves out of found what is known already, as what both lint and an agent report is.
-func UnlessAmong(known, found []model.Diagnostic) []model.Diagnostic {
-	type key struct{ path, message string }
-	isKnown := make(map[key]bool, len(known))
-	for _, d := range known {
-		isKnown[key{path: d.Path, message: d.Message}] = true
-	}
-	return slices.DeleteFunc(found, func(d model.Diagnostic) bool {
-		return isKnown[key{path: d.Path, message: d.Message}]
-	})
+	ofAgent := v.Survey.FindingsIn(v.column, query.Skills(v.saved))
+	witnesses := lint.Witnesses{Snapshot: v.saved, Views: []*survey.View{v.Seen}}
+	ofAgent = append(ofAgent, witnesses.Surprises(slices.Concat(linted, ofAgent)...)...)
+	return lint.Merge(v.saved.Manifest(), v.Relevant(linted), ofAgent, v.saved)
 }
 
 // Dissent has a sentence for each other view in which the winner of this one does not win.

@@ -104,7 +104,11 @@ func (v *View) folderOf(ours *model.Skill) string {
 	if dir == v.Env.Dir {
 		return "the top folder of the project"
 	}
-	return v.Env.Short(dir)
+	short := v.Env.Short(dir)
+	if filepath.Base(short) == short {
+		return "the folder " + short
+	}
+	return short
 }
 
 // reservations says what an author would not expect of a copy that loads, or returns "".

@@ -96,17 +96,20 @@ func (s *Session) forgetSurveysLocked() {
 	clear(s.views)
 }
 
-// forgetSurvey notes a change in the agents' folders or settings.
-func (s *Session) forgetSurvey(polling string) Update {
+// forgetSurvey notes a change in the agents' folders, or in the given files, on which the linter's surprises depend too.
+func (s *Session) forgetSurvey(polling string, files []string) Update {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.forgetSurveysLocked()
-	return Update{Snapshot: s.saved, Polling: polling, Idle: true}
+	if len(files) > 0 {
+		s.unlinted.add(files)
+	}
+	return Update{Snapshot: s.saved, Polling: polling, Idle: len(files) == 0}
 }
 
 // watchAgents signals each change in what the agents read. It costs nothing until a survey is taken, and starts anew
 // when a survey depends on other paths, as it does after a plugin was installed.
-func (s *Session) watchAgents(ctx context.Context, changed chan<- struct{}) {
+func (s *Session) watchAgents(ctx context.Context, changed chan<- []string) {
 	var followed []string
 	stop := func() {}
 	defer func() { stop() }()
@@ -129,7 +132,7 @@ func (s *Session) watchAgents(ctx context.Context, changed chan<- struct{}) {
 }
 
 // follow signals once when no change can be missed any more, and then at each change, until it is stopped.
-func (s *Session) follow(ctx context.Context, folders layers.Options, files []string, changed chan<- struct{}) func() {
+func (s *Session) follow(ctx context.Context, folders layers.Options, files []string, changed chan<- []string) func() {
 	ctx, stop := context.WithCancel(ctx)
 	// Settings are polled, because most of them lie in folders in which other programs write all the time.
 	const settingsPoll = 400 * time.Millisecond
@@ -140,22 +143,29 @@ func (s *Session) follow(ctx context.Context, folders layers.Options, files []st
 			return // Only a working folder that is gone fails here, and it holds nothing to follow.
 		}
 		for range layers.Watch(ctx, snapshot, s.options.Poll).Updates() {
-			send(ctx, changed, struct{}{})
+			send(ctx, changed, nil)
 		}
 	}()
 	return stop
 }
 
-func pollFiles(ctx context.Context, files []string, seen []textfile.Stamp, interval time.Duration, changed chan<- struct{}) {
+func pollFiles(ctx context.Context, files []string, seen []textfile.Stamp, interval time.Duration, changed chan<- []string) {
 	for ticks := time.Tick(interval); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
 		}
-		if now := textfile.StampsOf(files); !slices.Equal(now, seen) {
-			seen = now
-			send(ctx, changed, struct{}{})
+		now := textfile.StampsOf(files)
+		var differing []string
+		for i, file := range files {
+			if now[i] != seen[i] {
+				differing = append(differing, file)
+			}
+		}
+		seen = now
+		if differing != nil {
+			send(ctx, changed, differing)
 		}
 	}
 }

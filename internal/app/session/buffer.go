@@ -143,7 +143,10 @@ func (s *Session) CheckBuffer(buffer Buffer, agent *survey.Profile) BufferReport
 		report.Findings = s.Saved().Manifest().Grade(report.Delivery.Surprises)
 	}
 	linted := s.View(agent).Relevant(view.Findings(file))
-	report.Findings = append(linted, app.UnlessAmong(linted, report.Findings)...)
+	isLinted := func(d model.Diagnostic) bool {
+		return slices.ContainsFunc(linted, func(l model.Diagnostic) bool { return l.Rule == d.Rule && l.Line == d.Line })
+	}
+	report.Findings = slices.Concat(linted, slices.DeleteFunc(report.Findings, isLinted))
 	model.SortDiagnostics(report.Findings)
 	if repair, ok := view.Repair(file); ok && !bytes.Equal(repair.After, repair.Before) {
 		report.Repaired = repair.After

@@ -31,7 +31,7 @@ func (s *Session) watch(ctx context.Context, updates chan<- Update) {
 	if s.options.Settle {
 		files = settled(ctx, from, files)
 	}
-	agentFolders := make(chan struct{})
+	agentFolders := make(chan []string)
 	go s.watchAgents(ctx, agentFolders)
 
 	var commits <-chan struct{}
@@ -49,8 +49,8 @@ func (s *Session) watch(ctx context.Context, updates chan<- Update) {
 			update = s.adopt(news)
 		case <-commits:
 			update = Update{Snapshot: s.Saved(), Polling: update.Polling}
-		case <-agentFolders:
-			update = s.forgetSurvey(update.Polling)
+		case polled := <-agentFolders:
+			update = s.forgetSurvey(update.Polling, polled)
 		}
 		send(ctx, updates, update)
 	}

@@ -27,7 +27,7 @@ type history struct {
 	since   string
 	failure error
 	skills  []changes.Skill
-	// places leads from a skill's name to its place in skills.
+	// places leads from a skill's name, or a document's path, to its place in skills, which has the documents too.
 	places map[string]int
 	grants []string
 	// unexaminedOf names what of a skill could not be compared.
@@ -54,6 +54,10 @@ func readHistory(snapshot *layers.Snapshot) *history {
 	for i, skill := range h.skills {
 		h.places[skill.Name] = i
 	}
+	for _, document := range linting.ChangedDocuments(set) {
+		h.places[document.Path] = len(h.skills)
+		h.skills = append(h.skills, document)
+	}
 	return h
 }
 
@@ -73,14 +77,24 @@ func (h *history) of(entry *layers.Entry) (skill changes.Skill, hasChanged bool)
 	if h == nil {
 		return skill, false
 	}
-	if at, found := h.places[entry.Skill.Name]; found && h.isAbout(entry) {
+	if at, found := h.places[keyOf(entry)]; found && h.isAbout(entry) {
 		return h.skills[at], true
 	}
 	return skill, false
 }
 
+func keyOf(entry *layers.Entry) string {
+	if isDocument(entry) {
+		return entry.Skill.Path
+	}
+	return entry.Skill.Name
+}
+
 // isAbout reports whether the changes under an entry's name are those of its winner, which the view may have replaced.
 func (h *history) isAbout(entry *layers.Entry) bool {
+	if isDocument(entry) {
+		return entry.Layer == layers.Project
+	}
 	compared := h.compared.Entry(entry.Skill.Name)
 	return compared == nil || compared.Skill.Path == entry.Skill.Path || entry.Layer == layers.Project
 }
@@ -112,7 +126,7 @@ func (r request) changesPage(context.Context) (page, error) {
 		return page{rows: content.Lines(themes.Muted, reason)}, nil
 	}
 	if !r.history.isAbout(r.entry) {
-		text := "The copy that " + r.view.Name() + " loads lies outside the project, so it is not compared."
+		text := "This file lies outside the project, so it is not compared."
 		return page{rows: append(content.Lines(themes.Warn, text), r.otherChanges()...)}, nil
 	}
 	if !hasChanged {
@@ -149,12 +163,15 @@ func noteRow(note string, isGrant bool) widget.Row {
 // otherChanges lists the rest of the change, since a removed skill or a plugin's hook has no row of its own.
 func (r request) otherChanges() []widget.Row {
 	var rows []widget.Row
+	own, hasChanged := r.history.of(r.entry)
 	for _, skill := range r.history.skills {
-		if skill.Name == r.entry.Skill.Name && r.history.isAbout(r.entry) {
+		if hasChanged && skill.Path == own.Path {
 			continue
 		}
 		row := content.Labelled(changeSigns[skill.Change].fact(), 8, draw.Text(skill.Name))
-		if entry := r.snapshot.Entry(skill.Name); entry != nil {
+		if document, isDocument := r.snapshot.Document(skill.Path); isDocument {
+			row = linkToSkill(row, document.Skill)
+		} else if entry := r.snapshot.Entry(skill.Name); entry != nil {
 			row = linkToSkill(row, entry.Skill)
 		}
 		rows = append(rows, row)

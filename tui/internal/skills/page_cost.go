@@ -58,14 +58,32 @@ func (r request) costsInView() (all, own inspect.CostReport) {
 
 const mostCostRows = 8
 
-// costPage says what the skill costs, and then how the whole collection stands.
+// costPage says what the selected file costs, and then how the whole collection stands.
 func (r request) costPage(context.Context) (page, error) {
 	all, own := r.costsInView()
-	counted := r.entry.Skill.Path
-	if len(own.Skills) > 0 {
-		counted = own.Skills[0].Path
+	rows := r.ownCostRows(own)
+	rows = append(rows, r.firstRequestRows(all.Always)...)
+	rows = append(rows, r.documentRows(all.Documents)...)
+	rows = append(rows, r.skillCostRows(all)...)
+	rows = append(rows, r.budgetRows()...)
+	rows = append(rows, widget.Row{}, content.Say(draw.Muted(all.Estimate)))
+	return page{rows: rows, label: "estimated tokens"}, nil
+}
+
+func (r request) ownCostRows(own inspect.CostReport) []widget.Row {
+	if len(own.Documents) > 0 {
+		document := own.Documents[0]
+		later := "when the model reads it"
+		if r.entry.Skill.FileKind().Started {
+			later = "when it is started"
+		}
+		return []widget.Row{
+			figureRow(document.Always, draw.Text("always"), draw.Muted(", in "+document.Readers())),
+			figureRow(document.Later, draw.Text(later)),
+		}
 	}
 	var rows []widget.Row
+	counted := own.Skills[0].Path
 	if agent := r.view.Agent; agent != nil && paths.Real(counted) != paths.Real(r.entry.Skill.Path) {
 		loads := agent.Name + " loads " + query.Place(r.snapshot).Short(counted) + ", so that copy is counted."
 		rows = append(rows, content.Say(draw.In(themes.Warn, loads)))
@@ -77,8 +95,58 @@ func (r request) costPage(context.Context) (page, error) {
 		row := figureRow(passage.Tokens, shared, draw.Muted(passage.Opening()))
 		rows = append(rows, linkToLine(row, pane.Place(passage.PlaceIn(counted))))
 	}
+	return rows
+}
 
-	rows = append(rows, widget.Row{}, content.Heading(draw.Title("All "+words.Count(len(all.Skills), "skill"))))
+// firstRequestRows has the bill that the agent in view runs up before the first prompt, the largest parts first.
+func (r request) firstRequestRows(always *inspect.AlwaysReport) []widget.Row {
+	if always == nil {
+		return nil
+	}
+	rows := []widget.Row{{}, content.Heading(draw.Title("Before the first prompt"))}
+	rest := always.Tokens
+	for _, part := range always.Parts[:min(len(always.Parts), mostCostRows)] {
+		rest -= part.Tokens
+		if part.Path == "" {
+			rows = append(rows, figureRow(part.Tokens, draw.Text(string(part.Kind))))
+		} else {
+			rows = append(rows, r.fileRow(part.Tokens, part.Path, string(part.Kind)))
+		}
+	}
+	if more := len(always.Parts) - mostCostRows; more > 0 {
+		rows = append(rows, figureRow(rest, draw.Muted(words.Count(more, "more part"))))
+	}
+	for _, sentence := range always.Summary {
+		rows = append(rows, content.Say(draw.Text(sentence)))
+	}
+	return rows
+}
+
+// documentRows lists the dearest instruction files and subagents in skillbench's own view, with who pays for them.
+func (r request) documentRows(documents []inspect.DocumentCost) []widget.Row {
+	if len(documents) == 0 {
+		return nil
+	}
+	rows := []widget.Row{{}, content.Heading(draw.Title("Always paid for instruction files and subagents"))}
+	for _, document := range documents[:min(len(documents), mostCostRows)] {
+		rows = append(rows, r.fileRow(document.Always, document.Path, "in "+document.Readers()))
+	}
+	if more := len(documents) - mostCostRows; more > 0 {
+		rows = append(rows, content.Say(draw.Muted("and "+words.Count(more, "more file"))))
+	}
+	return rows
+}
+
+func (r request) fileRow(tokens int, path, remark string) widget.Row {
+	row := figureRow(tokens, draw.Text(query.Place(r.snapshot).Short(path)), draw.Muted("  "+remark))
+	return linkToLine(row, pane.Place{Path: path, Line: 1})
+}
+
+func (r request) skillCostRows(all inspect.CostReport) []widget.Row {
+	if len(all.Skills) == 0 {
+		return nil
+	}
+	rows := []widget.Row{{}, content.Heading(draw.Title("All " + words.Count(len(all.Skills), "skill")))}
 	rows = append(rows, tokenRows(all.Total)...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Text(all.RepeatedInWords())))
 	rows = append(rows, widget.Row{}, content.Heading(draw.Title("Most expensive: always plus invoked")))
@@ -86,12 +154,12 @@ func (r request) costPage(context.Context) (page, error) {
 		row := figureRow(dear.Catalog+dear.Body, draw.Text(dear.Name))
 		if entry, _, isListed := query.CopyAt(r.snapshot, dear.Path); isListed {
 			row = linkToSkill(row, entry.Skill)
+		} else if skill, _ := r.snapshot.Lookup(dear.Name); skill != nil { // An agent may reach it through a link.
+			row = linkToSkill(row, skill)
 		}
 		rows = append(rows, row)
 	}
-	rows = append(rows, r.budgetRows()...)
-	rows = append(rows, widget.Row{}, content.Say(draw.Muted(all.Estimate)))
-	return page{rows: rows, label: "estimated tokens"}, nil
+	return rows
 }
 
 func tokenRows(t cost.Tokens) []widget.Row {

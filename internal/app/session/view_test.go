@@ -1,0 +1,54 @@
+package session
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/dev/testkit"
+	"skillbench/layers"
+)
+
+func TestAViewFollowsTheSourcesOfItsRequest(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		"repo/.git/HEAD":                   "",
+		"repo/.claude/skills/own/SKILL.md": testkit.Skill("own", "Body."),
+		"home/.claude/CLAUDE.md":           "Read @~/notes/style.md\n",
+	})
+	// The layers are named, so that the watch of the layers sees none of these changes.
+	session := New(Options{
+		Layers: layers.Options{
+			Dir:      filepath.Join(dir, "repo"),
+			Home:     filepath.Join(dir, "home"),
+			Projects: []string{".claude/skills"},
+		},
+		Getenv:       func(string) string { return "" },
+		AgentOptions: []string{"etc=" + filepath.Join(dir, "etc")},
+	})
+	_, err := session.Load()
+	testkit.Must(t, err)
+	updates := session.Watch(t.Context())
+	go func() {
+		for range updates { //nolint:revive // The test asks the session, and needs no update.
+		}
+	}()
+	claude, err := agents.ProfileOf("claude-code")
+	testkit.Must(t, err)
+	claudeSends := func(want string, files map[string]string) {
+		t.Helper()
+		testkit.Write(t, dir, files)
+		testkit.Eventually(t, func() string {
+			hasIt := func(part survey.RequestPart) bool { return strings.Contains(part.Text.String(), want) }
+			if !slices.ContainsFunc(session.View(claude).Request.Parts, hasIt) {
+				return "Claude Code does not send " + want
+			}
+			return ""
+		})
+	}
+	claudeSends("Read @", nil)
+	claudeSends("Use tabs.", map[string]string{"home/notes/style.md": "Use tabs.\n"})
+	claudeSends("Use four spaces.", map[string]string{"home/notes/style.md": "Use four spaces.\n"})
+}
