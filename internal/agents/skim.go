@@ -2,18 +2,21 @@ package agents
 
 import (
 	"cmp"
+	"slices"
 
 	"skillbench/internal/agents/claude"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/tree"
+	"skillbench/internal/base/words"
 	"skillbench/internal/core/plugin"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 // Skim returns views from the top of a project, with its plugins for Claude Code as if installed. They are for asking
 // what becomes of instruction files, subagents and hooks, so they have no catalog. Only Claude Code's view has skills,
-// which its subagents preload and which may hide its commands.
+// and only where they matter, since loading them is the slow part.
 func Skim(s *layers.Snapshot, of ...*survey.Profile) []*survey.View {
 	options := s.Options()
 	env := survey.Env{
@@ -28,12 +31,22 @@ func Skim(s *layers.Snapshot, of ...*survey.Profile) []*survey.View {
 	views := make([]*survey.View, len(of))
 	for i, p := range of {
 		views[i] = &survey.View{Profile: p, Env: env}
-		if p == claude.Profile {
+		if p == claude.Profile && skillsMaySurprise(s) {
 			views[i] = survey.Take(withPlugins(env, s), query.Skills(s), p).Views[0]
 			views[i].Catalog = survey.Catalog{}
 		}
 	}
 	return views
+}
+
+// skillsMaySurprise reports whether a project has a plugin, a subagent that may preload a skill, or a skill that may
+// hide one of Claude Code's commands.
+func skillsMaySurprise(s *layers.Snapshot) bool {
+	commands := words.SetOf(claude.Profile.Commands)
+	isSubagent := func(c layers.Copy) bool { return c.Skill.FileKind().Started }
+	mayHide := func(skill *model.Skill) bool { return commands[skill.OwnName()] || commands[skill.Folder()] }
+	return len(s.Plugins()) > 0 || slices.ContainsFunc(s.Documents(), isSubagent) ||
+		slices.ContainsFunc(query.EverySkill(s), mayHide)
 }
 
 // withPlugins installs the project's own plugins for Claude Code, and none of its loose skills.

@@ -53,7 +53,9 @@ func alwaysPaid(view *survey.View) (*AlwaysReport, error) {
 		"on top of the agent's own system text and tools.", view.Profile.Name, words.Count(report.Tokens, "token"))}
 	var uncounted []string
 	for _, thing := range request.Uncounted {
-		uncounted = append(uncounted, "the "+thing.Kind+" "+thing.Name)
+		if name := "the " + thing.Kind + " " + thing.Name; !slices.Contains(uncounted, name) {
+			uncounted = append(uncounted, name)
+		}
 	}
 	if uncounted != nil {
 		report.Summary = append(report.Summary,

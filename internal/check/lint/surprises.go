@@ -76,6 +76,7 @@ func (w Witnesses) Surprises(known ...model.Diagnostic) []model.Diagnostic {
 		for _, view := range w.Views {
 			inner := *view
 			inner.Env.Dir, inner.Env.Installation = dir, nil
+			inner.Skills, inner.Catalog = nil, survey.Catalog{} // They have no bearing on instruction files.
 			ask(inner, w.isProjectsInstructions)
 		}
 	}

@@ -24,7 +24,8 @@ func (v *View) Findings(file File) []model.Diagnostic {
 	case PluginManifest:
 		found = v.pluginFindings(file.Path)
 	}
-	if file.IsDocument() {
+	// The witnesses know the skills only if a saved subagent may preload them.
+	if _, isSaved := v.Snapshot.Document(file.Path); file.IsDocument() && (isSaved || !file.Skill.FileKind().Started) {
 		isElsewhere := func(d model.Diagnostic) bool { return d.Path != file.Path }
 		surprises := slices.DeleteFunc(v.Witnesses().Reading(v.Files).Surprises(), isElsewhere)
 		found = append(found, v.Snapshot.Manifest().Grade(surprises)...)
