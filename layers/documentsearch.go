@@ -160,7 +160,8 @@ func (d *documentSearch) lookInProject() {
 func (d *documentSearch) isCollection(area documentArea, dir string) bool {
 	inner, _ := paths.Within(area.top, dir)
 	holds := func(name string) bool { return d.view.IsDir(filepath.Join(dir, name)) }
-	return !slices.Contains(strings.Split(filepath.ToSlash(inner), "/"), "docs") && (holds("skills") || holds("commands"))
+	isInDocs := slices.Contains(strings.Split(filepath.ToSlash(inner), "/"), "docs")
+	return !isInDocs && (holds("skills") || holds("commands"))
 }
 
 func (d *documentSearch) isInSkill(real string) bool {

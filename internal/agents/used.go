@@ -26,7 +26,8 @@ var signs = map[*survey.Profile][]string{
 	opencode.Profile: {".opencode", "opencode.json", "opencode.jsonc"},
 	pi.Profile:       {".pi"},
 	copilot.Profile: {
-		".github/copilot-instructions.md", ".github/copilot", ".github/instructions", ".github/agents", ".github/skills",
+		".github/copilot-instructions.md", ".github/copilot", ".github/instructions",
+		".github/agents", ".github/skills",
 	},
 }
 
@@ -39,7 +40,9 @@ func UsedBy(s *layers.Snapshot) []*survey.Profile {
 	var used []*survey.Profile
 	for _, p := range profiles {
 		liesAtTop := func(sign string) bool { return top != "" && files.Exists(filepath.Join(top, sign)) }
-		isItsDocument := func(c layers.Copy) bool { return c.Layer == layers.Project && bearsSign(p, top, c.Skill.Path) }
+		isItsDocument := func(c layers.Copy) bool {
+			return c.Layer == layers.Project && bearsSign(p, top, c.Skill.Path)
+		}
 		_, holdsAny := held[p]
 		if holdsAny || slices.ContainsFunc(signs[p], liesAtTop) || slices.ContainsFunc(s.Documents(), isItsDocument) {
 			used = append(used, p)
@@ -88,7 +91,7 @@ func skillsHeld(s *layers.Snapshot, top string) map[*survey.Profile]int {
 	return held
 }
 
-// bearsSign reports whether a path is one of an agent's signs, or lies in one. The folders above the project say nothing.
+// bearsSign reports whether a path is one of an agent's signs, or lies in one. The folders above top say nothing.
 func bearsSign(p *survey.Profile, top, path string) bool {
 	slashed := filepath.ToSlash(strings.TrimPrefix(path, top))
 	return slices.ContainsFunc(signs[p], func(sign string) bool {

@@ -15,7 +15,8 @@ import (
 
 // Direct returns the skills and the documents that the change itself touches.
 func (r ChangesReport) Direct() []changes.Skill {
-	return slices.DeleteFunc(slices.Concat(r.Skills, r.Documents), func(skill changes.Skill) bool { return skill.Indirect })
+	isIndirect := func(skill changes.Skill) bool { return skill.Indirect }
+	return slices.DeleteFunc(slices.Concat(r.Skills, r.Documents), isIndirect)
 }
 
 // Summary says in a sentence how many skills have changed, and by how many tokens.

@@ -26,7 +26,8 @@ func WitnessesOf(s *layers.Snapshot) Witnesses {
 	used := agents.UsedBy(s)
 	// The order of the profiles decides whose wording a shared finding has, so a new skill changes no fingerprint.
 	isUnused := func(p *survey.Profile) bool { return !slices.Contains(used, p) }
-	return Witnesses{Snapshot: s, Views: agents.Skim(s, slices.DeleteFunc(slices.Clone(agents.Profiles()), isUnused)...)}
+	inOrder := slices.DeleteFunc(slices.Clone(agents.Profiles()), isUnused)
+	return Witnesses{Snapshot: s, Views: agents.Skim(s, inOrder...)}
 }
 
 // Reading returns the witnesses with other files, such as an editor's texts. What they know of the skills stays.
@@ -80,7 +81,9 @@ func (w Witnesses) Surprises(known ...model.Diagnostic) []model.Diagnostic {
 			ask(inner, w.isProjectsInstructions)
 		}
 	}
-	isHidden := func(path string) bool { return isTold[fault{rule: string(rule.InstructionsHidden), path: path, line: 1}] }
+	isHidden := func(path string) bool {
+		return isTold[fault{rule: string(rule.InstructionsHidden), path: path, line: 1}]
+	}
 	for i, d := range found {
 		if rule.InstructionsHidden.Is(d.Rule) && w.isHiddenOnPurpose(d.Path, isHidden) {
 			found[i].Severity = model.Info

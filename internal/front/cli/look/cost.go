@@ -153,7 +153,8 @@ func (p costPrinter) printDocuments(c *command.Call, documents []inspect.Documen
 	table := console.Table{append(titles("ALWAYS", "LATER", "KIND"), console.Muted("FILE"), console.Muted("READ BY"))}
 	shown := p.shown(len(documents))
 	for _, d := range documents[:shown] {
-		table.Add(figure(d.Always), figure(d.Later), console.Muted(d.Kind), c.Out.Path(d.Path), console.Plain(d.Readers()))
+		readers := console.Plain(d.Readers())
+		table.Add(figure(d.Always), figure(d.Later), console.Muted(d.Kind), c.Out.Path(d.Path), readers)
 	}
 	c.Out.Table(table)
 	if shown < len(documents) {
