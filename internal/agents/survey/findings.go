@@ -44,7 +44,8 @@ func (s *Survey) Disagreements(ours *model.Skill, except ...*Profile) []string {
 		}
 	}
 	if unread > 1 && unread == len(s.Views) && s.Env.Installation == nil && !ours.Bundled() {
-		return []string{"No agent looks in " + s.Views[0].folderOf(ours) + ", so none loads the skill until it is installed"}
+		const format = "No agent looks in %s, so none loads the skill until it is installed"
+		return []string{fmt.Sprintf(format, s.Views[0].folderOf(ours))}
 	}
 	return lines
 }

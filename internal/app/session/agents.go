@@ -96,7 +96,7 @@ func (s *Session) forgetSurveysLocked() {
 	clear(s.views)
 }
 
-// forgetSurvey notes a change in the agents' folders, or in the given files, on which the linter's surprises depend too.
+// forgetSurvey notes a change in the agents' folders, or in the given files, on which lint depends too.
 func (s *Session) forgetSurvey(polling string, files []string) Update {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -149,7 +149,9 @@ func (s *Session) follow(ctx context.Context, folders layers.Options, files []st
 	return stop
 }
 
-func pollFiles(ctx context.Context, files []string, seen []textfile.Stamp, interval time.Duration, changed chan<- []string) {
+func pollFiles(
+	ctx context.Context, files []string, seen []textfile.Stamp, interval time.Duration, changed chan<- []string,
+) {
 	for ticks := time.Tick(interval); ; {
 		select {
 		case <-ctx.Done():

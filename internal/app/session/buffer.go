@@ -144,7 +144,8 @@ func (s *Session) CheckBuffer(buffer Buffer, agent *survey.Profile) BufferReport
 	}
 	linted := s.View(agent).Relevant(view.Findings(file))
 	isLinted := func(d model.Diagnostic) bool {
-		return slices.ContainsFunc(linted, func(l model.Diagnostic) bool { return l.Rule == d.Rule && l.Line == d.Line })
+		isSame := func(other model.Diagnostic) bool { return other.Rule == d.Rule && other.Line == d.Line }
+		return slices.ContainsFunc(linted, isSame)
 	}
 	report.Findings = slices.Concat(linted, slices.DeleteFunc(report.Findings, isLinted))
 	model.SortDiagnostics(report.Findings)

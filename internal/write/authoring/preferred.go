@@ -60,10 +60,12 @@ func PlanOverrideFor(s *layers.Snapshot, skill *model.Skill, name string, seen *
 		return Overriding{}, refusal
 	}
 	noPlace := NoPlaceError{Agent: seen.Profile}
-	noPlace.message = fmt.Sprintf("%s would prefer a copy named %s in no folder of the project", seen.Profile.Name, name)
+	noPlace.message = fmt.Sprintf("%s would prefer a copy named %s in no folder of the project",
+		seen.Profile.Name, name)
 	if loaded != nil {
 		noPlace.Winner, noPlace.CanEdit = skill.Path, skill.Writable()
-		noPlace.message += fmt.Sprintf(", and would go on loading the %s copy, %s", loaded.Origin, env.Short(loaded.Path))
+		noPlace.message += fmt.Sprintf(", and would go on loading the %s copy, %s",
+			loaded.Origin, env.Short(loaded.Path))
 	}
 	return Overriding{}, noPlace
 }

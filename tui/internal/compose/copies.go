@@ -26,7 +26,8 @@ func (t *Tab) copyRows() []widget.Row {
 			var note string
 			switch {
 			case entry.Skill.Path != skill.Path:
-				note = " loads " + short(skill.Path) + ", so that copy is composed; a run uses " + short(entry.Skill.Path)
+				note = " loads " + short(skill.Path) + ", so that copy is composed; a run uses " +
+					short(entry.Skill.Path)
 			case state == survey.Unread || state == survey.Dropped || state == survey.Masked:
 				note = " does not load " + short(skill.Path) + ", which is composed all the same"
 			default:

@@ -13,7 +13,7 @@ import (
 const NoDocumentsInOwnView = "skillbench's own run, mcp and serve do not send this file. Change the view to see it " +
 	"as an agent sends it."
 
-// Delivery shows what an agent sends of an instruction file or a subagent. If that is nothing, it shows the file's text.
+// Delivery shows what an agent sends of an instruction file or a subagent. Failing that, it shows the file.
 func Delivery(delivery app.Delivery, text string) []widget.Row {
 	rows := Verdict(delivery.Verdict)
 	if len(delivery.Parts) == 0 {

@@ -137,7 +137,8 @@ func (r previewRequest) fileRows(ctx context.Context, report session.BufferRepor
 	case report.Document != nil && r.agent != nil:
 		return content.Delivery(report.Delivery, report.Body)
 	case report.Document != nil:
-		return append(content.Lines(themes.Muted, content.NoDocumentsInOwnView), content.File(r.file.Path, report.Body)...)
+		note := content.Lines(themes.Muted, content.NoDocumentsInOwnView)
+		return append(note, content.File(r.file.Path, report.Body)...)
 	}
 	return content.File(r.file.Path, report.Body)
 }

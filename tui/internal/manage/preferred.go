@@ -50,8 +50,9 @@ func (m Manager) offerOtherWays(skill *model.Skill, noPlace authoring.NoPlaceErr
 		})
 	}
 	askName := func() {
-		field := widget.Field{Label: "Name", Help: "Type a name that no other skill has. The first skill stays as it is."}
-		widget.OpenForm(m.Host, "Copy "+skill.Name+" under another name", []widget.Field{field}, func(v []string) error {
+		const help = "Type a name that no other skill has. The first skill stays as it is."
+		fields := []widget.Field{{Label: "Name", Help: help}}
+		widget.OpenForm(m.Host, "Copy "+skill.Name+" under another name", fields, func(v []string) error {
 			name := strings.TrimSpace(v[0])
 			if !model.WellFormedName(name) {
 				return errors.New("a name has only lower-case letters, digits and hyphens")

@@ -74,7 +74,8 @@ func estimate(tokens int) draw.Line {
 // contents counts the section's files of each kind.
 func (s *section) contents() string {
 	var counts []string
-	for _, kind := range []*model.FileKind{model.SkillKind, model.CommandKind, model.InstructionsKind, model.SubagentKind} {
+	kinds := []*model.FileKind{model.SkillKind, model.CommandKind, model.InstructionsKind, model.SubagentKind}
+	for _, kind := range kinds {
 		noun := kind.Noun
 		if kind.Listed {
 			noun = kind.Name

@@ -22,7 +22,8 @@ func overrideCommand(c *command.Call) *cobra.Command {
 		Example: "  skillbench override caveman\n  skillbench override tdd --agent claude-code --as team-tdd",
 		Args:    c.TakesAndPath(command.SkillName),
 	}
-	cmd.Flags().StringVar(&c.Agent.ID, "agent", "", "write the copy where this `AGENT` prefers it: "+words.Or(agents.IDs()))
+	cmd.Flags().StringVar(&c.Agent.ID, "agent", "",
+		"write the copy where this `AGENT` prefers it: "+words.Or(agents.IDs()))
 	command.CompleteFlag(cmd, "agent", agents.IDs()...)
 	name := cmd.Flags().String("as", "", "with --agent, give the copy another `NAME`")
 	return c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
