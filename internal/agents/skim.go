@@ -18,6 +18,20 @@ import (
 // what becomes of instruction files, subagents and hooks, so they have no catalog. Only Claude Code's view has skills,
 // and only where they matter, since loading them is the slow part.
 func Skim(s *layers.Snapshot, of ...*survey.Profile) []*survey.View {
+	env := envOf(s)
+	views := make([]*survey.View, len(of))
+	for i, p := range of {
+		views[i] = &survey.View{Profile: p, Env: env}
+		if p == claude.Profile && skillsMaySurprise(s) {
+			views[i] = survey.Take(withPlugins(env, s), query.Skills(s), p).Views[0]
+			views[i].Catalog = survey.Catalog{}
+		}
+	}
+	return views
+}
+
+// envOf returns the surroundings of an agent that starts at the top of a project.
+func envOf(s *layers.Snapshot) survey.Env {
 	options := s.Options()
 	env := survey.Env{
 		Place:  query.Place(s),
@@ -28,15 +42,7 @@ func Skim(s *layers.Snapshot, of ...*survey.Profile) []*survey.View {
 	if env.Getenv == nil {
 		env.Getenv = func(string) string { return "" }
 	}
-	views := make([]*survey.View, len(of))
-	for i, p := range of {
-		views[i] = &survey.View{Profile: p, Env: env}
-		if p == claude.Profile && skillsMaySurprise(s) {
-			views[i] = survey.Take(withPlugins(env, s), query.Skills(s), p).Views[0]
-			views[i].Catalog = survey.Catalog{}
-		}
-	}
-	return views
+	return env
 }
 
 // skillsMaySurprise reports whether a project has a plugin, a subagent that may preload a skill, or a skill that may

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
 	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/rule"
@@ -23,11 +24,21 @@ import (
 	"skillbench/sip"
 )
 
-// Compose dry-runs a name, an expression or a sentence once, and checks the options against the plan.
+// Request is a dry run.
+type Request struct {
+	// Text is a name, an expression or a sentence.
+	Text    string
+	Options preview.Options
+	// Agent is the one whose instruction files take part. If it is nil, the project's main agent is.
+	Agent *survey.Profile
+}
+
+// Compose dry-runs a request once, and checks the options against the plan.
 // If the text cannot be planned, the report says so too, in its Error.
-func Compose(s *layers.Snapshot, text string, options preview.Options, names app.OptionNames) (ComposeReport, error) {
-	text = query.AsExpression(s, text)
-	composition, err := new(Composer).Compose(s, text, options)
+func Compose(s *layers.Snapshot, request Request, names app.OptionNames) (ComposeReport, error) {
+	text, options := query.AsExpression(s, request.Text), request.Options
+	var composer Composer
+	composition, err := composer.Compose(s, text, options)
 	if err != nil {
 		return failedReport(text, err), app.InText(text, err)
 	}
@@ -42,6 +53,7 @@ func Compose(s *layers.Snapshot, text string, options preview.Options, names app
 			return ComposeReport{}, fmt.Errorf("no skill of this composition hands off to %s", name)
 		}
 	}
+	composition.Comparison = composer.Compare(s, composition.Plan, request.Agent)
 	report := composition.Report(s)
 	report.Diagnostics = slices.Concat(report.Diagnostics, missing)
 	return report, nil
@@ -51,9 +63,9 @@ func Compose(s *layers.Snapshot, text string, options preview.Options, names app
 type Composition struct {
 	Plan     *sip.Plan
 	Requests []preview.Request
-	// OrdersRead counts, by skill, the orders among which tensions were looked for.
-	OrdersRead OrdersRead
 	Notes
+	// Comparison is empty until the caller sets it to what Compare returns.
+	Comparison
 }
 
 // Composer dry-runs what users type. It keeps the indexes that sentences and suggestions need
@@ -64,14 +76,16 @@ type Composer struct {
 	reader   *sip.Reader
 	ranker   *rank.Index
 	calls    callIndex
-	orders   map[*model.Skill][]tension.Order
+	orders   *tension.Library
+	// standing holds the instruction files of each agent that was asked for.
+	standing map[*survey.Profile][]*model.Skill
 }
 
 // follow drops the indexes of an earlier snapshot. The caller holds the mutex.
 func (c *Composer) follow(s *layers.Snapshot) {
 	if c.snapshot != s {
 		c.snapshot, c.reader, c.ranker = s, nil, nil
-		c.orders = map[*model.Skill][]tension.Order{}
+		c.orders, c.standing = new(tension.Library), map[*survey.Profile][]*model.Skill{}
 		c.calls = callIndex{resolver: calls.NewResolver(s), uses: map[*model.Skill][]calls.Reference{}}
 	}
 }
@@ -110,10 +124,7 @@ func (c *Composer) Compose(s *layers.Snapshot, text string, options preview.Opti
 	if err != nil {
 		return nil, err
 	}
-	notes := notesOn(s, plan, c.references(s, plan))
-	var read OrdersRead
-	notes.Tensions, read = c.tensions(s, plan)
-	return &Composition{Plan: plan, Requests: requests, OrdersRead: read, Notes: notes}, nil
+	return &Composition{Plan: plan, Requests: requests, Notes: notesOn(s, plan, c.references(s, plan))}, nil
 }
 
 // Failure returns an error of Compose as a finding.

@@ -9,10 +9,8 @@ import (
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/calls"
-	"skillbench/internal/check/tension"
 	"skillbench/internal/format/protocol"
 	"skillbench/internal/format/runspec"
-	"skillbench/internal/run/judge"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
@@ -32,9 +30,6 @@ type Notes struct {
 	// Neither is in the text that is sent.
 	Guesses          []app.Guess    `json:"guesses"`
 	GuessedDecisions []sip.Decision `json:"guessed_decisions"`
-	// Tensions are advice, and are not sent either. Judge is nil unless a model has been asked for more of them.
-	Tensions []tension.Tension `json:"tensions"`
-	Judge    *judge.Verdict    `json:"judge,omitempty"`
 }
 
 // LinkNote is a handoff or consultation, with the text that it admits.

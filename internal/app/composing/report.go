@@ -29,9 +29,8 @@ type ComposeReport struct {
 	Candidates []string `json:"candidates"`
 	// PipelineOffers are the pipelines that the protocol prescribes in place of a layered stage.
 	PipelineOffers []sip.PipelineOffer `json:"pipeline_offers"`
-	// OrdersRead counts, by skill, the orders among which tensions were looked for.
-	OrdersRead OrdersRead `json:"orders_read"`
 	Notes
+	Comparison
 	Plan *sip.Plan `json:"-"`
 }
 
@@ -73,7 +72,7 @@ func (c *Composition) Report(s *layers.Snapshot) ComposeReport {
 		Plan:        c.Plan,
 
 		PipelineOffers: c.Plan.PipelineOffers(),
-		OrdersRead:     c.OrdersRead,
+		Comparison:     c.Comparison,
 	}
 	if c.Plan.IsSentence() {
 		report.Sentence = c.Plan.Text

@@ -1,118 +1,101 @@
 package composing
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/format/protocol"
-	"skillbench/internal/run/ask"
+	"skillbench/internal/format/query"
 	"skillbench/internal/run/judge"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
 )
 
-// tensions finds the opposite orders in a plan, and reads each skill of a snapshot only once.
-func (c *Composer) tensions(s *layers.Snapshot, plan *sip.Plan) ([]tension.Tension, OrdersRead) {
+// Comparison is what the orders of a plan's texts say to each other. It is advice, and is not sent.
+type Comparison struct {
+	tension.Found
+	// OrdersRead counts the orders that were read in each text, by its name.
+	OrdersRead map[string]int `json:"orders_read"`
+	// Foreign names the texts that do not seem to be in English, so that most of their orders were not read.
+	Foreign []string `json:"not_english"`
+	// Instructions are the paths of the instruction files that are on beside every stage.
+	Instructions []string `json:"instruction_files"`
+	// Judge is nil unless a model has been asked for more tensions.
+	Judge *judge.Verdict `json:"judge,omitempty"`
+	// Meetings counts the pairs of texts that were compared.
+	Meetings int `json:"-"`
+	// names are the keys of OrdersRead, in the order of the plan.
+	names []string
+}
+
+// Compare compares the orders of a plan's skills with each other, and with the instruction files of an agent.
+// A nil agent stands for the project's main one.
+func (c *Composer) Compare(s *layers.Snapshot, plan *sip.Plan, agent *survey.Profile) Comparison {
+	library, standing := c.texts(s, agent)
+	comparison := Comparison{OrdersRead: map[string]int{}, Meetings: len(tension.Meetings(plan, standing...))}
+	for _, file := range standing {
+		comparison.Instructions = append(comparison.Instructions, file.Path)
+	}
+	texts := slices.Concat(MembersOf(plan), standing)
+	library.ReadAll(texts)
+	for i, text := range texts {
+		if slices.Contains(texts[:i], text) {
+			continue
+		}
+		name, read := text.Name, library.Orders(text)
+		if slices.Contains(comparison.names, name) {
+			name = query.Place(s).Short(text.Path) // The user's and the project's instructions may share a name.
+		}
+		comparison.names = append(comparison.names, name)
+		comparison.OrdersRead[name] = len(read.Orders)
+		if read.IsForeign {
+			comparison.Foreign = append(comparison.Foreign, name)
+		}
+	}
+	comparison.Found = tension.Find(plan, standing, library)
+	return comparison
+}
+
+// texts returns the library of a snapshot's orders, and the instruction files of an agent.
+func (c *Composer) texts(s *layers.Snapshot, agent *survey.Profile) (*tension.Library, []*model.Skill) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.follow(s)
-	ordersOf := func(skill *model.Skill) []tension.Order {
-		if _, isRead := c.orders[skill]; !isRead {
-			c.orders[skill] = tension.OrdersOf(skill)
-		}
-		return c.orders[skill]
+	if _, isKnown := c.standing[agent]; !isKnown {
+		c.standing[agent] = agents.Instructions(s, agent)
 	}
-	read := OrdersRead{}
-	for _, skill := range MembersOf(plan) {
-		read[skill.Name] = len(ordersOf(skill))
-	}
-	return tension.Find(plan, ordersOf), read
+	return c.orders, c.standing[agent]
 }
 
-// OrdersRead counts the orders that were read in each skill, by the skill's name.
-type OrdersRead map[string]int
-
-// String says how little was compared, so that nobody takes the absence of tensions for agreement.
-func (o OrdersRead) String() string {
-	var counts []string
-	for _, name := range slices.Sorted(maps.Keys(o)) {
-		counts = append(counts, words.Count(o[name], "order")+" in "+name)
+// Coverage says how much was read and what was not, so that nobody takes the absence of tensions for agreement.
+func (c Comparison) Coverage() string {
+	const mostNamed = 8
+	counts := make([]string, len(c.names))
+	for i, name := range c.names {
+		counts[i] = words.Count(c.OrdersRead[name], "order") + " in " + name
 	}
-	const format = "Only %d topics were compared, such as length and whether to ask, " +
-		"so these skills may still conflict. On those topics, skillbench read %s."
-	return fmt.Sprintf(format, len(tension.Subjects()), words.And(counts))
-}
-
-// HasRivals reports whether a plan has two skills, between which there could be a tension.
-func HasRivals(plan *sip.Plan) bool { return len(tension.Meetings(plan)) > 0 }
-
-// Recall adds what a model has said earlier about the skills of a plan, if one has. It calls nobody.
-func (n *Notes) Recall(plan *sip.Plan, getenv func(string) string) {
-	if !HasRivals(plan) {
-		return
+	text := "Read " + words.Some(counts, mostNamed, "other text") + "."
+	if len(c.Foreign) > 0 {
+		text += " Only English is read, and so most orders in " + words.And(c.Foreign) + " were not compared."
 	}
-	if skills, err := judge.Open(plan, getenv); err == nil { // The plan reports a skill that cannot be read.
-		n.AddVerdict(skills.Kept())
+	if c.Meetings > tension.MostMeetings {
+		text += fmt.Sprintf(" Related lines come from the first %d pairs of texts only.", tension.MostMeetings)
 	}
-}
-
-// AddVerdict adds a model's tensions to those that words found, except for the ones that quote the same lines.
-func (n *Notes) AddVerdict(verdict *judge.Verdict) {
-	if verdict == nil {
-		return
+	if c.Meetings > 0 {
+		text += " Matching words misses some conflicts."
 	}
-	n.Judge = verdict
-	for _, found := range verdict.Tensions {
-		if !slices.ContainsFunc(n.Tensions, found.Repeats) {
-			n.Tensions = append(n.Tensions, found)
-		}
-	}
-}
-
-// Judging is a question about a plan's tensions that is ready to be sent.
-type Judging struct {
-	// Kept is the model's earlier answer about these very texts. If there is one, nothing needs to be sent.
-	Kept     *judge.Verdict
-	Estimate ask.Estimate
-	skills   *judge.Case
-	model    *ask.Model
-}
-
-// PrepareJudging finds the model that would judge a plan, and what that would cost. It sends nothing.
-func PrepareJudging(plan *sip.Plan, choice ask.Choice, getenv func(string) string) (*Judging, error) {
-	if !HasRivals(plan) {
-		return nil, errors.New("a tension is a conflict between two skills, and this composition has only one skill")
-	}
-	chosen, err := ask.Choose(choice, getenv)
-	if err != nil {
-		return nil, err
-	}
-	skills, err := judge.Open(plan, getenv)
-	if err != nil {
-		return nil, err
-	}
-	judging := &Judging{Kept: skills.KeptFrom(chosen.Choice), skills: skills, model: chosen}
-	if judging.Kept == nil {
-		judging.Estimate, err = chosen.Estimate(skills.Question())
-	}
-	return judging, err
-}
-
-// Ask sends the skills to the model. If the answer only could not be kept, it comes with the error.
-func (j *Judging) Ask(ctx context.Context) (*judge.Verdict, error) {
-	return j.skills.Ask(ctx, j.model)
+	return text
 }
 
 // TensionSource says where a tension lies and what found it, as in "stage 1 · by words".
-func TensionSource(t tension.Tension) string {
+func TensionSource(t tension.Pair) string {
 	parts := []string{strings.ToLower(StageTitle(t.Stage)), "by " + string(t.By)}
 	if t.Stale {
 		parts = append(parts, "stale")
@@ -121,7 +104,7 @@ func TensionSource(t tension.Tension) string {
 }
 
 // IssueOf drafts the Section 10 issue that records a tension.
-func IssueOf(t tension.Tension) protocol.Issue {
+func IssueOf(t tension.Pair) protocol.Issue {
 	var names, quotations []string
 	for _, line := range t.Lines {
 		names = append(names, line.Skill)

@@ -163,3 +163,8 @@ func Shorten(text string, most int) string {
 	}
 	return Excerpt(text, most)
 }
+
+// HasAnySuffix reports whether a text ends with one of the endings.
+func HasAnySuffix(text string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
+}

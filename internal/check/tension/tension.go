@@ -1,8 +1,11 @@
+// Package tension finds the lines in which the texts of a plan give opposite or related orders, and says what SIP's
+// rules make of them.
 package tension
 
 import (
 	"slices"
 
+	"skillbench/internal/check/orders"
 	"skillbench/model"
 	"skillbench/sip"
 )
@@ -16,7 +19,7 @@ const (
 	ByModel Finder = "model"
 )
 
-// Line is a quotation from a skill's file.
+// Line is a quotation from the file of a skill, or from an instruction file.
 type Line struct {
 	Skill string `json:"skill"`
 	Path  string `json:"path"`
@@ -24,98 +27,89 @@ type Line struct {
 	Text  string `json:"text"`
 }
 
-// Tension is a pair of lines in two skills that give opposite orders. It is advice, never an error.
-type Tension struct {
+// Pair is two lines of two texts that speak of the same thing. It is a tension if they give opposite orders. Both are
+// advice, never an error.
+type Pair struct {
 	Topic Topic  `json:"topic"`
 	By    Finder `json:"by"`
-	// Lines are two, in the order of their skills in the composition.
+	// Lines are two, in the order of their skills in the composition. That of an instruction file comes first.
 	Lines []Line `json:"lines"`
+	// Shared are the words that the lines have in common, or that are alternatives, in lower case.
+	Shared []string `json:"shared"`
 	// Stage counts from 1. It is 0 if the skills are in different stages, and so meet only in the final output.
 	Stage int `json:"stage"`
-	// Why is a model's own explanation.
+	// Why says why both lines cannot be obeyed. It is empty if they are merely related.
 	Why string `json:"why,omitempty"`
 	// Stale is set if a model found the tension in texts that have changed since.
-	Stale  bool   `json:"stale"`
-	Ruling Ruling `json:"ruling"`
+	Stale bool `json:"stale"`
+	// Outcome says which line wins if the two do conflict.
+	Outcome Outcome `json:"ruling"`
 }
 
-// Meeting is two skills of a plan whose orders can collide.
-type Meeting struct {
-	First, Second sip.Member
-	// Stage is the one that both are in, or 0.
-	Stage int
+// Found is what comparing the orders of a plan gives, each list best first.
+type Found struct {
+	Tensions []Pair `json:"tensions"`
+	Related  []Pair `json:"related"`
 }
 
-// Meetings returns each pair of a plan's skills once. Skills that share a stage meet there.
-func Meetings(plan *sip.Plan) []Meeting {
-	var meetings []Meeting
-	met := map[[2]string]bool{}
-	meet := func(first, second sip.Member, stage int) {
-		a, b := first.Skill.Name, second.Skill.Name
-		if pair := [2]string{min(a, b), max(a, b)}; a != b && !met[pair] {
-			met[pair] = true
-			meetings = append(meetings, Meeting{First: first, Second: second, Stage: stage})
+const (
+	// mostRelated is how many pairs a person can judge at a glance.
+	mostRelated = 10
+	// MostMeetings is the number of meetings beyond which only tensions are looked for.
+	MostMeetings = 100
+)
+
+// Find compares the texts of each meeting of a plan, with the standing instruction files among them.
+func Find(plan *sip.Plan, standing []*model.Skill, library *Library) Found {
+	meetings := Meetings(plan, standing...)
+	var candidates []orders.Pair
+	for i, meeting := range meetings {
+		compare := library.Compare
+		if i >= MostMeetings {
+			compare = library.Clashes
 		}
-	}
-	for number, stage := range plan.Stages {
-		for i, first := range stage.Members {
-			for _, second := range stage.Members[i+1:] {
-				meet(first, second, number+1)
+		for _, pair := range compare(meeting.First.Skill, meeting.Second.Skill) {
+			pair.Group = i
+			if meeting.Stage == 0 && !subjectOf(pair).InOutput {
+				// Each stage works in its own way, so that such orders hardly meet.
+				pair.Clash, pair.Score = "", pair.Score/2
 			}
+			candidates = append(candidates, pair)
 		}
 	}
-	for number, stage := range plan.Stages {
-		for _, later := range plan.Stages[number+1:] {
-			for _, first := range stage.Members {
-				for _, second := range later.Members {
-					meet(first, second, 0)
-				}
-			}
-		}
-	}
-	return meetings
-}
-
-// OrdersOf reads a skill's orders. A skill that cannot be read has none, and its plan reports why.
-func OrdersOf(skill *model.Skill) []Order {
-	contents, err := skill.Contents()
-	if err != nil {
-		return nil
-	}
-	return Orders(contents.Body, contents.BodyLine)
-}
-
-// Find returns at most one tension for each topic and pair of a plan's skills. It gets the orders of a skill from
-// ordersOf, which is OrdersOf or a cache of it.
-func Find(plan *sip.Plan, ordersOf func(*model.Skill) []Order) []Tension {
-	var found []Tension
+	var found Found
 	referee := NewReferee(plan)
-	for _, meeting := range Meetings(plan) {
-		first, second := meeting.First.Skill, meeting.Second.Skill
-		ours, theirs := ordersOf(first), ordersOf(second)
-		for _, subject := range Subjects() {
-			if meeting.Stage == 0 && !subject.InOutput {
-				continue
-			}
-			if a, b, clashes := clash(subject.Topic, ours, theirs); clashes {
-				found = append(found, Tension{
-					Topic:  subject.Topic,
-					By:     ByWords,
-					Lines:  []Line{quote(first, a), quote(second, b)},
-					Stage:  meeting.Stage,
-					Ruling: referee.Rule(meeting, subject.Domain),
-				})
-			}
+	for _, best := range orders.Best(candidates, mostRelated) {
+		meeting := meetings[best.Group]
+		pair := PairOf(meeting.First.Skill, meeting.Second.Skill, best)
+		pair.Stage, pair.Outcome = meeting.Stage, referee.Rule(meeting, subjectOf(best).Domain)
+		if best.Clash != "" {
+			found.Tensions = append(found.Tensions, pair)
+		} else {
+			found.Related = append(found.Related, pair)
 		}
 	}
 	return found
 }
 
-func quote(skill *model.Skill, order Order) Line {
+func subjectOf(pair orders.Pair) Subject { return Topic(pair.Topic).in(pair.Domain) }
+
+// PairOf quotes two orders of two texts. The pair has no stage and no outcome, which only a plan gives.
+func PairOf(first, second *model.Skill, pair orders.Pair) Pair {
+	return Pair{
+		Topic:  Topic(pair.Topic),
+		By:     ByWords,
+		Lines:  []Line{quote(first, pair.First), quote(second, pair.Second)},
+		Shared: pair.Shared,
+		Why:    string(pair.Clash),
+	}
+}
+
+func quote(skill *model.Skill, order *orders.Order) Line {
 	return Line{Skill: skill.Name, Path: skill.Path, Line: order.Line, Text: order.Text}
 }
 
-// Repeats reports whether two tensions quote the same two lines.
-func (t Tension) Repeats(other Tension) bool {
-	return slices.EqualFunc(t.Lines, other.Lines, func(a, b Line) bool { return a.Path == b.Path && a.Line == b.Line })
+// Repeats reports whether two pairs quote the same two lines.
+func (p Pair) Repeats(other Pair) bool {
+	return slices.EqualFunc(p.Lines, other.Lines, func(a, b Line) bool { return a.Path == b.Path && a.Line == b.Line })
 }

@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/check/tension"
 	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/sip"
 )
 
@@ -20,7 +21,7 @@ var collection = map[string]string{
 	"terse/SKILL.md":   testkit.Skill("terse", "Be terse.", "domain: density", "yields_to: [process]"),
 	"wordy/SKILL.md":   testkit.Skill("wordy", "Be verbose.", "domain: density"),
 	"filer/SKILL.md":   testkit.Skill("filer", "Be terse.", "domain: density", "scope: files"),
-	"steps/SKILL.md":   testkit.Skill("steps", "Explain every step in detail.", "domain: process"),
+	"steps/SKILL.md":   testkit.Skill("steps", "Be thorough.", "domain: process"),
 	"essay/SKILL.md":   testkit.Skill("essay", "Write long answers."),
 	"laconic/SKILL.md": "---\nname: laconic\ndescription: Terse, concise replies that use fewer tokens.\n---\nBe brief.\n",
 }
@@ -34,12 +35,12 @@ func TestTensionsAndTheirRulings(t *testing.T) {
 		"/asker | /loner":          "language 0  0",
 		"/asker + /twin":           "",
 		"/asker + /asker":          "",
-		"/asker + /hasty":          "",
 		"/essay + /terse":          "length 1 terse 3",
 		"/essay + /caveman":        "length 1 caveman 3",
 		"/terse + /steps":          "length 1 terse 3",
 		"/terse + /wordy":          "length 1 wordy 4",
 		"/terse! + /wordy":         "length 1 terse 2",
+		"/asker + /hasty!":         "asking 1 hasty 2",
 		"/terse? + /essay":         "length 1 essay 2",
 		"/filer + /wordy":          "length 1 filer 5",
 		"/wordy | /terse":          "length 0 terse 4",
@@ -50,15 +51,16 @@ func TestTensionsAndTheirRulings(t *testing.T) {
 		plan, err := sip.Compose(expression, s)
 		testkit.Must(t, err)
 		var got []string
-		for _, found := range tension.Find(plan, tension.OrdersOf) {
-			mark := map[bool]string{true: "?"}[found.Ruling.Guessed]
-			got = append(got, fmt.Sprintf("%s %d %s %d%s", found.Topic, found.Stage, found.Ruling.Winner, found.Ruling.Rule, mark))
-			yields := strings.Contains(found.Ruling.String(), "yields where the process of steps")
+		for _, found := range tension.Find(plan, nil, new(tension.Library)).Tensions {
+			mark := map[bool]string{true: "?"}[found.Outcome.Guessed]
+			got = append(got, fmt.Sprintf("%s %d %s %d%s", found.Topic, found.Stage, found.Outcome.Winner, found.Outcome.Rule, mark))
+			yields := strings.Contains(found.Outcome.String(), "yields where the process of steps")
 			if yields != (expression == "/terse + /steps") {
-				t.Errorf("%s: %s", expression, found.Ruling)
+				t.Errorf("%s: %s", expression, found.Outcome)
 			}
 		}
-		if strings.Join(got, "; ") != want {
+		slices.Sort(got)
+		if got = slices.Compact(got); strings.Join(got, "; ") != want {
 			t.Errorf("%s has %q, want %q", expression, got, want)
 		}
 	}
@@ -69,18 +71,30 @@ func TestRealSkills(t *testing.T) {
 	s, err := layers.Load(layers.Options{Projects: []string{testkit.Dir(t, collection)}, Packs: packs})
 	testkit.Must(t, err)
 	for expression, want := range map[string][]tension.Topic{
-		"/test-driven-development + /brainstorming":     nil,
-		"/brainstorming + /subagent-driven-development": {tension.Asking},
-		"/caveman + /essay":                             {tension.Length},
+		"/test-driven-development + /brainstorming": nil,
+		"/blog | /caveman":                          {"length"},
+		"/caveman + /essay":                         {"length"},
 	} {
 		plan, err := sip.Compose(expression, s)
 		testkit.Must(t, err)
 		var got []tension.Topic
-		for _, found := range tension.Find(plan, tension.OrdersOf) {
+		for _, found := range tension.Find(plan, nil, new(tension.Library)).Tensions {
 			got = append(got, found.Topic)
 		}
-		if !slices.Equal(got, want) {
+		if !slices.Equal(slices.Compact(got), want) {
 			t.Errorf("%s has tensions on %v, want %v", expression, got, want)
 		}
+	}
+}
+
+func TestInstructionFilesMeetEverySkillAndWin(t *testing.T) {
+	s, err := layers.Load(layers.Options{Projects: []string{testkit.Dir(t, collection)}})
+	testkit.Must(t, err)
+	plan, err := sip.Compose("/terse | /asker!", s)
+	testkit.Must(t, err)
+	house := s.Entry("hasty").Skill
+	found := tension.Find(plan, []*model.Skill{house}, new(tension.Library)).Tensions
+	if len(found) != 1 || found[0].Stage != 2 || found[0].Outcome.Winner != "hasty" || found[0].Outcome.Rule != sip.ExplicitRule {
+		t.Errorf("got %+v", found)
 	}
 }

@@ -22,9 +22,9 @@ type Verdict struct {
 	Kept  bool `json:"kept"`
 	Stale bool `json:"stale"`
 	// Found counts the tensions that hold in this plan, and Dropped those whose quotations are not in the files.
-	Found    int               `json:"found"`
-	Dropped  int               `json:"dropped"`
-	Tensions []tension.Tension `json:"-"`
+	Found    int            `json:"found"`
+	Dropped  int            `json:"dropped"`
+	Tensions []tension.Pair `json:"-"`
 }
 
 // String returns the verdict as sentences for people.
@@ -54,14 +54,14 @@ func (c *Case) verdictOf(r record) *Verdict {
 			continue
 		}
 		subject := said.subject()
-		found := tension.Tension{
-			Topic:  subject.Topic,
-			By:     tension.ByModel,
-			Lines:  lines,
-			Stage:  meeting.Stage,
-			Why:    words.Excerpt(said.Why, longestWhy),
-			Stale:  v.Stale,
-			Ruling: referee.Rule(meeting, subject.Domain),
+		found := tension.Pair{
+			Topic:   subject.Topic,
+			By:      tension.ByModel,
+			Lines:   lines,
+			Stage:   meeting.Stage,
+			Why:     words.Excerpt(said.Why, longestWhy),
+			Stale:   v.Stale,
+			Outcome: referee.Rule(meeting, subject.Domain),
 		}
 		if (meeting.Stage != 0 || subject.InOutput) && !slices.ContainsFunc(v.Tensions, found.Repeats) {
 			v.Tensions = append(v.Tensions, found)

@@ -168,6 +168,7 @@ func (p planRequest) answer(ctx context.Context) (r result) {
 	if r.err != nil {
 		r.composition = p.fallback
 	} else {
+		r.composition.Comparison = p.composer.Compare(p.snapshot, r.composition.Plan, nil)
 		r.composition.Recall(r.composition.Plan, p.getenv)
 	}
 	if r.composition != nil && ctx.Err() == nil {

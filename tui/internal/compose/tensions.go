@@ -20,7 +20,7 @@ import (
 const narrowestColumn = 28
 
 // tensions returns those of the composition as it is typed.
-func (t *Tab) tensions() []tension.Tension {
+func (t *Tab) tensions() []tension.Pair {
 	if t.good == nil || t.failure != nil {
 		return nil
 	}
@@ -38,7 +38,7 @@ func (t *Tab) noTensionRows() []widget.Row {
 	}
 	key := draw.Title(action.Judge.Key(t.Typing()))
 	return section("Tensions", []widget.Row{
-		content.Say(draw.Muted(t.good.OrdersRead.String()+" Press "), key, draw.Muted(" to have a model check.")),
+		content.Say(draw.Muted(t.good.Coverage()+" Press "), key, draw.Muted(" to have a model check.")),
 	})
 }
 
@@ -60,12 +60,12 @@ func (t *Tab) tensionRows(width int) []widget.Row {
 	return append(rows, t.verdictRows()...)
 }
 
-func tensionTitle(t tension.Tension) draw.Line {
+func tensionTitle(t tension.Pair) draw.Line {
 	return draw.Line{draw.In(themes.Warn, t.Topic.Subject().Title), draw.Muted(" · " + composing.TensionSource(t))}
 }
 
 // tensionBody quotes both lines, side by side if there is room, above what SIP's rules make of them.
-func tensionBody(t tension.Tension, width int) []widget.Row {
+func tensionBody(t tension.Pair, width int) []widget.Row {
 	const divider = " │ "
 	var lines draw.Block
 	if column := (width - draw.Width(divider)) / 2; column >= narrowestColumn {
@@ -80,10 +80,10 @@ func tensionBody(t tension.Tension, width int) []widget.Row {
 	for _, line := range lines {
 		rows = append(rows, widget.Row{Line: line})
 	}
-	if t.Why != "" {
+	if t.By == tension.ByModel && t.Why != "" {
 		rows = append(rows, content.Say(draw.Muted("The model says: "+t.Why)))
 	}
-	return append(rows, content.Say(draw.Muted(t.Ruling.String())))
+	return append(rows, content.Say(draw.Muted(t.Outcome.String())))
 }
 
 func quotation(line tension.Line, width int) draw.Block {
@@ -99,7 +99,7 @@ func (t *Tab) compareHandler() pane.Handler {
 }
 
 // compare shows one of some tensions across the whole window, with a jump to each of its lines.
-func (t *Tab) compare(all []tension.Tension, index int) {
+func (t *Tab) compare(all []tension.Pair, index int) {
 	shown := all[index]
 	var choices []widget.Choice
 	for i, line := range shown.Lines {
@@ -124,7 +124,7 @@ func (t *Tab) compare(all []tension.Tension, index int) {
 	widget.OpenFittedDialog(t.host, fmt.Sprintf("Tension %d of %d", index+1, len(all)), layOut, choices...)
 }
 
-func (t *Tab) reportTension(found tension.Tension) {
+func (t *Tab) reportTension(found tension.Pair) {
 	issue := composing.IssueOf(found)
 	t.host.Report(issue.Skill, issue.Issue, issue.Fix)
 }

@@ -4,7 +4,10 @@ package compose
 import (
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/agents"
+	"skillbench/internal/app"
 	"skillbench/internal/app/composing"
+	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -15,6 +18,7 @@ import (
 type composeFlags struct {
 	options      preview.Options
 	text, strict bool
+	agent        string
 	judge        judgeFlags
 }
 
@@ -29,9 +33,11 @@ No model is called, unless you pass --judge.
   /a | /b   a pipeline: b works on a's output (also -> and →)
   /a + /b   layers: both shape one output
   /a?       a only advises
-  /a!       a wins its domain
+  /a!       a wins its domain, and every tension of its stage
 
-A tension is a pair of lines in which two skills give opposite orders. It is advice, and never changes the exit code.
+A tension is a pair of lines that give opposite orders. The instruction files of the agent, such as CLAUDE.md, take
+part too. Below the tensions stand the three likeliest pairs of lines that speak about the same thing, and --json has
+ten. All of this is advice, and never changes the exit code. skillbench settle decides a pair.
 --judge sends the skills' files to the model in your settings, to find the tensions that words miss. Its answer is
 kept and shown from then on, and is marked stale once a skill changes.
 
@@ -53,6 +59,9 @@ The last argument is taken for a PATH if that folder holds a skill that the expr
 	cmd.Flags().BoolVar(&flags.options.NoProtocol, "no-protocol", false, "leave the protocol's text out of what the model gets")
 	cmd.Flags().StringArrayVar(&flags.options.Handoffs, "handoff", nil,
 		"assume that work is handed off to the skill `NAME` (repeatable)")
+	cmd.Flags().StringVar(&flags.agent, "agent", "",
+		"compare with the instruction files of this `AGENT`, not the project's main one: "+words.Or(agents.IDs()))
+	command.CompleteFlag(cmd, "agent", agents.IDs()...)
 	flags.judge.addTo(cmd)
 	c.JSONFlag(cmd)
 	c.WatchFlag(cmd)
@@ -64,16 +73,21 @@ The last argument is taken for a PATH if that folder holds a skill that the expr
 		if err != nil {
 			return err
 		}
-		text := c.Expression(args)
+		request := composing.Request{Text: c.Expression(args), Options: flags.options}
+		if flags.agent != "" {
+			if request.Agent, err = agents.ProfileOf(flags.agent); err != nil {
+				return app.BadRequest("%s", err)
+			}
+		}
 		return c.Present(func(c *command.Call, s *layers.Snapshot) error {
-			return compose(c, s, text, flags)
+			return compose(c, s, request, flags)
 		})
 	})
 	return cmd
 }
 
-func compose(c *command.Call, s *layers.Snapshot, text string, flags composeFlags) error {
-	report, err := composing.Compose(s, text, flags.options, command.Flags)
+func compose(c *command.Call, s *layers.Snapshot, request composing.Request, flags composeFlags) error {
+	report, err := composing.Compose(s, request, command.Flags)
 	if err != nil {
 		if c.JSON && report.Error != "" {
 			console.JSON(c.Out, report)

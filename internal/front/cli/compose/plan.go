@@ -25,6 +25,7 @@ func printPlan(out *console.Printer, report composing.ComposeReport, withText bo
 	for _, m := range report.Mentions {
 		out.Aside(fmt.Sprintf("  %q is %s, by %s: %s", m.Words, m.Skill, m.FoundBy, m.Use))
 	}
+	printComparison(out, report)
 	for i, stage := range report.Stages {
 		out.Line()
 		out.Line(console.Accent(composing.StageTitle(i+1)), console.Muted(" · "+words.Count(stage.Tokens, "token")))
@@ -40,7 +41,6 @@ func printPlan(out *console.Printer, report composing.ComposeReport, withText bo
 		out.Table(decisions)
 	}
 	printGuesses(out, report)
-	printTensions(out, report)
 	out.Line()
 	for _, d := range report.Plan.Contested() {
 		out.Line(console.Warn(fmt.Sprintf("Who should have %s: %s?", d.Domain, words.Or(d.Rivals))))

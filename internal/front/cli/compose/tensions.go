@@ -1,95 +1,57 @@
 package compose
 
 import (
-	"errors"
 	"fmt"
-	"os"
+	"strings"
 
-	"github.com/spf13/cobra"
-
-	"skillbench/internal/app"
 	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
-	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
-	"skillbench/internal/run/ask"
-	"skillbench/internal/run/llm"
 )
 
-// judgeFlags ask a model for a composition's tensions.
-type judgeFlags struct {
-	wanted, yes bool
-	choice      ask.Choice
-}
-
-func (f *judgeFlags) addTo(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.BoolVar(&f.wanted, "judge", false, "ask your model for the tensions that words miss, after showing the cost")
-	flags.StringVar(&f.choice.Runtime, "runtime", "", "with --judge, use the runtime `NAME`: "+words.Or(llm.Names()))
-	flags.StringVar(&f.choice.Model, "model", "", "with --judge, use the `MODEL`")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "with --judge, send without asking on a terminal")
-	command.CompleteFlag(cmd, "runtime", llm.Names()...)
-}
-
-func (f judgeFlags) check(c *command.Call) error {
-	switch {
-	case f.wanted && c.Watch:
-		return app.BadRequest("--judge with --watch would call the model at every save; use one of them")
-	case !f.wanted && f != judgeFlags{}:
-		return app.BadRequest("--runtime, --model and --yes are for --judge; add it, or leave them out")
+// printComparison prints the tensions, the likeliest of the related pairs, and how much was read.
+func printComparison(out *console.Printer, report composing.ComposeReport) {
+	const mostRelated = 3
+	printPairs := func(title, note string, pairs []tension.Pair) {
+		if len(pairs) > 0 {
+			out.Line()
+			out.Line(console.Accent(title), console.Muted(" · "+note))
+		}
+		for _, pair := range pairs {
+			printPair(out, pair)
+		}
 	}
-	return nil
-}
-
-// addJudgement adds a model's tensions to a report. Without --judge, these are only the ones that were kept.
-func addJudgement(c *command.Call, report *composing.ComposeReport, flags judgeFlags) error {
-	if !flags.wanted {
-		report.Recall(report.Plan, os.Getenv)
-		return nil
-	}
-	judging, err := composing.PrepareJudging(report.Plan, flags.choice, os.Getenv)
-	if err != nil {
-		return err
-	}
-	if judging.Kept != nil {
-		report.AddVerdict(judging.Kept)
-		return nil
-	}
-	c.Err.Line(console.Plain(judging.Estimate.String()))
-	if !flags.yes && c.Err.CanAsk() && !c.Err.Agrees("Send the skills?") {
-		return errors.New("nothing was sent")
-	}
-	ctx, stop := command.UntilSignal()
-	defer stop()
-	verdict, err := judging.Ask(ctx)
-	report.AddVerdict(verdict)
-	return err
-}
-
-func printTensions(out *console.Printer, report composing.ComposeReport) {
-	if !composing.HasRivals(report.Plan) {
-		return
-	}
+	printPairs("Tensions", "advice, not sent", report.Tensions)
+	related := report.Related[:min(len(report.Related), mostRelated)]
+	printPairs("Both speak about", "for you to judge", related)
 	out.Line()
-	out.Line(console.Accent("Tensions"), console.Muted(" · advice, not sent"))
-	for _, t := range report.Tensions {
-		printTension(out, t)
+	coverage := report.Coverage()
+	if more := len(report.Related) - len(related); more > 0 {
+		coverage += " --json has " + words.Count(more, "more related pair") + "."
 	}
+	if report.Judge == nil && composing.HasRivals(report.Plan) {
+		coverage += " Add --judge for a model's opinion."
+	}
+	out.Aside(coverage)
 	switch {
-	case report.Judge == nil && len(report.Tensions) == 0:
-		out.Aside("  " + report.OrdersRead.String() + " Add --judge to have your model check.")
-	case report.Judge != nil && report.Judge.Stale:
-		out.Line(console.Warn("  " + report.Judge.String() + " --judge asks again."))
-	case report.Judge != nil:
-		out.Aside("  " + report.Judge.String())
+	case report.Judge == nil:
+	case report.Judge.Stale:
+		out.Line(console.Warn(report.Judge.String() + " --judge asks again."))
+	default:
+		out.Aside(report.Judge.String())
 	}
 }
 
-func printTension(out *console.Printer, t tension.Tension) {
-	out.Line(console.Warn("  "+t.Topic.Subject().Title), console.Muted(" · "+composing.TensionSource(t)))
+func printPair(out *console.Printer, pair tension.Pair) {
+	isTension := pair.Why != "" || pair.By == tension.ByModel
+	if isTension {
+		out.Line(console.Warn("  "+pair.Topic.Subject().Title), console.Muted(" · "+composing.TensionSource(pair)))
+	} else {
+		out.Line(console.Plain("  " + strings.Join(pair.Shared, ", ")))
+	}
 	var columns [2]console.Column
-	for i, line := range t.Lines {
+	for i, line := range pair.Lines {
 		columns[i] = console.Column{
 			Title: console.Accent(line.Skill),
 			Text:  "“" + line.Text + "”",
@@ -97,8 +59,10 @@ func printTension(out *console.Printer, t tension.Tension) {
 		}
 	}
 	out.SideBySide("    ", columns[0], columns[1])
-	if t.Why != "" {
-		out.Line(console.Plain("    The model says: " + t.Why))
+	if pair.By == tension.ByModel && pair.Why != "" {
+		out.Line(console.Plain("    The model says: " + pair.Why))
 	}
-	out.Line(console.Plain("    " + t.Ruling.String()))
+	if isTension {
+		out.Line(console.Plain("    " + pair.Outcome.String()))
+	}
 }

@@ -9,27 +9,27 @@ import (
 	"skillbench/sip"
 )
 
-// Ruling is what SIP's rules would decide about a tension.
-type Ruling struct {
+// Outcome is what SIP's rules would decide about a tension.
+type Outcome struct {
 	// Domain is the one that the tension falls in, if that is known.
 	Domain model.Domain `json:"domain"`
 	// Winner is the skill whose order holds. It is empty, and Rule is 0, if no rule chooses.
 	Winner string   `json:"winner"`
 	Rule   sip.Rule `json:"rule"`
-	// Guessed is set if the ruling rests on a guessed domain, so that the model is not told of it.
+	// Guessed is set if the outcome rests on a guessed domain, so that the model is not told of it.
 	Guessed bool   `json:"guessed"`
 	Reason  string `json:"reason"`
 }
 
-// String returns the ruling as a sentence.
-func (r Ruling) String() string {
+// String returns the outcome as a sentence.
+func (o Outcome) String() string {
 	switch {
-	case r.Rule == 0:
-		return "The protocol's rules do not decide which order wins: " + r.Reason + "."
-	case r.Guessed:
-		return fmt.Sprintf("If the guessed domain is right, the protocol's rule %d would decide: %s.", r.Rule, r.Reason)
+	case o.Rule == 0:
+		return "The protocol's rules do not decide which order wins: " + o.Reason + "."
+	case o.Guessed:
+		return fmt.Sprintf("If the guessed domain is right, the protocol's rule %d would decide: %s.", o.Rule, o.Reason)
 	}
-	return fmt.Sprintf("The protocol's rule %d decides: %s.", r.Rule, r.Reason)
+	return fmt.Sprintf("The protocol's rule %d decides: %s.", o.Rule, o.Reason)
 }
 
 // Referee applies a plan's decisions to tensions.
@@ -44,20 +44,23 @@ func NewReferee(plan *sip.Plan) Referee {
 }
 
 // Rule says whose order holds when two skills disagree in a domain. Guesses count only if declarations do not decide.
-func (r Referee) Rule(meeting Meeting, domain model.Domain) Ruling {
-	ruling := meeting.ruleBy(r.declared, domain)
-	if ruling.Rule == 0 {
+func (r Referee) Rule(meeting Meeting, domain model.Domain) Outcome {
+	outcome := meeting.ruleBy(r.declared, domain)
+	if outcome.Rule == 0 {
 		if guessed := meeting.ruleBy(r.guessed(), domain); guessed.Rule != 0 {
-			ruling = guessed
-			ruling.Guessed = true
+			outcome = guessed
+			outcome.Guessed = true
 		}
 	}
-	ruling.Domain = domain
-	return ruling
+	outcome.Domain = domain
+	return outcome
 }
 
-func (m Meeting) ruleBy(decisions []sip.Decision, domain model.Domain) Ruling {
+func (m Meeting) ruleBy(decisions []sip.Decision, domain model.Domain) Outcome {
 	first, second := m.First.Skill.Name, m.Second.Skill.Name
+	if m.IsStanding {
+		return Outcome{Winner: first, Rule: sip.ExplicitRule, Reason: first + " wins, because it is the user's own word"}
+	}
 	if m.Stage != 0 && m.First.Role != m.Second.Role {
 		active, adviser := m.First, m.Second
 		if active.Role == sip.Advisory {
@@ -68,10 +71,17 @@ func (m Meeting) ruleBy(decisions []sip.Decision, domain model.Domain) Ruling {
 			rule = sip.ExplicitRule
 		}
 		reason := fmt.Sprintf("%s wins, because %s only advises", active.Skill.Name, adviser.Skill.Name)
-		return Ruling{Winner: active.Skill.Name, Rule: rule, Reason: reason}
+		return Outcome{Winner: active.Skill.Name, Rule: rule, Reason: reason}
+	}
+	if m.Stage != 0 && m.First.Call.Explicit != m.Second.Call.Explicit {
+		marked := first
+		if m.Second.Call.Explicit {
+			marked = second
+		}
+		return Outcome{Winner: marked, Rule: sip.ExplicitRule, Reason: marked + " wins, because you marked it with !"}
 	}
 	if domain == "" {
-		return Ruling{Reason: "the topic belongs to none of the domains"}
+		return Outcome{Reason: "the topic belongs to none of the domains"}
 	}
 	decisions = slices.DeleteFunc(slices.Clone(decisions), func(d sip.Decision) bool { return d.Stage != m.Stage })
 	var owners []sip.Decision
@@ -85,21 +95,21 @@ func (m Meeting) ruleBy(decisions []sip.Decision, domain model.Domain) Ruling {
 	})
 	switch {
 	case len(owners) == 0:
-		return Ruling{Reason: fmt.Sprintf("this is a matter of %s, which neither skill owns", domain)}
+		return Outcome{Reason: fmt.Sprintf("this is a matter of %s, which neither skill owns", domain)}
 	case len(ours) == 0:
 		reason := fmt.Sprintf("both give way to %s, which owns %s", owners[0].Winner, domain)
-		return Ruling{Winner: owners[0].Winner, Rule: owners[0].Rule, Reason: reason}
+		return Outcome{Winner: owners[0].Winner, Rule: owners[0].Rule, Reason: reason}
 	case len(ours) > 1:
 		narrower := ours[len(ours)-1] // Decisions are in order of scope, and the widest scope is "".
 		reason := fmt.Sprintf("%s wins for %s, and %s elsewhere", narrower.Winner, narrower.Scope, ours[0].Winner)
-		return Ruling{Winner: narrower.Winner, Rule: sip.SpecificityRule, Reason: reason}
+		return Outcome{Winner: narrower.Winner, Rule: sip.SpecificityRule, Reason: reason}
 	}
 	loser := first
 	if ours[0].Winner == first {
 		loser = second
 	}
 	won := ours[0]
-	return Ruling{Winner: won.Winner, Rule: won.Rule, Reason: winning(won) + yielding(won, loser, decisions)}
+	return Outcome{Winner: won.Winner, Rule: won.Rule, Reason: winning(won) + yielding(won, loser, decisions)}
 }
 
 func winning(d sip.Decision) string {

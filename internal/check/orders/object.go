@@ -1,0 +1,76 @@
+package orders
+
+import (
+	"slices"
+
+	"skillbench/internal/base/words"
+	"skillbench/model"
+)
+
+// readObject divides the words after the verb into things, scope, quantity and condition.
+func (s *sentence) readObject(order *Order, tokens []token) {
+	if at := slices.IndexFunc(tokens, func(t token) bool { return t.shapes(conditional) }); at >= 0 {
+		order.Condition, tokens = s.written(tokens[at:]), tokens[:at]
+	}
+	if at := slices.IndexFunc(tokens, func(t token) bool { return t.spells("because") }); at >= 0 {
+		tokens = tokens[:at]
+	}
+	order.Object = s.written(tokens)
+	isLeadIn := words.HasAnySuffix(s.text, ":", ":**")
+	order.isNarrowed = isLeadIn || slices.ContainsFunc(tokens, narrows)
+	if found, span := amountIn(tokens); found != nil {
+		order.amount, order.Quantity = found, s.written(span)
+	}
+	var thing []string
+	isScope, isAside := false, false
+	endThing := func() {
+		if thing != nil {
+			order.things, thing = append(order.things, thing), nil
+		}
+	}
+	for _, t := range tokens {
+		switch {
+		case t.spells("(") || t.spells("e.g"):
+			isAside = true
+		case t.spells(")"):
+			isAside = false
+		case t.shapes(preposition) && !t.spells("of") && !isAside:
+			isScope = isScope || thing != nil || order.things != nil || order.action != ""
+		case t.spells(",") || t.spells("or") || t.spells("and"):
+			endThing()
+		case !t.isTerm():
+		case isAside:
+			order.note(t, s.passage.text)
+		case isScope:
+			order.scope = append(order.scope, t.term)
+			order.note(t, s.passage.text)
+		default:
+			thing = append(thing, t.term)
+			order.note(t, s.passage.text)
+		}
+	}
+	endThing()
+	if order.action == "run" && len(order.things) == 1 && theLexicon().concepts[order.things[0][0]].isPlain {
+		// To run `git commit` is to commit.
+		order.action, order.things = order.things[0][0], nil
+	}
+	if order.amount.isLongText() {
+		order.choices = append(order.choices, theLexicon().choices[stem("long")])
+	}
+}
+
+// narrows reports whether a word starts a clause that picks some of the objects, or is part of a quotation.
+func narrows(t token) bool {
+	return t.isCited && !t.isCode || slices.ContainsFunc(narrowingWords, t.spells)
+}
+
+// note records a word of the order.
+func (o *Order) note(t token, text string) {
+	if slices.Contains(o.terms, t.term) {
+		return
+	}
+	o.terms, o.spellings = append(o.terms, t.term), append(o.spellings, text[t.start:t.end])
+	if t.choice != nil && !(t.isCited && t.choice.set.isLoose && t.choice.set.domain != model.Craft) {
+		o.choices = append(o.choices, t.choice)
+	}
+}

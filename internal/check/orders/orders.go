@@ -1,0 +1,213 @@
+// Package orders reads what a text tells a model to do or not to do, on any subject, and compares the orders of two
+// texts. It knows English only, and everything that it says is a guess.
+package orders
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"skillbench/internal/base/words"
+)
+
+// Order is one thing that a sentence or a label asks for, or forbids.
+type Order struct {
+	// Line is the line of the file on which the order stands, and Text is its sentence as it is written.
+	Line int    `json:"line"`
+	Text string `json:"text"`
+	// Action is empty for a label, such as "No emoji".
+	Action    string `json:"action"`
+	Object    string `json:"object"`
+	Forbids   bool   `json:"forbids"`
+	Quantity  string `json:"quantity,omitempty"`
+	Condition string `json:"condition,omitempty"`
+
+	// action is the term of a verb that says more than that its object is wanted.
+	action string
+	// things are the terms of each object, and scope those that say where or for what the order holds.
+	things [][]string
+	scope  []string
+	// terms are all of those, in order, and spellings are the words that they are written as.
+	terms     []string
+	spellings []string
+	// label holds the terms of the label before the order, and title those of the heading above it.
+	label, title []string
+	choices      []*choice
+	amount       *amount
+	strength     strength
+	// isSoft is set for a preference, which leaves room for its opposite.
+	isSoft bool
+	// isOutright is set for a ban that says never, not, no or avoid, and for a demand that has a verb or a must.
+	isOutright bool
+	// isNarrowed is set if the order holds only for some of its objects, as in "questions that the code answers".
+	isNarrowed bool
+	// isSetOff is set for an order that opens a list item or stands in bold, as rules do.
+	isSetOff bool
+}
+
+// strength says how sure it is that a text is an order.
+type strength int
+
+const (
+	// fragment is a list item or a label without a verb.
+	fragment strength = iota
+	plain
+	stressed
+)
+
+// Text is the orders of one text.
+type Text struct {
+	Orders []Order
+	// IsForeign is set if the text does not seem to be in English, so that its orders were not read.
+	IsForeign bool
+
+	// byTerm returns an index from each term, and each set of alternatives, to the orders that have it.
+	byTerm func() map[string][]int32
+	// firm are the orders that can clash, and firmByTerm is byTerm for them.
+	firm       []int32
+	firmByTerm map[string][]int32
+	// sentences holds the text of each order.
+	sentences map[string]bool
+}
+
+// Read returns the orders in a body, which starts on firstLine of its file.
+func (r *Reader) Read(body string, firstLine int) *Text {
+	var language languageTally
+	r.orders = r.orders[:0]
+	r.eachPassage(body, firstLine, func(p passage) {
+		tokens := r.tokenize(p.text)
+		language.add(tokens)
+		r.orders = appendOrders(r.orders, p, tokens)
+	})
+	text := &Text{
+		Orders:     slices.Clone(r.orders),
+		IsForeign:  language.isForeign(),
+		firmByTerm: map[string][]int32{},
+		sentences:  make(map[string]bool, len(r.orders)),
+	}
+	for i := range text.Orders {
+		order := &text.Orders[i]
+		text.sentences[order.Text] = true
+		if order.Condition == "" && (order.isOutright || order.amount != nil) {
+			text.firm = append(text.firm, int32(i))
+			order.addTo(text.firmByTerm, int32(i))
+		}
+	}
+	text.byTerm = sync.OnceValue(func() map[string][]int32 {
+		index := map[string][]int32{}
+		for _, i := range text.all() {
+			text.Orders[i].addTo(index, i)
+		}
+		return index
+	})
+	return text
+}
+
+// all returns the index of each order.
+func (t *Text) all() []int32 {
+	indexes := make([]int32, len(t.Orders))
+	for i := range indexes {
+		indexes[i] = int32(i)
+	}
+	return indexes
+}
+
+// addTo enters the order, which has the place i in its text, under each of its keys.
+func (o *Order) addTo(index map[string][]int32, i int32) {
+	for key := range o.keys {
+		if indexed := index[key]; len(indexed) == 0 || indexed[len(indexed)-1] != i {
+			index[key] = append(indexed, i)
+		}
+	}
+}
+
+// keys yields what another order may share with this one.
+func (o *Order) keys(yield func(string) bool) {
+	for _, term := range o.terms {
+		if !yield(term) {
+			return
+		}
+	}
+	for _, c := range o.choices {
+		if !yield(c.set.choices) {
+			return
+		}
+	}
+}
+
+// languageTally counts the letters of a text's prose, and those of them that are in the commonest English words.
+type languageTally struct{ all, english int }
+
+func (l *languageTally) add(tokens []token) {
+	for _, t := range tokens {
+		if t.isCited || t.is(mark|number) {
+			continue
+		}
+		l.all += t.end - t.start
+		// A short word, such as "a" or "no", is common in other languages too.
+		if t.is(verb|shaping) && len(t.lower) > 2 && t.lower[0] < unicode.MaxASCII {
+			l.english += t.end - t.start
+		}
+	}
+}
+
+func (l languageTally) isForeign() bool { return l.all > 30 && l.english*8 < l.all }
+
+// appendOrders reads each sentence of a passage.
+func appendOrders(found []Order, p passage, tokens []token) []Order {
+	// A mark of disapproval makes an item a mistake, unless it says itself what not to do.
+	isMarkedWrong := words.ContainsAny(p.text[:min(len(p.text), 8)], "❌", "✗", "🚫")
+	// "B) Never ask again" is an answer that the user is offered.
+	isAnswer := len(p.text) > 2 && unicode.IsUpper(rune(p.text[0])) && p.text[1] == ')'
+	if isAnswer || strings.HasPrefix(p.text, "~~") || strings.HasPrefix(p.text, "'") {
+		return found
+	}
+	s := sentence{passage: p}
+	s.forbidding = s.forbidding || isMarkedWrong
+	for start := 0; start < len(tokens); {
+		length := slices.IndexFunc(tokens[start:], func(t token) bool { return t.spells(".") || t.spells("?") })
+		end := len(tokens)
+		if length >= 0 {
+			end = start + length + 1
+		}
+		if !tokens[end-1].spells("?") {
+			from, to := 0, len(p.text)
+			if start > 0 {
+				from = tokens[start-1].end
+				from += len(p.text[from:]) - len(strings.TrimLeft(p.text[from:], "*_) "))
+				from = len(strings.TrimRight(p.text[:from], "*_"))
+			}
+			if end < len(tokens) {
+				to = tokens[end-1].end
+				to += len(p.text[to:]) - len(strings.TrimLeft(p.text[to:], "*_)"))
+			}
+			s.text = strings.TrimSpace(p.text[min(from, to):to])
+			found = s.appendOrders(found, tokens[start:end])
+		}
+		if s.muted {
+			break
+		}
+		start, s.isLater, s.forbidding = end, true, false
+	}
+	return found
+}
+
+// termsOf returns the terms of the words that say something of a subject, each once.
+func termsOf(tokens []token) (terms []string) {
+	for _, t := range tokens {
+		if t.isTerm() && !slices.Contains(terms, t.term) {
+			terms = append(terms, t.term)
+		}
+	}
+	return terms
+}
+
+func (t token) isTerm() bool {
+	// In code, a small word is a flag or a value.
+	if t.isCode && t.is(article) {
+		return true
+	}
+	return !t.is(shaping|lightVerb) && (len(t.lower) > 1 || t.lower == "%") && !isBound(t) && t.lower != "or" &&
+		t.lower != "e.g" && t.lower != "without"
+}
