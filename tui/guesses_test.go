@@ -49,7 +49,7 @@ func TestTheMatrixOfManySkillsIsByDomain(t *testing.T) {
 	files := maps.Clone(undeclared)
 	for i := range 200 {
 		name := fmt.Sprint("tool-", i)
-		files["skills/"+name+"/SKILL.md"] = skill(name, "Text.")
+		files["skills/"+name+"/SKILL.md"] = skill(name, "Text.", "domain: analysis")
 	}
 	d := start(t, files).press("5").shows("Issues", "Pairs of 211 skills, by domain").press("tab j")
 	d.shows("density + density → 2 decided, 1").golden("matrix-domains-80x24")

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"skillbench/internal/app"
+	"skillbench/internal/check/fights"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -26,6 +27,8 @@ type MatrixReport struct {
 	Guesses        []app.Guess     `json:"guesses"`
 	Groups         []DomainGroup   `json:"groups"`
 	Skills         []MatrixSkill   `json:"-"`
+	// Fights is what the function of that name gives. Matrix leaves it empty, since the grid is ready much sooner.
+	Fights fights.List `json:"fights"`
 }
 
 // Matrix judges the pairs of a snapshot's skills. It groups them by domain on request, or if they are many.

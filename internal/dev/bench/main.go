@@ -73,6 +73,7 @@ func benchReal(bin, from string, runs int) error {
 		{name: "all files", args: []string{"sh", "-c", "find " + skills + " -type f -print0 | xargs -0 cat"}},
 		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
 		{name: "lint", args: []string{ours, "lint"}, against: []string{"floor", "all files", "skill-check"}, mayFind: true},
+		{name: "matrix", args: []string{ours, "matrix", "--fights"}, against: []string{"lint"}},
 		{name: "agents", args: []string{ours, "agents"}, against: []string{"list"}},
 		{name: "context", args: []string{ours, "context", "--agent", "claude-code"}, against: []string{"list"}},
 		{name: "rank", args: []string{ours, "rank", "review the tests of my pull request"}, against: []string{"list"}},
@@ -121,7 +122,27 @@ func bench(dir string, sizes []string, runs int) error {
 	if err := measureSeries(files, runs); err != nil {
 		return err
 	}
+	if err := measureFights(dir, runs); err != nil {
+		return err
+	}
 	return measureDiscovery(dir, runs)
+}
+
+// measureFights times the list of fights where it costs most: beside an instruction file, every skill's orders are read.
+func measureFights(bin string, runs int) error {
+	project, ours := filepath.Join(bin, "fights"), filepath.Join(bin, "skillbench")
+	if err := treegen.Write(filepath.Join(project, skills), 2000); err != nil {
+		return err
+	}
+	const rules = "Never commit changes.\nUse pnpm.\nDo not update the index.\nKeep each summary under 100 words.\n"
+	if err := os.WriteFile(filepath.Join(project, "CLAUDE.md"), []byte(rules), 0o644); err != nil {
+		return err
+	}
+	commands := []*command{
+		{name: "lint", args: []string{ours, "lint"}, mayFind: true},
+		{name: "matrix", args: []string{ours, "matrix", "--fights"}, against: []string{"lint"}},
+	}
+	return measureSeries([]trial{{title: "2,000 skills and CLAUDE.md", project: project, commands: commands}}, runs)
 }
 
 // commit makes a project a repository, as most collections are.
@@ -167,6 +188,7 @@ func onCollection(bin, name string) []*command {
 		{name: "list --json", args: []string{ours, "list", "--json"}, against: []string{"floor"}},
 		{name: "context", args: []string{ours, "context", "--agent", "claude-code"}, against: []string{"list"}},
 		{name: "lint", args: []string{ours, "lint", "--json"}, against: []string{"floor", "skill-check"}},
+		{name: "matrix", args: []string{ours, "matrix", "--fights"}, against: []string{"lint"}},
 		{name: "render", args: []string{ours, "render", name}, against: []string{"glamour"}},
 		{name: "glamour", args: []string{filepath.Join(bin, "glamouronly")}},
 	}

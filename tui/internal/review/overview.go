@@ -9,12 +9,18 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+// pairsView is the grid of pairs, or the list of fights.
+type pairsView interface {
+	pane.Pane
+	draw(focused bool) pane.Frame
+}
+
 // overview shows the issues beside the matrix.
 type overview struct {
 	room   draw.Size
 	split  widget.Split
 	issues *issues
-	matrix *matrix
+	matrix pairsView
 }
 
 func (v *overview) areas() (left, right draw.Rect) {

@@ -5,7 +5,9 @@ package review
 import (
 	tea "charm.land/bubbletea/v2"
 
+	"skillbench/internal/app/composing"
 	"skillbench/internal/format/query"
+	"skillbench/layers"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/manage"
@@ -29,18 +31,42 @@ type Tab struct {
 	names  widget.Tabs
 	views  []pane.Pane
 	issues *issues
+
+	overview *overview
+	text     *text
+	grid     *matrix
+	fights   *fightList
+	// arranged is the snapshot for which the views were chosen.
+	arranged *layers.Snapshot
 }
 
 // New returns the tab.
 func New(host Host, manager manage.Manager) *Tab {
 	list := &issues{host: host, manager: manager, skill: widget.Input{Placeholder: "a skill's name"}}
 	pairs := &matrix{host: host, column: 1, filter: widget.Input{Placeholder: "a skill's name"}}
-	return &Tab{
-		host:   host,
-		issues: list,
-		names:  widget.Tabs{Names: []string{"Section 10 issues", "Text", "Matrix"}},
-		views:  []pane.Pane{&overview{issues: list, matrix: pairs}, &text{host: host}, pairs},
+	t := &Tab{
+		host:     host,
+		issues:   list,
+		overview: &overview{issues: list},
+		text:     &text{host: host},
+		grid:     pairs,
+		fights:   &fightList{host: host},
 	}
+	t.arrange(false)
+	return t
+}
+
+// arrange chooses the views. Where few skills declare a domain, the list of fights takes the place of the grid.
+func (t *Tab) arrange(fewDeclare bool) {
+	t.names.Names = []string{"Section 10 issues", "Text", "Matrix", "Fights"}
+	t.views = []pane.Pane{t.overview, t.text, t.grid, t.fights}
+	t.overview.matrix = t.grid
+	if fewDeclare {
+		t.names.Names = []string{"Section 10 issues", "Text", "Matrix"}
+		t.views = []pane.Pane{t.overview, t.text, t.fights}
+		t.overview.matrix = t.fights
+	}
+	t.names.Current = min(t.names.Current, len(t.views)-1)
 }
 
 // Report opens the form for a new issue, already filled in.
@@ -51,6 +77,10 @@ func (t *Tab) view() pane.Pane { return t.views[t.names.Current] }
 // Sync implements pane.Pane.
 func (t *Tab) Sync(room draw.Size) {
 	t.room = room
+	if s := t.host.Snapshot(); s != t.arranged {
+		t.arranged = s
+		t.arrange(composing.FewDeclare(s))
+	}
 	t.view().Sync(draw.Size{W: room.W, H: room.H - 1})
 }
 

@@ -6,9 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
 	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
+	"skillbench/internal/check/fights"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -20,16 +23,25 @@ func matrixCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "matrix [PATH]",
 		Short: "Show which pairs of skills conflict when they are used together",
-		Long: "Show how every pair of skills fares when both shape one output: " +
-			"clean, decided, contested, cannot layer or undeclared. With more than 32 skills, the pairs are counted by domain. " +
-			"A ~ marks a domain or a sign that rests on a guess.",
+		Long: "Where fewer than half of the skills declare a domain, rank the pairs that are likely to be active " +
+			"together and have tensions: skills that call each other, skills that answer the same requests, " +
+			"and each skill with the instruction files.\n\n" +
+			"Otherwise show a grid of how every pair fares when both shape one output: clean, decided, contested, " +
+			"cannot layer or undeclared. With more than 32 skills, the pairs are counted by domain. " +
+			"A ~ marks a domain or a sign that rests on a guess. The JSON has both the list and the grid.",
 		Example: "  skillbench matrix\n  skillbench matrix --skill brainstorming",
 		Args:    c.TakesAndPath(),
 	}
 	c.JSONFlag(cmd)
 	byDomain := cmd.Flags().Bool("by-domain", false, "count the pairs by domain, however few there are")
 	skill := cmd.Flags().String("skill", "", "pair the skill `NAME` with every other skill")
-	cmd.MarkFlagsMutuallyExclusive("by-domain", "skill")
+	asList := cmd.Flags().Bool("fights", false, "list all pairs that have tensions, however many skills declare a domain")
+	asGrid := cmd.Flags().Bool("grid", false, "show the grid, however few skills declare a domain")
+	agentID := cmd.Flags().String("agent", "",
+		"compare with the instruction files of this `AGENT`, not the project's main one: "+words.Or(agents.IDs()))
+	command.CompleteFlag(cmd, "agent", agents.IDs()...)
+	cmd.MarkFlagsMutuallyExclusive("by-domain", "skill", "fights", "grid")
+	cmd.MarkFlagsMutuallyExclusive("agent", "skill")
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
 		if *skill != "" {
 			report, err := composing.Partners(s, *skill)
@@ -38,14 +50,65 @@ func matrixCommand(c *command.Call) *cobra.Command {
 			}
 			return err
 		}
-		if report := composing.Matrix(s, *byDomain); report.Grouped {
-			command.Print(c, report, printByDomain)
-		} else {
-			command.Print(c, report, printGrid)
+		var agent *survey.Profile
+		if *agentID != "" {
+			var err error
+			if agent, err = agents.ProfileOf(*agentID); err != nil {
+				return app.RequestError{Cause: err}
+			}
 		}
+		report := composing.Matrix(s, *byDomain)
+		report.Fights = composing.Fights(cmd.Context(), s, agent)
+		if err := cmd.Context().Err(); err != nil {
+			return err
+		}
+		command.Print(c, report, func(c *command.Call, report composing.MatrixReport) {
+			switch {
+			case *asList:
+				printFights(c.Out, report.Fights, len(report.Fights.Pairs))
+			case !*asGrid && !*byDomain && composing.FewDeclare(s):
+				printFights(c.Out, report.Fights, firstFights)
+			default:
+				printDomains(c, report)
+			}
+		})
 		return nil
 	})
 	return cmd
+}
+
+// firstFights is how many pairs are printed unless all are asked for.
+const firstFights = 10
+
+func printFights(out *console.Printer, list fights.List, most int) {
+	if len(list.Pairs) == 0 {
+		out.Line(console.Plain(composing.NoFights))
+	}
+	for _, fight := range list.Pairs[:min(most, len(list.Pairs))] {
+		about := "  " + fight.Why + " · " + words.Count(fight.Count, "tension")
+		out.Line(console.Accent(fight.A+" + "+fight.B), console.Muted(about))
+		for _, line := range fight.Best.Lines {
+			out.Line(console.Plain("  "), console.Muted(fmt.Sprintf("%s:%d", out.Place.Short(line.Path), line.Line)))
+			out.Paragraph(console.Plain("    "), line.Text)
+		}
+		out.Line()
+	}
+	if len(list.Pairs) > most {
+		out.Aside("Add --fights for all " + words.Count(len(list.Pairs), "pair") + " that have tensions.")
+	}
+	out.Aside(composing.FightsCoverage(list))
+}
+
+func printDomains(c *command.Call, report composing.MatrixReport) {
+	if report.Grouped {
+		printByDomain(c, report)
+	} else {
+		printGrid(c, report)
+	}
+	if count := len(report.Fights.Pairs); count > 0 {
+		c.Out.Line()
+		c.Out.Aside("Add --fights for the " + words.Count(count, "pair") + " whose orders seem to conflict.")
+	}
 }
 
 func printGrid(c *command.Call, report composing.MatrixReport) {
@@ -99,9 +162,6 @@ func printByDomain(c *command.Call, report composing.MatrixReport) {
 	if len(report.Guesses) == 0 {
 		return
 	}
-	c.Out.Line()
-	c.Out.Aside("If the guesses for " + words.Count(len(report.Guesses), "skill") + " were accepted:")
-	c.Out.Table(pairingTable(report.GuessedDomains))
 	var groups console.Table
 	for _, group := range report.Groups {
 		groups.Add(console.Label(group.Domain), console.Muted(group.Summary()))
