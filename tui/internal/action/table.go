@@ -74,11 +74,11 @@ var (
 	UndoRename   = add(InSkills, "Undo the last rename", "", "U")
 
 	ReadPlan       = add(InCompose, "Leave the field and read the plan", "read the plan", "enter", "esc")
-	Settle         = add(InCompose, "Choose the next skill to win a contested domain", "settle", "s", "alt+s")
+	Settle         = add(InCompose, "Settle a contested domain, or else a pair of lines", "settle", "s", "alt+s")
 	Adopt          = add(InCompose, "Replace the sentence with the expression it means", "adopt", "a", "alt+a")
 	TakeOffer      = add(InCompose, "Choose among the skills that the plan offers", "offers", "o", "alt+o")
 	TakePipeline   = add(InCompose, "Take the pipeline that the protocol prescribes", "pipeline", "P", "alt+p")
-	Compare        = add(InCompose, "Compare two conflicting instructions (a tension)", "tension", "c", "alt+c")
+	Compare        = add(InCompose, "Open the pair of lines or the ruling under the cursor", "compare", "c", "alt+c")
 	Judge          = add(InCompose, "Ask a model for more tensions, after showing the cost", "", "J", "alt+j")
 	Bake           = add(InCompose, "Bake the composition into one skill for a real agent", "bake", "B")
 	TakeHandoff    = add(InCompose, "Show the plan as if the next handoff happened", "hand off", "H")

@@ -115,7 +115,10 @@ func (t *Tab) settleHandler() pane.Handler {
 			t.settle(len(d.Rivals) - 1)
 		})
 	}
-	return pane.When(s.plan != nil && s.result == t.expression.Value(), func() { t.settle(s.chosen + 1) })
+	if s.plan != nil && s.result == t.expression.Value() {
+		return pane.Do(func() { t.settle(s.chosen + 1) })
+	}
+	return t.compareHandler()
 }
 
 func (t *Tab) settle(choice int) {

@@ -76,7 +76,10 @@ type Tab struct {
 	// subject names the text in view. The scroll position is kept while the subject stays.
 	subject string
 
-	planning, counting pane.Job
+	// isCompared is set once good has a comparison of its texts.
+	isCompared bool
+
+	planning, comparing, counting pane.Job
 }
 
 // New returns the tab.
@@ -147,7 +150,6 @@ type planRequest struct {
 	text     string
 	options  preview.Options
 	stage    int
-	getenv   func(string) string
 	// fallback is drawn if the text cannot be planned.
 	fallback *composing.Composition
 }
@@ -167,9 +169,6 @@ func (p planRequest) answer(ctx context.Context) (r result) {
 	r.composition, r.err = p.composer.Compose(p.snapshot, p.text, p.options)
 	if r.err != nil {
 		r.composition = p.fallback
-	} else {
-		r.composition.Comparison = p.composer.Compare(p.snapshot, r.composition.Plan, nil)
-		r.composition.Recall(r.composition.Plan, p.getenv)
 	}
 	if r.composition != nil && ctx.Err() == nil {
 		r.stage = min(p.stage, len(r.composition.Requests)-1)
@@ -189,17 +188,18 @@ func (t *Tab) refresh() {
 		text:     t.expression.Value(),
 		options:  t.options(),
 		stage:    t.stage,
-		getenv:   t.host.Getenv,
 		fallback: t.good,
 	}
 	subject := fmt.Sprint(request.stage, " ", request.text)
 	pane.LatestOn(t.host, &t.planning, subject, request.answer, func(r result) {
+		t.keepComparison(r.composition)
 		t.good, t.stage = r.composition, r.stage
 		t.failure, t.failedText = r.err, request.text
 		t.text.Set(r.rows)
 		t.layout()
 		t.scrollToOpening(r.blocks)
 		t.count(r.blocks)
+		t.startComparing()
 	})
 }
 

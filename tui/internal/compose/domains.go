@@ -7,6 +7,7 @@ import (
 	"skillbench/internal/app/composing"
 	"skillbench/internal/format/runspec"
 	"skillbench/model"
+	"skillbench/sip"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
@@ -39,24 +40,41 @@ func (t *Tab) declareHandler() pane.Handler {
 	return pane.Do(func() { widget.OpenMenu(t.host, "Whose domain do you want to declare?", items) })
 }
 
-// guessRows shows the guessed domains and what would follow from them, apart from the real decisions.
+// guessRows shows the guessed domains apart from the real decisions. Those that nobody contests take one line, and
+// the others come with what would follow from them.
 func (t *Tab) guessRows(width int) []widget.Row {
 	if len(t.good.Guesses) == 0 {
 		return nil
 	}
-	key := draw.Title(action.AcceptGuess.Key(t.Typing()))
-	rows := []widget.Row{
-		content.Heading(draw.Title("Guessed domains")),
-		content.Say(draw.Muted("The model is told of them only if you accept them with "), key, draw.Muted(".")),
+	claims := map[model.Domain]int{}
+	for _, skill := range runspec.SkillsOf(t.good.Plan) {
+		claims[skill.SIP.Domain]++
 	}
 	for _, g := range t.good.Guesses {
-		rows = append(rows, content.Guess(g))
+		claims[g.Domain]++
 	}
-	if t.good.Plan.Protocol == nil {
-		return rows // A skill on its own has nobody to decide against.
+	var uncontested draw.Line
+	var rows []widget.Row
+	for _, g := range t.good.Guesses {
+		if claims[g.Domain] > 1 {
+			rows = append(rows, content.Guess(g))
+			continue
+		}
+		if len(uncontested) > 0 {
+			uncontested = append(uncontested, draw.Muted(", "))
+		}
+		uncontested = append(uncontested, draw.Text(g.Skill+" "), content.GuessedDomain(g.Domain))
 	}
+	if len(uncontested) > 0 {
+		rows = append(rows, widget.Row{Line: uncontested, Hang: 2})
+	}
+	key := draw.Title(action.AcceptGuess.Key(t.Typing()))
+	heading := content.Heading(draw.Title("Guessed domains"), draw.Muted(" · "), key, draw.Muted(" accepts"))
+	contested := slices.DeleteFunc(slices.Clone(t.good.GuessedDecisions), func(d sip.Decision) bool {
+		return d.Domain == "" || claims[d.Domain] < 2
+	})
 	title := func(stage int) string { return composing.StageTitle(stage) + ", if accepted" }
-	return slices.Concat(rows, decisionRows(t.good.GuessedDecisions, width, title, content.GuessedDomain))
+	return slices.Concat([]widget.Row{heading}, rows, decisionRows(contested, width, title, content.GuessedDomain))
 }
 
 func (t *Tab) acceptHandler() pane.Handler {

@@ -12,8 +12,43 @@ import (
 	"skillbench/tui/internal/pane"
 )
 
+const noPlan = "there is no plan yet; type a composition first"
+
+// whyIdle says why a key has nothing to do in a plan, so that none is silent.
+var whyIdle = map[*action.Action]string{
+	action.Settle:       "no domain is contested, and the plan has no pair of lines",
+	action.Compare:      "the plan has no pair of lines",
+	action.ReportIssue:  "no domain is contested, and the plan has no pair of lines",
+	action.AcceptGuess:  "no domain of this plan is guessed",
+	action.TakeOffer:    "the plan offers no other skill",
+	action.TakePipeline: "the protocol prescribes no other pipeline for these skills",
+	action.TakeHandoff:  "no skill of this plan hands off to another",
+	action.Judge:        "a model compares two skills, and this plan has only one",
+	action.Adopt:        "the composition is an expression already",
+	action.SetInputs:    "no skill of this plan has inputs",
+	action.NextStage:    "the plan has only one stage",
+	action.PrevStage:    "the plan has only one stage",
+	action.Declare:      "the plan has no skill",
+}
+
 // Handler implements pane.Pane.
 func (t *Tab) Handler(a *action.Action) pane.Handler {
+	handler := t.handler(a)
+	reason, isExplained := whyIdle[a]
+	switch {
+	case handler.Applies() || !isExplained || t.Typing() && a.Key(true) == "":
+		return handler
+	case t.good == nil:
+		reason = noPlan
+	case t.failure != nil:
+		reason = "the composition has an error; mend it first"
+	case !t.isCompared && t.comparing.Busy():
+		reason = "the orders are still being read; try again in a moment"
+	}
+	return pane.Handler{Blocked: reason}
+}
+
+func (t *Tab) handler(a *action.Action) pane.Handler {
 	if a == action.Settle {
 		return t.settleHandler()
 	}
@@ -48,7 +83,6 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return handler
 	}
 	none := t.good == nil
-	const noPlan = "there is no plan yet; type a composition first"
 	switch a {
 	case action.TryInput:
 		return pane.Do(func() { t.focusOn(inputField) })
@@ -161,10 +195,10 @@ func (t *Tab) Mouse(m pane.Mouse) {
 		if stage, ok := t.stageTabs().Clicked(m, a.text); ok && t.good != nil {
 			t.showStage(stage)
 		}
-		link, onTension := t.plan.ClickedLink(m, a.plan.Inner())
+		link, onLink := t.plan.ClickedLink(m, a.plan.Inner())
 		t.focusOn(noField)
-		if onTension && link.Tag < len(t.tensions()) {
-			t.compare(t.tensions(), link.Tag)
+		if onLink {
+			t.follow(link)
 		}
 	case a.plan.Contains(m.Point):
 		t.plan.Scroll(m.Scroll())

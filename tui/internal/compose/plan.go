@@ -8,6 +8,7 @@ import (
 	"skillbench/internal/app/composing"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/themes"
@@ -18,27 +19,54 @@ import (
 )
 
 // planRows is the plan: a list of sections, each of which is empty if it has nothing to say.
-func (t *Tab) planRows(width int) []widget.Row {
+func (t *Tab) planRows(size draw.Size) []widget.Row {
+	const leastHeightForBoxes = 20
+	width := size.W
 	if t.good == nil {
 		return slices.Concat(t.failureRows(width), introduction())
 	}
 	plan := t.good.Plan
+	// In a low pane, the boxes of the stages would push the first pairs out of sight.
+	var boxesAbove, boxesBelow []widget.Row
+	boxes := slices.Concat(flow(plan, t.stage, width), t.standingRows())
+	if size.H < leastHeightForBoxes && composing.HasRivals(plan) {
+		boxesBelow = boxes
+	} else {
+		boxesAbove = boxes
+	}
 	return slices.Concat(
 		t.failureRows(width),
-		flow(plan, t.stage, width),
+		boxesAbove,
 		t.copyRows(),
 		t.linkRows(),
 		t.contestRows(),
 		t.pipelineRows(),
 		t.findingRows(plan),
 		t.tensionRows(width),
+		t.relatedRows(width),
+		t.coverageRows(),
+		boxesBelow,
+		t.undeclaredRows(plan),
 		decisionRows(declaredDecisions(plan), width, composing.StageTitle, draw.Label),
 		t.guessRows(width),
 		t.offerRows(),
-		t.noTensionRows(),
 		notes(t.good.Notes),
 		resolutions(plan),
 	)
+}
+
+// standingRows shows the instruction files of the agent in view as a layer beside every stage.
+func (t *Tab) standingRows() []widget.Row {
+	const mostNamed = 4
+	var names []string
+	for _, path := range t.good.Instructions {
+		names = append(names, query.Place(t.host.Snapshot()).Short(path))
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	label := draw.In(themes.Accent, "+ always on")
+	return []widget.Row{content.Labelled(label, 12, draw.Text(words.Some(names, mostNamed, "other file")))}
 }
 
 func (t *Tab) failureRows(width int) []widget.Row {
@@ -81,22 +109,29 @@ func (t *Tab) contestRows() []widget.Row {
 	return rows
 }
 
-// findingRows shows the plan's findings. The note about skills without a domain is one line, as the boxes name them.
+func isUndeclaredNote(d model.Diagnostic) bool {
+	return rule.Undeclared.Is(d.Rule) && d.Severity == model.Info
+}
+
+// findingRows shows the plan's findings, but for the note about skills without a domain.
 func (t *Tab) findingRows(plan *sip.Plan) []widget.Row {
-	isNote := func(d model.Diagnostic) bool { return rule.Undeclared.Is(d.Rule) && d.Severity == model.Info }
 	key := action.Declare.Key(t.Typing())
-	findings := slices.DeleteFunc(slices.Clone(plan.Diagnostics), isNote)
+	findings := slices.DeleteFunc(slices.Clone(plan.Diagnostics), isUndeclaredNote)
 	for i, d := range findings {
 		if rule.Undeclared.Is(d.Rule) {
 			findings[i].Remedy = "press " + key + " to give it and its rival the same domain"
 		}
 	}
-	rows := content.Findings(findings)
-	if slices.ContainsFunc(plan.Diagnostics, isNote) {
-		rows = append(rows, content.Labelled(content.Sign(model.Info), 2,
-			draw.Muted(undeclaredNote(plan)+"; press "), draw.Title(key)))
+	return content.Findings(findings)
+}
+
+// undeclaredRows is the note about skills without a domain. It is one line, as the boxes name them.
+func (t *Tab) undeclaredRows(plan *sip.Plan) []widget.Row {
+	if !slices.ContainsFunc(plan.Diagnostics, isUndeclaredNote) {
+		return nil
 	}
-	return rows
+	key := draw.Title(action.Declare.Key(t.Typing()))
+	return []widget.Row{content.Labelled(content.Sign(model.Info), 2, draw.Muted(undeclaredNote(plan)+"; press "), key)}
 }
 
 func undeclaredNote(plan *sip.Plan) string {

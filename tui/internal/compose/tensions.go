@@ -16,112 +16,133 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-// narrowestColumn is the least width at which two quotations stand side by side.
-const narrowestColumn = 28
-
-// tensions returns those of the composition as it is typed.
-func (t *Tab) tensions() []tension.Pair {
-	if t.good == nil || t.failure != nil {
+// pairs returns the tensions, and then the related pairs. The Tag of a pair's link in the plan is its index here.
+func (t *Tab) pairs() []tension.Pair {
+	if t.good == nil {
 		return nil
 	}
-	return t.good.Tensions
+	return slices.Concat(t.good.Tensions, t.good.Related)
 }
 
-func (t *Tab) hasTensionNews() bool {
-	return len(t.good.Tensions) > 0 || t.good.Judge != nil || t.judging.isRunning()
+// pairHeading names the key that opens the pairs below it.
+func (t *Tab) pairHeading(title string) widget.Row {
+	key := draw.Title(action.Compare.Key(t.Typing()))
+	return content.Heading(draw.Title(title), draw.Muted(" · "), key, draw.Muted(" opens one"))
 }
 
-// noTensionRows says how little was compared. It stands below the decisions, which then matter more.
-func (t *Tab) noTensionRows() []widget.Row {
-	if t.hasTensionNews() || !composing.HasRivals(t.good.Plan) {
-		return nil
-	}
-	key := draw.Title(action.Judge.Key(t.Typing()))
-	return section("Tensions", []widget.Row{
-		content.Say(draw.Muted(t.good.Coverage()+" Press "), key, draw.Muted(" to have a model check.")),
-	})
-}
-
-// tensionRows shows the opposite orders. The title of each is a link, whose Tag is the tension's index.
+// tensionRows shows the opposite orders, and what a model has said of them.
 func (t *Tab) tensionRows(width int) []widget.Row {
-	if !t.hasTensionNews() {
-		return nil
+	if len(t.good.Tensions) == 0 {
+		return section("Tensions", t.verdictRows())
 	}
-	found := t.good.Tensions
-	title := draw.Line{draw.Title("Tensions")}
-	if len(found) > 0 {
-		title = append(title, draw.Muted(" · "), draw.Title(action.Compare.Key(t.Typing())), draw.Muted(" compares"))
-	}
-	rows := []widget.Row{content.Heading(title...)}
-	for i, one := range found {
-		rows = append(rows, widget.Row{Line: tensionTitle(one), Tag: i}.AsLink())
-		rows = append(rows, tensionBody(one, width)...)
+	rows := []widget.Row{t.pairHeading("Tensions")}
+	for i, pair := range t.good.Tensions {
+		rows = append(rows, widget.Row{Line: tensionTitle(pair), Tag: i}.AsLink())
+		rows = append(rows, indented(quoteRows(pair, width-indent, false))...)
+		rows = append(rows, indented([]widget.Row{content.Say(draw.Muted(briefOutcome(pair.Outcome)))})...)
 	}
 	return append(rows, t.verdictRows()...)
+}
+
+// briefOutcome says who wins. The pair's dialog says why.
+func briefOutcome(outcome tension.Outcome) string {
+	switch {
+	case outcome.Winner == "":
+		return "No rule decides which line wins."
+	case outcome.Guessed:
+		return fmt.Sprintf("By a guessed domain, %s would win (rule %d).", outcome.Winner, outcome.Rule)
+	}
+	return fmt.Sprintf("%s wins by rule %d.", outcome.Winner, outcome.Rule)
+}
+
+// relatedRows shows the lines that speak of the same thing, for the author to judge.
+func (t *Tab) relatedRows(width int) []widget.Row {
+	if len(t.good.Related) == 0 {
+		return nil
+	}
+	rows := []widget.Row{t.pairHeading("Both speak about")}
+	for i, pair := range t.good.Related {
+		quotes := quoteRows(pair, width-indent, false)
+		rows = append(rows, widget.Row{Line: quotes[0].Line, Tag: len(t.good.Tensions) + i}.AsLink())
+		rows = append(rows, indented(quotes[1:])...)
+	}
+	return rows
+}
+
+// coverageRows says how much was read, so that nobody takes the absence of pairs for agreement.
+func (t *Tab) coverageRows() []widget.Row {
+	if !t.isCompared {
+		return section("Orders", content.Lines(themes.Muted, "Reading the orders…"))
+	}
+	line := draw.Line{draw.Muted(t.good.Coverage())}
+	if len(t.good.Foreign) > 0 {
+		line = draw.Line{draw.In(themes.Warn, t.good.Coverage())}
+	}
+	if composing.HasRivals(t.good.Plan) {
+		line = append(line, draw.Space(1), draw.Title(action.Judge.Key(t.Typing())), draw.Muted(" has a model check."))
+	}
+	return section("Orders", []widget.Row{{Line: line}})
 }
 
 func tensionTitle(t tension.Pair) draw.Line {
 	return draw.Line{draw.In(themes.Warn, t.Topic.Subject().Title), draw.Muted(" · " + composing.TensionSource(t))}
 }
 
-// tensionBody quotes both lines, side by side if there is room, above what SIP's rules make of them.
-func tensionBody(t tension.Pair, width int) []widget.Row {
-	const divider = " │ "
-	var lines draw.Block
-	if column := (width - draw.Width(divider)) / 2; column >= narrowestColumn {
-		left, right := quotation(t.Lines[0], column), quotation(t.Lines[1], column)
-		size := draw.Size{W: column, H: max(len(left), len(right))}
-		between := slices.Repeat(draw.Block{{draw.Muted(divider)}}, size.H)
-		lines = draw.Beside(left.Fit(size), between, right.Fit(size))
-	} else {
-		lines = append(quotation(t.Lines[0], width), quotation(t.Lines[1], width)...)
+// pairBody quotes both lines whole, above why they conflict and what SIP's rules make of them.
+func pairBody(pair tension.Pair, width int) []widget.Row {
+	rows := append(quoteRows(pair, width, true), widget.Row{})
+	switch {
+	case pair.Why != "" && pair.By == tension.ByModel:
+		rows = append(rows, content.Say(draw.Muted("The model says: "+pair.Why)))
+	case pair.Why != "":
+		rows = append(rows, content.Say(draw.Muted("They seem to conflict, as "+pair.Why+".")))
 	}
-	var rows []widget.Row
-	for _, line := range lines {
-		rows = append(rows, widget.Row{Line: line})
+	if pair.Outcome.Reason != "" {
+		rows = append(rows, content.Say(draw.Muted(pair.Outcome.String())))
 	}
-	if t.By == tension.ByModel && t.Why != "" {
-		rows = append(rows, content.Say(draw.Muted("The model says: "+t.Why)))
-	}
-	return append(rows, content.Say(draw.Muted(t.Outcome.String())))
+	return rows
 }
 
-func quotation(line tension.Line, width int) draw.Block {
-	number := draw.Line{draw.Muted(fmt.Sprint(" line ", line.Line))}
-	name := draw.Line{draw.Text(line.Skill).With(draw.Bold)}.Clip(max(1, width-number.Width()))
-	return append(draw.Block{append(name, number...)}, draw.Line{draw.Text("“" + line.Text + "”")}.Wrap(width, 1)...)
-}
-
-// compareHandler opens the tension that has the plan's cursor, or else the first.
+// compareHandler opens the pair that has the plan's cursor, or else the first.
 func (t *Tab) compareHandler() pane.Handler {
 	link, _ := t.plan.Link()
-	return pane.When(link.Tag < len(t.tensions()), func() { t.compare(t.tensions(), link.Tag) })
+	return pane.When(link.Tag < len(t.pairs()), func() { t.follow(link) })
 }
 
-// compare shows one of some tensions across the whole window, with a jump to each of its lines.
-func (t *Tab) compare(all []tension.Pair, index int) {
+func (t *Tab) follow(link widget.Row) { t.compare(t.pairs(), len(t.good.Tensions), link.Tag) }
+
+// compare shows one of some pairs across the whole window. So many of them as tensions says are tensions.
+func (t *Tab) compare(all []tension.Pair, tensions, index int) {
 	shown := all[index]
-	var choices []widget.Choice
-	for i, line := range shown.Lines {
+	choices := append(t.jumpChoices(shown), widget.Choice{
+		Key:   action.ReportIssue.Key(false),
+		Label: "Record it as an issue in the protocol's Section 10",
+		Run:   func() { t.reportTension(shown) },
+	})
+	if len(all) > 1 {
+		next := func() { t.compare(all, tensions, (index+1)%len(all)) }
+		choices = append(choices, widget.Choice{Key: "n", Label: "Next pair", Run: next})
+	}
+	title := fmt.Sprintf("Tension %d of %d", index+1, tensions)
+	if index >= tensions {
+		title = fmt.Sprintf("Related pair %d of %d", index-tensions+1, len(all)-tensions)
+	}
+	layOut := func(width int) []widget.Row {
+		return append([]widget.Row{{Line: tensionTitle(shown)}}, pairBody(shown, width)...)
+	}
+	widget.OpenFittedDialog(t.host, title, layOut, choices...)
+}
+
+// jumpChoices lead to each line of a pair.
+func (t *Tab) jumpChoices(pair tension.Pair) (choices []widget.Choice) {
+	for i, line := range pair.Lines {
 		choices = append(choices, widget.Choice{
 			Key:   fmt.Sprint(i + 1),
 			Label: fmt.Sprintf("Go to %s, %s:%d", line.Skill, filepath.Base(line.Path), line.Line),
 			Run:   func() { t.host.Edit(pane.Place{Path: line.Path, Line: line.Line}) },
 		})
 	}
-	choices = append(choices, widget.Choice{
-		Key:   action.ReportIssue.Key(false),
-		Label: "Record it as an issue in the protocol's Section 10",
-		Run:   func() { t.reportTension(shown) },
-	})
-	if len(all) > 1 {
-		next := func() { t.compare(all, (index+1)%len(all)) }
-		choices = append(choices, widget.Choice{Key: "n", Label: "Next tension", Run: next})
-	}
-	layOut := func(width int) []widget.Row {
-		return append([]widget.Row{{Line: tensionTitle(shown)}, {}}, tensionBody(shown, width)...)
-	}
-	widget.OpenFittedDialog(t.host, fmt.Sprintf("Tension %d of %d", index+1, len(all)), layOut, choices...)
+	return choices
 }
 
 func (t *Tab) reportTension(found tension.Pair) {
@@ -129,10 +150,10 @@ func (t *Tab) reportTension(found tension.Pair) {
 	t.host.Report(issue.Skill, issue.Issue, issue.Fix)
 }
 
-// reportHandler proposes an issue about the plan's contest or tension, and asks which if there are several.
+// reportHandler proposes an issue about the plan's contest or one of its pairs, and asks which if there are several.
 func (t *Tab) reportHandler() pane.Handler {
 	var items []widget.Item
-	for _, found := range t.tensions() {
+	for _, found := range t.pairs() {
 		items = append(items, widget.Item{
 			Label:   found.Topic.Subject().Title,
 			Note:    composing.IssueOf(found).Skill,

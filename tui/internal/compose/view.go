@@ -25,6 +25,9 @@ func legendRows(text draw.Rect) int {
 	return 2
 }
 
+// planWidth has room for two quotations side by side from a window of 120 columns on.
+func planWidth(window int) int { return min(max(45, window*55/100), 88) }
+
 func (t *Tab) areas() areas {
 	a := areas{expression: draw.Rect{W: t.room.W, H: 4}}
 	body := draw.Rect{Y: 4, W: t.room.W, H: max(0, t.room.H-4)}
@@ -32,14 +35,14 @@ func (t *Tab) areas() areas {
 		body.H = max(0, body.H-3)
 		a.input = draw.Rect{Y: body.Y + body.H, W: t.room.W, H: 3}
 	}
-	a.plan, a.text = t.split.Layout(body, min(max(45, t.room.W*44/100), 72))
+	a.plan, a.text = t.split.Layout(body, planWidth(t.room.W))
 	return a
 }
 
 func (t *Tab) layout() {
 	a := t.areas()
 	t.plan.Resize(a.plan.Inner().Size())
-	t.plan.Set(t.planRows(a.plan.Inner().W))
+	t.plan.SetInPlace(t.planRows(a.plan.Inner().Size()))
 	text := a.text.Inner()
 	t.text.Resize(draw.Size{W: text.W, H: max(0, text.H-1-legendRows(text))})
 }

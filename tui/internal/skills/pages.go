@@ -38,6 +38,7 @@ var pages = []pageKind{
 	{name: "Refs", build: request.refsPage, opener: action.ShowRefs, slow: true},
 	{name: changesTitle, build: request.changesPage, opener: action.ShowChanges},
 	{name: "Cost", build: request.costPage, opener: action.ShowCost, slow: true},
+	{name: "Orders", build: request.ordersPage},
 	{name: "Details", build: request.detailsPage, ofDocument: request.documentDetailsPage},
 }
 
