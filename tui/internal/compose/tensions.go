@@ -152,8 +152,15 @@ func (t *Tab) reportTension(found tension.Pair) {
 
 // reportHandler proposes an issue about the plan's contest or one of its pairs, and asks which if there are several.
 func (t *Tab) reportHandler() pane.Handler {
+	if t.good == nil || t.failure != nil {
+		return pane.Handler{}
+	}
+	pairs := t.good.Tensions
+	if len(pairs) == 0 && len(t.good.Plan.Contested()) == 0 {
+		pairs = t.good.Related
+	}
 	var items []widget.Item
-	for _, found := range t.pairs() {
+	for _, found := range pairs {
 		items = append(items, widget.Item{
 			Label:   found.Topic.Subject().Title,
 			Note:    composing.IssueOf(found).Skill,
@@ -161,7 +168,7 @@ func (t *Tab) reportHandler() pane.Handler {
 			Handler: pane.Do(func() { t.reportTension(found) }),
 		})
 	}
-	if t.good != nil && len(t.good.Plan.Contested()) > 0 {
+	if len(t.good.Plan.Contested()) > 0 {
 		contest := t.good.Plan.Contested()[0]
 		items = append(items, widget.Item{
 			Label:   fmt.Sprint("the contest for ", contest.Domain),
