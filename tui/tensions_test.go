@@ -20,12 +20,12 @@ func TestTensionsAreComparedAndJumpedTo(t *testing.T) {
 	d := rivals(t)
 	d.golden("tensions-80x24")
 	d.press("c").golden("tension-80x24")
-	d.press("n").shows("Tension 2 of 2", "“Be terse.”", "“Be verbose.”")
+	d.press("n").press("n").shows("Tension 3 of 3", "asker:7 Be «terse».", "loner:8 Be «verbose».")
 	d.press("n 2").typed("X").shows("XNever ask the user questions.")
 
 	d = rivals(t).resize(160, 45)
 	d.golden("tensions-160x45")
-	d.click("whether to be short or long").shows("Tension 2 of 2")
+	d.click("whether to be short or long").shows("Tension 3 of 3")
 }
 
 func TestATensionBecomesAnIssue(t *testing.T) {
@@ -41,7 +41,7 @@ func TestATensionBecomesAnIssue(t *testing.T) {
 
 func TestAModelJudgesOnlyAfterTheCostIsAccepted(t *testing.T) {
 	server := testkit.NewModel(t, testkit.Said{Text: `{"tensions": [{"topic": "indentation", "lines": [
-		{"skill": "asker", "text": "Indent with tabs."}, {"skill": "loner", "text": "Indent with spaces."}]}]}`})
+		{"skill": "asker", "text": "Indent with tabs."}, {"skill": "loner", "text": "Be verbose."}]}]}`})
 	d := rivals(t).resize(160, 45)
 	d.press("J").shows("no runtime is set up")
 	maps.Copy(d.env, testkit.Env(server.URL))
@@ -57,4 +57,28 @@ func TestAModelJudgesOnlyAfterTheCostIsAccepted(t *testing.T) {
 	if sent := len(server.Bodies()); sent != 1 {
 		t.Errorf("%d requests were sent", sent)
 	}
+}
+
+func TestInstructionFilesAreALayerThatIsAlwaysOn(t *testing.T) {
+	d := start(t, map[string]string{
+		".git/HEAD":                     "ref: refs/heads/main\n",
+		"CLAUDE.md":                     "Indent with spaces.\n",
+		".claude/skills/asker/SKILL.md": testkit.Skill("asker", "Indent with tabs."),
+	}).resize(120, 40).press("2").typed("/asker").press("enter")
+	d.shows("+ always on CLAUDE.md", "CLAUDE.md:1 «Indent» with", "Read 1 order in asker and 1 order in CLAUDE.md.")
+}
+
+func TestAKeyWithNothingToDoSaysWhy(t *testing.T) {
+	d := start(t, map[string]string{file: skill("a", "Be terse.")}).resize(120, 40).press("2").typed("/a").press("enter")
+	d.shows("Read 1 order in a.")
+	d.press("s").shows("no domain is contested")
+	d.press("c").shows("the plan has no pair of lines").hides("no domain is contested")
+	d.press("R").shows("no domain is contested")
+}
+
+func TestTheOrdersPageLeadsToTheLine(t *testing.T) {
+	d := start(t, map[string]string{file: skill("a", "Never add emoji.")}).resize(160, 40).click("Orders")
+	d.shows("Read 1 order", "don't add emoji")
+	d.click("add emoji").typed("Use tabs. ").shows("Use tabs. Never add emoji.")
+	d.press("esc").shows("Read 2 orders", "do    use tabs")
 }

@@ -51,7 +51,7 @@ func TestEveryTabAgreesOnTheWinner(t *testing.T) {
 func TestTheViewDecidesTheFindingsAndTheNotes(t *testing.T) {
 	d := openShop(t, crowdedHome(t), "claude-code").press("4").shows("Claude Code loads the home copy instead")
 	d.press("1").pick("tdd").press("w").shows("skillbench's own run, mcp and serve use the project copy")
-	d.press("c").shows("a run uses .claude/skills/tdd/SKILL.md").press("alt+6").shows("uses skillbench's own layers")
+	d.press("c").shows("so that copy is composed", "uses .claude/skills/tdd/SKILL.md").press("alt+6").shows("uses skillbench's own layers")
 	d = openShop(t, crowdedHome(t), "skillbench").press("4").hides("loads the home copy instead")
 	d.press("1").pick("tdd").press("w").shows("Claude Code loads the home copy", "Codex loads the user copy")
 }

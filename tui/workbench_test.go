@@ -112,7 +112,7 @@ func TestAChangeOnDiskKeepsSelectionAndScroll(t *testing.T) {
 }
 
 func TestMouse(t *testing.T) {
-	d := example(t, 120, 30).click("▶ bundled").click("painter").shows("[Skill: painter]").click("Details").shows("yields to")
+	d := example(t, 120, 30).click("▶ bundled").click("painter").shows("[Skill: painter]").click("Orders").shows("from the wording")
 	d.click("2 Compose").shows("Composition").click("1 Skills").click("project skillbench").shows("Folders").click("skillbench").hides("Folders")
 	d.send(tea.MouseWheelMsg{X: 5, Y: 5, Button: tea.MouseWheelDown})
 	d.shows("› sip")
@@ -148,7 +148,7 @@ func TestAStrangersTextStaysText(t *testing.T) {
 			t.Fatalf("an escape reached the screen: %q", rest)
 		}
 	}
-	for _, key := range strings.Fields("] ] ] ] ] ] ] o enter c esc 1 ] ] ]") {
+	for _, key := range strings.Fields("] ] ] ] ] ] ] ] o enter c esc 1 ] ] ]") {
 		check()
 		d.press(key)
 	}
