@@ -21,6 +21,8 @@ const (
 	exclusion
 	// A preamble comes before the word that says what the skill does.
 	preamble
+	// An aside starts a list of means or parts, which are not the work itself.
+	aside
 	topicCount
 )
 
@@ -144,12 +146,13 @@ var lexicon = []struct {
 		testing skill activation, voice agent*, voice ai, voice assistant*, voice call*, voice clon*, voice to,
 		voice of, voice message*, voice app*, image compress*, compress image*, compresses image*,
 		compressed storage, audit log*, audit trail*, security audit trail*, automated testing and, peer reviewed,
-		review comment*, review feedback, reviews and, customer review*, user review*, app review*,
+		review comment*, review feedback, code review feedback, reviews and, customer review*, user review*, app review*,
 		github workflow*, actions workflow*, data analys*, analytics, data process*, creative brief*,
 		content brief*, design brief*, job interview*, user interview*, customer interview*, buyer persona*,
 		user persona*, color scheme of`},
 	{topic: exclusion, phrases: `
 		not for, do not, don t, never use, not when, not intended, not suitable, instead of, skip`},
+	{topic: aside, phrases: `with, including, using, via, covering, such as, based on`},
 	{topic: preamble, phrases: `
 		use this skill, this skill should be used, this skill, use, when, whenever, the user, asks to, wants to,
 		you need to, asked to, to, perform*, conduct*, run, runs, a, an, comprehensive*, helps, expert`},

@@ -37,8 +37,8 @@ type hit struct {
 	cue   *cue
 	text  string
 	score int
-	// opens is set for a cue in the name or the first sentence.
-	opens bool
+	// opens is set for a cue that the first sentence gives as the work itself, and isInName for one in the name.
+	opens, isInName bool
 }
 
 // Of guesses the domain of a skill that has none. It reads no file.
@@ -69,16 +69,22 @@ func From(name, description string) Guess {
 	return Guess{Domain: domains[best], Words: wordsFor(best, hits)}
 }
 
-// scoresOf adds up the hits of each topic. A domain scores nothing unless the opening speaks for it.
+// scoresOf adds up the hits of each topic. A domain scores nothing unless the first sentence speaks for it, or the name
+// does and another cue agrees.
 func scoresOf(hits []hit) (scores [topicCount]int) {
-	var opens, isTelling [topicCount]bool
+	var opens, isInName, isTelling [topicCount]bool
+	var cues [topicCount]int
 	for _, h := range hits {
-		scores[h.cue.topic] += h.score
-		opens[h.cue.topic] = opens[h.cue.topic] || h.opens
-		isTelling[h.cue.topic] = isTelling[h.cue.topic] || h.cue.weight > weak
+		t := h.cue.topic
+		scores[t] += h.score
+		cues[t]++
+		opens[t] = opens[t] || h.opens
+		isInName[t] = isInName[t] || h.isInName
+		isTelling[t] = isTelling[t] || h.cue.weight > weak
 	}
 	for t := range tool {
-		if !opens[t] || !isTelling[t] {
+		isMainWork := opens[t] || isInName[t] && cues[t] > 1
+		if !isMainWork || !isTelling[t] {
 			scores[t] = 0
 		}
 	}
@@ -115,7 +121,7 @@ func wordsFor(t topic, hits []hit) []string {
 
 // findCues fills hits with the cues of a text, whose first word counts by place. A cue counts once, where it scores most.
 func findCues(hits []hit, text string, place int) []hit {
-	isExcluded := false
+	isExcluded, isAside := false, false
 	for word := nextWord(text, 0); word.start < len(text); word = nextWord(text, word.end) {
 		if word.startsSentence {
 			place, isExcluded = later, false
@@ -126,6 +132,8 @@ func findCues(hits []hit, text string, place int) []hit {
 		case found == nil:
 		case found.topic == exclusion:
 			isExcluded = true
+		case found.topic == aside:
+			isAside = true
 		case found.topic == preamble:
 			word.end = end
 			continue
@@ -133,6 +141,11 @@ func findCues(hits []hit, text string, place int) []hit {
 			next := hit{cue: found, text: text[start:end], score: found.weight * place, opens: place > later}
 			if strings.HasPrefix(text[end:], ",") && (word.followsPause || place == firstWord) {
 				next.score = found.weight * later // it is only one item of a list
+			}
+			if found.topic.isMethod() {
+				next.opens = next.opens && !isAside && found.weight > weak && !isOneOfSeveral(found, text, end)
+			} else if isAside && found.weight == weak {
+				next.opens = false
 			}
 			hits = keepBest(hits, next)
 			word.end = end
@@ -142,13 +155,35 @@ func findCues(hits []hit, text string, place int) []hit {
 	return hits
 }
 
+// isMethod reports whether a topic's words also describe steps of quite other work, as in "scan and clean".
+func (t topic) isMethod() bool { return t == analysis || t == process }
+
+// isOneOfSeveral reports whether the cue that ends at an offset is joined to something of another topic.
+func isOneOfSeveral(c *cue, text string, end int) bool {
+	next := nextWord(text, end)
+	if next.start == len(text) || next.startsSentence {
+		return false
+	}
+	if joint := text[next.start:next.end]; fits("and", joint) || fits("or", joint) {
+		next = nextWord(text, next.end)
+	} else if text[end] != ',' {
+		return false
+	}
+	if next.start == len(text) {
+		return false
+	}
+	other, _ := longestCue(text, next)
+	return other == nil || other.topic != c.topic
+}
+
 // addFromName adds a cue of the name. If the description has it too, it counts a little more than either alone.
 func addFromName(hits []hit, named hit) []hit {
 	if at := slices.IndexFunc(hits, func(h hit) bool { return h.cue == named.cue }); at >= 0 {
 		hits[at].score = max(hits[at].score, named.score) + named.cue.weight
-		hits[at].opens = true
+		hits[at].isInName = true
 		return hits
 	}
+	named.opens, named.isInName = false, true
 	return append(hits, named)
 }
 
@@ -158,6 +193,7 @@ func keepBest(hits []hit, next hit) []hit {
 		return append(hits, next)
 	}
 	hits[at].score = max(hits[at].score, next.score)
+	hits[at].opens = hits[at].opens || next.opens
 	return hits
 }
 

@@ -26,11 +26,22 @@ func TestGuesses(t *testing.T) {
 		"Builds voice agents. Tone of voice is configurable.":                            "",
 		"Create, migrate, review, or deploy a cluster.":                                  "",
 		"Converts spreadsheets. Not for code review, security audits or a gap analysis.": "",
+		"Scan and empty the bins. The first script is read-only.":                        "",
+		"Use when inspecting or rotating certificates.":                                  "",
+		"Builds pipelines with approval gates and checkpoints.":                          "",
+		"Posts messages, with sentiment analysis and audits.":                            "",
+		"Audits and reviews contracts.":                                                  model.Analysis,
 		"数据库查询工具":                                                                        "",
 	} {
 		if got := guess.From("helper", description); got.Domain != want {
 			t.Errorf("%q is guessed to be %+v, want %q", description, got, want)
 		}
+	}
+}
+
+func TestOneWordOfTheNameIsNotEnough(t *testing.T) {
+	if got := guess.From("lecture-qa", "Makes flash cards. Use when asked for QA."); got.Domain != "" {
+		t.Errorf("got %+v", got)
 	}
 }
 
