@@ -27,7 +27,11 @@ type Model struct {
 	// Timeout is for each reply.
 	Timeout time.Duration
 	Keys    Keys
+	// IsOffer is set for an agent that nobody has chosen. It may be asked only after the user agrees.
+	IsOffer bool
 
+	// A model has either an agent, which answers only through JSON, or a client.
+	agent    Agent
 	client   *llm.Client
 	settings settings.Settings
 }
@@ -76,10 +80,15 @@ type Estimate struct {
 	MaxTokens int    `json:"max_tokens_out"`
 	// Dollars is nil if the settings give no price for the model.
 	Dollars *float64 `json:"max_dollars"`
+	// notice is set if an agent answers.
+	notice string
 }
 
 // String returns the estimate as sentences for people.
 func (e Estimate) String() string {
+	if e.notice != "" {
+		return fmt.Sprintf("%s The question has about %s.", e.notice, words.Count(e.TokensIn, "token"))
+	}
 	price := "Your settings give no price for this model."
 	if e.Dollars != nil {
 		price = fmt.Sprintf("That costs at most about $%.4f.", *e.Dollars)
@@ -90,10 +99,14 @@ func (e Estimate) String() string {
 
 // Estimate says what a question will cost, or what is missing before it can be asked. It sends nothing.
 func (m *Model) Estimate(q Question) (Estimate, error) {
+	tokensIn := tokens.Count(q.Instructions) + tokens.Count(q.Data)
+	if m.agent != nil {
+		return Estimate{Choice: m.Choice, TokensIn: tokensIn, notice: m.agent.Notice()}, nil
+	}
 	estimate := Estimate{
 		Choice:    m.Choice,
 		URL:       m.client.URL(),
-		TokensIn:  tokens.Count(q.Instructions) + tokens.Count(q.Data),
+		TokensIn:  tokensIn,
 		MaxTokens: cmp.Or(int(m.settings.MaxTokens), usualMaxTokens),
 	}
 	if price, known := m.settings.Prices[m.Model]; known {
@@ -108,20 +121,30 @@ func (m *Model) Estimate(q Question) (Estimate, error) {
 func JSON[Answer any](
 	ctx context.Context, m *Model, q Question, complete func(Answer) bool,
 ) (Answer, llm.Usage, error) {
-	conversation := llm.Conversation{
-		Request:        preview.Request{System: generated(q.Instructions), User: generated(q.Data)},
-		UsualMaxTokens: usualMaxTokens,
-	}
-	reply, err := m.Chat(ctx, conversation)
+	reply, err := m.ask(ctx, q)
 	answer, found := lastObject(reply.Text, complete)
 	if err != nil {
 		return answer, reply.Usage, err
 	}
 	if !found {
-		const cause = "the model %s did not answer with the JSON that was asked for; ask again, or try another model"
-		return answer, reply.Usage, fmt.Errorf(cause, m.Model)
+		who := m.Name()
+		if m.agent == nil {
+			who = "the model " + who
+		}
+		const cause = "%s did not answer with the JSON that was asked for; ask again, or try another model"
+		return answer, reply.Usage, fmt.Errorf(cause, who)
 	}
 	return answer, reply.Usage, nil
+}
+
+func (m *Model) ask(ctx context.Context, q Question) (llm.Reply, error) {
+	if m.agent != nil {
+		return m.askAgent(ctx, q)
+	}
+	return m.Chat(ctx, llm.Conversation{
+		Request:        preview.Request{System: generated(q.Instructions), User: generated(q.Data)},
+		UsualMaxTokens: usualMaxTokens,
+	})
 }
 
 // URL returns where requests go.

@@ -131,7 +131,7 @@ func TestTheStoredFormatIsStillRead(t *testing.T) {
 			filepath.Join(".local/state/skillbench/judgements", texts, model+".json"): text,
 		})
 		kept := b.open("/tabs + /spaces").KeptFrom(chosen)
-		if (kept != nil) != wantKept || wantKept && (kept.Stale || kept.In != 410 || kept.Tensions[0].Ruling.Domain != "craft") {
+		if (kept != nil) != wantKept || wantKept && (kept.Stale || kept.In != 410 || kept.Tensions[0].Outcome.Domain != "craft") {
 			t.Errorf("%q is read as %+v", text, kept)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/agents"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/run/ask"
@@ -29,7 +30,11 @@ type Verdict struct {
 
 // String returns the verdict as sentences for people.
 func (v *Verdict) String() string {
-	text := fmt.Sprintf("The model %s found %s", v.Model, words.Count(v.Found, "tension"))
+	who := "The model " + v.Model
+	if agent, err := agents.ProfileOf(v.Runtime); err == nil && agent.ID == v.Runtime {
+		who = agent.Name
+	}
+	text := fmt.Sprintf("%s found %s", who, words.Count(v.Found, "tension"))
 	switch {
 	case v.Stale:
 		text += ", but its answer is stale: a skill has changed since."

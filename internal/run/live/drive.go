@@ -45,13 +45,17 @@ type DriveOptions struct {
 
 // NewDriver starts nothing. The program's agent must be among Drivable.
 func NewDriver(program *Program, options DriveOptions) *Driver {
-	// In a git hook these name the checkout, which the agent would take for its project.
-	options.Variables = slices.DeleteFunc(slices.Clone(options.Variables), func(variable string) bool {
-		return strings.HasPrefix(variable, "GIT_DIR=") || strings.HasPrefix(variable, "GIT_WORK_TREE=")
-	})
+	options.Variables = outsideGit(options.Variables)
 	d := &Driver{program: program, options: options}
 	d.installed = d.viewFrom(filepath.Join(string(filepath.Separator), "skillbench-empty-project"), nil)
 	return d
+}
+
+// outsideGit drops the variables that name the checkout in a git hook. An agent would take it for its project.
+func outsideGit(variables []string) []string {
+	return slices.DeleteFunc(slices.Clone(variables), func(variable string) bool {
+		return strings.HasPrefix(variable, "GIT_DIR=") || strings.HasPrefix(variable, "GIT_WORK_TREE=")
+	})
 }
 
 func (d *Driver) viewFrom(dir string, options []string) *survey.View {

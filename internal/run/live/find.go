@@ -1,6 +1,6 @@
 // Package live starts the agents that the user has installed. Verify compares a real catalog with ours, against a
-// recorder and with no account. A Driver runs trigger cases, on the user's account. Both work in temporary folders,
-// and neither starts a program from the checkout.
+// recorder and with no account. A Driver runs trigger cases, and Askers put one question, on the user's account.
+// All work in temporary folders, and none starts a program from the checkout.
 package live
 
 import (

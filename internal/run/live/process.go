@@ -34,7 +34,8 @@ type start struct {
 	dir             string
 	args, variables []string
 	input           string
-	timeout         time.Duration
+	// timeout is 0 if only the context limits the agent.
+	timeout time.Duration
 	// onLine gets each line of standard output, and ends the agent by returning true.
 	onLine func(line []byte) (isEnough bool)
 }
@@ -44,9 +45,12 @@ var errEnough = errors.New("the agent has shown what was needed")
 // run waits for the agent to end, and leaves none of its processes behind. If the context ends first, it returns the
 // context's cause, unless that is errEnough.
 func (p *Program) run(ctx context.Context, s start) error {
-	tooLong := fmt.Errorf("%s was stopped after %s; --timeout gives it longer", p.Profile.Name, s.timeout)
-	ctx, release := context.WithTimeoutCause(ctx, s.timeout, tooLong)
-	defer release()
+	if s.timeout > 0 {
+		tooLong := fmt.Errorf("%s was stopped after %s; --timeout gives it longer", p.Profile.Name, s.timeout)
+		limited, release := context.WithTimeoutCause(ctx, s.timeout, tooLong)
+		defer release()
+		ctx = limited
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 

@@ -2,9 +2,10 @@ package compose
 
 import (
 	"context"
+	"os"
+	"strconv"
 
 	"skillbench/internal/app/composing"
-	"skillbench/internal/run/ask"
 	"skillbench/internal/run/judge"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -47,20 +48,30 @@ func (t *Tab) judgeHandler() pane.Handler {
 // offerJudging shows what a request would cost, and sends it only if the user agrees.
 func (t *Tab) offerJudging() {
 	plan, getenv := t.good.Plan, t.host.Getenv
-	prepare := func() (*composing.Judging, error) { return composing.PrepareJudging(plan, ask.Choice{}, getenv) }
-	pane.Try(t.host, prepare, func(request *composing.Judging) {
-		if request.Kept != nil {
-			t.host.Say(request.Kept.String())
+	prepare := func() ([]*composing.Judging, error) {
+		return composing.PrepareJudging(plan, composing.JudgeRequest{Environ: os.Environ()}, getenv)
+	}
+	pane.Try(t.host, prepare, func(candidates []*composing.Judging) {
+		if kept := candidates[0].Kept; kept != nil {
+			t.host.Say(kept.String())
 			return
 		}
 		rows := []widget.Row{
 			content.Say(draw.Text("The model reads the file of each skill, and looks for instructions that conflict.")),
-			{},
-			content.Say(draw.Text(request.Estimate.String())),
 		}
-		widget.OpenDialog(t.host, "Ask a model", rows,
-			widget.Choice{Key: "n", Label: "Send nothing"},
-			widget.Choice{Key: "y", Label: "Send the skills", Run: func() { t.sendToJudge(request) }})
+		choices := []widget.Choice{{Key: "n", Label: "Send nothing"}}
+		for i, request := range candidates {
+			rows = append(rows, widget.Row{}, content.Say(draw.Text(request.Estimate.String())))
+			choice := widget.Choice{Key: "y", Label: "Send the skills", Run: func() { t.sendToJudge(request) }}
+			if request.IsOffer() {
+				choice.Label = "Ask " + request.Name()
+			}
+			if len(candidates) > 1 {
+				choice.Key = strconv.Itoa(i + 1)
+			}
+			choices = append(choices, choice)
+		}
+		widget.OpenDialog(t.host, "Ask a model", rows, choices...)
 	})
 }
 
@@ -70,7 +81,7 @@ func (t *Tab) sendToJudge(request *composing.Judging) {
 		err     error
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	t.judging = judging{model: request.Estimate.Model, cancel: cancel}
+	t.judging = judging{model: request.Name(), cancel: cancel}
 	t.layout()
 	send := func() (r result) {
 		r.verdict, r.err = request.Ask(ctx)
