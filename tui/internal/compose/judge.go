@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"strconv"
+	"sync"
 
 	"skillbench/internal/app/composing"
 	"skillbench/internal/run/judge"
@@ -19,9 +20,20 @@ import (
 type judging struct {
 	model  string
 	cancel context.CancelFunc
+	// busy is held while the request runs.
+	busy *sync.Mutex
 }
 
 func (j judging) isRunning() bool { return j.cancel != nil }
+
+// Stop cancels a request and waits for its end, so that no agent outlives the workbench.
+func (t *Tab) Stop() {
+	if t.judging.isRunning() {
+		t.judging.cancel()
+		t.judging.busy.Lock()
+		defer t.judging.busy.Unlock()
+	}
+}
 
 // verdictRows says how far the model has come, or what it has found.
 func (t *Tab) verdictRows() []widget.Row {
@@ -81,9 +93,12 @@ func (t *Tab) sendToJudge(request *composing.Judging) {
 		err     error
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	t.judging = judging{model: request.Name(), cancel: cancel}
+	busy := &sync.Mutex{}
+	t.judging = judging{model: request.Name(), cancel: cancel, busy: busy}
 	t.layout()
 	send := func() (r result) {
+		busy.Lock()
+		defer busy.Unlock()
 		r.verdict, r.err = request.Ask(ctx)
 		return r
 	}
