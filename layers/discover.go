@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tree"
@@ -83,6 +84,8 @@ func discover(options Options) *layout {
 	}
 	if manifest == "" && len(l.roots) == 0 {
 		manifest = l.search(place)
+	} else if len(l.roots) == 0 && l.discovers(manifest) {
+		l.search(paths.Place{Dir: filepath.Dir(manifest), Home: place.Home})
 	}
 	if manifest != "" {
 		l.readManifest(manifest, options.Home)
@@ -92,7 +95,7 @@ func discover(options Options) *layout {
 	return l
 }
 
-// open adds what a path holds, or returns the manifest that it leads to.
+// open returns the manifest that a path leads to, and adds what the path holds unless that manifest names the layers.
 func (l *layout) open(path string) (manifest string) {
 	inside := filepath.Join(path, ManifestName)
 	switch {
@@ -101,8 +104,10 @@ func (l *layout) open(path string) (manifest string) {
 	case !l.view.IsDir(path) && model.DialectOf(filepath.Base(path)) != "":
 		l.add(Root{Layer: Project, Path: filepath.Dir(path), File: filepath.Base(path)})
 		return ""
-	case l.view.Exists(inside):
+	case l.view.Exists(inside) && !l.discovers(inside):
 		return inside
+	case l.view.Exists(inside):
+		manifest = inside
 	}
 	l.wanted = append(l.wanted, inside)
 	switch file := l.soleSkill(path); {
@@ -114,7 +119,7 @@ func (l *layout) open(path string) (manifest string) {
 	default:
 		l.addWithin(Root{Layer: Project, Path: path}, l.reachIn(path))
 	}
-	return ""
+	return manifest
 }
 
 // soleSkill returns the SKILL.md of a folder that is one skill, and not a collection.

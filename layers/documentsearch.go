@@ -109,7 +109,7 @@ func (d *documentSearch) lookInPlugins() {
 
 // projectTop returns the repository or folder that was opened as a project, or "" if only some skills were.
 func (l *layout) projectTop() string {
-	if l.project != "" || l.manifest == nil {
+	if l.project != "" || !l.manifest.NamesLayers() {
 		return l.project
 	}
 	dir := filepath.Dir(l.manifest.Path)

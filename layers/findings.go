@@ -37,6 +37,7 @@ func (s *Snapshot) Diagnostics() []model.Diagnostic {
 func (s *Snapshot) LayerDiagnostics() []model.Diagnostic {
 	found := slices.Concat(s.layout.problems, s.tree.problems)
 	if m := s.layout.manifest; m != nil && !s.tree.partial {
+		found = append(found, s.lostRulings()...)
 		for _, field := range m.Setting("domains").Pairs() {
 			if !s.hasSkillCalled(field.Key) {
 				message := fmt.Sprintf("the manifest declares a domain for %q, but no skill has that name", field.Key)

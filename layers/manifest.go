@@ -25,6 +25,24 @@ type Manifest struct {
 	settings *model.Value
 	domains  map[string]model.Declaration
 	grades   []grade
+	rulings  []Ruling
+	// discovers is set if the layers are searched for as if there were no manifest.
+	discovers bool
+}
+
+// NamesLayers reports whether there is a manifest, and it takes the place of the search for skills.
+func (m *Manifest) NamesLayers() bool { return m != nil && !m.discovers }
+
+// discovers reports whether the manifest at a path leaves the layers to the search.
+func (l *layout) discovers(path string) bool {
+	data, _ := l.view.Read(path) // readManifest reports what cannot be read.
+	text, _ := textfile.Decode(data)
+	if !strings.Contains(text, "discover") {
+		return false
+	}
+	top, _ := frontmatter.ParseYAML(text, 1)
+	isOn, _ := top.Get("extensions", "skillbench", "discover").Bool()
+	return isOn
 }
 
 // projectFolderEnding makes the name of a manifest's own project folder: X.skills lies beside X.yaml.
@@ -56,9 +74,11 @@ func CheckManifest(path string, data []byte, home string) []model.Diagnostic {
 }
 
 func (l *layout) readManifest(path, home string) {
-	l.manifest = &Manifest{Path: path}
+	l.manifest = &Manifest{Path: path, discovers: l.discovers(path)}
 	l.wanted = append(l.wanted, path, l.view.Real(path))
-	l.add(Root{Layer: Project, Path: strings.TrimSuffix(path, filepath.Ext(path)) + projectFolderEnding})
+	if l.manifest.NamesLayers() {
+		l.add(Root{Layer: Project, Path: strings.TrimSuffix(path, filepath.Ext(path)) + projectFolderEnding})
+	}
 	data, err := l.view.Read(path)
 	if err != nil {
 		l.invalidManifest(0, "cannot be read: "+textfile.Cause(err).Error())
@@ -100,7 +120,7 @@ func (l *layout) parseManifest(data []byte, home string) {
 		}
 	}
 	place := paths.Place{Dir: filepath.Dir(l.manifest.Path), Home: home}
-	l.bundled = false
+	l.bundled = l.manifest.discovers && top.Field("skills") == nil
 	for _, item := range top.Get("skills").List() {
 		if on, isSwitch := item.Bool(); isSwitch {
 			l.bundled = l.bundled || on
@@ -140,6 +160,14 @@ func (l *layout) readSettings(settings *model.Value, place paths.Place) {
 	l.readSearch(settings.Get("search"), place)
 	if domains := settings.Get("domains"); l.expectMap(domains, "domains") {
 		l.readDomains(domains)
+	}
+	if rulings := settings.Get("rulings"); l.expectMap(rulings, "rulings") {
+		l.readRulings(rulings)
+	}
+	if discover := settings.Get("discover"); discover != nil {
+		if _, isSwitch := discover.Bool(); !isSwitch {
+			l.complain(model.Error, discover.Line, "discover is neither true nor false", "write discover: true")
+		}
 	}
 	if ir := settings.Get("ir"); l.expectMap(ir, "ir") {
 		l.checkKeys(ir, manifestfile.Keys[manifestfile.IR]())

@@ -11,17 +11,21 @@ import (
 	"skillbench/model"
 )
 
-// search finds the nearest manifest, or else adds the project's folders and the user's.
+// search finds the nearest manifest. Unless that names the layers, it adds the project's folders and the user's.
 func (l *layout) search(place paths.Place) (manifest string) {
 	dirs, inRepository := paths.UpToGitRoot(place.Dir)
 	for _, dir := range dirs {
 		candidate := filepath.Join(dir, ManifestName)
 		if l.view.Exists(candidate) {
-			return candidate
+			manifest = candidate
+			break
 		}
 		if inRepository || dir == place.Dir {
 			l.wanted = append(l.wanted, candidate)
 		}
+	}
+	if manifest != "" && !l.discovers(manifest) {
+		return manifest
 	}
 	top := place.Dir
 	if inRepository {
@@ -30,7 +34,7 @@ func (l *layout) search(place paths.Place) (manifest string) {
 	l.adoptManifest(top, place.Dir)
 	l.addProject(top, place.Dir)
 	l.addHome(place.Home, top)
-	return ""
+	return manifest
 }
 
 // adoptManifest reads a manifest of another name, such as servers/legal.yaml, if its own project folder lies beside it

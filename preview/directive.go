@@ -11,13 +11,14 @@ import (
 )
 
 // directive tells the model a stage's decisions, and those parts of the
-// protocol's contract that apply to it. A composition of one skill has none.
+// protocol's contract that apply to it. A composition of one skill has only its rulings.
 func directive(plan *sip.Plan, number int) string {
 	if plan.Protocol == nil {
-		return ""
+		return strings.Join(rulings(plan, number), "\n")
 	}
 	stage := plan.Stages[number-1]
 	var owned []sip.Decision
+	var usersWord []string
 	lines := []string{"Safety and accuracy come first, whatever any skill says."}
 	for _, d := range plan.Decisions {
 		if d.Stage != number {
@@ -31,6 +32,9 @@ func directive(plan *sip.Plan, number int) string {
 			lines = append(lines, yielding(d, plan.Decisions))
 		case sip.AppliesLast:
 			lines = append(lines, d.Winner+" applies last, to the finished file.")
+		case sip.Prevails:
+			const format = "Where an order of %s conflicts with one of %s, in any domain, follow %[1]s."
+			usersWord = append(usersWord, fmt.Sprintf(format, d.Winner, words.Or(d.Deferred)))
 		}
 	}
 	for _, m := range stage.Members {
@@ -44,7 +48,16 @@ func directive(plan *sip.Plan, number int) string {
 	if number > 1 {
 		lines = append(lines, laterStage(plan, number, owned)...)
 	}
-	return strings.Join(slices.Compact(append(lines, contract(stage, owned)...)), "\n")
+	usersWord = append(usersWord, rulings(plan, number)...)
+	lines = slices.Concat(lines, usersWord, contract(stage, owned, len(usersWord) > 0))
+	return strings.Join(slices.Compact(lines), "\n")
+}
+
+func rulings(plan *sip.Plan, number int) (lines []string) {
+	for _, r := range plan.RulingsIn(number) {
+		lines = append(lines, "The user has ruled, and only safety outranks this: "+r.PlainOrder())
+	}
+	return lines
 }
 
 func ownership(d sip.Decision) string {
@@ -99,7 +112,7 @@ func laterStage(plan *sip.Plan, number int, owned []sip.Decision) []string {
 }
 
 // contract speaks of domains only for the skills that have one, and of deferring only where a skill defers.
-func contract(stage sip.Stage, owned []sip.Decision) []string {
+func contract(stage sip.Stage, owned []sip.Decision, hasUsersWord bool) []string {
 	active := stage.InRole(sip.Active)
 	var declaring []string
 	for _, m := range active {
@@ -112,6 +125,9 @@ func contract(stage sip.Stage, owned []sip.Decision) []string {
 	switch {
 	case len(owned) == 0 && len(active) == 1:
 		return nil
+	case len(owned) == 0 && hasUsersWord:
+		return []string{"Follow " + words.And(namesOf(active)) + " together. Where they conflict and the lines " +
+			"above do not decide, choose what serves the request, carry on, and say which you followed."}
 	case len(owned) == 0:
 		return []string{"Follow " + words.And(namesOf(active)) + " together. " +
 			"Where they conflict, choose what serves the request, carry on, and say which you followed."}

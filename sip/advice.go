@@ -31,7 +31,8 @@ func (p *Plan) advise(catalog Catalog) {
 				continue
 			}
 			seen[name] = true
-			p.checkDeclaration(m)
+			p.addErrorsOf(m.Skill)
+			p.checkMark(m, stage)
 			if m.Role != Active || m.domain() != model.Density {
 				continue
 			}
@@ -65,20 +66,34 @@ func (p *Plan) addErrorsOf(skill *model.Skill) {
 	}
 }
 
-func (p *Plan) checkDeclaration(m Member) {
-	p.addErrorsOf(m.Skill)
-	if m.domain() == "" && m.Call.Explicit {
-		message := m.Skill.Name + " declares no domain, so the ! mark has no effect: " +
-			"it makes a skill win its domain, against the others that declare the same one"
+// checkMark warns where the ! of a skill without a domain decides less than it seems to.
+func (p *Plan) checkMark(m Member, stage Stage) {
+	if m.domain() != "" || !m.Call.Explicit {
+		return
+	}
+	active := stage.InRole(Active)
+	marked := only(active, func(other Member) bool { return other.Call.Explicit })
+	undeclared := only(marked, func(other Member) bool { return other.domain() == "" })
+	switch {
+	case len(active) == 1:
+		message := m.Skill.Name + " declares no domain and has no rival in its stage, so the ! mark has no effect"
 		p.warn(m.Call.Span, rule.Undeclared, message, howToDeclare(m))
+	case len(marked) > 1 && len(undeclared) > 0 && undeclared[0].Skill == m.Skill:
+		message := words.And(names(marked)) + " are each marked !, so the mark decides nothing between them"
+		p.warn(m.Call.Span, rule.TwoWinners, message,
+			"keep the ! on only one of these skills, or decide between their lines with skillbench settle")
 	}
 }
 
-// noteUndeclared says in one finding which active skills own nothing. One that is marked ! has its own warning.
+// noteUndeclared says in one finding which active skills own nothing. A ! decides all between two skills.
 func (p *Plan) noteUndeclared() {
 	var undeclared []Member
 	for _, stage := range p.Stages {
-		for _, m := range stage.InRole(Active) {
+		active := stage.InRole(Active)
+		if len(active) == 2 && active[0].Call.Explicit != active[1].Call.Explicit {
+			continue
+		}
+		for _, m := range active {
 			if m.domain() == "" && !m.Call.Explicit && !slices.Contains(names(undeclared), m.Skill.Name) {
 				undeclared = append(undeclared, m)
 			}

@@ -9,7 +9,8 @@ import (
 	"skillbench/model"
 )
 
-// Catalog is where a plan finds its skills. A *layers.Snapshot is one, and is a DomainIndex and a Router too.
+// Catalog is where a plan finds its skills. A *layers.Snapshot is one, and is a DomainIndex, a Router and a
+// RulingIndex too.
 type Catalog interface {
 	// Find resolves a name as a user types it, or returns a *model.NameError.
 	Find(name string) (*model.Skill, model.FoundBy, error)
@@ -76,6 +77,8 @@ type Plan struct {
 	Stages     []Stage
 	// Decisions are in order of stage; those of stage 0 come last.
 	Decisions []Decision
+	// Rulings are the user's on the lines of the plan's skills. Those that decide something are among Decisions too.
+	Rulings []Ruling
 	// Diagnostics are warnings about the composition, and its skills' own errors.
 	Diagnostics []model.Diagnostic
 	// Links are the handoffs and consultations that the active skills declare.
@@ -110,6 +113,7 @@ func complete(p *Plan, catalog Catalog) (*Plan, error) {
 		p.Decisions = append(p.Decisions, decisions...)
 	}
 	p.link(catalog)
+	p.addUsersWord(catalog)
 	if len(p.Stages) > 1 {
 		p.Decisions = append(p.Decisions, lastWords(p.Decisions)...)
 	}

@@ -40,6 +40,10 @@ const (
 	AppliesLast DecisionKind = "applies-last"
 	// LastWord says who settles a domain in the final output of a pipeline.
 	LastWord DecisionKind = "last-word"
+	// Prevails has a skill that is marked ! win every tension against the deferred skills, in any domain.
+	Prevails DecisionKind = "prevails"
+	// Ruled is the user's ruling on two lines. It has no winner if the user said what to do instead.
+	Ruled DecisionKind = "ruling"
 )
 
 const filesScope = "files"
@@ -58,6 +62,8 @@ type Decision struct {
 	Contested bool     `json:"contested"`
 	Rivals    []string `json:"rivals"`
 	Reason    string   `json:"reason"`
+	// Ruling is the ID of the ruling, if the decision is one.
+	Ruling string `json:"ruling,omitempty"`
 }
 
 func names(members []Member) []string {
@@ -212,11 +218,12 @@ func yields(owners []Member) []Decision {
 	var decisions []Decision
 	for _, m := range owners {
 		for _, other := range owners {
-			if other.domain() == m.domain() || !m.yieldsTo(other.domain()) {
+			prevails := m.Call.Explicit && !other.Call.Explicit
+			if other.domain() == m.domain() || !m.yieldsTo(other.domain()) || prevails {
 				continue
 			}
 			reason := fmt.Sprintf("%s yields to %s where their instructions conflict", m.Skill.Name, other.domain())
-			if other.yieldsTo(m.domain()) {
+			if other.yieldsTo(m.domain()) && m.Call.Explicit == other.Call.Explicit {
 				reason = fmt.Sprintf("%s and %s yield to each other, so each keeps to its own domain",
 					m.Skill.Name, other.Skill.Name)
 			}

@@ -19,7 +19,7 @@ func FittingAgent(s *layers.Snapshot, inPlace func() *survey.Survey) *survey.Pro
 		deciding = all
 	}
 	usesSIP := func(skill *model.Skill) bool { return skill.SIP.Domain != "" }
-	if s.Manifest() != nil || slices.ContainsFunc(deciding, usesSIP) {
+	if s.Manifest().NamesLayers() || slices.ContainsFunc(deciding, usesSIP) {
 		return nil
 	}
 	if used := agents.Main(s); used != nil || len(all)+len(s.Documents()) == 0 {

@@ -76,6 +76,9 @@ func CountTokens(blocks []Block) (total int) {
 
 // Subject names what a decision is about, such as "density (files)".
 func Subject(d sip.Decision) string {
+	if d.Kind == sip.Ruled {
+		return "ruling " + d.Ruling
+	}
 	if d.Scope == "" {
 		return string(d.Domain)
 	}
@@ -88,6 +91,10 @@ func Outcome(d sip.Decision) string {
 	switch {
 	case d.Kind == sip.Safety:
 		return "always wins"
+	case d.Kind == sip.Ruled && d.Winner == "":
+		return "your words, over " + deferred
+	case d.Kind == sip.Ruled, d.Kind == sip.Prevails:
+		return d.Winner + ", over " + deferred
 	case d.Kind == sip.Yields:
 		return deferred + " yields to " + d.Winner
 	case d.Kind == sip.Advises:

@@ -21,6 +21,8 @@ import (
 // Comparison is what the orders of a plan's texts say to each other. It is advice, and is not sent.
 type Comparison struct {
 	tension.Found
+	// Rulings are those of the plan. Unlike the rest, the ones that decide something are sent.
+	Rulings []sip.Ruling `json:"rulings"`
 	// OrdersRead counts the orders that were read in each text, by its name.
 	OrdersRead map[string]int `json:"orders_read"`
 	// Foreign names the texts that do not seem to be in English, so that most of their orders were not read.
@@ -59,6 +61,7 @@ func (c *Composer) Compare(s *layers.Snapshot, plan *sip.Plan, agent *survey.Pro
 			comparison.Foreign = append(comparison.Foreign, name)
 		}
 	}
+	comparison.Rulings = plan.Rulings
 	comparison.Found = tension.Find(plan, standing, library)
 	return comparison
 }
@@ -105,15 +108,24 @@ func TensionSource(t tension.Pair) string {
 
 // IssueOf drafts the Section 10 issue that records a tension.
 func IssueOf(t tension.Pair) protocol.Issue {
+	return issueOn("Opposite orders ("+t.Topic.Subject().Title+")", t.Lines)
+}
+
+// issueOn quotes two lines. The protocol is sent with its issues, so an instruction file is not quoted.
+func issueOn(title string, lines []tension.Line) protocol.Issue {
 	var names, quotations []string
-	for _, line := range t.Lines {
+	for _, line := range lines {
+		if line.IsInstructions {
+			quotations = append(quotations, "the user's standing instructions have a line of their own on this")
+			continue
+		}
 		names = append(names, line.Skill)
 		quotation := fmt.Sprintf("%s says “%s” (%s:%d)", line.Skill, line.Text, filepath.Base(line.Path), line.Line)
 		quotations = append(quotations, quotation)
 	}
 	return protocol.Issue{
 		Skill:  strings.Join(names, ", "),
-		Issue:  fmt.Sprintf("Opposite orders (%s): %s", t.Topic.Subject().Title, strings.Join(quotations, ", but ")),
+		Issue:  title + ": " + strings.Join(quotations, ", but "),
 		Status: protocol.Open,
 	}
 }

@@ -95,6 +95,7 @@ func manifestShapes() shapes {
 		reflect.TypeFor[manifestfile.Places]():      oneOrList(place),
 		reflect.TypeFor[manifestfile.DomainName]():  domain(),
 		reflect.TypeFor[manifestfile.DomainNames](): oneOrList(domain),
+		reflect.TypeFor[manifestfile.Verdict]():     oneOf(manifestfile.Verdicts),
 		reflect.TypeFor[manifestfile.Grades]():      grades(),
 		reflect.TypeFor[manifestfile.Object]():      {Type: "object"},
 	}

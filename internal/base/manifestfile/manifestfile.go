@@ -17,12 +17,14 @@ type Extensions struct {
 
 // Settings is extensions.skillbench.
 type Settings struct {
-	Project Texts             `json:"project" jsonschema:"Further folders of the project layer, from this file."`
-	Search  Places            `json:"search" jsonschema:"Where to search as well, as if there were no manifest."`
-	Domains map[string]Domain `json:"domains" jsonschema:"The domains of skills that are not yours to edit, by name."`
-	Lint    Lint              `json:"lint" jsonschema:"Changes the severity of lint's rules."`
-	Tools   Tools             `json:"tools" jsonschema:"The names of the tools that exist here, or what each one runs."`
-	IR      IR                `json:"ir" jsonschema:"The defaults of ir build, and what ir validate accepts."`
+	Project  Texts             `json:"project" jsonschema:"Further folders of the project layer, from this file."`
+	Search   Places            `json:"search" jsonschema:"Where to search as well, as if there were no manifest."`
+	Discover bool              `json:"discover" jsonschema:"Find skills and choose the view as if there were no manifest."`
+	Domains  map[string]Domain `json:"domains" jsonschema:"The domains of skills that are not yours to edit, by name."`
+	Rulings  map[string]Ruling `json:"rulings" jsonschema:"Your decisions between two lines, which settle writes."`
+	Lint     Lint              `json:"lint" jsonschema:"Changes the severity of lint's rules."`
+	Tools    Tools             `json:"tools" jsonschema:"The names of the tools that exist here, or what each one runs."`
+	IR       IR                `json:"ir" jsonschema:"The defaults of ir build, and what ir validate accepts."`
 }
 
 // Declaration is the long form of a Domain.
@@ -30,6 +32,22 @@ type Declaration struct {
 	Domain   DomainName  `json:"domain" jsonschema:"The aspect of the output that the skill decides."`
 	Scope    string      `json:"scope" jsonschema:"The part of the output to which it applies, such as files."`
 	YieldsTo DomainNames `json:"yields_to" jsonschema:"The domains to which the skill gives way."`
+}
+
+// Ruling is the user's decision between two lines.
+type Ruling struct {
+	Verdict Verdict   `json:"verdict" jsonschema:"Whether line wins, say holds instead, or there is no conflict."`
+	Line    RuledLine `json:"line" jsonschema:"The line that wins, if one does."`
+	Over    RuledLine `json:"over" jsonschema:"The other line."`
+	Say     string    `json:"say" jsonschema:"What to do in place of both lines."`
+}
+
+// RuledLine is one of the two lines of a Ruling.
+type RuledLine struct {
+	Skill  string `json:"skill" jsonschema:"The name of the skill that has the line."`
+	File   string `json:"file" jsonschema:"The instruction file that has the line, in place of a skill."`
+	Text   string `json:"text" jsonschema:"The words of the line, as whole sentences."`
+	Digest string `json:"digest" jsonschema:"Stands for the words of a line in a private file."`
 }
 
 // Lint grades the rules.
@@ -83,6 +101,8 @@ type (
 	Grades struct{}
 	// Tools is Texts, or leads from each name to a Binding.
 	Tools struct{}
+	// Verdict is one of Verdicts.
+	Verdict struct{}
 	// Object has keys of any name.
 	Object struct{}
 )
@@ -95,6 +115,16 @@ const (
 
 // SearchPlaces are the values of search.
 var SearchPlaces = []string{Repository, Home}
+
+// The verdicts of a ruling.
+const (
+	Wins       = "wins"
+	Instead    = "instead"
+	NoConflict = "no-conflict"
+)
+
+// Verdicts are the values of verdict.
+var Verdicts = []string{Wins, Instead, NoConflict}
 
 // Keys returns the keys of one of this package's types, in order.
 func Keys[Section any]() []string {

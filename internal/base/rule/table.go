@@ -407,6 +407,11 @@ var ofSkills = []Definition{
 		Remedy: "correct the manifest; docs/layers.md shows the keys that it can have",
 	},
 	{
+		ID: RulingLost, Severity: Warning,
+		Reason: "A ruling in the manifest has no effect, since one of its lines, or that line's file, is gone.",
+		Remedy: "remove the ruling with skillbench settle --remove ID, and settle the lines of today if they conflict",
+	},
+	{
 		ID: AgentDrops, Severity: Error,
 		Reason: "The agent that lint --agent names does not load the skill. " +
 			"Most agents show no error when they drop one.",
@@ -438,6 +443,11 @@ var ofSkills = []Definition{
 		ID: InstructionsCut, Severity: Warning,
 		Reason: "An agent cuts or skips an instruction file that is over its limit, and the model is not told.",
 		Remedy: "shorten the file, or move its detail into skills",
+	},
+	{
+		ID: InstructionsTension, Severity: Info,
+		Reason: "A skill gives an order that the project's instruction files forbid, or the reverse.",
+		Remedy: "reword one of the two lines, or decide between them with skillbench settle FILE:LINE --over FILE:LINE",
 	},
 	{
 		ID: ImportLost, Severity: Warning,

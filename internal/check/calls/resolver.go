@@ -182,7 +182,7 @@ func Surroundings(snapshots ...*layers.Snapshot) []*layers.Snapshot {
 // around returns the options that load the repository around a snapshot, or else the folder around its only skill.
 func around(s *layers.Snapshot) (options layers.Options, isPart bool) {
 	options = s.Options()
-	if options.Path == "" || s.Manifest() != nil {
+	if options.Path == "" || s.Manifest().NamesLayers() {
 		return options, false
 	}
 	dir := query.Place(s).Abs(options.Path)
@@ -192,7 +192,7 @@ func around(s *layers.Snapshot) (options layers.Options, isPart bool) {
 	options.Path = ""
 	if dirs, inRepository := paths.UpToGitRoot(dir); inRepository {
 		options.Dir = dirs[len(dirs)-1]
-		if manifest := layers.FindManifest(layers.Options{Dir: dir, Home: options.Home}); manifest != nil {
+		if manifest := layers.FindManifest(layers.Options{Dir: dir, Home: options.Home}); manifest.NamesLayers() {
 			options.Dir = filepath.Dir(manifest.Path)
 		}
 		return options, len(dirs) > 1 || len(query.Skills(s)) == 1

@@ -19,11 +19,15 @@ type Outcome struct {
 	// Guessed is set if the outcome rests on a guessed domain, so that the model is not told of it.
 	Guessed bool   `json:"guessed"`
 	Reason  string `json:"reason"`
+	// Ruling is the ID of the user's ruling on the two lines, if there is one.
+	Ruling string `json:"id,omitempty"`
 }
 
 // String returns the outcome as a sentence.
 func (o Outcome) String() string {
 	switch {
+	case o.Ruling != "":
+		return fmt.Sprintf("Your ruling %s decides, by the protocol's rule %d: %s.", o.Ruling, o.Rule, o.Reason)
 	case o.Rule == 0:
 		return "The protocol's rules do not decide which order wins: " + o.Reason + "."
 	case o.Guessed:

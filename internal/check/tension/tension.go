@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"skillbench/internal/check/orders"
+	"skillbench/internal/core/ruling"
 	"skillbench/model"
 	"skillbench/sip"
 )
@@ -25,6 +26,8 @@ type Line struct {
 	Path  string `json:"path"`
 	Line  int    `json:"line"`
 	Text  string `json:"text"`
+	// IsInstructions is set for a line of an instruction file, whose words skillbench never sends.
+	IsInstructions bool `json:"instructions,omitempty"`
 }
 
 // Pair is two lines of two texts that speak of the same thing. It is a tension if they give opposite orders. Both are
@@ -69,6 +72,10 @@ func Find(plan *sip.Plan, standing []*model.Skill, library *Library) Found {
 			compare = library.Clashes
 		}
 		for _, pair := range compare(meeting.First.Skill, meeting.Second.Skill) {
+			r, isRuled := PairOf(meeting.First.Skill, meeting.Second.Skill, pair).RulingIn(plan.Rulings)
+			if isRuled && r.Verdict == ruling.NoConflict {
+				continue
+			}
 			pair.Group = i
 			if meeting.Stage == 0 && !subjectOf(pair).InOutput {
 				// Each stage works in its own way, so that such orders hardly meet.
@@ -89,7 +96,7 @@ func Find(plan *sip.Plan, standing []*model.Skill, library *Library) Found {
 			found.Related = append(found.Related, pair)
 		}
 	}
-	return found
+	return Found{Tensions: Ruled(found.Tensions, plan.Rulings), Related: Ruled(found.Related, plan.Rulings)}
 }
 
 func subjectOf(pair orders.Pair) Subject { return Topic(pair.Topic).in(pair.Domain) }
@@ -106,7 +113,13 @@ func PairOf(first, second *model.Skill, pair orders.Pair) Pair {
 }
 
 func quote(skill *model.Skill, order *orders.Order) Line {
-	return Line{Skill: skill.Name, Path: skill.Path, Line: order.Line, Text: order.Text}
+	return Line{
+		Skill:          skill.Name,
+		Path:           skill.Path,
+		Line:           order.Line,
+		Text:           order.Text,
+		IsInstructions: skill.FileKind().Counted == model.ItsText,
+	}
 }
 
 // Repeats reports whether two pairs quote the same two lines.

@@ -45,6 +45,8 @@ type Fingerprint struct {
 	Files    string       `json:"files_sha256,omitempty"`
 	// Licenses is about the licence files that were found above the skill's folder.
 	Licenses string `json:"licenses_sha256,omitempty"`
+	// Rulings is about what the baked skill says of the user's rulings on this source.
+	Rulings string `json:"rulings_sha256,omitempty"`
 }
 
 // Is reports whether a skill's header says that it is baked.

@@ -69,9 +69,24 @@ func Sources(s *layers.Snapshot, plan *sip.Plan) ([]Source, error) {
 			return nil, err
 		}
 		source.Fingerprint.CalledAs = append([]string{}, calledAs[skill.Name]...) // The record has no null.
+		source.Fingerprint.Rulings = hashOfRulings(plan, skill)
 		sources = append(sources, source)
 	}
 	return sources, nil
+}
+
+// hashOfRulings is "" if no ruling of the plan decides anything about the skill.
+func hashOfRulings(plan *sip.Plan, skill *model.Skill) string {
+	var told strings.Builder
+	for _, r := range plan.Rulings {
+		if slices.Contains(r.Skills(), skill.Name) {
+			told.WriteString(r.Order(withoutPlugin))
+		}
+	}
+	if told.Len() == 0 {
+		return ""
+	}
+	return Hash([]byte(told.String()))
 }
 
 func read(s *layers.Snapshot, skill *model.Skill) (Source, error) {

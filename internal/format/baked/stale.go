@@ -109,6 +109,9 @@ func differences(was, now Fingerprint) (parts []string) {
 	if was.Domain != now.Domain {
 		parts = append(parts, "domain")
 	}
+	if was.Rulings != now.Rulings {
+		parts = append(parts, "rulings")
+	}
 	// A view of only part of a collection may not reach the licence, which is no change.
 	if was.Licenses != now.Licenses && now.Licenses != "" {
 		parts = append(parts, "licence")

@@ -45,7 +45,7 @@ func Holds(s *layers.Snapshot, path string) bool {
 
 // Root returns the folder that runs call the workspace: the manifest's, or else the current one.
 func Root(s *layers.Snapshot) string {
-	if manifest := s.Manifest(); manifest != nil {
+	if manifest := s.Manifest(); manifest.NamesLayers() {
 		return paths.Real(filepath.Dir(manifest.Path))
 	}
 	return paths.Real(s.Options().Dir)

@@ -78,7 +78,7 @@ func InProject(s *layers.Snapshot, file string) bool {
 		}
 	}
 	start := place.Abs(cmp.Or(options.Path, "."))
-	if manifest := s.Manifest(); manifest != nil {
+	if manifest := s.Manifest(); manifest.NamesLayers() {
 		start = filepath.Dir(manifest.Path)
 	}
 	home := paths.Real(place.Home)

@@ -43,7 +43,7 @@ func (o *oven) labels(names ...string) string {
 // decisions writes what the plan decided for a stage. A guessed domain is not among the plan's decisions.
 func (o *oven) decisions(number int) (lines []string) {
 	if len(o.parts) == 1 {
-		return nil
+		return o.rulings(number)
 	}
 	for _, d := range o.Plan.Decisions {
 		if d.Stage != number {
@@ -60,13 +60,25 @@ func (o *oven) decisions(number int) (lines []string) {
 			lines = append(lines, o.yielding(d))
 		case sip.AppliesLast:
 			lines = append(lines, "Apply "+o.labels(d.Winner)+" last, to the finished file.")
+		case sip.Prevails:
+			const format = "Where an order of %s conflicts with those of %s, on any matter, follow %[1]s."
+			lines = append(lines, fmt.Sprintf(format, o.labels(d.Winner), o.labels(d.Deferred...)))
 		}
 	}
+	lines = append(lines, o.rulings(number)...)
 	if len(o.Plan.Stages[number-1].InRole(sip.Active)) > 1 {
 		lines = append(lines, "If the files conflict on something that is not decided here, "+
 			"do what best serves the user's request, and tell the user of the conflict.")
 	}
 	return slices.Compact(lines)
+}
+
+func (o *oven) rulings(number int) (lines []string) {
+	for _, r := range o.Plan.RulingsIn(number) {
+		order := r.Order(func(skill string) string { return o.labels(skill) })
+		lines = append(lines, "The user has ruled, and only safety outranks this: "+phrase(order))
+	}
+	return lines
 }
 
 func (o *oven) yielding(d sip.Decision) string {

@@ -93,6 +93,9 @@ func (p *planner) planContents() error {
 	for _, dir := range p.reach.unlisted {
 		p.Notes = append(p.Notes, p.short(dir)+" cannot be listed, so the old name may stay in its files")
 	}
+	if err := p.planRulings(); err != nil {
+		return err
+	}
 	p.planBakes()
 	p.noteForeignCalls()
 	// What a model reads comes first.

@@ -115,4 +115,5 @@ var Commands = []command.Maker{
 	domainCommand,
 	issuesCommand,
 	matrixCommand,
+	settleCommand,
 }

@@ -77,11 +77,21 @@ func memberTable(stage composing.StageReport) console.Table {
 }
 
 // printGuesses prints the guessed domains and what would follow from them, apart from the real decisions.
+// Guesses that nobody contests take one line.
 func printGuesses(out *console.Printer, report composing.ComposeReport) {
 	if len(report.Guesses) == 0 {
 		return
 	}
 	out.Line()
+	if !slices.ContainsFunc(report.GuessedDecisions, overlaps) {
+		var guesses []string
+		for _, g := range report.Guesses {
+			guesses = append(guesses, g.Skill+" "+g.Marked())
+		}
+		out.Line(console.Accent("Guessed"), console.Plain(" · "+strings.Join(guesses, ", ")),
+			console.Muted(" · not sent until you accept it"))
+		return
+	}
 	out.Line(console.Accent("Guessed"), console.Muted(" · not sent until you accept it"))
 	var table console.Table
 	for _, g := range report.Guesses {
@@ -89,15 +99,17 @@ func printGuesses(out *console.Printer, report composing.ComposeReport) {
 		table.Add(console.Plain("  "+g.Skill), domain, console.Plain("from "+g.Evidence()))
 	}
 	out.Table(table)
-	if report.Plan.Protocol == nil {
-		return // A skill on its own has nobody to decide against.
-	}
 	for i, d := range report.GuessedDecisions {
 		if i == 0 || d.Stage != report.GuessedDecisions[i-1].Stage {
 			out.Line(console.Muted("  " + composing.StageTitle(d.Stage) + ", if accepted"))
 			out.Table(decisionTable(report.GuessedDecisions, d.Stage, app.GuessMark))
 		}
 	}
+}
+
+// overlaps reports whether a decision is between skills that claim the same thing, or of which one has to give way.
+func overlaps(d sip.Decision) bool {
+	return d.Rule == sip.RecencyRule || d.Rule == sip.SpecificityRule || d.Kind == sip.Advises
 }
 
 // decisionTable lists the decisions of a stage, with a mark before each domain.
