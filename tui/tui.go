@@ -53,6 +53,7 @@ func Run(ctx context.Context, options Options) error {
 	defer m.runs.Stop()
 	defer m.evals.Stop()
 	defer m.grid.Stop()
+	defer m.compose.Stop()
 	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(120)}
 	if os.Getenv("NO_COLOR") != "" { // Bubble Tea only honours values that read as true
 		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
