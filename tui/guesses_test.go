@@ -19,9 +19,9 @@ var undeclared = map[string]string{
 
 func TestAGuessIsSentOnlyOnceAccepted(t *testing.T) {
 	d := start(t, undeclared).resize(140, 50).press("2").typed("/red-green + /terse")
-	d.shows("2 skills declare no domain", "~testing  red-green, from “Test-driven”", "Stage 1, if accepted")
+	d.shows("2 skills declare no domain", "red-green ~testing, terse ~density").hides("if accepted")
 	d.hides("terse handles density").hides("always wins")
-	d.press("enter A").shows("Accept 2 guessed domains?", "+  domain: density").press("n").shows("if accepted")
+	d.press("enter A").shows("Accept 2 guessed domains?", "+  domain: density").press("n").shows("Guessed")
 	d.press("A y").shows("2 skills now declare a domain", "terse handles density").hides("Guessed")
 	if text := testkit.Read(t, d.dir, "skills/terse/SKILL.md"); !strings.Contains(text, "domain: density") {
 		t.Fatalf("the file is now %q", text)

@@ -35,7 +35,7 @@ func TestAContestOrAFindingBecomesAnIssue(t *testing.T) {
 }
 
 func TestAHandoffIsDrawnAndTaken(t *testing.T) {
-	d := start(t, map[string]string{file: skill("a", "See `compress`.", "handoff: [{to: craft, when: a screen is at fault}]")}).resize(140, 40).press("2").typed("/a + /blog + /caveman")
+	d := start(t, map[string]string{file: skill("a", "See `compress`.", "handoff: [{to: craft, when: a screen is at fault}]")}).resize(140, 100).press("2").typed("/a + /blog + /caveman")
 	d.shows("a ⇢ painter (craft) when a screen is at fault", "a mentions compress", "“caveman sets the length").hides("[Skill: painter]")
 	d.press("enter H").shows("tool result, if handed off · painter", "[Skill: painter]").press("H").hides("[Skill: painter]")
 }

@@ -66,12 +66,13 @@ func Find(ctx context.Context, s *layers.Snapshot, standing []*model.Skill) List
 			}
 		}
 	}
+	rulings := s.Rulings()
 	var library tension.Library
 	each(ctx, len(shared), func(i int) { library.Orders(shared[i]) })
 	results := make([][]result, len(candidates))
 	each(ctx, len(candidates), func(i int) {
 		c := candidates[i]
-		results[i] = []result{c.compare(s, library.Orders(c.first), library.Orders(c.second))}
+		results[i] = []result{c.compare(rulings, library.Orders(c.first), library.Orders(c.second))}
 	})
 	if len(standing) > 0 {
 		skills := ownSkills(s)
@@ -84,7 +85,7 @@ func Find(ctx context.Context, s *layers.Snapshot, standing []*model.Skill) List
 			text := read(skills[i])
 			for _, file := range standing {
 				c := candidate{first: file, second: skills[i], cause: Instructions, why: file.Name + " is always on"}
-				withFiles[i] = append(withFiles[i], c.compare(s, library.Orders(file), text))
+				withFiles[i] = append(withFiles[i], c.compare(rulings, library.Orders(file), text))
 			}
 		})
 		results = append(results, withFiles...)
@@ -121,9 +122,13 @@ func (l *List) add(r result) {
 	}
 }
 
-func (c candidate) compare(s *layers.Snapshot, first, second *orders.Text) result {
+func (c candidate) compare(rulings []sip.Ruling, first, second *orders.Text) result {
 	found := clashes(first, second)
-	open := orders.Best(found, 0)
+	isRuled := func(pair orders.Pair) bool {
+		_, isRuled := tension.PairOf(c.first, c.second, pair).RulingIn(rulings)
+		return isRuled
+	}
+	open := orders.Best(slices.DeleteFunc(slices.Clone(found), isRuled), 0)
 	r := result{isForeign: first.IsForeign || second.IsForeign, isSettled: len(found) > 0 && len(open) == 0}
 	if len(open) == 0 {
 		return r
