@@ -94,9 +94,6 @@ func (r *Request) Surprise(id rule.ID, path string, line int, message, remedy st
 // FirstRequest returns what the agent would send. It reads files only through the view's Env.Files, and runs nothing.
 func (v *View) FirstRequest(ask Ask) (*Request, error) {
 	request := &Request{}
-	if v.Profile.Steps.Request == nil {
-		return request, nil
-	}
 	return request, v.Profile.Steps.Request(v, ask, request)
 }
 

@@ -46,6 +46,8 @@ type checked struct {
 	asked []string
 	// sketch is nil for a skill that is not the user's, or that the model does not choose.
 	sketch *sketch
+	// opposition holds its tensions with the instruction files.
+	opposition opposition
 	// reach is filled in only by Live.
 	reach reach
 }
@@ -124,6 +126,7 @@ func (c *collection) everyFinding() []model.Diagnostic {
 		for _, entry := range slices.Concat(p.entries, p.documents) {
 			found = append(found, entry.found...)
 		}
+		found = append(found, p.tensionHints()...)
 	}
 	found = c.onceInDocuments(append(found, c.staleCalls(snapshots)...))
 	for _, entry := range c.entries() {

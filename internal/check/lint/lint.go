@@ -39,6 +39,9 @@ func CheckOnly(
 		}
 	})
 	search.Wait()
+	for _, p := range c.parts {
+		opposeAll(p.entries, standingIn(p.snapshot), wanted)
+	}
 	return c.conclude()
 }
 

@@ -21,9 +21,10 @@ type Live struct {
 	// known holds the entries of the last snapshot, in its order.
 	known []*checked
 	twins []twin
-	// documents and surprises are those of the last snapshot.
+	// documents, surprises and the standing instruction files are those of the last snapshot.
 	documents []*checked
 	surprises []model.Diagnostic
+	standing  []*model.Skill
 	// resolver is kept for as long as the skills keep their names.
 	resolver *calls.Resolver
 }
@@ -52,8 +53,9 @@ func (l *Live) Check(s *layers.Snapshot, changed []string) []model.Diagnostic {
 		l.resolver = nil
 	}
 	if before == nil || !keepsNames || !slices.Equal(documents, l.documents) || !l.onlyRewords(known, fresh, changed) {
-		l.surprises = surprisesIn(s)
+		l.surprises, l.standing = surprisesIn(s), standingIn(s)
 	}
+	opposeAll(known, l.standing, everyEntry)
 	l.tools, l.known, l.documents = tools, known, documents
 	whole := part{snapshot: s, entries: known, documents: documents, surprises: l.surprises}
 	c := collection{manifest: manifest, parts: []part{whole}, twins: l.twins}

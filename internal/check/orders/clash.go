@@ -94,8 +94,8 @@ func (o *Order) coversThing(thing []string, demand *Order) string {
 	isItsObject := slices.ContainsFunc(demand.things, func(wanted []string) bool {
 		return wanted[len(wanted)-1] == thing[len(thing)-1] || len(thing) > 1 && saysAll(wanted, thing)
 	})
-	// "No tests" forbids writing and running them, and says nothing against deleting them.
-	isWanted := o.action != "" || demand.action == "" || len(thing) > 1 && demand.action != "delet"
+	// "No tests" forbids writing them, and says nothing against deleting them.
+	isWanted := o.action != "" || demand.action == ""
 	// One word alone may mean another thing in each text, unless it is a known subject or all that both orders name.
 	isSure := weight(head) > 1 || len(named) > 1 || o.action != "" && !isCommon(o.action) ||
 		o.Action != "" && len(o.terms) == 1 && len(demand.things) == 1 && len(demand.things[0]) == 1
@@ -127,15 +127,16 @@ func saysAll(terms, others []string) bool {
 	return !slices.ContainsFunc(others, func(term string) bool { return !isCommon(term) && !slices.Contains(terms, term) })
 }
 
-var timeUnits = []string{"ms", "second", "minut", "hour", "day"}
+// localUnits measure something that each text has its own of, such as a command's time or a share of a sum.
+var localUnits = []string{"ms", "second", "minut", "hour", "day", "%"}
 
 func quantitiesClash(a, b *Order) bool {
 	ours, theirs := a.amount, b.amount
 	if ours == nil || theirs == nil || ours.unit != theirs.unit || !ours.excludes(theirs) {
 		return false
 	}
-	if slices.Contains(timeUnits, ours.unit) {
-		return false // Each text times its own commands.
+	if slices.Contains(localUnits, ours.unit) {
+		return false
 	}
 	if ours.isMeasure {
 		isDemanded := func(o *Order) bool { return o.isOutright || o.amount.least != o.amount.most }

@@ -67,23 +67,46 @@ type Text struct {
 	// firm are the orders that can clash, and firmByTerm is byTerm for them.
 	firm       []int32
 	firmByTerm map[string][]int32
+	// pivots are the terms, and the sets of alternatives, of which an order must have one to clash with a firm one.
+	pivots map[string]bool
 	// sentences holds the text of each order.
 	sentences map[string]bool
 }
 
 // Read returns the orders in a body, which starts on firstLine of its file.
 func (r *Reader) Read(body string, firstLine int) *Text {
+	return r.read(body, firstLine, func(token) bool { return true })
+}
+
+// ReadAgainst is Read for a caller that wants only the Clashes with some other texts. It saves time by passing over
+// each passage that has no word on which one of those could turn.
+func (r *Reader) ReadAgainst(body string, firstLine int, others ...*Text) *Text {
+	return r.read(body, firstLine, func(t token) bool {
+		for _, other := range others {
+			if other.pivots[t.term] || t.choice != nil && other.pivots[t.choice.set.choices] {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (r *Reader) read(body string, firstLine int, matters func(token) bool) *Text {
 	var language languageTally
 	r.orders = r.orders[:0]
 	r.eachPassage(body, firstLine, func(p passage) {
 		tokens := r.tokenize(p.text)
 		language.add(tokens)
-		r.orders = appendOrders(r.orders, p, tokens)
+		// "Read-only" forbids edits without naming them.
+		if slices.ContainsFunc(tokens, func(t token) bool { return t.isJoined && t.lower == "only" || matters(t) }) {
+			r.orders = appendOrders(r.orders, p, tokens)
+		}
 	})
 	text := &Text{
 		Orders:     slices.Clone(r.orders),
 		IsForeign:  language.isForeign(),
 		firmByTerm: map[string][]int32{},
+		pivots:     map[string]bool{},
 		sentences:  make(map[string]bool, len(r.orders)),
 	}
 	for i := range text.Orders {
@@ -92,6 +115,7 @@ func (r *Reader) Read(body string, firstLine int) *Text {
 		if order.Condition == "" && (order.isOutright || order.amount != nil) {
 			text.firm = append(text.firm, int32(i))
 			order.addTo(text.firmByTerm, int32(i))
+			order.markPivots(text.pivots)
 		}
 	}
 	text.byTerm = sync.OnceValue(func() map[string][]int32 {
@@ -119,6 +143,20 @@ func (o *Order) addTo(index map[string][]int32, i int32) {
 		if indexed := index[key]; len(indexed) == 0 || indexed[len(indexed)-1] != i {
 			index[key] = append(indexed, i)
 		}
+	}
+}
+
+func (o *Order) markPivots(pivots map[string]bool) {
+	for key := range o.keys {
+		if key == o.action || !isCommon(key) {
+			pivots[key] = true
+		}
+	}
+	if o.amount != nil {
+		pivots[o.amount.unit] = true
+	}
+	if slices.Contains(o.terms, "short") {
+		pivots["word"] = true // A number of words may ask for a long text.
 	}
 }
 

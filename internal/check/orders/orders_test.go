@@ -40,8 +40,12 @@ func TestTheGradeOfAPair(t *testing.T) {
 			if got != want {
 				t.Errorf("%q is %s, want %s", line, got, want)
 			}
-			if clashes := Clashes(texts[0], texts[1]); (len(clashes) > 0) != (want == "tension") {
-				t.Errorf("%q has the clashes %v, and is %s", line, clashes, want)
+		}
+		for _, bodies := range [][2]string{{a, b}, {b, a}} {
+			first := read(bodies[0])
+			clashes := Clashes(first, new(Reader).ReadAgainst(bodies[1], 1, first))
+			if (len(clashes) > 0) != (want == "tension") {
+				t.Errorf("%q has %d clashes, and is %s", line, len(clashes), want)
 			}
 		}
 	})

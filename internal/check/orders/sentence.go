@@ -32,7 +32,7 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 		switch lead := c.tokens[start]; {
 		case declaresReadOnly(c.tokens):
 			found = append(found, s.banOnEdits(c.tokens, condition))
-		case isLabel && len(c.tokens) <= 2 && lead.shapes(mutingTitle), lead.spells("e.g") && i == 0:
+		case isLabel && len(c.tokens) <= 2 && lead.shapes(mutingTitle|listingTitle), lead.spells("e.g") && i == 0:
 			s.muted = true
 			return found[:first]
 		case isLabel && len(c.tokens) == start+1 && lead.shapes(forbiddingTitle):
@@ -210,12 +210,28 @@ func (s *sentence) readClause(c clause, start int, before *Order) (order Order, 
 	if slices.ContainsFunc(c.tokens, func(t token) bool { return t.shapes(emphatic) }) {
 		order.strength = stressed
 	}
-	if len(termsOf(subject)) > 0 && theLexicon().concepts[order.action].isPlain {
-		order.isOutright = false // In "The heading should clarify it", the model does not ask.
+	if onlySeemsAnOrder(order, c.tokens, subject, rest) {
+		order.isOutright = false
 	}
 	order.isSetOff = strings.HasPrefix(s.text, "**") || s.form == item && !s.isLater
 	s.readObject(&order, slices.Concat(subject, rest))
 	return order, len(order.terms) > 0
+}
+
+// onlySeemsAnOrder reports whether a clause has the words of a plain demand or ban, and means something else.
+// Rest are the words after its verb.
+func onlySeemsAnOrder(order Order, clause, subject, rest []token) bool {
+	has := func(spellings ...string) bool {
+		return slices.ContainsFunc(clause, func(t token) bool { return slices.ContainsFunc(spellings, t.spells) })
+	}
+	if order.Forbids {
+		return order.Action == "" && has("needed", "necessary") // as in "No migration needed"
+	}
+	if !theLexicon().concepts[order.action].isPlain {
+		return false
+	}
+	// "The heading should clarify it", "Edit only these", "Ask what could fail" and "Commit format" demand no such action.
+	return len(termsOf(subject)) > 0 || has("only") || len(rest) > 0 && slices.ContainsFunc(nonObjects, rest[0].spells)
 }
 
 // isTitle reports whether some words are capitalised as a name is, as in "Test Helpers".

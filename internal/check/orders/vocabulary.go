@@ -1,6 +1,10 @@
 package orders
 
-import "skillbench/model"
+import (
+	"strings"
+
+	"skillbench/model"
+)
 
 // The vocabularies are general English and the common terms of software work. None lists wordings of a conflict.
 
@@ -68,6 +72,10 @@ const (
 
 // narrowingWords say that an order holds for only some of the things that it names.
 var narrowingWords = []string{"that", "which", "what", "whose", "you", "it", "them", "these", "again"}
+
+// nonObjects show that the verb before them is a noun, or is aimed at the reader's own mind.
+var nonObjects = strings.Fields(`format ordering order style message messages convention conventions rule rules strategy mode
+	history type types what whether why yourself`)
 
 // unstemmed are words that share a stem with a word of another meaning.
 var unstemmed = []string{"comprehension", "confirmation", "detail", "commitment", "tester", "editor", "fixture", "formality", "batching"}
