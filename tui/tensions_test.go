@@ -82,3 +82,28 @@ func TestTheOrdersPageLeadsToTheLine(t *testing.T) {
 	d.click("add emoji").typed("Use tabs. ").shows("Use tabs. Never add emoji.")
 	d.press("esc").shows("Read 2 orders", "do    use tabs")
 }
+
+func TestOneKeyRulesOnAPair(t *testing.T) {
+	for keys, want := range map[string]string{
+		"<":   "the line of asker wins over that of loner",
+		">":   "the line of loner wins over that of asker",
+		"c >": "the line of loner wins over that of asker",
+		"s X": "the lines of asker and loner do not conflict",
+	} {
+		d := rivals(t).resize(160, 45).press(keys).shows("Rulings", "› "+want).hides("whether and how much to ask")
+		d.press("d enter").shows("› " + want)
+		d.press("d y").shows("whether and how much to ask").hides("Rulings")
+	}
+}
+
+func TestARulingSaysWhatToDoAndBecomesAnIssue(t *testing.T) {
+	d := rivals(t).press("w enter").shows("write what the model should do").typed("Ask once.").press("enter")
+	d.golden("ruling-80x24")
+	d.resize(160, 45).press("R").shows("New issue", "Ask once.")
+}
+
+func TestAnyTwoLinesCanBeRuledOn(t *testing.T) {
+	d := rivals(t).resize(160, 45).press("L").typed("verbose").press("enter").shows("set against loner:8")
+	d.typed("tabs").press("enter").shows("Rule on two lines").press(">")
+	d.shows("› the line of asker wins over that of loner", "asker:8 Indent with tabs.", "loner:8 Be verbose.")
+}

@@ -42,6 +42,8 @@ func (t *Tab) startComparing() {
 		}
 		comparison := composer.Compare(snapshot, composition.Plan, agent)
 		comparison.Recall(composition.Plan, getenv)
+		comparison.Tensions = withoutRuled(comparison.Tensions, composition.Plan.Rulings)
+		comparison.Related = withoutRuled(comparison.Related, composition.Plan.Rulings)
 		return comparison
 	}
 	// One subject lets only one comparison run at a time, which leaves a core for the keys.

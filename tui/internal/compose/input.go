@@ -12,13 +12,22 @@ import (
 	"skillbench/tui/internal/pane"
 )
 
-const noPlan = "there is no plan yet; type a composition first"
+const (
+	noPlan       = "there is no plan yet; type a composition first"
+	noPairInView = "no pair of lines is in view; scroll to one, or pick two lines"
+)
 
 // whyIdle says why a key has nothing to do in a plan, so that none is silent.
 var whyIdle = map[*action.Action]string{
 	action.Settle:       "no domain is contested, and the plan has no pair of lines",
 	action.Compare:      "the plan has no pair of lines",
 	action.ReportIssue:  "no domain is contested, and the plan has no pair of lines",
+	action.FirstWins:    noPairInView,
+	action.SecondWins:   noPairInView,
+	action.SayInstead:   noPairInView,
+	action.NoConflict:   noPairInView,
+	action.PickLines:    noPlan,
+	action.RemoveRuling: "the cursor is on no ruling",
 	action.AcceptGuess:  "no domain of this plan is guessed",
 	action.TakeOffer:    "the plan offers no other skill",
 	action.TakePipeline: "the protocol prescribes no other pipeline for these skills",
@@ -84,6 +93,13 @@ func (t *Tab) handler(a *action.Action) pane.Handler {
 	}
 	none := t.good == nil
 	switch a {
+	case action.FirstWins, action.SecondWins, action.SayInstead, action.NoConflict:
+		return t.verdictHandler(a)
+	case action.PickLines:
+		return pane.When(!none && t.failure == nil && t.isCompared, t.pickLines)
+	case action.RemoveRuling:
+		r, isRuling := t.rulingAtCursor()
+		return pane.When(isRuling, func() { t.askToRemove(r) })
 	case action.TryInput:
 		return pane.Do(func() { t.focusOn(inputField) })
 	case action.NextStage, action.PrevStage:

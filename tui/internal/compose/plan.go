@@ -42,6 +42,7 @@ func (t *Tab) planRows(size draw.Size) []widget.Row {
 		t.contestRows(),
 		t.pipelineRows(),
 		t.findingRows(plan),
+		t.rulingRows(width),
 		t.tensionRows(width),
 		t.relatedRows(width),
 		t.coverageRows(),

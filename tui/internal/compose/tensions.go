@@ -16,6 +16,8 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
+const recordIssue = "Record it as an issue in the protocol's Section 10"
+
 // pairs returns the tensions, and then the related pairs. The Tag of a pair's link in the plan is its index here.
 func (t *Tab) pairs() []tension.Pair {
 	if t.good == nil {
@@ -27,7 +29,7 @@ func (t *Tab) pairs() []tension.Pair {
 // pairHeading names the key that opens the pairs below it.
 func (t *Tab) pairHeading(title string) widget.Row {
 	key := draw.Title(action.Compare.Key(t.Typing()))
-	return content.Heading(draw.Title(title), draw.Muted(" · "), key, draw.Muted(" opens one"))
+	return content.Heading(draw.Title(title), draw.Muted(" · "), key, draw.Muted(" to rule"))
 }
 
 // tensionRows shows the opposite orders, and what a model has said of them.
@@ -106,17 +108,25 @@ func pairBody(pair tension.Pair, width int) []widget.Row {
 // compareHandler opens the pair that has the plan's cursor, or else the first.
 func (t *Tab) compareHandler() pane.Handler {
 	link, _ := t.plan.Link()
-	return pane.When(link.Tag < len(t.pairs()), func() { t.follow(link) })
+	return pane.When(t.failure == nil && link.Tag < len(t.pairs()), func() { t.follow(link) })
 }
 
-func (t *Tab) follow(link widget.Row) { t.compare(t.pairs(), len(t.good.Tensions), link.Tag) }
+// follow opens the ruling or the pair of a link of the plan.
+func (t *Tab) follow(link widget.Row) {
+	if link.Tag < 0 {
+		t.showRuling(t.good.Plan.Rulings[rulingTag(link.Tag)])
+	} else {
+		t.compare(t.pairs(), len(t.good.Tensions), link.Tag)
+	}
+}
 
 // compare shows one of some pairs across the whole window. So many of them as tensions says are tensions.
 func (t *Tab) compare(all []tension.Pair, tensions, index int) {
 	shown := all[index]
-	choices := append(t.jumpChoices(shown), widget.Choice{
+	choices := append(t.jumpChoices(shown), t.verdictChoices(shown.Lines)...)
+	choices = append(choices, widget.Choice{
 		Key:   action.ReportIssue.Key(false),
-		Label: "Record it as an issue in the protocol's Section 10",
+		Label: recordIssue,
 		Run:   func() { t.reportTension(shown) },
 	})
 	if len(all) > 1 {
@@ -154,6 +164,9 @@ func (t *Tab) reportTension(found tension.Pair) {
 func (t *Tab) reportHandler() pane.Handler {
 	if t.good == nil || t.failure != nil {
 		return pane.Handler{}
+	}
+	if r, isRuling := t.rulingAtCursor(); isRuling {
+		return pane.Do(func() { t.reportRuling(r) })
 	}
 	pairs := t.good.Tensions
 	if len(pairs) == 0 && len(t.good.Plan.Contested()) == 0 {

@@ -3,8 +3,10 @@ package widget
 // SetInPlace is Set for a text that changes while it is read. If the reader has left the top or the first link, the
 // row at the top of the view and the link under the cursor stay the same, wherever they now stand in the text.
 func (p *Pager) SetInPlace(rows []Row) {
-	if p.top != (position{}) || p.link > 0 {
+	if p.top != (position{}) {
 		p.top.row = sameRow(p.rows, rows, p.top.row)
+	}
+	if p.link > 0 {
 		p.link = sameRow(p.rows, rows, p.link)
 	}
 	p.Set(rows)
