@@ -80,7 +80,7 @@ func TestTheOrdersPageLeadsToTheLine(t *testing.T) {
 	d := start(t, map[string]string{file: skill("a", "Never add emoji.")}).resize(160, 40).click("Orders")
 	d.shows("Read 1 order", "don't add emoji")
 	d.click("add emoji").typed("Use tabs. ").shows("Use tabs. Never add emoji.")
-	d.press("esc").shows("Read 2 orders", "do    use tabs")
+	d.press("esc s").shows("Read 2 orders", "do    use tabs")
 }
 
 func TestOneKeyRulesOnAPair(t *testing.T) {
