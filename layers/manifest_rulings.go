@@ -16,15 +16,9 @@ import (
 type Ruling = ruling.Ruling
 
 func (l *layout) readRulings(rulings *model.Value) {
-	for _, entry := range rulings.Duplicates() {
-		if rulings.Field(entry.Key) != nil {
-			message := fmt.Sprintf("two rulings have the key %q, and only the last is used", entry.Key)
-			l.complain(model.Error, entry.Line, message, "give one of the two another number")
-		}
-	}
 	for _, entry := range rulings.Pairs() {
 		if rulings.Get(entry.Key) != entry.Value {
-			continue
+			continue // The key is given twice, which is reported already.
 		}
 		l.checkKeys(entry.Value, manifestfile.Keys[manifestfile.Ruling]())
 		l.checkKeys(entry.Value.Get("line"), manifestfile.Keys[manifestfile.RuledLine]())

@@ -107,14 +107,14 @@ func TestConflictMatrix(t *testing.T) {
 func TestPrecedence(t *testing.T) {
 	checkPlans(t, catalogOf(t, declarations), strings.NewReplacer(), [][2]string{
 		{"/blogger + /poet", "1 owns voice poet<blogger r4 contested"},
-		{"/blogger! + /poet", "1 owns voice blogger<poet r2"},
-		{"/caveman! + /compress", "1 owns density caveman<compress r2"},
-		{"/compress! + /caveman", "1 owns density compress<caveman r2; 1 applies-last density/files compress< r3"},
+		{"/blogger! + /poet", "1 owns voice blogger<poet r2; 1 prevails tensions blogger<poet r2"},
+		{"/caveman! + /compress", "1 owns density caveman<compress r2; 1 prevails tensions caveman<compress r2"},
+		{"/compress! + /caveman", "1 owns density compress<caveman r2; 1 applies-last density/files compress< r3; 1 prevails tensions compress<caveman r2"},
 		{"/caveman + /caveman", "1 owns density caveman< r3"},
 		{"/blogger + /poet?", "1 owns voice blogger< r3"},
 		{"/blogger + /plain", "1 owns voice blogger<plain r3"},
 		{"/blogger + /harden", "1 owns voice blogger<harden r3; 1 owns craft harden<blogger r3; 1 yields craft harden<blogger r3"},
-		{"/blogger + /painter!", "1 owns voice blogger<painter r3; 1 owns craft painter<blogger r2; 1 yields craft painter<blogger r3; 1 yields voice blogger<painter r3"},
+		{"/blogger + /painter!", "1 owns voice blogger<painter r3; 1 owns craft painter<blogger r2; 1 yields craft painter<blogger r3; 1 prevails tensions painter<blogger r2"},
 		{"/terse + /compress + /caveman", "1 owns density caveman<terse,compress r4 contested; 1 owns density/files compress<terse,caveman r5; 1 applies-last density/files compress< r3"},
 		{"/loner | /poet | /blogger", "1 owns content loner< r3; 2 owns voice poet< r3; 3 owns voice blogger< r3; 0 last-word voice blogger<poet r4; 0 last-word content loner< r3"},
 	})
