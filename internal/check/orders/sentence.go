@@ -49,7 +49,7 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 				// "Never push without a review" forbids only some pushes.
 				found[len(found)-1].Condition = "without " + s.written(c.tokens)
 			}
-			if i > 0 && (before == nil || before.strength == fragment) && isContinued(clauses[i-1], c, order) {
+			if i > 0 && (before == nil || !before.isOutright) && isContinued(clauses[i-1], c, order) {
 				order.isOutright = false
 			}
 			isSetApart := func(c clause) bool { return c.joint == ":" || c.joint == ";" }
