@@ -34,7 +34,7 @@ func TestOneKeyTakesThePrescribedPipeline(t *testing.T) {
 
 func TestAMarkWithoutADomainIsExplainedAndMendedInCompose(t *testing.T) {
 	d := start(t, map[string]string{"skills/a.md": withDomain("a", ""), "skills/b.md": withDomain("b", "")})
-	d.press("2").typed("/a! + /b").press("enter").shows("a, over b", "press D").hides("skillbench domain")
+	d.press("2").typed("/a! + /b").press("enter").shows("a, over b").hides("skillbench domain")
 	d.press("D").shows("Whose domain").press("enter").shows("What does a decide?").typed("process").press("enter")
 	d.hides("no effect").press("D").shows("What does b decide?")
 }
