@@ -27,7 +27,7 @@ type Line struct {
 	Line  int    `json:"line"`
 	Text  string `json:"text"`
 	// IsInstructions is set for a line of an instruction file, whose words skillbench never sends.
-	IsInstructions bool `json:"instructions,omitempty"`
+	IsInstructions bool `json:"instructions"`
 }
 
 // Pair is two lines of two texts that speak of the same thing. It is a tension if they give opposite orders. Both are
