@@ -42,6 +42,7 @@ const (
 	Secret               ID = "secret"
 	PipeToShell          ID = "pipe-to-shell"
 	LinkDead             ID = "link-dead"
+	AnchorDead           ID = "anchor-dead"
 	LinkOutside          ID = "link-outside"
 	PathMissing          ID = "path-missing"
 	CallMissing          ID = "call-missing"

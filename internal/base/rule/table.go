@@ -221,6 +221,11 @@ var ofSkills = []Definition{
 		Remedy: "correct the link's path, or add the missing file",
 	},
 	{
+		ID: AnchorDead, Severity: Warning,
+		Reason: "A link names a heading that its file does not have, so a reader cannot find the section.",
+		Remedy: "correct the part of the link after #, or restore the heading",
+	},
+	{
 		ID: LinkOutside, Severity: Info,
 		Reason: "A file outside the skill's folder is left behind when the skill is copied or installed.",
 		Remedy: "move the file into the skill's folder, and update the link",
