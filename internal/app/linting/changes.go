@@ -1,6 +1,7 @@
 package linting
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ import (
 
 // ChangesRequest names the revision to compare with, and the machine on which the agents' budgets are judged.
 type ChangesRequest struct {
-	// Revision is named as for revision.Open.
+	// Revision is named as for revision.OpenRange.
 	Revision string
 	Agent    app.AgentRequest
 }
@@ -26,7 +27,9 @@ type ChangesRequest struct {
 // ChangesReport says what the change since a revision does to what a model gets.
 type ChangesReport struct {
 	Revision revision.Commit `json:"revision"`
-	Skills   []changes.Skill `json:"skills"`
+	// Head is the commit that a range ends in. Without one, the files on disk were compared.
+	Head   *revision.Commit `json:"head,omitempty"`
+	Skills []changes.Skill  `json:"skills"`
 	// Documents are the instruction files and the subagents. The Grants below tell of a subagent's too.
 	Documents []changes.Skill `json:"documents"`
 	// TokenDelta and DescriptionTokenDelta are the sums over the skills and the documents.
@@ -52,12 +55,21 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 	if err != nil {
 		return ChangesReport{}, err
 	}
-	set, err := app.Since(s, request.Revision)
+	opened, err := revision.OpenRange(app.CheckoutOf(s), request.Revision)
 	if err != nil {
 		return ChangesReport{}, err
 	}
+	if opened.Head != nil {
+		options := s.Options()
+		options.Revision = layers.Revision{Dir: opened.Dir, Files: opened.HeadView().Files}
+		if s, err = layers.Load(options); err != nil {
+			return ChangesReport{}, fmt.Errorf("at %s: %w", opened.Head, err)
+		}
+	}
+	set := changes.Since(opened, s)
 	report := ChangesReport{
 		Revision:    set.Revision.Commit,
+		Head:        opened.Head,
 		Skills:      ChangedSkills(set),
 		Documents:   ChangedDocuments(set),
 		Tokenizer:   tokens.Tokenizer,
@@ -90,6 +102,22 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 	return report, nil
 }
 
+// Range names the base and the head.
+func (r ChangesReport) Range() string {
+	if r.Head == nil {
+		return r.Revision.String() + " → the working tree"
+	}
+	return r.Revision.String() + " → " + r.Head.String()
+}
+
+// Compared says in a sentence what was compared. Quote sets off the name of each commit.
+func (r ChangesReport) Compared(quote func(string) string) string {
+	if r.Head == nil {
+		return "Compared with " + quote(r.Revision.String()) + "."
+	}
+	return "Compared " + quote(r.Head.String()) + " with " + quote(r.Revision.String()) + "."
+}
+
 // ChangedSkills describes each skill that has changed, all but its tokens.
 func ChangedSkills(set *changes.Set) []changes.Skill { return describe(set, set.Pairs()) }
 
@@ -109,7 +137,10 @@ func describe(set *changes.Set, pairs []changes.Pair) []changes.Skill {
 // comparisonNotes warns of what makes a comparison show more changes than the branch has made.
 func comparisonNotes(opened *revision.Revision) []string {
 	var notes, filtered []string
-	if opened.Diverged {
+	if head := opened.Head; opened.Diverged && head != nil {
+		notes = append(notes, opened.Name+" has commits that "+head.Name+" lacks, so their changes look undone; "+
+			`write "`+opened.Name+"..."+head.Name+`" to compare with the merge base`)
+	} else if opened.Diverged {
 		notes = append(notes, opened.Name+
 			" has commits that this branch lacks, so their changes look as if this branch undid them; "+
 			`write "`+opened.Name+`..." to compare with the merge base`)

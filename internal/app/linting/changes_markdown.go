@@ -63,7 +63,7 @@ func Signed(delta int) string {
 // where it can be no link, image, tag or mention.
 func (r ChangesReport) Markdown(withDiffs bool) string {
 	var out markdown.Comment
-	out.Add("## Skill changes\n\nCompared with %s. %s\n", markdown.Span(r.Revision.String()), r.Summary())
+	out.Add("## Skill changes\n\n%s %s\n", r.Compared(markdown.Span), r.Summary())
 	out.List("", r.Notes)
 	out.List("Not examined", r.NotExamined)
 	skills := r.Direct()

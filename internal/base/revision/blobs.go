@@ -26,6 +26,10 @@ func (r *repository) readBlobs(differing map[string]*formerFile) error {
 			stored = append(stored, file)
 		}
 	}
+	// The files that are sure to be read come first, in case memory does not allow for all.
+	isNeeded := (*formerFile).mayShapeSkills
+	others := slices.DeleteFunc(slices.Clone(stored), isNeeded)
+	stored = append(slices.DeleteFunc(stored, func(file *formerFile) bool { return !isNeeded(file) }), others...)
 	sizes, err := r.catFiles("--batch-check=%(objectsize)", stored)
 	if err != nil {
 		return err

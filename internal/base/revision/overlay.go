@@ -26,6 +26,8 @@ type overlay struct {
 	// listings remembers the entries of each folder with a change. Only its listing tells whether a folder is new,
 	// and making that looks at every folder below.
 	listings sync.Map
+	// hidesDisk is set if files holds the whole revision.
+	hidesDisk bool
 }
 
 func newOverlay(repo *repository, files map[string]*formerFile) *overlay {
@@ -55,6 +57,9 @@ func (o *overlay) former(name string) *formerFile {
 // showsDisk reports whether the disk has the revision's own version of a name. It has not where a file or a link
 // has come in place of a folder, or a folder in place of a file.
 func (o *overlay) showsDisk(name string) bool {
+	if o.hidesDisk {
+		return name == ".git" // It marks the top of the project.
+	}
 	for ; name != "."; name = path.Dir(name) {
 		if o.files[name] != nil {
 			return false
@@ -108,7 +113,7 @@ func (o *overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	case !info.IsDir():
 		return nil, &fs.PathError{Op: "readdir", Path: name, Err: fs.ErrInvalid}
-	case o.folders[name] == nil:
+	case o.folders[name] == nil && !o.hidesDisk:
 		return os.ReadDir(o.repo.path(name))
 	}
 	return slices.Clone(o.entries(name)), nil

@@ -13,6 +13,14 @@ import (
 // View returns the files of the revision by their absolute paths.
 func (r *Revision) View() tree.Tree { return tree.Tree{Dir: r.Dir, Files: r.Files} }
 
+// HeadView returns the files that the revision is compared with: those of the Head, or else the disk.
+func (r *Revision) HeadView() tree.Tree {
+	if r.Head == nil {
+		return tree.Tree{}
+	}
+	return tree.Tree{Dir: r.Dir, Files: r.headFiles}
+}
+
 // Renames returns the present path of each removed text file that an added one has taken over.
 // As for git, two files are one if they share at least half of their text, counted in whole lines.
 func (r *Revision) Renames() map[string]string {
@@ -20,7 +28,7 @@ func (r *Revision) Renames() map[string]string {
 	if len(removed) == 0 {
 		return nil
 	}
-	added := r.textsOf(Added, tree.Tree{})
+	added := r.textsOf(Added, r.HeadView())
 	renames, taken := plainMoves(removed, added), map[string]bool{}
 	for _, to := range renames {
 		taken[to] = true

@@ -21,6 +21,8 @@ import (
 // Revision is a checkout with every change since a commit taken back, whether committed, staged or neither.
 type Revision struct {
 	Commit
+	// Head is the commit that a range ends in. It then stands for "now" and "the disk" below.
+	Head *Commit
 	// Dir is the real path of the checkout's top folder.
 	Dir string
 	// Files stands for Dir. It reads from the disk whatever had not changed when the revision was opened, and that
@@ -36,6 +38,8 @@ type Revision struct {
 	Unexamined []Submodule
 	// LeftOut holds the paths of the changed files that a sparse checkout keeps off the disk.
 	LeftOut []string
+
+	headFiles fs.FS
 }
 
 // Change is a file or a link that differs between the revision and the disk.
@@ -62,12 +66,7 @@ const (
 // Open reads a revision of the checkout that holds the folder dir. The name is one that git knows, such as "HEAD~2".
 // "BRANCH..." is the commit at which HEAD left that branch, and "" is the one at which it left the main branch.
 func Open(dir, name string) (*Revision, error) {
-	dirs, inRepository := paths.UpToGitRoot(paths.Real(dir))
-	if !inRepository {
-		return nil, fmt.Errorf("%s is not in a git repository, so there is no revision to compare with; "+
-			"run the command in a clone", dir)
-	}
-	repo, err := openRepository(dirs[len(dirs)-1])
+	repo, err := repositoryAround(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -120,6 +119,16 @@ type repository struct {
 	gitDir string
 }
 
+// repositoryAround opens the checkout that holds a folder.
+func repositoryAround(dir string) (*repository, error) {
+	dirs, inRepository := paths.UpToGitRoot(paths.Real(dir))
+	if !inRepository {
+		return nil, fmt.Errorf("%s is not in a git repository, so there is no revision to compare with; "+
+			"run the command in a clone", dir)
+	}
+	return openRepository(dirs[len(dirs)-1])
+}
+
 func openRepository(top string) (*repository, error) {
 	r := &repository{top: top}
 	out, err := r.git("rev-parse", "--is-shallow-repository", "--git-path", "index")
@@ -152,11 +161,7 @@ func records(out string) []string {
 // Watch signals whenever HEAD may have moved in the checkout that holds dir, until ctx ends. A commit changes no
 // file of the checkout, so no other watch notices it. Without a repository, or a way to watch it, nothing is signalled.
 func Watch(ctx context.Context, dir string) <-chan struct{} {
-	dirs, inRepository := paths.UpToGitRoot(paths.Real(dir))
-	if !inRepository {
-		return nil
-	}
-	repo, err := openRepository(dirs[len(dirs)-1])
+	repo, err := repositoryAround(dir)
 	if err != nil {
 		return nil
 	}

@@ -50,6 +50,9 @@ func (s *Set) Budgets(changed []Skill, env survey.Env, of []*survey.Profile, plu
 	present, past := env, env
 	present.Installation = installation
 	past.Installation, _ = survey.NewInstallation(plugins, s.Then) // A plugin that is new was not installed.
+	if s.Revision.Head != nil {
+		present.Files = s.head()
+	}
 	past.Files = s.Revision.View()
 	presentNames := map[string]string{}
 	for _, skill := range changed {

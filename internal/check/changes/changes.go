@@ -8,8 +8,10 @@ import (
 	"strings"
 	"sync"
 
+	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/revision"
+	"skillbench/internal/base/tree"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -28,6 +30,7 @@ type Set struct {
 }
 
 // Since reads the layers of a snapshot at a revision. Layers outside of the repository are the same at both times.
+// For a range, the snapshot must be that of its head.
 func Since(opened *revision.Revision, now *layers.Snapshot) *Set {
 	then := now.At(layers.Revision{Dir: opened.Dir, Files: opened.Files}, opened.Paths()...)
 	place := paths.Place{Dir: opened.Dir, Home: now.Options().Home}
@@ -56,13 +59,25 @@ func touchedIn(opened *revision.Revision) map[string]bool {
 		touch(change.Path)
 	}
 	leadsToNoChange := func(link string) bool {
-		target := paths.Real(link)
+		target := opened.HeadView().Real(link)
 		return !touched[target] || !isInside(opened.Dir, target) || isInside(target, link)
 	}
 	for _, link := range slices.DeleteFunc(slices.Clone(opened.Links), leadsToNoChange) {
 		touch(link)
 	}
 	return touched
+}
+
+// head returns the files of Now.
+func (s *Set) head() tree.Tree { return s.Revision.HeadView() }
+
+// unified returns a diff whose heading names both times.
+func (s *Set) unified(oldName, name, from, to string) string {
+	when := " now"
+	if head := s.Revision.Head; head != nil {
+		when = " at " + head.Hash[:7]
+	}
+	return diff.Unified(oldName+" at "+s.Revision.Hash[:7], name+when, from, to)
 }
 
 // AsKnown returns a real path in the repository as the user knows it.
@@ -110,7 +125,7 @@ func (s *Set) Pairs() []Pair {
 	name := func(skill *model.Skill) string { return skill.Name }
 	path := func(skill *model.Skill) string { return skill.Path }
 	newPath := func(skill *model.Skill) string { return s.Renames()[realPath(skill)] }
-	presentPath := func(skill *model.Skill) string { return paths.Real(skill.Path) }
+	presentPath := func(skill *model.Skill) string { return s.head().Real(skill.Path) }
 	// The surest sign that two entries are one skill comes first.
 	for _, sign := range []struct{ then, now func(*model.Skill) string }{
 		{then: fullName, now: fullName},

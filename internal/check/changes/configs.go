@@ -22,8 +22,6 @@ import (
 	"skillbench/model"
 )
 
-var disk tree.Tree
-
 // config is a file from which an agent may take hooks, servers or permissions.
 type config struct {
 	// real is path with its links followed.
@@ -70,7 +68,7 @@ type surroundings struct {
 func (s *Set) survey() *surroundings {
 	found := &surroundings{Set: s, plugins: map[string]string{}, formerPlugins: map[string]string{}}
 	for _, p := range slices.Backward(localPlugins(s.Now)) {
-		found.plugins[paths.Real(p.Dir)] = p.Name
+		found.plugins[s.head().Real(p.Dir)] = p.Name
 	}
 	for _, p := range slices.Backward(localPlugins(s.Then)) {
 		found.formerPlugins[p.Name] = s.Revision.View().Real(p.Dir)
@@ -80,7 +78,8 @@ func (s *Set) survey() *surroundings {
 		if kind != noConfig && !isListed[file] {
 			isListed[file] = true
 			isNew := s.touched[file] && !s.Revision.View().Exists(found.formerPath(file))
-			found.configs = append(found.configs, config{path: file, real: paths.Real(file), kind: kind, isNew: isNew})
+			real := s.head().Real(file)
+			found.configs = append(found.configs, config{path: file, real: real, kind: kind, isNew: isNew})
 		}
 	}
 	for _, name := range s.Revision.Present {
@@ -90,7 +89,7 @@ func (s *Set) survey() *surroundings {
 		}
 	}
 	for _, file := range slices.Clone(found.configs) {
-		for _, named := range file.namedFiles() {
+		for _, named := range file.namedFiles(s.head()) {
 			add(named, wholeConfig)
 		}
 	}
@@ -180,11 +179,11 @@ func (s *surroundings) wentAlong(file string) bool {
 }
 
 // namedFiles returns the files of hooks and servers to which a manifest points.
-func (c config) namedFiles() []string {
+func (c config) namedFiles(view tree.Tree) []string {
 	if !plugin.IsManifestName(filepath.Base(c.path)) {
 		return nil
 	}
-	manifest, _ := parseConfig(c.path, textAt(disk, c.path)) // Grants tells of a manifest that cannot be read.
+	manifest, _ := parseConfig(c.path, textAt(view, c.path)) // Grants tells of a manifest that cannot be read.
 	var files []string
 	for _, part := range append([]*model.Value{manifest}, manifest.Get("plugins").List()...) {
 		for _, field := range part.Pairs() {

@@ -27,7 +27,7 @@ type CopyChange struct {
 // compare compares two versions of one copy, either of which may be nil. The names head the diff.
 func (s *Set) compare(oldName, name string, then, now *model.Skill) CopyChange {
 	c := CopyChange{then: versionOf(then), now: versionOf(now)}
-	c.Diff = diff.Unified(oldName+" at "+s.Revision.Hash[:7], name+" now", c.then.text, c.now.text)
+	c.Diff = s.unified(oldName, name, c.then.text, c.now.text)
 	c.Files = s.compareFiles(c.then.skill, c.now.skill)
 	c.takeNotes()
 	return c

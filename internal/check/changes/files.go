@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/diff"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tree"
@@ -45,8 +44,8 @@ func (s *Set) compareFiles(then, now *model.Skill) []File {
 			from += describeLink(s.Revision.View(), before.real)
 		}
 		if after.Refused != "" {
-			to += describeLink(disk, after.real)
-			if target := disk.Real(after.real); existed && isInPlace && target != after.real && s.touched[target] {
+			to += describeLink(s.head(), after.real)
+			if target := s.head().Real(after.real); existed && isInPlace && target != after.real && s.touched[target] {
 				to += "(what it leads to has changed)\n"
 			}
 		}
@@ -81,7 +80,7 @@ func (s *Set) diffOf(name, from, to string) string {
 	if known, isKnown := s.diffs.Load(key); isKnown {
 		return known.(string)
 	}
-	unified := diff.Unified(name+" at "+s.Revision.Hash[:7], name+" now", from, to)
+	unified := s.unified(name, name, from, to)
 	s.diffs.Store(key, unified)
 	return unified
 }

@@ -90,7 +90,7 @@ func (s *Set) Grants() []string {
 			continue
 		}
 		before, _ := file.read(s.Revision.View(), found.formerPath(file.path)) // All is new after an unreadable file.
-		after, err := file.read(disk, file.path)
+		after, err := file.read(s.head(), file.path)
 		lines := widenings(before, after)
 		if err != nil {
 			lines = []string{"cannot be read, so what it grants or bans is not known: " + err.Error()}
@@ -109,7 +109,7 @@ func (s *Set) Grants() []string {
 		switch {
 		case !s.Revision.View().Exists(former):
 			grants = append(grants, s.short(change.Path)+": new script "+runner)
-		case former == change.Path || textAt(s.Revision.View(), former) != textAt(disk, change.Path):
+		case former == change.Path || textAt(s.Revision.View(), former) != textAt(s.head(), change.Path):
 			grants = append(grants, s.short(change.Path)+": changed script "+runner)
 		}
 	}

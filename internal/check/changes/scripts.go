@@ -29,7 +29,7 @@ func (s *surroundings) scripts() map[string]string {
 		search.isPresent[filepath.Join(s.Revision.Dir, filepath.FromSlash(name))] = true
 	}
 	for _, file := range s.configs {
-		settings, _ := file.read(disk, file.path) // A file that cannot be read runs nothing.
+		settings, _ := file.read(s.head(), file.path) // A file that cannot be read runs nothing.
 		search.followSettings(settings, file.path, "that "+s.short(file.path)+" runs")
 	}
 	for _, name := range s.Revision.Present {
@@ -56,7 +56,7 @@ func (s *surroundings) scripts() map[string]string {
 	// The nearest reason for a script is found first.
 	for i := 0; i < len(search.unread); i++ {
 		file := search.unread[i]
-		code := commentLine().ReplaceAllString(textAt(disk, file), "")
+		code := commentLine().ReplaceAllString(textAt(s.head(), file), "")
 		search.follow(code, file, "that a hook or a server may reach through "+s.short(file), false)
 	}
 	for _, file := range owned {
@@ -82,11 +82,11 @@ func (s *surroundings) isLoaded(file string) bool {
 	}
 	_, inPlugin := s.pluginOf(file)
 	folder := path.Dir(inPlugin)
-	return (folder == "hooks" || folder == "bin" || loadedCode().MatchString(s.slashed(file))) && isScript(file)
+	return (folder == "hooks" || folder == "bin" || loadedCode().MatchString(s.slashed(file))) && s.isScript(file)
 }
 
-func isScript(file string) bool {
-	return hasScriptExtension(file) || filepath.Ext(file) == "" && strings.HasPrefix(textAt(disk, file), "#!")
+func (s *Set) isScript(file string) bool {
+	return hasScriptExtension(file) || filepath.Ext(file) == "" && strings.HasPrefix(textAt(s.head(), file), "#!")
 }
 
 func (s *scriptSearch) followSettings(settings []setting, from, runner string) {
@@ -119,7 +119,8 @@ func (s *scriptSearch) follow(text, from, runner string, isCommand bool) {
 	for _, name := range missingFrom(nil, names) {
 		for _, base := range bases {
 			file := filepath.Join(base, filepath.FromSlash(name))
-			if s.isPresent[file] && (isCommand && filepath.Ext(file) != ".md" || isScript(file)) && !paths.IsDir(file) {
+			isRun := s.isPresent[file] && (isCommand && filepath.Ext(file) != ".md" || s.isScript(file))
+			if isRun && !s.head().IsDir(file) {
 				s.reach(file, runner)
 			} else if isCommand && strings.Contains(name, "/") && s.touched[file] && !slices.Contains(bases, file) {
 				s.reachChangesIn(file, runner)
@@ -149,7 +150,7 @@ func moduleFiles(name, from string, isCommand bool) []string {
 // reachChangesIn takes a folder that a command names, such as a server's, for all the scripts in it.
 func (s *scriptSearch) reachChangesIn(dir, runner string) {
 	for _, change := range s.Revision.Changes {
-		if isInside(dir, change.Path) && s.isPresent[change.Path] && isScript(change.Path) {
+		if isInside(dir, change.Path) && s.isPresent[change.Path] && s.isScript(change.Path) {
 			s.reach(change.Path, runner)
 		}
 	}
@@ -160,9 +161,9 @@ func (s *scriptSearch) reach(file, runner string) {
 		return
 	}
 	s.runners[file] = runner
-	if real := paths.Real(file); real != file && isInside(s.Revision.Dir, real) {
+	if real := s.head().Real(file); real != file && isInside(s.Revision.Dir, real) {
 		s.reach(real, runner)
-	} else if real == file && isScript(file) {
+	} else if real == file && s.isScript(file) {
 		s.unread = append(s.unread, file)
 	}
 }

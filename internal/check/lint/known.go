@@ -56,7 +56,8 @@ func identity(d model.Diagnostic) string {
 // NewAmong returns the present findings that were not among those of the revision, wherever their lines,
 // files or skills have moved to.
 func NewAmong(found, known []model.Diagnostic, sets ...*changes.Set) []model.Diagnostic {
-	then, now := &side{lines: lineReader{view: sets[0].Revision.View()}}, &side{}
+	then := &side{lines: lineReader{view: sets[0].Revision.View()}}
+	now := &side{lines: lineReader{view: sets[0].Revision.HeadView()}}
 	// Of findings that are alike, the text of the line tells which one is new.
 	alike := map[string]int{}
 	for _, d := range found {

@@ -70,12 +70,20 @@ func Failure(err error) []widget.Row {
 	return []widget.Row{Labelled(Sign(model.Error), 2, draw.In(themes.Bad, err.Error()))}
 }
 
-// Diff shows a unified diff in colour.
+// Diff shows a unified diff in colour, with the changed words in reverse video.
 func Diff(lines []diff.Line) []widget.Row {
 	roles := map[diff.Kind]themes.Role{diff.Removed: themes.Bad, diff.Added: themes.Good, diff.Header: themes.Muted}
 	rows := make([]widget.Row, len(lines))
-	for i, line := range lines {
-		rows[i] = widget.Row{Line: draw.Marked(roles[line.Kind], line.Text, len(line.Text) > 1), Hang: 1}
+	for i, parts := range diff.Parts(lines) {
+		rows[i].Hang = 1
+		for n, part := range parts {
+			endsLine := n == len(parts)-1 && len(lines[i].Text) > 1
+			spans := draw.Marked(roles[lines[i].Kind], part.Text, endsLine)
+			if part.IsChanged {
+				spans = spans.With(draw.Reverse)
+			}
+			rows[i].Line = append(rows[i].Line, spans...)
+		}
 	}
 	return rows
 }

@@ -31,6 +31,7 @@ type arrangement struct {
 	grouped bool
 	// tallies counts the linter's findings, by path.
 	tallies map[string]lint.Tally
+	history *history
 }
 
 // section is a run of rows. All but the one section of an ungrouped list stand below a heading.
@@ -56,7 +57,14 @@ type listing struct {
 
 func (a arrangement) run(ctx context.Context) listing {
 	x := a.catalog.index()
-	matches := a.catalog.filter(ctx, a.search)
+	rest, wantsChanged := a.search.withoutChanged()
+	matches := a.catalog.filter(ctx, rest)
+	if wantsChanged {
+		matches = slices.DeleteFunc(matches, func(m match) bool {
+			_, hasChanged := a.history.of(m.entry)
+			return !hasChanged
+		})
+	}
 	a.sort(matches)
 	result := listing{count: len(matches), filtered: a.search.active(), hasOwn: x.hasOwn}
 	// Sections come in the order of their first rows, so the best match or the highest cost is at the top.

@@ -26,6 +26,16 @@ type search struct {
 
 func (s search) active() bool { return strings.TrimSpace(s.query) != "" }
 
+// withoutChanged takes out the word that asks for what has changed, which only the history knows.
+func (s search) withoutChanged() (rest search, wantsChanged bool) {
+	all := strings.Fields(s.query)
+	others := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return word == "changed" })
+	if s.inText || len(others) == len(all) {
+		return s, false
+	}
+	return search{query: strings.Join(others, " ")}, true
+}
+
 // namesPlugin reports whether names are matched, and so shown, as PLUGIN:NAME.
 func (s search) namesPlugin() bool { return !s.inText && strings.Contains(s.query, ":") }
 

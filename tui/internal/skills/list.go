@@ -76,6 +76,7 @@ func (l *list) nextArrangement() arrangement {
 		order:   l.order,
 		grouped: l.grouped[l.order],
 		tallies: l.host.Tallies(),
+		history: l.history,
 	}
 }
 

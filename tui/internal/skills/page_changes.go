@@ -23,6 +23,8 @@ import (
 type history struct {
 	// compared is the snapshot that was compared.
 	compared *layers.Snapshot
+	// asked is the name by which the revision was opened.
+	asked string
 	// since names the revision. Without one, failure says why.
 	since   string
 	failure error
@@ -36,15 +38,18 @@ type history struct {
 
 // readHistory falls back on the last commit where there is no main branch to compare with.
 func readHistory(snapshot *layers.Snapshot) *history {
-	set, err := app.Since(snapshot, "")
+	asked := ""
+	set, err := app.Since(snapshot, asked)
 	if err != nil {
-		set, err = app.Since(snapshot, "HEAD")
+		asked = "HEAD"
+		set, err = app.Since(snapshot, asked)
 	}
 	if err != nil {
 		return &history{failure: err}
 	}
 	h := &history{
 		compared:     snapshot,
+		asked:        asked,
 		since:        set.Revision.String(),
 		skills:       linting.ChangedSkills(set),
 		places:       map[string]int{},
@@ -66,6 +71,9 @@ func (t *Tab) followHistory() {
 	snapshot := t.host.Session().Snapshot()
 	pane.Latest(t.host, &t.comparing, func() *history { return readHistory(snapshot) }, func(h *history) {
 		t.list.history, t.viewer.history = h, h
+		if _, wantsChanged := t.list.search().withoutChanged(); wantsChanged {
+			t.list.rearrange()
+		}
 		if pages[t.viewer.turned].name == changesTitle {
 			t.show()
 		}
@@ -81,6 +89,13 @@ func (h *history) of(entry *layers.Entry) (skill changes.Skill, hasChanged bool)
 		return h.skills[at], true
 	}
 	return skill, false
+}
+
+func (h *history) revisionName() string {
+	if h == nil {
+		return ""
+	}
+	return h.asked
 }
 
 func keyOf(entry *layers.Entry) string {
@@ -138,10 +153,16 @@ func (r request) changesPage(context.Context) (page, error) {
 		return page{rows: append([]widget.Row{verdict}, r.otherChanges()...)}, nil
 	}
 	skill.CountTokens()
+	rows := changeRows(skill, " since "+r.history.since)
+	return page{rows: append(rows, r.otherChanges()...)}, nil
+}
+
+// changeRows tells what has happened to a skill, and ends with the diff.
+func changeRows(skill changes.Skill, since string) []widget.Row {
 	rows := []widget.Row{content.Say(
 		changeSigns[skill.Change].fact(),
 		draw.Text(", "+linting.Signed(skill.TokenDelta)+" tokens"),
-		draw.Muted(" since "+r.history.since),
+		draw.Muted(since),
 	)}
 	for _, note := range skill.Notes {
 		rows = append(rows, noteRow(note, slices.Contains(skill.Grants, note)))
@@ -150,7 +171,7 @@ func (r request) changesPage(context.Context) (page, error) {
 	if unified != "" {
 		rows = append(append(rows, widget.Row{}), content.Diff(diff.Split(unified))...)
 	}
-	return page{rows: append(rows, r.otherChanges()...)}, nil
+	return rows
 }
 
 func noteRow(note string, isGrant bool) widget.Row {

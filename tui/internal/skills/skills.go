@@ -57,6 +57,9 @@ type Tab struct {
 	// marked are names, in the order of marking.
 	marked    []string
 	comparing pane.Job
+	// review, if it is set, is shown in place of the list and the pages.
+	review    *review
+	reviewing pane.Job
 }
 
 // New returns the tab.
@@ -72,6 +75,9 @@ func (t *Tab) Selected() *layers.Entry { return t.list.selected() }
 
 // Select moves the cursor to a name, if that is listed.
 func (t *Tab) Select(name string) {
+	if !t.review.isOfDisk() || t.review.current().name != name {
+		t.review = nil
+	}
 	snapshot := t.host.Snapshot()
 	if skill, _ := snapshot.Lookup(name); skill != nil && t.list.catalog != nil {
 		t.list.goTo(func(e *layers.Entry) bool { return e.Skill.Name == skill.Name && !isDocument(e) })
@@ -100,6 +106,9 @@ func (t *Tab) selectFile(path string) {
 // Linted tells the tab that the host has new Tallies, as it has after every change to the files.
 func (t *Tab) Linted() {
 	t.followHistory()
+	if t.review.isOfDisk() {
+		t.compareRange()
+	}
 	if t.list.catalog != nil {
 		t.list.rearrange()
 	}
@@ -151,6 +160,9 @@ func (t *Tab) fitPanes() {
 	left, right := t.areas()
 	t.list.resize(left)
 	t.viewer.resize(right)
+	if t.review != nil {
+		t.review.resize(left, right)
+	}
 }
 
 func (t *Tab) show() {
@@ -166,6 +178,9 @@ func (t *Tab) show() {
 
 // Handler implements pane.Pane.
 func (t *Tab) Handler(a *action.Action) pane.Handler {
+	if t.review != nil {
+		return t.reviewHandler(a)
+	}
 	var focused pane.Handler
 	if t.split.Right {
 		focused = t.viewer.focusedHandler(a)
@@ -233,6 +248,10 @@ func (t *Tab) selectionHandler(a *action.Action) pane.Handler {
 	case action.SetInputs:
 		hasInputs := entry != nil && len(entry.Skill.Inputs()) > 0
 		return pane.When(hasInputs, func() { manage.AskInputs(t.host, entry.Skill.Inputs()) })
+	case action.ChooseRange:
+		return pane.Do(t.chooseRange)
+	case action.NextChange, action.PrevChange:
+		return pane.Do(func() { t.startReview(t.list.history.revisionName(), "") })
 	case action.TryTriggers:
 		return pane.Do(t.tryTriggers)
 	case action.RunSkill:
@@ -291,14 +310,20 @@ func (t *Tab) send(names []string, operator string) {
 
 // Typing implements pane.Pane.
 func (t *Tab) Typing() bool {
+	if t.review != nil {
+		return t.split.Right && t.review.pager.Typing()
+	}
 	return t.split.Right && t.viewer.pager.Typing() || !t.split.Right && t.list.typing
 }
 
 // Type implements pane.Pane.
 func (t *Tab) Type(msg tea.Msg) {
-	if t.split.Right {
+	switch {
+	case t.review != nil:
+		t.review.pager.Type(msg)
+	case t.split.Right:
 		t.viewer.pager.Type(msg)
-	} else {
+	default:
 		t.list.typeFilter(msg)
 	}
 }
@@ -310,6 +335,8 @@ func (t *Tab) Mouse(m pane.Mouse) {
 	switch {
 	case dragging:
 		t.layout()
+	case t.review != nil:
+		t.review.mouse(m)
 	case left.Contains(m.Point):
 		t.list.mouse(m)
 	case right.Contains(m.Point):
@@ -319,6 +346,9 @@ func (t *Tab) Mouse(m pane.Mouse) {
 
 // View implements pane.Pane.
 func (t *Tab) View() pane.Frame {
+	if t.review != nil {
+		return t.review.view(t.room.W, t.split.Right)
+	}
 	left := t.list.view(!t.split.Right, t.marked)
 	right := t.viewer.view(t.split.Right)
 	frame := pane.Frame{Block: draw.Beside(left.Block, right.Block), Cursor: left.Cursor}

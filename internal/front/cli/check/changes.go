@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,9 +29,11 @@ func changesCommand(c *command.Call) *cobra.Command {
 		Use:   "changes [REV] [PATH]",
 		Short: "Say how a branch changes the skills and the text that the model gets",
 		Long: "Compare the skills on disk with those at the git revision REV, by default the merge base with the " +
-			`main branch. "BRANCH..." is the merge base with another branch. It exits 0 whatever has changed.`,
+			`main branch. "BRANCH..." is the merge base with another branch. ` +
+			`"A..B" compares two commits, and "A...B" compares B with its merge base with A. It exits 0 whatever has changed.`,
 		Example: `  skillbench changes
   skillbench changes v1.2 --no-diff
+  skillbench changes v1.2..v1.3
   skillbench changes origin/develop... --format markdown`,
 		Args: c.TakesRevisionOrPath,
 	}
@@ -66,7 +69,7 @@ func (style changesStyle) print(c *command.Call, report linting.ChangesReport) {
 	}
 	c.Err.Warnings(report.Notes...)
 	skills := report.Direct()
-	c.Out.Line(console.Muted("Compared with "+report.Revision.String()+". "), console.Plain(report.Summary()))
+	c.Out.Line(console.Muted(report.Compared(strings.Clone)+" "), console.Plain(report.Summary()))
 	c.Out.Each(console.Warn("Not examined: "), report.NotExamined...)
 	for _, skill := range skills {
 		c.Out.Line()

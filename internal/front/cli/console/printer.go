@@ -150,12 +150,39 @@ func (p *Printer) Patch(unified string) {
 	}
 }
 
-// Diff prints a unified diff for a reader: in colour on a terminal, and everywhere with marks for control characters.
+// Diff prints a unified diff for a reader, with marks for control characters. A terminal also gets colour, and marks
+// on the changed words.
 func (p *Printer) Diff(unified string) {
 	roles := map[diff.Kind]themes.Role{diff.Removed: themes.Bad, diff.Added: themes.Good, diff.Header: themes.Muted}
-	for _, line := range diff.Split(p.redact(unified)) {
-		p.Line(In(roles[line.Kind], line.Text))
+	lines := diff.Split(p.redact(unified))
+	if !p.Terminal {
+		for _, line := range lines {
+			p.Line(In(roles[line.Kind], line.Text))
+		}
+		return
 	}
+	for i, parts := range diff.Parts(lines) {
+		var line strings.Builder
+		for _, part := range parts {
+			text := p.paint(In(roles[lines[i].Kind], part.Text))
+			if part.IsChanged {
+				text = p.markChanged(text, lines[i].Kind)
+			}
+			line.WriteString(text)
+		}
+		p.Raw(line.String() + "\n")
+	}
+}
+
+// markChanged sets off changed words in reverse video, or without colour in the brackets of git's word diff.
+func (p *Printer) markChanged(text string, kind diff.Kind) string {
+	switch {
+	case p.color:
+		return "\x1b[7m" + text + "\x1b[27m"
+	case kind == diff.Removed:
+		return "[-" + text + "-]"
+	}
+	return "{+" + text + "+}"
 }
 
 // Path returns a path as short as Place can make it.
