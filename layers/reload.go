@@ -170,7 +170,8 @@ func (s *Snapshot) At(revision Revision, differing ...string) *Snapshot {
 	options := s.options
 	options.Revision = Revision{Dir: paths.Real(revision.Dir), Files: revision.Files}
 	view, known := options.files(), s.tree
-	if known.partial {
+	// A skill of another revision would go on reading its resources from that one.
+	if known.partial || s.options.Revision.Files != nil {
 		known = &scan{}
 	}
 	scanner := newScanner(view, known, slices.Concat(differing, s.touched))

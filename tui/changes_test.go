@@ -43,7 +43,7 @@ func TestAPastCommitIsReviewedAndCannotBeEdited(t *testing.T) {
 	testkit.Must(t, os.RemoveAll(filepath.Join(dir, "skills", "gone")))
 	d := startIn(t, dir, 100, 30)
 	d.write(map[string]string{"skills/alpha/SKILL.md": testkit.Skill("alpha", "Be long. See [it](lost.md).")})
-	d.press("/ c h a n g e d").shows("alpha M").hides("beta").press("esc")
+	d.press("/ c h a n g e d").shows("alpha ! M").hides("beta").press("esc")
 	d.press("}").shows("→ the working tree", "M alpha").press("esc")
 	testkit.Commit(t, dir)
 	d.write(map[string]string{"skills/alpha/SKILL.md": testkit.Skill("alpha", "Not committed.")})

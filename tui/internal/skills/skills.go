@@ -77,6 +77,7 @@ func (t *Tab) Selected() *layers.Entry { return t.list.selected() }
 func (t *Tab) Select(name string) {
 	if !t.review.isOfDisk() || t.review.current().name != name {
 		t.review = nil
+		t.fitPanes()
 	}
 	snapshot := t.host.Snapshot()
 	if skill, _ := snapshot.Lookup(name); skill != nil && t.list.catalog != nil {
@@ -119,9 +120,11 @@ func (t *Tab) Place() pane.Place { return t.viewer.place() }
 
 func (t *Tab) areas() (left, right draw.Rect) {
 	// In a wide window the list takes half, which gives its rows room for descriptions.
-	const narrowest, wideWindow = 37, 120
+	const narrowest, narrowestInReview, wideWindow = 37, 30, 120
 	width := max(narrowest, t.room.W*40/100)
-	if t.room.W >= wideWindow {
+	if t.review != nil {
+		width = max(narrowestInReview, t.room.W/4)
+	} else if t.room.W >= wideWindow {
 		width = t.room.W / 2
 	}
 	return t.split.Layout(draw.Rect{W: t.room.W, H: t.room.H}, width)
