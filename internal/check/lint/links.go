@@ -17,6 +17,7 @@ func checkLinks(s *subject, p *page) {
 	if p.isSample() || strings.HasPrefix(strings.ToUpper(p.relative), "CHANGELOG") {
 		return
 	}
+	checkAnchors(s, p)
 	seen, reported := map[string]bool{}, 0
 	for _, link := range p.refs.Links {
 		target, isFile := fileOf(link)

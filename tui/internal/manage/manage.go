@@ -28,6 +28,7 @@ const NoSelection = "no skill is selected; move the cursor to the row of a skill
 // Host is what a Manager needs of the root model.
 type Host interface {
 	GuessHost
+	RenameHost
 	Edit(at pane.Place)
 	Select(name string)
 }
@@ -53,7 +54,7 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	case action.Restore:
 		restore := func() (authoring.Outcome, error) { return m.author(s).Restore("") }
 		return pane.Do(func() { m.run(restore, nil) })
-	case action.Override, action.Move, action.Delete, action.Declare:
+	case action.Override, action.Move, action.Delete, action.Declare, action.Extract:
 		if entry == nil {
 			return pane.Handler{Blocked: NoSelection}
 		}
@@ -65,6 +66,8 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	}
 	bundled := entry.Layer == layers.Bundled
 	switch a {
+	case action.Extract:
+		return pane.Do(func() { m.OfferSections(entry.Skill) })
 	case action.Override:
 		override := func() { m.Override(entry.Skill, nil) }
 		return pane.Unless(entry.Layer == layers.Project, "this skill is in the project already", override)

@@ -45,6 +45,7 @@ func newCommand(c *command.Call) *cobra.Command {
 // Commands are the commands of this group.
 var Commands = []command.Maker{
 	deleteCommand,
+	extractCommand,
 	initCommand,
 	lspCommand,
 	newCommand,

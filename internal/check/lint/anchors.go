@@ -1,0 +1,72 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/rule"
+	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+	"skillbench/model"
+)
+
+// unwrittenAnchor matches the anchors that work without a heading, and those that only show the form of a link.
+var unwrittenAnchor = work.LazyRegexp(`^(|top|readme|l\d+(-l\d+)?|anchor|heading|section)$|[{}<>$/=]`)
+
+// checkAnchors reports the links to a heading that the page itself, or another page of the skill, does not have.
+func checkAnchors(s *subject, p *page) {
+	known, seen := map[string][]string{}, map[string]bool{}
+	for _, link := range p.refs.Links {
+		anchor := markdown.Anchor(link.Text)
+		if anchor == "" || unwrittenAnchor().MatchString(anchor) || seen[link.Text] || len(seen) == mostPerRule {
+			continue
+		}
+		file, _, _ := strings.Cut(link.Text, "#")
+		anchors, isRead := known[file]
+		if !isRead {
+			anchors = s.anchorsAt(p, link)
+			known[file] = anchors
+		}
+		if anchors == nil || slices.Contains(anchors, strings.TrimPrefix(anchor, "user-content-")) {
+			continue
+		}
+		seen[link.Text] = true
+		message := "the link to " + link.Text + " is dead: there is no such heading" + words.Hint(anchor, anchors)
+		found := p.inBody(link.Offset, link.Text).Finding(rule.LinkDead, message).
+			WithRemedy("write the anchor of a heading of that file, or add the missing heading")
+		// A reference is often a page of a website, whose anchors follow other rules than GitHub's.
+		if !p.isMain() {
+			found = found.WithSeverity(model.Info)
+		}
+		p.report(found, link.Text)
+	}
+}
+
+// anchorsAt returns the anchors of the page that a link leads to. It returns nil if that is no page of the skill.
+func (s *subject) anchorsAt(p *page, link markdown.Ref) []string {
+	if strings.HasPrefix(link.Text, "#") {
+		return anchorsOf(p.body)
+	}
+	target, isFile := fileOf(link)
+	if !isFile || !markdown.IsFile(target) {
+		return nil
+	}
+	relative, _ := s.reaches(p, target)
+	if relative == "SKILL.md" && s.OwnsFolder() {
+		return anchorsOf(s.page.body)
+	}
+	data, err := s.ReadResource(relative)
+	if err != nil {
+		return nil
+	}
+	text, _ := textfile.Decode(data)
+	return anchorsOf(text)
+}
+
+func anchorsOf(text string) []string {
+	sections := markdown.Sections(text, frontmatter.Parse(text).BodyLine)
+	return append(markdown.Slugs(sections), markdown.ExplicitAnchors(text)...)
+}
