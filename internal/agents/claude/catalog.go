@@ -107,6 +107,7 @@ func (l *loader) buildCatalog() {
 		return
 	}
 	v.Catalog.Frame, v.Catalog.CostOf = frameCost(v, listings, s), l.costOf
+	v.Catalog.Gap = len("\n")
 	for _, listed := range listings {
 		v.Catalog.Offered = append(v.Catalog.Offered, listed.skill)
 	}

@@ -8,6 +8,7 @@ import (
 
 var facts = survey.Facts{
 	ProjectMark: ".codex",
+	PolicyFile:  policyFile,
 	Commands: strings.Fields(`agent approvals apps compact diff exit experimental feedback fork init logout mcp
 		mention model new permissions personality plan prompts quit resume review skill-creator
 		skill-installer skills status undo`),

@@ -55,13 +55,14 @@ func parse(c *survey.Copy, text string) {
 	readPolicy(c)
 }
 
+const policyFile = "agents/openai.yaml"
+
 // readPolicy reads the file beside a skill that can keep the skill from the model.
 func readPolicy(c *survey.Copy) {
-	const file = "agents/openai.yaml"
-	data, _ := c.ReadBeside(file)
+	data, _ := c.ReadBeside(policyFile)
 	fields, _ := frontmatter.ParseYAML(string(data), 1)
 	if allowed, given := fields.Get("policy", "allow_implicit_invocation").Bool(); given && !allowed {
-		c.MakeManual(0, file)
+		c.MakeManual(0, policyFile)
 	}
 }
 

@@ -19,6 +19,8 @@ type Catalog struct {
 	// Offered are the copies that the catalog would list if it had no budget, and Frame is what it costs besides them.
 	Offered []*Copy
 	Frame   int
+	// Gap is the part of Frame that each of those copies adds.
+	Gap int
 	// CostOf returns what one of those copies costs if its description has at most longest characters.
 	// It is nil for an agent with no known budget.
 	CostOf func(c *Copy, longest int) int

@@ -19,6 +19,8 @@ type Facts struct {
 	// Commands are the slash commands and skills that the agent brings.
 	Commands []string
 	Settings Settings
+	// PolicyFile is the file beside a skill that makes it manual-only, for an agent that ignores ManualKey.
+	PolicyFile string
 	// Keys says what the agent does with each key of the frontmatter, and under OtherKeys with any other.
 	Keys map[string]KeyFact
 }

@@ -51,25 +51,35 @@ func Budget(view *survey.View) *BudgetReport {
 			report.Losers = append(report.Losers, c.Name)
 		}
 	}
-	if catalog.CostOf != nil {
-		report.Over = max(0, report.Needed-catalog.Budget)
-	}
-	if report.Over > 0 {
-		report.FittingLength = sort.Search(longest, func(length int) bool {
-			return catalog.Demand(length+1) > catalog.Budget
-		})
-	}
+	report.fit(catalog, longest)
 	for _, c := range view.Skills {
 		if report.FittingLength > 0 && !c.Manual && utf8.RuneCountInString(c.Description) > report.FittingLength {
 			report.TooLong = append(report.TooLong, c.Name)
 		}
 	}
-	if report.FittingLength > 0 {
-		report.chooseFewest(catalog, longest)
-	}
 	report.ReadsNoneInPlace = len(view.Skills) == 0 && view.Env.Installation == nil
 	report.Summary = report.inWords(view)
 	return report
+}
+
+// Fewest names the fewest descriptions that would make a catalog fit at length characters each.
+// No description has more than longest.
+func Fewest(catalog survey.Catalog, longest int) (names []string, length int) {
+	report := BudgetReport{Needed: catalog.Needed()}
+	report.fit(catalog, longest)
+	return report.Shorten, report.ShortenTo
+}
+
+// fit works out how far a catalog is over its budget, and which lengths would fit.
+func (r *BudgetReport) fit(catalog survey.Catalog, longest int) {
+	if catalog.CostOf == nil || r.Needed <= catalog.Budget {
+		return
+	}
+	r.Over = r.Needed - catalog.Budget
+	r.FittingLength = sort.Search(longest, func(length int) bool { return catalog.Demand(length+1) > catalog.Budget })
+	if r.FittingLength > 0 {
+		r.chooseFewest(catalog, longest)
+	}
 }
 
 // chooseFewest picks the descriptions that save most, until they save enough, and then leaves them as long as it can.

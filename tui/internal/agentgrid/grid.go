@@ -21,6 +21,7 @@ type Host interface {
 	Agents() pane.Agents
 	Copy(what, text string)
 	Edit(at pane.Place)
+	Reload(then func())
 }
 
 // Tab is the Agents tab.
@@ -178,6 +179,8 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		if !t.detail.open {
 			return pane.Unless(t.survey == nil, unread, t.openRequest)
 		}
+	case action.FitBudget:
+		return pane.Unless(t.survey == nil, unread, t.openBudget)
 	case action.VerifyAgent:
 		if agent := t.verifier.running; agent != nil {
 			return pane.Handler{Blocked: agent.Name + " is still being verified"}
