@@ -209,12 +209,13 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 // onTheWinner are the actions whose file the view decides. One that is typed ahead of the view waits for it.
 var onTheWinner = []*action.Action{
 	action.Edit, action.EditOutside, action.Override, action.Move, action.Delete, action.Rename, action.Declare,
+	action.Extract,
 }
 
 // onlyForSkills are the actions that mean nothing for an instruction file or a subagent.
 var onlyForSkills = []*action.Action{
 	action.Override, action.Move, action.Delete, action.Rename, action.Declare, action.AcceptGuess, action.Export,
-	action.SetInputs, action.RunSkill, action.Mark, action.SendLayered, action.SendPiped,
+	action.SetInputs, action.RunSkill, action.Mark, action.SendLayered, action.SendPiped, action.Extract,
 }
 
 func (t *Tab) perform(a *action.Action) {
