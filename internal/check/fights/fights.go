@@ -76,13 +76,18 @@ func Find(ctx context.Context, s *layers.Snapshot, standing []*model.Skill) List
 	})
 	if len(standing) > 0 {
 		skills := ownSkills(s)
+		instructions := make([]*orders.Text, len(standing))
+		for i, file := range standing {
+			instructions[i] = library.Orders(file)
+		}
 		withFiles := make([][]result, len(skills))
 		each(ctx, len(skills), func(i int) {
-			read := tension.Read // Orders that are needed once are not kept.
+			var text *orders.Text
 			if isShared[skills[i]] {
-				read = library.Orders
+				text = library.Orders(skills[i])
+			} else {
+				text = tension.ReadAgainst(skills[i], instructions) // Orders that are needed once are not kept.
 			}
-			text := read(skills[i])
 			for _, file := range standing {
 				c := candidate{first: file, second: skills[i], cause: Instructions, why: file.Name + " is always on"}
 				withFiles[i] = append(withFiles[i], c.compare(rulings, library.Orders(file), text))
