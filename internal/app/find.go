@@ -97,7 +97,7 @@ func Since(s *layers.Snapshot, name string) (*changes.Set, error) {
 	return changes.Since(opened, s), nil
 }
 
-// checkoutOf returns a path in the repository that is meant: the first that was named, or else the current folder.
+// CheckoutOf returns a path in the repository that is meant: the first that was named, or else the current folder.
 func CheckoutOf(s *layers.Snapshot) string {
 	options := s.Options()
 	named := slices.Concat([]string{options.Path, options.Manifest}, options.Projects, []string{"."})

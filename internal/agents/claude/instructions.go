@@ -44,22 +44,22 @@ func (b *builder) outermostFirst() []string {
 func (b *builder) startingDocuments() []*document {
 	cwd := b.view.Env.Dir
 	all := slices.Concat(
-		b.load(survey.Instructions, ofOrganization, filepath.Join(b.managed, "CLAUDE.md")),
+		b.load(ofOrganization, filepath.Join(b.managed, "CLAUDE.md")),
 		b.startingRules(ofOrganization, filepath.Join(b.managed, ".claude", "rules"), cwd),
-		b.load(survey.Instructions, ofUser, filepath.Join(b.config, "CLAUDE.md")),
+		b.load(ofUser, filepath.Join(b.config, "CLAUDE.md")),
 		b.startingRules(ofUser, filepath.Join(b.config, "rules"), cwd),
 	)
 	dirs := b.outermostFirst()
 	byFolder := make([][]*document, len(dirs))
 	for i, dir := range dirs {
 		byFolder[i] = slices.Concat(
-			b.load(survey.Instructions, ofProject, filepath.Join(dir, "CLAUDE.md")),
-			b.load(survey.Instructions, ofProject, filepath.Join(dir, ".claude", "CLAUDE.md")),
+			b.load(ofProject, filepath.Join(dir, "CLAUDE.md")),
+			b.load(ofProject, filepath.Join(dir, ".claude", "CLAUDE.md")),
 		)
 		if rules := filepath.Join(dir, ".claude", "rules"); filepath.Dir(rules) != b.config {
 			byFolder[i] = append(byFolder[i], b.startingRules(ofProject, rules, dir)...)
 		}
-		local := b.load(survey.Instructions, ofCheckout, filepath.Join(dir, "CLAUDE.local.md"))
+		local := b.load(ofCheckout, filepath.Join(dir, "CLAUDE.local.md"))
 		byFolder[i] = append(byFolder[i], local...)
 		if b.setup.instructionFiles == bothKindsOfFile {
 			byFolder[i] = append(byFolder[i], b.loadAgentsFiles(dir)...)
@@ -73,7 +73,7 @@ func (b *builder) startingDocuments() []*document {
 func (b *builder) loadAgentsFiles(dir string) (documents []*document) {
 	for _, name := range agentsFiles {
 		if file := filepath.Join(dir, name); filepath.Dir(file) != b.config {
-			documents = append(documents, b.load(survey.Instructions, ofProject, file)...)
+			documents = append(documents, b.load(ofProject, file)...)
 		}
 	}
 	return documents
@@ -151,8 +151,8 @@ func (b *builder) noteUnread() {
 }
 
 // load returns a file and then what it imports, less all that the request has already.
-func (b *builder) load(kind survey.PartKind, whose owner, path string) []*document {
-	d := b.open(kind, whose, path)
+func (b *builder) load(whose owner, path string) []*document {
+	d := b.open(survey.Instructions, whose, path)
 	if d == nil {
 		return nil
 	}

@@ -194,9 +194,9 @@ func (b *builder) addNested(file string, byModel bool) {
 	dirs := paths.Ancestors(filepath.Dir(file))
 	for _, dir := range slices.Backward(dirs[:max(0, slices.Index(dirs, cwd))]) {
 		own := slices.Concat(
-			b.load(survey.Instructions, ofProject, filepath.Join(dir, "CLAUDE.md")),
-			b.load(survey.Instructions, ofProject, filepath.Join(dir, ".claude", "CLAUDE.md")),
-			b.load(survey.Instructions, ofCheckout, filepath.Join(dir, "CLAUDE.local.md")),
+			b.load(ofProject, filepath.Join(dir, "CLAUDE.md")),
+			b.load(ofProject, filepath.Join(dir, ".claude", "CLAUDE.md")),
+			b.load(ofCheckout, filepath.Join(dir, "CLAUDE.local.md")),
 		)
 		documents = append(documents, own...)
 		if !slices.ContainsFunc(b.waiting, func(d *document) bool { return d.base == dir }) {

@@ -192,3 +192,11 @@ func IssueOfRuling(r ruling.Ruling) protocol.Issue {
 	}
 	return issue
 }
+
+// SettleReport is the JSON of a change to a ruling.
+type SettleReport struct {
+	authoring.Outcome
+	Ruling  ruling.Ruling `json:"ruling"`
+	Diff    string        `json:"diff"`
+	Written bool          `json:"written"`
+}

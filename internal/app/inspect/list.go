@@ -57,6 +57,7 @@ type Listing struct {
 	Ignored []string `json:"ignored"`
 }
 
+// CopyOf describes where a copy lies.
 func CopyOf(c layers.Copy) Copy {
 	return Copy{Layer: string(c.Layer), Root: c.Root, Path: c.Skill.Path}
 }

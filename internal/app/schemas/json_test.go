@@ -61,6 +61,7 @@ var reports = []report{
 	of[lint.Rule]("lint --explain"),
 	of[inspect.Listing]("list"),
 	of[inspect.AgentListing]("list --agent"),
+	of[composing.SettleReport]("settle"),
 	of[composing.MatrixReport]("matrix"),
 	of[composing.PartnersReport]("matrix --skill"),
 	of[app.PluginsReport]("plugins"),

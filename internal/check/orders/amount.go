@@ -21,6 +21,11 @@ type amount struct {
 
 func (a *amount) excludes(other *amount) bool { return a.most < other.least || other.most < a.least }
 
+// differsFrom reports whether two amounts count the same thing, and ask for different numbers. Either may be nil.
+func (a *amount) differsFrom(other *amount) bool {
+	return a != nil && other != nil && a.unit == other.unit && (a.least != other.least || a.most != other.most)
+}
+
 // isLongText reports whether the amount asks for a text that nobody would call short. It may be nil.
 func (a *amount) isLongText() bool {
 	const longText = 300
@@ -52,8 +57,7 @@ func amountIn(tokens []token) (*amount, []token) {
 			continue
 		}
 		a, end := &amount{least: t.value, most: t.value}, start+1
-		isRange := end+1 < len(tokens) && (tokens[end].spells("-") || tokens[end].spells("to") || tokens[end].spells("or")) &&
-			tokens[end+1].is(number)
+		isRange := end+1 < len(tokens) && hasWord(tokens[end:end+1], "-", "to", "or") && tokens[end+1].is(number)
 		if isRange {
 			a.most, end = tokens[end+1].value, end+2
 		}
@@ -77,7 +81,7 @@ func isNumbered(t token) bool {
 	return t.lower == "step" || t.lower == "phase" || t.lower == "section" || t.lower == "stage" || t.lower == "tier"
 }
 
-// readUnit finds what the number counts: a measure, or else the last word of the phrase after it, or the word before it.
+// readUnit finds what the number counts: a measure, or the end of the phrase after it, or the word before it.
 func (a *amount) readUnit(tokens []token, start, end int) int {
 	const longestPhrase = 3
 	for limit := min(len(tokens), end+longestPhrase); end < limit && !a.isMeasure; end++ {

@@ -22,7 +22,7 @@ func (c comparison) clash(a, b *Order) (Clash, string) {
 		return Quantities, a.amount.unit
 	default:
 		ours, theirs := rivalChoices(a, b)
-		if ours != nil && (lengthsClash(a, b) || lengthsClash(b, a)) && ours.set.topic == "length" {
+		if ours != nil && ours.set.topic == "length" && (lengthsClash(a, b) || lengthsClash(b, a)) {
 			return Alternatives, ours.name
 		}
 		if ours != nil && choicesClash(a, b, ours.set) && !c.first.wants(theirs) && !c.second.wants(ours) {
@@ -35,15 +35,15 @@ func (c comparison) clash(a, b *Order) (Clash, string) {
 // opposed reports a ban that covers a demand. A text that takes both sides itself does so for different moments.
 func opposed(ban, demand *Order, banning, demanding *Text) (Clash, string) {
 	term := ban.covers(demand)
-	if term == "" || ban.isSoft && demand.isSoft || !ban.isOutright || !demand.isOutright {
+	if term == "" || ban.isSoft && demand.isSoft || !ban.isOutright || !demand.isOutright || demand.isExclusive {
 		return "", ""
 	}
-	isFirm := ban.strength == stressed || ban.isSetOff || strings.Contains(ban.Text, "NOT")
-	if ban.Action != "" && isFirm || strings.HasPrefix(ban.Text, "**") {
+	if ban.Action != "" && (ban.isFirm() || ban.isSetOff) || strings.HasPrefix(ban.Text, "**") {
 		return Opposed, term
 	}
 	for _, i := range banning.byTerm()[term] {
-		if own := &banning.Orders[i]; !own.Forbids && own.Line != ban.Line && own.Condition == "" && ban.covers(own) != "" {
+		own := &banning.Orders[i]
+		if !own.Forbids && own.Line != ban.Line && own.Condition == "" && ban.covers(own) != "" {
 			return "", ""
 		}
 	}
@@ -57,18 +57,18 @@ func opposed(ban, demand *Order, banning, demanding *Text) (Clash, string) {
 
 // covers returns the term on which a ban turns, if all that it says is said by a demand too. Otherwise it returns "".
 func (o *Order) covers(demand *Order) string {
-	if o.amount != nil || o.isNarrowed || !demand.says(o.scope) {
+	// A ban "in code or comments" holds in all code.
+	isEverywhere := slices.ContainsFunc(o.scope, isWhole) && strings.Contains(strings.ToLower(o.Object), " or ")
+	if o.amount != nil || o.isNarrowed || !isEverywhere && !demand.says(o.scope) {
 		return ""
 	}
 	if o.action != "" && o.action != demand.action {
 		return ""
 	}
-	isAboutAll := !slices.ContainsFunc(slices.Concat(o.things...), func(term string) bool {
-		return !isWhole(term) && term != o.action
-	})
-	if o.action != "" && isAboutAll {
+	if o.action != "" && o.isAboutAll() {
 		// Most verbs mean too many things to clash alone, unless they have the same object.
-		isPlain := theLexicon().concepts[o.action].isPlain
+		// A ban without an object, such as "Do not ask", mostly speaks of one step, unless it is stressed.
+		isPlain := demand.meansPlainly() && (o.Object != "" || o.isFirm() || o.action != "ask")
 		if isPlain || o.things != nil && slices.EqualFunc(o.things, demand.things, slices.Equal) {
 			return o.action
 		}
@@ -81,6 +81,21 @@ func (o *Order) covers(demand *Order) string {
 	return ""
 }
 
+// isAboutAll reports whether the order's objects leave its action as wide as it is without them.
+func (o *Order) isAboutAll() bool {
+	narrowsIt := func(term string) bool { return !isWhole(term) && term != o.action }
+	return !slices.ContainsFunc(slices.Concat(o.things...), narrowsIt)
+}
+
+func (o *Order) isFirm() bool { return o.strength == stressed || strings.Contains(o.Text, "NOT") }
+
+// meansPlainly reports whether the order's action is one that means the same in any text.
+func (o *Order) meansPlainly() bool {
+	known := theLexicon().concepts[o.action]
+	isItsObject := func(term string) bool { return isWhole(term) || strings.Contains(known.objects, term) }
+	return known.isPlain && (known.objects == "" || o.things == nil || slices.ContainsFunc(o.things[0], isItsObject))
+}
+
 // coversThing is covers for one of the ban's objects.
 func (o *Order) coversThing(thing []string, demand *Order) string {
 	named := specific(thing)
@@ -88,7 +103,7 @@ func (o *Order) coversThing(thing []string, demand *Order) string {
 		return ""
 	}
 	head := named[len(named)-1]
-	if o.action == "" && demand.action == head && weight(head) > 1.5 || len(named) > 1 && demand.Action == "have" {
+	if o.action == "" && demand.action == head && weight(head) == telling || len(named) > 1 && demand.Action == "have" {
 		return head // as in "No edits" against "Edit the file"
 	}
 	isItsObject := slices.ContainsFunc(demand.things, func(wanted []string) bool {
@@ -97,8 +112,9 @@ func (o *Order) coversThing(thing []string, demand *Order) string {
 	// "No tests" forbids writing them, and says nothing against deleting them.
 	isWanted := o.action != "" || demand.action == ""
 	// One word alone may mean another thing in each text, unless it is a known subject or all that both orders name.
-	isSure := weight(head) > 1 || len(named) > 1 || o.action != "" && !isCommon(o.action) ||
-		o.Action != "" && len(o.terms) == 1 && len(demand.things) == 1 && len(demand.things[0]) == 1
+	isKnownSubject := isConcept(head) || weight(head) == telling
+	isAllTheyName := o.Action != "" && len(o.terms) == 1 && len(demand.things) == 1 && len(demand.things[0]) == 1
+	isSure := isKnownSubject || isAllTheyName || len(named) > 1 || o.action != "" && !isCommon(o.action)
 	if isItsObject && isWanted && isSure {
 		return head
 	}
@@ -107,7 +123,8 @@ func (o *Order) coversThing(thing []string, demand *Order) string {
 
 // says reports whether the order has each of some terms that narrows a subject.
 func (o *Order) says(terms []string) bool {
-	return !slices.ContainsFunc(terms, func(term string) bool { return !isWhole(term) && !slices.Contains(o.terms, term) })
+	isLacking := func(term string) bool { return !isWhole(term) && !slices.Contains(o.terms, term) }
+	return !slices.ContainsFunc(terms, isLacking)
 }
 
 func isWhole(term string) bool { return theLexicon().rolesOfStems[term]&wholeThing != 0 }
@@ -124,8 +141,12 @@ func specific(terms []string) []string { return slices.DeleteFunc(slices.Clone(t
 
 // saysAll reports whether some terms include all the specific ones among others.
 func saysAll(terms, others []string) bool {
-	return !slices.ContainsFunc(others, func(term string) bool { return !isCommon(term) && !slices.Contains(terms, term) })
+	isLacking := func(term string) bool { return !isCommon(term) && !slices.Contains(terms, term) }
+	return !slices.ContainsFunc(others, isLacking)
 }
+
+// turns are the terms for one turn of a conversation.
+var turns = []string{"messag", "round", "turn", "respons"}
 
 // localUnits measure something that each text has its own of, such as a command's time or a share of a sum.
 var localUnits = []string{"ms", "second", "minut", "hour", "day", "%"}
@@ -140,15 +161,24 @@ func quantitiesClash(a, b *Order) bool {
 	}
 	if ours.isMeasure {
 		isDemanded := func(o *Order) bool { return o.isOutright || o.amount.least != o.amount.most }
-		return ours.per == theirs.per && isDemanded(a) && isDemanded(b) && haveOneSubject(a.subject(), b.subject(), true)
+		return ours.per == theirs.per && isDemanded(a) && isDemanded(b) &&
+			haveOneSubject(a.subject(), b.subject(), true)
 	}
 	// A count is a rule if it is a range, a bound or a rate. Otherwise it may only count what a step has at hand.
 	isRule := func(o *Order) bool {
 		return o.amount.least != o.amount.most || o.amount.per != "" || o.amount.isPace
 	}
-	hasOneAction := a.action == b.action || a.Action == "" || b.Action == ""
+	isAnyAction := func(o *Order) bool {
+		return o.Action == "" && (o.amount.per != "" || o.amount.isPace || o.amount.isCapped)
+	}
+	hasOneAction := a.action == b.action || isAnyAction(a) || isAnyAction(b)
 	isOne := func(o *Order) bool { return o.amount.most == 1 && (o.isOutright || o.isSetOff && o.Action != "") }
-	if isCommon(ours.unit) || !(isRule(a) && (isRule(b) || isOne(b)) || isRule(b) && isOne(a)) {
+	areRules := isRule(a) && (isRule(b) || isOne(b)) || isRule(b) && isOne(a)
+	if isCommon(ours.unit) || !areRules {
+		return false
+	}
+	isPerTurn := func(per string) bool { return per == "" || slices.Contains(turns, per) }
+	if ours.per != theirs.per && (!isPerTurn(ours.per) || !isPerTurn(theirs.per)) {
 		return false
 	}
 	if isConcept(ours.unit) && ours.unit != "option" && ours.unit != "test" {
@@ -159,7 +189,8 @@ func quantitiesClash(a, b *Order) bool {
 
 // lengthsClash sets a long text against an order to be short that is about everything.
 func lengthsClash(long, short *Order) bool {
-	isLong := long.amount.isLongText() || long.isOutright && slices.Contains(long.terms, "long") && long.namesOnlyOutput()
+	saysLong := long.isOutright && slices.Contains(long.terms, "long") && long.namesOnlyOutput()
+	isLong := saysLong || long.amount.isLongText()
 	return isLong && short.isOutright && short.amount == nil && short.isAboutAllOutput()
 }
 
@@ -189,7 +220,7 @@ func choicesClash(a, b *Order, set *choiceSet) bool {
 	if !set.isLoose {
 		return len(ours) == 0 || len(theirs) == 0 || haveOneSubject(ours, theirs, true)
 	}
-	return haveOneSubject(ours, theirs, set.domain != model.Density && set.domain != model.Voice)
+	return haveOneSubject(ours, theirs, set.domain != model.Voice)
 }
 
 // subject returns the specific terms of an order and of its label, less its alternatives and its unit.
@@ -205,7 +236,12 @@ func haveOneSubject(ours, theirs []string, needsName bool) bool {
 	if len(ours) == 0 || len(theirs) == 0 {
 		return !needsName && len(ours)+len(theirs) == 0
 	}
-	return saysAll(ours, theirs) || saysAll(theirs, ours)
+	if len(ours) > len(theirs) {
+		ours, theirs = theirs, ours
+	}
+	// One familiar word, such as "directory", makes no subject of two orders that say more.
+	isTelling := len(ours) > 1 || len(theirs) < 3 || weight(ours[0]) > ordinary
+	return isTelling && saysAll(theirs, ours)
 }
 
 // wants reports whether any order of the text asks for an alternative.

@@ -3,7 +3,6 @@ package orders
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -120,149 +119,11 @@ func (c comparison) eachCandidate(ours []int32, theirs map[string][]int32, visit
 	}
 }
 
-// weight is the higher, the likelier it is that two orders which share a term disagree about it.
-func weight(term string) float64 {
-	if known, isKnown := theLexicon().weights[term]; isKnown {
-		return known
-	}
-	return 0.8
-}
-
-// judge scores two orders by what they share and by how they differ.
+// judge scores two orders, and says whether they clash.
 func (c comparison) judge(a, b *Order) Pair {
-	pair := Pair{First: a, Second: b}
-	var shared, heaviest float64
-	for _, term := range a.terms {
-		if slices.Contains(b.terms, term) {
-			// A term that many orders of the two texts have says less of these two.
-			rarity := 1 / (1 + 0.08*math.Log(float64(len(c.first.byTerm()[term])*len(c.second.byTerm()[term]))))
-			share := weight(term) * rarity * a.prominence(term) * b.prominence(term)
-			if shared += share; share > heaviest {
-				heaviest, pair.Topic = share, term
-			}
-		}
-	}
-	if shared > 0 && sharePhrase(a, b) {
-		shared += 0.6
-	}
-	for _, term := range slices.Concat(a.label, a.title) {
-		if slices.Contains(b.terms, term) || slices.Contains(b.label, term) || slices.Contains(b.title, term) {
-			shared += 0.15 * weight(term)
-		}
-	}
-	switch rival, _ := rivalChoices(a, b); {
-	case rival != nil:
-		pair.Score = 1.6 * (shared + 0.6)
-		for _, o := range []*Order{a, b} {
-			if o.amount.isLongText() {
-				pair.Score += 1 + math.Log10(o.amount.least)/4
-			}
-		}
-	case a.Forbids && b.Forbids:
-		pair.Score = 0.15 * shared
-	case a.Forbids:
-		pair.Score = (0.6 + 3*a.shareSaidBy(b)) * shared
-	case b.Forbids:
-		pair.Score = (0.6 + 3*b.shareSaidBy(a)) * shared
-	default:
-		// Two demands that share many words most likely agree.
-		pair.Score = 0.45 * min(shared, 2.2)
-		if a.isLimit() != b.isLimit() {
-			pair.Score = 1.2 * shared
-		}
-	}
-	if a.amount != nil && b.amount != nil && a.amount.unit == b.amount.unit && *a.amount != *b.amount {
-		difference := 1.2
-		if a.amount.excludes(b.amount) {
-			difference = 2.4
-		}
-		pair.Score = max(pair.Score, difference*(shared+0.3))
-	}
-	pair.Score *= a.sureness() * b.sureness()
-	var about string
-	pair.Clash, about = c.clash(a, b)
-	pair.Topic = cmp.Or(about, pair.Topic)
-	return pair
-}
-
-// isLimit reports whether a demand asks for little of its object.
-func (o *Order) isLimit() bool {
-	return o.amount != nil && o.amount.isCapped || slices.Contains(o.terms, theLexicon().sparing)
-}
-
-// sharePhrase reports whether two terms follow each other in both orders, as "line numbers" do.
-func sharePhrase(a, b *Order) bool {
-	for i := 1; i < len(a.terms); i++ {
-		if at := slices.Index(b.terms, a.terms[i]); at > 0 && b.terms[at-1] == a.terms[i-1] {
-			return true
-		}
-	}
-	return false
-}
-
-// shareSaidBy returns how much of a ban a demand says too, from 0 to 1. A ban on more than that is a narrower one.
-func (o *Order) shareSaidBy(demand *Order) float64 {
-	best := 0.0
-	things := o.things
-	if things == nil {
-		things = [][]string{nil}
-	}
-	for _, thing := range things {
-		var said, all float64
-		count := func(term string, share float64) {
-			if all += share * weight(term); slices.Contains(demand.terms, term) {
-				said += share * weight(term)
-			}
-		}
-		if o.action != "" {
-			count(o.action, 1)
-		}
-		for _, term := range thing {
-			count(term, 1)
-		}
-		for _, term := range o.scope {
-			count(term, 0.5)
-		}
-		best = max(best, said/max(all, 0.1))
-	}
-	return best * best
-}
-
-// prominence is highest for the term that an order is about, and lowest for one in an aside.
-func (o *Order) prominence(term string) float64 {
-	if term == o.action {
-		return 1
-	}
-	for _, thing := range o.things {
-		switch {
-		case !slices.Contains(thing, term):
-		case thing[len(thing)-1] == term:
-			return 0.9
-		default:
-			return 0.65
-		}
-	}
-	return 0.45
-}
-
-// sureness is the higher, the more an order looks like a standing rule.
-func (o *Order) sureness() float64 {
-	sureness := [...]float64{fragment: 0.7, plain: 1, stressed: 1.25}[o.strength]
-	if o.Condition != "" {
-		sureness *= 0.65
-	}
-	if o.isSetOff {
-		sureness *= 1.2
-	}
-	if o.amount != nil && o.strength == fragment {
-		sureness *= 1.3
-	}
-	// A long order has many words by which it meets others by chance, and one of two words says too little.
-	const fewestBytes = 14
-	if len(o.Text) < fewestBytes {
-		sureness *= 0.5
-	}
-	return sureness / math.Pow(float64(max(3, len(o.terms))), 0.15)
+	e := c.evidenceOn(a, b)
+	clash, about := c.clash(a, b)
+	return Pair{First: a, Second: b, Clash: clash, Topic: cmp.Or(about, e.topic), Score: e.score()}
 }
 
 // describe names the pair's topic, which until then is the term that it turns on, and lists the words to mark.

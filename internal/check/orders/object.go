@@ -50,6 +50,13 @@ func (s *sentence) readObject(order *Order, tokens []token) {
 		}
 	}
 	endThing()
+	if order.things == nil && order.Object != "" {
+		for _, t := range s.premise {
+			if t.isTerm() {
+				order.note(t, s.passage.text)
+			}
+		}
+	}
 	if order.action == "run" && len(order.things) == 1 && theLexicon().concepts[order.things[0][0]].isPlain {
 		// To run `git commit` is to commit.
 		order.action, order.things = order.things[0][0], nil
@@ -70,7 +77,8 @@ func (o *Order) note(t token, text string) {
 		return
 	}
 	o.terms, o.spellings = append(o.terms, t.term), append(o.spellings, text[t.start:t.end])
-	if t.choice != nil && !(t.isCited && t.choice.set.isLoose && t.choice.set.domain != model.Craft) {
+	// In a quotation, a word such as "short" chooses nothing, while the name of a tool or a format still does.
+	if t.choice != nil && (!t.isCited || !t.choice.set.isLoose || t.choice.set.domain == model.Craft) {
 		o.choices = append(o.choices, t.choice)
 	}
 }

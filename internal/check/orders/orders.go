@@ -33,17 +33,22 @@ type Order struct {
 	spellings []string
 	// label holds the terms of the label before the order, and title those of the heading above it.
 	label, title []string
-	choices      []*choice
-	amount       *amount
-	strength     strength
+	// passage holds the terms of all the orders in its paragraph or list item.
+	passage  []string
+	choices  []*choice
+	amount   *amount
+	strength strength
 	// isSoft is set for a preference, which leaves room for its opposite.
 	isSoft bool
 	// isOutright is set for a ban that says never, not, no or avoid, and for a demand that has a verb or a must.
 	isOutright bool
 	// isNarrowed is set if the order holds only for some of its objects, as in "questions that the code answers".
 	isNarrowed bool
+	// isExclusive is set for a demand with "only", which limits its action more than it asks for it.
+	isExclusive bool
 	// isSetOff is set for an order that opens a list item or stands in bold, as rules do.
-	isSetOff bool
+	isSetOff           bool
+	isInHeadingOrTable bool
 }
 
 // strength says how sure it is that a text is an order.
@@ -155,6 +160,9 @@ func (o *Order) markPivots(pivots map[string]bool) {
 	if o.amount != nil {
 		pivots[o.amount.unit] = true
 	}
+	if o.action == "ask" {
+		pivots["approv"] = true // Waiting until the user approves is asking.
+	}
 	if slices.Contains(o.terms, "short") {
 		pivots["word"] = true // A number of words may ask for a long text.
 	}
@@ -201,6 +209,7 @@ func appendOrders(found []Order, p passage, tokens []token) []Order {
 	if isAnswer || strings.HasPrefix(p.text, "~~") || strings.HasPrefix(p.text, "'") {
 		return found
 	}
+	first := len(found)
 	s := sentence{passage: p}
 	s.forbidding = s.forbidding || isMarkedWrong
 	for start := 0; start < len(tokens); {
@@ -228,7 +237,24 @@ func appendOrders(found []Order, p passage, tokens []token) []Order {
 		}
 		start, s.isLater, s.forbidding = end, true, false
 	}
+	shareTerms(found[first:])
 	return found
+}
+
+// shareTerms tells each order of a passage what the whole passage speaks of.
+func shareTerms(orders []Order) {
+	const mostTerms = 40
+	var all []string
+	for _, order := range orders {
+		for _, term := range order.terms {
+			if len(orders) > 1 && len(all) < mostTerms && !slices.Contains(all, term) {
+				all = append(all, term)
+			}
+		}
+	}
+	for i := range orders {
+		orders[i].passage = all
+	}
 }
 
 // termsOf returns the terms of the words that say something of a subject, each once.

@@ -124,7 +124,8 @@ func TestManyIH(t *testing.T) {
 }
 
 func TestWorkGrowsInStepWithTheText(t *testing.T) {
-	for _, unit := range []string{"Be brief. ", "- Never commit.\n", "ask, ", "a: ", "\"", "Be brief.\n", "do not ", "](", "tab "} {
+	units := []string{"Be brief. ", "- Never commit.\n", "ask, ", "a: ", "\"", "Be brief.\n", "do not ", "](", "tab "}
+	for _, unit := range units {
 		t.Run(fmt.Sprintf("%q", unit), func(t *testing.T) {
 			read(unit) // The vocabularies are indexed once.
 			testkit.GrowsInStep(t, 400, func(size int) func() {

@@ -130,7 +130,8 @@ func (o *outline) read(line string, number int) {
 		o.readQuoted(strings.TrimLeft(text, "> "), number)
 	case isItem:
 		o.start(content, number, indent, item)
-	case o.open.text == "" || len(o.open.text) > longestPassage || strings.HasPrefix(text, "**") || words.HasAnySuffix(o.open.text, ":", ":**"):
+	case o.open.text == "" || len(o.open.text) > longestPassage,
+		strings.HasPrefix(text, "**") || words.HasAnySuffix(o.open.text, ":", ":**"):
 		o.start(text, number, indent, paragraph)
 	default:
 		o.open.breaks = append(o.open.breaks, len(o.open.text)+1)
@@ -248,7 +249,8 @@ func (o *outline) close() {
 		o.visit(p)
 	}
 	below := p.setting
-	isBoldLabel := strings.HasPrefix(p.text, "**") && strings.Count(p.text, "**") == 2 && strings.HasSuffix(p.text, "**")
+	isBoldLabel := strings.HasPrefix(p.text, "**") && strings.HasSuffix(p.text, "**") &&
+		strings.Count(p.text, "**") == 2
 	leadsIn := words.HasAnySuffix(p.text, ":", ":**") || isBoldLabel
 	if leadsIn {
 		below = o.reader.under(below, p.text[strings.LastIndex(p.text, ". ")+1:])

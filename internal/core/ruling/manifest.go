@@ -42,9 +42,9 @@ func parseLine(value *frontmatter.Value, side string) (Line, error) {
 	kept := Kept{Name: skill + file, Text: value.Get("text").String(), Digest: value.Get("digest").String()}
 	switch {
 	case (skill == "") == (file == ""):
-		return Line{}, fmt.Errorf("it needs either skill: or file: below %s:", side)
+		return Line{}, fmt.Errorf("it needs either skill: or file: below the key %s", side)
 	case keyOf(kept.Text) == "" && kept.Digest == "":
-		return Line{}, fmt.Errorf("it needs the words of the line, as text: below %s:", side)
+		return Line{}, fmt.Errorf("it needs the words of the line, as text: below the key %s", side)
 	}
 	return Line{Skill: kept.Name, Text: kept.Text, IsInstructions: file != "", Kept: kept}, nil
 }

@@ -182,9 +182,10 @@ func (t *Tab) matchesView(area draw.Rect) draw.Block {
 	rows = append(rows, t.try.list.View(width, func(i, width int) draw.Line {
 		match, role := report.Skills[i], themes.Blue
 		place := t.try.placeOf(i)
-		if place == 1 {
+		switch place {
+		case 1:
 			role = themes.Good
-		} else if place == 0 {
+		case 0:
 			return slices.Concat(
 				column(draw.Muted("-"), placeWidth), column(draw.Text(match.Name), nameWidth),
 				draw.Line{draw.Space(2), draw.In(themes.Warn, "does not match this request")}).Clip(width)

@@ -116,23 +116,15 @@ func parseLine(written string) (tension.Line, error) {
 	return tension.Line{Path: written[:colon], Line: number}, nil
 }
 
-// settleReport is the JSON of a change to a ruling.
-type settleReport struct {
-	authoring.Outcome
-	Ruling  ruling.Ruling `json:"ruling"`
-	Diff    string        `json:"diff"`
-	Written bool          `json:"written"`
-}
-
 func applyRuling(c *command.Call, change authoring.RulingChange, isDryRun bool) error {
-	report := settleReport{Outcome: change.Outcome, Ruling: change.Ruling, Diff: change.Diff(c.Out.Place.Short)}
+	report := composing.SettleReport{Outcome: change.Outcome, Ruling: change.Ruling, Diff: change.Diff(c.Out.Place.Short)}
 	if !isDryRun {
 		if _, err := change.Apply(os.Getenv); err != nil {
 			return err
 		}
 		report.Written = true
 	}
-	command.Print(c, report, func(c *command.Call, report settleReport) {
+	command.Print(c, report, func(c *command.Call, report composing.SettleReport) {
 		if !report.Written {
 			c.Out.Diff(report.Diff)
 			c.Out.Aside("This was a dry run, and nothing was written.")

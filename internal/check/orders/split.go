@@ -40,7 +40,6 @@ func clausesOf(tokens []token) []clause {
 		}
 		if start < i {
 			clauses = append(clauses, clause{tokens: tokens[start:i], joint: joint})
-			joint = ""
 		}
 		start, joint = next, newJoint
 	}
