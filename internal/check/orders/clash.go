@@ -107,12 +107,12 @@ func (o *Order) coversThing(thing []string, demand *Order) string {
 		return head // as in "No edits" against "Edit the file"
 	}
 	isItsObject := slices.ContainsFunc(demand.things, func(wanted []string) bool {
-		return wanted[len(wanted)-1] == thing[len(thing)-1] || len(thing) > 1 && saysAll(wanted, thing)
+		return wanted[len(wanted)-1] == thing[len(thing)-1] || len(named) > 1 && saysAll(wanted, thing)
 	})
 	// "No tests" forbids writing them, and says nothing against deleting them.
 	isWanted := o.action != "" || demand.action == ""
 	// One word alone may mean another thing in each text, unless it is a known subject or all that both orders name.
-	isKnownSubject := isConcept(head) || weight(head) == telling
+	isKnownSubject := weight(head) == telling || head == "test"
 	isAllTheyName := o.Action != "" && len(o.terms) == 1 && len(demand.things) == 1 && len(demand.things[0]) == 1
 	isSure := isKnownSubject || isAllTheyName || len(named) > 1 || o.action != "" && !isCommon(o.action)
 	if isItsObject && isWanted && isSure {
@@ -210,7 +210,7 @@ func choicesClash(a, b *Order, set *choiceSet) bool {
 	offersSeveral := func(o *Order) bool {
 		return len(slices.DeleteFunc(slices.Clone(o.choices), func(c *choice) bool { return !isOfSet(c) })) > 1
 	}
-	if !a.isOutright || !b.isOutright || offersSeveral(a) || offersSeveral(b) {
+	if set.topic == "extent" || !a.isOutright || !b.isOutright || offersSeveral(a) || offersSeveral(b) {
 		return false
 	}
 	if set.topic == "pace" && a.action == b.action && theLexicon().concepts[a.action].isPlain {

@@ -72,7 +72,9 @@ func (s *sentence) readClause(c clause, start int, before *Order) (order Order, 
 	}
 	isBareBan := order.Forbids && order.strength == plain && !hasVerb && !c.tokens[start].spells("never")
 	// ", not a wall of text" and "without tests" speak only of what the order before them is about.
-	isAfterthought := c.joint == "without" || !hasVerb && c.tokens[start].spells("not") && order.Forbids
+	isDont := strings.HasPrefix(strings.ToLower(s.written(c.tokens[start:start+1])), "do")
+	isBareNot := c.tokens[start].spells("not") && (!hasVerb || !isDont)
+	isAfterthought := c.joint == "without" || isBareNot && order.Forbids
 	isName := hasVerb && isTitle(c.tokens) && (s.form == heading || len(c.tokens) <= 3 && order.action != "")
 	order.isOutright = (hasVerb || subject != nil || isBareBan) && !isAfterthought && !isName && s.form != tableRow
 	if c.tokens[start].spells("doesn't") && !followsBan && c.joint != "" {
@@ -97,14 +99,24 @@ func (s *sentence) readClause(c clause, start int, before *Order) (order Order, 
 // onlySeemsAnOrder reports whether a clause has the words of a plain demand or ban, and means something else.
 // Rest are the words after its verb.
 func onlySeemsAnOrder(order Order, clause, subject, rest []token) bool {
-	if order.Forbids {
-		return order.Action == "" && hasWord(clause, "needed", "necessary") // as in "No migration needed"
+	if clause[0].spells("skip") {
+		return true // It mostly speaks of a step.
+	}
+	if order.Forbids && order.Action == "" {
+		return hasWord(clause, "needed", "necessary") // as in "No migration needed"
+	}
+	if order.Forbids && len(subject) > 0 && subject[0].shapes(preposition) {
+		return true // "Before approval, it must not commit" holds only for a while.
+	}
+	if len(clause) > 1 && clause[0].spells("never") && !clause[0].isCapital && clause[1].isCapital {
+		return clause[1].is(verb) // In "never Edit for new files", the verb is a tool's name.
 	}
 	if !theLexicon().concepts[order.action].isPlain {
 		return false
 	}
-	// "The heading should clarify it", "Ask what could fail" and "Commit format" demand no such action.
-	return len(termsOf(subject)) > 0 || len(rest) > 0 && slices.ContainsFunc(nonObjects, rest[0].spells)
+	// "Subagents must not ask", "Ask what could fail" and "Commit format" say nothing of the reader's own action.
+	isAnother := func(t token) bool { return t.isTerm() && !slices.Contains(namesOfTheWork, t.lower) || t.spells("they") }
+	return slices.ContainsFunc(subject, isAnother) || len(rest) > 0 && slices.ContainsFunc(nonObjects, rest[0].spells)
 }
 
 func hasWord(tokens []token, spellings ...string) bool {

@@ -28,19 +28,22 @@ func (s *sentence) readObject(order *Order, tokens []token) {
 			order.things, thing = append(order.things, thing), nil
 		}
 	}
-	for _, t := range tokens {
+	for i, t := range tokens {
 		switch {
 		case t.spells("(") || t.spells("e.g"):
 			isAside = true
 		case t.spells(")"):
 			isAside = false
 		case t.shapes(preposition) && !t.spells("of") && !isAside:
-			isScope = isScope || thing != nil || order.things != nil || order.action != ""
+			// Some verbs reach their object through a preposition, as "default to" does.
+			isScope = isScope || i > 0 || !slices.Contains(reachingVerbs, order.Action)
 		case t.spells(",") || t.spells("or") || t.spells("and"):
 			endThing()
 		case !t.isTerm():
 		case isAside:
+			choices := order.choices
 			order.note(t, s.passage.text)
+			order.choices = choices // An aside chooses nothing.
 		case isScope:
 			order.scope = append(order.scope, t.term)
 			order.note(t, s.passage.text)
@@ -78,7 +81,8 @@ func (o *Order) note(t token, text string) {
 	}
 	o.terms, o.spellings = append(o.terms, t.term), append(o.spellings, text[t.start:t.end])
 	// In a quotation, a word such as "short" chooses nothing, while the name of a tool or a format still does.
-	if t.choice != nil && (!t.isCited || !t.choice.set.isLoose || t.choice.set.domain == model.Craft) {
+	isPartOfWord := t.isJoined && t.choice != nil && t.choice.set.topic == "length" // as in "long-running"
+	if t.choice != nil && !isPartOfWord && (!t.isCited || !t.choice.set.isLoose || t.choice.set.domain == model.Craft) {
 		o.choices = append(o.choices, t.choice)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"skillbench/internal/base/words"
 )
 
 // sentence is the reading of one sentence of a passage, clause by clause.
@@ -42,7 +44,7 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 			s.forbidding = true
 		case isLabel && len(c.tokens) <= 3 && lead.shapes(ban):
 			s.forbidding, s.label = true, termsOf(c.tokens) // as in "Banned fonts: …"
-		case lead.shapes(conditional):
+		case lead.shapes(conditional), i == 0 && len(clauses) > 1 && isPremise(c.tokens, clauses[1].tokens):
 			condition, s.premise = s.written(c.tokens), c.tokens
 			// A condition that follows its orders holds for them too.
 			for n := first; n < len(found) && c.joint != ";"; n++ {
@@ -70,6 +72,13 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 	return found
 }
 
+// isPremise reports whether a sentence's first clause is a condition without an "if", as in "User wants a fix: …" and
+// "During planning, never commit".
+func isPremise(first, second []token) bool {
+	isWish := len(first) > 1 && first[0].spells("user") && hasWord(first[1:2], "wants", "asks", "says", "needs")
+	return isWish || hasWord(first[:1], "before", "during", "after") && second[0].shapes(negator)
+}
+
 // limitEarlierBans passes on to the bans of a sentence what a later clause says about them all.
 func (s *sentence) limitEarlierBans(earlier []Order, c clause, later Order) {
 	if len(earlier) == 0 || !earlier[len(earlier)-1].Forbids {
@@ -81,7 +90,7 @@ func (s *sentence) limitEarlierBans(earlier []Order, c clause, later Order) {
 		last.Condition = "without " + s.written(c.tokens) // "Never push without a review" forbids only some pushes.
 	case c.joint == "or" && later.Forbids:
 		// In "Do not edit or rename the headings until asked", both verbs have that object and that condition.
-		hasOwnObject := later.isNarrowed || !later.isAboutAll()
+		hasOwnObject := later.isNarrowed || later.scope != nil || !later.isAboutAll()
 		last.isNarrowed = last.isNarrowed || len(earlier) == 1 && last.Object == "" && hasOwnObject
 		for i := range earlier {
 			earlier[i].Condition = cmp.Or(earlier[i].Condition, later.Condition)
@@ -91,10 +100,10 @@ func (s *sentence) limitEarlierBans(earlier []Order, c clause, later Order) {
 
 // isMisread reports whether the clause at an index only looks like an order, as the clauses around it show.
 func (s *sentence) isMisread(clauses []clause, i int, order Order, before *Order) bool {
-	if i > 0 && (before == nil || !before.isOutright) && isContinued(clauses[i-1], clauses[i], order) {
+	if (before == nil || !before.isOutright) && !opensSentence(clauses, i) || clauses[i].joint == "(" && !order.Forbids {
 		return true
 	}
-	if order.Object != "" || s.form == heading {
+	if order.Object != "" || s.form == heading && i == 0 {
 		return false
 	}
 	nextJoint := ""
@@ -104,18 +113,25 @@ func (s *sentence) isMisread(clauses []clause, i int, order Order, before *Order
 	if order.Forbids {
 		return nextJoint == ":" // Its objects follow the colon.
 	}
-	// A lone verb is a label, as in "Fix: …".
-	return strings.ContainsAny(clauses[i].joint+nextJoint, ":;")
+	// A lone verb is a label, as in "Fix: …", or one of a list of words.
+	return words.HasAnySuffix(s.text, ":", ":**") && nextJoint == "" && order.action != "ask" ||
+		clauses[i].joint == "," && (nextJoint == "," || nextJoint == "or") ||
+		strings.ContainsAny(clauses[i].joint+nextJoint, ":;")
 }
 
-// isContinued reports whether a clause that looks like an order more likely goes on with the statement before it, as in
-// "Reviewers read the diff and commit it".
-func isContinued(before, c clause, order Order) bool {
-	isOpening := before.tokens[0].shapes(conditional | preposition | opener)
-	if order.Forbids {
-		return order.Action == "" && len(before.tokens) >= longestLabel && !isOpening
+// opensSentence reports whether only a short label or an opening phrase stands before the clause at an index. After
+// anything else, a clause more likely goes on with a statement, as in "Reviewers read the diff and commit it".
+func opensSentence(clauses []clause, i int) bool {
+	const mostBefore = 2
+	if i == 0 || i > mostBefore {
+		return i == 0
 	}
-	return !isOpening && (c.joint == "," || c.joint == "and" || c.joint == "or")
+	before, joint := clauses[i-1].tokens, clauses[i].joint
+	isOpening := before[0].shapes(conditional|opener) && joint != "and" && joint != "or" ||
+		before[0].shapes(preposition) && joint == ","
+	isLabel := len(before) < longestLabel && !before[0].is(article|negator) && joint != "and" && joint != "or" &&
+		(joint != "," || clauses[i].tokens[0].is(negator))
+	return (isOpening || isLabel) && opensSentence(clauses, i-1)
 }
 
 // awaitedApproval reads "until the user approves" as an order to ask.

@@ -83,7 +83,7 @@ const (
 	// commonWords occur in orders on any subject, so two orders that share one have little in common.
 	commonWords = `user code file work task skill step run check output result project change time case name section
 		agent tool read start end follow list report present content item part point make state provide review
-		context information data type value process approach issue problem text response write use go set show find
+		context information optional data type value process approach issue problem text response write use go set show find
 		keep look first next line rule mode default current existing multiple single full main key high low right
 		simple clear note example reference pattern source detail number order format form call return pass fail
 		load open log level system feature design function implementation instruction document product message
@@ -91,14 +91,16 @@ const (
 )
 
 // narrowingWords say that an order holds for only some of the things that it names.
-var narrowingWords = []string{"that", "which", "what", "whose", "you", "it", "them", "these", "again", "default"}
+var narrowingWords = []string{"that", "which", "what", "whose", "you", "it", "them", "this", "these", "again", "default"}
 
 // nonObjects show that the verb before them is a noun, or is aimed at the reader's own mind.
-var nonObjects = strings.Fields(`format ordering order style message messages convention conventions rule rules
+var nonObjects = strings.Fields(`to for subject subjects format ordering order style message messages convention conventions rule rules
 	strategy mode history type types what whether why yourself`)
 
 // namesOfTheWork are what a text calls the whole of its work.
 var namesOfTheWork = strings.Fields(`skill review reviewer audit analysis agent command workflow mode operate`)
+
+var reachingVerbs = strings.Fields(`aim default go stick write`)
 
 // unstemmed are words that share a stem with a word of another meaning.
 var unstemmed = strings.Fields(`approval batching capital commitment comprehension confirmation conversation detail
@@ -106,7 +108,7 @@ var unstemmed = strings.Fields(`approval batching capital commitment comprehensi
 
 // idioms are read as other words.
 var idioms = map[string]string{
-	"absolute paths": "filepath", "all caps": "uppercase", "apply changes": "edit", "apply fixes": "edit",
+	"all caps": "uppercase", "apply changes": "edit", "apply fixes": "edit",
 	"apply the changes": "edit", "apply the fixes": "edit", "are not part of": "banned in", "as long as": "if",
 	"at a time": "singly", "at least": "min", "at most": "max", "at once": "together", "at the same time": "together",
 	"be sure to": "always", "bullet point": "bullets", "bullet points": "bullets", "camel case": "camelcase",
@@ -129,7 +131,7 @@ var idioms = map[string]string{
 	"no need to": "not", "not allowed": "banned", "not permitted": "banned", "off limits": "banned",
 	"one at a time": "1 singly", "one by one": "1 singly", "only if": "if", "only when": "when", "or fewer": "max",
 	"or less": "max", "or more": "min", "out of scope": "banned", "pull request": "pr", "pull requests": "pr",
-	"rather than": ", not", "relative paths": "filepath", "remember to": "always", "roll back": "rollback",
+	"rather than": ", not", "remember to": "always", "roll back": "rollback",
 	"second person": "secondperson", "sentence case": "sentencecase", "shouldn't": "should not",
 	"sign off": "approval", "single letter": "1 character", "single quotes": "singlequote", "snake case": "snakecase",
 	"so that": "because", "spend words": "be concise ;", "stay away from": "avoid", "step by step": "stepwise",
@@ -173,12 +175,12 @@ var concepts = []concept{
 	{words: "test", domain: model.Process, isBroad: true},
 	{words: "mock stub fake", isPlain: true},
 	{words: "delete remove erase strip", isBroad: true},
-	{words: "explain explanation justify rationale", domain: model.Density},
+	{words: "explain explanation justify rationale", domain: model.Density, isBroad: true},
 	{words: "announce preamble narrate narration", domain: model.Density, isPlain: true},
-	{words: "summary summarize recap", domain: model.Density, isPlain: true},
+	{words: "summary summarize recap", domain: model.Density},
 	{words: "hedge hedging caveat disclaimer", domain: model.Voice},
 	{words: "praise compliment flatter", domain: model.Voice},
-	{words: "guess speculate assume assumption"},
+	{words: "guess speculate assume assumption", isBroad: true},
 	{words: "suggest propose recommend recommendation suggestion", isBroad: true},
 	{words: "heading header headline"},
 	{words: "font typeface typography"},
@@ -186,11 +188,11 @@ var concepts = []concept{
 	{words: "animate animation motion"},
 	{words: "character char letter"},
 	{words: "hypothesis hypotheses theory"},
-	{words: "option alternative variant variation"},
+	{words: "option alternative variant variation", isBroad: true},
 	{words: "run execute"},
 	{words: "response respond reply answer"},
 	{words: "user human"},
-	{words: "dependency library"},
+	{words: "dependency library", isBroad: true},
 	{words: "attribution trailer"},
 	{words: "filepath filename"},
 	{words: "bold bolding boldface"},
@@ -249,6 +251,7 @@ var choiceSets = []choiceSet{
 	{topic: "browser-tool", choices: "playwright cypress puppeteer selenium", domain: model.Craft},
 	{topic: "type-checker", choices: "mypy pyright ty", domain: model.Craft},
 	{topic: "selectors", choices: "getbyrole/semantic testid xpath", domain: model.Craft, isLoose: true},
+	{topic: "paths", choices: "absolute relative", domain: model.Craft, isLoose: true},
 	{topic: "corners", choices: "rounded/pill sharp/square", domain: model.Craft, isLoose: true},
 	{topic: "diagrams", choices: "mermaid ascii plantuml graphviz", domain: model.Craft, isLoose: true},
 	{topic: "format", choices: "json yaml toml xml csv markdown html", domain: model.Craft, isLoose: true},
