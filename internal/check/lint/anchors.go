@@ -35,8 +35,7 @@ func checkAnchors(s *subject, p *page) {
 		}
 		seen[link.Text] = true
 		message := "the link to " + link.Text + " is dead: there is no such heading" + words.Hint(anchor, anchors)
-		found := p.inBody(link.Offset, link.Text).Finding(rule.LinkDead, message).
-			WithRemedy("write the anchor of a heading of that file, or add the missing heading")
+		found := p.inBody(link.Offset, link.Text).Finding(rule.AnchorDead, message)
 		// A reference is often a page of a website, whose anchors follow other rules than GitHub's.
 		if !p.isMain() {
 			found = found.WithSeverity(model.Info)
