@@ -51,7 +51,10 @@ func TestTheBudgetIsFittedInOneSave(t *testing.T) {
 
 func TestCodexGetsAPolicyForAManualSkill(t *testing.T) {
 	files := map[string]string{".git/HEAD": "", ".agents/skills/a/SKILL.md": skill("a", "Body.")}
-	d := start(t, files).resize(140, 30).press("3 h h h h h l b").shows("that Codex").press("m ctrl+s")
+	files[".agents/skills/b/SKILL.md"] = skill("b", "Body.")
+	files[".agents/skills/b/agents/openai.yaml"] = "# Kept.\npolicy:\n  allow_implicit_invocation: true\n"
+	d := start(t, files).resize(140, 30).press("3 h h h h h l b").shows("that Codex").press("m j m ctrl+s")
+	d.fileHolds(".agents/skills/b/agents/openai.yaml", "# Kept.\npolicy:\n  allow_implicit_invocation: false\n")
 	d.fileHolds(".agents/skills/a/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n")
 	d.fileHolds(".agents/skills/a/SKILL.md", files[".agents/skills/a/SKILL.md"]).shows("none of your descriptions")
 }

@@ -92,21 +92,43 @@ func (t *Table) edit(data []byte, row Row) (edited []byte, err error) {
 		if strings.TrimSpace(row.Description) == "" {
 			return nil, errors.New("its description is empty; type one, or make the skill manual-only")
 		}
-		if data, err = setKey(data, "description", row.Description); err != nil {
+		text, _ := textfile.Decode(data)
+		file := textfile.Open(data)
+		if err := frontmatter.Parse(text).Set(&file, row.Description, "description"); err != nil {
+			return nil, err
+		}
+		if data, err = file.Encode(); err != nil {
 			return nil, err
 		}
 	}
 	if row.IsManual && t.Agent.PolicyFile == "" {
-		return setKey(data, survey.ManualKey, "true")
+		parse := func(text string) (*frontmatter.Document, error) { return frontmatter.Parse(text), nil }
+		return setBool(data, parse, "true", survey.ManualKey)
 	}
 	return data, nil
 }
 
-func setKey(data []byte, key, value string) ([]byte, error) {
+// setBool writes true or false without quotes, since some agents ignore a quoted one, or drop its skill.
+func setBool(
+	data []byte, parse func(text string) (*frontmatter.Document, error), value string, path ...string,
+) ([]byte, error) {
 	text, _ := textfile.Decode(data)
-	file := textfile.Open(data)
-	if err := frontmatter.Parse(text).Set(&file, value, key); err != nil {
+	document, err := parse(text)
+	if err != nil {
 		return nil, err
+	}
+	// Set quotes what would not be read as text, so a word that the file lacks marks the place of the value.
+	mark := "mark"
+	for strings.Contains(text, mark) {
+		mark += "x"
+	}
+	file := textfile.Open(data)
+	if err := document.Set(&file, mark, path...); err != nil {
+		return nil, err
+	}
+	fill := strings.NewReplacer(`"`+mark+`"`, value, "'"+mark+"'", value, mark, value)
+	for i, line := range file.Lines {
+		file.Lines[i].Text = fill.Replace(line.Text)
 	}
 	return file.Encode()
 }
@@ -120,16 +142,10 @@ func planPolicy(set *changeset.Set, path string) error {
 	if err != nil {
 		return err
 	}
-	text, _ := textfile.Decode(before)
-	document, err := frontmatter.AsDocument(text)
+	after, err := setBool(before, frontmatter.AsDocument, "false", "policy", "allow_implicit_invocation")
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	file := textfile.Open(before)
-	if err := document.Set(&file, "false", "policy", "allow_implicit_invocation"); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	after, err := file.Encode()
 	set.Replace(path, before, after)
-	return err
+	return nil
 }
