@@ -33,7 +33,7 @@ func (m *workbench) editable(at pane.Place, then func(pane.Place)) {
 	case isInstalled(m.saved, at.Path):
 		const format = "%s is read-only: it belongs to an installed plugin, whose next update would undo a change"
 		m.Fail(fmt.Errorf(format, query.Place(m.saved).Short(at.Path)))
-	case m.editor != nil && m.editor.Path() == at.Path:
+	case m.desk.At(at.Path) != nil:
 		then(at)
 	default:
 		m.unlessGenerated(at, then)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 
 	"skillbench/internal/app/session"
 	"skillbench/internal/base/textfile"
@@ -21,49 +20,70 @@ import (
 // Expression returns what the Compose tab holds.
 func (m *workbench) Expression() string { return m.compose.Text() }
 
-// CloseEditor takes the editor away, and its unsaved text with it.
-func (m *workbench) CloseEditor() {
-	if m.editor != nil {
-		m.session.SetUnsaved(m.editor.Path(), nil)
-	}
-	m.editor = nil
+// Desk implements editor.Host.
+func (m *workbench) Desk() *editor.Desk { return &m.desk }
+
+// HoldKeys implements editor.Host.
+func (m *workbench) HoldKeys() (release func()) { return m.holdKeys() }
+
+// CloseFile takes one open file away, and its unsaved text with it.
+func (m *workbench) CloseFile(file *editor.Editor) {
+	m.session.SetUnsaved(file.Path(), nil)
+	m.desk.Remove(file)
+	m.editor = m.desk.Front()
 	m.sync()
 }
 
-// Clipboard implements editor.Host.
-func (m *workbench) Clipboard() *editor.Clipboard { return &m.clipboard }
-
-// FollowLink takes the editor to the file that a link leads to, and remembers the way back.
-func (m *workbench) FollowLink(link authoring.LinkAt) {
-	m.manager.CreateLinked(link, func(at pane.Place) { m.editable(at, m.stepTo) })
+// showFile brings an open file to the front.
+func (m *workbench) showFile(file *editor.Editor) {
+	m.desk.Raise(file)
+	m.editor = file
+	m.show(m.tabs[m.editorTab].pane)
 }
 
-func (m *workbench) stepTo(at pane.Place) {
-	if m.editor == nil || m.editor.Path() == at.Path {
-		m.edit(at, nil)
+// leaveEditor closes every open file, and then calls then. It asks about each unsaved file before it closes the others.
+func (m *workbench) leaveEditor(then func()) {
+	if m.editor == nil {
+		then()
 		return
 	}
-	trail := append(slices.Clone(m.editor.Trail), m.editor.Spot())
-	m.show(m.tabs[m.editorTab].pane)
-	m.editor.Leave(func() {
-		m.CloseEditor()
-		m.openEditor(at, nil, func() { m.editor.Trail = trail })
+	file := m.editor
+	if unsaved := m.desk.Unsaved(); len(unsaved) > 0 {
+		file = unsaved[0]
+		m.showFile(file)
+	}
+	file.Leave(func() {
+		m.CloseFile(file)
+		m.leaveEditor(then)
+	})
+}
+
+// FollowLink takes the editor to the file that a link leads to, and remembers the way back.
+func (m *workbench) FollowLink(link authoring.LinkAt, arrived func(*editor.Editor)) {
+	from := m.editor.Spot()
+	m.manager.CreateLinked(link, func(at pane.Place) {
+		m.editable(at, func(at pane.Place) {
+			if m.desk.At(at.Path) != nil {
+				at.Line = 0
+			}
+			m.reach(at, nil, func() {
+				m.desk.Trail = append(m.desk.Trail, from)
+				arrived(m.editor)
+			})
+		})
 	})
 }
 
 // StepBack implements editor.Host.
 func (m *workbench) StepBack() {
-	if m.editor == nil {
+	last := len(m.desk.Trail) - 1
+	if last < 0 {
+		m.leaveEditor(func() {})
 		return
 	}
-	trail := m.editor.Trail
-	m.CloseEditor()
-	if last := len(trail) - 1; last >= 0 {
-		m.openEditor(trail[last].Place, nil, func() {
-			m.editor.Trail = trail[:last]
-			m.editor.Return(trail[last])
-		})
-	}
+	to := m.desk.Trail[last]
+	m.desk.Trail = m.desk.Trail[:last]
+	m.reach(to.Place, nil, func() { m.editor.Return(to) })
 }
 
 // Edit opens a place in the editor.
@@ -72,15 +92,27 @@ func (m *workbench) Edit(at pane.Place) {
 }
 
 // edit opens the editor in the current tab. It restores the given draft; without one, it offers those of the file.
-func (m *workbench) edit(at pane.Place, restore *drafts.Draft) {
-	if m.editor != nil {
-		m.moveEditor(at, restore)
+func (m *workbench) edit(at pane.Place, restore *drafts.Draft) { m.reach(at, restore, func() {}) }
+
+// reach is edit, and calls opened once the file is at the front. With no line, an open file keeps its cursor.
+func (m *workbench) reach(at pane.Place, restore *drafts.Draft, opened func()) {
+	file := m.desk.At(at.Path)
+	if file == nil {
+		m.openEditor(at, restore, opened)
 		return
 	}
-	m.openEditor(at, restore, func() {})
+	if at.Line > 0 {
+		file.GoTo(at.Line)
+	}
+	m.showFile(file)
+	opened()
+	if restore != nil {
+		file.Restore(*restore)
+	}
+	m.sync()
 }
 
-// openEditor is edit while no editor is open. It calls opened once there is one.
+// openEditor is reach for a file that is not open.
 func (m *workbench) openEditor(at pane.Place, restore *drafts.Draft, opened func()) {
 	releaseKeys := m.holdKeys()
 	pane.Go(m, func() openedFile { return openFile(m.session, m.drafts, at.Path) }, func(file openedFile) {
@@ -97,8 +129,14 @@ func (m *workbench) openEditor(at pane.Place, restore *drafts.Draft, opened func
 		if isSkill && m.base() == m.skills && entry != m.skills.Selected() {
 			m.Select(entry.Skill.Name)
 		}
-		m.editor = editor.New(m, m.drafts, file.buffer, at.Line)
-		m.editorTab = m.current
+		if m.editor == nil {
+			m.editorTab = m.current
+		}
+		open := m.desk.At(at.Path) // Another request may have opened the file meanwhile.
+		if open == nil {
+			open = editor.New(m, m.drafts, file.buffer, at.Line)
+		}
+		m.showFile(open)
 		opened()
 		m.sync()
 		if restore != nil {
@@ -109,23 +147,6 @@ func (m *workbench) openEditor(at pane.Place, restore *drafts.Draft, opened func
 			m.offerDraft(draft, file.buffer.Data)
 		}
 	})
-}
-
-// moveEditor takes the open editor to a place. For another file, it first leaves the one that is open.
-func (m *workbench) moveEditor(at pane.Place, restore *drafts.Draft) {
-	m.show(m.tabs[m.editorTab].pane)
-	if m.editor.Path() != at.Path {
-		m.editor.Leave(func() {
-			m.CloseEditor()
-			m.edit(at, restore)
-		})
-		return
-	}
-	m.editor.GoTo(at.Line)
-	if restore != nil {
-		m.editor.Restore(*restore)
-	}
-	m.sync()
 }
 
 // openedFile is a file that was read for the editor, with the drafts that were left of it.
@@ -188,10 +209,7 @@ func (m *workbench) WithoutEditor(then func(open pane.Place)) {
 		return
 	}
 	open := m.editor.Place()
-	m.editor.Leave(func() {
-		m.CloseEditor()
-		then(open)
-	})
+	m.leaveEditor(func() { then(open) })
 }
 
 // CreateLinked opens the file that a link leads to, and creates it if it is missing.

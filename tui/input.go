@@ -149,8 +149,7 @@ func (m *workbench) quit() {
 		return
 	}
 	m.dialogs = nil
-	m.show(m.tabs[m.editorTab].pane)
-	m.editor.Leave(func() { m.Start(tea.Quit) })
+	m.leaveEditor(func() { m.Start(tea.Quit) })
 }
 
 func gestureOf(msg tea.MouseMsg) (pane.Gesture, bool) {

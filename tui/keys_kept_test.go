@@ -6,7 +6,7 @@ const linking = "---\nname: a\ndescription: Does a. Use for a.\n---\nSee [more](
 
 func TestCutTextAndTheLinkSurviveAChangeOfFile(t *testing.T) {
 	d := start(t, map[string]string{"skills/a/SKILL.md": linking, "skills/a/more.md": "# More\n"})
-	d.press("e ctrl+end shift+home ctrl+x up home right right right right right right ctrl+l s").shows("# More")
+	d.press("e ctrl+end shift+home ctrl+x up home right right right right right right ctrl+l").shows("# More")
 	d.hides("PRECIOUS").press("ctrl+end ctrl+v ctrl+s").shows("PRECIOUS")
 	d.press("esc").typed("X").shows("See [mXore](more.md)")
 	d.press("esc d").hides("ctrl+s save")

@@ -68,11 +68,11 @@ type workbench struct {
 	// editor, if one is open, takes the place of the tab editorTab.
 	editor    *editor.Editor
 	editorTab int
-	// clipboard outlives each editor, so that text can be moved from one file to another.
-	clipboard editor.Clipboard
-	drafts    drafts.Store
-	dialogs   []pane.Pane
-	status    draw.Line
+	// desk holds all open files, of which editor is the one at the front.
+	desk    editor.Desk
+	drafts  drafts.Store
+	dialogs []pane.Pane
+	status  draw.Line
 
 	// held are keys that wait, while holds is above zero, for the pane that they are meant for.
 	held     []tea.Msg
@@ -213,8 +213,8 @@ func (m *workbench) sync() {
 	if m.saved == nil {
 		return
 	}
-	if m.editor != nil {
-		m.session.SetUnsaved(m.editor.Path(), m.editor.UnsavedSkill())
+	for _, file := range m.desk.Files() {
+		m.session.SetUnsaved(file.Path(), file.UnsavedSkill())
 	}
 	m.snapshot = m.view.arrange(m.session.Snapshot())
 	for _, p := range append([]pane.Pane{m.base()}, m.dialogs...) {

@@ -8,6 +8,11 @@ import (
 	"unicode/utf8"
 
 	"skillbench/internal/app/complete"
+	"skillbench/internal/app/session"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/paths"
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/internal/check/calls"
 	"skillbench/internal/check/unsaved"
@@ -23,6 +28,7 @@ const (
 	ValueOffer
 	SkillOffer
 	FileOffer
+	HeadingOffer
 )
 
 // Offer is one completion.
@@ -49,6 +55,30 @@ var (
 	slashCall  = work.LazyRegexp("(?:(?:^|[\\s(`\"'*|+])[/$]|Skill\\([\"']?)([\\pL\\d_:-]*)$")
 	lastWord   = work.LazyRegexp(`[\pL\d_:./-]*$`)
 )
+
+// InvitesCompletion reports whether the start of a line of prose ends in a link's target, a call or a path, where
+// offers help even though nobody asked for them. An ordinary word invites none.
+func InvitesCompletion(before string) bool {
+	if call := slashCall().FindStringSubmatch(before); call != nil {
+		return call[1] != ""
+	}
+	const shortestInCode = 2
+	word := lastWord().FindString(before)
+	startsCode := strings.HasSuffix(before, "`"+word) && strings.Count(before, "`")%2 == 1
+	return linkTarget().MatchString(before) || strings.Contains(word, "/") || startsCode && len(word) >= shortestInCode
+}
+
+// CompleteIn is Document.Complete for a front that has a session of its own. Texts holds the open files by path.
+func CompleteIn(s *session.Session, texts map[string][]byte, path string, at Position) Completion {
+	byRealPath := map[string][]byte{}
+	for open, text := range texts {
+		byRealPath[paths.Real(open)] = text
+	}
+	d := &Document{session: s, view: s.Index().With(byRealPath)}
+	d.File = d.view.File(path)
+	d.Text, _ = textfile.Decode(texts[path])
+	return d.Complete(at)
+}
 
 // Complete offers keys and values in YAML, and elsewhere the names of skills and the paths of the skill's files.
 func (d *Document) Complete(at Position) Completion {
@@ -93,6 +123,9 @@ func (d *Document) inYAML(cursor complete.Cursor) []Offer {
 // inProse completes links and calls anywhere, and in the body also a word that may become a name or a path.
 func (d *Document) inProse(before string, isInYAML bool) (typed string, offers []Offer) {
 	if link := linkTarget().FindStringSubmatch(before); link != nil {
+		if file, anchor, hasAnchor := strings.Cut(link[1], "#"); hasAnchor {
+			return anchor, d.headingsStarting(file, anchor)
+		}
 		return link[1], d.filesStarting(link[1], true)
 	}
 	if call := slashCall().FindStringSubmatch(before); call != nil {
@@ -147,6 +180,28 @@ func (d *Document) filesStarting(typed string, isLink bool) []Offer {
 		}
 		if file != d.Path && hasPrefixFold(text, typed) {
 			offers = append(offers, Offer{Kind: FileOffer, Text: text})
+		}
+	}
+	return offers
+}
+
+// headingsStarting offers the anchors of the file that a link leads to, or of this file for a link with no path.
+func (d *Document) headingsStarting(target, typed string) []Offer {
+	text := d.Text
+	if target != "" {
+		file, isLocal := markdown.LocalPath(target)
+		if !isLocal || !markdown.IsFile(file) {
+			return nil
+		}
+		// A file that cannot be read has no headings to offer.
+		data, _ := d.view.Files.Read(filepath.Join(filepath.Dir(d.Path), filepath.FromSlash(file)))
+		text, _ = textfile.Decode(data)
+	}
+	var offers []Offer
+	sections := markdown.Sections(text, frontmatter.Parse(text).BodyLine)
+	for i, anchor := range markdown.Slugs(sections) {
+		if hasPrefixFold(anchor, typed) {
+			offers = append(offers, Offer{Kind: HeadingOffer, Text: anchor, Detail: sections[i].Title})
 		}
 	}
 	return offers

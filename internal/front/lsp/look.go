@@ -92,10 +92,11 @@ func (s *server) hover(c *cursor) (*protocol.Hover, error) {
 }
 
 var itemKinds = map[assist.OfferKind]protocol.CompletionItemKind{
-	assist.KeyOffer:   protocol.CompletionItemKindProperty,
-	assist.ValueOffer: protocol.CompletionItemKindEnumMember,
-	assist.SkillOffer: protocol.CompletionItemKindModule,
-	assist.FileOffer:  protocol.CompletionItemKindFile,
+	assist.KeyOffer:     protocol.CompletionItemKindProperty,
+	assist.ValueOffer:   protocol.CompletionItemKindEnumMember,
+	assist.SkillOffer:   protocol.CompletionItemKindModule,
+	assist.FileOffer:    protocol.CompletionItemKindFile,
+	assist.HeadingOffer: protocol.CompletionItemKindReference,
 }
 
 func (s *server) completion(c *cursor) (*protocol.CompletionList, error) {

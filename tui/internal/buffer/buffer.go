@@ -221,3 +221,11 @@ func (b *Buffer) turn(from, onto *[]change) bool {
 	b.run = noRun
 	return true
 }
+
+// NextRedo returns the version that Redo would bring back, or -1.
+func (b *Buffer) NextRedo() int {
+	if len(b.redo) == 0 {
+		return -1
+	}
+	return b.redo[len(b.redo)-1].from.version
+}

@@ -32,6 +32,8 @@ type disk struct {
 	// askedAbout is the changed file that the user was last asked about.
 	askedAbout []byte
 	gone       bool
+	// savedHere is set if base is what this editor wrote, and not what it read.
+	savedHere bool
 
 	store drafts.Store
 	// slot holds this editor's draft. A restored draft is dropped once its text is safe there.
@@ -77,6 +79,7 @@ func (e *Editor) takeFromDisk(data []byte) {
 	e.act(func() {
 		e.buffer.Replace(data)
 		e.disk.base = data
+		e.disk.savedHere = false
 		e.disk.version = e.buffer.Version()
 		e.disk.askedAbout = nil
 	})
@@ -172,6 +175,7 @@ func (e *Editor) saveBytes(data []byte, then func()) {
 		default:
 			e.disk.base = data
 			e.disk.version = version
+			e.disk.savedHere = true
 			e.disk.gone = false
 			e.disk.askedAbout = nil
 			e.reportSaving(r.Twins)
@@ -206,6 +210,9 @@ func (e *Editor) Leave(then func()) {
 		e.dropDraft(then)
 	default:
 		rows := content.Lines(themes.Text, e.short()+" has edits that are not saved.")
+		if others := e.otherUnsaved(); len(others) > 0 {
+			rows = append(rows, content.Lines(themes.Muted, "You are asked next about "+words.And(others)+".")...)
+		}
 		widget.OpenDialog(e.host, "Unsaved edits", rows,
 			widget.Choice{Key: "s", Label: "Save", Run: func() { e.save(func() { e.Leave(then) }) }},
 			widget.Choice{Key: "d", Label: "Discard them", Run: func() { e.dropDraft(then) }},

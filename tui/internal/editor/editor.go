@@ -32,23 +32,23 @@ type Host interface {
 	Refresh(path, news string)
 	// Expression is what the Compose tab holds.
 	Expression() string
-	// StepBack closes the editor, and returns to the last link of its Trail if it has one.
+	// StepBack returns to the last link of the desk's Trail. Without one, it leaves the editor.
 	StepBack()
-	CloseEditor()
-	Clipboard() *Clipboard
+	Desk() *Desk
+	// Edit brings a file to the front, and opens it if need be.
+	Edit(at pane.Place)
+	CloseFile(file *Editor)
+	// HoldKeys makes keys wait until release is called.
+	HoldKeys() (release func())
+	// Reload reads every file again, and then calls then.
+	Reload(then func())
 	// NameSaved is told that a skill's file was saved with another name than it had.
 	NameSaved(path, oldName string)
-	FollowLink(at authoring.LinkAt)
+	FollowLink(at authoring.LinkAt, arrived func(*Editor))
 }
-
-// Clipboard holds the text that was last cut or copied in any file.
-type Clipboard struct{ text string }
 
 // Editor is a pane with one open file.
 type Editor struct {
-	// Trail holds the links that were followed to reach this file, the latest last.
-	Trail []Spot
-
 	host Host
 	// file is the file as it was opened.
 	file   session.Buffer
@@ -60,9 +60,13 @@ type Editor struct {
 	disk       disk
 	preview    livePreview
 	requests   testRequests
+	wording    wording
 	completion completion
-	find       widget.Input
-	finding    bool
+	completing pane.Job
+	// moves are the moves of sections that have changed this buffer.
+	moves   []*move
+	find    widget.Input
+	finding bool
 	// selecting is set while the mouse drags a selection.
 	selecting bool
 }
@@ -86,6 +90,12 @@ func New(host Host, store drafts.Store, file session.Buffer, line int) *Editor {
 
 // Path returns the path of the open file.
 func (e *Editor) Path() string { return e.file.Path }
+
+// Text returns the buffer in UTF-8 with LF line ends.
+func (e *Editor) Text() string {
+	text, _ := textfile.Decode(e.buffer.Document().Bytes())
+	return text
+}
 
 // GoTo puts the cursor on a line, with a few lines above it in view. Near the start, all lines above it are in view.
 func (e *Editor) GoTo(line int) {
@@ -112,6 +122,7 @@ func (e *Editor) Sync(room draw.Size) {
 	e.checkDisk()
 	e.refresh()
 	e.prepareRequests()
+	e.prepareWording()
 }
 
 func (e *Editor) areas() (text, preview draw.Rect) {
@@ -135,11 +146,11 @@ func (e *Editor) act(do func()) {
 	e.completion = completion{}
 	if e.buffer.Version() != version {
 		e.area.goal = -1
-		e.suggest(false)
 		e.refresh()
 		e.keepDraft()
 	} else {
 		e.followCursor()
+		e.tryWording()
 	}
 }
 
@@ -157,11 +168,17 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 	case action.Save:
 		return pane.Do(func() { e.save(func() {}) })
 	case action.LeaveEditor:
-		return pane.Do(func() { e.Leave(e.host.StepBack) })
+		return pane.Do(e.host.StepBack)
+	case action.Outline:
+		return pane.Do(e.openOutline)
+	case action.MoveSection:
+		return pane.Do(func() { e.moveSection(e.buffer.Cursor().Line + 1) })
+	case action.SwitchFile:
+		return pane.Do(e.openFiles)
 	case action.Undo:
-		return edit(func() { e.sayUnless(e.buffer.Undo(), "there is nothing to undo") })
+		return pane.Do(e.undo)
 	case action.Redo:
-		return edit(func() { e.sayUnless(e.buffer.Redo(), "there is nothing to redo") })
+		return pane.Do(e.redo)
 	case action.SelectAll:
 		return edit(e.selectAll)
 	case action.CopySelection:
@@ -170,7 +187,7 @@ func (e *Editor) Handler(a *action.Action) pane.Handler {
 		return pane.Unless(from == to, "nothing is selected", e.cut)
 	case action.Paste:
 		const empty = "nothing was copied here; paste other text with the terminal's own key"
-		copied := e.host.Clipboard().text
+		copied := e.host.Desk().clipboard
 		return pane.Unless(copied == "", empty, func() { e.insert(copied) })
 	case action.NextProblem:
 		return pane.Unless(len(e.preview.Findings) == 0, "there are no findings", func() { e.act(e.nextFinding) })
@@ -223,7 +240,7 @@ func (e *Editor) cut() {
 
 func (e *Editor) copy() {
 	selected := e.buffer.Selected()
-	e.host.Clipboard().text = selected
+	e.host.Desk().clipboard = selected
 	e.host.Copy("the selection", textfile.Repair(selected))
 }
 

@@ -3,6 +3,7 @@ package editor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -51,6 +52,8 @@ type livePreview struct {
 type outcome struct {
 	session.BufferReport
 	rows []widget.Row
+	// differences sums up how the text that is sent differs from the file.
+	differences string
 }
 
 // previewRequest is all that the job needs.
@@ -99,30 +102,52 @@ func (e *Editor) refresh() {
 	}
 	subject := fmt.Sprint(e.file.Path, p.mode)
 	pane.LatestOn(e.host, &p.job, subject, request.answer, func(o outcome) {
+		text, _ := e.areas()
 		p.outcome = o
-		rows := e.findingRows()
 		p.longestFinding = longestOf(o.Findings)
-		if e.findingRows() != rows {
+		if now, _ := e.areas(); now != text {
 			e.layout()
 		}
-		p.pager.Set(o.rows)
 		e.followCursor()
 		e.tryRequests()
+		e.tryWording()
 		pane.Latest(e.host, &p.counting, func() int { return tokens.Count(o.Body) }, func(n int) { p.tokens = n })
 	})
 }
 
+// followCursor points at the cursor's line in the preview, and scrolls that into view.
 func (e *Editor) followCursor() {
-	e.preview.pager.Reveal(pane.Place{Path: e.file.Path, Line: e.buffer.Cursor().Line + 1})
+	e.preview.pager.Set(pointAt(e.preview.rows, e.Place()))
+	e.preview.pager.Reveal(e.Place())
 }
 
 func (r previewRequest) answer(ctx context.Context) outcome {
 	r.file.Data = r.doc.Bytes()
-	report := r.session.CheckBuffer(r.file, r.agent)
-	if report.Skill != nil {
-		return outcome{BufferReport: report, rows: r.skillRows(ctx, report)}
+	o := outcome{BufferReport: r.session.CheckBuffer(r.file, r.agent)}
+	if o.Skill != nil {
+		o.rows = r.skillRows(ctx, o.BufferReport)
+	} else {
+		o.rows = r.fileRows(ctx, o.BufferReport)
 	}
-	return outcome{BufferReport: report, rows: r.fileRows(ctx, report)}
+	if sent := r.sentText(o.BufferReport); r.mode == exactMode && sent != nil {
+		text, _ := textfile.Decode(r.file.Data)
+		o.rows, o.differences = markDifferences(o.rows, sent, r.file.Path, text)
+	}
+	return o
+}
+
+// sentText returns all that the view sends when the file is used, or nil if it sends nothing.
+func (r previewRequest) sentText(report session.BufferReport) (sent preview.Text) {
+	if report.Skill != nil && r.agent == nil {
+		sent, _ = preview.Skill(report.Skill, preview.SystemForm, nil) // The skill was parsed from memory.
+	}
+	for _, part := range report.Invocation.Parts {
+		sent = append(sent, part.Text...)
+	}
+	for _, part := range slices.Concat(report.Delivery.Parts, report.Delivery.Started) {
+		sent = append(sent, part.Text...)
+	}
+	return sent
 }
 
 // fileRows draws the preview of the manifest, of a document or of a resource.

@@ -80,7 +80,7 @@ func (r *testRequests) set(tried []evaluate.TriedRequest) {
 // requestsArea is the room of the box. It has no height unless the cursor is above the body.
 func (e *Editor) requestsArea() draw.Rect {
 	const lowestRoom = 16
-	area := draw.Rect{Y: max(0, e.room.H-e.findingRows()-1), W: e.room.W}
+	area := draw.Rect{Y: max(0, e.room.H-e.findingRows()-e.wordingRows()-1), W: e.room.W}
 	if len(e.requests.tried) > 0 && e.buffer.Cursor().Line+1 < e.preview.BodyLine && e.room.H >= lowestRoom {
 		area.H = min(len(e.requests.tried)+3, e.room.H/3)
 		area.Y -= area.H

@@ -25,7 +25,11 @@ func (e *Editor) Type(msg tea.Msg) {
 	case tea.PasteMsg:
 		e.insert(msg.Content)
 	case tea.KeyPressMsg:
+		version := e.buffer.Version()
 		e.act(func() { e.key(msg) })
+		if e.buffer.Version() != version {
+			e.suggest(false)
+		}
 	}
 }
 

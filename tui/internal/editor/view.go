@@ -19,6 +19,7 @@ func (e *Editor) View() pane.Frame {
 	block := draw.Beside(left.Block, e.previewView(preview))
 	block = append(block, e.requests.view(e.requestsArea())...)
 
+	block = append(block, e.wordingView()...)
 	block = append(block, e.findingView().Fit(draw.Size{W: e.room.W, H: e.findingRows()})...)
 	counts, score := e.preview.counts(), e.requests.score()
 	if counts.Width()+score.Width() < e.room.W {
@@ -37,6 +38,9 @@ func (e *Editor) textView(area draw.Rect) pane.Frame {
 	box := draw.Box{Title: e.title(area.W - 4), Focused: true, Count: e.position()}
 	if format := e.buffer.Format(); format.Encoding != textfile.UTF8 {
 		box.Foot = draw.Line{draw.In(themes.Warn, string(format.Encoding))}
+	}
+	if others := e.othersNote(); others != nil {
+		box.Foot = append(box.Foot, others...)
 	}
 	if cursor != nil {
 		cursor = &draw.Point{X: cursor.X + 2, Y: cursor.Y + 1}
@@ -67,6 +71,8 @@ func (e *Editor) previewView(area draw.Rect) draw.Block {
 	box := draw.Box{Title: modes.View(area.W - 4)}
 	if e.preview.mode == renderedMode {
 		box.Foot = draw.Line{draw.Muted("a model gets the raw text")}
+	} else if e.preview.differences != "" {
+		box.Foot = draw.Line{draw.Muted(e.preview.differences)}
 	}
 	return e.preview.pager.View(box, area).Block
 }
@@ -74,7 +80,7 @@ func (e *Editor) previewView(area draw.Rect) draw.Block {
 // withCompletion lays the words on offer below the cursor, or above it if they do not fit there.
 func (e *Editor) withCompletion(block draw.Block, cursor draw.Point) draw.Block {
 	popup := e.completion.view()
-	left := min(cursor.X-len(e.completion.typed)-4, e.room.W-popup[0].Width())
+	left := min(cursor.X-draw.Width(e.completion.typed)-4, e.room.W-popup[0].Width())
 	at := draw.Point{X: max(0, left), Y: cursor.Y + 1}
 	if at.Y+len(popup) > len(block) {
 		at.Y = cursor.Y - len(popup)
