@@ -37,7 +37,7 @@ func TestEditorFrames(t *testing.T) {
 func TestThePreviewFollowsEveryKeyAndOnlyTypedBytesChange(t *testing.T) {
 	const before = "\xef\xbb\xbf---\r\nname: a\r\ndescription: Does a thing. Use when asked to.\r\n---\n\tcaf\xe9"
 	d := editing(t, before).press("ctrl+s").holds(file, before)
-	d.press("ctrl+end").typed(" fresh").shows("5 →   café fresh", "● unsaved", "description 32/1024").holds(file, before)
+	d.press("ctrl+end").typed(" fresh").shows("5›→   café fresh", "● unsaved", "description 32/1024").holds(file, before)
 	d.press("ctrl+s").hides("unsaved").holds(file, before+" fresh")
 	d.press("ctrl+z ctrl+z").shows("unsaved").press("ctrl+y ctrl+y").hides("unsaved")
 }

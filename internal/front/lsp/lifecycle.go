@@ -80,7 +80,7 @@ func capabilities(client abilities) protocol.ServerCapabilities {
 			Change:    new(protocol.TextDocumentSyncKindIncremental),
 			Save:      true,
 		},
-		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{"/", "(", "`", "$"}},
+		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{"/", "(", "`", "$", "#"}},
 		HoverProvider:          true,
 		DefinitionProvider:     true,
 		ReferencesProvider:     true,

@@ -40,7 +40,10 @@ func (e *Editor) openOutline() {
 		o.filter.Placeholder = "type a heading, or the number of a line"
 		e.host.Open(o)
 		for i, s := range sections {
-			o.largest = max(o.largest, s.Tokens)
+			// A title above the whole body would dwarf the bars of the sections.
+			if isTitle := i == 0 && s.End == sections[len(sections)-1].End; !isTitle {
+				o.largest = max(o.largest, s.Tokens)
+			}
 			if s.Line <= e.Place().Line {
 				o.list.Move(i)
 			}

@@ -70,6 +70,8 @@ func (e *Editor) wordingRows() int {
 	switch {
 	case e.room.H < lowestRoom || !e.isInDescription():
 		return 0
+	case e.room.H < tallRoom && len(e.requests.tried) > 0:
+		return 2
 	case e.room.H < tallRoom:
 		return 3
 	}
@@ -107,7 +109,8 @@ func (e *Editor) budgetLine(budget evaluate.CatalogBudget) draw.Line {
 	line := draw.Line{draw.Muted(" catalog  ")}
 	switch {
 	case budget.Agent == "":
-		return append(line, draw.Muted("this view has no budget; "+action.NextAgent.Key(false)+" on a tab chooses an agent"))
+		advice := "outside the editor, " + action.NextAgent.Key(false) + " chooses an agent"
+		return append(line, draw.Muted("this view has no budget; "+advice))
 	case budget.Limit == 0:
 		return append(line, draw.Muted(budget.Agent+" has no known budget"))
 	}
