@@ -28,7 +28,11 @@ type Filter struct {
 	// Baseline is the path of a file whose findings are left out. UpdateBaseline first writes the present ones to it.
 	Baseline       string
 	UpdateBaseline bool
+	// NoBaseline ignores the project's own baseline, which is otherwise used if Baseline is empty.
+	NoBaseline bool
 }
+
+const largestBaseline = 16 * textfile.MaxSize
 
 // checkSince returns the findings that are new since the request's revision.
 func (r *Report) checkSince(scope lintScope, request Request) ([]model.Diagnostic, error) {
@@ -68,10 +72,16 @@ func (r *Report) filter(scope lintScope, request Request) error {
 		return len(request.Rules) > 0 && !slices.Contains(request.Rules, d.Rule)
 	}
 	r.Diagnostics = slices.DeleteFunc(r.Diagnostics, isOfOtherRule)
-	if request.Baseline == "" {
-		return nil
-	}
 	path := r.Place.Abs(request.Baseline)
+	if request.Baseline == "" {
+		var exists bool
+		path, exists = baselineOf(scope.snapshots[0])
+		isUsable := exists && !request.Spec && (scope.manifest == nil || !scope.manifest.Invalid)
+		if request.NoBaseline || !isUsable && !request.UpdateBaseline {
+			return nil
+		}
+		request.Baseline = r.Place.Short(path)
+	}
 	baseline, err := readBaseline(path, request)
 	if err != nil {
 		return err
@@ -126,7 +136,7 @@ func (r *Report) checkWhole(scope lintScope, request Request, baseline lint.Base
 
 // readBaseline never takes a file of another kind for an empty baseline, so that an update cannot overwrite it.
 func readBaseline(path string, request Request) (lint.Baseline, error) {
-	data, err := textfile.ReadLimit(path, 16*textfile.MaxSize)
+	data, err := textfile.ReadLimit(path, largestBaseline)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && request.UpdateBaseline:
 		return nil, nil

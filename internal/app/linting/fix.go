@@ -6,6 +6,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/check/calls"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -45,10 +46,11 @@ func PlanFixes(project *layers.Snapshot, skills []*model.Skill, manifest *layers
 			}
 		}
 	}
+	resolver := calls.NewResolver(project, calls.Surroundings(project)...)
 	for _, skill := range skills {
-		repair, _ := lint.Fix(skill, manifest)
+		repair, _ := lint.Fix(skill, manifest, resolver)
 		add(repair)
-		for _, repair := range lint.FixResources(skill, manifest) {
+		for _, repair := range lint.FixResources(skill, manifest, resolver) {
 			add(repair)
 		}
 	}

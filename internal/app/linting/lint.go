@@ -112,7 +112,7 @@ func Lint(request Request) (Report, error) {
 var errOutsideProject = errors.New("the file lies outside the project; to repair it, give lint its path or its skill's name")
 
 func (r *Report) repair(scope lintScope, request Request) {
-	r.Fixes = PlanFixes(scope.project(request.Layers), scope.files(), scope.manifest)
+	r.Fixes = PlanFixes(scope.project(request.Layers), append(scope.files(), scope.documents()...), scope.manifest)
 	for i, fix := range r.Fixes {
 		if fix.Changes && !scope.mayChange(cmp.Or(fix.Follows, fix.Path)) {
 			r.Fixes[i].Changes, r.Fixes[i].Left = false, []error{errOutsideProject}

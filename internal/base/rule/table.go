@@ -110,14 +110,14 @@ var ofSkills = []Definition{
 		Remedy: "shorten the name to at most 64 characters",
 	},
 	{
-		ID: NameStyle, Severity: Warning,
+		ID: NameStyle, Severity: Warning, Fixable: true,
 		Reason: "The Agent Skills specification allows only lower-case letters, " +
 			"digits and single hyphens between them in a name. " +
 			"A name joined by _ or . is reported only in an agent's own folder of skills, or in a plugin.",
 		Remedy: "rename the skill to lower-case words joined by hyphens, such as release-notes",
 	},
 	{
-		ID: NameFolder, Severity: Warning,
+		ID: NameFolder, Severity: Warning, Fixable: true,
 		Reason: "Some agents call a skill by its name key, and others by the name of its folder.",
 		Remedy: "give the skill and its folder the same name",
 	},
@@ -154,13 +154,13 @@ var ofSkills = []Definition{
 		Remedy: "replace the placeholder text with your own words",
 	},
 	{
-		ID: UnknownKey, Severity: Info,
+		ID: UnknownKey, Severity: Info, Fixable: true,
 		Reason: "No agent or format that skillbench knows uses this frontmatter key. The key is kept, " +
 			"and is reported only once for all skills.",
 		Remedy: "correct the key's spelling, or move the key under metadata:",
 	},
 	{
-		ID: FieldType, Severity: Warning,
+		ID: FieldType, Severity: Warning, Fixable: true,
 		Reason: "A known frontmatter key has a value that agents ignore or refuse.",
 		Remedy: "change the key's value to the kind or length that the message names",
 	},
@@ -170,7 +170,7 @@ var ofSkills = []Definition{
 		Remedy: "remove either user-invocable: false or disable-model-invocation: true",
 	},
 	{
-		ID: ToolUnknown, Severity: Warning,
+		ID: ToolUnknown, Severity: Warning, Fixable: true,
 		Reason: "Agents silently ignore a suggested tool that does not exist. " +
 			"Unless it stands under suggested-tools, a name that resembles no known tool is reported as info, " +
 			"and only once for all skills.",
@@ -183,12 +183,12 @@ var ofSkills = []Definition{
 		Remedy: "move detail into other files in the skill's folder, and link to them from the body",
 	},
 	{
-		ID: FenceOpen, Severity: Warning,
+		ID: FenceOpen, Severity: Warning, Fixable: true,
 		Reason: "When a code block has no closing fence, everything after it reads as code.",
 		Remedy: "close the fence; if the block contains other fences, use a longer fence around it",
 	},
 	{
-		ID: DollarDigit, Severity: Warning,
+		ID: DollarDigit, Severity: Warning, Fixable: true,
 		Reason: "Some agents replace $0, $1 and so on with the user's arguments, in code and in prices alike. " +
 			"An amount is reported only if it could be an argument, as $0 to $3 can on a line that does not " +
 			"speak of costs. Skills that declare arguments are not reported.",
@@ -196,7 +196,7 @@ var ofSkills = []Definition{
 			"add argument-hint: to the frontmatter",
 	},
 	{
-		ID: HiddenCharacter, Severity: Warning,
+		ID: HiddenCharacter, Severity: Warning, Fixable: true,
 		Reason: "A model reads invisible characters, but a person who reviews the skill cannot see them.",
 		Remedy: "delete the character",
 	},
@@ -231,31 +231,31 @@ var ofSkills = []Definition{
 		Remedy: "move the file into the skill's folder, and update the link",
 	},
 	{
-		ID: PathMissing, Severity: Warning,
+		ID: PathMissing, Severity: Warning, Fixable: true,
 		Reason: "The text names a file under references/ or assets/ that the skill does not have. " +
 			"The finding is only info if the path is in another folder, or may be an example.",
 		Remedy: "correct the path, or add the missing file",
 	},
 	{
-		ID: InstallPath, Severity: Warning,
+		ID: InstallPath, Severity: Warning, Fixable: true,
 		Reason: "A skill may be installed in a project, a home folder or a plugin, " +
 			"so a path that assumes one of those places fails in the others.",
 		Remedy: "write the path from the skill's own folder; a script can find that folder from its own path",
 	},
 	{
-		ID: RepositoryPath, Severity: Warning,
+		ID: RepositoryPath, Severity: Warning, Fixable: true,
 		Reason: "An installed skill runs in the user's project, which does not have the files of the skill's " +
 			"own repository.",
 		Remedy: "move the file into the skill's folder, and write its path from that folder",
 	},
 	{
-		ID: CallMissing, Severity: Warning,
+		ID: CallMissing, Severity: Warning, Fixable: true,
 		Reason: "When a model is told to use a skill that does not exist, it guesses or skips the step.",
 		Remedy: "correct the skill's name; if the skill comes from elsewhere, " +
 			"add \"if it is installed\" to the sentence",
 	},
 	{
-		ID: CallPrefix, Severity: Warning,
+		ID: CallPrefix, Severity: Warning, Fixable: true,
 		Reason: "An agent finds a plugin's skill only under the name that the plugin has now.",
 		Remedy: "write the call with the plugin's present name",
 	},

@@ -93,6 +93,8 @@ func (c *callers) resolve(resolver *calls.Resolver, from *model.Skill) {
 				d := staleFinding(reference)
 				if page.isAside(reference.Call) {
 					d = d.WithSeverity(model.Info)
+				} else {
+					d.HasOneRepair = from.Writable() && from.Dialect != model.IR && resolver.IsSure(reference)
 				}
 				c.stale = append(c.stale, finding{Diagnostic: d, about: reference.Name})
 				if page.source != "" {

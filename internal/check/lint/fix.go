@@ -15,6 +15,7 @@ import (
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/check/calls"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -31,20 +32,29 @@ type Repair struct {
 
 // Fix plans the repair of a skill's own file, by splicing. It returns false if there is nothing to do; the repair's
 // Left may still say why. Rules that the manifest switches off are left alone.
-func Fix(skill *model.Skill, manifest *layers.Manifest) (Repair, bool) {
-	if !skill.FileKind().Listed {
-		return Repair{}, false
+// Without a resolver, no call is repaired.
+func Fix(skill *model.Skill, manifest *layers.Manifest, resolver *calls.Resolver) (Repair, bool) {
+	var r Repair
+	if skill.FileKind().Listed {
+		r = fixHeader(skill, manifest)
 	}
-	r := fixHeader(skill, manifest)
-	if r.Path != "" {
-		skill = model.Parse(skill.Source, r.After)
+	first := subjectToMend(skill, manifest)
+	if first == nil {
+		return r, len(r.Rules) > 0
 	}
-	if s := subjectToRelink(skill); s != nil {
-		if r.Path == "" {
-			r = Repair{Path: skill.Path, NewPath: skill.Path, Before: s.contents.Data, After: s.contents.Data}
+	if r.Path == "" {
+		r = Repair{Path: skill.Path, NewPath: skill.Path, Before: first.contents.Data, After: first.contents.Data}
+	}
+	r.mendText(resolver, func(data []byte) (*subject, *page) {
+		s := first
+		if !bytes.Equal(data, first.contents.Data) {
+			s = subjectToMend(model.Parse(skill.Source, data), manifest)
 		}
-		r.relink(s, &s.page, manifest)
-	}
+		if s == nil {
+			return nil, nil
+		}
+		return s, &s.page
+	})
 	return r, len(r.Rules) > 0
 }
 

@@ -157,7 +157,7 @@ func TestFix(t *testing.T) {
 		"---\nname: demo\ndescription: One\n  two: three\n---\n":                                       "",
 		"---\nName: other\ndescription: a\ndescription: b\nh: [a, b\n---\n":                            "",
 	} {
-		if repair, ok := lint.Fix(parse(before), nil); ok != (after != "") || ok && string(repair.After) != after {
+		if repair, ok := lint.Fix(parse(before), nil, nil); ok != (after != "") || ok && string(repair.After) != after {
 			t.Errorf("%q\n got %q\nwant %q", before, repair.After, after)
 		}
 	}
@@ -165,14 +165,14 @@ func TestFix(t *testing.T) {
 
 func fixKeepsTheMeaning(text string) (problem string) {
 	before := parse(text)
-	repair, ok := lint.Fix(before, nil)
+	repair, ok := lint.Fix(before, nil, nil)
 	if !ok {
 		return ""
 	}
 	after := parse(string(repair.After))
 	was, _ := before.Contents()
 	is, _ := after.Contents()
-	if _, again := lint.Fix(after, nil); again || after.Name != before.Name || after.Description != before.Description || was.Body != is.Body {
+	if _, again := lint.Fix(after, nil, nil); again || after.Name != before.Name || after.Description != before.Description || was.Body != is.Body {
 		return fmt.Sprintf("%q became %q", text, repair.After)
 	}
 	return ""

@@ -112,5 +112,6 @@ func (s *subject) checkPage(p *page) {
 	for _, check := range pageChecks {
 		check(s, p)
 	}
+	s.markRepairs(p)
 	s.files.noteMentions(p)
 }

@@ -197,7 +197,7 @@ func TestADeadLinkIsFixedOnlyWithOneSureMatch(t *testing.T) {
 		}
 		s, err := layers.Load(layers.Options{Path: dir, NoBundled: true})
 		testkit.Must(t, err)
-		repair, ok := lint.Fix(s.Entry("demo").Skill, nil)
+		repair, ok := lint.Fix(s.Entry("demo").Skill, nil, nil)
 		if ok != (after != "") || ok && string(repair.After) != skill("demo", after) {
 			t.Errorf("%q became %q, want %q", before, repair.After, after)
 		}

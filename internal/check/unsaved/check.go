@@ -82,10 +82,10 @@ func (v *View) Repair(file File) (lint.Repair, bool) {
 	var repairs []lint.Repair
 	switch file.Kind {
 	case SkillFile:
-		repair, _ := lint.Fix(file.Skill, v.Snapshot.Manifest())
+		repair, _ := lint.Fix(file.Skill, v.Snapshot.Manifest(), v.Resolver())
 		repairs = append(repairs, repair)
 	case Resource:
-		repairs = lint.FixResources(file.Skill, v.Snapshot.Manifest())
+		repairs = lint.FixResources(file.Skill, v.Snapshot.Manifest(), v.Resolver())
 	}
 	for _, repair := range repairs {
 		if repair.Path == file.Path && (repair.NewPath != repair.Path || !bytes.Equal(repair.Before, repair.After)) {

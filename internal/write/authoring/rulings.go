@@ -84,7 +84,7 @@ func planRulings(s *layers.Snapshot, rewrite func(data []byte) ([]byte, error)) 
 	}
 	short := query.Place(s).Short(edit.path)
 	if edit.isNew && paths.Exists(edit.path) {
-		return change, fmt.Errorf("a ruling belongs in a manifest, and %s is not in use because the folders "+
+		return change, fmt.Errorf("this belongs in a manifest, and %s is not in use because the folders "+
 			"were named; pass --manifest %s", short, short)
 	}
 	if err == nil {

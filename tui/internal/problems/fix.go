@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/app/linting"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/words"
+	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/layers"
@@ -31,20 +32,29 @@ type offer struct {
 	warnings, diffs []widget.Row
 }
 
-// planOffer plans the repair of the file at path, or of every file if path is empty.
-func planOffer(s *layers.Snapshot, path string) offer {
-	skills := query.EverySkill(s)
-	if path != "" {
-		skills = query.OwnersIn(s).Of(path)
+// planOffer plans the repair of the files of some findings, or of every file if there are none.
+func planOffer(s *layers.Snapshot, found []model.Diagnostic) offer {
+	var skills []*model.Skill
+	isWanted, owners := map[string]bool{}, query.OwnersIn(s)
+	for _, d := range found {
+		if lint.CanFix(d) && !isWanted[d.Path] {
+			isWanted[d.Path], skills = true, append(skills, owners.Of(d.Path)...)
+		}
+	}
+	if len(found) == 0 {
+		skills = query.EverySkill(s)
+		for _, document := range s.Documents() {
+			skills = append(skills, document.Skill)
+		}
 	}
 	isLeft := func(fix linting.Fix) bool {
-		return !fix.Changes || path != "" && fix.Path != path && fix.Follows != path
+		return !fix.Changes || len(found) > 0 && !isWanted[fix.Path] && !isWanted[fix.Follows]
 	}
 	o := offer{repairs: slices.DeleteFunc(linting.PlanFixes(s, skills, s.Manifest()), isLeft)}
 	short := query.Place(s).Short
 	for _, repair := range o.repairs {
 		o.diffs = append(o.diffs, content.Diff(diff.Split(repair.Diff(short)))...)
-		if !query.InProject(s, cmp.Or(repair.Follows, repair.Path)) && path == "" {
+		if !query.InProject(s, cmp.Or(repair.Follows, repair.Path)) && len(found) != 1 {
 			o.warn(short(repair.Path) + " lies outside the project.")
 			continue
 		}
@@ -66,10 +76,10 @@ func (o *offer) warn(warning string) {
 	o.warnings = append(o.warnings, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, warning)))
 }
 
-// offerFix previews the repair of one file, or of all. Enter never changes a file that has a warning.
-func (t *Tab) offerFix(path string) {
+// offerFix previews the repair of the findings' files, or of all. Enter never changes a file that has a warning.
+func (t *Tab) offerFix(found ...model.Diagnostic) {
 	s := t.host.Snapshot()
-	pane.Go(t.host, func() offer { return planOffer(s, path) }, func(o offer) {
+	pane.Go(t.host, func() offer { return planOffer(s, found) }, func(o offer) {
 		if len(o.repairs) == 0 {
 			t.host.Say("no fix can be made automatically; press enter to edit the file at the finding")
 			return

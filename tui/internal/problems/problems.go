@@ -3,8 +3,6 @@
 package problems
 
 import (
-	"slices"
-
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/app/session"
@@ -30,6 +28,8 @@ type Host interface {
 	CreateLinked(at authoring.LinkAt)
 	Report(skill, issue, fix string)
 	Reload(then func())
+	// HoldKeys keeps the user's keys waiting until release is called.
+	HoldKeys() (release func())
 	// Linted is called when a check has brought new findings.
 	Linted()
 }
@@ -40,13 +40,20 @@ type Tab struct {
 	room draw.Size
 
 	findings
-	shown   []model.Diagnostic
+	listing
 	checked bool
-	hints   bool
 
-	list             widget.List
-	detail           widget.Pager
-	linting, reading pane.Job
+	choice          choice
+	filter          widget.Input
+	typing, onlyNew bool
+	// decisions can be undone, the last one first.
+	decisions []decision
+	// whenListed is run once the rows show the newest check.
+	whenListed []func()
+
+	list                        widget.List
+	detail                      widget.Pager
+	linting, arranging, reading pane.Job
 }
 
 // New returns the tab.
@@ -65,80 +72,54 @@ func (t *Tab) Findings() []model.Diagnostic { return t.all }
 // Check asks the session for its findings, in the background.
 func (t *Tab) Check() {
 	session, view := t.host.Session(), t.host.Viewed()
-	check := func() findings { return rank(view.Findings(session.Lint()), session.Index().Owners()) }
+	onlyNew := t.onlyNew
+	check := func() findings {
+		return rank(session.Saved(), view.Findings(session.Lint()), session.Index().Owners(), onlyNew)
+	}
 	pane.Latest(t.host, &t.linting, check, func(found findings) {
 		t.findings = found
-		t.checked = true
 		t.narrow()
 		t.host.Linted()
 	})
 }
 
-// findings are those of one check, the gravest first.
-type findings struct {
-	all    []model.Diagnostic
-	byPath map[string]lint.Tally
-	tally  lint.Tally
-	// fixable is set if any finding has an automatic fix.
-	fixable bool
-	owners  query.Owners
-}
-
-// skillFileOf returns the own file of the skill under which a file is listed, or else the file itself.
-func (f findings) skillFileOf(path string) string {
-	if owner := f.owners.Shown(path); owner != nil {
-		return owner.Path
+func (t *Tab) here() (row, bool) {
+	if t.list.Cursor >= len(t.rows) {
+		return row{item: &item{}}, false
 	}
-	return path
-}
-
-func rank(found []model.Diagnostic, owners query.Owners) findings {
-	f := findings{all: make([]model.Diagnostic, 0, len(found)), tally: lint.Count(found), owners: owners}
-	f.byPath = make(map[string]lint.Tally, f.tally.Errors+f.tally.Warnings)
-	f.fixable = slices.ContainsFunc(found, lint.CanFix)
-	for _, severity := range []model.Severity{model.Error, model.Warning, model.Info} {
-		for _, d := range found {
-			if d.Severity != severity {
-				continue
-			}
-			f.all = append(f.all, d)
-		}
-	}
-	for _, d := range f.all[:f.tally.Errors+f.tally.Warnings] {
-		path := f.skillFileOf(d.Path)
-		tally := f.byPath[path]
-		if d.Severity == model.Error {
-			tally.Errors++
-		} else {
-			tally.Warnings++
-		}
-		f.byPath[path] = tally
-	}
-	return f
+	return t.rows[t.list.Cursor], true
 }
 
 func (t *Tab) selected() (model.Diagnostic, bool) {
-	if t.list.Cursor >= len(t.shown) {
-		return model.Diagnostic{}, false
-	}
-	return t.shown[t.list.Cursor], true
+	here, ok := t.here()
+	return here.Diagnostic, ok
 }
 
-// narrow chooses the findings to show, and keeps the cursor on its finding if that is still among them.
+// narrow chooses the rows to show, and keeps the cursor on its row if that is still among them.
 func (t *Tab) narrow() {
-	was, _ := t.selected()
-	t.shown = t.all
-	if !t.hints {
-		t.shown = t.all[:t.Count()]
+	here, _ := t.here()
+	t.narrowAt(here.key())
+}
+
+func (t *Tab) narrowAt(cursorKey string) {
+	if t.byPath == nil {
+		return // The first check is still to come.
 	}
-	at := slices.IndexFunc(t.shown, func(d model.Diagnostic) bool {
-		return d.Path == was.Path && d.Fingerprint == was.Fingerprint
+	found, c, from := t.findings, t.choice, t.list.Cursor
+	pane.Latest(t.host, &t.arranging, func() listing { return found.arrange(c, cursorKey) }, func(next listing) {
+		if next.cursor < 0 || t.list.Cursor != from {
+			next.cursor = t.list.Cursor
+		}
+		t.listing, t.checked = next, true
+		t.list.Follow(next.cursor, len(t.rows))
+		t.describe()
+		if waiting := t.whenListed; !t.linting.Busy() {
+			t.whenListed = nil
+			for _, run := range waiting {
+				run()
+			}
+		}
 	})
-	if at < 0 {
-		at = t.list.Cursor
-	}
-	t.list.Follow(at, len(t.shown))
-	t.describe()
 }
 
 func (t *Tab) areas() (list, detail draw.Rect) {
@@ -148,11 +129,22 @@ func (t *Tab) areas() (list, detail draw.Rect) {
 	return list, detail
 }
 
+func (t *Tab) showsFilter() bool { return t.typing || t.choice.text != "" }
+
+func (t *Tab) rowsArea() draw.Rect {
+	list, _ := t.areas()
+	area := list.Inner()
+	if t.showsFilter() {
+		area.Y, area.H = area.Y+1, area.H-1
+	}
+	return area
+}
+
 // Sync implements pane.Pane.
 func (t *Tab) Sync(room draw.Size) {
 	t.room = room
-	list, detail := t.areas()
-	t.list.Resize(len(t.shown), list.Inner().H)
+	_, detail := t.areas()
+	t.list.Resize(len(t.rows), t.rowsArea().H)
 	t.detail.Resize(detail.Inner().Size())
 }
 
@@ -185,7 +177,17 @@ func explanation(d model.Diagnostic) []widget.Row {
 
 // Handler implements pane.Pane.
 func (t *Tab) Handler(a *action.Action) pane.Handler {
-	d, ok := t.selected()
+	if handler := t.narrowingHandler(a); handler.Applies() {
+		return handler
+	}
+	if t.typing {
+		return t.list.Handler(a, true, t.describe)
+	}
+	if handler := t.decidingHandler(a); handler.Applies() {
+		return handler
+	}
+	here, ok := t.here()
+	d := here.Diagnostic
 	at := pane.Place{Path: d.Path, Line: d.Line}
 	const none = "no finding is selected"
 	switch a {
@@ -197,11 +199,15 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		if !ok {
 			return pane.Handler{Blocked: none}
 		}
+		if here.isHeading {
+			const needsEdits = "no finding of this group has an automatic fix"
+			return pane.Unless(here.group.fixable == 0, needsEdits, func() { t.offerFix(here.covered()...) })
+		}
 		if rule.NameClash.Is(d.Rule) {
 			return pane.Do(func() { t.offerSync(t.skillFileOf(d.Path)) })
 		}
 		const needsEdit = "this finding has no automatic fix; press enter to edit the file at its line"
-		return pane.Unless(!lint.CanFix(d), needsEdit, func() { t.offerFix(d.Path) })
+		return pane.Unless(!lint.CanFix(d), needsEdit, func() { t.offerFix(d) })
 	case action.ReportIssue:
 		return pane.Unless(!ok, none, func() {
 			name := "(all)"
@@ -214,21 +220,22 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		link := authoring.LinkAt{Path: d.Path, Line: d.Line, Column: d.Column}
 		return pane.When(ok && namesMissingFile(d), func() { t.host.CreateLinked(link) })
 	case action.FixAll:
-		return pane.Unless(!t.fixable, "no finding has an automatic fix", func() { t.offerFix("") })
-	case action.ShowHints:
-		return pane.Unless(len(t.all) == t.Count() && !t.hints, "there are no hints to show", func() {
-			t.hints = !t.hints
-			t.narrow()
-		})
+		return pane.Unless(!t.fixable, "no finding has an automatic fix", func() { t.offerFix() })
 	}
 	return t.list.Handler(a, false, t.describe)
 }
 
 // Typing implements pane.Pane.
-func (t *Tab) Typing() bool { return false }
+func (t *Tab) Typing() bool { return t.typing }
 
 // Type implements pane.Pane.
-func (t *Tab) Type(tea.Msg) {}
+func (t *Tab) Type(msg tea.Msg) {
+	if t.filter.Type(msg) {
+		t.choice.text = t.filter.Value()
+		t.list.Move(0)
+		t.narrowAt("")
+	}
+}
 
 // Mouse implements pane.Pane.
 func (t *Tab) Mouse(m pane.Mouse) {
@@ -237,7 +244,7 @@ func (t *Tab) Mouse(m pane.Mouse) {
 		t.detail.Scroll(m.Scroll())
 		return
 	}
-	moved := t.list.Mouse(m, list.Inner())
+	moved := t.list.Mouse(m, t.rowsArea())
 	if moved {
 		t.describe()
 	}

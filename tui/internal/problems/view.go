@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/model"
@@ -19,11 +20,11 @@ import (
 // placeWidth fits the places of a short list. A long list is not measured, and gets the widest column.
 func (t *Tab) placeWidth() (width int) {
 	const widest, short = 38, 100
-	if len(t.shown) > short {
+	if len(t.rows) > short {
 		return widest
 	}
-	for _, d := range t.shown {
-		file, line := t.placeOf(d)
+	for _, r := range t.rows {
+		file, line := t.placeOf(r.Diagnostic)
 		width = max(width, draw.Width(file+line))
 	}
 	return min(width, widest)
@@ -33,16 +34,39 @@ func (t *Tab) placeWidth() (width int) {
 func (t *Tab) View() pane.Frame {
 	list, detail := t.areas()
 	placeWidth := min(t.placeWidth(), list.Inner().W/3)
-	rows := t.list.View(list.Inner().W, func(i, width int) draw.Line { return t.row(t.shown[i], placeWidth, width) })
-	if !t.checked {
+	rows := t.list.View(list.Inner().W, func(i, width int) draw.Line {
+		if t.rows[i].isHeading {
+			return heading(t.rows[i].group, placeWidth, width)
+		}
+		if t.rows[i].group != nil {
+			return append(draw.Line{draw.Space(2)}, t.row(t.rows[i].Diagnostic, placeWidth, max(0, width-2))...)
+		}
+		return t.row(t.rows[i].Diagnostic, placeWidth, width)
+	})
+	switch {
+	case !t.checked:
 		rows = draw.Block{{draw.Muted("Checking…")}}
-	} else if len(t.shown) == 0 {
+	case len(t.rows) == 0 && t.hidden > 0:
+		rows = draw.Block{{draw.Text("Every error and warning is hidden.")}}
+	case len(t.rows) == 0:
 		rows = draw.Block{{draw.In(themes.Good, "✓ "), draw.Text("No errors and no warnings.")}}
 	}
+	var frame pane.Frame
+	if inner := list.Inner(); t.showsFilter() {
+		const prompt = "/ "
+		field := t.filter
+		field.Placeholder = "rule, file or words"
+		line, cursor := field.View(max(1, inner.W-len(prompt)))
+		rows = append(draw.Block{append(draw.Line{draw.Title(prompt)}, line...)}, rows...)
+		if t.typing {
+			frame.Cursor = &draw.Point{X: inner.X + len(prompt) + cursor, Y: inner.Y}
+		}
+	}
 	box := draw.Box{
-		Title:   draw.Line{draw.Title("Problems")},
+		Title:   draw.Line{draw.Title("Problems"), draw.Muted(groupingNames[t.choice.grouping])},
 		Corner:  draw.Line{draw.Muted(t.tally.String())},
-		Count:   widget.Position(t.list.Cursor, len(t.shown)),
+		Foot:    t.foot(),
+		Count:   widget.Position(t.list.Cursor, len(t.rows)),
 		Focused: true,
 	}
 	var about draw.Box
@@ -51,7 +75,45 @@ func (t *Tab) View() pane.Frame {
 		about.Title = draw.Line{draw.Muted(path)}.ClipLeft(detail.W - len(d.Rule) - 8)
 		about.Corner = draw.Line{draw.Muted(d.Rule)}
 	}
-	return pane.Frame{Block: append(box.Around(rows, list.Size()), t.detail.View(about, detail).Block...)}
+	frame.Block = append(box.Around(rows, list.Size()), t.detail.View(about, detail).Block...)
+	return frame
+}
+
+// foot says what the list leaves out.
+func (t *Tab) foot() draw.Line {
+	var parts []string
+	if t.hidden > 0 {
+		parts = append(parts, "hidden: "+t.why)
+	}
+	if t.failure != nil {
+		parts = append(parts, t.failure.Error())
+	}
+	if t.newSince != "" {
+		parts = append(parts, t.newSince)
+	}
+	if t.choice.onlyMine {
+		parts = append(parts, "only yours")
+	}
+	if parts == nil {
+		return nil
+	}
+	const countWidth = 20
+	return draw.Line{draw.In(themes.Accent, strings.Join(parts, " · "))}.Clip(max(0, t.room.W-countWidth))
+}
+
+func heading(g *group, placeWidth, width int) draw.Line {
+	arrow := "▸ "
+	if g.isOpen {
+		arrow = "▾ "
+	}
+	left := draw.Line{draw.Muted(arrow), content.Sign(g.members[0].Severity), draw.Space(1)}
+	left = append(left, draw.Line{draw.Title(g.title)}.Fit(max(placeWidth, width/3))...)
+	left = append(left, draw.Text("  "+words.Count(len(g.members), "finding")))
+	var right draw.Line
+	if g.fixable > 0 {
+		right = draw.Line{draw.In(themes.Good, " "+words.Number(g.fixable)+" fixable")}
+	}
+	return draw.Spread(left, right, width)
 }
 
 // row draws a finding's line in the list.

@@ -21,8 +21,10 @@ func filterFlags(cmd *cobra.Command, filter *linting.Filter) {
 	flags.StringSliceVar(&filter.Rules, "rule", nil, "report only the rule with this `ID`, hints too (repeatable)")
 	flags.StringVar(&filter.Since, "since", "",
 		"report only what is new since the git revision `REV`; \"BRANCH...\" is the merge base with a branch")
-	flags.StringVar(&filter.Baseline, "baseline", "", "leave out the findings that `FILE` holds")
-	flags.BoolVar(&filter.UpdateBaseline, "update-baseline", false, "write the present findings to the --baseline file")
+	flags.StringVar(&filter.Baseline, "baseline", "", "leave out the findings that `FILE` holds, in place of the project's "+
+		linting.BaselineName)
+	flags.BoolVar(&filter.NoBaseline, "no-baseline", false, "also report the findings in "+linting.BaselineName)
+	flags.BoolVar(&filter.UpdateBaseline, "update-baseline", false, "write the present findings to the baseline")
 	command.CompleteFlag(cmd, "rule", lint.RuleIDs()...)
 }
 
@@ -76,8 +78,8 @@ func checkFilter(r linting.Request) error {
 	}
 	isNarrowed := r.Since != "" || len(r.Rules) > 0
 	switch {
-	case r.UpdateBaseline && r.Baseline == "":
-		return app.BadRequest("--update-baseline needs --baseline FILE, the file to write")
+	case r.NoBaseline && (r.UpdateBaseline || r.Baseline != ""):
+		return app.BadRequest("--no-baseline cannot be used with --baseline or --update-baseline")
 	case r.UpdateBaseline && (r.Since != "" || r.Diff):
 		return app.BadRequest("--update-baseline records every finding, so it cannot be used with --since or --diff")
 	case isNarrowed && (r.Fix || r.Diff):

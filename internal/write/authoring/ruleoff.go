@@ -1,0 +1,60 @@
+package authoring
+
+import (
+	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/textfile"
+	"skillbench/layers"
+)
+
+// Rewrite is a file as it was and as it becomes. Before is nil for a new file, and After for one that is removed.
+type Rewrite struct {
+	Path          string
+	Before, After []byte
+}
+
+// Reversed returns the rewrite that takes this one back.
+func (r Rewrite) Reversed() Rewrite { return Rewrite{Path: r.Path, Before: r.After, After: r.Before} }
+
+// Apply fails if the file does not hold Before, so that no other edit is lost.
+func (r Rewrite) Apply(getenv func(string) string) error {
+	set := changeset.Set{Title: "the change to " + r.Path}
+	switch {
+	case r.Before == nil:
+		set.Create(r.Path, r.After, 0o644)
+	case r.After == nil:
+		set.Replace(r.Path, r.Before, nil)
+		set.Remove(r.Path)
+	default:
+		set.Replace(r.Path, r.Before, r.After)
+	}
+	return set.Apply(getenv)
+}
+
+// PlanRuleOff turns a rule of lint off in the manifest, also for the paths that grade it. It writes nothing.
+func PlanRuleOff(s *layers.Snapshot, id string) (Rewrite, error) {
+	places := [][]string{{"rules", id}}
+	for _, glob := range s.Manifest().Setting("lint").Get("paths").Pairs() {
+		if glob.Value.Field(id) != nil {
+			places = append(places, []string{"paths", glob.Key, id})
+		}
+	}
+	change, err := planRulings(s, func(data []byte) ([]byte, error) {
+		for _, place := range places {
+			text, _ := textfile.Decode(data)
+			doc, err := frontmatter.AsDocument(text)
+			if err != nil {
+				return nil, err
+			}
+			file := textfile.Open(data)
+			if err := doc.Set(&file, "off", append([]string{"extensions", "skillbench", "lint"}, place...)...); err != nil {
+				return nil, err
+			}
+			if data, err = file.Encode(); err != nil {
+				return nil, err
+			}
+		}
+		return data, nil
+	})
+	return Rewrite{Path: change.edit.path, Before: change.edit.before, After: change.edit.after}, err
+}
