@@ -125,3 +125,6 @@ func (m *workbench) Agents() pane.Agents {
 		Saved:         m.session.Saved(),
 	}
 }
+
+// HoldKeys implements problems.Host.
+func (m *workbench) HoldKeys() (release func()) { return m.holdKeys() }
