@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"skillbench/internal/base/markdown"
@@ -32,7 +33,32 @@ func checkSize(s *subject) {
 	default:
 		return
 	}
-	s.report(s.inBody(0, "").Finding(rule.BodySize, message), "")
+	d := s.inBody(0, "").Finding(rule.BodySize, message)
+	// A baseline keeps the message, so the names of the sections, which often change, stand in the remedy.
+	if largest := largestSections(body); largest != nil {
+		d = d.WithRemedy("move a section to a reference file with skillbench extract, such as " + words.Or(largest))
+	}
+	s.report(d, "")
+}
+
+// largestSections describes a few sections, of which none holds another. A title above the whole body is none.
+func largestSections(body string) []string {
+	const most = 3
+	sections := markdown.Sections(body, 1)
+	if len(sections) > 0 && sections[0].End == len(body) {
+		sections = sections[1:]
+	}
+	slices.SortStableFunc(sections, func(a, b markdown.Section) int { return (b.End - b.Start) - (a.End - a.Start) })
+	var named []markdown.Section
+	var described []string
+	for _, section := range sections {
+		holds := func(outer markdown.Section) bool { return outer.Start <= section.Start && section.Start < outer.End }
+		if len(named) < most && !slices.ContainsFunc(named, holds) {
+			size := words.Count(tokens.Estimate(section.End-section.Start), "token")
+			named, described = append(named, section), append(described, fmt.Sprintf("%q (~%s)", section.Title, size))
+		}
+	}
+	return described
 }
 
 func aboutTokens(estimate int) string {

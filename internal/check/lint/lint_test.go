@@ -230,7 +230,7 @@ func TestTheRuleReferenceIsCurrent(t *testing.T) {
 	out.WriteString("# Lint rules\n\n<!-- Generated from the rules themselves: go test ./internal/check/lint -update -->\n\n| Rule | Severity | Reason | Remedy |\n|---|---|---|---|\n")
 	for _, rule := range lint.Rules() {
 		if rule.Fixable {
-			rule.Remedy += " (`--fix` does)"
+			rule.Remedy += " (`--fix` does, where that is sure)"
 		}
 		fmt.Fprintf(&out, "| `%s` | %s | %s | %s |\n", rule.ID, rule.Severity, strings.ReplaceAll(rule.Reason, "$", `\$`), rule.Remedy)
 	}

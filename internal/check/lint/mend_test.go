@@ -35,7 +35,7 @@ func TestOnlySureRepairsAreMade(t *testing.T) {
 		{before: key("allowed-tools: Raed, Bash(Raed x)"), after: key("allowed-tools: Read, Bash(Raed x)")},
 		{before: key("allowed-tools: Hash")},
 		{before: key(`user-invocable: "false"`), after: key("user-invocable: false")},
-		{before: skill("My_Demo", "Text."), after: body("Text.")},
+		{before: strings.Replace(body("Text."), "my-demo", "My_Demo", 1), after: body("Text.")},
 		{before: skill("other", "Text.")},
 	} {
 		onWindows := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }

@@ -113,6 +113,12 @@ func (t *Tab) apply(repairs []linting.Fix) {
 	})
 }
 
+func (t *Tab) offerSections(path string) {
+	if owners := t.owners.Of(path); len(owners) > 0 {
+		t.host.OfferSections(owners[0])
+	}
+}
+
 // offerSync shows how the copies of the skill that owns a file differ, and asks which to keep.
 func (t *Tab) offerSync(path string) {
 	s := t.host.Snapshot()

@@ -27,6 +27,7 @@ type Host interface {
 	EditOutside(at pane.Place)
 	CreateLinked(at authoring.LinkAt)
 	Report(skill, issue, fix string)
+	OfferSections(skill *model.Skill)
 	Reload(then func())
 	// HoldKeys keeps the user's keys waiting until release is called.
 	HoldKeys() (release func())
@@ -202,6 +203,9 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		if here.isHeading {
 			const needsEdits = "no finding of this group has an automatic fix"
 			return pane.Unless(here.group.fixable == 0, needsEdits, func() { t.offerFix(here.covered()...) })
+		}
+		if rule.BodySize.Is(d.Rule) {
+			return pane.Do(func() { t.offerSections(d.Path) })
 		}
 		if rule.NameClash.Is(d.Rule) {
 			return pane.Do(func() { t.offerSync(t.skillFileOf(d.Path)) })

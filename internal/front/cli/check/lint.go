@@ -133,7 +133,7 @@ func printRule(c *command.Call, rule lint.Rule) {
 	c.Out.Line(console.Plain(rule.Reason))
 	c.Out.Line(console.Plain("Remedy: " + rule.Remedy + "."))
 	if rule.Fixable {
-		c.Out.Line(console.Plain("lint --fix repairs it."))
+		c.Out.Line(console.Plain("lint --fix repairs it where there is one right answer."))
 	}
 }
 
