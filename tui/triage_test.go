@@ -5,10 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"skillbench/internal/app"
 	"skillbench/internal/app/linting"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 func untidySkills() map[string]string {
@@ -24,8 +26,8 @@ func TestFindingsAreFilteredGroupedAndFolded(t *testing.T) {
 	d := startIn(t, testkit.Repository(t, files), 120, 30).press("4").shows("three.md")
 	d.press("m").shows("hidden: 1 not yours").hides("three.md")
 	d.press("/").typed("dollar").shows("1 not yours, 2 filtered").hides("one.md").press("enter esc").shows("one.md")
-	d.press("b").shows("by rule", "2 findings").hides("two.md").press("enter").shows("two.md")
-	d.press("j h").hides("two.md").press("b").shows("by skill").press("X").shows("several rules")
+	d.press("b").shows("by rule", "2 findings").hides("link to two.md").press("enter").shows("link to two.md")
+	d.press("j h").hides("link to two.md").press("b").shows("by skill").press("X").shows("several rules")
 }
 
 func TestOnlyNewFindingsAreShown(t *testing.T) {
@@ -41,7 +43,7 @@ func TestLintAgreesWithTriageAndBothDecisionsAreUndone(t *testing.T) {
 		options := layers.Options{Dir: d.dir, Home: d.env["HOME"]}
 		report, err := linting.Lint(linting.Request{Layers: options, Filter: filter, Getenv: d.m.Getenv})
 		testkit.Must(t, err)
-		if len(report.Diagnostics) != want {
+		if len(app.AtLeast(model.Warning, report.Diagnostics)) != want {
 			t.Fatalf("lint found %v, want %d findings", report.Diagnostics, want)
 		}
 	}
