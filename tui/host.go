@@ -128,6 +128,3 @@ func (m *workbench) Agents() pane.Agents {
 
 // OfferSections implements problems.Host.
 func (m *workbench) OfferSections(skill *model.Skill) { m.manager.OfferSections(skill) }
-
-// HoldKeys implements problems.Host.
-func (m *workbench) HoldKeys() (release func()) { return m.holdKeys() }
