@@ -495,6 +495,87 @@ var ofSkills = []Definition{
 		Remedy: "rename the skill, unless it is meant to replace that command",
 	},
 	{
+		ID: CallManual, Severity: Warning,
+		Reason: "The model is told to use a skill that only the user may start, and the agent refuses that.",
+		Remedy: "tell the user to type the skill, or remove its disable-model-invocation",
+	},
+	{
+		ID: ManualIgnored, Severity: Warning,
+		Reason: "Codex ignores disable-model-invocation, so it still offers the skill to the model.",
+		Remedy: "add agents/openai.yaml to the skill, with allow_implicit_invocation: false below policy:",
+	},
+	{
+		ID: ScriptMode, Severity: Warning,
+		Reason: "A script that is started by its path alone needs its run bit, which users get from git.",
+		Remedy: "run chmod +x and git update-index --chmod=+x on the script, or name its interpreter before it",
+	},
+	{
+		ID: ScriptLineEnds, Severity: Warning,
+		Reason: "A shell takes the CR of a CRLF line end for a part of the line, so the script fails.",
+		Remedy: "save the script with LF line ends, and keep them with eol=lf in .gitattributes",
+	},
+	{
+		ID: ScriptPackage, Severity: Info,
+		Reason: "A script imports a package that the user may lack, and nothing in the skill says so.",
+		Remedy: "name the package in the skill's text, in the script's header or in a list of requirements",
+	},
+	{
+		ID: ScriptPath, Severity: Info,
+		Reason: "The shell starts in the user's project, so a relative path does not lead to the skill's script.",
+		Remedy: "say that paths start at the skill's folder; for Claude Code, start them with ${CLAUDE_SKILL_DIR}/",
+	},
+	{
+		ID: InlineCommand, Severity: Warning,
+		Reason: "Claude Code runs each inline command as the skill loads, even in a code block. If one is not allowed" +
+			" or fails, the skill does not load.",
+		Remedy: "allow the command in allowed-tools, or put a space after the ! if it is only an example",
+	},
+	{
+		ID: SkillVariable, Severity: Warning,
+		Reason: "Claude Code fills in only some variables, only in braces, and not the same ones in a hook as in the " +
+			"text.",
+		Remedy: "write ${CLAUDE_SKILL_DIR} in the text, and ${CLAUDE_PLUGIN_ROOT} in a hook",
+	},
+	{
+		ID: ForkAsks, Severity: Warning,
+		Reason: "A skill with context: fork runs in a subagent that ends with its first reply. The user's answer goes" +
+			" to the main conversation, which lacks the skill.",
+		Remedy: "remove context: fork, or take the answer as an argument",
+	},
+	{
+		ID: UploadRefused, Severity: Warning,
+		Reason: "claude.ai refuses a skill with an XML tag in its description, or with claude or anthropic in its " +
+			"name.",
+		Remedy: "write the word without angle brackets, or rename the skill",
+	},
+	{
+		ID: FileUnportable, Severity: Warning,
+		Reason: "Windows cannot check out some file names, and Windows and macOS keep only one of two names that " +
+			"differ in letter case.",
+		Remedy: "rename the file",
+	},
+	{
+		ID: PluginVersion, Severity: Warning,
+		Reason: "Users get an update only when a plugin's version changes, and its own manifest overrules the " +
+			"marketplace.",
+		Remedy: "give the version in the plugin's own manifest only, or the same one everywhere",
+	},
+	{
+		ID: OverrideBehind, Severity: Info,
+		Reason: "The original of an override has changed since the copy was made.",
+		Remedy: "merge the changes with skillbench override NAME --update",
+	},
+	{
+		ID: PluginOutdated, Severity: Warning,
+		Reason: "The agent loads a cached copy of a plugin that is older than the one in its marketplace's clone.",
+		Remedy: "update the plugin in the agent",
+	},
+	{
+		ID: InstalledEdited, Severity: Info,
+		Reason: "An installed skill seems to have been edited, and its installer's next update would erase the edit.",
+		Remedy: "keep your change in an override, which skillbench override NAME makes",
+	},
+	{
 		ID: Spec, Severity: Error,
 		Reason: "The reference validator of the Agent Skills specification would refuse the skill. " +
 			"Only lint --spec reports this.",
