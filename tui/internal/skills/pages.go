@@ -40,6 +40,8 @@ var pages = []pageKind{
 	{name: "Cost", build: request.costPage, opener: action.ShowCost, slow: true},
 	{name: "Orders", build: request.ordersPage},
 	{name: "Details", build: request.detailsPage, ofDocument: request.documentDetailsPage},
+	{name: "Near", build: request.nearPage, ofDocument: request.onlyForSkillsPage, opener: action.ShowNear},
+	{name: "Usage", build: request.usagePage, ofDocument: request.onlyForSkillsPage, opener: action.ShowUsage},
 }
 
 // request is all that a job needs to build a page.
@@ -56,6 +58,8 @@ type request struct {
 	width    int
 	markdown *content.Renderer
 	costs    *costMemo
+	rivals   *rivalMemo
+	usage    usageRead
 	agents   pane.Agents
 	inputs   map[string]string
 	history  *history
@@ -73,6 +77,10 @@ type page struct {
 const (
 	lineLink = iota + 1
 	skillLink
+	// nearLink is a skillLink on the Near page.
+	nearLink
+	// requestLink is a past request. The line of its place is the request's position in the list.
+	requestLink
 )
 
 // linkToLine makes a row open the editor at a place, on enter or a click.
@@ -85,6 +93,11 @@ func linkToLine(row widget.Row, at pane.Place) widget.Row {
 func linkToSkill(row widget.Row, skill *model.Skill) widget.Row {
 	row.From, row.Tag = pane.Place{Path: skill.Path, Line: 1}, skillLink
 	return row.AsLink()
+}
+
+func (r request) onlyForSkillsPage(context.Context) (page, error) {
+	text := "This page is for skills, and not for " + r.entry.Skill.FileKind().Noun + "s."
+	return page{rows: content.Lines(themes.Muted, text)}, nil
 }
 
 func (r request) subject() string {

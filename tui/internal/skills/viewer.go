@@ -31,6 +31,10 @@ type viewer struct {
 	pager    widget.Pager
 	markdown content.Renderer
 	costs    costMemo
+	rivals   rivalMemo
+	usage    usageState
+	// focus gives the viewer the focus.
+	focus func()
 	// selectFile moves the list's cursor to the row of a file.
 	selectFile func(path string)
 
@@ -73,6 +77,8 @@ func (v *viewer) show(selected selection) {
 		width:    v.area.Inner().W,
 		markdown: &v.markdown,
 		costs:    &v.costs,
+		rivals:   &v.rivals,
+		usage:    v.usage.usageRead,
 		inputs:   v.host.Inputs(),
 		agents:   v.host.Agents(),
 		history:  v.history,
@@ -115,22 +121,44 @@ func (v *viewer) turnHandler(a *action.Action) pane.Handler {
 	if to < 0 {
 		return pane.Handler{}
 	}
-	return pane.Unless(v.entry == nil, noSelection, func() { v.turnTo(to) })
+	if a == action.ShowUsage {
+		return pane.Do(func() { v.askForUsage(to) })
+	}
+	return pane.Unless(v.entry == nil, noSelection, func() {
+		v.turnTo(to)
+		if a == action.ShowNear && v.focus != nil {
+			v.focus()
+		}
+	})
 }
 
 // focusedHandler handles the actions that apply only while the viewer has the focus.
 func (v *viewer) focusedHandler(a *action.Action) pane.Handler {
-	if a == action.FollowLink && !v.pager.Typing() {
-		link, has := v.pager.Link()
+	link, has := v.pager.Link()
+	switch {
+	case v.pager.Typing():
+	case a == action.FollowLink:
 		return pane.When(has, func() { v.follow(link) })
+	case a == action.MakeCase:
+		return pane.When(link.Tag == requestLink, func() { v.follow(link) })
+	case a == action.CompareTwo:
+		near := v.nearEntry()
+		if near == nil {
+			return pane.Handler{}
+		}
+		isItself := near.Skill.Path == v.entry.Skill.Path
+		return pane.Unless(isItself, "move the cursor to a neighbour first", func() { v.compareWith(near.Skill) })
 	}
 	return v.pager.Handler(a)
 }
 
 func (v *viewer) follow(link widget.Row) {
-	if link.Tag == lineLink {
+	switch link.Tag {
+	case lineLink:
 		v.host.Edit(link.From)
-	} else {
+	case requestLink:
+		v.offerCase(link.From)
+	default:
 		v.selectFile(link.From.Path)
 	}
 }

@@ -159,6 +159,7 @@ var Commands = []command.Maker{
 	listCommand,
 	pluginsCommand,
 	refsCommand,
+	usageCommand,
 	renderCommand,
 	showCommand,
 }

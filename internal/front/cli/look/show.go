@@ -1,6 +1,8 @@
 package look
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,20 +18,20 @@ import (
 func showCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "show NAME [PATH]",
-		Short:             "Show a skill's details, resources and hashes",
+		Short:             "Show a skill's details, resources, hashes and neighbours",
 		Example:           "  skillbench show postmortem --json",
 		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
 	c.JSONFlag(cmd)
 	cmd.RunE = c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
-		command.Print(c, inspect.Describe(s, entry), printDetails)
+		command.Print(c, inspect.Show(s, entry), printDetails)
 		return nil
 	})
 	return cmd
 }
 
-func printDetails(c *command.Call, details inspect.Details) {
+func printDetails(c *command.Call, details inspect.Shown) {
 	var table console.Table
 	table.Add(console.Muted(details.Layer), c.Out.Path(details.Path))
 	for _, fact := range details.Facts(time.Now()) {
@@ -41,6 +43,10 @@ func printDetails(c *command.Call, details inspect.Details) {
 			text = console.Warn(resource.Path + " " + resource.Refused + ", and is never read")
 		}
 		table.Add(console.Muted("resource"), text)
+	}
+	for _, near := range details.Neighbours {
+		text := fmt.Sprintf("%s (word match %.1f: %s)", near.Name, near.Score, strings.Join(near.Shared, ", "))
+		table.Add(console.Muted("neighbour"), console.Plain(text))
 	}
 	c.Out.Table(table)
 	c.Out.Flush()

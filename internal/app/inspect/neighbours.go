@@ -1,0 +1,37 @@
+package inspect
+
+import (
+	"slices"
+
+	"skillbench/internal/check/rank"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
+	"skillbench/model"
+)
+
+// Shown is a skill's details, with the skills that compete for its requests.
+type Shown struct {
+	Details
+	// Neighbours come from a word match, the nearest first.
+	Neighbours []rank.Neighbour `json:"neighbours"`
+}
+
+// Show is Describe with the skill's neighbours.
+func Show(s *layers.Snapshot, entry *layers.Entry) Shown {
+	return Shown{Details: Describe(s, entry), Neighbours: Neighbours(Competitors(s), entry.Skill)}
+}
+
+// Competitors indexes the skills that a model may choose. A manual skill takes no request from another.
+func Competitors(s *layers.Snapshot) *rank.Index {
+	var entries []rank.Entry
+	for _, skill := range slices.DeleteFunc(slices.Clone(OwnSkills(s)), query.IsManual) {
+		entries = append(entries, RankEntry(skill))
+	}
+	return rank.NewIndex(entries)
+}
+
+// Neighbours returns the few competitors that are nearest to a skill.
+func Neighbours(competitors *rank.Index, skill *model.Skill) []rank.Neighbour {
+	const most = 5
+	return competitors.Neighbours(RankEntry(skill), most)
+}
