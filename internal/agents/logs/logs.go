@@ -61,9 +61,8 @@ type File struct {
 	Contents
 }
 
-// Contents is what was found in a log, or in a part of one.
+// Contents is what is known of a log, or of a part of one, besides its events.
 type Contents struct {
-	Events []Event
 	Period Period
 	// Skipped counts the rows that are cut, too long, or not of the expected form.
 	Skipped int

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unique"
 
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
@@ -42,11 +41,14 @@ type Options struct {
 type piece struct {
 	file     *File
 	from, to int64
+	events   []Event
+	isDone   bool
 	Contents
 }
 
-// Scan fills in the contents of the files. It fails only if the context ends.
-func Scan(ctx context.Context, files []*File, options Options) error {
+// Scan fills in the contents of the files, and hands their events to take, one at a time and in order.
+// It fails only if the context ends.
+func Scan(ctx context.Context, files []*File, options Options, take func(*File, Event)) error {
 	var pieces []*piece
 	var done, total int64
 	for _, file := range files {
@@ -62,6 +64,19 @@ func Scan(ctx context.Context, files []*File, options Options) error {
 	close(queue)
 	var group sync.WaitGroup
 	var reporting sync.Mutex
+	waiting := pieces
+	finish := func(p *piece) {
+		reporting.Lock()
+		defer reporting.Unlock()
+		p.isDone = true
+		for ; len(waiting) > 0 && waiting[0].isDone; waiting = waiting[1:] {
+			waiting[0].handOver(take)
+		}
+		done += p.to - p.from
+		if options.Progress != nil {
+			options.Progress(done, total)
+		}
+	}
 	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(pieces)) {
 		group.Go(func() {
 			s := scanner{keep: options.Keep, buffer: make([]byte, longestRow)}
@@ -70,24 +85,22 @@ func Scan(ctx context.Context, files []*File, options Options) error {
 					return
 				}
 				p.Err = s.scan(p)
-				if options.Progress != nil {
-					reporting.Lock()
-					done += p.to - p.from
-					options.Progress(done, total)
-					reporting.Unlock()
-				}
+				finish(p)
 			}
 		})
 	}
 	group.Wait()
-	for _, p := range pieces {
-		p.file.Events = append(p.file.Events, p.Events...)
-		p.file.Period.Include(p.Period.From, p.Period.To)
-		p.file.Skipped += p.Skipped
-		p.file.Err = cmp.Or(p.file.Err, p.Err)
-		p.Events = nil
-	}
 	return ctx.Err()
+}
+
+func (p *piece) handOver(take func(*File, Event)) {
+	for _, event := range p.events {
+		take(p.file, event)
+	}
+	p.events = nil
+	p.file.Period.Include(p.Period.From, p.Period.To)
+	p.file.Skipped += p.Skipped
+	p.file.Err = cmp.Or(p.file.Err, p.Err)
 }
 
 // mark is a text to search for. The search starts from a rare letter in it, which is several times faster.
@@ -205,17 +218,17 @@ func (s *scanner) take(row []byte) {
 	for _, event := range events {
 		if event.Kind != Asked || s.keep != nil {
 			p.Period.Include(event.At)
-			p.Events = append(p.Events, s.pared(event))
+			p.events = append(p.events, s.pared(event))
 		}
 	}
 }
 
 // pared returns an event that holds on to no more of its row than is needed.
 func (s *scanner) pared(event Event) Event {
-	event.Skill = unique.Make(event.Skill).Value()
+	event.Skill = strings.Clone(event.Skill)
 	for _, names := range [][]string{event.Described, event.Bare} {
 		for i, name := range names {
-			names[i] = unique.Make(name).Value()
+			names[i] = strings.Clone(name)
 		}
 	}
 	if event.Text != "" {

@@ -26,7 +26,7 @@ const (
 var byNearness = []Cause{NotChosen, Cut, NotOffered, Unknown, Manual, Masked, NotLoaded}
 
 // causeOf says why an agent did not use a skill. The copy is nil if the agent does not come across it, and listings
-// counts the agent's sessions that logged their catalog.
+// counts the catalogs in the agent's logs.
 func causeOf(view *survey.View, c *survey.Copy, t tally, listings int) (Cause, string) {
 	cause, detail := explain(c, t, listings)
 	return cause, fmt.Sprintf("%s: %s %s", cause, view.Profile.Name, view.Env.ShortIn(detail))

@@ -5,6 +5,7 @@ package usage
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ type agentHistory struct {
 	logs, skipped int
 	failures      []error
 	tallies       map[logged]*tally
-	// listings counts the sessions that logged what they offered.
+	// listings counts the catalogs that were logged.
 	listings int
 	requests []*Request
 }
@@ -41,24 +42,50 @@ type tally struct {
 
 // Read streams the logs of the views' agents.
 func Read(ctx context.Context, views []*survey.View, options logs.Options) (*History, error) {
-	var all []*logs.File
-	files := make([][]*logs.File, len(views))
-	for i, view := range views {
-		files[i] = agents.LogsOf(view.Profile).Find(view)
-		all = append(all, files[i]...)
+	history := &History{agents: map[*survey.Profile]*agentHistory{}}
+	counters := map[*logs.Format]*counter{}
+	var files []*logs.File
+	for _, view := range views {
+		format := agents.LogsOf(view.Profile)
+		counters[format] = newCounter(view.Profile)
+		history.agents[view.Profile] = counters[format].agentHistory
+		files = append(files, format.Find(view)...)
 	}
-	if err := logs.Scan(ctx, all, options); err != nil {
+	take := func(file *logs.File, event logs.Event) { counters[file.Format].take(file, event) }
+	if err := logs.Scan(ctx, files, options, take); err != nil {
 		return nil, err
 	}
-	history := &History{agents: map[*survey.Profile]*agentHistory{}}
-	for i, view := range views {
-		history.agents[view.Profile] = count(view.Profile, files[i])
+	for _, file := range files {
+		counters[file.Format].add(file)
 	}
 	return history, nil
 }
 
-// identity tells an event from others. An agent repeats an event within its session, and copies it with its time into
-// a session that is forked or renamed, so each event has one identity of either sort.
+func (h *agentHistory) add(file *logs.File) {
+	h.period.Include(file.Period.From, file.Period.To)
+	h.skipped += file.Skipped
+	if file.Err != nil {
+		h.failures = append(h.failures, file.Err)
+	} else {
+		h.logs++
+	}
+}
+
+// counter makes one agent's history from its events.
+type counter struct {
+	*agentHistory
+	agent *survey.Profile
+	// The maps hold hashes of identities, since there may be a million. The value in offers is whether the skill
+	// had a description.
+	seed         maphash.Seed
+	seen, offers map[uint64]bool
+	// These are of the log that is being read. The request is the user's latest.
+	file    *logs.File
+	session string
+	request *Request
+}
+
+// identity tells an event from others.
 type identity struct {
 	kind        logs.Kind
 	id, session string
@@ -66,53 +93,51 @@ type identity struct {
 	skill       logged
 }
 
-type identities map[identity]bool
-
-// isRepeat notes an event, and reports whether it was noted before.
-func (seen identities) isRepeat(event logs.Event, session string) bool {
-	inTime := identity{kind: event.Kind, id: event.ID, skill: logged{name: event.Skill, path: event.Path}}
-	inSession := inTime
-	inTime.at, inSession.session = event.At.UnixMilli(), session
-	isRepeat := seen[inTime] || event.ID != "" && seen[inSession]
-	seen[inTime], seen[inSession] = true, true
-	return isRepeat
+func newCounter(agent *survey.Profile) *counter {
+	return &counter{
+		agentHistory: &agentHistory{tallies: map[logged]*tally{}},
+		agent:        agent,
+		seed:         maphash.MakeSeed(),
+		seen:         map[uint64]bool{},
+		offers:       map[uint64]bool{},
+	}
 }
 
-func count(agent *survey.Profile, files []*logs.File) *agentHistory {
-	h := &agentHistory{tallies: map[logged]*tally{}}
-	seen := identities{}
-	offers := map[string][]logs.Event{}
-	for _, file := range files {
-		h.period.Include(file.Period.From, file.Period.To)
-		h.skipped += file.Skipped
-		if file.Err != nil {
-			h.failures = append(h.failures, file.Err)
-		} else {
-			h.logs++
-		}
-		session := file.Path
-		var request *Request
-		for _, event := range file.Events {
-			session = cmp.Or(event.Session, session)
-			switch {
-			case event.Kind == logs.Started || seen.isRepeat(event, session):
-			case event.Kind == logs.Listed:
-				offers[session] = append(offers[session], event)
-			case event.Kind == logs.Asked:
-				request = &Request{Text: event.Text, At: event.At, Agent: agent.ID}
-				if event.Text != "" {
-					h.requests = append(h.requests, request)
-				}
-			default:
-				h.countUse(event, request)
-			}
-		}
+func (c *counter) take(file *logs.File, event logs.Event) {
+	if file != c.file {
+		c.file, c.session, c.request = file, file.Path, nil
 	}
-	for _, listings := range offers {
-		h.listings++
-		h.countOffers(listings)
+	c.session = cmp.Or(event.Session, c.session)
+	switch {
+	case event.Kind == logs.Started || c.isRepeat(event):
+	case event.Kind == logs.Listed:
+		c.listings++
+		for _, name := range event.Described {
+			c.countOffer(name, true)
+		}
+		for _, name := range event.Bare {
+			c.countOffer(name, false)
+		}
+	case event.Kind == logs.Asked:
+		c.request = &Request{Text: event.Text, At: event.At, Agent: c.agent.ID}
+		if event.Text != "" {
+			c.requests = append(c.requests, c.request)
+		}
+	default:
+		c.countUse(event, c.request)
 	}
-	return h
+}
+
+// isRepeat notes an event, and reports whether it was noted before. An agent repeats an event within its session,
+// and copies it with its time into a session that is forked or renamed.
+func (c *counter) isRepeat(event logs.Event) bool {
+	inTime := identity{kind: event.Kind, id: event.ID, skill: logged{name: event.Skill, path: event.Path}}
+	inSession := inTime
+	inTime.at, inSession.session = event.At.UnixMilli(), c.session
+	byTime, bySession := maphash.Comparable(c.seed, inTime), maphash.Comparable(c.seed, inSession)
+	isRepeat := c.seen[byTime] || event.ID != "" && c.seen[bySession]
+	c.seen[byTime], c.seen[bySession] = true, true
+	return isRepeat
 }
 
 func (h *agentHistory) tallyOf(skill logged) *tally {
@@ -135,25 +160,19 @@ func (h *agentHistory) countUse(event logs.Event, request *Request) {
 	}
 }
 
-// countOffers counts each skill once for all the listings of one session.
-func (h *agentHistory) countOffers(listings []logs.Event) {
-	isDescribed := map[string]bool{}
-	for _, listing := range listings {
-		for _, name := range listing.Bare {
-			isDescribed[name] = false
-		}
-	}
-	for _, listing := range listings {
-		for _, name := range listing.Described {
-			isDescribed[name] = true
-		}
-	}
-	for name, hasDescription := range isDescribed {
-		t := h.tallyOf(logged{name: name})
+// countOffer counts a skill once for all the listings of one session.
+func (c *counter) countOffer(name string, isDescribed bool) {
+	skill := logged{name: name}
+	key := maphash.Comparable(c.seed, identity{session: c.session, skill: skill})
+	wasDescribed, wasOffered := c.offers[key]
+	c.offers[key] = wasDescribed || isDescribed
+	t := c.tallyOf(skill)
+	if !wasOffered {
 		t.offered++
-		if !hasDescription {
-			t.bare++
-		}
+		t.bare++
+	}
+	if isDescribed && !wasDescribed {
+		t.bare--
 	}
 }
 

@@ -4,7 +4,7 @@
 // peers that are installed, on generated collections, and prints the ratios.
 // It then runs the screen's benchmarks.
 //
-//	go run ./internal/dev/bench [-sizes 10,1000,10000] [-runs 9] [-screen=false] [-real DIR]
+//	go run ./internal/dev/bench [-sizes 10,1000,10000] [-runs 9] [-screen=false] [-real DIR] [-logs]
 package main
 
 import (
@@ -28,12 +28,15 @@ func main() {
 	runs := flag.Int("runs", 9, "runs of each command; the median counts")
 	screen := flag.Bool("screen", true, "run the screen's benchmarks too")
 	realSkills := flag.String("real", "", "time only 10,000 copies of the real skills below this folder")
+	onlyLogs := flag.Bool("logs", false, "time only usage, on generated logs")
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "skillbench-bench")
 	if err == nil {
 		err = build(dir)
 		switch {
 		case err != nil:
+		case *onlyLogs:
+			err = measureUsage(dir, *runs)
 		case *realSkills != "":
 			err = benchReal(dir, *realSkills, *runs)
 		default:
@@ -123,6 +126,9 @@ func bench(dir string, sizes []string, runs int) error {
 		return err
 	}
 	if err := measureFights(dir, runs); err != nil {
+		return err
+	}
+	if err := measureUsage(dir, runs); err != nil {
 		return err
 	}
 	return measureDiscovery(dir, runs)

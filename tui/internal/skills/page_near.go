@@ -103,7 +103,7 @@ func (v *viewer) compareWith(other *model.Skill) {
 
 // comparedSide returns a skill's paragraphs. Each side has the same ones before its body, so that they line up.
 func comparedSide(s *layers.Snapshot, view *app.View, skill *model.Skill, shared []string) ([]draw.Line, error) {
-	body, err := skill.Body()
+	contents, err := skill.Contents()
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func comparedSide(s *layers.Snapshot, view *app.View, skill *model.Skill, shared
 		wordmatch.WithWords(words.OneLine(inspect.RankEntry(skill).Description), shared),
 		nil,
 	}
-	for line := range strings.Lines(strings.TrimSpace(body)) {
+	for line := range strings.Lines(strings.TrimSpace(contents.Body)) {
 		side = append(side, draw.Line{draw.Text(strings.TrimRight(line, "\r\n"))})
 	}
 	return side, nil

@@ -212,9 +212,7 @@ func (v *viewer) offerCase(link pane.Place) {
 			trigger := evalfile.Trigger{Query: text, ShouldTrigger: shouldTrigger}
 			return evaluate.EditCases(snapshot, skill, getenv).SaveTrigger(nil, trigger)
 		}
-		saved := func(path string) {
-			v.host.Reload(func() { v.host.Say("saved the case in " + query.Place(snapshot).Short(path)) })
-		}
+		saved := func(path string) { v.host.Say("saved the case in " + query.Place(snapshot).Short(path)) }
 		return func() { pane.Try(v.host, write, saved) }
 	}
 	rows := []widget.Row{
