@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/origin"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 )
@@ -15,6 +16,8 @@ type PluginSummary struct {
 	layers.Plugin
 	SkillCount   int `json:"skills"`
 	CommandCount int `json:"commands"`
+	// Outdated says how an installed copy falls behind its marketplace's clone.
+	Outdated string `json:"outdated,omitempty"`
 }
 
 // PluginsReport lists the plugins of a snapshot.
@@ -25,9 +28,11 @@ type PluginsReport struct {
 // Plugins lists the plugins in order of name. Remote ones are among them, and are never fetched.
 func Plugins(s *layers.Snapshot) PluginsReport {
 	var report PluginsReport
+	origins := origin.NewFinder(s)
 	for _, p := range s.Plugins() {
 		commands := len(p.Commands) + len(p.TOMLCommands)
 		summary := PluginSummary{Plugin: *p, SkillCount: len(p.Skills), CommandCount: commands}
+		summary.Outdated = origins.OfPlugin(p).Outdated
 		report.Plugins = append(report.Plugins, summary)
 	}
 	slices.SortStableFunc(report.Plugins, func(a, b PluginSummary) int { return strings.Compare(a.Name, b.Name) })

@@ -7,6 +7,7 @@ import (
 	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -15,6 +16,7 @@ import (
 // WhyReport is the copy of a skill that wins, with every copy that it masks.
 type WhyReport struct {
 	Summary
+	Provenance
 	// Namesakes are the other plugins' skills of the same name, which stay usable under their full names.
 	Namesakes   []Summary          `json:"namesakes"`
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
@@ -31,6 +33,7 @@ func Why(s *layers.Snapshot, name string, request app.AgentRequest) (WhyReport, 
 		return WhyReport{}, err
 	}
 	report := WhyReport{Summary: summarize(match.Entry), Diagnostics: findings(s, match.Entry), Match: match}
+	report.Provenance = ProvenanceOf(s, match.Skill)
 	for _, other := range s.Namesakes(match.Skill.OwnName()) {
 		if other != match.Entry {
 			report.Namesakes = append(report.Namesakes, summarize(other))
@@ -51,6 +54,8 @@ type AgentWhyReport struct {
 	app.SeenBy
 	Name   string           `json:"name"`
 	Copies []survey.Verdict `json:"copies"`
+	// Provenance is that of the first copy.
+	Provenance
 }
 
 // WhyForAgent explains why an agent loads or misses a skill.
@@ -78,6 +83,11 @@ func WhyForAgent(s *layers.Snapshot, name string, request app.AgentRequest) (Age
 	slices.SortStableFunc(report.Copies, func(a, b survey.Verdict) int {
 		return slices.Index(survey.States(), a.State) - slices.Index(survey.States(), b.State)
 	})
+	for _, skill := range query.EverySkill(s) {
+		if paths.Real(skill.Path) == paths.Real(report.Copies[0].Path) {
+			report.Provenance = ProvenanceOf(s, skill)
+		}
+	}
 	return report, nil
 }
 

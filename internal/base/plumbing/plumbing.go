@@ -27,8 +27,7 @@ type Git struct {
 // status, diff and diff-files do, since those run the filters that the checkout configures.
 func (g Git) Run(args ...string) (string, error) { return g.RunWithInput("", args...) }
 
-// RunWithInput is Run with a text on git's standard input.
-func (g Git) RunWithInput(input string, args ...string) (string, error) {
+func (g Git) command(args ...string) *exec.Cmd {
 	harmless := []string{
 		"--no-pager", "--literal-pathspecs", "--work-tree=" + g.Top,
 		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
@@ -44,6 +43,12 @@ func (g Git) RunWithInput(input string, args ...string) (string, error) {
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(g.Top),
 	)
 	cmd.Env = append(cmd.Env, g.Env...)
+	return cmd
+}
+
+// RunWithInput is Run with a text on git's standard input.
+func (g Git) RunWithInput(input string, args ...string) (string, error) {
+	cmd := g.command(args...)
 	var out strings.Builder
 	var complaint bytes.Buffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint

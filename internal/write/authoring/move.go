@@ -8,6 +8,7 @@ import (
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/format/override"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -57,6 +58,15 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 	}
 	set := changeset.Set{Title: "the move of " + skill.Name}
 	notes := b.planMove(&set, dir, c.Root)
+	if from := b.baseOf(skill); from != "" {
+		moved := override.BasePath(filepath.Join(home, skill.FileName()))
+		if err := override.CheckPlace(moved); err != nil {
+			return Outcome{}, err
+		}
+		set.Remove(moved)
+		set.Move(from, moved)
+		set.Prune(filepath.Dir(from), filepath.Dir(filepath.Dir(from)))
+	}
 	links, ownsFolder := workingLinks(skill), skill.OwnsFolder() && !isLink(skill.Path)
 	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err
@@ -76,6 +86,17 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 	outcome.Notes = append(outcome.Notes, leftBehind(s, skill, nil)...)
 	outcome.Notes = append(outcome.Notes, standing(s.Reload(skill.Path), skill.OwnName(), path)...)
 	return outcome, nil
+}
+
+// baseOf returns the file of an override's base, if that has to be taken along separately. A link leaves it behind.
+func (b belongings) baseOf(skill *model.Skill) string {
+	base := override.BasePath(skill.Path)
+	_, isInside := paths.Within(paths.Real(b.dir), base)
+	isLinked := b.dir != filepath.Dir(skill.Path) || isLink(skill.Path)
+	if isLinked || b.whole && isInside || !paths.Exists(base) || override.CheckPlace(base) != nil {
+		return ""
+	}
+	return base
 }
 
 // planMove adds the steps that take the belongings out of root and into dir, and returns notes for the user.

@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/changeset"
-	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/override"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -62,10 +61,6 @@ func checkOutside(s *layers.Snapshot, skill *model.Skill) error {
 
 // planCopy plans a copy of a skill under a name, in a folder of skills.
 func planCopy(s *layers.Snapshot, skill *model.Skill, name, root string, env survey.Env) (Overriding, error) {
-	contents, err := skill.Contents()
-	if err != nil {
-		return Overriding{}, err
-	}
 	dir, fileName := homeIn(root, skill), skill.FileName()
 	if skill.FileKind().NamedByPlace {
 		// A command in a folder of skills must be a skill, which serves as a slash command too.
@@ -74,15 +69,13 @@ func planCopy(s *layers.Snapshot, skill *model.Skill, name, root string, env sur
 				"copy its file into .claude/commands", skill.Name)
 		}
 		dir, fileName = filepath.Join(root, name), "SKILL.md"
-		if contents.Data, err = asSkill(skill, contents); err != nil {
-			return Overriding{}, err
-		}
 	}
 	if name != skill.OwnName() {
 		dir, fileName = filepath.Join(root, name), "SKILL.md"
-		if contents.Data, err = withName(contents.Data, name); err != nil {
-			return Overriding{}, err
-		}
+	}
+	data, err := override.AsCopy(skill, name)
+	if err != nil {
+		return Overriding{}, err
 	}
 	if err := CheckFree(dir); err != nil && dir != root {
 		return Overriding{}, err
@@ -93,7 +86,7 @@ func planCopy(s *layers.Snapshot, skill *model.Skill, name, root string, env sur
 		snapshot: s,
 		skill:    skill,
 		root:     root,
-		data:     contents.Data,
+		data:     data,
 	}
 	if !skill.IsProtocol() { // A protocol is no skill for an agent.
 		o.askAgents(env)
@@ -139,7 +132,7 @@ func (o *Overriding) askAgents(env survey.Env) {
 	}
 }
 
-// Apply writes the copy, with the skill's resources. Getenv tells where the journal is.
+// Apply writes the copy, with the skill's resources, and its base. Getenv tells where the journal is.
 func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
 	s, skill, name := o.snapshot, o.skill, o.name
 	path, dir, fileName := o.Path, filepath.Dir(o.Path), filepath.Base(o.Path)
@@ -163,6 +156,15 @@ func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
 	// The skill's own file comes last, so that a watcher never sees it without its resources.
 	all := append(slices.Clip(files), changeset.File{Path: fileName, Data: o.data, Mode: 0o644})
 	set := changeset.Set{Title: "the override of " + skill.Name}
+	base, err := override.NewBase(s, skill, name)
+	if err != nil {
+		return Outcome{}, err
+	}
+	// A base that is there already was left by a copy that was deleted by hand.
+	if err := override.CheckPlace(override.BasePath(path)); err != nil {
+		return Outcome{}, err
+	}
+	set.Write(override.BasePath(path), base.Bytes(), 0o644)
 	if dir != o.root {
 		set.CreateFolder(dir, all)
 	} else {
@@ -189,24 +191,4 @@ func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
 		notes = append(notes, fmt.Sprintf(format, name, skill.FullName()))
 	}
 	return Outcome{Name: name, Path: path, Message: message, Notes: notes}, nil
-}
-
-// asSkill returns the file of a slash command with the name and the description that a skill must have.
-func asSkill(command *model.Skill, contents model.Contents) ([]byte, error) {
-	added := ""
-	if command.Field("name") == nil {
-		added += "name: " + frontmatter.Quote(command.OwnName()) + "\n"
-	}
-	if command.Field("description") == nil {
-		added += "description: " + frontmatter.Quote(command.Description) + "\n"
-	}
-	text := "---\n" + added + "---\n\n" + contents.Text
-	if rest, hasFrontmatter := strings.CutPrefix(contents.Text, "---\n"); hasFrontmatter {
-		text = "---\n" + added + rest
-	}
-	if made := model.Parse(model.Source{Path: "SKILL.md"}, []byte(text)); made.Name != command.OwnName() {
-		return nil, fmt.Errorf("the slash command %s calls itself %s; copy its file into .claude/commands",
-			command.Name, made.Name)
-	}
-	return []byte(text), nil
 }

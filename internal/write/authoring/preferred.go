@@ -1,16 +1,13 @@
 package authoring
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"skillbench/internal/agents/survey"
-	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/textfile"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -87,19 +84,4 @@ func projectFoldersOf(s *layers.Snapshot, seen *survey.View) []string {
 		}
 	}
 	return folders
-}
-
-// withName returns a skill's file with another name in its frontmatter.
-func withName(data []byte, name string) ([]byte, error) {
-	source := model.Source{Path: filepath.Join(name, "SKILL.md")}
-	text, _ := textfile.Decode(data)
-	if field := model.Parse(source, data).Fields.Field("name"); field != nil {
-		lines := strings.Split(text, "\n")
-		lines[field.Line-1] = "name: " + frontmatter.Quote(name)
-		data = []byte(strings.Join(lines, "\n"))
-	}
-	if model.Parse(source, data).Name != name {
-		return nil, errors.New("the name in the skill's frontmatter cannot be replaced; copy its folder by hand")
-	}
-	return data, nil
 }

@@ -35,6 +35,8 @@ type Deletion struct {
 	// links are those of the Files that lead to the skill from elsewhere in the project, whose folder is project.
 	links   []string
 	project string
+	// base is the file that keeps the original of an override.
+	base string
 }
 
 // PlanDeletion says what deleting a copy would do.
@@ -52,6 +54,7 @@ func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 		return Deletion{}, err
 	}
 	d := Deletion{Copy: c, Next: "no copy of " + name + " is left", project: query.Root(s)}
+	d.base = b.baseOf(c.Skill)
 	for _, entry := range slices.Concat(b.extras, b.own) {
 		d.Files = append(d.Files, filepath.Join(b.dir, entry))
 	}
@@ -120,6 +123,9 @@ func (t Trash) Delete(d Deletion, now time.Time) (Outcome, error) {
 	r := record{Version: trashVersion, Name: skill.Name, Path: skill.Path, Files: d.Files, Project: d.project}
 	if d.folder != "" {
 		r.Files = append([]string{d.folder}, d.links...)
+	}
+	if d.base != "" {
+		r.Files = append([]string{d.base}, r.Files...)
 	}
 	data, err := json.Marshal(r)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/format/override"
 )
 
 // planMoves renames the skill's folder or file, and those of its links and copies.
@@ -16,6 +17,11 @@ func (p *planner) planMoves() error {
 	for _, place := range p.places() {
 		p.ownFiles[paths.Real(place)] = true
 		p.moveNamesake(place)
+	}
+	// The base of an override is named after the override's folder or file.
+	base, renamed := override.BasePath(p.skill.Path), override.BasePath(p.afterMoves(paths.Real(p.skill.Path)))
+	if paths.Exists(base) && override.CheckPlace(base) == nil && filepath.Base(base) != filepath.Base(renamed) {
+		p.moved[base] = filepath.Base(renamed)
 	}
 	return p.listMoves()
 }

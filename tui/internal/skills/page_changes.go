@@ -34,6 +34,8 @@ type history struct {
 	grants []string
 	// unexaminedOf names what of a skill could not be compared.
 	unexaminedOf func(*layers.Entry) []string
+	// behind holds the paths of the overrides whose originals have changed. It needs no revision.
+	behind map[string]bool
 }
 
 // readHistory falls back on the last commit where there is no main branch to compare with.
@@ -69,7 +71,12 @@ func readHistory(snapshot *layers.Snapshot) *history {
 // followHistory compares the files with the revision again, in a job.
 func (t *Tab) followHistory() {
 	snapshot := t.host.Session().Snapshot()
-	pane.Latest(t.host, &t.comparing, func() *history { return readHistory(snapshot) }, func(h *history) {
+	read := func() *history {
+		h := readHistory(snapshot)
+		h.behind = overridesBehind(snapshot)
+		return h
+	}
+	pane.Latest(t.host, &t.comparing, read, func(h *history) {
 		t.list.history, t.viewer.history = h, h
 		if _, wantsChanged := t.list.search().withoutChanged(); wantsChanged {
 			t.list.rearrange()

@@ -26,6 +26,7 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 		rows[0] = content.Say(draw.Muted("In " + r.view.Name() + ":"))
 	}
 	var diffs []widget.Row
+	apart, original := r.sidesApart()
 	for i, c := range r.stack() {
 		if ctx.Err() != nil {
 			return page{}, ctx.Err()
@@ -36,7 +37,9 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 			reason = append(reason, summary...)
 			from := draw.In(themes.Bad, "- "+string(c.Layer))
 			to := draw.In(themes.Good, "  + "+string(r.entry.Layer))
-			diffs = slices.Concat(diffs, []widget.Row{{}, content.Heading(from, to)}, difference)
+			if c.Skill.Path != original {
+				diffs = slices.Concat(diffs, []widget.Row{{}, content.Heading(from, to)}, difference)
+			}
 		}
 		rows = append(rows, r.copyRow(verdict, c))
 		if len(reason) > 0 {
@@ -48,7 +51,8 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 	if len(r.entry.Masked)+len(r.entry.Places)+len(namesakes) == 0 {
 		rows = append(rows, content.Labelled(draw.Space(1), verdictWidth, draw.Muted("no other copy has this name")))
 	}
-	return r.pageOf(r.entry.Skill, slices.Concat(rows, namesakes, r.dissent(), diffs)), nil
+	provenance := inspect.ProvenanceOf(r.own, r.entry.Skill)
+	return r.pageOf(r.entry.Skill, slices.Concat(rows, namesakes, r.dissent(), originRows(provenance), apart, diffs)), nil
 }
 
 const verdictWidth = 10

@@ -18,15 +18,16 @@ import (
 func overrideCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "override NAME [PATH]",
-		Short:   "Copy a skill from a pack or a plugin into the project",
-		Example: "  skillbench override caveman\n  skillbench override tdd --agent claude-code --as team-tdd",
+		Short:   "Copy a skill from a pack or a plugin into the project, or update such a copy",
+		Example: "  skillbench override caveman\n  skillbench override tdd --agent claude-code --as team-tdd\n" +
+			"  skillbench override tdd --update --take 1=yours --take 2=theirs",
 		Args:    c.TakesAndPath(command.SkillName),
 	}
 	cmd.Flags().StringVar(&c.Agent.ID, "agent", "",
 		"write the copy where this `AGENT` prefers it: "+words.Or(agents.IDs()))
 	command.CompleteFlag(cmd, "agent", agents.IDs()...)
 	name := cmd.Flags().String("as", "", "with --agent, give the copy another `NAME`")
-	return c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
+	c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {
 		plan, err := planOverride(c, s, entry, *name)
 		if err != nil {
 			return authoring.Outcome{}, err
@@ -38,6 +39,8 @@ func overrideCommand(c *command.Call) *cobra.Command {
 		}
 		return plan.Apply(os.Getenv)
 	})
+	addUpdating(c, cmd)
+	return cmd
 }
 
 func planOverride(c *command.Call, s *layers.Snapshot, entry *layers.Entry, name string) (authoring.Overriding, error) {

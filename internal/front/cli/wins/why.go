@@ -56,6 +56,7 @@ func printWhy(c *command.Call, report inspect.WhyReport) {
 		c.Out.Line(console.Accent(other.FullName), console.Plain(" is another skill of that name, from "),
 			console.Label(other.Layer), console.Plain(": "), c.Out.Path(other.Path))
 	}
+	command.PrintProvenance(c.Out, report.Provenance)
 	c.Out.Flush()
 	if c.Err.Terminal && slices.ContainsFunc(report.Masked, func(m inspect.Masked) bool { return !m.SameFile }) {
 		c.Err.Aside("The copies differ; skillbench diff NAME shows how.")
@@ -101,7 +102,10 @@ func whyForAgent(c *command.Call, s *layers.Snapshot, name string) error {
 	report, err := inspect.WhyForAgent(s, name, c.Agent)
 	if err == nil {
 		c.Err.Aside(report.Assumption())
-		command.Print(c, report, func(c *command.Call, r inspect.AgentWhyReport) { command.PrintVerdicts(c.Out, r.Copies) })
+		command.Print(c, report, func(c *command.Call, r inspect.AgentWhyReport) {
+			command.PrintVerdicts(c.Out, r.Copies)
+			command.PrintProvenance(c.Out, r.Provenance)
+		})
 	}
 	return err
 }
