@@ -17,6 +17,7 @@ import (
 // Details is all that is known of a winning skill.
 type Details struct {
 	Summary
+	Provenance
 	Metadata       model.Metadata     `json:"metadata"`
 	TriggerKeyword string             `json:"trigger_keyword,omitempty"`
 	Commands       []string           `json:"commands"`
@@ -45,6 +46,7 @@ func Describe(s *layers.Snapshot, entry *layers.Entry) Details {
 	skill := entry.Skill
 	d := Details{
 		Summary:        summarize(entry),
+		Provenance:     ProvenanceOf(s, skill),
 		Metadata:       skill.Metadata,
 		TriggerKeyword: skill.TriggerKeyword(),
 		Commands:       skill.Commands(),
@@ -120,6 +122,9 @@ func (d Details) Facts(now time.Time) []Fact {
 	}
 	for _, t := range d.Triggers {
 		add("fires on", t.Describe(now))
+	}
+	for _, remark := range d.Remarks {
+		add("origin", remark.Text)
 	}
 	add("consults", strings.Join(d.Consults, ", "))
 	for _, issue := range d.Issues {

@@ -28,7 +28,9 @@ func checkOrigins(c *collection) []model.Diagnostic {
 				continue
 			}
 			if edited := origins.Of(skill).Edited; edited != "" {
-				found = append(found, atName(skill).Finding(rule.InstalledEdited, skill.Name+" "+edited))
+				const remedy = "save the edit before you update; it lasts if you make it in an override of the unedited skill"
+				finding := atName(skill).Finding(rule.InstalledEdited, skill.Name+" "+edited)
+				found = append(found, finding.WithRemedy(remedy))
 			}
 		}
 		for _, plugin := range p.snapshot.Plugins() {

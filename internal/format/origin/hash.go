@@ -70,7 +70,9 @@ func readFolder(dir string) (folder, error) {
 }
 
 // isOmitted recognises a file of the source that the installer does not copy.
-func isOmitted(relative string) bool { return path.Base(relative) == "metadata.json" || isLitter(relative) }
+func isOmitted(relative string) bool {
+	return path.Base(relative) == "metadata.json" || isLitter(relative)
+}
 
 // isLitter recognises a file that appears without anybody's edit.
 func isLitter(relative string) bool {

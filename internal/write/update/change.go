@@ -47,7 +47,9 @@ type version struct {
 	Executable bool   `json:"executable"`
 }
 
-func history(getenv func(string) string) store.Folder[record] { return store.Of[record](getenv, "merges") }
+func history(getenv func(string) string) store.Folder[record] {
+	return store.Of[record](getenv, "merges")
+}
 
 // historyOf returns the name below which the merges of one skill are kept.
 func historyOf(skill *model.Skill) string { return textfile.Hash([]byte(paths.Real(skill.Path)))[:16] }

@@ -17,11 +17,11 @@ import (
 
 func overrideCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "override NAME [PATH]",
-		Short:   "Copy a skill from a pack or a plugin into the project, or update such a copy",
+		Use:   "override NAME [PATH]",
+		Short: "Copy a skill from a pack or a plugin into the project, or update such a copy",
 		Example: "  skillbench override caveman\n  skillbench override tdd --agent claude-code --as team-tdd\n" +
 			"  skillbench override tdd --update --take 1=yours --take 2=theirs",
-		Args:    c.TakesAndPath(command.SkillName),
+		Args: c.TakesAndPath(command.SkillName),
 	}
 	cmd.Flags().StringVar(&c.Agent.ID, "agent", "",
 		"write the copy where this `AGENT` prefers it: "+words.Or(agents.IDs()))
