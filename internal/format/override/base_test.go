@@ -16,7 +16,8 @@ func TestAStoredBaseOpensWholeAndIsWrittenAlike(t *testing.T) {
 		t.Fatal(err)
 	}
 	own, tool := base.Files[OwnFile], base.Files["bin/tool"]
-	if string(own.Data) != "---\nname: tdd\n---\nTest first.\r\n" || string(tool.Data) != "\x00\x01\x02" || !tool.Executable {
+	if string(own.Data) != "---\nname: tdd\n---\nTest first.\r\n" ||
+		string(tool.Data) != "\x00\x01\x02" || !tool.Executable {
 		t.Errorf("the files are %+v and %+v", own, tool)
 	}
 	if written := string(base.Bytes()); written != strings.ReplaceAll(string(data), "\r\n", "\n") {

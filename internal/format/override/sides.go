@@ -94,7 +94,8 @@ func copiesNamed(s *layers.Snapshot, name string, except *model.Skill) (copies [
 	for _, entry := range s.Namesakes(name) {
 		copies = append(copies, entry.EveryCopy()...)
 	}
-	return slices.DeleteFunc(copies, func(c layers.Copy) bool { return paths.Real(c.Skill.Path) == paths.Real(except.Path) })
+	own := paths.Real(except.Path)
+	return slices.DeleteFunc(copies, func(c layers.Copy) bool { return paths.Real(c.Skill.Path) == own })
 }
 
 func (s *Sides) readFiles() error {
@@ -118,7 +119,8 @@ func (s *Sides) readFiles() error {
 		return err
 	}
 	// A file that the project ignores still takes part if it came from the original.
-	private = slices.DeleteFunc(private, func(r model.Resource) bool { return s.Base[r.Path] == nil && theirs[r.Path] == nil })
+	isOnlyYours := func(r model.Resource) bool { return s.Base[r.Path] == nil && theirs[r.Path] == nil }
+	private = slices.DeleteFunc(private, isOnlyYours)
 	s.Yours = Files{OwnFile: {Data: contents.Data}}
 	for _, resource := range slices.Concat(kept, private) {
 		if resource.Refused != "" {

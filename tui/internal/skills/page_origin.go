@@ -70,5 +70,6 @@ func (l *list) behind(entry *layers.Entry) (sign, bool) {
 	if l.history == nil || !l.history.behind[entry.Skill.Path] {
 		return sign{}, false
 	}
-	return sign{role: themes.Warn, symbol: "↓", meaning: "its original changed; " + action.MergeUpdate.Key(false) + " merges"}, true
+	meaning := "its original changed; " + action.MergeUpdate.Key(false) + " merges"
+	return sign{role: themes.Warn, symbol: "↓", meaning: meaning}, true
 }

@@ -110,7 +110,8 @@ func (u *updating) plan(s *layers.Snapshot, skill *model.Skill, report *update.R
 	report.Conflicts = merge.Conflicts
 	change, err := merge.Settle()
 	if merge.Unsettled() > 0 {
-		return nil, fmt.Errorf("%w; add --take yours, theirs or both, or settle each by its number, as in --take 1=yours", err)
+		const remedy = "add --take yours, theirs or both, or settle each by its number, as in --take 1=yours"
+		return nil, fmt.Errorf("%w; %s", err, remedy)
 	}
 	if err != nil {
 		return nil, err
@@ -132,7 +133,8 @@ func settle(conflicts []*update.Conflict, takes []string) error {
 		}
 		chosen, _ := strconv.Atoi(number)
 		if isNumbered && (chosen < 1 || chosen > len(conflicts)) {
-			return app.BadRequest("--take names conflict %s, but the merge has %s", number, words.Count(len(conflicts), "conflict"))
+			const format = "--take names conflict %s, but the merge has %s"
+			return app.BadRequest(format, number, words.Count(len(conflicts), "conflict"))
 		}
 		for i, conflict := range conflicts {
 			if i+1 == chosen || !isNumbered && conflict.Taken == "" {
