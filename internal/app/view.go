@@ -25,11 +25,14 @@ type View struct {
 	// Seen is the agent's part of the survey, and Request is what the user's files put into its first request.
 	Seen    *survey.View
 	Request *survey.Request
+	// CatalogNeeds is what the agent's catalog would cost with every description.
+	CatalogNeeds int
 
 	saved  *layers.Snapshot
 	column int
 	// states says how each copy fares, by its path.
-	states map[string]survey.State
+	states    map[string]survey.State
+	positions map[string]survey.Position
 	// preferred holds the agent's copy for each name of which the layers have another winner.
 	preferred map[string]layers.Copy
 	shares    map[string]share
@@ -43,10 +46,12 @@ func ViewOf(saved *layers.Snapshot, taken *survey.Survey, agent *survey.Profile)
 		saved:     saved,
 		column:    slices.IndexFunc(taken.Views, func(view *survey.View) bool { return view.Profile == agent }),
 		states:    make(map[string]survey.State, len(saved.Entries())),
+		positions: map[string]survey.Position{},
 		preferred: map[string]layers.Copy{},
 	}
 	v.Seen = taken.Views[v.column]
 	v.Request, _ = v.Seen.FirstRequest(survey.Ask{}) // It fails only for a subagent or a skill that is asked for.
+	v.CatalogNeeds = v.Seen.Catalog.Needed()
 	v.findWinners()
 	v.shares = byFile(v.Request)
 	for _, c := range saved.Documents() {
@@ -68,6 +73,7 @@ func (v *View) findWinners() {
 			if row, found := v.Survey.RowOf(c.Skill.Path); found && row.Cells[v.column] != nil {
 				cell := row.Cells[v.column]
 				v.states[c.Skill.Path] = cell.State()
+				v.positions[c.Skill.Path] = cell.Position()
 				holders[cell] = holder{entry: entry, Copy: c}
 				if i == 0 {
 					cells[entry] = cell
@@ -85,6 +91,7 @@ func (v *View) findWinners() {
 		case !isListed:
 			v.preferred[entry.Skill.Name] = v.copyOutside(loaded)
 			v.states[loaded.Path] = loaded.State()
+			v.positions[loaded.Path] = loaded.Position()
 		case held.entry == entry: // A copy that the layers list under another name keeps its own row.
 			v.preferred[entry.Skill.Name] = held.Copy
 		}

@@ -78,7 +78,7 @@ func (l *loader) buildCatalog() {
 		}
 		switch {
 		case override == "off":
-			c.Drop(0, "the setting skillOverrides switches the skill off")
+			c.SwitchOff("the setting skillOverrides switches the skill off")
 		case c.Manual:
 		case s.deniesTool():
 			c.Bar("a rule under permissions.deny")

@@ -35,7 +35,9 @@ var Profile = &survey.Profile{
 		},
 		survey.EtcOption,
 	},
-	Steps:      survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: firstRequest},
+	Steps: survey.Steps{
+		Load: load, Parse: parse, Invoke: invoke, Request: firstRequest, Turn: turn, TurnPlugin: turnPlugin,
+	},
 	Facts:      facts,
 	Launcher:   launcher,
 	PluginHost: plugin.Claude,

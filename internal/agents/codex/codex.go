@@ -31,7 +31,7 @@ var Profile = &survey.Profile{
 		{Key: "config", Help: "a setting as given with -c, such as skills.max_context_tokens=2000 (repeatable)"},
 		survey.EtcOption,
 	},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
 }
@@ -192,24 +192,30 @@ func assignPlugins(v *survey.View, copies []*survey.Copy) {
 	}
 }
 
-// dropDisabled goes by the last switch that fits a skill. One with both a name and a path has no effect.
+// fits returns the test of whether the switch is about a copy. One with both a name and a path has no effect.
+func (s skillSwitch) fits(v *survey.View) func(*survey.Copy) bool {
+	hasEffect := s.Enabled != nil && (s.Name == "") != (s.Path == "")
+	name := strings.TrimSpace(s.Name)
+	path := paths.Real(v.Env.Abs(s.Path))
+	return func(c *survey.Copy) bool {
+		return hasEffect && (c.Name == name || s.Path != "" && slices.Contains([]string{c.Real, c.Location()}, path))
+	}
+}
+
+// dropDisabled goes by the last switch that fits a skill.
 func dropDisabled(v *survey.View, copies []*survey.Copy, s settings) []*survey.Copy {
 	isOff := map[*survey.Copy]bool{}
 	for _, config := range s.Skills.Config {
-		if config.Enabled == nil || (config.Name == "") == (config.Path == "") {
-			continue
-		}
-		name := strings.TrimSpace(config.Name)
-		path := paths.Real(v.Env.Abs(config.Path))
+		fits := config.fits(v)
 		for _, c := range copies {
-			if c.Name == name || config.Path != "" && slices.Contains([]string{c.Real, c.Location()}, path) {
+			if fits(c) {
 				isOff[c] = !*config.Enabled
 			}
 		}
 	}
 	for _, c := range copies {
 		if isOff[c] {
-			c.Drop(0, "the setting skills.config switches the skill off")
+			c.SwitchOff("the setting skills.config switches the skill off")
 		}
 	}
 	return slices.DeleteFunc(copies, (*survey.Copy).IsDropped)

@@ -26,7 +26,7 @@ var Profile = &survey.Profile{
 		Help:    "whether the folder is trusted; if not, the project's settings are skipped",
 		Values:  survey.TrustedOption.Values,
 	}},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
 }
@@ -71,7 +71,7 @@ func load(v *survey.View) {
 	copies = survey.FirstWins(v.Distinct(copies), order)
 	for _, c := range copies {
 		if slices.Contains(s.Disabled, c.Name) {
-			c.Drop(0, "the setting disabledSkills names the skill")
+			c.SwitchOff("the setting disabledSkills names the skill")
 		}
 	}
 	sortEachSource(v, copies)
@@ -82,13 +82,9 @@ func readSettings(v *survey.View, home string) settings {
 	var s settings
 	survey.ReadSettings(v, &s, survey.FromJSON, filepath.Join(home, "settings.json"))
 	if v.Option("mode") == "interactive" && v.Option("trusted") == "yes" {
-		top := v.Env.Dir
-		if root, inRepository := paths.GitRoot(top); inRepository {
-			top = root
-		}
-		for _, name := range []string{"settings.json", "settings.local.json"} {
+		for _, file := range projectSettings(v) {
 			var project settings
-			survey.ReadSettings(v, &project, survey.FromJSON, filepath.Join(top, ".github/copilot", name))
+			survey.ReadSettings(v, &project, survey.FromJSON, file)
 			s.Disabled = append(s.Disabled, project.Disabled...)
 		}
 	}

@@ -28,7 +28,7 @@ var Profile = &survey.Profile{
 		},
 		survey.EtcOption,
 	},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
 }
@@ -61,9 +61,9 @@ func load(v *survey.View) {
 	for _, c := range copies {
 		switch {
 		case !s.enabled:
-			c.Drop(0, "the setting skills.enabled switches all skills off")
+			c.SwitchOff("the setting skills.enabled switches all skills off")
 		case s.disabled[strings.ToLower(c.Name)]:
-			c.Drop(0, "the setting skills.disabled names the skill")
+			c.SwitchOff("the setting skills.disabled names the skill")
 		}
 	}
 	copies = slices.DeleteFunc(copies, (*survey.Copy).IsDropped)

@@ -27,7 +27,7 @@ var Profile = &survey.Profile{
 		},
 		survey.EtcOption,
 	},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
 }

@@ -23,7 +23,7 @@ var Profile = &survey.Profile{
 		{Key: "skill-dir", Help: "a folder given with --skill (repeatable)"},
 		survey.TrustedOption,
 	},
-	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request},
+	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
 }

@@ -21,21 +21,15 @@ type setting struct {
 func readSetting(v *survey.View, dir string) setting {
 	var file struct{ Skills []string }
 	survey.ReadSettings(v, &file, survey.FromJSON, filepath.Join(dir, "settings.json"))
-	afterSign := func(entry string) string {
-		if strings.HasPrefix(entry[1:], "~/") {
-			return filepath.ToSlash(v.Env.Abs(entry[1:]))
-		}
-		return filepath.ToSlash(entry[1:])
-	}
 	var s setting
 	for _, entry := range file.Skills {
 		switch {
 		case strings.HasPrefix(entry, "!"):
-			s.excluded = append(s.excluded, afterSign(entry))
+			s.excluded = append(s.excluded, afterSign(v, entry))
 		case strings.HasPrefix(entry, "+"):
-			s.kept = append(s.kept, strings.TrimPrefix(afterSign(entry), "./"))
+			s.kept = append(s.kept, pathOf(v, entry))
 		case strings.HasPrefix(entry, "-"):
-			s.removed = append(s.removed, strings.TrimPrefix(afterSign(entry), "./"))
+			s.removed = append(s.removed, pathOf(v, entry))
 		case strings.ContainsAny(entry, "*?"):
 			s.only = append(s.only, entry)
 		default:
@@ -43,6 +37,18 @@ func readSetting(v *survey.View, dir string) setting {
 		}
 	}
 	return s
+}
+
+func afterSign(v *survey.View, entry string) string {
+	if strings.HasPrefix(entry[1:], "~/") {
+		return filepath.ToSlash(v.Env.Abs(entry[1:]))
+	}
+	return filepath.ToSlash(entry[1:])
+}
+
+// pathOf returns the path after a + or a -.
+func pathOf(v *survey.View, entry string) string {
+	return strings.TrimPrefix(afterSign(v, entry), "./")
 }
 
 // apply drops the copies that the setting turns off, and returns the others. Relative entries start at base.
@@ -59,7 +65,7 @@ func (s setting) apply(copies []*survey.Copy, base string, only []string) []*sur
 		}
 		isExcluded := slices.ContainsFunc(s.excluded, matches) || only != nil && !slices.ContainsFunc(only, matches)
 		if slices.ContainsFunc(s.removed, isPlace) || isExcluded && !slices.ContainsFunc(s.kept, isPlace) {
-			c.Drop(0, "an entry of the setting skills switches the skill off")
+			c.SwitchOff("an entry of the setting skills switches the skill off")
 		}
 	}
 	return slices.DeleteFunc(copies, (*survey.Copy).IsDropped)

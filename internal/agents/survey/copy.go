@@ -112,8 +112,11 @@ type Copy struct {
 	namesakes  []*Copy
 	rivalCount int
 	// isRegular is set if a listing showed a regular file at Real.
-	isRegular bool
-	maskedBy  *Copy
+	isRegular     bool
+	isSwitchedOff bool
+	// planned is that of the Env.
+	planned  map[string][]byte
+	maskedBy *Copy
 	// maskedFor is the rule by which maskedBy wins.
 	maskedFor string
 	files     tree.Tree
@@ -171,7 +174,11 @@ func (c *Copy) Skill() *model.Skill {
 
 // ReadBeside returns a file in the folder of the copy's own, from where that was read.
 func (c *Copy) ReadBeside(relative string) ([]byte, error) {
-	return c.files.Read(filepath.Join(filepath.Dir(c.Path), relative))
+	path := filepath.Join(filepath.Dir(c.Path), relative)
+	if data, isPlanned := c.planned[path]; isPlanned {
+		return data, nil
+	}
+	return c.files.Read(path)
 }
 
 // Folder returns the name that the file's place gives to the skill.

@@ -100,6 +100,9 @@ func ReadSettings[T any](v *View, into *T, decode func([]byte, *T) error, files 
 	v.SettingsFiles = append(v.SettingsFiles, files...)
 	for _, file := range files {
 		data, err := v.Env.Files.ReadLimit(file, 16*textfile.MaxSize)
+		if planned, isPlanned := v.Env.Planned[file]; isPlanned {
+			data, err = planned, nil
+		}
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

@@ -29,7 +29,7 @@ func (v *View) inspect(c *Copy, data []byte) {
 	if c.Path == meant.Path && c.Real == c.Path {
 		c.Path, c.Real = meant.Path, meant.Path // Each agent would keep the same long text.
 	}
-	c.files = v.Env.Files
+	c.files, c.planned = v.Env.Files, v.Env.Planned
 	c.Size = len(data)
 	c.Domain = meant.SIP.Domain
 	c.reading = &reading{shared: v.shared, meant: meant}

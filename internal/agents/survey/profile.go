@@ -40,6 +40,10 @@ type Steps struct {
 	Invoke func(v *View, c *Copy, text string, call Call) (Invocation, error)
 	// Request fills in what the user's files add to a request. It fails only if what is asked for does not exist.
 	Request func(v *View, ask Ask, into *Request) error
+	// Turn returns the settings that bring a copy to a position.
+	Turn func(v *View, c *Copy, t Turn) Switching
+	// TurnPlugin is Turn for a whole installed plugin. It is nil if no such switch is known.
+	TurnPlugin func(v *View, name string, t Turn) Switching
 }
 
 // host returns the name by which a plugin says that it is written for the agent.
@@ -115,6 +119,8 @@ type Env struct {
 	Installation *Installation
 	// Files is where skills and settings are read. It is the disk, unless a git revision is looked at.
 	Files tree.Tree
+	// Planned holds settings that are not written yet, by their paths. They are read in place of the files.
+	Planned map[string][]byte
 }
 
 // Check refuses an option that none of the profiles has, or a value that the option cannot take.

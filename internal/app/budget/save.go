@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"strings"
 
 	"skillbench/internal/agents/survey"
@@ -14,6 +13,7 @@ import (
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
+	"skillbench/internal/write/switches"
 )
 
 // Consent is what the user has agreed to.
@@ -79,7 +79,7 @@ func (t *Table) plan(set *changeset.Set, row Row, consent Consent, planned map[s
 			set.Replace(path, before, after)
 		}
 		if row.IsManual && t.Agent.PolicyFile != "" {
-			if err := planPolicy(set, filepath.Join(filepath.Dir(path), t.Agent.PolicyFile)); err != nil {
+			if err := planPolicy(set, t.Agent.Policy(path, survey.ManualOnly)); err != nil {
 				return err
 			}
 		}
@@ -102,50 +102,25 @@ func (t *Table) edit(data []byte, row Row) (edited []byte, err error) {
 		}
 	}
 	if row.IsManual && t.Agent.PolicyFile == "" {
-		parse := func(text string) (*frontmatter.Document, error) { return frontmatter.Parse(text), nil }
-		return setBool(data, parse, "true", survey.ManualKey)
+		return switches.MakeManual(data)
 	}
 	return data, nil
 }
 
-// setBool writes true or false without quotes, since some agents ignore a quoted one, or drop its skill.
-func setBool(
-	data []byte, parse func(text string) (*frontmatter.Document, error), value string, path ...string,
-) ([]byte, error) {
-	text, _ := textfile.Decode(data)
-	document, err := parse(text)
-	if err != nil {
-		return nil, err
-	}
-	// Set quotes what would not be read as text, so a word that the file lacks marks the place of the value.
-	mark := "mark"
-	for strings.Contains(text, mark) {
-		mark += "x"
-	}
-	file := textfile.Open(data)
-	if err := document.Set(&file, mark, path...); err != nil {
-		return nil, err
-	}
-	fill := strings.NewReplacer(`"`+mark+`"`, value, "'"+mark+"'", value, mark, value)
-	for i, line := range file.Lines {
-		file.Lines[i].Text = fill.Replace(line.Text)
-	}
-	return file.Encode()
-}
-
-func planPolicy(set *changeset.Set, path string) error {
-	before, err := textfile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		set.Create(path, []byte("policy:\n  allow_implicit_invocation: false\n"), 0o644)
-		return nil
-	}
-	if err != nil {
+func planPolicy(set *changeset.Set, policy survey.Setting) error {
+	before, err := textfile.Read(policy.File)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !isNew {
 		return err
 	}
-	after, err := setBool(before, frontmatter.AsDocument, "false", "policy", "allow_implicit_invocation")
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	after, err := switches.Set(before, policy)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", policy.File, err)
+	case isNew:
+		set.Create(policy.File, after, 0o644)
+	default:
+		set.Replace(policy.File, before, after)
 	}
-	set.Replace(path, before, after)
 	return nil
 }

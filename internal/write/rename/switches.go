@@ -11,12 +11,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
+	"skillbench/internal/write/switches"
 	"skillbench/layers"
 )
 
@@ -53,7 +53,6 @@ func matches(s survey.Switch, pattern, name string) bool {
 // errUnreadable marks settings that their agent cannot read either.
 var errUnreadable = errors.New("is not valid")
 
-// inJSON returns the finder for a file of JSON, which may have comments.
 // findInSettings follows the switches in a file of an agent's settings.
 func (p *planner) findInSettings(f *file, agent *survey.Settings) error {
 	if agent.IsTOML {
@@ -77,20 +76,12 @@ func valuesAt(value hujson.Value, keys []string) (found []hujson.Value) {
 	}
 	if object, isObject := value.Value.(*hujson.Object); isObject {
 		for _, member := range object.Members {
-			if keys[0] == "*" || textOf(member.Name) == keys[0] {
+			if keys[0] == "*" || switches.TextOf(member.Name) == keys[0] {
 				found = append(found, valuesAt(member.Value, keys[1:])...)
 			}
 		}
 	}
 	return found
-}
-
-// textOf returns "" for a value that is no string.
-func textOf(value hujson.Value) string {
-	if literal, isLiteral := value.Value.(hujson.Literal); isLiteral && literal.Kind() == '"' {
-		return literal.String()
-	}
-	return ""
 }
 
 // switchEntry is an item of a list, or a key of an object with its value.
@@ -102,7 +93,7 @@ type switchEntry struct {
 
 func entriesOf(holder hujson.Value) (entries []switchEntry) {
 	add := func(name, last hujson.Value, value string) {
-		entry := switchEntry{text: textOf(name), value: value}
+		entry := switchEntry{text: switches.TextOf(name), value: value}
 		entry.start, entry.end, entry.last = name.StartOffset, name.EndOffset, last.EndOffset
 		entries = append(entries, entry)
 	}
@@ -113,7 +104,7 @@ func entriesOf(holder hujson.Value) (entries []switchEntry) {
 		}
 	case *hujson.Object:
 		for _, member := range holder.Members {
-			add(member.Name, member.Value, textOf(member.Value))
+			add(member.Name, member.Value, switches.TextOf(member.Value))
 		}
 	}
 	return entries
@@ -171,22 +162,8 @@ func (p *planner) isInScope(f *file, before string) bool {
 	return p.settings[f.path].isUsers == (p.request.Entry.Layer != layers.Project)
 }
 
-// codexSwitch is an entry of skills.config in Codex's settings.
-type codexSwitch struct {
-	Name, Path string
-	Enabled    *bool
-}
-
-func codexSwitches(text string) ([]codexSwitch, error) {
-	var config struct {
-		Skills struct{ Config []codexSwitch }
-	}
-	err := toml.Unmarshal([]byte(text), &config)
-	return config.Skills.Config, err
-}
-
 func (p *planner) findInCodexConfig(f *file) error {
-	entries, err := codexSwitches(f.text)
+	entries, err := switches.CodexEntries(f.text)
 	if err != nil {
 		return errUnreadable
 	}
@@ -223,7 +200,7 @@ func codexValue(text string, n int, was, now string) (span, bool) {
 	written := regexp.MustCompile(regexp.QuoteMeta(strconv.Quote(was)) + "|" + regexp.QuoteMeta("'"+was+"'"))
 	for _, at := range written.FindAllStringIndex(text, -1) {
 		change := span{start: at[0], end: at[1], text: strconv.Quote(now)}
-		entries, _ := codexSwitches(replaced(text, []span{change}, "")) // A place that breaks the file gives none.
+		entries, _ := switches.CodexEntries(replaced(text, []span{change}, "")) // A place that breaks the file gives none.
 		if n < len(entries) && (entries[n].Name == now || entries[n].Path == now) {
 			return change, true
 		}
@@ -232,10 +209,10 @@ func codexValue(text string, n int, was, now string) (span, bool) {
 }
 
 // codexAddition repeats an entry for another name at the end of the file.
-func codexAddition(text string, entry codexSwitch, name string) (span, bool) {
+func codexAddition(text string, entry switches.CodexEntry, name string) (span, bool) {
 	end := len(strings.TrimRight(text, "\n"))
-	table := fmt.Sprintf("\n\n[[skills.config]]\nname = %q\nenabled = %t", name, entry.Enabled == nil || *entry.Enabled)
+	table := "\n\n" + switches.CodexEntry{Name: name, Enabled: entry.Enabled}.Table()
 	change := span{start: end, end: end, text: table}
-	_, err := codexSwitches(replaced(text, []span{change}, ""))
+	_, err := switches.CodexEntries(replaced(text, []span{change}, ""))
 	return change, err == nil
 }

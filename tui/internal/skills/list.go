@@ -219,6 +219,17 @@ func (l *list) leaveHeading(step int) {
 	}
 }
 
+// toNextEntry moves the cursor down to the next row that is no heading, if there is one.
+func (l *list) toNextEntry() {
+	for row := l.rows.Cursor + 1; row < l.outline.rowCount(); row++ {
+		if !l.outline.at(row).isHeading() {
+			l.rows.Move(row)
+			l.moved()
+			return
+		}
+	}
+}
+
 // outlineHandler handles sorting, grouping and folding.
 func (l *list) outlineHandler(a *action.Action) pane.Handler {
 	here := l.current()

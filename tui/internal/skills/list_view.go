@@ -60,6 +60,7 @@ func (l *list) view(focused bool, marked []string) pane.Frame {
 	box.Title = append(box.Title, draw.Muted(" by "+orderNames[l.order]))
 	box.Corner = draw.Line{draw.Muted("~tokens")}
 	box.Count = l.position()
+	box.Foot = l.catalogGauge()
 	if len(marked) > 0 {
 		box.Foot = draw.Line{draw.In(themes.Accent, fmt.Sprintf("%d marked", len(marked)))}
 	}

@@ -112,8 +112,13 @@ func nameOf(at spot) draw.Line {
 // label returns the one word that says most about how a skill is used, or nothing.
 func (l *list) label(skill *model.Skill) draw.Line {
 	state, isSurveyed := l.host.Viewed().StateOf(skill.Path)
+	position := l.host.Viewed().PositionOf(skill.Path)
 	switch {
-	case isSurveyed && (state != survey.Loads || !query.IsManual(skill)):
+	case position == survey.Off:
+		return draw.Line{draw.In(themes.Orange, " "+string(position)).With(draw.Bold)}
+	case position == survey.ManualOnly && state != survey.Masked:
+		return draw.Line{draw.In(themes.Orange, " "+manualLabel)}
+	case isSurveyed && (state != survey.Loads || position == survey.On || !query.IsManual(skill)):
 		return draw.Line{draw.Space(1), draw.Label(state)}
 	case !skill.FileKind().Listed:
 		return nil

@@ -36,6 +36,8 @@ type Host interface {
 	Session() *session.Session
 	// InView calls then once the view that was asked for is shown.
 	InView(then func())
+	// HoldKeys makes keys wait until release is called.
+	HoldKeys() (release func())
 	// Tallies counts the linter's findings by path. The map is replaced, never changed.
 	Tallies() map[string]lint.Tally
 	Findings() []model.Diagnostic
@@ -209,7 +211,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 // onTheWinner are the actions whose file the view decides. One that is typed ahead of the view waits for it.
 var onTheWinner = []*action.Action{
 	action.Edit, action.EditOutside, action.Override, action.Move, action.Delete, action.Rename, action.Declare,
-	action.Extract,
+	action.Extract, action.Turn,
 }
 
 // onlyForSkills are the actions that mean nothing for an instruction file or a subagent.
@@ -252,6 +254,10 @@ func (t *Tab) selectionHandler(a *action.Action) pane.Handler {
 	case action.SetInputs:
 		hasInputs := entry != nil && len(entry.Skill.Inputs()) > 0
 		return pane.When(hasInputs, func() { manage.AskInputs(t.host, entry.Skill.Inputs()) })
+	case action.Turn:
+		return pane.Do(t.askTurn)
+	case action.UndoTurn:
+		return pane.Do(t.turner().Undo)
 	case action.ChooseRange:
 		return pane.Do(t.chooseRange)
 	case action.NextChange, action.PrevChange:
@@ -301,6 +307,7 @@ func (t *Tab) mark(name string) {
 	} else {
 		t.marked = append(t.marked, name)
 	}
+	t.list.toNextEntry()
 }
 
 func (t *Tab) send(names []string, operator string) {

@@ -52,6 +52,7 @@ var Commands = []command.Maker{
 	renameCommand,
 	restoreCommand,
 	schemaCommand,
+	turnCommand,
 }
 
 func initCommand(c *command.Call) *cobra.Command {

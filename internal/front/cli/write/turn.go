@@ -1,0 +1,157 @@
+package write
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app"
+	"skillbench/internal/base/words"
+	"skillbench/internal/front/cli/command"
+	"skillbench/internal/front/cli/console"
+	"skillbench/internal/write/switches"
+	"skillbench/layers"
+)
+
+// turnReport is the JSON of a turn.
+type turnReport struct {
+	switches.Plan
+	Diff    string `json:"diff"`
+	Written bool   `json:"written"`
+
+	isDryRun bool
+}
+
+var turnScopes = map[string]survey.Scope{"": "", "project": survey.Project, "user": survey.Home}
+
+func turnCommand(c *command.Call) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "turn on|manual|off NAME… --agent AGENT",
+		Short: "Turn skills on, to manual-only, or off in an agent's own settings",
+		Long: `Turn skills on, to manual-only, or off in an agent's own settings. Only that setting changes, and no
+SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one of them, nothing is written.`,
+		Example: `  skillbench turn off tdd caveman --agent claude-code
+  skillbench turn manual 'git-*' --agent claude-code --scope project
+  skillbench turn off superpowers --whole-plugin --agent claude-code
+  skillbench turn --undo`,
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			if len(args) == 0 {
+				return []string{"on", "manual", "off"}, cobra.ShellCompDirectiveNoFileComp
+			}
+			return c.CompleteName(cmd, nil, typed)
+		},
+	}
+	var request switches.Request
+	flags := cmd.Flags()
+	flags.StringVar(&c.Agent.ID, "agent", "", "change the settings of this `AGENT`: "+words.Or(agents.IDs()))
+	scope := flags.String("scope", "",
+		"write the settings of this `SCOPE`: project or user (default: where the skill lies, and where it has a switch)")
+	flags.BoolVar(&request.ArePlugins, "whole-plugin", false, "take each NAME for a plugin that Claude Code installed")
+	isUndo := flags.Bool("undo", false, "take back the last turn that was made in this project")
+	isDryRun := flags.Bool("dry-run", false, "show the change, and write nothing")
+	command.CompleteFlag(cmd, "agent", agents.IDs()...)
+	command.CompleteFlag(cmd, "scope", "project", "user")
+	c.JSONFlag(cmd)
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		var isKnown bool
+		request.Scope, isKnown = turnScopes[*scope]
+		switch {
+		case *isUndo && (len(args) > 0 || *scope != "" || request.ArePlugins):
+			return errors.New("turn --undo takes back the whole last turn, so it takes no names and no scope")
+		case *isUndo:
+			return nil
+		case len(args) < 2 || !slices.Contains(survey.Positions(), survey.Position(args[0])):
+			return errors.New("turn takes on, manual or off, and then the names of skills")
+		case !isKnown:
+			return fmt.Errorf("--scope takes project or user, not %q", *scope)
+		case c.Agent.ID == "" || c.Agent.ID == app.AllAgents:
+			return errors.New("turn changes the settings of one agent; pass --agent " + words.Or(agents.IDs()))
+		}
+		request.To, request.Names = survey.Position(args[0]), args[1:]
+		return nil
+	}
+	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, _ []string) error {
+		plan, err := planTurn(c, s, request, *isUndo)
+		if err == nil && !*isDryRun {
+			err = plan.Apply()
+		}
+		if err != nil {
+			return err
+		}
+		report := turnReport{Plan: *plan, Diff: plan.Diff(), isDryRun: *isDryRun}
+		report.Written = !*isDryRun && len(plan.Files) > 0
+		if report.Written && !*isUndo {
+			report.Notes = append(report.Notes, "skillbench turn --undo takes it back")
+		}
+		command.Print(c, report, printTurn)
+		return nil
+	})
+	return cmd
+}
+
+func planTurn(c *command.Call, s *layers.Snapshot, request switches.Request, isUndo bool) (*switches.Plan, error) {
+	if err := c.PlaceAgent(); err != nil {
+		return nil, err
+	}
+	profiles, err := c.Agent.Profiles()
+	if err != nil {
+		return nil, err
+	}
+	if isUndo {
+		return switches.PlanUndo(c.Agent.Env, c.Agent.ID)
+	}
+	plan, err := app.PlanTurn(s, profiles[0], c.Agent.Env, request)
+	if err != nil {
+		return nil, err
+	}
+	var lines []string
+	for _, refusal := range plan.Refusals {
+		lines = append(lines, refusal.String()+nearestCommand(refusal, plan.Agent))
+	}
+	for _, result := range plan.Skills {
+		if result.Overruled != "" && len(plan.Files) == 0 {
+			lines = append(lines, result.Name+" is not "+request.To.Words()+": "+result.Overruled)
+		}
+	}
+	if lines != nil {
+		return nil, errors.New(strings.Join(lines, "\n") + "\nnothing was changed")
+	}
+	return plan, nil
+}
+
+func nearestCommand(refusal switches.Refusal, agent string) string {
+	if refusal.Nearest.To == "" {
+		return ""
+	}
+	args := slices.Concat([]string{"skillbench", "turn", string(refusal.Nearest.To)}, refusal.Names)
+	if refusal.Plugin != "" {
+		args = append(args[:3], refusal.Plugin, "--whole-plugin")
+	}
+	args = append(args, "--agent", agent)
+	for name, scope := range turnScopes {
+		if name != "" && scope == refusal.Nearest.Scope {
+			args = append(args, "--scope", name)
+		}
+	}
+	for i, arg := range args {
+		args[i] = words.ShellWord(arg)
+	}
+	return "; the nearest thing is: " + strings.Join(args, " ")
+}
+
+func printTurn(c *command.Call, report turnReport) {
+	if report.isDryRun {
+		c.Out.Diff(report.Diff)
+		c.Out.Aside("This was a dry run, and nothing was written.")
+	} else {
+		c.Out.Line(console.Plain(report.Message))
+	}
+	for _, note := range report.Notes {
+		c.Out.Aside(note)
+	}
+}

@@ -1,0 +1,79 @@
+package skills
+
+import (
+	"errors"
+
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/words"
+	"skillbench/internal/write/switches"
+	"skillbench/layers"
+	"skillbench/model"
+	"skillbench/themes"
+	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
+)
+
+func (t *Tab) turner() manage.Turner {
+	return manage.Turner{
+		Manager:  t.manager,
+		Session:  t.host.Session(),
+		HoldKeys: t.host.HoldKeys,
+		Turned:   func() { t.marked = nil },
+	}
+}
+
+// turnOff turns one skill off for the agent in view.
+func (t *Tab) turnOff(skill *model.Skill) {
+	t.turner().Turn(switches.Request{Turn: survey.Turn{To: survey.Off}, Names: []string{skill.Path}})
+}
+
+// askTurn offers the positions for the marked skills, or else for the group or the skill under the cursor.
+func (t *Tab) askTurn() {
+	var entries []*layers.Entry
+	switch here := t.list.current(); {
+	case len(t.marked) > 0:
+		for _, name := range t.marked {
+			entries = append(entries, t.host.Snapshot().Entry(name))
+		}
+	case here.isHeading():
+		for _, m := range here.section.matches {
+			entries = append(entries, m.entry)
+		}
+	default:
+		entries = append(entries, t.Selected())
+	}
+	var what string
+	var files []string
+	for _, entry := range entries {
+		if entry != nil && !isDocument(entry) && entry.Layer != layers.Bundled {
+			what, files = entry.Skill.Name, append(files, entry.Skill.Path)
+		}
+	}
+	if len(files) == 0 {
+		t.host.Fail(errors.New("only the skills that an agent loads have a switch; move the cursor to one of them"))
+		return
+	}
+	if len(files) > 1 {
+		what = words.Count(len(files), "skill")
+	}
+	t.turner().Ask(what, files, "")
+}
+
+// catalogGauge sets what the catalog of the agent in view needs against its budget.
+func (l *list) catalogGauge() draw.Line {
+	view := l.host.Viewed()
+	if view.Agent == nil {
+		return nil
+	}
+	text, role := "catalog "+shortNumber(view.CatalogNeeds), themes.Muted
+	if budget := view.Seen.Catalog.Budget; budget > 0 {
+		text += "/" + shortNumber(budget)
+		if view.CatalogNeeds > budget {
+			role = themes.Warn
+		}
+	}
+	if unit := " " + view.Seen.Catalog.Unit; l.area.W >= wideRow {
+		text += unit
+	}
+	return draw.Line{draw.In(role, text)}
+}
