@@ -51,6 +51,8 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 	case action.AcceptGuess:
 		hasGuess := entry != nil && app.GuessOf(entry.Skill).Domain != ""
 		return pane.When(hasGuess, func() { AcceptGuesses(m.Host, app.GuessOf(entry.Skill)) })
+	case action.MergeUpdate:
+		return m.updateHandler(entry)
 	case action.Restore:
 		restore := func() (authoring.Outcome, error) { return m.author(s).Restore("") }
 		return pane.Do(func() { m.run(restore, nil) })

@@ -37,6 +37,7 @@ type list struct {
 	unfiltered *listing
 
 	history *history
+	usage   *usageState
 }
 
 func (l *list) current() spot { return l.outline.at(l.rows.Cursor) }

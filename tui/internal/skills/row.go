@@ -79,11 +79,13 @@ func (l *list) row(at spot, marked []string, width int) draw.Line {
 	for _, s := range l.signsOf(at.entry()) {
 		signs = append(signs, draw.Space(1), s.span())
 	}
-	columns := append(l.label(skill), costColumn(themes.Muted, costOf(skill)))
+	label := l.label(skill)
+	columns := slices.Concat(label, l.usage.column(skill, l.host.Viewed()))
+	columns = append(columns, costColumn(themes.Muted, costOf(skill)))
 	_, isSurveyed := l.host.Viewed().StateOf(skill.Path)
 	const narrowestName = 20
 	if room := width - columns.Width() - signs.Width(); room < min(name.Width(), narrowestName) && !isSurveyed {
-		columns = columns[len(columns)-1:] // The name matters more than the label, which the Details page has too.
+		columns = columns[len(label):] // The name matters more than the label, which the Details page has too.
 	}
 	left := append(name.Clip(width-columns.Width()-signs.Width()), signs...)
 	if width >= wideRow {

@@ -26,6 +26,7 @@ func (s sign) fact() draw.Span { return draw.In(s.role, s.meaning) }
 var signs = []func(l *list, entry *layers.Entry) (mark sign, has bool){
 	(*list).problems,
 	(*list).masking,
+	(*list).behind,
 	(*list).change,
 }
 

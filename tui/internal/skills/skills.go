@@ -69,6 +69,8 @@ func New(host Host, manager manage.Manager) *Tab {
 	t := &Tab{host: host, manager: manager}
 	t.viewer = viewer{host: host, selectFile: t.selectFile}
 	t.list = list{host: host, moved: t.layout, grouped: [orderCount]bool{byName: true}}
+	t.list.usage = &t.viewer.usage
+	t.viewer.focus = func() { t.split.Right = true }
 	return t
 }
 
@@ -211,13 +213,14 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 // onTheWinner are the actions whose file the view decides. One that is typed ahead of the view waits for it.
 var onTheWinner = []*action.Action{
 	action.Edit, action.EditOutside, action.Override, action.Move, action.Delete, action.Rename, action.Declare,
-	action.Extract, action.Turn,
+	action.Extract, action.Turn, action.MergeUpdate,
 }
 
 // onlyForSkills are the actions that mean nothing for an instruction file or a subagent.
 var onlyForSkills = []*action.Action{
 	action.Override, action.Move, action.Delete, action.Rename, action.Declare, action.AcceptGuess, action.Export,
 	action.SetInputs, action.RunSkill, action.Mark, action.SendLayered, action.SendPiped, action.Extract,
+	action.MergeUpdate,
 }
 
 func (t *Tab) perform(a *action.Action) {

@@ -3,11 +3,8 @@ package skills
 import (
 	"errors"
 
-	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
-	"skillbench/internal/write/switches"
 	"skillbench/layers"
-	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/manage"
@@ -22,15 +19,12 @@ func (t *Tab) turner() manage.Turner {
 	}
 }
 
-// turnOff turns one skill off for the agent in view.
-func (t *Tab) turnOff(skill *model.Skill) {
-	t.turner().Turn(switches.Request{Turn: survey.Turn{To: survey.Off}, Names: []string{skill.Path}})
-}
-
-// askTurn offers the positions for the marked skills, or else for the group or the skill under the cursor.
+// askTurn offers the positions for the chosen neighbour, else the marked skills, else the row under the cursor.
 func (t *Tab) askTurn() {
 	var entries []*layers.Entry
 	switch here := t.list.current(); {
+	case t.split.Right && t.viewer.nearEntry() != nil:
+		entries = append(entries, t.viewer.nearEntry())
 	case len(t.marked) > 0:
 		for _, name := range t.marked {
 			entries = append(entries, t.host.Snapshot().Entry(name))
