@@ -34,6 +34,9 @@ func (b *builder) noteHooks(source hookSource) {
 		for _, group := range source.hooks[event] {
 			for _, hook := range group.Hooks {
 				b.uncounted("hook", event, source.path)
+				if source.pluginDir != "" {
+					b.notePluginPath(hook.Command, source)
+				}
 				script := b.scriptOf(hook.Command, source)
 				if script == "" || slices.Contains(reported, script) {
 					continue
@@ -46,6 +49,21 @@ func (b *builder) noteHooks(source hookSource) {
 					b.Surprise(rule.HookMissing, source.path, 1+strings.Count(before, "\n"), message, "")
 				}
 			}
+		}
+	}
+}
+
+// notePluginPath finds a path by which a plugin's hook does not reach the plugin's own script.
+func (b *builder) notePluginPath(command string, source hookSource) {
+	for word := range strings.FieldsSeq(command) {
+		before, _, _ := strings.Cut(source.text, strings.Trim(word, `"`))
+		line := 1 + strings.Count(before, "\n")
+		relative := strings.Trim(word, `"'`)
+		isOwnScript := strings.HasPrefix(relative, "./") && filepath.IsLocal(relative) && filepath.Ext(relative) != "" &&
+			b.files.Exists(filepath.Join(source.pluginDir, relative))
+		if isOwnScript && !strings.Contains(command, "cd ") {
+			message := "Claude Code starts the hook in the user's project, so " + relative + " is not found"
+			b.Surprise(rule.HookMissing, source.path, line, message, `start the path with "${CLAUDE_PLUGIN_ROOT}"`)
 		}
 	}
 }

@@ -41,6 +41,8 @@ type ChangesReport struct {
 	Budgets []changes.Budget `json:"budgets"`
 	// Diagnostics are the findings that are new, in any file.
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
+	// UnchangedVersions tells of the plugins that changed without a new version.
+	UnchangedVersions []string `json:"unchanged_versions"`
 	// NotExamined names what may have changed unseen, and says why.
 	NotExamined []string `json:"not_examined"`
 	// Notes are about the comparison itself.
@@ -78,6 +80,8 @@ func Changes(s *layers.Snapshot, request ChangesRequest) (ChangesReport, error) 
 		Notes:       comparisonNotes(set.Revision),
 		NotExamined: set.NotExamined(),
 		Place:       set.Place,
+
+		UnchangedVersions: set.UnchangedVersions(),
 	}
 	byPath := map[string][]model.Diagnostic{}
 	for _, d := range app.AtLeast(model.Warning, report.Diagnostics) {

@@ -66,6 +66,7 @@ func (r ChangesReport) Markdown(withDiffs bool) string {
 	out.Add("## Skill changes\n\n%s %s\n", r.Compared(markdown.Span), r.Summary())
 	out.List("", r.Notes)
 	out.List("Not examined", r.NotExamined)
+	out.List("No new version", r.UnchangedVersions)
 	skills := r.Direct()
 	grants := slices.Clone(r.Grants)
 	for _, skill := range r.Skills {

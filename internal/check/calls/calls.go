@@ -57,6 +57,8 @@ type Call struct {
 	Target string
 	// Hedged is set if the line treats the skill as an example, as optional or as gone, so that it need not exist.
 	Hedged bool
+	// IsOrder is set if the model is told to start the skill itself, and not to have the user do so.
+	IsOrder bool
 }
 
 // Prefix returns the part of the name before its first colon, or "".
@@ -111,6 +113,7 @@ func settle(text string, found []Call) []Call {
 			call.Line, call.Column, counted = line.Number, column, call.Start
 			if line.Kind == markdown.Prose || fitsBlock(&call, line, language) {
 				call.Hedged = call.Hedged || call.Certainty > Possible && isHedged(text, call)
+				call.IsOrder = !call.Hedged && isOrder(text, call)
 				kept = append(kept, call)
 			}
 		}
@@ -160,15 +163,16 @@ func fitsBlock(call *Call, line markdown.Line, language string) bool {
 	return true
 }
 
-// Suspects returns what Resolve needs of a file's calls to find the stale ones, detached from the text so that
-// they can be kept. It is nil if none of the calls can be stale.
+// Suspects returns what Resolve needs of a file's calls to find those that cannot work, detached from the text so that
+// they can be kept. It is nil if none of the calls can fail.
 func Suspects(found []Call) []Call {
-	if !slices.ContainsFunc(found, Call.mustExist) {
+	matters := func(call Call) bool { return call.mustExist() || call.IsOrder }
+	if !slices.ContainsFunc(found, matters) {
 		return nil
 	}
 	var suspects []Call
 	for _, call := range found {
-		if call.mustExist() || call.Form == Slash || call.Form == Listed {
+		if matters(call) || call.Form == Slash || call.Form == Listed {
 			call.Name = strings.Clone(call.Name)
 			suspects = append(suspects, call)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 	// hedgesAround say that the skill is optional, or comes from elsewhere.
 	hedgesAround = []string{
 		"if available", "is available", "when available", "not available", "unavailable", "installed", "if present",
-		"if you have", "if the user has", "if it exists", "optional",
+		"if you have", "if you can", "if the user has", "if it exists", "optional",
 		"deprecated", "renamed", "was removed", "no longer", "built-in", "external skill", "install the",
 		"is loaded", "is active", "does not exist", "(planned", "(future", "coming soon",
 	}
@@ -27,14 +28,52 @@ var (
 )
 
 func isHedged(text string, call Call) bool {
-	before, after := words.LineAround(text, call.Start, call.End, reach)
-	before, after = strings.ToLower(before), strings.ToLower(after)
-	before = before[strings.LastIndex(strings.ReplaceAll(before, "e.g. ", "e.g.,"), ". ")+1:]
+	_, after := words.LineAround(text, call.Start, call.End, reach)
+	before, after := sentenceBefore(text, call), strings.ToLower(after)
 	after, nextSentences, _ := strings.Cut(after, ". ")
 	// A heading such as "## /helm:review" defines a command of the skill's own.
 	isDefined := call.Form == Slash && strings.Trim(before, "#`/ ") == "" && strings.HasPrefix(before, "#")
 	return isDefined || words.ContainsAny(before, hedgesBefore...) || words.ContainsAny(before, hedgesAround...) ||
 		words.ContainsAny(after, hedgesAround...) || strings.HasPrefix(nextSentences, "install ")
+}
+
+// sentenceBefore returns the words of a call's sentence up to the call, in lower case. A sentence may be wrapped.
+func sentenceBefore(text string, call Call) string {
+	before, _ := words.LineAround(text, call.Start, call.End, reach)
+	lineStart := call.Start - len(before)
+	goesOn := lineStart > 1 && text[lineStart-1] == '\n' && !strings.ContainsAny(text[lineStart-2:lineStart-1], ".:|\n") &&
+		!startsBlock().MatchString(before)
+	if goesOn {
+		above, _ := words.LineAround(text, lineStart-1, lineStart-1, reach)
+		if !strings.HasPrefix(above, "#") && !strings.HasPrefix(above, "```") && above != "---" {
+			before = above + " " + strings.TrimLeft(before, " ")
+		}
+	}
+	before = strings.ToLower(before)
+	return before[strings.LastIndex(strings.ReplaceAll(before, "e.g. ", "e.g.,"), ". ")+1:]
+}
+
+var (
+	startsBlock = work.LazyRegexp(`^\s*(?:[-*+#>|]|\d+[.)] |[\w-]+: )`)
+	// ordersCall matches the start of a sentence whose verb, just before the call, tells the reader to make it.
+	ordersCall = work.LazyRegexp(`(?:^[\W\d]*|[,:;] |\b(?:then|first|always|must|and) )\**` +
+		`(?:invoke|use|run|call|load|activate|launch|trigger)\** (?:the |a )?(?:skill:? |skill tool \w+ )?[\W]*$`)
+	// forTheUser are signs that a sentence is about what the user is to do, or about what nobody is.
+	forTheUser = []string{
+		"user", "tell ", "suggest", "recommend", "offer", "you can", "you could", "they ", "them ", "human", "prompt", "not ",
+		"n't ", "never", "\"", "“", "|", ">", "usage", "next step",
+	}
+)
+
+func isOrder(text string, call Call) bool {
+	if call.Form == Link || call.Form == Subagent || call.Form == Listed {
+		return false
+	}
+	before := sentenceBefore(text, call)
+	if call.Form == Tool {
+		before = before[:max(0, strings.LastIndex(before, "skill("))]
+	}
+	return !words.ContainsAny(before, forTheUser...) && (call.Form == Tool || ordersCall().MatchString(before))
 }
 
 func isPlaceholder(name string) bool {

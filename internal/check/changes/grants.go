@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/work"
+	"skillbench/internal/agents/claude"
 	"skillbench/internal/format/query"
 	"skillbench/model"
 )
@@ -54,19 +54,14 @@ func toolGrants(skill *model.Skill) []string {
 	return grants
 }
 
-// shellCommand matches what Claude Code runs when it loads a skill: !`command`, and a fence that opens with "!".
-var shellCommand = work.LazyRegexp("(?m)(?:^|\\s)!`([^`\n]+)`|^```!\\s*\n((?s:.*?))\n```")
-
 func loadCommands(skill *model.Skill) []string {
 	if skill == nil {
 		return nil
 	}
 	var commands []string
 	contents, _ := skill.Contents() // A skill that cannot be read runs nothing.
-	if strings.Contains(contents.Body, "!`") || strings.Contains(contents.Body, "```!") {
-		for _, match := range shellCommand().FindAllStringSubmatch(contents.Body, -1) {
-			commands = append(commands, match[1]+match[2])
-		}
+	for _, command := range claude.InlineCommands(contents.Body) {
+		commands = append(commands, command.Text)
 	}
 	return commands
 }

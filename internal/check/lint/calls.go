@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/work"
 	"skillbench/internal/check/calls"
 	"skillbench/internal/core/plugin"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -89,6 +90,9 @@ func (c *callers) resolve(resolver *calls.Resolver, from *model.Skill) {
 	c.resolver, c.stale, c.shown = resolver, nil, nil
 	for _, page := range c.pages {
 		for _, reference := range resolver.Resolve(from, page.path, page.calls) {
+			if isRefused(reference) && !page.isAside(reference.Call) && !isHousekeeping(page.relative) {
+				c.noteRefusal(reference)
+			}
 			if reference.To == nil && len(c.stale) < mostPerRule {
 				d := staleFinding(reference)
 				if page.isAside(reference.Call) {
@@ -107,9 +111,27 @@ func (c *callers) resolve(resolver *calls.Resolver, from *model.Skill) {
 	}
 }
 
+// isRefused reports whether a call tells the model to start a skill that only the user may.
+func isRefused(r calls.Reference) bool {
+	return r.IsOrder && r.To != nil && r.To.FullName() != r.From.FullName() && query.IsManual(r.To)
+}
+
+// noteRefusal speaks once of each skill that a file calls in vain.
+func (c *callers) noteRefusal(r calls.Reference) {
+	isTold := func(f finding) bool { return f.Path == r.Path && f.about == r.To.Name }
+	if len(c.stale) < mostPerRule && !slices.ContainsFunc(c.stale, isTold) {
+		message := "this line tells the model to use " + r.Name + ", which has disable-model-invocation: true"
+		c.stale = append(c.stale, finding{Diagnostic: placeOfCall(r).Finding(rule.CallManual, message), about: r.To.Name})
+	}
+}
+
+func placeOfCall(r calls.Reference) model.Range {
+	end := r.Column + utf8.RuneCountInString(r.Name)
+	return model.Range{Path: r.Path, Line: r.Line, Column: r.Column, EndLine: r.Line, EndColumn: end}
+}
+
 func staleFinding(r calls.Reference) model.Diagnostic {
-	at := model.Range{Path: r.Path, Line: r.Line, Column: r.Column, EndLine: r.Line}
-	at.EndColumn = r.Column + utf8.RuneCountInString(r.Name)
+	at := placeOfCall(r)
 	if r.OldPrefix {
 		message := fmt.Sprintf("the call to %s has an old or wrong prefix; did you mean %s?", r.Name, r.Spelling())
 		return at.Finding(rule.CallPrefix, message)
@@ -130,7 +152,8 @@ func staleFinding(r calls.Reference) model.Diagnostic {
 // calledAs reports whether two versions of an entry answer to the same calls.
 func (c *checked) calledAs(other *checked) bool {
 	a, b := c.entry.Skill, other.entry.Skill
-	return c == other || a.Path == b.Path && a.FullName() == b.FullName() && slices.Equal(a.Commands(), b.Commands())
+	return c == other || a.Path == b.Path && a.FullName() == b.FullName() && slices.Equal(a.Commands(), b.Commands()) &&
+		query.IsManual(a) == query.IsManual(b)
 }
 
 // mayChangeNames reports whether a plugin's manifest changed, since calls lead to those too.

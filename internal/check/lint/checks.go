@@ -17,13 +17,28 @@ var skillChecks = []func(*subject){
 	checkSize,
 	checkDollars,
 	checkPlaceholders,
+	checkUpload,
+	checkManualInCodex,
+	checkInlineCommands,
+	checkVariables,
+	checkPluginPaths,
+	checkFork,
 	checkPages,
 	checkEvals,
+	checkScriptUses,
+	checkPackages,
+	checkFileNames,
 }
 
 // textChecks are those of skillChecks that suit a file which does not follow the specification.
 var textChecks = []func(*subject){
+	checkInlineCommands,
+	checkVariables,
+	checkPluginPaths,
+	checkFork,
+	checkCommandIsOffered,
 	checkPages,
+	checkFileNames,
 }
 
 // documentChecks look at an instruction file or a subagent.
@@ -42,6 +57,7 @@ var pageChecks = []func(*subject, *page){
 	checkComments,
 	checkDownloads,
 	gatherCalls,
+	gatherPackages,
 }
 
 // collectionChecks look at all skills together. Live runs them after every change,

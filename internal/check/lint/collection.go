@@ -129,6 +129,9 @@ func (c *collection) everyFinding() []model.Diagnostic {
 		found = append(found, p.tensionHints()...)
 	}
 	found = c.onceInDocuments(append(found, c.staleCalls(snapshots)...))
+	if len(snapshots) > 0 {
+		found = forItsAgents(snapshots[0], found)
+	}
 	for _, entry := range c.entries() {
 		showings = append(append(showings, entry.shown...), entry.calls.shown...)
 	}

@@ -1,9 +1,13 @@
 package lint
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
+	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/work"
 	"skillbench/internal/check/calls"
 	"skillbench/layers"
@@ -14,9 +18,25 @@ import (
 func checkDocument(s *subject) {
 	checkHiddenCharacters(s, &s.page)
 	checkSecrets(s, &s.page)
+	if s.FileKind().Started && markdown.IsFile(s.Path) {
+		checkSubagentHeader(s)
+	}
 	// An imported file may also be data, such as package.json.
 	if s.FileKind().Started || calls.HoldsCalls(filepath.ToSlash(s.Path)) {
 		gatherCalls(s, &s.page)
+	}
+}
+
+// checkSubagentHeader gives only a hint, since an agent that drops the subagent for the fault says so itself.
+func checkSubagentHeader(s *subject) {
+	doc := frontmatter.Parse(s.text)
+	if doc.Open > 0 && len(doc.Problems) > 0 {
+		problem := doc.Problems[0]
+		d := s.atLine(problem.Line).Finding(rule.YAMLInvalid, "the frontmatter is not valid YAML: "+problem.Message)
+		s.report(d.WithSeverity(model.Info), "")
+	} else if twice := doc.Fields.Duplicates(); len(twice) > 0 {
+		d := s.atLine(twice[0].Line).Finding(rule.YAMLDuplicateKey, fmt.Sprintf("the key %q is given twice", twice[0].Key))
+		s.report(d.WithSeverity(model.Info), twice[0].Key)
 	}
 }
 

@@ -21,6 +21,9 @@ type ownedFiles struct {
 	linked map[string]bool
 	// orphans are the pages that no text has mentioned so far.
 	orphans []string
+	// packages are those that the scripts import, and texts are the other files, which may mention them.
+	packages []neededPackage
+	texts    []string
 }
 
 func filesOf(resources []model.Resource) ownedFiles {

@@ -35,6 +35,8 @@ var (
 	}
 
 	knownKeys = slices.Concat(specKeys, sipKeys, hostKeys, ownKeys, engineKeys)
+	// restrictingKeys limit who may start a skill, or what it may do.
+	restrictingKeys = []string{"disable-model-invocation", "user-invocable", "allowed-tools", "disallowed-tools"}
 	// switches are the keys that take true or false.
 	switches = []string{"disable-model-invocation", "user-invocable"}
 )
@@ -69,7 +71,11 @@ func checkKeys(s *subject) {
 		if !slices.Contains(knownKeys, field.Key) && reported < mostPerRule {
 			reported++
 			message := fmt.Sprintf("the key %q is not known%s", field.Key, words.Hint(field.Key, knownKeys))
-			s.report(model.KeyRange(s.Path, &field).Finding(rule.UnknownKey, message), field.Key)
+			d := model.KeyRange(s.Path, &field).Finding(rule.UnknownKey, message)
+			if meant := onlyMeant(field.Key, restrictingKeys); meant != "" && s.Fields.Field(meant) == nil {
+				d = d.WithSeverity(model.Warning).WithRemedy("write " + meant + "; until then it restricts nothing")
+			}
+			s.report(d, field.Key)
 		}
 	}
 }

@@ -103,7 +103,7 @@ func File(path string, skill *model.Skill, s *layers.Snapshot, resolver *calls.R
 
 	own := outline(&layers.Entry{Copy: layers.Copy{Skill: skill, Layer: layers.Project}})
 	found := checkHandoffs(&collection{parts: []part{{snapshot: s, entries: []*checked{own}}}})
-	for _, f := range slices.Concat(learnt.found, made.stale) {
+	for _, f := range forItsAgents(s, slices.Concat(learnt.found, made.stale)) {
 		found = append(found, f.Diagnostic)
 	}
 	return s.Manifest().Grade(slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Path != path }))

@@ -47,6 +47,7 @@ var menders = []mender{
 	{rule: rule.PathMissing, check: checkPaths, edits: respellPaths},
 	{rule: rule.InstallPath, check: checkInstallPaths, edits: dropInstallFolders, speaksOnce: true},
 	{rule: rule.RepositoryPath, check: checkPaths, edits: dropRepositoryFolders, speaksOnce: true},
+	{rule: rule.SkillVariable, edits: respellVariables},
 	{rule: rule.DollarDigit, check: onMainPage(checkDollars), edits: shieldDollars, speaksOnce: true},
 }
 

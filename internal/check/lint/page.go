@@ -101,6 +101,7 @@ func checkPages(s *subject) {
 	s.checkPage(&s.page)
 	for _, resource := range resources {
 		if p := resourcePage(resource); p != nil {
+			checkLineEnds(s, resource, p)
 			s.checkPage(p)
 			s.found = append(s.found, p.found...)
 		}

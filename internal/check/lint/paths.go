@@ -35,7 +35,7 @@ func checkPaths(s *subject, p *page) {
 			continue // it is the text of a link, whose target counts
 		case s.isWrittenFromTop(p, m, written):
 			fromTop = append(fromTop, m)
-		case paths.InResourceFolder(written) && missing < mostPerRule:
+		case (paths.InResourceFolder(written) || p.isToldToRead(m, written)) && missing < mostPerRule:
 			if !s.reportIfMissing(p, m, written) {
 				continue
 			}
@@ -47,6 +47,18 @@ func checkPaths(s *subject, p *page) {
 		s.reportFromTop(p, fromTop[0], len(fromTop)-1)
 	}
 }
+
+// isToldToRead reports whether the skill's own file gives the model a page, in a folder that seems to be the skill's.
+func (p *page) isToldToRead(m markdown.Mention, written string) bool {
+	folder, _, _ := strings.Cut(written, "/")
+	if !p.isMain() || !markdown.IsFile(written) || !instructionFolders[folder] {
+		return false
+	}
+	before, _ := words.LineAround(p.body, m.Start, m.End, contextReach)
+	return strings.TrimSpace(before) != "`" && usesFile(before)
+}
+
+var instructionFolders = words.Set("prompts steps phases workflows guides instructions playbooks rubrics checklists")
 
 // reportIfMissing warns where the text plainly promises a file of the skill, and otherwise hints.
 func (s *subject) reportIfMissing(p *page, m markdown.Mention, written string) (reported bool) {

@@ -51,6 +51,12 @@ type Order struct {
 	isInHeadingOrTable bool
 }
 
+// AwaitsTheUser reports whether the order is to ask the user, or to wait for the user.
+func (o Order) AwaitsTheUser() bool {
+	asksOrWaits := o.action == "ask" || o.Action == "wait"
+	return asksOrWaits && !o.Forbids && o.isOutright && strings.Contains(strings.ToLower(o.Object), "user")
+}
+
 // strength says how sure it is that a text is an order.
 type strength int
 

@@ -158,6 +158,7 @@ func (r *reader) readMarketplace(dir string) {
 			r.report(rule.PluginManifest, market.path, fields.Line, message, `give it "name" and "source"`)
 			continue
 		}
+		r.checkSourceKind(listed)
 		if remote != "" {
 			r.add(&Plugin{
 				Name:        name,
@@ -248,6 +249,7 @@ func (r *reader) readPlugin(dir string, listed entry) *Plugin {
 	if on, said := cmp.Or(listed.fields.Get("defaultEnabled"), own.fields.Get("defaultEnabled")).Bool(); said {
 		p.OffByDefault = !on
 	}
+	r.checkSlips(own, listed)
 	if !r.checkPlugin(own, listed) {
 		p.Fails = true
 	}

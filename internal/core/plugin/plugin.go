@@ -122,6 +122,7 @@ func Find(view tree.Tree, bounds string, dirs []string) *Set {
 			}
 		}
 	}
+	r.checkVersionsAgree()
 	return r.set
 }
 

@@ -228,6 +228,10 @@ func (r *reader) readEval(item *hujson.Value, position int) {
 	for _, value := range itemsOf(field(item, "files")) {
 		if err := r.addInput(&e, value); err != nil {
 			r.refuse(&e, rule.EvalInput, value, err)
+			if written, _ := textOf(value); strings.ContainsAny(written, "<{$") {
+				// A placeholder such as <book> is for the tester to fill in. The case still cannot run as it is.
+				r.suite.Faults[len(r.suite.Faults)-1].Severity = model.Info
+			}
 		}
 	}
 	for _, value := range itemsOf(field(item, assertionKeysOf(item)...)) {

@@ -51,6 +51,7 @@ func topicsOf(report linting.ChangesReport) []topic {
 	topics = slices.Concat(topics,
 		notesTopic("Hooks and permissions", report.Grants, true),
 		notesTopic("Budgets", budgets, false),
+		notesTopic("No new version", report.UnchangedVersions, false),
 		notesTopic("Not examined", report.NotExamined, false),
 		notesTopic("About this comparison", report.Notes, false),
 	)

@@ -71,6 +71,7 @@ func (style changesStyle) print(c *command.Call, report linting.ChangesReport) {
 	skills := report.Direct()
 	c.Out.Line(console.Muted(report.Compared(strings.Clone)+" "), console.Plain(report.Summary()))
 	c.Out.Each(console.Warn("Not examined: "), report.NotExamined...)
+	c.Out.Each(console.Warn("No new version: "), report.UnchangedVersions...)
 	for _, skill := range skills {
 		c.Out.Line()
 		command.PrintChange(c.Out, skill)

@@ -1,0 +1,143 @@
+package lint_test
+
+import (
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"skillbench/internal/dev/testkit"
+)
+
+const (
+	shellScript = "#!/bin/sh\necho ok\n"
+	manualOnly  = "disable-model-invocation: true"
+	hookKey     = "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: "
+)
+
+// grades writes the findings of some rules as "rule:severity".
+func grades(t *testing.T, dir string, rules ...string) string {
+	var got []string
+	for _, d := range check(t, dir) {
+		if slices.Contains(rules, d.Rule) {
+			got = append(got, d.Rule+":"+string(d.Severity))
+		}
+	}
+	return strings.Join(got, " ")
+}
+
+func TestCallsOfAManualSkill(t *testing.T) {
+	for body, isRefused := range map[string]bool{
+		"Invoke the `set-up` skill with the Skill tool first.": true,
+		"1. Run `/set-up`, and go on.":                         true,
+		"Read the plan, then use\nthe set-up skill.":           true,
+		`Call Skill("set-up").`:                                true,
+		"Ask the user to type `/set-up`.":                      false,
+		"If nothing is there, tell them to\nrun `/set-up`.":    false,
+		"Do not run `/set-up`.":                                false,
+		"Settings come from the `set-up` skill.":               false,
+		"Read [the steps](../set-up/SKILL.md).":                false,
+	} {
+		dir := testkit.Dir(t, files{"skills/a/SKILL.md": skill("a", body), "skills/set-up/SKILL.md": skill("set-up", "Go.", manualOnly)})
+		if got := grades(t, dir, "call-manual"); (got != "") != isRefused {
+			t.Errorf("%q gives %q", body, got)
+		}
+	}
+}
+
+func TestWhatBreaksASkill(t *testing.T) {
+	const own, manifest = "skills/a/SKILL.md", ".claude-plugin/plugin.json"
+	inShell := func(command string) string { return skill("a", "```sh\n"+command+"\n```") }
+	market := func(entry string) string {
+		return `{"name": "shop", "owner": {"name": "Shop"}, "plugins": [{"name": "kit", ` + entry + `}]}`
+	}
+	for _, c := range []struct {
+		rule, want string
+		files      files
+	}{
+		{rule: "script-path", want: "info", files: files{own: inShell("bash scripts/a.sh"), "skills/a/scripts/a.sh": shellScript}},
+		{rule: "script-path", files: files{own: inShell("bash ${CLAUDE_SKILL_DIR}/scripts/a.sh"), "skills/a/scripts/a.sh": shellScript}},
+		{rule: "script-mode", files: files{own: inShell("bash scripts/a.sh"), "skills/a/scripts/a.sh": shellScript}},
+		{rule: "script-line-ends", want: "warning", files: files{own: skill("a", "Go."), "skills/a/a.sh": "echo ok\r\n"}},
+		{rule: "script-line-ends", files: files{own: skill("a", "Go."), "skills/a/a.py": "print(1)\r\n"}},
+		{rule: "script-package", want: "info", files: files{own: skill("a", "Go."), "skills/a/a.py": "import os\nimport tomlkit\n"}},
+		{rule: "script-package", want: "info", files: files{own: skill("a", "Go."), "skills/a/a.js": "const s = require('sharp')\n"}},
+		{rule: "script-package", files: files{own: skill("a", "It needs Pillow."), "skills/a/a.py": "from PIL import Image\n"}},
+		{rule: "script-package", files: files{own: skill("a", "Go."), "skills/a/a.py": "# needs httpx\nimport httpx\nimport a\n"}},
+		{rule: "inline-command", want: "warning", files: files{own: skill("a", "!`ls && helm list`", "allowed-tools: Bash(gh *)")}},
+		{rule: "inline-command", want: "info", files: files{own: skill("a", "!`git status`")}},
+		{rule: "inline-command", files: files{own: skill("a", "!`gh pr list | grep 'a|b'`", "allowed-tools: Bash(gh:*)")}},
+		{rule: "inline-command", files: files{".gemini/skills/a/SKILL.md": skill("a", "!`helm list`")}},
+		{rule: "skill-variable", want: "warning", files: files{own: skill("a", "Go.", hookKey+"sh ${CLAUDE_SKILL_DIR}/a.sh")}},
+		{rule: "skill-variable", want: "warning", files: files{own: inShell("sh $CLAUDE_SKILL_DIR/a.sh")}},
+		{rule: "skill-variable", files: files{own: skill("a", "See ${CLAUDE_SKILL_DIR}/.", hookKey+"sh ${CLAUDE_PLUGIN_ROOT}/a.sh")}},
+		{rule: "fork-asks", want: "warning", files: files{own: skill("a", "Wait for the user's approval.", "context: fork")}},
+		{rule: "fork-asks", files: files{own: skill("a", "Do not ask the user.", "context: fork")}},
+		{rule: "upload-refused", want: "warning", files: files{own: "---\nname: a\ndescription: Builds a <ui-tabs> panel.\n---\nGo.\n"}},
+		{rule: "upload-refused", files: files{own: "---\nname: a\ndescription: Use if x < 3 or y > 4.\n---\nUse <b>.\n"}},
+		{rule: "manual-ignored", want: "warning", files: files{".agents/skills/a/SKILL.md": skill("a", "Go.", manualOnly)}},
+		{rule: "manual-ignored", files: files{own: skill("a", "Go.", manualOnly), "AGENTS.md": "Be kind."}},
+		{rule: "unknown-key", want: "warning", files: files{own: skill("a", "Go.", "user_invocable: false")}},
+		{rule: "path-missing", want: "info", files: files{own: skill("a", "First read `prompts/plan.md`.")}},
+		{rule: "path-missing", want: "warning", files: files{own: inShell("sh ${CLAUDE_PLUGIN_ROOT}/bin/gone.sh"), manifest: `{"name": "kit"}`}},
+		{rule: "call-missing", files: files{own: skill("a", "Prefer your own way. If you\ncan run `/wide-survey`, do.")}},
+		{rule: "description-missing", want: "info", files: files{"commands/tune.md": "Tune it.", manifest: `{"name": "kit"}`}},
+		{rule: "plugin-manifest", want: "info", files: files{own: skill("a", "Go."), manifest: `{"name": "kit", "credits": "x"}`}},
+		{rule: "plugin-manifest", want: "error", files: files{
+			own: skill("a", "Go."), ".claude-plugin/marketplace.json": market(`"source": {"type": "github", "repo": "a/b"}`),
+		}},
+		{rule: "plugin-manifest", want: "error", files: files{own: skill("a", "Go."), manifest: `{"name": "kit", "author": "A"}`}},
+		{rule: "inline-command", files: files{own: skill("a", "!`\"$HOME/bin/tool\" now`")}},
+		{rule: "hook-missing", want: "warning", files: files{
+			own: skill("a", "Go."), manifest: `{"name": "kit"}`, "hooks/a.sh": shellScript,
+			"hooks/hooks.json": `{"hooks": {"Stop": [{"hooks": [{"command": "sh ./hooks/a.sh"}]}]}}`,
+		}},
+		{rule: "plugin-version", want: "warning", files: files{
+			own: skill("a", "Go."), manifest: `{"name": "kit", "version": "2"}`,
+			".claude-plugin/marketplace.json": market(`"source": "./", "version": "1"`),
+		}},
+	} {
+		c.files[".git/HEAD"] = ""
+		if got := strings.TrimPrefix(grades(t, testkit.Dir(t, c.files), c.rule), c.rule+":"); got != c.want {
+			t.Errorf("%s gives %q for %q, want %q", c.rule, got, c.files, c.want)
+		}
+	}
+}
+
+func TestNamesThatNotEverySystemCanHold(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux can hold such files")
+	}
+	dir := testkit.Dir(t, files{"a/SKILL.md": skill("a", "Go."), "a/aux.txt": "x", "a/x.txt": "x", "a/X.txt": "x", "a/auxiliary.txt": "x"})
+	if got := grades(t, dir, "file-unportable"); got != "file-unportable:warning file-unportable:warning" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// Each skill here gets a warning, and Claude Code must still do what the warning says.
+func TestTheRulesForClaudeCodeHold(t *testing.T) {
+	path := testkit.AgentsPath(t)
+	program, _, _ := strings.Cut(path, ":")
+	for rule, c := range map[string]struct{ body, shows string }{
+		"inline-command": {body: "```\nSee: !`your-command-here`\n```", shows: "permission check failed"},
+		"skill-variable": {body: "Run $CLAUDE_SKILL_DIR/a.sh now.", shows: "Run $CLAUDE_SKILL_DIR/a.sh now."},
+	} {
+		dir := testkit.Dir(t, files{".git/HEAD": "", ".claude/skills/a/SKILL.md": skill("a", c.body)})
+		if got := grades(t, dir, rule); got != rule+":warning" {
+			t.Errorf("%s gives %q", rule, got)
+		}
+		mock := testkit.NewModel(t, testkit.Said{Text: "enough", Status: 400})
+		agent := exec.CommandContext(t.Context(), filepath.Join(program, "claude"), "-p", "/a")
+		agent.Dir = dir
+		agent.Env = []string{
+			"PATH=" + path, "HOME=" + t.TempDir(), "ANTHROPIC_BASE_URL=" + mock.URL, "ANTHROPIC_API_KEY=dummy",
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		}
+		output, _ := agent.CombinedOutput() // Either refusal ends the agent with an error.
+		if !strings.Contains(string(output)+strings.Join(mock.Bodies(), ""), c.shows) {
+			t.Errorf("%s: Claude Code neither said nor sent %q: %s", rule, c.shows, output)
+		}
+	}
+}

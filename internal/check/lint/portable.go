@@ -1,0 +1,65 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+
+	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
+	"skillbench/internal/base/work"
+	"skillbench/model"
+)
+
+var (
+	xmlTag = work.LazyRegexp(`</?[A-Za-z][\w:-]*(?: [^<>]*)?/?>`)
+	// unportableName matches a path with a name that Windows refuses.
+	unportableName = work.LazyRegexp(
+		`(?i)[<>:"|?*\\]|[. ](?:/|$)|(?:^|/)(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:[./]|$)`)
+)
+
+// checkUpload finds what claude.ai refuses. A skill in an agent's own folder is seldom uploaded, so it gets a hint.
+func checkUpload(s *subject) {
+	if strings.Contains(s.Description, "<") && xmlTag().MatchString(s.Description) {
+		message := fmt.Sprintf("claude.ai refuses the skill, because its description has the tag %s",
+			words.Excerpt(xmlTag().FindString(s.Description), 40))
+		d := s.atKey("description").Finding(rule.UploadRefused, message)
+		if s.isUsedInPlace() {
+			d = d.WithSeverity(model.Info)
+		}
+		s.report(d, "description")
+	}
+	if words.ContainsAny(strings.ToLower(s.OwnName()), "claude", "anthropic") && !s.isUsedInPlace() {
+		const message = "claude.ai refuses the skill, because its name has the word claude or anthropic"
+		s.report(s.atKey("name").Finding(rule.UploadRefused, message).WithSeverity(model.Info), "name")
+	}
+}
+
+// checkFileNames finds the skill's files that not every system can check out.
+func checkFileNames(s *subject) {
+	reported := 0
+	report := func(name, message string) {
+		if reported++; reported <= mostPerRule {
+			s.report(s.atLine(1).Finding(rule.FileUnportable, message), name)
+		}
+	}
+	own := s.FileName()
+	if !s.AtRoot && s.FileKind().OwnsFolder {
+		own = s.Folder() + "/" + own
+	}
+	if unportableName().MatchString(own) {
+		report(own, fmt.Sprintf("Windows cannot check out the file %q", own))
+	}
+	if len(s.files.all) == 0 {
+		return
+	}
+	byLowerCase := map[string]string{strings.ToLower(s.FileName()): s.FileName()}
+	for _, r := range s.files.all {
+		switch twin := byLowerCase[strings.ToLower(r.Path)]; {
+		case twin != "":
+			report(r.Path, fmt.Sprintf("%s and %s differ only in letter case", twin, r.Path))
+		case unportableName().MatchString(r.Path):
+			report(r.Path, fmt.Sprintf("Windows cannot check out the file %q", r.Path))
+		}
+		byLowerCase[strings.ToLower(r.Path)] = r.Path
+	}
+}
