@@ -24,6 +24,7 @@ import (
 	"skillbench/internal/run/engine"
 	"skillbench/internal/run/evals"
 	"skillbench/internal/write/authoring"
+	"skillbench/internal/write/extract"
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -51,6 +52,7 @@ var reports = []report{
 	of[app.GuessAcceptance]("domain --guess"),
 	of[evaluate.EvalReport]("eval"),
 	of[shipping.ExportReport]("export"),
+	of[extract.Report]("extract"),
 	of[authoring.Outcome]("init, new, override, move, domain, delete, restore, rename --undo, ir import"),
 	of[ir.Comparison]("ir diff"),
 	of[shipping.ValidationReport]("ir validate"),
@@ -61,7 +63,6 @@ var reports = []report{
 	of[lint.Rule]("lint --explain"),
 	of[inspect.Listing]("list"),
 	of[inspect.AgentListing]("list --agent"),
-	of[composing.SettleReport]("settle"),
 	of[composing.MatrixReport]("matrix"),
 	of[composing.PartnersReport]("matrix --skill"),
 	of[app.PluginsReport]("plugins"),
@@ -71,6 +72,7 @@ var reports = []report{
 	of[inspect.RenderReport]("render"),
 	of[inspect.InvocationReport]("render --agent"),
 	of[engine.Result]("run"),
+	of[composing.SettleReport]("settle"),
 	of[inspect.Details]("show"),
 	of[inspect.TriggersReport]("triggers"),
 	of[inspect.FiringReport]("triggers --event, --message, --path, --time"),

@@ -14,13 +14,6 @@ import (
 	"skillbench/layers"
 )
 
-// extractReport is the JSON of a move.
-type extractReport struct {
-	extract.Move
-	Diff    string `json:"diff"`
-	Written bool   `json:"written"`
-}
-
 func extractCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "extract NAME --section HEADING [PATH]",
@@ -71,7 +64,7 @@ tells the model when to read that file. Links and anchors are repaired in every 
 		if !*isUndo && !*isDryRun {
 			move.Notes = append(move.Notes, "skillbench extract "+move.Name+" --undo takes it back")
 		}
-		command.Print(c, extractReport{Move: move, Diff: move.Diff(c.Out.Place.Short), Written: !*isDryRun}, printMove)
+		command.Print(c, extract.Report{Move: move, Diff: move.Diff(c.Out.Place.Short), Written: !*isDryRun}, printMove)
 		return nil
 	})
 	return cmd
@@ -87,7 +80,7 @@ func withExtractRemedy(err error) error {
 	return err
 }
 
-func printMove(c *command.Call, report extractReport) {
+func printMove(c *command.Call, report extract.Report) {
 	if report.Written {
 		c.Out.Line(console.Plain(report.Message))
 	} else {
