@@ -118,6 +118,7 @@ var bans = []ban{
 			"internal/base/changeset", "internal/base/textfile", "internal/base/store", "internal/write/drafts",
 			"internal/write/authoring/trash.go", "internal/run/engine/effects.go", "internal/run/dispatch/callers.go",
 			"internal/run/live", "internal/run/sandbox", "internal/front/lsp/uri.go", "internal/dev",
+			"internal/base/plumbing/merge.go",
 		},
 	},
 	{

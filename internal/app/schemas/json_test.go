@@ -24,7 +24,11 @@ import (
 	"skillbench/internal/run/engine"
 	"skillbench/internal/run/evals"
 	"skillbench/internal/write/authoring"
+<<<<<<< ours
 	"skillbench/internal/write/extract"
+=======
+	"skillbench/internal/write/update"
+>>>>>>> theirs
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -65,6 +69,7 @@ var reports = []report{
 	of[inspect.AgentListing]("list --agent"),
 	of[composing.MatrixReport]("matrix"),
 	of[composing.PartnersReport]("matrix --skill"),
+	of[update.Report]("override --update, --set-base, --undo"),
 	of[app.PluginsReport]("plugins"),
 	of[inspect.RankReport]("rank"),
 	of[app.RefsReport]("refs"),

@@ -68,6 +68,7 @@ var collectionChecks = []func(*collection) []model.Diagnostic{
 	checkShipping,
 	checkHandoffs,
 	checkBakes,
+	checkOrigins,
 	checkSimilarity,
 	checkRuleNames,
 	checkSurprises,
