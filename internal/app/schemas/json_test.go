@@ -15,6 +15,7 @@ import (
 	"skillbench/internal/app/inspect"
 	"skillbench/internal/app/linting"
 	"skillbench/internal/app/shipping"
+	"skillbench/internal/app/usage"
 	"skillbench/internal/check/changes"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/dev/testkit"
@@ -24,11 +25,8 @@ import (
 	"skillbench/internal/run/engine"
 	"skillbench/internal/run/evals"
 	"skillbench/internal/write/authoring"
-<<<<<<< ours
 	"skillbench/internal/write/extract"
-=======
 	"skillbench/internal/write/update"
->>>>>>> theirs
 	"skillbench/model"
 	"skillbench/preview"
 )
@@ -81,6 +79,7 @@ var reports = []report{
 	of[inspect.Details]("show"),
 	of[inspect.TriggersReport]("triggers"),
 	of[inspect.FiringReport]("triggers --event, --message, --path, --time"),
+	of[usage.Report]("usage"),
 	of[inspect.WhyReport]("why"),
 	of[inspect.AgentWhyReport]("why --agent"),
 }
