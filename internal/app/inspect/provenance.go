@@ -39,7 +39,7 @@ type Remark struct {
 
 // ProvenanceOf reads the installers' records and the base of a skill.
 func ProvenanceOf(s *layers.Snapshot, skill *model.Skill) Provenance {
-	p := Provenance{Origin: origin.NewFinder(s).Of(skill)}
+	p := Provenance{Origin: originOf(s, skill)}
 	if p.Origin.Record != "" {
 		p.remark(describeOrigin(p.Origin, query.Place(s).Short(p.Origin.Record)), false)
 	}
@@ -64,6 +64,20 @@ func ProvenanceOf(s *layers.Snapshot, skill *model.Skill) Provenance {
 		}
 	}
 	return p
+}
+
+// originOf also asks about the skill's mirrors and identical copies, of which any may be the one that was installed.
+func originOf(s *layers.Snapshot, skill *model.Skill) origin.Origin {
+	finder := origin.NewFinder(s)
+	found := finder.Of(skill)
+	if entry := s.Entry(skill.Name); entry != nil {
+		for _, c := range entry.EveryCopy() {
+			if found.Record == "" && entry.Shown(c).Skill.Path == skill.Path {
+				found = finder.Of(c.Skill)
+			}
+		}
+	}
+	return found
 }
 
 func (p *Provenance) remark(text string, isWarning bool) {

@@ -23,7 +23,7 @@ func checkOrigins(c *collection) []model.Diagnostic {
 			found = append(found, atName(sides.Skill).Finding(rule.OverrideBehind, message).WithRemedy(remedy))
 		}
 		origins := origin.NewFinder(p.snapshot)
-		for _, skill := range query.Skills(p.snapshot) {
+		for _, skill := range query.EverySkill(p.snapshot) {
 			if !skill.Writable() {
 				continue
 			}

@@ -86,8 +86,9 @@ func findOriginal(s *layers.Snapshot, skill *model.Skill, base Base) (layers.Cop
 	if at := slices.IndexFunc(others, func(c layers.Copy) bool { return c.Layer == wanted.Layer }); at >= 0 {
 		return others[at], nil
 	}
-	const format = "the original of %s, the %s skill %s, is in none of the layers; add its folder or turn its plugin on"
-	return layers.Copy{}, fmt.Errorf(format, skill.Name, wanted.Layer, wanted)
+	const format = "the original of %s, the %s skill %s, is in none of the layers; " +
+		"add its folder or turn its plugin on, or delete %s if it is gone for good"
+	return layers.Copy{}, fmt.Errorf(format, skill.Name, wanted.Layer, wanted, query.Place(s).Short(BasePath(skill.Path)))
 }
 
 func copiesNamed(s *layers.Snapshot, name string, except *model.Skill) (copies []layers.Copy) {
@@ -139,8 +140,17 @@ func (s *Sides) readFiles() error {
 }
 
 // Behind returns the overrides of a snapshot whose originals have changed since their bases.
-func Behind(s *layers.Snapshot) []*Sides {
-	var behind []*Sides
+func Behind(s *layers.Snapshot) (behind []*Sides) {
+	for _, skill := range WithBases(s) {
+		if sides, err := Read(s, skill); err == nil && len(sides.Changed()) > 0 {
+			behind = append(behind, sides)
+		}
+	}
+	return behind
+}
+
+// WithBases returns the skills of a snapshot that have a base.
+func WithBases(s *layers.Snapshot) (found []*model.Skill) {
 	hasBases := map[string]bool{} // Most folders have none, which spares a look for each skill.
 	for _, skill := range query.EverySkill(s) {
 		real := skill.Real
@@ -152,12 +162,9 @@ func Behind(s *layers.Snapshot) []*Sides {
 		if _, isKnown := hasBases[folder]; !isKnown {
 			hasBases[folder] = paths.IsDir(folder)
 		}
-		if !hasBases[folder] || !paths.Exists(path) {
-			continue
-		}
-		if sides, err := Read(s, skill); err == nil && len(sides.Changed()) > 0 {
-			behind = append(behind, sides)
+		if hasBases[folder] && paths.Exists(path) {
+			found = append(found, skill)
 		}
 	}
-	return behind
+	return found
 }

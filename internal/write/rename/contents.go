@@ -97,6 +97,7 @@ func (p *planner) planContents() error {
 		return err
 	}
 	p.planBakes()
+	p.planBases()
 	p.noteForeignCalls()
 	// What a model reads comes first.
 	slices.SortStableFunc(p.Left, func(a, b Line) int { return p.distanceOf(a) - p.distanceOf(b) })

@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/baked"
+	"skillbench/internal/format/override"
 )
 
 func isBakeRecord(path string) bool { return filepath.Base(path) == baked.RecordFile }
@@ -78,6 +79,20 @@ func (p *planner) acceptEdits(record *baked.Record, dir string) (hasEdits bool) 
 		}
 	}
 	return hasEdits
+}
+
+// planBases lets the overrides of the renamed skill find their original again.
+func (p *planner) planBases() {
+	for _, skill := range override.WithBases(p.snapshot) {
+		sides, err := override.Read(p.snapshot, skill)
+		path := override.BasePath(skill.Path)
+		if err != nil || sides.Original.Skill.Path != p.skill.Path || override.CheckPlace(path) != nil {
+			continue
+		}
+		base, _ := override.ParseBase(sides.Stored) // Read has parsed the same bytes.
+		base.Original.Name = strings.TrimSuffix(base.Original.Name, p.Old) + p.New
+		p.Edits = append(p.Edits, Edit{Path: path, Count: 1, Was: sides.Stored, Now: base.Bytes()})
+	}
 }
 
 // baselineIn returns the baseline of lint that a file holds, or nil.

@@ -120,7 +120,7 @@ func sideBySide(conflict *update.Conflict, width int) []widget.Row {
 		if i < len(theirs) {
 			right = theirs[i]
 		}
-		rows[i].Line = append(append(left.Fit(half), divider), right...)
+		rows[i].Line = append(append(left.Fit(half), divider), right.Fit(half)...)
 	}
 	return rows
 }
