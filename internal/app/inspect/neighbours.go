@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"slices"
+	"strings"
 
 	"skillbench/internal/check/rank"
 	"skillbench/internal/format/query"
@@ -33,5 +34,8 @@ func Competitors(s *layers.Snapshot) *rank.Index {
 // Neighbours returns the few competitors that are nearest to a skill.
 func Neighbours(competitors *rank.Index, skill *model.Skill) []rank.Neighbour {
 	const most = 5
-	return competitors.Neighbours(RankEntry(skill), most)
+	// A name claims requests too, and may hold the very words that the description takes for granted.
+	claims := RankEntry(skill)
+	claims.Description = strings.ReplaceAll(skill.OwnName(), "-", " ") + ". " + claims.Description
+	return competitors.Neighbours(claims, most)
 }
