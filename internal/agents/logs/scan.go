@@ -129,6 +129,7 @@ type scanner struct {
 	keep   func(string) bool
 	buffer []byte
 	marks  []mark
+	noise  mark
 	piece  *piece
 	// lastRows are the latest whole rows, of which only the last with a time is decoded for the period.
 	lastRows [4][]byte
@@ -136,7 +137,7 @@ type scanner struct {
 }
 
 func (s *scanner) start(p *piece) {
-	s.piece, s.marks = p, nil
+	s.piece, s.marks, s.noise = p, nil, markOf(p.file.Format.Noise)
 	texts := p.file.Format.Marks
 	if s.keep != nil {
 		texts = slices.Concat(texts, p.file.Format.RequestMarks)
@@ -205,10 +206,11 @@ func (s *scanner) take(row []byte) {
 	}
 	s.lastRows[s.rowCount%len(s.lastRows)] = row
 	s.rowCount++
-	if !slices.ContainsFunc(s.marks, func(m mark) bool { return m.isIn(row) }) {
+	// Noise is most of a log, and says so early in its row, so the rest of such a row is never searched.
+	if format.Noise != "" && s.noise.isIn(row) {
 		return
 	}
-	if format.Noise != "" && markOf(format.Noise).isIn(row) {
+	if !slices.ContainsFunc(s.marks, func(m mark) bool { return m.isIn(row) }) {
 		return
 	}
 	events, err := format.Read(row)
