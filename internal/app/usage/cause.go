@@ -17,13 +17,14 @@ const (
 	Cut        Cause = "description cut"
 	NotOffered Cause = "not offered"
 	Manual     Cause = "manual-only"
+	TurnedOff  Cause = "turned off"
 	Masked     Cause = "masked"
 	NotLoaded  Cause = "not loaded"
 	Unknown    Cause = "unknown"
 )
 
 // byNearness orders the causes by how near the skill came to being used.
-var byNearness = []Cause{NotChosen, Cut, NotOffered, Unknown, Manual, Masked, NotLoaded}
+var byNearness = []Cause{NotChosen, Cut, NotOffered, Unknown, Manual, TurnedOff, Masked, NotLoaded}
 
 // causeOf says why an agent did not use a skill. The copy is nil if the agent does not come across it, and listings
 // counts the catalogs in the agent's logs.
@@ -39,6 +40,8 @@ func explain(c *survey.Copy, t tally, listings int) (Cause, string) {
 	case c == nil && t.offered == 0:
 		return NotLoaded, "does not read the folder that the skill is in"
 	case c == nil: // The agent offered the skill in another project, so only the logs can tell.
+	case c.Position() == survey.Off:
+		return TurnedOff, c.Reason()
 	case c.IsDropped():
 		return NotLoaded, c.Reason()
 	case c.MaskedBy() != nil:
