@@ -15,7 +15,7 @@ import (
 func TestAKeyThatDoesNothingSaysSo(t *testing.T) {
 	d := example(t, 80, 24)
 	for _, tab := range []string{"alt+1", "alt+2 enter", "alt+3", "alt+4", "alt+5", "alt+6", "alt+7"} {
-		d.press(tab + " Z").shows("the key Z does nothing here; press ? to see")
+		d.press(tab + " ^").shows("the key ^ does nothing here; press ? to see")
 	}
 	d.press("1 F X").shows("press esc to close this dialog").press("esc").hides("does nothing")
 	d.press("n tab tab x").shows("this field takes no text").press("esc")

@@ -16,7 +16,7 @@ func TestMarkedSkillsAreTurnedAndTheCatalogMoves(t *testing.T) {
 	d := openShop(t, dir, "claude-code").hides(" off ")
 	needs := d.m.Viewed().CatalogNeeds
 	d.press("space space").shows("2 marked").press("S").shows("Turn 2 skills in Claude Code").press("x")
-	d.shows("alpha and beta are off", "catalog ").hides("2 marked")
+	d.shows("alpha and beta are off", "catalog ").hides("2 marked").hides("✗")
 	if strings.Count(d.screen(), " off   ") != 2 || d.m.Viewed().CatalogNeeds >= needs {
 		t.Errorf("the rows or the catalog have not moved:\n%s", d.screen())
 	}

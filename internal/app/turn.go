@@ -2,6 +2,7 @@ package app
 
 import (
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/format/origin"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/switches"
 	"skillbench/layers"
@@ -12,7 +13,12 @@ func PlanTurn(
 	s *layers.Snapshot, agent *survey.Profile, env survey.Env, request switches.Request,
 ) (*switches.Plan, error) {
 	env.Installation = nil
-	request.IsOurs = func(skillFile string) bool { return query.InProject(s, skillFile) }
+	origins := origin.NewFinder(s)
+	request.IsOurs = func(skillFile string) bool {
+		_, held, isListed := query.CopyAt(s, skillFile)
+		isInstalled := isListed && origins.Of(held.Skill).Record != ""
+		return query.InProject(s, skillFile) && !isInstalled
+	}
 	return switches.PlanTurn(agent.Load(env), request)
 }
 

@@ -94,7 +94,7 @@ func (l *loader) buildCatalog() {
 			whole := entryOf(c, max(1, s.Longest), l.suffixes[c])
 			if override == "name-only" {
 				bare = preview.Text{survey.Framef("- %s", c.Name)}
-				whole = bare
+				whole, c.IsNameOnly = bare, true
 				c.Notef(survey.Loads, 0, "lists only the skill's name, because of the setting skillOverrides")
 			}
 			listings = append(listings, listing{skill: c, whole: whole, bare: bare})

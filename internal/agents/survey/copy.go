@@ -98,6 +98,8 @@ type Copy struct {
 	Size int
 	// Manual is set if only the user can invoke the skill.
 	Manual bool
+	// IsNameOnly is set if a setting keeps the description out of the catalog.
+	IsNameOnly bool
 	// BarredBy names the setting for which the agent refuses the skill to the model, if there is one.
 	BarredBy string
 	// BuiltinSize is the size of the description of one of the agent's own skills.

@@ -173,8 +173,11 @@ var ruleOfState = map[State]rule.ID{
 	Masked:    rule.AgentCollision,
 }
 
-// Findings returns a copy's notes as findings in the file at path.
+// Findings returns a copy's notes as findings in the file at path. That the user turned it off is no fault.
 func (p *Profile) Findings(c *Copy, path string) []model.Diagnostic {
+	if c.isSwitchedOff {
+		return nil
+	}
 	var found []model.Diagnostic
 	for _, n := range c.Notes {
 		id, isFault := ruleOfState[n.State]

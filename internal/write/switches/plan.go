@@ -68,6 +68,13 @@ type Plan struct {
 	remaining []turnRecord
 }
 
+// Report is the JSON of a turn.
+type Report struct {
+	Plan
+	Diff    string `json:"diff"`
+	Written bool   `json:"written"`
+}
+
 // target is a name that is turned, with all copies that bear it, since the next would load in place of the first.
 type target struct {
 	name    string
@@ -152,7 +159,7 @@ func (t *target) goal() survey.Position { return cmp.Or(t.answers.Reaches, t.tur
 // ask gets the agent's settings for each copy. A masked copy needs its own only where settings name files.
 func (t *target) ask(view *survey.View, request Request) {
 	t.answers = survey.Switching{}
-	if positionOf(t.copies) == t.turn.To && t.turn.Scope == "" {
+	if positionOf(t.copies) == t.turn.To && t.turn.Scope == "" && !t.copies[0].IsNameOnly {
 		return
 	}
 	for _, c := range t.copies {
@@ -160,7 +167,7 @@ func (t *target) ask(view *survey.View, request Request) {
 		isForeign := func(s survey.Setting) bool { return s.IsOfSkill && (c.Plugin != nil || !request.IsOurs(c.Path)) }
 		if slices.ContainsFunc(answer.Settings, isForeign) && t.turn.To == survey.ManualOnly {
 			answer.Lack = &survey.Lack{
-				Reason:  view.Profile.Name + " keeps that switch in the skill's own folder, which is not this project's",
+				Reason:  view.Profile.Name + " keeps that switch in the skill's own folder, which is someone else's work",
 				Nearest: survey.Turn{To: survey.Off, Scope: t.turn.Scope},
 			}
 		}

@@ -153,6 +153,13 @@ func TestOnBeatsAPatternOrAWeakerFile(t *testing.T) {
 	}
 }
 
+func TestOnBringsBackADescription(t *testing.T) {
+	m := machineWith(t, map[string]string{"home/.claude/settings.json": `{"skillOverrides": {"far": "name-only"}}`})
+	if plan := m.apply(m.plan("claude-code", survey.Turn{To: survey.On}, "far")); plan.Catalog.After <= plan.Catalog.Before {
+		t.Error(plan.Message)
+	}
+}
+
 func TestAStrongerFileIsNamedOrFollows(t *testing.T) {
 	m := machineWith(t, map[string]string{"repo/.claude/settings.local.json": `{"skillOverrides": {"far": "on"}}`})
 	plan := m.apply(m.plan("claude-code", survey.Turn{To: survey.Off, Scope: survey.Home}, "far"))

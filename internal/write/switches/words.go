@@ -45,7 +45,7 @@ func (p *Plan) whatIsWritten() string {
 	if files == nil {
 		return "nothing was changed"
 	}
-	return "wrote " + words.And(files)
+	return "changed " + words.And(files)
 }
 
 // some names a few skills, and counts many.

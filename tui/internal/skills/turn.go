@@ -59,9 +59,9 @@ func (l *list) catalogGauge() draw.Line {
 	if view.Agent == nil {
 		return nil
 	}
-	text, role := "catalog "+shortNumber(view.CatalogNeeds), themes.Muted
+	text, role := "catalog "+words.Number(view.CatalogNeeds), themes.Muted
 	if budget := view.Seen.Catalog.Budget; budget > 0 {
-		text += "/" + shortNumber(budget)
+		text += "/" + words.Number(budget)
 		if view.CatalogNeeds > budget {
 			role = themes.Warn
 		}

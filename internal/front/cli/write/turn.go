@@ -18,15 +18,6 @@ import (
 	"skillbench/layers"
 )
 
-// turnReport is the JSON of a turn.
-type turnReport struct {
-	switches.Plan
-	Diff    string `json:"diff"`
-	Written bool   `json:"written"`
-
-	isDryRun bool
-}
-
 var turnScopes = map[string]survey.Scope{"": "", "project": survey.Project, "user": survey.Home}
 
 func turnCommand(c *command.Call) *cobra.Command {
@@ -83,12 +74,12 @@ SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one 
 		if err != nil {
 			return err
 		}
-		report := turnReport{Plan: *plan, Diff: plan.Diff(), isDryRun: *isDryRun}
+		report := switches.Report{Plan: *plan, Diff: plan.Diff()}
 		report.Written = !*isDryRun && len(plan.Files) > 0
 		if report.Written && !*isUndo {
 			report.Notes = append(report.Notes, "skillbench turn --undo takes it back")
 		}
-		command.Print(c, report, printTurn)
+		command.Print(c, report, func(c *command.Call, report switches.Report) { printTurn(c, report, *isDryRun) })
 		return nil
 	})
 	return cmd
@@ -144,8 +135,8 @@ func nearestCommand(refusal switches.Refusal, agent string) string {
 	return "; the nearest thing is: " + strings.Join(args, " ")
 }
 
-func printTurn(c *command.Call, report turnReport) {
-	if report.isDryRun {
+func printTurn(c *command.Call, report switches.Report, isDryRun bool) {
+	if isDryRun {
 		c.Out.Diff(report.Diff)
 		c.Out.Aside("This was a dry run, and nothing was written.")
 	} else {
