@@ -197,6 +197,11 @@ func printPlugins(c *command.Call, report app.PluginsReport) {
 		table.Add(console.Accent(p.Name), console.Muted(string(p.Host)), contents, c.Out.Path(cmp.Or(p.Dir, p.Remote)))
 	}
 	c.Out.Table(table)
+	for _, p := range report.Plugins {
+		if p.Outdated != "" {
+			c.Out.Line(console.Warn(p.Name + ": " + p.Outdated + "."))
+		}
+	}
 	if len(table) == 0 {
 		c.Err.Aside("There is no plugin manifest here, and no plugin is installed.")
 	}
