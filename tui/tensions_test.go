@@ -21,7 +21,7 @@ func TestTensionsAreComparedAndJumpedTo(t *testing.T) {
 	d.golden("tensions-80x24")
 	d.press("c").golden("tension-80x24")
 	d.press("n").press("n").shows("Tension 3 of 3", "asker:7 Be «terse».", "loner:8 Be «verbose».")
-	d.press("n 2").typed("X").shows("XNever ask the user questions.")
+	d.press("n 2").typed("X").shows("XIndent with spaces.")
 
 	d = rivals(t).resize(160, 45)
 	d.golden("tensions-160x45")
@@ -32,7 +32,7 @@ func TestATensionBecomesAnIssue(t *testing.T) {
 	d := rivals(t).write(map[string]string{"skills/sip/SKILL.md": testkit.Skill("sip", "# Protocol", "domain: protocol")})
 	d.press("c R").shows("New issue").press("ctrl+s")
 	written := testkit.Read(t, d.dir, "skills/sip/SKILL.md")
-	for _, want := range []string{"asker, loner", "Always ask clarifying questions.", "Never ask the user questions."} {
+	for _, want := range []string{"asker, loner", "Indent with tabs.", "Indent with spaces."} {
 		if !strings.Contains(written, want) {
 			t.Errorf("the protocol lacks %q:\n%s", want, written)
 		}
@@ -90,9 +90,9 @@ func TestOneKeyRulesOnAPair(t *testing.T) {
 		"c >": "the line of loner wins over that of asker",
 		"s X": "the lines of asker and loner do not conflict",
 	} {
-		d := rivals(t).resize(160, 45).press(keys).shows("Rulings", "› "+want).hides("whether and how much to ask")
+		d := rivals(t).resize(160, 45).press(keys).shows("Rulings", "› "+want).hides("indentation ·")
 		d.press("d enter").shows("› " + want)
-		d.press("d y").shows("whether and how much to ask").hides("Rulings")
+		d.press("d y").shows("indentation ·").hides("Rulings")
 	}
 }
 

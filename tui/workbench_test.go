@@ -148,7 +148,7 @@ func TestAStrangersTextStaysText(t *testing.T) {
 			t.Fatalf("an escape reached the screen: %q", rest)
 		}
 	}
-	for _, key := range strings.Fields("] ] ] ] ] ] ] ] o enter c esc 1 ] ] ]") {
+	for _, key := range strings.Fields("] ] ] ] ] ] ] ] ] ] o enter c esc 1 ] ] ]") {
 		check()
 		d.press(key)
 	}

@@ -55,9 +55,17 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 		v.Keep(copies)
 		return
 	}
+	configured := "on"
+	if s.Features.OmitDescriptions {
+		configured = "off"
+	}
+	introduction := survey.Prose(247)
+	if v.OptionOr("descriptions", configured) == "on" {
+		introduction = survey.Prose(261)
+	}
 	text := preview.Text{
 		survey.Framef("<skills_instructions>\n## Skills\n"),
-		survey.Prose(247),
+		introduction,
 		survey.Framef("\n### Skill roots\n"),
 	}
 	var roots []string
@@ -73,10 +81,6 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 	slices.SortStableFunc(copies, catalogOrder)
 	v.Keep(copies)
 	offered := slices.DeleteFunc(copies, func(c *survey.Copy) bool { return c.Manual })
-	configured := "on"
-	if s.Features.OmitDescriptions {
-		configured = "off"
-	}
 	described := v.OptionOr("descriptions", configured) == "on"
 	v.Catalog.Frame, v.Catalog.Offered = rootsCost, offered
 	v.Catalog.CostOf = func(c *survey.Copy, longest int) int {

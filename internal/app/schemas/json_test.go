@@ -26,6 +26,7 @@ import (
 	"skillbench/internal/run/evals"
 	"skillbench/internal/write/authoring"
 	"skillbench/internal/write/extract"
+	"skillbench/internal/write/switches"
 	"skillbench/internal/write/update"
 	"skillbench/model"
 	"skillbench/preview"
@@ -76,9 +77,10 @@ var reports = []report{
 	of[inspect.InvocationReport]("render --agent"),
 	of[engine.Result]("run"),
 	of[composing.SettleReport]("settle"),
-	of[inspect.Details]("show"),
+	of[inspect.Shown]("show"),
 	of[inspect.TriggersReport]("triggers"),
 	of[inspect.FiringReport]("triggers --event, --message, --path, --time"),
+	of[switches.Report]("turn"),
 	of[usage.Report]("usage"),
 	of[inspect.WhyReport]("why"),
 	of[inspect.AgentWhyReport]("why --agent"),

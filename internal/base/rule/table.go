@@ -566,7 +566,7 @@ var ofSkills = []Definition{
 		Remedy: "merge the changes with skillbench override NAME --update",
 	},
 	{
-		ID: PluginOutdated, Severity: Warning,
+		ID: PluginOutdated, Severity: Info,
 		Reason: "The agent loads a cached copy of a plugin that is older than the one in its marketplace's clone.",
 		Remedy: "update the plugin in the agent",
 	},

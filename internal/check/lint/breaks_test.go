@@ -88,7 +88,7 @@ func TestWhatBreaksASkill(t *testing.T) {
 		{rule: "plugin-manifest", want: "error", files: files{
 			own: skill("a", "Go."), ".claude-plugin/marketplace.json": market(`"source": {"type": "github", "repo": "a/b"}`),
 		}},
-		{rule: "plugin-manifest", want: "error", files: files{own: skill("a", "Go."), manifest: `{"name": "kit", "author": "A"}`}},
+		{rule: "plugin-manifest", want: "warning", files: files{own: skill("a", "Go."), manifest: `{"name": "kit", "author": "A"}`}},
 		{rule: "inline-command", files: files{own: skill("a", "!`\"$HOME/bin/tool\" now`")}},
 		{rule: "hook-missing", want: "warning", files: files{
 			own: skill("a", "Go."), manifest: `{"name": "kit"}`, "hooks/a.sh": shellScript,

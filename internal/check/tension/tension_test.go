@@ -17,7 +17,7 @@ var collection = map[string]string{
 	"asker/SKILL.md":   testkit.Skill("asker", "Always ask clarifying questions.\nUse pnpm.\nAnswer in French."),
 	"twin/SKILL.md":    testkit.Skill("twin", "Ask the user questions first.\nUse pnpm, never npm.\nReply in French."),
 	"loner/SKILL.md":   testkit.Skill("loner", "Never ask questions.\nUse npm.\nAlways respond in English."),
-	"hasty/SKILL.md":   testkit.Skill("hasty", "Do not ask for confirmation.\nUse uv."),
+	"hasty/SKILL.md":   testkit.Skill("hasty", "Never ask for confirmation.\nUse uv."),
 	"terse/SKILL.md":   testkit.Skill("terse", "Be terse.", "domain: density", "yields_to: [process]"),
 	"wordy/SKILL.md":   testkit.Skill("wordy", "Be verbose.", "domain: density"),
 	"filer/SKILL.md":   testkit.Skill("filer", "Be terse.", "domain: density", "scope: files"),

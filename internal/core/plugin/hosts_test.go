@@ -84,7 +84,7 @@ func TestEachHostHasItsOwnRules(t *testing.T) {
 			files: files{ownFile: kit(`"hooks": "hooks.json"`)}, want: "kit[deep:er a]!", problem: "the hooks path",
 		},
 		"hooks in the manifest": {files: files{ownFile: kit(`"hooks": {"Stop": []}`)}, want: "kit[deep:er a]"},
-		"an author as text":     {files: files{ownFile: kit(`"author": "Me"`)}, want: "kit[deep:er a]"},
+		"an author as text":     {files: files{ownFile: kit(`"author": "Me"`)}, want: "kit[deep:er a]", problem: "warning"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			view, top := inMemory(paths.Real(t.TempDir()), test.files)

@@ -79,7 +79,8 @@ func (r *reader) checkShapes(own manifest) {
 	} {
 		if value := own.fields.Get(wrong.key); value != nil && wrong.is(value) {
 			message := fmt.Sprintf("the value of %q has the wrong form, so the plugin fails validation", wrong.key)
-			r.report(rule.PluginManifest, own.path, value.Line, message, "write "+wrong.example)
+			d := finding(rule.PluginManifest, own.path, value.Line, message, "write "+wrong.example)
+			r.keep(d.WithSeverity(model.Warning)) // Some versions install it all the same.
 		}
 	}
 }

@@ -53,7 +53,7 @@ var (
 	CompareTwo   = add(InSkills, "On a neighbour: compare the two skills", "compare", "c")
 	MakeCase     = add(InSkills, "On a past request: make a trigger case of it, after a preview", "make a case", "a")
 	Sort         = add(InSkills, "Sort by name, cost or problems", "sort", "s")
-	Mark         = add(InSkills, "Mark the skill for Compose", "mark", "space")
+	Mark         = add(InSkills, "Mark the skill for Compose or a turn, and go to the next", "mark", "space")
 	SendLayered  = add(InSkills, "Compose the marked skills to shape one output", "compose", "c", "+")
 	SendPiped    = add(InSkills, "Compose the marked skills to run one after another", "", "|")
 	ShowLayers   = add(InSkills, "Show which copy of the skill wins, and why", "layers", "w")

@@ -39,9 +39,9 @@ var pages = []pageKind{
 	{name: changesTitle, build: request.changesPage, opener: action.ShowChanges},
 	{name: "Cost", build: request.costPage, opener: action.ShowCost, slow: true},
 	{name: "Orders", build: request.ordersPage},
-	{name: "Details", build: request.detailsPage, ofDocument: request.documentDetailsPage},
 	{name: "Near", build: request.nearPage, ofDocument: request.onlyForSkillsPage, opener: action.ShowNear},
 	{name: "Usage", build: request.usagePage, ofDocument: request.onlyForSkillsPage, opener: action.ShowUsage},
+	{name: "Details", build: request.detailsPage, ofDocument: request.documentDetailsPage},
 }
 
 // request is all that a job needs to build a page.
