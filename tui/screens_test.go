@@ -72,7 +72,7 @@ func TestAnAgentReadsANewSkillThroughALinkedFolder(t *testing.T) {
 
 func TestPageNamesAreNeverCut(t *testing.T) {
 	d := example(t, 80, 24)
-	for _, name := range strings.Fields("System Body Rendered Layers Refs Diff Cost Orders Details") {
+	for _, name := range strings.Fields("System Body Rendered Layers Refs Diff Cost Orders Near Usage Details") {
 		title := strings.Split(d.shows("["+name+"]").screen(), "\n")[1]
 		if strings.Contains(title, "…") || !strings.ContainsAny(title, "‹›") {
 			t.Errorf("the title must have whole names, and an arrow for the others: %s", title)

@@ -17,7 +17,7 @@ func withLogs(t *testing.T) *driver {
 }
 
 func TestLogsAreReadOnlyForTheKeyAndRequestsOnlyForASecond(t *testing.T) {
-	d := withLogs(t).press("[").shows("have not been read").hides("×")
+	d := withLogs(t).press("[ [").shows("have not been read").hides("×")
 	d.press("%").shows("offered and not chosen", "in 1 log").hides("my parser")
 	d.press("%").shows("find the crash in my parser", "tracing took it", "word match")
 	d.press("tab a").shows("Make a trigger case for debugging?").press("y").shows("saved the case in")

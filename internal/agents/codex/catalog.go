@@ -59,8 +59,9 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 	if s.Features.OmitDescriptions {
 		configured = "off"
 	}
+	described := v.OptionOr("descriptions", configured) == "on"
 	introduction := survey.Prose(247)
-	if v.OptionOr("descriptions", configured) == "on" {
+	if described {
 		introduction = survey.Prose(261)
 	}
 	text := preview.Text{
@@ -81,7 +82,6 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 	slices.SortStableFunc(copies, catalogOrder)
 	v.Keep(copies)
 	offered := slices.DeleteFunc(copies, func(c *survey.Copy) bool { return c.Manual })
-	described := v.OptionOr("descriptions", configured) == "on"
 	v.Catalog.Frame, v.Catalog.Offered = rootsCost, offered
 	v.Catalog.CostOf = func(c *survey.Copy, longest int) int {
 		return lineOf(c.Shortened(longest), roots, described).wholeCost()

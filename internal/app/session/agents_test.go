@@ -18,23 +18,7 @@ func TestASessionFollowsSettingsAndInstalledPlugins(t *testing.T) {
 		"home/.claude/settings.json":       `{"enabledPlugins": {"kit@shop": true}}`,
 		"cache/skills/a/SKILL.md":          testkit.Skill("a", "Body."),
 	})
-	// The layers are named, so that the watch of the layers sees none of these changes.
-	session := New(Options{
-		Layers: layers.Options{
-			Dir:      filepath.Join(dir, "repo"),
-			Home:     filepath.Join(dir, "home"),
-			Projects: []string{".claude/skills"},
-		},
-		Getenv:       func(string) string { return "" },
-		AgentOptions: []string{"etc=" + filepath.Join(dir, "etc")},
-	})
-	_, err := session.Load()
-	testkit.Must(t, err)
-	updates := session.Watch(t.Context())
-	go func() {
-		for range updates { //nolint:revive // The test asks the session, and needs no update.
-		}
-	}()
+	session := watching(t, dir)
 	claudeLoads := func(want string, files map[string]string) {
 		t.Helper()
 		testkit.Write(t, dir, files)
@@ -79,4 +63,26 @@ func TestWhereAgentsStartForAPath(t *testing.T) {
 			t.Errorf("for %q: got %s, want %s", path, got, want)
 		}
 	}
+}
+
+// watching opens the folder repo, with the folder home as the home folder, and follows its files.
+func watching(t *testing.T, dir string) *Session {
+	// The layers are named, so that the watch of the layers sees none of these changes.
+	session := New(Options{
+		Layers: layers.Options{
+			Dir:      filepath.Join(dir, "repo"),
+			Home:     filepath.Join(dir, "home"),
+			Projects: []string{".claude/skills"},
+		},
+		Getenv:       func(string) string { return "" },
+		AgentOptions: []string{"etc=" + filepath.Join(dir, "etc")},
+	})
+	_, err := session.Load()
+	testkit.Must(t, err)
+	updates := session.Watch(t.Context())
+	go func() {
+		for range updates { //nolint:revive // The test asks the session, and needs no update.
+		}
+	}()
+	return session
 }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,7 +8,6 @@ import (
 	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/dev/testkit"
-	"skillbench/layers"
 )
 
 func TestAViewFollowsTheSourcesOfItsRequest(t *testing.T) {
@@ -18,23 +16,7 @@ func TestAViewFollowsTheSourcesOfItsRequest(t *testing.T) {
 		"repo/.claude/skills/own/SKILL.md": testkit.Skill("own", "Body."),
 		"home/.claude/CLAUDE.md":           "Read @~/notes/style.md\n",
 	})
-	// The layers are named, so that the watch of the layers sees none of these changes.
-	session := New(Options{
-		Layers: layers.Options{
-			Dir:      filepath.Join(dir, "repo"),
-			Home:     filepath.Join(dir, "home"),
-			Projects: []string{".claude/skills"},
-		},
-		Getenv:       func(string) string { return "" },
-		AgentOptions: []string{"etc=" + filepath.Join(dir, "etc")},
-	})
-	_, err := session.Load()
-	testkit.Must(t, err)
-	updates := session.Watch(t.Context())
-	go func() {
-		for range updates { //nolint:revive // The test asks the session, and needs no update.
-		}
-	}()
+	session := watching(t, dir)
 	claude, err := agents.ProfileOf("claude-code")
 	testkit.Must(t, err)
 	claudeSends := func(want string, files map[string]string) {

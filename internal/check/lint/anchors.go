@@ -55,7 +55,7 @@ func (s *subject) anchorsAt(p *page, link markdown.Ref) []string {
 	}
 	relative, _ := s.reaches(p, target)
 	if relative == "SKILL.md" && s.OwnsFolder() {
-		return anchorsOf(s.page.body)
+		return anchorsOf(s.body)
 	}
 	data, err := s.ReadResource(relative)
 	if err != nil {

@@ -97,7 +97,7 @@ func toolMeant(name string) string {
 	return onlyMeant(name, alike)
 }
 
-func respellTools(s *subject, p *page) (changes edits) {
+func respellTools(_ *subject, p *page) (changes edits) {
 	for _, f := range p.found {
 		if !rule.ToolUnknown.Is(f.Rule) || toolMeant(f.about) == "" {
 			continue

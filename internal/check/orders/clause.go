@@ -115,6 +115,9 @@ func onlySeemsAnOrder(order Order, clause, subject, rest []token) bool {
 		return false
 	}
 	// "Subagents must not ask", "Ask what could fail" and "Commit format" say nothing of the reader's own action.
+	if order.action == "commit" && len(rest) > 1 && rest[0].spells("to") && rest[1].shapes(article) {
+		return true // as in "Commit to a bold style"
+	}
 	isAnother := func(t token) bool { return t.isTerm() && !slices.Contains(namesOfTheWork, t.lower) || t.spells("they") }
 	return slices.ContainsFunc(subject, isAnother) || len(rest) > 0 && slices.ContainsFunc(nonObjects, rest[0].spells)
 }

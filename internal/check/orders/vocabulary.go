@@ -94,7 +94,7 @@ const (
 var narrowingWords = []string{"that", "which", "what", "whose", "you", "it", "them", "this", "these", "again", "default"}
 
 // nonObjects show that the verb before them is a noun, or is aimed at the reader's own mind.
-var nonObjects = strings.Fields(`to for subject subjects format ordering order style message messages convention conventions rule rules
+var nonObjects = strings.Fields(`subject subjects format ordering order style message messages convention conventions rule rules
 	strategy mode history type types what whether why yourself`)
 
 // namesOfTheWork are what a text calls the whole of its work.

@@ -38,7 +38,7 @@ func topicsOf(report linting.ChangesReport) []topic {
 		where := content.Lines(themes.Muted, "A new finding in "+report.Place.Short(found.Path))
 		topics = append(topics, topic{
 			sign:  content.Sign(found.Severity),
-			name:  string(found.Rule),
+			name:  found.Rule,
 			note:  "new finding",
 			place: pane.Place{Path: found.Path, Line: max(1, found.Line)},
 			rows:  append(where, content.Findings([]model.Diagnostic{found})...),

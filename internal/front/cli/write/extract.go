@@ -50,7 +50,7 @@ tells the model when to read that file. Links and anchors are repaired in every 
 		}
 		c.Err.Aside(match.Note())
 		var move extract.Move
-		if skill := match.Entry.Skill; *isUndo {
+		if skill := match.Skill; *isUndo {
 			move, err = extract.PlanUndo(skill.Name, skill.Path, os.Getenv)
 		} else {
 			move, err = extract.Plan(s, skill, request)
