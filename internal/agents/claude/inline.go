@@ -3,6 +3,7 @@ package claude
 import (
 	"strings"
 
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 )
 
@@ -18,7 +19,7 @@ var inlineCommand = work.LazyRegexp("(?m)(?:^|\\s)!`([^`\n]+)`|^```!\\s*\n((?s:.
 
 // InlineCommands returns those of a skill's body.
 func InlineCommands(body string) (commands []InlineCommand) {
-	if !strings.Contains(body, "!`") && !strings.Contains(body, "```!") {
+	if !strings.Contains(body, "!") || !words.ContainsAny("\n"+body, " !`", "\n!`", "\t!`", "```!") {
 		return nil
 	}
 	for _, at := range inlineCommand().FindAllStringSubmatchIndex(body, -1) {

@@ -235,7 +235,9 @@ func (s *scanner) pared(event Event) Event {
 	}
 	if event.Text != "" {
 		// Secrets are hidden first, because one that is cut in two would not be recognised.
-		event.Text = strings.Clone(words.Shorten(words.OneLine(secrets.Redact(event.Text)), longestRequest))
+		// The search for typed secrets is slow, so it gets only a little more than is kept.
+		start := words.Shorten(words.OneLine(secrets.Redact(event.Text)), 2*longestRequest)
+		event.Text = strings.Clone(words.Shorten(secrets.RedactTyped(start), longestRequest))
 		if !s.keep(event.Text) {
 			event.Text = ""
 		}

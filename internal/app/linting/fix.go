@@ -2,6 +2,8 @@ package linting
 
 import (
 	"errors"
+	"fmt"
+	"path/filepath"
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/changeset"
@@ -55,6 +57,19 @@ func PlanFixes(project *layers.Snapshot, skills []*model.Skill, manifest *layers
 		}
 	}
 	return fixes
+}
+
+// leaveGenerated takes back each repair of a file that is generated from a template, which would undo it.
+func leaveGenerated(fixes []Fix) {
+	for i, fix := range fixes {
+		if file, _ := app.GeneratedAt(fix.Path, 1); fix.Changes && fix.Follows == "" && file.Template != "" {
+			reason := fmt.Errorf("the file is generated; make the repair in %s", filepath.Base(file.Template))
+			fixes[i].Changes, fixes[i].Rules, fixes[i].Left = false, nil, append(fix.Left, reason)
+			for next := i + 1; next < len(fixes) && fixes[next].Follows != ""; next++ {
+				fixes[next].Changes, fixes[next].Rules = false, nil
+			}
+		}
+	}
 }
 
 // ApplyFixes writes each repair, together with those that follow it, and marks them as applied.

@@ -113,6 +113,7 @@ var errOutsideProject = errors.New("the file lies outside the project; to repair
 
 func (r *Report) repair(scope lintScope, request Request) {
 	r.Fixes = PlanFixes(scope.project(request.Layers), append(scope.files(), scope.documents()...), scope.manifest)
+	leaveGenerated(r.Fixes)
 	for i, fix := range r.Fixes {
 		if fix.Changes && !scope.mayChange(cmp.Or(fix.Follows, fix.Path)) {
 			r.Fixes[i].Changes, r.Fixes[i].Left = false, []error{errOutsideProject}

@@ -128,6 +128,9 @@ func Slugs(sections []Section) []string {
 // ExplicitAnchors returns, in lower case, the anchors that a text sets with an HTML tag or with {#name}.
 func ExplicitAnchors(text string) []string {
 	var anchors []string
+	if !strings.Contains(text, "<") && !strings.Contains(text, "{#") {
+		return nil
+	}
 	for _, match := range explicitAnchor().FindAllStringSubmatch(text, -1) {
 		anchors = append(anchors, strings.ToLower(match[1]+match[2]))
 	}

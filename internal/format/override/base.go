@@ -55,11 +55,11 @@ func originalOf(s *layers.Snapshot, c layers.Copy) Original {
 	return original
 }
 
-// NewBase returns the base of a copy that is made now, under the given name.
-func NewBase(s *layers.Snapshot, original *model.Skill, name string) (Base, error) {
+// NewBase returns the base of a copy that is made now, under the given name and in the given file.
+func NewBase(s *layers.Snapshot, original *model.Skill, name, copyFile string) (Base, error) {
 	_, c, _ := query.CopyAt(s, original.Path)
 	c.Skill = original
-	files, _, err := FilesOf(original, name)
+	files, _, err := FilesOf(original, name, copyFile)
 	return Base{Original: originalOf(s, c), Files: files}, err
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/textfile"
 	"skillbench/model"
 )
@@ -97,9 +98,9 @@ func (f *File) Summary() string {
 	return fmt.Sprintf("(a file of %d bytes with the hash %.8s)", len(f.Data), textfile.Hash(f.Data))
 }
 
-// FilesOf reads a skill as a copy with the given name would have it. It leaves out the files that git ignores and
-// those that cannot be read, and returns their paths.
-func FilesOf(skill *model.Skill, name string) (files Files, leftOut []string, err error) {
+// FilesOf reads a skill as a copy with the given name and file would have it. It leaves out the files that cannot be
+// read, and those that git ignores in the original or in the copy, since a base is committed. It returns their paths.
+func FilesOf(skill *model.Skill, name, copyFile string) (files Files, leftOut []string, err error) {
 	own, err := AsCopy(skill, name)
 	if err != nil {
 		return nil, nil, err
@@ -112,8 +113,11 @@ func FilesOf(skill *model.Skill, name string) (files Files, leftOut []string, er
 		leftOut = append(leftOut, resource.Path)
 	}
 	files = Files{OwnFile: {Data: own}}
+	var matcher gitignore.Matcher
+	isBaseCommitted := !matcher.Ignores(BasePath(copyFile))
 	for _, resource := range kept {
-		if resource.Refused != "" {
+		inCopy := filepath.Join(filepath.Dir(copyFile), filepath.FromSlash(resource.Path))
+		if resource.Refused != "" || isBaseCommitted && matcher.Ignores(inCopy) {
 			leftOut = append(leftOut, resource.Path)
 		} else if err := files.add(resource); err != nil {
 			return nil, nil, err

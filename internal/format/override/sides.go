@@ -101,7 +101,7 @@ func copiesNamed(s *layers.Snapshot, name string, except *model.Skill) (copies [
 
 func (s *Sides) readFiles() error {
 	name := s.Skill.OwnName()
-	theirs, leftOut, err := FilesOf(s.Original.Skill, name)
+	theirs, leftOut, err := FilesOf(s.Original.Skill, name, s.Skill.Path)
 	if err != nil {
 		return err
 	}

@@ -156,7 +156,7 @@ func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
 	// The skill's own file comes last, so that a watcher never sees it without its resources.
 	all := append(slices.Clip(files), changeset.File{Path: fileName, Data: o.data, Mode: 0o644})
 	set := changeset.Set{Title: "the override of " + skill.Name}
-	base, err := override.NewBase(s, skill, name)
+	base, err := override.NewBase(s, skill, name, path)
 	if err != nil {
 		return Outcome{}, err
 	}

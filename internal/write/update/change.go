@@ -146,7 +146,8 @@ func (u Undoing) Apply(getenv func(string) string) (authoring.Outcome, error) {
 	}
 	set.Remove(history(getenv).Path(u.name))
 	if err := set.Apply(getenv); err != nil {
-		return authoring.Outcome{}, fmt.Errorf("the update of %s cannot be undone: %w", u.skill.Name, err)
+		const format = "the update of %s cannot be undone: %w; take back your later edits first"
+		return authoring.Outcome{}, fmt.Errorf(format, u.skill.Name, err)
 	}
 	return authoring.Outcome{Name: u.skill.Name, Path: u.skill.Path, Message: "undid the update of " + u.skill.Name}, nil
 }
