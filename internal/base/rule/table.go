@@ -510,7 +510,7 @@ var ofSkills = []Definition{
 		Remedy: "run chmod +x and git update-index --chmod=+x on the script, or name its interpreter before it",
 	},
 	{
-		ID: ScriptLineEnds, Severity: Warning,
+		ID: ScriptLineEnds, Severity: Warning, Fixable: true,
 		Reason: "A shell takes the CR of a CRLF line end for a part of the line, so the script fails.",
 		Remedy: "save the script with LF line ends, and keep them with eol=lf in .gitattributes",
 	},
@@ -531,7 +531,7 @@ var ofSkills = []Definition{
 		Remedy: "allow the command in allowed-tools, or put a space after the ! if it is only an example",
 	},
 	{
-		ID: SkillVariable, Severity: Warning,
+		ID: SkillVariable, Severity: Warning, Fixable: true,
 		Reason: "Claude Code fills in only some variables, only in braces, and not the same ones in a hook as in the " +
 			"text.",
 		Remedy: "write ${CLAUDE_SKILL_DIR} in the text, and ${CLAUDE_PLUGIN_ROOT} in a hook",

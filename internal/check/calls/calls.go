@@ -184,7 +184,8 @@ func Suspects(found []Call) []Call {
 func (c Call) mustExist() bool {
 	if c.Form == Subagent {
 		_, own := splitSubagent(c.Name)
-		return c.Certainty == Sure && !c.Hedged && !builtInSubagents[strings.ToLower(c.Name)] && !isPlaceholder(own)
+		isStandIn := isPlaceholder(own) || own == "subagent" || own == "agent"
+		return c.Certainty == Sure && !c.Hedged && !builtInSubagents[strings.ToLower(c.Name)] && !isStandIn
 	}
 	return c.Certainty > Possible && !c.Hedged && c.Name == strings.ToLower(c.Name) && !builtIn[c.Name] &&
 		(c.Form != Slash || !systemFolders[c.Name]) && !isPlaceholder(c.Name)

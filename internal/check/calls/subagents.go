@@ -36,6 +36,7 @@ func (f *finder) subagents() {
 		name := f.text[start:end]
 		switch {
 		case !isName(name) || !closesWord(f.text, end):
+		case strings.HasPrefix(f.text[end:], ":<"), strings.HasPrefix(f.text[end:], ":{"): // It is only a prefix.
 		case isAssigned && (IsCompound(name) || isOneOf(byteAt(f.text, end), marks+",)\n")):
 			f.add(Subagent, Sure, start, end)
 		case isMarked(f.text, start, end):

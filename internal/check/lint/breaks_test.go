@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"skillbench/internal/check/lint"
 	"skillbench/internal/dev/testkit"
+	"skillbench/layers"
 )
 
 const (
@@ -94,6 +96,8 @@ func TestWhatBreaksASkill(t *testing.T) {
 			own: skill("a", "Go."), manifest: `{"name": "kit"}`, "hooks/a.sh": shellScript,
 			"hooks/hooks.json": `{"hooks": {"Stop": [{"hooks": [{"command": "sh ./hooks/a.sh"}]}]}}`,
 		}},
+		{rule: "link-target", files: files{own: skill("a", "Go.", "handoff: out/plan.md")}},
+		{rule: "link-dead", files: files{own: skill("a", "Go."), "skills/a/readme-example-big.md": "[a](gone.md)"}},
 		{rule: "plugin-version", want: "warning", files: files{
 			own: skill("a", "Go."), manifest: `{"name": "kit", "version": "2"}`,
 			".claude-plugin/marketplace.json": market(`"source": "./", "version": "1"`),
@@ -139,5 +143,17 @@ func TestTheRulesForClaudeCodeHold(t *testing.T) {
 		if !strings.Contains(string(output)+strings.Join(mock.Bodies(), ""), c.shows) {
 			t.Errorf("%s: Claude Code neither said nor sent %q: %s", rule, c.shows, output)
 		}
+	}
+}
+
+func TestLineEndsAndVariablesAreRepaired(t *testing.T) {
+	dir := testkit.Dir(t, files{"a/SKILL.md": skill("a", "Run $CLAUDE_SKILL_DIR/a.sh now."), "a/a.sh": "echo ok\r\n"})
+	s, err := layers.Load(layers.Options{Path: dir, NoBundled: true})
+	testkit.Must(t, err)
+	if own, _ := lint.Fix(s.Entry("a").Skill, nil, nil); !strings.Contains(string(own.After), "Run ${CLAUDE_SKILL_DIR}/a.sh") {
+		t.Errorf("the skill becomes %q", own.After)
+	}
+	if others := lint.FixResources(s.Entry("a").Skill, nil, nil); len(others) != 1 || string(others[0].After) != "echo ok\n" {
+		t.Errorf("the repairs are %+v", others)
 	}
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,7 +37,8 @@ func (p pageCalls) makesSameCalls(other pageCalls) bool {
 // and for one of a single word in a reference, where it is often the route of an API.
 func (p pageCalls) isAside(call calls.Call) bool {
 	isOneWord := !strings.ContainsAny(call.Name, "-:")
-	return p.isTranslated || call.Form == calls.Slash && p.relative != "" && (isHousekeeping(p.relative) || isOneWord)
+	return p.isTranslated || namesExample(path.Base(p.relative)) ||
+		call.Form == calls.Slash && p.relative != "" && (isHousekeeping(p.relative) || isOneWord)
 }
 
 func gatherCalls(s *subject, p *page) {

@@ -2,7 +2,9 @@ package lint
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
@@ -178,12 +180,18 @@ func checkHandoffs(c *collection) []model.Diagnostic {
 	for _, p := range c.parts {
 		links := sip.NewLinkChecker(linkCatalog{Snapshot: p.snapshot})
 		for _, each := range p.entries {
-			if each.linked {
+			if each.linked && !handsOffToFile(each.entry.Skill) {
 				found = append(found, links.Check(each.entry.Skill)...)
 			}
 		}
 	}
 	return found
+}
+
+// handsOffToFile is true if the key handoff names a file that the skill writes, as some collections use it.
+func handsOffToFile(skill *model.Skill) bool {
+	target := skill.Fields.Get("handoff").String()
+	return strings.Contains(target, "/") && path.Ext(target) != ""
 }
 
 // linkCatalog resolves the targets of links. It offers no candidates for a missing

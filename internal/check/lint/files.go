@@ -161,10 +161,13 @@ func isForTests(relative string) bool {
 	return false
 }
 
+// namesExample is true for example-report.md, which is one, and not for examples.md, which tells of some.
+func namesExample(name string) bool { return strings.Contains("-"+name, "-example-") }
+
 // isSample is true for a template or an example of the skill's output, whose paths start wherever that will lie.
 func (p *page) isSample() bool {
 	lower := strings.ToLower(p.relative)
 	dir, name := path.Split(lower)
-	return isForTests(lower) || strings.Contains(name, "template") ||
+	return isForTests(lower) || strings.Contains(name, "template") || namesExample(name) ||
 		words.ContainsAny("/"+dir, "/assets/", "template", "/examples/", "/example/", "/sample", "/expected")
 }

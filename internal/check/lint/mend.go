@@ -96,7 +96,14 @@ func FixResources(skill *model.Skill, manifest *layers.Manifest, resolver *calls
 	}
 	var repairs []Repair
 	for _, resource := range s.files.all {
-		if !markdown.IsFile(resource.Path) || resourcePage(resource) == nil {
+		p := resourcePage(resource)
+		if p == nil {
+			continue
+		}
+		if !p.isMarkdown {
+			if r := s.withLF(resource, p); r.Rules != nil {
+				repairs = append(repairs, r)
+			}
 			continue
 		}
 		data, err := resource.Read()

@@ -115,11 +115,25 @@ func checkLineEnds(s *subject, script model.Resource, p *page) {
 		return
 	}
 	d := p.atLine(1).Finding(rule.ScriptLineEnds, script.Path+" has CRLF line ends, so a shell cannot run it")
+	d.HasOneRepair = s.isMendable()
 	if !isShell {
 		d.Message = script.Path + " has CRLF line ends, so it cannot be started by its path"
 		d = d.WithSeverity(model.Info) // Its interpreter reads it well enough.
 	}
 	p.report(d, "")
+}
+
+// withLF returns the repair of a script's line ends, which has no rule if they need none.
+func (s *subject) withLF(script model.Resource, p *page) Repair {
+	checkLineEnds(s, script, p)
+	if len(p.found) == 0 || len(s.manifest.Grade([]model.Diagnostic{p.found[0].Diagnostic})) == 0 {
+		return Repair{}
+	}
+	data, _ := script.Read() // The check has just read it.
+	return Repair{
+		Path: script.File(), NewPath: script.File(), Rules: []string{string(rule.ScriptLineEnds)},
+		Before: data, After: bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")),
+	}
 }
 
 // shipping is how a file reaches someone who clones the repository.

@@ -84,9 +84,16 @@ func (w Witnesses) Surprises(known ...model.Diagnostic) []model.Diagnostic {
 	isHidden := func(path string) bool {
 		return isTold[fault{rule: string(rule.InstructionsHidden), path: path, line: 1}]
 	}
+	hasWarned := false // One file at the top hides all the inner ones, which is one cause.
 	for i, d := range found {
-		if rule.InstructionsHidden.Is(d.Rule) && w.isHiddenOnPurpose(d.Path, isHidden) {
+		if !rule.InstructionsHidden.Is(d.Rule) {
+			continue
+		}
+		isInner := filepath.Dir(d.Path) != w.Snapshot.Top() && w.isProjectsInstructions(d.Path)
+		if w.isHiddenOnPurpose(d.Path, isHidden) || isInner && hasWarned {
 			found[i].Severity = model.Info
+		} else if isInner {
+			hasWarned = true
 		}
 	}
 	return found
