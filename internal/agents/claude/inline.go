@@ -19,7 +19,10 @@ var inlineCommand = work.LazyRegexp("(?m)(?:^|\\s)!`([^`\n]+)`|^```!\\s*\n((?s:.
 
 // InlineCommands returns those of a skill's body.
 func InlineCommands(body string) (commands []InlineCommand) {
-	if !strings.Contains(body, "!") || !words.ContainsAny("\n"+body, " !`", "\n!`", "\t!`", "```!") {
+	if !strings.Contains(body, "!") {
+		return nil
+	}
+	if !strings.HasPrefix(body, "!`") && !words.ContainsAny(body, " !`", "\n!`", "\t!`", "```!") {
 		return nil
 	}
 	for _, at := range inlineCommand().FindAllStringSubmatchIndex(body, -1) {

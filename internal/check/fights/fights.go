@@ -88,9 +88,9 @@ func Find(ctx context.Context, s *layers.Snapshot, standing []*model.Skill) List
 			} else {
 				text = tension.ReadAgainst(skills[i], instructions) // Orders that are needed once are not kept.
 			}
-			for _, file := range standing {
+			for n, file := range standing {
 				c := candidate{first: file, second: skills[i], cause: Instructions, why: file.Name + " is always on"}
-				withFiles[i] = append(withFiles[i], c.compare(rulings, library.Orders(file), text))
+				withFiles[i] = append(withFiles[i], c.compare(rulings, instructions[n], text))
 			}
 		})
 		results = append(results, withFiles...)

@@ -25,12 +25,15 @@ type opposition struct {
 // standingIn returns the instruction files that the agents of a project start with.
 func standingIn(s *layers.Snapshot) []*model.Skill {
 	var files []*model.Skill
-	for _, agent := range append(agents.UsedBy(s), nil) {
+	for _, agent := range agents.UsedBy(s) {
 		for _, file := range agents.Instructions(s, agent) {
 			if !slices.Contains(files, file) {
 				files = append(files, file)
 			}
 		}
+	}
+	if files == nil {
+		return agents.Instructions(s, nil)
 	}
 	return files
 }

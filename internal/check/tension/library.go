@@ -27,6 +27,14 @@ func Read(skill *model.Skill) *orders.Text {
 	return reader.Read(contents.Body, contents.BodyLine)
 }
 
+// ReadAgainst is Read for only those orders that may clash with the orders of some other texts, which is quicker.
+func ReadAgainst(skill *model.Skill, others []*orders.Text) *orders.Text {
+	reader := readers.Get().(*orders.Reader)
+	defer readers.Put(reader)
+	contents, _ := skill.Contents()
+	return reader.ReadAgainst(contents.Body, contents.BodyLine, others...)
+}
+
 // Orders is Read, once for each text.
 func (l *Library) Orders(skill *model.Skill) *orders.Text {
 	return remember(&l.mutex, &l.texts, skill, func() *orders.Text { return Read(skill) })
