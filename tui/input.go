@@ -107,6 +107,8 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 		})
 	case action.NextAgent:
 		return pane.Do(m.nextView)
+	case action.UndoWrite:
+		return m.undoHandler()
 	case action.Manifest:
 		return pane.Do(m.manager.OpenManifest)
 	case action.NextTheme:

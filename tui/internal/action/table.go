@@ -61,7 +61,6 @@ var (
 	ShowChanges  = add(InSkills, "Show what Git says has changed in the skill", "diff", "H")
 	ShowCost     = add(InSkills, "Show what the skill and the others cost in tokens", "cost", "$")
 	Turn         = add(InSkills, "Turn the skill, the marked ones or the group on, to manual-only, or off", "turn", "S")
-	UndoTurn     = add(InSkills, "Undo the last turn", "", "Z")
 	ShowUsage    = add(InSkills, "Read the agents' logs, and show how often each skill was used", "", "%")
 	ShowNear     = add(InSkills, "Show the skills that compete for its requests", "", "~")
 	ChooseRange  = add(InSkills, "Review: choose the base and the head to compare", "review", "B")
@@ -83,9 +82,7 @@ var (
 	TryTriggers  = add(InSkills, "See which skills an event, message or time triggers", "", "t")
 	RunSkill     = add(InSkills, "Open the skill on the Run tab", "", "!")
 	Delete       = add(InSkills, "Delete the skill", "", "d")
-	Restore      = add(InSkills, "Undo the last deletion", "", "u")
 	Rename       = add(InSkills, "Rename the skill, and every call to it", "rename", "R")
-	UndoRename   = add(InSkills, "Undo the last rename", "", "U")
 
 	ReadPlan       = add(InCompose, "Leave the field and read the plan", "read the plan", "enter", "esc")
 	Settle         = add(InCompose, "Settle a contested domain, or else a pair of lines", "settle", "s", "alt+s")
@@ -133,7 +130,6 @@ var (
 	TurnRuleOff    = add(InProblems, "Turn the finding's rule off in the manifest", "rule off", "X")
 	OnlyNew        = add(InProblems, "Show only the findings that are new, or all", "new", "w")
 	OnlyMine       = add(InProblems, "Hide or show the findings in other people's skills", "mine", "m")
-	UndoTriage     = add(InProblems, "Undo the last acceptance, or turn the rule on again", "", "u")
 	ShowHints      = add(InProblems, "Show or hide hints", "hints", "i")
 
 	AddIssue     = add(InProtocol, "Add an issue", "add", "a")
@@ -204,6 +200,7 @@ var (
 	GoRun      = add(Everywhere, "Go to Run", "", "6", "alt+6")
 	GoEvals    = add(Everywhere, "Go to Evals", "", "7", "alt+7")
 	NextAgent  = add(Everywhere, "Show skills as the next agent sees them", "", "V", "f4")
+	UndoWrite  = add(Everywhere, "Undo the last write, whatever it was", "", "u", "U")
 	Manifest   = add(Everywhere, "Edit the manifest, or create it", "", "I")
 	Folders    = add(Everywhere, "Show the folders that are read", "", "F")
 	Reload     = add(Everywhere, "Read every file again", "", "r")

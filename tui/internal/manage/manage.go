@@ -53,7 +53,7 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 		return pane.When(hasGuess, func() { AcceptGuesses(m.Host, app.GuessOf(entry.Skill)) })
 	case action.MergeUpdate:
 		return m.updateHandler(entry)
-	case action.Restore:
+	case action.UndoWrite:
 		restore := func() (authoring.Outcome, error) { return m.author(s).Restore("") }
 		return pane.Do(func() { m.run(restore, nil) })
 	case action.Override, action.Move, action.Delete, action.Declare, action.Extract:
@@ -225,7 +225,7 @@ func (m Manager) askDelete(entry *layers.Entry) {
 	s := m.Host.Snapshot()
 	plan := func() (authoring.Deletion, error) { return app.PlanDeletion(s, entry) }
 	pane.Try(m.Host, plan, func(d authoring.Deletion) {
-		undo := action.Restore.Key(false)
+		undo := action.UndoWrite.Key(false)
 		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". Press "+undo+" later to restore them.\n")
 		for _, line := range d.Dangling {
 			rows = append(rows, content.Say(draw.In(themes.Warn, line)))

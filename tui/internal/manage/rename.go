@@ -34,7 +34,7 @@ type Renamer struct {
 // RenameHandler handles the actions that rename the selected entry, which may be nil.
 func (m Renamer) RenameHandler(a *action.Action, entry *layers.Entry) pane.Handler {
 	switch {
-	case a == action.UndoRename:
+	case a == action.UndoWrite:
 		s := m.Host.Snapshot()
 		undo := func() (authoring.Outcome, error) { return app.UndoRename(s, m.Getenv) }
 		return pane.Do(func() { m.Editor.WithoutEditor(func(pane.Place) { m.run(undo, nil) }) })
@@ -100,7 +100,7 @@ func (m Renamer) offerRename(report app.RenameReport, refusal string) {
 		widget.Choice{Key: "n", Label: refusal})
 }
 
-func undoHint() string { return action.UndoRename.Key(false) + " on the Skills tab undoes the rename" }
+func undoHint() string { return action.UndoWrite.Key(false) + " on the Skills tab undoes the rename" }
 
 func (m Renamer) applyRename(report app.RenameReport, open pane.Place) {
 	m.run(func() (authoring.Outcome, error) {

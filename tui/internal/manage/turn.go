@@ -47,7 +47,7 @@ func (t Turner) Ask(what string, files []string, scope survey.Scope) {
 		return func() { t.Turn(switches.Request{Turn: survey.Turn{To: to, Scope: scope}, Names: files}) }
 	}
 	next := turnScopes[(slices.Index(turnScopes, scope)+1)%len(turnScopes)]
-	rows := content.Lines(themes.Text, "This writes "+scopeWords[scope]+". "+action.UndoTurn.Key(false)+" undoes it.")
+	rows := content.Lines(themes.Text, "This writes "+scopeWords[scope]+". "+action.UndoWrite.Key(false)+" undoes it.")
 	widget.OpenDialog(t.Host, "Turn "+what+" in "+agent.Name, rows,
 		widget.Choice{Key: "o", Label: "On: the model may choose it", Run: turnTo(survey.On)},
 		widget.Choice{Key: "m", Label: "Manual-only: only you can invoke it", Run: turnTo(survey.ManualOnly)},

@@ -75,7 +75,7 @@ func (t *Tab) fold(g *group, isOpen bool) {
 func (t *Tab) decidingHandler(a *action.Action) pane.Handler {
 	here, ok := t.here()
 	switch {
-	case a == action.UndoTriage:
+	case a == action.UndoWrite:
 		return pane.Unless(len(t.decisions) == 0, "nothing was accepted or turned off here", t.undo)
 	case a != action.AcceptFinding && a != action.TurnRuleOff:
 		return pane.Handler{}

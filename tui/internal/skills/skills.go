@@ -250,7 +250,7 @@ func (t *Tab) selectionHandler(a *action.Action) pane.Handler {
 		return handler
 	}
 	switch a {
-	case action.Rename, action.UndoRename:
+	case action.Rename:
 		return manage.Renamer{Manager: t.manager, Editor: t.host}.RenameHandler(a, entry)
 	case action.Export:
 		return pane.Unless(entry == nil, noSelection, func() { manage.ExportSkill(t.host, entry.Skill) })
@@ -259,8 +259,6 @@ func (t *Tab) selectionHandler(a *action.Action) pane.Handler {
 		return pane.When(hasInputs, func() { manage.AskInputs(t.host, entry.Skill.Inputs()) })
 	case action.Turn:
 		return pane.Do(t.askTurn)
-	case action.UndoTurn:
-		return pane.Do(t.turner().Undo)
 	case action.ChooseRange:
 		return pane.Do(t.chooseRange)
 	case action.NextChange, action.PrevChange:
