@@ -189,7 +189,7 @@ func (c *Call) namesFrom(before, prefix string) []string {
 		name := entry.Skill.Name
 		fits := strings.HasPrefix(name, prefix) && (before == "" || !entry.Skill.IsProtocol())
 		if fits && isTame(name) {
-			names = append(names, cobra.CompletionWithDesc(before+name, string(entry.Layer)))
+			names = append(names, cobra.CompletionWithDesc(before+name, query.OriginOf(s, entry.Copy)))
 		}
 	}
 	return names

@@ -98,7 +98,7 @@ func compose(c *command.Call, s *layers.Snapshot, request composing.Request, fla
 	if c.JSON {
 		console.JSON(c.Out, report)
 	} else {
-		printPlan(c.Out, report, flags.text)
+		printPlan(c.Out, c.Session.Saved(), report, flags.text)
 		c.Out.Flush()
 		c.Err.Findings(report.Diagnostics, model.Info)
 	}

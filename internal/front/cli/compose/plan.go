@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/console"
 	"skillbench/internal/run/llm"
+	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
 	"skillbench/themes"
@@ -20,7 +21,7 @@ import (
 // finalOutput is the stage of the decisions that are about all stages together.
 const finalOutput = 0
 
-func printPlan(out *console.Printer, report composing.ComposeReport, withText bool) {
+func printPlan(out *console.Printer, s *layers.Snapshot, report composing.ComposeReport, withText bool) {
 	out.Line(console.Accent(report.Expression))
 	for _, m := range report.Mentions {
 		out.Aside(fmt.Sprintf("  %q is %s, by %s: %s", m.Words, m.Skill, m.FoundBy, m.Use))
@@ -29,7 +30,7 @@ func printPlan(out *console.Printer, report composing.ComposeReport, withText bo
 	for i, stage := range report.Stages {
 		out.Line()
 		out.Line(console.Accent(composing.StageTitle(i+1)), console.Muted(" · "+words.Count(stage.Tokens, "token")))
-		out.Table(memberTable(stage))
+		out.Table(memberTable(s, stage))
 		out.Table(decisionTable(report.Decisions, i+1, ""))
 		if withText {
 			printRequest(out, stage)
@@ -58,7 +59,7 @@ func printPlan(out *console.Printer, report composing.ComposeReport, withText bo
 	out.Aside("Tokens are counted with " + report.Tokenizer + "; for other models they are estimates.")
 }
 
-func memberTable(stage composing.StageReport) console.Table {
+func memberTable(s *layers.Snapshot, stage composing.StageReport) console.Table {
 	var table console.Table
 	for _, m := range stage.Skills {
 		call := console.Plain("  " + strings.TrimSpace("/"+m.Name+" "+console.OneLine(m.Args)))
@@ -71,7 +72,8 @@ func memberTable(stage composing.StageReport) console.Table {
 		if m.FoundBy != model.ByName {
 			how = fmt.Sprintf("/%s, found by %s", m.Typed, m.FoundBy)
 		}
-		table.Add(call, domain, console.Plain(string(m.Role)), console.Label(m.Layer), console.Plain(how))
+		origin := console.Origin(s, layers.Layer(m.Layer), m.Path)
+		table.Add(call, domain, console.Plain(string(m.Role)), origin, console.Plain(how))
 	}
 	return table
 }

@@ -18,6 +18,8 @@ import (
 	"skillbench/internal/base/safetext"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
 	"skillbench/themes"
 )
 
@@ -240,6 +242,11 @@ func Bad(text string) Span { return In(themes.Bad, text) }
 
 // Label returns a layer, severity, state or domain in its own colour.
 func Label[Name ~string](name Name) Span { return In(themes.RoleOf(name), string(name)) }
+
+// Origin returns where a file lies, in the user's words and in the colour of its layer.
+func Origin(s *layers.Snapshot, layer layers.Layer, path string) Span {
+	return In(themes.RoleOf(layer), query.Origin(s, layer, path))
+}
 
 // OneLine joins the lines of a text, for a cell of a table.
 func OneLine(text string) string {

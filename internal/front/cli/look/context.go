@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
 	"skillbench/internal/app/inspect"
+	"skillbench/internal/app/session"
 	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
@@ -21,7 +22,8 @@ func contextCommand(c *command.Call) *cobra.Command {
 		Short: "Show all that your files put into an agent's first request",
 		Long: "Show what your files put into an agent's first request, in the order sent: instruction files\n" +
 			"with their imports and rules, the list of subagents, the catalog, and the skills that a prompt names.\n" +
-			"Then list what is left out or cut, and what cannot be counted, such as hooks. Nothing is run.",
+			"Then list what is left out or cut, and what cannot be counted, such as hooks. Nothing is run.\n" +
+			"Without --agent, it takes the agent in whose view the workbench would open.",
 		Example: "  skillbench context --agent claude-code\n" +
 			"  skillbench context --agent codex --prompt 'use $deploy' --exact\n" +
 			"  skillbench context --agent claude-code --subagent reviewer --json",
@@ -37,10 +39,10 @@ func contextCommand(c *command.Call) *cobra.Command {
 	c.AgentFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("exact", "json")
 	cmd.RunE = c.Start(func(args []string) error {
-		if c.Agent.ID == "" {
-			return app.BadRequest("context needs --agent, such as --agent claude-code")
-		}
 		c.UsePath(args)
+		if err := chooseAgent(c); err != nil {
+			return err
+		}
 		view, err := c.AgentView()
 		if err != nil {
 			return err
@@ -60,6 +62,25 @@ func contextCommand(c *command.Call) *cobra.Command {
 		return nil
 	})
 	return cmd
+}
+
+// chooseAgent takes the agent in whose view the workbench would open, unless the user has named one.
+func chooseAgent(c *command.Call) error {
+	if c.Agent.ID != "" {
+		return nil
+	}
+	s, err := c.LoadSession(session.Options{Getenv: c.Layers.Getenv, AgentOptions: c.Agent.Env.Options})
+	if err != nil {
+		return err
+	}
+	c.ReportLayerErrors(s)
+	agent := c.Session.OpeningAgent()
+	if agent == nil {
+		return app.BadRequest("context needs --agent, such as --agent claude-code")
+	}
+	c.Agent.ID = agent.ID
+	c.Err.Aside("This is the request of " + agent.Name + "; --agent chooses another agent.")
+	return nil
 }
 
 func printContext(c *command.Call, report inspect.ContextReport) {

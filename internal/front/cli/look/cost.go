@@ -9,8 +9,10 @@ import (
 
 	"skillbench/internal/app"
 	"skillbench/internal/app/inspect"
+	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/cost"
+	"skillbench/internal/format/query"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -43,7 +45,7 @@ func costCommand(c *command.Call) *cobra.Command {
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, args []string) error {
 		report, err := measureCost(c, s, c.Name(args), inspect.CostOrder(*order))
 		if err == nil {
-			command.Print(c, report, costPrinter{top: int(*top)}.print)
+			command.Print(c, report, costPrinter{top: int(*top), snapshot: s}.print)
 		}
 		return err
 	})
@@ -86,7 +88,10 @@ func measureForAgent(c *command.Call, s *layers.Snapshot, name string, order ins
 }
 
 // costPrinter prints at most top rows of each table, or all for 0.
-type costPrinter struct{ top int }
+type costPrinter struct {
+	top      int
+	snapshot *layers.Snapshot
+}
 
 func (p costPrinter) shown(rows int) int { return min(rows, cmp.Or(p.top, rows)) }
 
@@ -95,7 +100,7 @@ func (p costPrinter) print(c *command.Call, report inspect.CostReport) {
 	if hasSkills {
 		p.printSkills(c, report)
 		if len(report.Skills) == 1 {
-			p.printFiles(c, report.Skills[0].Files)
+			p.printFiles(c, report.Skills[0])
 		}
 		c.Out.Line()
 		c.Out.Line(console.Plain(cmp.Or(report.Note, report.RepeatedInWords())))
@@ -186,12 +191,16 @@ func (p costPrinter) printAlways(c *command.Call, always *inspect.AlwaysReport) 
 	}
 }
 
-func (p costPrinter) printFiles(c *command.Call, files []cost.File) {
+// printFiles starts with the skill's own file, whose count is the one that list and show give.
+func (p costPrinter) printFiles(c *command.Call, skill cost.Skill) {
+	files := slices.Clone(skill.Files)
+	slices.SortStableFunc(files, func(a, b cost.File) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	if _, own, isListed := query.CopyAt(p.snapshot, skill.Path); isListed {
+		files = slices.Insert(files, 0, cost.File{Path: own.Skill.FileName(), Tokens: tokens.Estimate(own.Skill.Size)})
+	}
 	if len(files) == 0 {
 		return
 	}
-	files = slices.Clone(files)
-	slices.SortStableFunc(files, func(a, b cost.File) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	table := console.Table{titles("TOKENS", "FILE")}
 	for _, file := range files[:p.shown(len(files))] {
 		table.Add(figure(file.Tokens), console.Plain(file.Path))

@@ -14,6 +14,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -25,7 +26,8 @@ func listCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list [PATH]",
 		Short: "List every skill and slash command, and where each comes from",
-		Long: "List the skills that win, with their layers. " +
+		Long: "List the skills that win, with where each lies. " +
+			"A ~ marks a guessed domain, which show NAME explains and domain NAME --guess accepts.\n" +
 			"Broken skills are listed too, and their faults go to standard error.",
 		Example: "  skillbench list\n  skillbench list --project skills --pack ~/team-skills --json\n" +
 			"  skillbench list --agent claude-code --installed",
@@ -59,9 +61,13 @@ func listCommand(c *command.Call) *cobra.Command {
 func printSkills(c *command.Call, s *layers.Snapshot) {
 	const widestName = 48
 	guessed := app.GuessedDomains(s)
+	domainTitle := "DOMAIN"
+	if slices.ContainsFunc(guessed, model.Domain.Known) {
+		domainTitle += " " + app.GuessMark + "guess"
+	}
 	c.Out.LongTable(func(yield func([]console.Span) bool) {
 		var row []console.Span
-		for _, title := range []string{"NAME", "LAYER", "DOMAIN", "", "DESCRIPTION"} {
+		for _, title := range []string{"NAME", "FROM", domainTitle, "", "DESCRIPTION"} {
 			row = append(row, console.Muted(title))
 		}
 		if c.Out.Terminal && len(s.Entries()) > 0 && !yield(row) {
@@ -75,16 +81,14 @@ func printSkills(c *command.Call, s *layers.Snapshot) {
 				domain = console.In(themes.RoleOf(guessed[i]), app.Guess{Domain: guessed[i]}.Marked())
 			}
 			description := console.Muted(console.OneLine(entry.Skill.Description))
-			row = append(row[:0], name, console.Label(entry.Layer), domain, stateOf(entry), description)
+			origin := console.Origin(s, entry.Layer, entry.Skill.Path)
+			row = append(row[:0], name, origin, domain, stateOf(s, entry), description)
 			if !yield(row) {
 				return
 			}
 		}
 	}, widestName)
 	c.Out.Flush()
-	if c.Out.Terminal && slices.ContainsFunc(guessed, model.Domain.Known) {
-		c.Err.Aside(app.GuessMark + " marks a guess. skillbench show NAME explains it, and domain NAME --guess accepts it.")
-	}
 	c.Err.Briefly(s.Diagnostics())
 	hintIfEmpty(c, s)
 	for _, note := range app.NotRead(s, command.Flags) {
@@ -92,12 +96,12 @@ func printSkills(c *command.Call, s *layers.Snapshot) {
 	}
 }
 
-// stateOf says whether a skill is broken, a command or a plugin's, and which layers it masks.
-func stateOf(entry *layers.Entry) console.Span {
+// stateOf says whether a skill is broken, a command or a plugin's, and where the copies lie that it masks.
+func stateOf(s *layers.Snapshot, entry *layers.Entry) console.Span {
 	var facts, masked []string
 	skill, style := entry.Skill, console.Muted
 	for _, loser := range entry.Masked {
-		masked = append(masked, string(loser.Layer))
+		masked = append(masked, query.OriginOf(s, loser))
 		style = console.Warn
 	}
 	if skill.Broken() {

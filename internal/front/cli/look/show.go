@@ -9,6 +9,7 @@ import (
 
 	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -18,22 +19,26 @@ import (
 func showCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "show NAME [PATH]",
-		Short:             "Show a skill's details, resources, hashes and neighbours",
+		Short:             "Show a skill's details, its files, and the skills that are most like it",
 		Example:           "  skillbench show postmortem --json",
 		Args:              c.TakesAndPath(command.SkillName),
 		ValidArgsFunction: c.CompleteName,
 	}
 	c.JSONFlag(cmd)
 	cmd.RunE = c.WithEntry(func(s *layers.Snapshot, entry *layers.Entry) error {
-		command.Print(c, inspect.Show(s, entry), printDetails)
+		origin := query.OriginOf(s, entry.Copy)
+		command.Print(c, inspect.Show(s, entry), func(c *command.Call, details inspect.Shown) {
+			printDetails(c, details, origin)
+		})
 		return nil
 	})
 	return cmd
 }
 
-func printDetails(c *command.Call, details inspect.Shown) {
+func printDetails(c *command.Call, details inspect.Shown, origin string) {
 	var table console.Table
-	table.Add(console.Muted(details.Layer), c.Out.Path(details.Path))
+	table.Add(console.Muted(origin), c.Out.Path(details.Path))
+	table.Add(console.Muted("tokens"), console.Plain("about "+words.Number(details.Tokens)))
 	for _, fact := range details.Facts(time.Now()) {
 		table.Add(console.Muted(fact.Label), console.Plain(console.OneLine(fact.Text)))
 	}
