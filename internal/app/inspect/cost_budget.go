@@ -17,6 +17,8 @@ import (
 type BudgetReport struct {
 	// ReadsNoneInPlace is set if the agent would see the skills only once they are installed.
 	ReadsNoneInPlace bool `json:"-"`
+	// NamesOnly is set if the agent's settings, and not its budget, keep every description out of the catalog.
+	NamesOnly bool `json:"-"`
 	app.SeenBy
 	// Needed is what the catalog would cost with every description, and Over is by how much that passes Budget.
 	// All three are in Unit. Budget is 0 for an agent with no known limit.
@@ -58,6 +60,9 @@ func Budget(view *survey.View) *BudgetReport {
 		}
 	}
 	report.ReadsNoneInPlace = len(view.Skills) == 0 && view.Env.Installation == nil
+	isDescribed := func(entry rank.Entry) bool { return entry.Description != "" }
+	entries := RankEntriesOfAgent(view)
+	report.NamesOnly = len(report.Losers) == 0 && len(entries) > 0 && !slices.ContainsFunc(entries, isDescribed)
 	report.Summary = report.inWords(view)
 	return report
 }
@@ -137,9 +142,7 @@ func (r *BudgetReport) inWords(view *survey.View) []string {
 		sentences = append(sentences,
 			"That is the cost of the agent's built-in skills: it reads none of yours from here.")
 	}
-	isDescribed := func(entry rank.Entry) bool { return entry.Description != "" }
-	entries := RankEntriesOfAgent(view)
-	if len(r.Losers) == 0 && len(entries) > 0 && !slices.ContainsFunc(entries, isDescribed) {
+	if r.NamesOnly {
 		sentences = append(sentences,
 			"With its present settings, "+agent+" lists the skills without their descriptions.")
 	}

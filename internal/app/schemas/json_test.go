@@ -15,6 +15,7 @@ import (
 	"skillbench/internal/app/inspect"
 	"skillbench/internal/app/linting"
 	"skillbench/internal/app/shipping"
+	"skillbench/internal/app/summary"
 	"skillbench/internal/app/usage"
 	"skillbench/internal/check/changes"
 	"skillbench/internal/check/lint"
@@ -40,6 +41,7 @@ type report struct {
 func of[T any](name string) report { return report{name: name, shape: reflect.TypeFor[T]()} }
 
 var reports = []report{
+	of[summary.Report]("skillbench, with no command"),
 	of[inspect.GridReport]("agents"),
 	of[inspect.ProfilesReport]("agents --profiles"),
 	of[inspect.VerifyReport]("agents --verify"),

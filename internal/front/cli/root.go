@@ -10,12 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/themes"
 	"skillbench/tui"
@@ -29,8 +28,12 @@ func rootCommand(c *command.Call) *cobra.Command {
 		Long: `skillbench finds every agent skill in a repository. It shows what each one costs and calls,
 which copy wins, what real agents load, and the exact text that the model gets.
 
-With no command it opens the workbench. PATH is a repository, a folder, a manifest or one skill.`,
+With no command it opens the workbench. PATH is a repository, a folder, a manifest or one skill.
+
+With no terminal, with TERM=dumb or with --json, it prints a summary and exits 0: what is there, what it costs,
+what is wrong, and the next command to try. The summary is of the view in which the workbench would open.`,
 		Example: `  skillbench                              open the skills of this repository
+  skillbench | cat                        print a summary of them
   skillbench lint                         find faults in them
   skillbench why caveman                  see which copy of a skill wins
   skillbench rank 'fix my flaky test'     see which skills share words with a request
@@ -40,8 +43,8 @@ With no command it opens the workbench. PATH is a repository, a folder, a manife
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 		Args:                       takesPath,
-		RunE:                       c.Start(func(args []string) error { return openWorkbench(c, args, screen) }),
 	}
+	root.RunE = c.Start(func(args []string) error { return open(c, args, screen, root.Flags()) })
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
 		c.Out.Verbatim = slices.Contains(verbatimCommands, strings.TrimPrefix(cmd.CommandPath(), root.Name()+" "))
 	}
@@ -51,9 +54,11 @@ With no command it opens the workbench. PATH is a repository, a folder, a manife
 	flags.StringVar(&screen.Theme, "theme", "",
 		"use the theme `NAME`: "+strings.Join(themes.Names(), ", ")+" (default: dark or light, as the terminal is)")
 	flags.BoolVar(&screen.NoMouse, "no-mouse", false, "do not use the mouse, so that the terminal can select text")
+	flags.BoolVar(&c.JSON, "json", false, "print the summary as JSON, and open no workbench")
 	command.CompleteFlag(root, "theme", themes.Names()...)
 	c.AgentFlags(root, app.OwnView)
 	flagsForEveryCommand(c, root)
+	addHelp(root)
 	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, makeCommand := range group.commands {
@@ -71,28 +76,23 @@ var verbatimCommands = []string{"render", "catalog", "context", "compose", "bake
 
 func flagsForEveryCommand(c *command.Call, root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&c.Layers.Manifest, "manifest", "", "read the layers from this manifest `FILE`")
+	flags.StringVar(&c.Layers.Manifest, "manifest", "", "read the folders that this manifest `FILE` names")
 	flags.StringVar(&c.Layers.Path, "in", "", "read the manifest, folder or skill at `PATH`; the same as giving PATH last")
 	flags.BoolVar(&c.Layers.All, "all", false, "read test fixtures, skeletons and the skills that git ignores too")
 	flags.StringArrayVar(&c.Layers.Projects, "project", nil,
-		"use `DIR` as the project layer, and search for no folders (repeatable)")
+		"read the project's skills from `DIR`, and search for no folders (repeatable)")
 	flags.StringArrayVar(&c.Layers.Packs, "pack", nil,
-		"use `DIR` as a pack, and search for no folders; the first wins (repeatable)")
-	flags.BoolVar(&c.Layers.NoBundled, "no-bundled", false, "leave out the bundled skills")
+		"read shared skills from `DIR`, and search for no folders; the first wins (repeatable)")
+	flags.BoolVar(&c.Layers.NoBundled, "no-bundled", false, "leave out the skills that come with skillbench")
 	flags.StringVar(&c.Layers.Archetype, "archetype", "", "show only the skills that the role with this `ID` may see")
-	flags.BoolVar(&c.Verbose, "verbose", false, "report on standard error each copy of a skill that another copy masks")
+	flags.BoolVar(&c.Verbose, "verbose", false, "report on standard error each copy of a skill that loses to another")
 	flags.DurationVar(&c.Poll, "poll", 0, "poll the files at this `INTERVAL`, such as 2s, instead of watching them")
 }
 
 // takesPath accepts one path that exists. Any other word may be a slip for a command.
 func takesPath(root *cobra.Command, args []string) error {
 	if len(args) > 0 && !paths.Exists(args[0]) {
-		hint := ""
-		suggested := root.SuggestionsFor(args[0])
-		if near := append(words.Near(args[0], suggested), suggested...); len(near) > 0 {
-			hint = "; did you mean " + near[0] + "?"
-		}
-		return fmt.Errorf("%q is neither a command nor a path that exists%s", args[0], hint)
+		return fmt.Errorf("%q is neither a command nor a path that exists%s", args[0], commandHint(root, args[0]))
 	}
 	if len(args) > 1 {
 		return errors.New("the workbench takes one PATH, and a command comes first, " +
@@ -101,7 +101,8 @@ func takesPath(root *cobra.Command, args []string) error {
 	return nil
 }
 
-func openWorkbench(c *command.Call, args []string, screen tui.Options) error {
+// open starts the workbench, or prints the summary where no screen can be drawn.
+func open(c *command.Call, args []string, screen tui.Options, flags *pflag.FlagSet) error {
 	if _, err := themes.Named(screen.Theme); err != nil && screen.Theme != "" {
 		return app.RequestError{Cause: err}
 	}
@@ -116,13 +117,13 @@ func openWorkbench(c *command.Call, args []string, screen tui.Options) error {
 	if _, err := c.Agent.Profiles(); err != nil {
 		return err
 	}
-	if !c.Out.Terminal || !term.IsTerminal(os.Stdin.Fd()) {
-		return app.BadRequest(`the workbench needs a terminal. In a script or a pipe, run one of these instead:
-  skillbench list [PATH]
-  skillbench why NAME
-  skillbench render NAME
-  skillbench compose '/blog | /caveman'`)
+	if c.JSON || !c.Out.CanAsk() || os.Getenv("TERM") == "dumb" {
+		return summarize(c, screen.Agent, flags)
 	}
+	return openWorkbench(c, screen)
+}
+
+func openWorkbench(c *command.Call, screen tui.Options) error {
 	if len(c.Agent.Plugins) > 0 {
 		if _, err := c.InstalledAgent(); err != nil {
 			return err

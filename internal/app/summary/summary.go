@@ -1,0 +1,164 @@
+// Package summary says in brief what a repository holds, what that costs, what is wrong, and what to try next.
+// Its figures are those of list, cost and lint, which it asks.
+package summary
+
+import (
+	"cmp"
+	"slices"
+
+	"skillbench/internal/agents"
+	"skillbench/internal/agents/survey"
+	"skillbench/internal/app"
+	"skillbench/internal/app/inspect"
+	"skillbench/internal/app/linting"
+	"skillbench/internal/app/session"
+	"skillbench/internal/check/lint"
+	"skillbench/layers"
+)
+
+// Report is a repository at a glance.
+type Report struct {
+	// View is the ID of the agent whose view the costs and the problems are of, or app.OwnView.
+	View     string `json:"view"`
+	ViewName string `json:"view_name"`
+	// AsIfInstalled is set if the view is that of a publisher's users.
+	AsIfInstalled bool `json:"as_if_installed"`
+	Holdings
+	Cost     Cost     `json:"cost"`
+	Problems Problems `json:"problems"`
+	Copies   Copies   `json:"copies"`
+	// Notes say which files were not read, and what the agent warns of.
+	Notes []string `json:"notes"`
+	Next  Next     `json:"next"`
+}
+
+// Cost is what every conversation starts with.
+type Cost struct {
+	// AlwaysTokens is the sum over the Shares. In skillbench's own view, it counts only the catalog.
+	AlwaysTokens int `json:"always_tokens"`
+	// Shares has the dearest first.
+	Shares []inspect.ContextShare `json:"shares"`
+	// Uncounted is what adds to a request in a way that only a run would show.
+	Uncounted []inspect.Uncounted `json:"uncounted"`
+	// Skills counts those that the view loads.
+	Skills int `json:"skills"`
+	// Catalog is there in an agent's view.
+	Catalog *Catalog `json:"catalog,omitempty"`
+}
+
+// Catalog sets an agent's list of skills against its budget, which is 0 if no limit is known.
+type Catalog struct {
+	Needed int    `json:"needed"`
+	Budget int    `json:"budget"`
+	Over   int    `json:"over"`
+	Unit   string `json:"unit"`
+	// NamesOnly is set if the agent's settings keep every description out.
+	NamesOnly bool `json:"names_only"`
+}
+
+// Problems counts what lint reports.
+type Problems struct {
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Hints      int `json:"hints"`
+	InBaseline int `json:"in_baseline"`
+	// ByRule has the gravest and then the commonest first.
+	ByRule []lint.RuleCount `json:"by_rule"`
+	// Failure says why lint could not finish. The counts then mean nothing.
+	Failure string `json:"failure,omitempty"`
+}
+
+// Of sums up a session that has been loaded, and writes nothing. The view is an agent's ID, app.OwnView,
+// or "" for the view in which the workbench would open.
+func Of(files *session.Session, view string, names app.OptionNames) (Report, error) {
+	agent, err := agentOf(files, view)
+	if err != nil {
+		return Report{}, err
+	}
+	s, taken := files.Saved(), files.LikeliestSurvey()()
+	report := Report{
+		View:     app.OwnView,
+		ViewName: app.OwnView,
+		Holdings: holdingsOf(s),
+		Copies:   copiesIn(s, taken),
+		Notes:    app.NotRead(s, names),
+	}
+	if manifest := s.Manifest(); manifest != nil && manifest.Invalid {
+		note := files.AgentEnv().Short(manifest.Path) + " is not valid, so these figures may miss the skills that it names."
+		report.Notes = slices.Insert(report.Notes, 0, note)
+	}
+	var request app.AgentRequest
+	if agent == nil {
+		report.Cost, err = ownCost(s)
+	} else {
+		seen := taken.Views[slices.Index(agents.Profiles(), agent)]
+		report.View, report.ViewName = agent.ID, agent.Name
+		report.AsIfInstalled = taken.Env.Installation != nil
+		report.Notes = append(report.Notes, app.AgentWarnings(seen)...)
+		report.Cost, err = costIn(seen)
+		request = app.AgentRequest{ID: agent.ID, Env: taken.Env}
+	}
+	if err != nil {
+		return Report{}, err
+	}
+	report.Problems = problemsOf(s, request, names)
+	report.Next = report.chooseNext(s)
+	return report, nil
+}
+
+func agentOf(files *session.Session, view string) (*survey.Profile, error) {
+	switch view {
+	case "":
+		return files.OpeningAgent(), nil
+	case app.OwnView:
+		return nil, nil
+	}
+	agent, err := agents.ProfileOf(view)
+	if err != nil {
+		return nil, app.RequestError{Cause: err}
+	}
+	return agent, nil
+}
+
+func ownCost(s *layers.Snapshot) (Cost, error) {
+	measured, err := inspect.Cost(s, inspect.ByCatalog)
+	return Cost{
+		AlwaysTokens: measured.Total.Catalog,
+		Shares:       []inspect.ContextShare{{Kind: survey.SkillCatalog, Tokens: measured.Total.Catalog}},
+		Skills:       len(measured.Skills),
+	}, err
+}
+
+func costIn(view *survey.View) (Cost, error) {
+	request, err := inspect.Context(view, survey.Ask{})
+	slices.SortStableFunc(request.Shares, func(a, b inspect.ContextShare) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	budget := inspect.Budget(view)
+	return Cost{
+		AlwaysTokens: request.Tokens,
+		Shares:       request.Shares,
+		Uncounted:    request.Uncounted,
+		Skills:       len(view.Skills),
+		Catalog: &Catalog{
+			Needed:    budget.Needed,
+			Budget:    budget.Budget,
+			Over:      budget.Over,
+			Unit:      budget.Unit,
+			NamesOnly: budget.NamesOnly,
+		},
+	}, err
+}
+
+func problemsOf(s *layers.Snapshot, agent app.AgentRequest, names app.OptionNames) Problems {
+	linted, err := linting.Loaded(s, agent, names)
+	if err != nil {
+		return Problems{Failure: err.Error()}
+	}
+	tally := lint.Count(linted.Diagnostics)
+	return Problems{
+		Errors:     tally.Errors,
+		Warnings:   tally.Warnings,
+		Hints:      tally.Hints,
+		InBaseline: linted.InBaseline,
+		ByRule:     linted.ByRule,
+	}
+}
