@@ -96,7 +96,8 @@ func TestTheSummaryKeepsANameFromTheTerminal(t *testing.T) {
 
 func TestADumbTerminalGetsTheSummary(t *testing.T) {
 	term := openTerminal(t)
-	term.tmux("new-window", "-c", term.dir, "env", "-i", "TERM=dumb", "HOME="+term.dir+"/home", "PATH="+os.Getenv("PATH"),
+	term.tmux("new-window", "-c", term.dir,
+		"env", "-i", "TERM=dumb", "HOME="+term.dir+"/home", "PATH="+os.Getenv("PATH"),
 		"sh", "-c", "skillbench; echo dumb $?; TERM=xterm skillbench </dev/null; echo no input $?; cat")
 	term.sees("no input 0").sees("dumb 0").sees("Next, to ")
 }

@@ -3,7 +3,6 @@
 package summary
 
 import (
-	"cmp"
 	"slices"
 
 	"skillbench/internal/agents"
@@ -84,7 +83,8 @@ func Of(files *session.Session, view string, names app.OptionNames) (Report, err
 		Notes:    app.NotRead(s, names),
 	}
 	if manifest := s.Manifest(); manifest != nil && manifest.Invalid {
-		note := files.AgentEnv().Short(manifest.Path) + " is not valid, so these figures may miss the skills that it names."
+		const doubt = " is not valid, so these figures may miss the skills that it names."
+		note := files.AgentEnv().Short(manifest.Path) + doubt
 		report.Notes = slices.Insert(report.Notes, 0, note)
 	}
 	var request app.AgentRequest
@@ -131,7 +131,7 @@ func ownCost(s *layers.Snapshot) (Cost, error) {
 
 func costIn(view *survey.View) (Cost, error) {
 	request, err := inspect.Context(view, survey.Ask{})
-	slices.SortStableFunc(request.Shares, func(a, b inspect.ContextShare) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	slices.SortStableFunc(request.Shares, func(a, b inspect.ContextShare) int { return b.Tokens - a.Tokens })
 	budget := inspect.Budget(view)
 	return Cost{
 		AlwaysTokens: request.Tokens,

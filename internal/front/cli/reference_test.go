@@ -28,7 +28,7 @@ const introduction = "# Commands\n\n" +
 	"standard output and the rest to standard error. Flags go before or after the arguments. " +
 	"[JSON](json.md) has the keys of `--json`.\n" +
 	"Commands that only look report a missing pack or a broken skill and still exit 0; `lint` exits 1.\n" +
-	"`skillbench help` shows the commands to start with, `help all` lists every one, and `help COMMAND` explains one.\n" +
+	"`skillbench help` shows the first commands, `help all` lists every one, and `help COMMAND` explains one.\n" +
 	"`skillbench completion bash|zsh|fish|powershell` prints a completion script that knows your skills' names.\n"
 
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
