@@ -104,8 +104,8 @@ func TestNewMoveDeleteAndDeclare(t *testing.T) {
 	d.press("ctrl+u").typed("notes").press("enter enter right enter enter").shows("domain: voice", "placeholder").press("esc").shows("› notes")
 	d.press("D").typed("process").press("enter").shows("notes now declares process")
 	d.press("m enter").shows("moved notes to team-pack/notes/SKILL.md")
-	d.press("O").shows("this copy masks the pack copy").press("d").shows("the pack copy, team-pack/notes/SKILL.md, is used in its place").press("enter").shows("▾1")
-	d.press("d y").shows("deleted notes").press("u").shows("restored skillbench.skills/notes/SKILL.md")
+	d.press("O").shows("this copy wins over team-pack/notes/SKILL.md").press("d").shows("team-pack/notes/SKILL.md is used in its place").press("enter").shows("▾1")
+	d.press("d y").shows("deleted notes").press("u enter").shows("undid the deletion of notes")
 }
 
 func TestProblemsJumpAndFix(t *testing.T) {

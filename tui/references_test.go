@@ -23,7 +23,7 @@ func TestTheRefsPageLeadsToEachLine(t *testing.T) {
 func TestARenameIsShownMadeAndUndone(t *testing.T) {
 	d := callingSkills(t).press("R").typed("udit").press("enter").shows("Rename a to audit", "2 places in 2 files", "+name: audit")
 	d.press("y").shows("renamed a to audit").holds(shipFile, skill("ship", "Run /audit first."))
-	d.press("U").shows("audit is a again").holds(shipFile, skill("ship", "Run /a first."))
+	d.press("U enter").shows("undid the rename of a to audit").holds(shipFile, skill("ship", "Run /a first."))
 }
 
 func TestSavingANewNameOffersTheRest(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"skillbench/internal/app"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/dev/testkit"
 )
@@ -23,6 +24,8 @@ func TestWhatVersion1StoredStillOpens(t *testing.T) {
 		state + "outbox/outbox.jsonl":               `{"version":1,"time":"2026-01-01T00:00:00Z","run":"r","skill":"a","type":"notify","target":"ops","text":"kept"}` + "\n",
 	})
 	d := startIn(t, dir, 100, 30).shows("Unsaved edits were found").press("r").shows("Drafted.").press("esc d")
-	d.press("u").shows("restored skills/gone/SKILL.md", "Back again.")
+	_, err := app.Author{Snapshot: d.m.saved, Getenv: d.m.Getenv}.Restore("")
+	testkit.Must(t, err)
+	d.holds("skills/gone/SKILL.md", skill("gone", "Back again."))
 	d.press("6 [").shows("notify to ops: kept")
 }

@@ -52,7 +52,7 @@ func TestLintAgreesWithTriageAndBothDecisionsAreUndone(t *testing.T) {
 	lintFinds(3, linting.Filter{NoBaseline: true})
 	d.press("X").shows("turned dollar-digit off", "Every error and warning is hidden")
 	lintFinds(0, linting.Filter{})
-	d.press("u u").shows("Problems·3")
+	d.press("u enter u enter").shows("Problems·3")
 	for _, name := range []string{linting.BaselineName, layers.ManifestName} {
 		if paths.Exists(filepath.Join(d.dir, name)) {
 			t.Errorf("%s is left", name)
@@ -63,7 +63,7 @@ func TestLintAgreesWithTriageAndBothDecisionsAreUndone(t *testing.T) {
 func TestUndoKeepsAnEditMadeSince(t *testing.T) {
 	d := start(t, untidySkills()).press("4 X")
 	edited := testkit.Read(t, d.dir, layers.ManifestName) + "# A note.\n"
-	d.write(map[string]string{layers.ManifestName: edited}).press("u").holds(layers.ManifestName, edited)
+	d.write(map[string]string{layers.ManifestName: edited}).press("u").shows("has changed since").press("enter").holds(layers.ManifestName, edited)
 }
 
 func TestALongBodyOffersItsSections(t *testing.T) {

@@ -21,7 +21,7 @@ func TestMarkedSkillsAreTurnedAndTheCatalogMoves(t *testing.T) {
 		t.Errorf("the rows or the catalog have not moved:\n%s", d.screen())
 	}
 	d.press("S s s m").shows("gamma is manual-only", "~/.claude/settings.json")
-	d.press("Z Z").hides(" off   ")
+	d.press("u enter u enter").hides(" off   ")
 	if d.m.Viewed().CatalogNeeds != needs || testkit.Read(t, dir, "home/.claude/settings.json") != "{}\n" {
 		t.Errorf("the turns were not undone:\n%s", d.screen())
 	}

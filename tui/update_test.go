@@ -32,6 +32,6 @@ func TestAnOverrideIsMarkedMergedAndUndone(t *testing.T) {
 	endsIn("Aim low.")
 	d.press("J t").shows("-Aim low.", "+Aim high.").press("y").hides("↓")
 	endsIn("Aim high.")
-	d.press("J u").shows("↓")
+	d.press("u enter").shows("↓")
 	endsIn("Aim low.")
 }

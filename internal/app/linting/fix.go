@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/internal/check/calls"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
@@ -73,15 +75,17 @@ func leaveGenerated(fixes []Fix) {
 }
 
 // ApplyFixes writes each repair, together with those that follow it, and marks them as applied.
-// One that fails does not stop the others, but an interrupt does.
+// One that fails does not stop the others, but an interrupt does. One undo takes all of them back.
 func ApplyFixes(fixes []Fix, getenv app.Getenv) error {
+	var series changeset.Series
+	defer func(all []Fix) { series.Close(titleOfRepairs(all), getenv) }(fixes)
 	var failures []error
 	for len(fixes) > 0 {
 		count := 1
 		for count < len(fixes) && fixes[count].Follows != "" {
 			count++
 		}
-		err := applyTogether(fixes[:count], getenv)
+		err := applyTogether(&series, fixes[:count], getenv)
 		failures, fixes = append(failures, err), fixes[count:]
 		if errors.Is(err, changeset.ErrInterrupted) {
 			break
@@ -90,7 +94,15 @@ func ApplyFixes(fixes []Fix, getenv app.Getenv) error {
 	return errors.Join(failures...)
 }
 
-func applyTogether(fixes []Fix, getenv app.Getenv) error {
+func titleOfRepairs(fixes []Fix) string {
+	applied := slices.DeleteFunc(slices.Clone(fixes), func(fix Fix) bool { return !fix.Applied })
+	if len(applied) == 1 {
+		return "the repair of " + applied[0].Path
+	}
+	return "the repair of " + words.Count(len(applied), "file")
+}
+
+func applyTogether(series *changeset.Series, fixes []Fix, getenv app.Getenv) error {
 	if !fixes[0].Changes {
 		return nil
 	}
@@ -98,7 +110,7 @@ func applyTogether(fixes []Fix, getenv app.Getenv) error {
 	for _, fix := range fixes {
 		fix.AddTo(&set)
 	}
-	err := set.Apply(getenv)
+	err := series.Apply(&set, getenv)
 	for i := range fixes {
 		fixes[i].Applied = err == nil
 	}

@@ -1,6 +1,7 @@
 // Package changeset changes several files as one operation. The operation is done whole or, if a step fails, undone.
 // Each step is noted in a journal before it is taken, so Recover can undo an operation whose process was killed.
-// The journal is among the user's state, so a checkout cannot supply one.
+// A finished operation goes into a history, from which it can be taken back later. The journal and the history are
+// among the user's state, so a checkout cannot supply them.
 package changeset
 
 import (
@@ -13,14 +14,21 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"skillbench/internal/base/words"
 )
 
 // Set is a list of steps. Nothing happens until Apply takes them, in order: each step sees what the earlier ones did.
 // A step makes the folders that it needs.
 type Set struct {
-	// Title names the operation when it is recovered, as in "the move of triage".
+	// Title names the operation in the history and when it is recovered, as in "the move of triage".
 	Title string
+	// SkipsHistory is for a write that is not the user's own. NeedsHistory refuses one that could not be undone.
+	SkipsHistory, NeedsHistory bool
+
 	steps []func(*journal) error
+	// leaving has the paths that some step moves or removes.
+	leaving []string
 }
 
 // File is a file of a new folder. Its Path is relative to that folder.
@@ -79,11 +87,13 @@ func (s *Set) Copy(from, to string) {
 
 // Move takes a file, a link or a whole folder to where there is nothing yet, also on another file system.
 func (s *Set) Move(from, to string) {
+	s.leaving = append(s.leaving, absolute(from))
 	s.add("move", from, func(j *journal, from string) error { return j.move(from, absolute(to)) })
 }
 
 // Remove deletes a file, a link or a whole folder, if it exists.
 func (s *Set) Remove(path string) {
+	s.leaving = append(s.leaving, absolute(path))
 	s.add("remove", path, func(j *journal, path string) error { return j.remove(path) })
 }
 
@@ -107,8 +117,22 @@ func (s *Set) add(verb, path string, step func(j *journal, path string) error) {
 //
 // A signal that would end the process undoes the steps instead, and Apply fails with ErrInterrupted.
 func (s *Set) Apply(getenv func(string) string) error {
+	return s.apply(getenv, func(taken traces) {
+		if !s.SkipsHistory {
+			keep(getenv, record{Title: s.Title}, taken)
+		}
+	})
+}
+
+// apply calls finished once the operation is whole, while the user's other operations still wait.
+func (s *Set) apply(getenv func(string) string, finished func(traces)) error {
 	j := begin(getenv, s.Title)
 	defer j.close()
+	if s.NeedsHistory && j.file == nil {
+		return errors.New("nothing was written, as no copy of the old files can be kept; " +
+			"set XDG_STATE_HOME to a folder that can be written")
+	}
+	j.leaving = words.SetOf(s.leaving)
 	isInterrupted, release := holdInterrupts()
 	defer release()
 	var err error
@@ -127,6 +151,7 @@ func (s *Set) Apply(getenv func(string) string) error {
 	}
 	if err == nil {
 		_ = j.finish() // The operation is whole; the journal stays, so the next one tries to tidy up again.
+		finished(j.taken)
 		return nil
 	}
 	kept, undoErr := j.undo()

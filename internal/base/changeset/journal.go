@@ -67,6 +67,9 @@ type journal struct {
 	file    *os.File
 	size    int64
 	unlock  func()
+	// taken is what the history keeps, and leaving has the paths that some step moves or removes.
+	taken   traces
+	leaving map[string]bool
 	// stateDir and written are set by load: the folder of the user's state, and when the journal last changed.
 	stateDir string
 	written  time.Time

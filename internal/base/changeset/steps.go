@@ -33,6 +33,9 @@ func (j *journal) makeFolders(dir string) error {
 	if err := j.note(entry{Action: madeFolder, Path: rawPath(dir)}); err != nil {
 		return err
 	}
+	if !isTemporary(dir) {
+		j.taken.add(trace{Action: madeFolder, Path: rawPath(dir)})
+	}
 	return os.MkdirAll(dir, 0o755)
 }
 
@@ -46,6 +49,7 @@ func (j *journal) create(path string, fill func(staged string) error) error {
 		return err
 	}
 	defer unlock()
+	j.taken.add(trace{Action: placed, Path: rawPath(path)})
 	_, err = j.createLocked(path, fill)
 	return err
 }
@@ -127,6 +131,7 @@ func (j *journal) update(path string, change func(old []byte) ([]byte, error)) e
 	if err := j.note(entry{Action: replaced, Path: rawPath(path), Old: old, Hash: textfile.Hash(data)}); err != nil {
 		return err
 	}
+	j.taken.add(trace{Action: replaced, Path: rawPath(path), Old: old, New: data})
 	return textfile.Cause(textfile.WriteLocked(path, data, 0o644))
 }
 
@@ -160,6 +165,7 @@ func (j *journal) move(from, to string) error {
 	if paths.Exists(to) {
 		return &ExistsError{Path: to}
 	}
+	j.taken.add(trace{Action: renamed, From: rawPath(from), Path: rawPath(to)})
 	if err := j.rename(from, to); !crossesDevices(err) {
 		return err
 	}
@@ -191,13 +197,23 @@ func (j *journal) remove(path string) error {
 		return err
 	}
 	defer unlock()
-	_, err = j.setAside(path)
+	aside, err := j.setAside(path)
+	if err == nil {
+		j.taken.addRemoval(path, aside)
+	}
 	return err
 }
 
 // setAside gives something a temporary name, under which it is deleted once the operation is whole.
+// That name lies outside every folder that another step moves or removes.
 func (j *journal) setAside(path string) (string, error) {
-	aside := temporaryBeside(path)
+	outermost := path
+	for _, dir := range paths.Ancestors(path) {
+		if j.leaving[dir] && isFolder(dir) {
+			outermost = dir
+		}
+	}
+	aside := temporaryBeside(outermost)
 	if err := j.note(entry{Action: discarded, Path: rawPath(aside)}); err != nil {
 		return "", err
 	}

@@ -27,20 +27,25 @@ func (j *journal) finish() error {
 	}
 	for _, e := range j.entries {
 		if e.Action == pruned {
-			removeEmpty(string(e.Path), string(e.From))
+			j.removeEmpty(string(e.Path), string(e.From))
 		}
 	}
 	return j.discard()
 }
 
-func removeEmpty(dir, root string) {
+func (j *journal) removeEmpty(dir, root string) {
 	for _, dir := range paths.Ancestors(dir) {
 		if relative, inside := paths.Within(root, dir); !inside || relative == "." {
 			return
 		}
-		if paths.Exists(dir) && (!isFolder(dir) || os.Remove(dir) != nil) {
+		info, err := os.Lstat(dir)
+		if err != nil {
+			continue
+		}
+		if !info.IsDir() || os.Remove(dir) != nil {
 			return
 		}
+		j.taken.add(trace{Action: removedFolder, Path: rawPath(dir), Mode: info.Mode().Perm()})
 	}
 }
 

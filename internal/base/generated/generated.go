@@ -4,6 +4,7 @@ package generated
 import (
 	"strings"
 
+	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/work"
 )
 
@@ -21,6 +22,12 @@ var (
 		`(?:auto-?generated|automatically generated|generated (?:from|by|file)|@generated)`)
 	source = work.LazyRegexp("(?i)\\b(?:from|edit|source:)\\s+[`'\"]?([\\w./-]*\\w\\.[A-Za-z]\\w*)")
 )
+
+// Is reports whether a file's text has a notice.
+func Is(text string) bool {
+	_, found := Notice(text, frontmatter.Parse(text).BodyLine)
+	return found
+}
 
 // Notice looks for a notice in a file's frontmatter and in the first lines of its body, which starts on bodyLine.
 func Notice(text string, bodyLine int) (marker Marker, found bool) {

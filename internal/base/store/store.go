@@ -63,10 +63,11 @@ func (f Folder[Record]) Put(name string, record Record) error {
 	return textfile.Write(f.Path(name), data, 0o600)
 }
 
-// Listed is the name of a record, with the time of its last change.
+// Listed is the name of a record, with the time of its last change and the size of its file.
 type Listed struct {
 	Name     string
 	Modified time.Time
+	Size     int64
 }
 
 // List returns the records directly below a name, or at the top for "", in order of name.
@@ -79,7 +80,7 @@ func (f Folder[Record]) List(below string) []Listed {
 	for _, entry := range entries {
 		name, isRecord := strings.CutSuffix(entry.Name(), ".json")
 		if info, err := entry.Info(); err == nil && isRecord {
-			listed = append(listed, Listed{Name: filepath.Join(below, name), Modified: info.ModTime()})
+			listed = append(listed, Listed{Name: filepath.Join(below, name), Modified: info.ModTime(), Size: info.Size()})
 		}
 	}
 	return listed

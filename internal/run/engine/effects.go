@@ -51,7 +51,10 @@ func (Real) Command(ctx context.Context, box sandbox.Box, command sandbox.Comman
 }
 
 // Write implements Effects.
-func (r Real) Write(changes *changeset.Set) error { return changes.Apply(r.Getenv) }
+func (r Real) Write(changes *changeset.Set) error {
+	changes.SkipsHistory = true // What a skill does is not a write of the user's.
+	return changes.Apply(r.Getenv)
+}
 
 // Append writes the line in one piece, so that the lines of several runs do not mix.
 func (Real) Append(path, line string) error {

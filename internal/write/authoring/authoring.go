@@ -139,18 +139,23 @@ func leftBehind(s *layers.Snapshot, skill *model.Skill, gone map[string]string) 
 // standing says how the copy at path fares once it is written.
 func standing(s *layers.Snapshot, name, path string) []string {
 	entry := s.Reload(path).Entry(name)
-	short := query.Place(s).Short
 	switch {
 	case entry == nil:
 		return nil
 	case entry.Skill.Path != path:
-		return []string{fmt.Sprintf("this copy does not win: the %s copy, %s, masks it",
-			entry.Layer, short(entry.Skill.Path))}
+		return []string{"this copy does not win: " + nameOfCopy(s, entry.Copy) + " wins over it"}
 	case len(entry.Masked) > 0:
-		masked := entry.Masked[0]
-		return []string{fmt.Sprintf("this copy masks the %s copy, %s", masked.Layer, short(masked.Skill.Path))}
+		return []string{"this copy wins over " + nameOfCopy(s, entry.Masked[0])}
 	}
 	return nil
+}
+
+// nameOfCopy names a copy by its file, if it has one.
+func nameOfCopy(s *layers.Snapshot, c layers.Copy) string {
+	if c.Layer == layers.Bundled {
+		return "the bundled copy"
+	}
+	return query.Place(s).Short(c.Skill.Path)
 }
 
 // PluginFolder returns the folder in which a plugin of the project keeps its skills.

@@ -149,7 +149,7 @@ func whyNotOurs(s *layers.Snapshot, entry *layers.Entry) string {
 		return "it is in the IR format"
 	case baked.Is(skill):
 		return "it is baked, and the next bake writes its file again"
-	case isGenerated(skill):
+	case generated.Is(textfile.TextOf(skill.Path)):
 		return "its file is generated"
 	case skill.SIP.FromManifest:
 		return "the manifest declares its domain already"
@@ -157,12 +157,6 @@ func whyNotOurs(s *layers.Snapshot, entry *layers.Entry) string {
 		return "it is a link to a file outside the project"
 	}
 	return ""
-}
-
-func isGenerated(skill *model.Skill) bool {
-	contents, _ := skill.Contents() // A file that cannot be read has no notice.
-	_, found := generated.Notice(contents.Text, contents.BodyLine)
-	return found
 }
 
 // Paths returns the files that the change writes.

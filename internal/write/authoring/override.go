@@ -183,7 +183,7 @@ func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
 		notes = append(notes, o.meantFor.Name+" now loads this copy")
 	} else {
 		for _, note := range standing(s, name, path) {
-			notes = append(notes, note+", by skillbench's own order of layers")
+			notes = append(notes, note+", by skillbench's own order")
 		}
 	}
 	if skill.Plugin != "" {

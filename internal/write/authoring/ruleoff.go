@@ -7,27 +7,16 @@ import (
 	"skillbench/layers"
 )
 
-// Rewrite is a file as it was and as it becomes. Before is nil for a new file, and After for one that is removed.
+// Rewrite is a file as it was and as it becomes. Before is nil for a new file.
 type Rewrite struct {
 	Path          string
 	Before, After []byte
 }
 
-// Reversed returns the rewrite that takes this one back.
-func (r Rewrite) Reversed() Rewrite { return Rewrite{Path: r.Path, Before: r.After, After: r.Before} }
-
-// Apply fails if the file does not hold Before, so that no other edit is lost.
-func (r Rewrite) Apply(getenv func(string) string) error {
-	set := changeset.Set{Title: "the change to " + r.Path}
-	switch {
-	case r.Before == nil:
-		set.Create(r.Path, r.After, 0o644)
-	case r.After == nil:
-		set.Replace(r.Path, r.Before, nil)
-		set.Remove(r.Path)
-	default:
-		set.Replace(r.Path, r.Before, r.After)
-	}
+// Apply fails if the file does not hold Before, so that no other edit is lost. The title names it in the history.
+func (r Rewrite) Apply(title string, getenv func(string) string) error {
+	set := changeset.Set{Title: title}
+	fileEdit{path: r.Path, before: r.Before, after: r.After, isNew: r.Before == nil}.addTo(&set)
 	return set.Apply(getenv)
 }
 

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/generated"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/store"
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -61,7 +61,7 @@ func PlanSync(s *layers.Snapshot, entry *layers.Entry, from *model.Skill) (Sync,
 	for _, c := range SyncedCopies(s, entry) {
 		switch short := change.place.Short(c.Skill.Path); {
 		case c.Skill.Path == from.Path:
-		case isGenerated(c.Skill) && !c.Skill.SameText(from):
+		case generated.Is(textfile.TextOf(c.Skill.Path)) && !c.Skill.SameText(from):
 			change.Notes = append(change.Notes, short+" is generated, and stays as it is")
 		default:
 			change.write(s, c.Skill.Path, contents.Data, 0o644)
@@ -117,25 +117,14 @@ func (y Sync) Files() int { return len(y.edits) }
 // Diff shows the change as a unified diff.
 func (y Sync) Diff() string { return diffOf(y.edits, y.place.Short) }
 
-// Apply writes every file or none. It first keeps what it overwrites among the user's state.
-func (y Sync) Apply(now time.Time, getenv func(string) string) (Outcome, error) {
-	kept, err := paths.StateDir(getenv, "overwritten")
-	if err != nil {
-		return Outcome{}, err
-	}
-	kept = filepath.Join(kept, store.NameAt(now))
+// Apply writes every file or none.
+func (y Sync) Apply(getenv func(string) string) (Outcome, error) {
 	const format = "made the copies of %s the same as %s, in %s"
 	outcome := Outcome{Name: y.From.Name, Path: y.From.Path, Notes: y.Notes}
 	outcome.Message = fmt.Sprintf(format, y.From.Name, y.place.Short(y.From.Path), words.Count(len(y.edits), "file"))
-	set := changeset.Set{Title: "the syncing of " + y.From.Name}
+	set := changeset.Set{Title: "the syncing of " + y.From.Name, NeedsHistory: true}
 	for _, edit := range y.edits {
-		if !edit.isNew {
-			set.Create(filepath.Join(kept, edit.path[len(filepath.VolumeName(edit.path)):]), edit.before, 0o600)
-		}
 		edit.addTo(&set)
-	}
-	if slices.ContainsFunc(y.edits, func(edit fileEdit) bool { return !edit.isNew }) {
-		outcome.Notes = append(slices.Clip(y.Notes), "what was overwritten is kept in "+y.place.Short(kept))
 	}
 	return outcome, set.Apply(getenv)
 }

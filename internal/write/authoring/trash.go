@@ -43,7 +43,7 @@ type Deletion struct {
 func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 	name := c.Skill.Name
 	if c.Layer == layers.Bundled {
-		return Deletion{}, fmt.Errorf("%s is bundled and cannot be deleted; --no-bundled leaves that layer out", name)
+		return Deletion{}, fmt.Errorf("%s is bundled and cannot be deleted; --no-bundled leaves the bundled skills out", name)
 	}
 	if c.Skill.Kind == model.FromPlugin {
 		return Deletion{}, fmt.Errorf("%s belongs to an installed plugin and cannot be deleted; "+
@@ -65,8 +65,7 @@ func PlanDeletion(s *layers.Snapshot, c layers.Copy) (Deletion, error) {
 	}
 	isDeleted := func(other layers.Copy) bool { return other.Skill.Path == c.Skill.Path }
 	if left := slices.DeleteFunc(s.Entry(name).Copies(), isDeleted); len(left) > 0 {
-		d.Next = fmt.Sprintf("the %s copy, %s, is used in its place",
-			left[0].Layer, query.Place(s).Short(left[0].Skill.Path))
+		d.Next = nameOfCopy(s, left[0]) + " is used in its place"
 	}
 	links := linksTo(s, c)
 	d.links = slices.Compact(slices.Sorted(maps.Values(links)))

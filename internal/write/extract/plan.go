@@ -46,15 +46,10 @@ func WhyFixed(skill *model.Skill, text string) string {
 		return "it is in the IR format; edit its JSON instead"
 	case baked.Is(skill):
 		return "it is baked, and the next bake writes it again; change its sources instead"
-	case isGenerated(text):
+	case generated.Is(text):
 		return "its file is generated; change its template instead"
 	}
 	return ""
-}
-
-func isGenerated(text string) bool {
-	_, found := generated.Notice(text, frontmatter.Parse(text).BodyLine)
-	return found
 }
 
 // Check refuses a skill from which no section can be moved.
@@ -296,7 +291,7 @@ func (p *planner) relinkOthers(skill *model.Skill) error {
 		if strings.Join(lines, "\n") == other.text {
 			continue
 		}
-		if isGenerated(other.text) {
+		if generated.Is(other.text) {
 			return fmt.Errorf("%s links to that section, and is generated; change its template first", resource.Path)
 		}
 		other.setLines(lines)

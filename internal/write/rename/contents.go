@@ -218,8 +218,7 @@ func setText(doc *textfile.Document, text string) {
 }
 
 func (p *planner) generatedNote(path string, data []byte) string {
-	contents, _ := model.Parse(model.Source{Path: path}, data).Contents() // A parsed skill has them.
-	if _, isGenerated := generated.Notice(contents.Text, contents.BodyLine); isGenerated {
+	if text, _ := textfile.Decode(data); generated.Is(text) {
 		return p.short(path) + " is generated; check that its generator has the new name too"
 	}
 	return ""

@@ -14,7 +14,8 @@ import (
 	"skillbench/internal/base/store"
 )
 
-// History applies renames, and keeps among the user's state what is needed to take them back.
+// History applies renames, and keeps a record of each, so that the last one can be taken back past later writes.
+// A record is written and removed in the same step as its files, so the history of all writes keeps the two in line.
 type History struct {
 	records store.Folder[record]
 	getenv  func(string) string
@@ -46,7 +47,7 @@ type recordFile struct {
 func (h History) Apply(plan *Plan, now time.Time) error {
 	r := record{Old: plan.Old, New: plan.New, Path: plan.oldPath, Top: plan.top}
 	r.Links, r.Moves = plan.Links, plan.Moves
-	set := changeset.Set{Title: "the rename of " + plan.Old}
+	set := changeset.Set{Title: "the rename of " + plan.Old + " to " + plan.New}
 	for _, edit := range plan.Edits {
 		set.Replace(edit.Path, edit.Was, edit.Now)
 		r.Files = append(r.Files, recordFile{Path: edit.Path, Was: edit.Was, Now: edit.Now})
@@ -54,7 +55,6 @@ func (h History) Apply(plan *Plan, now time.Time) error {
 	for _, move := range plan.Moves {
 		set.Move(move.From, move.To)
 	}
-	// Links come last, because a removed one waits in its folder until the end, and that folder must not move.
 	for _, link := range plan.Links {
 		set.Remove(plan.After(link.Path))
 		set.Link(plan.After(link.Path), link.Now)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"skillbench/internal/agents/survey"
@@ -17,25 +16,9 @@ import (
 // file is a file of settings, before and after a turn.
 type file struct {
 	// Path has no links in it.
-	Path string `json:"path"`
-	// MadeBelow is set for a new file, and is the nearest folder above it that was there.
-	MadeBelow string `json:"made_below"`
-	// Hash is that of the file after the turn.
-	Hash  string `json:"hash"`
-	Edits []edit `json:"edits"`
-
+	Path          string
+	isNew         bool
 	before, after []byte
-	// isGone is set if an undo deletes the file.
-	isGone bool
-}
-
-// edit is one changed setting. It holds only the bytes that it replaced, since the rest of a file may hold credentials.
-type edit struct {
-	Setting survey.Setting `json:"setting"`
-	Was     string         `json:"was"`
-	Start   int            `json:"start"`
-	End     int            `json:"end"`
-	Old     []byte         `json:"old"`
 }
 
 // draft holds the files that a turn changes.
@@ -63,29 +46,8 @@ func (d *draft) set(s survey.Setting) error {
 	if err != nil {
 		return err
 	}
-	was, err := valueOf(f.after, s)
-	if err != nil {
-		return err
-	}
-	edited, err := Set(f.after, s)
-	if err != nil || bytes.Equal(edited, f.after) {
-		return err
-	}
-	if s.Value, err = valueOf(edited, s); err != nil {
-		return err
-	}
-	start, kept := 0, 0
-	shorter := min(len(edited), len(f.after))
-	for start < shorter && edited[start] == f.after[start] {
-		start++
-	}
-	for start+kept < shorter && edited[len(edited)-1-kept] == f.after[len(f.after)-1-kept] {
-		kept++
-	}
-	old := f.after[start : len(f.after)-kept]
-	f.Edits = append(f.Edits, edit{Setting: s, Was: was, Start: start, End: len(edited) - kept, Old: old})
-	f.after = edited
-	return nil
+	f.after, err = Set(f.after, s)
+	return err
 }
 
 func (d *draft) open(path string) (*file, error) {
@@ -116,13 +78,7 @@ func readFile(path string) (*file, error) {
 	if _, err := os.Readlink(path); err == nil {
 		return nil, errors.New("it is a link that leads nowhere; mend it, and try again")
 	}
-	below := filepath.Dir(path)
-	for !paths.IsDir(below) && below != filepath.Dir(below) {
-		below = filepath.Dir(below)
-	}
-	relative, _ := paths.Within(below, path)
-	below = paths.Real(below)
-	return &file{Path: filepath.Join(below, relative), MadeBelow: below}, nil
+	return &file{Path: paths.Real(path), isNew: true}, nil
 }
 
 // preview returns what the agent would see once the files are written.
@@ -130,7 +86,7 @@ func (d *draft) preview() *survey.View {
 	env := d.view.Env
 	env.Planned = map[string][]byte{}
 	for path, f := range d.byName {
-		if len(f.Edits) > 0 {
+		if !bytes.Equal(f.before, f.after) {
 			env.Planned[path] = f.after
 		}
 	}

@@ -47,13 +47,13 @@ type Budget struct {
 	Unit   string `json:"unit"`
 }
 
-// Plan is a turn, or its undo, that is not written yet.
+// Plan is a turn that is not written yet.
 type Plan struct {
 	Agent   string   `json:"agent"`
 	Message string   `json:"message"`
 	Skills  []Result `json:"skills"`
 	Files   []string `json:"files"`
-	// Catalog is nil for an undo and for a whole plugin.
+	// Catalog is nil for a whole plugin.
 	Catalog *Budget  `json:"catalog,omitempty"`
 	Notes   []string `json:"notes"`
 	// Refusals are the names that the plan leaves out.
@@ -61,11 +61,8 @@ type Plan struct {
 
 	env   survey.Env
 	files []*file
-	// title says what is turned, and undone is the turn that an undo takes back.
-	title  string
-	undone *turnRecord
-	// remaining is the history without that turn.
-	remaining []turnRecord
+	// title says what is turned.
+	title string
 }
 
 // Report is the JSON of a turn.

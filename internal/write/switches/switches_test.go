@@ -6,6 +6,7 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/dev/testkit"
 )
@@ -129,8 +130,9 @@ func TestEveryAgentTurnsOffAndOnAndUndoesBoth(t *testing.T) {
 			on.Catalog.After != off.Catalog.Before || on.Notes != nil {
 			t.Errorf("%s; then %s %q", off.Message, on.Message, on.Notes)
 		}
-		m.apply(PlanUndo(m.env, ""))
-		m.apply(PlanUndo(m.env, ""))
+		for past := range changeset.History(m.env.Getenv) {
+			testkit.Must(t, past.TakeBack())
+		}
 		for _, file := range off.Files {
 			if paths.Exists(file) {
 				t.Errorf("%s is left after the undo", file)
@@ -188,18 +190,11 @@ func TestAnotherPersonsFolderIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestAnUndoKeepsLaterEditsBehindALink(t *testing.T) {
+func TestATurnFollowsALink(t *testing.T) {
 	testkit.NeedLinks(t)
 	m := machineWith(t, map[string]string{"dots/claude.json": "{}", "home/.claude/settings.json": "-> ../../dots/claude.json"})
 	m.apply(m.plan("claude-code", survey.Turn{To: survey.Off, Scope: survey.Home}, "near", "far"))
 	if text := testkit.Read(t, m.root, "dots/claude.json"); !strings.Contains(text, `"far": "off"`) {
 		t.Errorf("the linked file holds %s", text)
-	}
-	const edited = `{"model": "m", "skillOverrides": {"far": "off", "near": "name-only"}}`
-	testkit.Write(t, m.root, map[string]string{"dots/claude.json": edited})
-	undo := m.apply(PlanUndo(m.env, ""))
-	text := testkit.Read(t, m.root, "dots/claude.json")
-	if text != `{"model": "m", "skillOverrides": {"near": "name-only"}}` || len(undo.Notes) != 1 {
-		t.Errorf("%s %q", text, undo.Notes)
 	}
 }

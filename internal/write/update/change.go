@@ -4,13 +4,9 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
-	"time"
 
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/store"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/override"
 	"skillbench/internal/write/authoring"
@@ -29,48 +25,13 @@ func SetBase(sides *override.Sides) *Change { return &Change{sides: sides} }
 // Diff returns what changes in the override, as a unified diff.
 func (c *Change) Diff() string { return override.Diff("yours", "merged", c.was, c.now) }
 
-// record is an applied change. The files are in the order in which they were written.
-type record struct {
-	Skill string       `json:"skill"`
-	Files []recordFile `json:"files"`
-}
-
-type recordFile struct {
-	Path string   `json:"path"`
-	Was  *version `json:"was"`
-	Now  *version `json:"now"`
-}
-
-// version is nil for a file that does not exist.
-type version struct {
-	Data       []byte `json:"data"`
-	Executable bool   `json:"executable"`
-}
-
-func history(getenv func(string) string) store.Folder[record] {
-	return store.Of[record](getenv, "merges")
-}
-
-// historyOf returns the name below which the merges of one skill are kept.
-func historyOf(skill *model.Skill) string { return textfile.Hash([]byte(paths.Real(skill.Path)))[:16] }
-
-// Apply writes the files and the base, all or none, and keeps what an undo needs.
+// Apply writes the files and the base, all or none.
 func (c *Change) Apply(getenv func(string) string) (authoring.Outcome, error) {
 	skill := c.sides.Skill
-	r, err := c.record()
-	if err != nil {
-		return authoring.Outcome{}, err
-	}
 	set := changeset.Set{Title: "the update of " + skill.Name}
-	for _, file := range r.Files {
-		planStep(&set, file.Path, file.Was, file.Now, skill)
-	}
-	name := filepath.Join(historyOf(skill), store.NameAt(time.Now()))
-	data, err := history(getenv).Prepare(name, r)
-	if err != nil {
+	if err := c.addTo(&set); err != nil {
 		return authoring.Outcome{}, err
 	}
-	set.Create(history(getenv).Path(name), data, 0o600)
 	message := fmt.Sprintf("merged the original into %s, which changed %s", skill.Name, words.Count(len(c.now), "file"))
 	if c.sides.Base == nil {
 		message = "the original of today is now the base of " + skill.Name
@@ -78,30 +39,30 @@ func (c *Change) Apply(getenv func(string) string) (authoring.Outcome, error) {
 	return authoring.Outcome{Name: skill.Name, Path: skill.Path, Message: message}, set.Apply(getenv)
 }
 
-func (c *Change) record() (record, error) {
+func (c *Change) addTo(set *changeset.Set) error {
 	skill := c.sides.Skill
-	r := record{Skill: paths.Real(skill.Path)}
-	dir := filepath.Dir(r.Skill)
+	own := paths.Real(skill.Path)
 	for _, relative := range override.Paths(c.now) {
-		path := filepath.Join(dir, filepath.FromSlash(relative))
+		path := filepath.Join(filepath.Dir(own), filepath.FromSlash(relative))
 		if relative == override.OwnFile {
-			path = r.Skill
+			path = own
 		}
 		if paths.Real(path) != path {
-			return r, fmt.Errorf("%s leads through a link, which a merge does not follow; replace it by a copy", path)
+			return fmt.Errorf("%s leads through a link, which a merge does not follow; replace it by a copy", path)
 		}
-		r.Files = append(r.Files, recordFile{Path: path, Was: (*version)(c.was[relative]), Now: (*version)(c.now[relative])})
+		planStep(set, path, c.was[relative], c.now[relative], skill)
 	}
-	base := recordFile{Path: override.BasePath(skill.Path), Now: &version{Data: c.sides.Next.Bytes()}}
-	if c.sides.Base != nil {
-		base.Was = &version{Data: c.sides.Stored}
+	base := override.BasePath(skill.Path)
+	if c.sides.Base == nil {
+		set.Create(base, c.sides.Next.Bytes(), 0o644)
+	} else {
+		set.Replace(base, c.sides.Stored, c.sides.Next.Bytes())
 	}
-	r.Files = append(r.Files, base)
-	return r, override.CheckPlace(base.Path)
+	return override.CheckPlace(base)
 }
 
-// planStep takes a file from one version to another. It fails if the file no longer holds the first.
-func planStep(set *changeset.Set, path string, from, to *version, skill *model.Skill) {
+// planStep takes a file from one version to another, of which nil is no file. It fails if the file no longer holds the first.
+func planStep(set *changeset.Set, path string, from, to *override.File, skill *model.Skill) {
 	if from != nil && to != nil && from.Executable == to.Executable {
 		set.Replace(path, from.Data, to.Data)
 		return
@@ -119,37 +80,6 @@ func planStep(set *changeset.Set, path string, from, to *version, skill *model.S
 		mode = 0o755
 	}
 	set.Create(path, to.Data, mode)
-}
-
-// Undoing takes back the last update of a skill.
-type Undoing struct {
-	skill  *model.Skill
-	name   string
-	record record
-}
-
-// PlanUndo finds the last update of a skill that was not undone.
-func PlanUndo(skill *model.Skill, getenv func(string) string) (Undoing, error) {
-	for _, listed := range slices.Backward(history(getenv).List(historyOf(skill))) {
-		if r, isKept := history(getenv).Get(listed.Name); isKept {
-			return Undoing{skill: skill, name: listed.Name, record: r}, nil
-		}
-	}
-	return Undoing{}, fmt.Errorf("%s has no update to undo", skill.Name)
-}
-
-// Apply restores the files and the base, unless one of them was changed since.
-func (u Undoing) Apply(getenv func(string) string) (authoring.Outcome, error) {
-	set := changeset.Set{Title: "the undoing of the update of " + u.skill.Name}
-	for _, file := range slices.Backward(u.record.Files) {
-		planStep(&set, file.Path, file.Now, file.Was, u.skill)
-	}
-	set.Remove(history(getenv).Path(u.name))
-	if err := set.Apply(getenv); err != nil {
-		const format = "the update of %s cannot be undone: %w; take back your later edits first"
-		return authoring.Outcome{}, fmt.Errorf(format, u.skill.Name, err)
-	}
-	return authoring.Outcome{Name: u.skill.Name, Path: u.skill.Path, Message: "undid the update of " + u.skill.Name}, nil
 }
 
 // Report says what an update did, or would do.

@@ -25,6 +25,7 @@ import (
 type Host interface {
 	pane.Host
 	Session() *session.Session
+	Getenv(name string) string
 	// Chosen is the agent whose view is shown, or nil for skillbench's own.
 	Chosen() *survey.Profile
 	Copy(what, text string)

@@ -7,8 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"skillbench/internal/app"
 	"skillbench/internal/app/session"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/write/extract"
 	"skillbench/themes"
@@ -23,6 +26,8 @@ import (
 type move struct {
 	title, target string
 	files         []movedFile
+	// written is the time under which the history of writes has the move.
+	written time.Time
 }
 
 // movedFile is one file's part in a move. From is what the disk held, which may lack edits that were not saved.
@@ -73,19 +78,21 @@ func (e *Editor) moveSection(line int) {
 		held[open] = session.Held{Document: doc, Base: desk.At(open).disk.base}
 	}
 	var planned extract.Move
+	var written time.Time
 	var exchanges []session.Exchange
 	work := func() (err error) {
 		if planned, exchanges, err = files.PlanMove(path, line, held); err != nil {
 			return err
 		}
-		return files.Exchange("the move of "+planned.Section, exchanges)
+		written, err = e.writeMove(planned.Section, exchanges)
+		return err
 	}
 	e.withFilesStill(work, func(err error) {
 		if err != nil {
 			e.host.Fail(fmt.Errorf("nothing was moved: %w", err))
 			return
 		}
-		m := &move{title: planned.Section, target: filepath.Base(planned.Path)}
+		m := &move{title: planned.Section, target: filepath.Base(planned.Path), written: written}
 		m.files = make([]movedFile, len(exchanges))
 		for i, exchange := range exchanges {
 			m.files[i].Exchange = exchange
@@ -102,6 +109,19 @@ func (e *Editor) moveSection(line int) {
 			widget.OpenDialog(e.host, "The section was moved", rows)
 		}
 	})
+}
+
+// writeMove changes the disk, and returns the time under which the history has that write. It runs in a job.
+func (e *Editor) writeMove(section string, exchanges []session.Exchange) (time.Time, error) {
+	if err := e.host.Session().Exchange("the move of “"+section+"”", exchanges); err != nil {
+		return time.Time{}, err
+	}
+	return e.lastWrite().Time, nil
+}
+
+func (e *Editor) lastWrite() app.Undoing {
+	last, _ := app.PlanUndo(false, paths.Place{}, e.host.Getenv) // Without a history, no write is the last.
+	return last
 }
 
 func (m *move) exchanges() (list []session.Exchange) {
@@ -173,7 +193,14 @@ func (e *Editor) undoMove(m *move) {
 		}
 		back = append(back, step)
 	}
-	work := func() error { return files.Exchange("the undoing of the move of "+m.title, back) }
+	work := func() error {
+		if last := e.lastWrite(); !last.Time.IsZero() && last.Time.Equal(m.written) && last.Obstacle == "" {
+			_, err := last.Apply()
+			return err
+		}
+		// Other writes have followed the move, so its undoing is a write of its own.
+		return files.Exchange("the undoing of the move of “"+m.title+"”", back)
+	}
 	e.withFilesStill(work, func(err error) {
 		if err != nil {
 			undoHere(err)
@@ -195,7 +222,7 @@ func (e *Editor) undoMove(m *move) {
 
 // redoMove makes a move again if all of its files are as undo left them, and else changes nothing.
 func (e *Editor) redoMove(m *move) {
-	desk, files := e.host.Desk(), e.host.Session()
+	desk := e.host.Desk()
 	refuse := func(cause error) { e.host.Fail(fmt.Errorf("the move of %q cannot be redone: %w", m.title, cause)) }
 	forward := m.exchanges()
 	for i, file := range m.files {
@@ -208,7 +235,11 @@ func (e *Editor) redoMove(m *move) {
 			forward[i].From = open.disk.base
 		}
 	}
-	e.withFilesStill(func() error { return files.Exchange("the move of "+m.title, forward) }, func(err error) {
+	work := func() (err error) {
+		m.written, err = e.writeMove(m.title, forward)
+		return err
+	}
+	e.withFilesStill(work, func(err error) {
 		if err != nil {
 			refuse(err)
 			return

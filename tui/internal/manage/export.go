@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"path/filepath"
-	"strings"
 
 	"skillbench/internal/app/shipping"
 	"skillbench/internal/base/words"
@@ -121,7 +120,7 @@ func (p pendingExport) askFolder(host ExportHost) {
 		pane.Try(host, func() (string, error) {
 			written, err := p.result.Write(export.Destination{Dir: place.Abs(folder), Getenv: host.Getenv})
 			done := "wrote " + words.Count(len(p.result.Files), "file") + " to " + folder
-			return strings.Join(append([]string{done}, written.Notes(folder, false)...), "; "), err
+			return Written(done, written.Notes(folder, false)...), err
 		}, host.Say)
 		return nil
 	})

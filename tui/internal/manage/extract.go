@@ -3,7 +3,6 @@ package manage
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"skillbench/internal/base/words"
@@ -12,7 +11,6 @@ import (
 	"skillbench/internal/write/extract"
 	"skillbench/model"
 	"skillbench/themes"
-	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -45,17 +43,6 @@ func (m Manager) sectionItems(skill *model.Skill) ([]widget.Item, error) {
 			Handler: pane.Do(func() { m.moveSection(skill, request) }),
 		})
 	}
-	if last := extract.LastMoved(skill.Path, m.Getenv); last != "" {
-		undo := func() (authoring.Outcome, error) {
-			move, err := extract.PlanUndo(skill.Name, skill.Path, m.Getenv)
-			if err != nil {
-				return authoring.Outcome{}, err
-			}
-			return authoring.Outcome{Name: skill.Name, Message: move.Message}, move.Apply(m.Getenv)
-		}
-		item := widget.Item{Label: "Undo the move of “" + last + "”", Handler: pane.Do(func() { m.run(undo, nil) })}
-		items = slices.Insert(items, min(1, len(items)), item)
-	}
 	if items == nil {
 		return nil, errors.New(skill.Name + " has no sections; put a heading above the text that you want to move")
 	}
@@ -74,8 +61,7 @@ func (m Manager) moveSection(skill *model.Skill, request extract.Request) {
 		return planned{move: move, isOurs: query.InProject(s, skill.Path), err: err}
 	}, func(p planned) {
 		apply := func() {
-			message := p.move.Message + "; " + action.Extract.Key(false) + " offers to undo it"
-			outcome := authoring.Outcome{Name: skill.Name, Message: message}
+			outcome := authoring.Outcome{Name: skill.Name, Message: p.move.Message}
 			m.run(func() (authoring.Outcome, error) { return outcome, p.move.Apply(m.Getenv) }, nil)
 		}
 		doubts := p.move.Notes

@@ -1,8 +1,6 @@
 package manage
 
 import (
-	"strings"
-
 	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/words"
@@ -65,7 +63,7 @@ func acceptanceRows(acceptance *app.GuessAcceptance) []widget.Row {
 func accept(host GuessHost, acceptance *app.GuessAcceptance) {
 	apply := func() (*app.GuessAcceptance, error) { return acceptance, acceptance.Apply(host.Getenv) }
 	pane.Try(host, apply, func(done *app.GuessAcceptance) {
-		host.Reload(func() { host.Say(strings.Join(append([]string{done.Message}, done.Notes...), "; ")) })
+		host.Reload(func() { host.Say(Written(done.Message, done.Notes...)) })
 	})
 }
 

@@ -42,7 +42,6 @@ type Manager struct {
 
 // Handler handles the actions on the selected entry, which may be nil.
 func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
-	s := m.Host.Snapshot()
 	switch a {
 	case action.New:
 		return pane.Do(func() { m.askNew(entry) })
@@ -53,9 +52,6 @@ func (m Manager) Handler(a *action.Action, entry *layers.Entry) pane.Handler {
 		return pane.When(hasGuess, func() { AcceptGuesses(m.Host, app.GuessOf(entry.Skill)) })
 	case action.MergeUpdate:
 		return m.updateHandler(entry)
-	case action.UndoWrite:
-		restore := func() (authoring.Outcome, error) { return m.author(s).Restore("") }
-		return pane.Do(func() { m.run(restore, nil) })
 	case action.Override, action.Move, action.Delete, action.Declare, action.Extract:
 		if entry == nil {
 			return pane.Handler{Blocked: NoSelection}
@@ -85,12 +81,17 @@ func (m Manager) author(s *layers.Snapshot) app.Author {
 	return app.Author{Snapshot: s, Getenv: m.Getenv, Now: m.Now}
 }
 
+// Written is the news of a write, which ends in the key that undoes it.
+func Written(message string, notes ...string) string {
+	return strings.Join(slices.Concat([]string{message}, notes, []string{action.UndoWrite.Key(false) + " undoes it"}), "; ")
+}
+
 // run does an operation, reports it, and calls then, if it is set, once the screen shows its result.
 func (m Manager) run(work func() (authoring.Outcome, error), then func(authoring.Outcome)) {
 	pane.Try(m.Host, work, func(outcome authoring.Outcome) {
 		m.Host.Reload(func() {
 			m.Host.Select(outcome.Name)
-			m.Host.Say(strings.Join(append([]string{outcome.Message}, outcome.Notes...), "; "))
+			m.Host.Say(Written(outcome.Message, outcome.Notes...))
 			if then != nil {
 				then(outcome)
 			}
@@ -186,7 +187,7 @@ func (m Manager) askMove(entry *layers.Entry) {
 		move := func() (authoring.Outcome, error) { return m.author(s).Move(entry, root) }
 		items = append(items, widget.Item{
 			Label:   query.Place(s).Short(root.Path),
-			Note:    string(root.Layer),
+			Note:    whose(s, root),
 			Handler: pane.Do(func() { m.run(move, nil) }),
 		})
 	}
@@ -195,6 +196,17 @@ func (m Manager) askMove(entry *layers.Entry) {
 		return
 	}
 	widget.OpenMenu(m.Host, "Move "+entry.Skill.Name+" to", items)
+}
+
+// whose says who gets the skills of a folder.
+func whose(s *layers.Snapshot, root layers.Root) string {
+	switch {
+	case root.Layer == layers.Project:
+		return "this project"
+	case strings.HasPrefix(query.Place(s).Short(root.Path), "~"):
+		return "your home folder"
+	}
+	return "shared by projects"
 }
 
 func (m Manager) askDomain(entry *layers.Entry) {
@@ -225,8 +237,7 @@ func (m Manager) askDelete(entry *layers.Entry) {
 	s := m.Host.Snapshot()
 	plan := func() (authoring.Deletion, error) { return app.PlanDeletion(s, entry) }
 	pane.Try(m.Host, plan, func(d authoring.Deletion) {
-		undo := action.UndoWrite.Key(false)
-		rows := content.Lines(themes.Text, "Without these files, "+d.Next+". Press "+undo+" later to restore them.\n")
+		rows := content.Lines(themes.Text, "Without these files, "+d.Next+".\n")
 		for _, line := range d.Dangling {
 			rows = append(rows, content.Say(draw.In(themes.Warn, line)))
 		}

@@ -66,7 +66,7 @@ func homeOptions(s *layers.Snapshot, plugin string) (options []widget.Option, ro
 	}
 	for _, root := range authoring.Folders(s, layers.Pack) {
 		add(root, "projects that use "+short(root.Path),
-			"This folder is a pack, which several projects share. Each project can still override the skill.")
+			"Several projects can share this folder. A project's own copy of the skill would win over it.")
 	}
 	add(layers.Root{}, everyone, "Such a skill is bundled: the program's author builds it into the program. "+
 		"Start the skill in this project.")

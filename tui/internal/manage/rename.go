@@ -31,13 +31,9 @@ type Renamer struct {
 	Editor RenameHost
 }
 
-// RenameHandler handles the actions that rename the selected entry, which may be nil.
+// RenameHandler handles the action that renames the selected entry, which may be nil.
 func (m Renamer) RenameHandler(a *action.Action, entry *layers.Entry) pane.Handler {
 	switch {
-	case a == action.UndoWrite:
-		s := m.Host.Snapshot()
-		undo := func() (authoring.Outcome, error) { return app.UndoRename(s, m.Getenv) }
-		return pane.Do(func() { m.Editor.WithoutEditor(func(pane.Place) { m.run(undo, nil) }) })
 	case a != action.Rename:
 		return pane.Handler{}
 	case entry == nil:
@@ -82,7 +78,7 @@ func (m Renamer) FollowName(path, oldName string) {
 
 func (m Renamer) offerRename(report app.RenameReport, refusal string) {
 	short := query.Place(m.Host.Snapshot()).Short
-	rows := content.Lines(themes.Text, "This changes "+report.Summary()+". "+undoHint()+".")
+	rows := content.Lines(themes.Text, "This changes "+report.Summary()+".")
 	for _, note := range report.Notes {
 		rows = append(rows, content.Say(draw.In(themes.Warn, note)))
 	}
@@ -100,13 +96,11 @@ func (m Renamer) offerRename(report app.RenameReport, refusal string) {
 		widget.Choice{Key: "n", Label: refusal})
 }
 
-func undoHint() string { return action.UndoWrite.Key(false) + " on the Skills tab undoes the rename" }
-
 func (m Renamer) applyRename(report app.RenameReport, open pane.Place) {
 	m.run(func() (authoring.Outcome, error) {
 		_, err := app.ApplyRename(report, m.Now(), m.Getenv)
 		message := "renamed " + report.Old + " to " + report.New
-		return authoring.Outcome{Name: report.New, Path: report.Path, Message: message, Notes: []string{undoHint()}}, err
+		return authoring.Outcome{Name: report.New, Path: report.Path, Message: message}, err
 	}, func(authoring.Outcome) {
 		if open.Path != "" {
 			m.Host.Edit(pane.Place{Path: report.After(open.Path), Line: open.Line})

@@ -47,7 +47,7 @@ func (t Turner) Ask(what string, files []string, scope survey.Scope) {
 		return func() { t.Turn(switches.Request{Turn: survey.Turn{To: to, Scope: scope}, Names: files}) }
 	}
 	next := turnScopes[(slices.Index(turnScopes, scope)+1)%len(turnScopes)]
-	rows := content.Lines(themes.Text, "This writes "+scopeWords[scope]+". "+action.UndoWrite.Key(false)+" undoes it.")
+	rows := content.Lines(themes.Text, "This writes "+scopeWords[scope]+".")
 	widget.OpenDialog(t.Host, "Turn "+what+" in "+agent.Name, rows,
 		widget.Choice{Key: "o", Label: "On: the model may choose it", Run: turnTo(survey.On)},
 		widget.Choice{Key: "m", Label: "Manual-only: only you can invoke it", Run: turnTo(survey.ManualOnly)},
@@ -62,21 +62,8 @@ func (t Turner) Turn(request switches.Request) {
 		t.Host.Fail(errNoAgent)
 		return
 	}
-	t.apply(func() (*switches.Plan, error) { return app.PlanTurn(snapshot, view.Agent, view.Seen.Env, request) })
-}
-
-// Undo takes back the project's last turn.
-func (t Turner) Undo() {
-	t.apply(func() (*switches.Plan, error) {
-		env := t.Session.AgentEnv()
-		env.Dir = app.AgentStart(env.Place, t.Session.Saved().Options().Path)
-		return switches.PlanUndo(env, "")
-	})
-}
-
-func (t Turner) apply(makePlan func() (*switches.Plan, error)) {
 	write := func() (*switches.Plan, error) {
-		plan, err := makePlan()
+		plan, err := app.PlanTurn(snapshot, view.Agent, view.Seen.Env, request)
 		if err != nil {
 			return nil, err
 		}
@@ -104,7 +91,11 @@ func (t Turner) apply(makePlan func() (*switches.Plan, error)) {
 
 // report opens a dialog for all that the status line might cut off.
 func (t Turner) report(plan *switches.Plan) {
-	t.Host.Say(plan.Message)
+	news := plan.Message
+	if len(plan.Files) > 0 {
+		news = Written(news)
+	}
+	t.Host.Say(news)
 	lines := slices.Clone(plan.Notes)
 	choices := []widget.Choice{{Key: "n", Label: "Close"}}
 	for _, refusal := range plan.Refusals {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"skillbench/internal/app"
 	"skillbench/internal/base/diff"
 	"skillbench/internal/format/override"
 	"skillbench/internal/write/authoring"
@@ -14,7 +14,6 @@ import (
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
-	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -42,7 +41,7 @@ func (m Manager) offerUpdate(sides *override.Sides) {
 	case sides.Base == nil:
 		m.offerBase(sides)
 	case len(sides.Changed()) == 0:
-		m.offerUndo(sides.Skill)
+		m.Host.Say(sides.Skill.Name + " is up to date: its original has not changed")
 	default:
 		plan := func() (*update.Merge, error) { return update.Plan(sides) }
 		pane.Try(m.Host, plan, func(merge *update.Merge) { m.settleFrom(0, merge, sides.Skill) })
@@ -56,23 +55,7 @@ func (m Manager) offerBase(sides *override.Sides) {
 	rows := append(content.Lines(themes.Text, offer), content.Diff(plain)...)
 	widget.OpenDialog(m.Host, sides.Skill.Name+" has no base", rows,
 		widget.Choice{Key: "n", Label: "Cancel"},
-		widget.Choice{Key: "y", Label: "Set the base", Run: func() { m.applyUpdate(update.SetBase(sides), true) }})
-}
-
-func (m Manager) offerUndo(skill *model.Skill) {
-	plan := func() (update.Undoing, error) {
-		undoing, err := update.PlanUndo(skill, m.Getenv)
-		if err != nil {
-			err = fmt.Errorf("%s is up to date: its original has not changed", skill.Name)
-		}
-		return undoing, err
-	}
-	pane.Try(m.Host, plan, func(undoing update.Undoing) {
-		rows := content.Lines(themes.Text, "Its original has not changed since the last update.")
-		widget.OpenDialog(m.Host, skill.Name+" is up to date", rows,
-			widget.Choice{Key: "n", Label: "Close"},
-			widget.Choice{Key: "u", Label: "Undo the last update", Run: func() { m.applyUpdate(undoing, false) }})
-	})
+		widget.Choice{Key: "y", Label: "Set the base", Run: func() { m.applyUpdate(update.SetBase(sides)) }})
 }
 
 // settleFrom asks about each conflict from the given one on, and then shows what would be written.
@@ -100,27 +83,20 @@ func (m Manager) settleFrom(at int, merge *update.Merge, skill *model.Skill) {
 	widget.OpenFittedDialog(m.Host, title, func(width int) []widget.Row { return sideBySide(conflict, width) }, choices...)
 }
 
-func sideBySide(conflict *update.Conflict, width int) []widget.Row {
+func sideBySide(conflict *update.Conflict, width int) (rows []widget.Row) {
 	divider := draw.Muted(" │ ")
 	half := max(1, (width-draw.Line{divider}.Width())/2)
-	column := func(title, text string) []draw.Line {
-		lines := []draw.Line{{draw.Title(title)}}
+	column := func(title, text string) draw.Block {
+		lines := draw.Block{{draw.Title(title)}}
 		for line := range strings.SplitSeq(strings.TrimSuffix(cmp.Or(text, "(no lines)"), "\n"), "\n") {
 			lines = append(lines, draw.Line{draw.Text(line)}.Wrap(half, 0)...)
 		}
 		return lines
 	}
 	yours, theirs := column("Yours", conflict.Yours), column("Theirs", conflict.Theirs)
-	rows := make([]widget.Row, max(len(yours), len(theirs)))
-	for i := range rows {
-		var left, right draw.Line
-		if i < len(yours) {
-			left = yours[i]
-		}
-		if i < len(theirs) {
-			right = theirs[i]
-		}
-		rows[i].Line = append(append(left.Fit(half), divider), right.Fit(half)...)
+	size := draw.Size{W: half, H: max(len(yours), len(theirs))}
+	for _, line := range draw.Beside(yours.Fit(size), slices.Repeat(draw.Block{{divider}}, size.H), theirs.Fit(size)) {
+		rows = append(rows, widget.Row{Line: line})
 	}
 	return rows
 }
@@ -132,16 +108,10 @@ func (m Manager) confirmMerge(change *update.Change, skill *model.Skill) {
 	}
 	widget.OpenDialog(m.Host, "Merge the original into "+skill.Name+"?", rows,
 		widget.Choice{Key: "n", Label: "Cancel"},
-		widget.Choice{Key: "y", Label: "Write the merge", Run: func() { m.applyUpdate(change, true) }})
+		widget.Choice{Key: "y", Label: "Write the merge", Run: func() { m.applyUpdate(change) }})
 }
 
-func (m Manager) applyUpdate(change app.Change, canUndo bool) {
+func (m Manager) applyUpdate(change *update.Change) {
 	author := m.author(m.Host.Snapshot())
-	m.run(func() (authoring.Outcome, error) {
-		outcome, err := author.Apply(change)
-		if canUndo {
-			outcome.Notes = append(outcome.Notes, action.MergeUpdate.Key(false)+" again offers to undo it")
-		}
-		return outcome, err
-	}, nil)
+	m.run(func() (authoring.Outcome, error) { return author.Apply(change) }, nil)
 }

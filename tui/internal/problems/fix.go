@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"skillbench/internal/app"
 	"skillbench/internal/app/linting"
@@ -20,6 +19,7 @@ import (
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
@@ -105,7 +105,7 @@ func (t *Tab) apply(repairs []linting.Fix) {
 		return linting.ApplyFixes(repairs, t.host.Getenv)
 	}, func(err error) {
 		t.host.Reload(func() {
-			t.host.Say("fixed " + words.Count(len(repairs), "file"))
+			t.host.Say(manage.Written("fixed " + words.Count(len(repairs), "file")))
 			if err != nil {
 				t.host.Fail(err)
 			}
@@ -147,9 +147,9 @@ func (t *Tab) offerSync(path string) {
 }
 
 func (t *Tab) previewSync(choice app.SyncChoice) {
-	write := func() (authoring.Outcome, error) { return choice.Change.Apply(time.Now(), t.host.Getenv) }
+	write := func() (authoring.Outcome, error) { return choice.Change.Apply(t.host.Getenv) }
 	say := func(done authoring.Outcome) {
-		t.host.Reload(func() { t.host.Say(strings.Join(append([]string{done.Message}, done.Notes...), "; ")) })
+		t.host.Reload(func() { t.host.Say(manage.Written(done.Message, done.Notes...)) })
 	}
 	rows := append(content.Diff(diff.Split(choice.Diff)), content.Lines(themes.Warn, strings.Join(choice.Notes, "\n"))...)
 	widget.OpenDialog(t.host, "Bring the copies together", rows,

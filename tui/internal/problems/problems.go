@@ -47,8 +47,6 @@ type Tab struct {
 	choice          choice
 	filter          widget.Input
 	typing, onlyNew bool
-	// decisions can be undone, the last one first.
-	decisions []decision
 	// whenListed is run once the rows show the newest check.
 	whenListed []func()
 

@@ -9,15 +9,9 @@ import (
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/tui/internal/action"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 )
-
-// decision is an acceptance, or a rule that was turned off.
-type decision struct {
-	rewrite authoring.Rewrite
-	// what completes "undid".
-	what string
-}
 
 // narrowingHandler handles the keys that choose what the list shows.
 func (t *Tab) narrowingHandler(a *action.Action) pane.Handler {
@@ -75,8 +69,6 @@ func (t *Tab) fold(g *group, isOpen bool) {
 func (t *Tab) decidingHandler(a *action.Action) pane.Handler {
 	here, ok := t.here()
 	switch {
-	case a == action.UndoWrite:
-		return pane.Unless(len(t.decisions) == 0, "nothing was accepted or turned off here", t.undo)
 	case a != action.AcceptFinding && a != action.TurnRuleOff:
 		return pane.Handler{}
 	case !ok:
@@ -98,7 +90,7 @@ func (t *Tab) accept(at row) {
 
 func (t *Tab) turnOff(id string) {
 	s := t.host.Session().Saved()
-	t.decide("turned "+id+" off", "turning "+id+" off", func() (authoring.Rewrite, error) {
+	t.decide("turned "+id+" off", "the turning off of "+id, func() (authoring.Rewrite, error) {
 		if _, isKnown := lint.RuleOf(id); !isKnown {
 			return authoring.Rewrite{}, fmt.Errorf("%s is no rule that the manifest can turn off", id)
 		}
@@ -106,30 +98,15 @@ func (t *Tab) turnOff(id string) {
 	})
 }
 
-func (t *Tab) decide(done, what string, plan func() (authoring.Rewrite, error)) {
-	t.write(plan, func(rewrite authoring.Rewrite) {
-		t.decisions = append(t.decisions, decision{rewrite: rewrite, what: what})
-		t.host.Say(done + " in " + query.Place(t.host.Snapshot()).Short(rewrite.Path) + "; u undoes it")
-	})
-}
-
-func (t *Tab) undo() {
-	last := t.decisions[len(t.decisions)-1]
-	t.write(func() (authoring.Rewrite, error) { return last.rewrite.Reversed(), nil }, func(authoring.Rewrite) {
-		t.decisions = t.decisions[:len(t.decisions)-1]
-		t.host.Say("undid " + last.what)
-	})
-}
-
-// write holds back the keys until the list shows the result, so that the next one acts on the row that is then seen.
-func (t *Tab) write(plan func() (authoring.Rewrite, error), done func(authoring.Rewrite)) {
+// decide holds back the keys until the list shows the result, so that the next one acts on the row that is then seen.
+func (t *Tab) decide(done, title string, plan func() (authoring.Rewrite, error)) {
 	releaseKeys := t.host.HoldKeys()
 	var rewrite authoring.Rewrite
 	apply := func() (err error) {
 		if rewrite, err = plan(); err != nil {
 			return err
 		}
-		return rewrite.Apply(t.host.Getenv)
+		return rewrite.Apply(title, t.host.Getenv)
 	}
 	pane.Go(t.host, apply, func(err error) {
 		if err != nil {
@@ -138,7 +115,7 @@ func (t *Tab) write(plan func() (authoring.Rewrite, error), done func(authoring.
 			return
 		}
 		t.host.Reload(func() {
-			done(rewrite)
+			t.host.Say(manage.Written(done + " in " + query.Place(t.host.Snapshot()).Short(rewrite.Path)))
 			t.whenListed = append(t.whenListed, releaseKeys)
 			t.Check()
 		})

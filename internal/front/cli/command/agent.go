@@ -56,7 +56,7 @@ func (c *Call) PlaceAgent() error {
 	}
 	home, _ := os.UserHomeDir() // Without a home folder, the agents read only the project's folders.
 	c.Agent.Env.Place = paths.Place{Dir: dir, Home: home}
-	c.Agent.Env.Getenv = os.Getenv
+	c.Agent.Env.Getenv = c.Getenv
 	c.SetPlace(c.Agent.Env.Place)
 	if !c.Agent.AsIfInstalled() {
 		c.Agent.Env.Dir = app.AgentStart(c.Agent.Env.Place, c.Layers.Path)

@@ -27,9 +27,12 @@ func (c *Call) WithRecovery(body func(s *layers.Snapshot, args []string) error) 
 	}
 }
 
+// Getenv reads the environment, and puts writes into the history of the project that the user has named.
+func (c *Call) Getenv(name string) string { return app.InProject(os.Getenv, c.Layers)(name) }
+
 // Author returns what changes the skills of a snapshot.
 func Author(s *layers.Snapshot) app.Author {
-	return app.Author{Snapshot: s, Getenv: os.Getenv, Now: time.Now}
+	return app.Author{Snapshot: s, Getenv: app.InProject(os.Getenv, s.Options()), Now: time.Now}
 }
 
 // Change writes files, and says what it did.

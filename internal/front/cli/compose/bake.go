@@ -3,7 +3,6 @@ package compose
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +15,7 @@ import (
 )
 
 func bakeCommand(c *command.Call) *cobra.Command {
-	request := shipping.BakeRequest{Getenv: os.Getenv, Names: command.Flags}
+	request := shipping.BakeRequest{Getenv: c.Getenv, Names: command.Flags}
 	cmd := &cobra.Command{
 		Use:   "bake EXPR|NAME [PATH] [--name NAME]",
 		Short: "Write a composition as one skill that any agent loads, or renew it",

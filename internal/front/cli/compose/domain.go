@@ -2,7 +2,6 @@ package compose
 
 import (
 	"errors"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,7 +39,7 @@ func domainCommand(c *command.Call) *cobra.Command {
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
-		return change.Apply(os.Getenv)
+		return change.Apply(c.Getenv)
 	})
 	declare := cmd.RunE
 	accept := c.WithRecovery(func(s *layers.Snapshot, args []string) error {
@@ -93,7 +92,7 @@ func acceptGuesses(c *command.Call, s *layers.Snapshot, name string, flags domai
 				return err
 			}
 		}
-		if err := acceptance.Apply(os.Getenv); err != nil {
+		if err := acceptance.Apply(c.Getenv); err != nil {
 			return err
 		}
 	}

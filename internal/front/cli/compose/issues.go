@@ -103,7 +103,7 @@ func addIssueCommand(c *command.Call) *cobra.Command {
 	issueFlags(cmd, &issue)
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("skill"), cmd.MarkFlagRequired("issue")))
 	return writesIssue(c, cmd, func(s *layers.Snapshot, _ []string) (protocol.Issue, error) {
-		return app.AddIssue(s, issue, os.Getenv)
+		return app.AddIssue(s, issue, app.InProject(os.Getenv, s.Options()))
 	})
 }
 
@@ -168,7 +168,7 @@ func removeIssueCommand(c *command.Call) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		issue, err := app.RemoveIssue(s, id, os.Getenv)
+		issue, err := app.RemoveIssue(s, id, app.InProject(os.Getenv, s.Options()))
 		if err != nil {
 			return err
 		}
@@ -185,7 +185,7 @@ func changeIssue(s *layers.Snapshot, number string, change func(*protocol.Issue)
 	if err != nil {
 		return protocol.Issue{}, err
 	}
-	return app.ChangeIssue(s, id, change, os.Getenv)
+	return app.ChangeIssue(s, id, change, app.InProject(os.Getenv, s.Options()))
 }
 
 func issueID(number string) (int, error) {

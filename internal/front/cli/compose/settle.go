@@ -3,7 +3,6 @@ package compose
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -119,7 +118,7 @@ func parseLine(written string) (tension.Line, error) {
 func applyRuling(c *command.Call, change authoring.RulingChange, isDryRun bool) error {
 	report := composing.SettleReport{Outcome: change.Outcome, Ruling: change.Ruling, Diff: change.Diff(c.Out.Place.Short)}
 	if !isDryRun {
-		if _, err := change.Apply(os.Getenv); err != nil {
+		if _, err := change.Apply(c.Getenv); err != nil {
 			return err
 		}
 		report.Written = true
@@ -149,7 +148,7 @@ func fileRuling(c *command.Call, s *layers.Snapshot, flags settleFlags) error {
 	}
 	issue := composing.IssueOfRuling(found)
 	if !flags.dryRun {
-		if issue, err = app.AddIssue(s, issue, os.Getenv); err != nil {
+		if issue, err = app.AddIssue(s, issue, c.Getenv); err != nil {
 			return err
 		}
 	}

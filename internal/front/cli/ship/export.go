@@ -3,7 +3,6 @@ package ship
 
 import (
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +18,7 @@ import (
 )
 
 func exportCommand(c *command.Call) *cobra.Command {
-	request := shipping.ExportRequest{Destination: export.Destination{Getenv: os.Getenv}}
+	request := shipping.ExportRequest{Destination: export.Destination{Getenv: c.Getenv}}
 	cmd := &cobra.Command{
 		Use:   "export NAME|EXPR [PATH] --to TARGET --out DIR",
 		Short: "Export a skill or a composition for another platform",

@@ -2,7 +2,6 @@ package ship
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -95,7 +94,7 @@ func irImportCommand(c *command.Call) *cobra.Command {
 		if err != nil {
 			return authoring.Outcome{}, err
 		}
-		return shipping.ImportIR(s, file, *dir, os.Getenv)
+		return shipping.ImportIR(s, file, *dir, c.Getenv)
 	})
 }
 

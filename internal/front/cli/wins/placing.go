@@ -37,7 +37,7 @@ func overrideCommand(c *command.Call) *cobra.Command {
 		if plan.MissesUsers && c.Err.CanAsk() && !c.Err.Agrees("Make the copy all the same?") {
 			return authoring.Outcome{}, errors.New("nothing was written")
 		}
-		return plan.Apply(os.Getenv)
+		return plan.Apply(c.Getenv)
 	})
 	addUpdating(c, cmd)
 	return cmd

@@ -1,9 +1,7 @@
 package wins
 
 import (
-	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -60,8 +58,9 @@ func applySync(c *command.Call, report *app.SyncReport, hasAgreed bool) error {
 			return err
 		}
 	}
-	outcome, err := change.Apply(time.Now(), os.Getenv)
+	outcome, err := change.Apply(c.Getenv)
 	report.Applied, report.Message, report.Notes = err == nil, outcome.Message, outcome.Notes
+	report.Notes = append(report.Notes, "skillbench undo takes it back")
 	return err
 }
 

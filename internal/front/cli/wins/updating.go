@@ -3,7 +3,6 @@ package wins
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,9 +21,9 @@ import (
 
 // updating holds the flags with which the command override works on a copy that exists.
 type updating struct {
-	call                          *command.Call
-	merges, setsBase, undoes, dry bool
-	takes                         []string
+	call                  *command.Call
+	merges, setsBase, dry bool
+	takes                 []string
 }
 
 func addUpdating(c *command.Call, cmd *cobra.Command) {
@@ -35,15 +34,12 @@ func addUpdating(c *command.Call, cmd *cobra.Command) {
 		"with --update, settle conflicts by a `SIDE`: yours, theirs or both; 2=theirs settles only the second")
 	flags.BoolVar(&u.dry, "dry-run", false, "with --update, show the diff and write nothing")
 	flags.BoolVar(&u.setsBase, "set-base", false, "give a copy that has no base the original of today as its base")
-	flags.BoolVar(&u.undoes, "undo", false, "take back the last update of the copy")
 	makeCopy := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
-		case u.setsBase && u.undoes:
-			return app.BadRequest("--set-base and --undo cannot be used together")
-		case (u.dry || u.takes != nil) && (!u.merges || u.setsBase || u.undoes):
+		case (u.dry || u.takes != nil) && (!u.merges || u.setsBase):
 			return app.BadRequest("--dry-run and --take go only with --update")
-		case !u.merges && !u.setsBase && !u.undoes:
+		case !u.merges && !u.setsBase:
 			return makeCopy(cmd, args)
 		case flags.Changed("as"):
 			return app.BadRequest("--as names a new copy; to update a copy, give that copy's name")
@@ -65,9 +61,7 @@ func (u *updating) run(s *layers.Snapshot, args []string) error {
 			return err
 		}
 		report.Message, report.Notes, report.Written = outcome.Message, outcome.Notes, true
-		if !u.undoes {
-			report.Notes = append(report.Notes, "skillbench override "+words.ShellWord(report.Name)+" --undo takes it back")
-		}
+		report.Notes = append(report.Notes, "skillbench undo takes it back")
 	}
 	if err == nil || report.Diff != "" || report.Conflicts != nil {
 		command.Print(u.call, report, printUpdate)
@@ -78,9 +72,6 @@ func (u *updating) run(s *layers.Snapshot, args []string) error {
 
 // plan fills in the report. It returns no change if there is nothing to do.
 func (u *updating) plan(s *layers.Snapshot, skill *model.Skill, report *update.Report) (app.Change, error) {
-	if u.undoes {
-		return update.PlanUndo(skill, os.Getenv)
-	}
 	sides, err := override.Read(s, skill)
 	switch {
 	case errors.Is(err, override.ErrNoOverride):

@@ -3,7 +3,6 @@ package write
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -21,8 +20,7 @@ func extractCommand(c *command.Call) *cobra.Command {
 		Long: `Move a section of a skill, with its subsections, to a reference file. The heading stays, above a line that
 tells the model when to read that file. Links and anchors are repaired in every Markdown file of the skill.`,
 		Example: `  skillbench extract pdf --section Forms
-  skillbench extract pdf --section Forms --to references/forms.md --when 'the PDF has fields to fill'
-  skillbench extract pdf --undo`,
+  skillbench extract pdf --section Forms --to references/forms.md --when 'the PDF has fields to fill'`,
 		ValidArgsFunction: c.CompleteName,
 	}
 	var request extract.Request
@@ -31,14 +29,10 @@ tells the model when to read that file. Links and anchors are repaired in every 
 	flags.IntVar(&request.Line, "line", 0, "the `NUMBER` of the heading's line, where several headings are alike")
 	flags.StringVar(&request.To, "to", "", "the new file's `PATH` from the skill's folder (default references/HEADING.md)")
 	flags.StringVar(&request.When, "when", "", "the `TEXT` that says when the model should read the file")
-	isUndo := flags.Bool("undo", false, "take back the skill's last move")
 	isDryRun := flags.Bool("dry-run", false, "show the change, and write nothing")
-	for _, other := range []string{"section", "line", "to", "when"} {
-		cmd.MarkFlagsMutuallyExclusive("undo", other)
-	}
 	c.JSONFlag(cmd)
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 0 && request.Heading == "" && request.Line == 0 && !*isUndo {
+		if len(args) > 0 && request.Heading == "" && request.Line == 0 {
 			return errors.New("extract needs the section to move; pass --section HEADING")
 		}
 		return c.TakesAndPath(command.SkillName)(cmd, args)
@@ -49,20 +43,15 @@ tells the model when to read that file. Links and anchors are repaired in every 
 			return err
 		}
 		c.Err.Aside(match.Note())
-		var move extract.Move
-		if skill := match.Skill; *isUndo {
-			move, err = extract.PlanUndo(skill.Name, skill.Path, os.Getenv)
-		} else {
-			move, err = extract.Plan(s, skill, request)
-		}
+		move, err := extract.Plan(s, match.Skill, request)
 		if err == nil && !*isDryRun {
-			err = move.Apply(os.Getenv)
+			err = move.Apply(c.Getenv)
 		}
 		if err != nil {
 			return withExtractRemedy(err)
 		}
-		if !*isUndo && !*isDryRun {
-			move.Notes = append(move.Notes, "skillbench extract "+move.Name+" --undo takes it back")
+		if !*isDryRun {
+			move.Notes = append(move.Notes, undoHint)
 		}
 		command.Print(c, extract.Report{Move: move, Diff: move.Diff(c.Out.Place.Short), Written: !*isDryRun}, printMove)
 		return nil

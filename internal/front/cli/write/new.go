@@ -53,6 +53,7 @@ var Commands = []command.Maker{
 	restoreCommand,
 	schemaCommand,
 	turnCommand,
+	undoCommand,
 }
 
 func initCommand(c *command.Call) *cobra.Command {

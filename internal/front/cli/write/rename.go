@@ -3,7 +3,6 @@ package write
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -24,7 +23,7 @@ func renameCommand(c *command.Call) *cobra.Command {
 		Short: "Rename a skill, with its folder and every call to it",
 		Long: "Rename a skill in one step: its folder, its name, the calls and paths that lead to it, " +
 			"plugin manifests, eval files, agents' settings, baselines, and its links and mirrors. " +
-			"It asks before it changes anything outside the project. rename --undo takes the step back.",
+			"It asks before it changes anything outside the project. rename --undo takes back the last rename, also after other writes.",
 		Example:           "  skillbench rename fix-ci fix-failing-checks --dry-run\n  skillbench rename --undo",
 		ValidArgsFunction: c.CompleteName,
 	}
@@ -54,7 +53,7 @@ func renameCommand(c *command.Call) *cobra.Command {
 			err = confirmOutside(c.Err, report.Outside)
 		}
 		if err == nil && !*dryRun {
-			report, err = app.ApplyRename(report, time.Now(), os.Getenv)
+			report, err = app.ApplyRename(report, time.Now(), c.Getenv)
 		}
 		if err == nil {
 			command.Print(c, report, printRename)
@@ -83,7 +82,7 @@ func confirmOutside(p *console.Printer, outside []string) error {
 }
 
 func undoRename(c *command.Call, s *layers.Snapshot) error {
-	outcome, err := app.UndoRename(s, os.Getenv)
+	outcome, err := app.UndoRename(s, c.Getenv)
 	if err == nil {
 		command.Print(c, outcome, func(c *command.Call, o authoring.Outcome) { c.Out.Line(console.Plain(o.Message)) })
 	}
@@ -103,7 +102,7 @@ func printRename(c *command.Call, report app.RenameReport) {
 		for _, edit := range report.Edits {
 			c.Out.Aside("  changed " + c.Out.Place.Short(report.After(edit.Path)))
 		}
-		c.Out.Aside("skillbench rename --undo undoes it")
+		c.Out.Aside(undoHint)
 		c.Out.Flush()
 	}
 	c.Err.Each(console.Warn("note: "), report.Notes...)

@@ -28,8 +28,7 @@ func turnCommand(c *command.Call) *cobra.Command {
 SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one of them, nothing is written.`,
 		Example: `  skillbench turn off tdd caveman --agent claude-code
   skillbench turn manual 'git-*' --agent claude-code --scope project
-  skillbench turn off superpowers --whole-plugin --agent claude-code
-  skillbench turn --undo`,
+  skillbench turn off superpowers --whole-plugin --agent claude-code`,
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
 				return []string{"on", "manual", "off"}, cobra.ShellCompDirectiveNoFileComp
@@ -43,7 +42,6 @@ SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one 
 	scope := flags.String("scope", "",
 		"write the settings of this `SCOPE`: project or user (default: where the skill lies, and where it has a switch)")
 	flags.BoolVar(&request.ArePlugins, "whole-plugin", false, "take each NAME for a plugin that Claude Code installed")
-	isUndo := flags.Bool("undo", false, "take back the last turn that was made in this project")
 	isDryRun := flags.Bool("dry-run", false, "show the change, and write nothing")
 	command.CompleteFlag(cmd, "agent", agents.IDs()...)
 	command.CompleteFlag(cmd, "scope", "project", "user")
@@ -52,10 +50,6 @@ SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one 
 		var isKnown bool
 		request.Scope, isKnown = turnScopes[*scope]
 		switch {
-		case *isUndo && (len(args) > 0 || *scope != "" || request.ArePlugins):
-			return errors.New("turn --undo takes back the whole last turn, so it takes no names and no scope")
-		case *isUndo:
-			return nil
 		case len(args) < 2 || !slices.Contains(survey.Positions(), survey.Position(args[0])):
 			return errors.New("turn takes on, manual or off, and then the names of skills")
 		case !isKnown:
@@ -67,7 +61,7 @@ SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one 
 		return nil
 	}
 	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, _ []string) error {
-		plan, err := planTurn(c, s, request, *isUndo)
+		plan, err := planTurn(c, s, request)
 		if err == nil && !*isDryRun {
 			err = plan.Apply()
 		}
@@ -76,8 +70,8 @@ SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one 
 		}
 		report := switches.Report{Plan: *plan, Diff: plan.Diff()}
 		report.Written = !*isDryRun && len(plan.Files) > 0
-		if report.Written && !*isUndo {
-			report.Notes = append(report.Notes, "skillbench turn --undo takes it back")
+		if report.Written {
+			report.Notes = append(report.Notes, undoHint)
 		}
 		command.Print(c, report, func(c *command.Call, report switches.Report) { printTurn(c, report, *isDryRun) })
 		return nil
@@ -85,16 +79,13 @@ SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one 
 	return cmd
 }
 
-func planTurn(c *command.Call, s *layers.Snapshot, request switches.Request, isUndo bool) (*switches.Plan, error) {
+func planTurn(c *command.Call, s *layers.Snapshot, request switches.Request) (*switches.Plan, error) {
 	if err := c.PlaceAgent(); err != nil {
 		return nil, err
 	}
 	profiles, err := c.Agent.Profiles()
 	if err != nil {
 		return nil, err
-	}
-	if isUndo {
-		return switches.PlanUndo(c.Agent.Env, c.Agent.ID)
 	}
 	plan, err := app.PlanTurn(s, profiles[0], c.Agent.Env, request)
 	if err != nil {
