@@ -29,7 +29,7 @@ func TestTheAgentsTab(t *testing.T) {
 
 func TestOtherTabsSeeAsAnAgentDoes(t *testing.T) {
 	d := start(t, agentFiles()).resize(240, 40).press("/").typed("deploy").press("enter").shows("as skillbench sends it")
-	d.press("w").shows("Claude Code loads the home copy").press("[ [ [ V").shows("as Claude Code sends it", "<command-name>/deploy", "Home copy.")
+	d.press("w").shows("Claude Code loads the home copy").press("f V").shows("as Claude Code sends it", "<command-name>/deploy", "Home copy.")
 	d.press("e f4 f4 f4 ctrl+end").typed("$7").shows("as OpenCode", "⟦$7→⟧", "OpenCode turns `$7` into nothing")
 }
 

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/words"
 	"skillbench/themes"
-	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"
 )
@@ -81,27 +79,8 @@ func (m *workbench) withLongStatus(block draw.Block) draw.Block {
 	return block
 }
 
-// statusLine has the latest news, and in the room that is left the folders that are read.
+// statusLine has the end of the latest news, which the next key clears.
 func (m *workbench) statusLine() draw.Line {
 	lines := m.status.Wrap(m.size.W-1, 0)
-	line := append(draw.Line{draw.Space(1)}, lines[len(lines)-1]...)
-	if m.status == nil && m.folderErrors > 0 {
-		notice := "✗ " + words.Count(m.folderErrors, "loading problem")
-		if key := action.Folders.Key(m.focused().Typing()); key != "" {
-			notice += "; press " + key + " to read more"
-		}
-		line = append(line, draw.In(themes.Bad, notice))
-	}
-	if line.Width() == 1 {
-		const lead = "Skills from: "
-		folders := m.folders(m.size.W - 1)
-		if len(lead)+folders.Width() < m.size.W {
-			line = append(line, draw.Muted(lead))
-		}
-		return append(line, folders...).Fit(m.size.W)
-	}
-	if room := m.size.W - line.Width() - 3; room >= 28 {
-		return draw.Spread(line, append(m.folders(room), draw.Space(1)), m.size.W)
-	}
-	return line.Fit(m.size.W)
+	return append(draw.Line{draw.Space(1)}, lines[len(lines)-1]...).Fit(m.size.W)
 }

@@ -107,7 +107,7 @@ func TestEvalsFollowsTheChosenAgentsCatalog(t *testing.T) {
 		"skills/hand/SKILL.md": skill("hand", "", "disable-model-invocation: true"),
 	})
 	d.press("7 /").typed("hand").shows("› 1  hand", "among 3 skills")
-	d.press("f4").shows("of claude", "as if installed", "No skill's name").press("esc").shows("✓ #1")
+	d.press("f4").shows("of Claude Code", "as if installed", "No skill's name").press("esc").shows("✓ #1")
 }
 
 func TestEvalsEditsAndRemovesCasesInPlace(t *testing.T) {

@@ -11,7 +11,7 @@ func TestTheMatrixListsFightsWhereFewDeclareADomain(t *testing.T) {
 		"skills/ship/SKILL.md":  skill("ship", "Use pnpm.\nFirst run /setup."),
 		"skills/setup/SKILL.md": skill("setup", "Use npm."),
 	})
-	d.press("5").shows("What fights", "ship + setup").press("] ]").shows("ship calls setup").golden("fights-80x24")
+	d.press("5").shows("[What fights]", "ship + setup", "ship calls setup").hides("to fix").golden("fights-80x24")
 	d.write(map[string]string{"skills/setup/SKILL.md": skill("setup", "Use pnpm.")})
 	d.shows("no open tension", "Compared 1 pair")
 	d.write(map[string]string{"skills/setup/SKILL.md": skill("setup", "Use yarn.")})
@@ -24,5 +24,5 @@ func TestFightsAreListedBesideTheGridOfDeclaredDomains(t *testing.T) {
 		".claude/skills/merry/SKILL.md": skill("merry", "Always use emoji.", "domain: voice"),
 	})
 	d := startWithHome(t, dir, t.TempDir(), 80, 24)
-	d.press("5").shows("Every pair").press("[").shows("CLAUDE.md + merry").press("enter").shows("› /merry")
+	d.press("5").shows("CLAUDE.md + merry").press("[").shows("Every pair").press("] enter").shows("› /merry")
 }

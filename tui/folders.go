@@ -1,79 +1,64 @@
 package tui
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strings"
 
 	"skillbench/internal/app"
 	"skillbench/internal/base/words"
+	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
+	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"
 )
 
-// folders says what is read and what is set aside, with shorter and shorter paths until they fit.
-func (m *workbench) folders(width int) draw.Line {
-	var aside draw.Line
-	const roomForBoth = 48
-	if count := len(m.snapshot.SetAside()); count > 0 && width >= roomForBoth {
-		aside = draw.Line{draw.In(themes.Border, " · "), draw.Muted(words.Count(count, "fixture") + " set aside")}
-	}
-	room := width - aside.Width()
-	var line draw.Line
-	for longest := max(room, 8); longest >= 8; longest = longest * 3 / 4 {
-		line = m.rootsLine(longest, longest < room)
-		if line.Width() <= room {
-			break
-		}
-	}
-	return append(line.Clip(room), aside...).Clip(width)
-}
-
-// rootsLine names each layer's folders in at most longest columns each. Installed plugins are only counted.
-func (m *workbench) rootsLine(longest int, abridged bool) draw.Line {
-	roots := slices.DeleteFunc(m.snapshot.Roots(), func(r layers.Root) bool { return r.Missing })
-	var line draw.Line
-	for i, root := range roots {
-		if i > 0 && isPlugin(root) && isPlugin(roots[i-1]) {
-			continue
-		}
-		if i > 0 {
-			line = append(line, draw.In(themes.Border, " › "))
-		}
+// greet says once, at the start, where the skills come from.
+func (m *workbench) greet() {
+	var places []string
+	plugins := 0
+	for _, root := range m.saved.Roots() {
+		place := placeNames[query.Origin(m.saved, root.Layer, root.Path)]
 		switch {
-		case root.Layer == layers.Bundled:
-			line = append(line, draw.Label(root.Layer))
-		case isPlugin(root):
-			plugins := slices.DeleteFunc(slices.Clone(roots), func(r layers.Root) bool { return !isPlugin(r) })
-			line = append(line, draw.In(themes.RoleOf(root.Layer), words.Count(len(plugins), "installed plugin")))
-		default:
-			if i == 0 || roots[i-1].Layer != root.Layer {
-				line = append(line, draw.Label(root.Layer), draw.Space(1))
-			}
-			line = append(line, draw.Line{draw.Muted(m.rootName(root, abridged))}.ClipLeft(longest)...)
+		case root.Kind == layers.InstalledPlugin:
+			plugins++
+		case !root.Missing && place != "" && !slices.Contains(places, place):
+			places = append(places, place)
 		}
 	}
-	return line
+	if plugins > 0 {
+		places = append(places, words.Count(plugins, "installed plugin"))
+	}
+	greeting := "Read " + cmp.Or(words.And(places), "only the bundled skills")
+	if count := len(m.saved.SetAside()); count > 0 {
+		greeting += ", and set " + words.Count(count, "fixture") + " aside"
+	}
+	m.setStatus(themes.Muted, greeting+". "+action.Folders.Key(false)+" lists the folders.")
 }
 
-func isPlugin(root layers.Root) bool { return root.Kind == layers.InstalledPlugin }
+var placeNames = map[string]string{
+	string(layers.Project): "this project",
+	query.HomeFolder:       "your home folder",
+	string(layers.Pack):    "its packs",
+}
 
-func (m *workbench) rootName(root layers.Root, abridged bool) string {
-	path := query.Place(m.snapshot).Short(root.Path)
-	switch {
-	case root.Kind == layers.Searched:
-		return filepath.Base(root.Path) + "/**"
-	case path == ".":
-		return "this folder"
-	case abridged && filepath.Dir(path) != ".":
-		return strings.TrimSuffix(path, "/skills") // The rest of the path tells the folders apart.
+// warnOfLoadingProblems tells of the faults of the manifest and the folders whenever there are more than before.
+func (m *workbench) warnOfLoadingProblems() {
+	tally := lint.Count(m.saved.LayerDiagnostics())
+	count := tally.Errors + tally.Warnings
+	if count > m.folderErrors {
+		notice := "✗ " + words.Count(count, "loading problem")
+		if key := action.Folders.Key(m.focused().Typing()); key != "" {
+			notice += "; press " + key + " to read more"
+		}
+		m.setStatus(themes.Bad, notice)
 	}
-	return path
+	m.folderErrors = count
 }
 
 var rootNotes = map[layers.RootKind]string{
@@ -81,6 +66,8 @@ var rootNotes = map[layers.RootKind]string{
 	layers.CommandFolder:   " (slash commands)",
 	layers.InstalledPlugin: " (an installed plugin; read-only)",
 }
+
+const labelWidth = len(query.HomeFolder) + 2
 
 func (m *workbench) openFolders() {
 	short := query.Place(m.snapshot).Short
@@ -93,14 +80,15 @@ func (m *workbench) openFolders() {
 		} else if path == "." {
 			path = "the current folder"
 		}
-		row := content.Labelled(draw.Label(root.Layer), 10, draw.Text(path), draw.Muted(rootNotes[root.Kind]))
+		origin := draw.In(themes.RoleOf(root.Layer), query.Origin(m.snapshot, root.Layer, root.Path))
+		row := content.Labelled(origin, labelWidth, draw.Text(path), draw.Muted(rootNotes[root.Kind]))
 		if root.Missing {
 			row.Line = draw.Line{draw.Muted(path + " (does not exist yet)")}
 		}
 		rows = append(rows, row)
 	}
 	if manifest := m.snapshot.Manifest(); manifest != nil {
-		rows = append(rows, content.Labelled(draw.Muted("manifest"), 10, draw.Text(short(manifest.Path))))
+		rows = append(rows, content.Labelled(draw.Muted("manifest"), labelWidth, draw.Text(short(manifest.Path))))
 	}
 	if m.live.polling != "" {
 		rows = append(rows, widget.Row{}, content.Say(draw.In(themes.Warn, pollingNotice(m.live.polling))))
@@ -123,7 +111,7 @@ func (m *workbench) notReadRows() []widget.Row {
 	}
 	rows := content.Section(draw.Title("Not read"), content.Lines(themes.Text, strings.Join(notes, "\n")))
 	for _, path := range m.snapshot.SetAside() {
-		rows = append(rows, content.Labelled(draw.Muted("fixture"), 10, draw.Text(query.Place(m.snapshot).Short(path))))
+		rows = append(rows, content.Labelled(draw.Muted("fixture"), labelWidth, draw.Text(query.Place(m.snapshot).Short(path))))
 	}
 	return append([]widget.Row{{}}, rows...)
 }

@@ -11,9 +11,8 @@ import (
 
 // lesserHints are the actions that the footer shows only in the room that the others leave, in this order.
 var lesserHints = []*action.Action{
-	action.PickLines, action.Mark, action.Sort, action.ShowLayers, action.AcceptGuess, action.Copy,
-	action.NextBlock, action.ShowRefs, action.ShowChanges, action.ShowCost, action.Rename, action.ReportIssue,
-	action.ChooseRange, action.NextChange, action.Quit,
+	action.PickLines, action.New, action.Turn, action.Mark, action.Sort, action.Copy, action.NextBlock,
+	action.ReportIssue, action.ChooseRange, action.NextChange, action.Quit,
 }
 
 // footer shows the keys of the focused pane, and always keeps room for the help key.

@@ -39,8 +39,8 @@ func TestASentenceWithoutAMatchOffersTheClosestSkills(t *testing.T) {
 	d.press("alt+o enter").shows("› /tidy-up", "Input", "my imports are a mess")
 }
 
-func TestTheSkillsTabMarksFiltersAndAcceptsGuesses(t *testing.T) {
-	d := start(t, undeclared).resize(120, 30).shows("~testing", "~density")
+func TestTheSkillsTabFiltersAndAcceptsGuessesThatItsRowsDoNotShow(t *testing.T) {
+	d := start(t, undeclared).resize(120, 30).hides("~testing").hides("~density")
 	d.press("/").typed("~den").press("enter").hides("red-green").press("A").shows("Accept 1 guessed domain?").press("y")
 	d.shows("terse now declares density").press("esc alt+A").shows("~testing  red-green").press("y").hides("~testing")
 }
@@ -51,7 +51,7 @@ func TestTheMatrixOfManySkillsIsByDomain(t *testing.T) {
 		name := fmt.Sprint("tool-", i)
 		files["skills/"+name+"/SKILL.md"] = skill(name, "Text.", "domain: analysis")
 	}
-	d := start(t, files).press("5").shows("Issues", "Pairs of 211 skills, by domain").press("tab j")
+	d := start(t, files).press("5 [").shows("Pairs of 211 skills, by domain").press("j")
 	d.shows("density + density → 2 decided, 1").golden("matrix-domains-80x24")
 	d.resize(160, 45).press("enter").shows("density with density", "caveman density + compress density → decided")
 	d.press("l").shows("caveman density + terse ~density → contested, by a guess", "from “Terse”")

@@ -73,6 +73,9 @@ func copyNatively(text string) { _ = clipboard.WriteAll(text) }
 // Select moves the cursor of the Skills tab to a name.
 func (m *workbench) Select(name string) { m.skills.Select(name) }
 
+// Likeliest returns the skill that a tab offers when it has nothing else to show, or nil.
+func (m *workbench) Likeliest() *model.Skill { return m.skills.Likeliest() }
+
 // Reveal shows the Skills tab, with its cursor on a name.
 func (m *workbench) Reveal(name string) {
 	m.show(m.skills)

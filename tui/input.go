@@ -95,9 +95,9 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 	}
 	switch a {
 	case action.Help:
-		return pane.Do(func() { m.openActions("Help", true) })
+		return pane.Do(m.openHelp)
 	case action.Palette:
-		return pane.Do(func() { m.openActions("Commands", false) })
+		return pane.Do(m.openPalette)
 	case action.Folders:
 		return pane.Do(m.openFolders)
 	case action.Reload:
@@ -189,7 +189,5 @@ func (m *workbench) mouse(msg tea.MouseMsg) {
 		if i, ok := m.tabRow().At(at.X-m.brand().Width(), m.tabRoom()); ok {
 			m.perform(m.handler(m.tabs[i].open))
 		}
-	case at.Y == m.size.H-2:
-		m.openFolders()
 	}
 }

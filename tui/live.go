@@ -9,7 +9,6 @@ import (
 
 	"skillbench/internal/app/session"
 	"skillbench/layers"
-	"skillbench/model"
 	"skillbench/tui/internal/pane"
 )
 
@@ -53,6 +52,9 @@ func (m *workbench) load() {
 			return
 		}
 		m.adopt(session.Update{Snapshot: m.session.Saved()})
+		if m.status == nil {
+			m.greet()
+		}
 		m.offerDrafts()
 		if m.system.watch != nil {
 			m.awaitUpdate(m.system.watch(m.session))
@@ -119,12 +121,7 @@ func (m *workbench) adopt(update session.Update) {
 		m.problems.Check()
 	}
 	m.look()
-	m.folderErrors = 0
-	for _, d := range m.saved.LayerDiagnostics() {
-		if d.Severity != model.Info {
-			m.folderErrors++
-		}
-	}
+	m.warnOfLoadingProblems()
 	m.sync()
 }
 

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"skillbench/tui/internal/action"
@@ -8,24 +9,53 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-// openActions lists the actions that apply here. If all is set, every other action follows them.
-func (m *workbench) openActions(title string, all bool) {
-	var here, elsewhere []widget.Item
+func (m *workbench) itemOf(a *action.Action) widget.Item {
+	return widget.Item{Label: a.Label, Key: strings.Join(a.Keys, " "), Handler: m.handler(a)}
+}
+
+// openHelp lists every action. Those of the pane in focus come first, and those that do nothing here last.
+func (m *workbench) openHelp() {
+	focused := m.focused()
+	tabName := m.tabs[m.current].name
+	if focused == pane.Pane(m.editor) {
+		tabName = string(action.InEditor)
+	}
+	sideName, isOfSide := "", func(*action.Action) bool { return false }
+	if sided, hasSides := focused.(pane.Sided); hasSides {
+		sideName, isOfSide = sided.Side()
+	}
+	var ofSide, ofTab, common, elsewhere []widget.Item
 	for _, a := range action.All() {
-		item := widget.Item{Label: a.Label, Note: strings.Join(a.Keys, "  "), Handler: m.handler(a)}
-		if all {
-			item.Group = string(a.Scope)
-		}
+		item := m.itemOf(a)
 		switch {
-		case item.Applies() && (all || a.Scope != action.Moving && a != action.Palette):
-			here = append(here, item)
-		case all:
+		case !item.Applies():
+			item.Group = string(a.Scope) + ", not here"
 			item.Blocked = "This key works on another tab, or with something else selected."
 			elsewhere = append(elsewhere, item)
+		case a.Scope == action.Moving || a.Scope == action.Everywhere:
+			item.Group = string(a.Scope)
+			common = append(common, item)
+		case isOfSide(a):
+			item.Group = sideName
+			ofSide = append(ofSide, item)
+		default:
+			item.Group = tabName
+			ofTab = append(ofTab, item)
 		}
 	}
-	menu := widget.OpenMenu(m, title, append(here, elsewhere...))
-	if !all && m.editor == nil {
+	widget.OpenMenu(m, "Keys", slices.Concat(ofSide, ofTab, common, elsewhere))
+}
+
+// openPalette lists the actions that apply here, and the skills whose names are typed.
+func (m *workbench) openPalette() {
+	var items []widget.Item
+	for _, a := range action.All() {
+		if item := m.itemOf(a); item.Applies() && a.Scope != action.Moving && a != action.Palette {
+			items = append(items, item)
+		}
+	}
+	menu := widget.OpenMenu(m, "Commands", items)
+	if m.editor == nil {
 		menu.More = m.skillItems
 	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func TestANarrowWindowShowsWhatWasAskedFor(t *testing.T) {
-	d := example(t, 60, 20).press("w").shows("● wins", "project beats pack +")
+	d := example(t, 60, 20).press("w").shows("● wins", "project beats pack")
 	if header, _, _ := strings.Cut(d.resize(40, 12).screen(), "\n"); !strings.Contains(header, "[1 Skills]") || !strings.Contains(header, " 6 ") {
 		t.Errorf("the header is %q", header)
 	}

@@ -8,8 +8,8 @@ import (
 )
 
 func TestProtocolFrames(t *testing.T) {
-	d := example(t, 80, 24).press("5")
-	d.shows("1 proposed").golden("issues-80x24")
+	d := example(t, 80, 24).press("5 ]")
+	d.shows("1 proposed", "comes with skillbench").hides("to fix").golden("issues-80x24")
 	d.press("] j j j").shows("▎3. Precedence").golden("protocol-80x24")
 	d.press("] l l l l l").shows("blogger voice + plain-english voice → contested").golden("matrix-80x24")
 	d.press("enter").shows("› /blogger + /plain-english").press("ctrl+u").typed("Write a postmortem, then blog about it in caveman mode")
@@ -19,14 +19,14 @@ func TestProtocolFrames(t *testing.T) {
 
 func TestReviewingIssues(t *testing.T) {
 	const copied = "skillbench.skills/PROTOCOL.md"
-	d := example(t, 120, 36).press("5 j s").shows("sip is bundled").press("y").shows("issue 2 is proposed")
+	d := example(t, 120, 36).press("5 ] j s").shows("sip is bundled").press("y").shows("issue 2 is proposed", "2 to fix")
 	d.press("s").shows("issue 2 is fixed", "update its frontmatter").press("f").shows("only open", "No issues here").press("esc")
 	d.press("a").typed("caveman").press("enter").typed("drops | pipes").press("ctrl+s").shows("issue 3 was added", "3 of 3")
 	d.press("e tab tab").typed("keep them").press("enter /").typed("cave").press("enter").shows("keep them", "1 of 1")
 	if text := testkit.Read(t, d.dir, copied); !strings.HasSuffix(text, "| | ✅ Fixed |\n| caveman | drops \\| pipes | keep them | 🔍 Open |\n") {
 		t.Fatalf("the file ends in %q", text[len(text)-200:])
 	}
-	d.press("enter [").shows("› caveman", "issue 3     drops | pipes").press("c").shows("Section 10", "drops | pipes")
+	d.press("enter [").shows("› caveman", "issue 3      drops | pipes").press("c").shows("Section 10", "drops | pipes")
 }
 
 func TestAContestOrAFindingBecomesAnIssue(t *testing.T) {

@@ -12,7 +12,7 @@ func TestRunStreamsStagesAndShowsTheRequest(t *testing.T) {
 	server := testkit.NewModel(t, testkit.Said{Text: "draft"}, testkit.Said{Text: "final \x1b[2J words"})
 	maps.Copy(d.env, testkit.Env(server.URL))
 	d.press("6").golden("run-80x24")
-	d.press("enter").shows("Compose tab first").press("2").typed("/blog | /a").press("enter 6 enter").shows("no runtime is set up")
+	d.press("d").shows("/a  from the Skills tab", "no runtime is set up").press("2").typed("/blog | /a").press("enter 6 enter").shows("no runtime is set up")
 	d.press("m").typed("ollama").press("tab").typed("m").press("ctrl+s d").shows("nothing was done", "/api/chat", "○ blogger").hides("✓")
 	if len(server.Bodies()) > 0 {
 		t.Error("the dry run called the model")

@@ -14,7 +14,7 @@ import (
 
 func TestAKeyThatDoesNothingSaysSo(t *testing.T) {
 	d := example(t, 80, 24)
-	for _, tab := range []string{"alt+1", "alt+2 enter", "alt+3", "alt+4", "alt+5", "alt+6", "alt+7"} {
+	for _, tab := range []string{"alt+1", "alt+2 esc", "alt+3", "alt+4", "alt+5", "alt+6", "alt+7"} {
 		d.press(tab + " ^").shows("the key ^ does nothing here; press ? to see")
 	}
 	d.press("1 F X").shows("press esc to close this dialog").press("esc").hides("does nothing")
@@ -72,7 +72,7 @@ func TestAnAgentReadsANewSkillThroughALinkedFolder(t *testing.T) {
 
 func TestPageNamesAreNeverCut(t *testing.T) {
 	d := example(t, 80, 24)
-	for _, name := range strings.Fields("System Body Rendered Layers Refs Diff Cost Orders Near Usage Details") {
+	for _, name := range strings.Fields("Text Copies Calls Diff Cost Orders Rivals Usage Details") {
 		title := strings.Split(d.shows("["+name+"]").screen(), "\n")[1]
 		if strings.Contains(title, "…") || !strings.ContainsAny(title, "‹›") {
 			t.Errorf("the title must have whole names, and an arrow for the others: %s", title)
@@ -132,7 +132,9 @@ func TestALoadingProblemOffersNoKeyThatWouldTypeALetter(t *testing.T) {
 	files := marketplace()
 	files["plugins/broken/.claude-plugin/plugin.json"] = `{"name": `
 	d := openRepository(t, files, nil).shows("1 loading problem; press F")
-	d.press("2").shows("1 loading problem").hides("press F")
+	d.press("2").hides("loading problem")
+	d.write(map[string]string{"plugins/ops/.claude-plugin/plugin.json": `{"name": `})
+	d.shows("2 loading problems").hides("press F")
 }
 
 func TestTheDiffPageHasAKey(t *testing.T) { example(t, 80, 24).press("H").shows("[Diff]") }

@@ -132,7 +132,8 @@ func TestANamesakeIsNotMaskedInTheEditor(t *testing.T) {
 }
 
 func TestTheScreenNamesWhatItReads(t *testing.T) {
-	d := openRepository(t, marketplace(), installedPlugin).shows("repo/**", "1 installed plugin", "1 fixture set aside")
+	d := openRepository(t, marketplace(), installedPlugin).resize(120, 30).shows("Read this project", "1 installed plugin", "set 1 fixture aside")
+	d.press("j").hides("Read this project")
 	d.resize(200, 40).press("F").shows("read-only", "Pass --all", "tests/fixtures/sample/SKILL.md")
 }
 

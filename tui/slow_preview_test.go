@@ -10,7 +10,7 @@ func TestASlowPreviewDoesNotHoldTheSelection(t *testing.T) {
 		"skills/a/SKILL.md":  skill("a", "FIRST-BODY"),
 		"skills/b/SKILL.md":  skill("b", strings.Repeat(">", 100)+" deep"),
 		"skills/b2/SKILL.md": skill("b2", "THIRD-BODY"),
-	}).resize(120, 30).press("] ]")
+	}).resize(120, 30).press("f f")
 	_, slow := d.m.Update(keyOf("j"))
 	d.press("j").shows("THIRD-BODY")
 	d.drain(slow)

@@ -33,8 +33,8 @@ func (d *driver) pick(filter string) *driver { return d.press("esc /").typed(fil
 func TestEveryTabAgreesOnTheWinner(t *testing.T) {
 	const home, project = "~/.agents/skills/tdd/SKILL.md", ".claude/skills/tdd/SKILL.md"
 	for _, c := range []struct{ view, header, winner, text, other, tokens string }{
-		{view: "", header: "as Claude Code", winner: "pack " + home, text: "Home copy.", other: "Project copy.", tokens: " 3"},
-		{view: "codex", header: "as Codex", winner: "pack " + home, text: "Home copy.", other: "Project copy.", tokens: " 3"},
+		{view: "", header: "as Claude Code", winner: "home folder " + home, text: "Home copy.", other: "Project copy.", tokens: " 3"},
+		{view: "codex", header: "as Codex", winner: "home folder " + home, text: "Home copy.", other: "Project copy.", tokens: " 3"},
 		{view: "skillbench", header: "as skillbench", winner: "project " + project, text: "Project copy.", other: "Home copy.", tokens: " 504"},
 	} {
 		d := openShop(t, crowdedHome(t), c.view).shows(c.header).pick("tdd").shows(c.text).hides(c.other)
@@ -51,7 +51,7 @@ func TestEveryTabAgreesOnTheWinner(t *testing.T) {
 func TestTheViewDecidesTheFindingsAndTheNotes(t *testing.T) {
 	d := openShop(t, crowdedHome(t), "claude-code").press("4").shows("Claude Code loads the home copy instead")
 	d.press("1").pick("tdd").press("w").shows("skillbench's own run, mcp and serve use the project copy")
-	d.press("c").shows("so that copy is composed", "uses .claude/skills/tdd/SKILL.md").press("alt+6").shows("uses skillbench's own layers")
+	d.press("c").shows("so that copy is composed", "uses .claude/skills/tdd/SKILL.md").press("alt+6").shows("by skillbench, not by Claude Code")
 	d = openShop(t, crowdedHome(t), "skillbench").press("4").hides("loads the home copy instead")
 	d.press("1").pick("tdd").press("w").shows("Claude Code loads the home copy", "Codex loads the user copy")
 }
@@ -111,7 +111,7 @@ func TestInstructionFilesAndSubagentsAreBrowsed(t *testing.T) {
 	d.pick("CLAUDE.md").shows("Claude Code sends this file", "Contents of ", "Use tabs.")
 	d.press("d").shows("this key is for skills")
 	d.pick("AGENTS.md").shows("left out", "not sent; the file as it is", "Run /tdd first.")
-	d.press("w").shows("Claude Code leaves this file out", "Elsewhere").press("[ [ [")
+	d.press("w").shows("Claude Code leaves this file out", "Elsewhere").press("[")
 	d.pick("critic").shows("- critic: Finds faults.", "in the subagent's own request", "Be harsh.")
 	d.write(map[string]string{".claude/agents/critic.md": "---\nname: critic\ndescription: Praises.\n---\nBe kind.\n"})
 	d.shows("- critic: Praises.", "Be kind.")

@@ -33,7 +33,7 @@ func TestGoldenFrames(t *testing.T) {
 		d := example(t, size[0], size[1])
 		d.golden(name("skills"))
 		d.press("w").golden(name("layers"))
-		d.press("[").golden(name("rendered"))
+		d.press("f f f").golden(name("rendered"))
 		d.press("2").typed("/blog technical + /compress | /caveman lite").golden(name("compose"))
 		d.typed(" + /nope x").golden(name("compose-error"))
 		d.press("ctrl+p").typed("go").golden(name("palette"))
@@ -60,7 +60,7 @@ func TestFilter(t *testing.T) {
 
 func TestCopyAndSearch(t *testing.T) {
 	d := start(t, map[string]string{"skills/a/SKILL.md": skill("a", strings.Repeat("line\n", 90)+"the Needle\tx")})
-	d.press("] y")
+	d.press("f y")
 	if !strings.HasPrefix(d.copied, "[Skill: a]\nline\n") || !strings.HasSuffix(d.copied, "Needle\tx") {
 		t.Errorf("copied %q", d.copied)
 	}
@@ -113,7 +113,7 @@ func TestAChangeOnDiskKeepsSelectionAndScroll(t *testing.T) {
 
 func TestMouse(t *testing.T) {
 	d := example(t, 120, 30).click("▶ bundled").click("painter").shows("[Skill: painter]").click("Orders").shows("from the wording")
-	d.click("2 Compose").shows("Composition").click("1 Skills").click("project skillbench").shows("Folders").click("skillbench").hides("Folders")
+	d.click("2 Compose").shows("Composition").click("1 Skills").click("Text").click("rendered").shows("[rendered]").press("F").shows("Folders").click("skillbench").hides("Folders")
 	d.send(tea.MouseWheelMsg{X: 5, Y: 5, Button: tea.MouseWheelDown})
 	d.shows("› sip")
 	d.send(tea.MouseClickMsg{X: 60, Y: 9, Button: tea.MouseLeft})
@@ -148,11 +148,11 @@ func TestAStrangersTextStaysText(t *testing.T) {
 			t.Fatalf("an escape reached the screen: %q", rest)
 		}
 	}
-	for _, key := range strings.Fields("] ] ] ] ] ] ] ] ] ] o enter c esc 1 ] ] ]") {
+	for _, key := range strings.Fields("f ] ] ] ] ] ] ] ] o enter c esc 1 f f") {
 		check()
 		d.press(key)
 	}
-	d.shows("[Rendered]", "<secret>tag</secret>", "<!-- a comment -->", "(unseen)", "&#27;")
+	d.shows("[rendered]", "<secret>tag</secret>", "<!-- a comment -->", "(unseen)", "&#27;")
 }
 
 func TestTheOutsideEditorGetsThePathAsOneArgument(t *testing.T) {

@@ -39,6 +39,8 @@ type Host interface {
 	manage.GuessHost
 	Copy(what, text string)
 	Session() *session.Session
+	// Likeliest returns the skill with which an empty composition can start, or nil.
+	Likeliest() *model.Skill
 	Edit(at pane.Place)
 	EditOutside(at pane.Place)
 	Report(skill, issue, fix string)
@@ -112,6 +114,11 @@ func (t *Tab) Set(text string) {
 	t.expression.Set(text)
 	t.completion, t.stage = completion{}, 0
 	t.refresh()
+}
+
+// startWith begins the expression with a skill.
+func (t *Tab) startWith(skill *model.Skill) {
+	t.Set(sip.Call{Name: skill.Name}.String() + " ")
 }
 
 func (t *Tab) options() preview.Options {

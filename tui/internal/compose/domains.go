@@ -2,6 +2,7 @@ package compose
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"skillbench/internal/app/composing"
@@ -80,4 +81,41 @@ func (t *Tab) guessRows(width int) []widget.Row {
 func (t *Tab) acceptHandler() pane.Handler {
 	hasGuesses := t.good != nil && t.failure == nil && len(t.good.Guesses) > 0
 	return pane.When(hasGuesses, func() { manage.AcceptGuesses(t.host, t.good.Guesses...) })
+}
+
+// settling remembers a contest that was just settled, so that the same key can choose the next rival.
+type settling struct {
+	plan     *sip.Plan
+	decision sip.Decision
+	chosen   int
+	result   string
+}
+
+func (t *Tab) settleHandler() pane.Handler {
+	s := &t.settling
+	isCurrent := t.good != nil && t.failure == nil && t.good.Plan.Text == t.expression.Value()
+	if isCurrent && len(t.good.Plan.Contested()) > 0 {
+		return pane.Do(func() {
+			d := t.good.Plan.Contested()[0]
+			*s = settling{plan: t.good.Plan, decision: d}
+			t.settle(len(d.Rivals) - 1)
+		})
+	}
+	if s.plan != nil && s.result == t.expression.Value() {
+		return pane.Do(func() { t.settle(s.chosen + 1) })
+	}
+	return t.compareHandler()
+}
+
+func (t *Tab) settle(choice int) {
+	s := &t.settling
+	rivals := s.decision.Rivals
+	s.chosen = choice % len(rivals)
+	s.result = s.plan.Settle(s.decision, rivals[s.chosen])
+	t.expression.Set(s.result)
+	t.completion = completion{}
+	key := action.Settle.Key(t.Typing())
+	next := rivals[widget.Round(s.chosen+1, len(rivals))]
+	t.host.Say(fmt.Sprintf("%s wins %s; %s again for %s", rivals[s.chosen], s.decision.Domain, key, next))
+	t.refresh()
 }

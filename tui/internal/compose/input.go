@@ -58,28 +58,22 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 }
 
 func (t *Tab) handler(a *action.Action) pane.Handler {
-	if a == action.Settle {
+	switch a {
+	case action.Settle:
 		return t.settleHandler()
-	}
-	if a == action.AcceptGuess {
+	case action.AcceptGuess:
 		return t.acceptHandler()
-	}
-	if a == action.TakeOffer {
+	case action.TakeOffer:
 		return t.offerHandler()
-	}
-	if a == action.TakePipeline {
+	case action.TakePipeline:
 		return t.pipelineHandler()
-	}
-	if a == action.Declare {
+	case action.Declare:
 		return t.declareHandler()
-	}
-	if a == action.Compare {
+	case action.Compare:
 		return t.compareHandler()
-	}
-	if a == action.Judge {
+	case action.Judge:
 		return t.judgeHandler()
-	}
-	if a == action.Adopt {
+	case action.Adopt:
 		return pane.When(t.good != nil && t.failure == nil && t.good.Plan.IsSentence(), t.adopt)
 	}
 	if t.field != noField {
@@ -161,6 +155,9 @@ func (t *Tab) fieldHandler(a *action.Action) pane.Handler {
 	switch a {
 	case action.Complete:
 		return pane.When(len(t.completion.names) > 0, t.complete)
+	case action.StartWithSelected:
+		skill := t.host.Likeliest()
+		return pane.When(t.field == expressionField && isBlank(t.Text()) && skill != nil, func() { t.startWith(skill) })
 	case action.ReadPlan, action.NextPane:
 		return pane.Do(func() {
 			t.split.Right = t.field == inputField

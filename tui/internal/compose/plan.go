@@ -23,7 +23,7 @@ func (t *Tab) planRows(size draw.Size) []widget.Row {
 	const leastHeightForBoxes = 20
 	width := size.W
 	if t.good == nil {
-		return slices.Concat(t.failureRows(width), introduction())
+		return slices.Concat(t.failureRows(width), t.introduction())
 	}
 	plan := t.good.Plan
 	// In a low pane, the boxes of the stages would push the first pairs out of sight.
@@ -158,20 +158,25 @@ func declaredDecisions(plan *sip.Plan) []sip.Decision {
 	return nil
 }
 
-func introduction() []widget.Row {
+func (t *Tab) introduction() []widget.Row {
 	example := func(text, meaning string) widget.Row {
 		return content.Labelled(draw.In(themes.Accent, text), 10, draw.Text(meaning))
 	}
-	return []widget.Row{
-		content.Say(draw.Muted("Type a composition. Nothing runs, and no model is called.")),
+	rows := []widget.Row{
+		content.Say(draw.Text("See where skills conflict, and the text that they make together.")),
+		content.Say(draw.Muted("Nothing runs, and no model is called.")),
 		{},
 		example("/a | /b", "b works on what a wrote"),
 		example("/a + /b", "both shape one output"),
 		example("/a + /b?", "b only advises"),
-		example("/a! + /b", "a wins its domain"),
+		example("/a! + /b", "a wins wherever they conflict"),
 		{},
 		content.Say(draw.Muted("Or a sentence: "), draw.Text("Write a postmortem, then compress it")),
 	}
+	if skill := t.host.Likeliest(); skill != nil && t.field == expressionField && isBlank(t.Text()) {
+		rows = append(rows, widget.Row{}, content.Key(action.StartWithSelected, 10, "Start with /"+skill.Name))
+	}
+	return rows
 }
 
 // section puts a title above rows, if there are any.
@@ -224,9 +229,7 @@ func flow(plan *sip.Plan, current, width int) []widget.Row {
 		if start > 0 {
 			rows = append(rows, content.Say(draw.In(themes.Accent, "  ▼")))
 		}
-		for _, line := range draw.Beside(blocks...) {
-			rows = append(rows, widget.Row{Line: line})
-		}
+		rows = append(rows, content.Rows(draw.Beside(blocks...))...)
 		start += len(boxes)
 	}
 	return rows

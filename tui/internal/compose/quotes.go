@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/check/tension"
 	"skillbench/themes"
+	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"
 )
@@ -23,27 +24,16 @@ const (
 
 // quoteRows quotes both lines of a pair, side by side if there is room. Unless isWhole, long lines are cut short.
 func quoteRows(pair tension.Pair, width int, isWhole bool) []widget.Row {
-	const divider = " │ "
 	quote := func(line tension.Line, width, mostRows int) draw.Block {
 		if isWhole {
 			return quotation(line, marked(line.Text, pair.Shared), width)
 		}
 		return excerpt(line, marked(line.Text, pair.Shared), width, mostRows)
 	}
-	var lines draw.Block
-	if column := (width - draw.Width(divider)) / 2; column >= narrowestColumn {
-		left, right := quote(pair.Lines[0], column, 4), quote(pair.Lines[1], column, 4)
-		size := draw.Size{W: column, H: max(len(left), len(right))}
-		between := slices.Repeat(draw.Block{{draw.Muted(divider)}}, size.H)
-		lines = draw.Beside(left.Fit(size), between, right.Fit(size))
-	} else {
-		lines = append(quote(pair.Lines[0], width, 3), quote(pair.Lines[1], width, 3)...)
+	if column := content.ColumnWidth(width); column >= narrowestColumn {
+		return content.SideBySide(quote(pair.Lines[0], column, 4), quote(pair.Lines[1], column, 4), width)
 	}
-	rows := make([]widget.Row, len(lines))
-	for i, line := range lines {
-		rows[i].Line = line
-	}
-	return rows
+	return content.Rows(append(quote(pair.Lines[0], width, 3), quote(pair.Lines[1], width, 3)...))
 }
 
 // indented moves rows to where the text of a link starts.

@@ -39,11 +39,38 @@ func (t *Tab) tensionRows(width int) []widget.Row {
 	}
 	rows := []widget.Row{t.pairHeading("Tensions")}
 	for i, pair := range t.good.Tensions {
+		if line, repeats := newLineOf(t.good.Tensions[:i], pair); repeats {
+			also := draw.Line{draw.Muted("also "), draw.Text(placeOf(line)).With(draw.Bold), draw.Space(1)}
+			also = append(also, marked(line.Text, pair.Shared)...)
+			rows = append(rows, widget.Row{Line: also.Clip(width - indent), Tag: i}.AsLink())
+			continue
+		}
 		rows = append(rows, widget.Row{Line: tensionTitle(pair), Tag: i}.AsLink())
 		rows = append(rows, indented(quoteRows(pair, width-indent, false))...)
 		rows = append(rows, indented([]widget.Row{content.Say(draw.Muted(briefOutcome(pair.Outcome)))})...)
 	}
 	return append(rows, t.verdictRows()...)
+}
+
+// newLineOf returns the one line in which a tension differs from the last of those before it, if that is all.
+func newLineOf(before []tension.Pair, pair tension.Pair) (line tension.Line, repeats bool) {
+	if len(before) == 0 {
+		return line, false
+	}
+	last := before[len(before)-1]
+	if tensionTitle(last).String() != tensionTitle(pair).String() || last.Outcome.Winner != pair.Outcome.Winner {
+		return line, false
+	}
+	// The line that stays must be one that was quoted in full, and so the same that stayed before.
+	earlier, hasRepeated := newLineOf(before[:len(before)-1], last)
+	for i, kept := range pair.Lines {
+		other := pair.Lines[1-i]
+		isKept := placeOf(kept) == placeOf(last.Lines[i]) && !(hasRepeated && placeOf(kept) == placeOf(earlier))
+		if isKept && other.Skill == last.Lines[1-i].Skill {
+			return other, true
+		}
+	}
+	return line, false
 }
 
 // briefOutcome says who wins. The pair's dialog says why.

@@ -7,6 +7,7 @@ import (
 
 	"skillbench/internal/app/composing"
 	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
 	"skillbench/sip"
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
@@ -36,6 +37,9 @@ func (t *Tab) areas() areas {
 		a.input = draw.Rect{Y: body.Y + body.H, W: t.room.W, H: 3}
 	}
 	a.plan, a.text = t.split.Layout(body, planWidth(t.room.W))
+	if t.good == nil && t.failure == nil { // There is no text to show yet.
+		a.plan, a.text = body, draw.Rect{}
+	}
 	return a
 }
 
@@ -169,8 +173,11 @@ func (t *Tab) underExpression(width int) draw.Line {
 	if t.failure == nil && t.good != nil && t.good.Plan.IsSentence() {
 		return draw.Line{draw.Muted("means "), draw.Title(t.good.Plan.Expression.String())}
 	}
+	if !ok && t.good != nil && t.field == expressionField {
+		return draw.Line{draw.Muted("| then   + together   ? advises   ! wins")}
+	}
 	if !ok {
-		return draw.Line{draw.Muted("| then   + layered   ? advises   ! wins its domain")}
+		return t.tally()
 	}
 	start := max(0, min(t.expression.Column(failure.Span.Start, width), width-1))
 	length := max(1, min(t.expression.Column(failure.Span.End, width), width)-start)
@@ -180,4 +187,21 @@ func (t *Tab) underExpression(width int) draw.Line {
 		return append(draw.Spread(nil, message.Clip(start-1), start-1), draw.Space(1), caret)
 	}
 	return append(draw.Line{draw.Space(start), caret, draw.Space(1)}, message...)
+}
+
+// tally counts what the plan has for the user to look at. It never says that there is nothing.
+func (t *Tab) tally() draw.Line {
+	if t.good == nil {
+		return nil
+	}
+	var counts []string
+	add := func(count int, noun string) {
+		if count > 0 {
+			counts = append(counts, words.Count(count, noun))
+		}
+	}
+	add(len(t.good.Tensions), "tension")
+	add(len(t.good.Related), "related pair")
+	add(len(t.good.Plan.Rulings), "ruling")
+	return draw.Line{draw.Muted(strings.Join(counts, " · "))}
 }

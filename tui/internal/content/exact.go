@@ -9,7 +9,6 @@ import (
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/app/composing"
-	"skillbench/internal/run/llm"
 	"skillbench/preview"
 	"skillbench/themes"
 	"skillbench/tui/internal/draw"
@@ -159,9 +158,6 @@ func Request(blocks []composing.Block) []widget.Row {
 	var rows []widget.Row
 	for i, block := range blocks {
 		start := len(rows)
-		if i == 1 && block.Role == "system" { // Two blocks first meet here.
-			rows = append(rows, Say(draw.Muted(llm.JoinNote)))
-		}
 		rows = append(rows, Section(draw.In(blockRole(i), block.Label), Exact(block.Text))...)
 		if block.Role == "user" && i < len(blocks)-1 && blocks[i+1].Role == "user" {
 			rows = append(rows, widget.Row{}) // A blank line joins the parts of the message.

@@ -9,8 +9,11 @@ import (
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/query"
+	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
+	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -136,4 +139,42 @@ func GuessedDomain(domain model.Domain) draw.Span {
 // Guess shows a guess with the words that led to it.
 func Guess(g app.Guess) widget.Row {
 	return Labelled(GuessedDomain(g.Domain), DomainWidth, draw.Text(g.Skill), draw.Muted(", from "+g.Evidence()))
+}
+
+// Origin shows in the user's words where a copy lies, in the colour of its layer.
+func Origin(s *layers.Snapshot, c layers.Copy) draw.Span {
+	return draw.In(themes.RoleOf(c.Layer), query.OriginOf(s, c))
+}
+
+// Key returns a row that offers a key.
+func Key(a *action.Action, width int, text string) widget.Row {
+	return Labelled(draw.In(themes.Accent, a.Key(false)), width, draw.Text(text))
+}
+
+const columnDivider = " │ "
+
+// ColumnWidth returns the width of each of the two columns of SideBySide.
+func ColumnWidth(width int) int { return max(1, (width-draw.Width(columnDivider))/2) }
+
+// SideBySide wraps two runs of paragraphs into two columns.
+func SideBySide(left, right []draw.Line, width int) []widget.Row {
+	size := draw.Size{W: ColumnWidth(width)}
+	var columns [2]draw.Block
+	for i, paragraphs := range [2][]draw.Line{left, right} {
+		for _, paragraph := range paragraphs {
+			columns[i] = append(columns[i], paragraph.Wrap(size.W, 0)...)
+		}
+		size.H = max(size.H, len(columns[i]))
+	}
+	between := slices.Repeat(draw.Block{{draw.Muted(columnDivider)}}, size.H)
+	return Rows(draw.Beside(columns[0].Fit(size), between, columns[1].Fit(size)))
+}
+
+// Rows returns a row for each line of a block.
+func Rows(block draw.Block) []widget.Row {
+	rows := make([]widget.Row, len(block))
+	for i, line := range block {
+		rows[i].Line = line
+	}
+	return rows
 }

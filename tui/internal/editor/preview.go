@@ -41,9 +41,7 @@ type livePreview struct {
 	mode     mode
 	pager    widget.Pager
 	markdown content.Renderer
-	tokens   int
 	job      pane.Job
-	counting pane.Job
 	// longestFinding decides how many rows the findings get. It is nil if there are none.
 	longestFinding *model.Diagnostic
 }
@@ -85,7 +83,7 @@ func (e *Editor) nextPreview() {
 	e.refresh()
 }
 
-// refresh starts the jobs that check the buffer, draw its preview and count its tokens.
+// refresh starts the job that checks the buffer and draws its preview.
 func (e *Editor) refresh() {
 	p := &e.preview
 	_, area := e.areas()
@@ -111,7 +109,6 @@ func (e *Editor) refresh() {
 		e.followCursor()
 		e.tryRequests()
 		e.tryWording()
-		pane.Latest(e.host, &p.counting, func() int { return tokens.Count(o.Body) }, func(n int) { p.tokens = n })
 	})
 }
 
@@ -222,14 +219,14 @@ func (p *livePreview) counts() draw.Line {
 			line = append(line, draw.Muted(fmt.Sprintf("/%d ", limit)))
 		}
 	}
-	lines := strings.Count(p.Body, "\n") + 1
+	lines, estimate := strings.Count(p.Body, "\n")+1, tokens.Estimate(len(p.Body))
 	if p.Skill == nil {
 		add("lines", lines, 0, 0)
-		add("tokens", p.tokens, 0, 0)
+		add("~tokens", estimate, 0, 0)
 	} else {
 		add("description", utf8.RuneCountInString(p.Skill.Description), model.MaxDescriptionLength, themes.Bad)
-		add("lines", lines, lint.AdvisedLines, themes.Warn)
-		add("tokens", p.tokens, lint.AdvisedTokens, themes.Warn)
+		add("body lines", lines, lint.AdvisedLines, themes.Warn)
+		add("~tokens", estimate, lint.AdvisedTokens, themes.Warn)
 	}
-	return append(line, draw.Muted(" ("+tokens.Tokenizer+")"))
+	return line
 }

@@ -65,7 +65,7 @@ func (t *Tab) compareRows(width int) []widget.Row {
 		rows = content.Lines(themes.Text, "No case has a different result now.")
 	}
 	if score := t.scoreOf(t.group()); len(rows) > 0 && score.notRun+score.stale > 0 {
-		rows = append(rows, widget.Row{}, keyRow(action.RunEvals, "Run the cases that have no result on the model yet"))
+		rows = append(rows, widget.Row{}, content.Key(action.RunEvals, 3, "Run the cases that have no result on the model yet"))
 	}
 	return append(t.compareIntroduction(len(rows) > 0), rows...)
 }
@@ -82,8 +82,8 @@ func (t *Tab) compareIntroduction(hasResults bool) []widget.Row {
 	return []widget.Row{
 		content.Say(draw.Title("Did a change help?")),
 		{},
-		keyRow(action.CompareWith, "Compare with a git revision, on the same cases"),
-		keyRow(action.RunEvals, "Run the output cases with the skill and without it"),
+		content.Key(action.CompareWith, 3, "Compare with a git revision, on the same cases"),
+		content.Key(action.RunEvals, 3, "Run the output cases with the skill and without it"),
 		{},
 		content.Say(draw.Muted("This page also compares a skill's unsaved edits with its saved file, " +
 			"but not while an agent's view is shown.")),

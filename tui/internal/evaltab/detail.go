@@ -65,7 +65,7 @@ func faultRows(fault model.Diagnostic) []widget.Row {
 	return []widget.Row{
 		content.Say(inStatus(evals.Erred, fmt.Sprintf("line %d: %s", fault.Line, fault.Message))),
 		content.Say(draw.Muted(fault.Remedy)),
-		keyRow(action.OpenEvalFile, "Open the file at this line"),
+		content.Key(action.OpenEvalFile, 3, "Open the file at this line"),
 	}
 }
 

@@ -24,25 +24,43 @@ const (
 	shouldNotTrigger = "should not trigger"
 )
 
-// skillName returns the name of the skill that a new case is offered to, or "".
-func (t *Tab) skillName() string {
+// caseOwner returns the skill that a new case is offered to, or nil.
+func (t *Tab) caseOwner() *model.Skill {
 	if skill := t.group().skill; skill != nil {
-		return skill.Name
+		return skill
 	}
 	if c, isSelected := t.selected(); isSelected {
-		return c.Skill.Name
+		return c.Skill
 	}
-	if len(t.groups) > 1 {
-		return t.groups[1].skill.Name
+	if len(t.groups) == 1 {
+		return nil
+	}
+	position := 1
+	if likeliest := t.host.Likeliest(); likeliest != nil {
+		position = max(position, t.positionOf(likeliest.Path))
+	}
+	return t.groups[position].skill
+}
+
+func (t *Tab) skillName() string {
+	if skill := t.caseOwner(); skill != nil {
+		return skill.Name
 	}
 	return ""
 }
 
+func (t *Tab) offersFirstCase() bool {
+	return t.views.Current == casesView && len(t.group().cases) == 0 && t.caseOwner() != nil
+}
+
+func (t *Tab) writeTriggerCase() {
+	t.triggerForm(t.skillName(), nil, evalfile.Trigger{ShouldTrigger: true})
+}
+
 func (t *Tab) addCase() {
 	name := t.skillName()
-	trigger := func() { t.triggerForm(name, nil, evalfile.Trigger{ShouldTrigger: true}) }
 	widget.OpenDialog(t.host, "Add a case", content.Lines(themes.Text, "What does the case test?"),
-		widget.Choice{Key: "t", Label: "Whether a request loads the skill", Run: trigger},
+		widget.Choice{Key: "t", Label: "Whether a request loads the skill", Run: t.writeTriggerCase},
 		widget.Choice{Key: "o", Label: "The output for a prompt", Run: func() { t.outputForm(name, nil) }})
 }
 

@@ -8,6 +8,7 @@ import (
 	"skillbench/internal/app/evaluate"
 	"skillbench/internal/app/session"
 	"skillbench/internal/base/words"
+	"skillbench/model"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -20,6 +21,8 @@ type Host interface {
 	Session() *session.Session
 	Agents() pane.Agents
 	Getenv(name string) string
+	// Likeliest returns the skill that is offered a first case, or nil.
+	Likeliest() *model.Skill
 	IsOpen(dialog pane.Pane) bool
 	Edit(at pane.Place)
 	// Refresh reads a path again that was just written, and puts news on the status line.
@@ -177,6 +180,8 @@ func (t *Tab) browsingHandler(a *action.Action) pane.Handler {
 		return pane.Do(t.focusTry)
 	case action.AddCase:
 		return pane.Do(t.addCase)
+	case action.FirstCase:
+		return pane.When(t.offersFirstCase(), t.writeTriggerCase)
 	case action.FindSkill:
 		return pane.Do(t.findSkill)
 	case action.NextView, action.PrevView:

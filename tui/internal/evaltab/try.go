@@ -144,9 +144,9 @@ func (t *Tab) catalogName() draw.Line {
 	}
 	line := draw.Line{draw.Muted("among " + words.Count(t.board.Index.Len(), "skill"))}
 	if agent := t.request.Agent; agent.AsIfInstalled() {
-		line = append(line, draw.In(themes.Violet, " of "+agent.ID+", as if installed"))
+		line = append(line, draw.In(themes.Violet, " of "+t.host.Viewed().Name()+", as if installed"))
 	} else if agent.ID != "" {
-		line = append(line, draw.In(themes.Violet, " of "+agent.ID))
+		line = append(line, draw.In(themes.Violet, " of "+t.host.Viewed().Name()))
 	}
 	return line
 }

@@ -120,26 +120,23 @@ func (t *Tab) detailView(area draw.Rect) pane.Frame {
 	return t.detail.View(box, area)
 }
 
+// emptyRows offer a skill its first case, below the description that the case would test.
 func (t *Tab) emptyRows() []widget.Row {
-	title := "No skill has test cases yet."
-	if skill := t.group().skill; skill != nil {
-		title = skill.Name + " has no test cases yet."
+	const keyWidth = 7
+	skill := t.caseOwner()
+	if skill == nil {
+		advice := "The project has no skill to test. Press " + action.New.Key(false) + " on the Skills tab to write one."
+		return content.Lines(themes.Muted, advice)
 	}
 	return []widget.Row{
-		content.Say(draw.Title(title)),
-		content.Say(draw.Text("A case is a request that should load a skill or should not, or a prompt with " +
-			"assertions on the output.")),
+		content.Say(draw.Title(skill.Name + " has no test cases yet.")),
+		content.Key(action.FirstCase, keyWidth, "Write its first case: a request that should load it"),
+		content.Key(action.TryRequest, keyWidth, "Try a request, and see which skills match"),
+		content.Key(action.AddCase, keyWidth, "Write another kind of case"),
 		{},
-		keyRow(action.TryRequest, "Try a request, see which skills match its words, and save it as a case"),
-		keyRow(action.AddCase, "Write a case"),
-		{},
-		content.Say(draw.Muted("Cases are kept beside SKILL.md, in evals/trigger_evals.json and evals/evals.json. " +
-			"Files that you have already are read as they are.")),
+		content.Heading(draw.Title("A model chooses it by this")),
+		content.Say(draw.Muted(words.OneLine(skill.Description))),
 	}
-}
-
-func keyRow(a *action.Action, text string) widget.Row {
-	return content.Labelled(draw.In(themes.Accent, a.Key(false)), 3, draw.Text(text))
 }
 
 // modelLine has the progress of a run, or else what is known of the model's results for the selected skills.
@@ -149,7 +146,7 @@ func (t *Tab) modelLine() draw.Line {
 		return t.run.progressLine(t.room.W)
 	case t.stored.err != nil:
 		return draw.Line{draw.In(themes.Bad, " ✗ "+t.stored.err.Error())}
-	case !t.hasModel() && t.Typing():
+	case !t.hasModel() && (t.Typing() || len(t.groups[0].cases) == 0):
 		return nil
 	case !t.hasModel():
 		return draw.Line{

@@ -27,6 +27,12 @@ type Pane interface {
 	View() Frame
 }
 
+// Sided is a tab whose sides have keys of their own.
+type Sided interface {
+	// Side names the side that has the focus, and tells which of the tab's actions belong to it.
+	Side() (name string, owns func(*action.Action) bool)
+}
+
 // Host is what every pane needs of the root model. A pane that needs more declares an interface that embeds it.
 type Host interface {
 	// Snapshot holds the files with the unsaved buffer, and the copy that wins in the view is each entry's winner.

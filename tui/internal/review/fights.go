@@ -100,11 +100,9 @@ func (v *fightList) Type(tea.Msg) {}
 
 func (v *fightList) Mouse(m pane.Mouse) { v.rows.Mouse(m, v.area()) }
 
-func (v *fightList) View() pane.Frame { return v.draw(true) }
-
-func (v *fightList) draw(focused bool) pane.Frame {
+func (v *fightList) View() pane.Frame {
 	width := v.room.W - 4
-	box := draw.Titled("What fights", focused)
+	box := draw.Titled("Skills that are likely to meet, and seem to conflict", true)
 	var block draw.Block
 	switch fight, ok := v.selected(); {
 	case v.list == nil:
@@ -112,7 +110,7 @@ func (v *fightList) draw(focused bool) pane.Frame {
 	case !ok:
 		block = draw.Line{draw.Text(composing.NoFights)}.Wrap(width, 0)
 	default:
-		box.Count = draw.Line{draw.Muted(fmt.Sprintf("%d of %d", v.rows.Cursor+1, len(v.pairs())))}
+		box.Count = widget.Position(v.rows.Cursor, len(v.pairs()))
 		rows := v.rows.View(width, v.row).Fit(draw.Size{W: width, H: v.area().H})
 		block = slices.Concat(rows, draw.Block{draw.Rule(nil, width)}, v.about(fight, width))
 	}

@@ -118,8 +118,6 @@ func (v *issues) Handler(a *action.Action) pane.Handler {
 	issue, ok := v.selected()
 	const none = "no issue is selected"
 	switch a {
-	case action.AddIssue:
-		return pane.Do(func() { v.add(v.skill.Value(), "", "") })
 	case action.EditIssue:
 		return pane.Unless(!ok, none, func() { v.edit(issue) })
 	case action.RemoveIssue:
@@ -170,17 +168,11 @@ func (v *issues) Mouse(m pane.Mouse) {
 	}
 }
 
-func (v *issues) View() pane.Frame { return v.draw(true) }
-
-func (v *issues) draw(focused bool) pane.Frame {
+func (v *issues) View() pane.Frame {
 	list, detail := v.areas()
 	rows := v.list.View(list.Inner().W, func(i, _ int) draw.Line {
 		issue := v.shown[i]
-		const narrow = 48
 		skill := draw.Line{draw.Text(issue.Skill)}.Fit(13)
-		if list.W < narrow {
-			skill = draw.Line{draw.Text(issue.Skill + ":")}
-		}
 		return slices.Concat(
 			draw.Line{draw.Muted(fmt.Sprintf("%2d ", issue.ID)), draw.Label(issue.Status)}.Fit(12),
 			skill,
@@ -191,9 +183,12 @@ func (v *issues) draw(focused bool) pane.Frame {
 		key := draw.Title(action.AddIssue.Key(false))
 		rows = draw.Line{draw.Muted("No issues here. Press "), key, draw.Muted(" to add one.")}.Wrap(list.Inner().W, 0)
 	}
-	box := draw.Titled("Issues", focused)
+	box := draw.Titled("Issues", true)
 	isFixed := func(issue protocol.Issue) bool { return issue.Status == protocol.Fixed }
 	box.Corner = draw.Line{draw.Muted(fmt.Sprint(len(slices.DeleteFunc(slices.Clone(v.all), isFixed)), " to fix"))}
+	if isBundled(v.host.Snapshot()) {
+		box.Corner = draw.Line{draw.Muted("of the protocol that comes with skillbench")}
+	}
 	box.Count = widget.Position(v.list.Cursor, len(v.shown))
 	if v.status != "" {
 		box.Corner = draw.Line{draw.Muted("only "), draw.Label(v.status)}

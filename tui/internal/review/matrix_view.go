@@ -67,9 +67,7 @@ func (v *matrix) namesColumns() bool {
 
 func (v *matrix) columnsInView() int { return max(1, v.grid().W/v.cellWidth()) }
 
-func (v *matrix) View() pane.Frame { return v.draw(true) }
-
-func (v *matrix) draw(focused bool) pane.Frame {
+func (v *matrix) View() pane.Frame {
 	width := v.room.W - 4
 	_, columns := v.size()
 	end := min(columns, v.left+v.columnsInView())
@@ -94,7 +92,7 @@ func (v *matrix) draw(focused bool) pane.Frame {
 	}
 	block := slices.Concat(draw.Block{header}, rows.Fit(draw.Size{W: width, H: v.grid().H}),
 		about.Fit(draw.Size{W: width, H: max(0, v.bodyHeight()-v.grid().H)}), v.legend())
-	box := draw.Titled(v.title(), focused)
+	box := draw.Titled(v.title(), true)
 	var frame pane.Frame
 	if v.typing || v.filter.Value() != "" {
 		field, column := v.filter.View(16)

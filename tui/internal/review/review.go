@@ -3,6 +3,9 @@
 package review
 
 import (
+	"path/filepath"
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/app/composing"
@@ -32,10 +35,9 @@ type Tab struct {
 	views  []pane.Pane
 	issues *issues
 
-	overview *overview
-	text     *text
-	grid     *matrix
-	fights   *fightList
+	text   *text
+	grid   *matrix
+	fights *fightList
 	// arranged is the snapshot for which the views were chosen.
 	arranged *layers.Snapshot
 }
@@ -45,29 +47,38 @@ func New(host Host, manager manage.Manager) *Tab {
 	list := &issues{host: host, manager: manager, skill: widget.Input{Placeholder: "a skill's name"}}
 	pairs := &matrix{host: host, column: 1, filter: widget.Input{Placeholder: "a skill's name"}}
 	t := &Tab{
-		host:     host,
-		issues:   list,
-		overview: &overview{issues: list},
-		text:     &text{host: host},
-		grid:     pairs,
-		fights:   &fightList{host: host},
+		host:   host,
+		issues: list,
+		text:   &text{host: host},
+		grid:   pairs,
+		fights: &fightList{host: host},
 	}
-	t.arrange(false)
 	return t
 }
 
-// arrange chooses the views. Where few skills declare a domain, the list of fights takes the place of the grid.
-func (t *Tab) arrange(fewDeclare bool) {
-	t.names.Names = []string{"Section 10 issues", "Text", "Matrix", "Fights"}
-	t.views = []pane.Pane{t.overview, t.text, t.grid, t.fights}
-	t.overview.matrix = t.grid
-	if fewDeclare {
-		t.names.Names = []string{"Section 10 issues", "Text", "Matrix"}
-		t.views = []pane.Pane{t.overview, t.text, t.fights}
-		t.overview.matrix = t.fights
+// arrange chooses the views. The protocol's issues come first only where they are the user's own, and the grid of
+// domains appears only where enough skills declare one.
+func (t *Tab) arrange(s *layers.Snapshot) {
+	var shown pane.Pane
+	if t.arranged != nil {
+		shown = t.view()
 	}
-	t.names.Current = min(t.names.Current, len(t.views)-1)
+	t.arranged, t.views, t.names.Names = s, nil, nil
+	add := func(name string, view pane.Pane, isWanted bool) {
+		if isWanted {
+			t.names.Names, t.views = append(t.names.Names, name), append(t.views, view)
+		}
+	}
+	add("What fights", t.fights, isBundled(s))
+	add("Section 10 issues", t.issues, true)
+	add("Text", t.text, true)
+	add("Matrix", t.grid, !composing.FewDeclare(s))
+	add("What fights", t.fights, !isBundled(s))
+	t.names.Current = max(0, slices.Index(t.views, shown))
 }
+
+// isBundled reports whether the protocol is the one that comes with skillbench.
+func isBundled(s *layers.Snapshot) bool { return !filepath.IsAbs(s.Protocol().Path) }
 
 // Report opens the form for a new issue, already filled in.
 func (t *Tab) Report(skill, issue, fix string) { t.issues.add(skill, issue, fix) }
@@ -78,8 +89,7 @@ func (t *Tab) view() pane.Pane { return t.views[t.names.Current] }
 func (t *Tab) Sync(room draw.Size) {
 	t.room = room
 	if s := t.host.Snapshot(); s != t.arranged {
-		t.arranged = s
-		t.arrange(composing.FewDeclare(s))
+		t.arrange(s)
 	}
 	t.view().Sync(draw.Size{W: room.W, H: room.H - 1})
 }
@@ -96,6 +106,11 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return pane.Do(func() { t.switchTo(t.names.Current + 1) })
 	case a == action.PrevView && !t.Typing():
 		return pane.Do(func() { t.switchTo(t.names.Current - 1) })
+	case a == action.AddIssue && !t.Typing():
+		return pane.Do(func() {
+			t.switchTo(slices.Index(t.views, pane.Pane(t.issues)))
+			t.issues.add(t.issues.skill.Value(), "", "")
+		})
 	}
 	return t.view().Handler(a)
 }
@@ -121,6 +136,9 @@ func (t *Tab) View() pane.Frame {
 	s := t.host.Snapshot()
 	names := append(draw.Line{draw.Space(1)}, t.names.View(t.room.W-1)...)
 	path := query.Place(s).Short(s.Protocol().Path)
+	if isBundled(s) {
+		path = ""
+	}
 	source := draw.Line{draw.Muted(path + " ")}.ClipLeft(t.room.W - names.Width() - 1)
 	frame := t.view().View()
 	frame.Block = append(draw.Block{draw.Spread(names, source, t.room.W)}, frame.Block...)

@@ -1,4 +1,4 @@
-// Package runs is the Run tab: it runs the composition of the Compose tab, and
+// Package runs is the Run tab: it runs the composition of the Compose tab, or else the selected skill, and
 // shows each stage as it streams.
 package runs
 
@@ -14,6 +14,8 @@ import (
 	"skillbench/internal/app/composing"
 	"skillbench/internal/app/session"
 	"skillbench/internal/run/engine"
+	"skillbench/model"
+	"skillbench/sip"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -35,14 +37,16 @@ type Host interface {
 	pane.Host
 	Copy(what, text string)
 	Session() *session.Session
+	// Likeliest returns the skill to run if there is no composition, or nil.
+	Likeliest() *model.Skill
 }
 
 // Tab is the Run tab.
 type Tab struct {
 	host   Host
 	getenv func(string) string
-	// order gives what is in the Compose tab now.
-	order          func() engine.Order
+	// composed gives what is in the Compose tab now.
+	composed       func() engine.Order
 	runtime, model string
 
 	room  draw.Size
@@ -73,9 +77,23 @@ const (
 )
 
 // New returns the tab.
-func New(host Host, getenv func(string) string, order func() engine.Order) *Tab {
+func New(host Host, getenv func(string) string, composed func() engine.Order) *Tab {
 	views := widget.Tabs{Names: []string{"Output", "Request", "Outbox"}}
-	return &Tab{host: host, getenv: getenv, order: order, views: views}
+	return &Tab{host: host, getenv: getenv, composed: composed, views: views}
+}
+
+// order returns what a key would run now. It also returns the selected skill, if that stands in for a composition.
+func (t *Tab) order() (order engine.Order, offered *model.Skill) {
+	order = t.composed()
+	if strings.Trim(order.Text, " /") != "" {
+		return order, nil
+	}
+	offered = t.host.Likeliest()
+	order.Text = ""
+	if offered != nil {
+		order.Text = sip.Call{Name: offered.Name}.String()
+	}
+	return order, offered
 }
 
 // Sync implements pane.Pane.
@@ -247,13 +265,12 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	}
 	switch a {
 	case action.StartRun, action.DryRun:
-		order := t.order()
+		order, _ := t.order()
 		order.DryRun = a == action.DryRun
 		if t.cancel != nil {
 			return pane.Handler{Blocked: "a run is under way; press esc to cancel it"}
 		}
-		isEmpty := strings.Trim(order.Text, " /") == ""
-		return pane.Unless(isEmpty, "type a composition in the Compose tab first", func() { t.start(order) })
+		return pane.Unless(order.Text == "", "there is no skill to run", func() { t.start(order) })
 	case action.ChooseRuntime:
 		return pane.Do(t.chooseRuntime)
 	case action.NextView, action.PrevView:

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"skillbench/internal/base/tokens"
+	"skillbench/internal/format/query"
 	"skillbench/internal/run/engine"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
@@ -21,7 +22,11 @@ import (
 const headHeight = 3
 
 func (t *Tab) areas() (left, right draw.Rect) {
-	return t.split.Layout(draw.Rect{Y: headHeight, W: t.room.W, H: t.room.H - headHeight}, max(22, t.room.W/5))
+	body := draw.Rect{Y: headHeight, W: t.room.W, H: t.room.H - headHeight}
+	if len(t.stages) == 0 {
+		return draw.Rect{}, body
+	}
+	return t.split.Layout(body, max(22, t.room.W/5))
 }
 
 func (t *Tab) listHeight() int {
@@ -89,10 +94,7 @@ func (t *Tab) rows() (rows []widget.Row) {
 	case t.refusal != nil:
 		return content.Lines(themes.Bad, t.refusal.Error())
 	case len(t.stages) == 0:
-		for _, a := range []*action.Action{action.StartRun, action.DryRun, action.ChooseRuntime} {
-			rows = append(rows, content.Labelled(draw.In(themes.Accent, a.Key(false)), 7, draw.Text(a.Label)))
-		}
-		return rows
+		return t.offerRows()
 	}
 	if !t.page.made || t.page.stage != t.list.Cursor || t.page.view != t.views.Current {
 		t.page = page{made: true, stage: t.list.Cursor, view: t.views.Current}
@@ -106,6 +108,35 @@ func (t *Tab) rows() (rows []widget.Row) {
 		rows = append(rows, content.Lines(themes.Bad, "✗ "+s.Error)...)
 	}
 	return rows
+}
+
+// offerRows say what would run, and how to start it.
+func (t *Tab) offerRows() []widget.Row {
+	const keyWidth = 7
+	order, offered := t.order()
+	if order.Text == "" {
+		return content.Lines(themes.Muted, "There is no skill to run.")
+	}
+	rows := []widget.Row{
+		content.Key(action.DryRun, keyWidth, "Show what it would send and do, without doing it"),
+		content.Key(action.StartRun, keyWidth, "Run it on a model"),
+		content.Key(action.ChooseRuntime, keyWidth, "Choose the model"),
+		content.Key(action.GoCompose, keyWidth, "Give it a text to work on, or compose it with other skills"),
+	}
+	if offered == nil {
+		return rows
+	}
+	own := t.host.Session().Snapshot()
+	entry := own.Entry(offered.Name)
+	if entry == nil {
+		return rows
+	}
+	rows = append(rows, widget.Row{}, content.Heading(draw.Title(query.Place(own).Short(entry.Skill.Path))))
+	if entry.Skill.Path != offered.Path {
+		warning := "A run uses this copy, which is not the one that " + t.host.Viewed().Name() + " loads."
+		rows = append(rows, content.Say(draw.In(themes.Warn, warning)))
+	}
+	return append(rows, content.Lines(themes.Muted, entry.Skill.Description)...)
 }
 
 func (t *Tab) eventRows(s stage) (rows []widget.Row) {
@@ -149,10 +180,10 @@ func (t *Tab) row(i, width int) draw.Line {
 // View implements pane.Pane.
 func (t *Tab) View() pane.Frame {
 	left, right := t.areas()
-	runtime := cmp.Or(strings.TrimSpace(t.runtime+" "+t.model), "on the skill's model, or that of your settings")
+	runtime := strings.TrimSpace(t.runtime + " " + t.model)
 	head := draw.Titled("Run", false)
-	if t.host.Viewed().Agent != nil {
-		head.Title = append(head.Title, draw.In(themes.Warn, " uses skillbench's own layers"))
+	if agent := t.host.Viewed().Agent; agent != nil {
+		head.Title = append(head.Title, draw.Muted(" by skillbench, not by "+agent.Name))
 	}
 	head.Corner = draw.Line{draw.Muted(runtime)}
 	if t.result != nil && t.result.DryRun {
@@ -160,20 +191,21 @@ func (t *Tab) View() pane.Frame {
 	} else if t.result != nil {
 		head.Foot = draw.Line{signs[t.result.Status], draw.Text(t.result.Summary())}
 	}
-	text := draw.Text(t.order().Text)
-	if t.order().Text == "" {
-		text = draw.Muted("Type a composition in the Compose tab, then run it here.")
+	order, offered := t.order()
+	text := draw.Line{draw.Text(order.Text)}
+	if offered != nil {
+		text = append(text, draw.Muted("  from the Skills tab"))
 	}
 	frame := t.pager.View(t.stageBox(right.W), right)
 	stages := draw.Titled("Stages", !t.split.Right).Around(t.list.View(left.Inner().W, t.row), left.Size())
-	top := head.Around(draw.Block{{text}}, draw.Size{W: t.room.W, H: headHeight})
+	top := head.Around(draw.Block{text}, draw.Size{W: t.room.W, H: headHeight})
 	frame.Block = append(top, draw.Beside(stages, frame.Block)...)
 	return frame
 }
 
 // stageBox frames the view of the selected stage, and tells what the stage has cost.
 func (t *Tab) stageBox(width int) draw.Box {
-	box := draw.Box{Title: t.views.View(width - 4), Focused: t.split.Right}
+	box := draw.Box{Title: t.views.View(width - 4), Focused: t.split.Right || len(t.stages) == 0}
 	s := t.current()
 	if s.Status == engine.Running {
 		estimate := tokens.Estimate(len(s.streamed()))

@@ -26,7 +26,7 @@ func (l *list) about(area draw.Rect) draw.Block {
 		s := here.section
 		box.Title = draw.Line{draw.Text(s.title).With(draw.Bold)}.ClipLeft(inner.W)
 		box.Foot = estimate(s.tokens)
-		facts = draw.Line{draw.In(themes.RoleOf(s.group.layer), s.group.kind())}
+		facts = draw.Line{draw.In(themes.RoleOf(s.group.layer), s.kind)}
 		if mark, has := problemSign(s.problems); has {
 			facts = withFact(facts, mark.fact())
 		}
@@ -35,7 +35,7 @@ func (l *list) about(area draw.Rect) draw.Block {
 		entry := here.entry()
 		box.Title = draw.Line{draw.Text(entry.Skill.FullName()).With(draw.Bold)}.ClipLeft(inner.W)
 		box.Foot = estimate(costOf(entry.Skill))
-		facts = standing(entry.Skill, draw.Label(entry.Layer))
+		facts = standing(entry.Skill, content.Origin(l.catalog.snapshot, entry.Copy))
 		for _, mark := range l.signsOf(entry) {
 			facts = withFact(facts, mark.fact())
 		}
@@ -49,8 +49,8 @@ func (l *list) about(area draw.Rect) draw.Block {
 }
 
 // standing says where a skill comes from, and who may invoke it.
-func standing(skill *model.Skill, layer draw.Span) draw.Line {
-	facts := draw.Line{layer}
+func standing(skill *model.Skill, origin draw.Span) draw.Line {
+	facts := draw.Line{origin}
 	if skill.Kind == model.FromPlugin {
 		facts = withFact(facts, draw.Muted("read-only"))
 	}
@@ -68,7 +68,7 @@ func withFact(facts draw.Line, fact draw.Span) draw.Line {
 }
 
 func estimate(tokens int) draw.Line {
-	return draw.Line{draw.Muted("~" + words.Count(tokens, "token") + " (estimate)")}
+	return draw.Line{draw.Muted("~" + words.Count(tokens, "token"))}
 }
 
 // contents counts the section's files of each kind.
@@ -88,13 +88,13 @@ func (s *section) contents() string {
 }
 
 func (r request) detailsPage(context.Context) (page, error) {
-	const labelWidth = 12
+	const labelWidth = 13
 	details := inspect.Describe(r.snapshot, r.entry)
 	if r.view.Agent != nil {
 		details.Diagnostics = slices.Concat(r.entry.Skill.Diagnostics, r.maskings())
 	}
 	path := query.Place(r.snapshot).Short(details.Path)
-	rows := []widget.Row{content.Labelled(draw.Label(details.Layer), labelWidth, draw.Text(path))}
+	rows := []widget.Row{content.Labelled(content.Origin(r.snapshot, r.entry.Copy), labelWidth, draw.Text(path))}
 	for _, fact := range details.Facts(time.Now()) {
 		oneLine := words.OneLine(fact.Text)
 		rows = append(rows, content.Labelled(draw.Muted(fact.Label), labelWidth, draw.Text(oneLine)))

@@ -36,10 +36,10 @@ type arrangement struct {
 
 // section is a run of rows. All but the one section of an ungrouped list stand below a heading.
 type section struct {
-	group   group
-	title   string
-	headed  bool
-	matches []match
+	group       group
+	title, kind string
+	headed      bool
+	matches     []match
 
 	perKind  map[*model.FileKind]int
 	tokens   int
@@ -53,6 +53,8 @@ type listing struct {
 	count    int
 	filtered bool
 	hasOwn   bool
+	// nameWidth is the room in which nine names of ten fit.
+	nameWidth int
 }
 
 func (a arrangement) run(ctx context.Context) listing {
@@ -66,7 +68,7 @@ func (a arrangement) run(ctx context.Context) listing {
 		})
 	}
 	a.sort(matches)
-	result := listing{count: len(matches), filtered: a.search.active(), hasOwn: x.hasOwn}
+	result := listing{count: len(matches), filtered: a.search.active(), hasOwn: x.hasOwn, nameWidth: x.nameWidth}
 	// Sections come in the order of their first rows, so the best match or the highest cost is at the top.
 	const ungrouped = -1
 	sectionOf := map[int]int{}
@@ -82,7 +84,7 @@ func (a arrangement) run(ctx context.Context) listing {
 			sectionOf[number] = at
 			result.sections = append(result.sections, section{})
 			if number != ungrouped {
-				result.sections[at] = section{group: x.groups[number], title: x.titles[number], headed: true}
+				result.sections[at] = section{group: x.groups[number], title: x.titles[number], kind: x.kinds[number], headed: true}
 			}
 		}
 		result.sections[at].add(m, a.tallies[m.entry.Skill.Path])
@@ -127,5 +129,5 @@ func (l *listing) moveBundledLast() {
 	}
 }
 
-// costOf estimates the tokens of a skill's file from its size.
+// costOf is a skill's one token count, which is estimated from the size of its file.
 func costOf(skill *model.Skill) int { return tokens.Estimate(skill.Size) }

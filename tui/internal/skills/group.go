@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
+	"skillbench/tui/internal/draw"
 )
 
 // group is a plugin, a folder or the bundled layer. It is comparable, so that it stays the same across snapshots.
@@ -68,19 +69,15 @@ func (g group) title(place paths.Place) string {
 	return short + "/"
 }
 
-// kind says in a word or two what the group is.
-func (g group) kind() string {
+// kind says in a word or two what the group is, given where its files lie.
+func (g group) kind(origin string) string {
 	switch {
 	case g.installed:
 		return "installed plugin"
-	case g.documents != nil:
-		return string(g.layer)
 	case g.plugin != "":
 		return "plugin"
-	case g.folder != "":
-		return string(g.layer) + " folder"
 	}
-	return "bundled"
+	return origin
 }
 
 // item is an entry, with what the list would otherwise work out again for every key.
@@ -94,9 +91,11 @@ type item struct {
 type index struct {
 	items  []item
 	groups []group
-	titles []string
+	// titles and kinds are those of the groups.
+	titles, kinds []string
 	// hasOwn is set if there is a file that is not bundled.
-	hasOwn bool
+	hasOwn    bool
+	nameWidth int
 }
 
 // rank orders the groups by layer. What a project ships comes before its loose folders, and installed plugins last.
@@ -135,12 +134,25 @@ func newIndex(snapshot *layers.Snapshot) *index {
 	})
 	for number, g := range x.groups {
 		x.titles = append(x.titles, titles[g])
+		x.kinds = append(x.kinds, g.kind(query.OriginOf(snapshot, members[g][0].Copy)))
 		slices.SortStableFunc(members[g], skillsBeforeCommands)
 		for _, entry := range members[g] {
 			x.items = append(x.items, item{entry: entry, group: number})
 		}
 	}
+	x.nameWidth = usualNameWidth(entries)
 	return x
+}
+
+// usualNameWidth returns the room in which nine names of ten fit, so that a few long ones cost no other row its
+// description.
+func usualNameWidth(entries []*layers.Entry) int {
+	widths := []int{0}
+	for _, entry := range entries {
+		widths = append(widths, draw.Width(entry.Skill.OwnName()))
+	}
+	slices.Sort(widths)
+	return widths[len(widths)*9/10]
 }
 
 func skillsBeforeCommands(a, b *layers.Entry) int {

@@ -123,7 +123,7 @@ func (l *list) advice() []draw.Line {
 
 func (l *list) firstSteps() []draw.Line {
 	snapshot := l.catalog.snapshot
-	dir := "a project folder"
+	dir := "the project"
 	if roots := snapshot.Roots(); len(roots) > 0 && roots[0].Layer == layers.Project {
 		dir = query.Place(snapshot).Short(roots[0].Path)
 	}

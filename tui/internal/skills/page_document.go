@@ -19,6 +19,16 @@ import (
 // isDocument reports whether a row is that of an instruction file or a subagent, which claims no name in the layers.
 func isDocument(entry *layers.Entry) bool { return entry != nil && !entry.Skill.FileKind().Listed }
 
+func (r request) documentTextPage(ctx context.Context) (page, error) {
+	switch r.form {
+	case sentForm:
+		return r.sentPage(ctx)
+	case secondForm:
+		return r.filePage(ctx)
+	}
+	return r.renderedDocumentPage(ctx)
+}
+
 // sentPage shows a document as the agent in view sends it, or says why that agent does not.
 func (r request) sentPage(ctx context.Context) (page, error) {
 	if r.view.Agent == nil {
@@ -69,10 +79,10 @@ func (r request) readersPage(context.Context) (page, error) {
 }
 
 func (r request) documentDetailsPage(context.Context) (page, error) {
-	const labelWidth = 12
+	const labelWidth = 13
 	document := r.entry.Skill
 	path := draw.Text(query.Place(r.snapshot).Short(document.Path))
-	rows := []widget.Row{content.Labelled(draw.Label(r.entry.Layer), labelWidth, path)}
+	rows := []widget.Row{content.Labelled(content.Origin(r.snapshot, r.entry.Copy), labelWidth, path)}
 	add := func(label, text string) {
 		if text != "" {
 			rows = append(rows, content.Labelled(draw.Muted(label), labelWidth, draw.Text(words.OneLine(text))))

@@ -16,7 +16,11 @@ import (
 func (r request) groupPage() page {
 	const mostListed = 200
 	s := r.section
-	rows := append(r.groupFacts(), widget.Row{}, content.Heading(draw.Title(s.contents())))
+	rows := r.groupFacts()
+	if rows != nil {
+		rows = append(rows, widget.Row{})
+	}
+	rows = append(rows, content.Heading(draw.Title(s.contents())))
 	for _, m := range s.matches[:min(len(s.matches), mostListed)] {
 		skill := m.entry.Skill
 		name := nameOf(spot{section: s, match: &m}).With(draw.Bold)
@@ -28,7 +32,7 @@ func (r request) groupPage() page {
 	if more := len(s.matches) - mostListed; more > 0 {
 		rows = append(rows, content.Say(draw.Muted("and "+words.Number(more)+" more in the list")))
 	}
-	return page{rows: rows, label: s.group.kind()}
+	return page{rows: rows, label: s.kind}
 }
 
 func (r request) groupFacts() []widget.Row {
@@ -40,7 +44,6 @@ func (r request) groupFacts() []widget.Row {
 			rows = append(rows, content.Labelled(draw.Muted(label), labelWidth, draw.Text(text)))
 		}
 	}
-	add("layer", string(g.layer))
 	if g.folder != "" {
 		add("folder", short(g.folder))
 	}

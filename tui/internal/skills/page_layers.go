@@ -21,30 +21,33 @@ import (
 
 // layersPage gives one answer: the copies in the view's order, and beneath them each view that disagrees.
 func (r request) layersPage(ctx context.Context) (page, error) {
-	rows := []widget.Row{content.Say(draw.Muted("By skillbench's own order of layers:"))}
+	rows := []widget.Row{content.Say(draw.Muted("In skillbench's own run, mcp and serve:"))}
 	if r.view.Agent != nil {
 		rows[0] = content.Say(draw.Muted("In " + r.view.Name() + ":"))
 	}
 	var diffs []widget.Row
+	var lastReason string
 	apart, original := r.sidesApart()
 	for i, c := range r.stack() {
 		if ctx.Err() != nil {
 			return page{}, ctx.Err()
 		}
 		verdict, reason := r.standing(c)
+		row := r.copyRow(verdict, c)
 		if i > 0 {
 			summary, difference := r.compare(c)
-			reason = append(reason, summary...)
-			from := draw.In(themes.Bad, "- "+string(c.Layer))
-			to := draw.In(themes.Good, "  + "+string(r.entry.Layer))
+			row.Line = append(row.Line, summary...)
+			from := draw.In(themes.Bad, "- "+query.OriginOf(r.snapshot, c))
+			to := draw.In(themes.Good, "  + "+query.OriginOf(r.snapshot, r.entry.Copy))
 			if c.Skill.Path != original {
 				diffs = slices.Concat(diffs, []widget.Row{{}, content.Heading(from, to)}, difference)
 			}
 		}
-		rows = append(rows, r.copyRow(verdict, c))
-		if len(reason) > 0 {
+		rows = append(rows, row)
+		if len(reason) > 0 && reason.String() != lastReason {
 			rows = append(rows, content.Labelled(draw.Space(1), verdictWidth, reason...))
 		}
+		lastReason = reason.String()
 		rows = append(rows, r.otherPlaces(c)...)
 	}
 	namesakes := r.namesakes()
@@ -94,7 +97,7 @@ func (r request) standing(c layers.Copy) (verdict draw.Span, reason draw.Line) {
 
 func (r request) copyRow(verdict draw.Span, c layers.Copy) widget.Row {
 	path := draw.Text(" " + query.Place(r.snapshot).Short(c.Skill.Path))
-	row := content.Labelled(verdict, verdictWidth, draw.Label(c.Layer).With(draw.Bold), path)
+	row := content.Labelled(verdict, verdictWidth, content.Origin(r.snapshot, c).With(draw.Bold), path)
 	row.From = pane.Place{Path: c.Skill.Path, Line: 1}
 	if c.Skill.Broken() {
 		row.Line = append(row.Line, draw.In(themes.Bad, " (broken)"))
@@ -170,7 +173,7 @@ func (r request) compare(loser layers.Copy) (summary draw.Line, rows []widget.Ro
 		return nil, content.Failure(err)
 	case unified == "":
 		rows = content.Lines(themes.Muted, "The text and resources are the same.")
-		return draw.Line{draw.Muted("; the copies are the same")}, rows
+		return draw.Line{draw.Muted(" (the same text)")}, rows
 	}
 	lines := diff.Split(unified)
 	count := map[diff.Kind]int{}

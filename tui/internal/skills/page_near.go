@@ -69,7 +69,7 @@ func (r request) nearRow(name, path string) widget.Row {
 	return row.AsLink()
 }
 
-// nearEntry returns the skill under the cursor of the Near page, or nil on any other page.
+// nearEntry returns the skill under the cursor of the Rivals page, or nil on any other page.
 func (v *viewer) nearEntry() *layers.Entry {
 	link, has := v.pager.Link()
 	if !has || link.Tag != nearLink || v.entry == nil {
@@ -107,7 +107,7 @@ func comparedSide(s *layers.Snapshot, view *app.View, skill *model.Skill, shared
 	if err != nil {
 		return nil, err
 	}
-	facts := draw.Line{draw.Muted("about " + words.Count(costOf(skill), "token"))}
+	facts := draw.Line{draw.Muted("~" + words.Count(costOf(skill), "token"))}
 	if state, isKnown := view.StateOf(skill.Path); isKnown {
 		facts = append(facts, draw.Muted(", "), draw.Label(state))
 	}
@@ -128,29 +128,10 @@ func comparedSide(s *layers.Snapshot, view *app.View, skill *model.Skill, shared
 // linedUp is how many paragraphs at the start of each side of a comparison stand level with the other's.
 const linedUp = 6
 
-func sideBySide(sides [2][]draw.Line, width int) (rows []widget.Row) {
-	const divider = " │ "
-	half := max(1, (width-draw.Width(divider))/2)
-	var columns [2][]draw.Line
-	level := func() {
-		height := max(len(columns[0]), len(columns[1]))
-		for i := range columns {
-			columns[i] = append(columns[i], make([]draw.Line, height-len(columns[i]))...)
-		}
+func sideBySide(sides [2][]draw.Line, width int) []widget.Row {
+	var rows []widget.Row
+	for at := range linedUp {
+		rows = append(rows, content.SideBySide(sides[0][at:at+1], sides[1][at:at+1], width)...)
 	}
-	for at := range max(len(sides[0]), len(sides[1])) {
-		for i, side := range sides {
-			if at < len(side) {
-				columns[i] = append(columns[i], side[at].Wrap(half, 0)...)
-			}
-		}
-		if at < linedUp {
-			level()
-		}
-	}
-	level()
-	for i, left := range columns[0] {
-		rows = append(rows, widget.Row{Line: slices.Concat(left.Fit(half), draw.Line{draw.Muted(divider)}, columns[1][i])})
-	}
-	return rows
+	return append(rows, content.SideBySide(sides[0][linedUp:], sides[1][linedUp:], width)...)
 }

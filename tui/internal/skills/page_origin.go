@@ -14,7 +14,7 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-// originRows are the part of the Layers page that says where the skill came from.
+// originRows are the part of the Copies page that says where the skill came from.
 func originRows(provenance inspect.Provenance) []widget.Row {
 	if len(provenance.Remarks) == 0 {
 		return nil

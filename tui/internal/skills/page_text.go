@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/app"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/lint"
+	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
 	"skillbench/themes"
@@ -19,9 +21,40 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-func (r request) systemPage(context.Context) (page, error) { return r.exactPage(preview.SystemForm) }
+const textTitle = "Text"
 
-func (r request) bodyPage(context.Context) (page, error) { return r.exactPage(preview.BodyForm) }
+// textForm is one of the ways in which the Text page shows a file.
+type textForm int
+
+const (
+	// sentForm is what the model gets when the user types the skill's name.
+	sentForm textForm = iota
+	// secondForm is what an agent sends when its model chooses the skill, and otherwise the body or the file alone.
+	secondForm
+	renderedForm
+	formCount
+)
+
+// formNames returns what the forms of an entry are called in a view.
+func formNames(entry *layers.Entry, view *app.View) []string {
+	switch {
+	case isDocument(entry):
+		return []string{"sent", "file", "rendered"}
+	case view.Agent != nil:
+		return []string{"typed", "chosen", "rendered"}
+	}
+	return []string{"sent", "body", "rendered"}
+}
+
+func (r request) textPage(ctx context.Context) (page, error) {
+	switch r.form {
+	case sentForm:
+		return r.exactPage(preview.SystemForm)
+	case secondForm:
+		return r.exactPage(preview.BodyForm)
+	}
+	return r.renderedPage(ctx)
+}
 
 func (r request) exactPage(form preview.Form) (page, error) {
 	skill, err := r.entry.Skill.Load()
@@ -72,19 +105,26 @@ func formOf(skill *model.Skill, form preview.Form) string {
 func (r request) belowFindings(p page, skill *model.Skill) page {
 	found := slices.Concat(lint.Skill(skill, r.snapshot.Manifest()), r.maskings())
 	grave := slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity == model.Info })
+	for i := range grave {
+		if grave[i].Severity == model.Warning {
+			grave[i].Remedy = "" // The text matters more here, and the Problems tab has the remedy.
+		}
+	}
 	if len(grave) > 0 {
 		p.rows = append(content.Findings(grave), content.Section(draw.Muted(p.label), p.rows)...)
 	}
 	return p
 }
 
-// agentPage shows the skill as the chosen agent sends it: typed by the user, or in the body view loaded by the model.
+// agentPage shows the skill as the chosen agent sends it: typed by the user, or chosen by the model.
 func (r request) agentPage(skill *model.Skill, call survey.Call) page {
 	p := page{label: "as " + r.view.Name() + " sends it", what: "what " + r.view.Name() + " sends"}
-	p.rows = content.Verdict(r.view.Verdict(skill.Path))
+	if verdict := r.view.Verdict(skill.Path); verdict.State != survey.Loads || len(verdict.Reasons) > 1 {
+		p.rows = content.Verdict(verdict) // That a skill simply loads is no news.
+	}
 	occasion := "Sent when the user types its name"
 	if call.ByModel {
-		occasion = "Sent when the model loads it"
+		occasion = "Sent when the model chooses it"
 	}
 	if state, _ := r.view.StateOf(skill.Path); state == survey.Unread || state == survey.Masked {
 		occasion = "Not sent. If it were loaded, this would be its text"

@@ -31,15 +31,13 @@ type pageKind struct {
 
 // pages is the table of pages, in the order of their tabs. A new page is a file and a line here.
 var pages = []pageKind{
-	{name: "System", build: request.systemPage, ofDocument: request.sentPage},
-	{name: "Body", build: request.bodyPage, ofDocument: request.filePage},
-	{name: "Rendered", build: request.renderedPage, ofDocument: request.renderedDocumentPage},
-	{name: "Layers", build: request.layersPage, ofDocument: request.readersPage, opener: action.ShowLayers},
-	{name: "Refs", build: request.refsPage, opener: action.ShowRefs, slow: true},
+	{name: textTitle, build: request.textPage, ofDocument: request.documentTextPage},
+	{name: "Copies", build: request.layersPage, ofDocument: request.readersPage, opener: action.ShowLayers},
+	{name: "Calls", build: request.refsPage, opener: action.ShowRefs, slow: true},
 	{name: changesTitle, build: request.changesPage, opener: action.ShowChanges},
 	{name: "Cost", build: request.costPage, opener: action.ShowCost, slow: true},
 	{name: "Orders", build: request.ordersPage},
-	{name: "Near", build: request.nearPage, ofDocument: request.onlyForSkillsPage, opener: action.ShowNear},
+	{name: "Rivals", build: request.nearPage, ofDocument: request.onlyForSkillsPage, opener: action.ShowNear},
 	{name: "Usage", build: request.usagePage, ofDocument: request.onlyForSkillsPage, opener: action.ShowUsage},
 	{name: "Details", build: request.detailsPage, ofDocument: request.documentDetailsPage},
 }
@@ -53,6 +51,7 @@ type request struct {
 	entry    *layers.Entry
 	section  *section
 	kind     pageKind
+	form     textForm
 	resource string
 	theme    themes.Theme
 	width    int
@@ -77,7 +76,7 @@ type page struct {
 const (
 	lineLink = iota + 1
 	skillLink
-	// nearLink is a skillLink on the Near page.
+	// nearLink is a skillLink on the Rivals page.
 	nearLink
 	// requestLink is a past request. The line of its place is the request's position in the list.
 	requestLink
@@ -103,9 +102,9 @@ func (r request) onlyForSkillsPage(context.Context) (page, error) {
 func (r request) subject() string {
 	switch {
 	case isDocument(r.entry):
-		return fmt.Sprint(r.entry.Skill.Path, "\n", r.kind.name)
+		return fmt.Sprint(r.entry.Skill.Path, "\n", r.kind.name, r.form)
 	case r.entry != nil:
-		return fmt.Sprint(r.entry.Skill.Name, "\n", r.kind.name, "\n", r.resource)
+		return fmt.Sprint(r.entry.Skill.Name, "\n", r.kind.name, r.form, "\n", r.resource)
 	case r.section != nil:
 		return fmt.Sprint(r.section.group)
 	}

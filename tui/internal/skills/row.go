@@ -8,10 +8,8 @@ import (
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
-	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/themes"
-	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/widget"
 )
@@ -19,7 +17,8 @@ import (
 const (
 	costWidth = 6
 	// wideRow is the least width at which a row has room for a description.
-	wideRow = 54
+	wideRow      = 54
+	roomForSigns = 4
 )
 
 // heading draws the row of a group, with the number of its entries and their cost.
@@ -43,11 +42,9 @@ func (l *list) heading(s *section, width int, selected bool) draw.Line {
 		left = left.With(draw.Reverse)
 	}
 	left = append(left, after...)
-	kind := draw.Line{draw.Muted(" " + s.group.kind() + " ")}
-	if width < wideRow {
-		kind = draw.Line{draw.Muted(" " + s.group.shortKind())}
-	}
-	if left.Width()+kind.Width()+costWidth > width {
+	kind := draw.Line{draw.Muted(" " + s.kind + " ")}
+	saysNothing := s.kind == s.title || s.group.documents != nil
+	if saysNothing || width < wideRow && !s.group.installed || left.Width()+kind.Width()+costWidth > width {
 		kind = nil
 	}
 	line := draw.Spread(left, append(kind, costColumn(role, s.tokens)), width)
@@ -55,17 +52,6 @@ func (l *list) heading(s *section, width int, selected bool) draw.Line {
 		return line.With(draw.Selected)
 	}
 	return line
-}
-
-// shortKind names the kinds of group that a title alone does not tell from the project's own.
-func (g group) shortKind() string {
-	switch {
-	case g.installed:
-		return "installed"
-	case g.layer == layers.Pack:
-		return string(g.layer)
-	}
-	return ""
 }
 
 // row draws an entry: its name and signs, its description where there is room, its label and its cost.
@@ -89,7 +75,7 @@ func (l *list) row(at spot, marked []string, width int) draw.Line {
 	}
 	left := append(name.Clip(width-columns.Width()-signs.Width()), signs...)
 	if width >= wideRow {
-		left = append(left, draw.Space(max(2, min(width*45/100, 38)-left.Width())))
+		left = append(left, draw.Space(max(2, min(width*45/100, l.outline.nameWidth+roomForSigns)-left.Width())))
 		left = append(left, l.summary(at.match, width-left.Width()-columns.Width())...)
 	}
 	return draw.Spread(left, columns, width)
@@ -111,7 +97,7 @@ func nameOf(at spot) draw.Line {
 	return widget.Highlight(themes.Text, name, offsets)
 }
 
-// label returns the one word that says most about how a skill is used, or nothing.
+// label returns the one word that says most about how a skill is used. A skill that simply loads needs none.
 func (l *list) label(skill *model.Skill) draw.Line {
 	state, isSurveyed := l.host.Viewed().StateOf(skill.Path)
 	position := l.host.Viewed().PositionOf(skill.Path)
@@ -120,15 +106,14 @@ func (l *list) label(skill *model.Skill) draw.Line {
 		return draw.Line{draw.In(themes.Orange, " "+string(position)).With(draw.Bold)}
 	case position == survey.ManualOnly && state != survey.Masked:
 		return draw.Line{draw.In(themes.Orange, " "+manualLabel)}
-	case isSurveyed && (state != survey.Loads || position == survey.On || !query.IsManual(skill)):
+	case isSurveyed && state != survey.Loads:
 		return draw.Line{draw.Space(1), draw.Label(state)}
-	case !skill.FileKind().Listed:
+	case !skill.FileKind().Listed || isSurveyed && position == survey.On:
 		return nil
 	case query.IsManual(skill):
 		return draw.Line{draw.In(themes.Orange, " "+manualLabel)}
-	}
-	if domain := content.Domain(skill); domain != (draw.Span{}) {
-		return draw.Line{draw.Space(1), domain}
+	case !isSurveyed && skill.SIP.Domain != "":
+		return draw.Line{draw.Space(1), draw.Label(skill.SIP.Domain)}
 	}
 	return nil
 }

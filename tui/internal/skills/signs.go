@@ -60,5 +60,9 @@ func problemSign(tally lint.Tally) (mark sign, has bool) {
 
 func (l *list) masking(entry *layers.Entry) (sign, bool) {
 	count := len(entry.Masked)
-	return sign{role: themes.Cyan, symbol: fmt.Sprint("▾", count), meaning: fmt.Sprint("masks ", count)}, count > 0
+	meaning := "1 other copy"
+	if count > 1 {
+		meaning = fmt.Sprint(count, " other copies")
+	}
+	return sign{role: themes.Cyan, symbol: fmt.Sprint("▾", count), meaning: meaning}, count > 0
 }

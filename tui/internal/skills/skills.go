@@ -10,17 +10,13 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/app/inspect"
 	"skillbench/internal/app/session"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
-	"skillbench/internal/format/triggers"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/sip"
-	"skillbench/themes"
 	"skillbench/tui/internal/action"
-	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
@@ -76,6 +72,21 @@ func New(host Host, manager manage.Manager) *Tab {
 
 // Selected returns the entry under the cursor, or nil.
 func (t *Tab) Selected() *layers.Entry { return t.list.selected() }
+
+// Likeliest returns the skill that another tab offers: the selected one, or else the first that can be invoked.
+// It returns nil if there is none.
+func (t *Tab) Likeliest() *model.Skill {
+	isInvocable := func(e *layers.Entry) bool { return e != nil && !isDocument(e) && !e.Skill.IsProtocol() }
+	if entry := t.Selected(); isInvocable(entry) {
+		return entry.Skill
+	}
+	for _, s := range t.list.outline.sections {
+		if at := slices.IndexFunc(s.matches, func(m match) bool { return isInvocable(m.entry) }); at >= 0 {
+			return s.matches[at].entry.Skill
+		}
+	}
+	return nil
+}
 
 // Select moves the cursor to a name, if that is listed.
 func (t *Tab) Select(name string) {
@@ -188,13 +199,7 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 	if t.review != nil {
 		return t.reviewHandler(a)
 	}
-	var focused pane.Handler
-	if t.split.Right {
-		focused = t.viewer.focusedHandler(a)
-	} else {
-		focused = t.list.handler(a)
-	}
-	if focused.Applies() || t.Typing() {
+	if focused := t.sideHandler(a); focused.Applies() || t.Typing() {
 		return focused
 	}
 	if turn := t.viewer.turnHandler(a); turn.Applies() {
@@ -208,6 +213,27 @@ func (t *Tab) Handler(a *action.Action) pane.Handler {
 		return pane.Do(func() { t.host.InView(func() { t.perform(a) }) })
 	}
 	return handler
+}
+
+// sideHandler handles the actions of the list or of the page, whichever has the focus.
+func (t *Tab) sideHandler(a *action.Action) pane.Handler {
+	if t.split.Right {
+		return t.viewer.focusedHandler(a)
+	}
+	return t.list.handler(a)
+}
+
+// Side implements pane.Sided.
+func (t *Tab) Side() (name string, owns func(*action.Action) bool) {
+	switch {
+	case t.review != nil:
+		return "Review", func(a *action.Action) bool { return t.reviewHandler(a).Applies() }
+	case t.split.Right:
+		return "The page", func(a *action.Action) bool {
+			return t.sideHandler(a).Applies() || a.Scope == action.Reading && t.viewer.turnHandler(a).Applies()
+		}
+	}
+	return "The list", func(a *action.Action) bool { return t.sideHandler(a).Applies() }
 }
 
 // onTheWinner are the actions whose file the view decides. One that is typed ahead of the view waits for it.
@@ -368,34 +394,4 @@ func (t *Tab) View() pane.Frame {
 		frame.Cursor = right.Cursor
 	}
 	return frame
-}
-
-// tryTriggers asks for something that might happen, and shows which skills it would fire.
-func (t *Tab) tryTriggers() {
-	widget.OpenForm(t.host, "Which skills would this trigger?", []widget.Field{
-		{Label: "Event", Help: "Type the name of an event. Fill in only the fields that you want to try."},
-		{Label: "Data", Help: "Type the data that comes with the event, as JSON."},
-		{Label: "Message", Help: "Type a message that a user might send."},
-		{Label: "Path", Help: "Type the path of a changed file, relative to the workspace."},
-		{Label: "Time", Help: "Type a date and a time, such as 2027-01-04T09:00."},
-	}, func(v []string) error {
-		question := triggers.Question{Event: v[0], Data: v[1], Message: v[2], Path: v[3], Time: v[4]}
-		verdicts, err := question.Ask(inspect.Triggers(t.host.Snapshot()))
-		if err != nil {
-			return err
-		}
-		var rows []widget.Row
-		for _, v := range verdicts {
-			sign := draw.Muted("no")
-			if v.Fires {
-				sign = draw.In(themes.Good, "fires")
-			}
-			rows = append(rows, content.Labelled(sign, 6, draw.Text(v.Skill+": "), draw.Muted(v.Reason)))
-		}
-		if rows == nil {
-			rows = content.Lines(themes.Muted, "No skill has a trigger of that kind.")
-		}
-		widget.OpenDialog(t.host, "Triggers", rows)
-		return nil
-	})
 }

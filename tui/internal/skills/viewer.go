@@ -1,10 +1,8 @@
 package skills
 
 import (
-	"context"
 	"slices"
 
-	"skillbench/internal/base/tokens"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -43,15 +41,14 @@ type viewer struct {
 	selection
 	// turned is the number of the open page in the table of pages.
 	turned int
+	form   textForm
 	// resource is shown instead of the skill, if it is set.
 	resource string
 
 	page page
 	// shown is the subject of the page. The scroll position is kept while the subject stays.
-	shown string
-	// tokens counts the tokens of the page's exact text, and is -1 until they are counted.
-	tokens         int
-	loading, count pane.Job
+	shown   string
+	loading pane.Job
 }
 
 func (v *viewer) resize(area draw.Rect) {
@@ -72,6 +69,7 @@ func (v *viewer) show(selected selection) {
 		entry:    entry,
 		section:  selected.section,
 		kind:     pages[v.turned],
+		form:     v.form,
 		resource: v.resource,
 		theme:    v.host.Theme(),
 		width:    v.area.Inner().W,
@@ -89,7 +87,6 @@ func (v *viewer) show(selected selection) {
 		v.pager.Set(content.Lines(themes.Muted, "Loading…"))
 	}
 	pane.LatestOn(v.host, &v.loading, r.subject(), r.build, func(p page) {
-		changed := p.exact != v.page.exact
 		v.page = p
 		v.pager.Set(p.rows)
 		if r.subject() != v.shown {
@@ -99,11 +96,6 @@ func (v *viewer) show(selected selection) {
 		if selected.line > 0 && v.resource == "" {
 			v.pager.Reveal(pane.Place{Path: entry.Skill.Path, Line: selected.line})
 		}
-		if changed && p.exact != "" {
-			v.tokens = -1
-			count := func(context.Context) int { return tokens.Count(p.exact) }
-			pane.LatestOn(v.host, &v.count, r.subject(), count, func(n int) { v.tokens = n })
-		}
 	})
 }
 
@@ -112,8 +104,23 @@ func (v *viewer) turnTo(number int) {
 	v.show(v.selection)
 }
 
+func (v *viewer) showsText() bool {
+	return pages[v.turned].name == textTitle && v.entry != nil && v.resource == ""
+}
+
+// nextForm turns to the Text page, or on that page to its next form.
+func (v *viewer) nextForm() {
+	if v.showsText() {
+		v.form = (v.form + 1) % formCount
+	}
+	v.turnTo(slices.IndexFunc(pages, func(kind pageKind) bool { return kind.name == textTitle }))
+}
+
 // turnHandler handles the actions that turn to another page.
 func (v *viewer) turnHandler(a *action.Action) pane.Handler {
+	if a == action.NextForm {
+		return pane.Unless(v.entry == nil, noSelection, v.nextForm)
+	}
 	to := slices.IndexFunc(pages, func(kind pageKind) bool { return kind.opener == a })
 	if a == action.NextView || a == action.PrevView {
 		to = widget.Round(v.turned+pane.Step(a == action.NextView), len(pages))
@@ -197,7 +204,7 @@ func (v *viewer) chooseResource() {
 	skill, masked := v.entry.Skill, v.entry.Masked
 	pane.Try(v.host, skill.Resources, func(resources []model.Resource) {
 		if len(resources)+len(masked) == 0 {
-			v.host.Say(skill.Name + " has no other files and masks no copy")
+			v.host.Say(skill.Name + " has no other files and no other copy")
 			return
 		}
 		items := make([]widget.Item, len(resources))
@@ -216,7 +223,7 @@ func (v *viewer) chooseResource() {
 			edit := func() { v.host.Edit(pane.Place{Path: c.Skill.Path, Line: 1}) }
 			items = append(items, widget.Item{
 				Label:   query.Place(v.host.Snapshot()).Short(c.Skill.Path),
-				Note:    "edit this masked copy",
+				Note:    "edit this copy, which loses",
 				Handler: pane.Unless(!c.Skill.Writable(), "a bundled or installed copy cannot be changed", edit),
 			})
 		}
@@ -232,10 +239,27 @@ func (v *viewer) tabs() widget.Tabs {
 	return tabs
 }
 
+func (v *viewer) forms() widget.Tabs {
+	return widget.Tabs{Names: formNames(v.entry, v.host.Viewed()), Current: int(v.form)}
+}
+
+func formKey() draw.Span { return draw.In(themes.Accent, action.NextForm.Key(false)+" ") }
+
+// clickedForm returns the form whose name a gesture clicks, in the lower border.
+func (v *viewer) clickedForm(m pane.Mouse) (form int, isClicked bool) {
+	if !v.showsText() || m.Gesture != pane.Click || m.Y != v.area.Y+v.area.H-1 {
+		return 0, false
+	}
+	return v.forms().At(m.X-v.area.Inner().X-draw.Line{formKey()}.Width(), v.area.W)
+}
+
 func (v *viewer) mouse(m pane.Mouse) {
 	v.pager.Scroll(m.Scroll())
 	if tab, ok := v.tabs().Clicked(m, v.area); ok && v.resource == "" && v.entry != nil {
 		v.turnTo(tab)
+	} else if form, ok := v.clickedForm(m); ok {
+		v.form = textForm(form)
+		v.show(v.selection)
 	} else if link, ok := v.pager.ClickedLink(m, v.area.Inner()); ok {
 		v.follow(link)
 	}
@@ -248,12 +272,12 @@ func (v *viewer) view(focused bool) pane.Frame {
 	} else if v.section != nil {
 		box.Title = draw.Line{draw.Title(v.section.title)}.ClipLeft(v.area.W - 4)
 	}
-	if v.page.exact != "" && v.tokens >= 0 {
-		hash := " · sha256 " + v.page.hash[:8]
-		if v.area.W < 60 {
-			hash = " · " + v.page.hash[:8]
-		}
-		box.Foot = draw.Line{draw.Muted(content.Cost(v.tokens, v.area.W-8-draw.Width(hash)) + hash)}
+	if v.showsText() {
+		box.Foot = append(draw.Line{formKey()}, v.forms().View(v.area.W)...)
+	}
+	const roomForHash = 60
+	if (v.showsText() || v.resource != "") && v.page.exact != "" && v.area.W >= roomForHash {
+		box.Foot = append(box.Foot, draw.Muted(" sha256 "+v.page.hash[:8]))
 	}
 	return v.pager.View(box, v.area)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
@@ -18,8 +19,10 @@ import (
 // Item is a choice of a Menu.
 type Item struct {
 	Label string
-	// Note stands at the right, such as a key. Group stands at the left.
-	Note, Group string
+	// Key stands at the left, and Note at the right.
+	Key, Note string
+	// Group is a heading above the item, unless the item before has the same. A filtered menu has it as a note.
+	Group string
 	// Detail is shown while the item is selected.
 	Detail string
 	pane.Handler
@@ -34,13 +37,16 @@ type Menu struct {
 	title string
 	// items are the fixed ones, and then those from More.
 	fixed, items []Item
-	matches      fuzzy.Matches
-	filter       Input
-	list         List
-	size         draw.Size
+	// matches are the rows. One whose Index is heading has only the text of a heading.
+	matches fuzzy.Matches
+	filter  Input
+	list    List
+	size    draw.Size
 	// detailRows is the room kept for an item's Detail, or for why it is disabled.
 	detailRows int
 }
+
+const heading = -1
 
 // OpenMenu opens a menu.
 func OpenMenu(host pane.Host, title string, items []Item) *Menu {
@@ -61,7 +67,10 @@ func (m *Menu) match() {
 	texts := make([]string, len(m.items))
 	m.matches = nil
 	for i, item := range m.items {
-		texts[i] = item.Label + " " + item.Group + " " + item.Note
+		texts[i] = strings.Join([]string{item.Label, item.Group, item.Key, item.Note}, " ")
+		if item.Group != "" && (i == 0 || m.items[i-1].Group != item.Group) {
+			m.matches = append(m.matches, fuzzy.Match{Index: heading, Str: item.Group})
+		}
 		m.matches = append(m.matches, fuzzy.Match{Index: i})
 	}
 	if query := m.filter.Value(); query != "" {
@@ -73,7 +82,25 @@ func (m *Menu) match() {
 		})
 	}
 	m.list.Cursor = 0
+	m.fit()
+}
+
+func (m *Menu) fit() {
+	cursor := m.list.Cursor
+	m.list = List{} // Scrolling anew from the top keeps the first heading in view.
 	m.list.Resize(len(m.matches), m.listArea().H)
+	m.list.Move(cursor)
+	m.leaveHeading(1)
+}
+
+// leaveHeading moves the cursor on by a step if it is on a heading. From the first heading it always goes down.
+func (m *Menu) leaveHeading(step int) {
+	if m.list.Cursor == 0 {
+		step = 1
+	}
+	if len(m.matches) > 0 && m.matches[m.list.Cursor].Index == heading {
+		m.list.Move(m.list.Cursor + step)
+	}
 }
 
 func (m *Menu) listArea() draw.Rect {
@@ -82,8 +109,9 @@ func (m *Menu) listArea() draw.Rect {
 
 // Sync implements pane.Pane.
 func (m *Menu) Sync(room draw.Size) {
-	m.size = draw.Size{W: min(room.W-2, 84), H: min(room.H, len(m.fixed)+4+m.detailRows, 30)}
-	m.list.Resize(len(m.matches), m.listArea().H)
+	const tallest = 36
+	m.size = draw.Size{W: dialogWidth(room, 84), H: min(room.H, len(m.fixed)+4+m.detailRows, tallest)}
+	m.fit()
 }
 
 // Handler implements pane.Pane.
@@ -94,7 +122,7 @@ func (m *Menu) Handler(a *action.Action) pane.Handler {
 	case action.Cancel:
 		return pane.Do(func() { m.host.Close(m) })
 	}
-	return m.list.Handler(a, a == action.Top || a == action.Bottom, func() {})
+	return m.list.Handler(a, a == action.Top || a == action.Bottom, func() { m.leaveHeading(pane.Step(a != action.Up)) })
 }
 
 func (m *Menu) choose() {
@@ -121,44 +149,60 @@ func (m *Menu) Type(msg tea.Msg) {
 // Mouse implements pane.Pane.
 func (m *Menu) Mouse(mouse pane.Mouse) {
 	hit := m.list.Mouse(mouse, m.listArea())
-	if hit && mouse.Gesture == pane.Click {
+	if hit && mouse.Gesture == pane.Click && m.matches[m.list.Cursor].Index != heading {
 		m.choose()
+		return
 	}
+	m.leaveHeading(1)
 }
 
 // View implements pane.Pane.
 func (m *Menu) View() pane.Frame {
 	area := m.listArea()
 	field, cursor := m.filter.View(area.W - 2)
-	groupWidth := 0
+	const widestKeys = 13
+	keyWidth := 0
 	for _, item := range m.items {
-		groupWidth = max(groupWidth, draw.Width(item.Group))
+		if item.Key != "" {
+			keyWidth = max(keyWidth, min(draw.Width(item.Key), widestKeys)+1)
+		}
 	}
-	rows := m.list.View(area.W, func(i, width int) draw.Line {
-		item, role := m.items[m.matches[i].Index], themes.Text
-		if item.Run == nil {
-			role = themes.Muted
-		}
-		left := Highlight(role, item.Label, m.matches[i].MatchedIndexes)
-		if groupWidth > 0 {
-			left = append(draw.Line{draw.Muted(item.Group)}.Fit(groupWidth+2), left...)
-		}
-		return draw.Spread(left, draw.Line{draw.In(themes.Accent, " "+item.Note)}.Clip(width/2), width)
-	})
+	rows := m.list.View(area.W, func(i, width int) draw.Line { return m.row(m.matches[i], keyWidth, width) })
 	prompt := append(draw.Line{draw.Title("› ")}, field...)
 	divider := draw.Rule(nil, area.W)
 	block := append(draw.Block{prompt, divider}, rows.Fit(area.Size())...)
 	if m.detailRows > 0 && len(m.matches) > 0 {
 		item := m.items[m.matches[m.list.Cursor].Index]
 		detail := draw.Line{draw.Muted(item.Detail), draw.In(themes.Warn, item.Blocked)}
-		if isClipped := groupWidth+draw.Width(item.Label+item.Note)+5 > area.W; isClipped {
+		if isClipped := keyWidth+draw.Width(item.Label+item.Note)+3 > area.W; isClipped {
 			detail = append(draw.Line{draw.Muted(item.Label + ". ")}, detail...)
 		}
 		block = slices.Concat(block, draw.Block{divider}, detail.Wrap(area.W, 0))
 	}
 	box := draw.Titled(m.title, true)
-	box.Count = Position(m.list.Cursor, len(m.matches))
+	isHeading := func(match fuzzy.Match) bool { return match.Index == heading }
+	items := func(rows fuzzy.Matches) int { return len(slices.DeleteFunc(slices.Clone(rows), isHeading)) }
+	box.Count = Position(items(m.matches[:m.list.Cursor]), items(m.matches))
 	return pane.Frame{Block: box.Around(block, m.size), Cursor: &draw.Point{X: 4 + cursor, Y: 1}}
+}
+
+func (m *Menu) row(match fuzzy.Match, keyWidth, width int) draw.Line {
+	if match.Index == heading {
+		return draw.Rule(draw.Line{draw.Title(match.Str)}, width)
+	}
+	item, role := m.items[match.Index], themes.Text
+	if item.Run == nil {
+		role = themes.Muted
+	}
+	key := draw.Line{draw.In(themes.Accent, item.Key)}
+	if keyWidth > 0 {
+		key = append(key, draw.Space(max(1, keyWidth-key.Width())))
+	}
+	note := draw.Line{draw.In(themes.Accent, " "+item.Note)}
+	if m.filter.Value() != "" && item.Group != "" {
+		note = append(note, draw.Muted(item.Group))
+	}
+	return draw.Spread(append(key, Highlight(role, item.Label, match.MatchedIndexes)...), note.Clip(width/2), width)
 }
 
 // Position says where a cursor is, such as "3 of 12".
