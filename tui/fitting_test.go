@@ -22,7 +22,7 @@ func TestASectionIsMovedAndMovedBack(t *testing.T) {
 	d.press("X enter").fileHolds("skills/pdf/references/large.md", large)
 	d.fileHolds(path, head+"## Large\r\n\r\n"+
 		"Read [references/large.md](references/large.md) when the task comes to \"Large\".\r\n")
-	d.press("X down enter").fileHolds(path, head+large)
+	d.press("u enter").fileHolds(path, head+large)
 }
 
 func TestTheBudgetIsFittedInOneSave(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"skillbench/internal/app"
 	"skillbench/internal/app/session"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/write/drafts"
@@ -82,6 +83,7 @@ type workbench struct {
 }
 
 func newWorkbench(options Options, system system) (*workbench, error) {
+	system.getenv = app.InProject(system.getenv, options.Layers)
 	m := &workbench{
 		options:     options,
 		system:      system,

@@ -78,7 +78,7 @@ func TestBrowseComposeAndAChangeOnDisk(t *testing.T) {
 func TestNoColor(t *testing.T) {
 	colour := regexp.MustCompile(`\x1b\[(\d+;)*[349]\d[;m]`)
 	for env, want := range map[string]bool{"NO_COLOR=1": false, "NO_COLOR=yes please": false, "NO_COLOR=": true} {
-		term := openTerminal(t, env).keys("]", "]").sees("▌Caveman")
+		term := openTerminal(t, env).keys("f", "f").sees("▌Caveman")
 		screen := strings.NewReplacer("\x1b[39m", "", "\x1b[49m", "").Replace(term.tmux("capture-pane", "-p", "-e"))
 		if colour.MatchString(screen) != want {
 			t.Errorf("with %s, colour is not %v:\n%q", env, want, screen)
@@ -101,5 +101,13 @@ func TestADraftSurvivesAKilledTerminal(t *testing.T) {
 	term.sees("Unsaved edits were found").keys("r").sees("unsaved").keys("C-s", "Escape").sees("masks 2")
 	if text := testkit.Read(t, term.dir, "skillbench.skills/caveman/SKILL.md"); !strings.HasSuffix(text, "\nmy last words") {
 		t.Errorf("the file holds %q", text)
+	}
+}
+
+func TestTheTourOfTheReadmeCanBePlayed(t *testing.T) {
+	testkit.Program(t, "tmux")
+	testkit.Program(t, "git")
+	if output, err := exec.Command(testkit.Program(t, "bash"), "../../.ci/record", "--check").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
 	}
 }

@@ -32,15 +32,16 @@ Find which copy wins     why       the copy that loads, and those that lose
 See what the model gets  context   all that goes into an agent's first request
                          render    the exact text of one skill
 Settle conflicts         matrix    the skills whose orders contradict
+                         compose   how skills work together, and their text
                          settle    decide which of two lines wins
 Check and review         lint      find faults, and repair them with --fix
                          changes   what a branch changes for the model
 Write and test           new       start a skill from a template
-                         rename    rename a skill, and every call to it
                          eval      run a skill's test cases
 
 Examples:
   skillbench why caveman
+  skillbench compose '/blog | /caveman'
   skillbench context --agent claude-code
   skillbench lint ~/src/team-skills
 

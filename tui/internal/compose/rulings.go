@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"skillbench/internal/app/composing"
 	"skillbench/internal/check/tension"
@@ -14,6 +13,7 @@ import (
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
@@ -123,8 +123,7 @@ func (t *Tab) changeRulings(plan func() (authoring.RulingChange, error)) {
 		return change.Apply(getenv)
 	}
 	pane.Try(t.host, write, func(outcome authoring.Outcome) {
-		message := strings.Join(append([]string{outcome.Message}, outcome.Notes...), "; ")
-		t.host.Reload(func() { t.host.Say(message) })
+		t.host.Reload(func() { t.host.Say(manage.Written(outcome.Message, outcome.Notes...)) })
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"skillbench/themes"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 	"skillbench/tui/internal/wordmatch"
@@ -182,7 +183,7 @@ func (t *Tab) save(form caseForm, skill *model.Skill, values []string) {
 		t.wanted = &caseKey{skillPath: skill.Path, request: fromField(values[0], ""), isOutput: form.isOutput}
 		t.try.isFocused, t.split.Right = false, true
 		t.setView(casesView)
-		t.host.Refresh(w.path, "saved the case in "+t.short(w.path))
+		t.host.Refresh(w.path, manage.Written("saved the case in "+t.short(w.path)))
 	})
 }
 
@@ -194,7 +195,7 @@ func (t *Tab) removeCase(c evaluate.BoardCase) {
 	remove := func() {
 		pane.Try(t.host, write, func(path string) {
 			t.isReading = false
-			t.host.Refresh(path, "removed the case from "+t.short(path))
+			t.host.Refresh(path, manage.Written("removed the case from "+t.short(path)))
 		})
 	}
 	rows := []widget.Row{

@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/format/protocol"
 	"skillbench/internal/write/authoring"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
@@ -135,7 +136,7 @@ func (v *issues) write(path, news string, issue protocol.Issue, revise revision,
 				v.host.Fail(r.err)
 				return
 			}
-			v.host.Say(fmt.Sprintf("issue %d %s", r.issue.ID, news))
+			v.host.Say(manage.Written(fmt.Sprintf("issue %d %s", r.issue.ID, news)))
 		})
 	})
 }

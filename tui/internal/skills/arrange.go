@@ -53,7 +53,7 @@ type listing struct {
 	count    int
 	filtered bool
 	hasOwn   bool
-	// nameWidth is the room in which nine names of ten fit.
+	// nameWidth is the room in which nearly every name fits.
 	nameWidth int
 }
 

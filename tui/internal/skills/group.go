@@ -144,7 +144,7 @@ func newIndex(snapshot *layers.Snapshot) *index {
 	return x
 }
 
-// usualNameWidth returns the room in which nine names of ten fit, so that a few long ones cost no other row its
+// usualNameWidth returns the room in which nineteen names of twenty fit, so that a few long ones cost no other row its
 // description.
 func usualNameWidth(entries []*layers.Entry) int {
 	widths := []int{0}
@@ -152,7 +152,7 @@ func usualNameWidth(entries []*layers.Entry) int {
 		widths = append(widths, draw.Width(entry.Skill.OwnName()))
 	}
 	slices.Sort(widths)
-	return widths[len(widths)*9/10]
+	return widths[len(widths)*19/20]
 }
 
 func skillsBeforeCommands(a, b *layers.Entry) int {

@@ -36,11 +36,14 @@ func (r request) layersPage(ctx context.Context) (page, error) {
 		row := r.copyRow(verdict, c)
 		if i > 0 {
 			summary, difference := r.compare(c)
-			row.Line = append(row.Line, summary...)
+			if summary == nil {
+				row.Line = append(row.Line, draw.Muted(" (identical)"))
+			}
 			from := draw.In(themes.Bad, "- "+query.OriginOf(r.snapshot, c))
 			to := draw.In(themes.Good, "  + "+query.OriginOf(r.snapshot, r.entry.Copy))
-			if c.Skill.Path != original {
-				diffs = slices.Concat(diffs, []widget.Row{{}, content.Heading(from, to)}, difference)
+			if c.Skill.Path != original && summary != nil {
+				heading := content.Heading(append(draw.Line{from, to, draw.Space(1)}, summary...)...)
+				diffs = slices.Concat(diffs, []widget.Row{{}, heading}, difference)
 			}
 		}
 		rows = append(rows, row)
@@ -113,7 +116,7 @@ func (r request) dissent() []widget.Row {
 	}
 	var rows []widget.Row
 	for _, line := range r.view.Dissent(taken, r.own, r.entry.Skill) {
-		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.In(themes.Warn, line)))
+		rows = append(rows, content.Labelled(content.Sign(model.Warning), 2, draw.Text(line)))
 	}
 	if rows == nil {
 		return nil
@@ -165,15 +168,15 @@ func (r request) namesakes() []widget.Row {
 	return append([]widget.Row{{}, content.Heading(draw.Title("Other skills with this name"))}, rows...)
 }
 
-// compare says how the winner differs from a copy that it masks: in a few words, and line by line.
+// compare says how the winner differs from a copy that it masks: in two numbers, and line by line.
+// It returns nothing if their texts and resources are the same.
 func (r request) compare(loser layers.Copy) (summary draw.Line, rows []widget.Row) {
 	unified, err := inspect.Compare(r.snapshot, loser, r.entry.Copy)
 	switch {
 	case err != nil:
-		return nil, content.Failure(err)
+		return draw.Line{content.Sign(model.Error)}, content.Failure(err)
 	case unified == "":
-		rows = content.Lines(themes.Muted, "The text and resources are the same.")
-		return draw.Line{draw.Muted(" (the same text)")}, rows
+		return nil, nil
 	}
 	lines := diff.Split(unified)
 	count := map[diff.Kind]int{}

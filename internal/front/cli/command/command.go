@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -52,6 +53,9 @@ type Call struct {
 func (c *Call) Start(body func(args []string) error) Body {
 	return func(_ *cobra.Command, args []string) error {
 		c.started = true
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(200) // Most of what a command reads stays in use, so frequent collections find little.
+		}
 		if c.Poll < 0 {
 			return app.BadRequest("--poll takes a time above zero, such as 2s")
 		}
