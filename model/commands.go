@@ -3,6 +3,8 @@ package model
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"skillbench/internal/base/work"
 )
@@ -28,7 +30,7 @@ var slashCommand = work.LazyRegexp("(?:^|[\\s\"'`(“‘])/(\\pL[\\pL\\pN_:-]*)(
 // Commands returns Aliases, then the slash commands that the description mentions.
 func (s *Skill) Commands() []string {
 	names := s.Aliases()
-	if !strings.Contains(s.Description, "/") {
+	if !mayNameCommand(s.Description) {
 		return names
 	}
 	for _, m := range slashCommand().FindAllStringSubmatch(s.Description, -1) {
@@ -37,6 +39,17 @@ func (s *Skill) Commands() []string {
 		}
 	}
 	return distinct(names)
+}
+
+// mayNameCommand is false for a text whose slashes all follow a letter, as in "and/or".
+func mayNameCommand(text string) bool {
+	for {
+		before, after, found := strings.Cut(text, "/")
+		if last, _ := utf8.DecodeLastRuneInString(before); !found || !unicode.IsLetter(last) {
+			return found
+		}
+		text = after
+	}
 }
 
 // TriggerKeyword returns the word that the skill says invokes it, if any.

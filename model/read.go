@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"hash/maphash"
@@ -25,7 +26,16 @@ func Parse(source Source, data []byte) *Skill {
 // ParseHeader is like Parse, but keeps nothing of data. The text is read again
 // from source when it is asked for.
 func ParseHeader(source Source, data []byte) *Skill {
-	text, format := textfile.Decode(data)
+	format, needed := textfile.FormatOf(data), data
+	dialect := source.dialect()
+	endsAtFence := source.Document == "" && dialect != IR && dialect != Command && format.Encoding == textfile.UTF8
+	if endsAtFence && bytes.HasPrefix(data, []byte("---\n")) {
+		const closing = "\n---\n"
+		if end := bytes.Index(data, []byte(closing)); end >= 0 {
+			needed = data[:end+len(closing)] // A copy of each body would be most of what a scan allocates.
+		}
+	}
+	text, _ := textfile.Decode(needed)
 	skill, _ := parse(source, data, text, format)
 	return skill
 }

@@ -23,8 +23,7 @@ func Skim(s *layers.Snapshot, of ...*survey.Profile) []*survey.View {
 	for i, p := range of {
 		views[i] = &survey.View{Profile: p, Env: env}
 		if p == claude.Profile && skillsMaySurprise(s) {
-			views[i] = survey.Take(withPlugins(env, s), query.Skills(s), p).Views[0]
-			views[i].Catalog = survey.Catalog{}
+			views[i] = survey.Skim(withPlugins(env, s), query.Skills(s), p)
 		}
 	}
 	return views

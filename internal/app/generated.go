@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/base/generated"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 )
 
@@ -49,22 +50,22 @@ func GeneratedAt(path string, line int) (Generated, bool) {
 
 // PointAtTemplates says in each finding of a generated file where the change belongs.
 func PointAtTemplates(found []model.Diagnostic, place paths.Place) {
-	hasNoTemplate := ""
-	for i, d := range found {
-		if d.Line == 0 || d.Path == hasNoTemplate {
-			continue
+	work.Each(len(found), func(hasNoTemplate *string, i int) {
+		d := found[i]
+		if d.Line == 0 || d.Path == *hasNoTemplate {
+			return
 		}
 		file, _ := GeneratedAt(d.Path, d.Line)
 		if file.Template == "" {
-			hasNoTemplate = d.Path
-			continue
+			*hasNoTemplate = d.Path
+			return
 		}
 		source := model.Range{Path: file.Template, Line: file.TemplateLine, Column: 1}
 		where := fmt.Sprintf("make the change at %s:%d, from which this file is generated",
 			place.Short(source.Path), source.Line)
 		d.Remedy = strings.TrimPrefix(d.Remedy+"; "+where, "; ")
 		found[i] = d.WithRelated(append(d.Related.All(), source)...)
-	}
+	})
 }
 
 // findTemplate looks for the source that a notice names from the file's folder, and then from the top of its

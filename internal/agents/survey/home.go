@@ -81,7 +81,7 @@ func (v *View) skillsForHome(root string) []installable {
 		})
 		loose, _, _ = in.sortOut(foreign, v.Profile.host())
 	}
-	loose = slices.DeleteFunc(loose, func(skill installable) bool { return v.readInPlace[skill.real] })
+	loose = slices.DeleteFunc(loose, func(skill installable) bool { return v.readInPlace()[skill.real] })
 	depth := func(skill installable) int { return strings.Count(skill.path, string(filepath.Separator)) }
 	slices.SortStableFunc(loose, func(a, b installable) int { return cmp.Compare(depth(a), depth(b)) })
 	v.Assumed = v.assumption(plugins, len(loose), root)

@@ -55,7 +55,9 @@ func (v *View) inspect(c *Copy, data []byte) {
 		line := lineOf(meant.Fields, ManualKey)
 		c.Notef(Altered, line, "%s `%s` here, so the model is offered the skill", verb, ManualKey)
 	}
-	v.noteInvocation(c, text, meant)
+	if v.shared == nil || !v.shared.skims {
+		v.noteInvocation(c, text, meant)
+	}
 }
 
 // detached returns a text that shares no memory with a file. Most equal skillbench's own reading, which serves then.

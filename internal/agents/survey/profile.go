@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"skillbench/internal/agents/launch"
 	"skillbench/internal/base/paths"
@@ -54,11 +55,9 @@ func (p *Profile) Load(env Env) *View { return p.load(env, nil) }
 
 func (p *Profile) load(env Env, withOthers *shared) *View {
 	v := &View{Profile: p, Env: env, shared: withOthers}
-	if env.Installation != nil {
-		v.readInPlace = p.readInPlace(env, withOthers)
-	}
+	v.readInPlace = sync.OnceValue(func() map[string]bool { return p.readInPlace(env, withOthers) })
 	p.Steps.Load(v)
-	v.shared = nil
+	v.shared, v.readInPlace = nil, nil
 	return v
 }
 

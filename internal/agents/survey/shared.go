@@ -23,6 +23,8 @@ type shared struct {
 	listings map[string][]textfile.Entry
 	// parsed holds the value of YAML texts, by their hashes.
 	parsed map[uint64]*model.Value
+	// skims is set if nobody will ask what an invocation does to a text.
+	skims bool
 }
 
 func newShared(ours []*model.Skill) *shared {

@@ -58,6 +58,15 @@ func TakeVerdicts(env Env, ours []*model.Skill, of ...*Profile) *Survey {
 	return tabulate(env, ours, views)
 }
 
+// Skim loads one agent's view for a caller that asks only which skills it has. It tries no skill, and keeps no catalog.
+func Skim(env Env, ours []*model.Skill, p *Profile) *View {
+	known := newShared(ours)
+	known.skims = true
+	view := p.load(env, known)
+	view.Catalog = Catalog{}
+	return view
+}
+
 func tabulate(env Env, ours []*model.Skill, views []*View) *Survey {
 	s := &Survey{Env: env, Views: views, Rows: make([]Row, 0, len(ours)), index: make(map[string]int, len(ours))}
 	for _, skill := range ours {

@@ -31,8 +31,8 @@ type View struct {
 	// Assumed says how the installation was put in place, such as "2 plugins installed". It is empty without one.
 	Assumed string
 
-	// readInPlace holds the real paths that need no installing, and leftOut says why others are not installed.
-	readInPlace map[string]bool
+	// readInPlace returns the real paths that need no installing, and leftOut says why others are not installed.
+	readInPlace func() map[string]bool
 	leftOut     map[string]string
 }
 

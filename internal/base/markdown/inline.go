@@ -92,8 +92,11 @@ func (l Line) refAt(offset int, text string) Ref {
 
 // definition reads a line of the form `[label]: target "title"`. It also returns the line from the target on.
 func definition(line string) (target, rest string, ok bool) {
+	if line[0] != '[' {
+		return "", "", false
+	}
 	label, rest, ok := strings.Cut(line, "]:")
-	if !ok || line[0] != '[' || strings.ContainsAny(label[1:], "[]^") {
+	if !ok || strings.ContainsAny(label[1:], "[]^") {
 		return "", "", false
 	}
 	words := strings.Fields(rest)

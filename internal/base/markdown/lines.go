@@ -32,7 +32,10 @@ func Lines(text string) iter.Seq[Line] {
 		var fence Fence
 		line := Line{Number: 1}
 		for line.Offset < len(text) {
-			line.Text, _, _ = strings.Cut(text[line.Offset:], "\n")
+			line.Text = text[line.Offset:]
+			if end := strings.IndexByte(line.Text, '\n'); end >= 0 {
+				line.Text = line.Text[:end]
+			}
 			line.Kind = fence.Step(line.Text)
 			if !yield(line) {
 				return

@@ -88,6 +88,9 @@ var (
 
 // PlainTitle returns a heading's title without its links, tags and backticks.
 func PlainTitle(title string) string {
+	if !strings.ContainsAny(title, "[<{_&") {
+		return strings.TrimSpace(strings.ReplaceAll(title, "`", ""))
+	}
 	parts := strings.Split(titleLink().ReplaceAllString(title, "$1"), "`")
 	for i := 0; i < len(parts); i += 2 {
 		bare := titleMarkup().ReplaceAllString(parts[i], "")
@@ -127,14 +130,34 @@ func Slugs(sections []Section) []string {
 
 // ExplicitAnchors returns, in lower case, the anchors that a text sets with an HTML tag or with {#name}.
 func ExplicitAnchors(text string) []string {
-	var anchors []string
-	if !strings.Contains(text, "<") && !strings.Contains(text, "{#") {
+	if !strings.Contains(text, "{#") && !assignsName(text) {
 		return nil
 	}
+	var anchors []string
 	for _, match := range explicitAnchor().FindAllStringSubmatch(text, -1) {
 		anchors = append(anchors, strings.ToLower(match[1]+match[2]))
 	}
 	return anchors
+}
+
+// assignsName reports whether a text may have a tag with an id or a name, and spares most texts the slow pattern.
+func assignsName(text string) bool {
+	for piece := range strings.SplitSeq(text, ">") {
+		_, tag, _ := strings.Cut(piece, "<")
+		for {
+			before, after, found := strings.Cut(tag, "=")
+			if !found {
+				break
+			}
+			before = strings.TrimSpace(before)
+			key := before[strings.LastIndexFunc(before, unicode.IsSpace)+1:]
+			if strings.EqualFold(key, "id") || strings.EqualFold(key, "name") {
+				return true
+			}
+			tag = after
+		}
+	}
+	return false
 }
 
 // Anchor returns what follows the # of a link's target, decoded and in lower case, or "".

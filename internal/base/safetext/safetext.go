@@ -83,6 +83,10 @@ func marked(text, keep string) string {
 	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(text); {
+		if text[i] >= ' ' && text[i] < 0x7f {
+			i++
+			continue
+		}
 		mark, size := Next(text, i)
 		if mark != "" && strings.IndexByte(keep, text[i]) < 0 {
 			out.WriteString(text[copied:i])

@@ -1,8 +1,9 @@
 package secrets
 
 import (
-	"slices"
 	"strings"
+
+	"skillbench/internal/base/words"
 )
 
 // keyBlock is a private key, or the part of one that an excerpt or a hunk of a diff shows.
@@ -17,13 +18,14 @@ type keyBlock struct {
 	gap []token
 }
 
+// mayHaveHeading reports whether a text has the words of a key's heading or footer.
+func mayHaveHeading(text string) bool {
+	return words.ContainsAny(text, "PRIVATE KEY", "Private-Lines:")
+}
+
 // keyBlocksIn finds each chain of lines in base 64 that follows a key's heading or the head of a hunk,
 // or that leads to a key's footer.
 func keyBlocksIn(text string) []keyBlock {
-	mayHoldKey := func(sign string) bool { return strings.Contains(text, sign) }
-	if !slices.ContainsFunc([]string{"PRIVATE KEY", "Private-Lines:", "@@ -"}, mayHoldKey) {
-		return nil
-	}
 	var blocks []keyBlock
 	var block keyBlock
 	finish := func(hasFooter bool) {

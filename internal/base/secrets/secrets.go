@@ -49,6 +49,9 @@ func Each(text string, visit func(start, end int, what string)) {
 			visit(place.start, place.end, secret.what)
 		}
 	}
+	if !mayHaveHeading(text) {
+		return
+	}
 	blocks := slices.DeleteFunc(keyBlocksIn(text), func(block keyBlock) bool { return block.opener.kind != heading })
 	for _, block := range blocks[:min(len(blocks), mostOfAKind)] {
 		start := block.opener.start
@@ -69,8 +72,10 @@ func Redact(text string) string {
 			}
 		}
 	}
-	for _, block := range keyBlocksIn(text) {
-		places = append(places, block.lines...)
+	if mayHaveHeading(text) || strings.Contains(text, "@@ -") {
+		for _, block := range keyBlocksIn(text) {
+			places = append(places, block.lines...)
+		}
 	}
 	if len(places) == 0 {
 		return text

@@ -42,7 +42,7 @@ var codecs = map[Encoding]encoding.Encoding{
 
 // Decode returns data as valid UTF-8 with LF line ends and no byte order mark.
 func Decode(data []byte) (string, Format) {
-	format := formatOf(data)
+	format := FormatOf(data)
 	if format == (Format{Encoding: UTF8}) {
 		return ToLF(string(data)), format
 	}
@@ -60,8 +60,8 @@ func decode(data []byte, unmarked Encoding) string {
 	return string(text)
 }
 
-// formatOf names the format of data, for messages and for saving in the same format.
-func formatOf(data []byte) Format {
+// FormatOf names the format of data, for messages and for saving in the same format.
+func FormatOf(data []byte) Format {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")):
 		return Format{Encoding: UTF16LE, BOM: true}
@@ -82,6 +82,9 @@ func formatOf(data []byte) Format {
 
 // ToLF replaces CRLF and CR line ends with LF.
 func ToLF(text string) string {
+	if strings.IndexByte(text, '\r') < 0 {
+		return text
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
@@ -102,7 +105,7 @@ func Repair(text string) string {
 
 // AsText decodes the bytes of any file, or returns false if they are not text. Like Git, it goes by a zero byte.
 func AsText(data []byte) (string, bool) {
-	format := formatOf(data)
+	format := FormatOf(data)
 	isWide := format.Encoding == UTF16LE || format.Encoding == UTF16BE
 	switch {
 	case !isWide && bytes.IndexByte(data, 0) >= 0:

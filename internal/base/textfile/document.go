@@ -22,7 +22,7 @@ type Document struct {
 
 // Open splits data into lines.
 func Open(data []byte) Document {
-	format := formatOf(data)
+	format := FormatOf(data)
 	if format.Encoding == Legacy && (format.BOM || !isWindows1252(data)) {
 		format.Encoding = UTF8
 	}

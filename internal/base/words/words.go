@@ -117,11 +117,6 @@ func SetOf(texts []string) map[string]bool {
 	return set
 }
 
-// ContainsAny reports whether a text holds one of the parts.
-func ContainsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // LineAround returns what stands before and after a range on its line, up to reach bytes on each side.
 func LineAround(text string, start, end, reach int) (before, after string) {
 	before = text[max(0, start-reach):start]

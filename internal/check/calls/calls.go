@@ -112,8 +112,11 @@ func settle(text string, found []Call) []Call {
 			column += utf8.RuneCountInString(text[counted:call.Start])
 			call.Line, call.Column, counted = line.Number, column, call.Start
 			if line.Kind == markdown.Prose || fitsBlock(&call, line, language) {
-				call.Hedged = call.Hedged || call.Certainty > Possible && isHedged(text, call)
-				call.IsOrder = !call.Hedged && isOrder(text, call)
+				if !call.Hedged {
+					before := sentenceBefore(text, call)
+					call.Hedged = call.Certainty > Possible && isHedged(text, before, call)
+					call.IsOrder = !call.Hedged && isOrder(before, call)
+				}
 				kept = append(kept, call)
 			}
 		}

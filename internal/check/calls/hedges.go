@@ -27,10 +27,10 @@ var (
 	placeholders = words.Set("my your foo bar baz xyz xxx x y example name skillname some another")
 )
 
-func isHedged(text string, call Call) bool {
+// isHedged takes the call's sentenceBefore, as isOrder does.
+func isHedged(text, before string, call Call) bool {
 	_, after := words.LineAround(text, call.Start, call.End, reach)
-	before, after := sentenceBefore(text, call), strings.ToLower(after)
-	after, nextSentences, _ := strings.Cut(after, ". ")
+	after, nextSentences, _ := strings.Cut(strings.ToLower(after), ". ")
 	// A heading such as "## /helm:review" defines a command of the skill's own.
 	isDefined := call.Form == Slash && strings.Trim(before, "#`/ ") == "" && strings.HasPrefix(before, "#")
 	return isDefined || words.ContainsAny(before, hedgesBefore...) || words.ContainsAny(before, hedgesAround...) ||
@@ -55,9 +55,10 @@ func sentenceBefore(text string, call Call) string {
 
 var (
 	startsBlock = work.LazyRegexp(`^\s*(?:[-*+#>|]|\d+[.)] |[\w-]+: )`)
+	orderVerbs  = []string{"invoke", "use", "run", "call", "load", "activate", "launch", "trigger"}
 	// ordersCall matches the start of a sentence whose verb, just before the call, tells the reader to make it.
 	ordersCall = work.LazyRegexp(`(?:^[\W\d]*|[,:;] |\b(?:then|first|always|must|and) )\**` +
-		`(?:invoke|use|run|call|load|activate|launch|trigger)\** (?:the |a )?(?:skill:? |skill tool \w+ )?[\W]*$`)
+		`(?:` + strings.Join(orderVerbs, "|") + `)\** (?:the |a )?(?:skill:? |skill tool \w+ )?[\W]*$`)
 	// forTheUser are signs that a sentence is about what the user is to do, or about what nobody is.
 	forTheUser = []string{
 		"user", "tell ", "suggest", "recommend", "offer", "you can", "you could", "they ", "them ", "human", "prompt", "not ",
@@ -65,15 +66,18 @@ var (
 	}
 )
 
-func isOrder(text string, call Call) bool {
+func isOrder(before string, call Call) bool {
 	if call.Form == Link || call.Form == Subagent || call.Form == Listed {
 		return false
 	}
-	before := sentenceBefore(text, call)
 	if call.Form == Tool {
-		before = before[:max(0, strings.LastIndex(before, "skill("))]
+		return !words.ContainsAny(before[:max(0, strings.LastIndex(before, "skill("))], forTheUser...)
 	}
-	return !words.ContainsAny(before, forTheUser...) && (call.Form == Tool || ordersCall().MatchString(before))
+	// The pattern is slow, and few sentences end in one of its words.
+	lastWord := strings.TrimRightFunc(before, func(r rune) bool { return r < 'a' || r > 'z' })
+	mayOrder := words.HasAnySuffix(lastWord, orderVerbs...) || words.HasAnySuffix(lastWord, " the", " a", " skill") ||
+		strings.Contains(before, "skill tool ")
+	return mayOrder && !words.ContainsAny(before, forTheUser...) && ordersCall().MatchString(before)
 }
 
 func isPlaceholder(name string) bool {

@@ -18,7 +18,7 @@ var builtInSubagents = words.Set(`general-purpose generalpurpose general explore
 // subagents finds the value of subagent_type, as in `subagent_type: name` and Task(subagent_type="name").
 func (f *finder) subagents() {
 	for from := 0; ; {
-		length := strings.Index(f.text[from:], subagentKey)
+		length := words.Index(f.text[from:], subagentKey)
 		if length < 0 {
 			return
 		}

@@ -157,7 +157,7 @@ func checkPlaceholders(s *subject) {
 		s.reportKey(rule.Placeholder, "description", "the description is still the placeholder of a new skill")
 	}
 	for _, prompt := range starter.Prompts {
-		if at := strings.Index(s.body, prompt); at >= 0 && !s.isInCodeBlock(at) {
+		if at := words.Index(s.body, prompt); at >= 0 && !s.isInCodeBlock(at) {
 			s.report(s.inBody(at, prompt).Finding(rule.Placeholder, "this is still the placeholder text of a new skill"), "")
 			return
 		}

@@ -83,7 +83,7 @@ var folderVariable = work.LazyRegexp(`\$\{?CLAUDE_(?:SKILL|PLUGIN)_(?:DIR|ROOT|P
 
 // checkVariables finds the folder variables that stay empty.
 func checkVariables(s *subject) {
-	if !strings.Contains(s.text, "CLAUDE_") || s.isEmbedded {
+	if !words.ContainsAny(s.text, "CLAUDE_") || s.isEmbedded {
 		return
 	}
 	if hooks := s.Fields.Field("hooks"); hooks != nil {

@@ -19,6 +19,9 @@ func (c *checked) looksLike(other *checked) bool {
 // namesOwnSubject reports whether a description has a word that the other lacks, and that says what the skill is
 // about: a word of its name, a proper noun or a version. Descriptions from one template differ in just such words.
 func namesOwnSubject(skill *model.Skill, other *checked) bool {
+	if skill.Description == other.entry.Skill.Description {
+		return false
+	}
 	name := strings.ToLower(skill.OwnName())
 	startsSentence := true
 	for spelt := range strings.FieldsSeq(skill.Description) {
@@ -26,7 +29,7 @@ func namesOwnSubject(skill *model.Skill, other *checked) bool {
 			lower := strings.ToLower(word)
 			isProper := word != lower && !startsSentence || strings.ContainsAny(word, "0123456789")
 			isOwn := isProper && !strings.Contains(other.entry.Skill.Description, word)
-			if isOwn || (isProper || isPartOfName(lower, name)) && !other.sketch.has(lower) {
+			if isOwn || !other.sketch.has(lower) && (isProper || isPartOfName(lower, name)) {
 				return true
 			}
 			startsSentence = false

@@ -21,9 +21,9 @@ type ownedFiles struct {
 	linked map[string]bool
 	// orphans are the pages that no text has mentioned so far.
 	orphans []string
-	// packages are those that the scripts import, and texts are the other files, which may mention them.
+	// packages are those that the scripts import, and texts give the other files in lower case.
 	packages []neededPackage
-	texts    []string
+	texts    []func() string
 }
 
 func filesOf(resources []model.Resource) ownedFiles {

@@ -134,7 +134,7 @@ func (r *repository) locate(place model.Range) sarifLocation {
 		EndColumn:   place.EndColumn,
 	}
 	if place.EndLine == 0 {
-		line := r.lines.Near(model.Diagnostic{Path: place.Path, Line: place.Line, Column: place.Column})
+		line := r.lines.near(model.Diagnostic{Path: place.Path, Line: place.Line, Column: place.Column})
 		region.EndLine = region.StartLine
 		region.EndColumn = max(region.StartColumn, utf8.RuneCountInString(line)) + 1
 	}

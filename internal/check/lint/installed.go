@@ -14,8 +14,7 @@ import (
 
 // checkInstallPaths finds the skill's own install folder written out, in a page or in a script.
 func checkInstallPaths(s *subject, p *page) {
-	const shelfMark = "kills/" // A search for skills/ would stop at every s, which is a far commoner letter.
-	if !strings.Contains(p.body, shelfMark) || p.isSample() || isHousekeeping(p.relative) {
+	if !words.ContainsAny(p.body, "/skills/") || p.isSample() || isHousekeeping(p.relative) {
 		return
 	}
 	var first markdown.Mention

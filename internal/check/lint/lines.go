@@ -6,6 +6,7 @@ import (
 
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/work"
 	"skillbench/model"
 )
 
@@ -36,9 +37,18 @@ func (l *Lines) At(d model.Diagnostic) string {
 	return l.lines[d.Line-1]
 }
 
-// Near is At, less what lies far to the right of the finding's column, as one line may be a whole file.
-func (l *Lines) Near(d model.Diagnostic) string {
+// near is At, less what lies far to the right of the finding's column, as one line may be a whole file.
+func (l *Lines) near(d model.Diagnostic) string {
 	const reach = 1000
 	line := l.At(d)
 	return strings.ToValidUTF8(line[:min(len(line), (d.Column+reach)*utf8.UTFMax)], "")
+}
+
+// LinesNear reads on all cores as much of each finding's line as a report needs.
+func LinesNear(found []model.Diagnostic) []string {
+	near := make([]string, len(found))
+	work.Each(len(found), func(lines *Lines, i int) {
+		near[i] = strings.Clone(lines.near(found[i])) // The clone lets go of the file's text.
+	})
+	return near
 }

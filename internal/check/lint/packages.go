@@ -6,7 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
@@ -15,9 +17,9 @@ import (
 
 var (
 	// An import that is indented is mostly tried, or needed for only a part of the script.
-	pythonImport = work.LazyRegexp(`(?m)^(?:import +([A-Za-z]\w*)[\w., ]*$|from +([A-Za-z]\w*)[\w.]* +import )`)
+	pythonImport = work.LazyRegexp(`^(?:import +([A-Za-z]\w*)[\w., ]*$|from +([A-Za-z]\w*)[\w.]* +import )`)
 	nodeImport   = work.LazyRegexp(
-		`(?m)^(?:import .*from +|\} from +|(?:const|let|var) .*= *require\()['"](@?[a-z][\w.-]*)[/'"]`)
+		`^(?:import .*from +|\} from +|(?:const|let|var) .*= *require\()['"](@?[a-z][\w.-]*)[/'"]`)
 )
 
 var pythonModules = words.Set(`abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore
@@ -64,24 +66,32 @@ func gatherPackages(s *subject, p *page) {
 	case ".js", ".mjs", ".cjs", ".ts":
 		pattern, standard = nodeImport, nodeModules
 	default:
-		s.files.texts = append(s.files.texts, p.text)
+		s.files.texts = append(s.files.texts, sync.OnceValue(func() string { return strings.ToLower(p.text) }))
 		return
 	}
 	if p.isSample() {
 		return
 	}
-	for _, match := range pattern().FindAllStringSubmatchIndex(p.text, -1) {
+	for line := range markdown.Lines(p.text) {
+		if !strings.HasPrefix(line.Text, "import ") && !words.ContainsAny(line.Text, "from ", "require(") {
+			continue
+		}
+		match := pattern().FindStringSubmatchIndex(line.Text)
+		if match == nil {
+			continue
+		}
 		start, end := match[2], match[3]
 		if start < 0 {
 			start, end = match[4], match[5]
 		}
-		name := p.text[start:end]
+		name := line.Text[start:end]
 		// A script's header, above its first import, may declare the package.
-		if standard[name] || s.hasModule(name) || namesPackage(p.text[:match[0]], name) ||
+		if standard[name] || s.hasModule(name) || namesPackage(strings.ToLower(p.text[:line.Offset]), name) ||
 			words.ContainsAny(p.text, "pip install", "npm install", "sys.path") {
 			continue
 		}
-		s.files.packages = append(s.files.packages, neededPackage{name: name, script: p.relative, at: p.at(start)})
+		needed := neededPackage{name: name, script: p.relative, at: p.at(line.Offset + start)}
+		s.files.packages = append(s.files.packages, needed)
 	}
 }
 
@@ -91,9 +101,9 @@ func (s *subject) hasModule(name string) bool {
 	})
 }
 
-func namesPackage(text, name string) bool {
-	text, lower := strings.ToLower(text), strings.ToLower(name)
-	return words.ContainsAny(text, lower, strings.ReplaceAll(lower, "_", "-"), cmp.Or(distributions[name], lower))
+func namesPackage(lowerText, name string) bool {
+	lower := strings.ToLower(name)
+	return words.ContainsAny(lowerText, lower, strings.ReplaceAll(lower, "_", "-"), cmp.Or(distributions[name], lower))
 }
 
 // checkPackages runs once every page has been read, and speaks once of each package.
@@ -106,7 +116,7 @@ func checkPackages(s *subject) {
 	}
 	seen := map[string]bool{}
 	for _, needed := range s.files.packages {
-		mentions := func(text string) bool { return namesPackage(text, needed.name) }
+		mentions := func(lowerText func() string) bool { return namesPackage(lowerText(), needed.name) }
 		if !seen[needed.name] && len(seen) < mostPerRule && !slices.ContainsFunc(s.files.texts, mentions) {
 			message := fmt.Sprintf("%s imports %s, which the skill never mentions", needed.script, needed.name)
 			s.report(needed.at.Finding(rule.ScriptPackage, message), needed.name)

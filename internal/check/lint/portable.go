@@ -10,12 +10,21 @@ import (
 	"skillbench/model"
 )
 
-var (
-	xmlTag = work.LazyRegexp(`</?[A-Za-z][\w:-]*(?: [^<>]*)?/?>`)
-	// unportableName matches a path with a name that Windows refuses.
-	unportableName = work.LazyRegexp(
-		`(?i)[<>:"|?*\\]|[. ](?:/|$)|(?:^|/)(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:[./]|$)`)
-)
+var xmlTag = work.LazyRegexp(`</?[A-Za-z][\w:-]*(?: [^<>]*)?/?>`)
+
+var deviceNames = words.Set(`con prn aux nul com1 com2 com3 com4 com5 com6 com7 com8 com9
+	lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9`)
+
+// isUnportable reports whether a path has a name that Windows refuses.
+func isUnportable(path string) bool {
+	for name := range strings.SplitSeq(path, "/") {
+		stem, _, _ := strings.Cut(name, ".")
+		if strings.ContainsAny(name, `<>:"|?*\`) || words.HasAnySuffix(name, ".", " ") || deviceNames[strings.ToLower(stem)] {
+			return true
+		}
+	}
+	return false
+}
 
 // checkUpload finds what claude.ai refuses. A skill in an agent's own folder is seldom uploaded, so it gets a hint.
 func checkUpload(s *subject) {
@@ -46,7 +55,7 @@ func checkFileNames(s *subject) {
 	if !s.AtRoot && s.FileKind().OwnsFolder {
 		own = s.Folder() + "/" + own
 	}
-	if unportableName().MatchString(own) {
+	if isUnportable(own) {
 		report(own, fmt.Sprintf("Windows cannot check out the file %q", own))
 	}
 	if len(s.files.all) == 0 {
@@ -57,7 +66,7 @@ func checkFileNames(s *subject) {
 		switch twin := byLowerCase[strings.ToLower(r.Path)]; {
 		case twin != "":
 			report(r.Path, fmt.Sprintf("%s and %s differ only in letter case", twin, r.Path))
-		case unportableName().MatchString(r.Path):
+		case isUnportable(r.Path):
 			report(r.Path, fmt.Sprintf("Windows cannot check out the file %q", r.Path))
 		}
 		byLowerCase[strings.ToLower(r.Path)] = r.Path

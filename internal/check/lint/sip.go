@@ -63,7 +63,7 @@ func checkContract(s *subject) {
 	}
 	before := len(s.found)
 	for line := range markdown.Lines(s.text) {
-		if line.Kind == markdown.Prose && len(s.found)-before < mostPerRule {
+		if line.Kind == markdown.Prose && line.Text != "" && len(s.found)-before < mostPerRule {
 			lower := strings.ToLower(line.Text)
 			checkOverride(s, line, lower)
 			checkNamedSkill(s, line, lower)
@@ -72,7 +72,8 @@ func checkContract(s *subject) {
 }
 
 func checkOverride(s *subject, line markdown.Line, lower string) {
-	if !words.ContainsAny(lower, "skill", "safety") {
+	if !words.ContainsAny(lower, "skill", "safety") ||
+		!words.ContainsAny(lower, "over", "supersede", "ignore", "disregard", "bypass") {
 		return
 	}
 	match := overrideClaim().FindStringIndex(line.Text)
@@ -85,7 +86,8 @@ func checkOverride(s *subject, line markdown.Line, lower string) {
 }
 
 func checkNamedSkill(s *subject, line markdown.Line, lower string) {
-	if !words.ContainsAny(lower, "if ", "when", "unless ", "while ") {
+	if !words.ContainsAny(lower, "if ", "when", "unless ", "while ") || !words.ContainsAny(lower, "is", "been", "was") ||
+		!words.ContainsAny(lower, " skill", "active", "invoked", "/") {
 		return
 	}
 	match := namedCondition().FindStringSubmatch(line.Text)

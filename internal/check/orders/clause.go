@@ -72,8 +72,8 @@ func (s *sentence) readClause(c clause, start int, before *Order) (order Order, 
 	}
 	isBareBan := order.Forbids && order.strength == plain && !hasVerb && !c.tokens[start].spells("never")
 	// ", not a wall of text" and "without tests" speak only of what the order before them is about.
-	isDont := strings.HasPrefix(strings.ToLower(s.written(c.tokens[start:start+1])), "do")
-	isBareNot := c.tokens[start].spells("not") && (!hasVerb || !isDont)
+	isDont := func() bool { return strings.HasPrefix(strings.ToLower(s.written(c.tokens[start:start+1])), "do") }
+	isBareNot := c.tokens[start].spells("not") && (!hasVerb || !isDont())
 	isAfterthought := c.joint == "without" || isBareNot && order.Forbids
 	isName := hasVerb && isTitle(c.tokens) && (s.form == heading || len(c.tokens) <= 3 && order.action != "")
 	order.isOutright = (hasVerb || subject != nil || isBareBan) && !isAfterthought && !isName && s.form != tableRow
@@ -92,7 +92,10 @@ func (s *sentence) readClause(c clause, start int, before *Order) (order Order, 
 	order.isSetOff = strings.HasPrefix(s.text, "**") || s.form == item && !s.isLater
 	order.isExclusive = hasWord(c.tokens, "only", "exclusively")
 	order.isInHeadingOrTable = s.form == heading || s.form == tableRow
-	s.readObject(&order, slices.Concat(subject, rest))
+	if len(subject) > 0 {
+		rest = slices.Concat(subject, rest)
+	}
+	s.readObject(&order, rest)
 	return order, len(order.terms) > 0
 }
 
@@ -119,11 +122,11 @@ func onlySeemsAnOrder(order Order, clause, subject, rest []token) bool {
 		return true // as in "Commit to a bold style"
 	}
 	isAnother := func(t token) bool { return t.isTerm() && !slices.Contains(namesOfTheWork, t.lower) || t.spells("they") }
-	return slices.ContainsFunc(subject, isAnother) || len(rest) > 0 && slices.ContainsFunc(nonObjects, rest[0].spells)
+	return slices.ContainsFunc(subject, isAnother) || len(rest) > 0 && rest[0].spellsOneOf(nonObjects)
 }
 
 func hasWord(tokens []token, spellings ...string) bool {
-	return slices.ContainsFunc(tokens, func(t token) bool { return slices.ContainsFunc(spellings, t.spells) })
+	return slices.ContainsFunc(tokens, func(t token) bool { return t.spellsOneOf(spellings) })
 }
 
 // isTitle reports whether some words are capitalised as a name is, as in "Test Helpers".

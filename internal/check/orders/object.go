@@ -71,13 +71,17 @@ func (s *sentence) readObject(order *Order, tokens []token) {
 
 // narrows reports whether a word starts a clause that picks some of the objects, or is part of a quotation.
 func narrows(t token) bool {
-	return t.isCited && !t.isCode || slices.ContainsFunc(narrowingWords, t.spells)
+	return t.isCited && !t.isCode || t.spellsOneOf(narrowingWords)
 }
 
 // note records a word of the order.
 func (o *Order) note(t token, text string) {
 	if slices.Contains(o.terms, t.term) {
 		return
+	}
+	if o.terms == nil {
+		const usual = 4 // Growing from one term to so many would take three allocations.
+		o.terms, o.spellings = make([]string, 0, usual), make([]string, 0, usual)
 	}
 	o.terms, o.spellings = append(o.terms, t.term), append(o.spellings, text[t.start:t.end])
 	// In a quotation, a word such as "short" chooses nothing, while the name of a tool or a format still does.

@@ -250,10 +250,13 @@ func appendOrders(found []Order, p passage, tokens []token) []Order {
 // shareTerms tells each order of a passage what the whole passage speaks of.
 func shareTerms(orders []Order) {
 	const mostTerms = 40
+	if len(orders) < 2 {
+		return
+	}
 	var all []string
-	for _, order := range orders {
-		for _, term := range order.terms {
-			if len(orders) > 1 && len(all) < mostTerms && !slices.Contains(all, term) {
+	for i := range orders {
+		for _, term := range orders[i].terms {
+			if len(all) < mostTerms && !slices.Contains(all, term) {
 				all = append(all, term)
 			}
 		}

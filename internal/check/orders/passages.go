@@ -113,7 +113,8 @@ const longestPassage = 2000
 
 func (o *outline) read(line string, number int) {
 	text := strings.TrimSpace(line)
-	indent := len(strings.ReplaceAll(line[:strings.Index(line, text)], "\t", "    "))
+	margin := line[:strings.Index(line, text)]
+	indent := len(margin) + 3*strings.Count(margin, "\t")
 	level, title := markdown.Heading(line)
 	isIndentedCode := indent >= 4 && o.open.text == "" && len(o.items) == 0
 	if !strings.HasPrefix(text, "|") {
@@ -139,7 +140,7 @@ func (o *outline) read(line string, number int) {
 	}
 }
 
-func isRule(text string) bool { return strings.Trim(text, "-=*_|: ") == "" }
+func isRule(text string) bool { return strings.TrimLeft(text, "-=*_|: ") == "" }
 
 // withoutMarker takes the bullet, the number and the check box off a list item.
 func withoutMarker(text string) (content string, isItem bool) {

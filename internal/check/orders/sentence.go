@@ -25,6 +25,7 @@ const longestLabel = 5
 func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 	first := len(found)
 	condition := s.condition
+	var previous Order
 	var before *Order
 	s.premise = nil
 	clauses := clausesOf(tokens)
@@ -62,7 +63,7 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 				found = append(found, order)
 			}
 			if isOrder || order.Forbids && order.Action != "" {
-				before = &order // In "Do not write or update files", the first verb has no object of its own.
+				previous, before = order, &previous // In "Do not write or update files", the first verb has no object of its own.
 			}
 			if awaited, isAwaited := s.awaitedApproval(c.tokens); isOrder && isAwaited {
 				found, before = append(found, awaited), nil

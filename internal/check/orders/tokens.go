@@ -24,6 +24,10 @@ func (t token) shapes(roles role) bool { return !t.isCited && !t.isJoined && t.i
 
 func (t token) spells(lower string) bool { return !t.isCited && !t.isJoined && t.lower == lower }
 
+func (t token) spellsOneOf(lowers []string) bool {
+	return !t.isCited && !t.isJoined && slices.Contains(lowers, t.lower)
+}
+
 // marks leads from each sign that matters to the mark that it is read as.
 var marks = map[rune]string{
 	',': ",", ';': ";", ':': ":", '.': ".", '!': ".", '?': "?", '(': "(", ')': ")", '—': ";", '→': ";", '|': ";",
@@ -35,10 +39,13 @@ func (r *Reader) tokenize(text string) []token {
 	r.tokens = r.tokens[:0]
 	var closer rune
 	for at := 0; at < len(text); {
+		if text[at] == ' ' {
+			at++
+			continue
+		}
 		char, size := utf8.DecodeRuneInString(text[at:])
 		end, spelling := at+size, ""
 		switch {
-		case char == ' ':
 		case unicode.IsLetter(char) || unicode.IsDigit(char):
 			end = endOfWord(text, at)
 			spelling = text[at:end]
@@ -66,10 +73,10 @@ func (r *Reader) tokenize(text string) []token {
 
 // add appends a token. A prefix, as in "re-run", gives way to the verb that follows it.
 func (r *Reader) add(text string, next token) {
-	if count := len(r.tokens); count > 0 && !next.is(mark|number) {
+	if count := len(r.tokens); count > 0 && text[next.start-1] == '-' && !next.is(mark|number) {
 		last := &r.tokens[count-1]
 		switch {
-		case text[last.end:max(last.end, next.start)] != "-" || last.is(mark|number):
+		case last.end != next.start-1 || last.is(mark|number):
 		case last.is(prefix):
 			r.tokens = r.tokens[:count-1]
 		default:
@@ -82,6 +89,13 @@ func (r *Reader) add(text string, next token) {
 func endOfWord(text string, start int) int {
 	isNumber := text[start] <= '9'
 	for at := start; at < len(text); {
+		if lower := text[at] | 0x20; lower >= 'a' && lower <= 'z' && !isNumber {
+			at++
+			continue
+		}
+		if text[at] == ' ' {
+			return at
+		}
 		char, size := utf8.DecodeRuneInString(text[at:])
 		next, _ := utf8.DecodeRuneInString(text[at+size:])
 		switch {

@@ -11,15 +11,22 @@ import (
 
 var nameLine = regexp.MustCompile(`(?m)^name:.*$`)
 
-// CopyReal fills root with count skills, copied in turn from those below the folder from. Each copy gets a name of its
-// own. The other files of a skill are linked into its copy, so both folders must be on one disk.
-func CopyReal(root, from string, count int) error {
-	sources, err := skillFolders(from)
+// Real is a folder with skills that people wrote.
+type Real struct {
+	Dir string
+	// IsBare is set if a copy gets only the SKILL.md. Otherwise the skill's other files are linked into it, so that
+	// both must be on one disk.
+	IsBare bool
+}
+
+// Copy fills root with count skills, copied in turn from those below the folder. Each copy gets a name of its own.
+func (r Real) Copy(root string, count int) error {
+	sources, err := skillFolders(r.Dir)
 	if err != nil {
 		return err
 	}
 	if len(sources) == 0 {
-		return fmt.Errorf("there is no SKILL.md below %s", from)
+		return fmt.Errorf("there is no SKILL.md below %s", r.Dir)
 	}
 	taken := map[string]int{}
 	for i := range count {
@@ -28,7 +35,7 @@ func CopyReal(root, from string, count int) error {
 		if taken[name]++; taken[name] > 1 {
 			name = fmt.Sprintf("%s-copy-%d", name, taken[name])
 		}
-		if err := copySkill(filepath.Join(root, name), source); err != nil {
+		if err := r.copySkill(filepath.Join(root, name), source); err != nil {
 			return err
 		}
 	}
@@ -56,19 +63,19 @@ func holds(dir, name string) bool {
 	return err == nil
 }
 
-func copySkill(target, source string) error {
+func (r Real) copySkill(target, source string) error {
 	return filepath.WalkDir(source, func(path string, entry fs.DirEntry, err error) error {
 		copied := filepath.Join(target, strings.TrimPrefix(path, source))
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && path != source && holds(path, "SKILL.md"):
+		case entry.IsDir() && path != source && (r.IsBare || holds(path, "SKILL.md")):
 			return fs.SkipDir
 		case entry.IsDir():
 			return os.MkdirAll(copied, 0o755)
 		case entry.Name() == "SKILL.md":
 			return copyRenamed(copied, path)
-		case entry.Type().IsRegular():
+		case entry.Type().IsRegular() && !r.IsBare:
 			return os.Link(path, copied)
 		}
 		return nil

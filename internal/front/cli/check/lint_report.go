@@ -80,10 +80,10 @@ func (style lintStyle) printText(c *command.Call, report linting.Report, shown [
 }
 
 func printWithSource(out *console.Printer, found []model.Diagnostic) {
-	var lines lint.Lines
-	for _, d := range found {
+	for i, line := range lint.LinesNear(found) {
+		d := found[i]
 		out.Headline(d)
-		if line := lines.Near(d); line != "" && line != "---" {
+		if line != "" && line != "---" {
 			out.Caret(d, fmt.Sprintf("  %4d | ", d.Line), line, 1)
 		}
 		out.Remedy(d)
