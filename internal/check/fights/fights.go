@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/base/work"
 	"skillbench/internal/check/orders"
+	"skillbench/internal/check/standing"
 	"skillbench/internal/check/tension"
 	"skillbench/layers"
 	"skillbench/model"
@@ -54,10 +55,10 @@ type result struct {
 
 // Find compares the skills that meet with each other, and each skill with the standing instruction files.
 // The list is incomplete if the context ends first.
-func Find(ctx context.Context, s *layers.Snapshot, standing []*model.Skill) List {
+func Find(ctx context.Context, s *layers.Snapshot, files []*model.Skill) List {
 	candidates, leftOut := candidatesIn(ctx, s)
 	list := List{NotCompared: leftOut}
-	shared := slices.Clone(standing)
+	var shared []*model.Skill
 	isShared := map[*model.Skill]bool{}
 	for _, c := range candidates {
 		for _, skill := range []*model.Skill{c.first, c.second} {
@@ -72,30 +73,25 @@ func Find(ctx context.Context, s *layers.Snapshot, standing []*model.Skill) List
 	results := make([][]result, len(candidates))
 	each(ctx, len(candidates), func(i int) {
 		c := candidates[i]
-		results[i] = []result{c.compare(rulings, library.Orders(c.first), library.Orders(c.second))}
+		first, second := library.Orders(c.first), library.Orders(c.second)
+		results[i] = []result{c.judge(rulings, clashes(first, second), first.IsForeign || second.IsForeign)}
 	})
-	if len(standing) > 0 {
-		skills := ownSkills(s)
-		instructions := make([]*orders.Text, len(standing))
-		for i, file := range standing {
-			instructions[i] = library.Orders(file)
-		}
+	if len(files) > 0 {
+		skills, instructions := ownSkills(s), standing.Read(files)
 		withFiles := make([][]result, len(skills))
 		each(ctx, len(skills), func(i int) {
-			var text *orders.Text
+			var known *orders.Text // Orders that are needed only here are not kept.
 			if isShared[skills[i]] {
-				text = library.Orders(skills[i])
-			} else {
-				text = tension.ReadAgainst(skills[i], instructions) // Orders that are needed once are not kept.
+				known = library.Orders(skills[i])
 			}
-			for n, file := range standing {
-				c := candidate{first: file, second: skills[i], cause: Instructions, why: file.Name + " is always on"}
-				withFiles[i] = append(withFiles[i], c.compare(rulings, instructions[n], text))
+			for n, compared := range instructions.Compare(skills[i], known) {
+				c := candidate{first: files[n], second: skills[i], cause: Instructions, why: files[n].Name + " is always on"}
+				withFiles[i] = append(withFiles[i], c.judge(rulings, compared.Clashes, compared.IsForeign))
 			}
 		})
 		results = append(results, withFiles...)
 	}
-	for _, file := range standing {
+	for _, file := range files {
 		list.Instructions = append(list.Instructions, file.Path)
 	}
 	for _, r := range slices.Concat(results...) {
@@ -127,14 +123,14 @@ func (l *List) add(r result) {
 	}
 }
 
-func (c candidate) compare(rulings []sip.Ruling, first, second *orders.Text) result {
-	found := clashes(first, second)
+// judge makes a fight of the clashes on which the user has not ruled.
+func (c candidate) judge(rulings []sip.Ruling, found []orders.Pair, isForeign bool) result {
 	isRuled := func(pair orders.Pair) bool {
 		_, isRuled := tension.PairOf(c.first, c.second, pair).RulingIn(rulings)
 		return isRuled
 	}
 	open := orders.Best(slices.DeleteFunc(slices.Clone(found), isRuled), 0)
-	r := result{isForeign: first.IsForeign || second.IsForeign, isSettled: len(found) > 0 && len(open) == 0}
+	r := result{isForeign: isForeign, isSettled: len(found) > 0 && len(open) == 0}
 	if len(open) == 0 {
 		return r
 	}

@@ -9,7 +9,7 @@ import (
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
-	"skillbench/internal/check/orders"
+	"skillbench/internal/check/standing"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -46,17 +46,13 @@ func opposeAll(entries []*checked, files []*model.Skill, wanted func(*layers.Ent
 	if len(stale) == 0 {
 		return
 	}
-	texts := make([]*orders.Text, len(files))
-	for i, file := range files {
-		texts[i] = tension.Read(file)
-	}
+	instructions := standing.Read(files)
 	work.Each(len(stale), func(_ *struct{}, i int) {
 		skill := stale[i].entry.Source(stale[i].entry.Copy).Skill
 		learnt := opposition{files: files}
-		own := sync.OnceValue(func() *orders.Text { return tension.ReadAgainst(skill, texts) })
-		for n, file := range files {
-			for _, clash := range orders.Clashes(texts[n], own()) {
-				learnt.pairs = append(learnt.pairs, tension.PairOf(file, skill, clash))
+		for n, compared := range instructions.Compare(skill, nil) {
+			for _, clash := range compared.Clashes {
+				learnt.pairs = append(learnt.pairs, tension.PairOf(files[n], skill, clash))
 			}
 		}
 		stale[i].opposition = learnt
