@@ -1,8 +1,12 @@
 package tui
 
 import (
+	"flag"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -16,25 +20,78 @@ import (
 	"skillbench/model"
 )
 
+var (
+	realSkills = flag.String("real", "", "fill the collections of BenchmarkCollection from the skills below this folder")
+	tabsIn     = flag.String("tabs", "", "run BenchmarkTabs in this project")
+)
+
+// BenchmarkTabs reports the time from the start until a tab has no work left, against that of the command list.
+// The driver runs one job at a time, where the real screen runs them side by side.
+func BenchmarkTabs(b *testing.B) {
+	if *tabsIn == "" {
+		b.Skip("-tabs names no project")
+	}
+	home := testkit.Dir(b, nil)
+	program := filepath.Join(b.TempDir(), "skillbench")
+	testkit.Must(b, exec.Command("go", "build", "-o", program, "skillbench/cmd/skillbench").Run())
+	run := func(argument string) time.Duration {
+		cmd := exec.Command(program, argument)
+		cmd.Dir, cmd.Env = *tabsIn, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+		began := time.Now()
+		testkit.Must(b, cmd.Run())
+		return time.Since(began)
+	}
+	for i, name := range []string{"skills", "compose", "agents", "problems", "protocol", "run", "evals"} {
+		b.Run(name, func(b *testing.B) {
+			var listed, filled time.Duration
+			for b.Loop() {
+				listed += run("list")
+				filled += run("--version") // The driver has no start-up of its own.
+				began := time.Now()
+				startInView(b, *tabsIn, home, "", 160, 45).press("alt+" + strconv.Itoa(i+1)).screen()
+				filled += time.Since(began)
+			}
+			b.ReportMetric(filled.Seconds()/listed.Seconds(), "×-list")
+		})
+	}
+}
+
+// collectionOf returns a repository with so many skills, and two more that are not committed.
+func collectionOf(b *testing.B, count int) string {
+	dir := testkit.Dir(b, nil)
+	skills := filepath.Join(dir, "skills")
+	if *realSkills == "" {
+		testkit.Must(b, treegen.Write(skills, count))
+	} else {
+		testkit.Must(b, treegen.Real{Dir: *realSkills}.Copy(skills, count))
+	}
+	// Every collection shows the same skills first, so that only its size differs.
+	folders, err := os.ReadDir(skills)
+	testkit.Must(b, err)
+	for _, folder := range folders {
+		if folder.Name() < "0c" {
+			testkit.Must(b, os.RemoveAll(filepath.Join(skills, folder.Name())))
+		}
+	}
+	testkit.Git(b, dir, "init", "--quiet")
+	testkit.Git(b, dir, "config", "gc.auto", "0")
+	testkit.Commit(b, dir)
+	testkit.Write(b, dir, map[string]string{
+		"skills/0a/SKILL.md":                 skill("0a", treegen.Files(1)["SKILL.md"], "colour: red"),
+		"skills/0b/SKILL.md":                 skill("0b", treegen.Files(2)["SKILL.md"], "colour: red"),
+		"skills/0b/evals/trigger_evals.json": testRequests(),
+	})
+	return dir
+}
+
 // BenchmarkCollection takes turns between 10 skills and 10,000, and reports the ratio of their costs:
 // of a key and the frame after it, and of that with all the jobs that it started and their frame.
 func BenchmarkCollection(b *testing.B) {
-	var dirs [2]string
-	for i, count := range []int{10, 10000} {
-		dirs[i] = testkit.Dir(b, map[string]string{
-			// Both show the same skills first, so that only the size of the collection differs.
-			"skills/0a/SKILL.md":                 skill("0a", treegen.Files(1)["SKILL.md"], "colour: red"),
-			"skills/0b/SKILL.md":                 skill("0b", treegen.Files(2)["SKILL.md"], "colour: red"),
-			"skills/0b/evals/trigger_evals.json": testRequests(),
-		})
-		testkit.Must(b, treegen.Write(dirs[i]+"/skills", count))
-	}
-	compare := func(name, setup string, begin func(d *driver, round int) tea.Cmd) {
+	dirs := [2]string{collectionOf(b, 10), collectionOf(b, 10_000)}
+	compare := func(name, setup, shown string, begin func(d *driver, round int) tea.Cmd) {
 		b.Run(name, func(b *testing.B) {
 			drivers := [2]*driver{startIn(b, dirs[0], 120, 24).press(setup), startIn(b, dirs[1], 120, 24).press(setup)}
-			if strings.HasSuffix(name, "-ranked") {
-				drivers[1].shows("Word match")
-			}
+			drivers[1].shows(shown)
 			var first, settled [2]time.Duration
 			for round := 0; b.Loop(); round++ {
 				for i, d := range drivers {
@@ -55,13 +112,13 @@ func BenchmarkCollection(b *testing.B) {
 		}
 	}
 	for _, c := range keystrokes {
-		compare(c.name, c.setup, func(d *driver, round int) tea.Cmd {
+		compare(c.name, c.setup, c.shown, func(d *driver, round int) tea.Cmd {
 			_, jobs := d.m.Update(keyOf(c.keys[round%2]))
 			return jobs
 		})
 	}
 	body := treegen.Files(1)["SKILL.md"]
-	compare("save", "", func(d *driver, round int) tea.Cmd {
+	compare("save", "", "", func(d *driver, round int) tea.Cmd {
 		const path = "skills/0a/SKILL.md"
 		testkit.Write(b, d.dir, map[string]string{path: skill("0a", fmt.Sprint(round, body), "colour: red")})
 		d.m.adopt(d.m.session.Reload(path))
@@ -79,28 +136,43 @@ func testRequests() string {
 	return "[" + strings.Join(cases, ",\n") + "]"
 }
 
+// keyPair is two keys that are pressed in turn.
+type keyPair [2]string
+
 var keystrokes = []struct {
 	name, setup string
-	keys        [2]string
+	keys        keyPair
+	// shown is on the screen once the setup has reached its place.
+	shown string
 }{
-	{"skills", "", [2]string{"j", "k"}},
-	{"skills-in-agent", "V", [2]string{"j", "k"}},
-	{"editor-in-agent", "V e down down down down down down down", [2]string{"x", "backspace"}},
-	{"filter", "/ 0", [2]string{"a", "backspace"}},
-	{"filter-words", "/ b u d g e", [2]string{"t", "backspace"}},
-	{"search-text", "ctrl+f b u d g e", [2]string{"t", "backspace"}},
-	{"fold", "", [2]string{"h", "l"}},
-	{"sort", "", [2]string{"s", "s"}},
-	{"editor", "e down down down down down down down", [2]string{"x", "backspace"}},
-	{"description-ranked", "j e down down end space b u d g e", [2]string{"t", "backspace"}},
-	{"request-ranked", "7 / b u d g e", [2]string{"t", "backspace"}},
-	{"evals", "7 j tab", [2]string{"j", "k"}},
-	{"run", "2 / b l o g | / c a v e alt+6 d", [2]string{"j", "k"}},
-	{"sentence", "2 b l o g space i", [2]string{"t", "backspace"}},
-	{"agents", "3", [2]string{"j", "k"}},
-	{"problems", "4 i", [2]string{"j", "k"}},
-	{"protocol", "5", [2]string{"j", "k"}},
-	{"compose", "2 / b l o g | / c a v", [2]string{"e", "backspace"}},
+	{name: "skills", keys: keyPair{"j", "k"}},
+	{name: "skills-in-agent", setup: "V", keys: keyPair{"j", "k"}},
+	{name: "editor-in-agent", setup: "V e down down down down down down down", keys: keyPair{"x", "backspace"}},
+	{name: "filter", setup: "/ 0", keys: keyPair{"a", "backspace"}},
+	{name: "filter-words", setup: "/ b u d g e", keys: keyPair{"t", "backspace"}},
+	{name: "search-text", setup: "ctrl+f b u d g e", keys: keyPair{"t", "backspace"}},
+	{name: "fold", keys: keyPair{"h", "l"}},
+	{name: "sort", keys: keyPair{"s", "s"}},
+	{name: "editor", setup: "e down down down down down down down", keys: keyPair{"x", "backspace"}},
+	{
+		name: "description-ranked", setup: "j e down down end space b u d g e",
+		keys: keyPair{"t", "backspace"}, shown: "Word match",
+	},
+	{name: "request-ranked", setup: "7 / b u d g e", keys: keyPair{"t", "backspace"}, shown: "Word match"},
+	{name: "evals", setup: "7 j tab", keys: keyPair{"j", "k"}},
+	{name: "run", setup: "2 / b l o g | / c a v e alt+6 d", keys: keyPair{"j", "k"}},
+	{name: "sentence", setup: "2 b l o g space i", keys: keyPair{"t", "backspace"}},
+	{name: "agents", setup: "3", keys: keyPair{"j", "k"}},
+	{name: "problems", setup: "4 i", keys: keyPair{"j", "k"}},
+	{name: "triage", setup: "4 i b", keys: keyPair{"j", "k"}, shown: "by rule"},
+	{name: "triage-filter", setup: "4 i / c o l o u", keys: keyPair{"r", "backspace"}, shown: "colou"},
+	{name: "triage-group", setup: "4 i", keys: keyPair{"b", "b"}},
+	{name: "budget", setup: "3 b", keys: keyPair{"j", "k"}, shown: "characters"},
+	{name: "budget-manual", setup: "3 b", keys: keyPair{"m", "m"}, shown: "characters"},
+	{name: "budget-description", setup: "3 b enter", keys: keyPair{"x", "backspace"}, shown: "characters"},
+	{name: "review", setup: "B H E A D enter", keys: keyPair{"j", "k"}, shown: "Review HEAD"},
+	{name: "protocol", setup: "5", keys: keyPair{"j", "k"}},
+	{name: "compose", setup: "2 / b l o g | / c a v", keys: keyPair{"e", "backspace"}},
 }
 
 // BenchmarkEditor sets a keystroke with its frame, at 5,000 lines, against the stock textarea.

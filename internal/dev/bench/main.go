@@ -4,7 +4,8 @@
 // peers that are installed, on generated collections, and prints the ratios.
 // It then runs the screen's benchmarks.
 //
-//	go run ./internal/dev/bench [-sizes 10,1000,10000] [-runs 9] [-screen=false] [-real DIR] [-logs]
+//	go run ./internal/dev/bench [-sizes 10,1000,10000] [-runs 9] [-screen=false] [-logs]
+//	go run ./internal/dev/bench [-real DIR] [-bare DIR] [-beside PROJECT] [-tabs PROJECT]
 package main
 
 import (
@@ -27,7 +28,11 @@ func main() {
 	sizes := flag.String("sizes", "10,1000,10000", "numbers of skills")
 	runs := flag.Int("runs", 9, "runs of each command; the median counts")
 	screen := flag.Bool("screen", true, "run the screen's benchmarks too")
-	realSkills := flag.String("real", "", "time only 10,000 copies of the real skills below this folder")
+	var given material
+	flag.Func("real", "time 10,000 copies of the skills below this `folder`, with their files", absolute(&given.whole))
+	flag.Func("bare", "time 10,000 copies of the SKILL.md files below this `folder`", absolute(&given.bare))
+	flag.Func("beside", "time the copies beside the CLAUDE.md and subagents of this `project` too", absolute(&given.beside))
+	flag.Func("tabs", "time how long each tab of the screen takes to fill in this `project`", absolute(&given.tabs))
 	onlyLogs := flag.Bool("logs", false, "time only usage, on generated logs")
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "skillbench-bench")
@@ -37,15 +42,16 @@ func main() {
 		case err != nil:
 		case *onlyLogs:
 			err = measureUsage(dir, *runs)
-		case *realSkills != "":
-			err = benchReal(dir, *realSkills, *runs)
+		case given != material{}:
+			err = given.bench(dir, *runs)
 		default:
 			err = bench(dir, strings.Split(*sizes, ","), *runs)
 		}
 		_ = os.RemoveAll(dir)
 	}
 	if err == nil && *screen {
-		cmd := exec.Command("go", "test", "skillbench/tui", "-run", "^$", "-bench", ".", "-benchtime", "2s")
+		cmd := exec.Command("go", "test", "skillbench/tui", "-run", "^$", "-bench", ".", "-benchtime", "2s",
+			"-timeout", "1h", "-real", given.whole, "-tabs", given.tabs)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		err = cmd.Run()
 	}
@@ -62,26 +68,6 @@ func build(dir string) error {
 		return fmt.Errorf("%w: %s", err, out)
 	}
 	return nil
-}
-
-// benchReal measures on real text, since the generated trees are plainer than what people write.
-func benchReal(bin, from string, runs int) error {
-	project := filepath.Join(bin, "real")
-	if err := treegen.CopyReal(filepath.Join(project, skills), from, 10_000); err != nil {
-		return err
-	}
-	ours := filepath.Join(bin, "skillbench")
-	commands := []*command{
-		floor(),
-		{name: "all files", args: []string{"sh", "-c", "find " + skills + " -type f -print0 | xargs -0 cat"}},
-		{name: "list", args: []string{ours, "list"}, against: []string{"floor", "gh", "openskills"}},
-		{name: "lint", args: []string{ours, "lint"}, against: []string{"floor", "all files", "skill-check"}, mayFind: true},
-		{name: "matrix", args: []string{ours, "matrix", "--fights"}, against: []string{"lint"}},
-		{name: "agents", args: []string{ours, "agents"}, against: []string{"list"}},
-		{name: "context", args: []string{ours, "context", "--agent", "claude-code"}, against: []string{"list"}},
-		{name: "rank", args: []string{ours, "rank", "review the tests of my pull request"}, against: []string{"list"}},
-	}
-	return measureSeries([]trial{{title: "10,000 real skills", project: project, commands: withPeers(commands)}}, runs)
 }
 
 func floor() *command {
