@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
 	"skillbench/model"
 )
@@ -62,8 +63,7 @@ func (s *scanner) isSkeleton(f *file) bool {
 	}
 	// Most paths are ruled out without the cost of a pattern.
 	relative, _ := paths.Within(s.roots[f.rank].Path, f.path)
-	isCandidate := func(hint string) bool { return strings.Contains(strings.ToLower(relative), hint) }
-	if !slices.ContainsFunc([]string{"plate", "skeleton", "scaffold", "starter"}, isCandidate) ||
+	if !words.ContainsAny(strings.ToLower(relative), "plate", "skeleton", "scaffold", "starter") ||
 		!templateFolder().MatchString(filepath.ToSlash(relative)) {
 		return false
 	}

@@ -29,7 +29,10 @@ type Generated struct {
 
 // GeneratedAt reports whether the file at path is generated, and where a change to one of its lines belongs.
 func GeneratedAt(path string, line int) (Generated, bool) {
-	text := textfile.TextOf(path)
+	return generatedAt(path, textfile.TextOf(path), line)
+}
+
+func generatedAt(path, text string, line int) (Generated, bool) {
 	marker, found := generated.Notice(text, frontmatter.Parse(text).BodyLine)
 	if !found {
 		return Generated{}, false
@@ -50,14 +53,20 @@ func GeneratedAt(path string, line int) (Generated, bool) {
 
 // PointAtTemplates says in each finding of a generated file where the change belongs.
 func PointAtTemplates(found []model.Diagnostic, place paths.Place) {
-	work.Each(len(found), func(hasNoTemplate *string, i int) {
+	type reader struct {
+		disk          textfile.Scanner
+		hasNoTemplate string
+	}
+	work.Each(len(found), func(r *reader, i int) {
 		d := found[i]
-		if d.Line == 0 || d.Path == *hasNoTemplate {
+		if d.Line == 0 || d.Path == r.hasNoTemplate {
 			return
 		}
-		file, _ := GeneratedAt(d.Path, d.Line)
+		data, _, _ := r.disk.Read(d.Path) // A file that cannot be read has no notice.
+		text, _ := textfile.Decode(data)
+		file, _ := generatedAt(d.Path, text, d.Line)
 		if file.Template == "" {
-			*hasNoTemplate = d.Path
+			r.hasNoTemplate = d.Path
 			return
 		}
 		source := model.Range{Path: file.Template, Line: file.TemplateLine, Column: 1}

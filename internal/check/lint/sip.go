@@ -38,10 +38,11 @@ func checkDeclaration(s *subject) {
 }
 
 var (
+	skillStates    = []string{"active", "invoked", "loaded", "running", "enabled", "installed", "present", "in use", "on"}
 	namedCondition = work.LazyRegexp("(?i)\\b(?:if|when|whenever|unless|while)\\s+" +
 		"(?:the\\s+)?([`*/]*)([a-z][\\w-]*)[`*]*( skill)?\\s+" +
 		`(?:is|has been|was)\s+(?:also\s+|not\s+|already\s+)?` +
-		`(active|invoked|loaded|running|enabled|installed|present|in use|on)` +
+		`(` + strings.Join(skillStates, "|") + `)` +
 		`(?:\s*[,.:;)]|\s+(?:then|and|or|too)\b|\s*$)`)
 	overrideClaim = work.LazyRegexp(`(?i)\b(?:overrid(?:e|es|ing)|overrules?|supersedes?|ignores?|disregards?|` +
 		`bypass(?:es)?|takes? (?:precedence|priority) over|wins? over)\s+` +
@@ -61,14 +62,25 @@ func checkContract(s *subject) {
 	if !s.usesSIP() || s.IsProtocol() {
 		return
 	}
-	before := len(s.found)
+	before, lowerText := len(s.found), lowerASCII(s.text)
 	for line := range markdown.Lines(s.text) {
 		if line.Kind == markdown.Prose && line.Text != "" && len(s.found)-before < mostPerRule {
-			lower := strings.ToLower(line.Text)
+			lower := lowerText[line.Offset:][:len(line.Text)]
 			checkOverride(s, line, lower)
 			checkNamedSkill(s, line, lower)
 		}
 	}
+}
+
+// lowerASCII keeps every byte in its place, which strings.ToLower does not.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if c-'A' <= 'Z'-'A' {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return string(lower)
 }
 
 func checkOverride(s *subject, line markdown.Line, lower string) {
@@ -86,8 +98,7 @@ func checkOverride(s *subject, line markdown.Line, lower string) {
 }
 
 func checkNamedSkill(s *subject, line markdown.Line, lower string) {
-	if !words.ContainsAny(lower, "if ", "when", "unless ", "while ") || !words.ContainsAny(lower, "is", "been", "was") ||
-		!words.ContainsAny(lower, " skill", "active", "invoked", "/") {
+	if !words.ContainsAny(lower, "if ", "when", "unless ", "while ") || !statesCondition(lower) {
 		return
 	}
 	match := namedCondition().FindStringSubmatch(line.Text)
@@ -104,6 +115,22 @@ func checkNamedSkill(s *subject, line markdown.Line, lower string) {
 		at := s.between(line.Offset+start, line.Offset+start+len(condition))
 		s.report(at.Finding(rule.SIPNamesSkill, "this line depends on another skill by its name, "+written), name)
 	}
+}
+
+// statesCondition reports whether a line has words such as "is active", without which namedCondition cannot match.
+func statesCondition(lower string) bool {
+	previous := ""
+	for word := range strings.FieldsSeq(lower) {
+		switch previous {
+		case "is", "been", "was", "also", "not", "already":
+			state := word[:strings.IndexAny(word+".", ",.:;)")]
+			if state == "in" || slices.Contains(skillStates, state) {
+				return true
+			}
+		}
+		previous = word
+	}
+	return false
 }
 
 func isQuotedOrDenied(before string) bool {
