@@ -75,8 +75,8 @@ func isOrder(before string, call Call) bool {
 	}
 	// The pattern is slow, and few sentences end in one of its words.
 	lastWord := strings.TrimRightFunc(before, func(r rune) bool { return r < 'a' || r > 'z' })
-	mayOrder := words.HasAnySuffix(lastWord, orderVerbs...) || words.HasAnySuffix(lastWord, " the", " a", " skill") ||
-		strings.Contains(before, "skill tool ")
+	mayOrder := words.HasAnySuffix(lastWord, orderVerbs...) ||
+		words.HasAnySuffix(lastWord, " the", " a", " skill") || strings.Contains(before, "skill tool ")
 	return mayOrder && !words.ContainsAny(before, forTheUser...) && ordersCall().MatchString(before)
 }
 

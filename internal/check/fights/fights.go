@@ -85,7 +85,8 @@ func Find(ctx context.Context, s *layers.Snapshot, files []*model.Skill) List {
 				known = library.Orders(skills[i])
 			}
 			for n, compared := range instructions.Compare(skills[i], known) {
-				c := candidate{first: files[n], second: skills[i], cause: Instructions, why: files[n].Name + " is always on"}
+				file := files[n]
+				c := candidate{first: file, second: skills[i], cause: Instructions, why: file.Name + " is always on"}
 				withFiles[i] = append(withFiles[i], c.judge(rulings, compared.Clashes, compared.IsForeign))
 			}
 		})

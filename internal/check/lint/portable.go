@@ -19,7 +19,8 @@ var deviceNames = words.Set(`con prn aux nul com1 com2 com3 com4 com5 com6 com7 
 func isUnportable(path string) bool {
 	for name := range strings.SplitSeq(path, "/") {
 		stem, _, _ := strings.Cut(name, ".")
-		if strings.ContainsAny(name, `<>:"|?*\`) || words.HasAnySuffix(name, ".", " ") || deviceNames[strings.ToLower(stem)] {
+		if strings.ContainsAny(name, `<>:"|?*\`) || words.HasAnySuffix(name, ".", " ") ||
+			deviceNames[strings.ToLower(stem)] {
 			return true
 		}
 	}

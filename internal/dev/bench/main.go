@@ -31,7 +31,7 @@ func main() {
 	var given material
 	flag.Func("real", "time 10,000 copies of the skills below this `folder`, with their files", absolute(&given.whole))
 	flag.Func("bare", "time 10,000 copies of the SKILL.md files below this `folder`", absolute(&given.bare))
-	flag.Func("beside", "time the copies beside the CLAUDE.md and subagents of this `project` too", absolute(&given.beside))
+	flag.Func("beside", "also time the copies beside this `project`'s CLAUDE.md and subagents", absolute(&given.beside))
 	flag.Func("tabs", "time how long each tab of the screen takes to fill in this `project`", absolute(&given.tabs))
 	onlyLogs := flag.Bool("logs", false, "time only usage, on generated logs")
 	flag.Parse()

@@ -3,7 +3,6 @@ package check
 
 import (
 	"cmp"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -25,7 +24,7 @@ type lintStyle struct {
 }
 
 func lintCommand(c *command.Call) *cobra.Command {
-	request := linting.Request{Getenv: os.Getenv, Names: command.Flags}
+	request := linting.Request{Getenv: c.Getenv, Names: command.Flags}
 	var style lintStyle
 	cmd := &cobra.Command{
 		Use:   "lint [PATH|NAME...]",
