@@ -84,7 +84,7 @@ func Find(ctx context.Context, s *layers.Snapshot, files []*model.Skill) List {
 			if isShared[skills[i]] {
 				known = library.Orders(skills[i])
 			}
-			for n, compared := range instructions.Compare(skills[i], known) {
+			for n, compared := range instructions.Compare(skills[i], known, clashes) {
 				file := files[n]
 				c := candidate{first: file, second: skills[i], cause: Instructions, why: file.Name + " is always on"}
 				withFiles[i] = append(withFiles[i], c.judge(rulings, compared.Clashes, compared.IsForeign))

@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
+	"skillbench/internal/check/orders"
 	"skillbench/internal/check/standing"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/format/query"
@@ -50,7 +51,7 @@ func opposeAll(entries []*checked, files []*model.Skill, wanted func(*layers.Ent
 	work.Each(len(stale), func(_ *struct{}, i int) {
 		skill := stale[i].entry.Source(stale[i].entry.Copy).Skill
 		learnt := opposition{files: files}
-		for n, compared := range instructions.Compare(skill, nil) {
+		for n, compared := range instructions.Compare(skill, nil, orders.Clashes) {
 			for _, clash := range compared.Clashes {
 				learnt.pairs = append(learnt.pairs, tension.PairOf(files[n], skill, clash))
 			}

@@ -27,14 +27,17 @@ type Comparison struct {
 	IsForeign bool
 }
 
+// Clasher finds the clashes of two texts. The text that it walks lends its spelling to their topics.
+type Clasher func(file, skill *orders.Text) []orders.Pair
+
 // Compare returns a comparison for each file. Known is the skill's orders if the caller has them, and otherwise nil.
-func (o Orders) Compare(skill *model.Skill, known *orders.Text) []Comparison {
+func (o Orders) Compare(skill *model.Skill, known *orders.Text, clashes Clasher) []Comparison {
 	if known == nil && len(o) > 0 {
 		known = tension.ReadAgainst(skill, o)
 	}
 	compared := make([]Comparison, len(o))
 	for i, file := range o {
-		compared[i] = Comparison{Clashes: orders.Clashes(file, known), IsForeign: file.IsForeign || known.IsForeign}
+		compared[i] = Comparison{Clashes: clashes(file, known), IsForeign: file.IsForeign || known.IsForeign}
 	}
 	return compared
 }
