@@ -94,7 +94,9 @@ type Series struct{ taken traces }
 // Apply is Set.Apply for a set of the series.
 func (s *Series) Apply(set *Set, getenv func(string) string) error {
 	return set.apply(getenv, func(taken traces) {
-		s.taken.list = append(s.taken.list, taken.list...)
+		for _, step := range taken.list {
+			s.taken.add(step)
+		}
 		s.taken.lack = cmp.Or(s.taken.lack, taken.lack)
 	})
 }

@@ -51,7 +51,7 @@ func (s scene) randomSet(t *testing.T, random *rand.Rand) *Set {
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(name, "/") }) // A disk stays.
 	known := func() string { return s.at(names[random.IntN(len(names))]) }
 	fresh := func() string {
-		folder := []string{"a", "b", "a/new", "b/new/deep"}[random.IntN(4)]
+		folder := []string{"a", "b", "a/new", "b/.skillbench-bases/deep"}[random.IntN(4)]
 		names = append(names, fmt.Sprintf("%s/n%d", folder, random.Uint32()))
 		return s.at(names[len(names)-1])
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -179,8 +180,11 @@ func temporaryBeside(path string) string {
 	return filepath.Join(filepath.Dir(path), ".skillbench-"+rand.Text()[:12]+".part")
 }
 
+// isTemporary reports whether a path leads through a name that temporaryBeside has made.
 func isTemporary(path string) bool {
-	return strings.Contains(path, string(filepath.Separator)+".skillbench-")
+	return slices.ContainsFunc(strings.Split(path, string(filepath.Separator)), func(name string) bool {
+		return strings.HasPrefix(name, ".skillbench-") && strings.HasSuffix(name, ".part")
+	})
 }
 
 // load reads a journal, and leaves its file closed.

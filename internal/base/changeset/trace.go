@@ -45,7 +45,7 @@ type traces struct {
 	lack string
 }
 
-var errTooLarge = fmt.Errorf("it replaced more than the %d MB that are kept of one write", largestWrite>>20)
+var errTooLarge = fmt.Errorf("its files have more than the %d MB that are kept of one write", largestWrite>>20)
 
 // add notes a step under paths that lead through no link, so that one file has one name.
 func (t *traces) add(step trace) {
@@ -112,7 +112,10 @@ func (s *Set) takeBack(step trace) {
 			if paths.IsDir(dir) {
 				return nil
 			}
-			return cmp.Or(j.makeFolders(dir), os.Chmod(dir, step.Mode))
+			if err := j.makeFolders(dir); err != nil {
+				return err
+			}
+			return os.Chmod(dir, step.Mode)
 		})
 	}
 }

@@ -187,7 +187,7 @@ func (m Manager) askMove(entry *layers.Entry) {
 		move := func() (authoring.Outcome, error) { return m.author(s).Move(entry, root) }
 		items = append(items, widget.Item{
 			Label:   query.Place(s).Short(root.Path),
-			Note:    whose(s, root),
+			Note:    query.Origin(s, root.Layer, root.Path),
 			Handler: pane.Do(func() { m.run(move, nil) }),
 		})
 	}
@@ -196,17 +196,6 @@ func (m Manager) askMove(entry *layers.Entry) {
 		return
 	}
 	widget.OpenMenu(m.Host, "Move "+entry.Skill.Name+" to", items)
-}
-
-// whose says who gets the skills of a folder.
-func whose(s *layers.Snapshot, root layers.Root) string {
-	switch {
-	case root.Layer == layers.Project:
-		return "this project"
-	case strings.HasPrefix(query.Place(s).Short(root.Path), "~"):
-		return "your home folder"
-	}
-	return "shared by projects"
 }
 
 func (m Manager) askDomain(entry *layers.Entry) {

@@ -49,12 +49,13 @@ func printWhy(c *command.Call, report inspect.WhyReport) {
 	}
 	if len(report.Disagreements) > 0 {
 		c.Out.Line()
-		c.Out.Line(console.Muted("By skillbench's own order of layers:"))
+		c.Out.Line(console.Muted("In skillbench's own run, mcp and serve:"))
 	}
-	printStack(c.Out, report.Summary)
+	s := c.Session.Saved()
+	printStack(c.Out, s, report.Summary)
 	for _, other := range report.Namesakes {
 		c.Out.Line(console.Accent(other.FullName), console.Plain(" is another skill of that name, from "),
-			console.Label(other.Layer), console.Plain(": "), c.Out.Path(other.Path))
+			console.Origin(s, layers.Layer(other.Layer), other.Path), console.Plain(": "), c.Out.Path(other.Path))
 	}
 	command.PrintProvenance(c.Out, report.Provenance)
 	c.Out.Flush()
@@ -64,7 +65,7 @@ func printWhy(c *command.Call, report inspect.WhyReport) {
 	c.Err.Findings(report.Diagnostics, model.Warning)
 }
 
-func printStack(out *console.Printer, winner inspect.Summary) {
+func printStack(out *console.Printer, s *layers.Snapshot, winner inspect.Summary) {
 	state := " and masks nothing."
 	if len(winner.Masked) > 0 {
 		state = " and masks " + words.Count(len(winner.Masked), "copy") + "."
@@ -72,7 +73,7 @@ func printStack(out *console.Printer, winner inspect.Summary) {
 	if winner.Broken {
 		state = ", although it is broken," + state
 	}
-	layer := console.Label(winner.Layer)
+	layer := console.Origin(s, layers.Layer(winner.Layer), winner.Path)
 	out.Line(console.Accent(winner.FullName), console.Plain(" comes from "), layer, console.Plain(state))
 	var table console.Table
 	table.Add(console.Good("  wins"), layer, out.Path(winner.Path), console.Plain(""))
@@ -81,7 +82,8 @@ func printStack(out *console.Printer, winner inspect.Summary) {
 		if loser.SameFile {
 			reason += "; the skill's own file is the same"
 		}
-		table.Add(console.Muted("  masked"), console.Label(loser.Layer), out.Path(loser.Path), console.Plain(reason))
+		origin := console.Origin(s, layers.Layer(loser.Layer), loser.Path)
+		table.Add(console.Muted("  masked"), origin, out.Path(loser.Path), console.Plain(reason))
 	}
 	for _, place := range winner.Places {
 		kind := console.Plain(placeWords[place.Kind])
