@@ -26,7 +26,7 @@ func TestAnOverrideIsMarkedMergedAndUndone(t *testing.T) {
 	}
 	d.press("O").hides("↓")
 	d.write(map[string]string{own: text("Aim low."), original: text("Aim high.")}).shows("↓")
-	d.click("Layers").shows("Yours, since the base", "+Aim low.", "Theirs, since the base", "+Aim high.")
+	d.click("Copies").shows("Yours, since the base", "+Aim low.", "Theirs, since the base", "+Aim high.")
 	d.press("J").shows("Conflict 1 of 1", "Aim low.", "│ Aim high.")
 	d.press("n")
 	endsIn("Aim low.")

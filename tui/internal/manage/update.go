@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"skillbench/internal/base/diff"
@@ -83,22 +82,15 @@ func (m Manager) settleFrom(at int, merge *update.Merge, skill *model.Skill) {
 	widget.OpenFittedDialog(m.Host, title, func(width int) []widget.Row { return sideBySide(conflict, width) }, choices...)
 }
 
-func sideBySide(conflict *update.Conflict, width int) (rows []widget.Row) {
-	divider := draw.Muted(" │ ")
-	half := max(1, (width-draw.Line{divider}.Width())/2)
-	column := func(title, text string) draw.Block {
-		lines := draw.Block{{draw.Title(title)}}
+func sideBySide(conflict *update.Conflict, width int) []widget.Row {
+	column := func(title, text string) []draw.Line {
+		lines := []draw.Line{{draw.Title(title)}}
 		for line := range strings.SplitSeq(strings.TrimSuffix(cmp.Or(text, "(no lines)"), "\n"), "\n") {
-			lines = append(lines, draw.Line{draw.Text(line)}.Wrap(half, 0)...)
+			lines = append(lines, draw.Line{draw.Text(line)})
 		}
 		return lines
 	}
-	yours, theirs := column("Yours", conflict.Yours), column("Theirs", conflict.Theirs)
-	size := draw.Size{W: half, H: max(len(yours), len(theirs))}
-	for _, line := range draw.Beside(yours.Fit(size), slices.Repeat(draw.Block{{divider}}, size.H), theirs.Fit(size)) {
-		rows = append(rows, widget.Row{Line: line})
-	}
-	return rows
+	return content.SideBySide(column("Yours", conflict.Yours), column("Theirs", conflict.Theirs), width)
 }
 
 func (m Manager) confirmMerge(change *update.Change, skill *model.Skill) {
