@@ -48,6 +48,10 @@ func TestSurprisesOfEachAgent(t *testing.T) {
 		{"codex", files{"AGENTS.md": "See @a.md.\n@a.md", "a.md": "a"}, "import-lost AGENTS.md:2"},
 		{"codex", files{"home/.codex/agents/a.toml": "name = 'a'"}, "subagent-dropped a.toml:1"},
 		{"codex", files{"home/.codex/config.toml": "["}, "settings-unreadable config.toml:1"},
+		{"codex", files{"home/.codex/config.toml": "model = 'a'\n\n= 1"}, "settings-unreadable config.toml:3"},
+		{"gemini-cli", files{".gemini/settings.json": "{\n\"a\": ,\n}"}, "settings-unreadable settings.json:2"},
+		{"gemini-cli", files{".gemini/settings.json": "{\n// mine\n}"}, ""},
+		{"opencode", files{"opencode.json": "{\n\n\"instructions\": 5}"}, "settings-unreadable opencode.json:3"},
 		{"pi", files{"AGENTS.md": "a", "CLAUDE.md": "b"}, "instructions-hidden CLAUDE.md:1"},
 		{"pi", files{"AGENTS.md": "a", "CLAUDE.md": "@AGENTS.md\nb"}, ""},
 		{"pi", files{"AGENTS.md": strings.Repeat("a", survey.LargestInstructions+1)}, "instructions-cut AGENTS.md:1"},
@@ -104,5 +108,43 @@ func TestWhatCannotBeCountedIsNamedWithoutItsKeys(t *testing.T) {
 	}
 	if !slices.Equal(names, []string{"https://example.com", "db"}) {
 		t.Errorf("got %q", names)
+	}
+}
+
+func TestEachAgentJudgesAHookByTheSameRules(t *testing.T) {
+	const hook = `{"hooks": {"Stop": [{"hooks": [{"command": %q}]}]}}`
+	for _, c := range []struct{ agent, file, project string }{
+		{agent: "claude-code", file: ".claude/settings.json", project: "$CLAUDE_PROJECT_DIR"},
+		{agent: "gemini-cli", file: ".gemini/settings.json", project: "${GEMINI_PROJECT_DIR}"},
+		{agent: "copilot-cli", file: ".github/hooks/a.json", project: "scripts"},
+		{agent: "codex", file: "home/.codex/hooks.json", project: "$(git rev-parse --show-toplevel)"},
+	} {
+		for command, want := range map[string]int{
+			"bun %s/gone.ts": 1,
+			`/usr/bin/python3 "%s/my scripts/gone.py" -v`: 1,
+			"%s/node_modules/.bin/gone":                   0,
+			"%s/gone.sh || true":                          0,
+			"cat %s/gone.txt":                             0,
+			"sh %s/here.sh":                               0,
+		} {
+			text := fmt.Sprintf(hook, fmt.Sprintf(command, c.project))
+			request := requestIn(t, c.agent, map[string]string{c.file: text, "here.sh": "", "scripts/here.sh": ""})
+			if len(request.Surprises) != want {
+				t.Errorf("%s with %s: got %v, want %d findings", c.agent, text, request.Surprises, want)
+			}
+		}
+	}
+}
+
+func TestASubagentWithLoneCarriageReturnsIsDroppedWithTheCause(t *testing.T) {
+	for agent, folder := range map[string]string{
+		"claude-code": ".claude", "gemini-cli": ".gemini", "opencode": ".opencode", "copilot-cli": ".github",
+	} {
+		const text = "---\rname: a\rdescription: A.\r---\r"
+		request := requestIn(t, agent, map[string]string{folder + "/agents/a.md": text})
+		found := request.Surprises
+		if len(request.Subagents) > 0 || len(found) != 1 || !strings.Contains(found[0].Message, "carriage return") {
+			t.Errorf("%s offers %q, with the findings %v", agent, request.Subagents, found)
+		}
 	}
 }

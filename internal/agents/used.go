@@ -5,31 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/agents/claude"
-	"skillbench/internal/agents/codex"
-	"skillbench/internal/agents/copilot"
-	"skillbench/internal/agents/gemini"
-	"skillbench/internal/agents/opencode"
-	"skillbench/internal/agents/pi"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
 	"skillbench/layers"
 )
-
-// signs are the files and folders that show that a project is set up for an agent. Several agents read AGENTS.md and
-// .agents, which count for Codex because it has no others.
-var signs = map[*survey.Profile][]string{
-	claude.Profile:   {".claude", "CLAUDE.md", "CLAUDE.local.md"},
-	codex.Profile:    {".codex", ".agents", "AGENTS.md", "AGENTS.override.md"},
-	gemini.Profile:   {".gemini", "GEMINI.md"},
-	opencode.Profile: {".opencode", "opencode.json", "opencode.jsonc"},
-	pi.Profile:       {".pi"},
-	copilot.Profile: {
-		".github/copilot-instructions.md", ".github/copilot", ".github/instructions",
-		".github/agents", ".github/skills",
-	},
-}
 
 // UsedBy returns the agents that a project uses, as its folders, files, settings and plugin manifests show.
 // The one whose folders or manifests hold most of the project's skills comes first.
@@ -44,7 +24,7 @@ func UsedBy(s *layers.Snapshot) []*survey.Profile {
 			return c.Layer == layers.Project && bearsSign(p, top, c.Skill.Path)
 		}
 		_, holdsAny := held[p]
-		if holdsAny || slices.ContainsFunc(signs[p], liesAtTop) || slices.ContainsFunc(s.Documents(), isItsDocument) {
+		if holdsAny || slices.ContainsFunc(p.Signs, liesAtTop) || slices.ContainsFunc(s.Documents(), isItsDocument) {
 			used = append(used, p)
 		}
 	}
@@ -94,7 +74,7 @@ func skillsHeld(s *layers.Snapshot, top string) map[*survey.Profile]int {
 // bearsSign reports whether a path is one of an agent's signs, or lies in one. The folders above top say nothing.
 func bearsSign(p *survey.Profile, top, path string) bool {
 	slashed := filepath.ToSlash(strings.TrimPrefix(path, top))
-	return slices.ContainsFunc(signs[p], func(sign string) bool {
+	return slices.ContainsFunc(p.Signs, func(sign string) bool {
 		before, after, found := strings.Cut(slashed, sign)
 		return found && strings.HasSuffix(before, "/") && (after == "" || after[0] == '/')
 	})

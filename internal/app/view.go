@@ -1,8 +1,8 @@
 package app
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
@@ -81,9 +81,8 @@ func (v *View) findWinners() {
 			}
 		}
 	}
-	loadedFor := v.finder()
 	for _, entry := range v.saved.Entries() {
-		loaded := loadedFor(entry.Skill, cells[entry])
+		loaded := v.loadedFor(entry.Skill, cells[entry])
 		if loaded == nil || loaded == cells[entry] || loaded.IsBuiltin() || entry.Skill.IsProtocol() {
 			continue
 		}
@@ -98,29 +97,12 @@ func (v *View) findWinners() {
 	}
 }
 
-// finder returns CopyFor for a skill and the agent's reading of it. It searches only if some copy may fit, since a
-// search for each of thousands of skills would take the square of their number.
-func (v *View) finder() func(*model.Skill, *survey.Copy) *survey.Copy {
-	named, mayFit := map[string]*survey.Copy{}, map[string]bool{}
-	for _, c := range slices.Backward(v.Seen.Skills) {
-		named[c.Name] = c
-		for _, name := range []string{c.Name, c.Alias} {
-			mayFit[name[strings.LastIndex(name, ":")+1:]] = true
-		}
+// loadedFor returns the copy that the agent loads for a skill. Cell is the agent's reading of the skill, or nil.
+func (v *View) loadedFor(skill *model.Skill, cell *survey.Copy) *survey.Copy {
+	if cell == nil || cell.MaskedBy() == nil && cell.IsDropped() {
+		return v.Seen.CopyFor(skill)
 	}
-	return func(skill *model.Skill, cell *survey.Copy) *survey.Copy {
-		switch {
-		case cell != nil && cell.MaskedBy() != nil:
-			return cell.MaskedBy()
-		case cell != nil && !cell.IsDropped():
-			return cell
-		case named[skill.FullName()] != nil:
-			return named[skill.FullName()]
-		case mayFit[skill.OwnName()] || mayFit[skill.Folder()]:
-			return v.Seen.CopyFor(skill)
-		}
-		return nil
-	}
+	return cmp.Or(cell.MaskedBy(), cell)
 }
 
 // copyOutside makes a copy of a file that the agent loads from a folder which no layer reads.

@@ -101,7 +101,7 @@ func (l *loader) buildCatalog() {
 		}
 	}
 	v := l.view
-	v.Keep(slices.DeleteFunc(l.copies, (*survey.Copy).IsDropped))
+	v.SetLoaded(slices.DeleteFunc(l.copies, (*survey.Copy).IsDropped))
 	v.Catalog = survey.Catalog{Budget: budgetOf(v, s), Unit: "characters"}
 	if s.deniesTool() {
 		return

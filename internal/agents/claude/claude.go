@@ -40,6 +40,7 @@ var Profile = &survey.Profile{
 	},
 	Facts:      facts,
 	Launcher:   launcher,
+	Logs:       logFormat,
 	PluginHost: plugin.Claude,
 }
 
@@ -58,7 +59,7 @@ type place struct {
 func placeOf(v *survey.View) place {
 	return place{
 		view:    v,
-		config:  v.Home("CLAUDE_CONFIG_DIR", ".claude"),
+		config:  v.AgentHome(),
 		managed: filepath.Join(v.Etc(), "claude-code"),
 	}
 }

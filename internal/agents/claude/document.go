@@ -45,8 +45,6 @@ type header struct {
 	isThere, isBroken bool
 }
 
-func (h header) lineOf(key string) int { return (&survey.Copy{Fields: h.fields}).LineOf(key) }
-
 // split divides a file into its frontmatter and its body.
 func split(path, text string) (header, preview.Segment) {
 	text = strings.TrimPrefix(text, "\ufeff")

@@ -8,6 +8,7 @@ import (
 
 var facts = survey.Facts{
 	ProjectMark: ".claude",
+	Signs:       []string{".claude", "CLAUDE.md", "CLAUDE.local.md"},
 	Commands: strings.Fields(`add-dir agents autofix-pr bashes batch branch btw bug chrome claude-api clear
 		code-review color compact config context copy cost debug desktop diff doctor effort exit
 		export extra-usage fast feedback fewer-permission-prompts fork goal help hooks ide init
@@ -18,11 +19,15 @@ var facts = survey.Facts{
 		run sandbox schedule security-review simplify skills stats status statusline tasks
 		team-onboarding teleport terminal-setup theme todos ultraplan ultrareview update-config
 		upgrade usage verify vim voice web-setup workflows`),
+	SkillsHideCommands: true,
+	ReadsCommandFiles:  true,
+	ShowsSubagents:     true,
 	Settings: survey.Settings{
 		Variable:  "CLAUDE_CONFIG_DIR",
 		Home:      ".claude",
 		Own:       []string{"settings.json", "settings.local.json"},
 		InProject: []string{".claude/settings.json", ".claude/settings.local.json"},
+		IsStrict:  true,
 		Switches: []survey.Switch{
 			{At: "skillOverrides"},
 			{At: "permissions/deny", Spelling: survey.AsRule},
@@ -34,8 +39,9 @@ var facts = survey.Facts{
 		"name": survey.Seen("names the skill by its folder; a name that differs is a second way to call it"),
 		"description": survey.Seen("lists it for the model on one line, cut at 1,536 characters; " +
 			"without one it takes the body's first line"),
-		"when_to_use":              survey.Seen("adds it to the description in the catalog"),
-		"arguments":                survey.Seen("gives each listed name an argument, which replaces `$name` in the body"),
+		"when_to_use": survey.Seen("adds it to the description in the catalog"),
+		"arguments": survey.Seen("gives each listed name an argument, which replaces " +
+			"`$name` in the body"),
 		"disable-model-invocation": survey.Seen("keeps the skill from the model, for `true`, `\"true\"` or `yes`"),
 		"user-invocable":           survey.Seen("with `false`, refuses the typed command and still lists the skill"),
 		"paths":                    survey.Seen("offers the skill only once the model has read a matching file"),

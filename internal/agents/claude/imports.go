@@ -27,7 +27,7 @@ func (b *builder) importsOf(chain []*document) (documents []*document) {
 			continue
 		}
 		target := b.targetOf(from, m.word)
-		if !b.isFile(target) {
+		if !b.IsFile(target) {
 			m.word = strings.TrimRight(m.word, sentenceMarks)
 			target = b.targetOf(from, m.word)
 		}
@@ -68,7 +68,7 @@ func (b *builder) mayImport(chain []*document, m mention, target string) bool {
 		b.Surprise(rule.ImportLost, from.path, m.line, message, remedy)
 	}
 	leave := func(cause string) {
-		b.Leave(target, "Claude Code does not follow the import in "+b.short(from.path)+", because "+cause)
+		b.Leave(target, "Claude Code does not follow the import in "+b.ShortPath(from.path)+", because "+cause)
 	}
 	lose := func(cause, remedy string) {
 		leave(cause)
@@ -87,20 +87,20 @@ func (b *builder) mayImport(chain []*document, m mention, target string) bool {
 		if strings.Contains(m.word, "/") {
 			leave("it names a folder")
 		}
-	case !b.isFile(target):
+	case !b.IsFile(target):
 		if !b.looksLikePath(from, m.word) {
 			break
 		}
-		b.follow(target)
+		b.Follow(target)
 		leave("there is no such file")
 		// A project may well name a file that only some users have.
 		if isPersonal := strings.HasPrefix(m.word, "~/") || strings.Contains(m.word, ".local."); !isPersonal ||
 			from.owner != ofProject {
 			report("there is no such file", "")
 		}
-	case isOutside && b.liesIn(b.top, target):
+	case isOutside && b.liesIn(b.Top(), target):
 		lose("the file lies outside the folder in which Claude Code is started",
-			"start Claude Code in "+filepath.Base(b.top)+", approve external imports, or link to the file instead")
+			"start Claude Code in "+filepath.Base(b.Top())+", approve external imports, or link to the file instead")
 	case isOutside:
 		leave("the file lies outside the working folder, and external imports are not approved")
 	case ending != "" && !textEndings[ending]:

@@ -3,8 +3,8 @@ package claude
 import (
 	"strings"
 
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
-	"skillbench/internal/base/work"
 )
 
 // InlineCommand is a command that Claude Code runs when it loads a skill.
@@ -15,24 +15,28 @@ type InlineCommand struct {
 	IsFenced bool
 }
 
-var inlineCommand = work.LazyRegexp("(?m)(?:^|\\s)!`([^`\n]+)`|^```!\\s*\n((?s:.*?))\n```")
+var commandPlaceholders = survey.NewPlaceholders(commandPattern)
 
 // InlineCommands returns those of a skill's body.
 func InlineCommands(body string) (commands []InlineCommand) {
-	if !strings.Contains(body, "!") {
+	if !strings.Contains(body, "!") || !words.ContainsAny(body, "!`", "```!") {
 		return nil
 	}
-	if !strings.HasPrefix(body, "!`") && !words.ContainsAny(body, " !`", "\n!`", "\t!`", "```!") {
-		return nil
-	}
-	for _, at := range inlineCommand().FindAllStringSubmatchIndex(body, -1) {
-		command := InlineCommand{Offset: at[0] + strings.IndexByte(body[at[0]:], '!'), IsFenced: at[2] < 0}
-		if command.IsFenced {
-			command.Text = body[at[4]:at[5]]
-		} else {
-			command.Text = body[at[2]:at[3]]
+	for _, at := range commandPlaceholders.In(body) {
+		match := body[at[0]:at[1]]
+		if command, isRun := commandIn(body, match, at[0]); isRun {
+			commands = append(commands, InlineCommand{
+				Text:     strings.TrimSpace(command),
+				Offset:   at[0] + strings.IndexByte(match, '!'),
+				IsFenced: match[0] == '`',
+			})
 		}
-		commands = append(commands, command)
 	}
 	return commands
+}
+
+// commandIn returns the command in a match of commandPattern. One whose ! is glued to the text before it is not run.
+func commandIn(text, match string, start int) (command string, isRun bool) {
+	isGlued := match[0] == '!' && start > 0 && !strings.ContainsAny(text[start-1:start], " \t\r\n")
+	return strings.Trim(match, "!`"), !isGlued
 }

@@ -66,7 +66,6 @@ func (b *builder) startingDocuments() []*document {
 		}
 	}
 	b.fallBackToAgentsFiles(byFolder)
-	b.noteUnread()
 	return append(all, slices.Concat(byFolder...)...)
 }
 
@@ -95,9 +94,9 @@ func (b *builder) fallBackToAgentsFiles(byFolder [][]*document) {
 		}
 		for _, name := range agentsFiles {
 			file := filepath.Join(dir, name)
-			b.follow(file)
+			b.Follow(file)
 			switch {
-			case !b.isFile(file) || b.sent[b.files.Real(file)] || filepath.Dir(file) == b.config:
+			case !b.IsFile(file) || b.sent[b.files.Real(file)] || filepath.Dir(file) == b.config:
 			case choice == claudeFilesOnly:
 				b.Leave(file, "The setting instructionFiles lets Claude Code read only CLAUDE.md")
 			default:
@@ -117,17 +116,17 @@ func (b *builder) noteHidden(file string, hiders, project []*document) {
 	if at := slices.IndexFunc(hiders, beside); at >= 0 {
 		hider = hiders[at]
 	}
-	message := "Claude Code does not read this file, because " + b.short(hider.path) + " hides every AGENTS.md"
+	message := "Claude Code does not read this file, because " + b.ShortPath(hider.path) + " hides every AGENTS.md"
 	b.Leave(file, message)
 	text := words.OneLine(parseDocument(file, b.textOf(file)).text.String())
 	const longestPointer = 1000
 	isPointer := len(text) <= longestPointer && strings.Contains(text, "CLAUDE.md")
 	hasText := func(d *document) bool { return strings.Contains(words.OneLine(d.text.String()), text) }
-	if isPointer || slices.ContainsFunc(project, hasText) || !b.liesIn(b.top, file) {
+	if isPointer || slices.ContainsFunc(project, hasText) || !b.liesIn(b.Top(), file) {
 		return
 	}
 	relative, _ := filepath.Rel(filepath.Dir(hider.path), file) // Both paths are absolute.
-	remedy := "add the line @" + filepath.ToSlash(relative) + " to " + b.short(hider.path)
+	remedy := "add the line @" + filepath.ToSlash(relative) + " to " + b.ShortPath(hider.path)
 	b.Surprise(rule.InstructionsHidden, file, 1, message, remedy)
 }
 
@@ -135,19 +134,12 @@ func (b *builder) noteHidden(file string, hiders, project []*document) {
 func (b *builder) noteUnread() {
 	unread := []string{filepath.Join(b.config, "CLAUDE.local.md"), filepath.Join(b.config, "AGENTS.md")}
 	for _, dir := range b.view.Upward() {
-		for _, name := range []string{".claude/CLAUDE.local.md", "AGENTS.override.md", "AGENTS.local.md"} {
-			unread = append(unread, filepath.Join(dir, name))
-		}
-		if !b.isFile(filepath.Join(dir, "CLAUDE.md")) {
+		unread = append(unread, filepath.Join(dir, ".claude/CLAUDE.local.md"))
+		if !b.IsFile(filepath.Join(dir, "CLAUDE.md")) {
 			unread = append(unread, filepath.Join(dir, "claude.md"))
 		}
 	}
-	slices.Sort(unread)
-	for _, file := range slices.Compact(unread) {
-		if b.isFile(file) {
-			b.Leave(file, "Claude Code reads no file of this name in this folder")
-		}
-	}
+	b.OmitUnread(unread...)
 }
 
 // load returns a file and then what it imports, less all that the request has already.
@@ -162,8 +154,8 @@ func (b *builder) load(whose owner, path string) []*document {
 
 // open reads one file. It returns nil if the file adds nothing, and notes the reason if there is such a file.
 func (b *builder) open(kind survey.PartKind, whose owner, path string) *document {
-	b.follow(path)
-	if !b.isFile(path) || b.sent[b.files.Real(path)] {
+	b.Follow(path)
+	if !b.IsFile(path) || b.sent[b.files.Real(path)] {
 		return nil
 	}
 	if reason := b.reasonToSkip(whose, path); reason != "" {
@@ -182,7 +174,7 @@ func (b *builder) open(kind survey.PartKind, whose owner, path string) *document
 		return nil
 	}
 	if real := b.files.Real(path); real != path {
-		b.follow(real)
+		b.Follow(real)
 	}
 	d := parseDocument(path, strings.ToValidUTF8(string(data), "\ufffd"))
 	if d.isEmpty() {
@@ -219,10 +211,10 @@ func (b *builder) addDocuments(documents []*document) {
 	b.Add(survey.OwnWording, "", survey.Framef(reminderStart), survey.Prose(193), survey.Framef("\n\n"))
 	for i, d := range documents {
 		if i > 0 {
-			b.extend(survey.Framef("\n\n"))
+			b.Append(survey.Framef("\n\n"))
 		}
 		b.Add(d.kind, d.path, survey.Framef("Contents of %s (%s):\n\n", d.path, d.owner))
-		b.extend(trimmed(d.text)...)
+		b.Append(trimmed(d.text)...)
 	}
-	b.extend(survey.Framef(reminderEnd))
+	b.Append(survey.Framef(reminderEnd))
 }

@@ -91,9 +91,8 @@ func (s *substitution) apply(source preview.Segment) preview.Text {
 	return survey.Substitute(source, placeholders, func(match string, start int) (preview.Segment, bool) {
 		switch {
 		case match[0] == '`', match[0] == '!':
-			glued := match[0] == '!' && start > 0 && !strings.ContainsAny(text[start-1:start], " \t\r\n")
-			command := s.apply(preview.Segment{Text: strings.Trim(match, "!`")})
-			return survey.CommandOutput(command.String()), !glued
+			command, isRun := commandIn(text, match, start)
+			return survey.CommandOutput(s.apply(preview.Segment{Text: command}).String()), isRun
 		case strings.HasPrefix(match, "${"):
 			return s.variable(match)
 		}

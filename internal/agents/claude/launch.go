@@ -22,11 +22,10 @@ var launcher = launch.Launcher{
 			"claudeMdExcludes", "outputStyle", "pluginConfigs.cc-plugin-agents-md@builtin.options.instructionFiles",
 			"projects.?.hasClaudeMdExternalIncludesApproved",
 		},
-		HomeVariable: "CLAUDE_CONFIG_DIR",
-		Home:         ".claude",
-		Options:      map[string][]string{"model": launch.ModelOption},
-		Layout:       catalogLayout,
+		Options: map[string][]string{"model": launch.ModelOption},
+		Layout:  catalogLayout,
 	},
+	Asking: asking,
 	Driving: &launch.Driving{
 		Args: []string{
 			"-p", "--output-format=stream-json", "--verbose", "--no-session-persistence",

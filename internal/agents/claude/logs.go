@@ -1,25 +1,26 @@
 package claude
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
 	"skillbench/internal/agents/logs"
-	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/words"
 )
 
-// Logs is how Claude Code logs its sessions and those of its subagents.
-var Logs = &logs.Format{
-	Folders: func(v *survey.View) []string {
-		return []string{filepath.Join(v.Home("CLAUDE_CONFIG_DIR", ".claude"), "projects")}
-	},
+// logFormat is how Claude Code logs its sessions and those of its subagents.
+var logFormat = &logs.Format{
+	Folders:      []string{"projects"},
 	Pattern:      "*.jsonl",
 	Marks:        []string{`"Skill"`, `"skill_listing"`, "<command-name>"},
 	RequestMarks: []string{`"user"`},
 	Noise:        `"tool_use_id"`,
-	Read:         readLogRow,
-	Caveat:       "Claude Code deletes its logs after 30 days, unless it is set to keep them longer.",
+	Types: words.Set(`user assistant attachment system summary progress call-started declined-call queue-operation
+		last-prompt cost-state atis-latch api-request api-request-blob api-request-route api-request-shape
+		file-history-snapshot attribution-snapshot content-replacement fork-context-ref custom-title ai-title tag
+		agent-name agent-color agent-setting pr-link mode permission-mode memory-mode worktree-state bridge-session`),
+	Read:   readLogRow,
+	Caveat: "Claude Code deletes its logs after 30 days, unless it is set to keep them longer.",
 }
 
 func readLogRow(data []byte) ([]logs.Event, error) {

@@ -22,9 +22,9 @@ var notInFolderName = work.LazyRegexp(`[^A-Za-z0-9]`)
 
 // addMemory adds the notes that Claude Code keeps for the project.
 func (b *builder) addMemory() {
-	folder := notInFolderName().ReplaceAllString(b.top, "-")
+	folder := notInFolderName().ReplaceAllString(b.Top(), "-")
 	file := filepath.Join(b.config, "projects", folder, "memory", "MEMORY.md")
-	b.follow(file)
+	b.Follow(file)
 	text := trimmed(parseDocument(file, b.textOf(file)).text)
 	if len(text) == 0 {
 		return
@@ -35,12 +35,12 @@ func (b *builder) addMemory() {
 	}
 	const heading = "\n\nContents of %s (user's auto-memory, persists across conversations):\n\n"
 	b.Add(survey.Memory, file, survey.Framef(reminderStart), survey.Prose(27), survey.Framef(heading, file))
-	b.extend(survey.Prose(75), survey.Framef("\n"))
+	b.Append(survey.Prose(75), survey.Framef("\n"))
 	lines := strings.Split(text.String(), "\n")
 	kept, size := 0, 0
 	for kept < min(len(lines), memoryLines) && (kept == 0 || size+len(lines[kept]) <= memoryBytes) {
 		line := preview.Segment{Text: lines[kept], Origin: preview.FromFile, Path: file, Line: text[0].Line + kept}
-		b.extend(survey.Framef("\n> "), line)
+		b.Append(survey.Framef("\n> "), line)
 		size += len(lines[kept]) + len("\n")
 		kept++
 	}
@@ -48,13 +48,13 @@ func (b *builder) addMemory() {
 		// The warning quotes some numbers and the first line that is lost.
 		const warningBytes, longestQuote = 201, 80
 		numbers := 2*len(fmt.Sprint(len(lines))) + len(fmt.Sprint(lost))
-		b.extend(survey.NotSent(lost, "line"), survey.Framef("\n> \n> "))
-		b.extend(survey.Prose(warningBytes + numbers + min(len(lines[kept]), longestQuote)))
+		b.Append(survey.NotSent(lost, "line"), survey.Framef("\n> \n> "))
+		b.Append(survey.Prose(warningBytes + numbers + min(len(lines[kept]), longestQuote)))
 		message := "Claude Code cuts the last " + words.Count(lost, "line") + " off its memory"
 		b.Leave(file, message)
 		b.Surprise(rule.InstructionsCut, file, text[0].Line+kept, message, "move the detail into files beside this one")
 	}
-	b.extend(survey.Framef(reminderEnd))
+	b.Append(survey.Framef(reminderEnd))
 }
 
 // addOutputStyle adds the style that the settings select.
@@ -73,7 +73,7 @@ func (b *builder) addOutputStyle() {
 			return
 		}
 	}
-	b.uncounted("output style", wanted, "")
+	b.Uncount("output style", wanted, "")
 }
 
 func (b *builder) addStyleAmong(files []string, prefix string) (found bool) {
@@ -82,8 +82,8 @@ func (b *builder) addStyleAmong(files []string, prefix string) (found bool) {
 		name := prefix + cmp.Or(h.fields.Get("name").String(), stemOf(file))
 		if name == b.setup.OutputStyle {
 			b.Add(survey.OutputStyle, file, survey.Framef("# Output Style: %s\n", name))
-			b.extend(trimmed(preview.Text{body})...)
-			b.extend(survey.Framef("\n\n"))
+			b.Append(trimmed(preview.Text{body})...)
+			b.Append(survey.Framef("\n\n"))
 			return true
 		}
 	}

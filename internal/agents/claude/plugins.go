@@ -1,12 +1,10 @@
 package claude
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 
 	"skillbench/internal/agents/survey"
-	"skillbench/internal/base/tree"
 	"skillbench/internal/core/plugin"
 )
 
@@ -35,7 +33,7 @@ func (l *loader) addPlugins() {
 func (l *loader) givenPlugins() []candidate {
 	var candidates []candidate
 	for _, dir := range l.view.Options("plugin-dir") {
-		candidates = append(candidates, l.follow(plugin.InFolder(tree.Tree{}, l.view.Env.Abs(dir)))...)
+		candidates = append(candidates, l.follow(plugin.InFolder(l.view.Env.Files, l.view.Env.Abs(dir)))...)
 	}
 	return candidates
 }
@@ -43,14 +41,14 @@ func (l *loader) givenPlugins() []candidate {
 // pluginsAmongSkills returns the folders in the user's skills folder that have a plugin's manifest.
 func (l *loader) pluginsAmongSkills() []candidate {
 	root := filepath.Join(l.config, "skills")
-	entries, _ := tree.Tree{}.ReadDir(root) // A folder that cannot be read has no plugins.
+	entries, _ := l.view.Env.Files.ReadDir(root) // A folder that cannot be read has no plugins.
 	var candidates []candidate
 	for _, entry := range entries {
 		dir := filepath.Join(root, entry.Name())
-		if (tree.Tree{}).Exists(filepath.Join(dir, survey.PluginManifestDir)) {
+		if l.view.Env.Files.Exists(filepath.Join(dir, survey.PluginManifestDir)) {
 			// The search of the home folder has dropped these files as too deep.
 			l.view.Forget(filepath.Join(dir, "skills"))
-			found := l.follow(plugin.InFolder(tree.Tree{}, dir))
+			found := l.follow(plugin.InFolder(l.view.Env.Files, dir))
 			// A SKILL.md at the plugin's root has loaded as a plain skill.
 			isAtRoot := func(item plugin.Item) bool { return filepath.Dir(item.Path) == dir }
 			found[0].Skills = slices.DeleteFunc(found[0].Skills, isAtRoot)
@@ -62,7 +60,8 @@ func (l *loader) pluginsAmongSkills() []candidate {
 
 // installedPlugins returns the user's plugins, and then those of the installation, which replace their namesakes.
 func (l *loader) installedPlugins() []candidate {
-	candidates := l.follow(plugin.Loaded(tree.Tree{}, l.config, l.view.Env.Dir))
+	stronger := l.settingsAboveUser()
+	candidates := l.follow(plugin.Loaded(l.view.Env.Files, l.config, l.view.Env.Dir, stronger))
 	in := l.view.Env.Installation
 	if in == nil {
 		return candidates
@@ -71,7 +70,11 @@ func (l *loader) installedPlugins() []candidate {
 	candidates = slices.DeleteFunc(candidates, func(had candidate) bool {
 		return slices.ContainsFunc(plugins, func(p *plugin.Plugin) bool { return p.Name == had.Name })
 	})
-	switches := l.pluginSwitches()
+	// The user's own settings do not count, since installing a plugin rewrites them.
+	switches := map[string]bool{}
+	for _, said := range plugin.Switches(l.view.Env.Files, stronger...) {
+		switches[said.ID] = said.IsOn
+	}
 	for _, p := range plugins {
 		next := candidateOf(p)
 		isOn, isSet := switches[p.ID()]
@@ -87,20 +90,6 @@ func (l *loader) installedPlugins() []candidate {
 		candidates = append(candidates, next)
 	}
 	return candidates
-}
-
-// pluginSwitches returns enabledPlugins without the user's own settings, which installing a plugin rewrites.
-func (l *loader) pluginSwitches() map[string]bool {
-	var s struct {
-		Plugins map[string]json.RawMessage `json:"enabledPlugins"`
-	}
-	quiet := &survey.View{} // A file that cannot be read has been reported with the other settings.
-	survey.ReadSettings(quiet, &s, survey.FromJSON, l.settingsAboveUser()...)
-	switches := map[string]bool{}
-	for id, value := range s.Plugins {
-		switches[id] = string(value) != "false"
-	}
-	return switches
 }
 
 // follow returns the plugins of a set, and records the files and folders that they depend on.

@@ -50,13 +50,13 @@ func (s *subagent) lineOfPreload(name string) int {
 			return item.Line
 		}
 	}
-	return s.header.lineOf("skills")
+	return survey.LineOf(s.header.fields, "skills")
 }
 
 func (b *builder) resolvePreload(s *subagent, name string) preload {
-	p := preload{name: name, skill: b.named(name)}
+	p := preload{name: name, skill: b.view.Called(name)}
 	if s.plugin != "" && (p.skill == nil || p.skill.Plugin != nil) {
-		if own := b.named(s.plugin + ":" + name); own != nil {
+		if own := b.view.Called(s.plugin + ":" + name); own != nil {
 			p.skill = own
 		}
 	}
@@ -92,16 +92,16 @@ func (b *builder) addSubagentRequest(ask survey.Ask, documents []*document, suba
 	}
 	s := subagents[at]
 	if s.ownBytes > 0 {
-		b.uncounted("system text", "of the built-in subagent "+s.name, "")
+		b.Uncount("system text", "of the built-in subagent "+s.name, "")
 	} else {
 		b.Add(survey.SubagentBody, s.path, append(trimmed(preview.Text{s.body}), survey.Framef("\n\n"))...)
 	}
 	for _, event := range s.header.fields.Get("hooks").Pairs() {
-		b.uncounted("hook", event.Key, s.path)
+		b.Uncount(survey.UncountedHook, event.Key, s.path)
 	}
 	for _, key := range []string{"mcpServers", "memory"} {
 		if !s.header.fields.Get(key).IsNull() {
-			b.uncounted("subagent's key", key, s.path)
+			b.Uncount("subagent's key", key, s.path)
 		}
 	}
 	if s.lacksInstructions {
@@ -113,12 +113,10 @@ func (b *builder) addSubagentRequest(ask survey.Ask, documents []*document, suba
 		b.addDocuments(documents)
 		b.addMemory()
 	}
-	if ask.Prompt != "" {
-		b.Add(survey.Prompt, "", survey.Typed(ask.Prompt))
-	}
+	b.AddPrompt(ask.Prompt)
 	b.addPreloads(s)
 	if !s.lacksCatalog {
-		b.addCatalog()
+		b.AddCatalog()
 	}
 	return nil
 }
@@ -135,7 +133,7 @@ func (b *builder) addPreloads(s *subagent) {
 			b.Leave(p.skill.Path, p.skipped(s))
 			continue
 		case p.skill.IsBuiltin():
-			b.uncounted("built-in skill", p.name, s.path)
+			b.Uncount("built-in skill", p.name, s.path)
 			continue
 		}
 		unbarred := *p.skill
@@ -146,9 +144,9 @@ func (b *builder) addPreloads(s *subagent) {
 			continue
 		}
 		if n := len(b.Parts); n > 0 && (b.Parts[n-1].Kind == survey.Prompt || b.Parts[n-1].Kind == survey.LoadedSkill) {
-			b.extend(survey.Framef("\n"))
+			b.Append(survey.Framef("\n"))
 		}
 		b.Add(survey.LoadedSkill, p.skill.Path, survey.Framef(announcement, p.name))
-		b.extend(invocation.Parts[len(invocation.Parts)-1].Text...)
+		b.Append(invocation.Parts[len(invocation.Parts)-1].Text...)
 	}
 }

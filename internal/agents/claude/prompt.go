@@ -15,14 +15,6 @@ const mostTypedSkills = 6
 
 func (b *builder) isHeadless() bool { return b.view.Option("mode") == "headless" }
 
-// named returns the skill that a name leads to, or nil. Unlike View.Find, it takes no path.
-func (b *builder) named(name string) *survey.Copy {
-	if strings.Contains(name, "/") {
-		return nil
-	}
-	return b.view.Find(name)
-}
-
 // leadingName splits a text that starts with /name.
 func leadingName(text string) (name, rest string) {
 	if !strings.HasPrefix(text, "/") {
@@ -32,13 +24,13 @@ func leadingName(text string) (name, rest string) {
 	return text[1:end], strings.TrimSpace(text[end:])
 }
 
-// addPrompt adds the skills that a prompt starts with, or else the prompt itself. It reports whether it was a command.
-func (b *builder) addPrompt(prompt string) (isCommand bool) {
+// addTyped adds the skills that a prompt starts with, or else the prompt itself. It reports whether it was a command.
+func (b *builder) addTyped(prompt string) (isCommand bool) {
 	var skills []*survey.Copy
 	args := strings.TrimSpace(prompt)
 	for len(skills) < mostTypedSkills && (len(skills) == 0 || !b.isHeadless()) {
 		name, rest := leadingName(args)
-		c := b.named(name)
+		c := b.view.Called(name)
 		if c == nil {
 			break
 		}
@@ -57,18 +49,18 @@ func (b *builder) addPrompt(prompt string) (isCommand bool) {
 			b.Leave(c.Path, "The prompt names it, but "+invocation.Notes[0])
 		default:
 			if hasBody {
-				b.extend(survey.Framef("\n"))
+				b.Append(survey.Framef("\n"))
 			}
 			hasBody = true
 			b.Add(survey.LoadedSkill, c.Path)
 			for _, part := range invocation.Parts {
-				b.extend(part.Text...)
+				b.Append(part.Text...)
 			}
 		}
 	}
 	for word := range strings.FieldsSeq(args) {
-		if name, _ := leadingName(word); b.named(name) != nil {
-			b.Leave(b.named(name).Path, "Claude Code takes /"+name+" at this place in the prompt for an argument")
+		if name, _ := leadingName(word); b.view.Called(name) != nil {
+			b.Leave(b.view.Called(name).Path, "Claude Code takes /"+name+" at this place in the prompt for an argument")
 		}
 	}
 	return true
@@ -81,7 +73,7 @@ func (b *builder) addPlainPrompt(prompt string) (isCommand bool) {
 	case name != "" && at >= 0:
 		b.Leave(b.view.Files[at].Path, "The prompt is refused, because Claude Code "+b.view.Files[at].Reason())
 	case slices.Contains(facts.Commands, name):
-		b.uncounted("built-in command", "/"+name, "")
+		b.Uncount("built-in command", "/"+name, "")
 	case prompt != "":
 		b.Add(survey.Prompt, "", survey.Typed(prompt))
 		return false
@@ -96,7 +88,7 @@ func (b *builder) addHints(prompt string) {
 	var hinted []*survey.Copy
 	for _, match := range nameInProse().FindAllStringSubmatch(prompt, -1) {
 		name := match[1]
-		c := b.named(name)
+		c := b.view.Called(name)
 		if c == nil || slices.Contains(hinted, c) {
 			continue
 		}
@@ -117,7 +109,7 @@ func (b *builder) addAttachments(prompt string) {
 	for _, match := range attached().FindAllStringSubmatch(prompt, -1) {
 		written, lines, _ := strings.Cut(match[1]+strings.TrimRight(match[2], sentenceMarks), "#")
 		file := b.view.Env.Abs(written)
-		if b.isFile(file) && !slices.Contains(files, file) {
+		if b.IsFile(file) && !slices.Contains(files, file) {
 			files = append(files, file)
 			b.addAttachment(file, lines == "")
 		}
@@ -130,12 +122,12 @@ func (b *builder) addAttachments(prompt string) {
 // addAttachment shows a whole text file with numbered lines. Any other attachment is only named.
 func (b *builder) addAttachment(file string, isWhole bool) {
 	const mostBytes, mostLines = 64 << 10, 2000
-	b.follow(file)
+	b.Follow(file)
 	data, err := b.files.ReadLimit(file, mostBytes)
 	text, isText := textfile.AsText(data)
 	lines := strings.Split(textfile.ToLF(text), "\n")
 	if err != nil || !isText || !isWhole || text == "" || len(lines) > mostLines {
-		b.uncounted("attachment", b.short(file), "")
+		b.Uncount("attachment", b.ShortPath(file), "")
 		return
 	}
 	between := reminderEnd + reminderStart
@@ -143,10 +135,10 @@ func (b *builder) addAttachment(file string, isWhole bool) {
 		between = reminderEnd + "\n" + reminderStart
 	}
 	b.Add(survey.Attachment, file, survey.Framef(reminderStart), survey.Prose(47))
-	b.extend(survey.Framef(`{"file_path":%s}%s`, strconv.Quote(file), between), survey.Prose(32))
+	b.Append(survey.Framef(`{"file_path":%s}%s`, strconv.Quote(file), between), survey.Prose(32))
 	for i, line := range lines {
-		b.extend(survey.Framef("\n%d\t", i+1))
-		b.extend(preview.Segment{Text: line, Origin: preview.FromFile, Path: file, Line: i + 1})
+		b.Append(survey.Framef("\n%d\t", i+1))
+		b.Append(preview.Segment{Text: line, Origin: preview.FromFile, Path: file, Line: i + 1})
 	}
-	b.extend(survey.Framef(reminderEnd + "\n"))
+	b.Append(survey.Framef(reminderEnd + "\n"))
 }

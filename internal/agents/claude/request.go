@@ -7,7 +7,6 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/tree"
-	"skillbench/preview"
 )
 
 const (
@@ -15,14 +14,12 @@ const (
 	reminderEnd   = "\n</system-reminder>"
 )
 
-// builder puts one request together. It never changes the view.
+// builder puts one request together.
 type builder struct {
 	place
-	*survey.Request
+	*survey.Draft
 	files tree.Tree
 	setup setup
-	// top is the root of the repository, or else the working folder.
-	top string
 	// sent holds the real paths of the instruction files that the request has.
 	sent map[string]bool
 	// waiting are the rules of the start that have paths, and that no file has matched yet.
@@ -31,11 +28,8 @@ type builder struct {
 	readsAgentsFiles bool
 }
 
-func firstRequest(v *survey.View, ask survey.Ask, into *survey.Request) error {
-	b := &builder{place: placeOf(v), Request: into, files: v.Env.Files, top: v.Env.Dir, sent: map[string]bool{}}
-	if top, inRepository := paths.GitRoot(v.Env.Dir); inRepository {
-		b.top = top
-	}
+func firstRequest(d *survey.Draft, ask survey.Ask) error {
+	b := &builder{place: placeOf(d.View), Draft: d, files: d.View.Env.Files, sent: map[string]bool{}}
 	b.readSetup()
 	documents := b.startingDocuments()
 	subagents := b.findSubagents()
@@ -52,6 +46,7 @@ func firstRequest(v *survey.View, ask survey.Ask, into *survey.Request) error {
 		b.Leave(waits.path, waits.reasonToWait())
 	}
 	b.noteNested()
+	b.noteUnread()
 	// A file that one road loses may arrive by another.
 	b.LeftOut = slices.DeleteFunc(b.LeftOut, func(left survey.LeftOut) bool { return b.sent[b.files.Real(left.Path)] })
 	return nil
@@ -62,7 +57,7 @@ func (b *builder) addMainRequest(prompt string, documents []*document, subagents
 	addLists := func() {
 		b.addOutputStyle()
 		b.addSubagentList(subagents)
-		b.addCatalog()
+		b.AddCatalog()
 	}
 	if listsComeFirst {
 		addLists()
@@ -70,33 +65,12 @@ func (b *builder) addMainRequest(prompt string, documents []*document, subagents
 	b.addAttachments(prompt)
 	b.addDocuments(documents)
 	b.addMemory()
-	loaded := b.addPrompt(prompt)
+	loaded := b.addTyped(prompt)
 	if !listsComeFirst {
 		addLists()
 	}
 	if !loaded {
 		b.addHints(prompt)
-	}
-}
-
-func (b *builder) addCatalog() {
-	if len(b.view.Catalog.Text) > 0 {
-		b.Add(survey.SkillCatalog, "", slices.Clip(b.view.Catalog.Text)...)
-	}
-}
-
-// extend adds text to the end of the last part.
-func (b *builder) extend(text ...preview.Segment) {
-	last := &b.Parts[len(b.Parts)-1]
-	last.Text = append(last.Text, text...)
-}
-
-// follow notes files and folders whose change can alter the request.
-func (b *builder) follow(sources ...string) { b.Sources = append(b.Sources, sources...) }
-
-func (b *builder) uncounted(kind, name, path string) {
-	if thing := (survey.Uncounted{Kind: kind, Name: name, Path: path}); !slices.Contains(b.Uncounted, thing) {
-		b.Uncounted = append(b.Uncounted, thing)
 	}
 }
 
@@ -109,13 +83,6 @@ func (b *builder) liesIn(dir, file string) bool {
 	_, inside := paths.Within(b.files.Real(dir), b.files.Real(file))
 	return inside
 }
-
-func (b *builder) isFile(path string) bool {
-	info, err := b.files.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
-func (b *builder) short(path string) string { return b.view.Env.Short(path) }
 
 func (b *builder) noteHiddenCommands() {
 	for _, c := range b.view.Skills {

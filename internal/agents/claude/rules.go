@@ -16,9 +16,8 @@ import (
 // startingRules returns the rules of a folder that do not wait, and what any of its rules imports.
 // Their patterns start from base.
 func (b *builder) startingRules(whose owner, root, base string) (documents []*document) {
-	b.follow(root)
 	above := filepath.Dir(filepath.Dir(root))
-	for _, file := range b.filesBelow(root) {
+	for _, file := range b.FilesIn(root, "", true) {
 		relative, _ := paths.Within(above, file)
 		real := b.files.Real(file)
 		isLinked := real != filepath.Join(b.files.Real(above), relative)
@@ -53,29 +52,6 @@ func (b *builder) loadRule(whose owner, file, base string) []*document {
 	return append([]*document{d}, b.importsOf([]*document{d})...)
 }
 
-// filesBelow returns the files at any depth of a folder, in the order of their names. It enters a linked folder once.
-func (b *builder) filesBelow(root string) (files []string) {
-	entered := map[string]bool{}
-	var walk func(dir string)
-	walk = func(dir string) {
-		entries, _ := b.files.ReadDir(dir) // A folder that cannot be read has no files.
-		if len(entries) == 0 || entered[b.files.Real(dir)] {
-			return
-		}
-		entered[b.files.Real(dir)] = true
-		b.follow(dir)
-		for _, entry := range entries {
-			if path := filepath.Join(dir, entry.Name()); b.files.IsDir(path) {
-				walk(path)
-			} else {
-				files = append(files, path)
-			}
-		}
-	}
-	walk(root)
-	return files
-}
-
 var pathsKey = work.LazyRegexp(`(?m)^paths *:`)
 
 // checkPaths reports a rule that is meant for some files, and loads always.
@@ -90,7 +66,7 @@ func (b *builder) checkPaths(d *document) {
 	for _, key := range []string{"globs", "applyTo", "path"} {
 		if h.fields.Get("paths") == nil && !isMeantAlways && len(patternsIn(h.fields.Get(key).Strings())) > 0 {
 			message := always + "it reads paths and not " + key
-			b.Surprise(rule.RulePaths, d.path, h.lineOf(key), message, "rename the key to paths")
+			b.Surprise(rule.RulePaths, d.path, survey.LineOf(h.fields, key), message, "rename the key to paths")
 		}
 	}
 }
@@ -105,7 +81,7 @@ func patternsOf(h header) []string {
 // patternsIn returns the patterns of a value, or none if they stand for every file.
 func patternsIn(values []string) (patterns []string) {
 	for _, value := range values {
-		for _, written := range splitOutside(value, ",", '{', '}') {
+		for _, written := range survey.SplitOutside(value, ",", '{', '}') {
 			patterns = append(patterns, expandBraces(written)...)
 		}
 	}
@@ -113,25 +89,6 @@ func patternsIn(values []string) (patterns []string) {
 		return nil
 	}
 	return patterns
-}
-
-// splitOutside splits a text at any of the separators, but not between brackets. It leaves out empty pieces.
-func splitOutside(text, separators string, opens, closes rune) (pieces []string) {
-	depth, start := 0, 0
-	for i, r := range text + separators[:1] {
-		switch {
-		case r == opens:
-			depth++
-		case r == closes:
-			depth--
-		case i == len(text) || depth <= 0 && strings.ContainsRune(separators, r):
-			if piece := strings.TrimSpace(text[start:i]); piece != "" {
-				pieces = append(pieces, piece)
-			}
-			start = i + 1
-		}
-	}
-	return pieces
 }
 
 // expandBraces stops at a limit, since each pair of braces multiplies the patterns.
@@ -213,8 +170,8 @@ func (b *builder) addNested(file string, byModel bool) {
 	}
 	for _, d := range documents {
 		b.Add(d.kind, d.path, survey.Framef(reminderStart+"Contents of %s:\n\n", d.path))
-		b.extend(d.text...)
-		b.extend(survey.Framef(reminderEnd))
+		b.Append(d.text...)
+		b.Append(survey.Framef(reminderEnd))
 	}
 	if byModel {
 		b.addNestedAgentsFiles(agents, "tool.call", "")
@@ -226,11 +183,11 @@ func (b *builder) addNestedAgentsFiles(documents []*document, start, end string)
 	lead := start + " hook additional context: "
 	for _, d := range documents {
 		b.Add(d.kind, d.path, survey.Framef("%sContents of %s:\n\n", lead, d.path))
-		b.extend(d.text...)
+		b.Append(d.text...)
 		lead = "\n"
 	}
 	if len(documents) > 0 {
-		b.extend(survey.Framef("%s", end))
+		b.Append(survey.Framef("%s", end))
 	}
 }
 
@@ -247,7 +204,7 @@ func (b *builder) noteNested() {
 			path := filepath.Join(queue[i], name)
 			switch {
 			case entry.IsDir():
-				if len(queue) < mostFolders && name[0] != '.' && !builtFolders[name] {
+				if len(queue) < mostFolders && name[0] != '.' && !survey.BuiltFolders[name] {
 					queue = append(queue, path)
 				}
 			case queue[i] == cwd || name != "AGENTS.md" && name != "CLAUDE.md" && name != "CLAUDE.local.md":

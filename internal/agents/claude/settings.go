@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/agents/survey"
-	"skillbench/internal/base/paths"
+	"skillbench/internal/core/plugin"
 )
 
 type settings struct {
@@ -34,7 +34,7 @@ func (l *loader) readSettings() settings {
 
 // stateFile returns the file in which Claude Code keeps what the user has done and approved.
 func (l place) stateFile() string {
-	return filepath.Join(l.view.Home("CLAUDE_CONFIG_DIR", ""), ".claude.json")
+	return filepath.Join(l.view.Home(facts.Settings.Variable, ""), ".claude.json")
 }
 
 // mergeSettings decodes a file over the weaker ones. The deny rules of all files count.
@@ -48,14 +48,7 @@ func mergeSettings(data []byte, s *settings) error {
 
 // settingsAboveUser returns the files whose settings beat the user's own, the weakest first.
 func (l place) settingsAboveUser() []string {
-	files := []string{
-		filepath.Join(l.view.Env.Dir, ".claude/settings.json"),
-		filepath.Join(l.view.Env.Dir, ".claude/settings.local.json"),
-	}
-	if dirs, inRepository := paths.UpToGitRoot(l.view.Env.Dir); inRepository && len(dirs) > 1 {
-		files = append(files, filepath.Join(dirs[len(dirs)-1], ".claude/settings.local.json"))
-	}
-	files = append(files, filepath.Join(l.managed, "managed-settings.json"))
+	files := append(plugin.ProjectSettings(l.view.Env.Dir), filepath.Join(l.managed, "managed-settings.json"))
 	dropIns := filepath.Join(l.managed, "managed-settings.d")
 	entries, _ := l.view.Env.Files.ReadDir(dropIns) // Few machines have this folder.
 	for _, entry := range entries {

@@ -52,9 +52,8 @@ func (b *builder) foldersOf(name string) []string {
 }
 
 func (b *builder) markdownBelow(root string) []string {
-	b.follow(root)
-	files := slices.DeleteFunc(b.filesBelow(root), func(file string) bool { return !strings.HasSuffix(file, ".md") })
-	b.follow(files...)
+	files := b.FilesIn(root, ".md", true)
+	b.Follow(files...)
 	return files
 }
 
@@ -77,7 +76,7 @@ func (b *builder) findSubagents() []*subagent {
 			winners[s.name] = s
 		} else if s.path != "" && b.files.Real(s.path) != b.files.Real(winner.path) {
 			other := cmp.Or(winner.path, "--agents")
-			b.Leave(s.path, "Claude Code takes the subagent "+s.name+" from "+b.short(other)+" instead")
+			b.Leave(s.path, "Claude Code takes the subagent "+s.name+" from "+b.ShortPath(other)+" instead")
 		}
 	}
 	var offered []*subagent
@@ -144,7 +143,7 @@ func (b *builder) subagentsIn(root string) (found []*subagent) {
 		}
 		cause, remedy := s.fault()
 		if holder := holders[s.name]; cause == "" && holder != "" && b.files.Real(holder) != b.files.Real(file) {
-			cause, remedy = b.short(holder)+" has the same name", "give each subagent a name of its own"
+			cause, remedy = b.ShortPath(holder)+" has the same name", "give each subagent a name of its own"
 		}
 		if cause == "" {
 			holders[s.name] = file
@@ -155,8 +154,8 @@ func (b *builder) subagentsIn(root string) (found []*subagent) {
 		b.Leave(file, message)
 		// A README, or a page in a subfolder that a subagent refers to, was never meant as one.
 		isPage := filepath.Dir(file) != root || stemOf(file) == strings.ToUpper(stemOf(file))
-		if s.header.isThere || !isPage {
-			b.Surprise(rule.SubagentDropped, file, s.header.lineOf("name"), message, remedy)
+		if s.header.isThere || survey.HasLoneCR(s.body.Text) || !isPage {
+			b.Surprise(rule.SubagentDropped, file, survey.LineOf(s.header.fields, "name"), message, remedy)
 		}
 	}
 	return found
@@ -167,6 +166,8 @@ const quoteRemedy = "put the description in quotes, or write it as an indented b
 // fault returns why a file outside a plugin is no subagent, or "".
 func (s *subagent) fault() (cause, remedy string) {
 	switch {
+	case survey.HasLoneCR(s.body.Text):
+		return survey.LoneCRCause, survey.LoneCRRemedy
 	case !s.header.isThere:
 		return "the file has no frontmatter", ""
 	case s.header.isBroken:
@@ -197,10 +198,7 @@ func (b *builder) givenSubagents() (found []*subagent) {
 func (b *builder) subagentsOf(p *plugin.Plugin) (found []*subagent) {
 	root := filepath.Join(p.Dir, "agents")
 	files := b.markdownBelow(root)
-	var listed []string
-	for _, d := range b.declarations(p) {
-		listed = append(listed, pathsIn(p, d.Agents)...)
-	}
+	listed := p.Subagents
 	if len(listed) > 0 {
 		for _, file := range files {
 			if !slices.Contains(listed, file) {
@@ -208,16 +206,16 @@ func (b *builder) subagentsOf(p *plugin.Plugin) (found []*subagent) {
 			}
 		}
 		files = listed
-		b.follow(listed...)
+		b.Follow(listed...)
 	}
 	for _, file := range files {
 		s := b.readSubagent(file)
 		if s == nil {
 			continue
 		}
-		if s.header.isBroken {
-			const message = "Claude Code drops every key of this subagent, because its YAML cannot be read"
-			b.Surprise(rule.SubagentDropped, file, 1, message, quoteRemedy)
+		if s.header.isBroken || survey.HasLoneCR(s.body.Text) {
+			cause, remedy := s.fault()
+			b.Report(rule.SubagentDropped, file, 1, "drops every key of this subagent, because "+cause, remedy)
 		}
 		names := []string{p.Name}
 		if folders, inside := paths.Within(root, filepath.Dir(file)); inside && folders != "." && len(listed) == 0 {
@@ -235,7 +233,7 @@ func (b *builder) subagentsOf(p *plugin.Plugin) (found []*subagent) {
 func (s *subagent) names(key string) (names []string) {
 	if value := s.header.fields.Get(key); !value.IsNull() {
 		for _, item := range value.Strings() {
-			names = append(names, splitOutside(item, ", ", '(', ')')...)
+			names = append(names, survey.SplitOutside(item, ", ", '(', ')')...)
 		}
 	}
 	return names
@@ -269,7 +267,7 @@ func (b *builder) addSubagentList(subagents []*subagent) {
 		if b.Parts[len(b.Parts)-1].Kind != survey.OwnWording {
 			b.Add(survey.OwnWording, "")
 		}
-		b.extend(text...)
+		b.Append(text...)
 	}
 	for _, s := range subagents {
 		if s.ownBytes > 0 {
@@ -277,7 +275,7 @@ func (b *builder) addSubagentList(subagents []*subagent) {
 			addOwn(preview.Segment{Text: text, Origin: preview.Placeholder, Size: s.ownBytes}, survey.Framef("\n"))
 			continue
 		}
-		description := (&survey.Copy{Path: s.path, Fields: s.header.fields}).Described(s.description)
+		description := survey.FileText(s.path, survey.LineOf(s.header.fields, "description"), s.description)
 		tools := survey.Framef(" (Tools: %s)\n", s.toolsInWords())
 		b.Add(survey.SubagentEntry, s.path, survey.Framef("- %s: ", s.name), description, tools)
 	}

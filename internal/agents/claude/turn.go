@@ -2,8 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,6 +9,7 @@ import (
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/core/plugin"
 )
 
 func turn(v *survey.View, c *survey.Copy, t survey.Turn) survey.Switching {
@@ -53,13 +52,10 @@ func turnPlugin(v *survey.View, name string, t survey.Turn) survey.Switching {
 		settings := t.Layered(s, cmp.Or(t.Scope, survey.Home), users, projects)
 		switching.Settings = append(switching.Settings, settings...)
 		files := l.settingsAboveUser()
-		for _, stronger := range files[slices.Index(files, settings[len(settings)-1].File)+1:] {
-			var file struct{ EnabledPlugins map[string]json.RawMessage }
-			survey.ReadSettings(v.Quiet(), &file, survey.FromJSON, stronger)
-			if said, isSet := file.EnabledPlugins[id]; isSet && string(said) != value {
-				switching.OverruledBy = stronger
-			} else if isSet {
-				switching.OverruledBy = ""
+		stronger := files[slices.Index(files, settings[len(settings)-1].File)+1:]
+		for _, said := range plugin.Switches(v.Env.Files, stronger...) {
+			if said.ID == id && said.IsOn != (t.To == survey.On) {
+				switching.OverruledBy = said.File
 			}
 		}
 	}
@@ -76,10 +72,12 @@ func (l place) writableSettings() (users, projects []string) {
 }
 
 // installedAs returns the IDs of the installed plugins that have a name or an ID, whether they are on or off.
-func (l place) installedAs(name string) []string {
-	var records struct{ Plugins map[string]json.RawMessage }
-	file := filepath.Join(l.config, "plugins", "installed_plugins.json")
-	survey.ReadSettings(l.view.Quiet(), &records, survey.FromJSON, file)
-	isOther := func(id string) bool { return id != name && !strings.HasPrefix(id, name+"@") }
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(records.Plugins)), isOther)
+func (l place) installedAs(name string) (ids []string) {
+	for _, record := range l.view.Blank().SettingsIn(plugin.RecordsFile(l.config)).Get("plugins").Pairs() {
+		if record.Key == name || strings.HasPrefix(record.Key, name+"@") {
+			ids = append(ids, record.Key)
+		}
+	}
+	slices.Sort(ids)
+	return ids
 }

@@ -52,7 +52,7 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 			c.MakeManual(0, "the setting skills.include_instructions is false, so there is no catalog")
 		}
 		slices.SortStableFunc(copies, catalogOrder)
-		v.Keep(copies)
+		v.SetLoaded(copies)
 		return
 	}
 	configured := "on"
@@ -80,7 +80,7 @@ func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 	rootsCost := costOfRoots(text[lead:])
 	v.Catalog.Cost = rootsCost
 	slices.SortStableFunc(copies, catalogOrder)
-	v.Keep(copies)
+	v.SetLoaded(copies)
 	offered := slices.DeleteFunc(copies, func(c *survey.Copy) bool { return c.Manual })
 	v.Catalog.Frame, v.Catalog.Offered = rootsCost, offered
 	v.Catalog.CostOf = func(c *survey.Copy, longest int) int {

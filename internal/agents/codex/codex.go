@@ -34,6 +34,7 @@ var Profile = &survey.Profile{
 	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
+	Logs:     logFormat,
 }
 
 const (
@@ -120,7 +121,7 @@ func readSettings(v *survey.View, home string) settings {
 }
 
 func load(v *survey.View) {
-	home := v.Home("CODEX_HOME", ".codex")
+	home := v.AgentHome()
 	s := readSettings(v, home)
 	project := projectFolders(v.Env.Dir, s.Markers)
 	reach := survey.Reach{Depth: 6, RootFile: true, Nested: true, Dependencies: true}

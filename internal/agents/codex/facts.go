@@ -8,10 +8,13 @@ import (
 
 var facts = survey.Facts{
 	ProjectMark: ".codex",
-	PolicyFile:  policyFile,
+	// Several agents read AGENTS.md and .agents, which count for Codex because it has no others.
+	Signs:      []string{".codex", ".agents", "AGENTS.md", "AGENTS.override.md"},
+	PolicyFile: policyFile,
 	Commands: strings.Fields(`agent approvals apps compact diff exit experimental feedback fork init logout mcp
 		mention model new permissions personality plan prompts quit resume review skill-creator
 		skill-installer skills status undo`),
+	ShowsSubagents: true,
 	Settings: survey.Settings{
 		Variable:  "CODEX_HOME",
 		Home:      ".codex",

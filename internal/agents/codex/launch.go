@@ -7,6 +7,7 @@ import (
 
 var launcher = launch.Launcher{
 	Program: "codex",
+	Asking:  asking,
 	Recording: launch.Recording{
 		Args:      []string{"exec", "--skip-git-repo-check", launch.Greeting},
 		Variables: []string{"RECORDER_KEY=" + launch.DummyKey},
@@ -16,10 +17,8 @@ var launcher = launch.Launcher{
 			"project_doc_fallback_filenames", "developer_instructions", "model_instructions_file",
 			"agents.?.description",
 		},
-		RoleKeys:     []string{"name", "description", "developer_instructions", "model", "model_reasoning_effort"},
-		HomeVariable: "CODEX_HOME",
-		Home:         ".codex",
-		Config:       map[string]string{"config.toml": codexConfig},
+		RoleKeys: []string{"name", "description", "developer_instructions", "model", "model_reasoning_effort"},
+		Config:   map[string]string{"config.toml": codexConfig},
 		Options: map[string][]string{
 			"model":           launch.ModelOption,
 			"descriptions=on": {"--disable", "omit_skill_descriptions"},

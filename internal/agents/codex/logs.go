@@ -1,25 +1,24 @@
 package codex
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
 	"skillbench/internal/agents/logs"
-	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/words"
 )
 
-// Logs is how Codex logs its sessions.
-var Logs = &logs.Format{
-	Folders: func(v *survey.View) []string {
-		home := v.Home("CODEX_HOME", ".codex")
-		return []string{filepath.Join(home, "sessions"), filepath.Join(home, "archived_sessions")}
-	},
+// logFormat is how Codex logs its sessions.
+var logFormat = &logs.Format{
+	Folders:      []string{"sessions", "archived_sessions"},
 	Pattern:      "*.jsonl",
 	Marks:        []string{`"session_meta"`, `SKILL.md"`, `"<skill`},
 	RequestMarks: []string{`"UserMessage"`},
-	Read:         readLogRow,
-	Caveat:       "Codex chooses a skill by reading its file, so reading one in order to edit it counts too.",
+	Types: words.Set(`session_meta response_item event_msg turn_context compacted world_state token_usage_record
+		dynamic_tools_updated inter_agent_communication inter_agent_communication_metadata security_risk_score
+		realtime_item`),
+	Read:   readLogRow,
+	Caveat: "Codex chooses a skill by reading its file, so reading one in order to edit it counts too.",
 }
 
 func readLogRow(data []byte) ([]logs.Event, error) {

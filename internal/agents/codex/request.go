@@ -15,11 +15,10 @@ import (
 	"skillbench/preview"
 )
 
-func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
-	d := v.Draft(into)
-	defer d.Finish()
-	home := v.Home("CODEX_HOME", ".codex")
-	s := readSettings(d.View, home)
+func request(d *survey.Draft, ask survey.Ask) error {
+	v := d.View
+	home := v.AgentHome()
+	s := readSettings(v, home)
 	files := slices.Clone(d.View.SettingsFiles)
 	roles := readRoles(d, s, files)
 	if ask.Subagent == "" {
@@ -41,13 +40,14 @@ func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
 	if ask.Subagent == "" {
 		addMentioned(d, ask.Prompt)
 	}
-	starts := map[string]string{"$(git rev-parse --show-toplevel)/": d.Top()}
+	folders := survey.HookFolders{survey.GitRoot: d.Top()}
 	for _, file := range files {
 		d.UncountEach(survey.UncountedServer, file, d.Settings(file).Get("mcp_servers"))
 		d.UncountEach(survey.UncountedPlugin, file, d.Settings(file).Get("plugins"))
-		d.UncountHooks(file, starts)
-		d.UncountHooks(filepath.Join(filepath.Dir(file), "hooks.json"), starts)
+		d.UncountHooks(file, folders)
+		d.UncountHooks(filepath.Join(filepath.Dir(file), "hooks.json"), folders)
 	}
+	d.OmitNearby()
 	return nil
 }
 
@@ -190,14 +190,10 @@ func addMentioned(d *survey.Draft, prompt string) {
 		} else if !isNamed[name] {
 			continue
 		}
-		invocation, err := d.View.Invoke(c, name, survey.Call{})
-		switch {
-		case err != nil:
-			d.Leave(c.Path, err.Error())
-		case len(invocation.Parts) == 1:
+		invocation, isSent := d.Invoke(c, name, survey.Call{})
+		if isSent && len(invocation.Parts) == 1 {
 			d.Leave(c.Path, "In Codex "+strings.Join(invocation.Notes, "; "))
-		default:
-			d.Sources = append(d.Sources, c.Path)
+		} else if isSent {
 			d.Add(survey.LoadedSkill, c.Path, invocation.Parts[1].Text...)
 		}
 	}

@@ -11,13 +11,13 @@ func turn(v *survey.View, c *survey.Copy, t survey.Turn) survey.Switching {
 		const reason = "Codex ignores the switches in a project's settings"
 		return survey.Switching{Lack: &survey.Lack{Reason: reason, Nearest: survey.Turn{To: t.To, Scope: survey.Home}}}
 	}
-	home := v.Home("CODEX_HOME", ".codex")
+	home := v.AgentHome()
 	entry := survey.Setting{File: filepath.Join(home, "config.toml"), Syntax: survey.CodexEntry}
 	if t.To == survey.Off {
 		entry.Value = "false"
 	}
 	var switching survey.Switching
-	for _, config := range readSettings(v.Quiet(), home).Skills.Config {
+	for _, config := range readSettings(v.Blank(), home).Skills.Config {
 		if config.fits(v)(c) {
 			entry.Keys = []string{"name", config.Name}
 			if config.Path != "" {

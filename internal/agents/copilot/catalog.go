@@ -14,7 +14,7 @@ const usualBudget = 15_000
 
 // buildCatalog lists whole entries until one does not fit. That skill and all later ones are only named.
 func buildCatalog(v *survey.View, copies []*survey.Copy) {
-	v.Keep(copies)
+	v.SetLoaded(copies)
 	offered := slices.DeleteFunc(copies, func(c *survey.Copy) bool { return c.Manual })
 	v.Catalog = survey.Catalog{
 		Budget:  budgetOf(v),

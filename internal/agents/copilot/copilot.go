@@ -29,14 +29,13 @@ var Profile = &survey.Profile{
 	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
+	Logs:     logFormat,
 }
 
 const (
 	user   survey.Scope = "user"
 	custom survey.Scope = "custom"
 )
-
-const homeVariable = "COPILOT_HOME"
 
 type settings struct {
 	Disabled []string        `json:"disabledSkills"`
@@ -45,7 +44,7 @@ type settings struct {
 }
 
 func load(v *survey.View) {
-	home := v.Home(homeVariable, ".copilot")
+	home := v.AgentHome()
 	s := readSettings(v, home)
 	reach := survey.Reach{Depth: paths.MaxDepth, RootFile: true, Dependencies: true, FileLinks: true}
 	var copies []*survey.Copy
@@ -54,7 +53,7 @@ func load(v *survey.View) {
 		add(v.Search(survey.Project, filepath.Join(dir, "skills"), reach))
 	}
 	add(v.SearchHome(user, filepath.Join(home, "skills"), reach))
-	if v.Env.Getenv(homeVariable) == "" {
+	if v.Env.Getenv(facts.Settings.Variable) == "" {
 		add(v.Search(user, filepath.Join(v.Env.Home, ".agents/skills"), reach))
 	}
 	for _, dir := range slices.Concat(strings.Split(v.Env.Getenv("COPILOT_SKILLS_DIRS"), ","), s.Folders) {

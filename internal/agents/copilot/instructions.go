@@ -78,7 +78,7 @@ func (in *instructions) addWrapped(files []string, root string) {
 			continue
 		}
 		if first := in.senders[file.Text]; first != "" {
-			in.Omit(path, "has the same text already, from "+in.Short(first))
+			in.Omit(path, "has the same text already, from "+in.ShortPath(first))
 			continue
 		}
 		in.senders[file.Text] = path
@@ -145,7 +145,7 @@ func (im importer) follows(at survey.AtPath, path string, hop int) bool {
 	case strings.HasPrefix(at.Written, "~/"):
 		target, cause = im.View.Env.Abs(at.Written), "it starts with ~"
 	case !isInside:
-		cause = "it leads out of " + im.Short(im.root)
+		cause = "it leads out of " + im.ShortPath(im.root)
 	case !im.Has(target):
 		cause = "there is no such file"
 	case hop > mostHops:
@@ -169,7 +169,7 @@ func (in *instructions) addRules(files []string) {
 		fields, _ := survey.Header(file, nil) // A file whose frontmatter cannot be read has no pattern.
 		var patterns []string
 		for _, list := range append(fields.Get("applyTo").Strings(), fields.Get("paths").Strings()...) {
-			patterns = append(patterns, splitPatterns(list)...)
+			patterns = append(patterns, survey.SplitOutside(list, ",", '{', '}')...)
 		}
 		switch {
 		case !isRead:
@@ -201,22 +201,4 @@ func (in *instructions) nameInTable(path string) string {
 		}
 	}
 	return path
-}
-
-// splitPatterns splits a list at the commas outside braces.
-func splitPatterns(list string) []string {
-	depth := 0
-	patterns := strings.FieldsFunc(list, func(r rune) bool {
-		switch r {
-		case '{':
-			depth++
-		case '}':
-			depth--
-		}
-		return r == ',' && depth == 0
-	})
-	for i, pattern := range patterns {
-		patterns[i] = strings.TrimSpace(pattern)
-	}
-	return patterns
 }

@@ -11,12 +11,10 @@ var launcher = launch.Launcher{
 	Program: "copilot",
 	Quiet:   []string{"COPILOT_AUTO_UPDATE=false"},
 	Recording: launch.Recording{
-		Args:         []string{"--allow-tool=skill", "-p", launch.Greeting},
-		Variables:    []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL={url}/v1", "COPILOT_MODEL=m"},
-		Settings:     []string{"disabledSkills", "skillDirectories"},
-		HomeVariable: "COPILOT_HOME",
-		Home:         ".copilot",
-		Layout:       catalogLayout,
+		Args:      []string{"--allow-tool=skill", "-p", launch.Greeting},
+		Variables: []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL={url}/v1", "COPILOT_MODEL=m"},
+		Settings:  []string{"disabledSkills", "skillDirectories"},
+		Layout:    catalogLayout,
 	},
 	Driving: &launch.Driving{
 		Args: []string{

@@ -1,23 +1,23 @@
 package copilot
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
 	"skillbench/internal/agents/logs"
-	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/words"
 )
 
-// Logs is how Copilot CLI logs its sessions.
-var Logs = &logs.Format{
-	Folders: func(v *survey.View) []string {
-		return []string{filepath.Join(v.Home(homeVariable, ".copilot"), "session-state")}
-	},
+// logFormat is how Copilot CLI logs its sessions.
+var logFormat = &logs.Format{
+	Folders:      []string{"session-state"},
 	Pattern:      "events.jsonl",
 	Marks:        []string{`"session.start"`, `"skill.invoked"`, "<available_skills>"},
 	RequestMarks: []string{`"user.message"`},
-	Read:         readLogRow,
+	Types: words.Set(`abort agent assistant auto_mode_switch capabilities command commands elicitation exit_plan_mode
+		external_tool hook human_response mcp mcp_app model pending_messages permission sampling sandbox session
+		session_limits_exhausted skill subagent system tool tool_search ui user user_input workflow`),
+	Read: readLogRow,
 }
 
 func readLogRow(data []byte) ([]logs.Event, error) {

@@ -11,14 +11,10 @@ import (
 	"skillbench/preview"
 )
 
-func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
-	d := v.Draft(into)
-	defer d.Finish()
-	if err := d.NoSubagent(ask); err != nil {
-		return err
-	}
-	home := v.Home(homeVariable, ".copilot")
-	readSettings(d.View, home)
+func request(d *survey.Draft, ask survey.Ask) error {
+	v := d.View
+	home := v.AgentHome()
+	readSettings(v, home)
 	d.AddCatalog()
 	addInstructions(d, home)
 	offerSubagents(d, home)
@@ -32,7 +28,7 @@ func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
 		d.UncountHooks(file, nil)
 	}
 	for _, file := range d.FilesIn(filepath.Join(top, ".github/hooks"), ".json", false) {
-		d.UncountHooks(file, map[string]string{"./": top, ".github/": filepath.Join(top, ".github")})
+		d.UncountHooks(file, survey.HookFolders{survey.RelativePath: top})
 	}
 	servers := append(d.Existing(home, "mcp-config.json"), d.Existing(top, ".mcp.json", ".github/mcp.json")...)
 	for _, file := range servers {
@@ -43,6 +39,7 @@ func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
 	if v.Env.Getenv("COPILOT_CUSTOM_INSTRUCTIONS_DIRS") != "" {
 		d.Uncount("variable", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS", "")
 	}
+	d.OmitNearby()
 	return nil
 }
 
@@ -89,7 +86,7 @@ func addPrompt(d *survey.Draft, prompt string) {
 	}
 	var named []*survey.Copy
 	for _, match := range slashName().FindAllStringSubmatch(prompt, -1) {
-		if c := d.Named(match[1]); c != nil && !slices.Contains(named, c) && d.View.Option("mode") != "headless" {
+		if c := d.View.Named(match[1]); c != nil && !slices.Contains(named, c) && d.View.Option("mode") != "headless" {
 			named = append(named, c)
 		}
 	}
@@ -99,13 +96,11 @@ func addPrompt(d *survey.Draft, prompt string) {
 	}
 	lead := slices.Clone(now)
 	for _, c := range named {
-		invocation, err := d.View.Invoke(c, c.Name, survey.Call{})
-		if err != nil {
-			d.Leave(c.Path, err.Error())
+		invocation, isSent := d.Invoke(c, c.Name, survey.Call{})
+		if !isSent {
 			continue
 		}
 		context := invocation.Parts[0].Text[len(now):]
-		d.Sources = append(d.Sources, c.Path)
 		d.Add(survey.LoadedSkill, c.Path, slices.Concat(lead, context, preview.Text{survey.Framef("\n\n")})...)
 		lead = nil
 	}

@@ -13,7 +13,7 @@ func turn(v *survey.View, c *survey.Copy, t survey.Turn) survey.Switching {
 	if t.To == survey.ManualOnly {
 		return survey.NoManualSwitch(v, t)
 	}
-	users := []string{filepath.Join(v.Home(homeVariable, ".copilot"), "settings.json")}
+	users := []string{filepath.Join(v.AgentHome(), "settings.json")}
 	s := survey.Setting{Keys: []string{"disabledSkills", c.Name}}
 	switching := survey.Switching{Settings: t.InDenyList(s, cmp.Or(t.Scope, survey.Home), users, projectSettings(v))}
 	if t.Scope == survey.Project {

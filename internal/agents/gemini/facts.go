@@ -8,6 +8,7 @@ import (
 
 var facts = survey.Facts{
 	ProjectMark: ".gemini",
+	Signs:       []string{".gemini", "GEMINI.md"},
 	Commands: strings.Fields(`about agents auth bug chat clear commands compress copy directory docs editor extensions
 		help hooks ide init mcp memory model privacy quit restore resume settings setup-github
 		skill-creator skills stats terminal-setup theme tools vim`),

@@ -31,18 +31,18 @@ var Profile = &survey.Profile{
 	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
+	Logs:     logFormat,
 }
-
-const extension survey.Scope = "extension"
 
 func load(v *survey.View) {
 	backwards := func(a, b string) int { return strings.Compare(b, a) }
 	reach := survey.Reach{Depth: 1, RootFile: true, FileLinks: true, Order: backwards}
 	copies := []*survey.Copy{survey.Builtin("skill-creator", 420), survey.Builtin("antigravity-support", 475)}
-	home := v.Home("GEMINI_CLI_HOME", "")
+	home := v.AgentHome()
 	manifests, _ := filepath.Glob(filepath.Join(home, ".gemini/extensions/*/gemini-extension.json"))
 	for _, manifest := range manifests {
-		copies = append(copies, v.Search(extension, filepath.Join(filepath.Dir(manifest), "skills"), reach)...)
+		root := filepath.Join(filepath.Dir(manifest), "skills")
+		copies = append(copies, v.Search(survey.Extension, root, reach)...)
 	}
 	search := func(scope survey.Scope, dir string) {
 		searchOwn := v.Search

@@ -69,7 +69,7 @@ func (c *contextFiles) follow(at survey.AtPath, importer, root string, chain []s
 		}
 		return file, unchanged
 	case !isInside || scheme != at.Written && slices.Contains([]string{"file", "http", "https"}, scheme):
-		return file, fail("it leads out of "+c.Short(root), "Path traversal attempt")
+		return file, fail("it leads out of "+c.ShortPath(root), "Path traversal attempt")
 	case slices.Contains(chain, target):
 		c.Report(rule.ImportLost, importer, at.Line, "ends a cycle of imports at "+unchanged.Text,
 			"remove the import that leads back")

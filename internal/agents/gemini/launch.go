@@ -16,7 +16,6 @@ var launcher = launch.Launcher{
 		},
 		Settings:      []string{"skills.enabled", "skills.disabled", "context.fileName", "agents.overrides.?.enabled"},
 		Approvals:     ".gemini/acknowledgments/agents.json",
-		HomeVariable:  "GEMINI_CLI_HOME",
 		Config:        map[string]string{".gemini/settings.json": geminiSettings},
 		Options:       map[string][]string{"model": launch.ModelOption},
 		ExtensionFile: "gemini-extension.json",
@@ -71,7 +70,8 @@ func readEvent(line []byte) launch.Event {
 	launch.Decode(line, &l)
 	switch {
 	case l.Type == "tool_use":
-		return launch.Event{}.Use(l.Tool == "activate_skill", l.Parameters.Name, l.Tool == "read_file", l.Parameters.File)
+		input := l.Parameters
+		return launch.Event{}.Use(l.Tool == "activate_skill", input.Name, l.Tool == "read_file", input.File)
 	case l.Type == "result" && l.Status != "success":
 		return launch.Event{Failure: cmp.Or(l.Error.Message, launch.Unexplained)}
 	}

@@ -1,23 +1,22 @@
 package gemini
 
 import (
-	"path/filepath"
 	"time"
 
 	"skillbench/internal/agents/logs"
-	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/words"
 )
 
-// Logs is how Gemini CLI logs its sessions. It writes a message again whenever the message changes.
-var Logs = &logs.Format{
-	Folders: func(v *survey.View) []string {
-		return []string{filepath.Join(v.Home("GEMINI_CLI_HOME", ""), ".gemini", "tmp")}
-	},
+// logFormat is how Gemini CLI logs its sessions. It writes a message again whenever the message changes.
+var logFormat = &logs.Format{
+	Folders:      []string{".gemini/tmp"},
 	Pattern:      "*.jsonl",
 	Marks:        []string{`"activate_skill"`},
 	RequestMarks: []string{`"user"`},
-	Read:         readLogRow,
-	Caveat:       "Gemini CLI does not log what it offers, and a typed skill counts there as chosen.",
+	// The rows that start a session or change its record have no type.
+	Types:  words.SetOf([]string{"", "user", "gemini", "info", "warning", "error"}),
+	Read:   readLogRow,
+	Caveat: "Gemini CLI does not log what it offers, and a typed skill counts there as chosen.",
 }
 
 func readLogRow(data []byte) ([]logs.Event, error) {
@@ -39,7 +38,8 @@ func readLogRow(data []byte) ([]logs.Event, error) {
 	var events []logs.Event
 	for _, call := range row.ToolCalls {
 		if call.Name == "activate_skill" {
-			events = append(events, logs.Event{Kind: logs.Chosen, ID: call.ID, At: row.Timestamp, Skill: call.Args.Name})
+			chosen := logs.Event{Kind: logs.Chosen, ID: call.ID, At: row.Timestamp, Skill: call.Args.Name}
+			events = append(events, chosen)
 		}
 	}
 	return events, nil

@@ -10,19 +10,16 @@ import (
 	"skillbench/preview"
 )
 
-func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
-	d := v.Draft(into)
-	defer d.Finish()
-	if err := d.NoSubagent(ask); err != nil {
-		return err
-	}
-	home := v.Home("GEMINI_CLI_HOME", "")
+func request(d *survey.Draft, ask survey.Ask) error {
+	v := d.View
+	home := v.AgentHome()
 	own := filepath.Join(home, ".gemini")
-	readSwitches(d.View, home)
+	readSwitches(v, home)
 	names := []string{survey.GeminiFile}
-	starts := map[string]string{}
-	for _, variable := range []string{"$GEMINI_PROJECT_DIR/", "${GEMINI_PROJECT_DIR}/", "$CLAUDE_PROJECT_DIR/"} {
-		starts[variable] = v.Env.Dir
+	folders := survey.HookFolders{
+		survey.RelativePath:   v.Env.Dir,
+		"$GEMINI_PROJECT_DIR": v.Env.Dir,
+		"$CLAUDE_PROJECT_DIR": v.Env.Dir,
 	}
 	for _, file := range d.View.SettingsFiles {
 		settings := d.Settings(file)
@@ -37,7 +34,7 @@ func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
 		}
 		d.UncountEach(survey.UncountedServer, file, settings.Get("mcpServers"))
 		if _, isOfProject := paths.Within(filepath.Join(v.Env.Dir, ".gemini"), file); isOfProject {
-			d.UncountHooks(file, starts)
+			d.UncountHooks(file, folders)
 		} else {
 			d.UncountHooks(file, nil)
 		}
@@ -59,13 +56,14 @@ func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
 		d.Append(survey.Framef("</loaded_context>"))
 	}
 	d.AddCommand(ask.Prompt, "/")
+	d.OmitNearby()
 	return nil
 }
 
 // extensionFiles returns the instruction files of the installed extensions, whose other parts it names as uncounted.
 func extensionFiles(d *survey.Draft, own string) []string {
 	dir := filepath.Join(own, "extensions")
-	d.Sources = append(d.Sources, dir)
+	d.Follow(dir)
 	entries, _ := d.View.Env.Files.ReadDir(dir) // Few users have this folder.
 	var files []string
 	for _, entry := range entries {
@@ -102,7 +100,7 @@ func projectFiles(d *survey.Draft, names []string) []string {
 			case d.View.Option("trusted") != "yes":
 				d.Omit(path, "skips the files of a folder that is not trusted")
 			case isFound[realPath] != "":
-				d.Omit(path, "has this file already, as "+d.Short(isFound[realPath]))
+				d.Omit(path, "has this file already, as "+d.ShortPath(isFound[realPath]))
 			default:
 				isFound[realPath] = path
 				files = append(files, path)
@@ -128,7 +126,7 @@ func (c *contextFiles) add(files []string, opening, closing string) bool {
 	for _, path := range files {
 		realPath := c.View.Env.Files.Real(path)
 		if first := c.isSent[realPath]; first != "" {
-			c.Omit(path, "has this file already, as "+c.Short(first))
+			c.Omit(path, "has this file already, as "+c.ShortPath(first))
 			continue
 		}
 		c.isSent[realPath] = path

@@ -14,14 +14,15 @@ type Launcher struct {
 	Recording  Recording
 	// Driving is nil if the agent has no tool for skills, so that its events cannot show a trigger.
 	Driving *Driving
+	// Asking is nil if the agent cannot be made to answer a question with no tools.
+	Asking *Asking
 }
 
 // Recording is how an agent is made to send one request to the recorder, with no account and no telemetry.
 type Recording struct {
 	Args, Variables []string
-	// HomeVariable moves the agent's own folder, which is otherwise home, below the user's. Config has files for it.
-	HomeVariable, Home string
-	Config             map[string]string
+	// Config has files for the agent's own folder.
+	Config map[string]string
 	// Options gives the arguments for the agent options that the real program can follow, by KEY or by KEY=VALUE.
 	Options map[string][]string
 	// Settings are the dotted keys copied from the user's settings, and RoleKeys those from a subagent in TOML.

@@ -6,20 +6,20 @@ import (
 	"io/fs"
 	"path/filepath"
 	"time"
-
-	"skillbench/internal/agents/survey"
 )
 
 // Format is how one agent logs its sessions.
 type Format struct {
-	// Folders returns where the logs lie, at any depth. It is nil if the agent's logs cannot be read.
-	Folders func(v *survey.View) []string
+	// Folders are those in the agent's own that hold the logs, at any depth. There are none if they cannot be read.
+	Folders []string
 	// Pattern matches the name of a log file.
 	Pattern string
 	// Only a row that holds one of Marks is decoded, or one of RequestMarks if requests are wanted.
 	Marks, RequestMarks []string
 	// Noise, if it is set, rules a row out although it has a mark.
 	Noise string
+	// Types are the values of the key type that the agent is known to write. Of one with a dot, the start is enough.
+	Types map[string]bool
 	// Read decodes one row. It fails if the row does not have the expected form.
 	Read func(row []byte) ([]Event, error)
 	// Caveat is a sentence on what the logs cannot show.
@@ -64,7 +64,7 @@ type File struct {
 // Contents is what is known of a log, or of a part of one, besides its events.
 type Contents struct {
 	Period Period
-	// Skipped counts the rows that are cut, too long, or not of the expected form.
+	// Skipped counts the rows that are cut, too long, of an unknown type, or not of the expected form.
 	Skipped int
 	// Err is set if the log could not be read to its end.
 	Err error
@@ -85,11 +85,8 @@ func (p *Period) Include(times ...time.Time) {
 	}
 }
 
-// Find lists an agent's logs. A folder that cannot be listed becomes a File with an error.
-func (f *Format) Find(v *survey.View) []*File {
-	if f.Folders == nil {
-		return nil
-	}
+// Find lists the logs below an agent's own folder. A folder that cannot be listed becomes a File with an error.
+func (f *Format) Find(home string) []*File {
 	var files []*File
 	visit := func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -104,7 +101,8 @@ func (f *Format) Find(v *survey.View) []*File {
 		}
 		return nil
 	}
-	for _, folder := range f.Folders(v) {
+	for _, name := range f.Folders {
+		folder := filepath.Join(home, name)
 		// Without a home folder the path is relative, and would lead into the checkout.
 		if target, err := filepath.EvalSymlinks(folder); err == nil && filepath.IsAbs(folder) {
 			_ = filepath.WalkDir(target, visit) // The visitor returns no error.

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"bytes"
 	"html"
 	"strings"
 
@@ -15,8 +16,27 @@ var lenient = json.JoinOptions(
 	jsontext.AllowDuplicateNames(true),
 )
 
+// typeKey starts with the rarest letter of the key type, from which a search is fastest.
+var typeKey = []byte(`ype":"`)
+
 // Decode reads a row into a struct, whose fields match the keys whatever their case and underscores.
 func Decode[Row any](row []byte, into *Row) error { return json.Unmarshal(row, into, lenient) }
+
+// knowsTypeOf reports whether a row is of one of the format's types. To decode each row would take too long, so a known
+// type at any depth will do.
+func (f *Format) knowsTypeOf(row []byte) bool {
+	isKnown := func(name []byte) bool {
+		family, _, _ := bytes.Cut(name, []byte("."))
+		return f.Types[string(family)]
+	}
+	for _, rest, isFound := bytes.Cut(row, typeKey); isFound; _, rest, isFound = bytes.Cut(rest, typeKey) {
+		if name, _, _ := bytes.Cut(rest, []byte(`"`)); isKnown(name) {
+			return true
+		}
+	}
+	var typed struct{ Type string }
+	return Decode(row, &typed) == nil && isKnown([]byte(typed.Type))
+}
 
 // Content is the parts of a message. A message that is a plain string has one part.
 type Content []Part

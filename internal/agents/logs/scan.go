@@ -163,6 +163,7 @@ func (s *scanner) scan(p *piece) error {
 			return err
 		}
 		rest := s.buffer[:held+count]
+		unifyLineEnds(rest[held:])
 		for offset < p.to && len(rest) > 0 {
 			end := held + bytes.IndexByte(rest[held:], '\n') + 1
 			if end == held && !isAtEnd {
@@ -191,6 +192,14 @@ func (s *scanner) scan(p *piece) error {
 	return nil
 }
 
+// unifyLineEnds makes each carriage return a line feed. JSON has none within a text, and an empty row is passed over.
+func unifyLineEnds(data []byte) {
+	for at := bytes.IndexByte(data, '\r'); at >= 0; at = bytes.IndexByte(data, '\r') {
+		data[at] = '\n'
+		data = data[at:]
+	}
+}
+
 func (s *scanner) take(row []byte) {
 	p, format := s.piece, s.piece.file.Format
 	row = bytes.TrimSpace(bytes.TrimPrefix(row, []byte("\ufeff")))
@@ -210,11 +219,12 @@ func (s *scanner) take(row []byte) {
 	if format.Noise != "" && s.noise.isIn(row) {
 		return
 	}
-	if !slices.ContainsFunc(s.marks, func(m mark) bool { return m.isIn(row) }) {
-		return
+	var events []Event
+	var err error
+	if slices.ContainsFunc(s.marks, func(m mark) bool { return m.isIn(row) }) {
+		events, err = format.Read(row)
 	}
-	events, err := format.Read(row)
-	if err != nil {
+	if err != nil || len(events) == 0 && !format.knowsTypeOf(row) {
 		p.Skipped++
 	}
 	for _, event := range events {

@@ -46,6 +46,31 @@ func TestEachRowIsTakenOnceAndInOrderWhereverThePiecesEnd(t *testing.T) {
 	}
 	err := Scan(t.Context(), []*File{file}, Options{}, func(_ *File, event Event) { got = append(got, event.Skill) })
 	if err != nil || file.Err != nil || file.Skipped != 2 || !slices.Equal(got, want) {
-		t.Errorf("got %d of %d rows, skipped %d of 2, errors %v and %v", len(got), len(want), file.Skipped, err, file.Err)
+		t.Errorf("got %d of %d rows, skipped %d of 2, errors %v and %v",
+			len(got), len(want), file.Skipped, err, file.Err)
+	}
+}
+
+func TestRowsOfUnknownTypesAreCountedWithAnyLineEnds(t *testing.T) {
+	read := func([]byte) ([]Event, error) { return []Event{{Kind: Chosen}}, nil }
+	format := &Format{Marks: []string{`"Skill"`}, Types: map[string]bool{"call": true, "note": true}, Read: read}
+	rows := []string{
+		`{"type":"call","name":"Skill"}`,
+		`{"part":{"type":"text"},"type":"note"}`,
+		`{"type": "note.short"}`,
+		`{"type":"novel","text":"\"type\":\"note\""}`,
+		`{"kind":"note"}`,
+	}
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		data := []byte(strings.Join(rows, end) + end)
+		file := &File{Path: filepath.Join(t.TempDir(), "log"), Size: int64(len(data)), Format: format}
+		if err := os.WriteFile(file.Path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		events := 0
+		err := Scan(t.Context(), []*File{file}, Options{}, func(*File, Event) { events++ })
+		if err != nil || events != 1 || file.Skipped != 2 {
+			t.Errorf("with %q: %d of 1 events, skipped %d of 2, error %v", end, events, file.Skipped, err)
+		}
 	}
 }

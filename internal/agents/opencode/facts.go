@@ -8,6 +8,7 @@ import (
 
 var facts = survey.Facts{
 	ProjectMark: ".opencode",
+	Signs:       []string{".opencode", "opencode.json", "opencode.jsonc"},
 	Commands: strings.Fields(`command compact connect editor exit export help init models new redo review sessions
 		share undo`),
 	Settings: survey.Settings{

@@ -20,10 +20,8 @@ var launcher = launch.Launcher{
 			"agent.build.permission.skill", "agent.build.permission.task", "agent.?.description", "agent.?.mode",
 			"agent.?.disable",
 		},
-		HomeVariable: "XDG_CONFIG_HOME",
-		Home:         ".config",
-		Layout:       launch.XMLLayout,
-		Races:        true,
+		Layout: launch.XMLLayout,
+		Races:  true,
 	},
 	Driving: &launch.Driving{
 		Args: []string{"run", "--format=json", "--title=skillbench", "--agent=skillbench-eval", "--pure"},

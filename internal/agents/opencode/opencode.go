@@ -30,6 +30,7 @@ var Profile = &survey.Profile{
 	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
+	Logs:     logFormat,
 }
 
 const configured survey.Scope = "configured"
@@ -48,7 +49,7 @@ func load(v *survey.View) {
 		copies = append(copies, v.Search(scope, filepath.Join(dir, "skill"), own)...)
 		copies = append(copies, v.Search(scope, filepath.Join(dir, "skills"), own)...)
 	}
-	config := filepath.Join(v.Home("XDG_CONFIG_HOME", ".config"), "opencode")
+	config := filepath.Join(v.AgentHome(), "opencode")
 	searchExternal(survey.Home, v.Env.Home)
 	for _, dir := range v.Upward() {
 		searchExternal(survey.Project, dir)

@@ -12,14 +12,10 @@ import (
 	"skillbench/model"
 )
 
-func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
-	d := v.Draft(into)
-	defer d.Finish()
-	if err := d.NoSubagent(ask); err != nil {
-		return err
-	}
-	config := filepath.Join(v.Home("XDG_CONFIG_HOME", ".config"), "opencode")
-	s := readSettings(d.View, config)
+func request(d *survey.Draft, ask survey.Ask) error {
+	v := d.View
+	config := filepath.Join(v.AgentHome(), "opencode")
+	s := readSettings(v, config)
 	isSent := map[string]bool{}
 	add := func(kind survey.PartKind, files []string) {
 		for _, path := range files {
@@ -61,6 +57,7 @@ func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
 			d.UncountFolder(kind, filepath.Join(dir, kind+"s"))
 		}
 	}
+	d.OmitNearby()
 	return nil
 }
 
@@ -97,7 +94,7 @@ func homeFile(d *survey.Draft, config string) []string {
 		files = append(files, d.Existing(d.View.Env.Home, ".claude/CLAUDE.md")...)
 	}
 	if len(files) > 1 {
-		d.Omit(files[1], "reads "+d.Short(files[0])+" in place of this file")
+		d.Omit(files[1], "reads "+d.ShortPath(files[0])+" in place of this file")
 	}
 	return files[:min(1, len(files))]
 }
@@ -124,7 +121,7 @@ func projectFiles(d *survey.Draft) []string {
 			if by := sent[max(0, beside)]; name == survey.ClaudeFile {
 				d.Hide(hidden, by)
 			} else { // A CONTEXT.md is seldom meant as instructions.
-				d.Omit(hidden, "reads "+d.Short(by)+" in place of this file")
+				d.Omit(hidden, "reads "+d.ShortPath(by)+" in place of this file")
 			}
 		}
 	}
@@ -163,7 +160,7 @@ func glob(d *survey.Draft, dir string, steps []string) []string {
 	var files []string
 	switch {
 	case step != "**":
-		d.Sources = append(d.Sources, dir)
+		d.Follow(dir)
 	case len(rest) == 0:
 		files = glob(d, dir, []string{"*"})
 	case rest[0] == "**":

@@ -35,7 +35,7 @@ func writableSettings(v *survey.View) (users, projects []string) {
 		}
 		return slices.DeleteFunc(files, func(file string) bool { return !v.Env.Files.Exists(file) })
 	}
-	config := filepath.Join(v.Home("XDG_CONFIG_HOME", ".config"), "opencode")
+	config := filepath.Join(v.AgentHome(), "opencode")
 	if users = existing(config); len(users) == 0 {
 		users = []string{filepath.Join(config, "opencode.json")}
 	}

@@ -8,6 +8,7 @@ import (
 
 var facts = survey.Facts{
 	ProjectMark: ".pi",
+	Signs:       []string{".pi"},
 	Commands: strings.Fields(`compact copy export fork login logout model new quit reload resume session settings
 		share skill tree`),
 	Settings: survey.Settings{

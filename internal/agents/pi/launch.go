@@ -7,13 +7,11 @@ import (
 var launcher = launch.Launcher{
 	Program: "pi",
 	Recording: launch.Recording{
-		Args:         []string{"--provider", "recorder", "--model", "m", "--no-session", "-p", launch.Greeting},
-		Variables:    []string{"PI_OFFLINE=1", "PI_TELEMETRY=0"},
-		Settings:     []string{"skills"},
-		HomeVariable: "PI_CODING_AGENT_DIR",
-		Home:         ".pi/agent",
-		Config:       map[string]string{"models.json": piModels, "settings.json": `{"defaultProjectTrust": "always"}`},
-		Layout:       launch.XMLLayout,
+		Args:      []string{"--provider", "recorder", "--model", "m", "--no-session", "-p", launch.Greeting},
+		Variables: []string{"PI_OFFLINE=1", "PI_TELEMETRY=0"},
+		Settings:  []string{"skills"},
+		Config:    map[string]string{"models.json": piModels, "settings.json": `{"defaultProjectTrust": "always"}`},
+		Layout:    launch.XMLLayout,
 	},
 }
 

@@ -1,24 +1,23 @@
 package pi
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
 	"skillbench/internal/agents/logs"
-	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/words"
 )
 
-// Logs is how pi logs its sessions.
-var Logs = &logs.Format{
-	Folders: func(v *survey.View) []string {
-		return []string{filepath.Join(v.Home("PI_CODING_AGENT_DIR", ".pi/agent"), "sessions")}
-	},
+// logFormat is how pi logs its sessions.
+var logFormat = &logs.Format{
+	Folders:      []string{"sessions"},
 	Pattern:      "*.jsonl",
 	Marks:        []string{`"session"`, `SKILL.md"`, `"<skill`},
 	RequestMarks: []string{`"user"`},
-	Read:         readLogRow,
-	Caveat:       "pi chooses a skill by reading its file, so reading one in order to edit it counts too.",
+	Types: words.Set(`session message thinking_level_change model_change usage compaction branch_summary custom
+		custom_message label session_info context_edit`),
+	Read:   readLogRow,
+	Caveat: "pi chooses a skill by reading its file, so reading one in order to edit it counts too.",
 }
 
 func readLogRow(data []byte) ([]logs.Event, error) {

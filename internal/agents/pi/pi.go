@@ -26,6 +26,7 @@ var Profile = &survey.Profile{
 	Steps:    survey.Steps{Load: load, Parse: parse, Invoke: invoke, Request: request, Turn: turn},
 	Facts:    facts,
 	Launcher: launcher,
+	Logs:     logFormat,
 }
 
 func load(v *survey.View) {
@@ -53,7 +54,7 @@ func load(v *survey.View) {
 			}
 		}
 	}
-	home := v.Home("PI_CODING_AGENT_DIR", ".pi/agent")
+	home := v.AgentHome()
 	user := searchConfigured(survey.Home, home)
 	copies = append(copies, user.apply(v.SearchHome(survey.Home, filepath.Join(home, "skills"), own), home, nil)...)
 	search(survey.Home, filepath.Join(v.Env.Home, ".agents"), shared, user)

@@ -12,13 +12,9 @@ import (
 
 var instructionNames = []string{survey.OverrideFile, survey.AgentsFile, "AGENTS.MD", survey.ClaudeFile, "CLAUDE.MD"}
 
-func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
-	d := v.Draft(into)
-	defer d.Finish()
-	if err := d.NoSubagent(ask); err != nil {
-		return err
-	}
-	home := v.Home("PI_CODING_AGENT_DIR", ".pi/agent")
+func request(d *survey.Draft, ask survey.Ask) error {
+	v := d.View
+	home := v.AgentHome()
 	if file, isRead := systemFile(d, home, "SYSTEM.md"); isRead {
 		d.Add(survey.Instructions, file.Path, file, survey.Framef("\n\n"))
 	}
@@ -41,6 +37,7 @@ func request(v *survey.View, ask survey.Ask, into *survey.Request) error {
 		servers := filepath.Join(dir, "mcp.json")
 		d.UncountEach(survey.UncountedServer, servers, d.Settings(servers).Get("mcpServers"))
 	}
+	d.OmitNearby()
 	return nil
 }
 

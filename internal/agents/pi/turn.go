@@ -20,7 +20,7 @@ func turn(v *survey.View, c *survey.Copy, t survey.Turn) survey.Switching {
 		const reason = "in pi, the project's settings reach only its skills, and the user's settings only the user's"
 		return survey.Switching{Lack: &survey.Lack{Reason: reason, Nearest: survey.Turn{To: t.To}}}
 	}
-	dir := v.Home("PI_CODING_AGENT_DIR", ".pi/agent")
+	dir := v.AgentHome()
 	if c.Origin.Scope == survey.Project {
 		dir = filepath.Join(v.Env.Dir, ".pi")
 	}
@@ -46,7 +46,7 @@ func turn(v *survey.View, c *survey.Copy, t survey.Turn) survey.Switching {
 		return switching
 	}
 	var written struct{ Skills []string }
-	survey.ReadSettings(v.Quiet(), &written, survey.FromJSON, file)
+	survey.ReadSettings(v.Blank(), &written, survey.FromJSON, file)
 	places, _ := spellings(c.Location(), base)
 	for _, entry := range written.Skills {
 		isByPath := strings.HasPrefix(entry, "-") && slices.Contains(places, pathOf(v, entry))

@@ -98,7 +98,7 @@ func (v *View) ListAsXML(lead preview.Text, copies []*Copy, escapeText, escapePa
 		text = append(text, Framef("</available_skills>"))
 	}
 	v.Catalog = Catalog{Text: text, Cost: SizeOf(text), Unit: "bytes"}
-	v.Keep(copies)
+	v.SetLoaded(copies)
 }
 
 // ReferenceCatalog lists skills in the format of the Agent Skills reference library.

@@ -44,10 +44,11 @@ type Scope string
 
 // These scopes are shared by several agents. An agent's package may declare others.
 const (
-	BuiltIn Scope = "built-in"
-	Home    Scope = "home"
-	Project Scope = "project"
-	Added   Scope = "added"
+	BuiltIn   Scope = "built-in"
+	Home      Scope = "home"
+	Project   Scope = "project"
+	Added     Scope = "added"
+	Extension Scope = "extension"
 )
 
 // Kind is what an agent takes a file for.
@@ -187,9 +188,10 @@ func (c *Copy) ReadBeside(relative string) ([]byte, error) {
 func (c *Copy) Folder() string { return model.Source{Path: c.Path}.Folder() }
 
 // LineOf returns the line of a key in the frontmatter, or 1.
-func (c *Copy) LineOf(key string) int { return lineOf(c.Fields, key) }
+func (c *Copy) LineOf(key string) int { return LineOf(c.Fields, key) }
 
-func lineOf(fields *model.Value, key string) int {
+// LineOf returns the line of a key among some fields, or 1.
+func LineOf(fields *model.Value, key string) int {
 	if field := fields.Field(key); field != nil {
 		return field.Line
 	}

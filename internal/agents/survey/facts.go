@@ -1,24 +1,22 @@
 package survey
 
-import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
-	"io/fs"
-
-	"github.com/tailscale/hujson"
-
-	"skillbench/internal/base/textfile"
-)
+import "cmp"
 
 // Facts are what is known of an agent, apart from how it loads and sends skills.
 type Facts struct {
 	// ProjectMark is the path that makes a folder one in which the agent would be started.
 	ProjectMark string
+	// Signs are the files and folders that show that a project is set up for the agent.
+	Signs []string
 	// Commands are the slash commands and skills that the agent brings.
 	Commands []string
-	Settings Settings
+	// SkillsHideCommands is set if it was measured that a skill is called in place of a command of its name.
+	SkillsHideCommands bool
+	// ReadsCommandFiles is set if the agent loads the older files of slash commands.
+	ReadsCommandFiles bool
+	// ShowsSubagents is set if it was measured what the agent sends to a subagent.
+	ShowsSubagents bool
+	Settings       Settings
 	// PolicyFile is the file beside a skill that makes it manual-only, for an agent that ignores ManualKey.
 	PolicyFile string
 	// Keys says what the agent does with each key of the frontmatter, and under OtherKeys with any other.
@@ -35,6 +33,9 @@ type Settings struct {
 	// Switches are the places in a JSON file. A TOML file has the tables skills.config instead.
 	Switches []Switch
 	IsTOML   bool
+	// IsStrict is set if a comment or a trailing comma makes the agent refuse a whole file of JSON.
+	// It still takes a blank file.
+	IsStrict bool
 }
 
 // Switch is a place in the settings at which skills are named: as the keys of an object, or the items of a list.
@@ -93,48 +94,4 @@ var (
 // FactOf says what the agent does with a key of the frontmatter.
 func (f Facts) FactOf(key string) KeyFact {
 	return cmp.Or(f.Keys[key], f.Keys[OtherKeys], KeyFact{Text: "has no known use for it", Evidence: Unmeasured})
-}
-
-// ReadSettings decodes each file that exists over the last, into a struct of only the keys that bear on skills.
-func ReadSettings[T any](v *View, into *T, decode func([]byte, *T) error, files ...string) {
-	v.SettingsFiles = append(v.SettingsFiles, files...)
-	for _, file := range files {
-		data, err := v.Env.Files.ReadLimit(file, 16*textfile.MaxSize)
-		if planned, isPlanned := v.Env.Planned[file]; isPlanned {
-			data, err = planned, nil
-		}
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err == nil {
-			text, _ := textfile.Decode(data)
-			err = decode([]byte(text), into)
-		}
-		// The parser's own message is left out. It may quote the file, which can hold keys.
-		if err != nil {
-			v.Warn(unreadableSettings(file))
-		}
-	}
-}
-
-func unreadableSettings(file string) string {
-	return "the settings in " + file + " cannot be read, and are not taken into account"
-}
-
-// FromJSON decodes JSON that may have comments and trailing commas.
-func FromJSON[T any](data []byte, into *T) error {
-	if json.Valid(data) {
-		return json.Unmarshal(data, into)
-	}
-	// hujson sets no limit on nesting, so millions of brackets would overflow the stack.
-	const mostBrackets = 100_000
-	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > mostBrackets {
-		return errors.New("the settings have too many lists and objects")
-	}
-	// hujson wants a line feed after a comment on the last line.
-	standard, err := hujson.Standardize(append(bytes.Clone(data), '\n'))
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(standard, into)
 }

@@ -8,19 +8,8 @@ import (
 	"strings"
 
 	"skillbench/internal/base/rule"
-	"skillbench/internal/core/plugin"
 	"skillbench/model"
 )
-
-// CopyFor returns the copy that the agent loads for one of our skills, which may be another file, or nil.
-func (v *View) CopyFor(ours *model.Skill) *Copy {
-	c := cmp.Or(v.Find(ours.Path), v.Find(ours.FullName()))
-	// Where plugins have their own names, a plain skill is no copy of a plugin's.
-	if c == nil && (ours.Plugin == "" || v.Profile.PluginHost == "") {
-		c = cmp.Or(v.Find(ours.OwnName()), v.Find(ours.Folder()))
-	}
-	return c
-}
 
 // Disagreements has a sentence for each agent in which a skill of ours does not simply win: it loads another copy or
 // none, or does not offer the skill, or has a command of that name. The agents given as except are left out.
@@ -129,7 +118,7 @@ func (v *View) reservations(c *Copy) string {
 }
 
 func (v *View) builtinClash(c *Copy) string {
-	if v.Profile.PluginHost == plugin.Claude { // Only there has it been measured which of the two is called.
+	if v.Profile.SkillsHideCommands {
 		return "has a built-in command /" + c.Name + ", which this skill hides"
 	}
 	return "has a built-in command /" + c.Name + ", so the name may not call this skill"
@@ -196,7 +185,7 @@ func (p *Profile) InspectSkill(env Env, skill *model.Skill) *Copy {
 	c := &Copy{}
 	switch {
 	case err != nil: // Other rules report a file that cannot be read.
-	case !skill.FileKind().Specified && p.PluginHost != plugin.Claude: // A command is Claude Code's alone.
+	case !skill.FileKind().Specified && !p.ReadsCommandFiles:
 	case skill.FileKind().Specified && skill.FileName() != SkillFile:
 		c.Drop(1, "its file is not named SKILL.md")
 	default:

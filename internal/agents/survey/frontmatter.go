@@ -44,6 +44,8 @@ func (c *Copy) RequireFrontmatter(text string, pattern *regexp.Regexp) (yaml str
 	yaml, found = c.FindFrontmatter(text, pattern)
 	switch {
 	case found:
+	case HasLoneCR(text):
+		c.Drop(1, "line 1: "+LoneCRCause)
 	case strings.HasPrefix(text, "\ufeff---"):
 		c.Drop(1, "line 1: a byte order mark hides the frontmatter")
 	case strings.HasPrefix(text, "---"):
@@ -52,6 +54,18 @@ func (c *Copy) RequireFrontmatter(text string, pattern *regexp.Regexp) (yaml str
 		c.Drop(1, "line 1: the file does not start with frontmatter")
 	}
 	return yaml, found
+}
+
+// These are the cause and the remedy for a file of which HasLoneCR is true.
+const (
+	LoneCRCause  = "its lines end in a carriage return alone, which hides the frontmatter"
+	LoneCRRemedy = "save the file with LF or CRLF line ends"
+)
+
+// HasLoneCR reports whether a file opens its frontmatter with a line end that no agent takes for one.
+func HasLoneCR(text string) bool {
+	rest, isOpened := strings.CutPrefix(strings.TrimPrefix(text, "\ufeff"), "---\r")
+	return isOpened && !strings.HasPrefix(rest, "\n")
 }
 
 // StrictYAML is ParseYAML, but refuses a key given twice.

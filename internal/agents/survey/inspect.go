@@ -44,7 +44,8 @@ func (v *View) inspect(c *Copy, data []byte) {
 	isDescribedByItsBody := c.Origin.Kind == Command && meant.Description == "" // That is usual for a command.
 	if c.Description != meant.Description && !isDescribedByItsBody {
 		if read := words.OneLine(c.Description); read != words.OneLine(meant.Description) && read != "" {
-			c.Notef(Altered, lineOf(meant.Fields, "description"), "reads the description as %q", words.Excerpt(read, longestQuote))
+			line := LineOf(meant.Fields, "description")
+			c.Notef(Altered, line, "reads the description as %q", words.Excerpt(read, longestQuote))
 		}
 	}
 	if wanted, _ := meant.Fields.Get(ManualKey).Bool(); wanted && !c.Manual {
@@ -52,7 +53,7 @@ func (v *View) inspect(c *Copy, data []byte) {
 		if c.Fields.Get(ManualKey) == nil {
 			verb = "loses"
 		}
-		line := lineOf(meant.Fields, ManualKey)
+		line := LineOf(meant.Fields, ManualKey)
 		c.Notef(Altered, line, "%s `%s` here, so the model is offered the skill", verb, ManualKey)
 	}
 	if v.shared == nil || !v.shared.skims {

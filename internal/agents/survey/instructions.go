@@ -42,13 +42,6 @@ type Draft struct {
 	noted map[string]bool
 }
 
-// Draft starts to fill in a request. Finish must follow.
-func (v *View) Draft(into *Request) *Draft {
-	own := *v
-	own.SettingsFiles, own.Warnings = nil, nil
-	return &Draft{Request: into, View: &own, noted: map[string]bool{}}
-}
-
 func (d *Draft) isNew(key string) bool {
 	isNew := !d.noted[key]
 	d.noted[key] = true
@@ -69,16 +62,20 @@ func (d *Draft) Report(id rule.ID, path string, line int, message, remedy string
 	}
 }
 
-// Short returns a path as messages show it.
-func (d *Draft) Short(path string) string { return filepath.ToSlash(d.View.Env.Short(path)) }
+// ShortPath returns a path as messages show it.
+func (d *Draft) ShortPath(path string) string { return filepath.ToSlash(d.View.Env.Short(path)) }
 
-// Has reports whether a path leads to a regular file, and makes it a source of the request.
+// Follow notes files and folders whose change can alter the request.
+func (d *Draft) Follow(sources ...string) { d.Sources = append(d.Sources, sources...) }
+
+// Has is IsFile, and makes the path a source of the request.
 func (d *Draft) Has(path string) bool {
-	d.Sources = append(d.Sources, path)
-	return d.isFile(path)
+	d.Follow(path)
+	return d.IsFile(path)
 }
 
-func (d *Draft) isFile(path string) bool {
+// IsFile reports whether a path leads to a regular file.
+func (d *Draft) IsFile(path string) bool {
 	info, err := d.View.Env.Files.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
@@ -144,15 +141,15 @@ func (d *Draft) First(files []string) string {
 
 // Hide notes that the agent reads one file in place of another. That is a surprise if instructions get lost.
 func (d *Draft) Hide(hidden, by string) {
-	d.Omit(hidden, "reads "+d.Short(by)+" in place of this file")
+	d.Omit(hidden, "reads "+d.ShortPath(by)+" in place of this file")
 	lost, _ := d.View.Env.Files.Read(hidden) // What cannot be read gives no finding.
 	sent, _ := d.View.Env.Files.Read(by)
 	// A file that points to the other one shows that the author knows of both.
 	isKnown := filepath.Base(hidden) != filepath.Base(by) &&
 		(strings.Contains(string(lost), filepath.Base(by)) || strings.Contains(string(sent), filepath.Base(hidden)))
 	if !isKnown && addsMuch(string(lost), string(sent)) {
-		d.Report(rule.InstructionsHidden, hidden, 1, "never reads this file, because "+d.Short(by)+" hides it",
-			"move what every agent needs into "+d.Short(by)+", or make one file a link to the other")
+		d.Report(rule.InstructionsHidden, hidden, 1, "never reads this file, because "+d.ShortPath(by)+" hides it",
+			"move what every agent needs into "+d.ShortPath(by)+", or make one file a link to the other")
 	}
 }
 
@@ -180,7 +177,7 @@ func (d *Draft) FilesIn(dir, suffix string, isDeep bool) []string {
 	visited := map[string]bool{}
 	var walk func(dir string)
 	walk = func(dir string) {
-		d.Sources = append(d.Sources, dir)
+		d.Follow(dir)
 		entries, _ := d.View.Env.Files.ReadDir(dir) // A folder that cannot be read is empty for the agent too.
 		realDir := d.View.Env.Files.Real(dir)
 		if visited[realDir] {
@@ -219,12 +216,14 @@ func (d *Draft) AddPrompt(prompt string) {
 	}
 }
 
-// Named returns the loaded skill that has exactly a name, or nil.
-func (d *Draft) Named(name string) *Copy {
-	if at := slices.IndexFunc(d.View.Skills, func(c *Copy) bool { return c.Name == name }); at >= 0 {
-		return d.View.Skills[at]
+// Invoke is View.Invoke for a skill that the prompt names. If the agent refuses the skill, the request says why.
+func (d *Draft) Invoke(c *Copy, name string, call Call) (invocation Invocation, isSent bool) {
+	d.Follow(c.Path)
+	invocation, err := d.View.Invoke(c, name, call)
+	if err != nil {
+		d.Leave(c.Path, err.Error())
 	}
-	return nil
+	return invocation, err == nil
 }
 
 // AddCommand adds a prompt, or what is sent in its place if it starts with a prefix and the name of a skill.
@@ -234,51 +233,27 @@ func (d *Draft) AddCommand(prompt, prefix string) {
 		word, args = word[:at], strings.TrimSpace(word[at:])
 	}
 	name, isCommand := strings.CutPrefix(word, prefix)
-	c := d.Named(name)
+	c := d.View.Named(name)
 	if !isCommand || c == nil || d.View.Option("mode") == "headless" && prefix == "/" {
 		d.AddPrompt(prompt)
 		return
 	}
-	invocation, err := d.View.Invoke(c, name, Call{Args: args})
-	if err != nil {
-		d.Leave(c.Path, err.Error())
+	invocation, isSent := d.Invoke(c, name, Call{Args: args})
+	if !isSent {
 		return
 	}
-	d.Sources = append(d.Sources, c.Path)
 	d.Add(LoadedSkill, c.Path, invocation.Parts[0].Text...)
 	for _, part := range invocation.Parts[1:] {
 		d.Add(Prompt, "", part.Text...)
 	}
 }
 
-// NoSubagent refuses to show a subagent's own request, for an agent on which that was not measured.
-func (d *Draft) NoSubagent(ask Ask) error {
-	if ask.Subagent == "" {
-		return nil
+// omitUnnamed is Omit for those of the files that exist, and that the request neither sends nor leaves out so far.
+func (d *Draft) omitUnnamed(reason string, files []string) {
+	files = slices.DeleteFunc(files, func(file string) bool { return !d.IsFile(file) })
+	if len(files) == 0 {
+		return
 	}
-	return fmt.Errorf("skillbench does not know what %s sends to a subagent; ask for the main request",
-		d.View.Profile.Name)
-}
-
-// Finish lists the files nearby that the agent does not read, and reports the settings that cannot be read.
-func (d *Draft) Finish() {
-	for _, file := range d.View.SettingsFiles {
-		if slices.Contains(d.View.Warnings, unreadableSettings(file)) {
-			d.reportSettings(file)
-		}
-	}
-	d.omitNearby()
-	d.Sources = append(d.Sources, d.View.SettingsFiles...)
-	slices.Sort(d.Sources)
-	d.Sources = slices.Compact(d.Sources)
-}
-
-func (d *Draft) reportSettings(file string) {
-	d.Report(rule.SettingsUnreadable, file, 1, "cannot use these settings: their syntax or a value is wrong", "")
-}
-
-func (d *Draft) omitNearby() {
-	env := d.View.Env
 	isKnown := map[string]bool{}
 	for _, part := range d.Parts {
 		isKnown[part.Path] = true
@@ -286,32 +261,44 @@ func (d *Draft) omitNearby() {
 	for _, left := range d.LeftOut {
 		isKnown[left.Path] = true
 	}
-	omit := func(reason string, files ...string) {
-		for _, file := range files {
-			if !isKnown[file] && d.isFile(file) {
-				isKnown[file] = true
-				d.Omit(file, reason)
-			}
+	for _, file := range files {
+		if !isKnown[file] {
+			d.Omit(file, reason)
 		}
 	}
-	for _, dir := range append(paths.Ancestors(env.Dir), env.Home) {
+}
+
+// OmitUnread lists the instruction files in the usual places, and any further ones, that the agent has not read.
+func (d *Draft) OmitUnread(further ...string) {
+	var files []string
+	for _, dir := range append(paths.Ancestors(d.View.Env.Dir), d.View.Env.Home) {
 		for _, name := range InstructionFiles {
-			omit("does not read a file of this name in this folder", filepath.Join(dir, name))
+			files = append(files, filepath.Join(dir, name))
 		}
 	}
+	d.omitUnnamed("does not read a file of this name in this folder", append(files, further...))
+}
+
+// OmitNearby is OmitUnread, and also lists the rules, subagents and nested files that are written for Claude Code.
+func (d *Draft) OmitNearby() {
+	d.OmitUnread()
 	for _, dir := range d.View.Upward() {
-		omit("does not read the rules in this folder", d.FilesIn(filepath.Join(dir, ".claude/rules"), ".md", true)...)
-		omit("does not read the subagents in this folder",
-			d.FilesIn(filepath.Join(dir, ".claude/agents"), ".md", true)...)
+		rules := d.FilesIn(filepath.Join(dir, ".claude/rules"), ".md", true)
+		d.omitUnnamed("does not read the rules in this folder", rules)
+		subagents := d.FilesIn(filepath.Join(dir, ".claude/agents"), ".md", true)
+		d.omitUnnamed("does not read the subagents in this folder", subagents)
 	}
 	const mostLookedInto = 200
+	env := d.View.Env
+	var nested []string
 	entries, _ := env.Files.ReadDir(env.Dir) // A folder that cannot be read has nothing to list.
 	for _, entry := range entries[:min(len(entries), mostLookedInto)] {
 		if !entry.IsDir() {
 			continue
 		}
 		for _, name := range []string{AgentsFile, ClaudeFile, GeminiFile} {
-			omit("does not start with the files below the working folder", filepath.Join(env.Dir, entry.Name(), name))
+			nested = append(nested, filepath.Join(env.Dir, entry.Name(), name))
 		}
 	}
+	d.omitUnnamed("does not start with the files below the working folder", nested)
 }

@@ -94,10 +94,10 @@ func (d *Draft) omitImportsOf(file preview.Segment) {
 			target = d.View.Env.Abs(at.Written)
 		}
 		isSent := func(part RequestPart) bool { return part.Path == target }
-		if !d.isFile(target) || slices.ContainsFunc(d.Parts, isSent) {
+		if !d.IsFile(target) || slices.ContainsFunc(d.Parts, isSent) {
 			continue
 		}
-		d.Omit(target, "does not follow the imports in "+d.Short(file.Path))
+		d.Omit(target, "does not follow the imports in "+d.ShortPath(file.Path))
 		// In a sentence, the path still tells the model where to look. GEMINI.md is written for an agent that imports.
 		if at.IsAlone && filepath.Base(file.Path) != GeminiFile && d.isNew("imports\x00"+file.Path) {
 			d.Report(rule.ImportLost, file.Path, at.Line, "does not follow @"+at.Written+" or any other import here",

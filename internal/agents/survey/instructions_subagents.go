@@ -32,7 +32,7 @@ func (d *Draft) DropSubagent(path string, line int, cause, remedy string) {
 
 // Outrank notes that another file defines the subagent of a name.
 func (d *Draft) Outrank(loser, winner, name string) {
-	d.Omit(loser, "takes the subagent "+name+" from "+d.Short(winner))
+	d.Omit(loser, "takes the subagent "+name+" from "+d.ShortPath(winner))
 }
 
 var headerFences = work.LazyRegexp(`^\x{feff}?---[ \t]*\r?\n((?s:.*?\n)??)---[ \t]*(?:\r?\n|$)`)
@@ -51,8 +51,12 @@ func Header(file preview.Segment, repair func(string) string) (*model.Value, *fr
 	return fields, err
 }
 
-// SubagentHeader is Header for a subagent's file, which it drops if the YAML is invalid.
+// SubagentHeader is Header for a subagent's file, which it drops if the frontmatter cannot be read.
 func (d *Draft) SubagentHeader(file preview.Segment, repair func(string) string) (*model.Value, bool) {
+	if HasLoneCR(file.Text) {
+		d.DropSubagent(file.Path, 1, LoneCRCause, LoneCRRemedy)
+		return nil, false
+	}
 	fields, err := Header(file, repair)
 	if err != nil {
 		d.DropSubagent(file.Path, err.Line, fmt.Sprintf("line %d is not valid YAML", err.Line),
@@ -72,5 +76,5 @@ func (d *Draft) Undescribed(file preview.Segment, key string) {
 
 // DescriptionIn returns the description in the frontmatter of a file.
 func DescriptionIn(path string, fields *model.Value) preview.Segment {
-	return FileText(path, lineOf(fields, "description"), fields.Get("description").String())
+	return FileText(path, LineOf(fields, "description"), fields.Get("description").String())
 }

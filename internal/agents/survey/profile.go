@@ -1,6 +1,6 @@
 // Package survey is what the agents' packages share: the search of a folder,
 // the reading of frontmatter and settings, the text that an agent sends, and
-// the table of every file against every agent. It knows no agent.
+// the table of every file against every agent. What sets one agent apart is in its Profile.
 package survey
 
 import (
@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"skillbench/internal/agents/launch"
+	"skillbench/internal/agents/logs"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
 	"skillbench/internal/base/words"
@@ -29,6 +30,7 @@ type Profile struct {
 	PluginHost plugin.Host `json:"-"`
 	Facts      `json:"-"`
 	Launcher   launch.Launcher `json:"-"`
+	Logs       *logs.Format    `json:"-"`
 }
 
 // Steps are the functions that an agent's package supplies.
@@ -40,7 +42,7 @@ type Steps struct {
 	// Invoke returns what is sent for a copy whose file holds text.
 	Invoke func(v *View, c *Copy, text string, call Call) (Invocation, error)
 	// Request fills in what the user's files add to a request. It fails only if what is asked for does not exist.
-	Request func(v *View, ask Ask, into *Request) error
+	Request func(d *Draft, ask Ask) error
 	// Turn returns the settings that bring a copy to a position.
 	Turn func(v *View, c *Copy, t Turn) Switching
 	// TurnPlugin is Turn for a whole installed plugin. It is nil if no such switch is known.

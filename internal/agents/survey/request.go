@@ -1,6 +1,9 @@
 package survey
 
 import (
+	"fmt"
+	"slices"
+
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/tokens"
 	"skillbench/model"
@@ -93,8 +96,19 @@ func (r *Request) Surprise(id rule.ID, path string, line int, message, remedy st
 
 // FirstRequest returns what the agent would send. It reads files only through the view's Env.Files, and runs nothing.
 func (v *View) FirstRequest(ask Ask) (*Request, error) {
-	request := &Request{}
-	return request, v.Profile.Steps.Request(v, ask, request)
+	if ask.Subagent != "" && !v.Profile.ShowsSubagents {
+		const format = "skillbench does not know what %s sends to a subagent; ask for the main request"
+		return &Request{}, fmt.Errorf(format, v.Profile.Name)
+	}
+	own := *v
+	own.SettingsFiles, own.Warnings, own.faults = nil, nil, nil
+	d := &Draft{Request: &Request{}, View: &own, noted: map[string]bool{}}
+	err := v.Profile.Steps.Request(d, ask)
+	d.reportSettings()
+	d.Follow(own.SettingsFiles...)
+	slices.Sort(d.Sources)
+	d.Sources = slices.Compact(d.Sources)
+	return d.Request, err
 }
 
 // Tokens estimates what the part costs. The agent's own wording counts with the size that it stands for.

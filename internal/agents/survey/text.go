@@ -55,11 +55,7 @@ func (c *Copy) BodyFromFirstWord(text string) preview.Segment {
 }
 
 // TrimmedBody returns the body of a copy's file, without the white space around it.
-func (c *Copy) TrimmedBody(text string) preview.Segment {
-	body := c.BodyFromFirstWord(text)
-	body.Text = strings.TrimRightFunc(body.Text, unicode.IsSpace)
-	return body
-}
+func (c *Copy) TrimmedBody(text string) preview.Segment { return Trimmed(c.From(text, c.BodyOffset)) }
 
 // Described returns a description as a piece of a catalog entry.
 func (c *Copy) Described(text string) preview.Segment {
@@ -150,4 +146,23 @@ func FitToolOutput(text preview.Text) (lines, bytes int, all bool) {
 		bytes += size
 	}
 	return lines, bytes, true
+}
+
+// SplitOutside splits a text at any of the separators, but not between brackets. It leaves out empty pieces.
+func SplitOutside(text, separators string, opens, closes rune) (pieces []string) {
+	depth, start := 0, 0
+	for i, r := range text + separators[:1] {
+		switch {
+		case r == opens:
+			depth++
+		case r == closes:
+			depth--
+		case i == len(text) || depth <= 0 && strings.ContainsRune(separators, r):
+			if piece := strings.TrimSpace(text[start:i]); piece != "" {
+				pieces = append(pieces, piece)
+			}
+			start = i + 1
+		}
+	}
+	return pieces
 }

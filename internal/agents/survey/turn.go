@@ -153,14 +153,6 @@ func (t Turn) InDenyList(s Setting, scope Scope, users, projects []string) []Set
 	return t.Layered(s, cmp.Or(t.Scope, Home), users, projects)
 }
 
-// Quiet returns a view in which settings can be read again, with no effect on this one.
-func (v *View) Quiet() *View { return &View{Profile: v.Profile, Env: v.Env} }
-
-// CannotRead reports whether a file of settings was found to be invalid.
-func (v *View) CannotRead(file string) bool {
-	return slices.Contains(v.Warnings, unreadableSettings(file))
-}
-
 // Policy returns the setting in the PolicyFile beside a skill's file.
 func (f Facts) Policy(skillFile string, to Position) Setting {
 	return Setting{

@@ -26,6 +26,9 @@ type View struct {
 	Plugins []*plugin.Plugin
 	// Warnings are about the agent's settings.
 	Warnings []string
+	faults   []settingsFault
+	// indexed is nil until the skills are loaded.
+	indexed func() index
 	// shared is set only while a survey loads the view.
 	shared *shared
 	// Assumed says how the installation was put in place, such as "2 plugins installed". It is empty without one.
@@ -34,30 +37,6 @@ type View struct {
 	// readInPlace returns the real paths that need no installing, and leftOut says why others are not installed.
 	readInPlace func() map[string]bool
 	leftOut     map[string]string
-}
-
-// Find returns the loaded copy that a name, an alias or a file's path leads to. Case counts.
-func (v *View) Find(name string) *Copy {
-	if name == "" {
-		return nil
-	}
-	path := v.Env.Abs(name)
-	byName := func(c *Copy) bool { return c.Name == name }
-	byAlias := func(c *Copy) bool { return c.Alias == name || c.Plugin != nil && strings.HasSuffix(c.Alias, ":"+name) }
-	byPath := func(c *Copy) bool { return c.Path == path || c.InstalledAt == path }
-	byOwnName := func(c *Copy) bool { return c.Plugin != nil && c.Name == c.Plugin.Name+":"+name && c.Declares(name) }
-	for _, fits := range []func(*Copy) bool{byName, byAlias, byPath, byOwnName} {
-		if i := slices.IndexFunc(v.Skills, fits); i >= 0 {
-			return v.Skills[i]
-		}
-	}
-	return nil
-}
-
-// Keep divides the copies that the agent loads into the view's skills and its built-in ones.
-func (v *View) Keep(copies []*Copy) {
-	v.Skills = slices.DeleteFunc(slices.Clone(copies), (*Copy).IsBuiltin)
-	v.Builtins = slices.DeleteFunc(slices.Clone(copies), func(c *Copy) bool { return !c.IsBuiltin() })
 }
 
 // Forget removes the files below a folder from those that the agent came across.
@@ -124,6 +103,11 @@ func (v *View) Home(variable, usual string) string {
 		return v.Env.Abs(dir)
 	}
 	return filepath.Join(v.Env.Home, usual)
+}
+
+// AgentHome returns the folder that has the Own files of the agent's Settings.
+func (v *View) AgentHome() string {
+	return v.Home(v.Profile.Settings.Variable, v.Profile.Settings.Home)
 }
 
 // Followed returns layers that consist of the views' folders, so that a layers.Watcher can follow them.

@@ -145,9 +145,12 @@ func (e NotLoadedError) Error() string {
 
 // RenderForAgent returns the exact text that an agent sends for a skill.
 func RenderForAgent(view *survey.View, name string, call survey.Call) (InvocationReport, error) {
-	c := view.Find(name)
+	c := view.Meant(name)
 	if c == nil {
 		return InvocationReport{}, NotLoadedError{Agent: view.Profile.Name, Name: name}
+	}
+	if view.Find(name) == nil {
+		name = c.Name // The agent does not know the skill by this word.
 	}
 	invocation, err := view.Invoke(c, name, call)
 	if err != nil {

@@ -31,7 +31,12 @@ func (s Scope) skills() (skills []subject) {
 			continue
 		}
 		description := inspect.RankEntry(skill).Description
-		skills = append(skills, subject{name: skill.Name, path: skill.Path, fullName: skill.FullName(), description: description})
+		skills = append(skills, subject{
+			name:        skill.Name,
+			path:        skill.Path,
+			fullName:    skill.FullName(),
+			description: description,
+		})
 		isListed[skill.Name], isListed[skill.FullName()] = true, true
 		if row, isFound := s.Survey.RowOf(skill.Path); isFound {
 			isListed[row.Real] = true
@@ -41,7 +46,8 @@ func (s Scope) skills() (skills []subject) {
 		for _, copies := range [][]*survey.Copy{view.Skills, view.Files} {
 			for _, c := range copies {
 				if c.Name != "" && !isListed[c.Name] && !isListed[c.Real] {
-					skills = append(skills, subject{name: c.Name, path: c.Path, fullName: c.Name, description: c.Description})
+					unlisted := subject{name: c.Name, path: c.Path, fullName: c.Name, description: c.Description}
+					skills = append(skills, unlisted)
 					isListed[c.Name], isListed[c.Real] = true, true
 				}
 			}
@@ -83,7 +89,9 @@ func (s Scope) Resolve(typed string) (string, error) {
 type match struct {
 	view *survey.View
 	// copies has the agent's copy of each skill, or nil.
-	copies                   []*survey.Copy
+	copies []*survey.Copy
+	byCopy map[*survey.Copy]int
+	// These serve for what the agent does not load today.
 	byName, byPath, byFolder map[string]int
 }
 
@@ -92,40 +100,46 @@ func (s Scope) matches(skills []subject) (matches []match) {
 		if s.Agent != nil && view.Profile != s.Agent {
 			continue
 		}
-		named := map[string]*survey.Copy{}
-		for _, copies := range [][]*survey.Copy{view.Files, view.Skills} {
-			for _, c := range copies {
-				named[c.Name] = c
-			}
-		}
-		m := match{view: view, byName: map[string]int{}, byPath: map[string]int{}, byFolder: map[string]int{}}
-		for i, skill := range skills {
-			own := named[skill.fullName]
-			if row, isFound := s.Survey.RowOf(skill.path); isFound {
-				own = cmp.Or(row.Cells[column], own)
-			}
-			m.copies = append(m.copies, own)
-			m.byName[skill.fullName], m.byPath[skill.path], m.byFolder[folderOf(skill.path)] = i, i, i
-		}
-		// The name under which the agent loads a copy beats a name that only skillbench gives to another.
-		for i, c := range m.copies {
-			if c != nil && c.MaskedBy() == nil && !c.IsDropped() {
-				m.byName[c.Name], m.byPath[c.Path], m.byFolder[folderOf(c.Path)] = i, i, i
-			}
-		}
-		for i, c := range m.copies {
-			if c == nil {
-				continue
-			}
-			for _, name := range []string{c.Name, c.Alias} {
-				if _, isTaken := m.byName[name]; !isTaken && name != "" {
-					m.byName[name] = i
-				}
-			}
-		}
-		matches = append(matches, m)
+		matches = append(matches, s.matchIn(column, skills))
 	}
 	return matches
+}
+
+func (s Scope) matchIn(column int, skills []subject) match {
+	m := match{
+		view:     s.Survey.Views[column],
+		byCopy:   map[*survey.Copy]int{},
+		byName:   map[string]int{},
+		byPath:   map[string]int{},
+		byFolder: map[string]int{},
+	}
+	met := map[string]*survey.Copy{}
+	for _, c := range m.view.Files {
+		met[c.Name] = c
+	}
+	for i, skill := range skills {
+		own := cmp.Or(m.view.Named(skill.fullName), met[skill.fullName])
+		if row, isFound := s.Survey.RowOf(skill.path); isFound {
+			own = cmp.Or(row.Cells[column], own)
+		}
+		m.copies = append(m.copies, own)
+		m.byName[skill.fullName], m.byPath[skill.path], m.byFolder[folderOf(skill.path)] = i, i, i
+	}
+	for i, c := range m.copies {
+		if c == nil {
+			continue
+		}
+		m.byCopy[c] = i
+		if c.MaskedBy() == nil && !c.IsDropped() {
+			m.byFolder[folderOf(c.Path)] = i
+		}
+		for _, name := range []string{c.Name, c.Alias} {
+			if _, isTaken := m.byName[name]; !isTaken && name != "" {
+				m.byName[name] = i
+			}
+		}
+	}
+	return m
 }
 
 // folderOf returns the name of a file's folder, whichever system wrote the path.
@@ -133,6 +147,9 @@ func folderOf(file string) string { return path.Base(path.Dir(strings.ReplaceAll
 
 // find returns the position of the skill that a log refers to.
 func (m match) find(skill logged) (at int, isFound bool) {
+	if at, isFound = m.byCopy[m.view.Find(cmp.Or(skill.path, skill.name))]; isFound {
+		return at, true
+	}
 	if skill.path == "" {
 		at, isFound = m.byName[skill.name]
 	} else if at, isFound = m.byPath[skill.path]; !isFound {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"skillbench/internal/agents"
 	"skillbench/internal/agents/logs"
 	"skillbench/internal/agents/survey"
 )
@@ -46,10 +45,10 @@ func Read(ctx context.Context, views []*survey.View, options logs.Options) (*His
 	counters := map[*logs.Format]*counter{}
 	var files []*logs.File
 	for _, view := range views {
-		format := agents.LogsOf(view.Profile)
+		format := view.Profile.Logs
 		counters[format] = newCounter(view.Profile)
 		history.agents[view.Profile] = counters[format].agentHistory
-		files = append(files, format.Find(view)...)
+		files = append(files, format.Find(view.AgentHome())...)
 	}
 	take := func(file *logs.File, event logs.Event) { counters[file.Format].take(file, event) }
 	if err := logs.Scan(ctx, files, options, take); err != nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"skillbench/internal/agents"
 	"skillbench/internal/agents/logs"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/words"
@@ -20,7 +19,7 @@ type Report struct {
 	To     *time.Time `json:"to"`
 	Skills []Skill    `json:"skills"`
 	Logs   int        `json:"logs"`
-	// Skipped counts the rows that were cut, too long, or not of the expected form.
+	// Skipped counts the rows that were cut, too long, of an unknown type, or not of the expected form.
 	Skipped int `json:"skipped"`
 	// Notes say what was not read, and what the logs cannot show.
 	Notes []string `json:"notes"`
@@ -145,7 +144,8 @@ func (h *History) Report(scope Scope) Report {
 	})
 	report.From, report.To = timeOrNil(period.From), timeOrNil(period.To)
 	if report.From != nil {
-		report.Notes = append(report.Notes, "The logs are those of all your projects, and skills of one name count as one.")
+		const note = "The logs are those of all your projects, and skills of one name count as one."
+		report.Notes = append(report.Notes, note)
 	}
 	return report
 }
@@ -160,7 +160,7 @@ func (r Report) Find(name string) (Skill, bool) {
 }
 
 func (h *agentHistory) notes(agent *survey.Profile) (notes []string) {
-	if format := agents.LogsOf(agent); format.Caveat != "" && (h.isKnown() || format.Folders == nil) {
+	if format := agent.Logs; format.Caveat != "" && (h.isKnown() || format.Folders == nil) {
 		notes = append(notes, format.Caveat)
 	}
 	if len(h.failures) > 0 {

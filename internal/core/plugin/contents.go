@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,8 @@ func (c contents) read(own manifest, listed entry) {
 	if c.plugin.Host == Claude {
 		c.checkComponents(own)
 		c.checkComponents(listed.manifest)
+		c.plugin.Hooks = c.components("hooks", "hooks/hooks.json", own, listed.manifest)
+		c.plugin.Servers = c.components("mcpServers", ".mcp.json", own, listed.manifest)
 	}
 }
 
@@ -132,6 +135,22 @@ func (c contents) checkComponents(m manifest) {
 			c.plugin.Subagents = append(c.plugin.Subagents, named.path)
 		}
 	}
+}
+
+// components returns the usual file of a kind, and what the manifests add to it under a key.
+func (c contents) components(key, usual string, manifests ...manifest) []Component {
+	found := []Component{{Path: filepath.Join(c.plugin.Dir, usual)}}
+	for _, m := range manifests {
+		for _, written := range m.fields.Get(key).List() {
+			named := Component{Path: filepath.Join(c.plugin.Dir, written.String())}
+			if written.IsMap() {
+				found = append(found, Component{Path: cmp.Or(m.path, c.plugin.Dir), Inline: written})
+			} else if written.IsString() && filepath.IsLocal(written.String()) && !slices.Contains(found, named) {
+				found = append(found, named)
+			}
+		}
+	}
+	return found
 }
 
 // paths returns the usable paths under a key, and reports the others.

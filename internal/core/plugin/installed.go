@@ -2,10 +2,10 @@ package plugin
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"skillbench/internal/base/frontmatter"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tree"
 	"skillbench/model"
@@ -14,13 +14,63 @@ import (
 // Installed returns the copies of the plugins that Claude Code has installed in its folder config, and that are turned
 // on in a project, in the order of its settings. Their faults are not the user's to mend, so the set has no problems.
 func Installed(view tree.Tree, config, project string) *Set {
-	return installs{view: view, config: config, project: project, set: &Set{}}.read()
+	return installs{view: view, config: config, project: project, set: &Set{}}.read(ProjectSettings(project))
 }
 
-// Loaded is Installed as Claude Code reads it: a plugin whose marketplace is a local folder is read where it lies
-// there, and not from the copy that installing made.
-func Loaded(view tree.Tree, config, project string) *Set {
-	return installs{view: view, config: config, project: project, set: &Set{}, inPlace: true}.read()
+// Loaded is Installed as Claude Code reads it. It takes all the files of settings that beat the user's own. A plugin
+// whose marketplace is a local folder is read where it lies there, and not from the copy that installing made.
+func Loaded(view tree.Tree, config, project string, stronger []string) *Set {
+	return installs{view: view, config: config, project: project, set: &Set{}, inPlace: true}.read(stronger)
+}
+
+// ProjectSettings returns the project's files of settings for a Claude Code that starts in a folder, the weakest first.
+func ProjectSettings(dir string) []string {
+	const shared, local = ".claude/settings.json", ".claude/settings.local.json"
+	files := []string{filepath.Join(dir, shared), filepath.Join(dir, local)}
+	if root, inRepository := paths.GitRoot(dir); inRepository && root != dir {
+		files = append(files, filepath.Join(root, local))
+	}
+	return files
+}
+
+// Switch is what the key enabledPlugins says of one plugin.
+type Switch struct {
+	ID   string
+	IsOn bool
+	// File is the strongest file of settings that names the plugin.
+	File string
+}
+
+// Switches merges the key enabledPlugins of Claude Code's files of settings, the weakest first. A plugin keeps the
+// place at which it is first named.
+func Switches(view tree.Tree, files ...string) (switches []Switch) {
+	places := map[string]int{}
+	for _, file := range files {
+		for _, field := range readJSON(view, file).Get("enabledPlugins").Pairs() {
+			isOn, _ := field.Value.Bool()
+			said := Switch{ID: field.Key, IsOn: isOn, File: file}
+			if at, isKnown := places[said.ID]; isKnown {
+				switches[at] = said
+			} else {
+				places[said.ID] = len(switches)
+				switches = append(switches, said)
+			}
+		}
+	}
+	return switches
+}
+
+// RecordsFile returns the file in which Claude Code, whose own folder is config, lists what it has installed.
+func RecordsFile(config string) string {
+	return filepath.Join(config, "plugins", "installed_plugins.json")
+}
+
+// readJSON returns nil for a file that is missing or broken. For Claude Code, even a comment breaks it.
+func readJSON(view tree.Tree, file string) *model.Value {
+	data, _ := view.Read(file)
+	text, _ := textfile.Decode(data)
+	fields, _ := frontmatter.ParseJSON(text)
+	return fields
 }
 
 // installs reads Claude Code's records of the plugins that it has installed.
@@ -34,30 +84,24 @@ type installs struct {
 func (in installs) readJSON(path ...string) *model.Value {
 	file := filepath.Join(path...)
 	in.set.Files = append(in.set.Files, file)
-	data, _ := in.view.Read(file) // A file that is missing or broken says nothing.
-	text, _ := textfile.Decode(data)
-	fields, _ := frontmatter.ParseJSON(text)
-	return fields
+	return readJSON(in.view, file)
 }
 
-func (in installs) read() *Set {
-	records := in.readJSON(in.config, "plugins", "installed_plugins.json").Get("plugins")
+func (in installs) read(stronger []string) *Set {
+	records := in.readJSON(RecordsFile(in.config)).Get("plugins")
 	if len(records.Pairs()) == 0 {
 		return in.set
 	}
-	enabled := turnedOn(
-		in.readJSON(in.config, "settings.json"),
-		in.readJSON(in.project, ".claude", "settings.json"),
-		in.readJSON(in.project, ".claude", "settings.local.json"),
-	)
+	settings := append([]string{filepath.Join(in.config, "settings.json")}, stronger...)
+	in.set.Files = append(in.set.Files, settings...)
 	known := in.readJSON(in.config, "plugins", "known_marketplaces.json")
 	shops := map[string]*model.Value{}
-	for _, id := range enabled {
-		dir := in.copyOf(records.Get(id))
-		if dir == "" {
+	for _, said := range Switches(in.view, settings...) {
+		dir := in.copyOf(records.Get(said.ID))
+		if !said.IsOn || dir == "" {
 			continue
 		}
-		name, marketplace, _ := strings.Cut(id, "@")
+		name, marketplace, _ := strings.Cut(said.ID, "@")
 		place := known.Get(marketplace, "installLocation").String()
 		if place != "" && shops[marketplace] == nil {
 			shops[marketplace] = in.readJSON(place, layouts[0].marketplace)
@@ -102,22 +146,6 @@ func sourceIn(view tree.Tree, dir string, shop *model.Value, listed entry) strin
 	pluginRoot := shop.Get("metadata", "pluginRoot").String()
 	folder, _ := newReader(view, dir).findSource(dir, pluginRoot, local, listed)
 	return folder
-}
-
-// turnedOn merges the key enabledPlugins of Claude Code's settings, the weakest first. A plugin keeps the place
-// at which it is first named.
-func turnedOn(settings ...*model.Value) []string {
-	var ids []string
-	isOn := map[string]bool{}
-	for _, file := range settings {
-		for _, field := range file.Get("enabledPlugins").Pairs() {
-			if _, seen := isOn[field.Key]; !seen {
-				ids = append(ids, field.Key)
-			}
-			isOn[field.Key], _ = field.Value.Bool()
-		}
-	}
-	return slices.DeleteFunc(ids, func(id string) bool { return !isOn[id] })
 }
 
 // entryOf finds a plugin in a marketplace, which may be gone.

@@ -44,6 +44,9 @@ type Plugin struct {
 	Skills   []Item `json:"-"`
 	// Subagents are the paths that its manifests list under agents. If it is nil, the folder agents holds them.
 	Subagents []string `json:"-"`
+	// Hooks and Servers are where Claude Code looks for its hooks and its MCP servers.
+	Hooks   []Component `json:"-"`
+	Servers []Component `json:"-"`
 
 	// TOMLCommands are the commands of a Gemini extension. They are counted, and not read.
 	TOMLCommands []Item `json:"-"`
@@ -69,6 +72,13 @@ func (p *Plugin) ID() string {
 		return ""
 	}
 	return p.Entry + "@" + p.Marketplace
+}
+
+// Component is a file of hooks or servers, which need not exist.
+type Component struct {
+	Path string
+	// Inline is set if they stand in a manifest, which Path then names.
+	Inline *model.Value
 }
 
 // InlineCommand is a slash command whose text stands in a manifest.

@@ -13,6 +13,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
+	"skillbench/internal/core/plugin"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -23,7 +24,7 @@ func (f *Finder) OfPlugin(p *layers.Plugin) Origin {
 		return Origin{}
 	}
 	config := cmp.Or(f.getenv("CLAUDE_CONFIG_DIR"), filepath.Join(f.snapshot.Options().Home, ".claude"))
-	o := Origin{Record: filepath.Join(config, "plugins", "installed_plugins.json"), Source: p.ID(), Version: p.Version}
+	o := Origin{Record: plugin.RecordsFile(config), Source: p.ID(), Version: p.Version}
 	for _, record := range f.read(o.Record).Get("plugins", p.ID()).List() {
 		if paths.Real(record.Get("installPath").String()) == paths.Real(p.Dir) {
 			o.Version = cmp.Or(record.Get("version").String(), o.Version)

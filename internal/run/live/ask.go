@@ -25,7 +25,7 @@ import (
 // Askable returns the IDs of the agents that can answer a question in place of a model.
 func Askable() (ids []string) {
 	for _, profile := range agents.Profiles() {
-		if profile.Launcher.Asking() != nil {
+		if profile.Launcher.Asking != nil {
 			ids = append(ids, profile.ID)
 		}
 	}
@@ -43,7 +43,7 @@ func Askers(env survey.Env, variables []string, further ...string) ask.Agents {
 		if err != nil {
 			return nil, err
 		}
-		return &asker{program: program, how: profile.Launcher.Asking(), env: env, variables: outsideGit(variables)}, nil
+		return &asker{program: program, how: profile.Launcher.Asking, env: env, variables: outsideGit(variables)}, nil
 	}
 	return ask.Agents{IDs: Askable(), Find: find}
 }
@@ -118,11 +118,12 @@ func (a *asker) prepare(ctx context.Context, folder *scratch, q ask.Question) (s
 	}
 	if a.how.Apart != nil {
 		standIn := folder.makeDir(folder.path("own"))
-		moved := a.program.Profile.Launcher.Recording.HomeVariable + "=" + standIn
+		moved := a.program.Profile.Settings.Variable + "=" + standIn
 		begin.variables = append(slices.Clip(a.variables), moved)
 		models, err := a.modelsWithoutTools(ctx, begin)
 		if err != nil {
-			return begin, fmt.Errorf("nothing was sent, since the tools of %s cannot be switched off: %w", a.Name(), err)
+			const format = "nothing was sent, since the tools of %s cannot be switched off: %w"
+			return begin, fmt.Errorf(format, a.Name(), err)
 		}
 		folder.write(filepath.Join(standIn, launch.ModelsFile), models)
 		if err := a.lendAccount(folder, standIn); err != nil {
@@ -150,8 +151,8 @@ func (a *asker) modelsWithoutTools(ctx context.Context, like start) ([]byte, err
 
 // lendAccount gives the stand-in for the agent's own folder the user's sign-in, provider and model.
 func (a *asker) lendAccount(folder *scratch, standIn string) error {
-	apart, recording := a.how.Apart, a.program.Profile.Launcher.Recording
-	own, err := filepath.Abs(cmp.Or(a.env.Getenv(recording.HomeVariable), filepath.Join(a.env.Home, recording.Home)))
+	apart, where := a.how.Apart, a.program.Profile.Settings
+	own, err := filepath.Abs(cmp.Or(a.env.Getenv(where.Variable), filepath.Join(a.env.Home, where.Home)))
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -15,9 +14,9 @@ import (
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/encode"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/work"
+	"skillbench/internal/core/plugin"
 	"skillbench/internal/run/evals"
 	"skillbench/model"
 )
@@ -110,7 +109,7 @@ func (d *Driver) Sends() []string {
 func (d *Driver) Warnings(skill *model.Skill) []string {
 	var warnings []string
 	for _, c := range d.installed.Skills {
-		if c.Plugin != nil || c.Scope == "extension" {
+		if c.Plugin != nil || c.Origin.Scope == survey.Extension {
 			continue // The user's plugins are off.
 		}
 		name := c.Name
@@ -130,7 +129,8 @@ var typedCommand = work.LazyRegexp(`^\s*(?:/[\w:.-]+(?:\s|$)|!)`)
 // Answer implements evals.Answerer. It ends the agent as soon as the model asks for the skill.
 func (d *Driver) Answer(ctx context.Context, q evals.Question) (evals.Answer, error) {
 	if typedCommand().MatchString(q.Query) {
-		return evals.Answer{}, errors.New("the agent would take this request for a command, and not pass it to its model")
+		const message = "the agent would take this request for a command, and not pass it to its model"
+		return evals.Answer{}, errors.New(message)
 	}
 	folder, err := newScratch()
 	if err != nil {
@@ -189,16 +189,11 @@ func (d *Driver) prepare(folder *scratch, q evals.Question) (start, *watcher, er
 
 // pluginsOff returns a JSON object that has each of the user's plugins as false.
 func (d *Driver) pluginsOff() string {
-	launcher := d.program.Profile.Launcher
-	var own struct{ EnabledPlugins map[string]json.RawMessage }
-	if name := launcher.Driving.PluginSettings; name != "" {
-		home := d.installed.Home(launcher.Recording.HomeVariable, launcher.Recording.Home)
-		text := textfile.TextOf(filepath.Join(home, name))
-		launch.Decode([]byte(text), &own)
-	}
 	off := map[string]bool{}
-	for plugin := range own.EnabledPlugins {
-		off[plugin] = false
+	if name := d.program.Profile.Launcher.Driving.PluginSettings; name != "" {
+		for _, said := range plugin.Switches(d.installed.Env.Files, filepath.Join(d.installed.AgentHome(), name)) {
+			off[said.ID] = false
+		}
 	}
 	return string(encode.JSON(off))
 }

@@ -91,8 +91,11 @@ func TestRealAgentsAreDrivenWithoutPermissions(t *testing.T) {
 			t.Parallel()
 			root, m := testkit.Dir(t, nil), newMock(t)
 			offline, says := launcherOf(t, id).Recording, dialects[id]
-			testkit.Write(t, filepath.Join(root, "home", offline.Home), offline.Config)
-			testkit.Write(t, filepath.Join(root, "home", offline.Home), says.allowing)
+			profile, err := agents.ProfileOf(id)
+			testkit.Must(t, err)
+			own := filepath.Join(root, "home", profile.Settings.Home)
+			testkit.Write(t, own, offline.Config)
+			testkit.Write(t, own, says.allowing)
 			variables := slices.Concat(filled(offline.Variables, "{url}", m.url), says.variables, []string{"PATH=" + path})
 			d, marks := driverOf(t, id, root, variables...), t.TempDir()
 			ask := func(query string) (evals.Answer, error) {

@@ -50,7 +50,7 @@ func (m *mirror) copyRequest(view *survey.View, request *survey.Request, r launc
 		}
 	}
 	// The agent also gets the files in the usual places that the profile overlooks.
-	for _, dir := range append(paths.Ancestors(env.Dir), env.Home, view.Home(r.HomeVariable, r.Home)) {
+	for _, dir := range append(paths.Ancestors(env.Dir), env.Home, view.AgentHome()) {
 		for _, name := range survey.InstructionFiles {
 			m.copyInstructions(filepath.Join(dir, name), r)
 		}
@@ -78,7 +78,8 @@ func (m *mirror) copyInstructions(path string, r launch.Recording) bool {
 	}
 	switch {
 	case isRole:
-		data = encodeSettings(path, m.pick(survey.DecodeSettings(path, data), r.RoleKeys))
+		role, _ := survey.DecodeSettings(path, data) // An invalid file has no keys.
+		data = encodeSettings(path, m.pick(role, r.RoleKeys))
 	case liesAmongSubagents(path):
 		data = keepKeys(data, func(key string) bool { return slices.Contains(subagentKeys, key) })
 	default:
@@ -148,18 +149,17 @@ func keepKeys(data []byte, isWanted func(key string) bool) []byte {
 func (m *mirror) copySettings(view *survey.View, r launch.Recording, home, url string) {
 	files := map[string]*model.Value{}
 	for _, path := range append(slices.Clone(view.SettingsFiles), filepath.Join(home, r.Approvals)) {
-		data, _ := textfile.ReadLimit(path, survey.LargestInstructions) // No data has no keys.
 		keys := r.Settings
 		if path == filepath.Join(home, r.Approvals) {
 			keys = []string{launch.AnyKey}
 		}
-		if picked := m.pick(survey.DecodeSettings(path, data), keys); picked != nil {
+		if picked := m.pick(view.Blank().SettingsIn(path), keys); picked != nil {
 			files[m.follow(path)] = picked
 		}
 	}
 	for name, text := range r.Config {
 		path := m.follow(filepath.Join(home, name))
-		own := survey.DecodeSettings(name, []byte(strings.ReplaceAll(text, "{url}", url)))
+		own, _ := survey.DecodeSettings(name, []byte(strings.ReplaceAll(text, "{url}", url))) // The text is our own.
 		files[path] = merged(files[path], own)
 	}
 	for path, value := range files {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -100,10 +99,9 @@ func (p *Program) prepareRecording(files *mirror, view *survey.View, url string)
 		"HOME="+place.Home, "USERPROFILE="+place.Home, "TMPDIR="+temporary, "TEMP="+temporary, "LANG=C.UTF-8",
 		"HTTP_PROXY="+url, "HTTPS_PROXY="+url, "NO_PROXY=127.0.0.1",
 	)
-	home := filepath.Join(user.Home, r.Home)
-	if moved := user.Getenv(r.HomeVariable); moved != "" {
-		home = user.Abs(moved)
-		variables = append(variables, r.HomeVariable+"="+files.makeDir(files.follow(home)))
+	home := view.AgentHome()
+	if variable := p.Profile.Settings.Variable; user.Getenv(variable) != "" {
+		variables = append(variables, variable+"="+files.makeDir(files.follow(home)))
 	}
 	files.copySettings(view, r, home, url)
 	pluginArgs, options := files.loadPlugins(p.Profile.Launcher.PluginFlag)
