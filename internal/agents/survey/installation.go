@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/tree"
@@ -22,6 +24,8 @@ type Installation struct {
 	// Only names the plugins that were asked for. If it is empty, all are installed, and the loose skills too.
 	Only []string
 
+	// notAskedFor is the reason to leave out a skill that none of Only ships.
+	notAskedFor string
 	// skills and commands are those of the project layer.
 	skills, commands []installable
 	// repeats are the copies that the layers fold into one of those skills, by the path of that skill.
@@ -34,11 +38,30 @@ type Installation struct {
 	files tree.Tree
 }
 
-type installable struct{ path, real string }
+type installable struct {
+	path, real string
+	// above returns the real folder of the file and its parents, as far as the git root. Each agent asks for them.
+	above func() []string
+}
+
+func (in *Installation) installableOf(skill *model.Skill) installable {
+	file := installable{path: skill.Path, real: skill.Real}
+	if file.real == "" {
+		file.real = in.files.Real(skill.Path)
+	}
+	file.above = sync.OnceValue(func() []string {
+		dirs, _ := paths.UpToGitRoot(in.files.Real(filepath.Dir(skill.Path)))
+		return dirs
+	})
+	return file
+}
 
 // NewInstallation takes the project layers of snapshots, or only those of their plugins that have the given names.
 func NewInstallation(only []string, snapshots ...*layers.Snapshot) (*Installation, error) {
 	in := &Installation{Only: only, repeats: map[string][]installable{}}
+	if len(only) > 0 {
+		in.notAskedFor = "it is not shipped by " + words.Or(only)
+	}
 	var local []*plugin.Plugin
 	for _, s := range snapshots {
 		in.files = filesOf(s)
@@ -91,12 +114,12 @@ func filesOf(s *layers.Snapshot) tree.Tree {
 func (in *Installation) take(s *layers.Snapshot) {
 	for _, entry := range s.Entries() {
 		for _, repeat := range entry.Repeats {
-			file := installable{path: repeat.Skill.Path, real: in.files.Real(repeat.Skill.Path)}
+			file := in.installableOf(repeat.Skill)
 			in.repeats[repeat.Of] = append(in.repeats[repeat.Of], file)
 		}
 	}
 	for _, skill := range publishable(s) {
-		file := installable{path: skill.Path, real: in.files.Real(skill.Path)}
+		file := in.installableOf(skill)
 		if !skill.FileKind().Specified {
 			in.commands = append(in.commands, file)
 		} else {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"skillbench/internal/base/paths"
-	"skillbench/internal/base/words"
 	"skillbench/internal/core/plugin"
 	"skillbench/layers"
 	"skillbench/model"
@@ -50,9 +48,9 @@ func (in *Installation) sortOut(
 // reasonToLeaveOut is for a skill that no plugin ships. It returns "" if the skill is loose.
 func (in *Installation) reasonToLeaveOut(skill installable, owners map[string]*plugin.Plugin) string {
 	if len(in.Only) > 0 {
-		return "it is not shipped by " + words.Or(in.Only)
+		return in.notAskedFor
 	}
-	dirs, _ := paths.UpToGitRoot(in.files.Real(filepath.Dir(skill.path)))
+	dirs := skill.above()
 	for _, dir := range dirs {
 		if p := owners[dir]; p != nil {
 			return "it lies in the plugin " + p.Name + ", whose manifest does not ship it"
