@@ -17,6 +17,7 @@ import (
 	"skillbench/internal/base/words"
 	"skillbench/internal/dev/testkit"
 	"skillbench/internal/dev/treegen"
+	"skillbench/layers"
 	"skillbench/model"
 )
 
@@ -25,8 +26,8 @@ var (
 	tabsIn     = flag.String("tabs", "", "run BenchmarkTabs in this project")
 )
 
-// BenchmarkTabs reports the time from the start until a tab has no work left, against that of the command list.
-// The driver runs one job at a time, where the real screen runs them side by side.
+// BenchmarkTabs opens each tab at the start. Against the time of the command list, it reports the time until the tab
+// looks as it will stay, and until all work has ended, which includes that for the header and the other tabs.
 func BenchmarkTabs(b *testing.B) {
 	if *tabsIn == "" {
 		b.Skip("-tabs names no project")
@@ -43,17 +44,56 @@ func BenchmarkTabs(b *testing.B) {
 	}
 	for i, name := range []string{"skills", "compose", "agents", "problems", "protocol", "run", "evals"} {
 		b.Run(name, func(b *testing.B) {
-			var listed, filled time.Duration
+			var listed, filled, idle time.Duration
 			for b.Loop() {
 				listed += run("list")
-				filled += run("--version") // The driver has no start-up of its own.
-				began := time.Now()
-				startInView(b, *tabsIn, home, "", 160, 45).press("alt+" + strconv.Itoa(i+1)).screen()
-				filled += time.Since(began)
+				startUp := run("--version") // The test has paid for that already.
+				lastChange, end := openTab(b, home, keyOf("alt+"+strconv.Itoa(i+1)))
+				filled += startUp + lastChange
+				idle += startUp + end
 			}
-			b.ReportMetric(filled.Seconds()/listed.Seconds(), "×-list")
+			b.ReportMetric(filled.Seconds()/listed.Seconds(), "×-list-filled")
+			b.ReportMetric(idle.Seconds()/listed.Seconds(), "×-list-idle")
 		})
 	}
+}
+
+// openTab runs the jobs side by side, as the program does and the driver does not.
+func openTab(b *testing.B, home string, key tea.KeyPressMsg) (lastChange, end time.Duration) {
+	began := time.Now()
+	getenv := func(name string) string { return map[string]string{"HOME": home}[name] }
+	m, err := newWorkbench(Options{Layers: layers.Options{Dir: *tabsIn, Home: home}}, system{getenv: getenv, now: time.Now})
+	testkit.Must(b, err)
+	results, running := make(chan tea.Msg), 0
+	begin := func(jobs ...tea.Cmd) {
+		for _, job := range jobs {
+			if job != nil {
+				running++
+				go func() { results <- job() }()
+			}
+		}
+	}
+	shown := ""
+	update := func(msg tea.Msg) {
+		_, jobs := m.Update(msg)
+		begin(jobs)
+		_, belowHeader, _ := strings.Cut(m.View().Content, "\n")
+		if tab := belowHeader[:strings.LastIndex(belowHeader, "\n")]; tab != shown {
+			shown, lastChange = tab, time.Since(began)
+		}
+	}
+	update(tea.WindowSizeMsg{Width: 160, Height: 45})
+	begin(m.Init())
+	for update(key); running > 0; running-- {
+		switch msg := (<-results).(type) {
+		case nil:
+		case tea.BatchMsg:
+			begin(msg...)
+		default:
+			update(msg)
+		}
+	}
+	return lastChange, time.Since(began)
 }
 
 // collectionOf returns a repository with so many skills, and two more that are not committed.
