@@ -103,7 +103,7 @@ func collectionOf(b *testing.B, count int) string {
 	if *realSkills == "" {
 		testkit.Must(b, treegen.Write(skills, count))
 	} else {
-		testkit.Must(b, treegen.Real{Dir: *realSkills}.Copy(skills, count))
+		testkit.Must(b, treegen.Real{Dir: *realSkills, IsBare: true}.Copy(skills, count))
 	}
 	// Every collection shows the same skills first, so that only its size differs.
 	folders, err := os.ReadDir(skills)
@@ -210,7 +210,7 @@ var keystrokes = []struct {
 	{name: "budget", setup: "3 b", keys: keyPair{"j", "k"}, shown: "characters"},
 	{name: "budget-manual", setup: "3 b", keys: keyPair{"m", "m"}, shown: "characters"},
 	{name: "budget-description", setup: "3 b enter", keys: keyPair{"x", "backspace"}, shown: "characters"},
-	{name: "review", setup: "B H E A D enter", keys: keyPair{"j", "k"}, shown: "Review HEAD"},
+	{name: "review", setup: "B down enter", keys: keyPair{"j", "k"}, shown: "Review"},
 	{name: "protocol", setup: "5", keys: keyPair{"j", "k"}},
 	{name: "compose", setup: "2 / b l o g | / c a v", keys: keyPair{"e", "backspace"}},
 }

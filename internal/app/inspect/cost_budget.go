@@ -81,6 +81,9 @@ func (r *BudgetReport) fit(catalog survey.Catalog, longest int) {
 		return
 	}
 	r.Over = r.Needed - catalog.Budget
+	if catalog.Demand(1) > catalog.Budget {
+		return // In a large collection, the search would price every entry a dozen times to learn this.
+	}
 	r.FittingLength = sort.Search(longest, func(length int) bool { return catalog.Demand(length+1) > catalog.Budget })
 	if r.FittingLength > 0 {
 		r.chooseFewest(catalog, longest)

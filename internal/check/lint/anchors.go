@@ -57,7 +57,11 @@ func (s *subject) anchorsAt(p *page, link markdown.Ref) []string {
 	if relative == "SKILL.md" && s.OwnsFolder() {
 		return anchorsOf(s.body)
 	}
-	data, err := s.ReadResource(relative)
+	at := slices.IndexFunc(s.files.all, func(r model.Resource) bool { return r.Path == relative })
+	if at < 0 {
+		return nil
+	}
+	data, err := s.files.all[at].Read()
 	if err != nil {
 		return nil
 	}
