@@ -74,3 +74,17 @@ func TestALineThatOpposesSeveralIsQuotedOnce(t *testing.T) {
 		t.Errorf("the line is quoted %d times:\n%s", count, d.screen())
 	}
 }
+
+func TestEveryTabKeepsItsNameAt80Columns(t *testing.T) {
+	d := start(t, map[string]string{"skills/a/SKILL.md": skill("a", "[x](gone.md)")})
+	for range 7 {
+		d.press("V").shows("Problems·", "5 Protocol", "6 Run", "7 Evals")
+	}
+}
+
+func TestANewSkillStartsInAFolderThatTheAgentInViewReads(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{".git/HEAD": "", ".agents/skills/a/SKILL.md": skill("a", "")})
+	for view, folder := range map[string]string{"claude-code": ".claude", "codex": ".agents"} {
+		startInView(t, dir, t.TempDir(), view, 100, 30).press("n").shows("This writes " + folder + "/skills/")
+	}
+}

@@ -11,14 +11,13 @@ import (
 )
 
 func (m *workbench) brand() draw.Line {
-	if m.size.W < 90 {
+	if m.size.W < 110 {
 		return nil
 	}
 	return draw.Line{draw.Title(" skillbench ").With(draw.Reverse), draw.Space(1)}
 }
 
-func (m *workbench) tabRow() widget.Tabs {
-	row := widget.Tabs{Current: m.current}
+func (m *workbench) tabNames() (names []string) {
 	for i, t := range m.tabs {
 		name := t.open.Key(false) + " " + t.name
 		if n := m.problems.Count(); t.pane == m.problems && n > 0 {
@@ -27,12 +26,20 @@ func (m *workbench) tabRow() widget.Tabs {
 		if m.editor != nil && m.editorTab == i {
 			name += "✎"
 		}
-		row.Names = append(row.Names, name)
+		names = append(names, name)
 	}
+	return names
+}
+
+// widthOfTabs counts the brackets around the current name, and a blank after the last.
+func widthOfTabs(names []string) int { return draw.Width(strings.Join(names, " ")) + len("[] ") }
+
+func (m *workbench) tabRow() widget.Tabs {
+	row := widget.Tabs{Names: m.tabNames(), Current: m.current}
 	// Where the names do not fit, the other tabs keep their digits.
 	room := m.tabRoom()
 	for i := range slices.Backward(m.tabs) {
-		if draw.Width(strings.Join(row.Names, " "))+3 <= room {
+		if widthOfTabs(row.Names) <= room {
 			break
 		}
 		if i != m.current {
@@ -44,23 +51,37 @@ func (m *workbench) tabRow() widget.Tabs {
 
 func (m *workbench) tabRoom() int { return m.size.W - m.brand().Width() - m.state().Width() }
 
-// state says how the files are followed, and whose view is shown.
+// state says whose view is shown, and how the files are followed. It gives up words before a tab gives up its name.
 func (m *workbench) state() draw.Line {
-	var state draw.Line
+	var following draw.Line
 	switch {
 	case m.live.polling != "":
-		state = draw.Line{draw.In(themes.Warn, "◐ polling ")}
+		following = draw.Line{draw.In(themes.Warn, "◐ polling ")}
 	case m.live.following:
-		state = draw.Line{draw.In(themes.Good, "● live ")}
+		following = draw.Line{draw.In(themes.Good, "● live ")}
 	}
-	name := "as " + m.Viewed().Name()
-	if m.Viewed().AsIfInstalled() && m.size.W >= 100 { // A narrow header leaves that to the pages.
-		name += ", installed"
+	named := func(name string) draw.Line {
+		if m.view.isPending() {
+			name += "…"
+		}
+		return draw.Line{draw.In(themes.Violet, name+" ")}
 	}
-	if m.view.isPending() {
-		name += "…"
+	name := m.Viewed().Name()
+	whole := "as " + name
+	if m.Viewed().AsIfInstalled() {
+		whole += ", installed"
 	}
-	return append(draw.Line{draw.In(themes.Violet, name+" ")}, state...)
+	firstWord, _, _ := strings.Cut(name, " ")
+	forms := []draw.Line{
+		append(named(whole), following...), named(whole), named("as " + name), named("as " + firstWord), named(firstWord),
+	}
+	room := m.size.W - m.brand().Width() - widthOfTabs(m.tabNames())
+	for _, form := range forms {
+		if form.Width() <= room {
+			return form
+		}
+	}
+	return forms[len(forms)-1]
 }
 
 func (m *workbench) header() draw.Line {

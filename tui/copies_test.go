@@ -26,7 +26,7 @@ func TestAFixOfEverythingSkipsTheHomeFolder(t *testing.T) {
 	broken := "---\nname: NAME\ndescription: Use when: the build is broken and needs a fix\n---\n"
 	ofHome := strings.Replace(broken, "NAME", "b", 1)
 	d := start(t, map[string]string{".git/HEAD": "", file: strings.Replace(broken, "NAME", "a", 1), mine: ofHome})
-	d.resize(120, 30).press("4 A").shows("lies outside the project").press("y").shows("fixed 1 file").holds(mine, ofHome)
+	d.resize(120, 30).press("4 A").shows("1 file outside the project").press("y").shows("fixed 1 file").holds(mine, ofHome)
 }
 
 func TestTheDomainOfAnothersSkillGoesIntoTheManifestAfterAPreview(t *testing.T) {

@@ -71,7 +71,7 @@ const labelWidth = len(query.HomeFolder) + 2
 
 func (m *workbench) openFolders() {
 	short := query.Place(m.snapshot).Short
-	const order = "skillbench reads these folders. If two have a skill of the same name, the one listed first wins."
+	const order = "skillbench reads these folders. In its own view, the first that has a skill of a name wins."
 	rows := []widget.Row{content.Say(draw.Muted(order)), {}}
 	for _, root := range m.snapshot.Roots() {
 		path := short(root.Path)

@@ -41,7 +41,7 @@ func TestAMarkWithoutADomainIsExplainedAndMendedInCompose(t *testing.T) {
 
 func TestAnIssueIsAskedForBeforeTheProtocolIsCopied(t *testing.T) {
 	d := start(t, map[string]string{"skills/a.md": withDomain("a", "")})
-	d.press("5 a").shows("New issue").hides("is bundled")
-	d.typed("a").press("tab").typed("A gap").press("ctrl+s").shows("is bundled").press("n")
+	d.press("5 a").shows("New issue").hides("needs a copy")
+	d.typed("a").press("tab").typed("A gap").press("ctrl+s").shows("needs a copy").press("n")
 	d.press("a").shows("A gap").press("ctrl+s y").shows("was added")
 }

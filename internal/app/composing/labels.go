@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/tokens"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/preview"
 	"skillbench/sip"
@@ -55,9 +56,9 @@ func origin(s *layers.Snapshot, part preview.Part) string {
 		}
 		return fmt.Sprintf("%s · %s", part.Kind, from)
 	}
-	layer := layers.Bundled
+	layer := string(layers.Bundled)
 	if entry := s.Entry(part.Skill); entry != nil {
-		layer = entry.Layer
+		layer = query.OriginOf(s, entry.Copy)
 	}
 	if part.Kind == preview.AdviserPart || part.Kind == preview.KnowledgePart {
 		return fmt.Sprintf("%s %s · %s", part.Kind, part.Skill, layer)

@@ -96,7 +96,7 @@ func (d Details) Facts(now time.Time) []Fact {
 		g := app.Guess{Domain: d.GuessedDomain, Words: d.GuessedFrom}
 		add("domain", fmt.Sprintf("none declared; %s is guessed from %s", g.Domain, g.Evidence()))
 	case d.Domain == "":
-		add("domain", "none declared, so conflicts with other skills cannot be checked")
+		add("domain", "none declared")
 	default:
 		add("domain", string(d.Domain))
 	}

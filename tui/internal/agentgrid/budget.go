@@ -12,7 +12,6 @@ import (
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
-	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
@@ -166,7 +165,7 @@ func (p *budgetPage) save(consent budget.Consent, then func()) {
 			return
 		}
 		p.host.Reload(func() {
-			p.host.Say(manage.Written("saved " + words.Count(changed, "skill")))
+			p.host.Say("saved " + words.Count(changed, "skill"))
 			p.load(then)
 		})
 	})

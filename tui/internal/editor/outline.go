@@ -63,7 +63,7 @@ func (o *outline) listArea() draw.Rect {
 
 // Sync implements pane.Pane.
 func (o *outline) Sync(room draw.Size) {
-	o.size = draw.Size{W: min(room.W-2, 96), H: min(room.H, max(1, len(o.all))+4)}
+	o.size = draw.Size{W: widget.DialogWidth(room, 96), H: min(room.H, max(1, len(o.all))+4)}
 	o.list.Resize(len(o.shown), o.listArea().H)
 }
 

@@ -92,7 +92,7 @@ func writeBake(host ExportHost, request shipping.BakeRequest) {
 	s := host.Snapshot()
 	write := func() (shipping.BakeReport, error) { return shipping.Bake(s, request) }
 	pane.Try(host, write, func(report shipping.BakeReport) {
-		host.Say(report.Status + " " + query.Place(s).Short(report.Path))
+		host.Say(Written(report.Status + " " + query.Place(s).Short(report.Path)))
 		rows := content.Lines(themes.Good, report.Message)
 		for _, note := range report.Notes {
 			rows = append(rows, content.Labelled(draw.Muted("note"), len("note "), draw.Text(note)))

@@ -144,7 +144,7 @@ func (m Manager) OfferOverride(skill *model.Skill, then func(authoring.Outcome))
 		return
 	}
 	folder := query.Place(s).Short(root.Path)
-	if agent := m.Host.Viewed().Agent; agent != nil {
+	if agent := m.Host.Viewed().Agent; agent != nil && !skill.IsProtocol() {
 		folder = "a folder of the project that " + agent.Name + " reads"
 	}
 	text := "A bundled skill cannot be changed. A copy in " + folder + " would win over it."
@@ -152,6 +152,10 @@ func (m Manager) OfferOverride(skill *model.Skill, then func(authoring.Outcome))
 		const format = "It belongs to the installed plugin %s, so it cannot be edited, moved or deleted here. " +
 			"A copy in %s would override it as %s, and %s would still name the plugin's."
 		text = fmt.Sprintf(format, skill.Plugin, folder, skill.OwnName(), skill.FullName())
+	}
+	if skill.IsProtocol() {
+		title = "The protocol comes with skillbench"
+		text = "To change its text or its issues, the project needs a copy of its own, in " + folder + "."
 	}
 	label := "Make a project copy"
 	if then != nil {

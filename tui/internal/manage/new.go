@@ -3,8 +3,10 @@ package manage
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/app"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
@@ -34,7 +36,7 @@ func domainOptions() []widget.Option {
 	options := []widget.Option{{
 		Value: noDomain,
 		Help: "Press ← or → to choose what the skill decides when it is combined with others. " +
-			"Without a domain, its conflicts with them cannot be checked.",
+			"Without a domain, no rule says which of two skills wins a conflict.",
 	}}
 	for _, domain := range model.Domains() {
 		help := "The skill decides " + domainHelp[domain] + "."
@@ -73,6 +75,19 @@ func homeOptions(s *layers.Snapshot, plugin string) (options []widget.Option, ro
 	return options, roots
 }
 
+// homeInView returns the first option whose folder is the project's and is read by the agent in view, or "".
+func homeInView(view *app.View, homes []widget.Option, roots map[string]layers.Root) string {
+	if view.Agent == nil || view.AsIfInstalled() {
+		return ""
+	}
+	for _, home := range homes {
+		if root := roots[home.Value]; root.Layer == layers.Project && slices.Contains(view.Seen.Roots, root.Path) {
+			return home.Value
+		}
+	}
+	return ""
+}
+
 // askNew opens the form for a new skill. The selected entry may be nil.
 func (m Manager) askNew(selected *layers.Entry) {
 	s := m.Host.Snapshot()
@@ -89,7 +104,7 @@ func (m Manager) askNew(selected *layers.Entry) {
 			Help:  "Say what the skill does and when to use it. A model sees only this when it chooses a skill.",
 		},
 		{Label: "Domain", Options: domainOptions()},
-		{Label: "Shared by", Options: homes},
+		{Label: "Shared by", Options: homes, Value: homeInView(m.Host.Viewed(), homes, roots)},
 	}, func(values []string) error {
 		name := values[0]
 		description := values[1]

@@ -52,10 +52,11 @@ func planOffer(s *layers.Snapshot, found []model.Diagnostic) offer {
 	}
 	o := offer{repairs: slices.DeleteFunc(linting.PlanFixes(s, skills, s.Manifest()), isLeft)}
 	short := query.Place(s).Short
+	outside := 0
 	for _, repair := range o.repairs {
 		o.diffs = append(o.diffs, content.Diff(diff.Split(repair.Diff(short)))...)
 		if !query.InProject(s, cmp.Or(repair.Follows, repair.Path)) && len(found) != 1 {
-			o.warn(short(repair.Path) + " lies outside the project.")
+			outside++
 			continue
 		}
 		file, isGenerated := app.GeneratedAt(repair.Path, 1)
@@ -68,6 +69,9 @@ func planOffer(s *layers.Snapshot, found []model.Diagnostic) offer {
 			warning += " Make the change in " + short(file.Template) + "."
 		}
 		o.warn(warning)
+	}
+	if outside > 0 {
+		o.warn("This changes " + words.Count(outside, "file") + " outside the project, such as in your home folder.")
 	}
 	return o
 }
@@ -88,11 +92,11 @@ func (t *Tab) offerFix(found ...model.Diagnostic) {
 		cancel := widget.Choice{Key: "n", Label: "Cancel"}
 		choices := []widget.Choice{all, cancel}
 		if len(o.warnings) > 0 {
-			all.Key, all.Label = "a", "Apply the changes to the files with a warning too"
+			all.Key, all.Label = "a", "Apply every change, despite the warning"
 			choices = []widget.Choice{cancel, all}
 		}
 		if len(o.warnings) > 0 && len(o.lasting) > 0 {
-			lasting := widget.Choice{Key: "y", Label: "Skip the files with a warning", Run: func() { t.apply(o.lasting) }}
+			lasting := widget.Choice{Key: "y", Label: "Apply only the changes that have no warning", Run: func() { t.apply(o.lasting) }}
 			choices = []widget.Choice{lasting, all, cancel}
 		}
 		title := "Fix " + words.Count(len(o.repairs), "file")

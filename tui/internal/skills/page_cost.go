@@ -67,7 +67,7 @@ func (r request) costPage(context.Context) (page, error) {
 	rows = append(rows, r.skillCostRows(all)...)
 	rows = append(rows, r.budgetRows()...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Muted(all.Estimate)))
-	return page{rows: rows, label: "estimated tokens"}, nil
+	return page{rows: widget.LinedUp(rows), label: "estimated tokens"}, nil
 }
 
 func (r request) ownCostRows(own inspect.CostReport) []widget.Row {
@@ -171,8 +171,9 @@ func tokenRows(t cost.Tokens) []widget.Row {
 }
 
 func figureRow(tokens int, text ...draw.Span) widget.Row {
-	const width = len("9,999,999")
-	return content.Labelled(draw.Title(fmt.Sprintf("%*s", width, words.Number(tokens))), width+2, text...)
+	const width = len("999,999")
+	figure := fmt.Sprintf("%*s", width, words.Number(tokens))
+	return content.Labelled(draw.Title(figure), len(figure)+2, text...)
 }
 
 // budgetRows speak of the agents that have a budget. Skills that no agent reads where they lie count as installed.

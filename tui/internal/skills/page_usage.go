@@ -38,7 +38,9 @@ type usageRead struct {
 	// requests are those that match the skill named requestsOf, if the user has asked for them.
 	requests   *usage.Requests
 	requestsOf string
-	isReading  bool
+	// hasLogs is set if any agent has logged a session.
+	hasLogs   bool
+	isReading bool
 }
 
 // askForUsage reads the logs and turns to a page. Asked again on that page, it reads the skill's past requests too.
@@ -69,7 +71,9 @@ func (v *viewer) askForUsage(usagePage int) {
 			return read
 		}
 		read = usageRead{history: history, skills: map[string]usage.Skill{}, requestsOf: requestsOf}
-		for _, skill := range history.Report(scope).Skills {
+		report := history.Report(scope)
+		read.hasLogs = report.From != nil
+		for _, skill := range report.Skills {
 			read.skills[skill.Name] = skill
 		}
 		if requestsOf != "" {
@@ -81,7 +85,11 @@ func (v *viewer) askForUsage(usagePage int) {
 		v.usage.isReading = true
 		pane.LatestOn(v.host, &v.usage.reading, "", read, func(read usageRead) {
 			v.usage.usageRead = read
-			v.host.Say("read the agents' logs; the column with × counts each skill's uses")
+			if read.hasLogs {
+				v.host.Say("read the agents' logs; the column with × counts each skill's uses")
+			} else {
+				v.host.Say("no agent's logs were found")
+			}
 			v.show(v.selection)
 		})
 		v.followProgress(percents)
@@ -107,10 +115,10 @@ func (v *viewer) followProgress(percents <-chan int64) {
 	})
 }
 
-// column returns how often a skill was used in the view, or nothing until the logs are read.
+// column returns how often a skill was used in the view, or nothing until logs have been read.
 func (u *usageState) column(skill *model.Skill, view *app.View) draw.Line {
 	const width = 6
-	if u.history == nil {
+	if !u.hasLogs {
 		return nil
 	}
 	used, isListed := u.skills[skill.Name]

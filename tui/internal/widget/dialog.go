@@ -45,8 +45,8 @@ func OpenFittedDialog(host pane.Host, title string, layOut func(width int) []Row
 	host.Open(&Dialog{host: host, title: title, layOut: layOut, choices: choices})
 }
 
-// dialogWidth returns the width of a dialog. One that would leave only a sliver beside it takes the whole window.
-func dialogWidth(room draw.Size, wanted int) int {
+// DialogWidth returns the width of a dialog. One that would leave only a sliver beside it takes the whole window.
+func DialogWidth(room draw.Size, wanted int) int {
 	const narrowestMargins = 6
 	if room.W < wanted+narrowestMargins {
 		return room.W
@@ -56,7 +56,7 @@ func dialogWidth(room draw.Size, wanted int) int {
 
 // Sync implements pane.Pane.
 func (d *Dialog) Sync(room draw.Size) {
-	widest := dialogWidth(room, 100)
+	widest := DialogWidth(room, 100)
 	if d.layOut != nil {
 		d.rows = d.layOut(max(1, widest-4))
 		d.pager.Set(d.rows)
@@ -66,7 +66,7 @@ func (d *Dialog) Sync(room draw.Size) {
 	for _, row := range d.rows[:min(len(d.rows), 200)] {
 		width = max(width, row.Gutter.Width()+row.Line.Width()+4)
 	}
-	width = dialogWidth(room, min(width, widest))
+	width = DialogWidth(room, min(width, widest))
 	for _, row := range d.rows[:min(len(d.rows), room.H)] {
 		height += len(row.Line.Wrap(width-4-row.Gutter.Width(), row.Hang))
 	}

@@ -72,7 +72,7 @@ func (f *Form) listArea() draw.Rect {
 
 // Sync implements pane.Pane.
 func (f *Form) Sync(room draw.Size) {
-	f.size = draw.Size{W: dialogWidth(room, 76), H: min(room.H, len(f.fields)+3+formHelpRows)}
+	f.size = draw.Size{W: DialogWidth(room, 76), H: min(room.H, len(f.fields)+3+formHelpRows)}
 	f.spare = room.H - f.size.H
 	f.list.Resize(len(f.fields), f.listArea().H)
 }

@@ -18,6 +18,16 @@ func (r Row) AsLink() Row {
 	return r
 }
 
+// LinedUp gives each row with a gutter the room that a link has for its arrow, so that their columns agree.
+func LinedUp(rows []Row) []Row {
+	for i, row := range rows {
+		if !row.isLink && row.Gutter != nil {
+			rows[i].Gutter = append(draw.Line{draw.Space(linkWidth)}, row.Gutter...)
+		}
+	}
+	return rows
+}
+
 // Rewind goes back to the top, and to the first link.
 func (p *Pager) Rewind() {
 	p.link = 0

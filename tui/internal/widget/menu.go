@@ -110,7 +110,7 @@ func (m *Menu) listArea() draw.Rect {
 // Sync implements pane.Pane.
 func (m *Menu) Sync(room draw.Size) {
 	const tallest = 36
-	m.size = draw.Size{W: dialogWidth(room, 84), H: min(room.H, len(m.fixed)+4+m.detailRows, tallest)}
+	m.size = draw.Size{W: DialogWidth(room, 84), H: min(room.H, len(m.fixed)+4+m.detailRows, tallest)}
 	m.fit()
 }
 
