@@ -3,9 +3,7 @@ package app
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"skillbench/internal/base/changeset"
@@ -13,7 +11,6 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
-	"skillbench/internal/base/words"
 	"skillbench/layers"
 )
 
@@ -100,16 +97,12 @@ func (u *Undoing) describe(effect changeset.Effect, place paths.Place) {
 		u.Effects = append(u.Effects, "changes "+from)
 		now, isText := textfile.AsText(effect.Now)
 		then, wasText := textfile.AsText(effect.Then)
-		if isText && wasText && !mayHoldCredentials(effect.From) {
-			u.Diff += secrets.Redact(diff.Unified(from, to, now, then))
+		if isText && wasText {
+			// A diff may show a key's lines without the first one, by which the redactor knows a key.
+			u.Diff += diff.Unified(from, to, secrets.Redact(now), secrets.Redact(then))
 		}
 	}
 	u.Files = append(u.Files, files...)
-}
-
-// mayHoldCredentials is true of the formats of the agents' settings, in which any value may be a password.
-func mayHoldCredentials(path string) bool {
-	return paths.IsPrivate(filepath.ToSlash(path)) || words.HasAnySuffix(strings.ToLower(path), ".json", ".jsonc", ".toml")
 }
 
 // Refusal says why the plan cannot be carried out, or is nil.

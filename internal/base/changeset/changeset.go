@@ -128,7 +128,7 @@ func (s *Set) Apply(getenv func(string) string) error {
 func (s *Set) apply(getenv func(string) string, finished func(traces)) error {
 	j := begin(getenv, s.Title)
 	defer j.close()
-	if s.NeedsHistory && j.file == nil {
+	if s.NeedsHistory && (j.file == nil || os.MkdirAll(recordsOf(getenv).Dir, 0o700) != nil) {
 		return errors.New("nothing was written, as no copy of the old files can be kept; " +
 			"set XDG_STATE_HOME to a folder that can be written")
 	}
@@ -144,6 +144,9 @@ func (s *Set) apply(getenv func(string) string, finished func(traces)) error {
 		if err = step(j); err != nil {
 			break
 		}
+	}
+	if err == nil && s.NeedsHistory && j.taken.lack != "" {
+		err = fmt.Errorf("nothing was written, as the change could not be taken back: %s", j.taken.lack)
 	}
 	if err == nil {
 		syncFolders(j.entries...)

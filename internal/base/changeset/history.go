@@ -37,12 +37,17 @@ func InProject(getenv func(string) string, place string) func(string) string {
 }
 
 // projectOf returns the repository that holds a place, or else the place's folder. "" is the current folder.
-func projectOf(place string) rawPath {
+// A home folder that is a repository, as for dotfiles, does not make one project of all the folders in it.
+func projectOf(getenv func(string) string, place string) rawPath {
 	place = paths.Real(absolute(place))
 	if !paths.IsDir(place) {
 		place = filepath.Dir(place)
 	}
-	return rawPath(cmp.Or(repositoryOf(place), place))
+	home := paths.Real(paths.HomeDir(getenv))
+	if repository := repositoryOf(place); repository != "" && repository != home {
+		return rawPath(repository)
+	}
+	return rawPath(place)
 }
 
 // record is a finished operation.
@@ -69,8 +74,8 @@ func keep(getenv func(string) string, r record, taken traces) {
 		return
 	}
 	r.Time, r.Lack = time.Now(), taken.lack
-	r.Project = cmp.Or(r.Project, projectOf(getenv(projectKey)))
-	r.StartedIn = cmp.Or(r.StartedIn, projectOf(""))
+	r.Project = cmp.Or(r.Project, projectOf(getenv, getenv(projectKey)))
+	r.StartedIn = cmp.Or(r.StartedIn, projectOf(getenv, ""))
 	if r.Lack == "" {
 		r.Steps, r.Left = taken.list, holdingsOf(taken.list)
 	}
@@ -122,7 +127,7 @@ type Past struct {
 // History returns the project's writes and undos, the newest first.
 func History(getenv func(string) string) iter.Seq[Past] {
 	return func(yield func(Past) bool) {
-		records, project := recordsOf(getenv), projectOf(getenv(projectKey))
+		records, project := recordsOf(getenv), projectOf(getenv, getenv(projectKey))
 		for _, listed := range slices.Backward(records.List("")) {
 			r, isKept := records.Get(listed.Name)
 			past := Past{Title: r.Title, Time: r.Time, IsUndo: r.IsUndo, name: listed.Name, record: r, getenv: getenv}
@@ -139,7 +144,8 @@ func (p Past) Obstacle() string {
 }
 
 // Effect is what taking back a write does to one of the user's files or folders.
-// From is "" for one that comes back, and To for one that goes. Now and Then are the texts of a file that stays.
+// From is "" for one that comes back, and To for one that goes. Now and Then are the texts of a file that stays,
+// unless it may hold credentials.
 type Effect struct {
 	From, To  string
 	Now, Then []byte
@@ -162,7 +168,10 @@ func (p Past) Effects() (effects []Effect) {
 		case discarded:
 			effect = Effect{To: path}
 		case replaced:
-			effect = Effect{From: path, To: path, Now: step.New, Then: step.Old}
+			effect = Effect{From: path, To: path}
+			if !mayHoldCredentials(path) {
+				effect.Now, effect.Then = step.New, step.Old
+			}
 		}
 		if effect.From != "" || effect.To != "" {
 			effects = append(effects, effect)

@@ -236,3 +236,66 @@ func TestAHistoryOfTheFirstVersionIsUndone(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAHomeFolderThatIsARepositoryIsNoProject(t *testing.T) {
+	home := testkit.Dir(t, map[string]string{".git/HEAD": "", "one/note.md": "", "two/note.md": ""})
+	s := scene{dir: home, home: home}
+	inOne, inTwo := InProject(s.getenv, s.at("one")), InProject(s.getenv, s.at("two"))
+	var set Set
+	set.Create(s.at("one/new.md"), nil, 0o644)
+	testkit.Must(t, set.Apply(inOne))
+	if len(slices.Collect(History(inOne))) != 1 || len(slices.Collect(History(inTwo))) != 0 {
+		t.Error("the write should be in the history of its own folder alone")
+	}
+}
+
+func TestNoUndoReachesThroughAFolderThatHasBecomeALink(t *testing.T) {
+	for name, write := range map[string]func(set *Set, s scene){
+		"create":  func(set *Set, s scene) { set.Create(s.at("a/made.md"), nil, 0o644) },
+		"replace": func(set *Set, s scene) { set.Write(s.at("a/note.md"), []byte("new"), 0o644) },
+		"remove":  func(set *Set, s scene) { set.Remove(s.at("a/note.md")) },
+	} {
+		s, set := newScene(t), new(Set)
+		write(set, s)
+		testkit.Must(t, set.Apply(s.getenv))
+		testkit.Must(t, os.Rename(s.at("a"), s.at("shared")))
+		testkit.Must(t, os.Symlink("shared", s.at("a")))
+		before := s.state(t)
+		past, _ := last(s.getenv, false)
+		if err := past.TakeBack(); err == nil || !strings.Contains(err.Error(), "behind a link") {
+			t.Errorf("%s: got %v", name, err)
+		}
+		s.expect(t, before, name)
+	}
+}
+
+func TestTheHistoryKeepsOnlyTheChangedPartOfSettings(t *testing.T) {
+	const settings = `{"env": {"DB": "hunter2"}, "off": [%s], "token": "hunter3"}`
+	s := scene{dir: testkit.Dir(t, map[string]string{"settings.json": fmt.Sprintf(settings, `"a"`)}), home: t.TempDir()}
+	var set Set
+	set.Write(s.at("settings.json"), fmt.Appendf(nil, settings, `"a", "a"`), 0o644)
+	testkit.Must(t, set.Apply(s.getenv))
+	for i, want := range []string{`"a"`, `"a", "a"`} {
+		past, _ := last(s.getenv, i == 1)
+		if step := past.record.Steps[0]; strings.Contains(string(step.Old)+string(step.New), "hunter") {
+			t.Errorf("the history holds %q and %q", step.Old, step.New)
+		}
+		testkit.Must(t, past.TakeBack())
+		if got := testkit.Read(t, s.at("settings.json")); got != fmt.Sprintf(settings, want) {
+			t.Errorf("the file holds %s", got)
+		}
+	}
+}
+
+func TestAWriteThatNeedsTheHistoryIsRefusedIfItCannotBeKept(t *testing.T) {
+	tooLarge, blocked := newScene(t), newScene(t)
+	testkit.Must(t, os.Truncate(tooLarge.at("a/note.md"), largestWrite+1))
+	testkit.Write(t, blocked.home, map[string]string{".local/state/skillbench/history": "a file is in the way"})
+	for _, s := range []scene{tooLarge, blocked} {
+		set := Set{NeedsHistory: true}
+		set.Remove(s.at("a/note.md"))
+		if err := set.Apply(s.getenv); err == nil || !paths.Exists(s.at("a/note.md")) {
+			t.Errorf("the file should stay, and the error is %v", err)
+		}
+	}
+}

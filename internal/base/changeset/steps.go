@@ -131,7 +131,7 @@ func (j *journal) update(path string, change func(old []byte) ([]byte, error)) e
 	if err := j.note(entry{Action: replaced, Path: rawPath(path), Old: old, Hash: textfile.Hash(data)}); err != nil {
 		return err
 	}
-	j.taken.add(trace{Action: replaced, Path: rawPath(path), Old: old, New: data})
+	j.taken.addReplacement(path, old, data)
 	return textfile.Cause(textfile.WriteLocked(path, data, 0o644))
 }
 

@@ -9,15 +9,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 )
 
 // trace is what one step did. Besides these, it may have the actions madeFolder and removedFolder:
 //
 //	placed     Path is new
-//	replaced   the file at Path held Old, and got New
+//	replaced   the file at Path held Old, and got New. If Hash is set, these are only the part from At on that changed,
+//	           and Hash is that of the whole new file.
 //	renamed    From went to Path
 //	discarded  Path was Tree, and is gone
 type trace struct {
@@ -26,6 +29,8 @@ type trace struct {
 	From   rawPath     `json:"from,omitempty"`
 	Old    []byte      `json:"old,omitempty"`
 	New    []byte      `json:"new,omitempty"`
+	At     int         `json:"at,omitempty"`
+	Hash   string      `json:"hash,omitempty"`
 	Tree   []node      `json:"tree,omitempty"`
 	Mode   fs.FileMode `json:"mode,omitempty"`
 }
@@ -57,6 +62,39 @@ func (t *traces) add(step trace) {
 	if t.size += len(step.Old) + len(step.New); t.size > largestWrite {
 		t.lack = errTooLarge.Error()
 	}
+}
+
+// addReplacement notes that a file has a new text. Of a file that may hold credentials it keeps only the changed part,
+// so that the history does not become a second place where they lie.
+func (t *traces) addReplacement(path string, old, now []byte) {
+	step := trace{Action: replaced, Path: rawPath(path)}
+	if mayHoldCredentials(path) {
+		step.Hash = textfile.Hash(now)
+		for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
+			old, now = old[1:], now[1:]
+			step.At++
+		}
+		for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
+			old, now = old[:len(old)-1], now[:len(now)-1]
+		}
+	}
+	step.Old, step.New = old, now
+	t.add(step)
+}
+
+// mayHoldCredentials is true of the formats of the agents' settings, in which any value may be a password.
+func mayHoldCredentials(path string) bool {
+	isSettings := words.HasAnySuffix(strings.ToLower(path), ".json", ".jsonc", ".toml")
+	return isSettings || paths.IsPrivate(filepath.ToSlash(path))
+}
+
+// textBefore returns what a replaced file held, if it still holds what the step left.
+func (step trace) textBefore(now []byte) ([]byte, error) {
+	end := step.At + len(step.New)
+	if textfile.Hash(now) != cmp.Or(step.Hash, textfile.Hash(step.New)) || step.At < 0 || end > len(now) {
+		return nil, fmt.Errorf("it %w", textfile.ErrChanged)
+	}
+	return slices.Concat(now[:step.At], step.Old, now[end:]), nil
 }
 
 func placeOf(path string) rawPath {
@@ -97,7 +135,7 @@ func (s *Set) takeBack(step trace) {
 	case placed:
 		s.Remove(path)
 	case replaced:
-		s.Replace(path, step.New, step.Old)
+		s.Update(path, step.textBefore)
 	case renamed:
 		s.Move(path, string(step.From))
 	case discarded:
@@ -161,6 +199,9 @@ type holding struct {
 	Sum  string  `json:"sum"`
 }
 
+// behindLink is the sum of a path of which a folder has become a link. What lies there may serve other projects now.
+const behindLink = "behind a link"
+
 // holdingsOf describes all that lies now at the paths of some steps, and below them, in order of path.
 func holdingsOf(steps []trace) []holding {
 	sums := map[rawPath]string{}
@@ -172,7 +213,12 @@ func holdingsOf(steps []trace) []holding {
 	}
 	for _, step := range steps {
 		for _, top := range []rawPath{step.From, step.Path} {
-			if _, isSeen := sums[top]; top != "" && !isSeen && step.Action != madeFolder && step.Action != removedFolder {
+			if _, isSeen := sums[top]; top == "" || isSeen {
+				continue
+			}
+			if placeOf(string(top)) != top {
+				sums[top] = behindLink
+			} else if step.Action != madeFolder && step.Action != removedFolder {
 				_ = filepath.WalkDir(string(top), visit) // What is missing holds nothing.
 			}
 		}
@@ -201,6 +247,9 @@ func sumOf(path string, found fs.DirEntry) string {
 func firstChange(left, now []holding) string {
 	sums := map[rawPath]string{}
 	for _, held := range now {
+		if held.Sum == behindLink && !slices.Contains(left, held) {
+			return string(held.Path) + " lies behind a link now"
+		}
 		sums[held.Path] = held.Sum
 	}
 	for _, held := range left {
