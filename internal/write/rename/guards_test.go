@@ -51,13 +51,14 @@ func TestTheProjectsSettingsFollow(t *testing.T) {
 			"\"a\": \"on\"},\r\n  \"model\": \"review\"\r\n}\r\n",
 		".claude/settings.local.json":   `{"permissions": {"deny": ["Skill(§)", "Skill(§ *)", "Bash(review)"]}}`,
 		"web/.claude/settings.json":     "\ufeff" + `{"permissions": {"ask": ["Skill(§:*)", "Skill(review-notes)"]}}`,
-		".gemini/settings.json":         `{"skills": {"disabled": ["§"]}, "tools": {"disabled": ["review"]}}`,
+		".gemini/settings.json":         `{"skills": {"disabled": ["§"]}, "tools": {"disabled": ["review"]}} // mine`,
 		".github/copilot/settings.json": `{"disabledSkills": ["§"]}`,
 		".pi/settings.json":             `{"skills": ["!§", "-skills/§", "-skills/§/SKILL.md", "+skills/other"]}`,
 		".codex/config.toml": "[mcp]\nname = \"review\"\n" +
 			"[[skills.config]]\nname = \"§\" # off\nenabled = false\n",
 		"opencode.jsonc": `{"permission": {"skill": {"*": "allow", /* no */ "§": "deny",}},
-			"agent": {"review": {"permission": {"skill": {"§": "ask"}}}}}`,
+			"agent": {"review": {"permission": {"skill": {"§": "ask"}}}}}
+			// The last line has no line feed.`,
 	}))
 }
 
@@ -113,10 +114,11 @@ func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
 		"work/.claude/skills/ship/SKILL.md": skill("ship", ""),
 		"work/.claude/skills/ship/big.md":   strings.Repeat("x", 1+textfile.MaxSize),
 		"work/.gemini/settings.json":        `{"skills": {"disabled": ["review"`,
+		"work/opencode.json":                `{"review": ` + strings.Repeat("[", 2_000_000),
 	})
 	testkit.Must(t, err)
 	notes := strings.Join(made.Notes, "\n")
-	if !strings.Contains(notes, "big.md cannot be read") || !strings.Contains(notes, "settings.json is not valid") {
+	if !strings.Contains(notes, "big.md cannot be read") || strings.Count(notes, ".json is not valid") != 2 {
 		t.Errorf("the user is told %q", notes)
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/work"
@@ -58,64 +56,24 @@ func (p *planner) findInSettings(f *file, agent *survey.Settings) error {
 	if agent.IsTOML {
 		return p.findInCodexConfig(f)
 	}
-	root, err := hujson.Parse([]byte(f.text))
-	if err != nil {
-		return errUnreadable
-	}
 	for _, s := range agent.Switches {
-		for _, holder := range valuesAt(root, strings.Split(s.At, "/")) {
-			p.followSwitches(f, s, entriesOf(holder))
+		lists, err := switches.EntriesAt(f.text, s)
+		if err != nil {
+			return errUnreadable
+		}
+		for _, entries := range lists {
+			p.followSwitches(f, s, entries)
 		}
 	}
 	return nil
 }
 
-func valuesAt(value hujson.Value, keys []string) (found []hujson.Value) {
-	if len(keys) == 0 {
-		return []hujson.Value{value}
-	}
-	if object, isObject := value.Value.(*hujson.Object); isObject {
-		for _, member := range object.Members {
-			if keys[0] == "*" || switches.TextOf(member.Name) == keys[0] {
-				found = append(found, valuesAt(member.Value, keys[1:])...)
-			}
-		}
-	}
-	return found
-}
-
-// switchEntry is an item of a list, or a key of an object with its value.
-type switchEntry struct {
-	text, value string
-	// The text's quotes go from start to end, and the whole entry goes on to last.
-	start, end, last int
-}
-
-func entriesOf(holder hujson.Value) (entries []switchEntry) {
-	add := func(name, last hujson.Value, value string) {
-		entry := switchEntry{text: switches.TextOf(name), value: value}
-		entry.start, entry.end, entry.last = name.StartOffset, name.EndOffset, last.EndOffset
-		entries = append(entries, entry)
-	}
-	switch holder := holder.Value.(type) {
-	case *hujson.Array:
-		for _, item := range holder.Elements {
-			add(item, item, "")
-		}
-	case *hujson.Object:
-		for _, member := range holder.Members {
-			add(member.Name, member.Value, switches.TextOf(member.Value))
-		}
-	}
-	return entries
-}
-
 // followSwitches gives each entry that names the skill its new name. A pattern that would no longer match, and an
 // entry that another skill may need, stay as they are, and an entry for the new name is put behind them.
-func (p *planner) followSwitches(f *file, s survey.Switch, entries []switchEntry) {
+func (p *planner) followSwitches(f *file, s survey.Switch, entries []switches.Entry) {
 	pairs := p.namePairs()
 	for _, entry := range entries {
-		before, name, after := split(s.Spelling, entry.text)
+		before, name, after := split(s.Spelling, entry.Text)
 		for _, pair := range pairs { // A name with a space in it would pass for a name and its arguments.
 			rest, isWhole := strings.CutPrefix(name+after, pair.old)
 			if isWhole && strings.HasPrefix(pair.old, name+" ") {
@@ -127,8 +85,8 @@ func (p *planner) followSwitches(f *file, s survey.Switch, entries []switchEntry
 		}
 		at := slices.IndexFunc(pairs, func(pair namePair) bool { return matches(s, name, pair.old) })
 		fitsNew := slices.ContainsFunc(pairs, func(pair namePair) bool { return matches(s, name, pair.new) })
-		if entry.value != "" && (at >= 0) != fitsNew {
-			said := verdict{agent: p.settings[f.path].agent, path: f.path, key: name, value: entry.value}
+		if entry.Value != "" && (at >= 0) != fitsNew {
+			said := verdict{agent: p.settings[f.path].agent, path: f.path, key: name, value: entry.Value}
 			said.isOfOldOne = at >= 0
 			f.verdicts = append(f.verdicts, said)
 		}
@@ -136,17 +94,17 @@ func (p *planner) followSwitches(f *file, s survey.Switch, entries []switchEntry
 			continue
 		}
 		renamed := before + pairs[at].new + after
-		if slices.ContainsFunc(entries, func(other switchEntry) bool { return other.text == renamed }) {
+		if slices.ContainsFunc(entries, func(other switches.Entry) bool { return other.Text == renamed }) {
 			continue
 		}
 		quoted, _ := json.Marshal(renamed) // A string always has a JSON form.
 		isPattern := !strings.EqualFold(name, pairs[at].old)
 		isPath := strings.Contains(before, "/") && s.Spelling == survey.AsPath
 		if isPattern || p.keepsOldSwitch(f) && !isPath {
-			added := ", " + string(quoted) + f.text[entry.end:entry.last]
-			f.changed = append(f.changed, span{start: entry.last, end: entry.last, text: added})
+			added := ", " + string(quoted) + f.text[entry.End:entry.Last]
+			f.changed = append(f.changed, span{start: entry.Last, end: entry.Last, text: added})
 		} else {
-			f.changed = append(f.changed, span{start: entry.start, end: entry.end, text: string(quoted)})
+			f.changed = append(f.changed, span{start: entry.Start, end: entry.End, text: string(quoted)})
 		}
 	}
 }

@@ -28,8 +28,8 @@ func partsOf(holder hujson.Value) (parts []part) {
 	return parts
 }
 
-// TextOf returns "" for a value that is no string.
-func TextOf(value hujson.Value) string {
+// textOf returns "" for a value that is no string.
+func textOf(value hujson.Value) string {
 	if literal, isLiteral := value.Value.(hujson.Literal); isLiteral && literal.Kind() == '"' {
 		return literal.String()
 	}
@@ -54,14 +54,60 @@ func emptyAt(s survey.Setting, depth int) string {
 	return "{}"
 }
 
-func locate(text string, s survey.Setting) (spot, error) {
+// parse is the one reader of settings that are to be changed. It takes all that an agent's view takes.
+func parse(text string) (hujson.Value, error) {
 	var object map[string]json.RawMessage
 	if survey.FromJSON([]byte(text), &object) != nil { // This also refuses a nesting that is too deep for hujson.
-		return spot{}, errInvalid
+		return hujson.Value{}, errInvalid
 	}
-	holder, err := hujson.Parse([]byte(text + "\n"))
+	return hujson.Parse([]byte(text + "\n")) // A comment on the last line needs a line feed.
+}
+
+// Entry is an item of a list of switches, or a key of an object of switches with its value.
+type Entry struct {
+	Text, Value string
+	// The text's quotes go from Start to End, and the whole entry goes on to Last.
+	Start, End, Last int
+}
+
+// EntriesAt returns the entries of each list or object at the place of a switch in a file of JSON.
+func EntriesAt(text string, s survey.Switch) (lists [][]Entry, err error) {
+	root, err := parse(text)
 	if err != nil {
-		return spot{}, errInvalid
+		return nil, err
+	}
+	for _, holder := range valuesAt(root, strings.Split(s.At, "/")) {
+		var entries []Entry
+		for _, p := range partsOf(holder) {
+			entry := Entry{Text: textOf(p.name), Start: p.name.StartOffset, End: p.name.EndOffset}
+			entry.Last = p.value.EndOffset
+			if holder.Value.Kind() == '{' {
+				entry.Value = textOf(p.value)
+			}
+			entries = append(entries, entry)
+		}
+		lists = append(lists, entries)
+	}
+	return lists, nil
+}
+
+// valuesAt follows keys, of which * stands for every key.
+func valuesAt(value hujson.Value, keys []string) (found []hujson.Value) {
+	if len(keys) == 0 {
+		return []hujson.Value{value}
+	}
+	for _, p := range partsOf(value) {
+		if value.Value.Kind() == '{' && (keys[0] == "*" || textOf(p.name) == keys[0]) {
+			found = append(found, valuesAt(p.value, keys[1:])...)
+		}
+	}
+	return found
+}
+
+func locate(text string, s survey.Setting) (spot, error) {
+	holder, err := parse(text)
+	if err != nil {
+		return spot{}, err
 	}
 	for depth := 0; ; depth++ {
 		at := spot{holder: holder, depth: depth, index: -1}
@@ -71,7 +117,7 @@ func locate(text string, s survey.Setting) (spot, error) {
 		isLast := depth == len(s.Keys)-1
 		parts := partsOf(holder)
 		for i, p := range parts { // Of two equal keys, the last counts.
-			name := TextOf(p.name)
+			name := textOf(p.name)
 			if name == s.Keys[depth] || isLast && s.FoldsCase && strings.EqualFold(name, s.Keys[depth]) {
 				at.index = i
 			}
