@@ -110,7 +110,7 @@ func (s *Shelf) refusal(skill *model.Skill) error {
 	if entry := s.Entry(skill.Name); entry != nil && entry.Layer == layers.Bundled && len(skill.Tools) > 0 {
 		return fmt.Errorf("%s is about the tool %s, which this server does not have", skill.Name, skill.Tools[0])
 	}
-	if manual, _ := skill.Lookup("disable-model-invocation").Bool(); manual && s.audience == Model {
+	if query.IsMeantManual(skill) && s.audience == Model {
 		return fmt.Errorf("%s has disable-model-invocation, so only the user can choose it, as a prompt", skill.Name)
 	}
 	if allowed, given := skill.Lookup("user-invocable").Bool(); given && !allowed && s.audience == User {

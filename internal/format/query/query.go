@@ -62,10 +62,19 @@ func Invocable(s *layers.Snapshot) []*model.Skill {
 	return skills
 }
 
-// IsManual reports whether only the user may invoke a skill. No agent reads this key below "metadata".
+const manualKey = "disable-model-invocation"
+
+// IsManual reports whether an agent lets only the user invoke a skill. No agent reads this key below "metadata".
 func IsManual(skill *model.Skill) bool {
-	isManual, _ := skill.Fields.Get("disable-model-invocation").Bool()
+	isManual, _ := skill.Fields.Get(manualKey).Bool()
 	return isManual
+}
+
+// IsMeantManual also counts the key where no agent reads it. Whatever hands a skill on to a model asks this, so that
+// it never lifts a restriction that the author has written.
+func IsMeantManual(skill *model.Skill) bool {
+	isMeant, _ := skill.Lookup(manualKey).Bool()
+	return isMeant || IsManual(skill)
 }
 
 // AsExpression turns the exact name of a skill into a call of it, and leaves other text alone.

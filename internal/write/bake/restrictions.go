@@ -9,6 +9,7 @@ import (
 	"skillbench/internal/base/words"
 	"skillbench/internal/core/toolset"
 	"skillbench/internal/format/baked"
+	"skillbench/internal/format/query"
 	"skillbench/internal/format/runspec"
 	"skillbench/model"
 	"skillbench/preview"
@@ -87,7 +88,12 @@ func (p *part) isManualInCodex() bool {
 
 // keepInvocation keeps who may start the skill, and for which files it is offered.
 func (o *oven) keepInvocation() error {
-	manual := o.namesOf(func(p *part) bool { return isSetTo(p.Skill.Lookup(manualKey), true) })
+	manual := o.namesOf(func(p *part) bool { return query.IsMeantManual(p.Skill) })
+	misplaced := o.namesOf(func(p *part) bool { return query.IsMeantManual(p.Skill) && !query.IsManual(p.Skill) })
+	if misplaced != nil {
+		o.limit("no agent reads %s where it stands in %s, but the baked skill has it at the top, "+
+			"so only the user may start that", manualKey, words.And(misplaced))
+	}
 	globs := o.listsOf(func(skill *model.Skill) []string { return itemsOf(skill.Fields.Get("paths"), ",") })
 	if shared := common(globs); len(shared) > 0 {
 		o.keep(frontmatter.From(shared), "paths")

@@ -13,6 +13,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/format/ir"
 	"skillbench/internal/format/parcel"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 	"skillbench/preview"
@@ -32,7 +33,7 @@ func OfSkill(s *layers.Snapshot, skill *model.Skill, name, description string) (
 		return Source{}, err
 	}
 	source := Source{IR: doc, version: ir.StatedVersion(skill, s.Manifest())}
-	source.isManual, _ = skill.Lookup(manualKey).Bool()
+	source.isManual = query.IsMeantManual(skill)
 	source.hasOwner = cmp.Or(skill.IR().Get("owner"), s.Manifest().Setting("ir", "owner")) != nil
 	if name != "" {
 		source.IR = renamed(doc, name)
