@@ -7,6 +7,7 @@ import (
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/words"
+	"skillbench/internal/format/override"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
 	"skillbench/layers"
@@ -68,9 +69,11 @@ func PlanSync(s *layers.Snapshot, entry *layers.Entry, from string) (SyncReport,
 	return report, nil
 }
 
+// haveSameFiles compares the bytes, and then the run bits.
 func haveSameFiles(a, b *model.Skill) bool {
 	// PlanSync reports a copy that cannot be read.
 	ofA, _ := a.Hashes()
 	ofB, _ := b.Hashes()
-	return ofA.File == ofB.File && maps.Equal(ofA.Resources, ofB.Resources)
+	return ofA.File == ofB.File && maps.Equal(ofA.Resources, ofB.Resources) &&
+		maps.EqualFunc(override.ResourcesOf(a), override.ResourcesOf(b), (*override.File).Same)
 }

@@ -114,13 +114,9 @@ func planPolicy(set *changeset.Set, policy survey.Setting) error {
 		return err
 	}
 	after, err := switches.Set(before, policy)
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("%s: %w", policy.File, err)
-	case isNew:
-		set.Create(policy.File, after, 0o644)
-	default:
-		set.Replace(policy.File, before, after)
 	}
+	set.Edit(changeset.Edit{Path: policy.File, Before: before, After: after, IsNew: isNew})
 	return nil
 }

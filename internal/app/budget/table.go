@@ -11,7 +11,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/query"
-	"skillbench/internal/write/extract"
+	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -74,7 +74,7 @@ func Open(s *layers.Snapshot, view *survey.View) *Table {
 		case c.Inline != "":
 			row.WhyFixed = "it stands in a plugin's manifest; edit that file instead"
 		default:
-			row.WhyFixed = extract.WhyFixed(cmp.Or(known[c.Real], c.Skill()), text)
+			row.WhyFixed = authoring.WhyFixed(cmp.Or(known[c.Real], c.Skill()), text)
 		}
 		t.Rows = append(t.Rows, row)
 	}

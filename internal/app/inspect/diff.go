@@ -1,17 +1,12 @@
 package inspect
 
 import (
-	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
-	"unicode/utf8"
 
 	"skillbench/internal/base/diff"
-	"skillbench/internal/base/textfile"
+	"skillbench/internal/format/override"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
-	"skillbench/model"
 )
 
 // DiffReport compares each masked copy of a skill with the winner.
@@ -62,30 +57,7 @@ func Compare(s *layers.Snapshot, from, to layers.Copy) (string, error) {
 		return "", err
 	}
 	fromName, toName := query.Place(s).Short(from.Skill.Path), query.Place(s).Short(to.Skill.Path)
-	unified := diff.Unified(fromName, toName, before.Text, after.Text)
-	was, is := resourceTexts(from.Skill), resourceTexts(to.Skill)
-	all := maps.Clone(was)
-	maps.Copy(all, is)
-	for _, path := range slices.Sorted(maps.Keys(all)) {
-		fromPath := filepath.Join(filepath.Dir(fromName), path)
-		toPath := filepath.Join(filepath.Dir(toName), path)
-		unified += diff.Unified(fromPath, toPath, was[path], is[path])
-	}
-	return unified, nil
-}
-
-// resourceTexts returns the text of each resource. One that is empty, binary or unreadable gets a line that says so.
-func resourceTexts(skill *model.Skill) map[string]string {
-	resources, _ := skill.Resources() // A folder that cannot be listed has nothing to compare.
-	texts := map[string]string{}
-	for _, r := range resources {
-		data, err := r.Read()
-		texts[r.Path] = textfile.ToLF(string(data))
-		if err != nil {
-			texts[r.Path] = "(not read)\n"
-		} else if len(data) == 0 || len(data) > textfile.MaxSize || !utf8.Valid(data) {
-			texts[r.Path] = fmt.Sprintf("(%d bytes, SHA-256 %s)\n", len(data), textfile.Hash(data))
-		}
-	}
-	return texts
+	was, is := override.ResourcesOf(from.Skill), override.ResourcesOf(to.Skill)
+	ofResources := override.Diff(filepath.Dir(fromName), filepath.Dir(toName), was, is)
+	return diff.Unified(fromName, toName, before.Text, after.Text) + ofResources, nil
 }

@@ -109,7 +109,8 @@ func Lint(request Request) (Report, error) {
 	return report, err
 }
 
-var errOutsideProject = errors.New("the file lies outside the project; to repair it, give lint its path or its skill's name")
+var errOutsideProject = errors.New("the file lies outside the project or in a submodule; " +
+	"to repair it, give lint its path or its skill's name")
 
 func (r *Report) repair(scope lintScope, request Request) {
 	r.Fixes = PlanFixes(scope.project(request.Layers), append(scope.files(), scope.documents()...), scope.manifest)

@@ -156,8 +156,7 @@ func (scope lintScope) mayChange(file string) bool {
 		if !paths.IsDir(named) {
 			named = filepath.Dir(cmp.Or(nearestSkillFile(named), named))
 		}
-		_, inside := paths.Within(paths.Real(named), paths.Real(file))
-		return inside
+		return query.LiesIn(named, file)
 	}
 	holds := func(s *layers.Snapshot) bool { return query.InProject(s, file) }
 	return slices.ContainsFunc(scope.snapshots, holds) || slices.ContainsFunc(scope.targets, isNamed)

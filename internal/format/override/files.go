@@ -75,7 +75,8 @@ func Diff(fromLabel, toLabel string, from, to Files) string {
 		fromName, toName := fromLabel+"/"+path, toLabel+"/"+path
 		wasText, wasIsText := was.Text()
 		nowText, nowIsText := now.Text()
-		if (wasIsText || was == nil) && (nowIsText || now == nil) && wasText != nowText {
+		isSmall := max(len(wasText), len(nowText)) <= textfile.MaxSize
+		if (wasIsText || was == nil) && (nowIsText || now == nil) && isSmall && wasText != nowText {
 			out.WriteString(diff.Unified(fromName, toName, wasText, nowText))
 		} else {
 			fmt.Fprintf(&out, "--- %s\n+++ %s\n", fromName, toName)
@@ -124,6 +125,18 @@ func FilesOf(skill *model.Skill, name, copyFile string) (files Files, leftOut []
 		}
 	}
 	return files, leftOut, nil
+}
+
+// ResourcesOf reads all of a skill's resources, to compare them with those of another copy.
+func ResourcesOf(skill *model.Skill) Files {
+	resources, _ := skill.Resources() // A folder that cannot be listed has nothing to compare.
+	files := Files{}
+	for _, resource := range resources {
+		if files.add(resource) != nil {
+			files[resource.Path] = &File{Data: []byte("(not read)\n")}
+		}
+	}
+	return files
 }
 
 func (files Files) add(resource model.Resource) error {

@@ -64,16 +64,13 @@ func counterparts(group []string, file string) []string {
 }
 
 // InProject reports whether a file, with its links followed, lies in the repository or folder in which the user
-// works, or in one that the user named. No other file is changed unasked. The home folder is no project.
+// works, or in one that the user named. No other file is changed unasked. The home folder is no project,
+// and a submodule is no part of one.
 func InProject(s *layers.Snapshot, file string) bool {
 	options, place := s.Options(), Place(s)
 	real := paths.Real(file)
-	holds := func(dir string) bool {
-		_, inside := paths.Within(paths.Real(dir), real)
-		return inside
-	}
 	for _, named := range slices.Concat([]string{options.Path}, options.Projects, options.Packs) {
-		if named != "" && holds(place.Abs(named)) {
+		if named != "" && LiesIn(place.Abs(named), real) {
 			return true
 		}
 	}
@@ -87,5 +84,21 @@ func InProject(s *layers.Snapshot, file string) bool {
 	}
 	// A CI job may put the home folder inside the repository.
 	_, holdsHome := paths.Within(paths.Real(start), home)
-	return holds(start) && (place.Home == "" || !holdsHome || !holds(home))
+	_, isAtHome := paths.Within(home, real)
+	return LiesIn(start, real) && (place.Home == "" || !holdsHome || !isAtHome)
+}
+
+// LiesIn reports whether a file, with its links followed, lies in a folder and in no submodule below that folder.
+// Any repository within another counts as a submodule.
+func LiesIn(dir, file string) bool {
+	dir, file = paths.Real(dir), paths.Real(file)
+	if _, isInside := paths.Within(dir, file); !isInside {
+		return false
+	}
+	top, inRepository := paths.GitRoot(file)
+	if _, holdsDir := paths.Within(top, dir); !inRepository || holdsDir {
+		return true
+	}
+	_, isNested := paths.GitRoot(filepath.Dir(top))
+	return !isNested
 }

@@ -4,26 +4,45 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"skillbench/internal/base/generated"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/format/baked"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
-// MayChange reports whether a command may change a path unasked: it lies in the project, and in no submodule of it.
-// A link counts where it lies, and not where it leads.
+// MayChange is query.InProject for a path that may be a link, which counts where it lies and not where it leads.
 func MayChange(s *layers.Snapshot, path string) bool {
 	if isLink(path) {
 		path = filepath.Dir(path)
 	}
-	if !query.InProject(s, path) {
-		return false
+	return query.InProject(s, path)
+}
+
+// WhyFixed says why a skill's file may not be rewritten and what to do instead, or returns "".
+// Text is that of the file.
+func WhyFixed(skill *model.Skill, text string) string {
+	if cause, remedy := whyFixed(skill, text); cause != "" {
+		return cause + "; " + remedy
 	}
-	top, inRepository := paths.GitRoot(paths.Real(path))
-	if !inRepository {
-		return true
+	return ""
+}
+
+func whyFixed(skill *model.Skill, text string) (cause, remedy string) {
+	switch {
+	case skill.Bundled():
+		return "it is bundled", "override it first"
+	case !skill.Writable():
+		return "it belongs to an installed plugin", "override it first"
+	case skill.Dialect == model.IR:
+		return "it is in the IR format", "edit its JSON instead"
+	case baked.Is(skill):
+		return "it is baked, and the next bake writes it again", "change its sources instead"
+	case generated.Is(text):
+		return "its file is generated", "change its template instead"
 	}
-	outer, isNested := paths.GitRoot(filepath.Dir(top))
-	return !isNested || outer == top || !query.InProject(s, filepath.Dir(top))
+	return "", ""
 }
 
 // PassesForProjects reports whether the user may take a copy for the project's own, wherever it really lies.

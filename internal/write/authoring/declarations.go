@@ -1,21 +1,16 @@
 package authoring
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"skillbench/internal/base/changeset"
-	"skillbench/internal/base/diff"
 	"skillbench/internal/base/frontmatter"
-	"skillbench/internal/base/generated"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/baked"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
@@ -43,45 +38,24 @@ type Declarations struct {
 	Placed []PlacedDeclaration
 	Notes  []string
 
-	edits []fileEdit
-	place paths.Place
+	edits []changeset.Edit
+	// forManifest are the declarations that the first edit puts into the manifest.
+	forManifest []Declaration
+	place       paths.Place
 }
 
 const askedForManifest = "you asked for the manifest"
-
-// fileEdit is a file before and after a change.
-type fileEdit struct {
-	path          string
-	before, after []byte
-	isNew         bool
-	// mode is that of a new file, if it is not the usual one.
-	mode fs.FileMode
-	// redo, if set, makes the same change to whatever the file holds by then, so that no other writer's edit is lost.
-	redo func(data []byte) ([]byte, error)
-}
-
-func (e fileEdit) addTo(set *changeset.Set) {
-	switch {
-	case e.isNew:
-		set.Create(e.path, e.after, cmp.Or(e.mode, 0o644))
-	case e.redo != nil:
-		set.Update(e.path, e.redo)
-	default:
-		set.Replace(e.path, e.before, e.after)
-	}
-}
 
 // PlanDeclarations puts each domain into its skill's file if that is the user's to edit, and otherwise into the
 // manifest, which is created if there is none. It writes nothing.
 func PlanDeclarations(s *layers.Snapshot, wanted []Declaration, inManifest bool) (Declarations, error) {
 	change := Declarations{place: query.Place(s)}
-	var forManifest []Declaration
 	for _, declaration := range wanted {
 		if declaration.Entry.Skill.IsProtocol() {
 			return Declarations{}, errors.New("the protocol is not an ordinary skill, and cannot have a domain")
 		}
 		placed := PlacedDeclaration{Declaration: declaration, WhyManifest: askedForManifest}
-		var edit fileEdit
+		var edit changeset.Edit
 		if !inManifest {
 			placed.WhyManifest = whyNotOurs(s, declaration.Entry)
 		}
@@ -91,21 +65,22 @@ func PlanDeclarations(s *layers.Snapshot, wanted []Declaration, inManifest bool)
 		if placed.Refusal != nil {
 			placed.WhyManifest = "its frontmatter cannot take a domain"
 		}
-		placed.Path = edit.path
+		placed.Path = edit.Path
 		change.Placed = append(change.Placed, placed)
 		if placed.WhyManifest == "" {
 			change.edits = append(change.edits, edit)
-			for _, twin := range query.Twins(s, edit.path, edit.before) {
-				change.edits = append(change.edits, fileEdit{path: twin, before: edit.before, after: edit.after})
+			for _, twin := range query.Twins(s, edit.Path, edit.Before) {
+				edit.Path = twin
+				change.edits = append(change.edits, edit)
 			}
 		} else {
-			forManifest = append(forManifest, declaration)
+			change.forManifest = append(change.forManifest, declaration)
 		}
 	}
-	if len(forManifest) == 0 {
+	if len(change.forManifest) == 0 {
 		return change, nil
 	}
-	manifest, err := editManifest(s, forManifest)
+	manifest, err := planManifest(s, "", change.declareInManifest)
 	if err != nil {
 		return Declarations{}, err
 	}
@@ -113,48 +88,42 @@ func PlanDeclarations(s *layers.Snapshot, wanted []Declaration, inManifest bool)
 	change.Notes = notesOnManifest(s, manifest)
 	for i, placed := range change.Placed {
 		if placed.WhyManifest != "" {
-			change.Placed[i].Path = manifest.path
+			change.Placed[i].Path = manifest.Path
 		}
 	}
 	return change, nil
 }
 
-func editOwnFile(d Declaration) (fileEdit, error) {
+func editOwnFile(d Declaration) (changeset.Edit, error) {
 	skill := d.Entry.Skill
 	before, err := textfile.Read(skill.Path)
 	if err != nil {
-		return fileEdit{}, err
+		return changeset.Edit{}, err
 	}
 	after, err := declareInSkill(before, skill, d.Domain)
 	if err == nil && model.Parse(skill.Source, after).SIP.Domain != d.Domain {
 		err = errors.New("the frontmatter would not be read as declaring the domain; declare it in the manifest")
 	}
 	if err != nil {
-		return fileEdit{}, fmt.Errorf("%s: %w", skill.Path, err)
+		return changeset.Edit{}, fmt.Errorf("%s: %w", skill.Path, err)
 	}
-	return fileEdit{path: skill.Path, before: before, after: after}, nil
+	return changeset.Edit{Path: skill.Path, Before: before, After: after}, nil
 }
 
 // whyNotOurs says why an edit of a skill's file would be lost, or would reach beyond the project.
 func whyNotOurs(s *layers.Snapshot, entry *layers.Entry) string {
 	skill := entry.Skill
-	switch {
-	case skill.Bundled():
-		return "it is bundled"
-	case !skill.Writable():
-		return "it belongs to an installed plugin"
+	switch cause, _ := whyFixed(skill, textfile.TextOf(skill.Path)); {
+	case cause != "":
+		return cause
+	case query.OriginOf(s, entry.Copy) == query.HomeFolder:
+		return "it is in the " + query.HomeFolder
 	case entry.Layer != layers.Project:
 		return "it is in a pack"
-	case skill.Dialect == model.IR:
-		return "it is in the IR format"
-	case baked.Is(skill):
-		return "it is baked, and the next bake writes its file again"
-	case generated.Is(textfile.TextOf(skill.Path)):
-		return "its file is generated"
 	case skill.SIP.FromManifest:
 		return "the manifest declares its domain already"
 	case !query.InProject(s, skill.Path):
-		return "it is a link to a file outside the project"
+		return "its file lies outside the project or in a submodule"
 	}
 	return ""
 }
@@ -163,38 +132,27 @@ func whyNotOurs(s *layers.Snapshot, entry *layers.Entry) string {
 func (d Declarations) Paths() []string {
 	var written []string
 	for _, edit := range d.edits {
-		written = append(written, edit.path)
+		written = append(written, edit.Path)
 	}
 	return written
 }
 
 // Diff shows the change as a unified diff, in which short names the files.
-func (d Declarations) Diff(short func(path string) string) string { return diffOf(d.edits, short) }
-
-func diffOf(edits []fileEdit, short func(path string) string) string {
-	var text strings.Builder
-	for _, edit := range edits {
-		from := short(edit.path)
-		if edit.isNew {
-			from = "/dev/null"
-		}
-		before, wasText := textfile.AsText(edit.before)
-		after, isText := textfile.AsText(edit.after)
-		if !wasText || !isText {
-			before, after = fmt.Sprintf("(%d bytes)\n", len(edit.before)), fmt.Sprintf("(%d other bytes)\n", len(edit.after))
-		}
-		text.WriteString(diff.Unified(from, short(edit.path), before, after))
-	}
-	return text.String()
+func (d Declarations) Diff(short func(path string) string) string {
+	return changeset.Diff(short, d.edits...)
 }
 
 // Apply writes every file or none, and says what it did. It fails if a skill's file has changed since it was
 // planned.
 func (d Declarations) Apply(getenv func(string) string) (Outcome, error) {
 	set := changeset.Set{Title: "the declaration of " + words.Count(len(d.Placed), "domain")}
-	for _, edit := range d.edits {
-		edit.addTo(&set)
+	edits := d.edits
+	if d.forManifest != nil && !edits[0].IsNew {
+		// The change is made to whatever the manifest holds by then, so that no other writer's edit is lost.
+		set.Update(edits[0].Path, d.declareInManifest)
+		edits = edits[1:]
 	}
+	set.Edit(edits...)
 	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err
 	}
@@ -202,7 +160,7 @@ func (d Declarations) Apply(getenv func(string) string) (Outcome, error) {
 	outcome := Outcome{Name: first.Entry.Skill.Name, Path: first.Path, Notes: d.Notes}
 	var files []string
 	for _, edit := range d.edits {
-		files = append(files, d.place.Short(edit.path))
+		files = append(files, d.place.Short(edit.Path))
 	}
 	if len(d.Placed) > 1 {
 		if len(files) > 1 {

@@ -1,9 +1,11 @@
 package authoring
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
@@ -12,25 +14,28 @@ import (
 	"skillbench/model"
 )
 
-// editManifest declares domains in the manifest in use, or in a new one under which the same skills are found.
-func editManifest(s *layers.Snapshot, declarations []Declaration) (edit fileEdit, err error) {
-	var start []byte
+// planManifest rewrites the manifest in use. If there is none, it rewrites a new one, which starts as start or, for "",
+// as a list of the folders in use.
+func planManifest(
+	s *layers.Snapshot, start string, rewrite func(data []byte) ([]byte, error),
+) (edit changeset.Edit, err error) {
+	var old []byte
 	if manifest := s.Manifest(); manifest != nil {
-		edit.path = manifest.Path
-		edit.before, err = textfile.Read(edit.path)
-		start = edit.before
+		edit.Path = manifest.Path
+		edit.Before, err = textfile.Read(edit.Path)
+		old = edit.Before
 	} else {
-		edit.isNew = true
-		edit.path, start = newManifest(s)
+		path, listing := newManifest(s)
+		edit.Path, edit.IsNew = path, true
+		old = []byte(cmp.Or(start, string(listing)))
 	}
-	short := query.Place(s).Short(edit.path)
-	if edit.isNew && paths.Exists(edit.path) {
-		return edit, fmt.Errorf("the domain belongs in a manifest, and %s is not in use because the folders "+
+	short := query.Place(s).Short(edit.Path)
+	if edit.IsNew && paths.Exists(edit.Path) {
+		return edit, fmt.Errorf("this belongs in a manifest, and %s is not in use because the folders "+
 			"were named; pass --manifest %s", short, short)
 	}
-	edit.redo = func(data []byte) ([]byte, error) { return declareAllInManifest(data, declarations) }
 	if err == nil {
-		edit.after, err = edit.redo(start)
+		edit.After, err = rewrite(old)
 	}
 	if err != nil {
 		return edit, fmt.Errorf("%s: %w", short, err)
@@ -38,11 +43,15 @@ func editManifest(s *layers.Snapshot, declarations []Declaration) (edit fileEdit
 	return edit, nil
 }
 
-func notesOnManifest(s *layers.Snapshot, manifest fileEdit) []string {
-	if !manifest.isNew {
+func (d Declarations) declareInManifest(data []byte) ([]byte, error) {
+	return declareAllInManifest(data, d.forManifest)
+}
+
+func notesOnManifest(s *layers.Snapshot, manifest changeset.Edit) []string {
+	if !manifest.IsNew {
 		return nil
 	}
-	options, short := s.Options(), query.Place(s).Short(manifest.path)
+	options, short := s.Options(), query.Place(s).Short(manifest.Path)
 	notes := []string{short + " is new; it names the folders in use, so the same skills are found"}
 	opensFolder := options.Path != "" && paths.IsDir(query.Place(s).Abs(options.Path))
 	if !opensFolder && (options.Path != "" || len(options.Projects)+len(options.Packs) > 0) {

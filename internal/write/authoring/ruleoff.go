@@ -16,7 +16,7 @@ type Rewrite struct {
 // Apply fails if the file does not hold Before, so that no other edit is lost. The title names it in the history.
 func (r Rewrite) Apply(title string, getenv func(string) string) error {
 	set := changeset.Set{Title: title}
-	fileEdit{path: r.Path, before: r.Before, after: r.After, isNew: r.Before == nil}.addTo(&set)
+	set.Edit(changeset.Edit{Path: r.Path, Before: r.Before, After: r.After, IsNew: r.Before == nil})
 	return set.Apply(getenv)
 }
 
@@ -28,22 +28,19 @@ func PlanRuleOff(s *layers.Snapshot, id string) (Rewrite, error) {
 			places = append(places, []string{"paths", glob.Key, id})
 		}
 	}
-	change, err := planRulings(s, func(data []byte) ([]byte, error) {
+	edit, err := planManifest(s, manifestForRulings, func(data []byte) ([]byte, error) {
 		for _, place := range places {
 			text, _ := textfile.Decode(data)
 			doc, err := frontmatter.AsDocument(text)
 			if err != nil {
 				return nil, err
 			}
-			file := textfile.Open(data)
-			if err := doc.Set(&file, "off", append([]string{"extensions", "skillbench", "lint"}, place...)...); err != nil {
-				return nil, err
-			}
-			if data, err = file.Encode(); err != nil {
+			path := append([]string{"extensions", "skillbench", "lint"}, place...)
+			if data, err = set(doc, data, "off", path); err != nil {
 				return nil, err
 			}
 		}
 		return data, nil
 	})
-	return Rewrite{Path: change.edit.path, Before: change.edit.before, After: change.edit.after}, err
+	return Rewrite{Path: edit.Path, Before: edit.Before, After: edit.After}, err
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"skillbench/internal/base/changeset"
-	"skillbench/internal/base/paths"
-	"skillbench/internal/base/textfile"
 	"skillbench/internal/core/ruling"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -24,7 +22,7 @@ type RulingChange struct {
 	// Outcome is what Apply will say.
 	Outcome Outcome
 
-	edit fileEdit
+	edit changeset.Edit
 }
 
 // PlanRuling puts a ruling into the manifest, in the place of any on the same two lines. It writes nothing.
@@ -73,52 +71,37 @@ func (e NoRulingError) Error() string {
 	return fmt.Sprintf("there is no ruling %q; skillbench settle lists the rulings", e.ID)
 }
 
-func planRulings(s *layers.Snapshot, rewrite func(data []byte) ([]byte, error)) (change RulingChange, err error) {
-	edit, start := fileEdit{isNew: s.Manifest() == nil}, []byte(manifestForRulings)
-	if edit.isNew {
-		edit.path, _ = newManifest(s)
-	} else {
-		edit.path = s.Manifest().Path
-		edit.before, err = textfile.Read(edit.path)
-		start = edit.before
-	}
-	short := query.Place(s).Short(edit.path)
-	if edit.isNew && paths.Exists(edit.path) {
-		return change, fmt.Errorf("this belongs in a manifest, and %s is not in use because the folders "+
-			"were named; pass --manifest %s", short, short)
-	}
-	if err == nil {
-		edit.after, err = rewrite(start)
-	}
+func planRulings(s *layers.Snapshot, rewrite func(data []byte) ([]byte, error)) (RulingChange, error) {
+	edit, err := planManifest(s, manifestForRulings, rewrite)
 	if err != nil {
-		return change, fmt.Errorf("%s: %w", short, err)
+		return RulingChange{}, err
 	}
 	notes := notesOnManifest(s, edit)
-	if edit.isNew {
-		notes[0] = short + " is new; it only keeps rulings, so the same skills are found"
+	if edit.IsNew {
+		notes[0] = query.Place(s).Short(edit.Path) + " is new; it only keeps rulings, so the same skills are found"
 	}
-	return RulingChange{Outcome: Outcome{Path: edit.path, Notes: notes}, edit: edit}, nil
+	return RulingChange{Outcome: Outcome{Path: edit.Path, Notes: notes}, edit: edit}, nil
 }
 
 // leavesNothing reports whether the change takes the last ruling out of a manifest that was made only for rulings.
-func (c RulingChange) leavesNothing() bool { return string(c.edit.after) == manifestForRulings }
+func (c RulingChange) leavesNothing() bool { return string(c.edit.After) == manifestForRulings }
 
 // Diff shows the change as a unified diff, in which short names the manifest.
 func (c RulingChange) Diff(short func(path string) string) string {
 	edit := c.edit
 	if c.leavesNothing() {
-		edit.after = nil
+		edit.After = nil
 	}
-	return diffOf([]fileEdit{edit}, short)
+	return changeset.Diff(short, edit)
 }
 
 // Apply writes the manifest. It fails if that has changed since the change was planned.
 func (c RulingChange) Apply(getenv func(string) string) (Outcome, error) {
 	set := changeset.Set{Title: "the change to ruling " + c.Ruling.ID}
-	if c.leavesNothing() && textfile.TextOf(c.edit.path) == string(c.edit.before) {
-		set.Remove(c.edit.path)
+	if c.leavesNothing() {
+		set.RemoveUnchanged(c.edit.Path, c.edit.Before)
 	} else {
-		c.edit.addTo(&set)
+		set.Edit(c.edit)
 	}
 	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err

@@ -24,7 +24,7 @@ type Sync struct {
 	// Notes name what the change leaves as it is.
 	Notes []string
 
-	edits []fileEdit
+	edits []changeset.Edit
 	place paths.Place
 }
 
@@ -64,7 +64,7 @@ func PlanSync(s *layers.Snapshot, entry *layers.Entry, from *model.Skill) (Sync,
 		case generated.Is(textfile.TextOf(c.Skill.Path)) && !c.Skill.SameText(from):
 			change.Notes = append(change.Notes, short+" is generated, and stays as it is")
 		default:
-			change.write(s, c.Skill.Path, contents.Data, 0o644)
+			change.write(s, c.Skill.Path, contents.Data, 0)
 			if err := change.copyResources(s, resources, c.Skill); err != nil {
 				return Sync{}, err
 			}
@@ -100,14 +100,23 @@ func (y *Sync) copyResources(s *layers.Snapshot, resources []model.Resource, to 
 	return nil
 }
 
+// write plans a file. One that exists takes only the run bits from mode, and nothing if mode is zero.
 func (y *Sync) write(s *layers.Snapshot, path string, data []byte, mode fs.FileMode) {
-	before, _ := os.ReadFile(path) // The change fails if a file that exists cannot be read.
-	switch exists := paths.Exists(path); {
-	case exists && bytes.Equal(before, data):
+	edit := changeset.Edit{Path: path, After: data, IsNew: !paths.Exists(path), Mode: mode}
+	if info, err := os.Stat(path); err == nil {
+		edit.Before, _ = os.ReadFile(path) // The change fails if the file cannot be read.
+		edit.Mode = 0
+		if old := info.Mode().Perm(); mode != 0 && old&0o100 != mode&0o100 {
+			edit.Mode = old&^0o111 | mode&0o111
+		}
+	}
+	isPlanned := func(other changeset.Edit) bool { return paths.Real(other.Path) == paths.Real(path) }
+	switch {
+	case !edit.IsNew && edit.Mode == 0 && bytes.Equal(edit.Before, data):
 	case !query.InProject(s, path):
-		y.Notes = append(y.Notes, y.place.Short(path)+" leads out of the project, and stays as it is")
-	case !slices.ContainsFunc(y.edits, func(edit fileEdit) bool { return paths.Real(edit.path) == paths.Real(path) }):
-		y.edits = append(y.edits, fileEdit{path: path, before: before, after: data, isNew: !exists, mode: mode})
+		y.Notes = append(y.Notes, y.place.Short(path)+" lies outside the project or in a submodule, and stays as it is")
+	case !slices.ContainsFunc(y.edits, isPlanned):
+		y.edits = append(y.edits, edit)
 	}
 }
 
@@ -115,7 +124,7 @@ func (y *Sync) write(s *layers.Snapshot, path string, data []byte, mode fs.FileM
 func (y Sync) Files() int { return len(y.edits) }
 
 // Diff shows the change as a unified diff.
-func (y Sync) Diff() string { return diffOf(y.edits, y.place.Short) }
+func (y Sync) Diff() string { return changeset.Diff(y.place.Short, y.edits...) }
 
 // Apply writes every file or none.
 func (y Sync) Apply(getenv func(string) string) (Outcome, error) {
@@ -123,8 +132,6 @@ func (y Sync) Apply(getenv func(string) string) (Outcome, error) {
 	outcome := Outcome{Name: y.From.Name, Path: y.From.Path, Notes: y.Notes}
 	outcome.Message = fmt.Sprintf(format, y.From.Name, y.place.Short(y.From.Path), words.Count(len(y.edits), "file"))
 	set := changeset.Set{Title: "the syncing of " + y.From.Name, NeedsHistory: true}
-	for _, edit := range y.edits {
-		edit.addTo(&set)
-	}
+	set.Edit(y.edits...)
 	return outcome, set.Apply(getenv)
 }

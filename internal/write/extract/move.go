@@ -1,12 +1,6 @@
 package extract
 
-import (
-	"strings"
-
-	"skillbench/internal/base/changeset"
-	"skillbench/internal/base/diff"
-	"skillbench/internal/base/textfile"
-)
+import "skillbench/internal/base/changeset"
 
 // Move is the planned move of a section.
 type Move struct {
@@ -19,45 +13,27 @@ type Move struct {
 	Message     string   `json:"message"`
 	Notes       []string `json:"notes"`
 	// Text is what the skill's file holds after the move, and Line is the line that points to the reference.
-	Text  string `json:"-"`
-	Line  int    `json:"-"`
-	Edits []Edit `json:"-"`
+	Text string `json:"-"`
+	Line int    `json:"-"`
+	// Edits start from what an editor had not saved. Only that editor can then apply them.
+	Edits []changeset.Edit `json:"-"`
 }
 
-// Edit is a file before and after a move. Before includes what an editor had not saved.
-type Edit struct {
-	Path   string
-	Before []byte
-	After  []byte
-	IsNew  bool
-
-	onDisk []byte
+// Report is the JSON of a move.
+type Report struct {
+	Move
+	Diff    string `json:"diff"`
+	Written bool   `json:"written"`
 }
 
 // Diff shows the change as a unified diff, in which short names the files.
 func (m Move) Diff(short func(path string) string) string {
-	var text strings.Builder
-	for _, edit := range m.Edits {
-		from, to := short(edit.Path), short(edit.Path)
-		if edit.IsNew {
-			from = "/dev/null"
-		}
-		before, _ := textfile.Decode(edit.Before)
-		after, _ := textfile.Decode(edit.After)
-		text.WriteString(diff.Unified(from, to, before, after))
-	}
-	return text.String()
+	return changeset.Diff(short, m.Edits...)
 }
 
 // Apply writes every file or none. It fails if a file has changed since the plan was made.
 func (m Move) Apply(getenv func(string) string) error {
 	set := changeset.Set{Title: "the move of “" + m.Section + "” out of " + m.Name}
-	for _, edit := range m.Edits {
-		if edit.IsNew {
-			set.Create(edit.Path, edit.After, 0o644)
-		} else {
-			set.Replace(edit.Path, edit.onDisk, edit.After)
-		}
-	}
+	set.Edit(m.Edits...)
 	return set.Apply(getenv)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/generated"
 	"skillbench/internal/base/markdown"
@@ -17,8 +18,8 @@ import (
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
 	"skillbench/internal/base/work"
-	"skillbench/internal/format/baked"
 	"skillbench/internal/format/query"
+	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -35,26 +36,9 @@ type Request struct {
 	Unsaved map[string]string
 }
 
-// WhyFixed says why a skill's file may not be rewritten, or returns "". Text is that of the file.
-func WhyFixed(skill *model.Skill, text string) string {
-	switch {
-	case skill.Bundled():
-		return "it is bundled; override it first"
-	case !skill.Writable():
-		return "it belongs to an installed plugin; override it first"
-	case skill.Dialect == model.IR:
-		return "it is in the IR format; edit its JSON instead"
-	case baked.Is(skill):
-		return "it is baked, and the next bake writes it again; change its sources instead"
-	case generated.Is(text):
-		return "its file is generated; change its template instead"
-	}
-	return ""
-}
-
 // Check refuses a skill from which no section can be moved.
 func Check(skill *model.Skill, text string) error {
-	why := WhyFixed(skill, text)
+	why := authoring.WhyFixed(skill, text)
 	switch {
 	case why != "":
 	case !skill.OwnsFolder():
@@ -156,13 +140,14 @@ func (p *planner) create(dir string, data []byte) error {
 	if _, isInside := paths.Within(paths.Real(dir), paths.Real(existing)); !isInside {
 		return fmt.Errorf("a link would put %s outside the skill's folder; choose another folder", short)
 	}
-	p.move.Edits = append(p.move.Edits, Edit{Path: file, After: data, IsNew: true})
+	p.move.Edits = append(p.move.Edits, changeset.Edit{Path: file, After: data, IsNew: true})
 	return nil
 }
 
 // file is a text file that is being changed. Its document keeps the encoding and the line ends.
 type file struct {
-	Edit
+	changeset.Edit
+	onDisk   []byte
 	document textfile.Document
 	text     string
 }
@@ -172,7 +157,7 @@ func (p *planner) open(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{Edit: Edit{Path: path, Before: data, onDisk: data}, document: textfile.Open(data)}
+	f := &file{Edit: changeset.Edit{Path: path, Before: data}, onDisk: data, document: textfile.Open(data)}
 	if text, isUnsaved := p.request.Unsaved[path]; isUnsaved {
 		f.document.Splice(0, len(f.document.Lines), strings.Split(text, "\n")...)
 		f.Before, err = f.document.Encode()

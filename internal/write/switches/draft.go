@@ -9,35 +9,28 @@ import (
 	"slices"
 
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 )
 
-// file is a file of settings, before and after a turn.
-type file struct {
-	// Path has no links in it.
-	Path          string
-	isNew         bool
-	before, after []byte
-}
-
-// draft holds the files that a turn changes.
+// draft holds the files that a turn changes, under paths with no links in them.
 type draft struct {
 	view  *survey.View
-	files []*file
+	files []*changeset.Edit
 	// byName has each file under the paths by which the agent knows it.
-	byName map[string]*file
+	byName map[string]*changeset.Edit
 }
 
 func draftOf(view *survey.View, settings []survey.Setting) (*draft, error) {
-	d := &draft{view: view, byName: map[string]*file{}}
+	d := &draft{view: view, byName: map[string]*changeset.Edit{}}
 	for _, s := range settings {
 		if err := d.set(s); err != nil {
 			const format = "nothing was changed, because %s cannot be edited: %w"
 			return nil, fmt.Errorf(format, view.Env.Short(s.File), textfile.Cause(err))
 		}
 	}
-	d.files = slices.DeleteFunc(d.files, func(f *file) bool { return bytes.Equal(f.before, f.after) })
+	d.files = slices.DeleteFunc(d.files, func(f *changeset.Edit) bool { return bytes.Equal(f.Before, f.After) })
 	return d, nil
 }
 
@@ -46,11 +39,11 @@ func (d *draft) set(s survey.Setting) error {
 	if err != nil {
 		return err
 	}
-	f.after, err = Set(f.after, s)
+	f.After, err = Set(f.After, s)
 	return err
 }
 
-func (d *draft) open(path string) (*file, error) {
+func (d *draft) open(path string) (*changeset.Edit, error) {
 	if f := d.byName[path]; f != nil {
 		return f, nil
 	}
@@ -58,10 +51,10 @@ func (d *draft) open(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.view.CannotRead(path) && len(bytes.TrimSpace(f.before)) > 0 {
+	if d.view.CannotRead(path) && len(bytes.TrimSpace(f.Before)) > 0 {
 		return nil, errInvalid
 	}
-	if at := slices.IndexFunc(d.files, func(other *file) bool { return other.Path == f.Path }); at >= 0 {
+	if at := slices.IndexFunc(d.files, func(other *changeset.Edit) bool { return other.Path == f.Path }); at >= 0 {
 		f = d.files[at]
 	} else {
 		d.files = append(d.files, f)
@@ -70,15 +63,15 @@ func (d *draft) open(path string) (*file, error) {
 	return f, nil
 }
 
-func readFile(path string) (*file, error) {
+func readFile(path string) (*changeset.Edit, error) {
 	data, err := textfile.Read(path)
 	if !errors.Is(err, fs.ErrNotExist) {
-		return &file{Path: paths.Real(path), before: data, after: data}, err
+		return &changeset.Edit{Path: paths.Real(path), Before: data, After: data}, err
 	}
 	if _, err := os.Readlink(path); err == nil {
 		return nil, errors.New("it is a link that leads nowhere; mend it, and try again")
 	}
-	return &file{Path: paths.Real(path), isNew: true}, nil
+	return &changeset.Edit{Path: paths.Real(path), IsNew: true}, nil
 }
 
 // preview returns what the agent would see once the files are written.
@@ -86,9 +79,16 @@ func (d *draft) preview() *survey.View {
 	env := d.view.Env
 	env.Planned = map[string][]byte{}
 	for path, f := range d.byName {
-		if !bytes.Equal(f.before, f.after) {
-			env.Planned[path] = f.after
+		if !bytes.Equal(f.Before, f.After) {
+			env.Planned[path] = f.After
 		}
 	}
 	return d.view.Profile.Load(env)
+}
+
+func (d *draft) edits() (edits []changeset.Edit) {
+	for _, f := range d.files {
+		edits = append(edits, *f)
+	}
+	return edits
 }

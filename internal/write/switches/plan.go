@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/words"
 )
 
@@ -60,7 +61,7 @@ type Plan struct {
 	Refusals []Refusal `json:"-"`
 
 	env   survey.Env
-	files []*file
+	files []changeset.Edit
 	// title says what is turned.
 	title string
 }
@@ -70,6 +71,19 @@ type Report struct {
 	Plan
 	Diff    string `json:"diff"`
 	Written bool   `json:"written"`
+}
+
+// Diff returns the changes in the format of diff -u.
+func (p *Plan) Diff() string { return changeset.Diff(p.env.Short, p.files...) }
+
+// Apply writes all files or none.
+func (p *Plan) Apply() error {
+	if len(p.files) == 0 {
+		return nil
+	}
+	set := changeset.Set{Title: p.title}
+	set.Edit(p.files...)
+	return set.Apply(p.env.Getenv)
 }
 
 // target is a name that is turned, with all copies that bear it, since the next would load in place of the first.
@@ -285,7 +299,7 @@ func (p *Plan) note(text string) {
 }
 
 func (p *Plan) take(d *draft) {
-	p.files = d.files
+	p.files = d.edits()
 	for _, f := range d.files {
 		p.Files = append(p.Files, f.Path)
 	}

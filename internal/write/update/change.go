@@ -53,11 +53,7 @@ func (c *Change) addTo(set *changeset.Set) error {
 		planStep(set, path, c.was[relative], c.now[relative], skill)
 	}
 	base := override.BasePath(skill.Path)
-	if c.sides.Base == nil {
-		set.Create(base, c.sides.Next.Bytes(), 0o644)
-	} else {
-		set.Replace(base, c.sides.Stored, c.sides.Next.Bytes())
-	}
+	set.Edit(changeset.Edit{Path: base, Before: c.sides.Stored, After: c.sides.Next.Bytes(), IsNew: c.sides.Base == nil})
 	return override.CheckPlace(base)
 }
 
@@ -68,8 +64,7 @@ func planStep(set *changeset.Set, path string, from, to *override.File, skill *m
 		return
 	}
 	if from != nil {
-		set.Replace(path, from.Data, from.Data)
-		set.Remove(path)
+		set.RemoveUnchanged(path, from.Data)
 	}
 	if to == nil {
 		set.Prune(filepath.Dir(path), filepath.Dir(skill.Dir()))

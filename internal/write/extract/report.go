@@ -1,8 +1,0 @@
-package extract
-
-// Report is the JSON of a move.
-type Report struct {
-	Move
-	Diff    string `json:"diff"`
-	Written bool   `json:"written"`
-}
