@@ -57,11 +57,11 @@ func PlanOverrideFor(s *layers.Snapshot, skill *model.Skill, name string, seen *
 		return Overriding{}, refusal
 	}
 	noPlace := NoPlaceError{Agent: seen.Profile}
-	noPlace.message = fmt.Sprintf("%s would prefer a copy named %s in no folder of the project",
-		seen.Profile.Name, name)
+	noPlace.message = fmt.Sprintf("a copy named %s would not win in %s, whichever folder of the project holds it",
+		name, seen.Profile.Name)
 	if loaded != nil {
 		noPlace.Winner, noPlace.CanEdit = skill.Path, skill.Writable()
-		noPlace.message += fmt.Sprintf(", and would go on loading the %s copy, %s",
+		noPlace.message += fmt.Sprintf("; the agent would go on loading the %s copy, %s",
 			loaded.Origin, env.Short(loaded.Path))
 	}
 	return Overriding{}, noPlace

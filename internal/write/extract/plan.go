@@ -224,7 +224,7 @@ func (p *planner) split(source *file, sections []markdown.Section, chosen int) e
 	source.document.Splice(below, end, stub...)
 	p.move.Text = strings.Join(slices.Concat(kept[:below], stub, kept[end:]), "\n")
 	p.move.Line = below + 2
-	p.move.TokensSaved = max(0, tokens.Count(source.text)-tokens.Count(p.move.Text))
+	p.move.TokensSaved = max(0, tokens.Estimate(len(source.text))-tokens.Estimate(len(p.move.Text)))
 	p.move.Notes = lostInReference(movedText)
 	copies, err := p.replace(source)
 	for _, copied := range copies {

@@ -25,7 +25,7 @@ type Section struct {
 func Sections(text string) []Section {
 	var sections []Section
 	for _, section := range headingsOf(text) {
-		sections = append(sections, Section{Section: section, Tokens: tokens.Count(text[section.Start:section.End])})
+		sections = append(sections, Section{Section: section, Tokens: tokens.Estimate(section.End - section.Start)})
 	}
 	return sections
 }
