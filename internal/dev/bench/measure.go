@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
@@ -47,7 +46,7 @@ func measure(all []*command, project string, runs int) error {
 			cmd.Dir = project
 			cmd.Env = []string{
 				"PATH=" + os.Getenv("PATH"),
-				"HOME=" + filepath.Join(project, "home"),
+				"HOME=" + homeOf(project),
 				"DO_NOT_TRACK=1",
 				"GH_TELEMETRY=false",
 			}
@@ -65,6 +64,9 @@ func measure(all []*command, project string, runs int) error {
 	}
 	return nil
 }
+
+// homeOf lies beside the project, since lint reads no CLAUDE.md of a plain folder that holds the home folder.
+func homeOf(project string) string { return project + "-home" }
 
 func peakBytes(state *os.ProcessState) int64 {
 	peak := state.SysUsage().(*syscall.Rusage).Maxrss

@@ -16,7 +16,7 @@ import (
 func measureUsage(bin string, runs int) error {
 	const sessions, skillCount = 300, 50
 	project := filepath.Join(bin, "usage")
-	logs := filepath.Join(project, "home", ".claude", "projects", "-project")
+	logs := filepath.Join(homeOf(project), ".claude", "projects", "-project")
 	if err := treegen.Write(filepath.Join(project, skills), skillCount); err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func measureUsage(bin string, runs int) error {
 	}
 	commands := []*command{
 		// The pipe keeps grep from stopping at its first match, as it does when its output is thrown away.
-		{name: "grep -c", args: []string{"sh", "-c", `grep -rc '"name":"Skill"' home | cat`}},
+		{name: "grep -c", args: []string{"sh", "-c", `grep -rc '"name":"Skill"' "$HOME" | cat`}},
 		{name: "usage", args: []string{filepath.Join(bin, "skillbench"), "usage"}, against: []string{"grep -c"}},
 	}
 	return measureSeries([]trial{{title: "300 MB of logs", project: project, commands: commands}}, runs)

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,6 +58,7 @@ func matrixCommand(c *command.Call) *cobra.Command {
 				return app.RequestError{Cause: err}
 			}
 		}
+		debug.SetGCPercent(100) // The orders of thousands of skills are kept at once, so the heap must not triple.
 		report := composing.Matrix(s, *byDomain)
 		report.Fights = composing.Fights(cmd.Context(), s, agent)
 		if err := cmd.Context().Err(); err != nil {
