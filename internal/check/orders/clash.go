@@ -3,39 +3,64 @@ package orders
 import (
 	"slices"
 	"strings"
-
-	"skillbench/model"
 )
 
 // clash says why two orders cannot both be obeyed, and the term on which that turns, if that is sure enough.
 func (c comparison) clash(a, b *Order) (Clash, string) {
-	if a.Condition != "" || b.Condition != "" || a.Text == b.Text {
-		return "", ""
-	}
 	switch {
+	case a.Text == b.Text:
+	case a.amount != nil && b.amount != nil && quantitiesClash(a, b):
+		return Quantities, a.amount.unit
 	case a.Forbids && b.Forbids:
 	case a.Forbids:
 		return opposed(a, b, c.first, c.second)
 	case b.Forbids:
 		return opposed(b, a, c.second, c.first)
-	case quantitiesClash(a, b):
-		return Quantities, a.amount.unit
+	case a.Condition != "" || b.Condition != "":
+	case a.reverses(b):
+		return Sequence, firstShared(a.earlier, b.later)
+	case overlap(a.rejected, b.wanted) && overlap(b.rejected, a.wanted) && !overlap(a.rejected, b.rejected):
+		return Alternatives, firstShared(a.wanted, b.rejected)
 	default:
-		ours, theirs := rivalChoices(a, b)
-		if ours != nil && ours.set.topic == "length" && (lengthsClash(a, b) || lengthsClash(b, a)) {
-			return Alternatives, ours.name
-		}
-		if ours != nil && choicesClash(a, b, ours.set) && !c.first.wants(theirs) && !c.second.wants(ours) {
-			return Alternatives, ours.name
-		}
+		return c.alternatives(a, b)
 	}
 	return "", ""
 }
 
+// reverses reports whether each of two orders puts first what the other puts last, and names no other step.
+func (o *Order) reverses(other *Order) bool {
+	isOneStep := func(ours, theirs []string) bool { return haveOneSubject(named(ours), named(theirs)) }
+	return o.isOutright && other.isOutright && isOneStep(o.earlier, other.later) && isOneStep(o.later, other.earlier) &&
+		!overlap(named(o.earlier), other.earlier) && !o.isNarrowed && !other.isNarrowed
+}
+
+// firstShared returns the first of some terms that others have too, or "".
+func firstShared(terms, others []string) string {
+	for _, term := range terms {
+		if slices.Contains(others, term) {
+			return term
+		}
+	}
+	return ""
+}
+
+func overlap(terms, others []string) bool { return firstShared(terms, others) != "" }
+
+// named returns the terms that say which thing is meant.
+func named(terms []string) []string { return slices.DeleteFunc(slices.Clone(terms), isWhole) }
+
 // opposed reports a ban that covers a demand. A text that takes both sides itself does so for different moments.
 func opposed(ban, demand *Order, banning, demanding *Text) (Clash, string) {
+	if ban.isSoft && demand.isSoft || !ban.isOutright || !demand.isOutright || demand.isExclusive {
+		return "", ""
+	}
+	// A ban under a condition meets only a demand under the same one. A demand's condition may always come true.
+	if ban.Condition != "" && !haveOneSubject(ban.premise, demand.premise) {
+		return "", ""
+	}
 	term := ban.covers(demand)
-	if term == "" || ban.isSoft && demand.isSoft || !ban.isOutright || !demand.isOutright || demand.isExclusive {
+	isAboutAVerb := term == ban.action && ban.isAboutAll()
+	if term == "" || demand.Condition != "" && isAboutAVerb && !ban.isFirm() && (ban.Object == "" || term == "edit") {
 		return "", ""
 	}
 	if ban.Action != "" && (ban.isFirm() || ban.isSetOff) || strings.HasPrefix(ban.Text, "**") {
@@ -57,13 +82,11 @@ func opposed(ban, demand *Order, banning, demanding *Text) (Clash, string) {
 
 // covers returns the term on which a ban turns, if all that it says is said by a demand too. Otherwise it returns "".
 func (o *Order) covers(demand *Order) string {
-	// A ban "in code or comments" holds in all code.
-	isEverywhere := slices.ContainsFunc(o.scope, isWhole) && strings.Contains(strings.ToLower(o.Object), " or ")
-	if o.amount != nil || o.isNarrowed || !isEverywhere && !demand.says(o.scope) {
+	if o.amount != nil || o.isNarrowed || !o.holdsFor(demand) {
 		return ""
 	}
 	if o.action != "" && o.action != demand.action {
-		return ""
+		return o.coversInOtherWords(demand)
 	}
 	if o.action != "" && o.isAboutAll() {
 		// Most verbs mean too many things to clash alone, unless they have the same object.
@@ -81,6 +104,47 @@ func (o *Order) covers(demand *Order) string {
 	return ""
 }
 
+// coversInOtherWords is covers for a demand with another verb. That must name all of a ban which says much.
+func (o *Order) coversInOtherWords(demand *Order) string {
+	if len(o.things) != 1 || slices.Contains(inspectingVerbs, demand.Action) || !demand.says(o.things[0]) {
+		return ""
+	}
+	specifics := specific(slices.Concat(o.things[0], o.scope))
+	wantsTheAction := slices.Contains(demand.wanted, o.action) && weight(o.action) >= rare && !o.isAboutAll() &&
+		len(specifics) > 0
+	wantsTheThing := demand.action == "" && len(specifics) > 2 && saysAll(demand.wanted, o.things[0])
+	if wantsTheAction || wantsTheThing {
+		return specifics[0]
+	}
+	return ""
+}
+
+// holdsFor reports whether a demand lies within the scope of a ban.
+func (o *Order) holdsFor(demand *Order) bool {
+	isSaid := func(term string) bool {
+		return isWhole(term) || slices.Contains(demand.terms, term) || slices.Contains(demand.label, term) ||
+			!demand.isUnderName && slices.Contains(demand.title, term)
+	}
+	if o.isLabelledOtherwise(demand) {
+		return false
+	}
+	const mostPlaces = 4
+	isList := strings.Contains(strings.ToLower(o.Object), " or ") && len(o.scope) <= mostPlaces && !strings.Contains(o.Object, "`")
+	if isList && slices.ContainsFunc(o.scope, isSaid) {
+		return true // A ban "in code or comments" holds in all code.
+	}
+	isAlways := demand.scope == nil && strings.HasPrefix(strings.ToLower(demand.Text), "always")
+	return o.isEverywhere || isAlways && !o.isAboutAll() || !slices.ContainsFunc(o.scope, func(term string) bool { return !isSaid(term) })
+}
+
+// isLabelledOtherwise reports whether a ban's label names one place, and a demand names only others.
+func (o *Order) isLabelledOtherwise(demand *Order) bool {
+	isOwn := func(term string) bool { return isGeneral(term) || slices.Contains(o.terms, term) }
+	ours := slices.DeleteFunc(slices.Clone(o.label), isOwn)
+	theirs := slices.DeleteFunc(slices.Concat(demand.label, demand.scope), isOwn)
+	return o.Action == "" && len(ours) > 0 && len(theirs) > 0 && !overlap(ours, slices.Concat(theirs, demand.terms))
+}
+
 // isAboutAll reports whether the order's objects leave its action as wide as it is without them.
 func (o *Order) isAboutAll() bool {
 	narrowsIt := func(term string) bool { return !isWhole(term) && term != o.action }
@@ -96,29 +160,63 @@ func (o *Order) meansPlainly() bool {
 	return known.isPlain && (known.objects == "" || o.things == nil || slices.ContainsFunc(o.things[0], isItsObject))
 }
 
+// meansOneThing reports whether a term is a subject that means the same in any text.
+func meansOneThing(term string) bool {
+	chosen := theLexicon().choices[term]
+	hasOtherMeanings := chosen != nil && (chosen.set.topic == "pace" || chosen.set.topic == "indentation")
+	return weight(term) == telling && !hasOtherMeanings
+}
+
+// mostTermsOfARule is the length beyond which an order names many things in passing.
+const mostTermsOfARule = 7
+
 // coversThing is covers for one of the ban's objects.
 func (o *Order) coversThing(thing []string, demand *Order) string {
-	named := specific(thing)
-	if len(named) == 0 || !demand.says(thing) {
+	// A common noun after the name, as in "`eval` calls", adds nothing to it.
+	for len(thing) > 1 && isCommon(thing[len(thing)-1]) && (o.isLiteral || weight(thing[len(thing)-2]) == telling) {
+		thing = thing[:len(thing)-1]
+	}
+	specifics := specific(thing)
+	if len(specifics) == 0 || !demand.says(thing) {
 		return ""
 	}
-	head := named[len(named)-1]
-	if o.action == "" && demand.action == head && weight(head) == telling || len(named) > 1 && demand.Action == "have" {
+	head := specifics[len(specifics)-1]
+	isKnownSubject := meansOneThing(head)
+	isWellNamed := len(specifics)+len(specific(o.scope)) > 1 || overlap(specific(o.label), demand.scope)
+	if o.isSoft && theLexicon().concepts[head].isPlain {
+		return "" // "Prefer reading over editing" leaves room for edits.
+	}
+	if o.action == "" && slices.Contains(specifics, demand.action) && (isKnownSubject || isWellNamed) {
 		return head // as in "No edits" against "Edit the file"
 	}
-	isItsObject := slices.ContainsFunc(demand.things, func(wanted []string) bool {
-		return wanted[len(wanted)-1] == thing[len(thing)-1] || len(named) > 1 && saysAll(wanted, thing)
-	})
 	// "No tests" forbids writing them, and says nothing against deleting them.
-	isWanted := o.action != "" || demand.action == ""
+	if o.action == "" && slices.Contains(inspectingVerbs, demand.Action) || !saysAll(demand.wanted, thing) {
+		return ""
+	}
+	isItsObject := slices.ContainsFunc(demand.things, func(wanted []string) bool {
+		return wanted[len(wanted)-1] == thing[len(thing)-1]
+	})
+	isOnlyActedOn := o.action == "" && demand.action != "" && saysAll(slices.Concat(demand.things...), thing)
 	// One word alone may mean another thing in each text, unless it is a known subject or all that both orders name.
-	isKnownSubject := weight(head) == telling || head == "test"
 	isAllTheyName := o.Action != "" && len(o.terms) == 1 && len(demand.things) == 1 && len(demand.things[0]) == 1
-	isSure := isKnownSubject || isAllTheyName || len(named) > 1 || o.action != "" && !isCommon(o.action)
-	if isItsObject && isWanted && isSure {
+	switch {
+	case len(thing) > 1 && weight(head) >= rare && standInARow(thing, demand.wanted),
+		len(specifics) > 1 && standInARow(specifics, specific(demand.terms)), isWellNamed && isItsObject:
+		return head
+	case isOnlyActedOn, theLexicon().concepts[head].isPlain && demand.things != nil && !isItsObject:
+		return ""
+	case isKnownSubject && len(specifics) == 1 && (isItsObject || len(demand.terms) <= mostTermsOfARule && !o.isSoft), o.isLiteral && demand.isLiteral && isItsObject:
+		return head
+	case isItsObject && (head == "test" || isAllTheyName || o.action != "" && !isCommon(o.action)):
 		return head
 	}
 	return ""
+}
+
+// standInARow reports whether some terms follow each other among others, as the words of a name do.
+func standInARow(terms, among []string) bool {
+	at := slices.Index(among, terms[0])
+	return at >= 0 && len(among) >= at+len(terms) && slices.Equal(among[at:at+len(terms)], terms)
 }
 
 // says reports whether the order has each of some terms that narrows a subject.
@@ -143,112 +241,4 @@ func specific(terms []string) []string { return slices.DeleteFunc(slices.Clone(t
 func saysAll(terms, others []string) bool {
 	isLacking := func(term string) bool { return !isCommon(term) && !slices.Contains(terms, term) }
 	return !slices.ContainsFunc(others, isLacking)
-}
-
-// turns are the terms for one turn of a conversation.
-var turns = []string{"messag", "round", "turn", "respons"}
-
-// localUnits measure something that each text has its own of, such as a command's time or a share of a sum.
-var localUnits = []string{"ms", "second", "minut", "hour", "day", "%"}
-
-func quantitiesClash(a, b *Order) bool {
-	ours, theirs := a.amount, b.amount
-	if ours == nil || theirs == nil || ours.unit != theirs.unit || !ours.excludes(theirs) {
-		return false
-	}
-	if slices.Contains(localUnits, ours.unit) {
-		return false
-	}
-	if ours.isMeasure {
-		isDemanded := func(o *Order) bool { return o.isOutright || o.amount.least != o.amount.most }
-		return ours.per == theirs.per && isDemanded(a) && isDemanded(b) &&
-			haveOneSubject(a.subject(), b.subject(), true)
-	}
-	// A count is a rule if it is a range, a bound or a rate. Otherwise it may only count what a step has at hand.
-	isRule := func(o *Order) bool {
-		return o.amount.least != o.amount.most || o.amount.per != "" || o.amount.isPace
-	}
-	isAnyAction := func(o *Order) bool {
-		return o.Action == "" && (o.amount.per != "" || o.amount.isPace || o.amount.isCapped)
-	}
-	hasOneAction := a.action == b.action || isAnyAction(a) || isAnyAction(b)
-	isOne := func(o *Order) bool { return o.amount.most == 1 && (o.isOutright || o.isSetOff && o.Action != "") }
-	areRules := isRule(a) && (isRule(b) || isOne(b)) || isRule(b) && isOne(a)
-	if isCommon(ours.unit) || !areRules {
-		return false
-	}
-	isPerTurn := func(per string) bool { return per == "" || slices.Contains(turns, per) }
-	if ours.per != theirs.per && (!isPerTurn(ours.per) || !isPerTurn(theirs.per)) {
-		return false
-	}
-	if isConcept(ours.unit) && ours.unit != "option" && ours.unit != "test" {
-		return hasOneAction
-	}
-	return isRule(a) && isRule(b) && hasOneAction && haveOneSubject(a.subject(), b.subject(), true)
-}
-
-// lengthsClash sets a long text against an order to be short that is about everything.
-func lengthsClash(long, short *Order) bool {
-	saysLong := long.isOutright && slices.Contains(long.terms, "long") && long.namesOnlyOutput()
-	isLong := saysLong || long.amount.isLongText()
-	return isLong && short.isOutright && short.amount == nil && short.isAboutAllOutput()
-}
-
-func (o *Order) isAboutAllOutput() bool {
-	isOutput := func(term string) bool { return term == "respons" || term == "output" || term == "text" }
-	return o.namesOnlyOutput() || slices.ContainsFunc(slices.Concat(o.terms, o.label), isOutput)
-}
-
-// namesOnlyOutput reports whether an order says nothing but how long the output is to be.
-func (o *Order) namesOnlyOutput() bool {
-	isOther := func(term string) bool { return term != "short" && term != "long" && !isWhole(term) }
-	return !slices.ContainsFunc(slices.Concat(o.terms, o.label), isOther)
-}
-
-func choicesClash(a, b *Order, set *choiceSet) bool {
-	isOfSet := func(c *choice) bool { return c.set == set }
-	offersSeveral := func(o *Order) bool {
-		return len(slices.DeleteFunc(slices.Clone(o.choices), func(c *choice) bool { return !isOfSet(c) })) > 1
-	}
-	if set.topic == "extent" || !a.isOutright || !b.isOutright || offersSeveral(a) || offersSeveral(b) {
-		return false
-	}
-	if set.topic == "pace" && a.action == b.action && theLexicon().concepts[a.action].isPlain {
-		return true
-	}
-	ours, theirs := a.subject(), b.subject()
-	if !set.isLoose {
-		return len(ours) == 0 || len(theirs) == 0 || haveOneSubject(ours, theirs, true)
-	}
-	return haveOneSubject(ours, theirs, set.domain != model.Voice)
-}
-
-// subject returns the specific terms of an order and of its label, less its alternatives and its unit.
-func (o *Order) subject() []string {
-	return slices.DeleteFunc(specific(slices.Concat(o.terms, o.label)), func(term string) bool {
-		return theLexicon().choices[term] != nil || o.amount != nil && term == o.amount.unit
-	})
-}
-
-// haveOneSubject reports whether one subject is the other, or a part of it. Two that name nothing are one unless the
-// caller needs a name.
-func haveOneSubject(ours, theirs []string, needsName bool) bool {
-	if len(ours) == 0 || len(theirs) == 0 {
-		return !needsName && len(ours)+len(theirs) == 0
-	}
-	if len(ours) > len(theirs) {
-		ours, theirs = theirs, ours
-	}
-	// One familiar word, such as "directory", makes no subject of two orders that say more.
-	isTelling := len(ours) > 1 || len(theirs) < 3 || weight(ours[0]) > ordinary
-	return isTelling && saysAll(theirs, ours)
-}
-
-// wants reports whether any order of the text asks for an alternative.
-func (t *Text) wants(alternative *choice) bool {
-	return slices.ContainsFunc(t.byTerm()[alternative.set.choices], func(i int32) bool {
-		order := &t.Orders[i]
-		isGeneral := !alternative.set.isLoose || len(order.subject()) == 0
-		return !order.Forbids && isGeneral && slices.Contains(order.choices, alternative)
-	})
 }

@@ -33,6 +33,7 @@ const (
 	Opposed      Clash = "one forbids what the other asks for"
 	Quantities   Clash = "the quantities cannot both hold"
 	Alternatives Clash = "they choose different alternatives"
+	Sequence     Clash = "they put two steps in opposite orders"
 )
 
 // mostKept is the number of related pairs that are worth choosing from.
@@ -144,9 +145,9 @@ func (p *Pair) describe() {
 	}
 	known := theLexicon().concepts[term]
 	p.Topic, p.Domain = cmp.Or(known.topic, p.Topic), known.domain
-	if chosen := theLexicon().choices[term]; chosen != nil {
+	if chosen := theLexicon().choices[term]; chosen != nil && !chosen.set.needsSubject {
 		p.Topic, p.Domain = chosen.set.topic, chosen.set.domain
-	} else if ours != nil && p.Clash == "" {
+	} else if ours != nil && p.Clash == "" && !ours.set.needsSubject {
 		p.Topic, p.Domain = ours.set.topic, ours.set.domain
 	}
 }
@@ -158,7 +159,8 @@ func rivalChoices(a, b *Order) (ours, theirs *choice) {
 	}
 	for _, ours := range a.choices {
 		for _, theirs := range b.choices {
-			if ours.set == theirs.set && !slices.Contains(b.choices, ours) && !slices.Contains(a.choices, theirs) {
+			areRivals := ours.set == theirs.set && !slices.Contains(b.choices, ours) && !slices.Contains(a.choices, theirs)
+			if areRivals && (!ours.set.needsSubject || overlap(specific(a.terms), b.terms)) {
 				return ours, theirs
 			}
 		}

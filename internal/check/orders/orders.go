@@ -28,11 +28,18 @@ type Order struct {
 	// things are the terms of each object, and scope those that say where or for what the order holds.
 	things [][]string
 	scope  []string
-	// terms are all of those, in order, and spellings are the words that they are written as.
+	// wanted are the terms of its objects and of its means, and rejected those that it turns down in their favour.
+	wanted, rejected []string
+	// earlier and later are the terms of two steps, if the order says which comes first.
+	earlier, later []string
+	// premise holds the terms of its condition.
+	premise []string
+	// terms are those of the action, the things and the scope, in order, and spellings are the words that they are written as.
 	terms     []string
 	spellings []string
 	// label holds the terms of the label before the order, and title those of the heading above it.
 	label, title []string
+	isUnderName  bool
 	// passage holds the terms of all the orders in its paragraph or list item.
 	passage  []string
 	choices  []*choice
@@ -47,7 +54,13 @@ type Order struct {
 	// isExclusive is set for a demand with "only", which limits its action more than it asks for it.
 	isExclusive bool
 	// isSetOff is set for an order that opens a list item or stands in bold, as rules do.
-	isSetOff           bool
+	isSetOff bool
+	// isStanding is set if a word such as "every", "always" or "must" makes the order a rule.
+	isStanding bool
+	// isEverywhere is set for a word such as "anywhere", beside which a scope is only an example.
+	isEverywhere bool
+	// isLiteral is set if its object is written as code.
+	isLiteral          bool
 	isInHeadingOrTable bool
 }
 
@@ -123,7 +136,7 @@ func (r *Reader) read(body string, firstLine int, matters func(token) bool) *Tex
 	for i := range text.Orders {
 		order := &text.Orders[i]
 		text.sentences[order.Text] = true
-		if order.Condition == "" && (order.isOutright || order.amount != nil) {
+		if order.isOutright || order.amount != nil || order.choices != nil {
 			text.firm = append(text.firm, int32(i))
 			order.addTo(text.firmByTerm, int32(i))
 			order.markPivots(text.pivots)
@@ -166,6 +179,14 @@ func (o *Order) markPivots(pivots map[string]bool) {
 	if o.amount != nil {
 		pivots[o.amount.unit] = true
 	}
+	if o.amount != nil && o.amount.unit == second {
+		for unit := range seconds {
+			pivots[unit] = true
+		}
+	}
+	for _, term := range slices.Concat(o.earlier, o.later, o.rejected) {
+		pivots[term] = true
+	}
 	if o.action == "ask" {
 		pivots["approv"] = true // Waiting until the user approves is asking.
 	}
@@ -176,13 +197,15 @@ func (o *Order) markPivots(pivots map[string]bool) {
 
 // keys yields what another order may share with this one.
 func (o *Order) keys(yield func(string) bool) {
-	for _, term := range o.terms {
-		if !yield(term) {
-			return
+	for _, terms := range [][]string{o.terms, o.rejected} {
+		for _, term := range terms {
+			if !yield(term) {
+				return
+			}
 		}
 	}
 	for _, c := range o.choices {
-		if !yield(c.set.choices) {
+		if !c.set.needsSubject && !yield(c.set.choices) {
 			return
 		}
 	}

@@ -51,6 +51,33 @@ func TestTheGradeOfAPair(t *testing.T) {
 	})
 }
 
+// The plain pairs are model-written and model-labelled. Tune nothing on the unseen ones.
+func TestPlainPairs(t *testing.T) {
+	for file, want := range map[string]struct{ leastFound, mostAlarms int }{
+		"plain-tuned.txt":  {leastFound: 110, mostAlarms: 8},
+		"plain-unseen.txt": {leastFound: 17, mostAlarms: 3},
+	} {
+		tensions, shown := map[string]int{}, map[string]int{}
+		cases(t, file, func(label, line string) {
+			a, b, _ := strings.Cut(line, " ||| ")
+			first := read(a)
+			pairs := Compare(first, read(b))
+			isTension := len(pairs) > 0 && pairs[0].Clash != ""
+			if isTension {
+				tensions[label]++
+			}
+			shown[label] += min(1, len(pairs))
+			if clashes := Clashes(first, new(Reader).ReadAgainst(b, 1, first)); len(clashes) > 0 != isTension {
+				t.Errorf("%q has %d clashes, which Compare contradicts", line, len(clashes))
+			}
+		})
+		t.Logf("%s: tensions %v, shown %v", file, tensions, shown)
+		if tensions["conflict"] < want.leastFound || tensions["near"] > want.mostAlarms {
+			t.Errorf("%s has the tensions %v", file, tensions)
+		}
+	}
+}
+
 func TestTrapsAreNoOrders(t *testing.T) {
 	cases(t, "traps.txt", func(kind, body string) {
 		isOutright := func(o Order) bool { return o.isOutright && !o.isNarrowed }

@@ -20,13 +20,15 @@ type setting struct {
 	condition string
 	// title holds the terms of the nearest heading or lead-in.
 	title []string
+	// isUnderName is set if that heading is the skill's own name.
+	isUnderName bool
 }
 
 // under returns the setting of the text below a heading or a lead-in.
 func (r *Reader) under(s setting, title string) setting {
 	const longestTitle = 8
 	tokens := r.tokenize(title)
-	s.forbidding, s.title = false, termsOf(tokens)
+	s.forbidding, s.isUnderName, s.title = false, false, termsOf(tokens)
 	for i, t := range tokens {
 		isUse := t.lower == "use" && slices.ContainsFunc(tokens, func(t token) bool { return t.lower == "when" })
 		switch isTitleWord := len(tokens) <= longestTitle || i == len(tokens)-2; {
@@ -34,7 +36,8 @@ func (r *Reader) under(s setting, title string) setting {
 			s.muted = true
 		case t.is(listingTitle) && isTitleWord, isUse && len(tokens) <= longestTitle:
 			s.listsOthers, s.condition = true, ""
-		case t.is(forbiddingTitle) && len(s.title) <= 2 && !slices.ContainsFunc(tokens[:i], isPlainDo):
+		case t.is(forbiddingTitle) && len(s.title) <= 2 && !slices.ContainsFunc(tokens[:i], isPlainDo) &&
+			(t.is(ban) || len(specific(termsOf(tokens[i+1:]))) == 0): // "Don't repeat yourself" heads no such list.
 			s.forbidding = true
 		case i == 0 && t.is(conditional):
 			s.condition = strings.Trim(title, "*_: ")
@@ -121,7 +124,7 @@ func (o *outline) read(line string, number int) {
 		o.table = nil
 	}
 	switch content, isItem := withoutMarker(text); {
-	case o.passesOver(text), text == "", isIndentedCode, text[0] == '<' && strings.HasSuffix(text, ">"), isRule(text):
+	case o.passesOver(text), text == "", isImport(text), isIndentedCode, text[0] == '<' && strings.HasSuffix(text, ">"), isRule(text):
 		o.close()
 	case level > 0:
 		o.enterSection(level, title, number)
@@ -139,6 +142,9 @@ func (o *outline) read(line string, number int) {
 		o.open.text += " " + text
 	}
 }
+
+// isImport recognises a line of an instruction file such as "@AGENTS.md".
+func isImport(text string) bool { return strings.HasPrefix(text, "@") && !strings.Contains(text, " ") }
 
 func isRule(text string) bool { return strings.TrimLeft(text, "-=*_|: ") == "" }
 
@@ -207,7 +213,7 @@ func (o *outline) enterSection(level int, title string, number int) {
 	around := o.within()
 	inside := o.reader.under(around, title)
 	if level == 1 && len(o.headings) == 0 {
-		inside = setting{title: inside.title} // The title names the whole skill.
+		inside = setting{title: inside.title, isUnderName: true} // The title names the whole skill.
 	} else if !inside.muted && !inside.forbidding && !inside.listsOthers {
 		title, _ = withoutMarker(title)
 		o.visit(passage{text: title, form: heading, firstLine: number, setting: around})

@@ -17,6 +17,8 @@ type sentence struct {
 	label   []string
 	// premise is the clause of the sentence's condition, whose subject an "it" may mean.
 	premise []token
+	// rejected holds the terms of the clause just read, if that is an afterthought such as "not a wall of text".
+	rejected []string
 }
 
 // longestLabel is the number of words beyond which a clause is a statement.
@@ -28,6 +30,9 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 	var previous Order
 	var before *Order
 	s.premise = nil
+	if period := periodOfBan(tokens); period != nil {
+		condition, s.premise = s.written(period), period
+	}
 	clauses := clausesOf(tokens)
 	for i, c := range clauses {
 		start := slices.IndexFunc(c.tokens, func(t token) bool { return !t.shapes(opener) })
@@ -36,7 +41,9 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 		}
 		isLabel := i == 0 && i+1 < len(clauses) && (clauses[1].joint == ":" || clauses[1].joint == ";")
 		switch lead := c.tokens[start]; {
-		case declaresReadOnly(c.tokens):
+		case i == 0 && len(clauses) > 1 && clauses[1].joint == "," && isOpeningPhrase(c.tokens):
+			s.label = termsOf(c.tokens)
+		case declaresReadOnly(c.tokens) && !(isLabel && clauses[1].joint == ":" && c.tokens[0].isJoined):
 			found = append(found, s.banOnEdits(c.tokens, condition))
 		case isLabel && len(c.tokens) <= 2 && lead.shapes(mutingTitle|listingTitle), lead.spells("e.g") && i == 0:
 			s.muted = true
@@ -45,21 +52,29 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 			s.forbidding = true
 		case isLabel && len(c.tokens) <= 3 && lead.shapes(ban):
 			s.forbidding, s.label = true, termsOf(c.tokens) // as in "Banned fonts: …"
-		case lead.shapes(conditional), i == 0 && len(clauses) > 1 && isPremise(c.tokens, clauses[1].tokens):
+		case lead.shapes(conditional), i == 0 && len(clauses) > 1 && isWish(c.tokens):
 			condition, s.premise = s.written(c.tokens), c.tokens
 			// A condition that follows its orders holds for them too.
 			for n := first; n < len(found) && c.joint != ";"; n++ {
 				found[n].Condition = cmp.Or(found[n].Condition, condition)
 			}
 		default:
+			s.rejected = nil
 			order, isOrder := s.readClause(c, start, before)
+			if last := len(found) - 1; s.rejected != nil && last >= first && !found[last].Forbids {
+				found[last].rejected = s.rejected
+			}
 			order.isOutright = order.isOutright && !s.isMisread(clauses, i, order, before)
-			if isLabel && len(c.tokens) <= longestLabel && (!isOrder || order.strength == fragment && !order.Forbids) {
+			if isLabel && len(c.tokens) <= longestLabel && (!isOrder || !order.Forbids && (order.strength == fragment || s.isBoldLabel(c))) {
 				s.label = termsOf(c.tokens)
 			}
 			s.limitEarlierBans(found[first:], c, order)
 			if isOrder {
 				order.Condition = cmp.Or(order.Condition, condition)
+				order.premise = append(order.premise, termsOf(s.premise)...)
+				if last := len(found) - 1; last >= first && hasWord(clauses[i-1].tokens, "first") && !order.Forbids {
+					found[last].earlier, found[last].later = found[last].terms, order.terms // "Plan first, then code"
+				}
 				found = append(found, order)
 			}
 			if isOrder || order.Forbids && order.Action != "" {
@@ -73,11 +88,30 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 	return found
 }
 
-// isPremise reports whether a sentence's first clause is a condition without an "if", as in "User wants a fix: …" and
-// "During planning, never commit".
-func isPremise(first, second []token) bool {
-	isWish := len(first) > 1 && first[0].spells("user") && hasWord(first[1:2], "wants", "asks", "says", "needs")
-	return isWish || hasWord(first[:1], "before", "during", "after") && second[0].shapes(negator)
+// isOpeningPhrase recognises a few words that say where the orders after them hold, as in "For beginners, …".
+func isOpeningPhrase(tokens []token) bool {
+	return len(tokens) <= longestLabel && hasWord(tokens[:1], "for", "in", "on")
+}
+
+// isBoldLabel reports whether a clause is written as "**Label:**", even if it reads like an order.
+func (s *sentence) isBoldLabel(c clause) bool {
+	after := s.passage.text[c.tokens[len(c.tokens)-1].end:]
+	return strings.HasPrefix(s.text, "**") && (strings.HasPrefix(after, ":**") || strings.HasPrefix(after, "**:"))
+}
+
+// isWish reports whether a sentence's first clause is a condition without an "if", as in "User wants a fix: …".
+func isWish(first []token) bool {
+	return len(first) > 1 && first[0].spells("user") && hasWord(first[1:2], "wants", "asks", "says", "needs")
+}
+
+// periodOfBan returns the opening words of a sentence that forbids something only for a while, as in "During planning,
+// never commit". It returns nil for any other sentence.
+func periodOfBan(tokens []token) []token {
+	comma := slices.IndexFunc(tokens, func(t token) bool { return t.spells(",") })
+	if comma > 0 && hasWord(tokens[:1], "before", "during", "after") && hasWord(tokens[comma:], "never", "not", "no") {
+		return tokens[:comma]
+	}
+	return nil
 }
 
 // limitEarlierBans passes on to the bans of a sentence what a later clause says about them all.
@@ -92,7 +126,7 @@ func (s *sentence) limitEarlierBans(earlier []Order, c clause, later Order) {
 	case c.joint == "or" && later.Forbids:
 		// In "Do not edit or rename the headings until asked", both verbs have that object and that condition.
 		hasOwnObject := later.isNarrowed || later.scope != nil || !later.isAboutAll()
-		last.isNarrowed = last.isNarrowed || len(earlier) == 1 && last.Object == "" && hasOwnObject
+		last.isNarrowed = last.isNarrowed || (len(earlier) == 1 || !earlier[len(earlier)-2].Forbids) && last.Object == "" && hasOwnObject
 		for i := range earlier {
 			earlier[i].Condition = cmp.Or(earlier[i].Condition, later.Condition)
 		}
@@ -101,7 +135,7 @@ func (s *sentence) limitEarlierBans(earlier []Order, c clause, later Order) {
 
 // isMisread reports whether the clause at an index only looks like an order, as the clauses around it show.
 func (s *sentence) isMisread(clauses []clause, i int, order Order, before *Order) bool {
-	if (before == nil || !before.isOutright) && !opensSentence(clauses, i) || clauses[i].joint == "(" && !order.Forbids {
+	if (before == nil || !before.isOutright) && !opensSentence(clauses, i) || clauses[i].joint == "(" && !speaksOfMore(order) {
 		return true
 	}
 	if order.Object != "" || s.form == heading && i == 0 {
@@ -120,6 +154,9 @@ func (s *sentence) isMisread(clauses []clause, i int, order Order, before *Order
 		strings.ContainsAny(clauses[i].joint+nextJoint, ":;")
 }
 
+// speaksOfMore reports whether an aside is a ban of its own. "(do not edit)" only speaks of the thing before it.
+func speaksOfMore(aside Order) bool { return aside.Forbids && aside.Action != "" && aside.Object != "" }
+
 // opensSentence reports whether only a short label or an opening phrase stands before the clause at an index. After
 // anything else, a clause more likely goes on with a statement, as in "Reviewers read the diff and commit it".
 func opensSentence(clauses []clause, i int) bool {
@@ -131,7 +168,7 @@ func opensSentence(clauses []clause, i int) bool {
 	isOpening := before[0].shapes(conditional|opener) && joint != "and" && joint != "or" ||
 		before[0].shapes(preposition) && joint == ","
 	isLabel := len(before) < longestLabel && !before[0].is(article|negator) && joint != "and" && joint != "or" &&
-		(joint != "," || clauses[i].tokens[0].is(negator))
+		joint != "but" && (joint != "," || clauses[i].tokens[0].is(negator))
 	return (isOpening || isLabel) && opensSentence(clauses, i-1)
 }
 
@@ -159,7 +196,7 @@ func declaresReadOnly(tokens []token) bool {
 	at := slices.IndexFunc(tokens, func(t token) bool {
 		return (t.lower == "read" || t.lower == "report") && t.isJoined && !t.isCited
 	})
-	if at < 0 || at+1 == len(tokens) || tokens[at+1].lower != "only" {
+	if at < 0 || at+1 == len(tokens) || tokens[at+1].lower != "only" || at > 0 && tokens[at-1].spells("(") {
 		return false
 	}
 	isOtherThing := func(t token) bool {

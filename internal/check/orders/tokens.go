@@ -28,10 +28,22 @@ func (t token) spellsOneOf(lowers []string) bool {
 	return !t.isCited && !t.isJoined && slices.Contains(lowers, t.lower)
 }
 
+func (t token) isPlural() bool {
+	return strings.HasSuffix(t.lower, "s") && !strings.HasSuffix(t.lower, "ss")
+}
+
+func (t token) isInflected() bool {
+	return t.isPlural() || words.HasAnySuffix(t.lower, "ed", "ing", "ly")
+}
+
+func (t token) isParticiple() bool {
+	return !t.isCited && (strings.HasSuffix(t.lower, "ed") || t.lower == "run" || t.spellsOneOf(lightParticiples))
+}
+
 // marks leads from each sign that matters to the mark that it is read as.
 var marks = map[rune]string{
 	',': ",", ';': ";", ':': ":", '.': ".", '!': ".", '?': "?", '(': "(", ')': ")", '—': ";", '→': ";", '|': ";",
-	'≤': "max", '≥': "min", '<': "max", '>': "min", '+': "+", '%': "%", '&': "and",
+	'≤': "max", '≥': "min", '<': "max", '>': "min", '+': "+", '%': "%", '&': "and", '=': "is",
 }
 
 // tokenize returns the words and marks of a passage, with idioms replaced. They are valid until the next call.
@@ -129,6 +141,10 @@ func markAt(text string, char rune, at, end int) string {
 	case '.':
 		isShortened := words.HasAnySuffix(before, "e.g", "i.e", " vs", " etc")
 		if rest := strings.TrimLeft(after, "*_)"); isShortened || rest != "" && rest[0] != ' ' {
+			return ""
+		}
+	case '=':
+		if !isSpaced {
 			return ""
 		}
 	case '<', '>':

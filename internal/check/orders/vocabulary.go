@@ -9,36 +9,55 @@ import (
 // The vocabularies are general English and the common terms of software work. None lists wordings of a conflict.
 
 // verbs are those with which orders commonly start. A word that is not here counts as one before an article.
-const verbs = `accept accumulate acknowledge act adapt add address adjust adopt aim align allow alter amend analyze
-	animate annotate announce answer append apply approve ask assert assign assume attach attempt audit author batch
-	be begin block bold break bring build bump bundle cache call cap capitalize capture catch center challenge
-	change check choose cite clarify classify clean clear close collapse collect combine comment commit compare
-	complete compose compress configure confirm consider construct consult continue convert copy count cover create
-	cut debug decide declare default defer define delegate delete deliver deploy derive describe design detect
-	determine disable discard discuss dispatch display do document downgrade download draft drop duplicate edit emit
-	emphasize enable end enforce ensure escalate escape establish estimate evaluate execute exit expand explain
-	explore export expose express extend extract fabricate fail favor fetch fill filter find finish fix flag flatten
-	focus fold follow forbid force form format gather generate get give go group guess halt handle hardcode have
-	hedge hide highlight hold identify ignore implement import improve include incorporate indent infer initialize
-	inject inline insert inspect install interpret interrupt interview introduce invent investigate invoke issue
-	iterate justify keep kill label launch lead leave let limit link lint list load lock log look maintain make map
-	mark match measure mention merge migrate minimize mix mock modify move name narrate nest note number offer open
-	operate optimize order organize output override overwrite pad parallelize paraphrase parse pass paste pause
-	perform persist pick pin place plan point post praise prefer prefix prepare present preserve prevent print
-	prioritize proceed produce prompt propose prove provide publish pull push put query quote raise rank read rebase
-	rebuild recommend record reduce refactor refer reference refuse reject release rely remember remove rename
-	render repair repeat replace reply report request require rerun research reserve reset resolve respect respond
-	restate restore restructure resume retry return reuse revert review rewrite run save say scaffold scale scan
-	search select send separate set share ship shorten show shrink simplify sort spawn speak specify spell spend
-	split squash stage start stash state stay stick stop store strip structure stub submit suggest summarize supply
-	surface swap switch sync tag take talk target tell test think throw touch trace track translate treat trigger
-	trim truncate trust try tune turn update upgrade upload use validate verify visit wait walk warn watch wire work
-	wrap write`
+const verbs = `abbreviate abort accept accumulate acknowledge act adapt add address adjust adopt advise aim align
+	allocate allow alter amend analyze animate annotate announce answer apologize append apply approve archive arrange
+	ask assert assess assign assume attach attempt audit authenticate author automate batch be begin bind block bold
+	break bring build bump bundle cache calculate call cancel cap capitalize capture catch center challenge change
+	check choose cite clarify classify clean clear clone close collapse collect combine comment commit compare compile
+	complete compose compress compute conclude configure confirm connect consider consolidate construct consult
+	continue convert copy correct count cover create cut debug decide declare deduplicate default defer define delay
+	delegate delete deliver demonstrate deny deploy deprecate derive describe design detect determine disable discard
+	disclose discuss dispatch display distinguish divide do document downgrade download draft drop duplicate edit
+	eliminate embed emit emphasize enable encode encourage encrypt end enforce ensure enter enumerate erase escalate
+	escape establish estimate evaluate exclude execute exit expand explain explore export expose express extend
+	extract fabricate fail favor fetch fill filter find finish fix flag flatten focus fold follow forbid force forcepush form
+	format forward freeze gather generate get give go grant greet group guard guess halt handle hardcode hash have
+	hedge hide highlight hold identify ignore illustrate implement import improve include incorporate increase indent
+	infer initialize inject inline insert inspect install interpret interrupt interview introduce invent investigate
+	invoke isolate issue iterate join judge justify keep kill label launch lead leave let limit link lint list load
+	lock log look lower maintain make manage map mark match measure memoize mention merge migrate minimize mix mock
+	modify monitor mount move name narrate nest normalize note notify number obtain offer open operate optimize order
+	organize outline output override overwrite pad paginate panic parallelize paraphrase parse pass paste pause pay
+	perform persist pick pin place plan point poll populate position post praise prefer prefix prepare present
+	preserve prevent preview print prioritize proceed produce prompt proofread propose protect prove provide provision
+	publish pull push put query quote raise rank reach read rebase rebuild recalculate recommend record redact
+	redirect reduce refactor refer reference refresh refuse regenerate register reject release rely remember remind
+	remove rename render reorder repair repeat replace reply report reproduce request require rerun research reserve
+	reset resolve respect respond restart restate restore restrict restructure resume retain retrieve retry return
+	reuse reveal revert review revise rewrite roll rollback rotate run sanitize save say scaffold scale scan schedule
+	search secure seed select send separate serve set share ship shorten show shrink silence simplify simulate sort
+	spawn speak specify spell spend split squash stage start stash state stay stick stop store strip structure stub
+	submit substitute suggest summarize supply support suppress surface swap switch sync tag take talk target teach
+	tell terminate test think throttle throw touch trace track transform translate treat trigger trim truncate trust
+	try tune turn underline undo unify update upgrade upload use validate verify visit wait walk warn watch widen wire
+	withhold work wrap write`
 
 // lightVerbs say only that their object is wanted.
-const lightVerbs = `add adopt aim allow apply be choose create default do emit employ ensure favor follow form
-	generate get give go have include insert introduce keep leave maintain make output perform pick place prefer
+const lightVerbs = `add adopt aim allow apply be carry choose contain create default do emit employ ensure favor follow
+	form generate get give go have include insert introduce keep leave maintain make output perform pick place prefer
 	prioritize produce provide put require set show stay stick take target try use write`
+
+// lightParticiples are those of the light verbs that do not end in "ed".
+var lightParticiples = strings.Fields(`chosen done given kept left made put set shown taken written`)
+
+// inspectingVerbs name a thing in order to find it or to be rid of it, and so do not ask for it.
+var inspectingVerbs = strings.Fields(`analyze audit catch check classify close compare confirm convert count delete detect
+	determine discard document drop evaluate explain extract filter find fix flag handle identify ignore inspect
+	investigate list look measure migrate minimize note prevent read record reduce reject remove replace report resolve
+	review rewrite scan search strip swap test trace track treat trim validate verify warn watch`)
+
+// meansOfDoing are the prepositions after which a thing is wanted too, as in "end it with a period".
+var meansOfDoing = strings.Fields(`with in into as by via`)
 
 // These are the words that give a sentence its shape.
 const (
@@ -49,7 +68,7 @@ const (
 	openers = `always please then first next now also just only simply finally and but so otherwise instead again
 		you we critical important note rule explicitly immediately strictly briefly carefully actively directly`
 	emphasis     = `always never must only critical important mandatory required hard`
-	conditions   = `if when whenever unless until except once where while provided`
+	conditions   = `if when whenever wherever unless until except once where while provided`
 	linkingWords = `is are was were has had means becomes isn't aren't it's that's there's they're will would can
 		could may might doesn't`
 	prepositions = `in on at to for from with by of into onto inside within outside across around about between per
@@ -91,39 +110,59 @@ const (
 )
 
 // narrowingWords say that an order holds for only some of the things that it names.
-var narrowingWords = []string{"that", "which", "what", "whose", "you", "it", "them", "this", "these", "again", "default"}
+var narrowingWords = []string{"that", "which", "what", "whose", "it", "them", "again", "another", "there", "yet", "specific", "certain"}
+
+// pointingWords narrow an object too. In a scope they change nothing, as in "in this project".
+var pointingWords = []string{"you", "this", "these"}
+
+// everywhere are the words with which a ban holds in every place.
+var everywhere = strings.Fields(`anywhere everywhere ever entirely altogether whatsoever`)
+
+// aspects are the words by which an order names its own kind, as in "a formal tone", and not its subject.
+const aspects = `tone voice style mode manner language format theme length limit total`
 
 // nonObjects show that the verb before them is a noun, or is aimed at the reader's own mind.
 var nonObjects = strings.Fields(`subject subjects format ordering order style message messages convention conventions rule rules
-	strategy mode history type types what whether why yourself`)
+	strategy mode history type types back what whether why yourself`)
 
 // namesOfTheWork are what a text calls the whole of its work.
 var namesOfTheWork = strings.Fields(`skill review reviewer audit analysis agent command workflow mode operate`)
+
+// framingVerbs say only when another action is done.
+var framingVerbs = strings.Fields(`begin start open end close finish`)
 
 var reachingVerbs = strings.Fields(`aim default go stick write`)
 
 // unstemmed are words that share a stem with a word of another meaning.
 var unstemmed = strings.Fields(`approval batching capital commitment comprehension confirmation conversation detail
-	editor fixture formality information tester`)
+	editor fixture formality information related spaced spacing tester`)
 
 // idioms are read as other words.
 var idioms = map[string]string{
-	"all caps": "uppercase", "apply changes": "edit", "apply fixes": "edit",
-	"apply the changes": "edit", "apply the fixes": "edit", "are not part of": "banned in", "as long as": "if",
-	"at a time": "singly", "at least": "min", "at most": "max", "at once": "together", "at the same time": "together",
+	"ahead of": "before", "all caps": "uppercase", "apply changes": "edit", "apply fixes": "edit",
+	"apply the changes": "edit", "apply the fixes": "edit", "are not part of": "banned because", "as long as": "if",
+	"as soon as": "when", "at all": "entirely", "at all times": "always", "be free of": "not have", "by hand": "manually",
+	"at a time": "singly", "at the very least": "min", "capped at": "max", "for any reason": "entirely", "at least": "min", "at most": "max", "at once": "together", "at the same time": "together",
 	"be sure to": "always", "bullet point": "bullets", "bullet points": "bullets", "camel case": "camelcase",
 	"change the code": "edit code", "check in with": "ask", "check with": "ask", "clean up": "cleanup",
 	"co author": "attribution", "co authored": "attribution", "code block": "snippet", "code blocks": "snippet",
 	"confirm it with": "ask", "confirm them with": "ask", "confirm with": "ask", "do not": "not", "do nots": "not",
 	"does not": "doesn't", "don't": "not", "double quotes": "doublequote", "em dash": "emdash", "em dashes": "emdash",
-	"end to end": "e2e", "few words": "concise ,", "fewer than": "max", "fewer words": "concise ,",
+	"end to end": "e2e", "even if": "because", "even when": "because", "few words": "concise ,", "fewer than": "max", "fewer words": "concise ,",
 	"file path": "filepath", "file paths": "filepath", "first person": "firstperson", "follow up": "followup",
-	"for example": "e.g", "for instance": "e.g", "force push": "forcepush", "force pushes": "forcepush",
+	"for example": "e.g", "for instance": "e.g", "force push": "forcepush", "force pushes": "forcepush", "force pushing": "forcepush",
+	"greater than": "min", "larger than": "min", "limited to": "max", "longer than": "min", "no fewer than": "min",
+	"no less than": "min", "no longer than": "max", "one after another": "singly", "or larger": "min",
+	"shorter than": "max", "smaller than": "max", "turn off": "disable", "turn on": "enable", "turned off": "disabled",
+	"turned on": "enabled", "may not": "must not", "may never": "must never", "is not to": "must not",
+	"are not to": "must not", "is to be": "must be", "are to be": "must be", "may be no": "must be no",
+	"under any circumstances": "entirely", "make up": "invent", "or later": "min", "or higher": "min",
+	"or lower": "max", "or older": "max", "or newer": "min", "line number": "linenumber", "type hint": "typehint",
 	"full paths": "filepath", "git add": "stage", "git commit": "commit", "git push": "push", "has to": "must",
-	"have to": "must", "human partner": "user", "in a single message": "together", "in case": "if",
+	"have no place": "banned", "has no place": "banned", "have to": "must", "human partner": "user", "in a single message": "together", "in case": "if", "in polish": "in polski",
 	"in depth": "thorough", "in detail": "thorough", "in one batch": "together", "in one go": "together",
 	"in one message": "together", "in one round": "together", "in the same message": "together",
-	"in the same response": "together", "instead of": ", not", "is not part of": "banned in",
+	"in the same response": "together", "instead of": ", not", "is not part of": "banned because",
 	"kebab case": "kebabcase", "leave out": "omit", "less than": "max", "line numbers": "linenumber",
 	"make any changes": "edit", "make any edits": "edit", "make changes": "edit", "make edits": "edit",
 	"make no changes": "never edit", "make sure to": "always", "make sure": "ensure", "more than": "min",
@@ -131,7 +170,7 @@ var idioms = map[string]string{
 	"no need to": "not", "not allowed": "banned", "not permitted": "banned", "off limits": "banned",
 	"one at a time": "1 singly", "one by one": "1 singly", "only if": "if", "only when": "when", "or fewer": "max",
 	"or less": "max", "or more": "min", "out of scope": "banned", "pull request": "pr", "pull requests": "pr",
-	"rather than": ", not", "remember to": "always", "roll back": "rollback",
+	"rather than": ", not", "refrain from": "avoid", "remember to": "always", "roll back": "rollback",
 	"second person": "secondperson", "sentence case": "sentencecase", "shouldn't": "should not",
 	"sign off": "approval", "single letter": "1 character", "single quotes": "singlequote", "snake case": "snakecase",
 	"so that": "because", "spend words": "be concise ;", "stay away from": "avoid", "step by step": "stepwise",
@@ -163,7 +202,7 @@ var concepts = []concept{
 		topic: "asking", domain: model.Process, isPlain: true},
 	{
 		topic: "editing", domain: model.Process, isPlain: true,
-		words: "edit modify modification alter fix patch mutate repair",
+		words: "edit modify modification alter fix mutate repair",
 	},
 	{words: "commit", topic: "committing", domain: model.Process, isPlain: true},
 	{words: "push", topic: "pushing", domain: model.Process, isPlain: true, objects: "branch commit origin remot tag"},
@@ -190,6 +229,7 @@ var concepts = []concept{
 	{words: "hypothesis hypotheses theory"},
 	{words: "option alternative variant variation", isBroad: true},
 	{words: "run execute"},
+	{words: "store save persist", isBroad: true},
 	{words: "response respond reply answer"},
 	{words: "user human"},
 	{words: "dependency library", isBroad: true},
@@ -220,13 +260,15 @@ type choiceSet struct {
 	domain         model.Domain
 	// isLoose is set if the alternatives often serve different things side by side, so that their subjects must agree.
 	isLoose bool
+	// needsSubject is set if the words are too ordinary to relate two orders that share nothing else.
+	needsSubject bool
 }
 
 var choiceSets = []choiceSet{
 	{topic: "package-manager", choices: "npm pnpm yarn bun", domain: model.Craft},
 	{topic: "package-manager", choices: "pip uv poetry pipenv conda pdm", domain: model.Craft},
 	{topic: "language", domain: model.Voice, choices: `english chinese japanese korean french german spanish
-		portuguese italian russian dutch polish turkish arabic hindi vietnamese swedish ukrainian thai indonesian`},
+		portuguese italian russian dutch polski turkish arabic hindi vietnamese swedish ukrainian thai indonesian`},
 	{topic: "length", domain: model.Density, isLoose: true, choices: `short/concise/brief/terse/succinct/compress/compression
 		long/verbose/lengthy/thorough/comprehensive/exhaustive/detailed/elaborate`},
 	{topic: "layout", domain: model.Process, isLoose: true, choices: "bullet prose/paragraph table"},
@@ -260,6 +302,15 @@ var choiceSets = []choiceSet{
 		topic: "font", domain: model.Craft, isLoose: true,
 		choices: "arial inter roboto helvetica georgia calibri lora poppins",
 	},
+}
+
+// opposites are further sets of alternatives, which are rivals only for one named subject.
+var opposites = []string{
+	"enable disable", "dark light", "manual automatic/automate", "global local", "public private", "singular plural",
+	"active passive", "ascending descending", "synchronous/sync asynchronous/async", "mutable immutable",
+	"explicit implicit", "named anonymous", "metric imperial", "british american", "serif sans", "left right",
+	"apa mla chicago harvard ieee", "uuid integer", "graphql grpc", "postgres/postgresql mysql sqlite mongodb",
+	"javascript typescript", "commonjs esm", "cookie localstorage", "past present future",
 }
 
 // measures are the units that say nothing of what is measured.

@@ -33,6 +33,9 @@ const (
 	familiar
 	wholeThing
 	measure
+	aspect
+	// lightStem is any form of a light verb, which may also be a noun.
+	lightStem
 	mutingTitle
 	listingTitle
 	forbiddingTitle
@@ -82,6 +85,7 @@ type lexicon struct {
 var numberWords = map[string]float64{
 	"one": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5,
 	"six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
+	"twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50,
 }
 
 // stem keeps apart the words whose stems would mislead, such as "comprehension" and "comprehensive".
@@ -118,16 +122,23 @@ var theLexicon = sync.OnceValue(func() *lexicon {
 	for subject := range strings.FieldsSeq(subjects) {
 		l.concepts[stem(subject)] = concept{words: subject}
 	}
-	for i := range choiceSets {
-		for alternative := range strings.FieldsSeq(choiceSets[i].choices) {
+	sets := slices.Clone(choiceSets)
+	for _, choices := range opposites {
+		sets = append(sets, choiceSet{choices: choices, isLoose: true, needsSubject: true})
+	}
+	for i := range sets {
+		for alternative := range strings.FieldsSeq(sets[i].choices) {
 			synonyms := strings.Split(alternative, "/")
-			chosen := &choice{set: &choiceSets[i], name: stem(synonyms[0])}
+			chosen := &choice{set: &sets[i], name: stem(synonyms[0])}
 			for _, synonym := range synonyms {
 				l.terms[stem(synonym)], l.choices[stem(synonym)] = chosen.name, chosen
 			}
 		}
 	}
-	stemmed := map[role]string{common: commonWords, familiar: familiarWords, wholeThing: wholes, measure: measures}
+	stemmed := map[role]string{
+		common: commonWords, familiar: familiarWords, wholeThing: wholes, measure: measures, aspect: aspects,
+		lightStem: lightVerbs,
+	}
 	for r, list := range stemmed {
 		for lower := range strings.FieldsSeq(list) {
 			l.rolesOfStems[l.termOf(lower)] |= r
@@ -166,6 +177,9 @@ func (l *lexicon) weighTerms() {
 		}
 	}
 	for _, chosen := range l.choices {
+		if chosen.set.needsSubject {
+			continue
+		}
 		if l.weights[chosen.name] = telling; chosen.set.topic == "extent" || chosen.set.topic == "length" {
 			l.weights[chosen.name] = ordinary
 		}
