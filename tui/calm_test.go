@@ -88,3 +88,29 @@ func TestANewSkillStartsInAFolderThatTheAgentInViewReads(t *testing.T) {
 		startInView(t, dir, t.TempDir(), view, 100, 30).press("n").shows("This writes " + folder + "/skills/")
 	}
 }
+
+func TestAChangeOnDiskIsMergedWithUnsavedEdits(t *testing.T) {
+	testkit.Program(t, "git")
+	const path = "skills/a/SKILL.md"
+	d := start(t, map[string]string{path: skill("a", "One.\n\nTwo.\n\nThree.")}).press("e ctrl+end").typed("Mine.")
+	d.write(map[string]string{path: skill("a", "Theirs.\n\nTwo.\n\nThree.")}).shows("Keep both changes").press("ctrl+s")
+	if text := testkit.Read(t, d.dir, path); !strings.Contains(text, "Theirs.") || !strings.Contains(text, "Mine.") {
+		t.Fatalf("the file is %q", text)
+	}
+	d.press("ctrl+end").typed("!").write(map[string]string{path: skill("a", "Theirs.\n\nTwo.\n\nFour.")})
+	d.shows("changed on disk").hides("Keep both changes")
+}
+
+func TestThePaletteTurnsToAnyView(t *testing.T) {
+	start(t, twoSkills()).resize(120, 30).press("ctrl+p").typed("as Gemini").press("enter").shows(" as Gemini CLI")
+}
+
+func TestTheBudgetShowsTheEndOfALongDescriptionAndUndoesItsSave(t *testing.T) {
+	const path = ".claude/skills/a/SKILL.md"
+	text := "---\nname: a\ndescription: " + strings.Repeat("many words ", 70) + "end\n---\nText.\n"
+	d := start(t, map[string]string{".git/HEAD": "", path: text}).press("3 b enter").typed("LAST").shows("endLAST")
+	d.press("enter u").shows("save or discard").press("ctrl+s ?").shows("Keys").press("esc u enter")
+	if now := testkit.Read(t, d.dir, path); now != text {
+		t.Errorf("the file is %q", now)
+	}
+}

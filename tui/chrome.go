@@ -31,8 +31,8 @@ func (m *workbench) tabNames() (names []string) {
 	return names
 }
 
-// widthOfTabs counts the brackets around the current name, and a blank after the last.
-func widthOfTabs(names []string) int { return draw.Width(strings.Join(names, " ")) + len("[] ") }
+// widthOfTabs counts the brackets around the current name.
+func widthOfTabs(names []string) int { return draw.Width(strings.Join(names, " ")) + len("[]") }
 
 func (m *workbench) tabRow() widget.Tabs {
 	row := widget.Tabs{Names: m.tabNames(), Current: m.current}
@@ -64,7 +64,7 @@ func (m *workbench) state() draw.Line {
 		if m.view.isPending() {
 			name += "…"
 		}
-		return draw.Line{draw.In(themes.Violet, name+" ")}
+		return draw.Line{draw.In(themes.Violet, " "+name+" ")}
 	}
 	name := m.Viewed().Name()
 	whole := "as " + name

@@ -32,6 +32,6 @@ func TestAFixOfEverythingSkipsTheHomeFolder(t *testing.T) {
 func TestTheDomainOfAnothersSkillGoesIntoTheManifestAfterAPreview(t *testing.T) {
 	const theirs = "home/.agents/skills/a/SKILL.md"
 	d := start(t, map[string]string{".git/HEAD": "", theirs: skill("a", "Body")}).resize(120, 30)
-	d.press("D enter").shows("The domain goes into the manifest, as it is in a pack")
+	d.press("D enter").shows("The domain goes into the manifest, as it is in the home folder")
 	d.press("y").shows("now declares").holds(theirs, skill("a", "Body"))
 }

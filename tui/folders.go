@@ -38,7 +38,8 @@ func (m *workbench) greet() {
 	if count := len(m.saved.SetAside()); count > 0 {
 		greeting += ", and set " + words.Count(count, "fixture") + " aside"
 	}
-	m.setStatus(themes.Muted, greeting+". "+action.Folders.Key(false)+" lists the folders.")
+	keys := action.Folders.Key(false) + " says more; " + action.NextAgent.Key(false) + " changes the agent."
+	m.setStatus(themes.Muted, greeting+". "+keys)
 }
 
 var placeNames = map[string]string{

@@ -81,6 +81,9 @@ func (m *workbench) handler(a *action.Action) pane.Handler {
 	if handler := m.focused().Handler(a); handler.Applies() {
 		return handler
 	}
+	if len(m.dialogs) > 0 && a == action.Help {
+		return pane.When(!m.focused().Typing(), m.openHelp)
+	}
 	if len(m.dialogs) > 0 {
 		return pane.When(a == action.Quit, m.quit)
 	}
@@ -108,7 +111,7 @@ func (m *workbench) globalHandler(a *action.Action) pane.Handler {
 	case action.NextAgent:
 		return pane.Do(m.nextView)
 	case action.UndoWrite:
-		return m.undoHandler()
+		return pane.Do(m.OfferUndo)
 	case action.Manifest:
 		return pane.Do(m.manager.OpenManifest)
 	case action.NextTheme:

@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"skillbench/internal/app"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -28,9 +30,9 @@ func (m *workbench) openHelp() {
 	for _, a := range action.All() {
 		item := m.itemOf(a)
 		switch {
-		case !item.Applies():
+		case item.Run == nil:
 			item.Group = string(a.Scope) + ", not here"
-			item.Blocked = "This key works on another tab, or with something else selected."
+			item.Blocked = cmp.Or(item.Blocked, "This key works on another tab, or with something else selected.")
 			elsewhere = append(elsewhere, item)
 		case a.Scope == action.Moving || a.Scope == action.Everywhere:
 			item.Group = string(a.Scope)
@@ -46,12 +48,18 @@ func (m *workbench) openHelp() {
 	widget.OpenMenu(m, "Keys", slices.Concat(ofSide, ofTab, common, elsewhere))
 }
 
-// openPalette lists the actions that apply here, and the skills whose names are typed.
+// openPalette lists the actions that apply here, the other views, and the skills whose names are typed.
 func (m *workbench) openPalette() {
 	var items []widget.Item
 	for _, a := range action.All() {
 		if item := m.itemOf(a); item.Applies() && a.Scope != action.Moving && a != action.Palette {
 			items = append(items, item)
+		}
+	}
+	for _, agent := range views() {
+		if agent != m.view.wanted {
+			label := "Show skills as " + (&app.View{Agent: agent}).Name() + " sees them"
+			items = append(items, widget.Item{Label: label, Handler: pane.Do(func() { m.turnToView(agent) })})
 		}
 	}
 	menu := widget.OpenMenu(m, "Commands", items)

@@ -19,7 +19,7 @@ func TestProtocolFrames(t *testing.T) {
 
 func TestReviewingIssues(t *testing.T) {
 	const copied = "skillbench.skills/PROTOCOL.md"
-	d := example(t, 120, 36).press("5 ] j s").shows("comes with skillbench ━").press("y").shows("issue 2 is proposed", "2 to fix")
+	d := example(t, 120, 36).press("5 ] j s").shows("comes with skillbench ━").press("y").shows("issue 2 is proposed", "1 to fix")
 	d.press("s").shows("issue 2 is fixed", "update its frontmatter").press("f").shows("only open", "No issues here").press("esc")
 	d.press("a").typed("caveman").press("enter").typed("drops | pipes").press("ctrl+s").shows("issue 3 was added", "3 of 3")
 	d.press("e tab tab").typed("keep them").press("enter /").typed("cave").press("enter").shows("keep them", "1 of 1")

@@ -17,10 +17,8 @@ import (
 	"skillbench/tui/internal/widget"
 )
 
-func (m *workbench) undoHandler() pane.Handler { return pane.Do(m.offerUndo) }
-
-// offerUndo asks about the project's last write. If every write is undone, it asks about a redo.
-func (m *workbench) offerUndo() {
+// OfferUndo asks about the project's last write. If every write is undone, it asks about a redo.
+func (m *workbench) OfferUndo() {
 	var undo, redo app.Undoing
 	var noUndo, noRedo error
 	place, releaseKeys := query.Place(m.saved), m.holdKeys()
@@ -56,7 +54,7 @@ func (m *workbench) askToUndo(u app.Undoing, others ...widget.Choice) {
 	if u.Obstacle != "" {
 		rows = append(rows, content.Lines(themes.Warn, "But "+u.Obstacle+".")...)
 		forget := widget.Choice{Key: "f", Label: "Forget this write, and go on to the one before", Run: func() {
-			pane.Try(m, u.Forget, func(app.Undoing) { m.offerUndo() })
+			pane.Try(m, u.Forget, func(app.Undoing) { m.OfferUndo() })
 		}}
 		widget.OpenDialog(m, "The last write cannot be undone", rows, append([]widget.Choice{cancel, forget}, others...)...)
 		return

@@ -89,10 +89,15 @@ func (m *workbench) look() {
 	})
 }
 
-// nextView turns to the next agent, and from the last one to skillbench's own view.
+// views returns the agents, and then nil for skillbench's own view.
+func views() []*survey.Profile { return append(slices.Clone(agents.Profiles()), nil) }
+
 func (m *workbench) nextView() {
-	cycle := append(slices.Clone(agents.Profiles()), nil)
-	next := cycle[(slices.Index(cycle, m.view.wanted)+1)%len(cycle)]
+	cycle := views()
+	m.turnToView(cycle[(slices.Index(cycle, m.view.wanted)+1)%len(cycle)])
+}
+
+func (m *workbench) turnToView(next *survey.Profile) {
 	m.view.wanted, m.view.isChosen = next, true
 	if next == nil {
 		m.Say("showing skills as skillbench itself sends them")

@@ -96,7 +96,16 @@ func Find(plan *sip.Plan, standing []*model.Skill, library *Library) Found {
 			found.Related = append(found.Related, pair)
 		}
 	}
+	// The user has asked about the skills, so their tensions with each other come before those with instruction files.
+	slices.SortStableFunc(found.Tensions, func(a, b Pair) int { return a.instructionLines() - b.instructionLines() })
 	return Found{Tensions: Ruled(found.Tensions, plan.Rulings), Related: Ruled(found.Related, plan.Rulings)}
+}
+
+func (p Pair) instructionLines() int {
+	if p.Lines[0].IsInstructions {
+		return 1
+	}
+	return 0
 }
 
 func subjectOf(pair orders.Pair) Subject { return Topic(pair.Topic).in(pair.Domain) }

@@ -34,6 +34,7 @@ See what the model gets  context   all that goes into an agent's first request
 Settle conflicts         matrix    the skills whose orders contradict
                          compose   how skills work together, and their text
                          settle    decide which of two lines wins
+Keep only what you use   turn      turn skills off, or to manual-only
 Check and review         lint      find faults, and repair them with --fix
                          changes   what a branch changes for the model
 Write and test           new       start a skill from a template
@@ -51,6 +52,7 @@ Flags of most commands:
   --json          print JSON
 
 More:
+  skillbench undo           take back the last write
   skillbench help COMMAND   one command, with its flags and examples
   skillbench help all       every command and flag
 `

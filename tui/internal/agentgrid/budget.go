@@ -12,6 +12,7 @@ import (
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/draw"
+	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
 )
@@ -87,6 +88,11 @@ func (p *budgetPage) Handler(a *action.Action) pane.Handler {
 		})
 	case a == action.Quit, a == action.Cancel:
 		return pane.Do(p.leave)
+	case a == action.UndoWrite && !p.isTyping:
+		return pane.Unless(len(p.table.Changed()) > 0, "save or discard your changes first", func() {
+			p.host.Close(p)
+			p.host.OfferUndo()
+		})
 	case p.isTyping || len(p.table.Rows) == 0:
 		return pane.Handler{}
 	}
@@ -165,7 +171,7 @@ func (p *budgetPage) save(consent budget.Consent, then func()) {
 			return
 		}
 		p.host.Reload(func() {
-			p.host.Say("saved " + words.Count(changed, "skill"))
+			p.host.Say(manage.Written("saved " + words.Count(changed, "skill")))
 			p.load(then)
 		})
 	})

@@ -26,13 +26,7 @@ func (p *budgetPage) View() pane.Frame {
 	area := p.listArea()
 	var frame pane.Frame
 	rows := p.rows.View(area.W, func(i, width int) draw.Line {
-		lead := p.lead(i, width)
-		if !p.isTyping || i != p.rows.Cursor {
-			return append(lead, draw.Muted(words.OneLine(p.table.Rows[i].Description))).Clip(width)
-		}
-		field, cursor := p.field.View(max(1, width-lead.Width()))
-		frame.Cursor = &draw.Point{X: area.X + area.W - width + lead.Width() + cursor, Y: area.Y + i - p.rows.Top()}
-		return append(lead, field...)
+		return append(p.lead(i, width), draw.Muted(words.OneLine(p.table.Rows[i].Description))).Clip(width)
 	})
 	label := draw.Line{draw.Muted(p.table.Agent.Name + " is sent none of your descriptions")}
 	var whole draw.Block
@@ -40,6 +34,11 @@ func (p *budgetPage) View() pane.Frame {
 		row := p.table.Rows[p.rows.Cursor]
 		label = draw.Line{draw.Muted(row.Name + ", " + words.Count(utf8.RuneCountInString(row.Description), "character"))}
 		whole = draw.Line{draw.Text(words.OneLine(row.Description))}.Wrap(area.W, 0)
+	}
+	if p.isTyping {
+		var cursor draw.Point
+		whole, cursor = p.field.Folded(draw.Size{W: area.W, H: descriptionRows})
+		frame.Cursor = &draw.Point{X: area.X + cursor.X, Y: area.Y + area.H + 1 + cursor.Y}
 	}
 	advice := draw.Block(p.adviceLine().Wrap(area.W, 0)).Fit(draw.Size{W: area.W, H: adviceRows})
 	block := slices.Concat(draw.Block{p.gaugeLine()}, advice, draw.Block{draw.Rule(nil, area.W)},

@@ -22,6 +22,7 @@ type Host interface {
 	Copy(what, text string)
 	Edit(at pane.Place)
 	Reload(then func())
+	OfferUndo()
 }
 
 // Tab is the Agents tab.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"skillbench/internal/app/session"
 	"skillbench/internal/base/diff"
@@ -95,7 +96,12 @@ func changes(fromName, toName string, from, to []byte) []widget.Row {
 func (e *Editor) askAboutChange(theirs []byte, afterSave func()) {
 	e.disk.askedAbout = theirs
 	mine := e.buffer.Document()
-	compare := func() []widget.Row { return changes("on disk", "yours", theirs, mine.Bytes()) }
+	base, version := e.disk.base, e.buffer.Version()
+	var merged []byte
+	compare := func() []widget.Row {
+		merged = session.Merged(base, mine.Bytes(), theirs)
+		return changes("on disk", "yours", theirs, mine.Bytes())
+	}
 	load := func() { e.takeFromDisk(theirs) }
 	overwrite := func() {
 		latest := e.buffer.Document().Bytes()
@@ -105,10 +111,20 @@ func (e *Editor) askAboutChange(theirs []byte, afterSave func()) {
 	}
 	pane.Go(e.host, compare, func(rows []widget.Row) {
 		// The dialog may open in mid-word, so no letter answers it.
-		dialog := widget.OpenDialog(e.host, filepath.Base(e.file.Path)+" changed on disk", rows,
-			widget.Choice{Key: "esc", Label: "Keep editing, and decide when saving"},
-			widget.Choice{Key: "ctrl+o", Label: "Overwrite the file (undo brings its text back)", Run: overwrite},
-			widget.Choice{Key: "ctrl+l", Label: "Load the file (undo brings yours back)", Run: load})
+		choices := []widget.Choice{
+			{Key: "esc", Label: "Keep editing, and decide when saving"},
+			{Key: "ctrl+o", Label: "Overwrite the file (undo brings its text back)", Run: overwrite},
+			{Key: "ctrl+l", Label: "Load the file (undo brings yours back)", Run: load},
+		}
+		if merged != nil && e.buffer.Version() == version { // The merge lacks whatever was typed since.
+			keepBoth := func() {
+				load()
+				e.replace(merged)
+				e.save(afterSave)
+			}
+			choices = slices.Insert(choices, 1, widget.Choice{Key: "ctrl+s", Label: "Keep both changes, and save", Run: keepBoth})
+		}
+		dialog := widget.OpenDialog(e.host, filepath.Base(e.file.Path)+" changed on disk", rows, choices...)
 		dialog.Interrupted = e.Type
 	})
 }

@@ -225,7 +225,7 @@ func (p *livePreview) counts() draw.Line {
 		add("~tokens", estimate, 0, 0)
 	} else {
 		add("description", utf8.RuneCountInString(p.Skill.Description), model.MaxDescriptionLength, themes.Bad)
-		add("body lines", lines, lint.AdvisedLines, themes.Warn)
+		add("body: lines", lines, lint.AdvisedLines, themes.Warn)
 		add("~tokens", estimate, lint.AdvisedTokens, themes.Warn)
 	}
 	return line

@@ -29,7 +29,7 @@ type Turner struct {
 var (
 	turnScopes = []survey.Scope{"", survey.Project, survey.Home}
 	scopeWords = map[survey.Scope]string{
-		"":             "your settings or the project's, by where each skill lies",
+		"":             "the project's settings for a skill of the project, and yours for any other",
 		survey.Project: "the project's settings",
 		survey.Home:    "your settings, for all projects",
 	}

@@ -13,6 +13,7 @@ import (
 	"skillbench/internal/check/fights"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
+	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/draw"
 	"skillbench/tui/internal/pane"
@@ -108,7 +109,11 @@ func (v *fightList) View() pane.Frame {
 	case v.list == nil:
 		block = draw.Block{{draw.Muted("Comparing the orders…")}}
 	case !ok:
-		block = draw.Line{draw.Text(composing.NoFights)}.Wrap(width, 0)
+		offer := draw.Line{
+			draw.In(themes.Accent, action.GoCompose.Key(false)), draw.Text(" compares any two skills line by line, and "),
+			draw.In(themes.Accent, action.NextView.Key(false)), draw.Text(" shows the protocol's issues and text."),
+		}
+		block = slices.Concat(draw.Line{draw.Text(composing.NoFights)}.Wrap(width, 0), offer.Wrap(width, 0))
 	default:
 		box.Count = widget.Position(v.rows.Cursor, len(v.pairs()))
 		rows := v.rows.View(width, v.row).Fit(draw.Size{W: width, H: v.area().H})

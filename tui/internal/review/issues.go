@@ -8,6 +8,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skillbench/internal/format/protocol"
+	"skillbench/layers"
+	"skillbench/model"
 	"skillbench/themes"
 	"skillbench/tui/internal/action"
 	"skillbench/tui/internal/content"
@@ -26,7 +28,8 @@ type issues struct {
 	room      draw.Size
 	job       pane.Job
 
-	all, shown []protocol.Issue
+	// bundled are the issues of the protocol that comes with skillbench.
+	all, shown, bundled []protocol.Issue
 	// status and skill filter the list, if they are set.
 	status protocol.Status
 	skill  widget.Input
@@ -50,14 +53,35 @@ func (v *issues) Sync(room draw.Size) {
 }
 
 func (v *issues) load() {
-	skill := v.host.Snapshot().Protocol()
-	pane.Latest(v.host, &v.job, func() []protocol.Issue {
+	s := v.host.Snapshot()
+	read := func(skill *model.Skill) []protocol.Issue {
 		contents, _ := skill.Contents() // The Text view says why the protocol cannot be read.
 		return protocol.Issues(contents.Text)
-	}, func(all []protocol.Issue) {
-		v.all = all
+	}
+	type found struct{ all, bundled []protocol.Issue }
+	pane.Latest(v.host, &v.job, func() found {
+		f := found{all: read(s.Protocol())}
+		if entry := s.Entry(s.Protocol().Name); entry != nil {
+			if last := entry.Copies()[len(entry.Masked)]; last.Layer == layers.Bundled {
+				f.bundled = read(last.Skill)
+			}
+		}
+		return f
+	}, func(f found) {
+		v.all, v.bundled = f.all, f.bundled
 		v.narrow()
 	})
+}
+
+// toFix counts the user's own issues that are not fixed. Those that a copy took over untouched are not the user's.
+func (v *issues) toFix() (count int) {
+	for _, issue := range v.all {
+		isSame := func(ours protocol.Issue) bool { return ours.Issue == issue.Issue && ours.Status == issue.Status }
+		if issue.Status != protocol.Fixed && !slices.ContainsFunc(v.bundled, isSame) {
+			count++
+		}
+	}
+	return count
 }
 
 func (v *issues) selected() (protocol.Issue, bool) {
@@ -184,8 +208,7 @@ func (v *issues) View() pane.Frame {
 		rows = draw.Line{draw.Muted("No issues here. Press "), key, draw.Muted(" to add one.")}.Wrap(list.Inner().W, 0)
 	}
 	box := draw.Titled("Issues", true)
-	isFixed := func(issue protocol.Issue) bool { return issue.Status == protocol.Fixed }
-	box.Corner = draw.Line{draw.Muted(fmt.Sprint(len(slices.DeleteFunc(slices.Clone(v.all), isFixed)), " to fix"))}
+	box.Corner = draw.Line{draw.Muted(fmt.Sprint(v.toFix(), " to fix"))}
 	if isBundled(v.host.Snapshot()) {
 		box.Corner = draw.Line{draw.Muted("of the protocol that comes with skillbench")}
 	}

@@ -88,6 +88,8 @@ func (r request) ownCostRows(own inspect.CostReport) []widget.Row {
 		loads := agent.Name + " loads " + query.Place(r.snapshot).Short(counted) + ", so that copy is counted."
 		rows = append(rows, content.Say(draw.In(themes.Warn, loads)))
 	}
+	whole := "The file has ~" + words.Count(costOf(r.entry.Skill), "token") + ". A model gets its parts at these times:"
+	rows = append(rows, content.Say(draw.Text(whole)))
 	rows = append(rows, tokenRows(own.Total)...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Text(cmp.Or(own.Note, own.RepeatedInWords()))))
 	for _, passage := range own.Repeated[:min(len(own.Repeated), mostCostRows)] {

@@ -2,7 +2,6 @@ package skills
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -43,10 +42,8 @@ func (m *rivalMemo) of(s *layers.Snapshot) *rank.Index {
 func (r request) nearPage(context.Context) (page, error) {
 	var rows []widget.Row
 	for _, near := range inspect.Neighbours(r.rivals.of(r.snapshot), r.entry.Skill) {
-		name := r.nearRow(near.Name, near.Path)
-		name.Line = append(name.Line, draw.Muted(fmt.Sprintf(" %.1f", near.Score)))
 		shared := draw.Line{draw.Muted("    shares "), draw.In(themes.Accent, strings.Join(near.Shared, ", "))}
-		rows = append(rows, name, widget.Row{Line: shared, Hang: 4})
+		rows = append(rows, r.nearRow(near.Name, near.Path), widget.Row{Line: shared, Hang: 4})
 	}
 	if rows == nil {
 		rows = content.Lines(themes.Muted, "No skill that a model may choose has a word of this description.")

@@ -58,7 +58,7 @@ func (r request) textPage(ctx context.Context) (page, error) {
 
 func (r request) exactPage(form preview.Form) (page, error) {
 	skill, err := r.entry.Skill.Load()
-	if r.view.Agent != nil && err == nil {
+	if r.view.Agent != nil && err == nil && !skill.IsProtocol() {
 		return r.agentPage(skill, survey.Call{ByModel: form == preview.BodyForm}), nil
 	}
 	text, _ := preview.Skill(skill, form, r.inputs) // The preview fails only if Load did.

@@ -75,6 +75,18 @@ func (in *Input) ViewAs(styled draw.Line, width int) (draw.Line, int) {
 	return line, cursor
 }
 
+// Folded draws a long text on several rows, of which it shows those up to the cursor's.
+func (in *Input) Folded(size draw.Size) (draw.Block, draw.Point) {
+	text, width := draw.Line{draw.Text(in.Value())}, max(1, size.W)
+	at := in.widthTo(in.Offset())
+	top := max(0, at/width-size.H+1)
+	var block draw.Block
+	for row := top; row < top+size.H; row++ {
+		block = append(block, text.Slice(row*width, width))
+	}
+	return block, draw.Point{X: at % width, Y: at/width - top}
+}
+
 func (in *Input) widthTo(offset int) int {
 	return draw.Line{draw.Text(in.Value()[:min(offset, len(in.Value()))])}.Width()
 }
