@@ -163,7 +163,7 @@ func (o *Order) meansPlainly() bool {
 // meansOneThing reports whether a term is a subject that means the same in any text.
 func meansOneThing(term string) bool {
 	chosen := theLexicon().choices[term]
-	hasOtherMeanings := chosen != nil && (chosen.set.topic == "pace" || chosen.set.topic == "indentation")
+	hasOtherMeanings := chosen != nil && slices.Contains([]string{"pace", "indentation", "format"}, chosen.set.topic)
 	return weight(term) == telling && !hasOtherMeanings
 }
 
@@ -200,6 +200,8 @@ func (o *Order) coversThing(thing []string, demand *Order) string {
 	// One word alone may mean another thing in each text, unless it is a known subject or all that both orders name.
 	isAllTheyName := o.Action != "" && len(o.terms) == 1 && len(demand.things) == 1 && len(demand.things[0]) == 1
 	switch {
+	case o.isLiteral != demand.isLiteral && !isItsObject:
+		return "" // The words of a name in code are no things.
 	case len(thing) > 1 && weight(head) >= rare && standInARow(thing, demand.wanted),
 		len(specifics) > 1 && standInARow(specifics, specific(demand.terms)), isWellNamed && isItsObject:
 		return head

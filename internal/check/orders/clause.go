@@ -122,7 +122,7 @@ func (s *sentence) readClause(c clause, start int, before *Order) (order Order, 
 		inScope = len(subject) // "Helpers must not have comments" is about comments, in helpers.
 	}
 	s.readObject(&order, slices.Concat(subject, rest), inScope)
-	if before != nil && !before.Forbids && (isAfterthought && c.joint != "without" || c.joint == "over") {
+	if before != nil && (!before.Forbids || s.forbidding) && (isAfterthought && c.joint != "without" || c.joint == "over") {
 		s.rejected = order.terms
 	}
 	return order, len(order.terms) > 0

@@ -74,7 +74,8 @@ func (s *sentence) readObject(order *Order, tokens []token, inScope int) {
 			}
 		}
 	}
-	if by := slices.IndexFunc(tokens, func(t token) bool { return t.spells("by") }); by >= 0 && by+1 < len(tokens) {
+	if by := slices.IndexFunc(tokens, func(t token) bool { return t.spells("by") }); by >= 0 && by+1 < len(tokens) &&
+		!order.Forbids {
 		// To "begin by asking" is to ask.
 		if next := tokens[by+1]; strings.HasSuffix(next.lower, "ing") && slices.Contains(framingVerbs, order.Action) {
 			order.action, order.things = next.term, nil

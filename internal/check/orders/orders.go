@@ -211,7 +211,7 @@ func (o *Order) keys(yield func(string) bool) {
 	}
 }
 
-// languageTally counts the letters of a text's prose, and those of them that are in the commonest English words.
+// languageTally counts the letters of a text's prose, and those of them that are in common English words.
 type languageTally struct{ all, english int }
 
 func (l *languageTally) add(tokens []token) {
@@ -221,13 +221,13 @@ func (l *languageTally) add(tokens []token) {
 		}
 		l.all += t.end - t.start
 		// A short word, such as "a" or "no", is common in other languages too.
-		if t.is(verb|shaping) && len(t.lower) > 2 && t.lower[0] < unicode.MaxASCII {
+		if t.is(verb|shaping|common|familiar) && len(t.lower) > 2 && t.lower[0] < unicode.MaxASCII {
 			l.english += t.end - t.start
 		}
 	}
 }
 
-func (l languageTally) isForeign() bool { return l.all > 30 && l.english*8 < l.all }
+func (l languageTally) isForeign() bool { return l.all > 30 && l.english*5 < l.all }
 
 // appendOrders reads each sentence of a passage.
 func appendOrders(found []Order, p passage, tokens []token) []Order {

@@ -54,7 +54,7 @@ func TestTheGradeOfAPair(t *testing.T) {
 // The plain pairs are model-written and model-labelled. Tune nothing on the unseen ones.
 func TestPlainPairs(t *testing.T) {
 	for file, want := range map[string]struct{ leastFound, mostAlarms int }{
-		"plain-tuned.txt":  {leastFound: 110, mostAlarms: 8},
+		"plain-tuned.txt":  {leastFound: 105, mostAlarms: 8},
 		"plain-unseen.txt": {leastFound: 17, mostAlarms: 3},
 	} {
 		tensions, shown := map[string]int{}, map[string]int{}

@@ -109,7 +109,7 @@ func choicesClash(a, b *Order, set *choiceSet) bool {
 		return len(slices.DeleteFunc(slices.Clone(o.choices), func(c *choice) bool { return !isOfSet(c) })) > 1
 	}
 	// Most steps read or write a file of some format, so only a rule chooses one.
-	isOneStep := set.topic == "format" && !a.isStanding && !b.isStanding
+	isOneStep := set.topic == "format" && (!a.isStanding && !b.isStanding || !a.isOutright || !b.isOutright)
 	if set.topic == "extent" || isOneStep || !a.isOutright && !b.isOutright || offersSeveral(a) || offersSeveral(b) {
 		return false
 	}

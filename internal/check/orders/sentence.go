@@ -61,10 +61,10 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 		default:
 			s.rejected = nil
 			order, isOrder := s.readClause(c, start, before)
-			if last := len(found) - 1; s.rejected != nil && last >= first && !found[last].Forbids {
-				found[last].rejected = s.rejected
+			if last := len(found) - 1; s.rejected != nil && last >= first {
+				found[last].turnDown(s.rejected)
 			}
-			order.isOutright = order.isOutright && !s.isMisread(clauses, i, order, before)
+			order.isOutright = order.isOutright && !s.isMisread(clauses, i, order, before) && !isOfOneStep(clauses[:i], order)
 			if isLabel && len(c.tokens) <= longestLabel && (!isOrder || !order.Forbids && (order.strength == fragment || s.isBoldLabel(c))) {
 				s.label = termsOf(c.tokens)
 			}
@@ -135,7 +135,7 @@ func (s *sentence) limitEarlierBans(earlier []Order, c clause, later Order) {
 
 // isMisread reports whether the clause at an index only looks like an order, as the clauses around it show.
 func (s *sentence) isMisread(clauses []clause, i int, order Order, before *Order) bool {
-	if (before == nil || !before.isOutright) && !opensSentence(clauses, i) || clauses[i].joint == "(" && !speaksOfMore(order) {
+	if (before == nil || !before.isOutright) && !opensSentence(clauses, i) || isInAside(clauses, i) && !speaksOfMore(order) {
 		return true
 	}
 	if order.Object != "" || s.form == heading && i == 0 {
@@ -152,6 +152,28 @@ func (s *sentence) isMisread(clauses []clause, i int, order Order, before *Order
 	return words.HasAnySuffix(s.text, ":", ":**") && nextJoint == "" && order.action != "ask" ||
 		clauses[i].joint == "," && (nextJoint == "," || nextJoint == "or") ||
 		strings.ContainsAny(clauses[i].joint+nextJoint, ":;")
+}
+
+// isOfOneStep recognises a ban such as the one in "Go on to step 2, and do not ask", given the clauses before it.
+func isOfOneStep(earlier []clause, order Order) bool {
+	goesOn := func(c clause) bool {
+		return hasWord(c.tokens[:1], "continue", "proceed") || slices.ContainsFunc(c.tokens, isNumbered)
+	}
+	return order.Forbids && order.Object == "" && slices.ContainsFunc(earlier, goesOn)
+}
+
+// isInAside reports whether the clause at an index starts inside parentheses.
+func isInAside(clauses []clause, i int) bool {
+	isOpen := false
+	note := func(mark string) { isOpen = mark == "(" || isOpen && mark != ")" }
+	for _, c := range clauses[:i] {
+		note(c.joint)
+		for _, t := range c.tokens {
+			note(t.lower)
+		}
+	}
+	note(clauses[i].joint)
+	return isOpen
 }
 
 // speaksOfMore reports whether an aside is a ban of its own. "(do not edit)" only speaks of the thing before it.
@@ -224,4 +246,13 @@ func (s *sentence) written(tokens []token) string {
 		return ""
 	}
 	return s.passage.text[tokens[0].start:max(tokens[0].start, tokens[len(tokens)-1].end)]
+}
+
+// turnDown notes what an order names after "instead of". A ban forbids its object only in that thing's place.
+func (o *Order) turnDown(terms []string) {
+	if o.Forbids {
+		o.isNarrowed = true
+	} else {
+		o.rejected = terms
+	}
 }

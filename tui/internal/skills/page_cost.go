@@ -88,7 +88,7 @@ func (r request) ownCostRows(own inspect.CostReport) []widget.Row {
 		loads := agent.Name + " loads " + query.Place(r.snapshot).Short(counted) + ", so that copy is counted."
 		rows = append(rows, content.Say(draw.In(themes.Warn, loads)))
 	}
-	whole := "The file has ~" + words.Count(costOf(r.entry.Skill), "token") + ". A model gets its parts at these times:"
+	whole := "The skill's file has ~" + words.Count(costOf(r.entry.Skill), "token") + ". A model is sent:"
 	rows = append(rows, content.Say(draw.Text(whole)))
 	rows = append(rows, tokenRows(own.Total)...)
 	rows = append(rows, widget.Row{}, content.Say(draw.Text(cmp.Or(own.Note, own.RepeatedInWords()))))
