@@ -3,7 +3,9 @@ package app
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"skillbench/internal/base/changeset"
@@ -11,6 +13,7 @@ import (
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 	"skillbench/layers"
 )
 
@@ -53,7 +56,7 @@ func History(place paths.Place, getenv Getenv) (report HistoryReport) {
 // Undoing is the planned undo of a write, or the redo of one that was undone.
 type Undoing struct {
 	PastWrite
-	// Effects say what happens to each file, and Files are their paths.
+	// Effects say what happens to the files, and Files are their paths.
 	Effects []string `json:"effects"`
 	Files   []string `json:"files"`
 	Diff    string   `json:"diff"`
@@ -72,9 +75,10 @@ func PlanUndo(isRedo bool, place paths.Place, getenv Getenv) (Undoing, error) {
 			continue
 		}
 		u := Undoing{PastWrite: pastWrite(past, place), Obstacle: place.ShortIn(past.Obstacle()), past: past}
-		for _, effect := range past.Effects() {
-			u.describe(effect, place)
+		if u.Obstacle != "" && past.Remedy() != "" {
+			u.Obstacle += "; " + past.Remedy()
 		}
+		u.describe(past.Effects(), place)
 		return u, nil
 	}
 	if isRedo {
@@ -83,26 +87,58 @@ func PlanUndo(isRedo bool, place paths.Place, getenv Getenv) (Undoing, error) {
 	return Undoing{}, errors.New("there is no write to undo in this project")
 }
 
-func (u *Undoing) describe(effect changeset.Effect, place paths.Place) {
-	from, to := place.Short(effect.From), place.Short(effect.To)
-	files := []string{effect.From}
-	switch {
-	case effect.From == "":
-		u.Effects, files = append(u.Effects, "brings back "+to), []string{effect.To}
-	case effect.To == "":
-		u.Effects = append(u.Effects, "removes "+from)
-	case effect.From != effect.To:
-		u.Effects, files = append(u.Effects, "moves "+from+" to "+to), append(files, effect.To)
-	default:
-		u.Effects = append(u.Effects, "changes "+from)
-		now, isText := textfile.AsText(effect.Now)
-		then, wasText := textfile.AsText(effect.Then)
-		if isText && wasText {
-			// A diff may show a key's lines without the first one, by which the redactor knows a key.
-			u.Diff += diff.Unified(from, to, secrets.Redact(now), secrets.Redact(then))
+func (u *Undoing) describe(effects []changeset.Effect, place paths.Place) {
+	var returning, removed, changed, moves []string
+	for _, effect := range effects {
+		from, to := place.Short(effect.From), place.Short(effect.To)
+		files := []string{effect.From}
+		switch {
+		case effect.From == "":
+			returning, files = append(returning, to), []string{effect.To}
+		case effect.To == "":
+			removed = append(removed, from)
+		case effect.From != effect.To:
+			moves, files = append(moves, from+" to "+to), append(files, effect.To)
+		default:
+			changed = append(changed, from)
+			now, isText := textfile.AsText(effect.Now)
+			then, wasText := textfile.AsText(effect.Then)
+			if isText && wasText {
+				// A diff may show a key's lines without the first one, by which the redactor knows a key.
+				u.Diff += diff.Unified(from, to, secrets.Redact(now), secrets.Redact(then))
+			}
+		}
+		u.Files = append(u.Files, files...)
+	}
+	if moves != nil {
+		u.Effects = append(u.Effects, "moves "+words.And(moves))
+	}
+	const mostChanged = 3 // The diff names the others.
+	u.addEffect("changes", changed, mostChanged)
+	u.addEffect("removes", removed, len(removed))
+	u.addEffect("brings back", returning, len(returning))
+}
+
+// addEffect names the files of one verb, and their common folder only once.
+func (u *Undoing) addEffect(verb string, files []string, mostNamed int) {
+	slices.Sort(files)
+	if files = slices.Compact(files); len(files) == 0 {
+		return
+	}
+	folder, last := "", files[len(files)-1]
+	for i, r := range files[0] {
+		if len(files) > 1 && r == filepath.Separator && strings.HasPrefix(last, files[0][:i+1]) {
+			folder = files[0][:i+1]
 		}
 	}
-	u.Files = append(u.Files, files...)
+	for i, file := range files {
+		files[i] = strings.TrimPrefix(file, folder)
+	}
+	effect := verb + " " + words.Some(files, mostNamed, "other file")
+	if folder != "" {
+		effect += " in " + folder
+	}
+	u.Effects = append(u.Effects, effect)
 }
 
 // Refusal says why the plan cannot be carried out, or is nil.

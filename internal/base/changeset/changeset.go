@@ -23,6 +23,8 @@ import (
 type Set struct {
 	// Title names the operation in the history and when it is recovered, as in "the move of triage".
 	Title string
+	// Remedy says how else to reverse the operation, once its files have changed too much for an undo.
+	Remedy string
 	// SkipsHistory is for a write that is not the user's own. NeedsHistory refuses one that could not be undone.
 	SkipsHistory, NeedsHistory bool
 
@@ -119,7 +121,7 @@ func (s *Set) add(verb, path string, step func(j *journal, path string) error) {
 func (s *Set) Apply(getenv func(string) string) error {
 	return s.apply(getenv, func(taken traces) {
 		if !s.SkipsHistory {
-			keep(getenv, record{Title: s.Title}, taken)
+			keep(getenv, record{Title: s.Title, Remedy: s.Remedy}, taken)
 		}
 	})
 }

@@ -59,6 +59,7 @@ type record struct {
 	StartedIn rawPath `json:"started_in"`
 	// IsUndo is set if the steps took back the write with this title. Taking them back in turn is a redo.
 	IsUndo bool      `json:"is_undo,omitempty"`
+	Remedy string    `json:"remedy,omitempty"`
 	Lack   string    `json:"lack,omitempty"`
 	Steps  []trace   `json:"steps"`
 	Left   []holding `json:"left"`
@@ -143,6 +144,9 @@ func (p Past) Obstacle() string {
 	return cmp.Or(p.record.Lack, firstChange(p.record.Left, holdingsOf(p.record.Steps)))
 }
 
+// Remedy is that of the write's Set.
+func (p Past) Remedy() string { return p.record.Remedy }
+
 // Effect is what taking back a write does to one of the user's files or folders.
 // From is "" for one that comes back, and To for one that goes. Now and Then are the texts of a file that stays,
 // unless it may hold credentials.
@@ -168,10 +172,7 @@ func (p Past) Effects() (effects []Effect) {
 		case discarded:
 			effect = Effect{To: path}
 		case replaced:
-			effect = Effect{From: path, To: path}
-			if !mayHoldCredentials(path) {
-				effect.Now, effect.Then = step.New, step.Old
-			}
+			effect = Effect{From: path, To: path, Now: step.New, Then: step.Old}
 		}
 		if effect.From != "" || effect.To != "" {
 			effects = append(effects, effect)

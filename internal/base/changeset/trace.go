@@ -19,8 +19,7 @@ import (
 // trace is what one step did. Besides these, it may have the actions madeFolder and removedFolder:
 //
 //	placed     Path is new
-//	replaced   the file at Path held Old, and got New. If Hash is set, these are only the part from At on that changed,
-//	           and Hash is that of the whole new file.
+//	replaced   the file at Path held Old, and got New. If it may hold credentials, Patch stands for both.
 //	renamed    From went to Path
 //	discarded  Path was Tree, and is gone
 type trace struct {
@@ -29,8 +28,7 @@ type trace struct {
 	From   rawPath     `json:"from,omitempty"`
 	Old    []byte      `json:"old,omitempty"`
 	New    []byte      `json:"new,omitempty"`
-	At     int         `json:"at,omitempty"`
-	Hash   string      `json:"hash,omitempty"`
+	Patch  *Patch      `json:"patch,omitempty"`
 	Tree   []node      `json:"tree,omitempty"`
 	Mode   fs.FileMode `json:"mode,omitempty"`
 }
@@ -64,21 +62,15 @@ func (t *traces) add(step trace) {
 	}
 }
 
-// addReplacement notes that a file has a new text. Of a file that may hold credentials it keeps only the changed part,
-// so that the history does not become a second place where they lie.
+// addReplacement notes that a file has a new text.
 func (t *traces) addReplacement(path string, old, now []byte) {
-	step := trace{Action: replaced, Path: rawPath(path)}
+	step := trace{Action: replaced, Path: rawPath(path), Old: old, New: now}
 	if mayHoldCredentials(path) {
-		step.Hash = textfile.Hash(now)
-		for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
-			old, now = old[1:], now[1:]
-			step.At++
-		}
-		for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
-			old, now = old[:len(old)-1], now[:len(now)-1]
+		step.Old, step.New, step.Patch = nil, nil, PatchOf(old, now)
+		for _, h := range step.Patch.Hunks {
+			t.size += len(h.Old)
 		}
 	}
-	step.Old, step.New = old, now
 	t.add(step)
 }
 
@@ -90,11 +82,13 @@ func mayHoldCredentials(path string) bool {
 
 // textBefore returns what a replaced file held, if it still holds what the step left.
 func (step trace) textBefore(now []byte) ([]byte, error) {
-	end := step.At + len(step.New)
-	if textfile.Hash(now) != cmp.Or(step.Hash, textfile.Hash(step.New)) || step.At < 0 || end > len(now) {
-		return nil, fmt.Errorf("it %w", textfile.ErrChanged)
+	if step.Patch != nil {
+		return step.Patch.Revert(now)
 	}
-	return slices.Concat(now[:step.At], step.Old, now[end:]), nil
+	if !bytes.Equal(now, step.New) {
+		return nil, errChangedSince
+	}
+	return step.Old, nil
 }
 
 func placeOf(path string) rawPath {

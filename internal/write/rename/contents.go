@@ -175,6 +175,11 @@ func (p *planner) planFile(disk *textfile.Scanner, path string) outcome {
 	if isInReach {
 		o.left = p.leftIn(f)
 	}
+	if isSettings = isSettings || holdsOtherSettings(path); isSettings {
+		for i := range o.left {
+			o.left[i].Text = "… " + p.Old + " …"
+		}
+	}
 	if len(f.changed) == 0 {
 		return o
 	}
@@ -183,7 +188,7 @@ func (p *planner) planFile(disk *textfile.Scanner, path string) outcome {
 	if err != nil {
 		return outcome{err: fmt.Errorf("cannot change %s: %w", p.short(path), err)}
 	}
-	o.edit = Edit{Path: path, Count: len(f.changed), Was: was, Now: now}
+	o.edit = Edit{Path: path, Count: len(f.changed), Was: was, Now: now, isSettings: isSettings}
 	if p.ownFiles[path] {
 		o.note = p.generatedNote(path, now)
 	}

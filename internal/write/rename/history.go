@@ -39,8 +39,10 @@ type record struct {
 
 type recordFile struct {
 	Path string `json:"path"`
-	Was  []byte `json:"was"`
-	Now  []byte `json:"now"`
+	Was  []byte `json:"was,omitempty"`
+	Now  []byte `json:"now,omitempty"`
+	// Patch stands for both texts of a file of settings.
+	Patch *changeset.Patch `json:"patch,omitempty"`
 }
 
 // Apply makes all of a plan's changes, or none.
@@ -50,7 +52,11 @@ func (h History) Apply(plan *Plan, now time.Time) error {
 	set := changeset.Set{Title: "the rename of " + plan.Old + " to " + plan.New}
 	for _, edit := range plan.Edits {
 		set.Replace(edit.Path, edit.Was, edit.Now)
-		r.Files = append(r.Files, recordFile{Path: edit.Path, Was: edit.Was, Now: edit.Now})
+		file := recordFile{Path: edit.Path, Was: edit.Was, Now: edit.Now}
+		if edit.isSettings {
+			file = recordFile{Path: edit.Path, Patch: changeset.PatchOf(edit.Was, edit.Now)}
+		}
+		r.Files = append(r.Files, file)
 	}
 	for _, move := range plan.Moves {
 		set.Move(move.From, move.To)
@@ -106,7 +112,11 @@ func (h History) takeBack(r record, recordPath string) error {
 		set.Link(link.Path, link.Was)
 	}
 	for _, file := range r.Files {
-		set.Replace(file.Path, file.Now, file.Was)
+		if file.Patch != nil {
+			set.Update(file.Path, file.Patch.Revert)
+		} else {
+			set.Replace(file.Path, file.Now, file.Was)
+		}
 	}
 	set.Remove(recordPath)
 	return set.Apply(h.getenv)

@@ -17,6 +17,7 @@ import (
 	"skillbench/internal/check/calls"
 	"skillbench/internal/format/query"
 	"skillbench/internal/write/authoring"
+	"skillbench/internal/write/switches"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -59,6 +60,9 @@ type Edit struct {
 	// Count is the number of names that change.
 	Count    int    `json:"count"`
 	Was, Now []byte `json:"-"`
+
+	// isSettings is set if the rest of the file may hold credentials, and so is neither shown nor recorded.
+	isSettings bool
 }
 
 // Relink points a symbolic link at the new place of its target.
@@ -251,7 +255,8 @@ func (p *planner) addNotes() {
 // After returns where one of the plan's paths lies once the plan is applied.
 func (p *Plan) After(path string) string { return movedPath(path, p.Moves) }
 
-// Diff returns the plan as a unified diff, after a line for each move and link. Short spells a path for the user.
+// Diff returns the plan as a unified diff, after the moves, the links and the keys of settings that change.
+// Short spells a path for the user.
 func (p *Plan) Diff(short func(string) string) string {
 	var out strings.Builder
 	for _, move := range p.Moves {
@@ -261,6 +266,14 @@ func (p *Plan) Diff(short func(string) string) string {
 		fmt.Fprintf(&out, "point %s at %s\n", short(p.After(link.Path)), link.Now)
 	}
 	for _, edit := range p.Edits {
+		if edit.isSettings {
+			out.WriteString(switches.ChangedKeys(short(p.After(edit.Path)), edit.Was, edit.Now))
+		}
+	}
+	for _, edit := range p.Edits {
+		if edit.isSettings {
+			continue
+		}
 		was, _ := textfile.Decode(edit.Was)
 		now, _ := textfile.Decode(edit.Now)
 		out.WriteString(diff.Unified(short(edit.Path), short(p.After(edit.Path)), was, now))

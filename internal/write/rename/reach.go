@@ -86,6 +86,20 @@ func reachOf(s *layers.Snapshot, subject *layers.Entry) reach {
 	return r
 }
 
+// Neighbours returns the real paths of the files that may lead to a skill: those that its rename would look at, and
+// those of a project that is no repository.
+func Neighbours(s *layers.Snapshot, skill *model.Skill) []string {
+	subject := layers.Entry{Copy: layers.Copy{Skill: skill, Layer: layers.Project}}
+	if _, c, isListed := query.CopyAt(s, skill.Path); isListed {
+		subject.Copy = c
+	}
+	r := reachOf(s, &subject)
+	if _, holdsHome := paths.Within(query.Root(s), paths.Real(r.home)); !holdsHome {
+		r.walk(query.Root(s), gitignore.Top(query.Root(s), r.home))
+	}
+	return r.files
+}
+
 // stateFolder returns the real path of the folder that holds the history of renames and the trash.
 func stateFolder(options layers.Options) string {
 	dir, _ := paths.StateDir(func(name string) string { // Without a home folder, there is no state to spare.

@@ -1,6 +1,7 @@
 package rename_test
 
 import (
+	"encoding/base64"
 	"io/fs"
 	"maps"
 	"os"
@@ -226,4 +227,23 @@ func TestARecordOfTheFirstVersionIsUndone(t *testing.T) {
 	_, err := historyIn(t, home).Undo([]string{dir})
 	testkit.Must(t, err)
 	expectFiles(t, dir, map[string]string{"a/SKILL.md": "name: a", "link": "-> a"})
+}
+
+func TestARecordKeepsNothingElseOfTheSettings(t *testing.T) {
+	const settings = `{"skillOverrides": {"§": "off"}, "env": {"A": "hunter2"}, "permissions": {"deny": ["Skill(§)"]}}`
+	tree := template(map[string]string{"skills/§/SKILL.md": skill("§", "Look.\n"), ".claude/settings.json": settings})
+	dir, home := testkit.Dir(t, tree("review")), t.TempDir()
+	testkit.Must(t, historyIn(t, home).Apply(plan(t, dir, "review", rename.Request{New: "audit"}), time.Now()))
+	expectFiles(t, dir, tree("audit"))
+	records, _ := filepath.Glob(filepath.Join(home, ".local/state/skillbench/*/*.json"))
+	if len(records) != 2 {
+		t.Fatalf("the records are %v", records)
+	}
+	for _, record := range records {
+		for _, quoted := range strings.Split(testkit.Read(t, record), `"`) {
+			if kept, _ := base64.StdEncoding.DecodeString(quoted); strings.Contains(string(kept), "hunter2") {
+				t.Errorf("%s keeps %s", record, kept)
+			}
+		}
+	}
 }

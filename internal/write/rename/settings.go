@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
 )
@@ -55,6 +56,13 @@ func (p *planner) findSettingsFiles() {
 			add(filepath.Join(query.Place(p.snapshot).Abs(home), name), settingsFile{agent: agent, isUsers: true})
 		}
 	}
+}
+
+// holdsOtherSettings is true of the files that have no switches, but hold the keys of servers and other programs.
+func holdsOtherSettings(path string) bool {
+	name := strings.TrimPrefix(filepath.Base(path), ".")
+	isData := slices.Contains([]string{".json", ".jsonc", ".toml"}, filepath.Ext(name))
+	return isData && words.ContainsAny(name, "mcp", "settings") || name == "env" || strings.HasPrefix(name, "env.local")
 }
 
 // keepsOldSwitch reports whether a switch for the old name may still serve another skill, so that it has to stay.

@@ -70,7 +70,15 @@ func (p *planner) findInSettings(f *file, agent *survey.Settings) error {
 
 // followSwitches gives each entry that names the skill its new name. A pattern that would no longer match, and an
 // entry that another skill may need, stay as they are, and an entry for the new name is put behind them.
+// The new name is written only once. Of the entries that match a name, the last one counts.
 func (p *planner) followSwitches(f *file, s survey.Switch, entries []switches.Entry) {
+	type follower struct {
+		change span
+		value  string
+		// mayStand is set for the renaming of an entry that no later one contradicts.
+		mayStand bool
+	}
+	followers := map[string]*follower{}
 	pairs := p.namePairs()
 	for _, entry := range entries {
 		before, name, after := split(s.Spelling, entry.Text)
@@ -90,6 +98,9 @@ func (p *planner) followSwitches(f *file, s survey.Switch, entries []switches.En
 			said.isOfOldOne = at >= 0
 			f.verdicts = append(f.verdicts, said)
 		}
+		for _, earlier := range followers {
+			earlier.mayStand = earlier.mayStand && (at < 0 || earlier.value == entry.Value)
+		}
 		if at < 0 || fitsNew {
 			continue
 		}
@@ -100,12 +111,19 @@ func (p *planner) followSwitches(f *file, s survey.Switch, entries []switches.En
 		quoted, _ := json.Marshal(renamed) // A string always has a JSON form.
 		isPattern := !strings.EqualFold(name, pairs[at].old)
 		isPath := strings.Contains(before, "/") && s.Spelling == survey.AsPath
+		next := &follower{change: span{start: entry.Start, end: entry.End, text: string(quoted)}, value: entry.Value}
 		if isPattern || p.keepsOldSwitch(f) && !isPath {
 			added := ", " + string(quoted) + f.text[entry.End:entry.Last]
-			f.changed = append(f.changed, span{start: entry.Last, end: entry.Last, text: added})
+			next.change = span{start: entry.Last, end: entry.Last, text: added}
 		} else {
-			f.changed = append(f.changed, span{start: entry.Start, end: entry.End, text: string(quoted)})
+			next.mayStand = true
 		}
+		if earlier := followers[renamed]; earlier == nil || !earlier.mayStand {
+			followers[renamed] = next
+		}
+	}
+	for _, each := range followers {
+		f.changed = append(f.changed, each.change)
 	}
 }
 

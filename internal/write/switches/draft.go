@@ -26,6 +26,11 @@ func draftOf(view *survey.View, settings []survey.Setting) (*draft, error) {
 	d := &draft{view: view, byName: map[string]*changeset.Edit{}}
 	for _, s := range settings {
 		if err := d.set(s); err != nil {
+			if errors.Is(err, errInvalid) {
+				const format = "nothing was changed, because %s cannot be edited: %w; " +
+					"skillbench context --agent %s names the line to mend"
+				return nil, fmt.Errorf(format, view.Env.Short(s.File), err, view.Profile.ID)
+			}
 			const format = "nothing was changed, because %s cannot be edited: %w"
 			return nil, fmt.Errorf(format, view.Env.Short(s.File), textfile.Cause(err))
 		}

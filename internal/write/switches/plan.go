@@ -19,6 +19,8 @@ type Request struct {
 	// Names are skills' names, their files or patterns of names. With ArePlugins they name whole plugins.
 	Names      []string
 	ArePlugins bool
+	// SinglesOut has a path mean only that copy, if the agent loads several of its name.
+	SinglesOut bool
 	// IsOurs reports whether a skill's folder may be changed.
 	IsOurs func(skillFile string) bool
 }
@@ -62,8 +64,8 @@ type Plan struct {
 
 	env   survey.Env
 	files []changeset.Edit
-	// title says what is turned.
-	title string
+	// title says what is turned, and remedy how to turn it back.
+	title, remedy string
 }
 
 // Report is the JSON of a turn.
@@ -73,15 +75,24 @@ type Report struct {
 	Written bool   `json:"written"`
 }
 
-// Diff returns the changes in the format of diff -u.
-func (p *Plan) Diff() string { return changeset.Diff(p.env.Short, p.files...) }
+// Diff shows the keys that change in the agent's settings, and a skill's own YAML in the format of diff -u.
+func (p *Plan) Diff() (text string) {
+	for _, edit := range p.files {
+		if filepath.Ext(edit.Path) == ".yaml" {
+			text += changeset.Diff(p.env.Short, edit)
+		} else {
+			text += ChangedKeys(p.env.Short(edit.Path), edit.Before, edit.After)
+		}
+	}
+	return text
+}
 
 // Apply writes all files or none.
 func (p *Plan) Apply() error {
 	if len(p.files) == 0 {
 		return nil
 	}
-	set := changeset.Set{Title: p.title}
+	set := changeset.Set{Title: p.title, Remedy: p.remedy}
 	set.Edit(p.files...)
 	return set.Apply(p.env.Getenv)
 }
@@ -100,7 +111,8 @@ func PlanTurn(view *survey.View, request Request) (*Plan, error) {
 	if request.ArePlugins {
 		return p, p.turnPlugins(view, request)
 	}
-	before := byName(view)
+	singled := singleOut(view, request)
+	before := byName(view, singled)
 	var targets []*target
 	for _, name := range p.resolve(view, before, request.Names) {
 		t := &target{name: name, copies: before[name], turn: request.Turn}
@@ -110,12 +122,12 @@ func PlanTurn(view *survey.View, request Request) (*Plan, error) {
 			targets = append(targets, t)
 		}
 	}
-	d, seen, err := settle(view, request, targets)
+	d, seen, err := settle(view, request, targets, singled)
 	if err != nil {
 		return nil, err
 	}
 	p.take(d)
-	after := byName(seen)
+	after := byName(seen, singled)
 	for _, t := range targets {
 		result := Result{Name: t.name, Was: positionOf(t.copies), Now: positionOf(after[t.name])}
 		if result.Now != t.goal() {
@@ -123,6 +135,10 @@ func PlanTurn(view *survey.View, request Request) (*Plan, error) {
 		}
 		p.Skills = append(p.Skills, result)
 		p.note(t.answers.Note)
+		if request.SinglesOut && request.To != survey.On && countUnmasked(t.copies) > 1 {
+			p.note("the name " + t.name + " means each of its copies; to turn only one, give its folder, such as " +
+				p.env.Short(filepath.Dir(t.copies[0].Path)))
+		}
 		delete(before, t.name)
 	}
 	maps.DeleteFunc(before, func(name string, was []*survey.Copy) bool {
@@ -139,7 +155,9 @@ func PlanTurn(view *survey.View, request Request) (*Plan, error) {
 
 // settle tries the plain settings, and then stronger ones for the targets that those leave where they were.
 // It keeps a stronger setting only where that helps.
-func settle(view *survey.View, request Request, targets []*target) (*draft, *survey.View, error) {
+func settle(
+	view *survey.View, request Request, targets []*target, singled map[string]string,
+) (*draft, *survey.View, error) {
 	for round := 0; ; round++ {
 		var settings []survey.Setting
 		for _, t := range targets {
@@ -150,7 +168,7 @@ func settle(view *survey.View, request Request, targets []*target) (*draft, *sur
 			return nil, nil, err
 		}
 		seen := d.preview()
-		after := byName(seen)
+		after := byName(seen, singled)
 		isMissed := func(t *target) bool { return positionOf(after[t.name]) != t.goal() }
 		const lastRound = 2
 		if round == lastRound || !slices.ContainsFunc(targets, isMissed) {
@@ -188,6 +206,9 @@ func (t *target) ask(view *survey.View, request Request) {
 		}
 		t.answers.Reaches, t.answers.Note = answer.Reaches, cmp.Or(t.answers.Note, answer.Note)
 		for _, s := range slices.DeleteFunc(answer.Settings, isForeign) {
+			if s.Syntax == survey.CodexEntry && t.name != c.Name && t.turn.To == survey.Off {
+				s.Keys = []string{"path", c.Real} // The copy is singled out, and its name would reach the others too.
+			}
 			isSame := func(other survey.Setting) bool { return slices.Equal(other.Keys, s.Keys) }
 			if c.MaskedBy() == nil || !slices.ContainsFunc(t.answers.Settings, isSame) {
 				t.answers.Settings = append(t.answers.Settings, s)
@@ -196,13 +217,39 @@ func (t *target) ask(view *survey.View, request Request) {
 	}
 }
 
-// byName returns the copies that a switch can reach, with the masked ones last.
-func byName(view *survey.View) map[string][]*survey.Copy {
+// singleOut finds the paths among the request's names that mean one of several copies which the agent loads.
+// It returns what the user called each, by its real path.
+func singleOut(view *survey.View, request Request) map[string]string {
+	singled, named := map[string]string{}, byName(view, nil)
+	for _, word := range request.Names {
+		if !request.SinglesOut || named[word] != nil {
+			continue
+		}
+		for _, c := range view.Files {
+			if liesAt(c, view.Env.Files.Real(view.Env.Abs(word))) && c.MaskedBy() == nil && countUnmasked(named[c.Name]) > 1 {
+				singled[c.Real] = word
+			}
+		}
+	}
+	return singled
+}
+
+func liesAt(c *survey.Copy, real string) bool {
+	return c.Real == real || filepath.Base(c.Real) == "SKILL.md" && filepath.Dir(c.Real) == real
+}
+
+func countUnmasked(copies []*survey.Copy) int {
+	return len(slices.DeleteFunc(slices.Clone(copies), func(c *survey.Copy) bool { return c.MaskedBy() != nil }))
+}
+
+// byName returns the copies that a switch can reach, with the masked ones last. A singled copy has a name of its own.
+func byName(view *survey.View, singled map[string]string) map[string][]*survey.Copy {
 	named := map[string][]*survey.Copy{}
 	for _, isMasked := range []bool{false, true} {
 		for _, c := range view.Files {
 			if c.Position() != "" && (c.MaskedBy() != nil) == isMasked {
-				named[c.Name] = append(named[c.Name], c)
+				name := cmp.Or(singled[c.Real], c.Name)
+				named[name] = append(named[name], c)
 			}
 		}
 	}
@@ -232,7 +279,7 @@ func (p *Plan) resolve(view *survey.View, named map[string][]*survey.Copy, asked
 		isMeant := func(c *survey.Copy) bool {
 			matches, _ := path.Match(word, c.Name) // A malformed pattern matches nothing.
 			isShort := c.Plugin != nil && c.Name == c.Plugin.Name+":"+word
-			return matches || isShort || c.Alias == word || c.Real == file || c.Folder() == word
+			return matches || isShort || c.Alias == word || liesAt(c, file) || c.Folder() == word
 		}
 		isOther := func(name string) bool { return !slices.ContainsFunc(named[name], isMeant) }
 		found := slices.DeleteFunc(slices.Clone(known), isOther)

@@ -11,7 +11,7 @@ import (
 )
 
 // errInvalid leaves out the parser's own message, which may quote a key from the file.
-var errInvalid = errors.New("it is not valid; skillbench context --agent names the line to mend")
+var errInvalid = errors.New("it is not valid")
 
 // valueOf returns what a file says for a setting, or "".
 func valueOf(data []byte, s survey.Setting) (string, error) {

@@ -23,6 +23,7 @@ func (p *Plan) describe(agent *survey.Profile, request Request, noun string) {
 		}
 	}
 	p.title = fmt.Sprintf("the turn of %s%s to %s in %s", noun, some(all), request.To.Words(), agent.Name)
+	p.remedy = p.wayBack(request)
 	switch len(reached) {
 	case 0:
 	case 1:
@@ -35,6 +36,37 @@ func (p *Plan) describe(agent *survey.Profile, request Request, noun string) {
 		clauses = append(clauses, fmt.Sprintf(format, words.Number(c.Before), words.Number(c.After), c.Unit))
 	}
 	p.Message = strings.Join(append(clauses, p.whatIsWritten()), "; ")
+}
+
+// wayBack names the turns that put each skill where it was.
+func (p *Plan) wayBack(request Request) string {
+	options := " --agent " + p.Agent
+	switch request.Scope {
+	case survey.Project:
+		options += " --scope project"
+	case survey.Home:
+		options += " --scope user"
+	}
+	if request.ArePlugins {
+		options += " --whole-plugin"
+	}
+	var commands []string
+	for _, position := range survey.Positions() {
+		names := ""
+		for _, r := range p.Skills {
+			isOpposite := request.ArePlugins && position != survey.ManualOnly
+			if position != request.To && (r.Was == position || isOpposite) {
+				names += " " + words.ShellWord(r.Name)
+			}
+		}
+		if names != "" {
+			commands = append(commands, "skillbench turn "+string(position)+names+options)
+		}
+	}
+	if commands == nil {
+		return ""
+	}
+	return "to reverse only the switch, run " + words.And(commands)
 }
 
 func (p *Plan) whatIsWritten() string {

@@ -25,7 +25,8 @@ func turnCommand(c *command.Call) *cobra.Command {
 		Use:   "turn on|manual|off NAME… --agent AGENT",
 		Short: "Turn skills on, to manual-only, or off in an agent's own settings",
 		Long: `Turn skills on, to manual-only, or off in an agent's own settings. Only that setting changes, and no
-SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one of them, nothing is written.`,
+SKILL.md does. A NAME may be a pattern, or the folder of one copy. If the agent has no such switch for one of them,
+nothing is written.`,
 		Example: `  skillbench turn off tdd caveman --agent claude-code
   skillbench turn manual 'git-*' --agent claude-code --scope project
   skillbench turn off superpowers --whole-plugin --agent claude-code`,
@@ -36,7 +37,7 @@ SKILL.md does. A NAME may be a pattern. If the agent has no such switch for one 
 			return c.CompleteName(cmd, nil, typed)
 		},
 	}
-	var request switches.Request
+	request := switches.Request{SinglesOut: true}
 	flags := cmd.Flags()
 	flags.StringVar(&c.Agent.ID, "agent", "", "change the settings of this `AGENT`: "+words.Or(agents.IDs()))
 	scope := flags.String("scope", "",
