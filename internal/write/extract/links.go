@@ -81,7 +81,10 @@ func (l *linker) retarget(written, from, to string) string {
 		if !isLocal || markdown.IsBareWord(local) && !paths.Exists(filepath.Join(l.dir, was)) {
 			return written
 		}
-		if local == l.source && !paths.Exists(filepath.Join(l.dir, was)) {
+		if inner, isInside := paths.Within(l.dir, filepath.Join(l.dir, was)); isInside {
+			was = filepath.ToSlash(inner) // The path may leave the folder and come back.
+		}
+		if local == l.source && !strings.HasPrefix(from, "../") && !paths.Exists(filepath.Join(l.dir, was)) {
 			was = l.source // Many references write their paths from the skill's folder.
 		}
 		if strings.HasSuffix(local, "/") {

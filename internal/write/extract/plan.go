@@ -88,6 +88,9 @@ func Plan(s *layers.Snapshot, skill *model.Skill, request Request) (Move, error)
 	if err := p.relinkOthers(skill); err != nil {
 		return Move{}, err
 	}
+	if err := p.relinkOutside(skill); err != nil {
+		return Move{}, err
+	}
 	p.move.Message = fmt.Sprintf("moved “%s” of %s to %s, which takes about %s out of its body",
 		section.Title, skill.Name, p.target, words.Count(p.move.TokensSaved, "token"))
 	return p.move, nil

@@ -18,7 +18,8 @@ func extractCommand(c *command.Call) *cobra.Command {
 		Use:   "extract NAME --section HEADING [PATH]",
 		Short: "Move a section of a skill to a reference file, and repair the links",
 		Long: `Move a section of a skill, with its subsections, to a reference file. The heading stays, above a line that
-tells the model when to read that file. Links and anchors are repaired in every Markdown file of the skill.`,
+tells the model when to read that file. Links and anchors are repaired in the skill, in other skills and in the
+project's Markdown.`,
 		Example: `  skillbench extract pdf --section Forms
   skillbench extract pdf --section Forms --to references/forms.md --when 'the PDF has fields to fill'`,
 		ValidArgsFunction: c.CompleteName,
