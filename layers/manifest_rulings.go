@@ -35,7 +35,8 @@ func (l *layout) readRulings(rulings *model.Value) {
 
 func howToRemove(id string) string { return "run skillbench settle --remove " + words.ShellWord(id) }
 
-// Rulings returns the manifest's rulings, with their lines where they stand today. Each call reads their files.
+// Rulings returns the manifest's rulings, with their lines where they stand today. A line that the winner of its
+// name lacks is looked for in the other copies, since an agent may load one of those. Each call reads their files.
 func (s *Snapshot) Rulings() []Ruling {
 	return s.findRulings(func(*model.Skill) bool { return true })
 }
@@ -45,7 +46,10 @@ func (s *Snapshot) RulingsAmong(skills []*model.Skill) []Ruling {
 	isWanted := func(skill *model.Skill) bool {
 		return skill != nil && slices.ContainsFunc(skills, func(other *model.Skill) bool { return other.Path == skill.Path })
 	}
-	return slices.DeleteFunc(s.findRulings(isWanted), Ruling.IsLost)
+	isElsewhere := func(line ruling.Line) bool { return line.IsGone() || line.Path != s.fileOf(line).Path }
+	return slices.DeleteFunc(s.findRulings(isWanted), func(r Ruling) bool {
+		return slices.ContainsFunc(r.Lines, isElsewhere)
+	})
 }
 
 // findRulings leaves out each ruling on a skill that is not wanted. A skill that is gone is nil.
@@ -61,18 +65,38 @@ func (s *Snapshot) findRulings(isWanted func(*model.Skill) bool) (found []Ruling
 		}
 		r.Lines = slices.Clone(r.Lines)
 		for i, line := range r.Lines {
-			file := s.fileOf(line)
-			if file == nil {
-				continue
+			for n, file := range s.copiesOf(line) {
+				if texts[file] == nil {
+					texts[file] = ruling.Read(file)
+				}
+				if inCopy := texts[file].Find(line.Kept); n == 0 || !inCopy.IsGone() {
+					r.Lines[i] = inCopy
+				}
+				if !r.Lines[i].IsGone() {
+					break
+				}
 			}
-			if texts[file] == nil {
-				texts[file] = ruling.Read(file)
-			}
-			r.Lines[i] = texts[file].Find(line.Kept)
 		}
 		found = append(found, r)
 	}
 	return found
+}
+
+// copiesOf returns the file that a line names, and then the other copies of it that an agent may load.
+func (s *Snapshot) copiesOf(line ruling.Line) []*model.Skill {
+	file := s.fileOf(line)
+	if file == nil {
+		return nil
+	}
+	files := []*model.Skill{file}
+	if !line.IsInstructions {
+		for _, c := range s.Entry(file.Name).EveryCopy()[1:] {
+			if !c.Skill.Bundled() {
+				files = append(files, c.Skill)
+			}
+		}
+	}
+	return files
 }
 
 // fileOf returns the skill or the instruction file that a line names, or nil. A skill may have entered or left a plugin.

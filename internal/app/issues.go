@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"skillbench/internal/base/changeset"
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/format/protocol"
+	"skillbench/internal/write/authoring"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -40,7 +42,7 @@ func AddIssue(s *layers.Snapshot, issue protocol.Issue, getenv Getenv) (protocol
 	if err := CheckIssue(s, issuesOf(s), protocol.Issue{}, issue); err != nil {
 		return protocol.Issue{}, err
 	}
-	return rewriteIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Add(data, issue) })
+	return EditIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Add(data, issue) })
 }
 
 // ChangeIssue writes a change to the issue with an ID, and returns the issue as it now is.
@@ -54,7 +56,7 @@ func ChangeIssue(s *layers.Snapshot, id int, change func(*protocol.Issue), geten
 	if err := CheckIssue(s, issuesOf(s), was, now); err != nil {
 		return protocol.Issue{}, err
 	}
-	return rewriteIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) {
+	return EditIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) {
 		return protocol.Change(data, was, now)
 	})
 }
@@ -65,7 +67,7 @@ func RemoveIssue(s *layers.Snapshot, id int, getenv Getenv) (protocol.Issue, err
 	if err != nil {
 		return protocol.Issue{}, err
 	}
-	return rewriteIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Remove(data, was) })
+	return EditIssues(s, getenv, func(data []byte) ([]byte, protocol.Issue, error) { return protocol.Remove(data, was) })
 }
 
 func issueWithID(s *layers.Snapshot, id int) (protocol.Issue, error) {
@@ -82,12 +84,34 @@ func issueWithID(s *layers.Snapshot, id int) (protocol.Issue, error) {
 // IssueEdit changes the bytes of a protocol file, and returns the issue that it concerned.
 type IssueEdit = func(data []byte) ([]byte, protocol.Issue, error)
 
-func rewriteIssues(s *layers.Snapshot, getenv Getenv, edit IssueEdit) (protocol.Issue, error) {
-	if !s.Protocol().Writable() {
-		return protocol.Issue{}, errors.New("the protocol is the bundled one, which cannot be changed; " +
-			"make a project copy first with: skillbench override sip")
+// EditIssues is RewriteIssues for a snapshot's protocol. The bundled one is copied to the project in the same write.
+func EditIssues(s *layers.Snapshot, getenv Getenv, edit IssueEdit) (protocol.Issue, error) {
+	if s.Protocol().Writable() {
+		return RewriteIssues(s.Protocol().Path, edit, getenv)
 	}
-	return RewriteIssues(s.Protocol().Path, edit, getenv)
+	copied, err := authoring.PlanOverride(s, s.Protocol(), getenv)
+	if err != nil {
+		return protocol.Issue{}, fmt.Errorf("the project cannot get its own copy of the protocol: %w", err)
+	}
+	after, issue, err := edit(copied.Text())
+	if err == nil {
+		_, err = copied.Edited(titleOfIssueEdit(copied.Text(), after, issue), after).Apply(getenv)
+	}
+	return issue, err
+}
+
+func titleOfIssueEdit(before, after []byte, issue protocol.Issue) string {
+	count := func(data []byte) int {
+		text, _ := textfile.Decode(data)
+		return len(protocol.Issues(text))
+	}
+	verb := "edit"
+	if added := count(after) - count(before); added > 0 {
+		verb = "filing"
+	} else if added < 0 {
+		verb = "removal"
+	}
+	return fmt.Sprintf("the %s of issue %d", verb, issue.ID)
 }
 
 // RewriteIssues applies protocol.Add, Change or Remove to the file at path, as it is once other writers are done with it.
@@ -96,6 +120,7 @@ func RewriteIssues(path string, edit IssueEdit, getenv Getenv) (issue protocol.I
 	set := changeset.Set{Title: "the change to the issues"}
 	set.Update(path, func(before []byte) (after []byte, err error) {
 		after, issue, refusal = edit(before)
+		set.Title = titleOfIssueEdit(before, after, issue)
 		return after, refusal
 	})
 	if err = set.Apply(getenv); refusal != nil {

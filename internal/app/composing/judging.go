@@ -38,7 +38,7 @@ func (c *Comparison) AddVerdict(verdict *judge.Verdict) {
 		return
 	}
 	c.Judge = verdict
-	for _, found := range tension.Ruled(verdict.Tensions, c.Rulings) {
+	for _, found := range tension.Ruled(c.marked(verdict.Tensions), c.Rulings) {
 		if !slices.ContainsFunc(c.Tensions, found.Repeats) {
 			c.Tensions = append(c.Tensions, found)
 		}

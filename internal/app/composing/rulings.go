@@ -1,7 +1,6 @@
 package composing
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/base/gitignore"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/core/ruling"
@@ -36,6 +36,10 @@ func PlanRuling(s *layers.Snapshot, request RulingRequest) (authoring.RulingChan
 	if strings.ContainsFunc(r.Say, unicode.IsControl) {
 		return authoring.RulingChange{}, app.BadRequest("the text to say has a control character; write it as plain text")
 	}
+	if secrets.Redact(r.Say) != r.Say {
+		const refusal = "the text to say holds a credential, and the manifest is shared; name its variable instead"
+		return authoring.RulingChange{}, app.BadRequest(refusal)
+	}
 	asked := []tension.Line{request.Line, request.Over}
 	var files []*model.Skill
 	for _, line := range asked {
@@ -55,7 +59,15 @@ func PlanRuling(s *layers.Snapshot, request RulingRequest) (authoring.RulingChan
 	if err := r.Check(); err != nil {
 		return authoring.RulingChange{}, fmt.Errorf("this ruling cannot be made, since %w", err)
 	}
-	return authoring.PlanRuling(s, r)
+	change, err := authoring.PlanRuling(s, r)
+	for _, line := range r.Lines {
+		if entry, _, _ := query.CopyAt(s, line.Path); entry != nil && entry.Skill.Path != line.Path {
+			const format = "%s lacks that line, so the ruling holds only where %s is loaded"
+			short := query.Place(s).Short
+			change.Outcome.Notes = append(change.Outcome.Notes, fmt.Sprintf(format, short(entry.Skill.Path), short(line.Path)))
+		}
+	}
+	return change, err
 }
 
 // PlanRulingRemoval works out how to remove the ruling with an ID. It writes nothing.
@@ -132,18 +144,15 @@ func pickLine(s *layers.Snapshot, file *model.Skill, asked tension.Line) (ruling
 	default:
 		return line, fmt.Errorf("%s is blank, or has no words; name a line that gives an order", place)
 	}
-	if line.IsInstructions {
-		if isPrivate(s, file) {
-			line.Kept = line.Kept.Private()
+	// A ruling names a skill, and so holds for each copy that has the line.
+	if winner, _ := s.Lookup(file.FullName()); winner != nil && !line.IsInstructions {
+		if found := ruling.Read(winner).Find(line.Kept); !found.IsGone() {
+			line = found
 		}
-		return line, nil
 	}
-	// A ruling names a skill, and so holds for whichever copy wins.
-	winner, _ := s.Lookup(file.FullName())
-	winner = cmp.Or(winner, file)
-	if line = ruling.Read(winner).Find(line.Kept); line.IsGone() {
-		const format = "%s is in a copy of %s that is masked by %s; name a line of that file"
-		return line, fmt.Errorf(format, place, file.Name, short(winner.Path))
+	holdsSecret := secrets.Redact(contents.Body) != contents.Body || secrets.RedactTyped(line.Text) != line.Text
+	if holdsSecret || isPrivate(s, file) {
+		line.Kept = line.Kept.Private()
 	}
 	return line, nil
 }
@@ -155,11 +164,18 @@ func textBeforeBody(contents model.Contents, line int) string {
 	return strings.Join(lines[min(line-1, end):end], "\n")
 }
 
-// isPrivate reports whether an instruction file is the user's alone, while the manifest may be shared.
+// isPrivate reports whether a file is the user's alone, while the manifest and the protocol may be shared.
 func isPrivate(s *layers.Snapshot, file *model.Skill) bool {
-	document, _ := s.Document(file.Path)
-	return document.Layer != layers.Project || strings.Contains(file.FileName(), ".local.") ||
-		gitignore.IgnoresFile(file.Path)
+	if file.Bundled() {
+		return false
+	}
+	held, isListed := s.Document(file.Path)
+	if !isListed {
+		_, held, isListed = query.CopyAt(s, file.Path)
+	}
+	return isListed && held.Layer != layers.Project || !query.InProject(s, file.Path) ||
+		strings.Contains(file.FileName(), ".local.") ||
+		gitignore.IgnoresFile(file.Path) || gitignore.IgnoresFile(paths.Real(file.Path))
 }
 
 // RulingsReport lists the manifest's rulings.
@@ -180,12 +196,16 @@ func FindRuling(s *layers.Snapshot, id string) (ruling.Ruling, error) {
 // IssueOfRuling drafts the Section 10 issue that records a ruling, and proposes it as the fix.
 func IssueOfRuling(r ruling.Ruling) protocol.Issue {
 	var lines []tension.Line
-	for _, l := range r.Lines {
+	r.Lines = slices.Clone(r.Lines)
+	for i, l := range r.Lines {
 		line := tension.Line{Skill: l.Skill, Path: l.Path, Line: l.Line, Text: l.Text, IsInstructions: l.IsInstructions}
+		if line.IsPrivate = l.Kept.Digest != ""; line.IsPrivate {
+			r.Lines[i].Text = ""
+		}
 		lines = append(lines, line)
 	}
 	issue := issueOn("Opposite orders", lines)
-	issue.Fix, issue.Status = r.PlainOrder(), protocol.Proposed
+	issue.Fix, issue.Status = secrets.RedactTyped(r.PlainOrder()), protocol.Proposed
 	if r.Verdict == ruling.NoConflict {
 		issue = issueOn("Orders that only seem opposite", lines)
 		issue.Fix, issue.Status = "Both orders hold.", protocol.Proposed

@@ -8,6 +8,7 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/format/protocol"
@@ -35,6 +36,8 @@ type Comparison struct {
 	Meetings int `json:"-"`
 	// names are the keys of OrdersRead, in the order of the plan.
 	names []string
+	// private holds the paths of the texts that are the user's alone.
+	private map[string]bool
 }
 
 // Compare compares the orders of a plan's skills with each other, and with the instruction files of an agent.
@@ -47,10 +50,12 @@ func (c *Composer) Compare(s *layers.Snapshot, plan *sip.Plan, agent *survey.Pro
 	}
 	texts := slices.Concat(MembersOf(plan), standing)
 	library.ReadAll(texts)
+	comparison.private = map[string]bool{}
 	for i, text := range texts {
 		if slices.Contains(texts[:i], text) {
 			continue
 		}
+		comparison.private[text.Path] = isPrivate(s, text)
 		name, read := text.Name, library.Orders(text)
 		if slices.Contains(comparison.names, name) {
 			name = query.Place(s).Short(text.Path) // The user's and the project's instructions may share a name.
@@ -63,7 +68,20 @@ func (c *Composer) Compare(s *layers.Snapshot, plan *sip.Plan, agent *survey.Pro
 	}
 	comparison.Rulings = plan.Rulings
 	comparison.Found = tension.Find(plan, standing, library)
+	comparison.Tensions, comparison.Related = comparison.marked(comparison.Tensions), comparison.marked(comparison.Related)
 	return comparison
+}
+
+// marked returns the pairs with their private lines marked.
+func (c Comparison) marked(pairs []tension.Pair) (marked []tension.Pair) {
+	for _, pair := range pairs {
+		pair.Lines = slices.Clone(pair.Lines)
+		for i, line := range pair.Lines {
+			pair.Lines[i].IsPrivate = c.private[line.Path]
+		}
+		marked = append(marked, pair)
+	}
+	return marked
 }
 
 // texts returns the library of a snapshot's orders, and the instruction files of an agent.
@@ -111,7 +129,8 @@ func IssueOf(t tension.Pair) protocol.Issue {
 	return issueOn("Opposite orders ("+t.Topic.Subject().Title+")", t.Lines)
 }
 
-// issueOn quotes two lines. The protocol is sent with its issues, so an instruction file is not quoted.
+// issueOn quotes two lines. The protocol is shared, and sent with its issues, so neither an instruction file nor a
+// private skill is quoted.
 func issueOn(title string, lines []tension.Line) protocol.Issue {
 	var names, quotations []string
 	for _, line := range lines {
@@ -120,7 +139,11 @@ func issueOn(title string, lines []tension.Line) protocol.Issue {
 			continue
 		}
 		names = append(names, line.Skill)
-		quotation := fmt.Sprintf("%s says “%s” (%s:%d)", line.Skill, line.Text, filepath.Base(line.Path), line.Line)
+		says := "says “" + secrets.RedactTyped(line.Text) + "”"
+		if line.IsPrivate {
+			says = "has a line on this"
+		}
+		quotation := fmt.Sprintf("%s %s (%s:%d)", line.Skill, says, filepath.Base(line.Path), line.Line)
 		quotations = append(quotations, quotation)
 	}
 	return protocol.Issue{

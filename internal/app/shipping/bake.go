@@ -32,6 +32,8 @@ type BakeRequest struct {
 	// To names a layer's folder, and Out any folder of skills. Without either, a baked skill stays where
 	// it is, and a new one goes to the project.
 	To, Out string
+	// View, if it is an agent's, chooses the project's folder that the agent reads.
+	View *app.View
 	// Force allows overwriting edits that were made by hand.
 	Force, DryRun bool
 	Getenv        app.Getenv
@@ -75,6 +77,8 @@ func (e EditedError) Error() string {
 type bakeOrder struct {
 	bake.Recipe
 	dir string
+	// sources is the snapshot in which the copies to bake win.
+	sources *layers.Snapshot
 	// earlier is the record in dir. Its version is 0 if there is none.
 	earlier baked.Record
 }
@@ -93,7 +97,7 @@ func Bake(s *layers.Snapshot, request BakeRequest) (BakeReport, error) {
 	if err := (authoring.Template{Name: order.Name, Description: order.Description}).Valid(); err != nil {
 		return BakeReport{}, app.RequestError{Cause: err}
 	}
-	skill, err := bake.Make(s, order.Recipe)
+	skill, err := bake.Make(cmp.Or(order.sources, s), order.Recipe)
 	if err != nil {
 		return BakeReport{}, err
 	}
@@ -166,7 +170,15 @@ func bakeFolder(s *layers.Snapshot, request BakeRequest, name string) (layers.Ro
 			return layers.Root{Path: filepath.Dir(filepath.Dir(skill.Path))}, nil
 		}
 	}
-	return authoring.ProjectFolder(s)
+	return UsualBakeFolder(s, request.View)
+}
+
+// UsualBakeFolder returns the folder for a new baked skill. A publisher's stays among the skills that are published.
+func UsualBakeFolder(s *layers.Snapshot, view *app.View) (layers.Root, error) {
+	if view == nil || view.Agent == nil || view.AsIfInstalled() {
+		return authoring.ProjectFolder(s)
+	}
+	return authoring.ProjectFolderFor(s, view.Seen)
 }
 
 func orderOfRenewal(s *layers.Snapshot, request BakeRequest) (order bakeOrder, err error) {
@@ -183,7 +195,10 @@ func orderOfRenewal(s *layers.Snapshot, request BakeRequest) (order bakeOrder, e
 		const format = "%s cannot be renewed: %w; restore that file, or delete the skill and bake it again"
 		return order, fmt.Errorf(format, order.Name, err)
 	}
-	if order.Plan, err = order.earlier.Plan(s); err != nil {
+	if order.sources, err = order.earlier.Arrange(s); err == nil {
+		order.Plan, err = order.earlier.Plan(order.sources)
+	}
+	if err != nil {
 		const format = "%s cannot be renewed, and stays as it is: %w; correct that, " +
 			"or bake another expression with %[4]s %[1]s (the expression was '%[3]s')"
 		return order, fmt.Errorf(format, order.Name, err, order.earlier.Expression, request.Names.Of(app.NameBake))

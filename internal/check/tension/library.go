@@ -3,6 +3,7 @@ package tension
 import (
 	"sync"
 
+	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/work"
 	"skillbench/internal/check/orders"
 	"skillbench/model"
@@ -20,11 +21,12 @@ type Library struct {
 var readers = sync.Pool{New: func() any { return new(orders.Reader) }}
 
 // Read returns the orders of a skill or an instruction file. One that cannot be read has none, and lint says why.
+// Reports quote orders, so their credentials are hidden here, where a whole key can still be recognised.
 func Read(skill *model.Skill) *orders.Text {
 	reader := readers.Get().(*orders.Reader)
 	defer readers.Put(reader)
 	contents, _ := skill.Contents()
-	return reader.Read(contents.Body, contents.BodyLine)
+	return reader.Read(secrets.Redact(contents.Body), contents.BodyLine)
 }
 
 // ReadAgainst is Read for only those orders that may clash with the orders of some other texts, which is quicker.
@@ -32,7 +34,7 @@ func ReadAgainst(skill *model.Skill, others []*orders.Text) *orders.Text {
 	reader := readers.Get().(*orders.Reader)
 	defer readers.Put(reader)
 	contents, _ := skill.Contents()
-	return reader.ReadAgainst(contents.Body, contents.BodyLine, others...)
+	return reader.ReadAgainst(secrets.Redact(contents.Body), contents.BodyLine, others...)
 }
 
 // Orders is Read, once for each text.

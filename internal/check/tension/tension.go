@@ -28,6 +28,8 @@ type Line struct {
 	Text  string `json:"text"`
 	// IsInstructions is set for a line of an instruction file, whose words skillbench never sends.
 	IsInstructions bool `json:"instructions"`
+	// IsPrivate is set if the words must stay out of the files that the project shares.
+	IsPrivate bool `json:"-"`
 }
 
 // Pair is two lines of two texts that speak of the same thing. It is a tension if they give opposite orders. Both are

@@ -76,7 +76,8 @@ func (l Line) Covers(path string, line int, text string) bool {
 }
 
 func (l Line) overlaps(other Line) bool {
-	return !l.IsGone() && !other.IsGone() && l.Path == other.Path && l.first <= other.last && other.first <= l.last ||
+	return l.Kept == other.Kept ||
+		!l.IsGone() && !other.IsGone() && l.Path == other.Path && l.first <= other.last && other.first <= l.last ||
 		l.Covers(other.Path, other.Line, other.Text)
 }
 
@@ -115,7 +116,12 @@ func (r Ruling) Summary() string {
 // of an instruction file. Label gives the name by which the model knows a skill.
 func (r Ruling) Order(label func(skill string) string) string {
 	const standing = "the user's standing instructions"
-	says := func(l Line) string { return label(l.Skill) + " says " + quoted(l.Text) }
+	says := func(l Line) string {
+		if l.Text == "" {
+			return label(l.Skill) + " has a line on this"
+		}
+		return label(l.Skill) + " says " + quoted(l.Text)
+	}
 	first, second := r.Lines[0], r.Lines[1]
 	if r.Verdict == Instead && first.IsInstructions {
 		first, second = second, first

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
 	"skillbench/model"
 )
@@ -32,9 +33,10 @@ type word struct {
 }
 
 // Read splits the body of a file into sentences. A file that cannot be read has none, and lint says why.
+// Credentials are hidden, so that no quotation and no digest holds one.
 func Read(file *model.Skill) *Text {
 	contents, _ := file.Contents()
-	text := split(contents.Body, contents.BodyLine)
+	text := split(secrets.Redact(contents.Body), contents.BodyLine)
 	text.file = file
 	return text
 }
@@ -157,7 +159,8 @@ func (t *Text) wordAt(offset int) int {
 // Find returns a kept line as it stands today. It must still be whole sentences, so that "Use tabs" is not found in
 // "Never use tabs".
 func (t *Text) Find(kept Kept) Line {
-	key := keyOf(kept.Text)
+	said := secrets.Redact(kept.Text)
+	key := keyOf(said)
 	length, matches := len(key), func(candidate string) bool { return candidate == key }
 	if kept.Digest != "" {
 		written, _, _ := strings.Cut(kept.Digest, "-")
@@ -169,7 +172,7 @@ func (t *Text) Find(kept Kept) Line {
 		return i == 0 || i == len(t.words) || t.words[i].opensSentence || isCapital(t.words[i].text)
 	}
 	found := t.gone()
-	found.Text = kept.Text
+	found.Text = said
 	for first, w := range t.words {
 		if length <= 0 || length > len(t.key)-w.start {
 			break

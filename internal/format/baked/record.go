@@ -38,6 +38,8 @@ type Record struct {
 type Fingerprint struct {
 	// Name is PLUGIN:NAME for a plugin's skill.
 	Name string `json:"name"`
+	// From says which copy of that name it was, such as the one in ~/.claude/skills. An early record does not say.
+	From string `json:"from,omitempty"`
 	// CalledAs holds the names by which the expression calls it. It is empty if another source brought it in.
 	CalledAs []string     `json:"called_as"`
 	Domain   model.Domain `json:"domain,omitempty"`

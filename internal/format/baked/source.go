@@ -115,6 +115,7 @@ func read(s *layers.Snapshot, skill *model.Skill) (Source, error) {
 	source.takePluginFiles(pluginFolder(s, skill), texts)
 	source.Fingerprint = Fingerprint{
 		Name:     skill.FullName(),
+		From:     placeOf(s, s.Entry(skill.Name).Copy),
 		Domain:   skill.SIP.Domain,
 		Text:     Hash([]byte(contents.Text)),
 		Files:    hashOfAll(slices.Concat(source.Files, source.PluginFiles)),

@@ -21,22 +21,14 @@ func (e GoneError) Error() string {
 	return "its sources " + words.And(e.Names) + " are not found"
 }
 
-// Plan plans the record's expression again. Each name means the skill that it meant at the bake, even if a
-// newer skill has a better claim to it.
+// Plan plans the record's expression again, in a snapshot from Arrange. Each name means the skill that it meant at
+// the bake, even if a newer skill has a better claim to it.
 func (r Record) Plan(s *layers.Snapshot) (*sip.Plan, error) {
 	catalog := pinned{Snapshot: s, skills: map[string]*model.Skill{}}
-	var gone []string
 	for _, source := range r.Sources {
-		skill := findAgain(s, source.Name)
-		if skill == nil && len(source.CalledAs) > 0 {
-			gone = append(gone, source.Name)
-		}
 		for _, name := range source.CalledAs {
-			catalog.skills[name] = skill
+			catalog.skills[name] = findAgain(s, source.Name)
 		}
-	}
-	if gone != nil {
-		return nil, GoneError{Names: gone}
 	}
 	return sip.Compose(r.Expression, catalog)
 }
@@ -88,6 +80,9 @@ func (r Record) Changes(today []Source) []string {
 			changes = append(changes, now.Name+" has joined the composition")
 			continue
 		}
+		if was := recorded[i]; was.From != "" && was.From != now.From && was.Text != now.Text {
+			changes = append(changes, fmt.Sprintf("%s comes from %s, and no longer from %s", now.Name, now.From, was.From))
+		}
 		if parts := differences(recorded[i], now); parts != nil {
 			changes = append(changes, fmt.Sprintf("the %s of %s changed", words.And(parts), now.Name))
 		}
@@ -121,6 +116,10 @@ func differences(was, now Fingerprint) (parts []string) {
 
 // ChangesIn is Changes for the sources that the expression has in a snapshot.
 func (r Record) ChangesIn(s *layers.Snapshot) ([]string, error) {
+	s, err := r.Arrange(s)
+	if err != nil {
+		return nil, err
+	}
 	plan, err := r.Plan(s)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skillbench/internal/agents"
+	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/tension"
 	"skillbench/internal/run/ask"
@@ -64,7 +65,7 @@ func (c *Case) verdictOf(r record) *Verdict {
 			By:      tension.ByModel,
 			Lines:   lines,
 			Stage:   meeting.Stage,
-			Why:     words.Excerpt(said.Why, longestWhy),
+			Why:     words.Excerpt(secrets.Redact(said.Why), longestWhy),
 			Stale:   v.Stale,
 			Outcome: referee.Rule(meeting, subject.Domain),
 		}
@@ -146,6 +147,6 @@ func (c *Case) locate(q quotation) (tension.Line, bool) {
 		Skill: f.Name,
 		Path:  f.path,
 		Line:  1 + strings.Count(f.Text[:start], "\n"),
-		Text:  words.OneLine(f.Text[start:end]),
+		Text:  words.OneLine(secrets.Redact(f.Text)[start:end]),
 	}, true
 }

@@ -26,6 +26,7 @@ type Overriding struct {
 	// MissesUsers is set if one of those agents loads the skill today, so that the copy changes nothing there.
 	MissesUsers bool
 
+	title    string
 	name     string
 	snapshot *layers.Snapshot
 	skill    *model.Skill
@@ -82,11 +83,15 @@ func planCopy(s *layers.Snapshot, skill *model.Skill, name, root string, env sur
 	}
 	o := Overriding{
 		Path:     filepath.Join(dir, fileName),
+		title:    "the override of " + skill.Name,
 		name:     name,
 		snapshot: s,
 		skill:    skill,
 		root:     root,
 		data:     data,
+	}
+	if name != skill.OwnName() {
+		o.title += " as " + name
 	}
 	if !skill.IsProtocol() { // A protocol is no skill for an agent.
 		o.askAgents(env)
@@ -132,6 +137,15 @@ func (o *Overriding) askAgents(env survey.Env) {
 	}
 }
 
+// Text returns the copy's own file.
+func (o Overriding) Text() []byte { return o.data }
+
+// Edited returns the plan for a copy that starts with an edit, whose title the whole write takes.
+func (o Overriding) Edited(title string, text []byte) Overriding {
+	o.title, o.data = title, text
+	return o
+}
+
 // Apply writes the copy, with the skill's resources, and its base. Getenv tells where the journal is.
 func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
 	s, skill, name := o.snapshot, o.skill, o.name
@@ -155,7 +169,7 @@ func (o Overriding) Apply(getenv func(string) string) (Outcome, error) {
 	}
 	// The skill's own file comes last, so that a watcher never sees it without its resources.
 	all := append(slices.Clip(files), changeset.File{Path: fileName, Data: o.data, Mode: 0o644})
-	set := changeset.Set{Title: "the override of " + skill.Name}
+	set := changeset.Set{Title: o.title}
 	base, err := override.NewBase(s, skill, name, path)
 	if err != nil {
 		return Outcome{}, err

@@ -67,6 +67,15 @@ func PlanOverrideFor(s *layers.Snapshot, skill *model.Skill, name string, seen *
 	return Overriding{}, noPlace
 }
 
+// ProjectFolderFor is ProjectFolder, unless an agent reads only another of the project's folders.
+func ProjectFolderFor(s *layers.Snapshot, seen *survey.View) (layers.Root, error) {
+	usual, err := ProjectFolder(s)
+	if folders := projectFoldersOf(s, seen); len(folders) > 0 && folders[0] != usual.Path {
+		return layers.Root{Layer: layers.Project, Path: folders[0]}, nil
+	}
+	return usual, err
+}
+
 // projectFoldersOf returns the folders of skills that an agent reads in the project, those of the layers first.
 func projectFoldersOf(s *layers.Snapshot, seen *survey.View) []string {
 	var folders []string

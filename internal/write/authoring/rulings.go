@@ -22,7 +22,8 @@ type RulingChange struct {
 	// Outcome is what Apply will say.
 	Outcome Outcome
 
-	edit changeset.Edit
+	edit  changeset.Edit
+	title string
 }
 
 // PlanRuling puts a ruling into the manifest, in the place of any on the same two lines. It writes nothing.
@@ -40,6 +41,11 @@ func PlanRuling(s *layers.Snapshot, r ruling.Ruling) (RulingChange, error) {
 		return ruling.Write(data, r)
 	})
 	change.Ruling = r
+	verb := "making"
+	if len(earlier) > 0 {
+		verb = "replacing"
+	}
+	change.title = fmt.Sprintf("the %s of ruling %s on %s and %s", verb, r.ID, r.Lines[0].Skill, r.Lines[1].Skill)
 	change.Outcome.Message = fmt.Sprintf("ruling %s: %s", r.ID, r.Summary())
 	for _, other := range earlier {
 		change.Outcome.Notes = append(change.Outcome.Notes, "it replaces the earlier ruling: "+other.Summary())
@@ -53,7 +59,7 @@ func PlanRulingRemoval(s *layers.Snapshot, id string) (RulingChange, error) {
 		return RulingChange{}, NoRulingError{ID: id}
 	}
 	change, err := planRulings(s, func(data []byte) ([]byte, error) { return ruling.Remove(data, id) })
-	change.Ruling.ID = id
+	change.Ruling.ID, change.title = id, "the removal of ruling "+id
 	change.Outcome.Message = "ruling " + id + " is removed"
 	for _, r := range s.Rulings() {
 		if r.ID == id {
@@ -97,7 +103,7 @@ func (c RulingChange) Diff(short func(path string) string) string {
 
 // Apply writes the manifest. It fails if that has changed since the change was planned.
 func (c RulingChange) Apply(getenv func(string) string) (Outcome, error) {
-	set := changeset.Set{Title: "the change to ruling " + c.Ruling.ID}
+	set := changeset.Set{Title: c.title}
 	if c.leavesNothing() {
 		set.RemoveUnchanged(c.edit.Path, c.edit.Before)
 	} else {

@@ -25,7 +25,7 @@ func BakeHandler(host ExportHost, plan *sip.Plan) pane.Handler {
 func askBake(host ExportHost, plan *sip.Plan) {
 	checkName := func(name string) error { return authoring.Template{Name: authoring.NameFrom(name)}.Valid() }
 	usual := "the project's skill folder"
-	if root, err := authoring.ProjectFolder(host.Snapshot()); err == nil {
+	if root, err := shipping.UsualBakeFolder(host.Snapshot(), host.Viewed()); err == nil {
 		usual = query.Place(host.Snapshot()).Short(root.Path)
 	}
 	widget.OpenForm(host, "Bake into one skill", []widget.Field{
@@ -42,6 +42,7 @@ func askBake(host ExportHost, plan *sip.Plan) {
 			Name:        name,
 			Description: values[1],
 			Out:         strings.TrimSpace(values[2]),
+			View:        host.Viewed(),
 			Getenv:      host.Getenv,
 		})
 		return nil

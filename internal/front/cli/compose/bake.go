@@ -20,7 +20,8 @@ func bakeCommand(c *command.Call) *cobra.Command {
 		Use:   "bake EXPR|NAME [PATH] [--name NAME]",
 		Short: "Write a composition as one skill that any agent loads, or renew it",
 		Long: "Write a composition as one ordinary Agent Skill, with its stages, its decisions, and each source's " +
-			"text, files and licence. Without --name, renew the baked skill of that NAME from its sources. " +
+			"text, files and licence. Without --name, renew the baked skill of that NAME from the copies that it was " +
+			"made from. " +
 			"Edits that were made by hand are never overwritten without --force.",
 		Example: `  skillbench bake '/blog | /caveman' --name terse-blog
   skillbench bake '/blog | /caveman' --name terse-blog --out .claude/skills
@@ -36,13 +37,18 @@ func bakeCommand(c *command.Call) *cobra.Command {
 	flags.StringVar(&request.Out, "out", "", "the `DIR` of skills to write it to, such as .claude/skills")
 	flags.BoolVar(&request.Force, "force", false, "overwrite edits that were made by hand")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "show the files and SKILL.md, and write nothing")
+	agentFlag(c, cmd, "bake the copies that this `AGENT` loads, into a folder that it reads")
 	c.JSONFlag(cmd)
 	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, args []string) error {
 		if request.To != "" && request.Out != "" {
 			return app.BadRequest("--to and --out both say where to write; give only one of them")
 		}
-		request.Subject = args[0]
-		report, err := shipping.Bake(s, request)
+		view, err := viewOf(c, s)
+		if err != nil {
+			return err
+		}
+		request.Subject, request.View = args[0], view
+		report, err := shipping.Bake(view.Arrange(s), request)
 		_, isEdited := errors.AsType[shipping.EditedError](err)
 		switch {
 		case errors.Is(err, shipping.ErrNeedsName):

@@ -2,12 +2,11 @@
 package compose
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/app"
 	"skillbench/internal/app/composing"
-	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/front/cli/console"
 	"skillbench/layers"
@@ -18,7 +17,6 @@ import (
 type composeFlags struct {
 	options      preview.Options
 	text, strict bool
-	agent        string
 	judge        judgeFlags
 }
 
@@ -59,9 +57,7 @@ The last argument is taken for a PATH if that folder holds a skill that the expr
 	cmd.Flags().BoolVar(&flags.options.NoProtocol, "no-protocol", false, "leave the protocol's text out of what the model gets")
 	cmd.Flags().StringArrayVar(&flags.options.Handoffs, "handoff", nil,
 		"assume that work is handed off to the skill `NAME` (repeatable)")
-	cmd.Flags().StringVar(&flags.agent, "agent", "",
-		"compare with the instruction files of this `AGENT`, not the project's main one: "+words.Or(agents.IDs()))
-	command.CompleteFlag(cmd, "agent", agents.IDs()...)
+	agentFlag(c, cmd, "compose the copies that this `AGENT` loads, with its instruction files")
 	flags.judge.addTo(cmd)
 	c.JSONFlag(cmd)
 	c.WatchFlag(cmd)
@@ -74,11 +70,6 @@ The last argument is taken for a PATH if that folder holds a skill that the expr
 			return err
 		}
 		request := composing.Request{Text: c.Expression(args), Options: flags.options}
-		if flags.agent != "" {
-			if request.Agent, err = agents.ProfileOf(flags.agent); err != nil {
-				return app.BadRequest("%s", err)
-			}
-		}
 		return c.Present(func(c *command.Call, s *layers.Snapshot) error {
 			return compose(c, s, request, flags)
 		})
@@ -87,7 +78,12 @@ The last argument is taken for a PATH if that folder holds a skill that the expr
 }
 
 func compose(c *command.Call, s *layers.Snapshot, request composing.Request, flags composeFlags) error {
-	report, err := composing.Compose(s, request, command.Flags)
+	view, err := viewOf(c, s)
+	if err != nil {
+		return err
+	}
+	request.Agent = view.Agent
+	report, err := composing.Compose(view.Arrange(s), request, command.Flags)
 	if err != nil {
 		if c.JSON && report.Error != "" {
 			console.JSON(c.Out, report)
@@ -99,6 +95,12 @@ func compose(c *command.Call, s *layers.Snapshot, request composing.Request, fla
 		console.JSON(c.Out, report)
 	} else {
 		printPlan(c.Out, c.Session.Saved(), report, flags.text)
+		for _, skill := range composing.MembersOf(report.Plan) {
+			if own, short := s.Entry(skill.Name).Skill, c.Out.Place.Short; own.Path != skill.Path {
+				const format = "%s loads %s, so that copy is composed; a run uses %s."
+				c.Out.Aside(fmt.Sprintf(format, view.Name(), short(skill.Path), short(own.Path)))
+			}
+		}
 		c.Out.Flush()
 		c.Err.Findings(report.Diagnostics, model.Info)
 	}

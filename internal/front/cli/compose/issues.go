@@ -64,6 +64,13 @@ func printIssue(c *command.Call, issue protocol.Issue) {
 	}
 }
 
+// noteProtocolCopy follows a write to the issues. The snapshot is from before it.
+func noteProtocolCopy(c *command.Call, s *layers.Snapshot) {
+	if !s.Protocol().Writable() {
+		c.Err.Aside("The project now has its own copy of the protocol, the skill sip, which holds the issues.")
+	}
+}
+
 // issueWrite writes one issue into the protocol, and returns it.
 type issueWrite func(s *layers.Snapshot, args []string) (protocol.Issue, error)
 
@@ -75,6 +82,7 @@ func writesIssue(c *command.Call, cmd *cobra.Command, write issueWrite) *cobra.C
 		if err != nil {
 			return err
 		}
+		noteProtocolCopy(c, s)
 		if issue.Status == protocol.Fixed {
 			c.Err.Line(console.Warn("Reminder: " + protocol.Reminder + "."))
 		}
@@ -172,6 +180,7 @@ func removeIssueCommand(c *command.Call) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		noteProtocolCopy(c, s)
 		command.Print(c, issue, printIssue)
 		c.Out.Flush()
 		c.Err.Aside(fmt.Sprintf("Issue %d was removed. Any later issue moves up by one.", id))

@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/agents"
-	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
 	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
@@ -38,12 +36,14 @@ func matrixCommand(c *command.Call) *cobra.Command {
 	skill := cmd.Flags().String("skill", "", "pair the skill `NAME` with every other skill")
 	asList := cmd.Flags().Bool("fights", false, "list all pairs that have tensions, however many skills declare a domain")
 	asGrid := cmd.Flags().Bool("grid", false, "show the grid, however few skills declare a domain")
-	agentID := cmd.Flags().String("agent", "",
-		"compare with the instruction files of this `AGENT`, not the project's main one: "+words.Or(agents.IDs()))
-	command.CompleteFlag(cmd, "agent", agents.IDs()...)
+	agentFlag(c, cmd, "compare the copies that this `AGENT` loads, with its instruction files")
 	cmd.MarkFlagsMutuallyExclusive("by-domain", "skill", "fights", "grid")
-	cmd.MarkFlagsMutuallyExclusive("agent", "skill")
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
+		view, err := viewOf(c, s)
+		if err != nil {
+			return err
+		}
+		s = view.Arrange(s)
 		if *skill != "" {
 			report, err := composing.Partners(s, *skill)
 			if err == nil {
@@ -51,16 +51,9 @@ func matrixCommand(c *command.Call) *cobra.Command {
 			}
 			return err
 		}
-		var agent *survey.Profile
-		if *agentID != "" {
-			var err error
-			if agent, err = agents.ProfileOf(*agentID); err != nil {
-				return app.RequestError{Cause: err}
-			}
-		}
 		debug.SetGCPercent(100) // The orders of thousands of skills are kept at once, so the heap must not triple.
 		report := composing.Matrix(s, *byDomain)
-		report.Fights = composing.Fights(cmd.Context(), s, agent)
+		report.Fights = composing.Fights(cmd.Context(), s, view.Agent)
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}

@@ -22,6 +22,7 @@ import (
 const finalOutput = 0
 
 func printPlan(out *console.Printer, s *layers.Snapshot, report composing.ComposeReport, withText bool) {
+	out.Verbatim = false // All but the text of a stage is a report.
 	out.Line(console.Accent(report.Expression))
 	for _, m := range report.Mentions {
 		out.Aside(fmt.Sprintf("  %q is %s, by %s: %s", m.Words, m.Skill, m.FoundBy, m.Use))
@@ -133,6 +134,8 @@ func decisionTable(decisions []sip.Decision, stage int, mark string) console.Tab
 
 // printRequest prints each system block, the whole user message, and the texts of the tools.
 func printRequest(out *console.Printer, stage composing.StageReport) {
+	out.Verbatim = true
+	defer func() { out.Verbatim = false }()
 	printBlock := func(title, text string) {
 		out.Line()
 		out.Titled(title, text)

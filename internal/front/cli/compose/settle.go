@@ -46,6 +46,7 @@ Without FILE:LINE, the rulings are listed.`,
 	cmd.Flags().StringVar(&flags.remove, "remove", "", "remove the ruling with this `ID`")
 	cmd.Flags().StringVar(&flags.issue, "issue", "", "file the ruling with this `ID` as a Section 10 issue")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the change, and write nothing")
+	agentFlag(c, cmd, "take a skill's name for the copy that this `AGENT` loads")
 	cmd.MarkFlagsMutuallyExclusive("over", "list", "remove", "issue")
 	cmd.MarkFlagsMutuallyExclusive("say", "no-conflict")
 	c.JSONFlag(cmd)
@@ -54,7 +55,12 @@ Without FILE:LINE, the rulings are listed.`,
 		request, err = flags.readArguments(c, cmd, args)
 		return err
 	}
-	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, _ []string) (err error) {
+	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, _ []string) error {
+		view, err := viewOf(c, s)
+		if err != nil {
+			return err
+		}
+		s = view.Arrange(s)
 		var change authoring.RulingChange
 		switch given := cmd.Flags().Changed; {
 		case given("over"):
@@ -151,6 +157,7 @@ func fileRuling(c *command.Call, s *layers.Snapshot, flags settleFlags) error {
 		if issue, err = app.AddIssue(s, issue, c.Getenv); err != nil {
 			return err
 		}
+		noteProtocolCopy(c, s)
 	}
 	command.Print(c, issue, printIssue)
 	return nil
