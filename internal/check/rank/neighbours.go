@@ -17,24 +17,12 @@ type Neighbour struct {
 func (x *Index) Neighbours(of Entry, most int) []Neighbour {
 	s := x.scaleOf(claimsOf(of))
 	// This runs after each key in an editor, so only the best few skills become candidates.
-	type total struct{ sum, namedWords float64 }
-	totals := make([]total, len(x.skills))
-	for i, t := range s.terms {
-		for _, u := range x.usesOf(t.stem).uses {
-			totals[u.skill].sum += s.worth(&x.skills[u.skill], hit{use: u, term: i})
-			if u.inName {
-				totals[u.skill].namedWords++
-			}
-		}
-	}
+	lists := x.listsOf(s.terms)
 	var best []candidate
 	own := x.find(of.Path)
-	for i, t := range totals {
-		if t.sum <= 0 || i == own {
-			continue
-		}
-		c := candidate{skill: &x.skills[i], score: x.skills[i].scoreOf(t.sum, t.namedWords)}
-		if c.score <= 0 || len(best) > 0 && len(best) == most && c.score < best[most-1].score {
+	for i, score := range x.scores(s, lists) {
+		c := candidate{skill: &x.skills[i], score: score}
+		if i == own || c.score <= 0 || len(best) > 0 && len(best) == most && c.score < best[most-1].score {
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(best, c, compareCandidates)
@@ -43,7 +31,7 @@ func (x *Index) Neighbours(of Entry, most int) []Neighbour {
 	}
 	neighbours := make([]Neighbour, len(best))
 	for i, c := range best {
-		c.hits = x.hitsOf(x.find(c.skill.Path), s.terms)
+		c = x.candidateAt(int32(x.find(c.skill.Path)), s, lists)
 		neighbours[i] = Neighbour{Name: c.skill.Name, Path: c.skill.Path, Score: c.score, Shared: s.explain(c).Matched}
 	}
 	return neighbours
@@ -56,7 +44,7 @@ func (x *Index) Nearness(of Entry, path string) float64 {
 		return 0
 	}
 	s := x.scaleOf(claimsOf(of))
-	return max(0, s.score(candidate{skill: &x.skills[at], hits: x.hitsOf(at, s.terms)}))
+	return max(0, x.candidateAt(int32(at), s, x.listsOf(s.terms)).score)
 }
 
 // claimsOf returns the terms of a description, less those with which it says what the skill is not for.
@@ -68,15 +56,4 @@ func claimsOf(entry Entry) []term {
 		}
 	}
 	return termsOf(claimed)
-}
-
-// hitsOf returns how the skill at a position has the terms.
-func (x *Index) hitsOf(at int, terms []term) (hits []hit) {
-	for i, t := range terms {
-		uses := x.usesOf(t.stem).uses
-		if n, isFound := slices.BinarySearchFunc(uses, at, func(u use, at int) int { return int(u.skill) - at }); isFound {
-			hits = append(hits, hit{use: uses[n], term: i})
-		}
-	}
-	return hits
 }
