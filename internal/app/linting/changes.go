@@ -36,7 +36,8 @@ type ChangesReport struct {
 	TokenDelta            int    `json:"token_delta"`
 	DescriptionTokenDelta int    `json:"description_token_delta"`
 	Tokenizer             string `json:"tokenizer"`
-	// Grants are the new hooks, servers and permissions of plugins and settings. A skill has its own.
+	// Grants are the new hooks, servers and permissions of plugins and settings, and the rules of lint that were
+	// loosened. A skill has its own.
 	Grants  []string         `json:"grants"`
 	Budgets []changes.Budget `json:"budgets"`
 	// Diagnostics are the findings that are new, in any file.

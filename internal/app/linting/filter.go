@@ -21,7 +21,7 @@ import (
 
 // Filter narrows what lint reports and what decides its verdict. It has no bearing on any other use case.
 type Filter struct {
-	// Rules are the only rules to report, if there are any.
+	// Rules are the only rules to report and to repair, if there are any.
 	Rules []string
 	// Since keeps the findings that are new since a git revision, which is named as for revision.Open.
 	Since string
@@ -50,6 +50,7 @@ func (r *Report) checkSince(scope lintScope, request Request) ([]model.Diagnosti
 			return nil, app.BadRequest(format, request.Names.Of(app.Compare), app.CheckoutOf(s), opened.Dir)
 		}
 		set := changes.Since(opened, s)
+		r.Notes = append(r.Notes, set.LoosenedRules()...)
 		sets, past.snapshots = append(sets, set), append(past.snapshots, set.Then)
 	}
 	if !request.Spec && request.Agent.ID == "" {

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -129,7 +130,11 @@ func (r *repository) touchedAmong(index []tracked) []tracked {
 	isTouched := make([]bool, len(index))
 	work.Each(len(index), func(_ *struct{}, i int) {
 		info, err := os.Lstat(r.top + string(filepath.Separator) + index[i].name)
-		isTouched[i] = err != nil && !index[i].leftOut || err == nil && !index[i].looksUntouched(info, written)
+		if err != nil {
+			isTouched[i] = !index[i].leftOut
+		} else {
+			isTouched[i] = !index[i].looksUntouched(info, written) || r.hasOtherRunBit(index[i].version, info)
+		}
 	})
 	var touched []tracked
 	for i, file := range index {
@@ -138,6 +143,21 @@ func (r *repository) touchedAmong(index []tracked) []tracked {
 		}
 	}
 	return touched
+}
+
+// hasOtherRunBit reports whether git would record another run bit for a file than a version has.
+func (r *repository) hasOtherRunBit(stored version, info fs.FileInfo) bool {
+	isProgram := info.Mode()&0o100 != 0
+	return info.Mode().IsRegular() && isProgram != (stored.mode == modeProgram) && r.keepsRunBits()
+}
+
+// keepsRunBits is false where git goes by its index, since the disk has no run bits or sets them all.
+func (r *repository) keepsRunBits() bool {
+	r.askFileMode.Do(func() {
+		setting, _ := r.git("config", "--bool", "core.fileMode") // Git fails if it is not set, which means true.
+		r.trustsFileMode = runtime.GOOS != "windows" && strings.TrimSpace(setting) != "false"
+	})
+	return r.trustsFileMode
 }
 
 // suspect is a file that may differ, with its versions in the commit and in the index.
@@ -163,7 +183,7 @@ func (r *repository) confirm(suspects map[string]suspect) map[string]*formerFile
 	conversions := r.conversionsOf(names)
 	files := make([]*formerFile, len(names))
 	work.Each(len(names), func(_ *struct{}, i int) {
-		files[i] = suspects[names[i]].against(r.path(names[i]), conversions[names[i]])
+		files[i] = r.against(suspects[names[i]], r.path(names[i]), conversions[names[i]])
 	})
 	differing := map[string]*formerFile{}
 	for i, file := range files {
@@ -175,7 +195,7 @@ func (r *repository) confirm(suspects map[string]suspect) map[string]*formerFile
 }
 
 // against compares the commit's version with what is at a path, and returns nil if they are the same.
-func (s suspect) against(path string, converted conversion) *formerFile {
+func (r *repository) against(s suspect, path string, converted conversion) *formerFile {
 	info, err := os.Lstat(path)
 	existed := s.former != version{} && s.former.mode != modeSubmodule
 	exists := err == nil && !info.IsDir()
@@ -201,7 +221,7 @@ func (s suspect) against(path string, converted conversion) *formerFile {
 		data = file.asStored(data)
 	}
 	hasSameMode := s.indexed == version{} || s.indexed.mode == s.former.mode
-	if s.former.holds(data) && hasSameMode {
+	if s.former.holds(data) && hasSameMode && !r.hasOtherRunBit(s.former, info) {
 		return nil
 	}
 	return file

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -117,6 +118,9 @@ type repository struct {
 	isShallow      bool
 	// gitDir is set for a submodule that has no checkout, and of which only the stored objects can be read.
 	gitDir string
+
+	askFileMode    sync.Once
+	trustsFileMode bool
 }
 
 // repositoryAround opens the checkout that holds a folder.

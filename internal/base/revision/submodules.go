@@ -109,7 +109,7 @@ func (r *repository) readRemovedSubmodule(name, commit string) (*comparison, err
 		if former.isRepository() || !fs.ValidPath(own) {
 			return nil, errNoObjects
 		}
-		if file := former.against(r.path(name+"/"+own), conversion{}); file != nil {
+		if file := r.against(former, r.path(name+"/"+own), conversion{}); file != nil {
 			c.differing[own] = file
 		} else {
 			c.same[own] = true

@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"path"
@@ -9,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/revision"
@@ -217,7 +215,7 @@ func (c config) read(view tree.Tree, file string) ([]setting, error) {
 		if c.isNew {
 			return settingsInHeader(header), nil // Its list of tools only narrows those that the agent has anyway.
 		}
-		return settingsInHeader(header, "tools"), nil
+		return settingsInHeader(header, toolsKey), nil
 	}
 	text, _ := textfile.Decode(data)
 	document, err := parseConfig(file, text)
@@ -248,15 +246,7 @@ func parseConfig(file, text string) (*model.Value, error) {
 	case extension == ".yaml" || extension == ".yml":
 		value, syntax = frontmatter.ParseYAML(text, 1)
 	case extension == ".toml":
-		var document map[string]any
-		if err := toml.Unmarshal([]byte(text), &document); err != nil {
-			return nil, err
-		}
-		data, err := json.Marshal(document)
-		if err != nil {
-			return nil, err
-		}
-		value, syntax = frontmatter.ParseJSON(string(data))
+		return survey.DecodeSettings(file, []byte(text))
 	default:
 		value, _, syntax = frontmatter.RecoverJSON(text)
 	}

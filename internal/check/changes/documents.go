@@ -57,5 +57,5 @@ func grantsOfSubagent(was, is *model.Skill) []string {
 		// A new subagent's list of tools only narrows those that the agent has anyway.
 		return widenings(nil, settingsInHeader(is.Fields))
 	}
-	return widenings(settingsInHeader(was.Fields, "tools"), settingsInHeader(is.Fields, "tools"))
+	return widenings(settingsInHeader(was.Fields, toolsKey), settingsInHeader(is.Fields, toolsKey))
 }

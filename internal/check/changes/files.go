@@ -22,6 +22,9 @@ type File struct {
 	Change   Kind   `json:"change"`
 	IsScript bool   `json:"script"`
 	Diff     string `json:"diff"`
+
+	// runBit tells of the change if only the run bit has changed.
+	runBit string
 }
 
 // compareFiles compares the resources of two versions of a skill, either of which may be nil.
@@ -56,6 +59,10 @@ func (s *Set) compareFiles(then, now *model.Skill) []File {
 			file.Change = Removed
 		case from == to && before.isProgram() == after.isProgram():
 			continue
+		case from == to && after.isProgram():
+			file.runBit = name + " is now executable, and its text is the same"
+		case from == to:
+			file.runBit = name + " is no longer executable, and its text is the same"
 		}
 		file.Diff = s.diffOf(name, from, to)
 		isBareProgram := after.isProgram() && path.Ext(name) == ""
@@ -143,7 +150,11 @@ func (c *CopyChange) noteFiles() {
 	}{{kind: Added, verb: "adds"}, {kind: Changed, verb: "changes"}, {kind: Removed, verb: "removes"}} {
 		var names []string
 		for _, file := range c.Files {
-			if file.Change == action.kind && (!file.IsScript || file.Change == Removed) {
+			switch {
+			case file.Change != action.kind || file.IsScript && file.Change != Removed:
+			case file.runBit != "":
+				c.note("%s", file.runBit)
+			default:
 				names = append(names, file.Path)
 			}
 		}

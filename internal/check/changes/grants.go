@@ -1,11 +1,13 @@
 package changes
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"skillbench/internal/agents/claude"
+	"skillbench/internal/base/revision"
 	"skillbench/internal/format/query"
 	"skillbench/model"
 )
@@ -36,6 +38,8 @@ func (c *CopyChange) noteGrants() {
 		switch {
 		case file.IsScript && file.Change == Added:
 			c.Grants = append(c.Grants, "new script: "+file.Path)
+		case file.IsScript && file.runBit != "":
+			c.Grants = append(c.Grants, file.runBit)
 		case file.IsScript && file.Change == Changed:
 			c.Grants = append(c.Grants, "changed script: "+file.Path)
 		}
@@ -73,13 +77,14 @@ func settingsOfSkill(skill *model.Skill) []setting {
 	return settingsInHeader(skill.Fields)
 }
 
-// Grants tells what the plugins and the agents' settings in the repository may run or use that they could not before.
+// Grants tells what the plugins and the agents' settings in the repository may run or use that they could not before,
+// and which rules of lint let more pass.
 func (s *Set) Grants() []string {
 	if len(s.Revision.Changes) == 0 {
 		return nil
 	}
 	found := s.survey()
-	var grants []string
+	grants := s.LoosenedRules()
 	for _, file := range found.configs {
 		if !s.touched[file.path] && !s.touched[file.real] {
 			continue
@@ -104,11 +109,19 @@ func (s *Set) Grants() []string {
 		switch {
 		case !s.Revision.View().Exists(former):
 			grants = append(grants, s.short(change.Path)+": new script "+runner)
+		case change.Kind == revision.Edited && s.hasSameBytes(change.Path):
+			grants = append(grants, s.short(change.Path)+": changed only the run bit of the script "+runner)
 		case former == change.Path || textAt(s.Revision.View(), former) != textAt(s.head(), change.Path):
 			grants = append(grants, s.short(change.Path)+": changed script "+runner)
 		}
 	}
 	return grants
+}
+
+func (s *Set) hasSameBytes(file string) bool {
+	before, errBefore := s.Revision.View().Read(file)
+	after, errAfter := s.head().Read(file)
+	return errBefore == nil && errAfter == nil && bytes.Equal(before, after)
 }
 
 func isInside(dir, path string) bool {

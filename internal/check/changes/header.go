@@ -23,7 +23,9 @@ func (c *CopyChange) noteHeader() {
 		c.note("has another description, so it may be chosen for other requests")
 	}
 	for _, tool := range missingFrom(is.Tools, was.Tools) {
-		c.note("no longer asks for the tool %s", tool)
+		if !is.FileKind().Started || len(is.Tools) > 0 { // A subagent without a list loses no tool.
+			c.note("no longer asks for the tool %s", tool)
+		}
 	}
 	for _, field := range is.Fields.Pairs() {
 		isNew := was.Fields.Field(field.Key) == nil || asJSON(was.Fields.Get(field.Key)) != asJSON(field.Value)

@@ -31,6 +31,12 @@ const (
 	restricts
 )
 
+// toolsKey lists the only tools that a subagent gets. Without it, the subagent inherits them all.
+const toolsKey = "tools"
+
+// noTools stands for an empty list of tools, which is not the same as no list.
+var noTools = setting{key: toolsKey, isItem: true}
+
 // widenings describes each difference between two versions of a file that may let an agent do more.
 func widenings(before, after []setting) []string {
 	was, is := map[setting]bool{}, map[setting]bool{}
@@ -41,17 +47,22 @@ func widenings(before, after []setting) []string {
 	hasKey, isTold := map[string]bool{}, map[string]bool{}
 	for _, each := range after {
 		is[each], hasKey[each.key] = true, true
-		if !was[each] && each.effect != restricts {
+		if !was[each] && each.effect != restricts && each != noTools {
 			lines, isTold[each.key] = append(lines, each.arrival()), true
 		}
 	}
 	for _, each := range before {
 		isReplaced := !each.isItem && isTold[each.key]
 		// A shorter list of what is offered offers less, but without the list there may be no limit.
-		isShortened := each.isItem && each.effect == unknown && each.subject == "" && hasKey[each.key] &&
-			!strings.HasPrefix(each.value, "{")
+		isOffer := each.isItem && each.effect == unknown && each.subject == "" && !strings.HasPrefix(each.value, "{")
 		isTightened := !each.isItem && hasKey[each.key] && each.value != "deny" && !isTold[each.key]
-		if !is[each] && each.effect != allows && !isReplaced && !isShortened && !isTightened {
+		switch {
+		case is[each] || each.effect == allows || isReplaced || isTightened || isOffer && hasKey[each.key]:
+		case isOffer && each.key == toolsKey:
+			lines = append(lines, "may now use every tool, since it no longer lists its tools")
+		case isOffer:
+			lines = append(lines, "drops the whole list "+each.key+", and any limit that it set")
+		default:
 			lines = append(lines, each.departure())
 		}
 	}
@@ -135,6 +146,8 @@ func (l *settingList) add(path []string, value *model.Value, isItem bool) {
 		for _, field := range value.Pairs() {
 			l.add(slices.Concat(path, []string{field.Key}), field.Value, isItem)
 		}
+	case value.IsList() && len(value.List()) == 0 && slices.Equal(path, []string{toolsKey}):
+		*l = append(*l, noTools)
 	case value.IsList():
 		for _, item := range value.List() {
 			l.addItem(path, item)
