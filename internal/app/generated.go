@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/generated"
 	"skillbench/internal/base/paths"
+	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/model"
@@ -25,6 +26,9 @@ type Generated struct {
 	Template string
 	// TemplateLine is the template's line with the same text as the line that was asked about, or else 1.
 	TemplateLine int
+
+	// isSameLine is set if the template has the line that was asked about exactly once.
+	isSameLine bool
 }
 
 // GeneratedAt reports whether the file at path is generated, and where a change to one of its lines belongs.
@@ -45,13 +49,16 @@ func generatedAt(path, text string, line int) (Generated, bool) {
 		TemplateLine: 1,
 	}
 	if result.Template != "" && line >= 1 && line <= len(lines) && strings.TrimSpace(lines[line-1]) != "" {
-		sameLine := slices.Index(strings.Split(textfile.TextOf(result.Template), "\n"), lines[line-1])
+		template := strings.Split(textfile.TextOf(result.Template), "\n")
+		sameLine := slices.Index(template, lines[line-1])
 		result.TemplateLine = max(1, sameLine+1)
+		result.isSameLine = sameLine >= 0 && !slices.Contains(template[sameLine+1:], lines[line-1])
 	}
 	return result, true
 }
 
-// PointAtTemplates says in each finding of a generated file where the change belongs.
+// PointAtTemplates moves each finding of a generated file to its template. Where the template does not have the line
+// at fault, the finding stays and names the template.
 func PointAtTemplates(found []model.Diagnostic, place paths.Place) {
 	type reader struct {
 		disk          textfile.Scanner
@@ -59,7 +66,8 @@ func PointAtTemplates(found []model.Diagnostic, place paths.Place) {
 	}
 	work.Each(len(found), func(r *reader, i int) {
 		d := found[i]
-		if d.Line == 0 || d.Path == r.hasNoTemplate {
+		isOfWholeCatalog := rule.AgentCuts.Is(d.Rule) && d.Line == 1
+		if d.Line == 0 || d.Path == r.hasNoTemplate || isOfWholeCatalog {
 			return
 		}
 		data, _, _ := r.disk.Read(d.Path) // A file that cannot be read has no notice.
@@ -69,12 +77,29 @@ func PointAtTemplates(found []model.Diagnostic, place paths.Place) {
 			r.hasNoTemplate = d.Path
 			return
 		}
+		if file.isSameLine || rule.BodySize.Is(d.Rule) {
+			found[i] = atTemplate(d, file, place)
+			return
+		}
 		source := model.Range{Path: file.Template, Line: file.TemplateLine, Column: 1}
 		where := fmt.Sprintf("make the change at %s:%d, from which this file is generated",
 			place.Short(source.Path), source.Line)
 		d.Remedy = strings.TrimPrefix(d.Remedy+"; "+where, "; ")
 		found[i] = d.WithRelated(append(d.Related.All(), source)...)
 	})
+	model.SortDiagnostics(found)
+}
+
+func atTemplate(d model.Diagnostic, file Generated, place paths.Place) model.Diagnostic {
+	built := model.Range{Path: d.Path, Line: d.Line, Column: d.Column}
+	if d.EndLine == d.Line && file.isSameLine {
+		d.EndLine = file.TemplateLine
+	} else {
+		d.EndLine, d.EndColumn = 0, 0
+	}
+	d.Path, d.Line = file.Template, file.TemplateLine
+	d.Remedy = strings.TrimPrefix(d.Remedy+"; then generate "+place.Short(built.Path)+" again", "; then ")
+	return d.WithRelated(append(d.Related.All(), built)...)
 }
 
 // findTemplate looks for the source that a notice names from the file's folder, and then from the top of its

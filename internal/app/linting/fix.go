@@ -29,18 +29,18 @@ type Fix struct {
 }
 
 // PlanFixes returns the fix of each file of the skills that has fixable findings, and the same fix for the identical
-// copies that the project has of that file. It writes nothing.
-func PlanFixes(project *layers.Snapshot, skills []*model.Skill, manifest *layers.Manifest) []Fix {
+// copies that the project has of that file. If any rules are given as only, no other is repaired. It writes nothing.
+func PlanFixes(project *layers.Snapshot, skills []*model.Skill, manifest *layers.Manifest, only ...string) []Fix {
 	var fixes []Fix
 	isPlanned := map[string]bool{} // Skills without folders of their own may link to the same page.
 	add := func(repair lint.Repair) {
-		if isPlanned[paths.Real(repair.Path)] || len(repair.Rules)+len(repair.Left) == 0 {
+		if len(repair.Rules)+len(repair.Left) == 0 || isPlanned[paths.Real(repair.Path)] {
 			return
 		}
 		fix := Fix{Repair: repair, Changes: len(repair.Rules) > 0}
 		isPlanned[paths.Real(repair.Path)] = true
 		fixes = append(fixes, fix)
-		if !fix.Changes {
+		if !fix.Changes || repair.IsNew {
 			return
 		}
 		for _, twin := range query.Twins(project, repair.Path, repair.Before) {
@@ -52,11 +52,12 @@ func PlanFixes(project *layers.Snapshot, skills []*model.Skill, manifest *layers
 	}
 	resolver := calls.NewResolver(project, calls.Surroundings(project)...)
 	for _, skill := range skills {
-		repair, _ := lint.Fix(skill, manifest, resolver)
+		repair, _ := lint.Fix(skill, manifest, resolver, only...)
 		add(repair)
-		for _, repair := range lint.FixResources(skill, manifest, resolver) {
+		for _, repair := range lint.FixResources(skill, manifest, resolver, only...) {
 			add(repair)
 		}
+		add(lint.FixPolicy(project, skill, manifest, only...))
 	}
 	return fixes
 }

@@ -113,7 +113,8 @@ var errOutsideProject = errors.New("the file lies outside the project or in a su
 	"to repair it, give lint its path or its skill's name")
 
 func (r *Report) repair(scope lintScope, request Request) {
-	r.Fixes = PlanFixes(scope.project(request.Layers), append(scope.files(), scope.documents()...), scope.manifest)
+	files := append(scope.files(), scope.documents()...)
+	r.Fixes = PlanFixes(scope.project(request.Layers), files, scope.manifest, request.Rules...)
 	leaveGenerated(r.Fixes)
 	for i, fix := range r.Fixes {
 		if fix.Changes && !scope.mayChange(cmp.Or(fix.Follows, fix.Path)) {
@@ -177,9 +178,10 @@ func (r *Report) check(scope lintScope, request Request) error {
 
 // findAll returns every finding in a scope, old or new.
 func (r *Report) findAll(scope lintScope, request Request) ([]model.Diagnostic, error) {
-	// The specification, and the agents' rules for skills, say nothing of slash commands.
-	skills := slices.DeleteFunc(scope.files(), func(skill *model.Skill) bool { return !skill.FileKind().Specified })
+	skills := scope.files()
 	if request.Spec {
+		// The specification says nothing of slash commands.
+		skills = slices.DeleteFunc(skills, func(skill *model.Skill) bool { return !skill.FileKind().Specified })
 		return slices.DeleteFunc(lint.Spec(skills, scope.snapshots...), scope.isOutOfFocus), nil
 	}
 	found := slices.DeleteFunc(lint.CheckOnly(scope.wantsEntry, scope.manifest, scope.snapshots...), scope.hides)
@@ -197,10 +199,6 @@ func (r *Report) findAll(scope lintScope, request Request) ([]model.Diagnostic, 
 	taken := survey.Take(agent.Env, skills, profiles...)
 	r.Notes = append(r.Notes, app.Assumptions(taken.Views...)...)
 	r.AgentWarnings = app.AgentWarnings(taken.Views...)
-	ofAgents := taken.Portability(skills)
-	for _, s := range scope.snapshots {
-		surprises := lint.Witnesses{Snapshot: s, Views: taken.Views}.Surprises(slices.Concat(found, ofAgents)...)
-		ofAgents = append(ofAgents, slices.DeleteFunc(surprises, scope.hides)...)
-	}
-	return lint.Merge(scope.manifest, found, ofAgents, scope.snapshots...), nil
+	seen := lint.Seen{Survey: taken, Views: taken.Views, Snapshots: scope.snapshots, Skills: skills, Hides: scope.hides}
+	return seen.Findings(scope.manifest, found), nil
 }

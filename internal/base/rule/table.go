@@ -418,24 +418,24 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: AgentDrops, Severity: Error,
-		Reason: "The agent that lint --agent names does not load the skill. " +
+		Reason: "An agent does not load the skill. " +
 			"Most agents show no error when they drop one.",
 		Remedy: "run skillbench why NAME --agent AGENT to see why the agent does not load the skill",
 	},
 	{
 		ID: AgentAlters, Severity: Warning,
-		Reason: "The agent that lint --agent names ignores a key of the skill, or changes its name, " +
+		Reason: "An agent ignores a key of the skill, or changes its name, " +
 			"description or text.",
 		Remedy: "run skillbench render NAME --agent AGENT to see the text that the model gets",
 	},
 	{
 		ID: AgentCuts, Severity: Warning,
-		Reason: "The agent that lint --agent names cuts the skill's description or text short.",
+		Reason: "An agent cuts the skill's description or text short.",
 		Remedy: "run skillbench catalog --agent AGENT to see how much of each description the model gets",
 	},
 	{
 		ID: AgentCollision, Severity: Warning,
-		Reason: "The agent that lint --agent names loads another copy of the skill, " +
+		Reason: "An agent loads another copy of the skill, " +
 			"or cannot choose between the copies.",
 		Remedy: "keep only one copy of the skill in the folders that the agent reads",
 	},
@@ -470,7 +470,7 @@ var ofSkills = []Definition{
 		Remedy: "give the file valid frontmatter with a name and a description",
 	},
 	{
-		ID: SubagentMissing, Severity: Warning,
+		ID: SubagentMissing, Severity: Warning, Fixable: true,
 		Reason: "A text starts a subagent that does not exist, so that step fails.",
 		Remedy: "correct the subagent's name, or add its file",
 	},
@@ -500,12 +500,12 @@ var ofSkills = []Definition{
 		Remedy: "tell the user to type the skill, or remove its disable-model-invocation",
 	},
 	{
-		ID: ManualIgnored, Severity: Warning,
+		ID: ManualIgnored, Severity: Warning, Fixable: true,
 		Reason: "Codex ignores disable-model-invocation, so it still offers the skill to the model.",
 		Remedy: "add agents/openai.yaml to the skill, with allow_implicit_invocation: false below policy:",
 	},
 	{
-		ID: ScriptMode, Severity: Warning,
+		ID: ScriptMode, Severity: Warning, Fixable: true,
 		Reason: "A script that is started by its path alone needs its run bit, which users get from git.",
 		Remedy: "run chmod +x and git update-index --chmod=+x on the script, or name its interpreter before it",
 	},

@@ -163,3 +163,8 @@ func Shorten(text string, most int) string {
 func HasAnySuffix(text string, endings ...string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }
+
+// ContainsAny reports whether a text holds one of the parts.
+func ContainsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

@@ -55,15 +55,22 @@ func sentenceBefore(text string, call Call) string {
 
 var (
 	startsBlock = work.LazyRegexp(`^\s*(?:[-*+#>|]|\d+[.)] |[\w-]+: )`)
-	orderVerbs  = []string{"invoke", "use", "run", "call", "load", "activate", "launch", "trigger"}
+	orderVerbs  = []string{
+		"invoke", "use", "run", "call", "load", "activate", "launch", "trigger", "execute",
+		"hand off to", "hand over to", "delegate to", "switch to",
+	}
 	// ordersCall matches the start of a sentence whose verb, just before the call, tells the reader to make it.
-	ordersCall = work.LazyRegexp(`(?:^[\W\d]*|[,:;] |\b(?:then|first|always|must|and) )\**` +
+	ordersCall = work.LazyRegexp(`(?:^[\W\d]*|[,:;]\** |\b(?:then|first|always|must|and) )\**` +
 		`(?:` + strings.Join(orderVerbs, "|") + `)\** (?:the |a )?(?:skill:? |skill tool \w+ )?[\W]*$`)
 	// forTheUser are signs that a sentence is about what the user is to do, or about what nobody is.
 	forTheUser = []string{
 		"user", "tell ", "suggest", "recommend", "offer", "you can", "you could", "they ", "them ", "human", "prompt", "not ",
-		"n't ", "never", "\"", "“", "|", ">", "usage", "next step",
+		"n't ", "never", "usage", "next step",
 	}
+	// quoting are signs that the model is to show a sentence, and not to obey it.
+	quoting = []string{"\"", "“", "|", ">"}
+	// conditions open a clause that says when an order holds, and not whom it is for.
+	conditions = words.Set("when whenever if once after")
 )
 
 func isOrder(before string, call Call) bool {
@@ -71,13 +78,29 @@ func isOrder(before string, call Call) bool {
 		return false
 	}
 	if call.Form == Tool {
-		return !words.ContainsAny(before[:max(0, strings.LastIndex(before, "skill("))], forTheUser...)
+		return isForTheModel(before[:max(0, strings.LastIndex(before, "skill("))], call)
 	}
 	// The pattern is slow, and few sentences end in one of its words.
 	lastWord := strings.TrimRightFunc(before, func(r rune) bool { return r < 'a' || r > 'z' })
 	mayOrder := words.HasAnySuffix(lastWord, orderVerbs...) ||
 		words.HasAnySuffix(lastWord, " the", " a", " skill") || strings.Contains(before, "skill tool ")
-	return mayOrder && !words.ContainsAny(before, forTheUser...) && ordersCall().MatchString(before)
+	return mayOrder && isForTheModel(before, call) && ordersCall().MatchString(before)
+}
+
+// isForTheModel looks only at the clause of the order, since the user may be named in a condition or an earlier step.
+func isForTheModel(before string, call Call) bool {
+	clause := strings.TrimLeftFunc(before, func(r rune) bool { return r < 'a' || r > 'z' })
+	if opening, _, _ := strings.Cut(clause, " "); conditions[opening] {
+		if _, order, hasComma := strings.Cut(clause, ", "); hasComma {
+			clause = order
+		}
+	}
+	// A user types a slash, so such a call may be the second of two steps that the user is asked to take.
+	if step, order, isSecond := strings.Cut(clause, " then "); isSecond && call.Form != Slash &&
+		!words.ContainsAny(step, "tell ", "suggest", "recommend", "offer", " can ") {
+		clause = order
+	}
+	return !words.ContainsAny(before, quoting...) && !words.ContainsAny(clause, forTheUser...)
 }
 
 func isPlaceholder(name string) bool {

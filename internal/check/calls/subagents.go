@@ -18,7 +18,7 @@ var builtInSubagents = words.Set(`general-purpose generalpurpose general explore
 // subagents finds the value of subagent_type, as in `subagent_type: name` and Task(subagent_type="name").
 func (f *finder) subagents() {
 	for from := 0; ; {
-		length := words.Index(f.text[from:], subagentKey)
+		length := strings.Index(f.text[from:], subagentKey)
 		if length < 0 {
 			return
 		}
@@ -37,12 +37,27 @@ func (f *finder) subagents() {
 		switch {
 		case !isName(name) || !closesWord(f.text, end):
 		case strings.HasPrefix(f.text[end:], ":<"), strings.HasPrefix(f.text[end:], ":{"): // It is only a prefix.
-		case isAssigned && (IsCompound(name) || isOneOf(byteAt(f.text, end), marks+",)\n")):
+		case isAssigned && (IsCompound(name) || isOneOf(byteAt(f.text, end), marks+",)\n")),
+			isAssigned && endsValue(f.text, start, end):
 			f.add(Subagent, Sure, start, end)
 		case isMarked(f.text, start, end):
 			f.add(Subagent, Possible, start, end)
 		}
 	}
+}
+
+var (
+	// afterValue are the words with which a sentence goes on after a subagent's name.
+	afterValue = words.Set("to for and with then so when if on in prompt description model")
+	// aboutValue are the words with which a sentence starts to describe the value, and does not give it.
+	aboutValue = words.Set(`the one any none set use used pass choose pick name type value same required optional
+		defaults depends based according how what which whatever`)
+)
+
+// endsValue reports whether a plain word after subagent_type is the whole value, as in "subagent_type: rater to rate".
+func endsValue(text string, start, end int) bool {
+	goesOn := byteAt(text, end) == ' ' && afterValue[wordAfter(text, end)]
+	return (goesOn || isOneOf(byteAt(text, end), ".;")) && !aboutValue[strings.ToLower(text[start:end])]
 }
 
 // subagent returns the subagent that a name means in a file, or nil. The one of the file's own plugin comes first.

@@ -1,11 +1,13 @@
 package lint
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/markdown"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/words"
@@ -16,7 +18,7 @@ import (
 // unwrittenAnchor matches the anchors that work without a heading, and those that only show the form of a link.
 var unwrittenAnchor = work.LazyRegexp(`^(|top|readme|l\d+(-l\d+)?|anchor|heading|section)$|[{}<>$/=]`)
 
-// checkAnchors reports the links to a heading that the page itself, or another page of the skill, does not have.
+// checkAnchors reports the links to a heading that the page itself, or another page of the project, does not have.
 func checkAnchors(s *subject, p *page) {
 	known, seen := map[string][]string{}, map[string]bool{}
 	for _, link := range p.refs.Links {
@@ -44,7 +46,7 @@ func checkAnchors(s *subject, p *page) {
 	}
 }
 
-// anchorsAt returns the anchors of the page that a link leads to. It returns nil if that is no page of the skill.
+// anchorsAt returns the anchors of the page that a link leads to. It returns nil if that is no page of the project.
 func (s *subject) anchorsAt(p *page, link markdown.Ref) []string {
 	if strings.HasPrefix(link.Text, "#") {
 		return anchorsOf(p.body)
@@ -57,16 +59,35 @@ func (s *subject) anchorsAt(p *page, link markdown.Ref) []string {
 	if relative == "SKILL.md" && s.OwnsFolder() {
 		return anchorsOf(s.body)
 	}
-	at := slices.IndexFunc(s.files.all, func(r model.Resource) bool { return r.Path == relative })
-	if at < 0 {
-		return nil
-	}
-	data, err := s.files.all[at].Read()
-	if err != nil {
+	data, isRead := s.readPage(relative)
+	if !isRead {
 		return nil
 	}
 	text, _ := textfile.Decode(data)
 	return anchorsOf(text)
+}
+
+// readPage reads a resource, or a file of the project at a path that leaves the skill's folder.
+func (s *subject) readPage(relative string) (data []byte, isRead bool) {
+	if at := slices.IndexFunc(s.files.all, func(r model.Resource) bool { return r.Path == relative }); at >= 0 {
+		data, err := s.files.all[at].Read()
+		return data, err == nil
+	}
+	above := s.foldersAbove()
+	if filepath.IsLocal(relative) || len(above) == 0 {
+		return nil, false
+	}
+	top := above[len(above)-1]
+	if len(above) == 1 {
+		top = filepath.Dir(top) // Without a project, the skills beside this one are still its neighbours.
+	}
+	file := s.around.view.Real(filepath.Join(above[0], filepath.FromSlash(relative)))
+	if _, inProject := paths.Within(top, file); !inProject {
+		return nil, false
+	}
+	s.around.asked = append(s.around.asked, file)
+	data, err := s.around.view.Read(file)
+	return data, err == nil
 }
 
 func anchorsOf(text string) []string {

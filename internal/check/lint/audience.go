@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,22 +13,8 @@ import (
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/words"
 	"skillbench/internal/core/plugin"
-	"skillbench/internal/format/query"
 	"skillbench/layers"
 )
-
-// checkManualInCodex finds a manual-only skill that Codex still offers to the model.
-func checkManualInCodex(s *subject) {
-	const policyFile = "agents/openai.yaml"
-	if !query.IsManual(s.Skill) || s.isUsedInPlace() && !liesWithCodex(s.Path) {
-		return
-	}
-	policy, _ := s.ReadResource(policyFile) // Most skills have none.
-	if !bytes.Contains(policy, []byte("allow_implicit_invocation")) {
-		message := "Codex ignores disable-model-invocation, and " + policyFile + " does not set allow_implicit_invocation"
-		s.reportKey(rule.ManualIgnored, survey.ManualKey, message)
-	}
-}
 
 func liesWithCodex(path string) bool {
 	return words.ContainsAny(filepath.ToSlash(path), "/.agents/skills/", "/.codex/skills/")

@@ -70,7 +70,7 @@ func ParseBaseline(data []byte, dir string) (Baseline, error) {
 			Fingerprint: entry.Get("fingerprint").String(),
 		}, slices.DeleteFunc(names, func(name string) bool { return name == "" })))
 	}
-	return baseline, nil
+	return withOneEntryPerCatalog(baseline), nil
 }
 
 // Format returns the file for the folder dir: JSON with one finding on a line, in an order that no edit disturbs.

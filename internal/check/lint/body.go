@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skillbench/internal/base/generated"
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/tokens"
@@ -35,7 +36,9 @@ func checkSize(s *subject) {
 	}
 	d := s.inBody(0, "").Finding(rule.BodySize, message)
 	// A baseline keeps the message, so the names of the sections, which often change, stand in the remedy.
-	if largest := largestSections(body); largest != nil {
+	if largest := largestSections(body); largest != nil && generated.Is(s.text) {
+		d = d.WithRemedy("have the generator write a section to a reference file, such as " + words.Or(largest))
+	} else if largest != nil {
 		d = d.WithRemedy("move a section to a reference file with skillbench extract, such as " + words.Or(largest))
 	}
 	s.report(d, "")
@@ -157,7 +160,7 @@ func checkPlaceholders(s *subject) {
 		s.reportKey(rule.Placeholder, "description", "the description is still the placeholder of a new skill")
 	}
 	for _, prompt := range starter.Prompts {
-		if at := words.Index(s.body, prompt); at >= 0 && !s.isInCodeBlock(at) {
+		if at := strings.Index(s.body, prompt); at >= 0 && !s.isInCodeBlock(at) {
 			s.report(s.inBody(at, prompt).Finding(rule.Placeholder, "this is still the placeholder text of a new skill"), "")
 			return
 		}

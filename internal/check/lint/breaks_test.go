@@ -32,15 +32,22 @@ func grades(t *testing.T, dir string, rules ...string) string {
 
 func TestCallsOfAManualSkill(t *testing.T) {
 	for body, isRefused := range map[string]bool{
-		"Invoke the `set-up` skill with the Skill tool first.": true,
-		"1. Run `/set-up`, and go on.":                         true,
-		"Read the plan, then use\nthe set-up skill.":           true,
-		`Call Skill("set-up").`:                                true,
-		"Ask the user to type `/set-up`.":                      false,
-		"If nothing is there, tell them to\nrun `/set-up`.":    false,
-		"Do not run `/set-up`.":                                false,
-		"Settings come from the `set-up` skill.":               false,
-		"Read [the steps](../set-up/SKILL.md).":                false,
+		"Invoke the `set-up` skill with the Skill tool first.":     true,
+		"1. Run `/set-up`, and go on.":                             true,
+		"Read the plan, then use\nthe set-up skill.":               true,
+		`Call Skill("set-up").`:                                    true,
+		"**REQUIRED SUB-SKILL:** Use `/set-up`":                    true,
+		"Ask the user to confirm, then invoke the `set-up` skill.": true,
+		"When the user says go, use the Skill tool with `set-up`.": true,
+		"Hand off to the `set-up` skill.":                          true,
+		"Ask the user to restart, then run `/set-up`.":             false,
+		"If the user is new, tell them to use the `set-up` skill.": false,
+		"If in doubt, do not use the `set-up` skill.":              false,
+		"Ask the user to type `/set-up`.":                          false,
+		"If nothing is there, tell them to\nrun `/set-up`.":        false,
+		"Do not run `/set-up`.":                                    false,
+		"Settings come from the `set-up` skill.":                   false,
+		"Read [the steps](../set-up/SKILL.md).":                    false,
 	} {
 		dir := testkit.Dir(t, files{"skills/a/SKILL.md": skill("a", body), "skills/set-up/SKILL.md": skill("set-up", "Go.", manualOnly)})
 		if got := grades(t, dir, "call-manual"); (got != "") != isRefused {
@@ -68,6 +75,30 @@ func TestWhatBreaksASkill(t *testing.T) {
 		{rule: "script-package", want: "info", files: files{own: skill("a", "Go."), "skills/a/a.js": "const s = require('sharp')\n"}},
 		{rule: "script-package", files: files{own: skill("a", "It needs Pillow."), "skills/a/a.py": "from PIL import Image\n"}},
 		{rule: "script-package", files: files{own: skill("a", "Go."), "skills/a/a.py": "# needs httpx\nimport httpx\nimport a\n"}},
+		{rule: "script-package", want: "info", files: files{own: skill("a", "Go."), "skills/a/a.py": "import os, httpx as h  # noqa\n"}},
+		{rule: "script-package", want: "info", files: files{own: skill("a", "It needs numpy."), "skills/a/a.py": "import numpy; import pandas\n"}},
+		{rule: "script-package", files: files{own: skill("a", "Go."), "skills/a/a.py": "\"\"\"\nimport the rows, then sort\n\"\"\"\n"}},
+		{rule: "field-type", want: "warning", files: files{own: skill("a", "Go.", "metadata:\n  "+manualOnly)}},
+		{rule: "field-type", files: files{own: skill("a", "Go.", "metadata:\n  user-invocable: true")}},
+		{rule: "anchor-dead", want: "warning", files: files{own: skill("a", "[b](../b/SKILL.md#gone)"), "skills/b/SKILL.md": skill("b", "## Here")}},
+		{rule: "anchor-dead", files: files{own: skill("a", "[b](../b/SKILL.md#here)"), "skills/b/SKILL.md": skill("b", "## Here")}},
+		{rule: "subagent-missing", want: "warning", files: files{"CLAUDE.md": "Use the Task tool with subagent_type: ghost to look."}},
+		{rule: "subagent-missing", want: "warning", files: files{"CLAUDE.md": "Start it with subagent_type: ghost."}},
+		{rule: "subagent-missing", files: files{"CLAUDE.md": "- subagent_type: the kind to start\n- subagent_type: set to any kind"}},
+		{rule: "name-clash", want: "warning", files: files{
+			own:                         skill("a", "Go.", "allowed-tools: Read"),
+			".agents/skills/a/SKILL.md": skill("a", "Go.", "allowed-tools: Read"),
+			".claude/skills/a/SKILL.md": skill("a", "Go.", "allowed-tools: Bash(*)"),
+		}},
+		{rule: "name-clash", files: files{
+			own:                         skill("a", "Go.", "allowed-tools: Read Grep"),
+			".agents/skills/a/SKILL.md": skill("a", "Go.", "allowed-tools: Read Grep"),
+			".claude/skills/a/SKILL.md": skill("a", "Go.", "allowed-tools: [Grep, Read]"),
+		}},
+		{rule: "manual-ignored", want: "warning", files: files{
+			".agents/skills/a/SKILL.md":           skill("a", "Go.", manualOnly),
+			".agents/skills/a/agents/openai.yaml": "# allow_implicit_invocation: false\n",
+		}},
 		{rule: "inline-command", want: "warning", files: files{own: skill("a", "!`ls && helm list`", "allowed-tools: Bash(gh *)")}},
 		{rule: "inline-command", want: "info", files: files{own: skill("a", "!`git status`")}},
 		{rule: "inline-command", files: files{own: skill("a", "!`gh pr list | grep 'a|b'`", "allowed-tools: Bash(gh:*)")}},
@@ -117,6 +148,36 @@ func TestNamesThatNotEverySystemCanHold(t *testing.T) {
 	dir := testkit.Dir(t, files{"a/SKILL.md": skill("a", "Go."), "a/aux.txt": "x", "a/x.txt": "x", "a/X.txt": "x", "a/auxiliary.txt": "x"})
 	if got := grades(t, dir, "file-unportable"); got != "file-unportable:warning file-unportable:warning" {
 		t.Errorf("got %q", got)
+	}
+	dir = testkit.Dir(t, files{"a/SKILL.md": skill("a", "Go."), "a/Docs/a.txt": "x", "a/docs/b.txt": "x", "a/docs/c.txt": "x"})
+	if got := grades(t, dir, "file-unportable"); got != "file-unportable:warning" {
+		t.Errorf("two folders give %q", got)
+	}
+}
+
+func TestScriptsThatNeedTheirRunBit(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the disk has no run bits")
+	}
+	for command, needsIt := range map[string]bool{
+		"cd x && SCRIPT":        true,
+		"cat x | SCRIPT --fast": true,
+		"FOO=1 SCRIPT":          true,
+		`FOO="a b" SCRIPT`:      true,
+		"ls; sudo SCRIPT":       true,
+		"out=$(SCRIPT)":         true,
+		"if SCRIPT; then":       true,
+		"cd x && sh SCRIPT":     false,
+		"cat SCRIPT | wc":       false,
+		`echo "ls | SCRIPT"`:    false,
+		"ls # then; SCRIPT":     false,
+		"path=SCRIPT":           false,
+	} {
+		body := "```sh\n" + strings.ReplaceAll(command, "SCRIPT", "${CLAUDE_SKILL_DIR}/scripts/a.sh") + "\n```"
+		dir := testkit.Dir(t, files{"a/SKILL.md": skill("a", body), "a/scripts/a.sh": shellScript})
+		if got := grades(t, dir, "script-mode"); (got != "") != needsIt {
+			t.Errorf("%q gives %q", command, got)
+		}
 	}
 }
 

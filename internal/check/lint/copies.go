@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/rule"
@@ -42,7 +43,7 @@ func (c *checked) inspectCopies(manifest *layers.Manifest, seen *sightings) {
 func inspectRepeat(repeat layers.Repeat, of *model.Skill, manifest *layers.Manifest, seen *sightings) inspection {
 	learnt := inspect(repeat.Skill, manifest, seen)
 	if repeat.Kind != layers.Translation {
-		learnt.found = append(learnt.found, driftedResources(repeat, of)...)
+		learnt.found = slices.Concat(learnt.found, driftedPowers(repeat, of), driftedResources(repeat, of))
 		return learnt
 	}
 	// People read a translation, and no agent loads it where it lies. Only what breaks it or harms is more than a hint.
@@ -59,6 +60,40 @@ func inspectRepeat(repeat layers.Repeat, of *model.Skill, manifest *layers.Manif
 }
 
 var harmfulAnywhere = []rule.ID{rule.Secret, rule.HiddenCharacter, rule.PipeToShell}
+
+// driftedPowers reports the first key on what a skill may do that a copy and its original set differently.
+func driftedPowers(repeat layers.Repeat, of *model.Skill) []finding {
+	var drifted []finding
+	for _, key := range slices.Concat(restrictingKeys, []string{"hooks"}) {
+		own, original := repeat.Skill.Field(key), of.Field(key)
+		if powerOf(repeat.Skill, key) == powerOf(of, key) {
+			continue
+		}
+		message := fmt.Sprintf("the copies of %s have the same instructions, but they differ in the key %s", of.Name, key)
+		d := model.KeyRange(repeat.Skill.Path, own).Finding(rule.NameClash, message).
+			WithRelated(model.KeyRange(of.Path, original)).
+			WithRemedy(layers.SyncRemedy(of.Name))
+		if own != nil && original != nil {
+			return []finding{{Diagnostic: d, about: key}}
+		}
+		// A copy may lack a key that its agent does not know.
+		drifted = append(drifted, finding{Diagnostic: d.WithSeverity(model.Info), about: key})
+	}
+	return drifted[:min(len(drifted), 1)]
+}
+
+// powerOf returns a key's value in a form that is the same however it is written, or "" if the key is not set.
+func powerOf(skill *model.Skill, key string) string {
+	field := skill.Field(key)
+	switch {
+	case field == nil:
+		return ""
+	case key == "allowed-tools":
+		return strings.Join(slices.Sorted(slices.Values(skill.Tools)), " ")
+	}
+	data, _ := field.Value.MarshalJSON() // Every value has a JSON form.
+	return string(data)
+}
 
 // driftedResources reports the first text file that a copy and its original both have, and in which they differ.
 func driftedResources(repeat layers.Repeat, of *model.Skill) []finding {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,20 +26,25 @@ type Repair struct {
 	// NewPath differs from Path if the file is to be renamed.
 	Path, NewPath string
 	Before, After []byte
-	Rules         []string
+	// IsNew and Mode are as for a changeset.Edit.
+	IsNew bool
+	Mode  fs.FileMode
+	Rules []string
+	// ReportedAt is the file of the finding, if that is another than Path.
+	ReportedAt string
 	// Left says why fixable findings stay as they are.
 	Left []error
 }
 
 // Fix plans the repair of a skill's own file, by splicing. It returns false if there is nothing to do; the repair's
 // Left may still say why. Rules that the manifest switches off are left alone.
-// Without a resolver, no call is repaired.
-func Fix(skill *model.Skill, manifest *layers.Manifest, resolver *calls.Resolver) (Repair, bool) {
+// Without a resolver, no call is repaired. If any rules are given as only, no other is repaired.
+func Fix(skill *model.Skill, manifest *layers.Manifest, resolver *calls.Resolver, only ...string) (Repair, bool) {
 	var r Repair
 	if skill.FileKind().Listed {
-		r = fixHeader(skill, manifest)
+		r = fixHeader(skill, manifest, only)
 	}
-	first := subjectToMend(skill, manifest)
+	first := subjectToMend(skill, manifest, only)
 	if first == nil {
 		return r, len(r.Rules) > 0
 	}
@@ -48,7 +54,7 @@ func Fix(skill *model.Skill, manifest *layers.Manifest, resolver *calls.Resolver
 	r.mendText(resolver, func(data []byte) (*subject, *page) {
 		s := first
 		if !bytes.Equal(data, first.contents.Data) {
-			s = subjectToMend(model.Parse(skill.Source, data), manifest)
+			s = subjectToMend(model.Parse(skill.Source, data), manifest, only)
 		}
 		if s == nil {
 			return nil, nil
@@ -59,8 +65,8 @@ func Fix(skill *model.Skill, manifest *layers.Manifest, resolver *calls.Resolver
 }
 
 // fixHeader plans the repair of the frontmatter and of the file's name. It has no Path if neither needs one.
-func fixHeader(skill *model.Skill, manifest *layers.Manifest) Repair {
-	found := manifest.Grade(skill.Facts())
+func fixHeader(skill *model.Skill, manifest *layers.Manifest, only []string) Repair {
+	found := toMend(skill.Facts(), manifest, only)
 	if !slices.ContainsFunc(found, isFixable) {
 		return Repair{}
 	}
@@ -69,7 +75,7 @@ func fixHeader(skill *model.Skill, manifest *layers.Manifest) Repair {
 		return Repair{}
 	}
 	r := Repair{Path: skill.Path, NewPath: skill.Path, Before: contents.Data, After: contents.Data}
-	if err := r.mend(skill.Source, manifest); err != nil {
+	if err := r.mend(skill.Source, manifest, only); err != nil {
 		r.After, r.Rules, r.Left = r.Before, nil, []error{err}
 		return r
 	}
@@ -97,11 +103,11 @@ func isTaken(path, own string) bool {
 }
 
 // mend takes steps until none is left. An error means that the file should stay as it was.
-func (r *Repair) mend(source model.Source, manifest *layers.Manifest) error {
+func (r *Repair) mend(source model.Source, manifest *layers.Manifest, only []string) error {
 	// A step mends every finding of one rule that the reader reaches, so a few are enough.
 	const mostSteps = 16
 	for range mostSteps {
-		changed := r.step(model.Parse(source, r.After), manifest)
+		changed := r.step(model.Parse(source, r.After), manifest, only)
 		for _, reason := range r.Left {
 			if _, folds := errors.AsType[*foldError](reason); folds {
 				return reason
@@ -115,9 +121,9 @@ func (r *Repair) mend(source model.Source, manifest *layers.Manifest) error {
 }
 
 // step applies the first fixer that leaves what the reader understood as it was.
-func (r *Repair) step(skill *model.Skill, manifest *layers.Manifest) bool {
+func (r *Repair) step(skill *model.Skill, manifest *layers.Manifest, only []string) bool {
 	before, _ := skill.Contents() // Parse keeps them
-	found, doc := manifest.Grade(skill.Facts()), frontmatter.Parse(before.Text)
+	found, doc := toMend(skill.Facts(), manifest, only), frontmatter.Parse(before.Text)
 	r.Left = nil
 	for _, f := range fixers {
 		if !hasRule(found, f.rule) {
@@ -269,6 +275,9 @@ func pathOf(skill *model.Skill, field *model.Field) []string {
 
 // Diff shows the repair, with paths as short writes them.
 func (r Repair) Diff(short func(string) string) string {
+	if r.IsNew || r.Mode != 0 {
+		return changeset.Diff(short, r.edit())
+	}
 	text := func(data []byte) string {
 		if utf8.Valid(data) {
 			return string(data)
@@ -282,9 +291,13 @@ func (r Repair) Diff(short func(string) string) string {
 	return fmt.Sprintf("--- %s\n+++ %s\n", short(r.Path), short(r.NewPath))
 }
 
+func (r Repair) edit() changeset.Edit {
+	return changeset.Edit{Path: r.Path, Before: r.Before, After: r.After, IsNew: r.IsNew, Mode: r.Mode}
+}
+
 // AddTo adds the steps of the repair to a set, which fails if the file has changed since the repair was planned.
 func (r Repair) AddTo(set *changeset.Set) {
-	set.Replace(r.Path, r.Before, r.After)
+	set.Edit(r.edit())
 	if r.NewPath != r.Path {
 		// The step through another name also serves a disk on which the two names are one file.
 		between := r.Path + ".renamed"
@@ -299,5 +312,5 @@ func (r Repair) For(twin string) Repair {
 	if r.NewPath != r.Path {
 		newPath = filepath.Join(filepath.Dir(twin), filepath.Base(r.NewPath))
 	}
-	return Repair{Path: twin, NewPath: newPath, Before: r.Before, After: r.After, Rules: r.Rules}
+	return Repair{Path: twin, NewPath: newPath, Before: r.Before, After: r.After, Mode: r.Mode, Rules: r.Rules}
 }

@@ -78,6 +78,21 @@ func checkKeys(s *subject) {
 			s.report(d, field.Key)
 		}
 	}
+	checkBuriedRestrictions(s)
+}
+
+// checkBuriedRestrictions finds a restriction that stands below metadata, where no agent reads it.
+func checkBuriedRestrictions(s *subject) {
+	for _, field := range s.Fields.Get("metadata").Pairs() {
+		isOn, isSwitch := field.Value.Bool()
+		restricts := field.Key == "disable-model-invocation" && isOn || field.Key == "user-invocable" && isSwitch && !isOn ||
+			field.Key == "disallowed-tools"
+		if restricts && s.Fields.Field(field.Key) == nil {
+			message := field.Key + " stands below metadata, where agents do not read it"
+			d := model.KeyRange(s.Path, &field).Finding(rule.FieldType, message)
+			s.report(d.WithRemedy("move the key to the left edge; until then it restricts nothing"), "metadata."+field.Key)
+		}
+	}
 }
 
 func checkIR(s *subject) {

@@ -61,6 +61,17 @@ func onMainPage(check func(*subject)) func(*subject, *page) {
 
 func (s *subject) isMendable() bool { return s.Writable() && s.Dialect != model.IR }
 
+// mends reports whether the findings of a rule in a file are to be repaired.
+func (s *subject) mends(id rule.ID, path string) bool {
+	return len(toMend([]model.Diagnostic{model.Range{Path: path}.Finding(id, "")}, s.manifest, s.only)) > 0
+}
+
+// toMend leaves out the findings that the manifest switches off, and those of other rules than the ones asked for.
+func toMend(found []model.Diagnostic, manifest *layers.Manifest, only []string) []model.Diagnostic {
+	isOther := func(d model.Diagnostic) bool { return len(only) > 0 && !slices.Contains(only, d.Rule) }
+	return slices.DeleteFunc(slices.Clone(manifest.Grade(found)), isOther)
+}
+
 // markRepairs notes which of a page's findings a mender repairs.
 func (s *subject) markRepairs(p *page) {
 	if len(p.found) == 0 || !p.isMarkdown || !s.isMendable() {
@@ -89,19 +100,23 @@ func (s *subject) markRepairs(p *page) {
 }
 
 // FixResources plans the repair of each of a skill's other pages that has a finding with one right answer.
-func FixResources(skill *model.Skill, manifest *layers.Manifest, resolver *calls.Resolver) []Repair {
-	s := subjectToMend(skill, manifest)
+func FixResources(skill *model.Skill, manifest *layers.Manifest, resolver *calls.Resolver, only ...string) []Repair {
+	s := subjectToMend(skill, manifest, only)
 	if s == nil || !skill.FileKind().Listed {
 		return nil
 	}
 	var repairs []Repair
+	var inVain []scriptUse
+	if skill.FileKind().Specified {
+		inVain = s.startedInVain(s.scriptUses())
+	}
 	for _, resource := range s.files.all {
 		p := resourcePage(resource)
 		if p == nil {
 			continue
 		}
 		if !p.isMarkdown {
-			if r := s.withLF(resource, p); r.Rules != nil {
+			if r := s.mendScript(resource, p, inVain); r.Rules != nil {
 				repairs = append(repairs, r)
 			}
 			continue
@@ -123,7 +138,7 @@ func FixResources(skill *model.Skill, manifest *layers.Manifest, resolver *calls
 }
 
 // subjectToMend returns nil for a skill whose text cannot be repaired.
-func subjectToMend(skill *model.Skill, manifest *layers.Manifest) *subject {
+func subjectToMend(skill *model.Skill, manifest *layers.Manifest, only []string) *subject {
 	contents, err := skill.Contents()
 	if err != nil {
 		return nil
@@ -134,6 +149,7 @@ func subjectToMend(skill *model.Skill, manifest *layers.Manifest) *subject {
 		page:     mainPage(skill, contents),
 		contents: contents,
 		manifest: manifest,
+		only:     only,
 		files:    filesOf(resources),
 		around:   surroundings{seen: new(sightings)},
 	}
@@ -155,11 +171,8 @@ func (r *Repair) mendText(resolver *calls.Resolver, read func(data []byte) (*sub
 }
 
 func (r *Repair) mendOnce(s *subject, p *page, resolver *calls.Resolver) (changed bool) {
-	isOn := func(id rule.ID) bool {
-		return len(s.manifest.Grade([]model.Diagnostic{p.atLine(1).Finding(id, "")})) > 0
-	}
 	for _, m := range menders {
-		if !isOn(m.rule) || !s.FileKind().Listed && m.rule != rule.HiddenCharacter {
+		if !s.mends(m.rule, p.path) || !s.FileKind().Listed && m.rule != rule.HiddenCharacter {
 			continue
 		}
 		if m.check != nil {
@@ -178,8 +191,8 @@ func (r *Repair) mendOnce(s *subject, p *page, resolver *calls.Resolver) (change
 			return true
 		}
 	}
-	for _, id := range []rule.ID{rule.CallPrefix, rule.CallMissing} {
-		if resolver != nil && isOn(id) && r.splice(p, id, respellCalls(s, p, resolver, id)) {
+	for _, id := range []rule.ID{rule.CallPrefix, rule.CallMissing, rule.SubagentMissing} {
+		if resolver != nil && s.mends(id, p.path) && r.splice(p, id, respellCalls(s, p, resolver, id)) {
 			return true
 		}
 	}
@@ -246,8 +259,7 @@ func respellCalls(s *subject, p *page, resolver *calls.Resolver, id rule.ID) (ch
 	}
 	for _, page := range s.calls {
 		for _, call := range resolver.Resolve(s.Skill, page.path, page.calls) {
-			isOfRule := call.OldPrefix == (id == rule.CallPrefix)
-			if isOfRule && resolver.IsSure(call) && !page.isAside(call.Call) {
+			if resolver.IsSure(call) && id.Is(staleFinding(call).Rule) && !page.isAside(call.Call) {
 				changes = append(changes, markdown.Replacement{Start: call.Start, End: call.End, Text: call.Spelling()})
 			}
 		}

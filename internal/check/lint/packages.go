@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
@@ -15,12 +16,8 @@ import (
 	"skillbench/model"
 )
 
-var (
-	// An import that is indented is mostly tried, or needed for only a part of the script.
-	pythonImport = work.LazyRegexp(`^(?:import +([A-Za-z]\w*)[\w., ]*$|from +([A-Za-z]\w*)[\w.]* +import )`)
-	nodeImport   = work.LazyRegexp(
-		`^(?:import .*from +|\} from +|(?:const|let|var) .*= *require\()['"](@?[a-z][\w.-]*)[/'"]`)
-)
+var nodeImport = work.LazyRegexp(
+	`^(?:import (?:.*from +)?|\} from +|(?:const|let|var) .*= *require\()['"](@?[a-z][\w.-]*)[/'"]`)
 
 var pythonModules = words.Set(`abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore
 	atexit audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs
@@ -60,11 +57,11 @@ type neededPackage struct {
 
 // gatherPackages notes what a script imports. Of any other text, it keeps the words for checkPackages.
 func gatherPackages(s *subject, p *page) {
-	pattern, standard := pythonImport, pythonModules
+	importsIn, standard := pythonImports, pythonModules
 	switch path.Ext(p.relative) {
 	case ".py":
 	case ".js", ".mjs", ".cjs", ".ts":
-		pattern, standard = nodeImport, nodeModules
+		importsIn, standard = nodeImports, nodeModules
 	default:
 		s.files.texts = append(s.files.texts, sync.OnceValue(func() string { return strings.ToLower(p.text) }))
 		return
@@ -76,23 +73,65 @@ func gatherPackages(s *subject, p *page) {
 		if !strings.HasPrefix(line.Text, "import ") && !words.ContainsAny(line.Text, "from ", "require(") {
 			continue
 		}
-		match := pattern().FindStringSubmatchIndex(line.Text)
-		if match == nil {
-			continue
+		for _, name := range importsIn(line.Text) {
+			// A script's header, above its first import, may declare the package.
+			if standard[name] || s.hasModule(name) || namesPackage(strings.ToLower(p.text[:line.Offset]), name) ||
+				words.ContainsAny(p.text, "pip install", "npm install", "sys.path") {
+				continue
+			}
+			at := p.at(line.Offset + columnOfImport(line.Text, name))
+			s.files.packages = append(s.files.packages, neededPackage{name: name, script: p.relative, at: at})
 		}
-		start, end := match[2], match[3]
-		if start < 0 {
-			start, end = match[4], match[5]
-		}
-		name := line.Text[start:end]
-		// A script's header, above its first import, may declare the package.
-		if standard[name] || s.hasModule(name) || namesPackage(strings.ToLower(p.text[:line.Offset]), name) ||
-			words.ContainsAny(p.text, "pip install", "npm install", "sys.path") {
-			continue
-		}
-		needed := neededPackage{name: name, script: p.relative, at: p.at(line.Offset + start)}
-		s.files.packages = append(s.files.packages, needed)
 	}
+}
+
+// columnOfImport looks for a name where a module stands, since the line may hold it as a part of another word too.
+func columnOfImport(line, name string) int {
+	for _, before := range []string{"'", `"`, " ", ","} {
+		if at := strings.Index(line, before+name); at >= 0 {
+			return at + len(before)
+		}
+	}
+	return 0
+}
+
+func nodeImports(line string) []string {
+	if match := nodeImport().FindStringSubmatch(line); match != nil {
+		return match[1:]
+	}
+	return nil
+}
+
+// pythonImports passes over an indented import, which is mostly tried, or needed for only a part of the script.
+func pythonImports(line string) (names []string) {
+	if !strings.HasPrefix(line, "import ") && !strings.HasPrefix(line, "from ") {
+		return nil
+	}
+	code, _, _ := strings.Cut(line, "#")
+	for statement := range strings.SplitSeq(code, ";") {
+		fields := strings.Fields(statement)
+		var modules []string
+		switch {
+		case len(fields) > 2 && fields[0] == "from" && fields[2] == "import":
+			modules = fields[1:2]
+		case len(fields) > 1 && fields[0] == "import":
+			modules = strings.Split(strings.Join(fields[1:], " "), ",")
+		}
+		for _, module := range modules {
+			module, _, _ = strings.Cut(strings.TrimSpace(module), " as ")
+			if strings.ContainsFunc(module, isNotInModule) {
+				return nil // The line is prose, or another language in a string.
+			}
+			if name, _, _ := strings.Cut(module, "."); name != "" && name[0] != '_' {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func isNotInModule(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.'
 }
 
 func (s *subject) hasModule(name string) bool {

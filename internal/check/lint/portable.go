@@ -63,13 +63,31 @@ func checkFileNames(s *subject) {
 		return
 	}
 	byLowerCase := map[string]string{strings.ToLower(s.FileName()): s.FileName()}
+	isTold := map[string]bool{}
 	for _, r := range s.files.all {
-		switch twin := byLowerCase[strings.ToLower(r.Path)]; {
-		case twin != "":
-			report(r.Path, fmt.Sprintf("%s and %s differ only in letter case", twin, r.Path))
+		switch name, twin := twinByCase(r.Path, byLowerCase); {
+		case twin != "" && !isTold[name]:
+			isTold[name] = true
+			report(name, fmt.Sprintf("%s and %s differ only in letter case", twin, name))
 		case isUnportable(r.Path):
 			report(r.Path, fmt.Sprintf("Windows cannot check out the file %q", r.Path))
 		}
-		byLowerCase[strings.ToLower(r.Path)] = r.Path
 	}
+}
+
+// twinByCase returns the outermost folder of a path, or else the path, that is known in other letter case.
+// It adds those that are not known yet.
+func twinByCase(path string, byLowerCase map[string]string) (name, twin string) {
+	for end := 1; end <= len(path); end++ {
+		if end < len(path) && path[end] != '/' {
+			continue
+		}
+		name = path[:end]
+		lower := strings.ToLower(name)
+		if known := byLowerCase[lower]; known != "" && known != name {
+			return name, known
+		}
+		byLowerCase[lower] = name
+	}
+	return "", ""
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -28,21 +29,23 @@ type scriptUse struct {
 var (
 	shellLanguages = words.Set("sh bash shell zsh console")
 	interpreters   = words.Set("bash sh zsh python python3 node bun ruby perl uv npx tsx deno source")
+	// leadingWords stand before a command, and separators between two.
+	leadingWords = words.Set("$ ! { if then else do while until sudo exec env time nohup")
+	separators   = words.Set("&& || | |& ; &")
 )
 
 // checkScriptUses looks at the commands in which a skill's own file starts its scripts.
 func checkScriptUses(s *subject) {
 	uses := s.scriptUses()
-	var seen []string
-	for _, use := range uses {
-		if use.isBare && !slices.Contains(seen, use.script.Path) && !strings.Contains(s.body, "chmod ") &&
-			!s.asShipped(use.script).isProgram {
-			message := use.script.Path + " is started by its path, but it is not executable"
-			s.report(s.inBody(use.offset, use.written).Finding(rule.ScriptMode, message), use.script.Path)
+	for _, use := range s.startedInVain(uses) {
+		message := use.script.Path + " is started by its path, but it is not executable"
+		d := s.inBody(use.offset, use.written).Finding(rule.ScriptMode, message)
+		d.HasOneRepair = s.isMendable() && lacksOnlyRunBit(use.script)
+		if isProgramOnDisk(use.script) {
+			d.Message += " in git"
+			d = d.WithRemedy("run git update-index --chmod=+x on the script, and commit that")
 		}
-		if use.isBare {
-			seen = append(seen, use.script.Path)
-		}
+		s.report(d, use.script.Path)
 	}
 	relative := slices.DeleteFunc(uses, func(use scriptUse) bool { return path.Clean(use.written) != use.script.Path })
 	if len(relative) > 0 && !s.AtRoot && !saysWherePathsStart(s.body) {
@@ -52,9 +55,34 @@ func checkScriptUses(s *subject) {
 	}
 }
 
+// startedInVain returns the first use of each script that needs a run bit and is shipped without one.
+func (s *subject) startedInVain(uses []scriptUse) (inVain []scriptUse) {
+	var seen []string
+	for _, use := range uses {
+		if !use.isBare || slices.Contains(seen, use.script.Path) {
+			continue
+		}
+		seen = append(seen, use.script.Path)
+		if !strings.Contains(s.body, "chmod ") && !s.asShipped(use.script).isProgram {
+			inVain = append(inVain, use)
+		}
+	}
+	return inVain
+}
+
+func isProgramOnDisk(file model.Resource) bool {
+	return file.Mode&0o100 != 0 || runtime.GOOS == "windows"
+}
+
+// lacksOnlyRunBit is false for a script that names no interpreter, which the run bit alone may not mend.
+func lacksOnlyRunBit(script model.Resource) bool {
+	data, _ := script.Read() // A script that cannot be read names none.
+	return !isProgramOnDisk(script) && bytes.HasPrefix(data, []byte("#!"))
+}
+
 func saysWherePathsStart(body string) bool {
 	return words.ContainsAny(strings.ToLower(body), "relative to", "skill director", "skill's director", "skill folder",
-		"skill's folder", "skill root", "base director", "\ncd ", "`cd ")
+		"skill's folder", "skill root", "base director", "\ncd ", "`cd ", "(cd ", "&& cd ")
 }
 
 // scriptUses finds the commands in shell blocks, and in code spans after the word "run".
@@ -68,7 +96,7 @@ func (s *subject) scriptUses() (uses []scriptUse) {
 		case line.Kind == markdown.FenceOpen:
 			isShell = shellLanguages[strings.ToLower(strings.Trim(line.Text, " \t`~"))]
 		case line.Kind == markdown.Code && isShell:
-			uses = append(uses, s.scriptStartedBy(line.Text, line.Offset)...)
+			uses = append(uses, s.scriptsStartedBy(line.Text, line.Offset)...)
 		}
 	}
 	for _, span := range s.refs.Spans {
@@ -76,7 +104,7 @@ func (s *subject) scriptUses() (uses []scriptUse) {
 		if at := strings.Index(s.body[span.Offset:], span.Text); at >= 0 && words.HasAnySuffix(before, "Run", " run") {
 			// A span that is only a path names the script, and leaves it to the model how to start it.
 			if strings.Contains(span.Text, " ") || strings.HasPrefix(span.Text, "./") {
-				uses = append(uses, s.scriptStartedBy(span.Text, span.Offset+at)...)
+				uses = append(uses, s.scriptsStartedBy(span.Text, span.Offset+at)...)
 			}
 		}
 	}
@@ -84,24 +112,51 @@ func (s *subject) scriptUses() (uses []scriptUse) {
 	return uses
 }
 
-// scriptStartedBy returns the use that a command makes of a script, or none. Offset is the command's place in the body.
-func (s *subject) scriptStartedBy(command string, offset int) []scriptUse {
-	fields := strings.Fields(strings.TrimPrefix(strings.TrimSpace(command), "$ "))
-	at := slices.IndexFunc(fields, func(field string) bool { return !interpreters[field] && field != "run" })
-	if at < 0 || at == 0 && !strings.Contains(fields[0], "/") {
-		return nil
-	}
-	written := strings.ReplaceAll(fields[at], `"`, "")
-	for _, script := range s.files.all {
-		before, isIt := strings.CutSuffix(written, script.Path)
-		isOwn := before == "" || slices.Contains(skillFolderVariables, before) ||
-			strings.HasSuffix(before, "/"+s.Folder()+"/")
-		if isIt && isOwn && script.Refused == "" && !markdown.IsFile(script.Path) {
-			offset += strings.Index(command, fields[at])
-			return []scriptUse{{script: script, offset: offset, written: written, isBare: at == 0}}
+// scriptsStartedBy returns the uses that a line's commands make of scripts. Offset is the line's place in the body.
+func (s *subject) scriptsStartedBy(line string, offset int) (uses []scriptUse) {
+	atCommand, isBare, isQuoted := true, true, false
+	for field := range strings.FieldsSeq(line) {
+		skipped := strings.Index(line, field)
+		line, offset = line[skipped+len(field):], offset+skipped+len(field)
+		word := field
+		if _, inner, opens := strings.Cut(field, "$("); opens || field[0] == '(' && atCommand {
+			word, atCommand, isBare = cmp.Or(inner, field[1:]), true, true
+		} else if field[0] == '#' && !isQuoted {
+			break
+		}
+		switch {
+		case !atCommand || isQuoted || leadingWords[word] || strings.Contains(word, "="):
+		case interpreters[word] || word == "run":
+			isBare = false
+		default:
+			atCommand = false
+			written := strings.TrimRight(strings.ReplaceAll(word, `"`, ""), ";)")
+			if script, isScript := s.scriptAt(written); isScript && (!isBare || strings.Contains(written, "/")) {
+				uses = append(uses, scriptUse{script: script, offset: offset - len(word), written: written, isBare: isBare})
+			}
+		}
+		if (strings.Count(field, `"`)+strings.Count(field, "'"))%2 == 1 {
+			isQuoted = !isQuoted
+		}
+		if !isQuoted && (separators[field] || strings.HasSuffix(field, ";")) {
+			atCommand, isBare = true, true
 		}
 	}
-	return nil
+	return uses
+}
+
+// scriptAt returns the skill's script that a path in a command means.
+func (s *subject) scriptAt(written string) (model.Resource, bool) {
+	for _, script := range s.files.all {
+		before, isIt := strings.CutSuffix(written, script.Path)
+		if !isIt || script.Refused != "" || markdown.IsFile(script.Path) {
+			continue
+		}
+		if before == "" || slices.Contains(skillFolderVariables, before) || strings.HasSuffix(before, "/"+s.Folder()+"/") {
+			return script, true
+		}
+	}
+	return model.Resource{}, false
 }
 
 // checkLineEnds looks at a shell script, and at any script that names its interpreter.
@@ -123,17 +178,27 @@ func checkLineEnds(s *subject, script model.Resource, p *page) {
 	p.report(d, "")
 }
 
-// withLF returns the repair of a script's line ends, which has no rule if they need none.
-func (s *subject) withLF(script model.Resource, p *page) Repair {
+// mendScript returns the repair of a script's line ends and run bit, which has no rule if they need none.
+func (s *subject) mendScript(script model.Resource, p *page, inVain []scriptUse) Repair {
 	checkLineEnds(s, script, p)
-	if len(p.found) == 0 || len(s.manifest.Grade([]model.Diagnostic{p.found[0].Diagnostic})) == 0 {
+	mendsLineEnds := len(p.found) > 0 && s.mends(rule.ScriptLineEnds, p.path)
+	isStarted := slices.ContainsFunc(inVain, func(use scriptUse) bool { return use.script.Path == script.Path })
+	mendsMode := isStarted && s.mends(rule.ScriptMode, s.Path) && lacksOnlyRunBit(script)
+	if !mendsLineEnds && !mendsMode {
 		return Repair{}
 	}
-	data, _ := script.Read() // The check has just read it.
-	return Repair{
-		Path: script.File(), NewPath: script.File(), Rules: []string{string(rule.ScriptLineEnds)},
-		Before: data, After: bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")),
+	data, _ := script.Read() // The page was just read from it.
+	r := Repair{Path: script.File(), NewPath: script.File(), Before: data, After: data}
+	if mendsLineEnds {
+		r.After = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+		r.Rules = append(r.Rules, string(rule.ScriptLineEnds))
 	}
+	if mendsMode {
+		const readBits = 0o444 // Whoever may read the script may run it.
+		r.Mode, r.ReportedAt = script.Mode.Perm()|script.Mode&readBits>>2, s.Path
+		r.Rules = append(r.Rules, string(rule.ScriptMode))
+	}
+	return r
 }
 
 // shipping is how a file reaches someone who clones the repository.
@@ -142,7 +207,7 @@ type shipping struct{ isProgram, mayHaveCRLF bool }
 // asShipped asks git, since a checkout on Windows has no run bits, and may have converted the line ends.
 // Of a file that git does not track, it goes by the disk.
 func (s *subject) asShipped(file model.Resource) shipping {
-	onDisk := shipping{isProgram: file.Mode&0o100 != 0 || runtime.GOOS == "windows", mayHaveCRLF: true}
+	onDisk := shipping{isProgram: isProgramOnDisk(file), mayHaveCRLF: true}
 	above := s.foldersAbove()
 	if len(above) == 0 || s.FS != nil {
 		return onDisk

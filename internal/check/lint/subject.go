@@ -54,6 +54,8 @@ type subject struct {
 	page
 	contents model.Contents
 	manifest *layers.Manifest
+	// only are the rules to repair, if not all are.
+	only []string
 	// files is filled in by checkPages, before any of the pageChecks runs.
 	files  ownedFiles
 	calls  []pageCalls

@@ -71,8 +71,8 @@ func (p part) tensionHints() []finding {
 			if slices.Contains(told, pair.Topic) {
 				continue
 			}
-			told = append(told, pair.Topic)
 			if _, isRuled := pair.RulingIn(rulings()); !isRuled {
+				told = append(told, pair.Topic)
 				found = append(found, finding{Diagnostic: tensionHint(p.snapshot, pair), about: string(pair.Topic)})
 			}
 		}

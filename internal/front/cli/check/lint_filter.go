@@ -18,7 +18,8 @@ import (
 // filterFlags adds the flags that narrow what lint reports.
 func filterFlags(cmd *cobra.Command, filter *linting.Filter) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&filter.Rules, "rule", nil, "report only the rule with this `ID`, hints too (repeatable)")
+	flags.StringSliceVar(&filter.Rules, "rule", nil,
+		"report and repair only the rule with this `ID`, hints too (repeatable)")
 	flags.StringVar(&filter.Since, "since", "",
 		"report only what is new since the git revision `REV`; \"BRANCH...\" is the merge base with a branch")
 	flags.StringVar(&filter.Baseline, "baseline", "", "leave out the findings that `FILE` holds, in place of the project's "+
@@ -76,15 +77,14 @@ func checkFilter(r linting.Request) error {
 			return app.BadRequest("there is no rule %q%s (--rules lists them)", id, words.Hint(id, lint.RuleIDs()))
 		}
 	}
-	isNarrowed := r.Since != "" || len(r.Rules) > 0
 	switch {
 	case r.NoBaseline && (r.UpdateBaseline || r.Baseline != ""):
 		return app.BadRequest("--no-baseline cannot be used with --baseline or --update-baseline")
 	case r.UpdateBaseline && (r.Since != "" || r.Diff):
 		return app.BadRequest("--update-baseline records every finding, so it cannot be used with --since or --diff")
-	case isNarrowed && (r.Fix || r.Diff):
-		return app.BadRequest("--fix and --diff repair all that they can, whatever --since and --rule say; " +
-			"name the skills to repair instead")
+	case r.Since != "" && (r.Fix || r.Diff):
+		return app.BadRequest("--fix and --diff repair all that they can, whatever --since says; " +
+			"name the skills or the rules to repair instead")
 	}
 	return nil
 }
