@@ -30,7 +30,7 @@ func (s *Snapshot) ChangesSince(old *Snapshot) []Change {
 		case order < 0:
 			name, what, before = before[0].Skill.Name, "was removed", before[1:]
 		case order > 0:
-			name, what, after = after[0].Skill.Name, "was added to "+string(after[0].Layer), after[1:]
+			name, what, after = after[0].Skill.Name, "was added to "+after[0].origin(), after[1:]
 		default:
 			name = after[0].Skill.Name
 			what, edited = describeChange(before[0], after[0])
@@ -45,8 +45,10 @@ func (s *Snapshot) ChangesSince(old *Snapshot) []Change {
 
 func describeChange(was, is *Entry) (what string, edited bool) {
 	switch {
-	case was.Layer != is.Layer:
-		return "now comes from " + string(is.Layer), false
+	case was.origin() != is.origin():
+		return "now comes from " + is.origin(), false
+	case was.Root != is.Root && is.inHome:
+		return "now comes from another place in the " + HomeFolder, false
 	case was.Root != is.Root:
 		return "now comes from another " + string(is.Layer) + " folder", false
 	case was.Skill.Path != is.Skill.Path:
@@ -70,7 +72,7 @@ func describeChange(was, is *Entry) (what string, edited bool) {
 	}
 	for i := range is.Masked {
 		if differ(was.Masked[i], is.Masked[i]) {
-			return "changed in " + string(is.Masked[i].Layer) + ", where it is masked", false
+			return "changed in " + is.Masked[i].origin() + ", where it is masked", false
 		}
 	}
 	return "", false

@@ -69,6 +69,7 @@ var homePlaces = map[string][]documentPlace{
 		{path: "AGENTS.md", dialect: model.Instructions},
 		{path: "AGENTS.override.md", dialect: model.Instructions},
 		{path: "CLAUDE.md", dialect: model.Instructions},
+		{path: "SYSTEM.md", dialect: model.Instructions},
 		{path: "APPEND_SYSTEM.md", dialect: model.Instructions},
 	},
 	".copilot": {

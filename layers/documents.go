@@ -24,6 +24,27 @@ func (s *Snapshot) Document(path string) (Copy, bool) {
 	return set.copies[at], true
 }
 
+// AsInstructions returns a file that an agent is known to send as instructions. That need not be one of the Documents,
+// since an agent's settings can name any file. It returns nil for a file outside the project and the agents' own
+// folders, and for a file of a skill.
+func (s *Snapshot) AsInstructions(path string) *model.Skill {
+	set := s.documents.get()
+	real := s.layout.view.Real(path)
+	if document, isListed := s.Document(real); isListed {
+		return document.Skill
+	}
+	document := set.search.readUnlisted(s.Top(), path, real)
+	if document == nil {
+		return nil
+	}
+	// An unchanged document keeps its value, by which callers know their work done.
+	if last, isKnown := set.unlisted.Load(path); isKnown && last.(*model.Skill).SameText(document) {
+		return last.(*model.Skill)
+	}
+	set.unlisted.Store(path, document)
+	return document
+}
+
 // documentSet is the documents of one snapshot, and what finding them depended on.
 type documentSet struct {
 	copies []Copy
@@ -31,6 +52,9 @@ type documentSet struct {
 	byPath map[string]int
 	// targets are the paths whose change can alter the set, and folders those in which any change can.
 	targets, folders []string
+	// search has found the set. Unlisted holds the last result of AsInstructions for each path that is not in it.
+	search   *documentSearch
+	unlisted sync.Map
 }
 
 // lazyDocuments finds the documents when they are first asked for.
@@ -77,7 +101,7 @@ func (s *Snapshot) documentChangesSince(old *Snapshot) (changes []Change) {
 		name := c.Skill.Name
 		switch was, existed := old.Document(c.Skill.Path); {
 		case !existed:
-			changes = append(changes, Change{Name: name, Text: name + " was added to " + string(c.Layer)})
+			changes = append(changes, Change{Name: name, Text: name + " was added to " + s.Origin(c.Layer, c.Skill.Path)})
 		case differ(was, c):
 			changes = append(changes, Change{Name: name, Text: name + " changed", Edited: true})
 		}

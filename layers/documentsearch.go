@@ -74,7 +74,27 @@ func findDocuments(plan *layout, scanned *scan, old *documentSet, buffers map[st
 		d.readCandidates()
 	}
 	d.sort()
+	d.old = &documentSet{} // The set would otherwise keep every earlier one alive.
+	d.set.search = d
 	return d.set
+}
+
+// readUnlisted reads instructions that the search has not found, if they lie in the project or an agent's own folder.
+func (d *documentSearch) readUnlisted(top, path, real string) *model.Skill {
+	if d.skillFiles[real] || d.isInSkill(real) {
+		return nil
+	}
+	holdsFile := func(dir string) bool { return dir != "" && d.mayRead(documentArea{top: dir}, real) }
+	c := candidate{path: path, real: real, place: imported}
+	switch {
+	case holdsFile(top):
+		c.documentArea = documentArea{layer: Project, top: top}
+	case slices.ContainsFunc(d.plan.agentHomes, holdsFile):
+		c.documentArea = documentArea{layer: Pack, top: d.plan.options.Home, isOwn: true}
+	default:
+		return nil
+	}
+	return d.read(c)
 }
 
 func (d *documentSearch) detours(c candidate) int {
@@ -317,7 +337,7 @@ func (d *documentSearch) sourceOf(c candidate) model.Source {
 // imported stands for the place of a file that another imports.
 var imported = documentPlace{dialect: model.Instructions, imports: true}
 
-var importWord = work.LazyRegexp(`(?:^|[\s*_])@((?:[^\s\\` + "`" + `]|\\ )+)`)
+var importWord = work.LazyRegexp(`(?:^|[\s*_(])@((?:[^\s\\` + "`" + `]|\\ )+)`)
 
 var codeSpan = work.LazyRegexp("`[^`]*`")
 

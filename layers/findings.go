@@ -97,12 +97,12 @@ func (s *Snapshot) masking(winner, next, loser Copy) model.Diagnostic {
 		return clash.WithRemedy("rename or delete one of the two skills")
 	case winner.Skill.Broken() && !loser.Skill.Broken():
 		const format = "this broken copy of %s still masks the working %s copy, %s"
-		message := fmt.Sprintf(format, name, loser.Layer, short(loser.Skill.Path))
+		message := fmt.Sprintf(format, name, loser.origin(), short(loser.Skill.Path))
 		broken := winner.start().Finding(rule.BrokenMask, message).WithRelated(loser.start())
 		return broken.WithRemedy("correct the errors in this copy, or delete it so that the other copy is used")
 	}
 	const format = "%s masks the %s copy, %s: %s"
-	message := fmt.Sprintf(format, name, loser.Layer, short(loser.Skill.Path), winner.Beats(loser))
+	message := fmt.Sprintf(format, name, loser.origin(), short(loser.Skill.Path), winner.Beats(loser))
 	return winner.start().Finding(rule.Masked, message).WithRelated(loser.start()).WithRemedy("")
 }
 

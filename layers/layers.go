@@ -138,6 +138,8 @@ type Copy struct {
 	rank, depth int
 	// builtness is set if the project has several copies of the name.
 	builtness int
+	// inHome is set for a copy in one of the agents' own folders.
+	inHome bool
 	// file is nil for a bundled copy.
 	file *file
 }
@@ -241,9 +243,11 @@ func (c Copy) Beats(loser Copy) string {
 	case wins && !loses && c.Layer == loser.Layer:
 		return "in a plugin, a slash command beats a skill"
 	case c.Layer != loser.Layer:
-		return string(c.Layer) + " beats " + string(loser.Layer)
+		return c.origin() + " beats " + loser.origin()
 	case c.rank != loser.rank && c.Layer == Bundled:
 		return "skills that this program bundles beat those that skillbench bundles"
+	case c.rank != loser.rank && (c.inHome || loser.inHome):
+		return "the copy in the folder that is searched first wins"
 	case c.rank != loser.rank && c.Layer == Pack:
 		return "the copy in the pack that is searched first wins"
 	case c.rank != loser.rank:

@@ -33,20 +33,29 @@ type Manifest struct {
 // NamesLayers reports whether there is a manifest, and it takes the place of the search for skills.
 func (m *Manifest) NamesLayers() bool { return m != nil && !m.discovers }
 
-// discovers reports whether the manifest at a path leaves the layers to the search.
+// discovers reports whether the manifest at a path leaves the layers to the search. It may say so. A file of settings
+// also does if it leads to no folder at all, since it would otherwise hide every skill.
 func (l *layout) discovers(path string) bool {
-	data, _ := l.view.Read(path) // readManifest reports what cannot be read.
+	data, unreadable := l.view.Read(path) // readManifest reports what is wrong with the file.
 	text, _ := textfile.Decode(data)
-	if !strings.Contains(text, "discover") {
-		return false
+	top, invalid := frontmatter.ParseYAML(text, 1)
+	settings := top.Get("extensions", "skillbench")
+	if isOn, isSwitch := settings.Get("discover").Bool(); isSwitch {
+		return isOn
 	}
-	top, _ := frontmatter.ParseYAML(text, 1)
-	isOn, _ := top.Get("extensions", "skillbench", "discover").Bool()
-	return isOn
+	isValid := unreadable == nil && invalid == nil && (top.IsMap() || top.IsNull())
+	namesFolders := top.Field("skills") != nil || settings.Field("project") != nil || settings.Field("search") != nil
+	// A manifest with a name describes a server, which has only the skills that it lists.
+	holdsSettings := filepath.Base(path) == ManifestName && top.Field("name") == nil
+	return holdsSettings && isValid && !namesFolders && !l.view.Exists(projectFolderOf(path))
 }
 
 // projectFolderEnding makes the name of a manifest's own project folder: X.skills lies beside X.yaml.
 const projectFolderEnding = ".skills"
+
+func projectFolderOf(manifest string) string {
+	return strings.TrimSuffix(manifest, filepath.Ext(manifest)) + projectFolderEnding
+}
 
 // manifestsBeside returns the manifest whose own project folder is dir, or none.
 func manifestsBeside(view tree.Tree, dir string) []string {
@@ -77,7 +86,9 @@ func (l *layout) readManifest(path, home string) {
 	l.manifest = &Manifest{Path: path, discovers: l.discovers(path)}
 	l.wanted = append(l.wanted, path, l.view.Real(path))
 	if l.manifest.NamesLayers() {
-		l.add(Root{Layer: Project, Path: strings.TrimSuffix(path, filepath.Ext(path)) + projectFolderEnding})
+		l.add(Root{Layer: Project, Path: projectFolderOf(path)})
+	} else {
+		l.wanted = append(l.wanted, projectFolderOf(path))
 	}
 	data, err := l.view.Read(path)
 	if err != nil {
@@ -113,12 +124,7 @@ func (l *layout) parseManifest(data []byte, home string) {
 		message := fmt.Sprintf("the key %q is given twice; the last value is used", field.Key)
 		l.complain(model.Error, field.Line, message, "delete one of the two keys")
 	}
-	for _, field := range top.Pairs() {
-		if top.Field("skills") == nil && len(words.Near(field.Key, []string{"skills"})) > 0 {
-			message := fmt.Sprintf("the key %q is ignored", field.Key)
-			l.complain(model.Warning, field.Line, message, "write skills: to name the packs")
-		}
-	}
+	l.checkOuterKeys(top)
 	place := paths.Place{Dir: filepath.Dir(l.manifest.Path), Home: home}
 	l.bundled = l.manifest.discovers && top.Field("skills") == nil
 	for _, item := range top.Get("skills").List() {
@@ -129,6 +135,47 @@ func (l *layout) parseManifest(data []byte, home string) {
 		}
 	}
 	l.readSettings(top.Get("extensions", "skillbench"), place)
+}
+
+// checkOuterKeys warns of the keys outside extensions.skillbench that seem to be meant for skillbench. The others may
+// be another program's.
+func (l *layout) checkOuterKeys(top *model.Value) {
+	ignore := func(field frontmatter.Field, remedy string) {
+		l.complain(model.Warning, field.Line, fmt.Sprintf("the key %q is ignored", field.Key), remedy)
+	}
+	misspells := func(in *model.Value, key, meant string) bool {
+		return in.Field(meant) == nil && len(words.Near(key, []string{meant})) > 0
+	}
+	// The manifest of a server has keys of its own, such as tools.
+	isOurs := filepath.Base(l.manifest.Path) == ManifestName
+	checkPlace := func(field frontmatter.Field) {
+		switch {
+		case isOurs && slices.Contains(manifestfile.Keys[manifestfile.Settings](), field.Key):
+			ignore(field, "move it under extensions.skillbench")
+		case isOurs && slices.Contains(manifestfile.Keys[manifestfile.Lint](), field.Key):
+			ignore(field, "move it under extensions.skillbench.lint")
+		}
+	}
+	for _, field := range top.Pairs() {
+		switch {
+		case field.Key == "skillbench":
+			ignore(field, "move it under extensions")
+		case misspells(top, field.Key, "skills"):
+			ignore(field, "write skills: to name the packs")
+		case misspells(top, field.Key, "extensions"):
+			ignore(field, "write extensions:")
+		default:
+			checkPlace(field)
+		}
+	}
+	extensions := top.Get("extensions")
+	for _, field := range extensions.Pairs() {
+		if misspells(extensions, field.Key, "skillbench") {
+			ignore(field, "write skillbench:")
+		} else {
+			checkPlace(field)
+		}
+	}
 }
 
 func (l *layout) folderOf(item *model.Value, key string, place paths.Place) (string, bool) {

@@ -189,6 +189,8 @@ func (s *Snapshot) At(revision Revision, differing ...string) *Snapshot {
 }
 
 // FolderSize returns how many names a real folder held when it was last listed, or 0 if it was not.
+//
+// Deprecated: Nothing in skillbench depends on the size of a folder. List the folder instead.
 func (s *Snapshot) FolderSize(real string) int {
 	if f := s.tree.folders[real]; f != nil {
 		return f.size

@@ -68,6 +68,7 @@ func (s *Snapshot) allCopies(places placesByPath) []Copy {
 		}
 		skill := plan.manifest.apply(f.skill)
 		c := Copy{Skill: skill, Layer: r.Layer, Root: r.Path, rank: f.rank, depth: f.depth, file: f}
+		c.inHome = plan.isInHome(r.Layer, skill.Path)
 		if len(aliases) > 0 {
 			c = plan.foldLinks(c, aliases, places)
 		}

@@ -133,7 +133,7 @@ func (l *layout) addHome(home, project string) {
 	for _, agent := range agentHomes {
 		folder := filepath.Join(home, agent.folder)
 		if l.options.Getenv != nil && filepath.IsAbs(l.options.Getenv(agent.variable)) {
-			folder = filepath.Clean(l.options.Getenv(agent.variable))
+			folder = filepath.Join(l.options.Getenv(agent.variable), agent.below)
 		}
 		folders = append(folders, folder)
 		l.addIfPresent(Root{Layer: Pack, Path: filepath.Join(folder, "skills")})
@@ -143,7 +143,11 @@ func (l *layout) addHome(home, project string) {
 	l.addIfPresent(Root{Layer: Pack, Path: filepath.Join(claude, "commands"), Kind: CommandFolder})
 	installed := plugin.Installed(l.view, claude, project)
 	l.wanted = append(l.wanted, installed.Files...)
-	for _, p := range installed.Plugins {
+	l.addInstalled(installed.Plugins)
+}
+
+func (l *layout) addInstalled(plugins []*Plugin) {
+	for _, p := range plugins {
 		l.roots = append(l.roots, root{Root: Root{Layer: Pack, Path: p.Dir, Kind: InstalledPlugin}, installed: p})
 	}
 }
@@ -203,4 +207,15 @@ func (l *layout) probe(dir string, depth int) (folders []string, holdsSkill bool
 		}
 	}
 	return folders, false
+}
+
+// OfInstalled returns a snapshot of only the installed plugins of a name, whether they are turned on or off.
+// It is empty if the home folder is not among the layers.
+func (s *Snapshot) OfInstalled(name string) *Snapshot {
+	l := &layout{options: s.options, view: s.layout.view, agentHomes: s.layout.agentHomes}
+	if s.ReadsHome() {
+		l.addInstalled(plugin.Named(l.view, l.agentHomes[0], s.layout.project, name).Plugins)
+	}
+	l.order()
+	return resolve(s.options, l, newScanner(l.view, nil, nil).scan(l), nil)
 }

@@ -86,7 +86,7 @@ func TestWatchFollowsEveryKindOfChange(t *testing.T) {
 			{"a save of its target", "file changed", []func(){write("dotfiles/file/SKILL.md", skill("file", "22"))}},
 			{"a target that goes", "linked was removed", []func(){remove("dotfiles/linked")}},
 			{"and comes back", "linked was added to project", []func(){write("dotfiles/linked/SKILL.md", skill("linked", "1"))}},
-			{"a home pack", "painter now comes from pack", []func(){write("home/.agents/skills/painter/SKILL.md", skill("painter", "1"))}},
+			{"a home pack", "painter now comes from home folder", []func(){write("home/.agents/skills/painter/SKILL.md", skill("painter", "1"))}},
 			{"a swapped parent", "moved changed", []func(){write("next/skills/moved/SKILL.md", skill("moved", "22")), move("w/.claude", "old"), move("next", "w/.claude")}},
 			{"a save after the swap", "moved changed", []func(){write(skills+"moved/SKILL.md", skill("moved", "333"))}},
 			{"a skill deep in the repository", "deep was added to project", []func(){write("w/kit/skills/deep/SKILL.md", skill("deep", "1"))}},
@@ -98,7 +98,7 @@ func TestWatchFollowsEveryKindOfChange(t *testing.T) {
 			{"an identical copy", "", []func(){write(skills+"deep/SKILL.md", skill("deep", "1"))}},
 			{"a copy that drifts", "set:deep was added to project", []func(){write(skills+"deep/SKILL.md", skill("deep", "22"))}},
 			{"an ignore file", "stop was removed", []func(){write("w/.gitignore", "kit/\n")}},
-			{"an installed plugin", "tool was added to pack", []func(){
+			{"an installed plugin", "tool was added to home folder", []func(){
 				write("home/cache/skills/tool/SKILL.md", skill("tool", "1")),
 				write("home/.claude/plugins/installed_plugins.json", `{"plugins": {"box@shop": [{"installPath": "`+filepath.ToSlash(dir)+`/home/cache"}]}}`),
 				write("home/.claude/settings.json", `{"enabledPlugins": {"box@shop": true}}`),

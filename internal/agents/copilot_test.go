@@ -83,7 +83,7 @@ func TestCopilotsFurtherSources(t *testing.T) {
 	}, map[string]string{"COPILOT_HOME": "<ROOT>/moved", "COPILOT_SKILLS_DIRS": "<ROOT>/none, <ROOT>/more"})
 	var got []string
 	for _, c := range view.Skills {
-		got = append(got, c.Name+" "+c.Origin.String())
+		got = append(got, c.Name+" "+c.Scope)
 	}
 	if want := "own user, extra custom, plain project command"; strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %q", got, want)

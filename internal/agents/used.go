@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // The one whose folders or manifests hold most of the project's skills comes first.
 func UsedBy(s *layers.Snapshot) []*survey.Profile {
 	top := s.Top()
-	held := skillsHeld(s, top)
+	held, _ := skillsHeld(s)
 	files := tree.Tree{Dir: s.Options().Revision.Dir, Files: s.Options().Revision.Files}
 	var used []*survey.Profile
 	for _, p := range profiles {
@@ -32,43 +33,69 @@ func UsedBy(s *layers.Snapshot) []*survey.Profile {
 	return used
 }
 
-// Main returns the first of the agents that a project uses, or nil if it uses none.
-func Main(s *layers.Snapshot) *survey.Profile {
-	if used := UsedBy(s); len(used) > 0 {
-		return used[0]
+// Main returns the agent whose folders and plugins hold most of the skills, those of the home folder included. It is
+// one that the project uses, if there is any. Otherwise the home folder decides only if the project has no skills.
+func Main(s *layers.Snapshot, hasOwnSkills bool) *survey.Profile {
+	among := UsedBy(s)
+	if among == nil && hasOwnSkills {
+		return profiles[0]
 	}
-	return nil
+	if among == nil {
+		among = profiles
+	}
+	inProject, inHome := skillsHeld(s)
+	return slices.MaxFunc(among, func(a, b *survey.Profile) int {
+		return cmp.Compare(inProject[a]+inHome[a], inProject[b]+inHome[b])
+	})
 }
 
-// skillsHeld counts the project's skills and commands in each agent's folders and plugins.
-// An agent with a plugin that ships none has the count 0.
-func skillsHeld(s *layers.Snapshot, top string) map[*survey.Profile]int {
-	held := map[*survey.Profile]int{}
+// skillsHeld counts the skills and commands in each agent's folders and plugins. A link counts for the folder that has
+// it. An agent with a plugin of the project that ships none has the count 0.
+func skillsHeld(s *layers.Snapshot) (inProject, inHome map[*survey.Profile]int) {
+	inProject, inHome = map[*survey.Profile]int{}, map[*survey.Profile]int{}
 	for _, shipped := range s.Plugins() {
 		if p, err := ProfileOf(string(shipped.Host)); err == nil && !shipped.Installed {
-			held[p] += len(shipped.Skills) + len(shipped.Commands)
+			inProject[p] += len(shipped.Skills) + len(shipped.Commands)
 		}
 	}
-	count := func(path string) {
+	top, homes := s.Top(), homeFolders(s)
+	count := func(path string, isProjects bool) {
+		holdsPath := func(dir string) bool { return strings.HasPrefix(path, dir) }
 		for _, p := range profiles {
-			if bearsSign(p, top, path) {
-				held[p]++
+			if isProjects && bearsSign(p, top, path) {
+				inProject[p]++
+			} else if !isProjects && slices.ContainsFunc(homes[p], holdsPath) {
+				inHome[p]++
 			}
 		}
 	}
 	for _, entry := range s.Entries() {
 		for _, c := range entry.EveryCopy() {
-			if c.Layer == layers.Project {
-				count(c.Skill.Path)
-			}
+			count(c.Skill.Path, c.Layer == layers.Project)
 		}
 		for _, place := range entry.Places {
-			if _, inProject := paths.Within(top, place.Path); inProject && place.Kind == layers.Link {
-				count(place.Path)
+			if _, isInside := paths.Within(top, place.Path); place.Kind == layers.Link {
+				count(place.Path, isInside)
 			}
 		}
 	}
-	return held
+	return inProject, inHome
+}
+
+// homeFolders returns each agent's folders in the home folder, each with a separator at its end.
+func homeFolders(s *layers.Snapshot) map[*survey.Profile][]string {
+	env, folders := envOf(s), map[*survey.Profile][]string{}
+	for _, p := range profiles {
+		view := survey.View{Profile: p, Env: env}
+		own := []string{filepath.Dir(filepath.Join(view.AgentHome(), p.Settings.Own[0]))}
+		for _, sign := range p.Signs {
+			own = append(own, filepath.Join(env.Home, sign))
+		}
+		for _, dir := range own {
+			folders[p] = append(folders[p], dir+string(filepath.Separator))
+		}
+	}
+	return folders
 }
 
 // bearsSign reports whether a path is one of an agent's signs, or lies in one. The folders above top say nothing.

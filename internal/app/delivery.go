@@ -80,14 +80,7 @@ func byFile(request *survey.Request) map[string]share {
 		if part.Kind == survey.SkillCatalog {
 			continue
 		}
-		// An agent may put the text of an import inside the part of the file that imports it.
-		files := []string{part.Path}
-		for _, segment := range part.Text {
-			if segment.Origin == preview.FromFile && !slices.Contains(files, segment.Path) {
-				files = append(files, segment.Path)
-			}
-		}
-		for i, file := range files {
+		for i, file := range part.Files() {
 			if i == 0 || paths.Real(file) != paths.Real(part.Path) {
 				update(file, func(s *share) { s.parts = append(s.parts, part) })
 			}

@@ -11,21 +11,20 @@ import (
 )
 
 // FittingAgent returns the agent in whose view a workbench opens, or nil for skillbench's own view.
-// It takes the survey of the files where they lie only if it needs one.
-func FittingAgent(s *layers.Snapshot, inPlace func() *survey.Survey) *survey.Profile {
-	all := slices.DeleteFunc(query.Skills(s), (*model.Skill).IsProtocol)
-	deciding := projectSkills(s)
-	if len(deciding) == 0 {
-		deciding = all
+func FittingAgent(s *layers.Snapshot, _ func() *survey.Survey) *survey.Profile {
+	own := projectSkills(s)
+	deciding := own
+	if own == nil {
+		deciding = slices.DeleteFunc(query.Skills(s), (*model.Skill).IsProtocol)
 	}
 	usesSIP := func(skill *model.Skill) bool { return skill.SIP.Domain != "" }
 	if s.Manifest().NamesLayers() || slices.ContainsFunc(deciding, usesSIP) {
 		return nil
 	}
-	if used := agents.Main(s); used != nil || len(all)+len(s.Documents()) == 0 {
-		return used
+	if len(deciding)+len(s.Documents()) == 0 && agents.UsedBy(s) == nil {
+		return nil
 	}
-	return firstReader(inPlace(), deciding)
+	return agents.Main(s, own != nil)
 }
 
 func projectSkills(s *layers.Snapshot) []*model.Skill {
@@ -36,17 +35,4 @@ func projectSkills(s *layers.Snapshot) []*model.Skill {
 		}
 	}
 	return skills
-}
-
-// firstReader returns the agent whose folders hold most of the skills, or the first agent if none holds any. Several
-// agents also read the folders of others, so a skill counts for the first that reads it, whose folder it is.
-func firstReader(taken *survey.Survey, skills []*model.Skill) *survey.Profile {
-	held := make([]int, len(taken.Views))
-	for _, skill := range skills {
-		row, _ := taken.RowOf(skill.Path)
-		if i := slices.IndexFunc(row.Cells, func(c *survey.Copy) bool { return c != nil }); i >= 0 {
-			held[i]++
-		}
-	}
-	return taken.Views[slices.Index(held, slices.Max(held))].Profile
 }

@@ -201,9 +201,9 @@ func (v *View) Findings(linted []model.Diagnostic) []model.Diagnostic {
 	return lint.Merge(v.saved.Manifest(), v.Relevant(linted), ofAgent, v.saved)
 }
 
-// Dissent has a sentence for each other view in which the winner of this one does not win.
+// Dissent tells of each other view in which the winner of this one does not win.
 func (v *View) Dissent(taken *survey.Survey, own *layers.Snapshot, winner *model.Skill) []string {
-	lines := taken.Disagreements(winner, v.Agent)
+	lines := taken.BriefDisagreements(winner, v.Agent)
 	entry := own.Entry(winner.Name)
 	if entry == nil || entry.Skill.Path == winner.Path {
 		return lines
@@ -213,6 +213,6 @@ func (v *View) Dissent(taken *survey.Survey, own *layers.Snapshot, winner *model
 	if at := slices.IndexFunc(entry.EveryCopy(), isWinner); at >= 0 {
 		reason = entry.Beats(entry.EveryCopy()[at])
 	}
-	return append(lines, "skillbench's own run, mcp and serve use the "+string(entry.Layer)+" copy, "+
+	return append(lines, "skillbench's own run, mcp and serve use the "+query.OriginOf(own, entry.Copy)+" copy, "+
 		query.Place(own).Short(entry.Skill.Path)+": "+reason)
 }

@@ -163,6 +163,9 @@ func (l *loader) settleNames(copies []*survey.Copy) []*survey.Copy {
 	rivals := slices.DeleteFunc(slices.Clone(copies), func(c *survey.Copy) bool { return stands[c] })
 	for _, winner := range survey.FirstWinsBy(rivals, reasonToWin) {
 		stands[winner] = true
+		for loser := range winner.Rivals() {
+			loser.MaskedFor(decidingRule(winner, loser))
+		}
 	}
 	return slices.DeleteFunc(copies, func(c *survey.Copy) bool { return !stands[c] })
 }
@@ -176,6 +179,29 @@ func reasonToWin(winner *survey.Copy) string {
 		return "a plugin's commands are read before its skills, and the first one with a name wins"
 	}
 	return "when a plugin has several skills with one name, the first one wins"
+}
+
+// decidingRule picks from the order of precedence the one rule that lets a copy mask another.
+func decidingRule(winner, loser *survey.Copy) string {
+	switch {
+	case winner.Plugin != nil:
+		return reasonToWin(winner)
+	case loser.Plugin != nil:
+		return "your own skills and commands beat those of a plugin"
+	case winner.Origin.Kind != loser.Origin.Kind:
+		return "a skill beats a slash command"
+	case winner.Root == loser.Root:
+		return "in one folder, the copy that is read first wins"
+	case winner.Origin.Scope == managedScope:
+		return "managed skills beat all others"
+	case winner.Origin.Scope == survey.Home && loser.Origin.Scope == survey.Added:
+		return "the home folder beats an added folder"
+	case winner.Origin.Scope == survey.Home:
+		return "the home folder beats the project"
+	case winner.Origin.Scope == survey.Added:
+		return "the folder that was added first wins"
+	}
+	return "a nearer project folder beats one further up"
 }
 
 func (l *loader) isUnlistedCommand(c *survey.Copy) bool {

@@ -26,7 +26,7 @@ type line struct {
 // tokensOf returns what Codex counts for a line and its line feed: a token for each four bytes, rounded up.
 func tokensOf(bytes int) int { return (bytes + len("\n") + 3) / 4 }
 
-var scopeOrder = []survey.Scope{survey.BuiltIn, admin, survey.Project, user}
+var scopeOrder = []survey.Scope{survey.BuiltIn, admin, survey.Project, survey.User}
 
 func catalogOrder(a, b *survey.Copy) int {
 	return cmp.Or(
@@ -47,6 +47,9 @@ func budgetOf(v *survey.View, s settings) int {
 
 func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 	v.Catalog = survey.Catalog{Budget: budgetOf(v, s), Unit: "tokens"}
+	v.Catalog.Counting = "Codex sets only the entries and their folders against that budget, and not its own wording."
+	v.Catalog.WhyNamesOnly = "Codex lists the skills without their descriptions, unless " +
+		v.Env.Short(filepath.Join(v.AgentHome(), "config.toml")) + " has omit_skill_descriptions = false under [features]."
 	if !s.Skills.Listed {
 		for _, c := range copies {
 			c.MakeManual(0, "the setting skills.include_instructions is false, so there is no catalog")

@@ -37,10 +37,7 @@ var Profile = &survey.Profile{
 	Logs:     logFormat,
 }
 
-const (
-	user  survey.Scope = "user"
-	admin survey.Scope = "admin"
-)
+const admin survey.Scope = "admin"
 
 type settings struct {
 	Model   string   `toml:"model"`
@@ -132,8 +129,8 @@ func load(v *survey.View) {
 	for _, dir := range project {
 		search(survey.Project, dir, ".codex/skills")
 	}
-	copies = append(copies, v.SearchHome(user, paths.Real(filepath.Join(home, "skills")), reach)...)
-	search(user, v.Env.Home, ".agents/skills")
+	copies = append(copies, v.SearchHome(survey.User, paths.Real(filepath.Join(home, "skills")), reach)...)
+	search(survey.User, v.Env.Home, ".agents/skills")
 	system := filepath.Join(paths.Real(home), "skills", ".system")
 	v.Forget(system)
 	if s.Skills.Bundled.Enabled {
@@ -229,6 +226,7 @@ func noteNamesakes(copies []*survey.Copy) {
 			continue
 		}
 		for _, c := range group {
+			c.IsUncallable = true
 			c.Notef(survey.Ambiguous, 0, keepsAll, len(group), c.Name)
 		}
 	}

@@ -34,7 +34,7 @@ func invoke(_ *survey.View, c *survey.Copy, text string, call survey.Call) (surv
 	}
 	prompt := survey.UserPart(survey.Typed(strings.TrimSpace(mention + " " + call.Args)))
 	switch {
-	case !byPath && c.State() == survey.Ambiguous:
+	case !byPath && c.IsUncallable:
 		const note = "no skill is sent, because several skills have this name; give the path of one instead"
 		return survey.Sends(prompt).WithNote(note), nil
 	case !byPath && !canMention(c.Name):

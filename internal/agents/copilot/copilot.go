@@ -32,10 +32,7 @@ var Profile = &survey.Profile{
 	Logs:     logFormat,
 }
 
-const (
-	user   survey.Scope = "user"
-	custom survey.Scope = "custom"
-)
+const custom survey.Scope = "custom"
 
 type settings struct {
 	Disabled []string        `json:"disabledSkills"`
@@ -52,9 +49,9 @@ func load(v *survey.View) {
 	for _, dir := range slices.Concat(projectFolders(v, ".github"), projectFolders(v, ".agents"), claudeFolders(v)) {
 		add(v.Search(survey.Project, filepath.Join(dir, "skills"), reach))
 	}
-	add(v.SearchHome(user, filepath.Join(home, "skills"), reach))
+	add(v.SearchHome(survey.User, filepath.Join(home, "skills"), reach))
 	if v.Env.Getenv(facts.Settings.Variable) == "" {
-		add(v.Search(user, filepath.Join(v.Env.Home, ".agents/skills"), reach))
+		add(v.Search(survey.User, filepath.Join(v.Env.Home, ".agents/skills"), reach))
 	}
 	for _, dir := range slices.Concat(strings.Split(v.Env.Getenv("COPILOT_SKILLS_DIRS"), ","), s.Folders) {
 		if dir = strings.TrimSpace(dir); dir != "" {
@@ -132,7 +129,7 @@ func sourceOf(v *survey.View, c *survey.Copy) source {
 	switch c.Origin.Scope {
 	case survey.Project:
 		s.isInherited = filepath.Dir(filepath.Dir(c.Root)) != v.Env.Dir
-	case user:
+	case survey.User:
 		s.userRoot = c.Root
 	}
 	return s

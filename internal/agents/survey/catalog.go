@@ -16,6 +16,9 @@ type Catalog struct {
 	// Cost and Budget are in Unit. Budget is 0 if no limit was found.
 	Cost, Budget int
 	Unit         string
+	// Counting is a sentence on what the budget leaves out, and WhyNamesOnly one on how to have descriptions listed.
+	// Either may be empty.
+	Counting, WhyNamesOnly string
 	// Offered are the copies that the catalog would list if it had no budget, and Frame is what it costs besides them.
 	Offered []*Copy
 	Frame   int

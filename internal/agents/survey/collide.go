@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 )
@@ -104,11 +105,21 @@ func LastWins(copies []*Copy, reason string) []*Copy {
 	return winners
 }
 
+const loadsInstead = "loads the %s copy instead, %s: %s"
+
 func maskRivals(winner *Copy, reason string) *Copy {
 	for loser := range winner.Rivals() {
-		loser.maskedBy, loser.maskedFor = winner, reason
-		loser.rivalCount = 1
-		loser.Notef(Masked, 0, "loads the %s copy instead, %s: %s", winner.Origin, winner.Path, reason)
+		loser.maskedBy, loser.rivalCount = winner, 1
+		finding := fmt.Sprintf(loadsInstead, winner.Origin.inAgentsWords(), winner.Path, reason)
+		loser.Notes = append(loser.Notes, Note{State: Masked, finding: finding})
+		loser.MaskedFor(reason)
 	}
 	return winner
+}
+
+// MaskedFor gives a masked copy the rule that decided against it.
+func (c *Copy) MaskedFor(rule string) {
+	c.maskedFor = rule
+	at := slices.IndexFunc(c.Notes, func(note Note) bool { return note.State == Masked })
+	c.Notes[at].Text = fmt.Sprintf(loadsInstead, c.maskedBy.Origin, c.maskedBy.Path, rule)
 }

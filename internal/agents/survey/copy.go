@@ -35,6 +35,8 @@ type Note struct {
 	State State  `json:"state"`
 	Line  int    `json:"line,omitempty"`
 	Text  string `json:"message"`
+	// finding, if it is set, words the note for lint. Baselines know such a finding by its wording, so that must stay.
+	finding string
 	// InCatalog is set if it is the catalog that cuts or loses the description.
 	InCatalog bool `json:"-"`
 }
@@ -44,8 +46,10 @@ type Scope string
 
 // These scopes are shared by several agents. An agent's package may declare others.
 const (
-	BuiltIn   Scope = "built-in"
-	Home      Scope = "home"
+	BuiltIn Scope = "built-in"
+	Home    Scope = "home"
+	// User is the word that some agents have for Home.
+	User      Scope = "user"
 	Project   Scope = "project"
 	Added     Scope = "added"
 	Extension Scope = "extension"
@@ -68,6 +72,13 @@ type Origin struct {
 
 // String returns the origin as users see it, such as "project" or "home command".
 func (o Origin) String() string {
+	if o.Scope == User {
+		o.Scope = Home
+	}
+	return o.inAgentsWords()
+}
+
+func (o Origin) inAgentsWords() string {
 	if o.Kind == Command {
 		return string(o.Scope) + " command"
 	}
@@ -99,6 +110,8 @@ type Copy struct {
 	Size int
 	// Manual is set if only the user can invoke the skill.
 	Manual bool
+	// IsUncallable is set if typing the name loads nothing, because another copy has that name too.
+	IsUncallable bool
 	// IsNameOnly is set if a setting keeps the description out of the catalog.
 	IsNameOnly bool
 	// BarredBy names the setting for which the agent refuses the skill to the model, if there is one.
@@ -128,7 +141,7 @@ type Copy struct {
 
 // NewCopy returns the copy of a file that has been found, and not yet read.
 func NewCopy(origin Origin, root, path, realPath string) *Copy {
-	return &Copy{Path: path, Real: realPath, Root: root, Origin: origin, Scope: origin.String()}
+	return &Copy{Path: path, Real: realPath, Root: root, Origin: origin, Scope: origin.inAgentsWords()}
 }
 
 // Builtin returns one of an agent's own skills, of which only the name and a size are known.
@@ -223,8 +236,8 @@ func (c *Copy) MakeManual(line int, cause string) {
 
 // Bar records that a setting keeps the skill out of the catalog, and refuses it to the model. The user can type it.
 func (c *Copy) Bar(setting string) {
-	c.BarredBy = setting
-	c.MakeManual(0, setting)
+	c.BarredBy, c.Manual = setting, true
+	c.Notef(Loads, 0, "keeps the skill from the model, because of %s; you can still type it", setting)
 }
 
 // State returns the gravest state among the notes.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"skillbench/internal/base/rule"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -39,6 +40,39 @@ func (s *Survey) Disagreements(ours *model.Skill, except ...*Profile) []string {
 	return lines
 }
 
+// BriefDisagreements is Disagreements for a screen. The agents that come across no copy for one and the same reason
+// share a sentence at the end, which does not list the folders that they read.
+func (s *Survey) BriefDisagreements(ours *model.Skill, except ...*Profile) []string {
+	row, hasRow := s.RowOf(ours.Path)
+	var reasons []string
+	agentsWith := map[string][]string{}
+	told := slices.Clone(except)
+	for i, v := range s.Views {
+		comesAcross := hasRow && row.Cells[i] != nil || v.CopyFor(ours) != nil
+		if comesAcross || slices.Contains(except, v.Profile) || ours.IsProtocol() || ours.Bundled() {
+			continue
+		}
+		reason := v.whyUnread(ours)
+		if agentsWith[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		agentsWith[reason] = append(agentsWith[reason], v.Profile.Name)
+		told = append(told, v.Profile)
+	}
+	if len(told)-len(except) == len(s.Views) && s.Env.Installation == nil {
+		return s.Disagreements(ours) // One sentence says that no agent looks there.
+	}
+	lines := s.Disagreements(ours, told...)
+	for _, reason := range reasons {
+		format := "%s does %s, and loads no copy"
+		if len(agentsWith[reason]) > 1 {
+			format = "%s do %s, and load no copy"
+		}
+		lines = append(lines, s.Env.ShortIn(fmt.Sprintf(format, words.And(agentsWith[reason]), reason)))
+	}
+	return lines
+}
+
 // Dissent is the one of the Disagreements that is about an agent, or "".
 func (s *Survey) Dissent(agent *Profile, ours *model.Skill) string {
 	var others []*Profile
@@ -62,27 +96,28 @@ func (v *View) dissent(ours *model.Skill, cell *Copy) string {
 	case loaded == nil && ours.Bundled():
 		return ""
 	case loaded == nil:
-		return v.whyUnread(ours) + ", and loads no copy; it reads " + strings.Join(v.nearRoots(), ", ")
+		return "does " + v.whyUnread(ours) + ", and loads no copy; it reads " + strings.Join(v.nearRoots(), ", ")
 	case loaded.State() == Ambiguous:
 		return loaded.Reason()
 	case loaded.Real == v.Env.Files.Real(ours.Path):
 		return v.reservations(loaded)
 	}
-	reason := "it " + v.whyUnread(ours)
+	reason := "it does " + v.whyUnread(ours)
 	if cell != nil {
 		reason = cmp.Or(cell.maskedFor, "it "+cell.Reason())
 	}
 	return fmt.Sprintf("loads the %s copy, %s: %s", loaded.Origin, v.Env.Short(loaded.Path), reason)
 }
 
+// whyUnread goes on from "does" or "do".
 func (v *View) whyUnread(ours *model.Skill) string {
 	if reason := v.leftOut[v.Env.Files.Real(ours.Path)]; reason != "" {
-		return "does not get the skill, because " + reason
+		return "not get the skill, because " + reason
 	}
 	if ours.Bundled() {
-		return "does not get the skills that are bundled with skillbench"
+		return "not get the skills that are bundled with skillbench"
 	}
-	return "does not look in " + v.folderOf(ours)
+	return "not look in " + v.folderOf(ours)
 }
 
 // folderOf returns the folder in which an agent would have to look to come across a skill.
@@ -174,7 +209,7 @@ func (p *Profile) Findings(c *Copy, path string) []model.Diagnostic {
 			continue
 		}
 		place := model.Range{Path: path, Line: max(1, n.Line), Column: 1}
-		found = append(found, place.Finding(id, p.Name+" "+n.Text).WithRemedy(""))
+		found = append(found, place.Finding(id, p.Name+" "+cmp.Or(n.finding, n.Text)).WithRemedy(""))
 	}
 	return found
 }

@@ -53,13 +53,17 @@ type RequestPart struct {
 
 // LeftOut is a file, or a part of one, that the agent does not send.
 type LeftOut struct {
-	Path string
+	Path string `json:"path"`
 	// Reason is a whole sentence without its full stop.
-	Reason string
+	Reason string `json:"reason"`
 }
 
 // Uncounted is something that adds to a request in a way that only a run would show, such as a hook or an MCP server.
-type Uncounted struct{ Kind, Name, Path string }
+type Uncounted struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Path string `json:"path"`
+}
 
 // Request is all that the user's own files put into one request of an agent.
 type Request struct {
@@ -113,3 +117,14 @@ func (v *View) FirstRequest(ask Ask) (*Request, error) {
 
 // Tokens estimates what the part costs. The agent's own wording counts with the size that it stands for.
 func (p RequestPart) Tokens() int { return tokens.Estimate(SizeOf(p.Text)) }
+
+// Files returns the part's own file, and then those whose text the agent puts inside the part, as it may an import's.
+func (p RequestPart) Files() []string {
+	files := []string{p.Path}
+	for _, segment := range p.Text {
+		if segment.Origin == preview.FromFile && !slices.Contains(files, segment.Path) {
+			files = append(files, segment.Path)
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
+}

@@ -15,6 +15,7 @@ import (
 	"skillbench/internal/check/calls"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/check/unsaved"
+	"skillbench/layers"
 	"skillbench/model"
 )
 
@@ -82,6 +83,7 @@ func (d *Document) explainKey(path []string) string {
 // explainSkill says which copy of a skill's name wins, from which layer, and what it costs.
 func (d *Document) explainSkill(skill *model.Skill) string {
 	name, file := markdown.Span(skill.FullName()), markdown.Span(d.short(skill.Path))
+	originOf := func(c layers.Copy) string { return d.session.Saved().Origin(c.Layer, c.Skill.Path) }
 	var lines []string
 	switch entry, own, isSaved := d.view.CopyAt(skill.Path); {
 	case !skill.FileKind().Listed:
@@ -91,12 +93,12 @@ func (d *Document) explainSkill(skill *model.Skill) string {
 	case entry.Skill != own.Skill:
 		const format = "%s, in the **%s** layer, is masked by %s in the **%s** layer."
 		winner := markdown.Span(d.short(entry.Skill.Path))
-		lines = append(lines, fmt.Sprintf(format, name, own.Layer, winner, entry.Layer))
+		lines = append(lines, fmt.Sprintf(format, name, originOf(own), winner, originOf(entry.Copy)))
 	default:
-		lines = append(lines, fmt.Sprintf("%s wins from the **%s** layer: %s", name, own.Layer, file))
+		lines = append(lines, fmt.Sprintf("%s wins from the **%s** layer: %s", name, originOf(own), file))
 		for _, loser := range entry.Masked {
 			lost := markdown.Span(d.short(loser.Skill.Path))
-			lines = append(lines, fmt.Sprintf("It masks the %s copy, %s.", loser.Layer, lost))
+			lines = append(lines, fmt.Sprintf("It masks the %s copy, %s.", originOf(loser), lost))
 		}
 	}
 	lines = append(lines, "It costs "+costOf(skill)+".")

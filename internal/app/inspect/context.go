@@ -20,8 +20,8 @@ type ContextReport struct {
 	// Tokens is the sum over the parts, and Shares divides it by their kind.
 	Tokens    int                `json:"tokens"`
 	Shares    []ContextShare     `json:"shares"`
-	LeftOut   []LeftOut          `json:"left_out"`
-	Uncounted []Uncounted        `json:"uncounted"`
+	LeftOut   []survey.LeftOut   `json:"left_out"`
+	Uncounted []survey.Uncounted `json:"uncounted"`
 	Subagents []string           `json:"subagents"`
 	Findings  []model.Diagnostic `json:"findings"`
 }
@@ -42,19 +42,6 @@ type ContextShare struct {
 	Tokens int             `json:"tokens"`
 }
 
-// LeftOut is a file, or a part of one, that an agent does not send.
-type LeftOut struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
-}
-
-// Uncounted adds to a request in a way that only a run would show.
-type Uncounted struct {
-	Kind string `json:"kind"`
-	Name string `json:"name"`
-	Path string `json:"path"`
-}
-
 // ContextCaveat says what the figures of a ContextReport are, and what they leave out.
 const ContextCaveat = "Tokens are estimated from bytes. The agent's own system text and tools come on top."
 
@@ -67,20 +54,16 @@ func Context(view *survey.View, ask survey.Ask) (ContextReport, error) {
 	report := ContextReport{
 		SeenBy:    app.SeenIn(view),
 		Subagent:  ask.Subagent,
+		LeftOut:   request.LeftOut,
+		Uncounted: request.Uncounted,
 		Subagents: request.Subagents,
 		Findings:  request.Surprises,
 	}
 	for _, part := range request.Parts {
 		report.add(part)
 	}
-	for _, left := range request.LeftOut {
-		report.LeftOut = append(report.LeftOut, LeftOut(left))
-	}
 	if ask.Subagent == "" {
 		report.LeftOut = append(report.LeftOut, missingFromCatalog(view, request.LeftOut)...)
-	}
-	for _, thing := range request.Uncounted {
-		report.Uncounted = append(report.Uncounted, Uncounted(thing))
 	}
 	return report, nil
 }
@@ -104,15 +87,15 @@ func (r *ContextReport) add(part survey.RequestPart) {
 }
 
 // missingFromCatalog returns the skills that the agent comes across, and that its catalog cuts or does not list.
-func missingFromCatalog(view *survey.View, known []survey.LeftOut) []LeftOut {
+func missingFromCatalog(view *survey.View, known []survey.LeftOut) []survey.LeftOut {
 	isKnown := map[string]bool{}
 	for _, left := range known {
 		isKnown[left.Path] = true
 	}
-	var missing []LeftOut
+	var missing []survey.LeftOut
 	for _, c := range view.Files {
 		if reason := catalogLoss(c); reason != "" && !isKnown[c.Path] {
-			missing = append(missing, LeftOut{Path: c.Path, Reason: view.Profile.Name + " " + reason})
+			missing = append(missing, survey.LeftOut{Path: c.Path, Reason: view.Profile.Name + " " + reason})
 		}
 	}
 	return missing
@@ -144,8 +127,8 @@ func (r ContextReport) Text() string {
 func (r ContextReport) Percent(tokens int) int { return (100*tokens + r.Tokens/2) / max(1, r.Tokens) }
 
 // ByReason groups what is left out, in the order in which each reason first comes.
-func ByReason(all []LeftOut) [][]LeftOut {
-	var groups [][]LeftOut
+func ByReason(all []survey.LeftOut) [][]survey.LeftOut {
+	var groups [][]survey.LeftOut
 	index := map[string]int{}
 	for _, left := range all {
 		if _, seen := index[left.Reason]; !seen {

@@ -88,7 +88,7 @@ func CostForAgent(view *survey.View, order CostOrder) (CostReport, error) {
 		return report, err
 	}
 	report.Budget = Budget(view)
-	report.Always, err = alwaysPaid(view)
+	report.Always, err = alwaysPaid(view, report.Total.Catalog)
 	return report, err
 }
 

@@ -8,7 +8,6 @@ import (
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/tokens"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -16,9 +15,9 @@ import (
 // AlwaysReport is what an agent's first request costs. It is the ContextReport without the texts.
 type AlwaysReport struct {
 	// Tokens is the sum over the Parts.
-	Tokens    int          `json:"tokens"`
-	Parts     []AlwaysPart `json:"parts"`
-	Uncounted []Uncounted  `json:"uncounted"`
+	Tokens    int                `json:"tokens"`
+	Parts     []AlwaysPart       `json:"parts"`
+	Uncounted []survey.Uncounted `json:"uncounted"`
 	// Summary says this in sentences.
 	Summary []string `json:"summary"`
 }
@@ -30,7 +29,8 @@ type AlwaysPart struct {
 	Tokens int             `json:"tokens"`
 }
 
-func alwaysPaid(view *survey.View) (*AlwaysReport, error) {
+// alwaysPaid takes what the lines of the user's skills cost, in order to set that against the whole catalog.
+func alwaysPaid(view *survey.View, ofSkills int) (*AlwaysReport, error) {
 	request, err := Context(view, survey.Ask{})
 	if err != nil {
 		return nil, err
@@ -48,9 +48,14 @@ func alwaysPaid(view *survey.View) (*AlwaysReport, error) {
 		}
 		report.Parts[places[source]].Tokens += part.Tokens
 	}
-	slices.SortStableFunc(report.Parts, func(a, b AlwaysPart) int { return b.Tokens - a.Tokens })
 	report.Summary = []string{fmt.Sprintf("Every conversation with %s starts with %s for these files, "+
 		"on top of the agent's own system text and tools.", view.Profile.Name, words.Count(report.Tokens, "token"))}
+	if at, hasCatalog := places[AlwaysPart{Kind: survey.SkillCatalog}]; hasCatalog && ofSkills < report.Parts[at].Tokens {
+		const format = "Of the catalog's %s, about %s are the lines of your skills. The rest is the agent's own."
+		whole := words.Count(report.Parts[at].Tokens, "token")
+		report.Summary = append(report.Summary, fmt.Sprintf(format, whole, words.Number(ofSkills)))
+	}
+	slices.SortStableFunc(report.Parts, func(a, b AlwaysPart) int { return b.Tokens - a.Tokens })
 	var uncounted []string
 	for _, thing := range request.Uncounted {
 		if name := "the " + thing.Kind + " " + thing.Name; !slices.Contains(uncounted, name) {
@@ -87,24 +92,26 @@ func (d DocumentCost) Readers() string {
 
 // documentCosts measures the documents of a snapshot, the dearest first.
 func documentCosts(s *layers.Snapshot) []DocumentCost {
-	if len(s.Documents()) == 0 {
-		return nil
+	var documents []*model.Skill
+	for _, document := range s.Documents() {
+		documents = append(documents, document.Skill)
 	}
 	readers := map[*model.Skill][]string{}
 	for _, view := range agents.Skim(s, agents.Profiles()...) {
-		view.Env.Dir = query.StartIn(s)
-		request, _ := view.FirstRequest(survey.Ask{}) // Only a request for a subagent can fail.
-		for _, part := range request.Parts {
-			document, isDocument := query.DocumentAt(s, part.Path)
-			if isDocument && !slices.Contains(readers[document.Skill], view.Profile.Name) {
-				readers[document.Skill] = append(readers[document.Skill], view.Profile.Name)
+		for _, document := range agents.Sent(s, view) {
+			if _, isListed := s.Document(document.Path); !isListed && readers[document] == nil {
+				documents = append(documents, document)
 			}
+			readers[document] = append(readers[document], view.Profile.Name)
 		}
 	}
-	costs := make([]DocumentCost, len(s.Documents()))
-	for i, document := range s.Documents() {
-		costs[i] = CostOfDocument(document.Skill)
-		if costs[i].ReadBy = readers[document.Skill]; costs[i].ReadBy == nil {
+	if documents == nil {
+		return nil
+	}
+	costs := make([]DocumentCost, len(documents))
+	for i, document := range documents {
+		costs[i] = CostOfDocument(document)
+		if costs[i].ReadBy = readers[document]; costs[i].ReadBy == nil {
 			costs[i].Always, costs[i].Later = 0, max(costs[i].Always, costs[i].Later)
 		}
 	}

@@ -141,13 +141,16 @@ func (r *BudgetReport) inWords(view *survey.View) []string {
 		const builtIn = "The agent's built-in skills take %s of those %s."
 		sentences = append(sentences, fmt.Sprintf(builtIn, words.Number(r.BuiltIn), r.Unit))
 	}
+	if view.Catalog.Counting != "" {
+		sentences = append(sentences, view.Catalog.Counting)
+	}
 	if len(view.Skills) == 0 {
 		sentences = append(sentences,
 			"That is the cost of the agent's built-in skills: it reads none of yours from here.")
 	}
 	if r.NamesOnly {
-		sentences = append(sentences,
-			"With its present settings, "+agent+" lists the skills without their descriptions.")
+		const bySetting = " lists the skills without their descriptions, because a setting says so of each."
+		sentences = append(sentences, cmp.Or(view.Catalog.WhyNamesOnly, agent+bySetting))
 	}
 	if len(r.Losers) > 0 {
 		sentences = append(sentences, fmt.Sprintf("%s cuts or leaves out the description of %s: %s.",

@@ -25,6 +25,9 @@ type AgentSkill struct {
 	Entry string        `json:"entry"`
 	State survey.State  `json:"state"`
 	Notes []survey.Note `json:"notes"`
+	// TypedOnly is set if the model cannot invoke the skill. BarredBy names the setting, if one is the cause.
+	TypedOnly bool   `json:"typed_only"`
+	BarredBy  string `json:"barred_by,omitempty"`
 	// Rivals are copies that are kept beside this one, or may load instead.
 	Rivals []Copy `json:"rivals"`
 	// MoreRivals counts the copies that Rivals leaves out, as they have rows of their own.
@@ -68,9 +71,11 @@ func describeForAgent(c *survey.Copy, rivalsHaveRows bool) AgentSkill {
 			Copy:        agentCopy(c),
 			Tokens:      tokens.Estimate(c.Size),
 		},
-		Entry: c.Entry.String(),
-		State: c.State(),
-		Notes: c.Notes,
+		Entry:     c.Entry.String(),
+		State:     c.State(),
+		Notes:     c.Notes,
+		TypedOnly: c.Manual || c.BarredBy != "",
+		BarredBy:  c.BarredBy,
 	}
 	if c.Plugin != nil {
 		skill.Plugin = c.Plugin.Name

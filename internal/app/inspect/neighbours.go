@@ -1,9 +1,12 @@
 package inspect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"skillbench/internal/base/words"
 	"skillbench/internal/check/rank"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -37,5 +40,24 @@ func Neighbours(competitors *rank.Index, skill *model.Skill) []rank.Neighbour {
 	// A name claims requests too, and may hold the very words that the description takes for granted.
 	claims := RankEntry(skill)
 	claims.Description = strings.ReplaceAll(skill.OwnName(), "-", " ") + ". " + claims.Description
-	return competitors.Neighbours(claims, most)
+	neighbours := competitors.Neighbours(claims, 4*most)
+	described, named := wordsIn(RankEntry(skill).Description), wordsIn(skill.OwnName())
+	for i, near := range neighbours {
+		// Skills of one family, such as x-driven-development, share words of their names and do different jobs.
+		theirName, onlyInNames := wordsIn(near.Name), 0.0
+		for _, word := range near.Shared {
+			if named[word] && theirName[word] && !described[word] {
+				onlyInNames++
+			}
+		}
+		const discount = 0.5
+		neighbours[i].Score *= 1 - discount*onlyInNames/float64(max(1, len(near.Shared)))
+	}
+	slices.SortStableFunc(neighbours, func(a, b rank.Neighbour) int { return cmp.Compare(b.Score, a.Score) })
+	return neighbours[:min(len(neighbours), most)]
+}
+
+func wordsIn(text string) map[string]bool {
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return words.SetOf(strings.FieldsFunc(strings.ToLower(text), isGap))
 }

@@ -23,6 +23,8 @@ type Provenance struct {
 
 // Overridden is how an override stands to its original.
 type Overridden struct {
+	// Name is the one under which the copy is updated.
+	Name     string `json:"-"`
 	Original string `json:"original,omitempty"`
 	HasBase  bool   `json:"has_base"`
 	// Changed are the files that the original has changed since the base.
@@ -56,6 +58,7 @@ func ProvenanceOf(s *layers.Snapshot, skill *model.Skill) Provenance {
 		p.remark(err.Error(), true)
 	default:
 		p.Override = Overridden{Original: sides.Original.Skill.Path, HasBase: sides.Base != nil, Changed: sides.Changed()}
+		p.Override.Name = skill.Name
 		original := query.Place(s).Short(p.Override.Original)
 		if changed := p.Override.Changed; len(changed) > 0 {
 			p.remark("its original, "+original+", has since changed "+words.Some(changed, 3, "other file"), true)

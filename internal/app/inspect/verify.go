@@ -55,15 +55,15 @@ func (r VerifyReport) Failed() bool {
 	})
 }
 
-// Verify checks the agent that was asked for, or all. If no agent reads any of the project's skills where they lie,
-// it checks them as if they were installed. A timeout of 0 is the usual one.
+// Verify checks the agent that was asked for, or all. If most of the project's skills lie where no agent reads them,
+// it checks them as if they were installed, as the workbench shows them. A timeout of 0 is the usual one.
 func Verify(ctx context.Context, s *layers.Snapshot, r app.AgentRequest, timeout time.Duration) (VerifyReport, error) {
 	profiles, err := r.Profiles()
 	if err != nil {
 		return VerifyReport{}, err
 	}
 	if !r.AsIfInstalled() {
-		r.Installed = survey.Take(r.Env, query.Skills(s), agents.Profiles()...).ReadsNothingOf(s)
+		r.Installed = survey.Take(r.Env, query.Skills(s), agents.Profiles()...).ReadsFewOf(s)
 	}
 	if r, err = r.On(s); err != nil {
 		return VerifyReport{}, err

@@ -22,6 +22,8 @@ type WhyReport struct {
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 	// Disagreements says which agents would load another copy or none, hide this one, or have a command of its name.
 	Disagreements []string `json:"disagreements"`
+	// InBrief says the same in fewer sentences.
+	InBrief []string `json:"-"`
 	// Match is set once the name is resolved, even if the request then fails.
 	Match app.Match `json:"-"`
 }
@@ -44,7 +46,8 @@ func Why(s *layers.Snapshot, name string, request app.AgentRequest) (WhyReport, 
 		request, err = request.On(s)
 	}
 	if err == nil {
-		report.Disagreements = survey.Take(request.Env, nil, profiles...).Disagreements(match.Skill)
+		taken := survey.Take(request.Env, nil, profiles...)
+		report.Disagreements, report.InBrief = taken.Disagreements(match.Skill), taken.BriefDisagreements(match.Skill)
 	}
 	return report, err
 }

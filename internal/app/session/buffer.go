@@ -165,7 +165,7 @@ func (s *Session) previewSkill(skill *model.Skill, agent *survey.Profile) Buffer
 		// The file is looked for, and not its name, which other plugins may share without masking it.
 		if entry, _, found := query.CopyAt(snapshot, skill.Path); found && entry.Skill.Path != skill.Path {
 			const format = "By skillbench's own order, the %s copy masks this one. An agent may still load it."
-			report.Masking = fmt.Sprintf(format, entry.Layer)
+			report.Masking = fmt.Sprintf(format, query.OriginOf(snapshot, entry.Copy))
 		}
 		return report
 	}

@@ -38,11 +38,20 @@ type Cost struct {
 	// Shares has the dearest first.
 	Shares []inspect.ContextShare `json:"shares"`
 	// Uncounted is what adds to a request in a way that only a run would show.
-	Uncounted []inspect.Uncounted `json:"uncounted"`
+	Uncounted []survey.Uncounted `json:"uncounted"`
 	// Skills counts those that the view loads.
 	Skills int `json:"skills"`
 	// Catalog is there in an agent's view.
 	Catalog *Catalog `json:"catalog,omitempty"`
+	// Dearer is there if another agent that the project uses always pays much more.
+	Dearer *Dearer `json:"dearer,omitempty"`
+}
+
+// Dearer is what every conversation with another agent starts with.
+type Dearer struct {
+	Agent        string `json:"agent"`
+	Name         string `json:"name"`
+	AlwaysTokens int    `json:"always_tokens"`
 }
 
 // Catalog sets an agent's list of skills against its budget, which is 0 if no limit is known.
@@ -96,6 +105,7 @@ func Of(files *session.Session, view string, names app.OptionNames) (Report, err
 		report.AsIfInstalled = taken.Env.Installation != nil
 		report.Notes = append(report.Notes, app.AgentWarnings(seen)...)
 		report.Cost, err = costIn(seen)
+		report.Cost.Dearer = dearerThan(report.Cost.AlwaysTokens, agent, s, taken)
 		request = app.AgentRequest{ID: agent.ID, Env: taken.Env}
 	}
 	if err != nil {
@@ -146,6 +156,24 @@ func costIn(view *survey.View) (Cost, error) {
 			NamesOnly: budget.NamesOnly,
 		},
 	}, err
+}
+
+// dearerThan returns the dearest of the project's other agents, if that pays at least twice as much, and not a trifle.
+func dearerThan(paid int, inView *survey.Profile, s *layers.Snapshot, taken *survey.Survey) (dearest *Dearer) {
+	const trifle = 2_000
+	bar := paid + max(paid, trifle)
+	used := agents.UsedBy(s)
+	for _, view := range taken.Views {
+		if view.Profile == inView || !slices.Contains(used, view.Profile) {
+			continue
+		}
+		request, _ := inspect.Context(view, survey.Ask{}) // Only a request for a subagent can fail.
+		if request.Tokens >= bar {
+			bar = request.Tokens
+			dearest = &Dearer{Agent: view.Profile.ID, Name: view.Profile.Name, AlwaysTokens: request.Tokens}
+		}
+	}
+	return dearest
 }
 
 func problemsOf(s *layers.Snapshot, agent app.AgentRequest, names app.OptionNames) Problems {

@@ -46,8 +46,10 @@ type Counts struct {
 	Typed  int `json:"typed"`
 	Chosen int `json:"chosen"`
 	// Offered counts the sessions whose catalog listed the skill.
-	Offered  int        `json:"offered"`
-	LastUsed *time.Time `json:"last_used"`
+	Offered int `json:"offered"`
+	// OfferedIsKnown is unset if the logs hold no catalog, so that an Offered of 0 says nothing.
+	OfferedIsKnown bool       `json:"offered_is_known"`
+	LastUsed       *time.Time `json:"last_used"`
 	// Cause and Reason say why the skill was not used. They are empty if it was.
 	Cause  Cause  `json:"cause"`
 	Reason string `json:"reason"`
@@ -111,20 +113,27 @@ func (h *History) Report(scope Scope) Report {
 	report.Skills = make([]Skill, len(skills))
 	// unseenIn holds for each skill the agents that load it, and whose logs say nothing.
 	unseenIn := make([][]string, len(skills))
+	// mayBeOffered is set for a skill that an agent loads whose logs hold no catalog.
+	mayBeOffered := make([]bool, len(skills))
+	hasListings := false
 	for _, seen := range scope.matches(skills) {
 		agent, past := seen.view.Profile, h.agents[seen.view.Profile]
 		report.Logs += past.logs
 		report.Skipped += past.skipped
 		report.Notes = append(report.Notes, past.notes(agent)...)
 		period.Include(past.period.From, past.period.To)
+		hasListings = hasListings || past.listings > 0
 		for i, t := range seen.tallies(past) {
+			isLoaded := seen.copies[i] != nil && !seen.copies[i].IsDropped()
 			if !past.isKnown() {
-				if c := seen.copies[i]; c != nil && !c.IsDropped() {
+				if isLoaded {
 					unseenIn[i] = append(unseenIn[i], agent.Name)
 				}
 				continue
 			}
 			counts := countsOf(t)
+			counts.OfferedIsKnown = past.listings > 0
+			mayBeOffered[i] = mayBeOffered[i] || isLoaded && !counts.OfferedIsKnown
 			if counts.Uses() == 0 {
 				counts.Cause, counts.Reason = causeOf(seen.view, seen.copies[i], t, past.listings)
 			}
@@ -135,6 +144,7 @@ func (h *History) Report(scope Scope) Report {
 	for i := range report.Skills {
 		skill := &report.Skills[i]
 		skill.Name, skill.Path, skill.Counts = skills[i].name, skills[i].path, countsOf(totals[i])
+		skill.OfferedIsKnown = skill.Offered > 0 || hasListings && !mayBeOffered[i]
 		if skill.Uses() == 0 {
 			skill.Cause, skill.Reason = mainCause(skill.Agents, unseenIn[i])
 		}

@@ -23,6 +23,19 @@ func Loaded(view tree.Tree, config, project string, stronger []string) *Set {
 	return installs{view: view, config: config, project: project, set: &Set{}, inPlace: true}.read(stronger)
 }
 
+// Named is Installed for the plugins of one name, whether they are turned on or off.
+func Named(view tree.Tree, config, project, name string) *Set {
+	in := installs{view: view, config: config, project: project, set: &Set{}}
+	records := in.readJSON(RecordsFile(config)).Get("plugins")
+	var ids []string
+	for _, record := range records.Pairs() {
+		if strings.HasPrefix(record.Key, name+"@") {
+			ids = append(ids, record.Key)
+		}
+	}
+	return in.readCopies(records, ids)
+}
+
 // ProjectSettings returns the project's files of settings for a Claude Code that starts in a folder, the weakest first.
 func ProjectSettings(dir string) []string {
 	const shared, local = ".claude/settings.json", ".claude/settings.local.json"
@@ -87,6 +100,7 @@ func (in installs) readJSON(path ...string) *model.Value {
 	return readJSON(in.view, file)
 }
 
+// read adds the plugins that the settings turn on.
 func (in installs) read(stronger []string) *Set {
 	records := in.readJSON(RecordsFile(in.config)).Get("plugins")
 	if len(records.Pairs()) == 0 {
@@ -94,14 +108,24 @@ func (in installs) read(stronger []string) *Set {
 	}
 	settings := append([]string{filepath.Join(in.config, "settings.json")}, stronger...)
 	in.set.Files = append(in.set.Files, settings...)
+	var ids []string
+	for _, said := range Switches(in.view, settings...) {
+		if said.IsOn {
+			ids = append(ids, said.ID)
+		}
+	}
+	return in.readCopies(records, ids)
+}
+
+func (in installs) readCopies(records *model.Value, ids []string) *Set {
 	known := in.readJSON(in.config, "plugins", "known_marketplaces.json")
 	shops := map[string]*model.Value{}
-	for _, said := range Switches(in.view, settings...) {
-		dir := in.copyOf(records.Get(said.ID))
-		if !said.IsOn || dir == "" {
+	for _, id := range ids {
+		dir := in.copyOf(records.Get(id))
+		if dir == "" {
 			continue
 		}
-		name, marketplace, _ := strings.Cut(said.ID, "@")
+		name, marketplace, _ := strings.Cut(id, "@")
 		place := known.Get(marketplace, "installLocation").String()
 		if place != "" && shops[marketplace] == nil {
 			shops[marketplace] = in.readJSON(place, layouts[0].marketplace)

@@ -17,7 +17,7 @@ import (
 )
 
 // ErrNoOverride says that a skill has no base, and no original either.
-var ErrNoOverride = errors.New("it is not a copy of a pack's, a plugin's or a bundled skill")
+var ErrNoOverride = errors.New("it is not the project's copy of a skill from elsewhere")
 
 // Sides are the three versions of an override. All of them carry the override's name, which is thus never a change.
 type Sides struct {
@@ -76,9 +76,15 @@ func findOriginal(s *layers.Snapshot, skill *model.Skill, base Base) (layers.Cop
 		}
 		return others[0], nil
 	}
+	named := copiesNamed(s, wanted.Name, skill)
+	isOfPlugin := func(c layers.Copy) bool { return c.Skill.Plugin == wanted.Plugin }
+	if wanted.Plugin != "" && !slices.ContainsFunc(named, isOfPlugin) {
+		// People turn a plugin off so that only their copy loads, and it still gets its updates.
+		named = copiesNamed(s.OfInstalled(wanted.Plugin), wanted.Name, skill)
+	}
 	// An original may move between folders, but a bundled skill or another plugin's only shares its name.
-	others := slices.DeleteFunc(copiesNamed(s, wanted.Name, skill), func(c layers.Copy) bool {
-		return c.Skill.Plugin != wanted.Plugin || (c.Layer == layers.Bundled) != (wanted.Layer == layers.Bundled)
+	others := slices.DeleteFunc(named, func(c layers.Copy) bool {
+		return !isOfPlugin(c) || (c.Layer == layers.Bundled) != (wanted.Layer == layers.Bundled)
 	})
 	if at := slices.IndexFunc(others, func(c layers.Copy) bool { return originalOf(s, c) == wanted }); at >= 0 {
 		return others[at], nil
@@ -86,9 +92,9 @@ func findOriginal(s *layers.Snapshot, skill *model.Skill, base Base) (layers.Cop
 	if at := slices.IndexFunc(others, func(c layers.Copy) bool { return c.Layer == wanted.Layer }); at >= 0 {
 		return others[at], nil
 	}
-	const format = "the original of %s, the %s skill %s, is in none of the layers; " +
-		"add its folder or turn its plugin on, or delete %s if it is gone for good"
-	return layers.Copy{}, fmt.Errorf(format, skill.Name, wanted.Layer, wanted, query.Place(s).Short(BasePath(skill.Path)))
+	const format = "the original of %s, the skill %s, is in none of the layers; " +
+		"add its folder or install its plugin, or delete %s if it is gone for good"
+	return layers.Copy{}, fmt.Errorf(format, skill.Name, wanted, query.Place(s).Short(BasePath(skill.Path)))
 }
 
 func copiesNamed(s *layers.Snapshot, name string, except *model.Skill) (copies []layers.Copy) {

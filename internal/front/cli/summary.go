@@ -124,6 +124,10 @@ func printSummary(c *command.Call, report summary.Report) {
 	if !report.IsEmpty() {
 		add("Always paid", "about "+words.Count(report.Cost.AlwaysTokens, "token")+" in every conversation")
 		add("", sharesInWords(report.Cost))
+		if dearer := report.Cost.Dearer; dearer != nil {
+			const format = "%s pays about %s; --agent %s shows its view"
+			add("", fmt.Sprintf(format, dearer.Name, words.Number(dearer.AlwaysTokens), dearer.Agent))
+		}
 		add("Catalog", catalogInWords(report.Cost))
 	}
 	if problems := report.Problems; !report.IsEmpty() || problems.ByRule != nil || problems.Failure != "" {
@@ -191,6 +195,10 @@ func catalogInWords(cost summary.Cost) string {
 	switch {
 	case catalog.Budget == 0:
 		needs += ", and no known budget"
+	case catalog.Unit == "tokens": // The agent's own count would read as a second cost of the catalog.
+		percent := (100*catalog.Needed + catalog.Budget - 1) / catalog.Budget
+		const format = "%s%% of the budget of %s tokens, with %s of yours"
+		needs = fmt.Sprintf(format, words.Number(percent), words.Number(catalog.Budget), skills)
 	case catalog.Over > 0:
 		needs += ", over the budget of " + words.Number(catalog.Budget)
 	default:

@@ -2,6 +2,7 @@ package command
 
 import (
 	"skillbench/internal/app/inspect"
+	"skillbench/internal/base/words"
 	"skillbench/internal/front/cli/console"
 )
 
@@ -15,6 +16,7 @@ func PrintProvenance(p *console.Printer, provenance inspect.Provenance) {
 		}
 	}
 	if len(provenance.Override.Changed) > 0 {
-		p.Line(console.Muted("skillbench override NAME --update merges those changes."))
+		name := words.ShellWord(provenance.Override.Name)
+		p.Line(console.Muted("skillbench override " + name + " --update merges those changes."))
 	}
 }

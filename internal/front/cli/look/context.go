@@ -127,7 +127,7 @@ func printShares(out *console.Printer, report inspect.ContextReport) {
 }
 
 // printLeftOut gives each reason once, because thousands of skills may share one.
-func printLeftOut(out *console.Printer, all []inspect.LeftOut) {
+func printLeftOut(out *console.Printer, all []survey.LeftOut) {
 	const mostFiles = 10
 	if len(all) > 0 {
 		out.Line()

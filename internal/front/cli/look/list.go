@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
 	"skillbench/internal/app/inspect"
 	"skillbench/internal/base/paths"
@@ -147,7 +148,17 @@ func printAgentSkills(c *command.Call, listing inspect.AgentListing) {
 	var table console.Table
 	for _, skill := range listing.Skills {
 		name := console.Plain(skill.Name)
-		table.Add(name, console.Label(skill.Layer), console.Label(skill.State), c.Out.Path(skill.Path))
+		state := console.Label(skill.State)
+		if skill.TypedOnly && skill.State == survey.Loads {
+			state = console.Muted("typed only")
+		} else if skill.TypedOnly {
+			state.Text += ", typed only"
+		}
+		row := []console.Span{name, console.Label(skill.Layer), state, c.Out.Path(skill.Path)}
+		if skill.BarredBy != "" {
+			row = append(row, console.Muted("kept from the model by "+skill.BarredBy))
+		}
+		table.Add(row...)
 	}
 	c.Out.Table(table)
 	c.Out.Flush()

@@ -3,6 +3,7 @@ package look
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -112,20 +113,27 @@ func printUsage(c *command.Call, report usage.Report, byAgent bool) {
 		console.Muted("SKILL"), console.Muted("TYPED"), console.Muted("CHOSEN"), console.Muted("OFFERED"),
 		console.Muted("LAST USED, OR WHY NOT"),
 	}}
-	add := func(label console.Span, counts usage.Counts) {
-		cell := func(n int) console.Span {
-			if report.From == nil {
-				return console.Muted("?")
-			}
-			return console.Plain(words.Number(n))
+	count := func(n int, isKnown bool) console.Span {
+		if !isKnown {
+			return console.Muted("?")
 		}
+		return console.Plain(words.Number(n))
+	}
+	hasLogs, lastReason := report.From != nil, ""
+	add := func(label console.Span, counts usage.Counts) {
 		last := console.Warn(counts.Reason)
 		if counts.Uses() > 0 {
 			last = console.Plain(counts.LastUse())
+		} else if counts.Reason == lastReason {
+			last = console.Muted(string(counts.Cause))
 		}
-		table.Add(label, cell(counts.Typed), cell(counts.Chosen), cell(counts.Offered), last)
+		lastReason = counts.Reason
+		offered := count(counts.Offered, counts.OfferedIsKnown)
+		table.Add(label, count(counts.Typed, hasLogs), count(counts.Chosen, hasLogs), offered, last)
 	}
-	for _, skill := range report.Skills {
+	// The unused skills stand together by their reason, which only the first of each group spells out.
+	byReason := func(a, b usage.Skill) int { return strings.Compare(a.Reason, b.Reason) }
+	for _, skill := range slices.SortedStableFunc(slices.Values(report.Skills), byReason) {
 		add(console.Accent(skill.Name), skill.Counts)
 		for _, in := range skill.Agents {
 			if byAgent {

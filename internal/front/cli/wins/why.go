@@ -44,10 +44,10 @@ func whyCommand(c *command.Call) *cobra.Command {
 }
 
 func printWhy(c *command.Call, report inspect.WhyReport) {
-	for _, disagreement := range report.Disagreements {
+	for _, disagreement := range report.InBrief {
 		c.Out.Line(console.Warn(disagreement + "."))
 	}
-	if len(report.Disagreements) > 0 {
+	if len(report.InBrief) > 0 {
 		c.Out.Line()
 		c.Out.Line(console.Muted("In skillbench's own run, mcp and serve:"))
 	}
@@ -60,7 +60,7 @@ func printWhy(c *command.Call, report inspect.WhyReport) {
 	command.PrintProvenance(c.Out, report.Provenance)
 	c.Out.Flush()
 	if c.Err.Terminal && slices.ContainsFunc(report.Masked, func(m inspect.Masked) bool { return !m.SameFile }) {
-		c.Err.Aside("The copies differ; skillbench diff NAME shows how.")
+		c.Err.Aside("The copies differ; skillbench diff " + words.ShellWord(report.FullName) + " shows how.")
 	}
 	c.Err.Findings(report.Diagnostics, model.Warning)
 }
