@@ -49,3 +49,8 @@ func TestAnIssueIsRefusedOrRemoved(t *testing.T) {
 		t.Fatal("the issue is still in the file")
 	}
 }
+
+func TestTheFirstIssueIsOneUndo(t *testing.T) {
+	d := example(t, 120, 36).press("5 a").typed("caveman").press("enter").typed("Too short").press("ctrl+s y")
+	d.shows("1 to fix").press("u").shows("filing of issue 3").press("enter").shows("comes with skillbench")
+}

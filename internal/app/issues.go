@@ -84,10 +84,10 @@ func issueWithID(s *layers.Snapshot, id int) (protocol.Issue, error) {
 // IssueEdit changes the bytes of a protocol file, and returns the issue that it concerned.
 type IssueEdit = func(data []byte) ([]byte, protocol.Issue, error)
 
-// EditIssues is RewriteIssues for a snapshot's protocol. The bundled one is copied to the project in the same write.
+// EditIssues is rewriteIssues for a snapshot's protocol. The bundled one is copied to the project in the same write.
 func EditIssues(s *layers.Snapshot, getenv Getenv, edit IssueEdit) (protocol.Issue, error) {
 	if s.Protocol().Writable() {
-		return RewriteIssues(s.Protocol().Path, edit, getenv)
+		return rewriteIssues(s.Protocol().Path, edit, getenv)
 	}
 	copied, err := authoring.PlanOverride(s, s.Protocol(), getenv)
 	if err != nil {
@@ -114,8 +114,8 @@ func titleOfIssueEdit(before, after []byte, issue protocol.Issue) string {
 	return fmt.Sprintf("the %s of issue %d", verb, issue.ID)
 }
 
-// RewriteIssues applies protocol.Add, Change or Remove to the file at path, as it is once other writers are done with it.
-func RewriteIssues(path string, edit IssueEdit, getenv Getenv) (issue protocol.Issue, err error) {
+// rewriteIssues applies protocol.Add, Change or Remove to the file at path, as it is once other writers are done with it.
+func rewriteIssues(path string, edit IssueEdit, getenv Getenv) (issue protocol.Issue, err error) {
 	var refusal error
 	set := changeset.Set{Title: "the change to the issues"}
 	set.Update(path, func(before []byte) (after []byte, err error) {

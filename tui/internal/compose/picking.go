@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skillbench/internal/app/composing"
+	"skillbench/internal/base/secrets"
 	"skillbench/internal/check/tension"
 	"skillbench/model"
 	"skillbench/tui/internal/pane"
@@ -46,7 +47,7 @@ func linesOf(texts []*model.Skill, firstStanding int) ([]tension.Line, error) {
 		if err != nil {
 			return nil, err
 		}
-		for offset, line := range strings.Split(contents.Body, "\n") {
+		for offset, line := range strings.Split(secrets.Redact(contents.Body), "\n") {
 			if isBlank(line) {
 				continue
 			}

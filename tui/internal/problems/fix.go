@@ -48,7 +48,7 @@ func planOffer(s *layers.Snapshot, found []model.Diagnostic) offer {
 		}
 	}
 	isLeft := func(fix linting.Fix) bool {
-		return !fix.Changes || len(found) > 0 && !isWanted[fix.Path] && !isWanted[fix.Follows]
+		return !fix.Changes || len(found) > 0 && !isWanted[fix.Path] && !isWanted[fix.Follows] && !isWanted[fix.ReportedAt]
 	}
 	o := offer{repairs: slices.DeleteFunc(linting.PlanFixes(s, skills, s.Manifest()), isLeft)}
 	short := query.Place(s).Short

@@ -8,7 +8,8 @@ import (
 
 	"skillbench/internal/app"
 	"skillbench/internal/format/protocol"
-	"skillbench/internal/write/authoring"
+	"skillbench/themes"
+	"skillbench/tui/internal/content"
 	"skillbench/tui/internal/manage"
 	"skillbench/tui/internal/pane"
 	"skillbench/tui/internal/widget"
@@ -72,9 +73,9 @@ func (v *issues) ask(title, news string, draft protocol.Issue, revise revision) 
 		if issue.ID == 0 {
 			v.unwritten = issue
 		}
-		v.onDisk(func(path string) {
+		v.onDisk(func() {
 			v.unwritten = protocol.Issue{}
-			v.write(path, news, issue, revise, func() { v.ask(title, news, issue, revise) })
+			v.write(news, issue, revise, func() { v.ask(title, news, issue, revise) })
 		})
 	})
 }
@@ -89,7 +90,7 @@ func (v *issues) add(skill, text, fix string) {
 }
 
 func (v *issues) edit(was protocol.Issue) {
-	v.onDisk(func(string) { v.ask(fmt.Sprint("Issue ", was.ID), "was edited", was, replacing(was)) })
+	v.ask(fmt.Sprint("Issue ", was.ID), "was edited", was, replacing(was))
 }
 
 func (v *issues) change(was, now protocol.Issue) {
@@ -97,35 +98,39 @@ func (v *issues) change(was, now protocol.Issue) {
 	if now.Status == protocol.Fixed {
 		news += "; " + protocol.Reminder
 	}
-	v.onDisk(func(path string) { v.write(path, news, now, replacing(was), func() {}) })
+	v.onDisk(func() { v.write(news, now, replacing(was), func() {}) })
 }
 
 func (v *issues) askRemove(issue protocol.Issue) {
-	remove := func(path string) { v.write(path, "was removed", issue, protocol.Remove, func() {}) }
+	remove := func() { v.write("was removed", issue, protocol.Remove, func() {}) }
 	widget.OpenDialog(v.host, fmt.Sprintf("Remove issue %d?", issue.ID),
 		slices.Concat(cell("skill", issue.Skill), cell("issue", issue.Issue)),
 		widget.Choice{Key: "n", Label: "Keep it"},
 		widget.Choice{Key: "y", Label: "Remove it", Run: func() { v.onDisk(remove) }})
 }
 
-// onDisk calls then with the protocol's file, after offering a project copy of a bundled one.
-func (v *issues) onDisk(then func(path string)) {
-	if skill := v.host.Snapshot().Protocol(); skill.Writable() {
-		then(skill.Path)
-	} else {
-		v.manager.OfferOverride(skill, func(copied authoring.Outcome) { then(copied.Path) })
+// onDisk calls then, but asks first if the write would give the project its own copy of the protocol.
+func (v *issues) onDisk(then func()) {
+	if v.host.Snapshot().Protocol().Writable() {
+		then()
+		return
 	}
+	rows := content.Lines(themes.Text, "To keep issues, the project needs a copy of its own.")
+	widget.OpenDialog(v.host, "The protocol comes with skillbench", rows,
+		widget.Choice{Key: "y", Label: "Make a project copy, and go on", Run: then},
+		widget.Choice{Key: "n", Label: "Cancel"})
 }
 
 // write tells news of the issue, or calls failed, so that a form can come back with its text.
-func (v *issues) write(path, news string, issue protocol.Issue, revise revision, failed func()) {
+func (v *issues) write(news string, issue protocol.Issue, revise revision, failed func()) {
 	type result struct {
 		issue protocol.Issue
 		err   error
 	}
 	edit := func(data []byte) ([]byte, protocol.Issue, error) { return revise(data, issue) }
+	snapshot := v.host.Snapshot()
 	rewrite := func() result {
-		written, err := app.RewriteIssues(path, edit, v.manager.Getenv)
+		written, err := app.EditIssues(snapshot, v.manager.Getenv, edit)
 		return result{issue: written, err: err}
 	}
 	pane.Go(v.host, rewrite, func(r result) {
