@@ -6,7 +6,6 @@ import (
 
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/base/paths"
-	"skillbench/internal/base/rule"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/format/query"
 	"skillbench/layers"
@@ -185,9 +184,7 @@ func (v *View) Relevant(found []model.Diagnostic) []model.Diagnostic {
 	if v.Agent == nil {
 		return found
 	}
-	return slices.DeleteFunc(slices.Clone(found), func(d model.Diagnostic) bool {
-		return rule.Masked.Is(d.Rule) || rule.BrokenMask.Is(d.Rule)
-	})
+	return lint.WithoutOwnOrder(found)
 }
 
 // Findings turns the linter's findings into those of the view. It reads the skills that the agent does not.
@@ -195,10 +192,13 @@ func (v *View) Findings(linted []model.Diagnostic) []model.Diagnostic {
 	if v.Agent == nil {
 		return linted
 	}
-	ofAgent := v.Survey.FindingsIn(v.column, query.Skills(v.saved))
-	witnesses := lint.Witnesses{Snapshot: v.saved, Views: []*survey.View{v.Seen}}
-	ofAgent = append(ofAgent, witnesses.Surprises(slices.Concat(linted, ofAgent)...)...)
-	return lint.Merge(v.saved.Manifest(), v.Relevant(linted), ofAgent, v.saved)
+	seen := lint.Seen{
+		Survey:    v.Survey,
+		Views:     []*survey.View{v.Seen},
+		Snapshots: []*layers.Snapshot{v.saved},
+		Skills:    query.EverySkill(v.saved),
+	}
+	return seen.Findings(v.saved.Manifest(), linted)
 }
 
 // Dissent tells of each other view in which the winner of this one does not win.

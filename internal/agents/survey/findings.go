@@ -159,36 +159,6 @@ func (v *View) builtinClash(c *Copy) string {
 	return "has a built-in command /" + c.Name + ", so the name may not call this skill"
 }
 
-// Portability reports what the agents do to skills. A skill that an agent does
-// not read here is judged as if it lay in that agent's folder.
-func (s *Survey) Portability(skills []*model.Skill) []model.Diagnostic {
-	var found []model.Diagnostic
-	for i := range skills {
-		for column := range s.Views {
-			found = append(found, s.FindingsIn(column, skills[i:i+1])...)
-		}
-	}
-	return found
-}
-
-// FindingsIn is Portability for one of the views.
-func (s *Survey) FindingsIn(column int, skills []*model.Skill) []model.Diagnostic {
-	var found []model.Diagnostic
-	profile := s.Views[column].Profile
-	for _, skill := range skills {
-		row, isSurveyed := s.RowOf(skill.Path)
-		if !isSurveyed {
-			continue
-		}
-		c := row.Cells[column]
-		if c == nil {
-			c = profile.InspectSkill(s.Env, skill)
-		}
-		found = append(found, profile.Findings(c, skill.Path)...)
-	}
-	return found
-}
-
 var ruleOfState = map[State]rule.ID{
 	Dropped:   rule.AgentDrops,
 	Altered:   rule.AgentAlters,
