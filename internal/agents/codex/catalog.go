@@ -48,8 +48,9 @@ func budgetOf(v *survey.View, s settings) int {
 func buildCatalog(v *survey.View, copies []*survey.Copy, s settings) {
 	v.Catalog = survey.Catalog{Budget: budgetOf(v, s), Unit: "tokens"}
 	v.Catalog.Counting = "Codex sets only the entries and their folders against that budget, and not its own wording."
+	config := v.Env.Short(filepath.Join(v.AgentHome(), "config.toml"))
 	v.Catalog.WhyNamesOnly = "Codex lists the skills without their descriptions, unless " +
-		v.Env.Short(filepath.Join(v.AgentHome(), "config.toml")) + " has omit_skill_descriptions = false under [features]."
+		config + " has omit_skill_descriptions = false under [features]."
 	if !s.Skills.Listed {
 		for _, c := range copies {
 			c.MakeManual(0, "the setting skills.include_instructions is false, so there is no catalog")

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"path/filepath"
@@ -77,7 +78,31 @@ func mergeSettings(data []byte, s *settings) error {
 	}
 	s.general.merge(file.Permission)
 	s.ofAgent.merge(file.Agent.Build.Permission)
-	return err
+	return cmp.Or(err, checkVerdicts(data, file.Permission), checkVerdicts(data, file.Agent.Build.Permission))
+}
+
+// checkVerdicts finds a word among the rules of a file that is no verdict. OpenCode does not start with one.
+func checkVerdicts(file []byte, rules json.RawMessage) error {
+	verdicts := []string{"allow", "ask", deny}
+	waiting := []*model.Value{parseRules(rules)}
+	for len(waiting) > 0 {
+		value := waiting[0]
+		waiting = waiting[1:]
+		if value.IsString() && !slices.Contains(verdicts, value.String()) {
+			before, _, _ := strings.Cut(string(file), `"`+value.String()+`"`)
+			return survey.WrongWord{Line: 1 + strings.Count(before, "\n"), Allowed: verdicts}
+		}
+		for _, field := range value.Pairs() {
+			waiting = append(waiting, field.Value)
+		}
+	}
+	return nil
+}
+
+// parseRules reads JSON as YAML, which keeps the order of keys.
+func parseRules(data []byte) *model.Value {
+	value, _ := frontmatter.ParseYAML(strings.ReplaceAll(string(data), "\t", " "), 1) // No value has no rules.
+	return value
 }
 
 const skillTool, deny = "skill", "deny"
@@ -90,9 +115,9 @@ type rule struct {
 	names            permission
 }
 
-// merge reads JSON as YAML, which keeps the order of keys. One word stands for all tools.
+// merge adds the rules of one file. One word stands for all tools.
 func (p *permission) merge(data []byte) {
-	value, _ := frontmatter.ParseYAML(strings.ReplaceAll(string(data), "\t", " "), 1) // No value has no rules.
+	value := parseRules(data)
 	if value.IsString() {
 		p.set("*", value)
 	}

@@ -87,7 +87,10 @@ func (d *Draft) OmitImports(parts []RequestPart) {
 	}
 }
 
+var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func (d *Draft) omitImportsOf(file preview.Segment) {
+	file.Text = lineFeeds.Replace(file.Text) // What the author meant does not depend on the line ends.
 	for _, at := range AtPaths(file) {
 		target := at.From(file.Path)
 		if strings.HasPrefix(at.Written, "~/") {

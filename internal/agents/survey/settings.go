@@ -15,6 +15,7 @@ import (
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/rule"
 	"skillbench/internal/base/textfile"
+	"skillbench/internal/base/words"
 	"skillbench/model"
 )
 
@@ -26,6 +27,14 @@ type settingsFault struct {
 	line            int
 	message, remedy string
 }
+
+// WrongWord is a value in some settings that is none of the words that may stand there.
+type WrongWord struct {
+	Line    int
+	Allowed []string
+}
+
+func (w WrongWord) Error() string { return "the value is not " + words.Or(w.Allowed) }
 
 // ReadSettings decodes each file that exists over the last, into a struct of only the keys that bear on skills.
 func ReadSettings[T any](v *View, into *T, decode func([]byte, *T) error, files ...string) {
@@ -75,6 +84,11 @@ func (p *Profile) faultIn(file, text string, err error) settingsFault {
 			fault.line, _ = wrong.Position()
 		}
 		fault.message = p.Name + " cannot use these settings: their syntax or a value is wrong"
+		return fault
+	}
+	if wrong, isWord := errors.AsType[WrongWord](err); isWord {
+		fault.line, fault.remedy = wrong.Line, "correct the value"
+		fault.message = p.Name + " refuses these settings, because " + wrong.Error()
 		return fault
 	}
 	if wrong, isOfType := errors.AsType[*json.UnmarshalTypeError](err); isOfType {
