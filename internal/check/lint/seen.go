@@ -70,6 +70,9 @@ func WithoutOwnOrder(found []model.Diagnostic) []model.Diagnostic {
 // is judged as if it lay in the agent's folder.
 func (s Seen) notesOn(skill *model.Skill, view *survey.View) iter.Seq2[survey.Note, model.Diagnostic] {
 	return func(yield func(survey.Note, model.Diagnostic) bool) {
+		if skill.IsProtocol() {
+			return // It is not meant for any agent.
+		}
 		var cell *survey.Copy
 		if row, isSurveyed := s.Survey.RowOf(skill.Path); isSurveyed {
 			cell = row.Cells[slices.Index(s.Survey.Views, view)]
