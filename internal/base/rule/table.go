@@ -351,7 +351,7 @@ var ofSkills = []Definition{
 	},
 	{
 		ID: Masked, Severity: Info,
-		Reason: "Two layers (project, pack or bundled) have a skill of the same name. " +
+		Reason: "Two layers, such as the project and the home folder, have a skill of the same name. " +
 			"skillbench uses only the copy in the stronger layer. An agent has its own order and may load the other " +
 			"copy.",
 		Remedy: "run skillbench why NAME to see which copy each agent loads; if you did not mean to have two, rename one",

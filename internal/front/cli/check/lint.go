@@ -29,7 +29,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint [PATH|NAME...]",
 		Short: "Check skills for faults, and repair those that have one right answer",
-		Long: "Check the skills at each PATH or of each NAME, or else those of the project and its packs. " +
+		Long: "Check the skills at each PATH or of each NAME, or else those of the project, the home folder and packs. " +
 			"It exits 1 on errors.",
 		Example: `  skillbench lint
   skillbench lint skills/release-notes --spec
@@ -45,7 +45,7 @@ func lintCommand(c *command.Call) *cobra.Command {
 	flags.BoolVar(&request.Strict, "strict", false, "exit 1 on warnings too, and if no skill is found")
 	flags.BoolVar(&request.Spec, "spec", false, "check exactly what the Agent Skills reference validator checks")
 	flags.BoolVar(&request.SkipPacks, "skip-packs", false,
-		"neither report nor repair the files of packs, which may not be yours")
+		"neither report nor repair the files of the home folder and of packs, which may not be yours")
 	flags.BoolVar(&request.Fix, "fix", false, "repair the faults that have one right answer, then report the rest")
 	flags.BoolVar(&request.Diff, "diff", false, "print the repairs and write nothing; exit 1 if there are any")
 	flags.BoolVar(&style.summary, "summary", false, "print only the number of findings for each rule")
