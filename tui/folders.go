@@ -23,7 +23,7 @@ func (m *workbench) greet() {
 	var places []string
 	plugins := 0
 	for _, root := range m.saved.Roots() {
-		place := placeNames[query.Origin(m.saved, root.Layer, root.Path)]
+		place := placeNames[m.saved.Origin(root.Layer, root.Path)]
 		switch {
 		case root.Kind == layers.InstalledPlugin:
 			plugins++
@@ -44,7 +44,7 @@ func (m *workbench) greet() {
 
 var placeNames = map[string]string{
 	string(layers.Project): "this project",
-	query.HomeFolder:       "your home folder",
+	layers.HomeFolder:      "your home folder",
 	string(layers.Pack):    "its packs",
 }
 
@@ -68,7 +68,7 @@ var rootNotes = map[layers.RootKind]string{
 	layers.InstalledPlugin: " (an installed plugin; read-only)",
 }
 
-const labelWidth = len(query.HomeFolder) + 2
+const labelWidth = len(layers.HomeFolder) + 2
 
 func (m *workbench) openFolders() {
 	short := query.Place(m.snapshot).Short
@@ -81,7 +81,7 @@ func (m *workbench) openFolders() {
 		} else if path == "." {
 			path = "the current folder"
 		}
-		origin := draw.In(themes.RoleOf(root.Layer), query.Origin(m.snapshot, root.Layer, root.Path))
+		origin := draw.In(themes.RoleOf(root.Layer), m.snapshot.Origin(root.Layer, root.Path))
 		row := content.Labelled(origin, labelWidth, draw.Text(path), draw.Muted(rootNotes[root.Kind]))
 		if root.Missing {
 			row.Line = draw.Line{draw.Muted(path + " (does not exist yet)")}

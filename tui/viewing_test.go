@@ -53,7 +53,7 @@ func TestTheViewDecidesTheFindingsAndTheNotes(t *testing.T) {
 	d.press("1").pick("tdd").press("w").shows("skillbench's own run, mcp and serve use the project copy")
 	d.press("c").shows("so that copy is composed", "uses .claude/skills/tdd/SKILL.md").press("alt+6").shows("by skillbench, not by Claude Code")
 	d = openShop(t, crowdedHome(t), "skillbench").press("4").hides("loads the home copy instead")
-	d.press("1").pick("tdd").press("w").shows("Claude Code loads the home copy", "Codex loads the user copy")
+	d.press("1").pick("tdd").press("w").shows("Claude Code loads the home copy", "Codex loads the home copy")
 }
 
 func TestAKeyTypedAheadOfTheViewOpensItsCopy(t *testing.T) {

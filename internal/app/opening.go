@@ -11,7 +11,7 @@ import (
 )
 
 // FittingAgent returns the agent in whose view a workbench opens, or nil for skillbench's own view.
-func FittingAgent(s *layers.Snapshot, _ func() *survey.Survey) *survey.Profile {
+func FittingAgent(s *layers.Snapshot) *survey.Profile {
 	own := projectSkills(s)
 	deciding := own
 	if own == nil {

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"testing"
 
-	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
 	"skillbench/internal/app/composing"
 	"skillbench/internal/check/tension"
@@ -42,7 +41,7 @@ func TestTheFirstRulingChangesNothingElse(t *testing.T) {
 			for _, document := range s.Documents() {
 				now.files = append(now.files, document.Skill.Path)
 			}
-			if agent := app.FittingAgent(s, func() *survey.Survey { return nil }); agent != nil {
+			if agent := app.FittingAgent(s); agent != nil {
 				now.agent = agent.ID
 			}
 			return s, now

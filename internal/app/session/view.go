@@ -73,7 +73,7 @@ func (s *Session) OpeningAgent() *survey.Profile {
 			return agent
 		}
 	}
-	return app.FittingAgent(s.Saved(), nil)
+	return app.FittingAgent(s.Saved())
 }
 
 // RememberView writes down the user's choice for the project.

@@ -57,7 +57,7 @@ func (h *Holdings) add(s *layers.Snapshot, c layers.Copy) {
 		return
 	case c.Layer == layers.Project:
 		counts = &h.Project
-	case query.OriginOf(s, c) == query.HomeFolder:
+	case query.OriginOf(s, c) == layers.HomeFolder:
 		counts = &h.Home
 	}
 	byKind := map[*model.FileKind]*int{

@@ -107,7 +107,7 @@ func checkRoom(s *layers.Snapshot, name string, root layers.Root) error {
 			inProject := c.Layer == layers.Project && root.Layer == layers.Project && c.Skill.Plugin == ""
 			if c.Root == root.Path || inProject {
 				return fmt.Errorf("%s already has a skill named %s, at %s; nothing was written",
-					root.Layer, name, query.Place(s).Short(c.Skill.Path))
+					s.Origin(root.Layer, root.Path), name, query.Place(s).Short(c.Skill.Path))
 			}
 		}
 	}

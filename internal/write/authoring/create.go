@@ -114,7 +114,7 @@ func New(s *layers.Snapshot, t Template, root layers.Root, getenv func(string) s
 	if err := set.Apply(getenv); err != nil {
 		return Outcome{}, err
 	}
-	message := fmt.Sprintf("created %s in %s", query.Place(s).Short(path), root.Layer)
+	message := fmt.Sprintf("created %s in %s", query.Place(s).Short(path), s.Origin(root.Layer, root.Path))
 	notes := append(standing(s, t.Name, path), overlooked(s, path, getenv)...)
 	return Outcome{Name: t.Name, Path: path, Message: message, Notes: notes}, nil
 }

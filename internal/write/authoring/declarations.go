@@ -116,8 +116,8 @@ func whyNotOurs(s *layers.Snapshot, entry *layers.Entry) string {
 	switch cause, _ := whyFixed(skill, textfile.TextOf(skill.Path)); {
 	case cause != "":
 		return cause
-	case query.OriginOf(s, entry.Copy) == query.HomeFolder:
-		return "it is in the " + query.HomeFolder
+	case query.OriginOf(s, entry.Copy) == layers.HomeFolder:
+		return "it is in the " + layers.HomeFolder
 	case entry.Layer != layers.Project:
 		return "it is in a pack"
 	case skill.SIP.FromManifest:

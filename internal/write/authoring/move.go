@@ -33,7 +33,7 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 	short := query.Place(s).Short
 	if c.Root == to.Path {
 		// This may be the retry of a move that was interrupted after its last step.
-		message := fmt.Sprintf("%s is in %s already, at %s", skill.Name, to.Layer, short(skill.Path))
+		message := fmt.Sprintf("%s is in %s already, at %s", skill.Name, s.Origin(to.Layer, to.Path), short(skill.Path))
 		return Outcome{Name: skill.Name, Path: skill.Path, Message: message}, nil
 	}
 	if c.Layer != layers.Project || to.Layer != layers.Project {
@@ -76,7 +76,7 @@ func Move(s *layers.Snapshot, c layers.Copy, to layers.Root, getenv func(string)
 		notes = append(notes, leftIn(old, short(old))...)
 	}
 	path := filepath.Join(home, skill.FileName())
-	message := fmt.Sprintf("moved %s to %s, in %s", skill.Name, short(path), to.Layer)
+	message := fmt.Sprintf("moved %s to %s, in %s", skill.Name, short(path), s.Origin(to.Layer, to.Path))
 	outcome := Outcome{Name: skill.Name, Path: path, Message: message, Notes: notes}
 	for _, link := range links {
 		if !paths.Exists(filepath.Join(filepath.Dir(paths.Real(path)), link)) {

@@ -231,7 +231,7 @@ func (p *planner) addNotes() {
 	for _, masked := range p.request.Entry.Masked {
 		if masked.Skill.OwnName() != p.New {
 			const format = "the %s copy, %s, keeps the name %s and is no longer masked"
-			p.Notes = append(p.Notes, fmt.Sprintf(format, masked.Layer, p.short(masked.Skill.Path), p.Old))
+			p.Notes = append(p.Notes, fmt.Sprintf(format, query.OriginOf(p.snapshot, masked), p.short(masked.Skill.Path), p.Old))
 		}
 	}
 	for _, entry := range p.snapshot.Namesakes(p.New) {

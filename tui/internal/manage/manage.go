@@ -191,7 +191,7 @@ func (m Manager) askMove(entry *layers.Entry) {
 		move := func() (authoring.Outcome, error) { return m.author(s).Move(entry, root) }
 		items = append(items, widget.Item{
 			Label:   query.Place(s).Short(root.Path),
-			Note:    query.Origin(s, root.Layer, root.Path),
+			Note:    s.Origin(root.Layer, root.Path),
 			Handler: pane.Do(func() { m.run(move, nil) }),
 		})
 	}

@@ -178,8 +178,10 @@ func (r request) usagePage(context.Context) (page, error) {
 func usageRows(title string, counts usage.Counts, isKnown bool) []widget.Row {
 	rows := []widget.Row{{}, content.Heading(draw.Title(title))}
 	if isKnown {
-		text := fmt.Sprintf("typed %s · chosen %s · offered in %s",
-			words.Number(counts.Typed), words.Number(counts.Chosen), words.Count(counts.Offered, "session"))
+		text := fmt.Sprintf("typed %s · chosen %s", words.Number(counts.Typed), words.Number(counts.Chosen))
+		if counts.OfferedIsKnown {
+			text += " · offered in " + words.Count(counts.Offered, "session")
+		}
 		rows = append(rows, content.Say(draw.Text(text)))
 	}
 	if counts.Uses() > 0 {

@@ -18,7 +18,6 @@ import (
 	"skillbench/internal/base/safetext"
 	"skillbench/internal/base/secrets"
 	"skillbench/internal/base/words"
-	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/themes"
 )
@@ -245,7 +244,7 @@ func Label[Name ~string](name Name) Span { return In(themes.RoleOf(name), string
 
 // Origin returns where a file lies, in the user's words and in the colour of its layer.
 func Origin(s *layers.Snapshot, layer layers.Layer, path string) Span {
-	return In(themes.RoleOf(layer), query.Origin(s, layer, path))
+	return In(themes.RoleOf(layer), s.Origin(layer, path))
 }
 
 // OneLine joins the lines of a text, for a cell of a table.
