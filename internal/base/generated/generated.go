@@ -38,7 +38,7 @@ func Notice(text string, bodyLine int) (marker Marker, found bool) {
 			break
 		}
 		isHeading := marker.Line >= bodyLine && strings.HasPrefix(line, "#")
-		if isHeading || !notice().MatchString(line) {
+		if isHeading || !strings.Contains(strings.ToLower(line), "generated") || !notice().MatchString(line) {
 			continue
 		}
 		if named := source().FindStringSubmatch(line); named != nil {

@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -44,6 +45,46 @@ func Lines(text string) iter.Seq[Line] {
 			line.Offset += len(line.Text) + 1
 		}
 	}
+}
+
+// Fences returns the lines that open and close code, in order. It looks at no line that lacks three marks.
+func Fences(text string) []Line {
+	var marked []int
+	for _, marks := range []string{"```", "~~~"} {
+		for from := 0; ; {
+			at := strings.Index(text[from:], marks)
+			if at < 0 {
+				break
+			}
+			marked = append(marked, from+at)
+			from += at + len(marks)
+		}
+	}
+	slices.Sort(marked)
+	var fences []Line
+	var fence Fence
+	var line Line
+	for _, offset := range marked {
+		if line.Number > 0 && offset <= line.End() {
+			continue
+		}
+		line = line.Advance(text, offset)
+		if line.Kind = fence.Step(line.Text); line.Kind == FenceOpen || line.Kind == FenceClose {
+			fences = append(fences, line)
+		}
+	}
+	return fences
+}
+
+// End returns the offset of the line feed that ends the line.
+func (l Line) End() int { return l.Offset + len(l.Text) }
+
+// Advance returns the line that holds an offset on or after this line, without its Kind. The zero Line starts a text.
+func (l Line) Advance(text string, offset int) Line {
+	passed := text[l.Offset:offset]
+	start := l.Offset + strings.LastIndexByte(passed, '\n') + 1
+	content, _, _ := strings.Cut(text[start:], "\n")
+	return Line{Text: content, Number: max(l.Number, 1) + strings.Count(passed, "\n"), Offset: start}
 }
 
 // Fence follows fenced code from line to line. The zero value is outside any.

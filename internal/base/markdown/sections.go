@@ -83,7 +83,8 @@ var (
 	titleLink      = work.LazyRegexp(`!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])`)
 	titleMarkup    = work.LazyRegexp(`</?[a-zA-Z][^>]*>|\s*\{#[^}]*\}`)
 	titleEmphasis  = work.LazyRegexp(`(^|\s)_+([^_]+)_+($|[\s[:punct:]])`)
-	explicitAnchor = work.LazyRegexp(`(?i)<[a-z][^>]*\s(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{#([^}\s]+)\}`)
+	anchorInTag    = work.LazyRegexp(`(?i)<[a-z][^>]*\s(?:id|name)\s*=\s*["']?([^"'\s>]+)`)
+	anchorInBraces = work.LazyRegexp(`\{#([^}\s]+)\}`)
 )
 
 // PlainTitle returns a heading's title without its links, tags and backticks.
@@ -130,34 +131,34 @@ func Slugs(sections []Section) []string {
 
 // ExplicitAnchors returns, in lower case, the anchors that a text sets with an HTML tag or with {#name}.
 func ExplicitAnchors(text string) []string {
-	if !strings.Contains(text, "{#") && !assignsName(text) {
-		return nil
+	var matches [][]string
+	for piece := range strings.SplitSeq(text, ">") {
+		if assignsName(piece) {
+			matches = append(matches, anchorInTag().FindAllStringSubmatch(piece, -1)...)
+		}
 	}
 	var anchors []string
-	for _, match := range explicitAnchor().FindAllStringSubmatch(text, -1) {
-		anchors = append(anchors, strings.ToLower(match[1]+match[2]))
+	for _, match := range append(matches, anchorInBraces().FindAllStringSubmatch(text, -1)...) {
+		anchors = append(anchors, strings.ToLower(match[1]))
 	}
 	return anchors
 }
 
-// assignsName reports whether a text may have a tag with an id or a name, and spares most texts the slow pattern.
-func assignsName(text string) bool {
-	for piece := range strings.SplitSeq(text, ">") {
-		_, tag, _ := strings.Cut(piece, "<")
-		for {
-			before, after, found := strings.Cut(tag, "=")
-			if !found {
-				break
-			}
-			before = strings.TrimSpace(before)
-			key := before[strings.LastIndexFunc(before, unicode.IsSpace)+1:]
-			if strings.EqualFold(key, "id") || strings.EqualFold(key, "name") {
-				return true
-			}
-			tag = after
+// assignsName reports whether a text without ">" may have a tag with an id or a name. The pattern for that is slow.
+func assignsName(piece string) bool {
+	_, tag, _ := strings.Cut(piece, "<")
+	for {
+		before, after, found := strings.Cut(tag, "=")
+		if !found {
+			return false
 		}
+		before = strings.TrimSpace(before)
+		key := before[strings.LastIndexFunc(before, unicode.IsSpace)+1:]
+		if strings.EqualFold(key, "id") || strings.EqualFold(key, "name") {
+			return true
+		}
+		tag = after
 	}
-	return false
 }
 
 // Anchor returns what follows the # of a link's target, decoded and in lower case, or "".

@@ -97,29 +97,35 @@ func (f *finder) add(form Form, certainty Certainty, start, end int) {
 // settle orders the candidates, keeps one for each place, and judges each by the line and the block that hold it.
 func settle(text string, found []Call) []Call {
 	found = merged(found)
-	kept, language := found[:0], ""
-	for line := range markdown.Lines(text) {
-		if len(found) == 0 {
-			break
+	if len(found) == 0 {
+		return found
+	}
+	kept, fences := found[:0], markdown.Fences(text)
+	var line, lastFence markdown.Line
+	column, counted, language := 0, 0, ""
+	for _, call := range found {
+		if line.Number == 0 || call.Start > line.End() {
+			line = line.Advance(text, call.Start)
+			column, counted = 1, line.Offset
 		}
-		if line.Kind == markdown.FenceOpen {
-			language = languageOf(line.Text)
-		}
-		column, counted := 1, line.Offset
-		for len(found) > 0 && found[0].Start <= line.Offset+len(line.Text) {
-			call := found[0]
-			found = found[1:]
-			column += utf8.RuneCountInString(text[counted:call.Start])
-			call.Line, call.Column, counted = line.Number, column, call.Start
-			if line.Kind == markdown.Prose || fitsBlock(&call, line, language) {
-				if !call.Hedged {
-					before := sentenceBefore(text, call)
-					call.Hedged = call.Certainty > Possible && isHedged(text, before, call)
-					call.IsOrder = !call.Hedged && isOrder(before, call)
-				}
-				kept = append(kept, call)
+		column += utf8.RuneCountInString(text[counted:call.Start])
+		call.Line, call.Column, counted = line.Number, column, call.Start
+		for len(fences) > 0 && fences[0].Number <= line.Number {
+			lastFence, fences = fences[0], fences[1:]
+			if lastFence.Kind == markdown.FenceOpen {
+				language = languageOf(lastFence.Text)
 			}
 		}
+		isInBlock := lastFence.Kind == markdown.FenceOpen || lastFence.Number == line.Number
+		if isInBlock && !fitsBlock(&call, line, language) {
+			continue
+		}
+		if !call.Hedged {
+			before := sentenceBefore(text, call)
+			call.Hedged = call.Certainty > Possible && isHedged(text, before, call)
+			call.IsOrder = !call.Hedged && isOrder(before, call)
+		}
+		kept = append(kept, call)
 	}
 	return kept
 }

@@ -18,11 +18,16 @@ var builtInSubagents = words.Set(`general-purpose generalpurpose general explore
 // subagents finds the value of subagent_type, as in `subagent_type: name` and Task(subagent_type="name").
 func (f *finder) subagents() {
 	for from := 0; ; {
-		length := strings.Index(f.text[from:], subagentKey)
+		// A search is quicker if it starts with a rare character.
+		const ending = "_type"
+		length := strings.Index(f.text[from:], ending)
 		if length < 0 {
 			return
 		}
-		from += length + len(subagentKey)
+		from += length + len(ending)
+		if !strings.HasSuffix(f.text[:from], subagentKey) {
+			continue
+		}
 		sign := skip(f.text, from, marks+" ")
 		isAssigned := isOneOf(byteAt(f.text, sign), ":=")
 		start := sign

@@ -70,7 +70,8 @@ func gatherPackages(s *subject, p *page) {
 		return
 	}
 	for line := range markdown.Lines(p.text) {
-		if !strings.HasPrefix(line.Text, "import ") && !words.ContainsAny(line.Text, "from ", "require(") {
+		isIndented := strings.HasPrefix(line.Text, " ") || strings.HasPrefix(line.Text, "\t")
+		if isIndented || !strings.HasPrefix(line.Text, "import ") && !words.ContainsAny(line.Text, "from ", "require(") {
 			continue
 		}
 		for _, name := range importsIn(line.Text) {

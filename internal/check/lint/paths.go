@@ -159,10 +159,8 @@ func (s *subject) liesNearby(written, line string) bool {
 func (p *page) isInCodeBlock(offset int) bool {
 	if p.fences == nil {
 		p.fences = []int{}
-		for line := range markdown.Lines(p.body) {
-			if line.Kind == markdown.FenceOpen || line.Kind == markdown.FenceClose {
-				p.fences = append(p.fences, line.Offset)
-			}
+		for _, line := range markdown.Fences(p.body) {
+			p.fences = append(p.fences, line.Offset)
 		}
 	}
 	passed, _ := slices.BinarySearch(p.fences, offset)
