@@ -43,7 +43,8 @@ func (l *layout) discovers(path string) bool {
 	if isOn, isSwitch := settings.Get("discover").Bool(); isSwitch {
 		return isOn
 	}
-	isValid := unreadable == nil && invalid == nil && (top.IsMap() || top.IsNull())
+	// A file is empty for a moment while it is saved, and a server must not then offer the skills of a search.
+	isValid := unreadable == nil && len(data) > 0 && invalid == nil && (top.IsMap() || top.IsNull())
 	namesFolders := top.Field("skills") != nil || settings.Field("project") != nil || settings.Field("search") != nil
 	// A manifest with a name describes a server, which has only the skills that it lists.
 	holdsSettings := filepath.Base(path) == ManifestName && top.Field("name") == nil

@@ -98,7 +98,7 @@ func TestADraftSurvivesAKilledTerminal(t *testing.T) {
 	term.tmux("kill-server")
 	term.socket += "2"
 	term.start()
-	term.sees("Unsaved edits were found").keys("r").sees("unsaved").keys("C-s", "Escape").sees("masks 2")
+	term.sees("Unsaved edits were found").keys("r").sees("unsaved").keys("C-s", "Escape").sees("2 other copies")
 	if text := testkit.Read(t, term.dir, "skillbench.skills/caveman/SKILL.md"); !strings.HasSuffix(text, "\nmy last words") {
 		t.Errorf("the file holds %q", text)
 	}

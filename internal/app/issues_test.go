@@ -12,7 +12,7 @@ import (
 )
 
 func addTo(path, text string) error {
-	_, err := RewriteIssues(path, func(data []byte) ([]byte, protocol.Issue, error) {
+	_, err := rewriteIssues(path, func(data []byte) ([]byte, protocol.Issue, error) {
 		return protocol.Add(data, protocol.Issue{Skill: "a", Issue: text, Status: protocol.Open})
 	}, func(string) string { return "" })
 	return err

@@ -27,7 +27,7 @@ func TestEveryTriggerOutlastsASaveByRename(t *testing.T) {
 				}
 				// Schedules and files fire from the triggers that this lists.
 				if got := r.ask("GET /skills", ""); got != listed {
-					t.Errorf("while %s was saved, the skills were %s", file, got)
+					t.Errorf("while %s was saved, the skills were %s, and not %s", file, got, listed)
 				}
 			})
 		}
