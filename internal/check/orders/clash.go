@@ -134,7 +134,10 @@ func (o *Order) holdsFor(demand *Order) bool {
 		return true // A ban "in code or comments" holds in all code.
 	}
 	isAlways := demand.scope == nil && strings.HasPrefix(strings.ToLower(demand.Text), "always")
-	return o.isEverywhere || isAlways && !o.isAboutAll() || !slices.ContainsFunc(o.scope, func(term string) bool { return !isSaid(term) })
+	if o.isEverywhere || isAlways && !o.isAboutAll() {
+		return true
+	}
+	return !slices.ContainsFunc(o.scope, func(term string) bool { return !isSaid(term) })
 }
 
 // isLabelledOtherwise reports whether a ban's label names one place, and a demand names only others.
@@ -207,7 +210,8 @@ func (o *Order) coversThing(thing []string, demand *Order) string {
 		return head
 	case isOnlyActedOn, theLexicon().concepts[head].isPlain && demand.things != nil && !isItsObject:
 		return ""
-	case isKnownSubject && len(specifics) == 1 && (isItsObject || len(demand.terms) <= mostTermsOfARule && !o.isSoft), o.isLiteral && demand.isLiteral && isItsObject:
+	case isKnownSubject && len(specifics) == 1 && (isItsObject || len(demand.terms) <= mostTermsOfARule && !o.isSoft),
+		o.isLiteral && demand.isLiteral && isItsObject:
 		return head
 	case isItsObject && (head == "test" || isAllTheyName || o.action != "" && !isCommon(o.action)):
 		return head

@@ -63,7 +63,8 @@ func (s *sentence) readClause(c clause, start int, before *Order) (order Order, 
 	switch {
 	case hasVerb:
 		order.Action, order.isSoft = rest[0].lower, order.isSoft || isPreferring(rest[0]) || rest[0].spells("consider")
-		if rest[0].isTerm() && !(isPassive && (rest[0].is(lightStem) || rest[0].spellsOneOf(lightParticiples))) {
+		isLight := isPassive && (rest[0].is(lightStem) || rest[0].spellsOneOf(lightParticiples))
+		if rest[0].isTerm() && !isLight {
 			order.action = rest[0].term
 			order.note(rest[0], s.passage.text)
 		}

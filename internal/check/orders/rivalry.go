@@ -158,7 +158,8 @@ func (o *Order) subject() []string {
 		_, isTime := seconds[term]
 		isUnit := o.amount != nil && (term == o.amount.unit || isTime)
 		chosen := theLexicon().choices[term]
-		isChosen := chosen != nil && (!chosen.set.needsSubject && (o.amount == nil || !chosen.set.isLoose) || isChosenOpposite(o, chosen))
+		isChosen := chosen != nil &&
+			(!chosen.set.needsSubject && (o.amount == nil || !chosen.set.isLoose) || isChosenOpposite(o, chosen))
 		isOfAll := term != "file" && theLexicon().rolesOfStems[term]&(wholeThing|aspect) != 0
 		return isUnit || isChosen || isOfAll
 	})

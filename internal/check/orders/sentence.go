@@ -43,7 +43,7 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 		switch lead := c.tokens[start]; {
 		case i == 0 && len(clauses) > 1 && clauses[1].joint == "," && isOpeningPhrase(c.tokens):
 			s.label = termsOf(c.tokens)
-		case declaresReadOnly(c.tokens) && !(isLabel && clauses[1].joint == ":" && c.tokens[0].isJoined):
+		case declaresReadOnly(c.tokens) && (!isLabel || clauses[1].joint != ":" || !c.tokens[0].isJoined):
 			found = append(found, s.banOnEdits(c.tokens, condition))
 		case isLabel && len(c.tokens) <= 2 && lead.shapes(mutingTitle|listingTitle), lead.spells("e.g") && i == 0:
 			s.muted = true
@@ -65,7 +65,8 @@ func (s *sentence) appendOrders(found []Order, tokens []token) []Order {
 				found[last].turnDown(s.rejected)
 			}
 			order.isOutright = order.isOutright && !s.isMisread(clauses, i, order, before) && !isOfOneStep(clauses[:i], order)
-			if isLabel && len(c.tokens) <= longestLabel && (!isOrder || !order.Forbids && (order.strength == fragment || s.isBoldLabel(c))) {
+			if isLabel && len(c.tokens) <= longestLabel &&
+				(!isOrder || !order.Forbids && (order.strength == fragment || s.isBoldLabel(c))) {
 				s.label = termsOf(c.tokens)
 			}
 			s.limitEarlierBans(found[first:], c, order)
@@ -126,7 +127,8 @@ func (s *sentence) limitEarlierBans(earlier []Order, c clause, later Order) {
 	case c.joint == "or" && later.Forbids:
 		// In "Do not edit or rename the headings until asked", both verbs have that object and that condition.
 		hasOwnObject := later.isNarrowed || later.scope != nil || !later.isAboutAll()
-		last.isNarrowed = last.isNarrowed || (len(earlier) == 1 || !earlier[len(earlier)-2].Forbids) && last.Object == "" && hasOwnObject
+		followsBan := len(earlier) > 1 && earlier[len(earlier)-2].Forbids
+		last.isNarrowed = last.isNarrowed || !followsBan && last.Object == "" && hasOwnObject
 		for i := range earlier {
 			earlier[i].Condition = cmp.Or(earlier[i].Condition, later.Condition)
 		}

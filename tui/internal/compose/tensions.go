@@ -65,7 +65,7 @@ func newLineOf(before []tension.Pair, pair tension.Pair) (line tension.Line, rep
 	earlier, hasRepeated := newLineOf(before[:len(before)-1], last)
 	for i, kept := range pair.Lines {
 		other := pair.Lines[1-i]
-		isKept := placeOf(kept) == placeOf(last.Lines[i]) && !(hasRepeated && placeOf(kept) == placeOf(earlier))
+		isKept := placeOf(kept) == placeOf(last.Lines[i]) && (!hasRepeated || placeOf(kept) != placeOf(earlier))
 		if isKept && other.Skill == last.Lines[1-i].Skill {
 			return other, true
 		}

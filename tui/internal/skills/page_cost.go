@@ -91,7 +91,9 @@ func (r request) ownCostRows(own inspect.CostReport) []widget.Row {
 	whole := "The skill's file has ~" + words.Count(costOf(r.entry.Skill), "token") + ". A model is sent:"
 	rows = append(rows, content.Say(draw.Text(whole)))
 	rows = append(rows, tokenRows(own.Total)...)
-	rows = append(rows, widget.Row{}, content.Say(draw.Text(cmp.Or(own.Note, own.RepeatedInWords()))))
+	if own.Note != "" || len(own.Repeated) > 0 {
+		rows = append(rows, widget.Row{}, content.Say(draw.Text(cmp.Or(own.Note, own.RepeatedInWords()))))
+	}
 	for _, passage := range own.Repeated[:min(len(own.Repeated), mostCostRows)] {
 		shared := draw.Text(fmt.Sprintf("in %d skills  ", len(passage.Skills)))
 		row := figureRow(passage.Tokens, shared, draw.Muted(passage.Opening()))
