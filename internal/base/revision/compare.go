@@ -217,7 +217,8 @@ func (r *repository) against(s suspect, path string, converted conversion) *form
 		return file
 	}
 	if !s.former.holds(data) && !s.indexed.holds(data) {
-		file.wantsCRLF = bytes.Contains(data, crlf) && !s.former.holds(converted.asStored(data))
+		file.wantsCRLF = converted.mayConvertLineEnds && bytes.Contains(data, crlf) &&
+			!s.former.holds(converted.asStored(data))
 		data = file.asStored(data)
 	}
 	hasSameMode := s.indexed == version{} || s.indexed.mode == s.former.mode

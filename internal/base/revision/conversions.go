@@ -12,6 +12,8 @@ import (
 
 // conversion is what git does to a file between its store and the disk.
 type conversion struct {
+	// mayConvertLineEnds is set if git would store the file with LF, whichever line ends it has on disk.
+	mayConvertLineEnds bool
 	// wantsCRLF is set if git wrote the file on disk with CRLF, as it would have written the former version.
 	wantsCRLF bool
 	// expandsID is set if git writes the file's hash into each "$Id$".
@@ -25,18 +27,29 @@ func (r *repository) conversionsOf(names []string) map[string]conversion {
 	if len(names) == 0 {
 		return nil
 	}
-	attributes := []string{"check-attr", "-z", "--stdin", "ident", "filter", "working-tree-encoding"}
+	attributes := []string{"check-attr", "-z", "--stdin", "ident", "filter", "working-tree-encoding", "eol", "text"}
 	out, _ := r.gitWithInput(strings.Join(names, "\x00"), attributes...) // A converted file then counts as changed.
+	setting, _ := r.git("config", "--type=bool-or-str", "core.autocrlf") // Git fails if it is not set, which means false.
+	convertsAll := slices.Contains([]string{"true", "input"}, strings.TrimSpace(setting))
 	found := map[string]conversion{}
+	for _, name := range names {
+		found[name] = conversion{mayConvertLineEnds: convertsAll}
+	}
 	for record := range slices.Chunk(records(out), 3) {
-		if len(record) < 3 || record[2] == "unspecified" || record[2] == "unset" {
+		if len(record) < 3 || record[2] == "unspecified" {
 			continue
 		}
 		name, attribute, value := record[0], record[1], record[2]
 		known := found[name]
-		if attribute == "ident" {
+		switch {
+		case attribute == "text":
+			known.mayConvertLineEnds = value != "unset"
+		case value == "unset":
+		case attribute == "eol":
+			known.mayConvertLineEnds = true
+		case attribute == "ident":
 			known.expandsID = true
-		} else {
+		default:
 			known.filter = value
 		}
 		found[name] = known

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"path"
@@ -23,8 +24,8 @@ type File struct {
 	IsScript bool   `json:"script"`
 	Diff     string `json:"diff"`
 
-	// runBit tells of the change if only the run bit has changed.
-	runBit string
+	// unseen tells of a change that the diff does not show: of the run bit, or of a script's line ends.
+	unseen string
 }
 
 // compareFiles compares the resources of two versions of a skill, either of which may be nil.
@@ -52,21 +53,24 @@ func (s *Set) compareFiles(then, now *model.Skill) []File {
 				to += "(what it leads to has changed)\n"
 			}
 		}
+		isBareProgram := after.isProgram() && path.Ext(name) == ""
+		file.IsScript = hasScriptExtension(name) || strings.HasPrefix(to, "#!") || isBareProgram
 		switch {
 		case !existed:
 			file.Change = Added
 		case !exists:
 			file.Change = Removed
-		case from == to && before.isProgram() == after.isProgram():
+		case from != to:
+		case !before.isProgram() && after.isProgram():
+			file.unseen = name + " is now executable, and its lines are the same"
+		case before.isProgram() && !after.isProgram():
+			file.unseen = name + " is no longer executable, and its lines are the same"
+		case file.IsScript && before.real == after.real && before.hasCRLF() != after.hasCRLF():
+			file.unseen = name + " has other line ends, and its lines are the same"
+		default:
 			continue
-		case from == to && after.isProgram():
-			file.runBit = name + " is now executable, and its text is the same"
-		case from == to:
-			file.runBit = name + " is no longer executable, and its text is the same"
 		}
 		file.Diff = s.diffOf(name, from, to)
-		isBareProgram := after.isProgram() && path.Ext(name) == ""
-		file.IsScript = hasScriptExtension(name) || strings.HasPrefix(to, "#!") || isBareProgram
 		files = append(files, file)
 	}
 	return files
@@ -115,6 +119,11 @@ func (s *Set) resourcesOf(skill *model.Skill) map[string]resource {
 
 func (r resource) isProgram() bool { return r.Mode&0o100 != 0 }
 
+func (r resource) hasCRLF() bool {
+	data, _ := r.Read() // The text of a file that cannot be read says so.
+	return bytes.Contains(data, []byte("\r\n"))
+}
+
 // text returns what stands for the file in a diff. A file that is no text, or holds credentials, gets one line.
 func (r resource) text() string {
 	const largestCompared = 1 << 20
@@ -152,8 +161,8 @@ func (c *CopyChange) noteFiles() {
 		for _, file := range c.Files {
 			switch {
 			case file.Change != action.kind || file.IsScript && file.Change != Removed:
-			case file.runBit != "":
-				c.note("%s", file.runBit)
+			case file.unseen != "":
+				c.note("%s", file.unseen)
 			default:
 				names = append(names, file.Path)
 			}

@@ -38,8 +38,8 @@ func (c *CopyChange) noteGrants() {
 		switch {
 		case file.IsScript && file.Change == Added:
 			c.Grants = append(c.Grants, "new script: "+file.Path)
-		case file.IsScript && file.runBit != "":
-			c.Grants = append(c.Grants, file.runBit)
+		case file.IsScript && file.unseen != "":
+			c.Grants = append(c.Grants, file.unseen)
 		case file.IsScript && file.Change == Changed:
 			c.Grants = append(c.Grants, "changed script: "+file.Path)
 		}
