@@ -115,6 +115,16 @@ func (u *Undoing) describe(effects []changeset.Effect, place paths.Place) {
 	}
 	const mostChanged = 3 // The diff names the others.
 	u.addEffect("changes", changed, mostChanged)
+	// A write that changes a run bit, or renews a whole folder, puts one file in the place of another.
+	var replaced []string
+	returning = slices.DeleteFunc(returning, func(file string) bool {
+		at := slices.Index(removed, file)
+		if at >= 0 {
+			removed, replaced = slices.Delete(removed, at, at+1), append(replaced, file)
+		}
+		return at >= 0
+	})
+	u.addEffect("changes the content or the run bit of", replaced, len(replaced))
 	u.addEffect("removes", removed, len(removed))
 	u.addEffect("brings back", returning, len(returning))
 }

@@ -13,6 +13,7 @@ import (
 	"skillbench/internal/base/diff"
 	"skillbench/internal/base/frontmatter"
 	"skillbench/internal/base/gitignore"
+	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
 	"skillbench/model"
 )
@@ -24,6 +25,9 @@ const OwnFile = "SKILL.md"
 type File struct {
 	Data       []byte
 	Executable bool
+
+	// isPrivate keeps the text out of a diff.
+	isPrivate bool
 }
 
 // Files is one version of a skill, by paths from its folder with forward slashes.
@@ -76,7 +80,8 @@ func Diff(fromLabel, toLabel string, from, to Files) string {
 		wasText, wasIsText := was.Text()
 		nowText, nowIsText := now.Text()
 		isSmall := max(len(wasText), len(nowText)) <= textfile.MaxSize
-		if (wasIsText || was == nil) && (nowIsText || now == nil) && isSmall && wasText != nowText {
+		showsWas, showsNow := was == nil || wasIsText && !was.isPrivate, now == nil || nowIsText && !now.isPrivate
+		if showsWas && showsNow && isSmall && wasText != nowText {
 			out.WriteString(diff.Unified(fromName, toName, wasText, nowText))
 		} else {
 			fmt.Fprintf(&out, "--- %s\n+++ %s\n", fromName, toName)
@@ -128,13 +133,15 @@ func FilesOf(skill *model.Skill, name, copyFile string) (files Files, leftOut []
 }
 
 // ResourcesOf reads all of a skill's resources, to compare them with those of another copy.
+// Diff only names those that git ignores, or that hold credentials.
 func ResourcesOf(skill *model.Skill) Files {
-	resources, _ := skill.Resources() // A folder that cannot be listed has nothing to compare.
+	kept, ignored, _ := skill.Shareable() // A folder that cannot be listed has nothing to compare.
 	files := Files{}
-	for _, resource := range resources {
+	for i, resource := range slices.Concat(kept, ignored) {
 		if files.add(resource) != nil {
 			files[resource.Path] = &File{Data: []byte("(not read)\n")}
 		}
+		files[resource.Path].isPrivate = i >= len(kept) || paths.IsPrivate(resource.Path)
 	}
 	return files
 }
