@@ -59,7 +59,7 @@ func generatedAt(path, text string, line int) (Generated, bool) {
 
 // PointAtTemplates moves each finding of a generated file to its template. Where the template does not have the line
 // at fault, the finding stays and names the template.
-func PointAtTemplates(found []model.Diagnostic, place paths.Place) {
+func PointAtTemplates(found []model.Diagnostic, place paths.Place) []model.Diagnostic {
 	type reader struct {
 		disk          textfile.Scanner
 		hasNoTemplate string
@@ -88,6 +88,28 @@ func PointAtTemplates(found []model.Diagnostic, place paths.Place) {
 		found[i] = d.WithRelated(append(d.Related.All(), source)...)
 	})
 	model.SortDiagnostics(found)
+	return withoutRepeats(found)
+}
+
+// withoutRepeats keeps one of the sorted findings that say the same of one place, with the related places of all.
+// A template is linted itself, and several files may be generated from it.
+func withoutRepeats(found []model.Diagnostic) []model.Diagnostic {
+	kept, firstHere := found[:0], 0
+	for _, d := range found {
+		if len(kept) > 0 && (kept[firstHere].Path != d.Path || kept[firstHere].Line != d.Line) {
+			firstHere = len(kept)
+		}
+		at := slices.IndexFunc(kept[firstHere:], func(other model.Diagnostic) bool {
+			return other.Column == d.Column && other.Rule == d.Rule && other.Message == d.Message
+		})
+		if at < 0 || d.Line == 0 {
+			kept = append(kept, d)
+			continue
+		}
+		first := &kept[firstHere+at]
+		*first = first.WithRelated(slices.Concat(first.Related.All(), d.Related.All())...)
+	}
+	return kept
 }
 
 func atTemplate(d model.Diagnostic, file Generated, place paths.Place) model.Diagnostic {
@@ -97,7 +119,7 @@ func atTemplate(d model.Diagnostic, file Generated, place paths.Place) model.Dia
 	} else {
 		d.EndLine, d.EndColumn = 0, 0
 	}
-	d.Path, d.Line = file.Template, file.TemplateLine
+	d.Path, d.Line, d.HasOneRepair = file.Template, file.TemplateLine, false
 	d.Remedy = strings.TrimPrefix(d.Remedy+"; then generate "+place.Short(built.Path)+" again", "; then ")
 	return d.WithRelated(append(d.Related.All(), built)...)
 }

@@ -169,7 +169,7 @@ func (r *Report) check(scope lintScope, request Request) error {
 	if err := r.filter(scope, request); err != nil {
 		return err
 	}
-	app.PointAtTemplates(r.Diagnostics, r.Place)
+	r.Diagnostics = app.PointAtTemplates(r.Diagnostics, r.Place)
 	r.ByRule = lint.ByRule(r.Diagnostics)
 	tally := lint.Count(r.Diagnostics)
 	r.Failed = tally.Errors > 0 || request.Strict && (tally.Warnings > 0 || r.foundNothing)

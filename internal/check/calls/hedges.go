@@ -61,7 +61,7 @@ var (
 	}
 	// ordersCall matches the start of a sentence whose verb, just before the call, tells the reader to make it.
 	ordersCall = work.LazyRegexp(`(?:^[\W\d]*|[,:;]\** |\b(?:then|first|always|must|and) )\**` +
-		`(?:` + strings.Join(orderVerbs, "|") + `)\** (?:the |a )?(?:skill:? |skill tool \w+ )?[\W]*$`)
+		`(?:` + strings.Join(orderVerbs, "|") + `)\** (?:the |a )?(?:skill:? |skill tool (?:to )?\w+ (?:the )?)?[\W]*$`)
 	// forTheUser are signs that a sentence is about what the user is to do, or about what nobody is.
 	forTheUser = []string{
 		"user", "tell ", "suggest", "recommend", "offer", "you can", "you could", "they ", "them ", "human", "prompt", "not ",

@@ -59,7 +59,7 @@ func (s *subject) deadLink(p *page, target string, at model.Range) model.Diagnos
 	if meant := s.sureMatch(p, target); meant != "" {
 		d := at.Finding(rule.LinkDead, message+"; did you mean "+meant+"?")
 		d.HasOneRepair = true
-		return d.WithRemedy("write " + meant + ", as skillbench lint --fix does")
+		return d.WithRemedy("write " + meant)
 	}
 	if s.liesAtTop(path.Clean(target)) {
 		message = "the link to " + target + " is dead: that path starts at the top of the repository, not at this file"
