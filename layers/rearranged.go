@@ -9,6 +9,7 @@ func (s *Snapshot) Rearranged(entries ...*Entry) *Snapshot {
 		return s
 	}
 	next := *s
+	next.layered = s.LayeredEntries()
 	next.entries = slices.Clone(s.entries)
 	for _, entry := range entries {
 		if i, found := s.position(entry.Skill.Name); found {

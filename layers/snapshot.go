@@ -15,6 +15,8 @@ type Snapshot struct {
 	layout  *layout
 	tree    *scan
 	entries []*Entry // by name
+	// layered holds the entries as the layers ordered them, once Rearranged has put others in their place.
+	layered []*Entry
 	// touched are files that were read again after tree was scanned.
 	touched []string
 	// standIns take the place of the tree's files, by real path.
@@ -32,6 +34,14 @@ type Snapshot struct {
 
 // Options returns what the snapshot was loaded with, with Dir and Home filled in.
 func (s *Snapshot) Options() Options { return s.options }
+
+// LayeredEntries returns the entries from before any Rearranged, which know which copies are identical.
+func (s *Snapshot) LayeredEntries() []*Entry {
+	if s.layered != nil {
+		return s.layered
+	}
+	return s.entries
+}
 
 // Entries returns every name in bytewise order.
 func (s *Snapshot) Entries() []*Entry { return s.entries }

@@ -50,9 +50,9 @@ func isProject(dir string) bool {
 	return holds(".git") || holds(".agents") || slices.ContainsFunc(agents.Profiles(), isMarked)
 }
 
-// AgentStart returns the folder in which the agents are started to look at a path where it lies. That is the nearest
+// agentStart returns the folder in which the agents are started to look at a path where it lies. That is the nearest
 // folder at or above it that is the user's current one or looks like a project, and else the path's own folder.
-func AgentStart(user paths.Place, path string) string {
+func agentStart(user paths.Place, path string) string {
 	if path == "" {
 		return user.Dir
 	}
@@ -66,6 +66,16 @@ func AgentStart(user paths.Place, path string) string {
 		}
 	}
 	return own
+}
+
+// Start returns the folder in which the agents of a request are started to look at a path. Whoever asks from within a
+// project for a collection as if installed, sees it beside that project's own skills and settings.
+func (r AgentRequest) Start(user paths.Place, path string) string {
+	isOwnProject := func(dir string) bool { return dir != user.Home && isProject(dir) }
+	if r.AsIfInstalled() && slices.ContainsFunc(paths.Ancestors(user.Dir), isOwnProject) {
+		return user.Dir
+	}
+	return agentStart(user, path)
 }
 
 // Profiles returns the profile that was asked for, or else all. It fails for an unknown agent or option.

@@ -80,8 +80,12 @@ func (v *View) findWinners() {
 			}
 		}
 	}
+	off := v.Seen.TurnedOff()
 	for _, entry := range v.saved.Entries() {
 		loaded := v.loadedFor(entry.Skill, cells[entry])
+		if loaded == nil && cells[entry] == nil {
+			loaded = off[entry.Skill.FullName()] // Its row stays, so that it can be turned on again.
+		}
 		if loaded == nil || loaded == cells[entry] || loaded.IsBuiltin() || entry.Skill.IsProtocol() {
 			continue
 		}
@@ -163,6 +167,12 @@ func withWinner(entry *layers.Entry, winner layers.Copy) *layers.Entry {
 func (v *View) StateOf(path string) (state survey.State, isKnown bool) {
 	state, isKnown = v.states[path]
 	return state, isKnown
+}
+
+// Withholds reports whether the agent would not send the copy at a path, whatever its text is.
+func (v *View) Withholds(path string) bool {
+	state := v.states[path]
+	return state == survey.Unread || state == survey.Masked || v.PositionOf(path) == survey.Off
 }
 
 // Verdict says how the copy at a path fares in the agent, and why.

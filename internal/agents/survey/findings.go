@@ -53,6 +53,9 @@ func (s *Survey) BriefDisagreements(ours *model.Skill, except ...*Profile) []str
 			continue
 		}
 		reason := v.whyUnread(ours)
+		if off := v.TurnedOff()[ours.FullName()]; off != nil {
+			reason += " (a setting turns off " + off.Path + ")"
+		}
 		if agentsWith[reason] == nil {
 			reasons = append(reasons, reason)
 		}

@@ -28,6 +28,17 @@ func (p Position) Words() string {
 	return string(p)
 }
 
+// TurnedOff returns the copy that each name would load, but for a setting that turns it off.
+func (v *View) TurnedOff() map[string]*Copy {
+	off := map[string]*Copy{}
+	for _, c := range v.Files {
+		if c.isSwitchedOff && c.MaskedBy() == nil && off[c.Name] == nil {
+			off[c.Name] = c
+		}
+	}
+	return off
+}
+
 // SwitchOff records that a setting keeps the agent from loading the file.
 func (c *Copy) SwitchOff(cause string) {
 	c.isSwitchedOff = true

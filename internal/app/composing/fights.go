@@ -6,15 +6,18 @@ import (
 
 	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
+	"skillbench/internal/app"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/fights"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
-// Fights ranks the pairs of texts that are likely to be active together and have tensions. The instruction files are
-// those of an agent, and a nil agent stands for the project's main one.
-func Fights(ctx context.Context, s *layers.Snapshot, agent *survey.Profile) fights.List {
-	return fights.Find(ctx, s, agents.Instructions(s, agent))
+// Fights ranks the pairs of texts that are likely to be active together and have tensions. It leaves out the skills that
+// are turned off in the view. Skillbench's own view has the instruction files of the project's main agent.
+func Fights(ctx context.Context, s *layers.Snapshot, view *app.View) fights.List {
+	isOff := func(skill *model.Skill) bool { return view.PositionOf(skill.Path) == survey.Off }
+	return fights.Find(ctx, s, agents.Instructions(s, view.Agent), isOff)
 }
 
 // FewDeclare reports whether fewer than half of the user's skills declare a domain, so that a grid says little.

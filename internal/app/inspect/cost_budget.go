@@ -126,7 +126,7 @@ const mostSkillsNamed = 12
 func (r *BudgetReport) inWords(view *survey.View) []string {
 	agent := view.Profile.Name
 	needs := fmt.Sprintf("%s's catalog of %s needs %s %s",
-		agent, words.Count(len(view.Skills), "skill"), words.Number(r.Needed), r.Unit)
+		agent, words.Count(len(RankEntriesOfAgent(view)), "skill"), words.Number(r.Needed), r.Unit)
 	var sentences []string
 	switch {
 	case r.Budget == 0:

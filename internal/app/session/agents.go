@@ -18,7 +18,9 @@ import (
 func (s *Session) AgentEnv() survey.Env { return s.agentEnv(s.Saved()) }
 
 func (s *Session) agentEnv(saved *layers.Snapshot) survey.Env {
-	return survey.Env{Place: query.Place(saved), Getenv: s.options.Getenv, Options: s.options.AgentOptions}
+	env := survey.Env{Place: query.Place(saved), Getenv: s.options.Getenv, Options: s.options.AgentOptions}
+	env.Dir = app.AgentRequest{}.Start(env.Place, saved.Options().Path)
+	return env
 }
 
 // Survey returns a function that gives every agent's view of the saved files, where they lie.
@@ -28,11 +30,7 @@ func (s *Session) Survey() func() *survey.Survey {
 	defer s.mu.Unlock()
 	if s.survey == nil {
 		saved := s.saved
-		s.survey = sync.OnceValue(func() *survey.Survey {
-			env := s.agentEnv(saved)
-			env.Dir = app.AgentStart(env.Place, saved.Options().Path)
-			return s.takeSurvey(env, saved)
-		})
+		s.survey = sync.OnceValue(func() *survey.Survey { return s.takeSurvey(s.agentEnv(saved), saved) })
 	}
 	return s.survey
 }
@@ -45,7 +43,10 @@ func (s *Session) InstalledSurvey() func() (*survey.Survey, error) {
 	if s.installed == nil {
 		saved := s.saved
 		s.installed = sync.OnceValues(func() (*survey.Survey, error) {
-			request, err := app.AgentRequest{Env: s.agentEnv(saved), Installed: true, Plugins: s.options.Plugins}.On(saved)
+			request := app.AgentRequest{Env: s.agentEnv(saved), Installed: s.options.Installed, Plugins: s.options.Plugins}
+			request.Env.Dir = request.Start(query.Place(saved), saved.Options().Path)
+			request.Installed = true
+			request, err := request.On(saved)
 			if err != nil {
 				return nil, err
 			}

@@ -59,7 +59,7 @@ func TestWhereAgentsStartForAPath(t *testing.T) {
 		"../other/deep":     "other",
 		"~/loose":           "home/loose",
 	} {
-		if got := app.AgentStart(user, path); got != filepath.Join(dir, want) {
+		if got := (app.AgentRequest{}).Start(user, path); got != filepath.Join(dir, want) {
 			t.Errorf("for %q: got %s, want %s", path, got, want)
 		}
 	}

@@ -172,7 +172,7 @@ func (s *Session) previewSkill(skill *model.Skill, agent *survey.Profile) Buffer
 	var seen *survey.Copy
 	seen, report.Invocation, report.Refusal = view.Survey.Try(agent, skill.Path, contents.Data, survey.Call{})
 	report.Findings = agent.Findings(seen, skill.Path)
-	if state, _ := view.StateOf(skill.Path); state == survey.Masked || state == survey.Unread {
+	if view.Withholds(skill.Path) {
 		report.Masking = view.Survey.Dissent(agent, skill) + "."
 	}
 	return report

@@ -10,8 +10,9 @@ import (
 	"skillbench/internal/base/changeset"
 	"skillbench/internal/base/paths"
 	"skillbench/internal/base/textfile"
-	"skillbench/internal/format/query"
 	"skillbench/internal/write/extract"
+	"skillbench/layers"
+	"skillbench/model"
 )
 
 // Held is a file as an editor holds it, with the bytes that the editor last read or wrote.
@@ -33,8 +34,8 @@ func (h Held) text() string {
 // The exchanges start from what the editor has seen on disk, so they overwrite no change that it has missed.
 func (s *Session) PlanMove(path string, line int, held map[string]Held) (extract.Move, []Exchange, error) {
 	saved := s.Saved()
-	_, c, isSkill := query.CopyAt(saved, path)
-	if !isSkill {
+	skill := skillAt(saved, path)
+	if skill == nil {
 		return extract.Move{}, nil, errors.New("a section can be moved only out of a skill's own file")
 	}
 	request := extract.Request{Unsaved: map[string]string{}}
@@ -51,12 +52,24 @@ func (s *Session) PlanMove(path string, line int, held map[string]Held) (extract
 	if request.Line == 0 {
 		return extract.Move{}, nil, errors.New("the cursor is in no section; put it on or below a heading")
 	}
-	move, err := extract.Plan(saved, c.Skill, request)
+	move, err := extract.Plan(saved, skill, request)
 	if err != nil {
 		return move, nil, err
 	}
 	exchanges, err := exchangesOf(move, held)
 	return move, exchanges, err
+}
+
+// skillAt also finds a copy that is folded into another, since an agent's view may open that one.
+func skillAt(s *layers.Snapshot, path string) *model.Skill {
+	for _, entry := range s.Entries() {
+		for _, c := range entry.EveryCopy() {
+			if c.Skill.Path == path {
+				return c.Skill
+			}
+		}
+	}
+	return nil
 }
 
 func exchangesOf(move extract.Move, held map[string]Held) (exchanges []Exchange, err error) {

@@ -54,8 +54,7 @@ func (s *Session) choices() store.Folder[viewChoice] {
 
 // project returns the folder for which a choice of view holds, and the name of its record.
 func (s *Session) project() (dir, record string) {
-	saved := s.Saved()
-	start := app.AgentStart(s.agentEnv(saved).Place, saved.Options().Path)
+	start := s.agentEnv(s.Saved()).Dir
 	dirs, inRepository := paths.UpToGitRoot(paths.Real(start))
 	dir = dirs[0]
 	if inRepository {

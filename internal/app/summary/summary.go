@@ -12,6 +12,7 @@ import (
 	"skillbench/internal/app/linting"
 	"skillbench/internal/app/session"
 	"skillbench/internal/check/lint"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 )
 
@@ -60,6 +61,8 @@ type Catalog struct {
 	Budget int    `json:"budget"`
 	Over   int    `json:"over"`
 	Unit   string `json:"unit"`
+	// Listed counts the user's skills in it. Those that only the user can invoke are not.
+	Listed int `json:"listed"`
 	// NamesOnly is set if the agent's settings keep every description out.
 	NamesOnly bool `json:"names_only"`
 }
@@ -93,7 +96,7 @@ func Of(files *session.Session, view string, names app.OptionNames) (Report, err
 	}
 	if manifest := s.Manifest(); manifest != nil && manifest.Invalid {
 		const doubt = " is not valid, so these figures may miss the skills that it names."
-		note := files.AgentEnv().Short(manifest.Path) + doubt
+		note := query.Place(s).Short(manifest.Path) + doubt
 		report.Notes = slices.Insert(report.Notes, 0, note)
 	}
 	var request app.AgentRequest
@@ -153,6 +156,7 @@ func costIn(view *survey.View) (Cost, error) {
 			Budget:    budget.Budget,
 			Over:      budget.Over,
 			Unit:      budget.Unit,
+			Listed:    len(inspect.RankEntriesOfAgent(view)),
 			NamesOnly: budget.NamesOnly,
 		},
 	}, err

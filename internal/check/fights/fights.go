@@ -54,9 +54,10 @@ type result struct {
 }
 
 // Find compares the skills that meet with each other, and each skill with the standing instruction files.
-// The list is incomplete if the context ends first.
-func Find(ctx context.Context, s *layers.Snapshot, files []*model.Skill) List {
+// It passes over the skills that are off. The list is incomplete if the context ends first.
+func Find(ctx context.Context, s *layers.Snapshot, files []*model.Skill, isOff func(*model.Skill) bool) List {
 	candidates, leftOut := candidatesIn(ctx, s)
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return isOff(c.first) || isOff(c.second) })
 	list := List{NotCompared: leftOut}
 	var shared []*model.Skill
 	isShared := map[*model.Skill]bool{}
@@ -77,7 +78,7 @@ func Find(ctx context.Context, s *layers.Snapshot, files []*model.Skill) List {
 		results[i] = []result{c.judge(rulings, clashes(first, second), first.IsForeign || second.IsForeign)}
 	})
 	if len(files) > 0 {
-		skills, instructions := ownSkills(s), standing.Read(files)
+		skills, instructions := slices.DeleteFunc(ownSkills(s), isOff), standing.Read(files)
 		withFiles := make([][]result, len(skills))
 		each(ctx, len(skills), func(i int) {
 			var known *orders.Text // Orders that are needed only here are not kept.

@@ -10,6 +10,7 @@ import (
 	"skillbench/internal/check/fights"
 	"skillbench/internal/dev/testkit"
 	"skillbench/layers"
+	"skillbench/model"
 )
 
 func skill(name, description, body string, keys ...string) string {
@@ -24,7 +25,9 @@ func finder(t *testing.T, files map[string]string) func() fights.List {
 	s, err := layers.Load(layers.Options{Dir: testkit.Dir(t, files), Home: t.TempDir()})
 	testkit.Must(t, err)
 	standing := agents.Instructions(s, nil)
-	return func() fights.List { return fights.Find(t.Context(), s, standing) }
+	return func() fights.List {
+		return fights.Find(t.Context(), s, standing, func(*model.Skill) bool { return false })
+	}
 }
 
 func TestEachCauseOfMeeting(t *testing.T) {

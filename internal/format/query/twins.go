@@ -15,7 +15,7 @@ import (
 // skill, as long as that holds the same bytes as the file did.
 func Twins(s *layers.Snapshot, file string, held []byte) []string {
 	var twins []string
-	for _, entry := range s.Entries() {
+	for _, entry := range s.LayeredEntries() {
 		if len(entry.Repeats) == 0 {
 			continue
 		}

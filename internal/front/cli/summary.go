@@ -187,10 +187,11 @@ func sharesInWords(cost summary.Cost) string {
 }
 
 func catalogInWords(cost summary.Cost) string {
-	skills, catalog := words.Count(cost.Skills, "skill"), cost.Catalog
+	catalog := cost.Catalog
 	if catalog == nil {
-		return skills + "; only an agent has a budget"
+		return words.Count(cost.Skills, "skill") + "; only an agent has a budget"
 	}
+	skills := words.Count(catalog.Listed, "skill")
 	needs := fmt.Sprintf("%s %s with %s of yours", words.Number(catalog.Needed), catalog.Unit, skills)
 	switch {
 	case catalog.Budget == 0:

@@ -234,7 +234,7 @@ func (p *planner) split(source *file, sections []markdown.Section, chosen int) e
 		err = cmp.Or(err, p.create(filepath.Dir(copied), data))
 	}
 	if len(copies) > 1 {
-		p.move.Notes = append(p.move.Notes, "the same was done in each identical copy of the skill")
+		p.move.Notes = append(p.move.Notes, "each identical copy of the skill gets the same change")
 	}
 	return err
 }

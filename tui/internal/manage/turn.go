@@ -48,6 +48,10 @@ func (t Turner) Ask(what string, files []string, scope survey.Scope) {
 	}
 	next := turnScopes[(slices.Index(turnScopes, scope)+1)%len(turnScopes)]
 	rows := content.Lines(themes.Text, "This writes "+scopeWords[scope]+".")
+	if t.Host.Viewed().AsIfInstalled() {
+		const caveat = "This view only assumes that the project's skills are installed. A skill has a switch once it is."
+		rows = append(rows, content.Lines(themes.Warn, caveat)...)
+	}
 	widget.OpenDialog(t.Host, "Turn "+what+" in "+agent.Name, rows,
 		widget.Choice{Key: "o", Label: "On: the model may choose it", Run: turnTo(survey.On)},
 		widget.Choice{Key: "m", Label: "Manual-only: only you can invoke it", Run: turnTo(survey.ManualOnly)},

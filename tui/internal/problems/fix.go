@@ -47,10 +47,13 @@ func planOffer(s *layers.Snapshot, found []model.Diagnostic) offer {
 			skills = append(skills, document.Skill)
 		}
 	}
-	isLeft := func(fix linting.Fix) bool {
-		return !fix.Changes || len(found) > 0 && !isWanted[fix.Path] && !isWanted[fix.Follows] && !isWanted[fix.ReportedAt]
+	var o offer
+	for _, fix := range linting.PlanFixes(s, skills, s.Manifest()) {
+		if fix.Changes && (len(found) == 0 || isWanted[fix.Path] || isWanted[fix.Follows] || isWanted[fix.ReportedAt]) {
+			isWanted[fix.Path] = true // The repairs of its identical copies follow it.
+			o.repairs = append(o.repairs, fix)
+		}
 	}
-	o := offer{repairs: slices.DeleteFunc(linting.PlanFixes(s, skills, s.Manifest()), isLeft)}
 	short := query.Place(s).Short
 	outside := 0
 	for _, repair := range o.repairs {

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"skillbench/internal/agents/survey"
+	"skillbench/internal/app"
 	"skillbench/internal/app/composing"
 	"skillbench/internal/base/words"
 	"skillbench/internal/check/fights"
@@ -28,7 +28,7 @@ type fightList struct {
 	host     Host
 	room     draw.Size
 	snapshot *layers.Snapshot
-	agent    *survey.Profile
+	view     *app.View
 	job      pane.Job
 	// list is nil until the first comparison has ended.
 	list *fights.List
@@ -45,12 +45,12 @@ func (v *fightList) pairs() []fights.Fight {
 func (v *fightList) Sync(room draw.Size) {
 	v.room = room
 	v.rows.Resize(len(v.pairs()), v.area().H)
-	s, agent := v.host.Snapshot(), v.host.Viewed().Agent
-	if s == v.snapshot && agent == v.agent {
+	s, view := v.host.Snapshot(), v.host.Viewed()
+	if s == v.snapshot && view == v.view {
 		return
 	}
-	v.snapshot, v.agent = s, agent
-	find := func(ctx context.Context) fights.List { return composing.Fights(ctx, s, agent) }
+	v.snapshot, v.view = s, view
+	find := func(ctx context.Context) fights.List { return composing.Fights(ctx, s, view) }
 	pane.LatestOn(v.host, &v.job, "", find, v.show)
 }
 

@@ -126,7 +126,7 @@ func (r request) agentPage(skill *model.Skill, call survey.Call) page {
 	if call.ByModel {
 		occasion = "Sent when the model chooses it"
 	}
-	if state, _ := r.view.StateOf(skill.Path); state == survey.Unread || state == survey.Masked {
+	if r.view.Withholds(skill.Path) {
 		occasion = "Not sent. If it were loaded, this would be its text"
 	} else if r.view.AsIfInstalled() {
 		occasion += ", once it is installed"

@@ -45,7 +45,7 @@ func (c *Call) CheckAgentOptions() error {
 }
 
 // PlaceAgent completes Agent with the folder that it starts in, the home folder and the environment. It starts in the
-// current folder, unless it is to look at a PATH where that lies.
+// current folder, or in the project in which PATH lies.
 func (c *Call) PlaceAgent() error {
 	if c.Agent.Env.Getenv != nil {
 		return nil // It is placed already, and a watch may have changed the layers since.
@@ -58,9 +58,7 @@ func (c *Call) PlaceAgent() error {
 	c.Agent.Env.Place = paths.Place{Dir: dir, Home: home}
 	c.Agent.Env.Getenv = c.Getenv
 	c.SetPlace(c.Agent.Env.Place)
-	if !c.Agent.AsIfInstalled() {
-		c.Agent.Env.Dir = app.AgentStart(c.Agent.Env.Place, c.Layers.Path)
-	}
+	c.Agent.Env.Dir = c.Agent.Start(c.Agent.Env.Place, c.Layers.Path)
 	return nil
 }
 

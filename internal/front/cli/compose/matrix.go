@@ -53,7 +53,7 @@ func matrixCommand(c *command.Call) *cobra.Command {
 		}
 		debug.SetGCPercent(100) // The orders of thousands of skills are kept at once, so the heap must not triple.
 		report := composing.Matrix(s, *byDomain)
-		report.Fights = composing.Fights(cmd.Context(), s, view.Agent)
+		report.Fights = composing.Fights(cmd.Context(), s, view)
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
