@@ -89,10 +89,7 @@ func (p *budgetPage) Handler(a *action.Action) pane.Handler {
 	case a == action.Quit, a == action.Cancel:
 		return pane.Do(p.leave)
 	case a == action.UndoWrite && !p.isTyping:
-		return pane.Unless(len(p.table.Changed()) > 0, "save or discard your changes first", func() {
-			p.host.Close(p)
-			p.host.OfferUndo()
-		})
+		return pane.Do(p.offerUndo)
 	case p.isTyping || len(p.table.Rows) == 0:
 		return pane.Handler{}
 	}
@@ -194,4 +191,14 @@ func (p *budgetPage) askConsent(unasked budget.UnaskedError, consent budget.Cons
 		widget.Choice{Key: "y", Label: "Put my changes into these files as they are now", Run: func() {
 			p.save(consent, then)
 		}})
+}
+
+// offerUndo looks at the rows only once its key is pressed, since every frame asks which keys apply.
+func (p *budgetPage) offerUndo() {
+	if len(p.table.Changed()) > 0 {
+		p.host.Say("save or discard your changes first")
+		return
+	}
+	p.host.Close(p)
+	p.host.OfferUndo()
 }
