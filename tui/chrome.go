@@ -34,10 +34,9 @@ func (m *workbench) tabNames() (names []string) {
 // widthOfTabs counts the brackets around the current name.
 func widthOfTabs(names []string) int { return draw.Width(strings.Join(names, " ")) + len("[]") }
 
-func (m *workbench) tabRow() widget.Tabs {
+func (m *workbench) tabRow(room int) widget.Tabs {
 	row := widget.Tabs{Names: m.tabNames(), Current: m.current}
 	// Where the names do not fit, the other tabs keep their digits.
-	room := m.tabRoom()
 	for i := range slices.Backward(m.tabs) {
 		if widthOfTabs(row.Names) <= room {
 			break
@@ -49,7 +48,7 @@ func (m *workbench) tabRow() widget.Tabs {
 	return row
 }
 
-func (m *workbench) tabRoom() int { return m.size.W - m.brand().Width() - m.state().Width() }
+func (m *workbench) tabRoom(state draw.Line) int { return m.size.W - m.brand().Width() - state.Width() }
 
 // state says whose view is shown, and how the files are followed. It gives up words before a tab gives up its name.
 func (m *workbench) state() draw.Line {
@@ -85,7 +84,9 @@ func (m *workbench) state() draw.Line {
 }
 
 func (m *workbench) header() draw.Line {
-	return draw.Spread(append(m.brand(), m.tabRow().View(m.tabRoom())...), m.state(), m.size.W)
+	state := m.state()
+	room := m.tabRoom(state)
+	return draw.Spread(append(m.brand(), m.tabRow(room).View(room)...), state, m.size.W)
 }
 
 // withLongStatus lets a message that is too long for its line grow upwards, so that none is cut.

@@ -189,7 +189,8 @@ func (m *workbench) mouse(msg tea.MouseMsg) {
 	case len(m.dialogs) > 0:
 		m.perform(m.handler(action.Cancel))
 	case at.Y == 0:
-		if i, ok := m.tabRow().At(at.X-m.brand().Width(), m.tabRoom()); ok {
+		room := m.tabRoom(m.state())
+		if i, ok := m.tabRow(room).At(at.X-m.brand().Width(), room); ok {
 			m.perform(m.handler(m.tabs[i].open))
 		}
 	}

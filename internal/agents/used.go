@@ -15,8 +15,12 @@ import (
 // UsedBy returns the agents that a project uses, as its folders, files, settings and plugin manifests show.
 // The one whose folders or manifests hold most of the project's skills comes first.
 func UsedBy(s *layers.Snapshot) []*survey.Profile {
-	top := s.Top()
 	held, _ := skillsHeld(s)
+	return usedBy(s, held)
+}
+
+func usedBy(s *layers.Snapshot, held map[*survey.Profile]int) []*survey.Profile {
+	top := s.Top()
 	files := tree.Tree{Dir: s.Options().Revision.Dir, Files: s.Options().Revision.Files}
 	var used []*survey.Profile
 	for _, p := range profiles {
@@ -36,14 +40,14 @@ func UsedBy(s *layers.Snapshot) []*survey.Profile {
 // Main returns the agent whose folders and plugins hold most of the skills, those of the home folder included. It is
 // one that the project uses, if there is any. Otherwise the home folder decides only if the project has no skills.
 func Main(s *layers.Snapshot, hasOwnSkills bool) *survey.Profile {
-	among := UsedBy(s)
+	inProject, inHome := skillsHeld(s)
+	among := usedBy(s, inProject)
 	if among == nil && hasOwnSkills {
 		return profiles[0]
 	}
 	if among == nil {
 		among = profiles
 	}
-	inProject, inHome := skillsHeld(s)
 	return slices.MaxFunc(among, func(a, b *survey.Profile) int {
 		return cmp.Compare(inProject[a]+inHome[a], inProject[b]+inHome[b])
 	})

@@ -91,23 +91,22 @@ func PointAtTemplates(found []model.Diagnostic, place paths.Place) []model.Diagn
 	return withoutRepeats(found)
 }
 
-// withoutRepeats keeps one of the sorted findings that say the same of one place, with the related places of all.
+// withoutRepeats keeps the first of the findings that say the same of one line, with the related places of all.
 // A template is linted itself, and several files may be generated from it.
 func withoutRepeats(found []model.Diagnostic) []model.Diagnostic {
-	kept, firstHere := found[:0], 0
+	type saying struct {
+		path, rule, message string
+		line, column        int
+	}
+	kept, keptAt := found[:0], map[saying]int{}
 	for _, d := range found {
-		if len(kept) > 0 && (kept[firstHere].Path != d.Path || kept[firstHere].Line != d.Line) {
-			firstHere = len(kept)
-		}
-		at := slices.IndexFunc(kept[firstHere:], func(other model.Diagnostic) bool {
-			return other.Column == d.Column && other.Rule == d.Rule && other.Message == d.Message
-		})
-		if at < 0 || d.Line == 0 {
-			kept = append(kept, d)
+		said := saying{path: d.Path, rule: d.Rule, message: d.Message, line: d.Line, column: d.Column}
+		if at, isRepeat := keptAt[said]; isRepeat && d.Line > 0 {
+			kept[at] = kept[at].WithRelated(slices.Concat(kept[at].Related.All(), d.Related.All())...)
 			continue
 		}
-		first := &kept[firstHere+at]
-		*first = first.WithRelated(slices.Concat(first.Related.All(), d.Related.All())...)
+		keptAt[said] = len(kept)
+		kept = append(kept, d)
 	}
 	return kept
 }

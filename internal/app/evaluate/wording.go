@@ -23,7 +23,6 @@ type WordingTrial struct {
 	// seen is the agent's copy of the skill, or nil. Offered says whether the catalog has it as it is saved.
 	seen    *survey.Copy
 	offered bool
-	needed  int
 }
 
 // TriedWording is how a version of a description fares.
@@ -69,7 +68,6 @@ func NewWordingTrial(saved *layers.Snapshot, view *app.View, path string, last *
 	if view.Seen == nil {
 		return t
 	}
-	t.needed = view.Seen.Catalog.Needed()
 	real := paths.Real(path)
 	offered := view.Seen.Catalog.Offered
 	if at := slices.IndexFunc(offered, func(c *survey.Copy) bool { return c.Real == real }); at >= 0 {
@@ -101,9 +99,9 @@ func (t *WordingTrial) budgetWith(skill *model.Skill) CatalogBudget {
 	if t.view.Seen == nil {
 		return CatalogBudget{}
 	}
-	agent, catalog := t.view.Agent, t.view.Seen.Catalog
-	budget := CatalogBudget{Agent: agent.Name, Unit: catalog.Unit, Limit: catalog.Budget, NeededWhenSaved: t.needed}
-	budget.Needed = t.needed
+	agent, catalog, needed := t.view.Agent, t.view.Seen.Catalog, t.view.CatalogNeeds
+	budget := CatalogBudget{Agent: agent.Name, Unit: catalog.Unit, Limit: catalog.Budget, NeededWhenSaved: needed}
+	budget.Needed = needed
 	if t.seen == nil || catalog.CostOf == nil {
 		return budget
 	}

@@ -19,6 +19,8 @@ type BudgetReport struct {
 	ReadsNoneInPlace bool `json:"-"`
 	// NamesOnly is set if the agent's settings, and not its budget, keep every description out of the catalog.
 	NamesOnly bool `json:"-"`
+	// Listed counts the user's skills that the catalog has.
+	Listed int `json:"-"`
 	app.SeenBy
 	// Needed is what the catalog would cost with every description, and Over is by how much that passes Budget.
 	// All three are in Unit. Budget is 0 for an agent with no known limit.
@@ -62,6 +64,7 @@ func Budget(view *survey.View) *BudgetReport {
 	report.ReadsNoneInPlace = len(view.Skills) == 0 && view.Env.Installation == nil
 	isDescribed := func(entry rank.Entry) bool { return entry.Description != "" }
 	entries := RankEntriesOfAgent(view)
+	report.Listed = len(entries)
 	report.NamesOnly = len(report.Losers) == 0 && len(entries) > 0 && !slices.ContainsFunc(entries, isDescribed)
 	report.Summary = report.inWords(view)
 	return report
@@ -126,7 +129,7 @@ const mostSkillsNamed = 12
 func (r *BudgetReport) inWords(view *survey.View) []string {
 	agent := view.Profile.Name
 	needs := fmt.Sprintf("%s's catalog of %s needs %s %s",
-		agent, words.Count(len(RankEntriesOfAgent(view)), "skill"), words.Number(r.Needed), r.Unit)
+		agent, words.Count(r.Listed, "skill"), words.Number(r.Needed), r.Unit)
 	var sentences []string
 	switch {
 	case r.Budget == 0:

@@ -86,8 +86,9 @@ func WhyForAgent(s *layers.Snapshot, name string, request app.AgentRequest) (Age
 	slices.SortStableFunc(report.Copies, func(a, b survey.Verdict) int {
 		return slices.Index(survey.States(), a.State) - slices.Index(survey.States(), b.State)
 	})
+	first := paths.Real(report.Copies[0].Path)
 	for _, skill := range query.EverySkill(s) {
-		if paths.Real(skill.Path) == paths.Real(report.Copies[0].Path) {
+		if paths.Real(skill.Path) == first {
 			report.Provenance = ProvenanceOf(s, skill)
 		}
 	}

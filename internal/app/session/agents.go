@@ -18,8 +18,11 @@ import (
 func (s *Session) AgentEnv() survey.Env { return s.agentEnv(s.Saved()) }
 
 func (s *Session) agentEnv(saved *layers.Snapshot) survey.Env {
+	s.mu.Lock()
+	start := s.start
+	s.mu.Unlock()
 	env := survey.Env{Place: query.Place(saved), Getenv: s.options.Getenv, Options: s.options.AgentOptions}
-	env.Dir = app.AgentRequest{}.Start(env.Place, saved.Options().Path)
+	env.Dir = start()
 	return env
 }
 

@@ -11,6 +11,7 @@ import (
 	"skillbench/internal/app"
 	"skillbench/internal/check/lint"
 	"skillbench/internal/check/unsaved"
+	"skillbench/internal/format/query"
 	"skillbench/layers"
 	"skillbench/model"
 )
@@ -43,8 +44,10 @@ type Session struct {
 	surveyed chan struct{}
 
 	// mu guards the next group of fields. It is never held while files are read.
-	mu        sync.Mutex
-	saved     *layers.Snapshot
+	mu    sync.Mutex
+	saved *layers.Snapshot
+	// start gives the folder in which the agents start. It looks at the disk once after each change.
+	start     func() string
 	buffers   map[string]*model.Skill        // by path
 	overlaid  *layers.Snapshot               // nil until it is asked for
 	survey    func() *survey.Survey          // nil until it is asked for
@@ -158,6 +161,10 @@ func (s *Session) adoptLocked(news layers.Update) Update {
 	}
 	if s.saved != news.Snapshot {
 		s.index = sync.OnceValue(func() *unsaved.Index { return unsaved.NewIndex(news.Snapshot) })
+	}
+	if s.start == nil || !update.Idle {
+		place, path := query.Place(news.Snapshot), news.Snapshot.Options().Path
+		s.start = sync.OnceValue(func() string { return app.AgentRequest{}.Start(place, path) })
 	}
 	s.saved = news.Snapshot
 	s.overlaid = nil

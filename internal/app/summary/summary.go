@@ -156,7 +156,7 @@ func costIn(view *survey.View) (Cost, error) {
 			Budget:    budget.Budget,
 			Over:      budget.Over,
 			Unit:      budget.Unit,
-			Listed:    len(inspect.RankEntriesOfAgent(view)),
+			Listed:    budget.Listed,
 			NamesOnly: budget.NamesOnly,
 		},
 	}, err

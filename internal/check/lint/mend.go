@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"skillbench/internal/base/markdown"
@@ -191,8 +192,9 @@ func (r *Repair) mendOnce(s *subject, p *page, resolver *calls.Resolver) (change
 			return true
 		}
 	}
+	respelt := sync.OnceValue(func() map[rule.ID]edits { return respellCalls(s, p, resolver) })
 	for _, id := range []rule.ID{rule.CallPrefix, rule.CallMissing, rule.SubagentMissing} {
-		if resolver != nil && s.mends(id, p.path) && r.splice(p, id, respellCalls(s, p, resolver, id)) {
+		if resolver != nil && s.mends(id, p.path) && r.splice(p, id, respelt()[id]) {
 			return true
 		}
 	}
@@ -250,7 +252,9 @@ func (r *Repair) splice(p *page, id rule.ID, changes edits) (changed bool) {
 	return true
 }
 
-func respellCalls(s *subject, p *page, resolver *calls.Resolver, id rule.ID) (changes edits) {
+// respellCalls returns the sure repairs of a page's stale calls, by the rule that reports each.
+func respellCalls(s *subject, p *page, resolver *calls.Resolver) map[rule.ID]edits {
+	changes := map[rule.ID]edits{}
 	s.calls = nil
 	if s.FileKind().Listed {
 		gatherCalls(s, p)
@@ -259,8 +263,9 @@ func respellCalls(s *subject, p *page, resolver *calls.Resolver, id rule.ID) (ch
 	}
 	for _, page := range s.calls {
 		for _, call := range resolver.Resolve(s.Skill, page.path, page.calls) {
-			if resolver.IsSure(call) && id.Is(staleFinding(call).Rule) && !page.isAside(call.Call) {
-				changes = append(changes, markdown.Replacement{Start: call.Start, End: call.End, Text: call.Spelling()})
+			if resolver.IsSure(call) && !page.isAside(call.Call) {
+				id := rule.ID(staleFinding(call).Rule)
+				changes[id] = append(changes[id], markdown.Replacement{Start: call.Start, End: call.End, Text: call.Spelling()})
 			}
 		}
 	}

@@ -58,13 +58,16 @@ func (p *planner) relinkFile(path string, dirs []string) error {
 		from, _ := filepath.Rel(dir, paths.Real(path)) // Both paths are absolute.
 		text = strings.Join(inCopy.relink(text, filepath.ToSlash(from), filepath.ToSlash(from)), "\n")
 	}
-	owner := query.OwnersIn(p.snapshot).Shown(path)
+	isBaked := func() bool {
+		owner := query.OwnersIn(p.snapshot).Shown(path)
+		return owner != nil && baked.Is(owner)
+	}
 	why := ""
 	switch {
 	case text == other.text:
 	case !authoring.MayChange(p.snapshot, path):
 		why = "the file lies outside the project"
-	case generated.Is(text) || owner != nil && baked.Is(owner):
+	case generated.Is(text) || isBaked():
 		why = "the file is generated"
 	default:
 		other.setLines(strings.Split(text, "\n"))

@@ -225,8 +225,9 @@ func singleOut(view *survey.View, request Request) map[string]string {
 		if !request.SinglesOut || named[word] != nil {
 			continue
 		}
+		file := view.Env.Files.Real(view.Env.Abs(word))
 		for _, c := range view.Files {
-			if liesAt(c, view.Env.Files.Real(view.Env.Abs(word))) && c.MaskedBy() == nil && countUnmasked(named[c.Name]) > 1 {
+			if liesAt(c, file) && c.MaskedBy() == nil && countUnmasked(named[c.Name]) > 1 {
 				singled[c.Real] = word
 			}
 		}
