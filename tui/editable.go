@@ -66,7 +66,7 @@ func isInstalled(s *layers.Snapshot, path string) bool {
 }
 
 func (m *workbench) unlessGenerated(at pane.Place, then func(pane.Place)) {
-	releaseKeys := m.holdKeys()
+	releaseKeys := m.HoldKeys()
 	look := func() *app.Generated {
 		if file, isGenerated := app.GeneratedAt(at.Path, at.Line); isGenerated {
 			return &file

@@ -23,9 +23,6 @@ func (m *workbench) Expression() string { return m.compose.Text() }
 // Desk implements editor.Host.
 func (m *workbench) Desk() *editor.Desk { return &m.desk }
 
-// HoldKeys implements editor.Host.
-func (m *workbench) HoldKeys() (release func()) { return m.holdKeys() }
-
 // CloseFile takes one open file away, and its unsaved text with it.
 func (m *workbench) CloseFile(file *editor.Editor) {
 	m.session.SetUnsaved(file.Path(), nil)
@@ -114,7 +111,7 @@ func (m *workbench) reach(at pane.Place, restore *drafts.Draft, opened func()) {
 
 // openEditor is reach for a file that is not open.
 func (m *workbench) openEditor(at pane.Place, restore *drafts.Draft, opened func()) {
-	releaseKeys := m.holdKeys()
+	releaseKeys := m.HoldKeys()
 	pane.Go(m, func() openedFile { return openFile(m.session, m.drafts, at.Path) }, func(file openedFile) {
 		defer releaseKeys()
 		onlyDraftsRemain := errors.Is(file.err, fs.ErrNotExist) && len(file.drafts) > 0

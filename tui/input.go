@@ -55,9 +55,9 @@ func (m *workbench) sayUnused(key string) {
 	m.setStatus(themes.Warn, "the key "+key+" does nothing here; press "+advice)
 }
 
-// holdKeys makes keys wait until release is called, so that a quick typist's
+// HoldKeys makes keys wait until release is called, so that a quick typist's
 // text does not reach the wrong pane as commands.
-func (m *workbench) holdKeys() (release func()) {
+func (m *workbench) HoldKeys() (release func()) {
 	m.holds++
 	return func() {
 		held := m.held

@@ -36,7 +36,7 @@ func (p scanProgress) report(files int) {
 
 // load starts the first scan. The first frame does not wait for it.
 func (m *workbench) load() {
-	releaseKeys := m.holdKeys()
+	releaseKeys := m.HoldKeys()
 	scan := func() error {
 		defer close(m.progress)
 		snapshot, err := m.session.Load()
@@ -104,7 +104,7 @@ func (m *workbench) Refresh(path, news string) {
 // Reload looks at every file again, and calls then once Snapshot has the result.
 // Keys wait for it, as they are meant for what then is shown.
 func (m *workbench) Reload(then func()) {
-	releaseKeys := m.holdKeys()
+	releaseKeys := m.HoldKeys()
 	pane.Go(m, func() session.Update { return m.session.Reload() }, func(update session.Update) {
 		m.adopt(update)
 		then()

@@ -21,7 +21,7 @@ import (
 func (m *workbench) OfferUndo() {
 	var undo, redo app.Undoing
 	var noUndo, noRedo error
-	place, releaseKeys := query.Place(m.saved), m.holdKeys()
+	place, releaseKeys := query.Place(m.saved), m.HoldKeys()
 	pane.Go(m, func() error {
 		undo, noUndo = app.PlanUndo(false, place, m.Getenv)
 		redo, noRedo = app.PlanUndo(true, place, m.Getenv)
@@ -70,7 +70,7 @@ func (m *workbench) applyUndo(u app.Undoing) {
 	open, unsaved := slices.Clone(m.desk.Files()), m.desk.Unsaved()
 	var blocking *editor.Editor
 	var gone []*editor.Editor
-	releaseKeys := m.holdKeys()
+	releaseKeys := m.HoldKeys()
 	pane.Go(m, func() (err error) {
 		for _, file := range unsaved {
 			if u.Touches(file.Path()) {

@@ -57,7 +57,7 @@ func (m *workbench) InView(then func()) {
 		then()
 		return
 	}
-	m.view.waiting = append(m.view.waiting, then, m.holdKeys())
+	m.view.waiting = append(m.view.waiting, then, m.HoldKeys())
 }
 
 // look works out the wanted view of the files as they are now.

@@ -7,6 +7,7 @@ import (
 
 	"skillbench/internal/base/markdown"
 	"skillbench/internal/base/rule"
+	"skillbench/internal/base/textfile"
 	"skillbench/internal/base/work"
 	"skillbench/preview"
 )
@@ -87,10 +88,8 @@ func (d *Draft) OmitImports(parts []RequestPart) {
 	}
 }
 
-var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 func (d *Draft) omitImportsOf(file preview.Segment) {
-	file.Text = lineFeeds.Replace(file.Text) // What the author meant does not depend on the line ends.
+	file.Text = textfile.ToLF(file.Text) // What the author meant does not depend on the line ends.
 	for _, at := range AtPaths(file) {
 		target := at.From(file.Path)
 		if strings.HasPrefix(at.Written, "~/") {

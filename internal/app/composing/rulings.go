@@ -70,11 +70,6 @@ func PlanRuling(s *layers.Snapshot, request RulingRequest) (authoring.RulingChan
 	return change, err
 }
 
-// PlanRulingRemoval works out how to remove the ruling with an ID. It writes nothing.
-func PlanRulingRemoval(s *layers.Snapshot, id string) (authoring.RulingChange, error) {
-	return authoring.PlanRulingRemoval(s, id)
-}
-
 // ruledFile returns the copy of a skill, or the instruction file, that a path or a name means.
 func ruledFile(s *layers.Snapshot, named string) (*model.Skill, error) {
 	path := query.Place(s).Abs(named)

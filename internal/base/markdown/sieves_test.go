@@ -8,9 +8,10 @@ import (
 )
 
 func TestNoExplicitAnchorIsRuledOut(t *testing.T) {
-	texts := testkit.Mixtures(8, "<a", "<", ">", " id", "\nNAME", " ", "=", " x=", `"b"`, "c")
+	texts := testkit.Mixtures(8, "<a", "<", ">", " id", "\nNAME", " ", "=", " x=", `"b"`, "c", "{#", "}")
 	hasAnchor := func(text string) bool { return ExplicitAnchors(text) != nil }
-	testkit.Sifts(t, texts, hasAnchor, anchorInTag().MatchString)
+	matches := func(text string) bool { return anchorInTag().MatchString(text) || anchorInBraces().MatchString(text) }
+	testkit.Sifts(t, texts, hasAnchor, matches)
 }
 
 func TestFencesAreThoseThatLinesFinds(t *testing.T) {

@@ -130,7 +130,7 @@ func (t *Tab) changeRulings(plan func() (authoring.RulingChange, error)) {
 // askToRemove asks first, since the user's own words may go with the ruling.
 func (t *Tab) askToRemove(r ruling.Ruling) {
 	snapshot := t.host.Snapshot()
-	plan := func() (authoring.RulingChange, error) { return composing.PlanRulingRemoval(snapshot, r.ID) }
+	plan := func() (authoring.RulingChange, error) { return authoring.PlanRulingRemoval(snapshot, r.ID) }
 	widget.OpenDialog(t.host, "Remove ruling "+r.ID+"?", content.Lines(themes.Text, r.Summary()),
 		widget.Choice{Key: "n", Label: "Keep it"},
 		widget.Choice{Key: "y", Label: "Remove it from the manifest", Run: func() { t.changeRulings(plan) }})

@@ -3,7 +3,6 @@
 package review
 
 import (
-	"path/filepath"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -78,7 +77,7 @@ func (t *Tab) arrange(s *layers.Snapshot) {
 }
 
 // isBundled reports whether the protocol is the one that comes with skillbench.
-func isBundled(s *layers.Snapshot) bool { return !filepath.IsAbs(s.Protocol().Path) }
+func isBundled(s *layers.Snapshot) bool { return s.Protocol().Bundled() }
 
 // Report opens the form for a new issue, already filled in.
 func (t *Tab) Report(skill, issue, fix string) { t.issues.add(skill, issue, fix) }

@@ -44,6 +44,12 @@ func (c *Call) CheckAgentOptions() error {
 	return nil
 }
 
+// OneAgentFlag adds --agent alone, without the flags that describe the agent's machine.
+func (c *Call) OneAgentFlag(cmd *cobra.Command, usage string) {
+	cmd.Flags().StringVar(&c.Agent.ID, "agent", "", usage+": "+words.Or(agents.IDs()))
+	CompleteFlag(cmd, "agent", agents.IDs()...)
+}
+
 // PlaceAgent completes Agent with the folder that it starts in, the home folder and the environment. It starts in the
 // current folder, or in the project in which PATH lies.
 func (c *Call) PlaceAgent() error {

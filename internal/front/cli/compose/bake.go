@@ -37,7 +37,7 @@ func bakeCommand(c *command.Call) *cobra.Command {
 	flags.StringVar(&request.Out, "out", "", "the `DIR` of skills to write it to, such as .claude/skills")
 	flags.BoolVar(&request.Force, "force", false, "overwrite edits that were made by hand")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "show the files and SKILL.md, and write nothing")
-	agentFlag(c, cmd, "bake the copies that this `AGENT` loads, into a folder that it reads")
+	c.OneAgentFlag(cmd, "bake the copies that this `AGENT` loads, into a folder that it reads")
 	c.JSONFlag(cmd)
 	cmd.RunE = c.WithRecovery(func(s *layers.Snapshot, args []string) error {
 		if request.To != "" && request.Out != "" {

@@ -57,7 +57,7 @@ The last argument is taken for a PATH if that folder holds a skill that the expr
 	cmd.Flags().BoolVar(&flags.options.NoProtocol, "no-protocol", false, "leave the protocol's text out of what the model gets")
 	cmd.Flags().StringArrayVar(&flags.options.Handoffs, "handoff", nil,
 		"assume that work is handed off to the skill `NAME` (repeatable)")
-	agentFlag(c, cmd, "compose the copies that this `AGENT` loads, with its instruction files")
+	c.OneAgentFlag(cmd, "compose the copies that this `AGENT` loads, with its instruction files")
 	flags.judge.addTo(cmd)
 	c.JSONFlag(cmd)
 	c.WatchFlag(cmd)

@@ -36,7 +36,7 @@ func matrixCommand(c *command.Call) *cobra.Command {
 	skill := cmd.Flags().String("skill", "", "pair the skill `NAME` with every other skill")
 	asList := cmd.Flags().Bool("fights", false, "list all pairs that have tensions, however many skills declare a domain")
 	asGrid := cmd.Flags().Bool("grid", false, "show the grid, however few skills declare a domain")
-	agentFlag(c, cmd, "compare the copies that this `AGENT` loads, with its instruction files")
+	c.OneAgentFlag(cmd, "compare the copies that this `AGENT` loads, with its instruction files")
 	cmd.MarkFlagsMutuallyExclusive("by-domain", "skill", "fights", "grid")
 	cmd.RunE = c.WithSnapshot(func(s *layers.Snapshot, _ []string) error {
 		view, err := viewOf(c, s)

@@ -46,7 +46,7 @@ Without FILE:LINE, the rulings are listed.`,
 	cmd.Flags().StringVar(&flags.remove, "remove", "", "remove the ruling with this `ID`")
 	cmd.Flags().StringVar(&flags.issue, "issue", "", "file the ruling with this `ID` as a Section 10 issue")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the change, and write nothing")
-	agentFlag(c, cmd, "take a skill's name for the copy that this `AGENT` loads")
+	c.OneAgentFlag(cmd, "take a skill's name for the copy that this `AGENT` loads")
 	cmd.MarkFlagsMutuallyExclusive("over", "list", "remove", "issue")
 	cmd.MarkFlagsMutuallyExclusive("say", "no-conflict")
 	c.JSONFlag(cmd)
@@ -66,7 +66,7 @@ Without FILE:LINE, the rulings are listed.`,
 		case given("over"):
 			change, err = composing.PlanRuling(s, request)
 		case given("remove"):
-			change, err = composing.PlanRulingRemoval(s, flags.remove)
+			change, err = authoring.PlanRulingRemoval(s, flags.remove)
 		case given("issue"):
 			return fileRuling(c, s, flags)
 		default:

@@ -7,10 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"skillbench/internal/agents"
 	"skillbench/internal/agents/survey"
 	"skillbench/internal/app"
-	"skillbench/internal/base/words"
 	"skillbench/internal/format/query"
 	"skillbench/internal/front/cli/command"
 	"skillbench/internal/write/authoring"
@@ -28,9 +26,7 @@ func overrideCommand(c *command.Call) *cobra.Command {
 			"  skillbench override tdd --update --take 1=yours --take 2=theirs",
 		Args: c.TakesAndPath(command.SkillName),
 	}
-	cmd.Flags().StringVar(&c.Agent.ID, "agent", "",
-		"write the copy where this `AGENT` prefers it: "+words.Or(agents.IDs()))
-	command.CompleteFlag(cmd, "agent", agents.IDs()...)
+	c.OneAgentFlag(cmd, "write the copy where this `AGENT` prefers it")
 	name := cmd.Flags().String("as", "", "with --agent, give the copy another `NAME`")
 	yes := cmd.Flags().BoolP("yes", "y", false, "make the copy even if an agent then loads another, or none")
 	c.WritesSkill(cmd, func(s *layers.Snapshot, entry *layers.Entry, _ []string) (authoring.Outcome, error) {

@@ -39,12 +39,11 @@ nothing is written.`,
 	}
 	request := switches.Request{SinglesOut: true}
 	flags := cmd.Flags()
-	flags.StringVar(&c.Agent.ID, "agent", "", "change the settings of this `AGENT`: "+words.Or(agents.IDs()))
+	c.OneAgentFlag(cmd, "change the settings of this `AGENT`")
 	scope := flags.String("scope", "",
 		"write the settings of this `SCOPE`: project or user (default: where the skill lies, and where it has a switch)")
 	flags.BoolVar(&request.ArePlugins, "whole-plugin", false, "take each NAME for a plugin that Claude Code installed")
 	isDryRun := flags.Bool("dry-run", false, "show the change, and write nothing")
-	command.CompleteFlag(cmd, "agent", agents.IDs()...)
 	command.CompleteFlag(cmd, "scope", "project", "user")
 	c.JSONFlag(cmd)
 	cmd.Args = func(_ *cobra.Command, args []string) error {
